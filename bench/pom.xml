@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>fathom</groupId>
+    <artifactId>fathom</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>fathom-bench</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-cli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,89 @@
+package fathom.model;
+
+/**
+ * One thread's access to a model. It has a current state, taken from a block of encoded states, and
+ * hands each successor to a {@link Sink}. Nothing is allocated for a state on the usual path.
+ *
+ * <p>The thread needs a stack of {@link #STACK_BYTES}, for specs that recurse deeply. A fault of the
+ * spec is never thrown: it reaches the sink as a {@link Finding}.
+ */
+public interface Explorer {
+  /** The stack that a thread needs to load or run a model. Only what is used takes memory. */
+  long STACK_BYTES = 256L << 20;
+
+  /**
+   * Hands the sink each initial state that the constraints allow, in the same order in every
+   * process, after checking it against every rule.
+   *
+   * @return how many states were generated, duplicates and excluded states included
+   */
+  long initialStates(Sink sink);
+
+  /** Opens a block that a {@link Batch} made, in this process or another, and returns its size. */
+  int open(byte[] block);
+
+  /** Makes a state of the open block, found at the given depth, the current state. */
+  void select(int index, int depth);
+
+  /** Returns the {@link Fingerprint#high} of the current state. */
+  long fingerprint();
+
+  /**
+   * Whether the current state satisfies the invariants. If it does not, or one cannot be evaluated,
+   * {@link #diagnose} on the level before it gives the findings.
+   */
+  boolean holds();
+
+  /**
+   * Hands the sink each successor of the current state that the constraints allow. The sink also
+   * gets what the steps themselves break: action properties, assertions, deadlock, errors, and the
+   * invariants in a successor that a constraint excludes.
+   *
+   * @return how many successors were generated, duplicates and excluded states included
+   */
+  long expand(Sink sink);
+
+  /**
+   * Gives the sink the findings of {@link #expand}, and also those of the invariants in every
+   * successor. It hands over no successor.
+   */
+  void diagnose(Sink sink);
+
+  /** Makes an empty batch for this explorer's successors. */
+  Batch newBatch();
+
+  /**
+   * Whether the tables have outgrown their budget. The caller then seals every batch and calls
+   * {@link #reset}. It may do so between two states, or inside the sink of {@link #initialStates}
+   * once it is done with the state in hand.
+   */
+  boolean isFull();
+
+  /** Empties the tables. The open block stays open, but no state is current. */
+  void reset();
+
+  /** Takes what an explorer finds. */
+  interface Sink {
+    /**
+     * Takes a state. Until this returns, {@link Batch#add} stores that state.
+     *
+     * @param rank orders the states that share a fingerprint in a reduced model; otherwise 0
+     */
+    void state(long high, int low, long rank);
+
+    /** Takes a broken rule or an error. */
+    void finding(Finding finding);
+  }
+
+  /** Collects states into a block that means the same in every process. */
+  interface Batch {
+    /** The most states that one block holds. */
+    int MAX_STATES = 4096;
+
+    /** Adds the state that the sink is being handed. */
+    void add();
+
+    /** Encodes the states in the order they were added, and empties the batch. */
+    byte[] seal();
+  }
+}

@@ -1,0 +1,64 @@
+package fathom.model;
+
+import java.util.List;
+
+/**
+ * A state space and the rules that it must keep.
+ *
+ * <p>Every process that loads the same job gets a model with the same fingerprints and the same
+ * encoding. A model is shared between threads; each thread works through its own {@link Explorer}.
+ */
+public interface Model {
+  /** Says what is checked, for the result. */
+  Description description();
+
+  /**
+   * Whether different states can share a fingerprint on purpose, as under a symmetry or a view. The
+   * search then keeps, of a level's candidates with one fingerprint, the one of least rank.
+   */
+  boolean isReduced();
+
+  /**
+   * Checks what must hold before the search starts.
+   *
+   * @throws SpecException if an assumption is false or cannot be evaluated
+   */
+  void checkAssumptions();
+
+  /**
+   * Checks what must hold once the whole space has been explored.
+   *
+   * @throws SpecException if a postcondition is false or cannot be evaluated
+   */
+  void checkPostconditions(long distinct, long generated, int depth);
+
+  /** Makes an explorer for one thread, whose tables stay within about the given size. */
+  Explorer newExplorer(long budgetBytes);
+
+  /**
+   * Rebuilds a trace by running the model from its initial states, and confirms that it ends in the
+   * finding.
+   *
+   * @param path the {@link Fingerprint#high} of each state, from an initial state to the one at
+   *     which the finding was made; empty for a finding of {@link Explorer#initialStates}
+   * @throws IllegalStateException if the model does not take that path to that finding
+   */
+  Trace replay(long[] path, Finding finding);
+
+  /**
+   * What a model checks.
+   *
+   * @param constants each constant as {@code name = value}
+   * @param constraints the state and action constraints, which cut the space short
+   * @param reductions the symmetry and the view, such as {@code SYMMETRY Perms}
+   * @param warnings what the user should know beside the verdict
+   */
+  record Description(
+      List<String> constants,
+      List<String> invariants,
+      List<String> properties,
+      List<String> constraints,
+      List<String> reductions,
+      boolean checksDeadlock,
+      List<String> warnings) {}
+}

@@ -1,0 +1,21 @@
+package fathom.model;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All the text that a check needs, so that any process can load it without a file system.
+ *
+ * @param root the name of the module to check
+ * @param modules the text of each module that is not built in, by name
+ * @param configName the config file's name, for messages
+ * @param constants {@code NAME=EXPR} overrides, on top of the config
+ * @param invariants expressions to check as invariants, on top of the config
+ */
+public record Sources(
+    String root,
+    Map<String, String> modules,
+    String configName,
+    String config,
+    List<String> constants,
+    List<String> invariants) {}
