@@ -1,0 +1,112 @@
+package fathom.protocol;
+
+import fathom.model.Finding;
+import java.util.List;
+
+/**
+ * What the coordinator asks of a worker. A worker has one command at a time and answers it with
+ * exactly one {@link Report}: the one named here, or {@link Report.Rejected}, {@link Report.Failed}
+ * or {@link Report.Stale}. The coordinator waits for every report before it sends more, so each
+ * round is a barrier.
+ *
+ * <pre>
+ * Load                                  all workers
+ * CheckAssumptions, Seed                one worker
+ * for depth = 1, 2, ...
+ *   Settle(depth)                       all; the search ends if the level is empty
+ *   Expand(depth)                       all, even those with no state in the level
+ *   while a worker has states left:
+ *     Drain, Expand(depth)              all
+ * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
+ *                   FindParents ...     the owners
+ *                   Replay              one worker
+ * after a whole space: CheckPostconditions   one worker
+ * Finish                                all
+ * </pre>
+ *
+ * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
+ * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
+ * the worker's report to {@link Load} or {@link Settle}, also while it has no command.
+ */
+public sealed interface Command {
+  /**
+   * The coordinator's term. {@link Load} sets the worker's epoch and may not lower it. Any other
+   * command must carry exactly that epoch. Otherwise the worker changes nothing and answers {@link
+   * Report.Stale}.
+   */
+  long epoch();
+
+  /**
+   * Drops whatever the worker held, and compiles the job's model. Answer: {@link Report.Loaded}.
+   *
+   * @param worker the receiver's index in the map
+   */
+  record Load(long epoch, Job job, ShardMap shards, int worker) implements Command {}
+
+  /** Runs {@code Model.checkAssumptions}. Answer: {@link Report.Done}. */
+  record CheckAssumptions(long epoch) implements Command {}
+
+  /**
+   * Routes the initial states to their owners, as the candidates of depth 1. Answer: {@link
+   * Report.Expanded}, with nothing remaining.
+   */
+  record Seed(long epoch) implements Command {}
+
+  /**
+   * Waits for the candidates of a depth, and makes the new ones that depth's frontier. From now on
+   * the frontier of {@code depth - 2} is not needed; that of {@code depth - 1} still is. Answer:
+   * {@link Report.Settled}.
+   *
+   * @param expected how many candidates of this depth were sent to this worker, by all workers
+   */
+  record Settle(long epoch, int depth, long expected) implements Command {}
+
+  /**
+   * Goes on through the frontier of a depth for one slice of time. Each state gets {@code holds()}
+   * and, if it holds and the depth is below {@link Job#maxDepth}, {@code expand()}. Before the
+   * answer, every partial batch is sealed and on its way. Answer: {@link Report.Expanded}.
+   *
+   * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
+   * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
+   *     way, a later {@code Expand} goes on with exactly the states that have not been taken.
+   */
+  record Expand(long epoch, int depth, long sliceMillis, boolean haltsOnFailure)
+      implements Command {}
+
+  /**
+   * Waits until the candidates sent so far have arrived, between two slices of a level. Nothing is
+   * in flight afterwards. Answer: {@link Report.Drained}.
+   *
+   * @param expected how many candidates were sent to this worker since the last {@link Settle}
+   */
+  record Drain(long epoch, long expected) implements Command {}
+
+  /**
+   * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Settle}, or the
+   * one before it. It routes nothing, and does not move the place where {@link Expand} goes on.
+   * Answer: {@link Report.Diagnosed}.
+   */
+  record Diagnose(long epoch, int depth) implements Command {}
+
+  /**
+   * Looks up the parents of visited states that this worker owns. Answer: {@link Report.Parents}.
+   *
+   * @param depth the depth of all these states, at least 2
+   * @param states the {@code Fingerprint.high} of each
+   */
+  record FindParents(long epoch, int depth, List<Long> states) implements Command {}
+
+  /** Runs {@code Model.replay}. Answer: {@link Report.Replayed}. */
+  record Replay(long epoch, long[] path, Finding finding) implements Command {}
+
+  /** Runs {@code Model.checkPostconditions}. Answer: {@link Report.Done}. */
+  record CheckPostconditions(long epoch, long distinct, long generated, int depth)
+      implements Command {}
+
+  /**
+   * Ends the job: the worker frees its memory, deletes its files, and ignores candidates that are
+   * still in flight. It can follow any report, even a failed {@link Load}. Answer: {@link
+   * Report.Done}, with fresh {@link Usage}.
+   */
+  record Finish(long epoch) implements Command {}
+}

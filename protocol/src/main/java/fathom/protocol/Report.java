@@ -1,0 +1,78 @@
+package fathom.protocol;
+
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.Trace;
+import java.util.List;
+
+/** A worker's answer to one {@link Command}. */
+public sealed interface Report {
+  /** What every report carries. */
+  Status status();
+
+  /** The model is compiled, and the worker takes candidates. */
+  record Loaded(Status status, Model.Description description) implements Report {}
+
+  /** The command succeeded and has no result. */
+  record Done(Status status) implements Report {}
+
+  /**
+   * One slice of a level, or the initial states. Every count is for this command alone.
+   *
+   * @param generated the sum of what {@code expand()} or {@code initialStates()} returned
+   * @param sent how many candidates went to each worker, by index, this worker included
+   * @param remaining how many states of this worker's frontier have not been taken yet
+   * @param invariantFailed whether {@code holds()} was false for some state
+   * @param witnesses one for each distinct finding that the sink was given
+   */
+  record Expanded(
+      Status status,
+      long generated,
+      long[] sent,
+      long remaining,
+      boolean invariantFailed,
+      List<Witness> witnesses)
+      implements Report {}
+
+  /**
+   * Nothing is in flight to this worker.
+   *
+   * @param received how many candidates it has taken in since the last {@link Command.Settle}
+   */
+  record Drained(Status status, long received) implements Report {}
+
+  /**
+   * A level is complete in this worker's shards.
+   *
+   * @param received how many candidates it took in for the level, its own included
+   * @param fresh how many of them were new: the size of its frontier
+   */
+  record Settled(Status status, long received, long fresh) implements Report {}
+
+  /** What {@code diagnose()} found in this worker's frontier, one witness for each finding. */
+  record Diagnosed(Status status, List<Witness> witnesses) implements Report {}
+
+  /** The {@code Fingerprint.high} of each state's parent, in the order of the command. */
+  record Parents(Status status, List<Long> parents) implements Report {}
+
+  /** The trace that the model confirmed. */
+  record Replayed(Status status, Trace trace) implements Report {}
+
+  /** The model threw a {@code SpecException}: the fault lies in the spec or its config. */
+  record Rejected(Status status, Outcome outcome, Problem problem) implements Report {}
+
+  /**
+   * A fault of the machine or of Fathom, such as a full disk, no memory or a lost peer.
+   *
+   * @param message the cause, for the user, with no stack trace
+   */
+  record Failed(Status status, String message) implements Report {}
+
+  /**
+   * The command was refused for its epoch.
+   *
+   * @param workerEpoch the epoch that the worker is in
+   */
+  record Stale(Status status, long workerEpoch) implements Report {}
+}
