@@ -1,0 +1,89 @@
+package fathom.model.codegen;
+
+import fathom.model.ir.Ir;
+import fathom.model.ir.Routine;
+import fathom.model.ir.Site;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers routines as it meets them, and emits all that the entry points can reach. */
+public final class Generator {
+  /** Few enough that a class's dispatch method stays small and its line numbers fit 16 bits. */
+  private static final int ROUTINES_PER_CLASS = 32;
+
+  private final List<Routine> routines = new ArrayList<>();
+  private final Map<Routine, Integer> numbers = new HashMap<>();
+  private final List<GeneratedClass> classes = new ArrayList<>();
+  private final List<Ir.Constant> constants = new ArrayList<>();
+  private final Map<Routine, Integer> constantNumbers = new HashMap<>();
+  private final LiteralPool literals = new LiteralPool();
+
+  private Generator() {}
+
+  /** Compiles routines that return a value, and loads the classes. */
+  public static Program generate(List<Routine> entries) {
+    Generator generator = new Generator();
+    for (Routine entry : entries) {
+      generator.entryNumber(entry);
+    }
+    return generator.finish();
+  }
+
+  private Program finish() {
+    for (int number = 0; number < routines.size(); number++) {
+      Routine routine = routines.get(number);
+      GeneratedClass owner = classOf(number);
+      new MethodEmitter(this, owner, owner.startMethod(number, routine)).emit(routine);
+    }
+    Map<String, byte[]> files = new HashMap<>();
+    Map<String, List<Site>> sites = new HashMap<>();
+    for (GeneratedClass generated : classes) {
+      files.put(generated.name, generated.finish());
+      sites.put(generated.name, generated.sites);
+    }
+    literals.writeClasses(files);
+    return new Program(new GeneratedLoader(files, literals.values()), numbers, constants, sites);
+  }
+
+  int number(Routine routine) {
+    Integer known = numbers.putIfAbsent(routine, routines.size());
+    if (known != null) {
+      return known;
+    }
+    if (routines.size() % ROUTINES_PER_CLASS == 0) {
+      classes.add(new GeneratedClass(className(routines.size())));
+    }
+    routines.add(routine);
+    return routines.size() - 1;
+  }
+
+  int entryNumber(Routine routine) {
+    int number = number(routine);
+    classOf(number).addEntry(number, routine);
+    return number;
+  }
+
+  int constantNumber(Ir.Constant constant) {
+    Integer known = constantNumbers.putIfAbsent(constant.routine(), constants.size());
+    if (known != null) {
+      return known;
+    }
+    entryNumber(constant.routine());
+    constants.add(constant);
+    return constants.size() - 1;
+  }
+
+  GeneratedClass classOf(int number) {
+    return classes.get(number / ROUTINES_PER_CLASS);
+  }
+
+  static String className(int number) {
+    return "Spec" + number / ROUTINES_PER_CLASS;
+  }
+
+  LiteralPool literals() {
+    return literals;
+  }
+}

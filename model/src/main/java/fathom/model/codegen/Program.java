@@ -1,0 +1,75 @@
+package fathom.model.codegen;
+
+import fathom.model.ir.Ir;
+import fathom.model.ir.Routine;
+import fathom.model.ir.Site;
+import fathom.model.ir.Var;
+import fathom.model.runtime.Closure;
+import fathom.model.runtime.Code;
+import fathom.model.runtime.Environment;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A spec's loaded classes. */
+public final class Program {
+  private final GeneratedLoader loader;
+  private final Map<Routine, Integer> numbers;
+  private final List<Ir.Constant> constants;
+  private final Map<String, List<Site>> sites;
+  private final Map<String, Code> codes = new HashMap<>();
+
+  Program(
+      GeneratedLoader loader,
+      Map<Routine, Integer> numbers,
+      List<Ir.Constant> constants,
+      Map<String, List<Site>> sites) {
+    this.loader = loader;
+    this.numbers = numbers;
+    this.constants = constants;
+    this.sites = sites;
+  }
+
+  /** Returns an entry point, with values for the names that it takes from outside. */
+  public Closure closure(Routine entry, Map<Var, Value> bound) {
+    int number = Objects.requireNonNull(numbers.get(entry));
+    Object[] captured = new Object[entry.captured().size()];
+    for (int i = 0; i < captured.length; i++) {
+      captured[i] = bound.get(entry.captured().get(i));
+    }
+    return new Closure(
+        codes.computeIfAbsent(Generator.className(number), this::load), number, captured);
+  }
+
+  public List<Environment.Constant> constants() {
+    List<Environment.Constant> all = new ArrayList<>();
+    for (Ir.Constant constant : constants) {
+      long salt = constant.site().place().toString().hashCode();
+      all.add(new Environment.Constant(closure(constant.routine(), Map.of()), salt));
+    }
+    return all;
+  }
+
+  /** Returns the places in the spec through which an error was thrown, innermost first. */
+  public List<Site> sitesOf(Throwable error) {
+    List<Site> found = new ArrayList<>();
+    for (StackTraceElement frame : error.getStackTrace()) {
+      List<Site> ofClass = sites.get(frame.getClassName());
+      if (ofClass != null && frame.getLineNumber() > 0) {
+        found.add(ofClass.get(frame.getLineNumber() - 1));
+      }
+    }
+    return found;
+  }
+
+  private Code load(String name) {
+    try {
+      return (Code) loader.loadClass(name).getField(GeneratedClass.INSTANCE).get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load the compiled spec", e);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package fathom.model.ir;
+
+
+/**
+ * What is known about a piece of code.
+ *
+ * @param free the names that it takes from around it
+ * @param forced those of them that it evaluates on every path
+ * @param effects a sum of the constants here
+ * @param size about how many bytes of bytecode it takes
+ */
+public record Facts(Vars free, Vars forced, int effects, int size) {
+  /** It reads or writes a state. */
+  public static final int STATEFUL = 1;
+
+  /** It prints, or depends on chance or the depth, so it may be neither folded nor memoized. */
+  public static final int IMPURE = 2;
+
+  /** It may evaluate a name under a prime or an {@code ENABLED}. */
+  public static final int CHANGES_FRAME = 4;
+
+  static final Facts NONE = new Facts(Vars.NONE, Vars.NONE, 0, 3);
+
+  public boolean has(int effect) {
+    return (effects & effect) != 0;
+  }
+
+  /** Whether a lazy name may as well be evaluated before this code. */
+  boolean needs(Var var) {
+    return forced.contains(var) && !has(CHANGES_FRAME);
+  }
+
+  /** Describes this code followed by the other. */
+  Facts then(Facts other) {
+    return new Facts(
+        free.union(other.free),
+        forced.union(other.forced),
+        effects | other.effects,
+        size + other.size);
+  }
+
+  /** Describes this code or else the other. */
+  Facts or(Facts other) {
+    return new Facts(
+        free.union(other.free),
+        forced.intersection(other.forced),
+        effects | other.effects,
+        size + other.size);
+  }
+
+  /** Describes this code where it may not run at all. */
+  Facts maybe() {
+    return new Facts(free, Vars.NONE, effects, size);
+  }
+
+  Facts binding(Var var) {
+    return new Facts(free.without(var), forced.without(var), effects, size);
+  }
+
+  Facts sized(int bytes) {
+    return new Facts(free, forced, effects, bytes);
+  }
+}

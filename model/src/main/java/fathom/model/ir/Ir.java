@@ -1,0 +1,72 @@
+package fathom.model.ir;
+
+import fathom.model.value.Value;
+import java.util.List;
+
+/** An expression whose operands have exactly the types that it needs. */
+public sealed interface Ir {
+  Class<?> type();
+
+  Facts facts();
+
+  /** An object, or a boxed {@code int} or {@code boolean}. */
+  record Literal(Object value, Class<?> type) implements Ir {
+    @Override
+    public Facts facts() {
+      return Facts.NONE;
+    }
+  }
+
+  /**
+   * A name.
+   *
+   * @param isRaw whether it is passed on as it is, without being evaluated
+   */
+  record Local(Var var, boolean isRaw, Class<?> type, Facts facts) implements Ir {}
+
+  /** Binds a name. A lazy name's value may be a thunk. */
+  record Let(Var var, Ir value, Ir body, Class<?> type, Facts facts) implements Ir {}
+
+  record If(Ir test, Ir then, Ir otherwise, Class<?> type, Facts facts) implements Ir {}
+
+  /** Calls a method of the runtime. The arguments leave out the context. */
+  record Invoke(Primitive primitive, List<Ir> arguments, Site site, Facts facts) implements Ir {
+    @Override
+    public Class<?> type() {
+      return primitive.method().getReturnType();
+    }
+  }
+
+  record Call(Routine routine, List<Ir> arguments, Site site, Facts facts) implements Ir {
+    @Override
+    public Class<?> type() {
+      return routine.type();
+    }
+  }
+
+  /** The only loop: whether the body is true for some element, tried in order. */
+  record Exists(Var var, Ir set, Ir body, Site site, Facts facts) implements Ir {
+    @Override
+    public Class<?> type() {
+      return boolean.class;
+    }
+  }
+
+  /** Makes a {@link Closure} or a {@link Thunk}. */
+  record Capture(Routine routine, Class<?> type, Facts facts) implements Ir {}
+
+  record Array(List<Ir> items, Class<?> type, Facts facts) implements Ir {}
+
+  /** The result of a routine that depends on nothing, computed once. */
+  record Constant(Routine routine, Site site) implements Ir {
+    @Override
+    public Class<?> type() {
+      return Value.class;
+    }
+
+    @Override
+    public Facts facts() {
+      return Facts.NONE.sized(7);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package fathom.model.runtime;
+
+import fathom.model.value.Hashes;
+import fathom.model.value.Value;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a few operators see beyond the state: its depth, chance, the user, the search's totals. */
+public final class Circumstances {
+  private final Environment environment;
+  private long fingerprint;
+  private int depth;
+  private boolean isMuted;
+  private @Nullable SplittableRandom random;
+  private @Nullable Totals totals;
+
+  /** The counts of a finished search. */
+  public record Totals(long distinct, long generated, int depth) {}
+
+  Circumstances(Environment environment) {
+    this.environment = environment;
+  }
+
+  /** Names the current state. Random choices in it follow from the seed and its fingerprint. */
+  public void enter(long stateFingerprint, int stateDepth) {
+    fingerprint = stateFingerprint;
+    depth = stateDepth;
+  }
+
+  public int depth() {
+    return depth;
+  }
+
+  /** Drops what is printed, for steps that are taken a second time. */
+  public void mute(boolean muted) {
+    isMuted = muted;
+  }
+
+  public void print(Value value) {
+    if (!isMuted) {
+      environment.printer().accept(value.toString());
+    }
+  }
+
+  public void finish(Totals counts) {
+    totals = counts;
+  }
+
+  public @Nullable Totals totals() {
+    return totals;
+  }
+
+  public SplittableRandom random() {
+    if (random == null) {
+      random = new SplittableRandom(Hashes.highTerm(environment.seed(), fingerprint));
+    }
+    return random;
+  }
+
+  void restart() {
+    random = null;
+  }
+
+  Value asConstant(long salt, Supplier<Value> evaluation) {
+    SplittableRandom outer = random;
+    random = new SplittableRandom(Hashes.lowTerm(environment.seed(), salt));
+    Value value = evaluation.get();
+    random = outer;
+    return value;
+  }
+}

@@ -1,0 +1,181 @@
+package fathom.model.runtime;
+
+import fathom.model.value.EvalError;
+import fathom.model.value.FilteredSet;
+import fathom.model.value.FiniteSet;
+import fathom.model.value.FunctionSet;
+import fathom.model.value.FunctionValue;
+import fathom.model.value.IntValue;
+import fathom.model.value.LazyFunction;
+import fathom.model.value.Order;
+import fathom.model.value.PowerSet;
+import fathom.model.value.Printer;
+import fathom.model.value.ProductSet;
+import fathom.model.value.SetValue;
+import fathom.model.value.Value;
+import fathom.model.value.ValueList;
+import fathom.model.value.Values;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The language's own operators, and the steps of its loops, in the forms that compiled code calls. */
+public final class Operations {
+  private Operations() {}
+
+  public static boolean sameInt(int a, int b) {
+    return a == b;
+  }
+
+  public static boolean sameTruth(boolean a, boolean b) {
+    return a == b;
+  }
+
+  public static boolean equalsInt(Value a, int b) {
+    return a instanceof IntValue integer ? integer.number == b : Order.equal(a, IntValue.of(b));
+  }
+
+  public static boolean isAbsent(@Nullable Value value) {
+    return value == null;
+  }
+
+  public static SetValue setOf(Value[] elements) {
+    return FiniteSet.of(elements);
+  }
+
+  public static Value[] elementsOf(SetValue set) {
+    return set.explicit().elements;
+  }
+
+  public static Object[] join(Object[] front, Object[] back) {
+    Object[] both = Arrays.copyOf(front, front.length + back.length);
+    System.arraycopy(back, 0, both, front.length, back.length);
+    return both;
+  }
+
+  public static Value[] asValues(Object[] values) {
+    return (Value[]) values;
+  }
+
+  /** Makes a record from values in the order of the text, given where each belongs. */
+  public static FunctionValue record(FunctionValue shape, int[] positions, Value[] values) {
+    Value[] sorted = new Value[values.length];
+    for (int i = 0; i < values.length; i++) {
+      sorted[positions[i]] = values[i];
+    }
+    return shape.withValues(sorted);
+  }
+
+  public static SetValue powerSet(SetValue base) {
+    return new PowerSet(base);
+  }
+
+  public static SetValue product(FunctionValue ranges) {
+    return new ProductSet(ranges);
+  }
+
+  public static SetValue functionSet(SetValue domain, SetValue range) {
+    return new FunctionSet(domain, range);
+  }
+
+  /** Returns a value that a pattern such as {@code <<x, y>>} is about to take apart. */
+  public static Value requireTuple(Value value, int size) {
+    if (Values.asSequence(value).length != size) {
+      throw EvalError.expected("a tuple of " + size, value);
+    }
+    return value;
+  }
+
+  public static ValueList newList(int expectedSize) {
+    return new ValueList(expectedSize);
+  }
+
+  /** Adds to a list, and returns false so that the loop goes on. */
+  public static boolean collect(ValueList list, Value value) {
+    list.add(value);
+    return false;
+  }
+
+  public static SetValue toSubset(ValueList list) {
+    return FiniteSet.ofSorted(list.toArray());
+  }
+
+  public static FunctionValue toFunction(SetValue domain, ValueList list) {
+    return FunctionValue.of(domain, list.toArray());
+  }
+
+  public static Value chosen(ValueList list, SetValue set) {
+    Value[] found = list.toArray();
+    if (found.length == 0) {
+      throw new EvalError("CHOOSE finds no such element in " + Printer.brief(set));
+    }
+    return found[0];
+  }
+
+  public static LazyFunction lazyFunction(Context context, SetValue domain, Closure rule) {
+    Frame frame = context.frame;
+    return new LazyFunction(domain, (self, key) -> runIn(context, frame, rule, self, key));
+  }
+
+  public static SetValue lazyFilter(Context context, SetValue base, Closure test) {
+    Frame frame = context.frame;
+    return new FilteredSet(
+        base, value -> Values.asBoolean(runIn(context, frame, test, value, value)), false);
+  }
+
+  /** A lazy value may be used outside the prime under which it was made. */
+  private static Value runIn(Context context, Frame frame, Closure code, Value a, Value b) {
+    Frame outer = context.frame;
+    context.frame = frame;
+    Value result = code.applyToTwo(context, a, b);
+    context.frame = outer;
+    return result;
+  }
+
+  /** Returns the element that TLC takes at a turn of a universal action: first, then from the end. */
+  public static Value atTurn(SetValue set, int turn) {
+    return set.get(turn == 0 ? 0 : set.size() - turn);
+  }
+
+  public static int[] newTally(int ways) {
+    return new int[] {ways};
+  }
+
+  public static int tally(int[] tally) {
+    return tally[0];
+  }
+
+  /** Adds the ways of one witness, and returns false so that the loop goes on. */
+  public static boolean tallyWitness(int[] tally, int ways) {
+    tally[0] = addWays(tally[0], ways);
+    return false;
+  }
+
+  /** Multiplies by the ways of one instance, and returns whether that ends the loop. */
+  public static boolean tallyInstance(int[] tally, int ways) {
+    tally[0] = multiplyWays(tally[0], ways);
+    return ways == 0;
+  }
+
+  public static int addWays(int a, int b) {
+    return limitWays((long) a + b);
+  }
+
+  public static int multiplyWays(int a, int b) {
+    return limitWays((long) a * b);
+  }
+
+  private static int limitWays(long ways) {
+    if (ways > Integer.MAX_VALUE) {
+      throw EvalError.unsupported("a guard that holds in more than 2^31 ways");
+    }
+    return (int) ways;
+  }
+
+  public static Value fail(String message) {
+    throw new EvalError(message);
+  }
+
+  public static Value refuse(String what) {
+    throw EvalError.unsupported(what);
+  }
+}

@@ -1,0 +1,99 @@
+package fathom.model.state;
+
+import fathom.model.value.BoolValue;
+import fathom.model.value.FunctionValue;
+import fathom.model.value.Names;
+import fathom.model.value.Permutation;
+import fathom.model.value.Value;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides a state into slots. A variable is one slot, unless it starts as a small function or
+ * record: then each key has a slot, so that a step which touches {@code pc[self]} reads and writes
+ * only that part.
+ *
+ * <p>Such a variable may later take a value with another domain. Each of its slots then holds that
+ * whole value in a wrapper, so any one slot shows that this has happened.
+ */
+public final class Layout {
+  private static final int MAX_KEYS = 64;
+  private static final int MAX_SLOTS = 512;
+
+  /** Has the one key of a wrapper, which a spec cannot spell. */
+  private static final FunctionValue WRAPPER =
+      FunctionValue.of(Map.of(new Names(List.of()).string("\0"), BoolValue.TRUE));
+
+  /** For each variable, a function with its domain, or null if it has one slot. */
+  private final @Nullable FunctionValue[] shapes;
+
+  private final int[] firstSlots;
+
+  /**
+   * Lays out states like the given one.
+   *
+   * @param symmetry a variable is divided only if these map its domain onto itself
+   */
+  public Layout(Value[] example, List<Permutation> symmetry) {
+    shapes = new FunctionValue[example.length];
+    firstSlots = new int[example.length + 1];
+    for (int variable = 0; variable < example.length; variable++) {
+      int slots = 1;
+      if (example[variable] instanceof FunctionValue function
+          && function.values.length >= 2
+          && function.values.length <= Math.min(MAX_KEYS, MAX_SLOTS - firstSlots[variable])
+          && symmetry.stream().allMatch(p -> p.apply(function.domain()).equals(function.domain()))) {
+        shapes[variable] = function;
+        slots = function.values.length;
+      }
+      firstSlots[variable + 1] = firstSlots[variable] + slots;
+    }
+  }
+
+  public int variables() {
+    return shapes.length;
+  }
+
+  public int slots() {
+    return firstSlots[shapes.length];
+  }
+
+  /** Returns a variable's first slot. One past the last variable gives the number of slots. */
+  public int firstSlot(int variable) {
+    return firstSlots[variable];
+  }
+
+  /** Returns a function whose keys match the variable's slots, or null if it has one slot. */
+  public @Nullable FunctionValue shape(int variable) {
+    return shapes[variable];
+  }
+
+  /** Returns where each slot goes under a permutation. */
+  public int[] slotsUnder(Permutation permutation) {
+    int[] images = new int[slots()];
+    for (int variable = 0; variable < shapes.length; variable++) {
+      int first = firstSlots[variable];
+      FunctionValue shape = shapes[variable];
+      images[first] = first;
+      for (int i = 0; shape != null && i < shape.values.length; i++) {
+        images[first + i] = first + shape.indexOf(permutation.apply(shape.key(i)));
+      }
+    }
+    return images;
+  }
+
+  static Value wrap(Value whole) {
+    return WRAPPER.withValues(new Value[] {whole});
+  }
+
+  static boolean isWrapper(Value value) {
+    return value instanceof FunctionValue function
+        && function.values.length == 1
+        && function.hasDomainOf(WRAPPER);
+  }
+
+  static Value unwrap(Value wrapper) {
+    return ((FunctionValue) wrapper).values[0];
+  }
+}

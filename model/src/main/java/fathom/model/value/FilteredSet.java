@@ -1,0 +1,41 @@
+package fathom.model.value;
+
+import java.util.function.Predicate;
+
+/** The elements of a symbolic set that pass a test. */
+public final class FilteredSet extends SymbolicSet {
+  final SetValue base;
+  private final Predicate<Value> test;
+  private final boolean testIsPlain;
+
+  /**
+   * Makes the set.
+   *
+   * @param testIsPlain whether the test never runs a spec's code
+   */
+  public FilteredSet(SetValue base, Predicate<Value> test, boolean testIsPlain) {
+    this.base = base;
+    this.test = test;
+    this.testIsPlain = testIsPlain;
+  }
+
+  @Override
+  public boolean contains(Value value) {
+    return isListed() ? explicit().contains(value) : base.contains(value) && test.test(value);
+  }
+
+  @Override
+  public boolean isEnumerable() {
+    return isListed() || base.isEnumerable();
+  }
+
+  @Override
+  FiniteSet list() {
+    return Sets.listedFilter(base, test);
+  }
+
+  @Override
+  public boolean isPlainData() {
+    return testIsPlain && base.isPlainData();
+  }
+}

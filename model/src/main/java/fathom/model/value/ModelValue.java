@@ -1,0 +1,13 @@
+package fathom.model.value;
+
+
+/** A value of the config that equals only itself. {@link Names} makes them. */
+public final class ModelValue extends Atom {
+  /** The letter before the underscore of a typed model value such as {@code p_1}, or else 0. */
+  final char type;
+
+  ModelValue(String text, int rank) {
+    super(text, rank);
+    type = text.length() > 2 && text.charAt(1) == '_' ? text.charAt(0) : 0;
+  }
+}

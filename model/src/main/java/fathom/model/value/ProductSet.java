@@ -1,0 +1,91 @@
+package fathom.model.value;
+
+
+/** The functions that take each key into its own set: a set of records, or a Cartesian product. */
+public final class ProductSet extends SymbolicSet {
+  /** Maps each key to its set. */
+  final FunctionValue ranges;
+
+  public ProductSet(FunctionValue ranges) {
+    for (Value range : ranges.values) {
+      Values.asSet(range);
+    }
+    this.ranges = ranges;
+  }
+
+  @Override
+  public boolean contains(Value value) {
+    if (!Order.isFunction(value)) {
+      return containsOtherKind(value);
+    }
+    FunctionValue function = Values.asFunction(value);
+    if (!function.hasDomainOf(ranges)) {
+      return false;
+    }
+    for (int i = 0; i < function.values.length; i++) {
+      if (!range(i).contains(function.values[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isEnumerable() {
+    boolean all = true;
+    for (int i = 0; i < ranges.values.length; i++) {
+      all &= range(i).isEnumerable();
+    }
+    return all || hasEmptyRange();
+  }
+
+  @Override
+  boolean isIndexed() {
+    return true;
+  }
+
+  @Override
+  long count() {
+    if (hasEmptyRange()) {
+      return 0;
+    }
+    long count = 1;
+    for (int i = 0; i < ranges.values.length; i++) {
+      long factor = countOf(range(i));
+      count = factor != 0 && count > Long.MAX_VALUE / factor ? Long.MAX_VALUE : count * factor;
+    }
+    return count;
+  }
+
+  /** The last key varies fastest, which is TLC's order. */
+  @Override
+  public Value get(int index) {
+    Value[] values = new Value[ranges.values.length];
+    int rest = index;
+    for (int i = values.length - 1; i >= 0; i--) {
+      SetValue range = range(i).enumerated();
+      int size = range.size();
+      values[i] = range.get(rest % size);
+      rest /= size;
+    }
+    return ranges.withValues(values);
+  }
+
+  @Override
+  public boolean isPlainData() {
+    return ranges.isPlainData();
+  }
+
+  private boolean hasEmptyRange() {
+    for (Value range : ranges.values) {
+      if (range == FiniteSet.EMPTY || (range instanceof Interval span && span.count() == 0)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private SetValue range(int index) {
+    return (SetValue) ranges.values[index];
+  }
+}

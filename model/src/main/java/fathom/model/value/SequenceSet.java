@@ -1,0 +1,43 @@
+package fathom.model.value;
+
+
+/** {@code Seq(base)}. */
+public final class SequenceSet extends SymbolicSet {
+  final SetValue base;
+
+  public SequenceSet(SetValue base) {
+    this.base = base;
+  }
+
+  @Override
+  public boolean contains(Value value) {
+    if (!Order.isFunction(value)) {
+      return containsOtherKind(value);
+    }
+    FunctionValue function = Values.asFunction(value);
+    if (!function.isSequence()) {
+      return false;
+    }
+    for (Value element : function.values) {
+      if (!base.contains(element)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isEnumerable() {
+    return base == FiniteSet.EMPTY;
+  }
+
+  @Override
+  FiniteSet list() {
+    return FiniteSet.of(FunctionValue.EMPTY);
+  }
+
+  @Override
+  public boolean isPlainData() {
+    return base.isPlainData();
+  }
+}

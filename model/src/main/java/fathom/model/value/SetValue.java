@@ -1,0 +1,24 @@
+package fathom.model.value;
+
+
+/** A set: listed, or described by a rule that answers membership without listing it. */
+public abstract sealed class SetValue extends Value permits FiniteSet, SymbolicSet {
+  /** The most elements of a set that is held in memory as a list. */
+  public static final int MAX_LISTED = 10_000_000;
+
+  public abstract boolean contains(Value value);
+
+  /** Whether the elements can be listed, given the time and the memory. */
+  public abstract boolean isEnumerable();
+
+  public abstract int size();
+
+  /** Returns the element at a position in TLC's order. */
+  public abstract Value get(int index);
+
+  /** Returns an equal set that is quick to go through with {@link #get}. */
+  public abstract SetValue enumerated();
+
+  @Override
+  public abstract FiniteSet explicit();
+}

@@ -1,0 +1,104 @@
+package fathom.model.value;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A set that is listed only when something needs its elements. */
+public abstract sealed class SymbolicSet extends SetValue
+    permits Interval,
+        PowerSet,
+        ProductSet,
+        FunctionSet,
+        SequenceSet,
+        InfiniteSet,
+        UnionSet,
+        FilteredSet {
+  /** Up to this size, a set that is gone through more than once keeps its list. */
+  private static final int KEPT_SIZE = 1 << 17;
+
+  private @Nullable FiniteSet listed;
+  private boolean wasEnumerated;
+
+  /** Returns the size, or {@link Long#MAX_VALUE} if it is at least that. */
+  long count() {
+    return explicit().size();
+  }
+
+  FiniteSet list() {
+    long count = count();
+    if (count > MAX_LISTED) {
+      throw tooLarge("hold in memory", MAX_LISTED);
+    }
+    Value[] elements = new Value[(int) count];
+    Arrays.setAll(elements, this::get);
+    return FiniteSet.ofSorted(elements);
+  }
+
+  /** Whether {@link #count} and {@link #get} work without the list. */
+  boolean isIndexed() {
+    return false;
+  }
+
+  @Override
+  public final int size() {
+    requireEnumerable();
+    long count = count();
+    if (count > Integer.MAX_VALUE) {
+      throw tooLarge("count or go through", Integer.MAX_VALUE);
+    }
+    return (int) count;
+  }
+
+  @Override
+  public Value get(int index) {
+    return explicit().get(index);
+  }
+
+  @Override
+  public SetValue enumerated() {
+    if (listed == null && isIndexed() && (size() > KEPT_SIZE || !wasEnumerated)) {
+      wasEnumerated = true;
+      return this;
+    }
+    return explicit();
+  }
+
+  @Override
+  public final FiniteSet explicit() {
+    FiniteSet set = listed;
+    if (set == null) {
+      requireEnumerable();
+      set = list();
+      listed = set;
+    }
+    return set;
+  }
+
+  final boolean isListed() {
+    return listed != null;
+  }
+
+  /** Answers membership for a value of the wrong kind, which only a model value may be. */
+  final boolean containsOtherKind(Value value) {
+    if (Order.isUntypedModelValue(value)) {
+      return false;
+    }
+    throw new EvalError(
+        "cannot tell whether " + Printer.brief(value) + " is in " + Printer.brief(this));
+  }
+
+  private void requireEnumerable() {
+    if (!isEnumerable()) {
+      throw new EvalError("cannot list the elements of " + Printer.brief(this));
+    }
+  }
+
+  private EvalError tooLarge(String verb, int limit) {
+    return new EvalError(
+        Printer.brief(this) + " is too large to " + verb + ": the limit is " + limit + " elements");
+  }
+
+  static long countOf(SetValue set) {
+    return set instanceof SymbolicSet symbolic ? symbolic.count() : set.size();
+  }
+}
