@@ -1,0 +1,71 @@
+package fathom.worker;
+
+import fathom.worker.visited.Visited;
+
+/**
+ * How a worker divides its memory. Each share is a limit, taken only as the space needs it.
+ *
+ * @param usableBytes the part of the heap that the search may fill
+ */
+record Budget(int threads, long usableBytes, long nativeBytes) {
+  private static final long MB = 1 << 20;
+
+  /** Leaves out the young generation, the model and the libraries, and slack for the collector. */
+  static Budget of(Worker.Options options) {
+    long heapBytes = options.heapBudgetBytes();
+    long oldBytes = heapBytes - Math.min(128 * MB, heapBytes / 4);
+    long freeBytes = oldBytes - Math.min(40 * MB, oldBytes / 2);
+    return new Budget(options.threads(), freeBytes / 10 * 8, options.nativeBudgetBytes());
+  }
+
+  /** For each thread's explorer. */
+  long explorerBytes() {
+    return perThread(20, 1024 * MB);
+  }
+
+  /** For each thread's cache of recent fingerprints, which must also suit the processor's. */
+  long cacheBytes() {
+    return perThread(3, Long.getLong("fathom.cacheBytes", 2 * MB));
+  }
+
+  /** For all of one thread's open batches. */
+  long batchBytes() {
+    return perThread(3, 64 * MB);
+  }
+
+  /** For each thread's sorting of candidates. */
+  long sortBytes() {
+    return perThread(10, 64 * MB);
+  }
+
+  private long writerBytes() {
+    return perThread(2, 4 * MB);
+  }
+
+  private long filterBytes() {
+    return usableBytes / 100 * 20;
+  }
+
+  /** The rest, which runs, spools and candidate lists share as each level needs. */
+  long pageBytes() {
+    long threadBytes = explorerBytes() + cacheBytes() + batchBytes() + sortBytes() + writerBytes();
+    return usableBytes - filterBytes() - threads * threadBytes;
+  }
+
+  Visited.Limits visited() {
+    return new Visited.Limits(threads, filterBytes(), writerBytes(), nativeBytes / 8 * 5);
+  }
+
+  long exchangeBytes() {
+    return nativeBytes / 4;
+  }
+
+  /** For each native buffer of spill files. A thread has up to three. */
+  int ioBufferBytes() {
+    return (int) Math.max(16 << 10, Math.min(MB, nativeBytes / 8 / 3 / (threads + 1)));
+  }
+
+  private long perThread(int percent, long mostBytes) {
+    return Math.min(mostBytes, usableBytes / 100 * percent / threads);
+  }
+}

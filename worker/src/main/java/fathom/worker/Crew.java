@@ -1,0 +1,73 @@
+package fathom.worker;
+
+import fathom.model.Explorer;
+import fathom.worker.resource.Alarm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.IntConsumer;
+
+/** A worker's threads. Number 0 is the caller; the others start when they are first needed. */
+final class Crew implements AutoCloseable {
+  private final int threads;
+  private final Alarm alarm;
+  private final List<ExecutorService> others = new ArrayList<>();
+
+  Crew(int threads, Alarm alarm) {
+    this.threads = threads;
+    this.alarm = alarm;
+  }
+
+  /**
+   * Runs a task on up to {@code wanted} threads, each with its number, and returns when all have
+   * ended. A failure raises the alarm, which the task should watch, and is thrown here.
+   */
+  void run(long wanted, IntConsumer task) {
+    Semaphore ended = new Semaphore(0);
+    int started = 0;
+    try {
+      while (started + 1 < Math.min(threads, wanted)) {
+        int thread = started + 1;
+        executor(thread).execute(() -> work(task, thread, ended));
+        started++;
+      }
+      task.accept(0);
+    } catch (RuntimeException | Error e) {
+      alarm.raise(e);
+    }
+    // Even after an interrupt: files must not be closed under a thread that is using them.
+    ended.acquireUninterruptibly(started);
+    alarm.check();
+  }
+
+  private void work(IntConsumer task, int thread, Semaphore ended) {
+    try {
+      task.accept(thread);
+    } catch (RuntimeException | Error e) {
+      alarm.raise(e);
+    } finally {
+      ended.release();
+    }
+  }
+
+  private ExecutorService executor(int number) {
+    if (others.size() < number) {
+      others.add(
+          Executors.newSingleThreadExecutor(
+              body -> {
+                Thread thread =
+                    new Thread(null, body, "fathom-search-" + number, Explorer.STACK_BYTES);
+                thread.setDaemon(true);
+                return thread;
+              }));
+    }
+    return others.get(number - 1);
+  }
+
+  @Override
+  public void close() {
+    others.forEach(ExecutorService::shutdown);
+  }
+}

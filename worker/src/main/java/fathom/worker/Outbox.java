@@ -1,0 +1,50 @@
+package fathom.worker;
+
+import fathom.model.Explorer;
+import fathom.worker.exchange.Parcel;
+import fathom.worker.resource.Records;
+
+/** The batch that one thread is filling for one worker. */
+final class Outbox {
+  private static final int FIRST_STATES = 64;
+  private static final int LEAST_STATES = 16;
+  private static final int MOST_STATES = 2048;
+  private static final int MOST_BYTES = 1 << 20;
+
+  private final Explorer.Batch batch;
+  private final Records records;
+  private final long budgetBytes;
+  private int fullStates = FIRST_STATES;
+
+  Outbox(Explorer.Batch batch, int recordWidth, long budgetBytes) {
+    this.batch = batch;
+    this.records = new Records(recordWidth);
+    this.budgetBytes = Math.min(MOST_BYTES, budgetBytes);
+  }
+
+  /** Adds the state that the explorer is handing over, and says whether the batch is now full. */
+  boolean add(long high, int low, long parent, long rank) {
+    batch.add();
+    records.add(high, low, records.size(), parent, rank);
+    return records.size() >= fullStates;
+  }
+
+  boolean isEmpty() {
+    return records.size() == 0;
+  }
+
+  /** Seals the batch. The parcel is good until {@link #clear}. */
+  Parcel seal(int depth) {
+    byte[] block = batch.seal();
+    if (records.size() >= fullStates) {
+      // Only a sealed block shows how large the states are.
+      long stateBytes = block.length / records.size() + (long) records.width() * Long.BYTES;
+      fullStates = (int) Math.max(LEAST_STATES, Math.min(MOST_STATES, budgetBytes / stateBytes));
+    }
+    return new Parcel(depth, records, block);
+  }
+
+  void clear() {
+    records.clear();
+  }
+}

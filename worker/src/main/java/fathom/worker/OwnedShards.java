@@ -1,0 +1,48 @@
+package fathom.worker;
+
+import fathom.protocol.ShardMap;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Scale;
+import java.util.Arrays;
+
+/** The shards that one worker owns, indexed from zero so that its tables need no gaps. */
+final class OwnedShards {
+  private final ShardMap map;
+  private final int[] numbers;
+  private final int[] indexes;
+
+  OwnedShards(ShardMap map, int worker) {
+    this.map = map;
+    indexes = new int[map.shards()];
+    int[] owned = new int[map.shards()];
+    int count = 0;
+    for (int shard = 0; shard < indexes.length; shard++) {
+      indexes[shard] = map.owners()[shard] == worker ? count : -1;
+      if (indexes[shard] >= 0) {
+        owned[count++] = shard;
+      }
+    }
+    numbers = Arrays.copyOf(owned, count);
+  }
+
+  /** The number that each index has in the job. */
+  int[] numbers() {
+    return numbers;
+  }
+
+  /** The index of a state's shard. */
+  int indexOf(long high) {
+    int index = indexes[map.shardOf(high)];
+    if (index < 0) {
+      throw new Fault("a state of shard " + map.shardOf(high) + " came to the wrong worker");
+    }
+    return index;
+  }
+
+  /** Cuts a shard's range of fingerprints into equal pieces. */
+  Scale cut(int index, int pieces) {
+    int bits = Integer.numberOfTrailingZeros(map.shards());
+    long first = bits == 0 ? Long.MIN_VALUE : (long) numbers[index] << (Long.SIZE - bits);
+    return new Scale(first, first + (-1L >>> bits), pieces);
+  }
+}

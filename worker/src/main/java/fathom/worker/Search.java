@@ -1,0 +1,286 @@
+package fathom.worker;
+
+import fathom.model.Model;
+import fathom.protocol.Command;
+import fathom.protocol.ShardMap;
+import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.Parcel;
+import fathom.worker.frontier.Candidates;
+import fathom.worker.frontier.Claims;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Folder;
+import fathom.worker.resource.PagePool;
+import fathom.worker.resource.Records;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's part of one job in one epoch: the two halves of a level, settle and expand. */
+final class Search implements AutoCloseable {
+  /** The calling thread expands alone for this long, so that a tiny level wakes no other. */
+  private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
+
+  // How many candidates are worth one more thread in settling.
+  private static final int CANDIDATES_PER_THREAD = 2048;
+  private static final int SPILLED_CANDIDATES_PER_THREAD = 8;
+
+  private final Model model;
+  private final ShardMap shards;
+  private final int self;
+  private final int maxDepth;
+  private final int recordWidth;
+  private final Budget budget;
+  private final Alarm alarm;
+  private final OwnedShards owned;
+  private final Storage storage;
+  private final PagePool.Stash stash;
+  private final Inbox inbox;
+  private final Crew crew;
+  private final Seat[] seats;
+  private final Exchange.Links links;
+
+  private Frontier previous = new Frontier(List.of(), 0);
+  private Frontier frontier = previous;
+  private Claims claims;
+  private long remaining;
+  private long visitedStates;
+
+  Search(
+      Command.Load load,
+      Model model,
+      Budget budget,
+      Folder folder,
+      Exchange exchange,
+      Alarm alarm) {
+    this.model = model;
+    this.budget = budget;
+    this.alarm = alarm;
+    shards = load.shards();
+    self = load.worker();
+    maxDepth = load.job().maxDepth();
+    recordWidth = model.isReduced() ? Records.RANKED : Records.PLAIN;
+    owned = new OwnedShards(shards, self);
+    storage = new Storage(budget, folder, owned);
+    stash = storage.newStash();
+    inbox = new Inbox(storage, owned, recordWidth);
+    crew = new Crew(budget.threads(), alarm);
+    claims = new Claims(frontier, budget.threads());
+    seats = new Seat[budget.threads()];
+    for (int thread = 0; thread < seats.length; thread++) {
+      seats[thread] = new Seat();
+    }
+    links =
+        exchange.join(
+            new Exchange.Peers(
+                load.epoch(), shards.addresses(), budget.exchangeBytes(), this::receive, alarm));
+  }
+
+  Model model() {
+    return model;
+  }
+
+  long wireBytes() {
+    return links.sentBytes();
+  }
+
+  /** How many states of the frontier have not been taken. */
+  long remaining() {
+    return remaining;
+  }
+
+  Tally seed() {
+    Expander expander = seats[0].expander();
+    expander.seed();
+    expander.flush();
+    links.flush();
+    return expander.takeTally();
+  }
+
+  /** Waits until the given number of candidates is in, and returns how many are. */
+  long drain(long expected) {
+    for (long known = inbox.received(); known < expected; known = inbox.received()) {
+      long before = known;
+      alarm.await(
+          (expected - known) + " states from other workers",
+          millis -> inbox.exceeds(before, millis));
+    }
+    alarm.check();
+    return inbox.received();
+  }
+
+  /** Makes the new ones among the drained candidates the frontier, and returns their number. */
+  long settle(int depth) {
+    requireDepth(depth == inbox.depth(), depth);
+    previous.drop(stash);
+    previous = frontier;
+    frontier = inbox.seal();
+    storage.beforeSettling(frontier);
+    remaining = settleShards(inbox.candidates());
+    visitedStates += remaining;
+    storage.afterSettling(visitedStates);
+    claims = new Claims(frontier, seats.length);
+    inbox.advance();
+    return remaining;
+  }
+
+  private long settleShards(List<Candidates> lists) {
+    BitSet touched = new BitSet();
+    for (Candidates list : lists) {
+      touched.or(list.touched());
+    }
+    int[] queue = new int[touched.cardinality()];
+    for (int i = 0; i < queue.length; i++) {
+      queue[i] = touched.nextSetBit(i == 0 ? 0 : queue[i - 1] + 1);
+    }
+    AtomicInteger next = new AtomicInteger();
+    AtomicLong fresh = new AtomicLong();
+    boolean spilled = storage.visited().hasSpilled();
+    crew.run(
+        frontier.rows() / (spilled ? SPILLED_CANDIDATES_PER_THREAD : CANDIDATES_PER_THREAD),
+        thread -> {
+          Settler settler = seats[thread].settler();
+          for (int i = next.getAndIncrement(); i < queue.length; i = next.getAndIncrement()) {
+            alarm.check();
+            fresh.addAndGet(settler.settle(queue[i], lists, frontier));
+          }
+          settler.commit();
+        });
+    return fresh.get();
+  }
+
+  Tally expand(Command.Expand command) {
+    int depth = command.depth();
+    requireDepth(depth == inbox.depth() - 1, depth);
+    Expander.Task task = depth < maxDepth ? Expander.Task.CHECK_AND_EXPAND : Expander.Task.CHECK;
+    Pass pass = new Pass(frontier, claims, depth, task, command.haltsOnFailure());
+    Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining);
+    remaining -= tally.taken();
+    links.flush();
+    return tally;
+  }
+
+  Tally diagnose(int depth) {
+    int settled = inbox.depth() - 1;
+    requireDepth(depth == settled || depth == settled - 1, depth);
+    Frontier level = depth == settled ? frontier : previous;
+    Claims all = new Claims(level, seats.length);
+    return new Pass(level, all, depth, Expander.Task.DIAGNOSE, false)
+        .run(Long.MAX_VALUE, level.rows());
+  }
+
+  long parentOf(long high) {
+    return seats[0].settler().parentOf(high);
+  }
+
+  private void requireDepth(boolean fits, int depth) {
+    if (!fits) {
+      throw new Fault("a command for depth " + depth + " came at depth " + (inbox.depth() - 1));
+    }
+  }
+
+  private void deliver(int worker, Parcel parcel) {
+    alarm.check();
+    if (worker == self) {
+      inbox.accept(parcel);
+    } else {
+      links.send(worker, parcel);
+    }
+  }
+
+  private void receive(Parcel parcel) {
+    try {
+      inbox.accept(parcel);
+    } catch (RuntimeException | Error e) {
+      alarm.raise(e);
+    }
+  }
+
+  /** Stops taking candidates, and deletes the job's files. */
+  @Override
+  public void close() {
+    links.close();
+    crew.close();
+    try (storage) {
+      inbox.drop();
+      previous.drop(stash);
+      frontier.drop(stash);
+    }
+  }
+
+  /** One command's walk over a frontier. */
+  private final class Pass {
+    private final Frontier level;
+    private final Claims stretches;
+    private final int depth;
+    private final Expander.Task task;
+    private final boolean haltsOnFailure;
+    private final long startNanos = System.nanoTime();
+    private final AtomicBoolean halted = new AtomicBoolean();
+    private final Tally tally = new Tally(shards.workers());
+
+    Pass(Frontier level, Claims stretches, int depth, Expander.Task task, boolean haltsOnFailure) {
+      this.level = level;
+      this.stretches = stretches;
+      this.depth = depth;
+      this.task = task;
+      this.haltsOnFailure = haltsOnFailure;
+    }
+
+    /** Takes stretches for about the given time, of a level that has at most so many states. */
+    Tally run(long sliceNanos, long states) {
+      if (states > 0) {
+        crew.run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
+      }
+      if (tally.taken() < states && !halted.get()) {
+        crew.run(states - tally.taken(), thread -> work(thread, sliceNanos));
+      }
+      return tally;
+    }
+
+    private void work(int thread, long limitNanos) {
+      Claims.Stretch stretch = stretches.claim(thread);
+      if (stretch == null) {
+        return;
+      }
+      Expander expander = seats[thread].expander();
+      while (stretch != null) {
+        alarm.check();
+        if (!expander.visit(level, stretch, depth, task) && haltsOnFailure) {
+          halted.set(true);
+        }
+        boolean stops = halted.get() || System.nanoTime() - startNanos >= limitNanos;
+        stretch = stops ? null : stretches.claim(thread);
+      }
+      expander.flush();
+      tally.add(expander.takeTally());
+    }
+  }
+
+  /** One thread's tools, made on that thread when it first needs them. */
+  private final class Seat {
+    private final IoBuffer buffer = storage.newBuffer();
+    private @Nullable Expander expander;
+    private @Nullable Settler settler;
+
+    Expander expander() {
+      if (expander == null) {
+        expander = new Expander(model, shards, budget, buffer, Search.this::deliver);
+      }
+      return expander;
+    }
+
+    Settler settler() {
+      if (settler == null) {
+        settler = new Settler(storage, owned, recordWidth, budget.sortBytes(), buffer);
+      }
+      return settler;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package fathom.worker;
+
+import fathom.model.Finding;
+import fathom.protocol.Witness;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What one thread, or all of them together, counted and found during one command. */
+final class Tally {
+  private final long[] sent;
+  private final Map<Finding, Long> leastStates = new HashMap<>();
+  private long taken;
+  private long generated;
+  private boolean held = true;
+
+  Tally(int workers) {
+    sent = new long[workers];
+  }
+
+  void count(long takenStates, long generatedStates, boolean invariantsHeld) {
+    taken += takenStates;
+    generated += generatedStates;
+    held &= invariantsHeld;
+  }
+
+  void countSent(int worker, long candidates) {
+    sent[worker] += candidates;
+  }
+
+  /** Keeps the least state of each finding, so that its trace does not depend on scheduling. */
+  void witness(Finding finding, long state) {
+    leastStates.merge(finding, state, Math::min);
+  }
+
+  synchronized void add(Tally other) {
+    count(other.taken, other.generated, other.held);
+    for (int worker = 0; worker < sent.length; worker++) {
+      sent[worker] += other.sent[worker];
+    }
+    for (Map.Entry<Finding, Long> entry : other.leastStates.entrySet()) {
+      witness(entry.getKey(), entry.getValue());
+    }
+  }
+
+  long taken() {
+    return taken;
+  }
+
+  long generated() {
+    return generated;
+  }
+
+  long[] sent() {
+    return sent;
+  }
+
+  boolean invariantsHeld() {
+    return held;
+  }
+
+  List<Witness> witnesses() {
+    List<Witness> witnesses = new ArrayList<>();
+    for (Map.Entry<Finding, Long> entry : leastStates.entrySet()) {
+      witnesses.add(new Witness(entry.getKey(), entry.getValue()));
+    }
+    return witnesses;
+  }
+}

@@ -1,0 +1,244 @@
+package fathom.worker;
+
+import fathom.model.Model;
+import fathom.model.SpecException;
+import fathom.protocol.Command;
+import fathom.protocol.Job;
+import fathom.protocol.Report;
+import fathom.protocol.Status;
+import fathom.protocol.Usage;
+import fathom.protocol.Witness;
+import fathom.worker.exchange.Exchange;
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Folder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the coordinator's commands, one at a time. A fault is never thrown: it becomes a failure
+ * report, and so does every later command of that job but {@link Command.Finish}.
+ */
+public final class Worker implements AutoCloseable {
+  private static final int RESERVE_BYTES = 256 << 10;
+  private static final long CLOSE_SECONDS = 5;
+
+  private final Options options;
+  private final Exchange exchange;
+  private final BiFunction<Job, Consumer<String>, Model> models;
+  private final ResidentMemory resident = new ResidentMemory();
+  private final ReentrantLock busy = new ReentrantLock();
+
+  private volatile Alarm alarm = new Alarm();
+  private volatile boolean closed;
+  private long epoch = Long.MIN_VALUE;
+  private Printer printer = new Printer(System::nanoTime);
+  private Folder folder;
+  private @Nullable Search search;
+  private long wireBytes;
+
+  @SuppressWarnings("UnusedVariable") // Given up to make room for a report when the heap is full.
+  private byte @Nullable [] reserve;
+
+  /**
+   * What a worker may use of its machine.
+   *
+   * @param dir where it makes a folder of its own, at the first spill
+   * @param heapBudgetBytes the JVM's maximum heap
+   * @param nativeBudgetBytes for RocksDB, the exchange and file buffers together
+   * @param directReads whether its files bypass the page cache
+   */
+  public record Options(
+      Path dir, int threads, long heapBudgetBytes, long nativeBudgetBytes, boolean directReads) {
+    public Options {
+      if (threads < 1 || heapBudgetBytes < 0 || nativeBudgetBytes < 0) {
+        throw new IllegalArgumentException("a worker needs a thread, and no negative budget");
+      }
+    }
+  }
+
+  /**
+   * Makes a worker without a job.
+   *
+   * @param exchange stays open when the worker closes
+   * @param models compiles a job's model, given the printer for its {@code Print} output
+   */
+  public Worker(
+      Options options, Exchange exchange, BiFunction<Job, Consumer<String>, Model> models) {
+    this.options = options;
+    this.exchange = exchange;
+    this.models = models;
+    folder = new Folder(options.dir(), options.directReads());
+  }
+
+  /**
+   * Carries a command out. It is always called from the same thread, which needs a stack of {@link
+   * fathom.model.Explorer#STACK_BYTES} and does its share of the work.
+   */
+  public Report handle(Command command) {
+    busy.lock();
+    try {
+      return isStale(command) ? new Report.Stale(Status.of(command.epoch()), epoch) : run(command);
+    } catch (SpecException e) {
+      return new Report.Rejected(status(), e.outcome(), e.problem());
+    } catch (RuntimeException | Error e) {
+      reserve = null;
+      alarm.raise(e);
+      return new Report.Failed(status(), describe(e));
+    } finally {
+      if (closed) {
+        dropJobQuietly();
+      }
+      busy.unlock();
+    }
+  }
+
+  private boolean isStale(Command command) {
+    return command instanceof Command.Load ? command.epoch() < epoch : command.epoch() != epoch;
+  }
+
+  private Report run(Command command) {
+    if (command instanceof Command.Load load) {
+      return load(load);
+    }
+    if (command instanceof Command.Finish) {
+      dropJob();
+      resident.measure();
+      return new Report.Done(status());
+    }
+    alarm.check();
+    if (search == null) {
+      throw new Fault("the worker has no job");
+    }
+    return run(command, search);
+  }
+
+  private Report load(Command.Load load) {
+    epoch = load.epoch();
+    dropJob();
+    alarm = new Alarm();
+    if (closed) {
+      throw stopped();
+    }
+    printer = new Printer(System::nanoTime);
+    folder = new Folder(options.dir(), options.directReads());
+    wireBytes = 0;
+    reserve = new byte[RESERVE_BYTES];
+    Model model = models.apply(load.job(), printer);
+    search = new Search(load, model, Budget.of(options), folder, exchange, alarm);
+    return new Report.Loaded(status(), model.description());
+  }
+
+  private Report run(Command command, Search job) {
+    if (command instanceof Command.Expand expand) {
+      return expanded(job.expand(expand), job);
+    } else if (command instanceof Command.Settle settle) {
+      long received = job.drain(settle.expected());
+      long fresh = job.settle(settle.depth());
+      return new Report.Settled(status(), received, fresh);
+    } else if (command instanceof Command.Drain drain) {
+      long received = job.drain(drain.expected());
+      return new Report.Drained(status(), received);
+    } else if (command instanceof Command.Seed) {
+      return expanded(job.seed(), job);
+    } else if (command instanceof Command.Diagnose diagnose) {
+      List<Witness> witnesses = job.diagnose(diagnose.depth()).witnesses();
+      return new Report.Diagnosed(status(), witnesses);
+    } else if (command instanceof Command.FindParents find) {
+      List<Long> parents = new ArrayList<>();
+      find.states().forEach(state -> parents.add(job.parentOf(state)));
+      return new Report.Parents(status(), parents);
+    }
+    return ask(command, job.model());
+  }
+
+  private Report ask(Command command, Model model) {
+    if (command instanceof Command.Replay replay) {
+      var trace = model.replay(replay.path(), replay.finding());
+      return new Report.Replayed(status(), trace);
+    } else if (command instanceof Command.CheckAssumptions) {
+      model.checkAssumptions();
+    } else if (command instanceof Command.CheckPostconditions check) {
+      model.checkPostconditions(check.distinct(), check.generated(), check.depth());
+    } else {
+      throw new Fault("the worker does not know " + command.getClass().getSimpleName());
+    }
+    return new Report.Done(status());
+  }
+
+  private Report expanded(Tally tally, Search job) {
+    return new Report.Expanded(
+        status(),
+        tally.generated(),
+        tally.sent(),
+        job.remaining(),
+        !tally.invariantsHeld(),
+        tally.witnesses());
+  }
+
+  private Status status() {
+    long sentBytes = search == null ? wireBytes : search.wireBytes();
+    return printer.takeStatus(
+        epoch,
+        new Usage(sentBytes, folder.bytes(), folder.peakBytes(), resident.recentPeakBytes()));
+  }
+
+  private static String describe(Throwable failure) {
+    if (failure instanceof Fault) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return "the worker ran out of memory (" + failure.getMessage() + ")";
+    }
+    StackTraceElement[] stack = failure.getStackTrace();
+    return "internal error: " + failure + (stack.length == 0 ? "" : " at " + stack[0]);
+  }
+
+  private static Fault stopped() {
+    return new Fault("the worker was stopped");
+  }
+
+  private void dropJob() {
+    Search job = search;
+    search = null;
+    if (job != null) {
+      wireBytes = job.wireBytes();
+      job.close();
+    }
+  }
+
+  private void dropJobQuietly() {
+    try {
+      dropJob();
+    } catch (Fault e) {
+      // The report is made, and a file that is left over changes nothing in it.
+    }
+  }
+
+  /**
+   * Ends the job and deletes its files. Any thread may call this: a command that is running fails.
+   * If the model holds it up for seconds, that command cleans up when it ends.
+   */
+  @Override
+  public void close() {
+    closed = true;
+    alarm.raise(stopped());
+    try {
+      if (busy.tryLock() || busy.tryLock(CLOSE_SECONDS, TimeUnit.SECONDS)) {
+        try {
+          dropJob();
+        } finally {
+          busy.unlock();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

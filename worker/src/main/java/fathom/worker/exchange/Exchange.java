@@ -1,0 +1,58 @@
+package fathom.worker.exchange;
+
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.Fault;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A worker's door to the others. It outlives jobs, and whoever made it closes it. */
+public interface Exchange extends AutoCloseable {
+  /** The exchange of a worker that has no peers. It opens no socket. */
+  static Exchange alone() {
+    return new NoExchange();
+  }
+
+  /** Where other workers reach this one, as {@code host:port}. */
+  String address();
+
+  /** Joins a job. The links of the job before must be closed. */
+  Links join(Peers peers);
+
+  @Override
+  void close();
+
+  /**
+   * The workers of a job, as one of them sees it.
+   *
+   * @param addresses every worker's address, by index
+   * @param bufferBytes the native memory that parcels on their way may take
+   * @param receiver takes each parcel of this epoch, on a thread of the exchange; while it is busy,
+   *     the senders are held back
+   * @param alarm learns of a lost peer or a bad frame, and ends any wait
+   */
+  record Peers(
+      long epoch,
+      List<String> addresses,
+      long bufferBytes,
+      Consumer<Parcel> receiver,
+      Alarm alarm) {}
+
+  /** The connections of one job. Any thread may send. */
+  interface Links extends AutoCloseable {
+    /**
+     * Copies a parcel and sends it, first waiting if too much is on its way.
+     *
+     * @throws Fault if a peer cannot be reached
+     */
+    void send(int worker, Parcel parcel);
+
+    /** Waits until all that was sent has left this process. */
+    void flush();
+
+    long sentBytes();
+
+    /** Closes the connections. Once this returns, the receiver is not running and never will. */
+    @Override
+    void close();
+  }
+}

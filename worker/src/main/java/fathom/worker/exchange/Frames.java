@@ -1,0 +1,113 @@
+package fathom.worker.exchange;
+
+import fathom.model.Explorer;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Lz4;
+import fathom.worker.resource.Records;
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
+
+/** A parcel on the wire. {@code docs/storage.md} has the layout; every number is little-endian. */
+final class Frames {
+  /** The start of a frame, which says how long it is: magic, length, checksum. */
+  static final int PREFIX_BYTES = 12;
+
+  /** "FTM" and the format's version. */
+  private static final int MAGIC = 'F' | 'T' << 8 | 'M' << 16 | 1 << 24;
+
+  private static final int HEADER_BYTES = PREFIX_BYTES + 20;
+  private static final int MAX_BYTES = 1 << 28;
+
+  private Frames() {}
+
+  /** The length of the frame for a parcel whose block travels as {@code packed}. */
+  static int lengthBytes(Parcel parcel, byte[] packed) {
+    if (parcel.block().length > MAX_BYTES / 2) {
+      throw new Fault("a batch of " + parcel.block().length + " bytes is too large to send");
+    }
+    Records records = parcel.records();
+    return HEADER_BYTES + records.size() * recordBytes(records.width()) + packed.length;
+  }
+
+  /** Writes a frame to an empty buffer that has room for it. */
+  static void write(long epoch, Parcel parcel, byte[] packed, ByteBuf into) {
+    int length = lengthBytes(parcel, packed);
+    Records records = parcel.records();
+    ByteBuffer out = into.nioBuffer(0, length).order(ByteOrder.LITTLE_ENDIAN);
+    out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(parcel.depth());
+    out.putShort((short) records.size()).putShort((short) records.width());
+    out.putInt(parcel.block().length);
+    for (int i = 0; i < records.size(); i++) {
+      out.putLong(records.high(i)).putInt(records.low(i)).putLong(records.parent(i));
+      if (records.width() == Records.RANKED) {
+        out.putLong(records.rank(i));
+      }
+    }
+    out.put(packed);
+    out.putInt(PREFIX_BYTES - Integer.BYTES, checksum(out));
+    into.writerIndex(length);
+  }
+
+  /** Reads the length of the next frame from its prefix, without taking anything. */
+  static int peekLength(ByteBuf in) {
+    if (in.getIntLE(in.readerIndex()) != MAGIC) {
+      throw new Fault("it is not in this version's format");
+    }
+    int length = in.getIntLE(in.readerIndex() + Integer.BYTES);
+    if (length < HEADER_BYTES || length > MAX_BYTES) {
+      throw new Fault("its length is " + length);
+    }
+    return length;
+  }
+
+  /** A frame that has been read. */
+  record Frame(long epoch, Parcel parcel) {}
+
+  /** Reads a buffer that holds exactly one frame. */
+  static Frame read(ByteBuf frame) {
+    ByteBuffer in = frame.nioBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
+    if (in.getInt(PREFIX_BYTES - Integer.BYTES) != checksum(in)) {
+      throw new Fault("its checksum is wrong");
+    }
+    long epoch = in.position(PREFIX_BYTES).getLong();
+    int depth = in.getInt();
+    int count = in.getShort();
+    int width = in.getShort();
+    int blockBytes = in.getInt();
+    if (count < 1
+        || count > Explorer.Batch.MAX_STATES
+        || (width != Records.PLAIN && width != Records.RANKED)
+        || count * recordBytes(width) > in.remaining()
+        || blockBytes < in.remaining() - count * recordBytes(width)
+        || blockBytes > MAX_BYTES) {
+      throw new Fault("its sizes do not add up");
+    }
+    Records records = readRecords(in, count, width);
+    byte[] packed = new byte[in.remaining()];
+    in.get(packed);
+    return new Frame(epoch, new Parcel(depth, records, Lz4.unpack(packed, blockBytes)));
+  }
+
+  private static Records readRecords(ByteBuffer in, int count, int width) {
+    Records records = new Records(width);
+    records.resize(count);
+    records.clear();
+    for (int row = 0; row < count; row++) {
+      records.add(
+          in.getLong(), in.getInt(), row, in.getLong(), width == Records.RANKED ? in.getLong() : 0);
+    }
+    return records;
+  }
+
+  private static int recordBytes(int width) {
+    return width * Long.BYTES - Integer.BYTES;
+  }
+
+  private static int checksum(ByteBuffer frame) {
+    CRC32C crc = new CRC32C();
+    crc.update(frame.duplicate().position(PREFIX_BYTES));
+    return (int) crc.getValue();
+  }
+}

@@ -1,0 +1,106 @@
+package fathom.worker.exchange;
+
+import fathom.worker.resource.Fault;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** An exchange over TCP. */
+public final class NettyExchange implements Exchange {
+  /** Taking a candidate in costs about an eighth of finding one. */
+  private static final int PROCESSORS_PER_THREAD = 8;
+
+  // Chunks of 1 MB and no thread caches, so that the pool stays near what is on its way.
+  private static final int POOL_PAGE_BYTES = 8192;
+  private static final int POOL_CHUNK_ORDER = 7;
+
+  private final EventLoopGroup threads;
+  private final ByteBufAllocator allocator;
+  private final String address;
+  private volatile @Nullable NettyLinks links;
+
+  private NettyExchange(String host) {
+    int count = Math.max(1, Runtime.getRuntime().availableProcessors() / PROCESSORS_PER_THREAD);
+    threads =
+        new MultiThreadIoEventLoopGroup(
+            count, new DefaultThreadFactory("fathom-exchange", true), NioIoHandler.newFactory());
+    allocator =
+        new PooledByteBufAllocator(true, 0, count, POOL_PAGE_BYTES, POOL_CHUNK_ORDER, 0, 0, false);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(threads)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.ALLOCATOR, allocator)
+            .childHandler(new Doorman())
+            .bind(host, 0)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      close();
+      throw new Fault("cannot listen on " + host, bound.cause());
+    }
+    address = host + ":" + ((InetSocketAddress) bound.channel().localAddress()).getPort();
+  }
+
+  /**
+   * Listens on a free port of the host, which is also the name that other workers are given.
+   *
+   * @throws Fault if that is not possible
+   */
+  public static NettyExchange listen(String host) {
+    return new NettyExchange(host);
+  }
+
+  @Override
+  public String address() {
+    return address;
+  }
+
+  @Override
+  public Links join(Peers peers) {
+    Bootstrap bootstrap =
+        new Bootstrap()
+            .group(threads)
+            .channel(NioSocketChannel.class)
+            .option(ChannelOption.ALLOCATOR, allocator)
+            .option(ChannelOption.TCP_NODELAY, true);
+    NettyLinks joined = new NettyLinks(peers, bootstrap);
+    links = joined;
+    return joined;
+  }
+
+  /** Closes the port and every connection. */
+  @Override
+  public void close() {
+    if (!threads.isShuttingDown()) {
+      threads.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+  }
+
+  /** Ties each connection to the job of the moment, so that it ends with that job. */
+  private final class Doorman extends ChannelInitializer<Channel> {
+    @Override
+    protected void initChannel(Channel channel) {
+      NettyLinks job = links;
+      if (job != null) {
+        job.accept(channel);
+      }
+      if (job == null || job.isClosed()) {
+        var unused = channel.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package fathom.worker.exchange;
+
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Lz4;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.ReferenceCountUtil;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+
+/** One job's connections: one to each worker that it sends to, and one from each that sends. */
+final class NettyLinks implements Exchange.Links {
+  private final Exchange.Peers peers;
+  private final Bootstrap bootstrap;
+  private final ChannelGroup channels;
+  private final Map<Integer, ChannelFuture> outbound = new ConcurrentHashMap<>();
+  private final int windowBytes;
+  private final Semaphore window;
+  private final LongAdder sentBytes = new LongAdder();
+  private volatile boolean closed;
+
+  NettyLinks(Exchange.Peers peers, Bootstrap bootstrap) {
+    this.peers = peers;
+    this.bootstrap = bootstrap;
+    channels = new DefaultChannelGroup(bootstrap.config().group().next(), true);
+    // The other half is for frames that have partly arrived.
+    windowBytes = (int) Math.max(64 << 10, Math.min(64 << 20, peers.bufferBytes() / 2));
+    window = new Semaphore(windowBytes, true);
+  }
+
+  void accept(Channel channel) {
+    channel.pipeline().addLast(new Inbound(peers, this));
+    channels.add(channel);
+  }
+
+  @Override
+  public void send(int worker, Parcel parcel) {
+    Channel channel = channelTo(worker);
+    byte[] packed = isNetworkBound(channel) ? Lz4.pack(parcel.block()) : parcel.block();
+    int length = Frames.lengthBytes(parcel, packed);
+    int permits = Math.min(length, windowBytes);
+    acquire(permits);
+    ByteBuf frame = channel.alloc().directBuffer(length, length);
+    Frames.write(peers.epoch(), parcel, packed, frame);
+    sentBytes.add(length);
+    var unused =
+        channel
+            .writeAndFlush(frame)
+            .addListener(
+                written -> {
+                  if (!written.isSuccess()) {
+                    fail(new Fault("cannot send to " + nameOf(worker), written.cause()));
+                  }
+                  window.release(permits);
+                });
+  }
+
+  /** Compression pays only while frames queue for a real network. */
+  private boolean isNetworkBound(Channel channel) {
+    return window.availablePermits() < windowBytes / 2
+        && channel.remoteAddress() instanceof InetSocketAddress peer
+        && !peer.getAddress().isLoopbackAddress();
+  }
+
+  private Channel channelTo(int worker) {
+    ChannelFuture connected = outbound.computeIfAbsent(worker, this::connect);
+    if (!connected.isSuccess()) {
+      peers.alarm().await("a connection to " + nameOf(worker), connected::await);
+      if (!connected.isSuccess()) {
+        throw new Fault("cannot reach " + nameOf(worker), connected.cause());
+      }
+    }
+    return connected.channel();
+  }
+
+  private ChannelFuture connect(int worker) {
+    String address = peers.addresses().get(worker);
+    int colon = address.lastIndexOf(':');
+    ChannelFuture connected =
+        bootstrap
+            .clone()
+            .handler(new Outbound(worker))
+            .connect(address.substring(0, colon), Integer.parseInt(address.substring(colon + 1)));
+    channels.add(connected.channel());
+    return connected;
+  }
+
+  private void acquire(int permits) {
+    peers
+        .alarm()
+        .await(
+            "other workers to take states",
+            millis -> window.tryAcquire(permits, millis, TimeUnit.MILLISECONDS));
+  }
+
+  @Override
+  public void flush() {
+    acquire(windowBytes);
+    window.release(windowBytes);
+  }
+
+  @Override
+  public long sentBytes() {
+    return sentBytes.sum();
+  }
+
+  void fail(Throwable cause) {
+    if (!closed) {
+      peers.alarm().raise(cause);
+    }
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  private String nameOf(int worker) {
+    return "the worker at " + peers.addresses().get(worker);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    // Not through the group's future: its listeners would not run if the exchange is closed.
+    for (Channel channel : channels) {
+      channel.close().awaitUninterruptibly();
+    }
+  }
+
+  /** Notices when a peer that is only written to goes away. */
+  private final class Outbound extends ChannelInboundHandlerAdapter {
+    private final int worker;
+
+    Outbound(int worker) {
+      this.worker = worker;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      ReferenceCountUtil.release(message);
+      fail(new Fault(nameOf(worker) + " does not speak this version's format"));
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      fail(new Fault("lost the connection to " + nameOf(worker)));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      fail(new Fault("lost the connection to " + nameOf(worker), cause));
+    }
+  }
+}

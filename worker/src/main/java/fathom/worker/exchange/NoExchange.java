@@ -1,0 +1,35 @@
+package fathom.worker.exchange;
+
+import fathom.worker.resource.Fault;
+
+/** The exchange of a check in one process, where every candidate stays with its worker. */
+final class NoExchange implements Exchange, Exchange.Links {
+  @Override
+  public String address() {
+    return "local:0";
+  }
+
+  @Override
+  public Links join(Peers peers) {
+    if (peers.addresses().size() > 1) {
+      throw new Fault("this worker has no network, but its job has other workers");
+    }
+    return this;
+  }
+
+  @Override
+  public void send(int worker, Parcel parcel) {
+    throw new IllegalStateException("there is no worker " + worker);
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public long sentBytes() {
+    return 0;
+  }
+
+  @Override
+  public void close() {}
+}

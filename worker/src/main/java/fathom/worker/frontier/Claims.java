@@ -1,0 +1,61 @@
+package fathom.worker.frontier;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deals a frontier out to threads, each stretch once. A thread works through a range from its front,
+ * and when that is empty takes the back half of the longest. So it mostly meets neighbours in turn,
+ * whose common successors its cache drops.
+ */
+public final class Claims {
+  /** Blocks are cut until each thread has about this many stretches: one state can be costly. */
+  private static final int STRETCHES_PER_THREAD = 16;
+
+  private final List<Block> blocks;
+  private final int cuts;
+  private final int[] next;
+  private final int[] end;
+
+  /** The rows of a block from {@code from} up to {@code to}, which is not included. */
+  public record Stretch(Block block, long from, long to) {}
+
+  public Claims(Frontier frontier, int threads) {
+    blocks = frontier.blocks();
+    long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), STRETCHES_PER_THREAD * 1L * threads);
+    cuts = (int) Math.max(1, wanted / Math.max(1, blocks.size()));
+    next = new int[threads];
+    end = new int[threads];
+    end[0] = blocks.size() * cuts;
+  }
+
+  /** The thread's next stretch, or null if all are taken. */
+  public synchronized @Nullable Stretch claim(int thread) {
+    if (next[thread] == end[thread] && !steal(thread)) {
+      return null;
+    }
+    int unit = next[thread]++;
+    Block block = blocks.get(unit / cuts);
+    long cut = unit % cuts;
+    return new Stretch(
+        block,
+        block.firstRow() + block.rows() * cut / cuts,
+        block.firstRow() + block.rows() * (cut + 1) / cuts);
+  }
+
+  private boolean steal(int thief) {
+    int victim = 0;
+    for (int thread = 1; thread < next.length; thread++) {
+      if (end[thread] - next[thread] > end[victim] - next[victim]) {
+        victim = thread;
+      }
+    }
+    if (next[victim] == end[victim]) {
+      return false;
+    }
+    end[thief] = end[victim];
+    end[victim] = (next[victim] + end[victim]) >>> 1;
+    next[thief] = end[victim];
+    return true;
+  }
+}

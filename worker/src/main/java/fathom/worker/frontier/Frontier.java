@@ -1,0 +1,66 @@
+package fathom.worker.frontier;
+
+import fathom.worker.resource.PagePool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The blocks of one level, with a bit for each row that says whether its state was new. */
+public final class Frontier {
+  private final List<Spool> spools;
+  private final List<Block> blocks = new ArrayList<>();
+  private final long rows;
+  private final AtomicLongArray live;
+
+  /** Takes over the spools, whose blocks fill the given number of rows. No row is live yet. */
+  public Frontier(List<Spool> spools, long rows) {
+    this.spools = spools;
+    this.rows = rows;
+    for (Spool spool : spools) {
+      blocks.addAll(spool.seal());
+    }
+    live = new AtomicLongArray((int) ((rows + Long.SIZE - 1) / Long.SIZE));
+  }
+
+  /** Marks a row, which is unsigned, as live. No row may be marked twice. */
+  public void mark(int row) {
+    // Adding is one instruction, where an atomic "or" is a loop.
+    live.getAndAdd(row >>> 6, 1L << row);
+  }
+
+  /** The first live row from {@code from} on, or {@code end} if there is none before that. */
+  public long nextLive(long from, long end) {
+    for (long row = from; row < end; row = (row | 63) + 1) {
+      long rest = live.getPlain((int) (row >>> 6)) >>> row;
+      if (rest != 0) {
+        return Math.min(end, row + Long.numberOfTrailingZeros(rest));
+      }
+    }
+    return end;
+  }
+
+  public List<Block> blocks() {
+    return blocks;
+  }
+
+  /** How many candidates the level had. */
+  public long rows() {
+    return rows;
+  }
+
+  /** The size of the blocks, wherever they are. */
+  public long bytes() {
+    long bytes = 0;
+    for (Spool spool : spools) {
+      bytes += spool.bytes();
+    }
+    return bytes;
+  }
+
+  /** Gives the memory back and deletes the files. */
+  public void drop(PagePool.Stash stash) {
+    for (Spool spool : spools) {
+      spool.drop(stash);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package fathom.worker.frontier;
+
+import com.sun.nio.file.ExtendedOpenOption;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Folder;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.zip.CRC32C;
+
+/**
+ * A file of one level that one thread appends to, and that any thread reads after a flush. It holds
+ * bare extents: their places and checksums stay in memory, so it means nothing to another process.
+ */
+final class SpillFile implements AutoCloseable {
+  private final Folder folder;
+  private final Path path;
+  private final FileChannel channel;
+  private final int alignmentBytes;
+  private final ByteBuffer pending;
+  private long writtenBytes;
+
+  /** Some bytes of a spill file. */
+  record Extent(SpillFile file, long offset, int length, int checksum) {
+    /** Copies the bytes to the front of an array. */
+    void read(byte[] into, IoBuffer buffer) {
+      file.read(this, into, buffer.get(file.alignmentBytes));
+    }
+  }
+
+  SpillFile(Folder folder, String extension, IoBuffer buffer) {
+    this.folder = folder;
+    path = folder.newFile(extension);
+    alignmentBytes = folder.alignmentBytes();
+    pending = buffer.get(alignmentBytes).clear();
+    Set<OpenOption> options =
+        new HashSet<>(
+            Set.of(
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    if (folder.isDirect()) {
+      options.add(ExtendedOpenOption.DIRECT);
+    }
+    try {
+      channel = FileChannel.open(path, options);
+    } catch (IOException e) {
+      throw new Fault("cannot create " + path, e);
+    }
+  }
+
+  Extent append(byte[] bytes, int length) {
+    long offset = writtenBytes + pending.position();
+    int done = 0;
+    while (done < length) {
+      int step = Math.min(length - done, pending.remaining());
+      pending.put(bytes, done, step);
+      done += step;
+      if (!pending.hasRemaining()) {
+        flush();
+      }
+    }
+    return new Extent(this, offset, length, checksum(bytes, length));
+  }
+
+  void flush() {
+    pending.limit((int) alignUp(pending.position())).position(0);
+    try {
+      while (pending.hasRemaining()) {
+        int bytes = channel.write(pending, writtenBytes);
+        writtenBytes += bytes;
+        folder.count(bytes);
+      }
+    } catch (IOException e) {
+      throw new Fault("cannot write " + path, e);
+    }
+    pending.clear();
+  }
+
+  private void read(Extent extent, byte[] into, ByteBuffer buffer) {
+    int done = 0;
+    while (done < extent.length) {
+      int skip = (int) ((extent.offset + done) % alignmentBytes);
+      buffer.clear().limit((int) Math.min(buffer.capacity(), alignUp(skip + extent.length - done)));
+      int step = Math.min(extent.length - done, fill(buffer, extent.offset + done - skip) - skip);
+      if (step <= 0) {
+        throw new Fault(path + " is damaged: it ends too early");
+      }
+      buffer.get(skip, into, done, step);
+      done += step;
+    }
+    if (checksum(into, extent.length) != extent.checksum) {
+      throw new Fault(path + " is damaged: wrong checksum at byte " + extent.offset);
+    }
+  }
+
+  private int fill(ByteBuffer buffer, long offset) {
+    try {
+      return channel.read(buffer, offset);
+    } catch (IOException e) {
+      throw new Fault("cannot read " + path, e);
+    }
+  }
+
+  private long alignUp(int bytes) {
+    return ((long) bytes + alignmentBytes - 1) / alignmentBytes * alignmentBytes;
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, 0, length);
+    return (int) crc.getValue();
+  }
+
+  /** Deletes the file. */
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw new Fault("cannot close " + path, e);
+    } finally {
+      Folder.delete(path);
+      folder.count(-writtenBytes);
+      writtenBytes = 0;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package fathom.worker.frontier;
+
+import fathom.worker.resource.Allowance;
+import fathom.worker.resource.Folder;
+import fathom.worker.resource.Lz4;
+import fathom.worker.resource.PagePool;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The blocks that one thread took in for one level: in memory while it lasts, then in a file. */
+public final class Spool {
+  private static final int OBJECT_BYTES = 96;
+
+  /** After a block that would not shrink, this many are written without a try. */
+  private static final int UNTRIED_BLOCKS = 63;
+
+  private final Allowance memory;
+  private final Folder folder;
+  private final IoBuffer buffer;
+  private final List<Block> blocks = new ArrayList<>();
+  private @Nullable SpillFile file;
+  private long memoryBytes;
+  private long bytes;
+  private int untried;
+
+  public Spool(Allowance memory, Folder folder, IoBuffer buffer) {
+    this.memory = memory;
+    this.folder = folder;
+    this.buffer = buffer;
+  }
+
+  /** Adds a block. If it goes to the file, {@code compresses} says whether to try to shrink it. */
+  public void append(
+      byte[] block, long firstRow, int rows, boolean compresses, PagePool.Stash stash) {
+    bytes += block.length;
+    long neededBytes = (long) block.length + OBJECT_BYTES;
+    if (memory.tryTake(neededBytes)) {
+      memoryBytes += neededBytes;
+      blocks.add(new Block(firstRow, rows, Block.Paged.of(block, stash)));
+      return;
+    }
+    if (file == null) {
+      file = new SpillFile(folder, "spool", buffer);
+    }
+    SpillFile target = file;
+    byte[] stored = compresses ? pack(block) : block;
+    Block.Content content = new Block.Spilled(target.append(stored, stored.length), block.length);
+    blocks.add(new Block(firstRow, rows, content));
+  }
+
+  private byte[] pack(byte[] block) {
+    if (untried > 0) {
+      untried--;
+      return block;
+    }
+    byte[] packed = Lz4.pack(block);
+    untried = packed == block ? UNTRIED_BLOCKS : 0;
+    return packed;
+  }
+
+  /** The size of the blocks as they came, wherever they are now. */
+  public long bytes() {
+    return bytes;
+  }
+
+  public boolean isEmpty() {
+    return blocks.isEmpty();
+  }
+
+  /** Ends the writing, and returns the blocks in the order in which they came. */
+  List<Block> seal() {
+    if (file != null) {
+      file.flush();
+    }
+    return blocks;
+  }
+
+  /** Gives the memory back and deletes the file. */
+  public void drop(PagePool.Stash stash) {
+    for (Block block : blocks) {
+      if (block.content() instanceof Block.Paged paged) {
+        for (long[] page : paged.pages()) {
+          stash.give(page);
+        }
+      }
+    }
+    blocks.clear();
+    memory.give(memoryBytes);
+    memoryBytes = 0;
+    if (file != null) {
+      file.close();
+      file = null;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package fathom.worker.resource;
+
+import net.jpountz.lz4.LZ4Factory;
+
+/** Compresses blocks, in pure Java: the native codec would unpack itself in the temp folder. */
+public final class Lz4 {
+  private Lz4() {}
+
+  /** Returns the block compressed, or the block itself if that would save less than a quarter. */
+  public static byte[] pack(byte[] block) {
+    byte[] packed = LZ4Factory.safeInstance().fastCompressor().compress(block);
+    return packed.length < block.length - block.length / 4 ? packed : block;
+  }
+
+  /** Undoes {@link #pack}, given the length of the original block. */
+  public static byte[] unpack(byte[] packed, int lengthBytes) {
+    if (packed.length == lengthBytes) {
+      return packed;
+    }
+    byte[] block = new byte[lengthBytes];
+    if (LZ4Factory.safeInstance().safeDecompressor().decompress(packed, block) != lengthBytes) {
+      throw new Fault("a compressed block has the wrong length");
+    }
+    return block;
+  }
+}

@@ -1,0 +1,55 @@
+package fathom.worker.resource;
+
+import java.util.ArrayDeque;
+
+/**
+ * Equal arrays that hold blocks, candidates and runs in turn. All three outlive the young
+ * generation, so allocating them afresh would fill the old one with garbage at every level. A page
+ * is made when none is free, and comes back with its old content.
+ */
+public final class PagePool {
+  /** The length of a page. */
+  public static final int PAGE_LONGS = 640;
+
+  /** The size of a page's content. */
+  public static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES;
+
+  private static final int HANDFUL = 32;
+
+  private final ArrayDeque<long[]> free = new ArrayDeque<>();
+
+  /** Makes one thread's access to the pool. */
+  public Stash newStash() {
+    return new Stash();
+  }
+
+  private synchronized void move(ArrayDeque<long[]> from, ArrayDeque<long[]> to) {
+    for (int i = 0; i < HANDFUL && !from.isEmpty(); i++) {
+      to.push(from.pop());
+    }
+  }
+
+  /** A few pages that one thread holds, so that it seldom takes the pool's lock. */
+  public final class Stash {
+    private final ArrayDeque<long[]> held = new ArrayDeque<>();
+
+    private Stash() {}
+
+    public long[] take() {
+      if (held.isEmpty()) {
+        move(free, held);
+      }
+      return held.isEmpty() ? new long[PAGE_LONGS] : held.pop();
+    }
+
+    /** Takes a page back. An array of another length is left to the collector. */
+    public void give(long[] page) {
+      if (page.length == PAGE_LONGS) {
+        held.push(page);
+        if (held.size() >= 2 * HANDFUL) {
+          move(held, free);
+        }
+      }
+    }
+  }
+}

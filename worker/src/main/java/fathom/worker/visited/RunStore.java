@@ -1,0 +1,174 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.LRUCache;
+import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileWriter;
+import org.rocksdb.util.Environment;
+
+/** The RocksDB database of a job's stored runs. Whole files go in and out; nothing is ever put. */
+final class RunStore implements AutoCloseable {
+  /** Below the size of a bucket, so that a lookup reads one bucket and no more. */
+  private static final int BLOCK_BYTES = 2048;
+
+  private static final int CACHE_SHARD_BITS = 2;
+
+  private final Folder folder;
+  private final Path path;
+  private final Cache cache;
+  private final Options options;
+  private final EnvOptions writing;
+  private final RocksDB db;
+  private final Set<Path> unfinished = new HashSet<>();
+  private long runs;
+  private long bytes;
+
+  RunStore(Folder folder, long cacheBytes) {
+    this.folder = folder;
+    loadLibrary(folder.path());
+    path = folder.path().resolve("visited");
+    cache = new LRUCache(cacheBytes, CACHE_SHARD_BITS, false, 0.9);
+    options = options(cache, folder.isDirect());
+    writing = new EnvOptions().setUseDirectWrites(folder.isDirect());
+    try {
+      db = RocksDB.open(options, path.toString());
+    } catch (RocksDBException e) {
+      throw fault("open", e);
+    }
+  }
+
+  /** Left to itself, RocksDB unpacks its library in the temp folder, where a kill leaves it. */
+  private static void loadLibrary(Path folder) {
+    try {
+      NativeLibraryLoader.getInstance().loadLibrary(folder.toString());
+      RocksDB.loadLibrary();
+    } catch (IOException | UnsatisfiedLinkError e) {
+      throw new Fault("cannot load RocksDB's native library from " + folder, e);
+    } finally {
+      Folder.delete(folder.resolve(Environment.getJniLibraryFileName("rocksdb")));
+    }
+  }
+
+  private static Options options(Cache cache, boolean direct) {
+    BlockBasedTableConfig tables =
+        new BlockBasedTableConfig()
+            .setBlockSize(BLOCK_BYTES)
+            .setBlockCache(cache)
+            .setCacheIndexAndFilterBlocks(true)
+            .setCacheIndexAndFilterBlocksWithHighPriority(true)
+            .setIndexBlockRestartInterval(16);
+    return new Options()
+        .setCreateIfMissing(true)
+        .setErrorIfExists(true)
+        .setTableFormatConfig(tables)
+        .setCompressionType(CompressionType.NO_COMPRESSION)
+        .setDisableAutoCompactions(true)
+        .setUseDirectReads(direct)
+        .setAllowFAllocate(false)
+        .setMaxFileOpeningThreads(1)
+        .setStatsDumpPeriodSec(0)
+        .setStatsPersistPeriodSec(0)
+        .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL);
+  }
+
+  RocksDB db() {
+    return db;
+  }
+
+  /** The size of the runs' files. */
+  synchronized long bytes() {
+    return bytes;
+  }
+
+  synchronized long newRunId() {
+    return runs++;
+  }
+
+  /** Names a file that this store deletes when it closes, unless it was committed. */
+  synchronized Path newFile() {
+    Path file = folder.newFile("run");
+    unfinished.add(file);
+    return file;
+  }
+
+  SstFileWriter newWriter() {
+    return new SstFileWriter(writing, options);
+  }
+
+  /** Counts a file that is complete, and returns its size. */
+  synchronized long written(Path file) throws IOException {
+    long fileBytes = Files.size(file);
+    count(fileBytes);
+    return fileBytes;
+  }
+
+  /** Makes written runs readable, and deletes the runs that they replace. */
+  void commit(List<Path> files, List<StoredRun> replaced) {
+    List<byte[]> ranges = new ArrayList<>();
+    for (StoredRun run : replaced) {
+      ranges.add(run.keys().of(Column.TAGS, 0));
+      ranges.add(run.keys().end());
+    }
+    // One commit at a time: RocksDB would put files of overlapping commits on different levels.
+    synchronized (db) {
+      try (IngestExternalFileOptions ingest = new IngestExternalFileOptions()) {
+        ingest.setMoveFiles(true).setSnapshotConsistency(false);
+        db.ingestExternalFile(files.stream().map(Path::toString).toList(), ingest);
+        if (!ranges.isEmpty()) {
+          db.deleteFilesInRanges(db.getDefaultColumnFamily(), ranges, false);
+        }
+      } catch (RocksDBException e) {
+        throw fault("write", e);
+      }
+    }
+    synchronized (this) {
+      files.forEach(unfinished::remove);
+      replaced.forEach(run -> count(-run.fileBytes()));
+    }
+  }
+
+  private void count(long addedBytes) {
+    bytes += addedBytes;
+    folder.count(addedBytes);
+  }
+
+  Fault fault(String verb, Exception cause) {
+    return new Fault("cannot " + verb + " the visited set in " + path, cause);
+  }
+
+  Fault damaged() {
+    return new Fault("the visited set in " + path + " is damaged: a bucket is missing");
+  }
+
+  /** Closes the database and deletes its files. */
+  @Override
+  public synchronized void close() {
+    db.close();
+    try (cache;
+        options;
+        writing) {
+      RocksDB.destroyDB(path.toString(), options);
+      unfinished.forEach(Folder::delete);
+      count(-bytes);
+    } catch (RocksDBException e) {
+      throw fault("delete", e);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.Records;
+import fathom.worker.resource.Scale;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileWriter;
+
+/** Writes one run as an SST file, bucket by bucket. */
+final class RunWriter implements AutoCloseable {
+  private final RunStore store;
+  private final RunKeys keys;
+  private final Span span;
+  private final Scale scale;
+  private final Filter filter;
+  private final Path file;
+  private final SstFileWriter writer;
+
+  // Keys must ascend, so these two columns wait until the segment's tags are written.
+  private final List<byte[]> highs = new ArrayList<>();
+  private final List<byte[]> parents = new ArrayList<>();
+  private int bucket;
+
+  RunWriter(RunStore store, RunKeys keys, Span span, Scale scale, Filter filter) {
+    this.store = store;
+    this.keys = keys;
+    this.span = span;
+    this.scale = scale;
+    this.filter = filter;
+    file = store.newFile();
+    writer = store.newWriter();
+    try {
+      writer.open(file.toString());
+    } catch (RocksDBException e) {
+      writer.close();
+      throw store.fault("write", e);
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
+  /** Writes the next bucket of the scale, which may be empty. */
+  void append(Records sorted) {
+    byte[] tagBytes = new byte[sorted.size() * Integer.BYTES];
+    byte[] highBytes = new byte[sorted.size() * Long.BYTES];
+    byte[] parentBytes = new byte[sorted.size() * Long.BYTES];
+    encode(sorted, wrap(tagBytes), wrap(highBytes), wrap(parentBytes));
+    put(Column.TAGS, bucket++, tagBytes);
+    highs.add(highBytes);
+    parents.add(parentBytes);
+    if (highs.size() == keys.segmentBuckets() || bucket == scale.slots()) {
+      flush(Column.HIGHS, highs);
+      flush(Column.PARENTS, parents);
+    }
+  }
+
+  private void encode(Records sorted, ByteBuffer tagsOut, ByteBuffer highsOut, ByteBuffer links) {
+    for (int i = 0; i < sorted.size(); i++) {
+      long high = sorted.high(i);
+      int low = sorted.low(i);
+      filter.add(high, low);
+      tagsOut.putInt(i * Integer.BYTES, Column.tag(high, low));
+      highsOut.putLong(i * Long.BYTES, high);
+      links.putLong(i * Long.BYTES, sorted.parent(i));
+    }
+  }
+
+  private static ByteBuffer wrap(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private void flush(Column column, List<byte[]> values) {
+    for (int i = 0; i < values.size(); i++) {
+      put(column, bucket - values.size() + i, values.get(i));
+    }
+    values.clear();
+  }
+
+  private void put(Column column, int index, byte[] value) {
+    try {
+      writer.put(keys.of(column, index), value);
+    } catch (RocksDBException e) {
+      throw store.fault("write", e);
+    }
+  }
+
+  /** Ends the file. The run can be read once the file is committed. */
+  StoredRun finish() {
+    try {
+      writer.finish();
+      return new StoredRun(keys, span, scale, filter, store.written(file));
+    } catch (RocksDBException | IOException e) {
+      throw store.fault("write", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+}

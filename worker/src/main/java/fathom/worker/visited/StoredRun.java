@@ -1,0 +1,79 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.Records;
+import fathom.worker.resource.Scale;
+import java.nio.ByteBuffer;
+import java.util.OptionalLong;
+
+/**
+ * A run in one file of RocksDB. Only its filter is in memory: the scale says which bucket a
+ * fingerprint is in.
+ */
+record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter, long fileBytes)
+    implements Run {
+
+  int buckets() {
+    return scale.slots();
+  }
+
+  @Override
+  public int confirm(Records candidates, int[] indexes, int count, Workbench bench) {
+    return bench.prober().confirm(this, candidates, indexes, count);
+  }
+
+  @Override
+  public OptionalLong parentOf(long high, Workbench bench) {
+    int bucket = scale.slot(high);
+    try (ColumnReader highs = new ColumnReader(this, Column.HIGHS, bucket, bucket, 1, bench);
+        ColumnReader parents = new ColumnReader(this, Column.PARENTS, bucket, bucket, 1, bench)) {
+      ByteBuffer values = highs.read(bucket);
+      for (int at = 0; at < values.limit(); at += Long.BYTES) {
+        if (values.getLong(at) == high) {
+          return OptionalLong.of(parents.read(bucket).getLong(at));
+        }
+      }
+      return OptionalLong.empty();
+    }
+  }
+
+  @Override
+  public Reader consume(Workbench bench) {
+    return new Reader() {
+      private final ColumnReader tags = whole(Column.TAGS, bench);
+      private final ColumnReader highs = whole(Column.HIGHS, bench);
+      private final ColumnReader parents = whole(Column.PARENTS, bench);
+      private int bucket;
+
+      @Override
+      public boolean next(Records into) {
+        if (bucket == buckets()) {
+          return false;
+        }
+        decode(tags.read(bucket), highs.read(bucket), parents.read(bucket), into);
+        bucket++;
+        return true;
+      }
+
+      @Override
+      public void close() {
+        tags.close();
+        highs.close();
+        parents.close();
+        bench.replace(StoredRun.this);
+      }
+    };
+  }
+
+  private ColumnReader whole(Column column, Workbench bench) {
+    return new ColumnReader(this, column, 0, buckets() - 1, buckets(), bench);
+  }
+
+  private static void decode(ByteBuffer tags, ByteBuffer highs, ByteBuffer parents, Records into) {
+    int states = tags.limit() / Integer.BYTES;
+    for (int i = 0; i < states; i++) {
+      long high = highs.getLong(i * Long.BYTES);
+      int low = Column.tag(high, tags.getInt(i * Integer.BYTES));
+      into.add(high, low, 0, parents.getLong(i * Long.BYTES), 0);
+    }
+  }
+}
