@@ -120,10 +120,15 @@ public final class Build {
         : code;
   }
 
+  /** Has code that depends on nothing computed once, and returns other code as it is. */
+  public static Ir constantIfPure(Site site, Ir code) {
+    return code.facts().has(Facts.IMPURE) ? code : constantIfClosed(site, code);
+  }
+
   /** Has code that depends on nothing but chance computed once, and returns other code as it is. */
   public static Ir constantIfClosed(Site site, Ir code) {
     boolean closed = code.facts().free().isEmpty() && !code.facts().has(Facts.STATEFUL);
-    return closed && !isTrivial(code)
+    return closed && isValue(code.type()) && !isTrivial(code)
         ? new Ir.Constant(Routine.of(List.of(), as(site, Value.class, code)), site)
         : code;
   }

@@ -37,9 +37,13 @@ public final class Circumstances {
     isMuted = muted;
   }
 
-  public void print(Value value) {
+  public boolean isMuted() {
+    return isMuted;
+  }
+
+  public void print(String line) {
     if (!isMuted) {
-      environment.printer().accept(value.toString());
+      environment.printer().accept(line);
     }
   }
 
@@ -65,8 +69,14 @@ public final class Circumstances {
   Value asConstant(long salt, Supplier<Value> evaluation) {
     SplittableRandom outer = random;
     random = new SplittableRandom(Hashes.lowTerm(environment.seed(), salt));
-    Value value = evaluation.get();
-    random = outer;
-    return value;
+    boolean wasMuted = isMuted;
+    // A constant is evaluated only once, so what it prints cannot wait for another time.
+    isMuted = false;
+    try {
+      return evaluation.get();
+    } finally {
+      random = outer;
+      isMuted = wasMuted;
+    }
   }
 }

@@ -52,6 +52,13 @@ public final class Context {
     frame = building;
   }
 
+  /** Makes a context for expressions that read no current state. */
+  public static Context stateless(Environment environment) {
+    Value[] anyState = new Value[environment.variables().size()];
+    Arrays.fill(anyState, BoolValue.FALSE);
+    return new Context(environment, new StateView(new Layout(anyState, List.of()), new SlotTable()));
+  }
+
   public Names names() {
     return environment.names();
   }

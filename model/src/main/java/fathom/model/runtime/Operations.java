@@ -42,8 +42,10 @@ public final class Operations {
     return FiniteSet.of(elements);
   }
 
-  public static Value[] elementsOf(SetValue set) {
-    return set.explicit().elements;
+  /** Whether a function on this domain is computed at once. As in TLC, others wait until used. */
+  public static boolean isTabulated(SetValue domain) {
+    return domain instanceof FiniteSet
+        || (domain instanceof Interval span && (long) span.to - span.from < SetValue.MAX_LISTED);
   }
 
   public static Object[] join(Object[] front, Object[] back) {

@@ -52,6 +52,11 @@ public final class FunctionSet extends SymbolicSet {
   }
 
   @Override
+  public Value pick(SplittableRandom random) {
+    return product().pick(random);
+  }
+
+  @Override
   public boolean isPlainData() {
     return domain.isPlainData() && range.isPlainData();
   }

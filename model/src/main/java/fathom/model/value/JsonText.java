@@ -46,6 +46,11 @@ public final class JsonText {
     return scalar(explicit);
   }
 
+  /** Writes a function as an object, even if it is a sequence. */
+  public static String object(FunctionValue function) {
+    return object(function, JsonText::plain);
+  }
+
   private static String scalar(Value value) {
     return value instanceof Atom atom
         ? quote(atom.text)

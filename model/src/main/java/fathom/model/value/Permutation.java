@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A renaming of model values. */
 public final class Permutation {
+  private static final int MAX_GROUP = 50_000;
+
   /** The image of each model value by its rank; null for those that stay. */
   private final @Nullable ModelValue[] images;
 
@@ -17,6 +19,50 @@ public final class Permutation {
     for (int i = 0; i < mapping.values.length; i++) {
       images[modelValue(mapping.key(i)).rank] = modelValue(mapping.values[i]);
     }
+  }
+
+  /** Returns the group that some permutations generate, or nothing if there are none. */
+  public static List<Permutation> group(FiniteSet generators) {
+    List<Permutation> steps = new ArrayList<>();
+    SetValue moved = FiniteSet.EMPTY;
+    for (Value generator : generators.elements) {
+      FunctionValue mapping = Values.asFunction(generator);
+      if (!FiniteSet.of(mapping.values.clone()).equals(mapping.domain())) {
+        throw EvalError.expected("a permutation", mapping);
+      }
+      steps.add(new Permutation(mapping));
+      moved = Sets.cup(moved, mapping.domain());
+    }
+    FunctionValue identity = FunctionValue.of(moved, moved.explicit().elements);
+    Set<FunctionValue> members = new LinkedHashSet<>(List.of(identity));
+    List<Permutation> needed = new ArrayList<>();
+    for (Permutation step : steps) {
+      if (!members.contains(step.after(identity))) {
+        needed.add(step);
+        close(members, needed);
+      }
+    }
+    return members.size() == 1 ? List.of() : members.stream().map(Permutation::new).toList();
+  }
+
+  private static void close(Set<FunctionValue> members, List<Permutation> steps) {
+    Deque<FunctionValue> open = new ArrayDeque<>(members);
+    while (!open.isEmpty()) {
+      FunctionValue member = open.remove();
+      for (Permutation step : steps) {
+        FunctionValue product = step.after(member);
+        if (members.add(product)) {
+          open.add(product);
+        }
+      }
+      if (members.size() > MAX_GROUP) {
+        throw EvalError.unsupported("a symmetry of more than " + MAX_GROUP + " permutations");
+      }
+    }
+  }
+
+  private FunctionValue after(FunctionValue mapping) {
+    return mapping.withValues(applyAll(mapping.values));
   }
 
   /** Returns the renamed value, which is the same object if it is listed and nothing moves. */

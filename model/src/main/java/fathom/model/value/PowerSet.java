@@ -53,6 +53,11 @@ public final class PowerSet extends SymbolicSet {
   }
 
   @Override
+  public Value pick(SplittableRandom random) {
+    return Sets.listedFilter(base, element -> random.nextBoolean());
+  }
+
+  @Override
   public boolean isPlainData() {
     return base.isPlainData();
   }

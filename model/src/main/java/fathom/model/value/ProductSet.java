@@ -72,6 +72,13 @@ public final class ProductSet extends SymbolicSet {
   }
 
   @Override
+  public Value pick(SplittableRandom random) {
+    Value[] values = new Value[ranges.values.length];
+    Arrays.setAll(values, i -> range(i).pick(random));
+    return ranges.withValues(values);
+  }
+
+  @Override
   public boolean isPlainData() {
     return ranges.isPlainData();
   }

@@ -13,6 +13,16 @@ public abstract sealed class SetValue extends Value permits FiniteSet, SymbolicS
 
   public abstract int size();
 
+  /** Compares the size with a number, also where the size is too large to return. */
+  public boolean hasMoreThan(int count) {
+    return size() > count;
+  }
+
+  /** Returns a random element of a set that is not empty. */
+  public Value pick(SplittableRandom random) {
+    return get(random.nextInt(size()));
+  }
+
   /** Returns the element at a position in TLC's order. */
   public abstract Value get(int index);
 

@@ -50,6 +50,12 @@ public abstract sealed class SymbolicSet extends SetValue
   }
 
   @Override
+  public final boolean hasMoreThan(int count) {
+    requireEnumerable();
+    return count() > count;
+  }
+
+  @Override
   public Value get(int index) {
     return explicit().get(index);
   }

@@ -1,0 +1,166 @@
+package fathom.model.compile;
+
+import fathom.model.ir.Facts;
+import fathom.model.ir.Primitive;
+import fathom.model.syntax.Definition;
+import fathom.model.syntax.Expr;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out what an expression may do, through all the definitions that it uses. An operator is
+ * taken to have the traits of its body and of all its arguments.
+ */
+final class Analysis {
+  static final int STATE = 1;
+  static final int ACTION = 2;
+  static final int TEMPORAL = 4;
+  static final int USES_ENABLED = 8;
+
+  /** As part of an action, it may hold in more than one way. */
+  static final int BRANCHES = 16;
+
+  static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
+
+  private final Resolver resolver;
+  private final Map<Meaning.Defined, Integer> known = new HashMap<>();
+  private final Set<Definition> recursive = new HashSet<>();
+  private final List<Meaning.Defined> open = new ArrayList<>();
+
+  /** The outermost open definition that the current one has used again. */
+  private int cycleStart = Integer.MAX_VALUE;
+
+  Analysis(Resolver resolver) {
+    this.resolver = resolver;
+  }
+
+  boolean has(Term term, int traits) {
+    return (traits(term.expr(), term.scope()) & traits) != 0;
+  }
+
+  boolean has(Meaning.Defined defined, int traits) {
+    return (traits(defined) & traits) != 0;
+  }
+
+  boolean isRecursive(Meaning.Defined defined) {
+    traits(defined);
+    return recursive.contains(defined.definition());
+  }
+
+  private int traits(Expr expr, Scope scope) {
+    if (expr instanceof Expr.Builtin builtin) {
+      return traitsOfBuiltin(builtin, scope);
+    }
+    if (expr instanceof Expr.Substitution substitution) {
+      return traits(substitution.body(), resolver.instance(substitution, scope));
+    }
+    if (expr instanceof Expr.OperatorArgument operator) {
+      return traits(resolver.find(operator.symbol(), scope));
+    }
+    int traits = 0;
+    for (Expr child : Syntax.children(expr)) {
+      traits |= traits(child, scope);
+    }
+    if (expr instanceof Expr.Apply apply) {
+      Meaning meaning = resolver.find(apply.symbol(), scope);
+      boolean isNative =
+          meaning instanceof Meaning.Defined defined
+              && resolver.nativeOf(defined.definition()) != null;
+      return (traits | traits(meaning)) & (isNative ? ~BRANCHES : -1);
+    }
+    if (expr instanceof Expr.Binding binding) {
+      return switch (binding.binder()) {
+        case EXISTS -> traits | BRANCHES;
+        case FOR_ALL -> traits;
+        case TEMPORAL_EXISTS, TEMPORAL_FOR_ALL -> traits | TEMPORAL;
+        default -> traits & ~BRANCHES;
+      };
+    }
+    return expr instanceof Expr.Let ? traits : traits & ~BRANCHES;
+  }
+
+  private int traitsOfBuiltin(Expr.Builtin builtin, Scope scope) {
+    int traits = 0;
+    List<Expr> arguments = builtin.arguments();
+    for (int i = 0; i < arguments.size(); i++) {
+      boolean isTest =
+          switch (builtin.operator()) {
+            case AND, OR -> false;
+            case IF, IMPLIES -> i == 0;
+            case CASE -> i % 2 == 0 && i + 1 < arguments.size();
+            case BOX_ACTION, ANGLE_ACTION -> i == 1;
+            default -> true;
+          };
+      traits |= traits(arguments.get(i), scope) & (isTest ? ~BRANCHES : -1);
+    }
+    return switch (builtin.operator()) {
+      case OR -> traits | BRANCHES;
+      case BOX_ACTION -> traits | ACTION | BRANCHES;
+      case PRIME, UNCHANGED, ANGLE_ACTION, COMPOSE -> traits | ACTION;
+      case ENABLED -> (traits & ~ACTION) | STATE | USES_ENABLED;
+      case ALWAYS, EVENTUALLY, LEADS_TO, WHILE_PLUS, WEAK_FAIRNESS, STRONG_FAIRNESS ->
+          traits | TEMPORAL;
+      default -> traits;
+    };
+  }
+
+  private int traits(@Nullable Meaning meaning) {
+    if (meaning instanceof Meaning.Named named) {
+      if (named.definition != null) {
+        return traits(Resolver.asDefined(named));
+      }
+      int traits = named.traits >= 0 ? named.traits : traits(named.term.expr(), named.term.scope());
+      named.traits = cycleStart == Integer.MAX_VALUE ? traits : -1;
+      return traits;
+    }
+    if (meaning instanceof Meaning.Defined defined) {
+      return traitsOfDefinition(defined);
+    }
+    return meaning == null || meaning instanceof Meaning.Bound ? 0 : STATE;
+  }
+
+  private int traitsOfDefinition(Meaning.Defined defined) {
+    Integer cached = known.get(defined);
+    if (cached != null) {
+      return cached;
+    }
+    Primitive primitive = resolver.nativeOf(defined.definition());
+    if (primitive != null) {
+      return (primitive.effects() & Facts.STATEFUL) != 0 ? STATE : 0;
+    }
+    int depth = depthOf(defined);
+    if (depth >= 0) {
+      cycleStart = Math.min(cycleStart, depth);
+      open.subList(depth, open.size()).forEach(each -> recursive.add(each.definition()));
+      return 0;
+    }
+    int outerStart = cycleStart;
+    cycleStart = Integer.MAX_VALUE;
+    open.add(defined);
+    int traits = traits(defined.definition().body(), defined.scope());
+    open.remove(open.size() - 1);
+    // Inside a cycle, only its outermost definition has seen all of it.
+    if (cycleStart >= open.size()) {
+      known.put(defined, traits);
+      cycleStart = Integer.MAX_VALUE;
+    }
+    cycleStart = Math.min(cycleStart, outerStart);
+    return traits;
+  }
+
+  private int depthOf(Meaning.Defined defined) {
+    for (int depth = 0; depth < open.size(); depth++) {
+      Meaning.Defined other = open.get(depth);
+      if (other.definition() == defined.definition()
+          && (other.scope().module == defined.scope().module || open.size() - depth > 1000)) {
+        return depth;
+      }
+    }
+    return -1;
+  }
+}

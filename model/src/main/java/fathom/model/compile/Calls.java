@@ -1,0 +1,249 @@
+package fathom.model.compile;
+
+import fathom.model.ir.Build;
+import fathom.model.ir.Facts;
+import fathom.model.ir.Ir;
+import fathom.model.ir.Locals;
+import fathom.model.ir.Primitive;
+import fathom.model.ir.Routine;
+import fathom.model.ir.Site;
+import fathom.model.ir.Var;
+import fathom.model.runtime.Closure;
+import fathom.model.syntax.Definition;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Symbol;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Lowers the uses of names. TLA+ passes arguments by name, so an argument is evaluated only if and
+ * where it is used; {@link Locals#bindLazy} and {@link Build#call} make that cheap.
+ */
+final class Calls {
+  private static final Primitive IS_PRIMED = Primitives.context("isPrimed");
+  private static final Primitive APPLY = Primitive.of(Closure.class, "apply", Facts.CHANGES_FRAME);
+  private static final Primitive APPLY_TO_TWO =
+      Primitive.of(Closure.class, "applyToTwo", Facts.CHANGES_FRAME);
+
+  private final Lowering lowering;
+  private final Map<Routine, Ir> constants = new HashMap<>();
+  private int lowered;
+
+  /** What a routine computes from a definition. */
+  enum Form {
+    VALUE,
+    /** A function that is evaluated only where it is applied. */
+    APPLIED,
+    /** In how many ways a guard holds. */
+    WAYS
+  }
+
+  private record Key(Meaning.Defined defined, Form form) {}
+
+  Calls(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  Ir apply(Term term, Expr.Apply apply) {
+    Meaning meaning = lowering.resolver.meaning(apply.symbol(), term.scope());
+    if (meaning instanceof Meaning.Defined defined && needsArgumentText(defined, term)) {
+      if (!lowering.resolver.isInlinable(defined)) {
+        return Primitives.refuse(term.site(), "ENABLED on a recursive operator's argument");
+      }
+      Resolver.Entered entered = lowering.resolver.inline(defined, term, Goal.VALUE);
+      return bind(entered.names(), lowering.value(entered.term()));
+    }
+    return use(term.site(), meaning, arguments(term));
+  }
+
+  /** Under {@code ENABLED}, an argument that is an action or a variable can assign. */
+  private boolean needsArgumentText(Meaning.Defined defined, Term use) {
+    Analysis analysis = lowering.analysis;
+    List<Expr> arguments = ((Expr.Apply) use.expr()).arguments();
+    if (arguments.isEmpty() || !analysis.has(defined, Analysis.USES_ENABLED)) {
+      return false;
+    }
+    int traits = analysis.isRecursive(defined) ? Analysis.ACTION : Analysis.NOT_CONSTANT;
+    return arguments.stream().anyMatch(argument -> analysis.has(use.at(argument), traits));
+  }
+
+  List<Ir> arguments(Term use) {
+    List<Ir> arguments = new ArrayList<>();
+    for (Expr argument : ((Expr.Apply) use.expr()).arguments()) {
+      arguments.add(lowering.value(use.at(argument)));
+    }
+    return arguments;
+  }
+
+  private Ir use(Site site, Meaning meaning, List<Ir> arguments) {
+    if (meaning instanceof Meaning.Bound bound) {
+      return arguments.isEmpty() ? bound.code() : applyClosure(site, bound.code(), arguments);
+    } else if (meaning instanceof Meaning.Variable variable) {
+      return Accesses.variable(site, variable.index());
+    } else if (meaning instanceof Meaning.Named named) {
+      return useNamed(site, named, Form.VALUE);
+    } else if (meaning instanceof Meaning.Hidden hidden) {
+      return Build.choice(
+          site,
+          Build.invoke(site, IS_PRIMED),
+          Build.invoke(site, Primitives.NEXT, Build.integer(hidden.index())),
+          use(site, hidden.replacement(), arguments));
+    }
+    return call(site, (Meaning.Defined) meaning, Form.VALUE, arguments);
+  }
+
+  /** Lowers a function that is about to be applied, as TLC does: only at that key, if it can. */
+  Ir applied(Term term) {
+    Expr expr = term.expr();
+    if (!isConstructor(term)) {
+      return lowering.value(term);
+    }
+    if (expr instanceof Expr.Binding) {
+      return Build.constantIfPure(term.site(), lowering.binders.lazyFunction(term));
+    }
+    Meaning meaning =
+        expr instanceof Expr.Apply apply
+            ? lowering.resolver.meaning(apply.symbol(), term.scope())
+            : null;
+    if (meaning instanceof Meaning.Named named) {
+      return useNamed(term.site(), named, Form.APPLIED);
+    }
+    if (meaning instanceof Meaning.Defined defined) {
+      return needsArgumentText(defined, term) || isRandom(term)
+          ? lowering.value(term)
+          : call(term.site(), defined, Form.APPLIED, arguments(term));
+    }
+    Resolver.Entered entered = Objects.requireNonNull(lowering.resolver.enter(term, Goal.VALUE));
+    return bind(entered.names(), applied(entered.term()));
+  }
+
+  /** A function of random values must be the same one whether it is applied or used whole. */
+  private boolean isRandom(Term term) {
+    Ir whole = lowering.value(term);
+    Facts facts = whole instanceof Ir.Constant known ? known.routine().facts() : whole.facts();
+    return facts.has(Facts.IMPURE);
+  }
+
+  private boolean isConstructor(Term term) {
+    Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
+    return entered == null ? term.binds(Expr.Binder.FUNCTION) : isConstructor(entered.term());
+  }
+
+  private Ir useNamed(Site site, Meaning.Named named, Form form) {
+    if (named.definition != null && lowering.analysis.isRecursive(Resolver.asDefined(named))) {
+      return call(site, Resolver.asDefined(named), form, List.of());
+    }
+    Ir use = named.uses[form.ordinal()];
+    if (use != null) {
+      return use;
+    }
+    Ir value = Build.as(site, Value.class, body(named.term, form));
+    if (Build.isTrivial(value)) {
+      use = value;
+    } else if (named.isByName) {
+      use = lowering.resolver.variable(named.term) >= 0 ? value : Build.shared(site, value);
+    } else {
+      Var var = lowering.locals.lazy();
+      named.pending.add(new Meaning.Pending(var, value, site, lowered++));
+      use = Build.local(var);
+    }
+    named.uses[form.ordinal()] = use;
+    return use;
+  }
+
+  /** Binds, around the code that was lowered in their scope, those of the names that it used. */
+  static Ir bind(List<Meaning.Named> names, Ir body) {
+    List<Meaning.Pending> pending = new ArrayList<>();
+    for (Meaning.Named named : names) {
+      pending.addAll(named.pending);
+    }
+    pending.sort((a, b) -> b.order() - a.order());
+    Ir code = body;
+    for (Meaning.Pending each : pending) {
+      code = Locals.bindLazy(each.site(), each.var(), each.value(), code);
+    }
+    return code;
+  }
+
+  Ir call(Site site, Meaning.Defined defined, Form form, List<Ir> arguments) {
+    Definition definition = defined.definition();
+    Primitive primitive = lowering.resolver.nativeOf(definition);
+    if (primitive != null) {
+      return Library.isRefusal(primitive)
+          ? Primitives.refuse(site, definition.module() + "!" + definition.simpleName())
+          : Build.invoke(site, primitive, arguments);
+    }
+    Routine routine = routine(defined, form);
+    if (!arguments.isEmpty() || form == Form.WAYS || lowering.analysis.isRecursive(defined)) {
+      return Build.call(site, routine, arguments);
+    }
+    Ir call = Build.isTrivial(routine.body()) ? routine.body() : Build.call(site, routine, arguments);
+    // As in TLC, a module's constant has one value, even if it is chosen at random.
+    Ir constant = definition.isTopLevel() ? Build.constantIfClosed(site, call) : call;
+    return constant == call ? call : constants.computeIfAbsent(routine, key -> constant);
+  }
+
+  private Routine routine(Meaning.Defined defined, Form form) {
+    Definition definition = defined.definition();
+    Map<Symbol, Meaning> bound = new HashMap<>();
+    List<Var> parameters = new ArrayList<>();
+    for (Symbol.Declared parameter : definition.parameters()) {
+      parameters.add(parameter(parameter));
+      bound.put(parameter, new Meaning.Bound(Build.local(parameters.get(bound.size()))));
+    }
+    Term body = new Term(definition.body(), defined.scope().entering(definition, null).with(bound));
+    Class<?> type = form == Form.WAYS ? int.class : Value.class;
+    return lowering.routines.get(
+        new Key(defined, form),
+        parameters,
+        type,
+        () -> Build.as(body.site(), type, body(body, form)));
+  }
+
+  Var parameter(Symbol.Declared parameter) {
+    return parameter.arity() == 0 ? lowering.locals.lazy() : lowering.locals.strict(Closure.class);
+  }
+
+  private Ir body(Term term, Form form) {
+    return switch (form) {
+      case VALUE -> lowering.value(term);
+      case APPLIED -> applied(term);
+      case WAYS -> lowering.guards.ways(term);
+    };
+  }
+
+  /** Lowers an operator that is passed as an argument. */
+  Ir closure(Term term, Symbol symbol) {
+    Meaning meaning = lowering.resolver.meaning(symbol, term.scope());
+    if (symbol.arity() == 0) {
+      return use(term.site(), meaning, List.of());
+    }
+    if (meaning instanceof Meaning.Bound bound) {
+      return bound.code();
+    }
+    List<Var> parameters = new ArrayList<>();
+    List<Ir> arguments = new ArrayList<>();
+    for (int i = 0; i < symbol.arity(); i++) {
+      parameters.add(lowering.locals.lazy());
+      arguments.add(Build.local(parameters.get(i)));
+    }
+    Ir body = Build.as(term.site(), Value.class, use(term.site(), meaning, arguments));
+    return Build.closure(Routine.of(parameters, body));
+  }
+
+  private static Ir applyClosure(Site site, Ir closure, List<Ir> arguments) {
+    List<Ir> operands = new ArrayList<>(List.of(closure));
+    for (Ir argument : arguments) {
+      operands.add(Build.delayed(site, argument));
+    }
+    if (arguments.size() > 2) {
+      Ir all = Build.array(site, Object[].class, operands.subList(1, operands.size()));
+      return Build.invoke(site, APPLY, closure, all);
+    }
+    return Build.invoke(site, arguments.size() == 1 ? APPLY : APPLY_TO_TWO, operands);
+  }
+}

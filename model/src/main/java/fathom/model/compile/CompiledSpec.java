@@ -1,0 +1,12 @@
+package fathom.model.compile;
+
+import fathom.model.codegen.Program;
+import fathom.model.runtime.Environment;
+import java.util.List;
+
+/** A spec as runnable parts. */
+public record CompiledSpec(Environment environment, Program program, List<Part> parts) {
+  public List<Part> parts(Part.Role role) {
+    return parts.stream().filter(part -> part.role() == role).toList();
+  }
+}

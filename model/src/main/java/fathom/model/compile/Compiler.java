@@ -1,0 +1,135 @@
+package fathom.model.compile;
+
+import fathom.model.codegen.Generator;
+import fathom.model.codegen.Program;
+import fathom.model.ir.Facts;
+import fathom.model.ir.Var;
+import fathom.model.runtime.Closure;
+import fathom.model.runtime.Context;
+import fathom.model.runtime.Environment;
+import fathom.model.syntax.Spec;
+import fathom.model.syntax.Symbol;
+import fathom.model.value.EvalError;
+import fathom.model.value.FiniteSet;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a spec to JVM classes. */
+public final class Compiler {
+  /** A universal quantifier over more elements than this is checked as one part. */
+  private static final int MAX_SPLIT = 64;
+
+  private final Lowering lowering;
+  private final Splitter splitter;
+  private final List<Formula> formulas = new ArrayList<>();
+
+  private Compiler(Spec spec) {
+    lowering = new Lowering(spec);
+    splitter = new Splitter(lowering);
+  }
+
+  /**
+   * Compiles all that the config names.
+   *
+   * @param printer takes the lines that the spec prints
+   * @throws SpecException if a formula is not of a form that can be checked
+   */
+  public static CompiledSpec compile(Spec spec, long seed, Consumer<String> printer) {
+    Compiler compiler = new Compiler(spec);
+    compiler.lower(spec);
+    Program program = Generator.generate(compiler.splitter.entries());
+    List<Environment.Constant> constants = program.constants();
+    Environment environment =
+        new Environment(
+            compiler.lowering.names,
+            spec.variables().stream().map(Symbol::name).toList(),
+            compiler.lowering.nextSize,
+            constants,
+            new AtomicReferenceArray<>(constants.size()),
+            seed,
+            printer);
+    CompiledSpec compiled = new CompiledSpec(environment, program, new ArrayList<>());
+    Context context = Context.stateless(environment);
+    for (Formula formula : compiler.formulas) {
+      instantiate(formula, new HashMap<>(), context, compiled);
+    }
+    return compiled;
+  }
+
+  private void lower(Spec spec) {
+    Spec.Config config = spec.config();
+    lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
+    lowerPredicates(Part.Role.POSTCONDITION, config.postconditions());
+    Behaviour behaviour = new Behaviour(lowering, config);
+    if (behaviour.next == null) {
+      return;
+    }
+    for (Spec.Named invariant : config.invariants()) {
+      formulas.add(splitter.conjuncts(Part.Role.INVARIANT, invariant.name(), term(invariant)));
+    }
+    for (Spec.Named property : config.properties()) {
+      formulas.add(splitter.property(property.name(), term(property)));
+    }
+    lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
+    lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
+    lowerValue(Part.Role.SYMMETRY, config.symmetry());
+    lowerValue(Part.Role.VIEW, config.view());
+    lowerValue(Part.Role.ALIAS, config.alias());
+    formulas.add(splitter.behaviour(behaviour, behaviour.next));
+  }
+
+  private void lowerPredicates(Part.Role role, List<Spec.Named> predicates) {
+    for (Spec.Named predicate : predicates) {
+      formulas.add(splitter.predicate(role, predicate.name(), term(predicate)));
+    }
+  }
+
+  private void lowerValue(Part.Role role, Spec.@Nullable Named named) {
+    if (named != null) {
+      formulas.add(splitter.leaf(role, named.name(), term(named)));
+    }
+  }
+
+  private Term term(Spec.Named named) {
+    return new Term(named.expr(), lowering.resolver.root);
+  }
+
+  private static void instantiate(
+      Formula formula, Map<Var, Value> bound, Context context, CompiledSpec into) {
+    if (formula instanceof Formula.Leaf leaf) {
+      Closure code = into.program().closure(leaf.code(), bound);
+      boolean isPure = !leaf.code().facts().has(Facts.IMPURE);
+      into.parts().add(new Part(leaf.role(), leaf.name(), leaf.site().place(), code, isPure));
+    } else if (formula instanceof Formula.All all) {
+      all.parts().forEach(part -> instantiate(part, bound, context, into));
+    } else {
+      Formula.Each each = (Formula.Each) formula;
+      FiniteSet set = elements(into.program().closure(each.set().code(), bound), context);
+      if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
+        instantiate(each.whole(), bound, context, into);
+      } else if (set == null) {
+        // The set's own code stands in, so its error comes if and when the search reaches it.
+        instantiate(each.set(), bound, context, into);
+      } else {
+        for (Value element : set.elements) {
+          bound.put(each.var(), element);
+          instantiate(each.body(), bound, context, into);
+        }
+      }
+    }
+  }
+
+  private static @Nullable FiniteSet elements(Closure set, Context context) {
+    try {
+      return (FiniteSet) context.evaluate(set);
+    } catch (EvalError | StackOverflowError e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package fathom.model.compile;
+
+import fathom.model.ir.Routine;
+import fathom.model.ir.Site;
+import fathom.model.ir.Var;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A formula taken apart at its outer disjunctions or conjunctions and constant quantifiers. Each
+ * part is compiled once, and gives a {@link Part} for each value of the names around it.
+ */
+sealed interface Formula {
+  record Leaf(Part.Role role, String name, Site site, Routine code) implements Formula {}
+
+  record All(List<Formula> parts) implements Formula {}
+
+  /**
+   * A quantifier over a constant set.
+   *
+   * @param whole the quantifier as one leaf, for a set that is large or cannot be evaluated
+   */
+  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole)
+      implements Formula {}
+}

@@ -1,0 +1,113 @@
+package fathom.model.compile;
+
+import fathom.model.ir.Build;
+import fathom.model.ir.Ir;
+import fathom.model.ir.Primitive;
+import fathom.model.ir.Site;
+import fathom.model.syntax.Expr;
+import java.util.List;
+
+/**
+ * Counts the ways in which a guard holds. TLC takes each true disjunct and each witness as a branch
+ * of its own, and generates the same successor again. Counting them gives its figure with one run
+ * of the rest of the action.
+ */
+final class Guards {
+  private static final Primitive ADD = Primitives.operation("addWays");
+  private static final Primitive MULTIPLY = Primitives.operation("multiplyWays");
+  private static final Primitive NEW_TALLY = Primitives.operation("newTally");
+  private static final Primitive TALLY = Primitives.operation("tally");
+  private static final Primitive WITNESS = Primitives.operation("tallyWitness");
+  private static final Primitive INSTANCE = Primitives.operation("tallyInstance");
+  private static final Ir ZERO = Build.integer(0);
+  private static final Ir ONE = Build.integer(1);
+
+  private final Lowering lowering;
+
+  Guards(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  Ir ways(Term term) {
+    if (!lowering.analysis.has(term, Analysis.BRANCHES)) {
+      return once(term);
+    }
+    Site site = term.site();
+    Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
+    if (term.expr() instanceof Expr.Apply apply
+        && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Meaning.Defined defined
+        && (entered == null || !needsArgumentText(term, apply))) {
+      return lowering.calls.call(site, defined, Calls.Form.WAYS, lowering.calls.arguments(term));
+    }
+    if (entered != null) {
+      return Calls.bind(entered.names(), ways(entered.term()));
+    }
+    if (term.expr() instanceof Expr.Binding binding && Syntax.isBounded(binding)) {
+      return quantified(term, binding.binder() == Expr.Binder.EXISTS);
+    }
+    if (!(term.expr() instanceof Expr.Builtin builtin)) {
+      return once(term);
+    }
+    return switch (builtin.operator()) {
+      case AND -> conjunction(term.operands());
+      case OR -> disjunction(term.operands());
+      case IF, CASE -> lowering.expressions.conditional(term, int.class, this::ways);
+      case IMPLIES ->
+          Build.choice(site, lowering.truth(term.operand(0)), ways(term.operand(1)), ONE);
+      default -> once(term);
+    };
+  }
+
+  private boolean needsArgumentText(Term use, Expr.Apply apply) {
+    return lowering.analysis.has(use, Analysis.USES_ENABLED)
+        || apply.arguments().stream()
+            .anyMatch(argument -> lowering.analysis.has(use.at(argument), Analysis.BRANCHES));
+  }
+
+  private Ir once(Term term) {
+    return Build.choice(term.site(), lowering.truth(term), ONE, ZERO);
+  }
+
+  private Ir conjunction(List<Term> conjuncts) {
+    Ir product = ways(conjuncts.get(conjuncts.size() - 1));
+    for (int i = conjuncts.size() - 2; i >= 0; i--) {
+      Term conjunct = conjuncts.get(i);
+      Site site = conjunct.site();
+      Ir rest = product;
+      product =
+          !lowering.analysis.has(conjunct, Analysis.BRANCHES)
+              ? Build.choice(site, lowering.truth(conjunct), rest, ZERO)
+              : lowering.locals.with(
+                  site,
+                  ways(conjunct),
+                  first ->
+                      Build.choice(
+                          site,
+                          Build.invoke(site, Primitives.SAME_INT, first, ZERO),
+                          ZERO,
+                          Build.invoke(site, MULTIPLY, first, rest)));
+    }
+    return product;
+  }
+
+  private Ir disjunction(List<Term> disjuncts) {
+    Ir sum = ways(disjuncts.get(0));
+    for (Term disjunct : disjuncts.subList(1, disjuncts.size())) {
+      sum = Build.invoke(disjunct.site(), ADD, sum, ways(disjunct));
+    }
+    return sum;
+  }
+
+  private Ir quantified(Term term, boolean isExists) {
+    Site site = term.site();
+    Primitive step = isExists ? WITNESS : INSTANCE;
+    return lowering.locals.with(
+        site,
+        Build.invoke(site, NEW_TALLY, isExists ? ZERO : ONE),
+        tally ->
+            lowering.locals.with(
+                site,
+                lowering.binders.exists(term, body -> Build.invoke(site, step, tally, ways(body))),
+                unused -> Build.invoke(site, TALLY, tally)));
+  }
+}

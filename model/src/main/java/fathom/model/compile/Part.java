@@ -1,0 +1,30 @@
+package fathom.model.compile;
+
+import fathom.model.Place;
+import fathom.model.runtime.Closure;
+
+/**
+ * A compiled action, or a conjunct of something to check.
+ *
+ * @param name TLC's name for an action; for all else, the name in the config
+ * @param isPure whether its result follows from the slots that it reads, so it may be memoized
+ */
+public record Part(Role role, String name, Place place, Closure code, boolean isPure) {
+  /** What a part is for. */
+  public enum Role {
+    ASSUMPTION,
+    INITIAL_PREDICATE,
+    ACTION,
+    INVARIANT,
+    /** The part of a property that speaks of the initial states. */
+    INITIAL_PROPERTY,
+    /** The {@code [A]_v} of a property's {@code [][A]_v}. */
+    STEP_PROPERTY,
+    CONSTRAINT,
+    ACTION_CONSTRAINT,
+    SYMMETRY,
+    VIEW,
+    ALIAS,
+    POSTCONDITION
+  }
+}

@@ -1,0 +1,206 @@
+package fathom.model.compile;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.SpecException;
+import fathom.model.ir.Build;
+import fathom.model.ir.Facts;
+import fathom.model.ir.Ir;
+import fathom.model.ir.Routine;
+import fathom.model.ir.Site;
+import fathom.model.ir.Var;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Operator;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes actions, invariants and properties apart into a {@link Formula}. */
+final class Splitter {
+  private static final String UNNAMED_ACTION = "Action";
+
+  private final Lowering lowering;
+  private final Analysis analysis;
+  private final List<Routine> entries = new ArrayList<>();
+
+  /** The names that were bound on the way to the part in hand. */
+  private final List<Meaning.Named> names = new ArrayList<>();
+
+  Splitter(Lowering lowering) {
+    this.lowering = lowering;
+    analysis = lowering.analysis;
+  }
+
+  /** Returns the routines that the formulas so far need. */
+  List<Routine> entries() {
+    return entries;
+  }
+
+  Formula.Leaf leaf(Part.Role role, String name, Term term) {
+    return leaf(role, name, term.site(), lowering.value(term));
+  }
+
+  private Formula.Leaf leaf(Part.Role role, String name, Site site, Ir code) {
+    return new Formula.Leaf(role, name, site, entry(site, code));
+  }
+
+  private Routine entry(Site site, Ir code) {
+    Ir closed = Build.as(site, Value.class, Calls.bind(names, code));
+    entries.add(Routine.of(List.of(), closed));
+    return entries.get(entries.size() - 1);
+  }
+
+  Formula.Leaf predicate(Part.Role role, String name, Term term) {
+    return leaf(role, name, term.site(), lowering.truth(term));
+  }
+
+  /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
+  Formula conjuncts(Part.Role role, String name, Term term) {
+    return conjuncts(role, name, term, true);
+  }
+
+  private Formula conjuncts(Part.Role role, String name, Term term, boolean mayQuantify) {
+    Resolver.Entered entered =
+        term.expr() instanceof Expr.Let || !analysis.has(term, Analysis.NOT_CONSTANT)
+            ? null
+            : lowering.resolver.enter(term, Goal.VALUE);
+    if (entered != null) {
+      return inside(entered, inner -> conjuncts(role, name, inner, mayQuantify));
+    }
+    if (term.is(Operator.AND)) {
+      return all(term.operands(), operand -> conjuncts(role, name, operand, mayQuantify));
+    }
+    Formula.Leaf whole = predicate(role, name, term);
+    return mayQuantify && isOverConstants(term, Expr.Binder.FOR_ALL)
+        ? each(term, role, name, whole, body -> conjuncts(role, name, body, false))
+        : whole;
+  }
+
+  Formula behaviour(Behaviour behaviour, Term next) {
+    return inside(
+        new Resolver.Entered(next, behaviour.names),
+        term -> {
+          Ir code = lowering.actions.generator(behaviour.initial, Goal.INITIAL);
+          Site site = behaviour.initial.get(0).site();
+          Formula initial = leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, site, code);
+          return new Formula.All(List.of(initial, actions(term, UNNAMED_ACTION, false)));
+        });
+  }
+
+  /**
+   * Splits the next-state relation. TLC names an action after the last definition that it enters,
+   * and stops at an instance, at arguments that are not constant, and at any other quantifier.
+   */
+  private Formula actions(Term term, String name, boolean isNamed) {
+    Resolver.Entered entered = lowering.resolver.enter(term, Goal.STEP);
+    String inner = name;
+    boolean stops = isNamed;
+    if (term.expr() instanceof Expr.Apply apply && !isNamed) {
+      Meaning meaning = lowering.resolver.find(apply.symbol(), term.scope());
+      inner = (meaning instanceof Meaning.Defined d ? d.definition() : apply.symbol()).name();
+      stops = apply.arguments().stream().anyMatch(a -> !isConstant(term.at(a)));
+    } else if (term.expr() instanceof Expr.Substitution substitution) {
+      stops |= !substitution.replacements().isEmpty();
+    }
+    String action = inner;
+    boolean isFinal = stops;
+    if (entered != null) {
+      return inside(entered, body -> actions(body, action, isFinal));
+    }
+    if (term.is(Operator.OR)) {
+      return all(term.operands(), operand -> actions(operand, action, isFinal));
+    }
+    if (isOverConstants(term, Expr.Binder.EXISTS)) {
+      return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, isFinal));
+    }
+    Ir code = lowering.actions.generator(List.of(term), Goal.STEP);
+    return leaf(Part.Role.ACTION, action, term.site(), code);
+  }
+
+  /** Splits a property into what must hold initially, in every state, and on every step. */
+  Formula property(String name, Term term) {
+    if (!analysis.has(term, Analysis.ACTION | Analysis.TEMPORAL)) {
+      return predicate(Part.Role.INITIAL_PROPERTY, name, term);
+    }
+    Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
+    if (entered != null) {
+      return inside(entered, inner -> property(name, inner));
+    }
+    if (term.is(Operator.AND)) {
+      return all(term.operands(), operand -> property(name, operand));
+    }
+    if (isOverConstants(term, Expr.Binder.FOR_ALL)) {
+      return each(term, Part.Role.INITIAL_PROPERTY, name, null, body -> property(name, body));
+    }
+    if (term.is(Operator.ALWAYS)) {
+      Term always = term.operand(0);
+      if (lowering.resolver.unfold(always).is(Operator.BOX_ACTION)) {
+        return predicate(Part.Role.STEP_PROPERTY, name, always);
+      }
+      if (!analysis.has(always, Analysis.ACTION | Analysis.TEMPORAL)) {
+        return conjuncts(Part.Role.INVARIANT, name, always);
+      }
+    }
+    Place place = term.expr().place();
+    if (analysis.has(term, Analysis.TEMPORAL)) {
+      String message = "the property " + name + " needs liveness checking, which is not supported";
+      throw new SpecException(Outcome.UNSUPPORTED, message, place);
+    }
+    String message = "the property " + name + " is an action: write it as [][A]_vars";
+    throw new SpecException(Outcome.CONFIG_ERROR, message, place);
+  }
+
+  private boolean isConstant(Term term) {
+    return !analysis.has(term, Analysis.NOT_CONSTANT);
+  }
+
+  private boolean isOverConstants(Term term, Expr.Binder binder) {
+    return term.expr() instanceof Expr.Binding binding
+        && binding.binder() == binder
+        && binding.bounds().stream()
+            .allMatch(
+                bound ->
+                    bound.set() != null
+                        && isConstant(term.at(bound.set()))
+                        && !lowering.binders.set(term, bound).facts().has(Facts.IMPURE));
+  }
+
+  private Formula inside(Resolver.Entered entered, Step step) {
+    int mark = names.size();
+    names.addAll(entered.names());
+    Formula formula = step.split(entered.term());
+    names.subList(mark, names.size()).clear();
+    return formula;
+  }
+
+  private static Formula all(List<Term> terms, Step step) {
+    return new Formula.All(terms.stream().map(step::split).toList());
+  }
+
+  private Formula each(
+      Term term, Part.Role role, String name, Formula.@Nullable Leaf whole, Step step) {
+    Site site = term.site();
+    Expr.Binding binding = (Expr.Binding) term.expr();
+    List<Var> vars = new ArrayList<>();
+    Scope scope = term.scope();
+    for (Expr.Bound bound : binding.bounds()) {
+      vars.add(lowering.locals.strict(Value.class));
+      scope = Binders.bind(site, scope, bound, Build.local(vars.get(vars.size() - 1)));
+    }
+    Formula formula = step.split(new Term(binding.body(), scope));
+    for (int i = 0; i < vars.size(); i++) {
+      Expr.Bound bound = binding.bounds().get(i);
+      Ir set = lowering.binders.listed(term, bound);
+      boolean isOutermost = i == vars.size() - 1;
+      formula =
+          new Formula.Each(
+              vars.get(i), leaf(role, name, site, set), formula, isOutermost ? whole : null);
+    }
+    return formula;
+  }
+
+  private interface Step {
+    Formula split(Term term);
+  }
+}

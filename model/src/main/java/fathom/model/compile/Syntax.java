@@ -1,0 +1,64 @@
+package fathom.model.compile;
+
+import fathom.model.syntax.Definition;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Questions about an expression that need no scope. */
+final class Syntax {
+  private Syntax() {}
+
+  /** Returns the expressions directly inside one, without the definitions of a {@code LET}. */
+  static List<Expr> children(Expr expr) {
+    if (expr instanceof Expr.Apply apply) {
+      return apply.arguments();
+    } else if (expr instanceof Expr.Builtin builtin) {
+      return builtin.arguments();
+    } else if (expr instanceof Expr.Binding binding) {
+      return setsAndBody(binding.bounds(), binding.body());
+    } else if (expr instanceof Expr.RecursiveFunction function) {
+      return setsAndBody(function.bounds(), function.body());
+    } else if (expr instanceof Expr.Let let) {
+      return List.of(let.body());
+    } else if (expr instanceof Expr.Except except) {
+      List<Expr> all = new ArrayList<>(List.of(except.base()));
+      for (Expr.Update update : except.updates()) {
+        all.addAll(update.path());
+        all.add(update.value());
+      }
+      return all;
+    }
+    return List.of();
+  }
+
+  private static List<Expr> setsAndBody(List<Expr.Bound> bounds, Expr body) {
+    List<Expr> all = new ArrayList<>();
+    for (Expr.Bound bound : bounds) {
+      if (bound.set() != null) {
+        all.add(bound.set());
+      }
+    }
+    all.add(body);
+    return all;
+  }
+
+  /** Whether an expression surely uses only names that the top level of its module has. */
+  static boolean isTopLevel(Expr expr) {
+    Symbol symbol =
+        expr instanceof Expr.Apply apply
+            ? apply.symbol()
+            : expr instanceof Expr.OperatorArgument operator ? operator.symbol() : null;
+    boolean isLocal =
+        (symbol instanceof Definition definition && !definition.isTopLevel())
+            || (symbol instanceof Symbol.Declared name && name.kind() == Symbol.Kind.PARAMETER)
+            || expr instanceof Expr.At
+            || expr instanceof Expr.Substitution;
+    return !isLocal && children(expr).stream().allMatch(Syntax::isTopLevel);
+  }
+
+  static boolean isBounded(Expr.Binding binding) {
+    return binding.bounds().stream().allMatch(bound -> bound.set() != null);
+  }
+}

@@ -1,0 +1,25 @@
+package fathom.model.library;
+
+import fathom.model.runtime.Context;
+import fathom.model.value.FunctionValue;
+import fathom.model.value.JsonText;
+import fathom.model.value.SetValue;
+import fathom.model.value.Value;
+import fathom.model.value.Values;
+
+/** The pure operators of {@code Json}. */
+public final class JsonModule {
+  private JsonModule() {}
+
+  public static Value toJson(Context context, Value value) {
+    return context.names().string(JsonText.plain(value));
+  }
+
+  public static Value toJsonArray(Context context, Value value) {
+    return toJson(context, value instanceof SetValue ? value : Values.asFunction(value));
+  }
+
+  public static Value toJsonObject(Context context, FunctionValue function) {
+    return context.names().string(JsonText.object(function));
+  }
+}

@@ -1,0 +1,60 @@
+package fathom.model.library;
+
+import fathom.model.runtime.Context;
+import fathom.model.value.EvalError;
+import fathom.model.value.FiniteSet;
+import fathom.model.value.IntValue;
+import fathom.model.value.PowerSet;
+import fathom.model.value.Printer;
+import fathom.model.value.SetValue;
+import fathom.model.value.Value;
+import fathom.model.value.ValueList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+
+/** {@code Randomization}. The choices follow from the job's seed, and differ from TLC's. */
+public final class RandomizationModule {
+  private RandomizationModule() {}
+
+  public static FiniteSet randomSubset(Context context, int size, SetValue set) {
+    if (size < 0) {
+      throw EvalError.expected("a size of at least 0", IntValue.of(size));
+    }
+    if (!set.hasMoreThan(size)) {
+      return set.explicit();
+    }
+    Set<Value> picked = new HashSet<>();
+    while (picked.size() < size) {
+      picked.add(pick(context.circumstances().random(), set));
+    }
+    return FiniteSet.of(picked.toArray(new Value[0]));
+  }
+
+  public static FiniteSet randomSetOfSubsets(Context context, int count, int size, FiniteSet set) {
+    if (count < 0 || size < 0 || size > set.size() || !new PowerSet(set).hasMoreThan(count - 1)) {
+      throw new EvalError(
+          "cannot pick " + count + " subsets of about " + size + " from " + Printer.brief(set));
+    }
+    SplittableRandom random = context.circumstances().random();
+    ValueList subsets = new ValueList(count);
+    for (int i = 0; i < count; i++) {
+      subsets.add(subset(set, () -> random.nextInt(set.size()) < size));
+    }
+    return FiniteSet.of(subsets.toArray());
+  }
+
+  static Value pick(SplittableRandom random, SetValue set) {
+    if (!set.hasMoreThan(0)) {
+      throw new EvalError("cannot pick an element of the empty set");
+    }
+    return set.pick(random);
+  }
+
+  private static FiniteSet subset(FiniteSet set, Supplier<Boolean> takes) {
+    return FiniteSet.ofSorted(
+        Arrays.stream(set.elements).filter(element -> takes.get()).toArray(Value[]::new));
+  }
+}

@@ -1,0 +1,113 @@
+package fathom.model.library;
+
+import fathom.model.runtime.Closure;
+import fathom.model.runtime.Context;
+import fathom.model.value.FiniteSet;
+import fathom.model.value.FunctionValue;
+import fathom.model.value.Interval;
+import fathom.model.value.Order;
+import fathom.model.value.StringValue;
+import fathom.model.value.Value;
+import fathom.model.value.ValueList;
+import fathom.model.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The operators of {@code SequencesExt} whose definitions are too slow, or fail on strings. */
+public final class SequencesExtModule {
+  private SequencesExtModule() {}
+
+  public static FunctionValue setToSeq(FiniteSet set) {
+    return FunctionValue.tuple(set.elements);
+  }
+
+  public static FiniteSet setToSeqs(FiniteSet set) {
+    return FiniteSet.ofSorted(Combinations.orderings(set));
+  }
+
+  public static Value foldSeq(Context context, Closure op, Value base, FunctionValue sequence) {
+    return FoldsModule.fold(context, op, base, sequence.values);
+  }
+
+  public static Value foldLeft(Context context, Closure op, Value base, Value[] items) {
+    Value result = base;
+    for (Value item : items) {
+      result = op.applyToTwo(context, result, item);
+    }
+    return result;
+  }
+
+  public static Value foldRight(Context context, Closure op, Value[] items, Value base) {
+    Value result = base;
+    for (int i = items.length - 1; i >= 0; i--) {
+      result = op.applyToTwo(context, items[i], result);
+    }
+    return result;
+  }
+
+  public static Value foldLeftDomain(Context context, Closure op, Value base, Value[] items) {
+    return foldLeft(context, op, base, new Interval(1, items.length).explicit().elements);
+  }
+
+  public static Value foldRightDomain(Context context, Closure op, Value[] items, Value base) {
+    return foldRight(context, op, new Interval(1, items.length).explicit().elements, base);
+  }
+
+  public static Value flattenSeq(Context context, Value[] sequences) {
+    if (sequences.length > 0 && sequences[0] instanceof StringValue) {
+      String text = Arrays.stream(sequences).map(Values::asString).collect(Collectors.joining());
+      return context.names().string(text);
+    }
+    ValueList all = new ValueList(sequences.length);
+    for (Value sequence : sequences) {
+      for (Value item : Values.asSequence(sequence)) {
+        all.add(item);
+      }
+    }
+    return FunctionValue.tuple(all.toArray());
+  }
+
+  public static boolean isPrefix(Context context, Value prefix, Value sequence) {
+    int length = SequencesModule.len(prefix);
+    return length <= SequencesModule.len(sequence)
+        && Order.equal(prefix, SequencesModule.subSeq(context, sequence, 1, length));
+  }
+
+  public static Value longestCommonPrefix(Context context, FiniteSet sequences) {
+    Value first = SequencesModule.head(sequences.elements);
+    Value prefix = first;
+    for (Value other : sequences.elements) {
+      while (!isPrefix(context, prefix, other)) {
+        prefix = SequencesModule.subSeq(context, first, 1, SequencesModule.len(prefix) - 1);
+      }
+    }
+    return prefix;
+  }
+
+  public static Value replaceAllSubSeqs(Context context, Value with, Value part, Value sequence) {
+    return replace(context, with, part, sequence, Integer.MAX_VALUE);
+  }
+
+  public static Value replaceFirstSubSeq(Context context, Value with, Value part, Value sequence) {
+    return replace(context, with, part, sequence, 1);
+  }
+
+  private static Value replace(Context context, Value with, Value part, Value sequence, int most) {
+    int length = SequencesModule.len(sequence);
+    int width = SequencesModule.len(part);
+    List<Value> pieces = new ArrayList<>();
+    int from = 1;
+    for (int at = 1; at + width - 1 <= length && pieces.size() / 2 < most; at++) {
+      if (at >= from
+          && Order.equal(part, SequencesModule.subSeq(context, sequence, at, at + width - 1))) {
+        pieces.add(SequencesModule.subSeq(context, sequence, from, at - 1));
+        pieces.add(with);
+        from = at + width;
+      }
+    }
+    pieces.add(SequencesModule.subSeq(context, sequence, from, length));
+    return flattenSeq(context, pieces.toArray(new Value[0]));
+  }
+}

@@ -1,0 +1,92 @@
+package fathom.model.library;
+
+import fathom.model.runtime.Closure;
+import fathom.model.runtime.Context;
+import fathom.model.value.EvalError;
+import fathom.model.value.FunctionValue;
+import fathom.model.value.Printer;
+import fathom.model.value.SequenceSet;
+import fathom.model.value.SetValue;
+import fathom.model.value.StringValue;
+import fathom.model.value.Value;
+import fathom.model.value.ValueList;
+import fathom.model.value.Values;
+
+/** {@code Sequences}. As in TLC, some of its operators also take strings. */
+public final class SequencesModule {
+  private SequencesModule() {}
+
+  public static SetValue seq(SetValue base) {
+    return new SequenceSet(base);
+  }
+
+  public static int len(Value sequence) {
+    return sequence instanceof StringValue string
+        ? string.text.length()
+        : Values.asSequence(sequence).length;
+  }
+
+  public static Value head(Value[] items) {
+    if (items.length == 0) {
+      throw new EvalError("Head of the empty sequence");
+    }
+    return items[0];
+  }
+
+  public static Value tail(Context context, Value sequence) {
+    int length = len(sequence);
+    if (length == 0) {
+      throw new EvalError("Tail of the empty sequence");
+    }
+    return subSeq(context, sequence, 2, length);
+  }
+
+  public static FunctionValue append(Value[] items, Value item) {
+    Value[] longer = new Value[items.length + 1];
+    System.arraycopy(items, 0, longer, 0, items.length);
+    longer[items.length] = item;
+    return FunctionValue.tuple(longer);
+  }
+
+  public static Value concatenate(Context context, Value front, Value back) {
+    if (front instanceof StringValue string) {
+      return context.names().string(string.text + Values.asString(back));
+    }
+    Value[] first = Values.asSequence(front);
+    Value[] second = Values.asSequence(back);
+    if (first.length == 0 || second.length == 0) {
+      return first.length == 0 ? back : front;
+    }
+    Value[] both = new Value[first.length + second.length];
+    System.arraycopy(first, 0, both, 0, first.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return FunctionValue.tuple(both);
+  }
+
+  public static Value subSeq(Context context, Value sequence, int from, int to) {
+    int length = len(sequence);
+    if (from <= to && (from < 1 || to > length)) {
+      throw new EvalError(
+          "SubSeq from " + from + " to " + to + " leaves the domain of " + Printer.brief(sequence));
+    }
+    if (sequence instanceof StringValue string) {
+      return context.names().string(from > to ? "" : string.text.substring(from - 1, to));
+    }
+    if (from > to) {
+      return FunctionValue.EMPTY;
+    }
+    Value[] items = new Value[to - from + 1];
+    System.arraycopy(Values.asSequence(sequence), from - 1, items, 0, items.length);
+    return FunctionValue.tuple(items);
+  }
+
+  public static FunctionValue selectSeq(Context context, Value[] items, Closure test) {
+    ValueList kept = new ValueList(items.length);
+    for (Value item : items) {
+      if (test.test(context, item)) {
+        kept.add(item);
+      }
+    }
+    return FunctionValue.tuple(kept.toArray());
+  }
+}

@@ -1,0 +1,178 @@
+package fathom.model.tla;
+
+import fathom.model.compile.Part;
+import fathom.model.runtime.Context;
+import fathom.model.state.IntList;
+import fathom.model.state.Layout;
+import fathom.model.state.SlotTable;
+import fathom.model.state.StateView;
+import fathom.model.value.BoolValue;
+import fathom.model.value.Value;
+import java.util.Arrays;
+
+/**
+ * One thread's current state, and the steps from it.
+ *
+ * <p>A step is a run of ints in a list: its action's index, how many times TLC generates it, the
+ * number of slots that it may change, and their new ids.
+ */
+final class Cursor {
+  static final int ACTION = 0;
+  static final int WEIGHT = 1;
+  static final int CHANGE_COUNT = 2;
+  static final int CHANGES = 3;
+
+  final SlotTable table = new SlotTable();
+  final StateView view;
+  final Context context;
+  final int slots;
+
+  /** The current state's ids, and after them those of a step that is shown. */
+  final int[] ids;
+
+  /** The current state's fingerprint, before any symmetry or view. */
+  long high;
+
+  int low;
+  int depth;
+
+  /** The fingerprint after the step that {@link #measure} was last given. */
+  long nextHigh;
+
+  int nextLow;
+
+  private final Layout layout;
+  private final IntList scratch = new IntList();
+  private final int[] replaced;
+  private long formerHigh;
+  private int formerLow;
+
+  private IntList recorded = scratch;
+  private int action;
+  private final Runnable recorder = this::recordStep;
+
+  Cursor(Plan plan) {
+    layout = plan.layout();
+    view = new StateView(layout, table);
+    context = new Context(plan.spec().environment(), view);
+    slots = layout.slots();
+    ids = view.ids;
+    replaced = new int[slots];
+  }
+
+  /** Takes the state that now stands in {@link #ids} as the current one. */
+  void arrive(int stateDepth) {
+    long sumHigh = 0;
+    int sumLow = 0;
+    for (int slot = 0; slot < slots; slot++) {
+      sumHigh += table.high(ids[slot]);
+      sumLow += table.low(ids[slot]);
+    }
+    become(sumHigh, sumLow, stateDepth);
+  }
+
+  private void become(long stateHigh, int stateLow, int stateDepth) {
+    high = stateHigh;
+    low = stateLow;
+    depth = stateDepth;
+    context.circumstances().enter(stateHigh, stateDepth);
+  }
+
+  void load(Value[] state, int stateDepth) {
+    scratch.size = 0;
+    for (int variable = 0; variable < state.length; variable++) {
+      view.write(variable, state[variable], scratch);
+    }
+    for (int i = 0; i < scratch.size; i++) {
+      ids[table.slot(scratch.items[i])] = scratch.items[i];
+    }
+    arrive(stateDepth);
+  }
+
+  Value[] values() {
+    Value[] state = new Value[layout.variables()];
+    Arrays.setAll(state, variable -> view.variable(variable, false));
+    return state;
+  }
+
+  void clearTable() {
+    table.clear();
+    Arrays.fill(ids, 0);
+  }
+
+  /** Appends an action's steps to a list. */
+  void takeSteps(int index, Part part, IntList steps) {
+    action = index;
+    recorded = steps;
+    context.takeSteps(part.code(), recorder);
+  }
+
+  private void recordStep() {
+    int start = recorded.size;
+    recorded.reserve(CHANGES);
+    recorded.size += CHANGES;
+    context.writeChanges(recorded);
+    recorded.items[start + ACTION] = action;
+    recorded.items[start + WEIGHT] = context.weight();
+    recorded.items[start + CHANGE_COUNT] = recorded.size - start - CHANGES;
+  }
+
+  /** Returns the position after a step. */
+  static int end(int[] steps, int at) {
+    return at + CHANGES + steps[at + CHANGE_COUNT];
+  }
+
+  /** Works out a successor's fingerprint from what the step changes. */
+  void measure(int[] steps, int at) {
+    long sumHigh = high;
+    int sumLow = low;
+    for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
+      int id = steps[i];
+      int old = ids[table.slot(id)];
+      sumHigh += table.high(id) - table.high(old);
+      sumLow += table.low(id) - table.low(old);
+    }
+    nextHigh = sumHigh;
+    nextLow = sumLow;
+  }
+
+  /** Writes a successor's ids. */
+  void copy(int[] steps, int at, int[] row, int offset) {
+    System.arraycopy(ids, 0, row, offset, slots);
+    for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
+      row[offset + table.slot(steps[i])] = steps[i];
+    }
+  }
+
+  /** Makes a step the one that primed variables refer to. */
+  void show(int[] steps, int at) {
+    copy(steps, at, ids, slots);
+  }
+
+  /** Makes the successor that was last measured the current state, until {@link #leave}. */
+  void enter(int[] steps, int at) {
+    for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
+      int id = steps[at + CHANGES + i];
+      replaced[i] = ids[table.slot(id)];
+      ids[table.slot(id)] = id;
+    }
+    formerHigh = high;
+    formerLow = low;
+    become(nextHigh, nextLow, depth + 1);
+  }
+
+  void leave(int[] steps, int at) {
+    for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
+      ids[table.slot(replaced[i])] = replaced[i];
+    }
+    become(formerHigh, formerLow, depth - 1);
+  }
+
+  /** Evaluates a predicate, on the step that is shown if it speaks of steps. */
+  boolean holds(Part part) {
+    boolean onStep =
+        part.role() == Part.Role.STEP_PROPERTY || part.role() == Part.Role.ACTION_CONSTRAINT;
+    return BoolValue.TRUE
+        == (onStep ? context.evaluateOnStep(part.code()) : context.evaluate(part.code()));
+  }
+}

@@ -1,0 +1,205 @@
+package fathom.model.tla;
+
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.compile.Part;
+import fathom.model.runtime.Circumstances;
+import fathom.model.runtime.Context;
+import fathom.model.state.IntList;
+import fathom.model.value.EvalError;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes steps the slow way, in TLC's order and with no memo, and says exactly what they break. */
+final class Inspector {
+  /**
+   * A finding and what shows it.
+   *
+   * @param state the state that ends the trace, if it is not the current one
+   */
+  record Fault(Finding finding, Value @Nullable [] state, @Nullable Problem problem) {}
+
+  /** Takes what an inspection meets. */
+  interface Listener {
+    /** Takes a state that the constraints allow, which is the cursor's until this returns. */
+    default void state(String action, long high, int low, long rank) {}
+
+    void fault(Fault fault);
+  }
+
+  private final Plan plan;
+  private final Cursor cursor;
+  private final Reduction reduction;
+  private final List<Part> actions;
+  private final List<Part> invariants;
+  private final List<Part> initialProperties;
+  private final List<Part> stepProperties;
+  private final List<Part> constraints;
+  private final List<Part> actionConstraints;
+  private final IntList steps = new IntList();
+  private long generated;
+
+  /** The action that led to the state in hand, and what went wrong on the way. */
+  private String action = "";
+
+  private final List<Fault> faults = new ArrayList<>();
+
+  Inspector(Plan plan, Cursor cursor, Reduction reduction) {
+    this.plan = plan;
+    this.cursor = cursor;
+    this.reduction = reduction;
+    actions = plan.parts(Part.Role.ACTION);
+    invariants = plan.parts(Part.Role.INVARIANT);
+    initialProperties = plan.parts(Part.Role.INITIAL_PROPERTY);
+    stepProperties = plan.parts(Part.Role.STEP_PROPERTY);
+    constraints = plan.parts(Part.Role.CONSTRAINT);
+    actionConstraints = plan.parts(Part.Role.ACTION_CONSTRAINT);
+  }
+
+  /**
+   * Goes through the initial states, and returns how many were generated.
+   *
+   * @param surelyHolds a quick test of the invariants in the cursor's state
+   */
+  long initialStates(Listener listener, Supplier<Boolean> surelyHolds) {
+    generated = 0;
+    Context builder = Context.stateless(plan.spec().environment());
+    builder.circumstances().mute(cursor.context.circumstances().isMuted());
+    for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
+      action = part.name();
+      try {
+        builder.initialize(
+            part.code(),
+            () -> {
+              generated += builder.weight();
+              cursor.load(builder.nextState(), 1);
+              if (!surelyHolds.get()) {
+                check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
+              }
+              check(initialProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
+              finishState(allow(constraints), listener);
+            });
+      } catch (EvalError | StackOverflowError e) {
+        listener.fault(error(e, part, Outcome.SPEC_ERROR, false));
+      }
+    }
+    return generated;
+  }
+
+  /**
+   * Goes through the successors of the current state. What the spec prints is dropped.
+   *
+   * @param everyInvariant whether to check the invariants also where the constraints hold
+   */
+  void successors(Listener listener, boolean everyInvariant) {
+    Circumstances circumstances = cursor.context.circumstances();
+    boolean wasMuted = circumstances.isMuted();
+    circumstances.mute(true);
+    boolean isStuck = true;
+    for (int index = 0; index < actions.size(); index++) {
+      action = actions.get(index).name();
+      isStuck &= !takeSteps(index, listener);
+      for (int at = 0; at < steps.size; at = Cursor.end(steps.items, at)) {
+        examine(steps.items, at, listener, everyInvariant);
+      }
+    }
+    circumstances.mute(wasMuted);
+    if (isStuck && plan.checksDeadlock()) {
+      listener.fault(new Fault(new Finding(Outcome.DEADLOCK, "Deadlock", "", false), null, null));
+    }
+  }
+
+  /** Lists an action's steps, and returns whether it has any or fails. */
+  private boolean takeSteps(int index, Listener listener) {
+    steps.size = 0;
+    try {
+      cursor.takeSteps(index, actions.get(index), steps);
+      return steps.size > 0;
+    } catch (EvalError | StackOverflowError e) {
+      steps.size = 0;
+      listener.fault(error(e, actions.get(index), Outcome.SPEC_ERROR, false));
+      return true;
+    }
+  }
+
+  private void examine(int[] all, int at, Listener listener, boolean everyInvariant) {
+    cursor.measure(all, at);
+    cursor.show(all, at);
+    check(stepProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
+    cursor.enter(all, at);
+    boolean isAllowed = allow(constraints);
+    cursor.leave(all, at);
+    isAllowed = isAllowed && allow(actionConstraints);
+    cursor.enter(all, at);
+    if (everyInvariant || !isAllowed) {
+      check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
+    }
+    finishState(isAllowed, listener);
+    cursor.leave(all, at);
+  }
+
+  /** Reports the cursor's state and the faults that it ends. */
+  private void finishState(boolean isAllowed, Listener listener) {
+    boolean isKnown = isAllowed && fingerprint();
+    for (Fault fault : faults) {
+      listener.fault(new Fault(fault.finding(), cursor.values(), fault.problem()));
+    }
+    faults.clear();
+    if (isKnown) {
+      listener.state(action, reduction.high, reduction.low, cursor.high);
+    }
+  }
+
+  private boolean fingerprint() {
+    try {
+      reduction.ofState();
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      faults.add(error(e, plan.parts(Part.Role.VIEW).get(0), Outcome.SPEC_ERROR, true));
+      return false;
+    }
+  }
+
+  /** Checks each rule up to its first conjunct that is not true. */
+  private void check(List<Part> parts, Outcome broken, Outcome failing) {
+    String settled = null;
+    for (Part part : parts) {
+      try {
+        if (!part.name().equals(settled) && !cursor.holds(part)) {
+          settled = part.name();
+          faults.add(new Fault(new Finding(broken, part.name(), action, true), null, null));
+        }
+      } catch (EvalError | StackOverflowError e) {
+        settled = part.name();
+        faults.add(error(e, part, failing, true));
+      }
+    }
+  }
+
+  private boolean allow(List<Part> parts) {
+    for (Part part : parts) {
+      try {
+        if (!cursor.holds(part)) {
+          return false;
+        }
+      } catch (EvalError | StackOverflowError e) {
+        faults.add(error(e, part, Outcome.SPEC_ERROR, true));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Fault error(Throwable error, Part part, Outcome plain, boolean stepped) {
+    Problem problem = plan.problems().of(error, part);
+    // Where the stack runs out varies from run to run, and a replay must meet the same finding.
+    Place place = error instanceof EvalError ? problem.place() : part.place();
+    Outcome outcome = Problems.outcome(error, plain);
+    return new Fault(new Finding(outcome, String.valueOf(place), action, stepped), null, problem);
+  }
+}

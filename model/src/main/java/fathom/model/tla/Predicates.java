@@ -1,0 +1,59 @@
+package fathom.model.tla;
+
+import fathom.model.compile.Part;
+import fathom.model.state.IntList;
+import fathom.model.value.EvalError;
+import java.util.List;
+
+/** A conjunction of parts, tested through a {@link Memo}. */
+final class Predicates {
+  private final List<Part> parts;
+  private final Cursor cursor;
+  private final Memo memo;
+  private final boolean isMemoized;
+  private final IntList failures = new IntList();
+
+  Predicates(List<Part> parts, Cursor cursor, long budgetBytes) {
+    this.parts = parts;
+    this.cursor = cursor;
+    isMemoized = budgetBytes > 0 && parts.stream().allMatch(Part::isPure);
+    memo = new Memo(parts, cursor.view, this::test, budgetBytes);
+  }
+
+  boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
+  boolean hold() {
+    if (!isMemoized) {
+      return holdInOrder();
+    }
+    failures.size = 0;
+    try {
+      memo.collect(failures);
+      return failures.size == 0;
+    } catch (EvalError | StackOverflowError e) {
+      // The memo also runs the parts after a false one, whose errors do not count.
+      return holdInOrder();
+    }
+  }
+
+  void forget() {
+    memo.clear();
+  }
+
+  private void test(int index, IntList output) {
+    if (!cursor.holds(parts.get(index))) {
+      output.add(index);
+    }
+  }
+
+  private boolean holdInOrder() {
+    for (int i = 0; i < parts.size(); i++) {
+      if (!cursor.holds(parts.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

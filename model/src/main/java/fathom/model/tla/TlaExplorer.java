@@ -1,0 +1,222 @@
+package fathom.model.tla;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.compile.Part;
+import fathom.model.state.BlockReader;
+import fathom.model.state.BlockWriter;
+import fathom.model.state.IntList;
+import fathom.model.value.EvalError;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The fast path of expansion. It only notices that something is wrong at a state, and leaves it to
+ * the {@link Inspector} to say what.
+ */
+final class TlaExplorer implements Explorer {
+  private static final int[] NO_STEP = new int[Cursor.CHANGES];
+
+  private final Cursor cursor;
+  private final Reduction reduction;
+  private final Inspector inspector;
+  private final BlockReader reader;
+  private final BlockWriter writer;
+  private final boolean checksDeadlock;
+  private final boolean isReduced;
+  private final boolean checksSteps;
+  private final long tableBudgetBytes;
+
+  private final Memo actions;
+  private final Predicates invariants;
+  private final Predicates constraints;
+  private final Predicates actionConstraints;
+  private final Predicates stepProperties;
+
+  private final IntList steps = new IntList();
+  private boolean hasFingerprint;
+  private long fingerprint;
+
+  /** The step that the sink is being handed. */
+  private int[] handed = NO_STEP;
+
+  private int handedAt;
+
+  /** What the open block took when the table was last emptied, which no reset can free. */
+  private long blockBytes;
+
+  TlaExplorer(Plan plan, long budgetBytes) {
+    cursor = new Cursor(plan);
+    reduction = Reduction.of(plan, cursor);
+    inspector = new Inspector(plan, cursor, reduction);
+    reader = new BlockReader(plan.spec().environment().names(), cursor.table, cursor.slots);
+    writer = new BlockWriter(cursor.table, cursor.slots);
+    checksDeadlock = plan.checksDeadlock();
+    isReduced = !(reduction instanceof Reduction.None);
+    tableBudgetBytes = budgetBytes / 2;
+    long share = plan.memoizes() ? budgetBytes / 32 : 0;
+    Part[] parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
+    Memo.Runner runner = (index, output) -> cursor.takeSteps(index, parts[index], output);
+    actions = new Memo(List.of(parts), cursor.view, runner, 10 * share);
+    invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
+    constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
+    actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
+    stepProperties = new Predicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
+  }
+
+  @Override
+  public long initialStates(Sink sink) {
+    handed = NO_STEP;
+    handedAt = 0;
+    return inspector.initialStates(
+        new Inspector.Listener() {
+          @Override
+          public void state(String action, long high, int low, long rank) {
+            sink.state(high, low, isReduced ? rank : 0);
+          }
+
+          @Override
+          public void fault(Inspector.Fault fault) {
+            sink.finding(fault.finding());
+          }
+        },
+        this::holds);
+  }
+
+  @Override
+  public int open(byte[] block) {
+    return reader.open(block);
+  }
+
+  @Override
+  public void select(int index, int depth) {
+    reader.read(index, cursor.ids);
+    cursor.arrive(depth);
+    hasFingerprint = false;
+  }
+
+  @Override
+  public long fingerprint() {
+    if (!hasFingerprint) {
+      reduction.ofState();
+      fingerprint = reduction.high;
+      hasFingerprint = true;
+    }
+    return fingerprint;
+  }
+
+  @Override
+  public boolean holds() {
+    try {
+      return invariants.hold();
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  @Override
+  public long expand(Sink sink) {
+    fingerprint();
+    long generated = 0;
+    boolean isSound = true;
+    try {
+      steps.size = 0;
+      actions.collect(steps);
+      int[] all = steps.items;
+      handed = all;
+      for (int at = 0; at < steps.size; at = Cursor.end(all, at)) {
+        generated += all[at + Cursor.WEIGHT];
+        isSound &= takeStep(all, at, sink);
+      }
+    } catch (EvalError | StackOverflowError e) {
+      isSound = false;
+    }
+    if ((!isSound || (generated == 0 && checksDeadlock)) && !report(sink, false)) {
+      throw new IllegalStateException("a fault in a step did not come again when it was examined");
+    }
+    return generated;
+  }
+
+  /** Hands over a successor if the constraints allow it, and returns whether it breaks no rule. */
+  private boolean takeStep(int[] all, int at, Sink sink) {
+    cursor.measure(all, at);
+    boolean isSound = true;
+    if (checksSteps) {
+      cursor.show(all, at);
+      isSound = stepProperties.hold();
+    }
+    boolean isAllowed = constraints.isEmpty() || holdAfter(constraints, all, at);
+    if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
+      return isSound && holdAfter(invariants, all, at);
+    }
+    reduction.ofStep(all, at);
+    handedAt = at;
+    sink.state(reduction.high, reduction.low, isReduced ? cursor.nextHigh : 0);
+    return isSound;
+  }
+
+  private boolean holdAfter(Predicates predicates, int[] all, int at) {
+    cursor.enter(all, at);
+    try {
+      return predicates.hold();
+    } finally {
+      cursor.leave(all, at);
+    }
+  }
+
+  @Override
+  public void diagnose(Sink sink) {
+    fingerprint();
+    report(sink, true);
+  }
+
+  private boolean report(Sink sink, boolean everyInvariant) {
+    List<Finding> findings = new ArrayList<>();
+    inspector.successors(fault -> findings.add(fault.finding()), everyInvariant);
+    findings.forEach(sink::finding);
+    return !findings.isEmpty();
+  }
+
+  @Override
+  public Batch newBatch() {
+    return new Rows();
+  }
+
+  @Override
+  public boolean isFull() {
+    return cursor.table.bytes() + reduction.bytes() > tableBudgetBytes + blockBytes;
+  }
+
+  @Override
+  public void reset() {
+    cursor.clearTable();
+    reduction.forget();
+    actions.clear();
+    List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
+    reader.reopen();
+    blockBytes = cursor.table.bytes() + reduction.bytes();
+  }
+
+  /** Holds states as ids until it is sealed. */
+  private final class Rows implements Batch {
+    private final IntList rows = new IntList();
+    private int count;
+
+    @Override
+    public void add() {
+      rows.reserve(cursor.slots);
+      cursor.copy(handed, handedAt, rows.items, rows.size);
+      rows.size += cursor.slots;
+      count++;
+    }
+
+    @Override
+    public byte[] seal() {
+      byte[] block = writer.encode(rows.items, count);
+      rows.size = 0;
+      count = 0;
+      return block;
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package fathom.model.tla;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.model.Trace;
+import fathom.model.compile.CompiledSpec;
+import fathom.model.compile.Part;
+import fathom.model.runtime.Circumstances;
+import fathom.model.runtime.Context;
+import fathom.model.state.Layout;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Spec;
+import fathom.model.value.BoolValue;
+import fathom.model.value.EvalError;
+import fathom.model.value.Permutation;
+import fathom.model.value.Value;
+import fathom.model.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled spec. */
+final class TlaModel implements Model {
+  private static final long REPLAY_BUDGET_BYTES = 32L << 20;
+
+  private final Spec spec;
+  private final CompiledSpec compiled;
+  private final Problems problems;
+  private final boolean memoizes;
+  private @Nullable Plan plan;
+
+  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
+    this.spec = spec;
+    this.compiled = compiled;
+    this.memoizes = memoizes;
+    problems = new Problems(compiled.program(), spec.texts());
+  }
+
+  @Override
+  public Description description() {
+    Spec.Config config = spec.config();
+    List<String> constraints = new ArrayList<>(names(config.constraints()));
+    constraints.addAll(names(config.actionConstraints()));
+    List<String> reductions = new ArrayList<>();
+    if (config.symmetry() != null) {
+      reductions.add("SYMMETRY " + config.symmetry().name());
+    }
+    if (config.view() != null) {
+      reductions.add("VIEW " + config.view().name());
+    }
+    return new Description(
+        constants(),
+        names(config.invariants()),
+        names(config.properties()),
+        constraints,
+        reductions,
+        config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
+        List.of());
+  }
+
+  private static List<String> names(List<Spec.Named> formulas) {
+    return formulas.stream().map(Spec.Named::name).toList();
+  }
+
+  private List<String> constants() {
+    return spec.overrides().entrySet().stream()
+        .map(
+            entry ->
+                entry.getKey().name()
+                    + (entry.getValue() instanceof Expr.OperatorArgument other
+                        ? " <- " + other.symbol().name()
+                        : " = " + problems.quote(entry.getValue().place())))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public boolean isReduced() {
+    return spec.config().symmetry() != null || spec.config().view() != null;
+  }
+
+  @Override
+  public void checkAssumptions() {
+    require(Context.stateless(compiled.environment()), Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
+    plan();
+  }
+
+  @Override
+  public void checkPostconditions(long distinct, long generated, int depth) {
+    Context context = Context.stateless(compiled.environment());
+    context.circumstances().finish(new Circumstances.Totals(distinct, generated, depth));
+    require(context, Part.Role.POSTCONDITION, Outcome.POSTCONDITION);
+  }
+
+  private void require(Context context, Part.Role role, Outcome otherwise) {
+    for (Part part : compiled.parts(role)) {
+      if (evaluate(context, part, value -> value) != BoolValue.TRUE) {
+        String message = "the " + otherwise.verdict() + " is false";
+        throw new SpecException(otherwise, problems.at(part.place(), message));
+      }
+    }
+  }
+
+  private <T> T evaluate(Context context, Part part, Reading<T> reading) {
+    try {
+      return reading.of(context.evaluate(part.code()));
+    } catch (EvalError | StackOverflowError e) {
+      throw new SpecException(Problems.outcome(e, Outcome.SPEC_ERROR), problems.of(e, part));
+    }
+  }
+
+  private interface Reading<T> {
+    T of(Value value);
+  }
+
+  @Override
+  public Explorer newExplorer(long budgetBytes) {
+    return new TlaExplorer(plan(), budgetBytes);
+  }
+
+  @Override
+  public Trace replay(long[] path, Finding finding) {
+    return new Replay(plan(), REPLAY_BUDGET_BYTES).run(path, finding);
+  }
+
+  /** It waits until it is needed, since the initial predicate may rely on the assumptions. */
+  private synchronized Plan plan() {
+    if (plan == null) {
+      Context context = Context.stateless(compiled.environment());
+      context.circumstances().mute(true);
+      List<Permutation> symmetry = List.of();
+      for (Part part : compiled.parts(Part.Role.SYMMETRY)) {
+        symmetry = evaluate(context, part, value -> Permutation.group(Values.asFiniteSet(value)));
+      }
+      Layout layout = new Layout(firstState(context), symmetry);
+      boolean checksDeadlock = spec.config().checksDeadlock();
+      plan = new Plan(compiled, layout, symmetry, problems, checksDeadlock, memoizes);
+    }
+    return plan;
+  }
+
+  /** Returns the first initial state, or if there is none, a state of scalars. */
+  private Value[] firstState(Context context) {
+    Value[] state = new Value[spec.variables().size()];
+    Arrays.fill(state, BoolValue.FALSE);
+    try {
+      for (Part part : compiled.parts(Part.Role.INITIAL_PREDICATE)) {
+        context.initialize(
+            part.code(),
+            () -> {
+              System.arraycopy(context.nextState(), 0, state, 0, state.length);
+              throw new EvalError("one state is enough");
+            });
+      }
+      return state;
+    } catch (EvalError | StackOverflowError e) {
+      // A real error comes again, and is reported, when the search asks for the initial states.
+      return state;
+    }
+  }
+}
