@@ -151,6 +151,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking each concatenation at run time would slow the start of every check. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -158,6 +164,10 @@
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <argLine>-XX:+UseSerialGC -Xss64m</argLine>
+            <systemPropertyVariables>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -185,6 +195,21 @@
   </build>
 
   <profiles>
+    <!-- The launcher's build. It has its own folder, so it can run beside any other. -->
+    <profile>
+      <id>launcher</id>
+      <activation>
+        <property>
+          <name>launcher.lib</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
     <!-- The formatter check, Checkstyle, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>
@@ -243,7 +268,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -1,0 +1,111 @@
+package fathom.coordinator;
+
+import fathom.protocol.Progress;
+import fathom.protocol.Report;
+import fathom.protocol.Result;
+import fathom.protocol.Usage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The counts of a search, and the check that no state was lost on its way to its owner. */
+final class Tally {
+  private final List<Long> levels = new ArrayList<>();
+  private final long[] shares;
+  private final long[] sent;
+  private final Usage[] usage;
+  private long distinct;
+  private long generated;
+  private long generatedInLevel;
+  private long frontier;
+
+  Tally(int workers) {
+    shares = new long[workers];
+    sent = new long[workers];
+    usage = new Usage[workers];
+    Arrays.fill(usage, Usage.NONE);
+  }
+
+  void used(int worker, Usage latest) {
+    usage[worker] = latest;
+  }
+
+  void expanded(List<Report.Expanded> reports) {
+    frontier = 0;
+    for (Report.Expanded report : reports) {
+      generatedInLevel += report.generated();
+      frontier += report.remaining();
+      for (int worker = 0; worker < sent.length; worker++) {
+        sent[worker] += report.sent()[worker];
+      }
+    }
+  }
+
+  /** Leaves out a level that was halted, since how far it got depends on scheduling. */
+  void forgetHaltedLevel() {
+    generatedInLevel = 0;
+  }
+
+  void received(int worker, long count) {
+    if (count != sent[worker]) {
+      throw new IllegalStateException(
+          "worker " + (worker + 1) + " was sent " + sent[worker] + " states but received " + count);
+    }
+  }
+
+  /** Takes every worker's report. An empty level is not recorded. */
+  void settled(List<Report.Settled> reports) {
+    frontier = 0;
+    for (int worker = 0; worker < sent.length; worker++) {
+      Report.Settled report = reports.get(worker);
+      received(worker, report.received());
+      sent[worker] = 0;
+      shares[worker] += report.fresh();
+      frontier += report.fresh();
+    }
+    generated += generatedInLevel;
+    generatedInLevel = 0;
+    distinct += frontier;
+    if (frontier > 0) {
+      levels.add(frontier);
+    }
+  }
+
+  /** How many candidates were sent to a worker since the last level was settled. */
+  long sentTo(int worker) {
+    return sent[worker];
+  }
+
+  /** How many states of the deepest level have not been taken. */
+  long frontier() {
+    return frontier;
+  }
+
+  int depth() {
+    return levels.size();
+  }
+
+  long distinct() {
+    return distinct;
+  }
+
+  long generated() {
+    return generated + generatedInLevel;
+  }
+
+  List<Long> levels() {
+    return List.copyOf(levels);
+  }
+
+  Progress progress(long elapsedNanos) {
+    return new Progress(depth(), distinct, generated(), frontier, elapsedNanos);
+  }
+
+  List<Result.Share> shares() {
+    List<Result.Share> all = new ArrayList<>();
+    for (int worker = 0; worker < shares.length; worker++) {
+      all.add(new Result.Share(shares[worker], usage[worker]));
+    }
+    return all;
+  }
+}

@@ -1,0 +1,49 @@
+package fathom.protocol;
+
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.model.Problem;
+import fathom.model.Trace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a check found.
+ *
+ * @param problem the error behind the verdict, if there is one
+ * @param violations the endings of the shortest length; the first decides the verdict
+ * @param levels the new states at each depth that is complete
+ * @param description what was checked; null if the model was never compiled
+ */
+public record Result(
+    Verdict verdict,
+    @Nullable Problem problem,
+    List<Violation> violations,
+    List<Long> levels,
+    long generated,
+    Model.@Nullable Description description,
+    List<Share> workers) {
+
+  /** The result of a check that ended before its search began. */
+  public static Result unsearched(Verdict verdict, @Nullable Problem problem) {
+    return new Result(verdict, problem, List.of(), List.of(), 0, null, List.of());
+  }
+
+  public long distinct() {
+    long sum = 0;
+    for (long level : levels) {
+      sum += level;
+    }
+    return sum;
+  }
+
+  public int depth() {
+    return levels.size();
+  }
+
+  /** A finding, and a shortest trace to it. */
+  public record Violation(Finding finding, Trace trace) {}
+
+  /** One worker's part in the search. */
+  public record Share(long distinct, Usage usage) {}
+}

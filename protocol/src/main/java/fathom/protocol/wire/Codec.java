@@ -1,0 +1,63 @@
+package fathom.protocol.wire;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import fathom.protocol.Command;
+import fathom.protocol.Report;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Turns commands and reports into JSON and back. Only their own records can be named in it. */
+public final class Codec {
+  /** Half of Pekko's frame, which leaves ample room for its envelope. */
+  private static final int PART_BYTES = 128 << 10;
+
+  private final JsonMapper mapper;
+
+  public Codec() {
+    // A module's text, or a value in a trace, may be longer than Jackson's usual limit.
+    var limits = StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
+    mapper =
+        JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
+            .addMixIn(Command.class, Tagged.class)
+            .addMixIn(Report.class, Tagged.class)
+            .registerSubtypes(Command.class.getPermittedSubclasses())
+            .registerSubtypes(Report.class.getPermittedSubclasses())
+            .build();
+  }
+
+  /** Encodes a command or a report, of any size, for an {@link Assembly} to put together. */
+  public List<Message.Part> encode(String worker, long sequence, Object value) {
+    byte[] bytes;
+    try {
+      bytes = mapper.writeValueAsBytes(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    int count = (bytes.length - 1) / PART_BYTES + 1;
+    List<Message.Part> parts = new ArrayList<>();
+    for (int index = 0; index < count; index++) {
+      int from = index * PART_BYTES;
+      int to = from + Math.min(PART_BYTES, bytes.length - from);
+      parts.add(
+          new Message.Part(worker, sequence, index, count, Arrays.copyOfRange(bytes, from, to)));
+    }
+    return parts;
+  }
+
+  public <T> T decode(byte[] bytes, Class<T> type) {
+    try {
+      return mapper.readValue(bytes, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+  private interface Tagged {}
+}

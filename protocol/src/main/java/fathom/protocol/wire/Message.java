@@ -1,0 +1,21 @@
+package fathom.protocol.wire;
+
+/** What one node sends to another. Pekko may drop a message, so each can safely be sent again. */
+public sealed interface Message extends Signal {
+  /**
+   * A worker offers itself to the coordinator.
+   *
+   * @param actor where it takes commands, in Pekko's serialization format
+   * @param exchange where it takes states, as {@code host:port}
+   */
+  record Hello(String worker, String actor, String exchange) implements Message {}
+
+  /**
+   * A piece of an encoded command or report, small enough for one of Pekko's frames.
+   *
+   * @param worker the worker that the command is for, or that the report is from
+   * @param sequence numbers a worker's commands from 1; a report has the number of its command
+   */
+  record Part(String worker, long sequence, int index, int count, byte[] bytes)
+      implements Message {}
+}

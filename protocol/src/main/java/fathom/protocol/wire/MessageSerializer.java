@@ -1,0 +1,64 @@
+package fathom.protocol.wire;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.io.UncheckedIOException;
+import org.apache.pekko.serialization.SerializerWithStringManifest;
+
+/** Encodes a {@link Message} for Pekko. The manifest names its kind and its format's version. */
+public final class MessageSerializer extends SerializerWithStringManifest {
+  private static final String HELLO = "hello/1";
+  private static final String PART = "part/1";
+
+  @Override
+  public int identifier() {
+    return 0xFA7403;
+  }
+
+  @Override
+  public String manifest(Object message) {
+    return message instanceof Message.Hello ? HELLO : PART;
+  }
+
+  @Override
+  public byte[] toBinary(Object message) {
+    var bytes = new ByteArrayOutputStream();
+    try (var out = new DataOutputStream(bytes)) {
+      if (message instanceof Message.Hello hello) {
+        out.writeUTF(hello.worker());
+        out.writeUTF(hello.actor());
+        out.writeUTF(hello.exchange());
+      } else {
+        var part = (Message.Part) message;
+        out.writeUTF(part.worker());
+        out.writeLong(part.sequence());
+        out.writeInt(part.index());
+        out.writeInt(part.count());
+        out.write(part.bytes());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  @Override
+  public Object fromBinary(byte[] bytes, String manifest) throws NotSerializableException {
+    try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+      return switch (manifest) {
+        case HELLO -> new Message.Hello(in.readUTF(), in.readUTF(), in.readUTF());
+        case PART ->
+            new Message.Part(
+                in.readUTF(), in.readLong(), in.readInt(), in.readInt(), in.readAllBytes());
+        default -> throw new IOException("unknown kind");
+      };
+    } catch (IOException e) {
+      // Pekko drops the message and keeps the connection for this type of exception alone.
+      throw new NotSerializableException(manifest + ": " + e);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package fathom.protocol.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Sources;
+import fathom.model.Trace;
+import fathom.protocol.Command;
+import fathom.protocol.Job;
+import fathom.protocol.Report;
+import fathom.protocol.ShardMap;
+import fathom.protocol.Status;
+import fathom.protocol.Usage;
+import fathom.protocol.Witness;
+import java.io.NotSerializableException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class WireTest {
+  private static final Codec CODEC = new Codec();
+  private static final Finding FINDING = new Finding(Outcome.INVARIANT, "Safe", "Step", true);
+  private static final Status STATUS = new Status(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4));
+
+  @Test
+  void everyCommandArrivesUnchanged() throws Exception {
+    assertArrive(
+        Command.class,
+        load("text"),
+        new Command.CheckAssumptions(7),
+        new Command.Seed(7),
+        new Command.Settle(7, 2, Long.MAX_VALUE),
+        new Command.Expand(7, 2, 1000, true),
+        new Command.Drain(7, 9),
+        new Command.Diagnose(7, 2),
+        new Command.FindParents(7, 2, List.of(Long.MIN_VALUE, 1L)),
+        new Command.Replay(7, new long[] {-1, Long.MAX_VALUE}, FINDING),
+        new Command.CheckPostconditions(7, 1, 2, 3),
+        new Command.Finish(7));
+  }
+
+  @Test
+  void everyReportArrivesUnchanged() throws Exception {
+    List<String> names = List.of("a");
+    var problem = new Problem("bad", new Place("M.tla", 1, 2, 3, 4), names);
+    var step = new Trace.Step("Init", List.of(new Trace.Variable("x", "1", "1")));
+    List<Witness> witnesses = List.of(new Witness(FINDING, -5));
+    assertArrive(
+        Report.class,
+        new Report.Loaded(
+            STATUS, new Model.Description(names, names, names, names, names, true, names)),
+        new Report.Done(STATUS),
+        new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, true, witnesses),
+        new Report.Drained(STATUS, 3),
+        new Report.Settled(STATUS, 3, 2),
+        new Report.Diagnosed(STATUS, witnesses),
+        new Report.Parents(STATUS, List.of(1L, Long.MIN_VALUE)),
+        new Report.Replayed(STATUS, new Trace(List.of(step), null)),
+        new Report.Rejected(STATUS, Outcome.ASSUMPTION, problem),
+        new Report.Failed(STATUS, "no disk"),
+        new Report.Stale(STATUS, 8));
+  }
+
+  @Property(tries = 30, seed = "1")
+  void shuffledAndRepeatedPartsGiveTheValueOnce(
+      @ForAll @IntRange(max = 1_000_000) int size, @ForAll long seed) {
+    Command command = load("x".repeat(size));
+    List<Message.Part> parts = new ArrayList<>(CODEC.encode("w", 1, command));
+    parts.addAll(List.copyOf(parts));
+    Collections.shuffle(parts, new Random(seed));
+
+    var assembly = new Assembly();
+    List<byte[]> whole = parts.stream().flatMap(part -> assembly.add(part).stream()).toList();
+
+    assertThat(whole).hasSize(1);
+    assertThat(CODEC.decode(whole.get(0), Command.class)).isEqualTo(command);
+  }
+
+  @Test
+  void onlyItsOwnRecordsAreDecoded() {
+    byte[] foreign = "{\"java.io.File\": \"x\"}".getBytes(StandardCharsets.UTF_8);
+    assertThatThrownBy(() -> CODEC.decode(foreign, Command.class))
+        .isInstanceOf(UncheckedIOException.class);
+    assertThatThrownBy(() -> new MessageSerializer().fromBinary(new byte[3], "part/1"))
+        .isInstanceOf(NotSerializableException.class);
+  }
+
+  private static Command load(String text) {
+    var sources = new Sources("M", Map.of("M", text), "M.cfg", "", List.of("N=1"), List.of());
+    var job = new Job(sources, -3, true, 4, Job.UNBOUNDED);
+    return new Command.Load(7, job, ShardMap.even(4, List.of("a:1", "b:2")), 1);
+  }
+
+  private static void assertArrive(Class<?> type, Object... values) throws Exception {
+    assertThat(values).hasExactlyElementsOfTypes(type.getPermittedSubclasses());
+    var serializer = new MessageSerializer();
+    for (Object value : values) {
+      Message.Part sent = CODEC.encode("w", 1, value).get(0);
+      var part =
+          (Message.Part) serializer.fromBinary(serializer.toBinary(sent), serializer.manifest(sent));
+      Object arrived = CODEC.decode(new Assembly().add(part).orElseThrow(), type);
+      assertThat(arrived).isInstanceOf(value.getClass());
+      assertThat(arrived).usingRecursiveComparison().isEqualTo(value);
+    }
+  }
+}
