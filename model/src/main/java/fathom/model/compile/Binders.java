@@ -9,6 +9,7 @@ import fathom.model.ir.Site;
 import fathom.model.ir.Var;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Symbol;
+import fathom.model.value.FiniteSet;
 import fathom.model.value.SetValue;
 import fathom.model.value.Sets;
 import fathom.model.value.Value;

@@ -8,6 +8,7 @@ import fathom.model.ir.Primitive;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
+import fathom.model.library.Library;
 import fathom.model.runtime.Closure;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;

@@ -3,6 +3,7 @@ package fathom.model.compile;
 import fathom.model.ir.Build;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Locals;
+import fathom.model.library.Library;
 import fathom.model.syntax.Spec;
 import fathom.model.value.Names;
 

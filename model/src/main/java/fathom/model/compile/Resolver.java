@@ -3,6 +3,7 @@ package fathom.model.compile;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.model.ir.Primitive;
+import fathom.model.library.Library;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;

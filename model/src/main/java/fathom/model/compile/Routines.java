@@ -1,5 +1,6 @@
 package fathom.model.compile;
 
+import fathom.model.ir.Build;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Var;

@@ -2,7 +2,10 @@ package fathom.model.runtime;
 
 import fathom.model.state.Draft;
 import fathom.model.state.IntList;
+import fathom.model.state.Layout;
+import fathom.model.state.SlotTable;
 import fathom.model.state.StateView;
+import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
 import fathom.model.value.Functions;
 import fathom.model.value.LazyFunction;
@@ -10,6 +13,7 @@ import fathom.model.value.Names;
 import fathom.model.value.Order;
 import fathom.model.value.Value;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import fathom.model.value.FiniteSet;
 import fathom.model.value.FunctionSet;
 import fathom.model.value.FunctionValue;
 import fathom.model.value.IntValue;
+import fathom.model.value.Interval;
 import fathom.model.value.LazyFunction;
 import fathom.model.value.Order;
 import fathom.model.value.PowerSet;

@@ -1,6 +1,7 @@
 package fathom.model.value;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** {@code [domain -> range]}. */

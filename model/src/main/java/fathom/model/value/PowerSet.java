@@ -1,5 +1,6 @@
 package fathom.model.value;
 
+import java.util.SplittableRandom;
 
 /** {@code SUBSET base}. */
 public final class PowerSet extends SymbolicSet {

@@ -1,5 +1,7 @@
 package fathom.model.value;
 
+import java.util.Arrays;
+import java.util.SplittableRandom;
 
 /** The functions that take each key into its own set: a set of records, or a Cartesian product. */
 public final class ProductSet extends SymbolicSet {

@@ -1,5 +1,6 @@
 package fathom.model.value;
 
+import java.util.SplittableRandom;
 
 /** A set: listed, or described by a rule that answers membership without listing it. */
 public abstract sealed class SetValue extends Value permits FiniteSet, SymbolicSet {
