@@ -40,7 +40,7 @@ public final class Records {
   public void resize(int newSize) {
     int longs = Math.multiplyExact(newSize, width);
     if (longs > data.length) {
-      data = Arrays.copyOf(data, Math.max(longs, data.length + data.length / 4));
+      data = Arrays.copyOf(data, Math.max(longs, data.length + data.length / width / 4 * width));
     }
     size = newSize;
   }
@@ -52,7 +52,11 @@ public final class Records {
   /** Appends a record. The rank is ignored if records are plain. */
   public void add(long high, int low, int row, long parent, long rank) {
     int at = size * width;
-    resize(size + 1);
+    if (at == data.length) {
+      resize(size + 1);
+    } else {
+      size++;
+    }
     data[at] = high;
     data[at + 1] = (long) low << 32 | Integer.toUnsignedLong(row);
     data[at + 2] = parent;

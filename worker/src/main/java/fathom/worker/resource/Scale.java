@@ -21,9 +21,9 @@ public final class Scale {
     return slots;
   }
 
-  /** The slot of a high part within the range. One outside it gets some valid slot. */
+  /** The slot of a high part. One outside the range gets the nearest slot. */
   public int slot(long high) {
-    long slot = Math.multiplyHigh((high - first) >>> 1, factor);
+    long slot = Math.multiplyHigh((Math.max(high, first) - first) >>> 1, factor);
     return slot < slots ? (int) slot : slots - 1;
   }
 }

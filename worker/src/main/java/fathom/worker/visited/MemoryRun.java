@@ -2,6 +2,7 @@ package fathom.worker.visited;
 
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
+import fathom.worker.resource.Scale;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,24 +17,39 @@ final class MemoryRun implements Run {
   private static final int LOWS = 2;
   private static final int PARENTS = 3;
   private static final int PAGE_STATES = PagePool.PAGE_LONGS / PAIR_LONGS * 2;
-  private static final int OBJECT_BYTES = 200;
-  private static final int GUESSES = 3;
-  private static final int NEAR = 8;
+  private static final int OBJECT_BYTES = 280;
+  private static final int SLOT_STATES = 8;
+  private static final int FETCHED_STATES = 64;
 
   private final long[][] pages;
   private final int size;
   private final Span span;
   private final Filter filter;
-  private final double statesPerHigh;
+
+  // For each slot of the scale, the index of its first state.
+  private final Scale scale;
+  private final int[] starts;
 
   private MemoryRun(long[][] pages, int size) {
     this.pages = pages;
     this.size = size;
     span = new Span(size, high(0), high(size - 1));
-    statesPerHigh = size / ((double) span.last() - (double) span.first() + 1);
     filter = new Filter(span, Long.MAX_VALUE);
-    for (int i = 0; i < size; i++) {
-      filter.add(high(i), low(i));
+    scale = new Scale(span.first(), span.last(), size / SLOT_STATES + 1);
+    starts = new int[scale.slots() + 1];
+    for (int i = 0; i < pages.length; i++) {
+      index(pages[i], Math.min(PAGE_STATES, size - i * PAGE_STATES));
+    }
+    for (int slot = 1; slot < starts.length; slot++) {
+      starts[slot] += starts[slot - 1];
+    }
+  }
+
+  private void index(long[] page, int states) {
+    for (int i = 0; i < states; i++) {
+      long high = high(page, i);
+      filter.add(high, low(page, i));
+      starts[scale.slot(high) + 1]++;
     }
   }
 
@@ -48,19 +64,23 @@ final class MemoryRun implements Run {
   }
 
   long bytes() {
-    return (long) size * PAIR_LONGS * Long.BYTES / 2 + filter.bytes() + OBJECT_BYTES;
+    long indexBytes = filter.bytes() + (long) starts.length * Integer.BYTES;
+    return (long) size * PAIR_LONGS * Long.BYTES / 2 + indexBytes + OBJECT_BYTES;
   }
 
   @Override
   public int confirm(Records candidates, int[] indexes, int count, Workbench bench) {
+    int[] places = new int[Math.min(count, FETCHED_STATES)];
     int found = 0;
-    int at = 0;
-    for (int i = 0; i < count; i++) {
-      int index = indexes[i];
-      long high = candidates.high(index);
-      at = seek(high, at);
-      for (int tie = at; tie < size && high(tie) == high; tie++) {
-        if (low(tie) == candidates.low(index)) {
+    for (int from = 0; from < count; from += places.length) {
+      int group = Math.min(places.length, count - from);
+      // This loop has no branch on what it loads, so its cache misses overlap.
+      for (int i = 0; i < group; i++) {
+        places[i] = approach(candidates.high(indexes[from + i]));
+      }
+      for (int i = 0; i < group; i++) {
+        int index = indexes[from + i];
+        if (holds(candidates.high(index), candidates.low(index), places[i])) {
           indexes[found++] = index;
         }
       }
@@ -68,47 +88,52 @@ final class MemoryRun implements Run {
     return found;
   }
 
-  @Override
-  public OptionalLong parentOf(long high, Workbench bench) {
-    int at = seek(high, 0);
-    return high(at) == high ? OptionalLong.of(parent(at)) : OptionalLong.empty();
+  /** A place at or a little before the first state that is not below {@code high}. */
+  private int approach(long high) {
+    int start = starts[scale.slot(high)];
+    int ahead = Math.min(size - 1, start + SLOT_STATES / 2);
+    // Halved, so that the difference cannot overflow.
+    long isBelow = ((high(ahead) >> 1) - (high >> 1)) >> 63;
+    return start + ((ahead - start) & (int) isBelow);
   }
 
-  /** Finds the first state that is not below {@code high}, or else the last state. */
-  private int seek(long high, int start) {
-    int at = start;
-    for (int guess = 0; guess < GUESSES; guess++) {
-      long step = (long) (((high >> 1) - (high(at) >> 1)) * 2.0 * statesPerHigh);
-      if (step > -NEAR && step < NEAR) {
-        break;
-      }
-      at += (int) Math.max(-at, Math.min(size - 1 - at, step));
-    }
-    while (at < size - 1 && high(at) < high) {
+  private int seek(long high, int from) {
+    int at = from;
+    while (at < size && high(at) < high) {
       at++;
     }
-    while (at > 0 && high(at - 1) >= high) {
-      at--;
-    }
     return at;
+  }
+
+  private boolean holds(long high, int low, int from) {
+    for (int at = seek(high, from); at < size && high(at) == high; at++) {
+      if (low(page(at), at) == low) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public OptionalLong parentOf(long high, Workbench bench) {
+    int at = seek(high, approach(high));
+    boolean isHeld = at < size && high(at) == high;
+    return isHeld ? OptionalLong.of(parent(page(at), at)) : OptionalLong.empty();
   }
 
   @Override
   public Reader consume(Workbench bench) {
     return new Reader() {
-      private int at;
+      private int next;
 
       @Override
       public boolean next(Records into) {
-        if (at == size) {
+        if (next == pages.length) {
           return false;
         }
-        long[] page = pages[at / PAGE_STATES];
-        for (int end = Math.min(size, at + PAGE_STATES); at < end; at++) {
-          into.add(high(at), low(at), 0, parent(at), 0);
-        }
+        decode(pages[next], Math.min(PAGE_STATES, size - next * PAGE_STATES), into);
         // At once, so that a merge needs no room beside its inputs.
-        bench.stash().give(page);
+        bench.stash().give(pages[next++]);
         return true;
       }
 
@@ -117,20 +142,34 @@ final class MemoryRun implements Run {
     };
   }
 
+  private static void decode(long[] page, int states, Records into) {
+    into.resize(states);
+    long[] data = into.data();
+    for (int i = 0; i < states; i++) {
+      data[i * Records.PLAIN] = high(page, i);
+      data[i * Records.PLAIN + 1] = (long) low(page, i) << 32;
+      data[i * Records.PLAIN + 2] = parent(page, i);
+    }
+  }
+
   private long high(int index) {
-    return page(index)[pair(index) + (index & 1)];
-  }
-
-  private int low(int index) {
-    return (int) (page(index)[pair(index) + LOWS] >> (index << 5));
-  }
-
-  private long parent(int index) {
-    return page(index)[pair(index) + PARENTS + (index & 1)];
+    return high(page(index), index);
   }
 
   private long[] page(int index) {
     return pages[(index & Integer.MAX_VALUE) / PAGE_STATES];
+  }
+
+  private static long high(long[] page, int index) {
+    return page[pair(index) + (index & 1)];
+  }
+
+  private static int low(long[] page, int index) {
+    return (int) (page[pair(index) + LOWS] >> (index << 5));
+  }
+
+  private static long parent(long[] page, int index) {
+    return page[pair(index) + PARENTS + (index & 1)];
   }
 
   private static int pair(int index) {
@@ -150,19 +189,28 @@ final class MemoryRun implements Run {
 
     /** Adds records that all lie above the earlier ones. */
     void append(Records sorted) {
-      int first = size;
-      size = Math.addExact(size, sorted.size());
-      for (int i = 0; i < sorted.size(); i++) {
-        int index = first + i;
-        if ((index & (PAGE_STATES - 1)) == 0) {
+      int done = 0;
+      while (done < sorted.size()) {
+        int used = size & (PAGE_STATES - 1);
+        if (used == 0) {
           page = stash.take();
           pages.add(page);
         }
-        int pair = pair(index);
-        long low = Integer.toUnsignedLong(sorted.low(i));
-        page[pair + (index & 1)] = sorted.high(i);
-        page[pair + LOWS] = (index & 1) == 0 ? low : page[pair + LOWS] | low << 32;
-        page[pair + PARENTS + (index & 1)] = sorted.parent(i);
+        int count = Math.min(sorted.size() - done, PAGE_STATES - used);
+        encode(sorted, done, count, page, used);
+        size = Math.addExact(size, count);
+        done += count;
+      }
+    }
+
+    private static void encode(Records sorted, int from, int count, long[] page, int used) {
+      for (int i = 0; i < count; i++) {
+        int pair = pair(used + i);
+        int odd = (used + i) & 1;
+        long low = Integer.toUnsignedLong(sorted.low(from + i));
+        page[pair + odd] = sorted.high(from + i);
+        page[pair + LOWS] = odd == 0 ? low : page[pair + LOWS] | low << 32;
+        page[pair + PARENTS + odd] = sorted.parent(from + i);
       }
     }
 

@@ -23,7 +23,7 @@ sealed interface Run permits MemoryRun, StoredRun {
 
   /** Hands out a run a few hundred states at a time. */
   interface Reader extends AutoCloseable {
-    /** Appends the next states, which may be none; false at the end. */
+    /** Fills an empty list of plain records with the next states, if any; false at the end. */
     boolean next(Records into);
 
     /** Gives up the run's pages or its file. */

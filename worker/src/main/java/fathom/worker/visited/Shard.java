@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 /** The runs of one shard, oldest first, and when they merge or leave memory. */
 final class Shard {
   // A run is merged once the newer ones outweigh it this many times. A merge on disk costs more.
-  private static final int MEMORY_TIER = 3;
+  private static final int MEMORY_TIER = 5;
   private static final int STORED_TIER = 6;
 
   private final int number;

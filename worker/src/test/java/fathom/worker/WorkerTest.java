@@ -1,0 +1,327 @@
+package fathom.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.protocol.Command;
+import fathom.protocol.Report;
+import fathom.protocol.Usage;
+import fathom.protocol.Witness;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whole searches of toy models with known answers. */
+class WorkerTest {
+  static final long AMPLE_BYTES = 1L << 30;
+  static final long TINY_BYTES = 256 << 10;
+
+  @TempDir Path dir;
+
+  private Worker.Options options(int threads, long heapBytes) {
+    return new Worker.Options(dir, threads, heapBytes, 1 << 20, false);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1,256", "1,4,1", "2,2,256", "5,1,4"})
+  void countsAreExactOnAnyWorkersThreadsAndShards(int workers, int threads, int shards) {
+    Grid grid = new Grid(5, 9);
+    try (Team team = new Team(workers, options(threads, AMPLE_BYTES), grid)) {
+      team.start(shards).explore();
+      assertThat(team.levels).isEqualTo(grid.levels());
+      assertThat(team.generated).isEqualTo(grid.generated());
+      assertThat(dir).isEmptyDirectory();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,false", "2,true"})
+  void tinyBudgetSpillsEverythingAndLosesNothing(int workers, boolean direct) {
+    Grid grid =
+        new Grid(6, 8) {
+          @Override
+          int stateBytes() {
+            return 24;
+          }
+        };
+    Worker.Options options = new Worker.Options(dir, 2, TINY_BYTES, 1 << 20, direct);
+    Set<String> extensions = ConcurrentHashMap.newKeySet();
+    try (Team team = new Team(workers, options, grid)) {
+      team.start(4);
+      while (team.settle()) {
+        team.expand();
+        Disk.files(dir).forEach(file -> extensions.add(Disk.extension(file)));
+      }
+      assertThat(team.levels).isEqualTo(grid.levels());
+      assertThat(team.generated).isEqualTo(grid.generated());
+      assertThat(extensions).contains("spool", "candidates", "sst").doesNotContain("so", "run");
+
+      long[] path = team.pathTo(grid.high(0x070707070707L), team.levels.size());
+      assertThat(grid.replay(path, Toy.broken()).steps()).hasSize(43);
+
+      for (Report.Done done : team.finish()) {
+        Usage usage = done.status().usage();
+        assertThat(usage.diskBytes()).isZero();
+        assertThat(usage.peakDiskBytes()).isGreaterThan(grid.states() * 15 / workers);
+        assertThat(usage.wireBytes() > 0).isEqualTo(workers > 1);
+      }
+      assertThat(dir).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void everyStateIsCheckedOnceAtItsDepthThroughSlicesAndResets() {
+    Map<Long, Integer> depths = new ConcurrentHashMap<>();
+    Grid grid =
+        new Grid(4, 10) {
+          @Override
+          long tableStates() {
+            return 100;
+          }
+
+          @Override
+          void checked(long state, int depth) {
+            assertThat(depths.put(state, depth)).isNull();
+          }
+        };
+    try (Team team = new Team(2, options(3, AMPLE_BYTES), grid)) {
+      team.sliceMillis = 0;
+      team.start(16).explore();
+    }
+    assertThat(depths).hasSize(10_000).containsEntry(0L, 1).containsEntry(0x01020304L, 11);
+  }
+
+  @Test
+  void initialStatesOutliveAFullExplorer() {
+    Toy many =
+        new Toy() {
+          @Override
+          void initial(LongConsumer out) {
+            LongStream.range(0, 30_000).map(i -> i % 20_000).forEach(out);
+          }
+
+          @Override
+          void next(long state, LongConsumer out) {}
+
+          @Override
+          long tableStates() {
+            return 777;
+          }
+        };
+    try (Team team = new Team(2, options(1, AMPLE_BYTES), many)) {
+      assertThat(team.start(8).explore().levels).containsExactly(20_000L);
+      assertThat(team.generated).isEqualTo(30_000);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1073741824,true", "1073741824,false", "262144,true", "262144,false"})
+  void onlyAWholeFingerprintCountsAsSeen(long heapBytes, boolean sharesHigh) {
+    // Ten states, of ten levels, share one part. The initial state's fingerprint is all zeros.
+    Grid grid =
+        new Grid(4, 10) {
+          @Override
+          long high(long state) {
+            return mix(sharesHigh ? state >>> 8 : state);
+          }
+
+          @Override
+          int low(long state) {
+            return sharesHigh ? (int) (state & 0xFF) << 24 : 0;
+          }
+        };
+    try (Team team = new Team(1, options(2, heapBytes), grid)) {
+      assertThat(team.start(2).explore().levels).isEqualTo(grid.levels());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1073741824", "3,1073741824", "1,262144"})
+  void theCandidateOfLeastRankStandsForItsFingerprint(int workers, long heapBytes) {
+    Set<Long> kept = ConcurrentHashMap.newKeySet();
+    Toy reduced = new Classes(kept);
+    try (Team team = new Team(workers, options(2, heapBytes), reduced)) {
+      assertThat(team.start(4).explore().levels).containsExactly(20L, 3000L);
+      for (long group = 100; group < 3100; group++) {
+        long least = group << 8;
+        for (long member = least; member < (group << 8) + 20; member++) {
+          least = reduced.rank(member) < reduced.rank(least) ? member : least;
+        }
+        assertThat(kept.contains(least)).as("the least of group %d", group).isTrue();
+        if (group % 100 == 0) {
+          assertThat(team.pathTo(reduced.high(least), 2)[0])
+              .isEqualTo(reduced.high((least & 0xFF) << 8));
+        }
+      }
+    }
+  }
+
+  /** Twenty initial states each lead to their own member of 3000 groups of one fingerprint. */
+  private static final class Classes extends Toy {
+    private final Set<Long> kept;
+
+    Classes(Set<Long> kept) {
+      this.kept = kept;
+    }
+
+    @Override
+    public boolean isReduced() {
+      return true;
+    }
+
+    @Override
+    void initial(LongConsumer out) {
+      LongStream.range(0, 20).forEach(i -> out.accept(i << 8));
+    }
+
+    @Override
+    void next(long state, LongConsumer out) {
+      if (state >> 8 < 20) {
+        LongStream.range(100, 3100).forEach(group -> out.accept(group << 8 | state >> 8));
+      }
+    }
+
+    @Override
+    long high(long state) {
+      return super.high(state >> 8);
+    }
+
+    @Override
+    int low(long state) {
+      return super.low(state >> 8);
+    }
+
+    @Override
+    long rank(long state) {
+      return mix(state);
+    }
+
+    @Override
+    void checked(long state, int depth) {
+      kept.add(state);
+    }
+  }
+
+  @Test
+  void aNewEpochForgetsWhatWasSeen() {
+    Grid grid = new Grid(4, 6);
+    try (Team team = new Team(2, options(2, AMPLE_BYTES), grid)) {
+      team.start(8);
+      for (int level = 0; level < 8; level++) {
+        team.settle();
+        team.expand();
+      }
+      assertThat(team.start(8).explore().levels).isEqualTo(grid.levels());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1073741824", "262144"})
+  void theLevelBeforeAViolationGivesItsLeastWitness(long heapBytes) {
+    long bad = 0x0504030201L;
+    Grid grid =
+        new Grid(5, 8) {
+          @Override
+          boolean isGood(long state) {
+            return state != bad;
+          }
+        };
+    try (Team team = new Team(1, options(2, heapBytes), grid)) {
+      assertThat(team.start(2).explore().levels).hasSize(16);
+      long least =
+          LongStream.range(0, 5).map(i -> grid.high(bad - (1L << 8 * i))).min().orElseThrow();
+      assertThat(
+              team.all(Report.Diagnosed.class, i -> new Command.Diagnose(team.epoch, 15))
+                  .get(0)
+                  .witnesses())
+          .containsExactly(new Witness(Toy.broken(), least));
+    }
+  }
+
+  @Test
+  void aStepIntoAVisitedStateIsStillChecked() {
+    Finding wraps = new Finding(Outcome.PROPERTY, "NeverFalls", "Wrap", true);
+    Grid ring =
+        new Grid(1, 5) {
+          @Override
+          List<Finding> findings(long state) {
+            return state == 4 ? List.of(wraps) : List.of();
+          }
+        };
+    try (Team team = new Team(1, options(1, AMPLE_BYTES), ring)) {
+      assertThat(team.start(4).explore().witnesses)
+          .containsExactly(new Witness(wraps, ring.high(4)));
+    }
+  }
+
+  @Test
+  void aHaltedLevelGoesOnWithTheStatesThatAreLeft() {
+    AtomicLong checks = new AtomicLong();
+    Toy allBad =
+        new Toy() {
+          @Override
+          void initial(LongConsumer out) {
+            LongStream.range(0, 50_000).forEach(out);
+          }
+
+          @Override
+          void next(long state, LongConsumer out) {}
+
+          @Override
+          boolean isGood(long state) {
+            checks.incrementAndGet();
+            return false;
+          }
+        };
+    try (Team team = new Team(1, options(2, AMPLE_BYTES), allBad)) {
+      team.start(4).settle();
+      assertThat(team.slice(true)).isPositive().isEqualTo(50_000 - checks.get());
+      assertThat(team.invariantFailed).isTrue();
+      team.expand();
+      assertThat(checks).hasValue(50_000);
+    }
+  }
+
+  @Test
+  void theLastLevelOfABoundedJobIsCheckedButNotExpanded() {
+    Grid grid =
+        new Grid(2, 9) {
+          @Override
+          boolean isGood(long state) {
+            return state != 2;
+          }
+        };
+    try (Team team = new Team(1, options(1, AMPLE_BYTES), grid)) {
+      team.start(4, 3).explore();
+      assertThat(team.invariantFailed).isTrue();
+      assertThat(team.generated).isEqualTo(1 + 2 + 4);
+      assertThat(team.settle()).isFalse();
+    }
+  }
+
+  @Test
+  void aLongChainKeepsItsWholeTrace() {
+    Toy chain =
+        new Toy() {
+          @Override
+          void next(long state, LongConsumer out) {
+            out.accept((state + 1) % 3000);
+          }
+        };
+    try (Team team = new Team(1, options(4, AMPLE_BYTES), chain)) {
+      assertThat(team.start(16).explore().levels).hasSize(3000).containsOnly(1L);
+      assertThat(team.pathTo(chain.high(2999), 3000))
+          .isEqualTo(LongStream.range(0, 3000).map(chain::high).toArray());
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package fathom.worker.exchange;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.Lz4;
+import fathom.worker.resource.Records;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Two exchanges on loopback, and raw sockets in the place of a peer. */
+@Timeout(60)
+class ExchangeTest {
+  private static final long EPOCH = 5;
+
+  private final NettyExchange sender = NettyExchange.listen("127.0.0.1");
+  private final NettyExchange receiver = NettyExchange.listen("127.0.0.1");
+  private final BlockingQueue<Parcel> arrived = new LinkedBlockingQueue<>();
+  private final Alarm alarm = new Alarm();
+
+  @AfterEach
+  void closeBoth() {
+    sender.close();
+    receiver.close();
+  }
+
+  private Exchange.Links join(Exchange exchange, Consumer<Parcel> taker) {
+    List<String> addresses = List.of(sender.address(), receiver.address());
+    return exchange.join(new Exchange.Peers(EPOCH, addresses, 1 << 20, taker, alarm));
+  }
+
+  private static Parcel parcel(int depth, int width, int blockBytes) {
+    Records records = new Records(width);
+    for (int row = 0; row < 100; row++) {
+      records.add(-row * 977L, ~row, row, row + 3L, Long.MIN_VALUE + row);
+    }
+    byte[] block = new byte[blockBytes];
+    block[blockBytes / 2] = 9;
+    return new Parcel(depth, records, block);
+  }
+
+  private static byte[] frame(long epoch, Parcel parcel) {
+    byte[] packed = Lz4.pack(parcel.block());
+    ByteBuf buffer = Unpooled.buffer(Frames.lengthBytes(parcel, packed));
+    Frames.write(epoch, parcel, packed, buffer);
+    return ByteBufUtil.getBytes(buffer);
+  }
+
+  private Socket connect() throws IOException {
+    return new Socket("127.0.0.1", Integer.parseInt(receiver.address().replaceAll(".*:", "")));
+  }
+
+  private static void assertSame(Parcel actual, Parcel sent) {
+    assertThat(actual.depth()).isEqualTo(sent.depth());
+    assertThat(actual.block()).isEqualTo(sent.block());
+    assertThat(actual.records().size()).isEqualTo(sent.records().size());
+    assertThat(sent.records().data()).startsWith(actual.records().data());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,10", "4,3000000"})
+  void aParcelArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
+    join(receiver, arrived::add);
+    Parcel parcel = parcel(8, width, bytes);
+    join(sender, arrived::add).send(1, parcel);
+    assertSame(arrived.take(), parcel);
+  }
+
+  @Test
+  void aBusyReceiverHoldsTheSenderBack() throws Exception {
+    Semaphore gate = new Semaphore(0);
+    Semaphore taken = new Semaphore(0);
+    join(
+        receiver,
+        parcel -> {
+          gate.acquireUninterruptibly();
+          taken.release();
+        });
+    Exchange.Links links = join(sender, arrived::add);
+    Parcel parcel = parcel(1, Records.PLAIN, 1 << 18);
+    CompletableFuture<Void> sending =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; i < 800; i++) {
+                links.send(1, parcel);
+              }
+            });
+    // The sender is never further ahead than its window and the sockets' buffers.
+    for (long done = 0; done < 800; done++) {
+      assertThat(links.sentBytes() - done * (1 << 18)).isLessThan(64 << 20);
+      Thread.sleep(done < 100 ? 5 : 0);
+      gate.release();
+      taken.acquire();
+    }
+    sending.join();
+  }
+
+  @Test
+  void anOlderEpochIsRefusedAndACompressedFrameIsTaken() throws Exception {
+    join(receiver, arrived::add);
+    Parcel current = parcel(2, Records.RANKED, 50_000);
+    try (Socket socket = connect()) {
+      socket.getOutputStream().write(frame(EPOCH - 1, parcel(1, Records.PLAIN, 10)));
+      assertThat(frame(EPOCH, current)).hasSizeLessThan(5000);
+      socket.getOutputStream().write(frame(EPOCH, current));
+      assertSame(arrived.take(), current);
+      assertThat(alarm.isRaised()).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,format", "7,length", "14,checksum", "500,checksum"})
+  void aDamagedFrameRaisesTheAlarm(int place, String cause) throws IOException {
+    join(receiver, arrived::add);
+    byte[] frame = frame(EPOCH, parcel(1, Records.PLAIN, 10));
+    frame[place] ^= 0x40;
+    try (Socket socket = connect()) {
+      socket.getOutputStream().write(frame);
+      assertThatThrownBy(() -> alarm.await("a failure", millis -> false))
+          .hasMessageStartingWith("a bad frame came from")
+          .hasMessageContaining(cause);
+    }
+    assertThat(arrived).isEmpty();
+  }
+
+  @Test
+  void aPeerThatIsGoneIsNamed() {
+    Exchange.Links links = join(sender, arrived::add);
+    receiver.close();
+    assertThatThrownBy(() -> links.send(1, parcel(1, Records.PLAIN, 10)))
+        .hasMessageContaining("the worker at " + receiver.address());
+  }
+}

@@ -1,0 +1,21 @@
+package fathom.worker.resource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class ScaleTest {
+  @Property(seed = "1")
+  void slotsKeepTheOrderEvenOutsideTheRange(
+      @ForAll long end,
+      @ForAll long otherEnd,
+      @ForAll long a,
+      @ForAll long b,
+      @ForAll @IntRange(min = 1) int slots) {
+    Scale scale = new Scale(Math.min(end, otherEnd), Math.max(end, otherEnd), slots);
+    assertThat(scale.slot(Math.min(a, b))).isBetween(0, scale.slot(Math.max(a, b)));
+    assertThat(scale.slot(Math.max(a, b))).isLessThan(slots);
+  }
+}
