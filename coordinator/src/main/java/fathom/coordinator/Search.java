@@ -144,7 +144,7 @@ public final class Search {
         new Command.Seed(epoch),
         Report.Expanded.class,
         reports -> {
-          tally.expanded(reports);
+          tally.expanded(0, reports.get(0));
           endings.add(reports.get(0).witnesses(), 0);
           return settle();
         });
@@ -166,13 +166,20 @@ public final class Search {
 
   private Round<?> expand() {
     var command = new Command.Expand(epoch, tally.depth(), SLICE_MILLIS, endings.isEmpty());
-    return all(worker -> command, Report.Expanded.class, this::afterSlice);
+    List<Order> orders = new ArrayList<>();
+    for (int worker = 0; worker < shards.workers(); worker++) {
+      if (tally.hasStatesLeft(worker)) {
+        orders.add(new Order(worker, command));
+      }
+    }
+    return new Round<>(orders, Report.Expanded.class, reports -> afterSlice(orders, reports));
   }
 
-  private Round<?> afterSlice(List<Report.Expanded> reports) {
-    tally.expanded(reports);
+  private Round<?> afterSlice(List<Order> orders, List<Report.Expanded> reports) {
     boolean invariantFailed = false;
-    for (Report.Expanded report : reports) {
+    for (int i = 0; i < reports.size(); i++) {
+      Report.Expanded report = reports.get(i);
+      tally.expanded(orders.get(i).worker(), report);
       unfinished.add(report.witnesses(), tally.depth());
       invariantFailed |= report.invariantFailed();
     }

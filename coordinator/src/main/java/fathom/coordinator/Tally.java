@@ -13,6 +13,7 @@ final class Tally {
   private final List<Long> levels = new ArrayList<>();
   private final long[] shares;
   private final long[] sent;
+  private final long[] remaining;
   private final Usage[] usage;
   private long distinct;
   private long generated;
@@ -22,6 +23,7 @@ final class Tally {
   Tally(int workers) {
     shares = new long[workers];
     sent = new long[workers];
+    remaining = new long[workers];
     usage = new Usage[workers];
     Arrays.fill(usage, Usage.NONE);
   }
@@ -30,14 +32,12 @@ final class Tally {
     usage[worker] = latest;
   }
 
-  void expanded(List<Report.Expanded> reports) {
-    frontier = 0;
-    for (Report.Expanded report : reports) {
-      generatedInLevel += report.generated();
-      frontier += report.remaining();
-      for (int worker = 0; worker < sent.length; worker++) {
-        sent[worker] += report.sent()[worker];
-      }
+  void expanded(int worker, Report.Expanded report) {
+    generatedInLevel += report.generated();
+    frontier += report.remaining() - remaining[worker];
+    remaining[worker] = report.remaining();
+    for (int owner = 0; owner < sent.length; owner++) {
+      sent[owner] += report.sent()[owner];
     }
   }
 
@@ -61,6 +61,7 @@ final class Tally {
       received(worker, report.received());
       sent[worker] = 0;
       shares[worker] += report.fresh();
+      remaining[worker] = report.fresh();
       frontier += report.fresh();
     }
     generated += generatedInLevel;
@@ -79,6 +80,10 @@ final class Tally {
   /** How many states of the deepest level have not been taken. */
   long frontier() {
     return frontier;
+  }
+
+  boolean hasStatesLeft(int worker) {
+    return remaining[worker] > 0;
   }
 
   int depth() {

@@ -14,9 +14,9 @@ import java.util.List;
  * CheckAssumptions, Seed                one worker
  * for depth = 1, 2, ...
  *   Settle(depth)                       all; the search ends if the level is empty
- *   Expand(depth)                       all, even those with no state in the level
+ *   Expand(depth)                       those with states in the level
  *   while a worker has states left:
- *     Drain, Expand(depth)              all
+ *     Drain, Expand(depth)              all, and then those with states left
  * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
  *                   FindParents ...     the owners
  *                   Replay              one worker

@@ -23,6 +23,6 @@ public final class Node {
                     "pekko.cluster.failure-detector.acceptable-heartbeat-pause",
                     patience))
             .withFallback(ConfigFactory.parseResources(Node.class, "node.conf"));
-    return ActorSystem.create(actor, "fathom", config);
+    return ActorSystem.create(actor, "fathom", ConfigFactory.load(config));
   }
 }
