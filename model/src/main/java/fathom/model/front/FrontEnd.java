@@ -1,0 +1,94 @@
+package fathom.model.front;
+
+import fathom.model.Outcome;
+import fathom.model.Sources;
+import fathom.model.SpecException;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Spec.Named;
+import fathom.model.syntax.Spec;
+import fathom.model.syntax.Symbol.Declared;
+import fathom.model.syntax.Symbol;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a spec and its config. Every fault of the input is a {@link SpecException}, and nothing is
+ * printed. Parses share no state, so they may run side by side.
+ */
+public final class FrontEnd {
+  private FrontEnd() {}
+
+  /** A spec, and the text from which {@link #parse} makes the same spec in another process. */
+  public record Parsed(Sources sources, Spec spec) {}
+
+  /**
+   * Reads a spec from files. A module is looked for beside the spec, in the libraries, on the
+   * {@code TLA-Library} path, among the built-in modules, and last in the spec's own file.
+   *
+   * @param spec the root module's file; {@code .tla} may be left out
+   * @param config by default the {@code .cfg} beside the spec
+   * @param constants {@code NAME=EXPR} overrides, on top of the config
+   * @param invariants expressions to check, on top of the config
+   */
+  public static Parsed read(
+      Path spec, @Nullable Path config, List<Path> libs, List<String> constants, List<String> invariants) {
+    SpecFiles files = new SpecFiles(spec, libs);
+    Library library = Library.of(files);
+    try {
+      SpecFiles.ConfigText text = files.config(config);
+      Sources request = new Sources(files.root(), Map.of(), text.name(), text.text(), constants, invariants);
+      Spec parsed = parse(request, library);
+      return new Parsed(
+          new Sources(files.root(), library.userModules(), text.name(), text.text(), List.copyOf(constants), List.copyOf(invariants)),
+          parsed);
+    } catch (SpecException e) {
+      throw PlusCal.explain(e, library.userModules());
+    }
+  }
+
+  /** Makes the spec from text alone, without looking at the user's files. */
+  public static Spec parse(Sources sources) {
+    Library library = Library.of(sources);
+    try {
+      return parse(sources, library);
+    } catch (SpecException e) {
+      throw PlusCal.explain(e, library.userModules());
+    }
+  }
+
+  private static Spec parse(Sources sources, Library library) {
+    return Isolation.run(tools -> assemble(sources, library, tools));
+  }
+
+  /**
+   * Translates the PlusCal algorithm of a module, in place. If that changes the file, its former
+   * text is kept beside it as {@code .old}. A config is written only if there is none.
+   *
+   * @return the files that were written, which are none if all was up to date
+   */
+  public static List<Path> translate(Path file) {
+    return PlusCal.translate(SpecFiles.withExtension(file, ".tla"));
+  }
+
+  private static Spec assemble(Sources sources, Library library, Tools tools) {
+    String configText = Texts.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
+    ConfigFile config = ConfigParser.parse(sources.configName(), configText);
+    ModuleGraph graph = tools.parse(sources.root(), library, config.names());
+    Options options = new Options(graph, config);
+    Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
+    Spec.Config formulas = new Formulas(graph, config, overrides).resolve(options.invariants(sources.invariants()));
+    List<Named> assumptions = graph.assumptions();
+    List<Declared> variables = graph.variables();
+    Map<Symbol, Expr> replaced = overrides.complete();
+
+    Map<String, List<String>> texts = new LinkedHashMap<>();
+    library.allModules().forEach((name, text) -> texts.put(name + ".tla", Texts.lines(text)));
+    options.texts().forEach((label, text) -> texts.put(label, Texts.lines(text)));
+    texts.putIfAbsent(sources.configName(), Texts.lines(configText));
+    return new Spec(variables, replaced, assumptions, formulas, graph.names(), library.builtInModules(), Collections.unmodifiableMap(texts));
+  }
+}

@@ -1,0 +1,108 @@
+package fathom.model.front;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Sources;
+import fathom.model.SpecException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the parser the text of each module, and remembers what it gave. */
+public final class Library {
+  /** TLC's modules for its own trace output and probes, which rest on its registers and files. */
+  private static final Set<String> TLC_INTERNALS =
+      Set.of("_DotTrace", "_JsonTrace", "_Possible", "_TLAPlusCounterExample", "_TLCActionTrace", "_TLCTESpec", "_TLCTrace", "_TLCTracePlain");
+
+  private final Map<String, String> given;
+  private final @Nullable SpecFiles files;
+  private final Map<String, String> user = new LinkedHashMap<>();
+  private final Map<String, String> builtIn = new LinkedHashMap<>();
+
+  private Library(Map<String, String> given, @Nullable SpecFiles files) {
+    this.given = given;
+    this.files = files;
+  }
+
+  static Library of(Sources sources) {
+    return new Library(sources.modules(), null);
+  }
+
+  static Library of(SpecFiles files) {
+    Library library = new Library(Map.of(files.root(), files.rootText()), files);
+    library.user.put(files.root(), files.rootText());
+    return library;
+  }
+
+  /**
+   * Returns a module's text.
+   *
+   * @param usedAt where the module is named, for the message if there is none
+   */
+  public String text(String name, @Nullable Place usedAt) {
+    String text = given.get(name);
+    if (text == null && files != null) {
+      text = files.module(name);
+    }
+    if (text == null) {
+      String standard = builtInText(name);
+      if (standard != null) {
+        builtIn.put(name, standard);
+        return standard;
+      }
+      text = files == null ? null : files.appendedModule(name);
+    }
+    if (text == null) {
+      throw missing(name, usedAt);
+    }
+    text = Texts.clean(name + ".tla", text, Outcome.MODULE_ERROR);
+    user.put(name, text);
+    return text;
+  }
+
+  Map<String, String> userModules() {
+    return Collections.unmodifiableMap(user);
+  }
+
+  Set<String> builtInModules() {
+    return Collections.unmodifiableSet(new TreeSet<>(builtIn.keySet()));
+  }
+
+  Map<String, String> allModules() {
+    Map<String, String> all = new LinkedHashMap<>(user);
+    all.putAll(builtIn);
+    return all;
+  }
+
+  private static @Nullable String builtInText(String name) {
+    // One search of the class path for each module: a failed one would open every jar on it.
+    String folder = name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
+    try (InputStream in = Library.class.getResourceAsStream(folder + name + ".tla")) {
+      return in == null ? null : Texts.clean(name, new String(in.readAllBytes(), StandardCharsets.UTF_8), Outcome.MODULE_ERROR);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private SpecException missing(String name, @Nullable Place usedAt) {
+    if (TLC_INTERNALS.contains(name)) {
+      return new SpecException(Outcome.UNSUPPORTED, "The module " + name + " is internal to TLC, and is not supported.", usedAt);
+    }
+    List<String> details = new ArrayList<>();
+    if (files != null) {
+      files.folders().forEach(folder -> details.add("There is no " + folder.resolve(name + ".tla")));
+      details.add("Name the folder that holds it with --lib.");
+    }
+    return new SpecException(Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));
+  }
+}

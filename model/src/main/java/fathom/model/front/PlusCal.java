@@ -1,0 +1,76 @@
+package fathom.model.front;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.SpecException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Translates a PlusCal algorithm in its file, and notices one that was never translated. */
+final class PlusCal {
+  private PlusCal() {}
+
+  /** Returns a better fault if a missing translation explains this one, and otherwise the same. */
+  static SpecException explain(SpecException fault, Map<String, String> modules) {
+    // What a translation would have defined is missing, or the config that would have come with it.
+    Pattern symptom = Pattern.compile("Unknown operator|not define|no constant or definition|names no behavior|no such file");
+    String message = fault.problem().message();
+    if (!symptom.matcher(message).find()) {
+      return fault;
+    }
+    Pattern algorithm = Pattern.compile("--(?:fair\\s+)?algorithm\\s+\\w");
+    Pattern translation = Pattern.compile("(?m)^\\W*(?:VARIABLES?|Init *(?:==|≜))");
+    for (Map.Entry<String, String> module : modules.entrySet()) {
+      String text = module.getValue();
+      Matcher start = algorithm.matcher(text);
+      int marker = text.indexOf("BEGIN TRANSLATION");
+      if (start.find() && !translation.matcher(text).find(marker < 0 ? start.end() : marker)) {
+        String file = module.getKey() + ".tla";
+        List<String> before = Texts.lines(text.substring(0, start.start()));
+        int column = before.get(before.size() - 1).length() + 1;
+        Place place = fault.problem().place();
+        return new SpecException(
+            fault.outcome(),
+            new Problem(
+                "The PlusCal algorithm in " + file + " has not been translated. Run: fathom translate " + file,
+                new Place(file, before.size(), column, before.size(), column),
+                List.of(place == null ? message : place + ": " + message)));
+      }
+    }
+    return fault;
+  }
+
+  static List<Path> translate(Path file) {
+    // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it was.
+    String before = new String(Texts.bytes(file, Outcome.MODULE_ERROR), StandardCharsets.ISO_8859_1);
+    String name = String.valueOf(file.getFileName());
+    String translated = Isolation.run(tools -> tools.translate(name, before)).replace("\r\n", "\n");
+    String after = before.contains("\r\n") ? translated.replace("\n", "\r\n") : translated;
+    List<Path> written = new ArrayList<>();
+    try {
+      if (!after.equals(before)) {
+        Path backup = file.resolveSibling(SpecFiles.stem(file) + ".old");
+        Files.writeString(backup, before, StandardCharsets.ISO_8859_1);
+        Files.writeString(file, after, StandardCharsets.ISO_8859_1);
+        written.addAll(List.of(file, backup));
+      }
+      Path config = file.resolveSibling(SpecFiles.stem(file) + ".cfg");
+      if (!Files.exists(config)) {
+        boolean hasDefault = after.contains("CONSTANT defaultInitValue");
+        Files.writeString(config, "SPECIFICATION Spec\n" + (hasDefault ? "CONSTANT defaultInitValue = defaultInitValue\n" : ""));
+        written.add(config);
+      }
+    } catch (IOException e) {
+      throw new SpecException(Outcome.MODULE_ERROR, "Cannot write the translation of " + file + ": " + Texts.reason(e) + ".", null);
+    }
+    return written;
+  }
+}

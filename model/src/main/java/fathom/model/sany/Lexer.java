@@ -1,0 +1,102 @@
+package fathom.model.sany;
+
+import fathom.model.Place;
+import fathom.model.front.Limits;
+import fathom.model.front.Unicode;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.HashMap;
+import java.util.Map;
+import tla2sany.parser.SimpleCharStream;
+import tla2sany.parser.TLAplusParserTokenManager;
+import tla2sany.parser.Token;
+
+/**
+ * SANY's lexer, taught Unicode and a limit on brackets.
+ *
+ * <p>The lexer is shown a comma for each character beyond ASCII. A comma joins with no neighbour and
+ * is allowed in strings and comments, and the stream keeps the true text. So columns stay the
+ * user's, strings keep their characters, and only a comma token needs a second look.
+ */
+final class Lexer extends TLAplusParserTokenManager {
+  private final Origin origin;
+  private final Map<String, Integer> kinds = new HashMap<>();
+  private int depth;
+
+  Lexer(Origin origin, String text, int firstLine) {
+    super(new Characters(text, firstLine));
+    this.origin = origin;
+  }
+
+  @Override
+  public Token getNextToken() {
+    Token token = super.getNextToken();
+    if (token.kind == COMMA) {
+      char actual = input_stream.GetImage().charAt(input_stream.GetImage().length() - 1);
+      if (actual != ',') {
+        respell(token, actual);
+      }
+    }
+    switch (token.kind) {
+      case STRING_LITERAL -> Unicode.checkString(token.image, origin.fault(), place(token));
+      case LBR, LSB, LBC, LAB -> depth++;
+      case RBR, RSB, ARSB, RBC, RAB, ARAB -> depth--;
+      default -> {}
+    }
+    if (depth > Limits.BRACKET_DEPTH) {
+      throw origin.error("Brackets are nested beyond the limit of " + Limits.BRACKET_DEPTH + ".", place(token));
+    }
+    return token;
+  }
+
+  private void respell(Token token, char symbol) {
+    if (Unicode.isName(symbol)) {
+      token.kind = IDENTIFIER;
+      token.image = String.valueOf(symbol);
+      return;
+    }
+    String spelling = Unicode.spelling(symbol);
+    if (spelling == null) {
+      throw origin.error(Unicode.unexpected(symbol), place(token));
+    }
+    if (spelling.equals(">>") && takeUnderscore()) {
+      spelling = ">>_";
+      token.endColumn++;
+    }
+    token.image = spelling;
+    token.kind = kinds.computeIfAbsent(spelling, Lexer::kindOf);
+  }
+
+  private boolean takeUnderscore() {
+    try {
+      if (input_stream.readChar() == '_') {
+        return true;
+      }
+      input_stream.backup(1);
+      return false;
+    } catch (IOException endOfText) {
+      return false;
+    }
+  }
+
+  private static int kindOf(String spelling) {
+    return new TLAplusParserTokenManager(new Characters(spelling, 1), SPEC).getNextToken().kind;
+  }
+
+  private Place place(Token token) {
+    return new Place(origin.file(), token.beginLine, token.beginColumn, token.endLine, token.endColumn);
+  }
+
+  private static final class Characters extends SimpleCharStream {
+    Characters(String text, int firstLine) {
+      // The buffer holds the whole text: growing it takes quadratic time in a long comment.
+      super(new StringReader(text), firstLine, 1, text.length() + 2);
+    }
+
+    @Override
+    public char readChar() throws IOException {
+      char c = super.readChar();
+      return c < 128 ? c : ',';
+    }
+  }
+}

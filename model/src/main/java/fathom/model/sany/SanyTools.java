@@ -1,0 +1,63 @@
+package fathom.model.sany;
+
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.model.front.Library;
+import fathom.model.front.ModuleGraph;
+import fathom.model.front.Tools;
+import java.io.StringReader;
+import java.util.List;
+import pcal.Translator;
+import pcal.ValidationCallBack;
+import tla2sany.configuration.Configuration;
+import tla2sany.semantic.AbortException;
+import tla2sany.semantic.BuiltInLevel;
+import util.UniqueString;
+
+/** The entry to this package, made by reflection in each new class loader. */
+public final class SanyTools implements Tools {
+  @Override
+  public ModuleGraph parse(String root, Library library, List<String> firstNames) {
+    // TLC orders names by when they were first interned, and reads the config before the spec.
+    for (String name : firstNames) {
+      UniqueString.uniqueStringOf(name);
+    }
+    Diagnostics diagnostics = new Diagnostics();
+    defineLanguage();
+    Modules modules = new Modules(library, diagnostics);
+    return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);
+  }
+
+  @Override
+  public String translate(String fileName, String text) {
+    Translator translator = new Translator(text, new String[] {"-nocfg", "Algorithm"});
+    String cause = "the translator gave no reason";
+    try {
+      if (translator.translate(new ValidationCallBack.Noop()) && translator.getErrors().isEmpty()) {
+        return translator.getOutput();
+      }
+    } catch (RuntimeException | Error e) {
+      // The translator reports some faults of an algorithm by throwing a plain Error.
+      cause = "the translator stopped with " + e;
+    }
+    if (!translator.getErrors().isEmpty()) {
+      cause = translator.getErrors().get(0).toString().replace("Unrecoverable error:\n -- ", "");
+    }
+    throw new SpecException(
+        Outcome.MODULE_ERROR,
+        "Cannot translate " + fileName + ": " + Diagnostics.sentence(cause),
+        Diagnostics.firstPlace(fileName, cause));
+  }
+
+  /** Does what SANY's own set-up does, except to obey a {@code config.src} in the current folder. */
+  private static void defineLanguage() {
+    try {
+      // The constructor hands its text to the static parser.
+      Configuration unused = new Configuration(new StringReader(Configuration.defaultConfig));
+      Configuration.ConfigurationUnit();
+      BuiltInLevel.load();
+    } catch (tla2sany.configuration.ParseException | AbortException e) {
+      throw new IllegalStateException("SANY rejects its own table of operators", e);
+    }
+  }
+}
