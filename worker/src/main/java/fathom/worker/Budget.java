@@ -25,7 +25,7 @@ record Budget(int threads, long usableBytes, long nativeBytes) {
 
   /** For each thread's cache of recent fingerprints, which must also suit the processor's. */
   long cacheBytes() {
-    return perThread(3, Long.getLong("fathom.cacheBytes", 2 * MB));
+    return perThread(3, Long.getLong("fathom.cacheBytes", MB / 2));
   }
 
   /** For all of one thread's open batches. */

@@ -150,8 +150,8 @@ final class Search implements AutoCloseable {
             alarm.check();
             fresh.addAndGet(settler.settle(queue[i], lists, frontier));
           }
-          settler.commit();
         });
+    storage.visited().commit();
     return fresh.get();
   }
 

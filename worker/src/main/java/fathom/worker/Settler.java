@@ -94,11 +94,6 @@ final class Settler {
     }
   }
 
-  /** Ends this thread's part of a level. */
-  void commit() {
-    bench.commit();
-  }
-
   long parentOf(long high) {
     return visited
         .parentOf(owned.indexOf(high), high, bench)

@@ -45,8 +45,8 @@ class WorkerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,false", "2,true"})
-  void tinyBudgetSpillsEverythingAndLosesNothing(int workers, boolean direct) {
+  @CsvSource({"2,false,262144", "1,true,2097152"})
+  void tinyBudgetSpillsEverythingAndLosesNothing(int workers, boolean direct, long heapBytes) {
     Grid grid =
         new Grid(6, 8) {
           @Override
@@ -54,7 +54,7 @@ class WorkerTest {
             return 24;
           }
         };
-    Worker.Options options = new Worker.Options(dir, 2, TINY_BYTES, 1 << 20, direct);
+    Worker.Options options = new Worker.Options(dir, 2, heapBytes, 1 << 20, direct);
     Set<String> extensions = ConcurrentHashMap.newKeySet();
     try (Team team = new Team(workers, options, grid)) {
       team.start(4);

@@ -93,13 +93,14 @@ public final class NettyExchange implements Exchange {
   /** Ties each connection to the job of the moment, so that it ends with that job. */
   private final class Doorman extends ChannelInitializer<Channel> {
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
     protected void initChannel(Channel channel) {
       NettyLinks job = links;
       if (job != null) {
         job.accept(channel);
       }
       if (job == null || job.isClosed()) {
-        var unused = channel.close();
+        channel.close();
       }
     }
   }

@@ -53,16 +53,15 @@ final class NettyLinks implements Exchange.Links {
     ByteBuf frame = channel.alloc().directBuffer(length, length);
     Frames.write(peers.epoch(), parcel, packed, frame);
     sentBytes.add(length);
-    var unused =
-        channel
-            .writeAndFlush(frame)
-            .addListener(
-                written -> {
-                  if (!written.isSuccess()) {
-                    fail(new Fault("cannot send to " + nameOf(worker), written.cause()));
-                  }
-                  window.release(permits);
-                });
+    channel
+        .writeAndFlush(frame)
+        .addListener(
+            written -> {
+              if (!written.isSuccess()) {
+                fail(new Fault("cannot send to " + nameOf(worker), written.cause()));
+              }
+              window.release(permits);
+            });
   }
 
   /** Compression pays only while frames queue for a real network. */

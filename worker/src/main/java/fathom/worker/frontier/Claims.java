@@ -4,9 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals a frontier out to threads, each stretch once. A thread works through a range from its front,
- * and when that is empty takes the back half of the longest. So it mostly meets neighbours in turn,
- * whose common successors its cache drops.
+ * Deals a frontier out to threads, each stretch once. A thread works through a range from its
+ * front, and when that is empty takes the back half of the longest. So it mostly meets neighbours
+ * in turn, whose common successors its cache drops.
  */
 public final class Claims {
   /** Blocks are cut until each thread has about this many stretches: one state can be costly. */

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one job keeps its files, and how much they hold. It is a folder of a fresh name, made at the
- * first spill, so that nothing else is in it.
+ * Where one job keeps its files, and how much they hold. It is a folder of a fresh name, made at
+ * the first spill, so that nothing else is in it.
  */
 public final class Folder implements AutoCloseable {
   private final Path parent;

@@ -7,8 +7,8 @@ import java.util.Arrays;
 
 /**
  * Finds sorted candidates in a stored run, in two passes. The first reads the tags of the buckets
- * that the candidates fall in. The second reads high parts, only where a tag matched. Old states are
- * seldom reached again, so most of a run costs four bytes a state.
+ * that the candidates fall in. The second reads high parts, only where a tag matched. Old states
+ * are seldom reached again, so most of a run costs four bytes a state.
  */
 final class Prober {
   private static final int TABLE_SLOTS = 1 << 13;

@@ -26,7 +26,6 @@ sealed interface Run permits MemoryRun, StoredRun {
     /** Fills an empty list of plain records with the next states, if any; false at the end. */
     boolean next(Records into);
 
-    /** Gives up the run's pages or its file. */
     @Override
     void close();
   }

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
@@ -37,21 +39,27 @@ final class RunStore implements AutoCloseable {
   private final EnvOptions writing;
   private final RocksDB db;
   private final Set<Path> unfinished = new HashSet<>();
+  private final Map<RunKeys, Long> fileBytes = new HashMap<>();
+  private final Committer committer;
   private long runs;
   private long bytes;
 
-  RunStore(Folder folder, long cacheBytes) {
+  RunStore(Folder folder, Visited.Limits limits) {
     this.folder = folder;
     loadLibrary(folder.path());
     path = folder.path().resolve("visited");
-    cache = new LRUCache(cacheBytes, CACHE_SHARD_BITS, false, 0.9);
+    cache = new LRUCache(limits.cacheBytes(), CACHE_SHARD_BITS, false, 0.9);
     options = options(cache, folder.isDirect());
-    writing = new EnvOptions().setUseDirectWrites(folder.isDirect());
+    writing =
+        new EnvOptions()
+            .setUseDirectWrites(folder.isDirect())
+            .setWritableFileMaxBufferSize(limits.readaheadBytes() * 4);
     try {
       db = RocksDB.open(options, path.toString());
     } catch (RocksDBException e) {
       throw fault("open", e);
     }
+    committer = new Committer(this, limits.threads() + 2);
   }
 
   /** Left to itself, RocksDB unpacks its library in the temp folder, where a kill leaves it. */
@@ -88,6 +96,10 @@ final class RunStore implements AutoCloseable {
         .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL);
   }
 
+  Committer committer() {
+    return committer;
+  }
+
   RocksDB db() {
     return db;
   }
@@ -112,19 +124,22 @@ final class RunStore implements AutoCloseable {
     return new SstFileWriter(writing, options);
   }
 
-  /** Counts a file that is complete, and returns its size. */
-  synchronized long written(Path file) throws IOException {
-    long fileBytes = Files.size(file);
-    count(fileBytes);
-    return fileBytes;
+  /** Counts a run's file, which is complete. */
+  synchronized void written(RunKeys run, Path file) throws IOException {
+    fileBytes.put(run, Files.size(file));
+    count(bytesOf(run));
+  }
+
+  synchronized long bytesOf(RunKeys run) {
+    return fileBytes.getOrDefault(run, 0L);
   }
 
   /** Makes written runs readable, and deletes the runs that they replace. */
-  void commit(List<Path> files, List<StoredRun> replaced) {
+  void commit(List<Path> files, List<RunKeys> replaced) {
     List<byte[]> ranges = new ArrayList<>();
-    for (StoredRun run : replaced) {
-      ranges.add(run.keys().of(Column.TAGS, 0));
-      ranges.add(run.keys().end());
+    for (RunKeys run : replaced) {
+      ranges.add(run.of(Column.TAGS, 0));
+      ranges.add(run.end());
     }
     // One commit at a time: RocksDB would put files of overlapping commits on different levels.
     synchronized (db) {
@@ -140,7 +155,10 @@ final class RunStore implements AutoCloseable {
     }
     synchronized (this) {
       files.forEach(unfinished::remove);
-      replaced.forEach(run -> count(-run.fileBytes()));
+      for (RunKeys run : replaced) {
+        count(-bytesOf(run));
+        fileBytes.remove(run);
+      }
     }
   }
 
@@ -159,7 +177,8 @@ final class RunStore implements AutoCloseable {
 
   /** Closes the database and deletes its files. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    committer.close();
     db.close();
     try (cache;
         options;

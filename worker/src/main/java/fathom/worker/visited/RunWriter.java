@@ -15,7 +15,6 @@ import org.rocksdb.SstFileWriter;
 final class RunWriter implements AutoCloseable {
   private final RunStore store;
   private final RunKeys keys;
-  private final Span span;
   private final Scale scale;
   private final Filter filter;
   private final Path file;
@@ -26,12 +25,12 @@ final class RunWriter implements AutoCloseable {
   private final List<byte[]> parents = new ArrayList<>();
   private int bucket;
 
-  RunWriter(RunStore store, RunKeys keys, Span span, Scale scale, Filter filter) {
+  /** Starts the file of a run whose filter is still empty. */
+  RunWriter(RunStore store, StoredRun run) {
     this.store = store;
-    this.keys = keys;
-    this.span = span;
-    this.scale = scale;
-    this.filter = filter;
+    keys = run.keys();
+    scale = run.scale();
+    filter = run.filter();
     file = store.newFile();
     writer = store.newWriter();
     try {
@@ -40,10 +39,6 @@ final class RunWriter implements AutoCloseable {
       writer.close();
       throw store.fault("write", e);
     }
-  }
-
-  Path file() {
-    return file;
   }
 
   /** Writes the next bucket of the scale, which may be empty. */
@@ -92,10 +87,11 @@ final class RunWriter implements AutoCloseable {
   }
 
   /** Ends the file. The run can be read once the file is committed. */
-  StoredRun finish() {
+  Path finish() {
     try {
       writer.finish();
-      return new StoredRun(keys, span, scale, filter, store.written(file));
+      store.written(keys, file);
+      return file;
     } catch (RocksDBException | IOException e) {
       throw store.fault("write", e);
     }

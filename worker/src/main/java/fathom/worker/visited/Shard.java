@@ -82,7 +82,6 @@ final class Shard {
     double share = states / (states + Span.of(stored).states());
     stored.add(bench.mergeToDisk(number, inputs, (long) (filterLimitBytes * share)));
     shrinkFilters(filterLimitBytes);
-    bench.commitIfDue();
   }
 
   /** The first run that those after it, with some further states, outweigh; else the list's end. */

@@ -12,8 +12,8 @@ public final class Sorter {
   private int[] starts = new int[0];
 
   /**
-   * Fills {@code out} with one record for each fingerprint of {@code in}: that of least rank, and of
-   * those the first. The first keeps the frontier in the order in which it was found.
+   * Fills {@code out} with one record for each fingerprint of {@code in}: that of least rank, and
+   * of those the first. The first keeps the frontier in the order in which it was found.
    */
   public void sort(Records in, Records out) {
     out.clear();

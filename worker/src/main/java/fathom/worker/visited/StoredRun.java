@@ -9,8 +9,7 @@ import java.util.OptionalLong;
  * A run in one file of RocksDB. Only its filter is in memory: the scale says which bucket a
  * fingerprint is in.
  */
-record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter, long fileBytes)
-    implements Run {
+record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter) implements Run {
 
   int buckets() {
     return scale.slots();
@@ -59,7 +58,6 @@ record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter, long fileB
         tags.close();
         highs.close();
         parents.close();
-        bench.replace(StoredRun.this);
       }
     };
   }

@@ -78,6 +78,14 @@ public final class Visited implements AutoCloseable {
     return new Addition(shards[shard], bench);
   }
 
+  /** Makes all finished additions readable. It must come before their shards are used again. */
+  public void commit() {
+    RunStore open = store;
+    if (open != null) {
+      open.committer().flush();
+    }
+  }
+
   /** The high part of the parent of a visited state. */
   public OptionalLong parentOf(int shard, long high, Workbench bench) {
     return shards[shard].parentOf(high, bench);
@@ -95,7 +103,7 @@ public final class Visited implements AutoCloseable {
   private synchronized RunStore openStore() {
     RunStore open = store;
     if (open == null) {
-      open = new RunStore(folder, limits.cacheBytes());
+      open = new RunStore(folder, limits);
       store = open;
     }
     return open;

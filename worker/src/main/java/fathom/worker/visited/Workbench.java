@@ -3,23 +3,15 @@ package fathom.worker.visited;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
 import fathom.worker.resource.Scale;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's tools for working on shards, and the files that it has not committed yet. */
+/** One thread's tools for working on shards. */
 public final class Workbench {
-  private static final int FILES_PER_COMMIT = 32;
-
-  /** Replaced runs may wait for a commit while they are under this part of all stored runs. */
-  private static final int REPLACED_SHARE = 32;
-
   private final Visited visited;
   private final PagePool.Stash stash;
   private final Merger merger = new Merger();
-  private final List<Path> written = new ArrayList<>();
-  private final List<StoredRun> replaced = new ArrayList<>();
   private @Nullable Prober prober;
   private int[] indexes = new int[0];
 
@@ -45,40 +37,28 @@ public final class Workbench {
     return builder.build();
   }
 
+  /** Writes the runs as one, which can be read after {@link Visited#commit}. */
   StoredRun mergeToDisk(int shard, List<Run> runs, long filterBytes) {
     RunStore store = store();
     Span span = Span.of(runs);
     Scale scale = Merger.bucketsOf(span);
     RunKeys keys = new RunKeys(shard, store.newRunId(), visited.limits().segmentBuckets());
-    try (RunWriter writer =
-        new RunWriter(store, keys, span, scale, new Filter(span, filterBytes))) {
+    StoredRun merged = new StoredRun(keys, span, scale, new Filter(span, filterBytes));
+    List<RunKeys> replaced = new ArrayList<>();
+    for (Run run : runs) {
+      if (run instanceof StoredRun stored) {
+        replaced.add(stored.keys());
+      }
+    }
+    RunWriter writer = new RunWriter(store, merged);
+    try {
       merger.merge(runs, scale, this, writer::append);
-      StoredRun run = writer.finish();
-      written.add(writer.file());
-      return run;
+      store.committer().submit(writer, replaced);
+    } catch (RuntimeException | Error e) {
+      writer.close();
+      throw e;
     }
-  }
-
-  void replace(StoredRun run) {
-    replaced.add(run);
-  }
-
-  /** Commits once enough has gathered: a commit syncs the disk, however little it holds. */
-  void commitIfDue() {
-    long replacedBytes = replaced.stream().mapToLong(StoredRun::fileBytes).sum();
-    if (written.size() >= FILES_PER_COMMIT
-        || replacedBytes * REPLACED_SHARE * visited.limits().threads() > store().bytes()) {
-      commit();
-    }
-  }
-
-  /** Makes this thread's new runs readable. It must come before their shards are used again. */
-  public void commit() {
-    if (!written.isEmpty()) {
-      store().commit(written, replaced);
-      written.clear();
-      replaced.clear();
-    }
+    return merged;
   }
 
   PagePool.Stash stash() {

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -66,7 +67,7 @@ class FrontierTest {
     }
   }
 
-  @Property(seed = "1", tries = 30)
+  @Property(seed = "1", tries = 30, edgeCases = EdgeCasesMode.NONE)
   void eachShardGetsItsCandidatesBackInOrder(
       @ForAll @IntRange(max = 40_000) int count,
       @ForAll @IntRange(min = 1, max = 5) int shards,

@@ -7,7 +7,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class ScaleTest {
-  @Property(seed = "1")
+  @Property(seed = "1", tries = 4000)
   void slotsKeepTheOrderEvenOutsideTheRange(
       @ForAll long end,
       @ForAll long otherEnd,

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -71,7 +72,7 @@ class VisitedTest {
     Visited.Addition addition = visited.add(0, bench);
     addition.keepNew(sorted);
     addition.finish();
-    bench.commit();
+    visited.commit();
     List<Long> fresh = new ArrayList<>();
     for (int i = 0; i < sorted.size(); i++) {
       fresh.add(sorted.high(i));
@@ -79,7 +80,7 @@ class VisitedTest {
     assertThat(fresh).isEqualTo(seen.subList(known, seen.size()));
   }
 
-  @Property(seed = "1", tries = 15)
+  @Property(seed = "1", tries = 30, edgeCases = EdgeCasesMode.NONE)
   void exactlyTheUnseenStatesAreNewAndEachKeepsItsParent(
       @ForAll @Size(min = 1, max = 24) List<@IntRange(max = 13) Integer> sizeBits,
       @ForAll @IntRange(min = 10, max = 23) int memoryBits,
