@@ -1,0 +1,40 @@
+package fathom.bench.micro;
+
+import fathom.worker.frontier.Candidates;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.resource.Allowance;
+import fathom.worker.resource.Folder;
+import fathom.worker.resource.PagePool;
+import fathom.worker.resource.Records;
+import java.nio.file.Path;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** Deals a level's candidates out to the lists of 256 shards, in memory. */
+public class ScatterBenchmark extends Defaults {
+  private static final int SHARDS = 256;
+  private static final int ROUNDS = 40;
+
+  private final Records records = Fingerprints.random(1, STATES);
+  private final PagePool.Stash stash = new PagePool().newStash();
+  private final Allowance memory = new Allowance(Long.MAX_VALUE);
+  private final Candidates lists =
+      new Candidates(
+          new Candidates.Setup(SHARDS, Records.PLAIN, 1, memory, new Folder(Path.of(""), false)),
+          stash,
+          new IoBuffer(0));
+
+  @Benchmark
+  @OperationsPerInvocation(ROUNDS * STATES)
+  public void scatter() {
+    for (long round = 0; round < ROUNDS; round++) {
+      for (int i = 0; i < STATES; i++) {
+        lists.add((int) (records.high(i) >>> 56), records, i, round * STATES);
+      }
+    }
+    for (int shard = 0; shard < SHARDS; shard++) {
+      lists.discard(shard, stash);
+    }
+    lists.reset();
+  }
+}
