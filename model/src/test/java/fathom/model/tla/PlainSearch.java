@@ -1,0 +1,172 @@
+package fathom.model.tla;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.front.FrontEnd;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.SpecException;
+import fathom.model.Trace;
+import fathom.model.syntax.Spec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The simplest breadth-first search over a model, to test the compiler without a cluster. */
+public final class PlainSearch implements Explorer.Sink {
+  private static final int BLOCK_STATES = 512;
+
+  /**
+   * How a search ended.
+   *
+   * @param outcome null if nothing is wrong
+   */
+  public record Result(
+      @Nullable Outcome outcome,
+      long distinct,
+      long generated,
+      int depth,
+      List<Trace.Step> trace,
+      @Nullable Problem problem) {
+
+    public int exitCode() {
+      return outcome == null ? 0 : outcome.exitCode();
+    }
+  }
+
+  private record Candidate(long parent, long rank, int depth, int position) {}
+
+  private record Sighting(Finding finding, long state, int depth) {
+    int length() {
+      return depth + (finding.stepped() ? 1 : 0);
+    }
+  }
+
+  private final Model model;
+  private final Explorer explorer;
+  private final Explorer.Batch batch;
+  private final Map<Long, Candidate> seen = new HashMap<>();
+  private final List<Sighting> sightings = new ArrayList<>();
+  private List<byte[]> blocks = new ArrayList<>();
+  private BitSet live = new BitSet();
+  private int added;
+  private int batched;
+  private int depth;
+  private long current;
+  private long generated;
+  private boolean isBroken;
+
+  private PlainSearch(Model model, long budgetBytes) {
+    this.model = model;
+    explorer = model.newExplorer(budgetBytes);
+    batch = explorer.newBatch();
+  }
+
+  /** Checks a spec. A small budget makes the explorer empty its tables again and again. */
+  public static Result check(
+      Path spec, Path config, List<Path> libs, TlaModels.Settings settings, long budgetBytes) {
+    try {
+      Spec parsed = FrontEnd.read(spec, config, libs, List.of(), List.of()).spec();
+      Model model = TlaModels.compile(parsed, settings);
+      model.checkAssumptions();
+      return new PlainSearch(model, budgetBytes).run();
+    } catch (SpecException e) {
+      return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem());
+    }
+  }
+
+  private Result run() {
+    generated = explorer.initialStates(this);
+    while (!live.isEmpty() && sightings.isEmpty()) {
+      expandLevel();
+    }
+    if (sightings.isEmpty()) {
+      model.checkPostconditions(seen.size(), generated, depth);
+      return new Result(null, seen.size(), generated, depth, List.of(), null);
+    }
+    Sighting first =
+        Collections.min(
+            sightings,
+            Comparator.comparingInt(Sighting::length).thenComparing(s -> s.finding().outcome()));
+    long[] path = new long[first.depth()];
+    for (int i = path.length - 1; i >= 0; i--) {
+      path[i] = i == path.length - 1 ? first.state() : seen.get(path[i + 1]).parent();
+    }
+    Trace trace = model.replay(path, first.finding());
+    return new Result(
+        first.finding().outcome(), seen.size(), generated, depth, trace.steps(), trace.problem());
+  }
+
+  private void expandLevel() {
+    seal();
+    List<byte[]> level = blocks;
+    BitSet members = live;
+    blocks = new ArrayList<>();
+    live = new BitSet();
+    added = 0;
+    depth++;
+    visit(level, members, depth, () -> generated += explorer.expand(this));
+    seal();
+    visit(blocks, live, depth + 1, () -> isBroken |= !explorer.holds());
+    if (isBroken) {
+      visit(level, members, depth, () -> explorer.diagnose(this));
+      if (sightings.isEmpty()) {
+        throw new AssertionError("an invariant fails, but no step is found to break it");
+      }
+    }
+  }
+
+  private void visit(List<byte[]> level, BitSet members, int stateDepth, Runnable action) {
+    int position = 0;
+    for (byte[] block : level) {
+      int size = explorer.open(block);
+      for (int row = 0; row < size; row++) {
+        if (members.get(position++)) {
+          if (explorer.isFull()) {
+            seal();
+            explorer.reset();
+          }
+          explorer.select(row, stateDepth);
+          current = explorer.fingerprint();
+          action.run();
+        }
+      }
+    }
+  }
+
+  private void seal() {
+    if (batched > 0) {
+      blocks.add(batch.seal());
+      batched = 0;
+    }
+  }
+
+  @Override
+  public void state(long high, int low, long rank) {
+    Candidate known = seen.get(high);
+    if (known != null) {
+      if (known.depth() <= depth || known.rank() <= rank) {
+        return;
+      }
+      live.clear(known.position());
+    }
+    seen.put(high, new Candidate(current, rank, depth + 1, added));
+    live.set(added++);
+    batch.add();
+    if (++batched == BLOCK_STATES) {
+      seal();
+    }
+  }
+
+  @Override
+  public void finding(Finding finding) {
+    sightings.add(new Sighting(finding, current, depth));
+  }
+}
