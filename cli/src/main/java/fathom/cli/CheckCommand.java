@@ -1,0 +1,44 @@
+package fathom.cli;
+
+import fathom.cli.local.Launch;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+
+/** Reads the arguments of {@code fathom check}. {@link Check} carries it out. */
+final class CheckCommand implements Command {
+  private static final String HELP =
+      """
+      fathom check SPEC.tla [OPTION...]
+
+      What to check:
+      %s
+      How to run it:
+      %s
+      Exit codes:
+        0            ok, or bounded by --max-depth
+        2            a bad command line
+        10           a false assumption or postcondition
+        11           deadlock
+        12           a broken invariant
+        13           a broken property
+        14           a failed assertion
+        75, 76, 77   an error while evaluating the spec, an invariant, a property
+        130, 143     stopped by SIGINT, SIGTERM
+        150, 151     an error in a module, in the config
+        255          unsupported, or a fault of the machine or of Fathom
+      """;
+
+  @Override
+  public int run(List<String> words) throws ParseException, InterruptedException {
+    List<Option> known = new ArrayList<>(ModelOptions.ALL);
+    known.addAll(RunOptions.ALL);
+    var arguments = new Arguments(words, known);
+    if (arguments.asksForHelp()) {
+      return Command.show(
+          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(RunOptions.ALL)));
+    }
+    return new Check(ModelOptions.of(arguments), RunOptions.of(arguments), Launch.current()).run();
+  }
+}

@@ -1,0 +1,57 @@
+package fathom.cli;
+
+import fathom.cli.output.Text;
+import fathom.model.Explorer;
+import java.util.List;
+import org.apache.commons.cli.ParseException;
+
+/** The entry point. The launcher sizes the JVM before it gets here. */
+public final class Main {
+  /** The exit code of a command line that makes no sense. No verdict has it. */
+  private static final int USAGE_EXIT_CODE = 2;
+
+  private static final String HELP =
+      """
+      Fathom is a compiled, distributed model checker for TLA+.
+
+        fathom check SPEC.tla [OPTION...]   Check a spec on this machine.
+        fathom translate SPEC.tla           Translate its PlusCal algorithm, in place.
+        fathom COMMAND --help               Show a command's options.
+        fathom --version
+      """;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Reading and running a spec both recurse as deeply as the spec does.
+    new Thread(null, () -> System.exit(execute(args)), "fathom", Explorer.STACK_BYTES).start();
+  }
+
+  private static int execute(String[] args) {
+    String helpCommand = "fathom --help";
+    try {
+      String name = args.length == 0 ? "" : args[0];
+      Command command = commandNamed(name);
+      helpCommand = "fathom " + name + " --help";
+      return command.run(List.of(args).subList(1, args.length));
+    } catch (ParseException error) {
+      System.err.println("fathom: " + Text.line(String.valueOf(error.getMessage())));
+      System.err.println("See '" + helpCommand + "'.");
+      return USAGE_EXIT_CODE;
+    } catch (InterruptedException | RuntimeException | Error fault) {
+      // Left to the thread, this would end the process with 0, as if the spec had passed.
+      return Faults.report(fault);
+    }
+  }
+
+  private static Command commandNamed(String name) throws ParseException {
+    return switch (name) {
+      case "check" -> new CheckCommand();
+      case "translate" -> new TranslateCommand();
+      case "--help", "-h" -> arguments -> Command.show(HELP);
+      case "--version" -> arguments -> Command.show("fathom " + Version.number() + "\n");
+      case "" -> throw new ParseException("a command is needed, such as 'fathom check SPEC.tla'");
+      default -> throw new ParseException("there is no command '" + name + "'");
+    };
+  }
+}

@@ -1,0 +1,62 @@
+package fathom.cli;
+
+import static fathom.cli.Arguments.flag;
+import static fathom.cli.Arguments.option;
+
+import fathom.model.Sources;
+import fathom.model.front.FrontEnd;
+import fathom.protocol.Job;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments that say what to check, wherever it runs. */
+record ModelOptions(
+    Path spec,
+    @Nullable Path config,
+    List<Path> libs,
+    List<String> constants,
+    List<String> invariants,
+    int maxDepth,
+    long seed,
+    boolean memoizes) {
+
+  private static final Option CONFIG =
+      option("config", "FILE", "The config. Default: the .cfg beside the spec.");
+  private static final Option LIB =
+      option("lib", "DIR", "Another place to look for modules. Repeatable.");
+  private static final Option CONST =
+      option("const", "NAME=EXPR", "Set a constant, on top of the config. Repeatable.");
+  private static final Option INVARIANT =
+      option("invariant", "EXPR", "Check one more invariant. Repeatable.");
+  private static final Option MAX_DEPTH =
+      option("max-depth", "N", "Check the states at depth N, but do not expand them.");
+  private static final Option SEED =
+      option("seed", "N", "The seed of the spec's random choices. Default: 0.");
+  private static final Option NO_MEMO =
+      flag("no-memo", "Do not reuse the results of actions and invariants.");
+
+  static final List<Option> ALL = List.of(CONFIG, LIB, CONST, INVARIANT, MAX_DEPTH, SEED, NO_MEMO);
+
+  static ModelOptions of(Arguments arguments) throws ParseException {
+    return new ModelOptions(
+        arguments.spec(),
+        arguments.path(CONFIG),
+        arguments.all(LIB).stream().map(Path::of).toList(),
+        arguments.all(CONST),
+        arguments.all(INVARIANT),
+        arguments.count(MAX_DEPTH, Job.UNBOUNDED, Job.UNBOUNDED),
+        arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
+        !arguments.has(NO_MEMO));
+  }
+
+  FrontEnd.Parsed read() {
+    return FrontEnd.read(spec, config, libs, constants, invariants);
+  }
+
+  Job job(Sources sources) {
+    return new Job(sources, seed, memoizes, Job.DEFAULT_SHARDS, maxDepth);
+  }
+}

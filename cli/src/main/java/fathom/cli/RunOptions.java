@@ -1,0 +1,56 @@
+package fathom.cli;
+
+import static fathom.cli.Arguments.flag;
+import static fathom.cli.Arguments.option;
+
+import fathom.protocol.Job;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arguments that say how a check uses this machine.
+ *
+ * @param nodes how many worker processes to start; 0 for one worker inside this process
+ * @param threads for each worker
+ */
+record RunOptions(
+    int nodes, int threads, @Nullable Path dir, boolean directReads, @Nullable String json) {
+
+  private static final int MAX_THREADS = 1024;
+
+  private static final Option NODES =
+      option("nodes", "N", "Start N worker processes. Default: one worker in this process.");
+  private static final Option THREADS =
+      option("threads", "N", "Threads for each worker. Default: its share of the cores.");
+
+  /** The launcher reads this one, since it sizes the JVM. */
+  private static final Option MEMORY =
+      option("memory", "SIZE", "For each worker, such as 2g. Default: its share of half the RAM.");
+
+  private static final Option DIR =
+      option("dir", "DIR", "Where states go when memory is full. Default: a scratch folder.");
+  private static final Option DIRECT_READS =
+      flag("direct-reads", "Read stored states past the page cache.");
+  private static final Option JSON =
+      option("json", "FILE", "Write the result file; - is standard output.");
+
+  static final List<Option> ALL = List.of(NODES, THREADS, MEMORY, DIR, DIRECT_READS, JSON);
+
+  static RunOptions of(Arguments arguments) throws ParseException {
+    int nodes = arguments.count(NODES, Job.DEFAULT_SHARDS, 0);
+    int share = Math.max(1, Runtime.getRuntime().availableProcessors() / Math.max(1, nodes));
+    String json = arguments.text(JSON);
+    if (json != null && (json.endsWith(".tla") || json.endsWith(".cfg"))) {
+      throw new ParseException("--json would overwrite a spec or a config: " + json);
+    }
+    return new RunOptions(
+        nodes,
+        arguments.count(THREADS, MAX_THREADS, share),
+        arguments.path(DIR),
+        arguments.has(DIRECT_READS),
+        json);
+  }
+}

@@ -1,0 +1,29 @@
+package fathom.cli;
+
+import fathom.cli.output.Text;
+import fathom.model.front.FrontEnd;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.ParseException;
+
+/** {@code fathom translate}. */
+final class TranslateCommand implements Command {
+  private static final String HELP =
+      """
+      fathom translate SPEC.tla
+
+      Translates the module's PlusCal algorithm, in place. The former text is kept
+      as SPEC.old, and a config is written if there is none.
+      """;
+
+  @Override
+  public int run(List<String> words) throws ParseException {
+    var arguments = new Arguments(words, List.of());
+    if (arguments.asksForHelp()) {
+      return Command.show(HELP);
+    }
+    List<Path> written = FrontEnd.translate(arguments.spec());
+    written.forEach(file -> System.out.println("Wrote " + Text.line(file.toString())));
+    return Command.show(written.isEmpty() ? "The translation is up to date.\n" : "");
+  }
+}

@@ -1,0 +1,176 @@
+package fathom.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import fathom.model.Model;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Sources;
+import fathom.model.Trace;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result file's format. Scripts rely on its fields, so each is named here rather than taken
+ * from a record; Jackson's streaming writer also starts far sooner than its mapper.
+ */
+final class ResultJson {
+  /** Raised only if a field changes its meaning, not when one is added. */
+  private static final int FORMAT = 1;
+
+  private final JsonGenerator json;
+
+  private ResultJson(JsonGenerator json) {
+    this.json = json;
+  }
+
+  static String render(Account account) throws IOException {
+    var text = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+      new ResultJson(json.useDefaultPrettyPrinter()).account(account);
+    }
+    return text + "\n";
+  }
+
+  private void account(Account account) throws IOException {
+    Result result = account.result();
+    json.writeStartObject();
+    json.writeNumberField("format", FORMAT);
+    json.writeStringField("version", account.version());
+    json.writeStringField("verdict", result.verdict().name());
+    error(result.problem());
+    json.writeNumberField("distinct", result.distinct());
+    json.writeNumberField("generated", result.generated());
+    json.writeNumberField("depth", result.depth());
+    json.writeArrayFieldStart("levels");
+    for (long level : result.levels()) {
+      json.writeNumber(level);
+    }
+    json.writeEndArray();
+    json.writeNumberField("collisionChance", account.collisionChance());
+    json.writeArrayFieldStart("violations");
+    for (Result.Violation violation : result.violations()) {
+      violation(violation);
+    }
+    json.writeEndArray();
+    strings("warnings", account.warnings());
+    json.writeArrayFieldStart("recoveries");
+    json.writeEndArray();
+    checked(account);
+    statistics(account);
+    json.writeEndObject();
+  }
+
+  private void violation(Result.Violation violation) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", violation.finding().name());
+    json.writeStringField("kind", violation.finding().outcome().verdict());
+    error(violation.trace().problem());
+    json.writeArrayFieldStart("trace");
+    for (Trace.Step step : violation.trace().steps()) {
+      json.writeStartObject();
+      json.writeStringField("action", step.action());
+      json.writeObjectFieldStart("state");
+      for (Trace.Variable variable : step.state()) {
+        json.writeFieldName(variable.name());
+        json.writeRawValue(variable.itf());
+      }
+      json.writeEndObject();
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void error(@Nullable Problem problem) throws IOException {
+    if (problem == null) {
+      return;
+    }
+    json.writeObjectFieldStart("error");
+    json.writeStringField("message", problem.message());
+    Place place = problem.place();
+    if (place != null) {
+      json.writeObjectFieldStart("place");
+      json.writeStringField("file", place.file());
+      json.writeNumberField("line", place.line());
+      json.writeNumberField("column", place.column());
+      json.writeNumberField("endLine", place.endLine());
+      json.writeNumberField("endColumn", place.endColumn());
+      json.writeEndObject();
+    }
+    strings("details", problem.details());
+    json.writeEndObject();
+  }
+
+  private void checked(Account account) throws IOException {
+    json.writeObjectFieldStart("checked");
+    json.writeStringField("spec", account.spec().toString());
+    Job job = account.job();
+    if (job != null) {
+      json.writeStringField("config", job.sources().configName());
+      json.writeStringField("sha256", sha256(job.sources()));
+      json.writeNumberField("seed", job.seed());
+      if (job.maxDepth() != Job.UNBOUNDED) {
+        json.writeNumberField("maxDepth", job.maxDepth());
+      }
+    }
+    Model.Description model = account.result().description();
+    if (model != null) {
+      strings("constants", model.constants());
+      strings("invariants", model.invariants());
+      strings("properties", model.properties());
+      strings("constraints", model.constraints());
+      strings("reductions", model.reductions());
+      json.writeBooleanField("deadlock", model.checksDeadlock());
+    }
+    json.writeEndObject();
+  }
+
+  private void statistics(Account account) throws IOException {
+    json.writeObjectFieldStart("statistics");
+    json.writeNumberField("seconds", account.time().toMillis() / 1000.0);
+    json.writeNumberField("wireBytes", account.wireBytes());
+    json.writeNumberField("diskBytes", account.peakDiskBytes());
+    json.writeArrayFieldStart("workers");
+    for (Result.Share share : account.result().workers()) {
+      json.writeStartObject();
+      json.writeNumberField("distinct", share.distinct());
+      json.writeNumberField("peakResidentBytes", share.usage().peakResidentBytes());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void strings(String name, List<String> values) throws IOException {
+    json.writeFieldName(name);
+    json.writeArray(values.toArray(new String[0]), 0, values.size());
+  }
+
+  /** Covers every module, the config and the overrides, but no file's path. */
+  private static String sha256(Sources sources) {
+    List<String> texts = new ArrayList<>(List.of("root " + sources.root()));
+    new TreeMap<>(sources.modules()).forEach((name, text) -> texts.add(name + "\n" + text));
+    texts.add("config " + sources.config());
+    sources.constants().forEach(constant -> texts.add("const " + constant));
+    sources.invariants().forEach(invariant -> texts.add("invariant " + invariant));
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      texts.forEach(text -> digest.update((text.length() + ":" + text).getBytes(UTF_8)));
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package fathom.cli;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.model.Trace;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * A toy model whose states are numbers. The step to a state's n-th successor is the action {@code
+ * An}, and each rule is named after its outcome.
+ */
+final class Graph implements Model {
+  /** Multiplying by an odd number spreads the states over the shards, and can be undone. */
+  private static final long SPREAD = 0x9E3779B97F4A7C15L;
+
+  private static final long UNSPREAD = 0xF1DE83E19937733DL;
+
+  final int[] initial;
+  final IntFunction<int[]> next;
+
+  /** What the invariants give in a state. */
+  final Map<Integer, Outcome> inState = new HashMap<>();
+
+  /** What any step into a state breaks. */
+  final Map<Integer, Outcome> onStep = new HashMap<>();
+
+  /** What goes wrong while a state is expanded, with no state after it. */
+  final Map<Integer, Outcome> onExpansion = new HashMap<>();
+
+  boolean assumptionHolds = true;
+  boolean postconditionHolds = true;
+
+  Graph(int[] initial, IntFunction<int[]> next) {
+    this.initial = initial;
+    this.next = next;
+  }
+
+  /** A graph that starts at 0, in which the n-th row holds the successors of n. */
+  static Graph of(int[]... rows) {
+    return new Graph(new int[] {0}, state -> state < rows.length ? rows[state] : new int[0]);
+  }
+
+  /** What a state gives: as {@link Explorer#expand} does, or as {@link Explorer#diagnose} does. */
+  List<Finding> findings(int state, boolean withInvariants) {
+    List<Finding> all = new ArrayList<>();
+    add(all, onExpansion.get(state), "", false);
+    int[] successors = next.apply(state);
+    for (int i = 0; i < successors.length; i++) {
+      add(all, onStep.get(successors[i]), "A" + i, true);
+      add(all, withInvariants ? inState.get(successors[i]) : null, "A" + i, true);
+    }
+    return all;
+  }
+
+  List<Finding> initialFindings() {
+    List<Finding> all = new ArrayList<>();
+    Arrays.stream(initial).forEach(state -> add(all, inState.get(state), "Init", true));
+    return all;
+  }
+
+  private static void add(List<Finding> all, Outcome outcome, String action, boolean stepped) {
+    if (outcome != null) {
+      all.add(new Finding(outcome, outcome.name(), action, stepped));
+    }
+  }
+
+  @Override
+  public Description description() {
+    return new Description(List.of(), List.of(), List.of(), List.of(), List.of(), true, List.of());
+  }
+
+  @Override
+  public boolean isReduced() {
+    return false;
+  }
+
+  @Override
+  public void checkAssumptions() {
+    if (!assumptionHolds) {
+      throw new SpecException(Outcome.ASSUMPTION, "false assumption", null);
+    }
+  }
+
+  @Override
+  public void checkPostconditions(long distinct, long generated, int depth) {
+    if (!postconditionHolds) {
+      throw new SpecException(
+          Outcome.POSTCONDITION, distinct + " " + generated + " " + depth, null);
+    }
+  }
+
+  @Override
+  public Explorer newExplorer(long budgetBytes) {
+    return new Walker();
+  }
+
+  @Override
+  public Trace replay(long[] path, Finding finding) {
+    List<Trace.Step> steps = new ArrayList<>();
+    int[] allowed = initial;
+    List<Finding> found = initialFindings();
+    for (long high : path) {
+      int state = (int) (high * UNSPREAD);
+      if (IntStream.of(allowed).noneMatch(successor -> successor == state)) {
+        throw new IllegalStateException("no step leads to " + state);
+      }
+      steps.add(new Trace.Step("" + state, List.of()));
+      allowed = next.apply(state);
+      found = findings(state, true);
+    }
+    if (!found.contains(finding)) {
+      throw new IllegalStateException("the path does not end in " + finding);
+    }
+    if (finding.stepped()) {
+      steps.add(new Trace.Step(finding.action(), List.of()));
+    }
+    return new Trace(steps, null);
+  }
+
+  private final class Walker implements Explorer {
+    private ByteBuffer block;
+    private int current;
+    private int handed;
+
+    @Override
+    public long initialStates(Sink sink) {
+      initialFindings().forEach(sink::finding);
+      return hand(initial, sink);
+    }
+
+    @Override
+    public int open(byte[] bytes) {
+      block = ByteBuffer.wrap(bytes);
+      return bytes.length / Integer.BYTES;
+    }
+
+    @Override
+    public void select(int index, int depth) {
+      current = block.getInt(index * Integer.BYTES);
+    }
+
+    @Override
+    public long fingerprint() {
+      return current * SPREAD;
+    }
+
+    @Override
+    public boolean holds() {
+      return !inState.containsKey(current);
+    }
+
+    @Override
+    public long expand(Sink sink) {
+      findings(current, false).forEach(sink::finding);
+      return hand(next.apply(current), sink);
+    }
+
+    private long hand(int[] states, Sink sink) {
+      for (int state : states) {
+        handed = state;
+        sink.state(state * SPREAD, state + 1, 0);
+      }
+      return states.length;
+    }
+
+    @Override
+    public void diagnose(Sink sink) {
+      findings(current, true).forEach(sink::finding);
+    }
+
+    @Override
+    public Batch newBatch() {
+      ByteBuffer states = ByteBuffer.allocate(Batch.MAX_STATES * Integer.BYTES);
+      return new Batch() {
+        @Override
+        public void add() {
+          states.putInt(handed);
+        }
+
+        @Override
+        public byte[] seal() {
+          byte[] bytes = Arrays.copyOf(states.array(), states.position());
+          states.clear();
+          return bytes;
+        }
+      };
+    }
+
+    @Override
+    public boolean isFull() {
+      return false;
+    }
+
+    @Override
+    public void reset() {}
+  }
+}

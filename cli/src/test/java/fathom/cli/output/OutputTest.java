@@ -1,0 +1,112 @@
+package fathom.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.Trace;
+import fathom.protocol.Progress;
+import fathom.protocol.Result;
+import fathom.protocol.Status;
+import fathom.protocol.Usage;
+import fathom.protocol.Verdict;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.CharRange;
+import org.junit.jupiter.api.Test;
+
+class OutputTest {
+  private static final String STEERING = "[\\p{Cc}&&[^\\n\\t]]";
+
+  @Property(tries = 100, seed = "1")
+  void aSpecsTextNeverSteersTheTerminal(@ForAll @CharRange(to = 0xA0) String text)
+      throws Exception {
+    var bytes = new ByteArrayOutputStream();
+    Console console = console(bytes, false);
+    console.print(printed(text));
+    console.end(Summary.render(accountOf(text)));
+    assertThat(bytes.toString(UTF_8)).doesNotContainPattern(STEERING).contains("Verdict");
+
+    String json = Text.lines(ResultJson.render(accountOf(text)));
+    assertThat(json).doesNotContainPattern(STEERING);
+    JsonNode violation = new ObjectMapper().readTree(json).at("/violations/0");
+    assertThat(violation.at("/error/message").asText()).isEqualTo(text);
+    assertThat(violation.at("/trace/0/state/x").asText()).isEqualTo(text);
+  }
+
+  @Test
+  void theLiveLineMakesWayForOtherOutput() {
+    var bytes = new ByteArrayOutputStream();
+    Console console = console(bytes, true);
+    console.progress("one");
+    console.print(printed("hello"));
+    console.progress("two");
+    console.end("done\n");
+    console.progress("late");
+
+    String screen = bytes.toString(UTF_8).replaceAll("[^\\n]*\\r\\e\\[K", "");
+    assertThat(bytes.toString(UTF_8)).contains("one", "two");
+    assertThat(screen).isEqualTo("hello\ndone\n");
+  }
+
+  @Test
+  void theRateIsThatOfTheLastFewSeconds() {
+    var ticker = new Ticker();
+    ticker.line(new Progress(3, 10, 1_000, 5, 4_000_000_000L), Duration.ofSeconds(4));
+    assertThat(
+            ticker.line(
+                new Progress(40, 1_234_567, 10_001_000, 45_600, 9_000_000_000L),
+                Duration.ofSeconds(3725)))
+        .isEqualTo("1:02:05  depth 40  1,234,567 distinct  45.6k in frontier  2.0M generated/s");
+  }
+
+  @Test
+  void aFloodOfPrintingIsThinnedOut() {
+    var limit = new PrintLimit();
+    assertThat(admitted(limit, 0)).isEqualTo(PrintLimit.FREE_LINES);
+    assertThat(admitted(limit, 999_000_000)).isZero();
+    assertThat(admitted(limit, 1_000_000_000)).isEqualTo(PrintLimit.LINES_PER_SECOND);
+  }
+
+  private static long admitted(PrintLimit limit, long nowNanos) {
+    return IntStream.range(0, 50_000).filter(line -> limit.admits(nowNanos)).count();
+  }
+
+  private static Console console(ByteArrayOutputStream bytes, boolean isLive) {
+    var stream = new PrintStream(bytes, true, UTF_8);
+    return new Console(stream, stream, isLive);
+  }
+
+  private static Status printed(String line) {
+    return new Status(1, List.of(line), 0, Usage.NONE);
+  }
+
+  private static Account accountOf(String text) throws Exception {
+    var problem = new Problem(text, null, List.of(text));
+    var value = new Trace.Variable("x", text, new ObjectMapper().writeValueAsString(text));
+    var violation =
+        new Result.Violation(
+            new Finding(Outcome.INVARIANT, text, text, true),
+            new Trace(List.of(new Trace.Step(text, List.of(value))), problem));
+    var result =
+        new Result(
+            Verdict.of(Outcome.INVARIANT),
+            problem,
+            List.of(violation),
+            List.of(1L),
+            1,
+            null,
+            List.of());
+    return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
+  }
+}
