@@ -19,8 +19,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A breadth-first search as a state machine: events go in and orders come out. Its state is the open
- * {@link Round}, and each method below opens one.
+ * A breadth-first search as a state machine: events go in and orders come out. Its state is the
+ * open {@link Round}, and each method below opens one.
  *
  * <pre>
  * round           when                                           next

@@ -1,6 +1,6 @@
 /**
  * What crosses a process boundary: a {@link fathom.protocol.Job}, the {@link
- * fathom.protocol.Command}s that lead its search and the {@link fathom.protocol.Report}s that answer
- * them. These are plain values that depend on {@code fathom.model} alone.
+ * fathom.protocol.Command}s that lead its search and the {@link fathom.protocol.Report}s that
+ * answer them. These are plain values that depend on {@code fathom.model} alone.
  */
 package fathom.protocol;

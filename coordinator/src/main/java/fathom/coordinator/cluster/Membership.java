@@ -93,7 +93,8 @@ final class Membership {
   }
 
   private void greet(Message.Hello hello) {
-    ActorRef<Signal> actor = ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
+    ActorRef<Signal> actor =
+        ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
     var joined = new Joined(hello.worker(), actor, hello.exchange());
     Address address = actor.path().address();
     if (workers.putIfAbsent(address, joined) == null && members.contains(address)) {

@@ -33,7 +33,8 @@ import org.junit.jupiter.api.Test;
 class WireTest {
   private static final Codec CODEC = new Codec();
   private static final Finding FINDING = new Finding(Outcome.INVARIANT, "Safe", "Step", true);
-  private static final Status STATUS = new Status(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4));
+  private static final Status STATUS =
+      new Status(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4));
 
   @Test
   void everyCommandArrivesUnchanged() throws Exception {
@@ -110,7 +111,8 @@ class WireTest {
     for (Object value : values) {
       Message.Part sent = CODEC.encode("w", 1, value).get(0);
       var part =
-          (Message.Part) serializer.fromBinary(serializer.toBinary(sent), serializer.manifest(sent));
+          (Message.Part)
+              serializer.fromBinary(serializer.toBinary(sent), serializer.manifest(sent));
       Object arrived = CODEC.decode(new Assembly().add(part).orElseThrow(), type);
       assertThat(arrived).isInstanceOf(value.getClass());
       assertThat(arrived).usingRecursiveComparison().isEqualTo(value);
