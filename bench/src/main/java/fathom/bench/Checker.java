@@ -1,0 +1,22 @@
+package fathom.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** How to start a model checker, and how to read what it found. */
+interface Checker {
+  /** The folder, inside a run's scratch folder, that holds its states. */
+  String DATA = "data";
+
+  record Findings(Counts counts, long wireBytes) {}
+
+  Measurement.Side side();
+
+  String setup();
+
+  /** Readies {@code scratch}, and gives the command to run in it. */
+  List<String> prepare(Workload workload, Path scratch) throws IOException, InterruptedException;
+
+  Findings findings(Path scratch, Path log) throws IOException;
+}

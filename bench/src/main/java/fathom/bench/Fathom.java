@@ -1,0 +1,57 @@
+package fathom.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Fathom, through the launcher that its users run. */
+record Fathom(Path launcher, List<String> options) implements Checker {
+  private static final String RESULT = "result.json";
+
+  @Override
+  public Measurement.Side side() {
+    return Measurement.Side.FATHOM;
+  }
+
+  @Override
+  public String setup() {
+    return String.join(" ", options);
+  }
+
+  @Override
+  public List<String> prepare(Workload workload, Path scratch)
+      throws IOException, InterruptedException {
+    // The launcher builds after a change, and that must not be timed.
+    new ProcessBuilder(launcher.toString(), "--version")
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start()
+        .waitFor();
+    List<String> command =
+        new ArrayList<>(List.of(launcher.toString(), "check", workload.spec().toString()));
+    command.addAll(List.of("--config", workload.config().toString()));
+    command.addAll(List.of("--json", scratch.resolve(RESULT).toString()));
+    command.addAll(List.of("--dir", scratch.resolve(DATA).toString()));
+    workload.lib().ifPresent(lib -> command.addAll(List.of("--lib", lib.toString())));
+    command.addAll(options);
+    return command;
+  }
+
+  @Override
+  public Findings findings(Path scratch, Path log) throws IOException {
+    if (!Files.exists(scratch.resolve(RESULT))) {
+      return new Findings(Counts.NONE, 0);
+    }
+    JsonNode result = new ObjectMapper().readTree(scratch.resolve(RESULT).toFile());
+    return new Findings(
+        new Counts(
+            result.path("distinct").asLong(),
+            result.path("generated").asLong(),
+            result.path("depth").asLong()),
+        result.path("statistics").path("wireBytes").asLong());
+  }
+}

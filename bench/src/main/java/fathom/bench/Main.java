@@ -1,0 +1,129 @@
+package fathom.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code bench/run}. */
+@Command(
+    name = "bench/run",
+    showDefaultValues = true,
+    sortOptions = false,
+    description = {
+      "Runs TLC and Fathom one after the other, and reports the latest measurement of each.",
+      "Exits with 1 if a run failed or the counts differ, and with 2 on bad input."
+    })
+public final class Main implements Callable<Integer> {
+  private final Path root = Path.of(System.getProperty("fathom.root", "")).toAbsolutePath();
+
+  @Parameters(paramLabel = "WORKLOAD", description = "Rows to run. Without any: all but the huge.")
+  private List<String> names = new ArrayList<>();
+
+  @Option(names = "--only", paramLabel = "tlc|fathom", description = "Run one side.")
+  private Measurement.@Nullable Side only;
+
+  @Option(names = "--report", description = "Run nothing, and report what was measured before.")
+  private boolean reportOnly;
+
+  @Option(
+      names = "--options",
+      paramLabel = "TEXT",
+      description = "More options for Fathom, such as --options='--nodes 2'.")
+  private String fathomOptions = "";
+
+  @Option(names = "--tlc-classpath", paramLabel = "PATH", description = "The TLC to run.")
+  private String tlcClasspath = System.getProperty("fathom.tlc", "");
+
+  @Option(names = "--workloads", paramLabel = "FILE", description = "The table of workloads.")
+  private Path table = root.resolve("bench/workloads.tsv");
+
+  @Option(
+      names = "--inputs",
+      paramLabel = "DIR",
+      defaultValue = "${env:FATHOM_INPUTS:-${sys:user.home}/fathom-inputs}",
+      description = "What $FATHOM_INPUTS stands for in the table.")
+  private Path inputs = root;
+
+  @Option(names = "--results", paramLabel = "DIR", description = "Where measurements are kept.")
+  private Path resultsFolder = root.resolve("bench/results");
+
+  @SuppressWarnings("UnusedVariable") // picocli reads it.
+  @Option(names = "--help", usageHelp = true, description = "Show this text.")
+  private boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try {
+      List<Workload> workloads = select(Workload.readTable(table, inputs));
+      Results results = new Results(resultsFolder.toAbsolutePath());
+      if (!reportOnly) {
+        measure(workloads, results);
+      }
+      List<Measurement> measurements = results.all();
+      List<Comparison> comparisons =
+          workloads.stream().map(workload -> Comparison.latest(workload, measurements)).toList();
+      System.out.print(Report.markdown(comparisons));
+      return comparisons.stream().anyMatch(row -> row.agreement().isFault()) ? 1 : 0;
+    } catch (IOException e) {
+      // The file system's exceptions give only the path in their message, and the cause by type.
+      System.err.println("error: " + (e.getClass() == IOException.class ? e.getMessage() : e));
+      return CommandLine.ExitCode.USAGE;
+    }
+  }
+
+  private List<Workload> select(List<Workload> all) throws IOException {
+    List<String> known = all.stream().map(Workload::name).toList();
+    for (String name : names) {
+      if (!known.contains(name)) {
+        throw new IOException(table + " has no workload " + name + ". It has " + known);
+      }
+    }
+    return all.stream()
+        .filter(
+            workload ->
+                names.isEmpty()
+                    ? reportOnly || workload.size() != Workload.Size.HUGE
+                    : names.contains(workload.name()))
+        .toList();
+  }
+
+  private void measure(List<Workload> workloads, Results results)
+      throws IOException, InterruptedException {
+    Runner runner = new Runner(results);
+    for (Workload workload : workloads) {
+      for (Checker checker : checkers(workload)) {
+        Path log = results.log(workload, checker.side());
+        System.err.println(workload.name() + " on " + checker.side() + ", output in " + log);
+        runner.measure(checker, workload);
+      }
+    }
+  }
+
+  private List<Checker> checkers(Workload workload) {
+    List<Checker> checkers = new ArrayList<>();
+    if (only != Measurement.Side.FATHOM && workload.size() != Workload.Size.HUGE) {
+      checkers.add(new Tlc(tlcClasspath));
+    }
+    if (only != Measurement.Side.TLC) {
+      List<String> options =
+          Arrays.stream(fathomOptions.split(" ")).filter(word -> !word.isEmpty()).toList();
+      checkers.add(new Fathom(root.resolve("fathom"), options));
+    }
+    return checkers;
+  }
+}

@@ -1,0 +1,40 @@
+package fathom.bench;
+
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** A folder that keeps every measurement, one JSON object to a line, and each run's output. */
+record Results(Path folder) {
+
+  void append(Measurement measurement) throws IOException {
+    Files.writeString(
+        file(),
+        new ObjectMapper().writeValueAsString(measurement) + "\n",
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+  }
+
+  /** Oldest first. */
+  List<Measurement> all() throws IOException {
+    if (!Files.exists(file())) {
+      return List.of();
+    }
+    try (MappingIterator<Measurement> lines =
+        new ObjectMapper().readerFor(Measurement.class).readValues(file().toFile())) {
+      return lines.readAll();
+    }
+  }
+
+  Path log(Workload workload, Measurement.Side side) {
+    return folder.resolve(workload.name() + "." + side + ".log");
+  }
+
+  private Path file() {
+    return folder.resolve("measurements-v1.jsonl");
+  }
+}

@@ -1,0 +1,11 @@
+package fathom.bench;
+
+import java.util.List;
+
+/**
+ * What a tree of processes cost.
+ *
+ * @param peakResidentBytes one entry for each process that was sampled, largest first
+ */
+record Usage(
+    double wallSeconds, double cpuSeconds, List<Long> peakResidentBytes, long peakDiskBytes) {}

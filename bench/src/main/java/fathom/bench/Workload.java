@@ -1,0 +1,77 @@
+package fathom.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** One row of the table of workloads. */
+record Workload(
+    String name,
+    Path spec,
+    Path config,
+    Optional<Path> lib,
+    Size size,
+    boolean exactCounts,
+    Optional<Duration> tlcCap) {
+
+  private static final String INPUTS = "$FATHOM_INPUTS/";
+  private static final int COLUMNS = 7;
+
+  /** Decides how TLC is tuned, and whether it runs at all. */
+  enum Size {
+    /** TLC keeps its defaults, since clearing an off-heap table would only slow it down. */
+    SMALL,
+    LARGE,
+    /** Hours for TLC: only Fathom runs it, and only when it is named. */
+    HUGE
+  }
+
+  /** Reads a table whose paths start at its own folder, or at {@code inputs}. */
+  static List<Workload> readTable(Path table, Path inputs) throws IOException {
+    List<String> lines = Files.readAllLines(table);
+    List<Workload> workloads = new ArrayList<>();
+    for (int i = 1; i < lines.size(); i++) {
+      try {
+        if (!lines.get(i).isBlank()) {
+          workloads.add(parse(lines.get(i).split("\t", -1), table.toAbsolutePath(), inputs));
+        }
+      } catch (IllegalArgumentException e) {
+        throw new IOException(table + ", line " + (i + 1) + ": " + e.getMessage(), e);
+      }
+    }
+    return workloads;
+  }
+
+  private static Workload parse(String[] cells, Path table, Path inputs) {
+    if (cells.length != COLUMNS) {
+      throw new IllegalArgumentException(
+          "expected " + COLUMNS + " tab-separated cells, found " + cells.length);
+    }
+    if (!List.of("exact", "order-dependent").contains(cells[5])) {
+      throw new IllegalArgumentException("counts must be exact or order-dependent: " + cells[5]);
+    }
+    return new Workload(
+        cells[0],
+        resolve(cells[1], table, inputs),
+        resolve(cells[2], table, inputs),
+        optional(cells[3]).map(lib -> resolve(lib, table, inputs)),
+        Size.valueOf(cells[4].toUpperCase(Locale.ROOT)),
+        cells[5].equals("exact"),
+        optional(cells[6]).map(Long::parseLong).map(Duration::ofSeconds));
+  }
+
+  private static Optional<String> optional(String cell) {
+    return cell.equals("-") ? Optional.empty() : Optional.of(cell);
+  }
+
+  private static Path resolve(String cell, Path table, Path inputs) {
+    return cell.startsWith(INPUTS)
+        ? inputs.toAbsolutePath().resolve(cell.substring(INPUTS.length()))
+        : table.resolveSibling(cell);
+  }
+}

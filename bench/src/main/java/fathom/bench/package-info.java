@@ -1,0 +1,5 @@
+/**
+ * Times Fathom and TLC side by side on Linux. Both run as whole processes, so this package imports
+ * neither: it knows only their command lines and what they print.
+ */
+package fathom.bench;
