@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -86,7 +87,7 @@ final class Actions {
     return lowering.nextSize == before ? scope : scope.in(Scope.ofModule(replacements));
   }
 
-  private Ir lower(Term term, Goal goal, Ir rest) {
+  Ir lower(Term term, Goal goal, Ir rest) {
     if (!lowering.analysis.has(term, goal.assigning)) {
       return guard(term, goal, rest);
     }
@@ -146,6 +147,9 @@ final class Actions {
         Ir changed = Build.not(site, lowering.accesses.unchanged(term.operand(1)));
         yield lower(term.operand(0), goal, Build.and(site, changed, rest));
       }
+      case APPLY ->
+          Objects.requireNonNullElseGet(
+              lowering.applications.action(term, goal, rest), () -> test(term, rest));
       default -> test(term, rest);
     };
   }
@@ -328,15 +332,22 @@ final class Actions {
     }
     Var after = lowering.locals.strict(Closure.class);
     parameters.add(after);
-    arguments.add(Build.closure(Routine.of(List.of(), Build.as(site, Value.class, rest))));
+    arguments.add(asClosure(site, rest));
     Term body = new Term(definition.body(), defined.scope().entering(definition, null).with(bound));
-    Ir goOn = Build.as(site, boolean.class, Build.invoke(site, RUN, Build.local(after)));
     Routine routine =
         lowering.routines.get(
             new Key(defined, goal, variables),
             parameters,
             boolean.class,
-            () -> lower(body, goal, goOn));
+            () -> lower(body, goal, goOn(site, after)));
     return Build.call(site, routine, arguments);
+  }
+
+  static Ir asClosure(Site site, Ir rest) {
+    return Build.closure(Routine.of(List.of(), Build.as(site, Value.class, rest)));
+  }
+
+  static Ir goOn(Site site, Var closure) {
+    return Build.as(site, boolean.class, Build.invoke(site, RUN, Build.local(closure)));
   }
 }

@@ -25,6 +25,9 @@ final class Analysis {
   /** As part of an action, it may hold in more than one way. */
   static final int BRANCHES = 16;
 
+  /** It is a function whose body {@link #BRANCHES}. */
+  private static final int BRANCHES_IF_APPLIED = 32;
+
   static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
 
   private final Resolver resolver;
@@ -78,10 +81,18 @@ final class Analysis {
         case EXISTS -> traits | BRANCHES;
         case FOR_ALL -> traits;
         case TEMPORAL_EXISTS, TEMPORAL_FOR_ALL -> traits | TEMPORAL;
+        case FUNCTION -> asFunction(traits);
         default -> traits & ~BRANCHES;
       };
     }
+    if (expr instanceof Expr.RecursiveFunction) {
+      return asFunction(traits);
+    }
     return expr instanceof Expr.Let ? traits : traits & ~BRANCHES;
+  }
+
+  private static int asFunction(int traits) {
+    return (traits & BRANCHES) == 0 ? traits : (traits & ~BRANCHES) | BRANCHES_IF_APPLIED;
   }
 
   private int traitsOfBuiltin(Expr.Builtin builtin, Scope scope) {
@@ -100,6 +111,7 @@ final class Analysis {
     }
     return switch (builtin.operator()) {
       case OR -> traits | BRANCHES;
+      case APPLY -> (traits & BRANCHES_IF_APPLIED) == 0 ? traits : traits | BRANCHES;
       case BOX_ACTION -> traits | ACTION | BRANCHES;
       case PRIME, UNCHANGED, ANGLE_ACTION, COMPOSE -> traits | ACTION;
       case ENABLED -> (traits & ~ACTION) | STATE | USES_ENABLED;

@@ -6,6 +6,7 @@ import fathom.model.ir.Primitive;
 import fathom.model.ir.Site;
 import fathom.model.syntax.Expr;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Counts the ways in which a guard holds. TLC takes each true disjunct and each witness as a branch
@@ -54,6 +55,8 @@ final class Guards {
       case IF, CASE -> lowering.expressions.conditional(term, int.class, this::ways);
       case IMPLIES ->
           Build.choice(site, lowering.truth(term.operand(0)), ways(term.operand(1)), ONE);
+      case APPLY ->
+          Objects.requireNonNullElseGet(lowering.applications.ways(term), () -> once(term));
       default -> once(term);
     };
   }

@@ -20,6 +20,7 @@ final class Lowering {
   final Binders binders = new Binders(this);
   final Calls calls = new Calls(this);
   final Actions actions = new Actions(this);
+  final Applications applications = new Applications(this);
   final Guards guards = new Guards(this);
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */

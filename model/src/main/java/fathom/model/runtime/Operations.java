@@ -88,6 +88,13 @@ public final class Operations {
     return value;
   }
 
+  public static Value requireKey(Value key, SetValue domain) {
+    if (!domain.contains(key)) {
+      throw new EvalError(Printer.brief(key) + " is not in the domain " + Printer.brief(domain));
+    }
+    return key;
+  }
+
   public static ValueList newList(int expectedSize) {
     return new ValueList(expectedSize);
   }
