@@ -4,8 +4,8 @@ import fathom.model.Place;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +13,9 @@ import java.util.List;
 final class Adapters {
   private Adapters() {}
 
-  /** Returns an operator that ignores the leading arguments, for which the override has no place. */
+  /**
+   * Returns an operator that ignores the leading arguments, for which the override has no place.
+   */
   static Expr dropLeading(Symbol target, Expr override) {
     Place place = override.place();
     List<Declared> parameters = parameters(target, place);
@@ -21,13 +23,19 @@ final class Adapters {
       return operator(target, parameters, override);
     }
     List<Expr> kept = new ArrayList<>();
-    for (Declared parameter : parameters.subList(target.arity() - operator.symbol().arity(), target.arity())) {
-      kept.add(parameter.arity() == 0 ? new Expr.Apply(parameter, List.of(), place) : new Expr.OperatorArgument(parameter, place));
+    for (Declared parameter :
+        parameters.subList(target.arity() - operator.symbol().arity(), target.arity())) {
+      kept.add(
+          parameter.arity() == 0
+              ? new Expr.Apply(parameter, List.of(), place)
+              : new Expr.OperatorArgument(parameter, place));
     }
     return operator(target, parameters, new Expr.Apply(operator.symbol(), kept, place));
   }
 
-  /** Returns the operator that rows such as {@code Cost(1, a) = 5} spell out. The first match wins. */
+  /**
+   * Returns the operator that rows such as {@code Cost(1, a) = 5} spell out. The first match wins.
+   */
   static Expr table(Symbol target, List<ConfigFile.Assignment> rows) {
     Place place = rows.get(0).name().place();
     List<Declared> parameters = parameters(target, place);
@@ -36,19 +44,23 @@ final class Adapters {
       List<Expr> tests = new ArrayList<>();
       for (int i = 0; i < parameters.size(); i++) {
         Expr argument = new Expr.Apply(parameters.get(i), List.of(), place);
-        tests.add(new Expr.Builtin(Operator.EQUAL, List.of(row.arguments().get(i), argument), place));
+        tests.add(
+            new Expr.Builtin(Operator.EQUAL, List.of(row.arguments().get(i), argument), place));
       }
       arms.add(new Expr.Builtin(Operator.AND, tests, place));
       arms.add(row.value());
     }
-    arms.add(new Expr.Invalid("The config gives " + target.name() + " no value for these arguments.", place));
+    arms.add(
+        new Expr.Invalid(
+            "The config gives " + target.name() + " no value for these arguments.", place));
     return operator(target, parameters, new Expr.Builtin(Operator.CASE, arms, place));
   }
 
   private static List<Declared> parameters(Symbol target, Place place) {
     List<Declared> parameters = new ArrayList<>();
     for (int i = 0; i < target.arity(); i++) {
-      int arity = target instanceof Definition definition ? definition.parameters().get(i).arity() : 0;
+      int arity =
+          target instanceof Definition definition ? definition.parameters().get(i).arity() : 0;
       parameters.add(new Declared(Symbol.Kind.PARAMETER, "argument" + (i + 1), arity, place));
     }
     return parameters;
@@ -56,6 +68,7 @@ final class Adapters {
 
   private static Expr operator(Symbol target, List<Declared> parameters, Expr body) {
     Place place = body.place();
-    return new Expr.OperatorArgument(new Definition(target.name(), place.file(), true, parameters, place, () -> body), place);
+    return new Expr.OperatorArgument(
+        new Definition(target.name(), place.file(), true, parameters, place, () -> body), place);
   }
 }

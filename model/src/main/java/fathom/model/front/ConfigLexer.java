@@ -29,7 +29,9 @@ final class ConfigLexer {
     if (at < text.length()) {
       advanceTo(endOfWord());
     }
-    return new Word(text.substring(start, at), new Place(file, line, column, line, Math.max(column, columnsPassed)));
+    return new Word(
+        text.substring(start, at),
+        new Place(file, line, column, line, Math.max(column, columnsPassed)));
   }
 
   private int endOfWord() {

@@ -33,10 +33,18 @@ final class ConfigParser {
     while (!parser.next.isEnd()) {
       parser.section();
     }
-    return new ConfigFile(file, parser.sections, parser.assignments, parser.replacements, parser.names, parser.modelValues);
+    return new ConfigFile(
+        file,
+        parser.sections,
+        parser.assignments,
+        parser.replacements,
+        parser.names,
+        parser.modelValues);
   }
 
-  /** Returns the model values in a text that is one value of a config, or none for any other text. */
+  /**
+   * Returns the model values in a text that is one value of a config, or none for any other text.
+   */
   static Set<String> modelValuesOf(String text) {
     try {
       ConfigParser parser = new ConfigParser("", text);
@@ -50,11 +58,17 @@ final class ConfigParser {
   private void section() {
     Word word = take();
     if (Keyword.UNSUPPORTED.contains(word.text())) {
-      throw new SpecException(Outcome.UNSUPPORTED, "The config keyword " + word.text() + " is not supported.", word.place());
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          "The config keyword " + word.text() + " is not supported.",
+          word.place());
     }
     Keyword keyword = Keyword.of(word.text());
     if (keyword == null) {
-      throw word.fault(word.text() + " is not a keyword of a config." + Spelling.hint(Keyword.nearest(word.text())));
+      throw word.fault(
+          word.text()
+              + " is not a keyword of a config."
+              + Spelling.hint(Keyword.nearest(word.text())));
     }
     if (keyword == Keyword.CONSTANT) {
       while (!atEndOfSection()) {
@@ -77,7 +91,9 @@ final class ConfigParser {
   }
 
   private boolean atEndOfSection() {
-    return next.isEnd() || Keyword.of(next.text()) != null || Keyword.UNSUPPORTED.contains(next.text());
+    return next.isEnd()
+        || Keyword.of(next.text()) != null
+        || Keyword.UNSUPPORTED.contains(next.text());
   }
 
   private void constant() {
@@ -102,7 +118,10 @@ final class ConfigParser {
     }
     Word module = name();
     if (!accept("]")) {
-      throw next.fault("Expected ] after the name of a module, but found " + next.shown() + ". For a record or a function, define it in the spec and use <-.");
+      throw next.fault(
+          "Expected ] after the name of a module, but found "
+              + next.shown()
+              + ". For a record or a function, define it in the spec and use <-.");
     }
     return module;
   }
@@ -120,7 +139,10 @@ final class ConfigParser {
   }
 
   private Word namePart() {
-    if (next.isEnd() || "{}()[],\"".indexOf(next.text().charAt(0)) >= 0 || next.is("=") || next.is("<-")) {
+    if (next.isEnd()
+        || "{}()[],\"".indexOf(next.text().charAt(0)) >= 0
+        || next.is("=")
+        || next.is("<-")) {
       throw expected("a name");
     }
     return take();
@@ -134,7 +156,8 @@ final class ConfigParser {
       if (depth >= Limits.BRACKET_DEPTH) {
         throw word.fault("Sets are nested beyond the limit of " + Limits.BRACKET_DEPTH + ".");
       }
-      return new Expr.Builtin(Operator.SET, accept("}") ? List.of() : values("}", depth + 1), place);
+      return new Expr.Builtin(
+          Operator.SET, accept("}") ? List.of() : values("}", depth + 1), place);
     }
     if (text.startsWith("\"")) {
       Unicode.checkString(take().text(), Outcome.CONFIG_ERROR, place);
@@ -188,7 +211,12 @@ final class ConfigParser {
 
   private static Place span(Word first, Word last) {
     Place start = first.place();
-    return new Place(start.file(), start.line(), start.column(), last.place().endLine(), last.place().endColumn());
+    return new Place(
+        start.file(),
+        start.line(),
+        start.column(),
+        last.place().endLine(),
+        last.place().endColumn());
   }
 
   private SpecException expected(String what) {

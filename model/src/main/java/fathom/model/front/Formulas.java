@@ -6,8 +6,8 @@ import fathom.model.SpecException;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
-import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Spec;
+import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves and checks the names that follow {@code INIT}, {@code INVARIANT} and the like. */
 final class Formulas {
-  /** The sections in which a name that the config sets to {@code TRUE} is allowed, and says nothing. */
-  private static final Set<Keyword> MAY_BE_TRUE = Set.of(Keyword.INVARIANT, Keyword.PROPERTY, Keyword.CONSTRAINT, Keyword.ACTION_CONSTRAINT);
+  /**
+   * The sections in which a name that the config sets to {@code TRUE} is allowed, and says nothing.
+   */
+  private static final Set<Keyword> MAY_BE_TRUE =
+      Set.of(Keyword.INVARIANT, Keyword.PROPERTY, Keyword.CONSTRAINT, Keyword.ACTION_CONSTRAINT);
 
   private final ModuleGraph graph;
   private final ConfigFile config;
@@ -35,9 +38,17 @@ final class Formulas {
     List<Word> deadlock = config.section(Keyword.CHECK_DEADLOCK);
     Spec.Config resolved =
         new Spec.Config(
-            one(Keyword.SPECIFICATION), one(Keyword.INIT), one(Keyword.NEXT), List.copyOf(invariants),
-            all(Keyword.PROPERTY), all(Keyword.CONSTRAINT), all(Keyword.ACTION_CONSTRAINT), all(Keyword.POSTCONDITION),
-            one(Keyword.SYMMETRY), one(Keyword.VIEW), one(Keyword.ALIAS),
+            one(Keyword.SPECIFICATION),
+            one(Keyword.INIT),
+            one(Keyword.NEXT),
+            List.copyOf(invariants),
+            all(Keyword.PROPERTY),
+            all(Keyword.CONSTRAINT),
+            all(Keyword.ACTION_CONSTRAINT),
+            all(Keyword.POSTCONDITION),
+            one(Keyword.SYMMETRY),
+            one(Keyword.VIEW),
+            one(Keyword.ALIAS),
             deadlock.isEmpty() || deadlock.get(0).is("TRUE"));
     checkBehavior(resolved);
     return resolved;
@@ -45,7 +56,10 @@ final class Formulas {
 
   static void checkInvariant(ModuleGraph graph, Definition invariant, Word name) {
     if (graph.level(invariant) > ModuleGraph.STATE_LEVEL) {
-      throw name.fault("The invariant " + name.text() + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.");
+      throw name.fault(
+          "The invariant "
+              + name.text()
+              + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.");
     }
   }
 
@@ -59,11 +73,17 @@ final class Formulas {
         throw at.fault("A config has either SPECIFICATION, or INIT and NEXT, but not both.");
       }
       if (init == null || next == null) {
-        throw at.fault(init == null ? "The config has NEXT but no INIT." : "The config has INIT but no NEXT.");
+        throw at.fault(
+            init == null ? "The config has NEXT but no INIT." : "The config has INIT but no NEXT.");
       }
     } else if (resolved.specification() == null
-        && !(graph.variables().isEmpty() && resolved.invariants().isEmpty() && resolved.properties().isEmpty())) {
-      throw new SpecException(Outcome.CONFIG_ERROR, "The config names no behavior. Add SPECIFICATION, or INIT and NEXT.", new Place(config.file(), 1, 1, 1, 1));
+        && !(graph.variables().isEmpty()
+            && resolved.invariants().isEmpty()
+            && resolved.properties().isEmpty())) {
+      throw new SpecException(
+          Outcome.CONFIG_ERROR,
+          "The config names no behavior. Add SPECIFICATION, or INIT and NEXT.",
+          new Place(config.file(), 1, 1, 1, 1));
     }
   }
 
@@ -86,14 +106,22 @@ final class Formulas {
       throw undefined(keyword, name);
     }
     if (symbol.arity() > 0) {
-      throw name.fault(keyword + " needs a definition without arguments, but " + name.text() + " takes " + Overrides.arguments(symbol.arity()) + ".");
+      throw name.fault(
+          keyword
+              + " needs a definition without arguments, but "
+              + name.text()
+              + " takes "
+              + Overrides.arguments(symbol.arity())
+              + ".");
     }
     Expr override = overrides.of(symbol);
     Symbol meant = override instanceof Expr.OperatorArgument operator ? operator.symbol() : symbol;
     if (override != null && meant == symbol) {
-      boolean isTrue = override instanceof Expr.Builtin builtin && builtin.operator() == Operator.TRUE;
+      boolean isTrue =
+          override instanceof Expr.Builtin builtin && builtin.operator() == Operator.TRUE;
       if (!isTrue || !MAY_BE_TRUE.contains(keyword)) {
-        throw name.fault(keyword + " needs a formula, but the config gives " + name.text() + " a value.");
+        throw name.fault(
+            keyword + " needs a formula, but the config gives " + name.text() + " a value.");
       }
     } else if (keyword == Keyword.INVARIANT && meant instanceof Definition definition) {
       checkInvariant(graph, definition, name);
@@ -109,8 +137,14 @@ final class Formulas {
     // In a list, a misspelt keyword reads as one more name.
     String meant = keyword.takesList() ? Keyword.nearest(text) : null;
     if (meant != null) {
-      return name.fault(text + " is neither a keyword nor defined in the spec." + Spelling.hint(meant));
+      return name.fault(
+          text + " is neither a keyword nor defined in the spec." + Spelling.hint(meant));
     }
-    return name.fault(keyword + " names " + text + ", which the spec does not define." + Spelling.hint(Spelling.nearest(text, graph.namesInScope())));
+    return name.fault(
+        keyword
+            + " names "
+            + text
+            + ", which the spec does not define."
+            + Spelling.hint(Spelling.nearest(text, graph.namesInScope())));
   }
 }

@@ -4,10 +4,10 @@ import fathom.model.Outcome;
 import fathom.model.Sources;
 import fathom.model.SpecException;
 import fathom.model.syntax.Expr;
-import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Spec;
-import fathom.model.syntax.Symbol.Declared;
+import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,15 +35,26 @@ public final class FrontEnd {
    * @param invariants expressions to check, on top of the config
    */
   public static Parsed read(
-      Path spec, @Nullable Path config, List<Path> libs, List<String> constants, List<String> invariants) {
+      Path spec,
+      @Nullable Path config,
+      List<Path> libs,
+      List<String> constants,
+      List<String> invariants) {
     SpecFiles files = new SpecFiles(spec, libs);
     Library library = Library.of(files);
     try {
       SpecFiles.ConfigText text = files.config(config);
-      Sources request = new Sources(files.root(), Map.of(), text.name(), text.text(), constants, invariants);
+      Sources request =
+          new Sources(files.root(), Map.of(), text.name(), text.text(), constants, invariants);
       Spec parsed = parse(request, library);
       return new Parsed(
-          new Sources(files.root(), library.userModules(), text.name(), text.text(), List.copyOf(constants), List.copyOf(invariants)),
+          new Sources(
+              files.root(),
+              library.userModules(),
+              text.name(),
+              text.text(),
+              List.copyOf(constants),
+              List.copyOf(invariants)),
           parsed);
     } catch (SpecException e) {
       throw PlusCal.explain(e, library.userModules());
@@ -80,7 +91,8 @@ public final class FrontEnd {
     ModuleGraph graph = tools.parse(sources.root(), library, config.names());
     Options options = new Options(graph, config);
     Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
-    Spec.Config formulas = new Formulas(graph, config, overrides).resolve(options.invariants(sources.invariants()));
+    Spec.Config formulas =
+        new Formulas(graph, config, overrides).resolve(options.invariants(sources.invariants()));
     List<Named> assumptions = graph.assumptions();
     List<Declared> variables = graph.variables();
     Map<Symbol, Expr> replaced = overrides.complete();
@@ -89,6 +101,13 @@ public final class FrontEnd {
     library.allModules().forEach((name, text) -> texts.put(name + ".tla", Texts.lines(text)));
     options.texts().forEach((label, text) -> texts.put(label, Texts.lines(text)));
     texts.putIfAbsent(sources.configName(), Texts.lines(configText));
-    return new Spec(variables, replaced, assumptions, formulas, graph.names(), library.builtInModules(), Collections.unmodifiableMap(texts));
+    return new Spec(
+        variables,
+        replaced,
+        assumptions,
+        formulas,
+        graph.names(),
+        library.builtInModules(),
+        Collections.unmodifiableMap(texts));
   }
 }

@@ -18,7 +18,8 @@ import java.util.function.Function;
  * spec's order of strings depend on the last one's, and on a stack that suits its recursion.
  */
 final class Isolation extends URLClassLoader {
-  private static final List<String> OWN_PACKAGES = List.of("tla2sany.", "util.", "tlc2.", "pcal.", "tla2tex.", "fathom.model.sany.");
+  private static final List<String> OWN_PACKAGES =
+      List.of("tla2sany.", "util.", "tlc2.", "pcal.", "tla2tex.", "fathom.model.sany.");
 
   private Isolation() throws IOException {
     super(
@@ -31,7 +32,8 @@ final class Isolation extends URLClassLoader {
         new FutureTask<>(
             () -> {
               try (Isolation loader = new Isolation()) {
-                Class<? extends Tools> type = loader.loadClass("fathom.model.sany.SanyTools").asSubclass(Tools.class);
+                Class<? extends Tools> type =
+                    loader.loadClass("fathom.model.sany.SanyTools").asSubclass(Tools.class);
                 return work.apply(type.getConstructor().newInstance());
               }
             });
@@ -48,7 +50,8 @@ final class Isolation extends URLClassLoader {
         throw fault;
       }
       if (e.getCause() instanceof StackOverflowError) {
-        throw new SpecException(Outcome.MODULE_ERROR, "The spec is nested too deeply to read.", null);
+        throw new SpecException(
+            Outcome.MODULE_ERROR, "The spec is nested too deeply to read.", null);
       }
       throw new IllegalStateException("The front end failed: " + e.getCause(), e);
     }
@@ -68,7 +71,9 @@ final class Isolation extends URLClassLoader {
   }
 
   private static URL toolsJar() throws IOException {
-    URL member = Objects.requireNonNull(Isolation.class.getResource("/tla2sany/SANY.class"), "tla2tools is missing");
+    URL member =
+        Objects.requireNonNull(
+            Isolation.class.getResource("/tla2sany/SANY.class"), "tla2tools is missing");
     return ((JarURLConnection) member.openConnection()).getJarFileURL();
   }
 }

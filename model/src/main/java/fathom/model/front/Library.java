@@ -22,7 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class Library {
   /** TLC's modules for its own trace output and probes, which rest on its registers and files. */
   private static final Set<String> TLC_INTERNALS =
-      Set.of("_DotTrace", "_JsonTrace", "_Possible", "_TLAPlusCounterExample", "_TLCActionTrace", "_TLCTESpec", "_TLCTrace", "_TLCTracePlain");
+      Set.of(
+          "_DotTrace",
+          "_JsonTrace",
+          "_Possible",
+          "_TLAPlusCounterExample",
+          "_TLCActionTrace",
+          "_TLCTESpec",
+          "_TLCTrace",
+          "_TLCTracePlain");
 
   private final Map<String, String> given;
   private final @Nullable SpecFiles files;
@@ -86,9 +94,13 @@ public final class Library {
 
   private static @Nullable String builtInText(String name) {
     // One search of the class path for each module: a failed one would open every jar on it.
-    String folder = name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
+    String folder =
+        name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
     try (InputStream in = Library.class.getResourceAsStream(folder + name + ".tla")) {
-      return in == null ? null : Texts.clean(name, new String(in.readAllBytes(), StandardCharsets.UTF_8), Outcome.MODULE_ERROR);
+      return in == null
+          ? null
+          : Texts.clean(
+              name, new String(in.readAllBytes(), StandardCharsets.UTF_8), Outcome.MODULE_ERROR);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -96,13 +108,19 @@ public final class Library {
 
   private SpecException missing(String name, @Nullable Place usedAt) {
     if (TLC_INTERNALS.contains(name)) {
-      return new SpecException(Outcome.UNSUPPORTED, "The module " + name + " is internal to TLC, and is not supported.", usedAt);
+      return new SpecException(
+          Outcome.UNSUPPORTED,
+          "The module " + name + " is internal to TLC, and is not supported.",
+          usedAt);
     }
     List<String> details = new ArrayList<>();
     if (files != null) {
-      files.folders().forEach(folder -> details.add("There is no " + folder.resolve(name + ".tla")));
+      files
+          .folders()
+          .forEach(folder -> details.add("There is no " + folder.resolve(name + ".tla")));
       details.add("Name the folder that holds it with --lib.");
     }
-    return new SpecException(Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));
+    return new SpecException(
+        Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));
   }
 }

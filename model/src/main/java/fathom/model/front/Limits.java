@@ -1,6 +1,5 @@
 package fathom.model.front;
 
-
 /** The most that the front end takes. Input past a limit is refused at once. */
 public final class Limits {
   /** The size of a module or a config. */
@@ -9,7 +8,10 @@ public final class Limits {
   /** How many brackets of any kind may be open at once, in a module or a config. */
   public static final int BRACKET_DEPTH = 500;
 
-  /** The depth of a module's syntax tree. Each operator of a chain such as {@code a + b + c} adds one. */
+  /**
+   * The depth of a module's syntax tree. Each operator of a chain such as {@code a + b + c} adds
+   * one.
+   */
   public static final int SYNTAX_DEPTH = 10_000;
 
   /** How many modules a spec may use. */

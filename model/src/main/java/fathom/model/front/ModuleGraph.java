@@ -2,8 +2,8 @@ package fathom.model.front;
 
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Spec.Named;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,9 @@ public interface ModuleGraph {
   /** Counts a model value among the {@link #names}. */
   void addName(String name);
 
-  /** Gives every definition that was handed out its body, and likewise those that the bodies use. */
+  /**
+   * Gives every definition that was handed out its body, and likewise those that the bodies use.
+   */
   void complete();
 
   /** Returns, after {@link #complete}, a definition and the copies that instances make of it. */

@@ -6,8 +6,8 @@ import fathom.model.SpecException;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec.Named;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,8 +16,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Reads the expressions of {@code --const} and {@code --invariant}. Both may name the config's model
- * values. A constant that is written as in a config, such as <code>{a, b}</code>, may bring new ones.
+ * Reads the expressions of {@code --const} and {@code --invariant}. Both may name the config's
+ * model values. A constant that is written as in a config, such as <code>{a, b}</code>, may bring
+ * new ones.
  */
 final class Options {
   private final ModuleGraph graph;
@@ -39,7 +40,8 @@ final class Options {
     for (String option : options) {
       int equals = option.indexOf('=');
       if (equals <= 0) {
-        throw new SpecException(Outcome.CONFIG_ERROR, "--const needs NAME=EXPR, but was given " + option + ".", null);
+        throw new SpecException(
+            Outcome.CONFIG_ERROR, "--const needs NAME=EXPR, but was given " + option + ".", null);
       }
       String name = option.substring(0, equals).strip();
       Word value = register("--const " + name, option.substring(equals + 1));
@@ -58,7 +60,8 @@ final class Options {
       Word text = register("--invariant", option);
       Definition invariant = define(text.text().strip(), text);
       Formulas.checkInvariant(graph, invariant, text);
-      invariants.add(new Named(invariant.name(), new Expr.Apply(invariant, List.of(), text.place())));
+      invariants.add(
+          new Named(invariant.name(), new Expr.Apply(invariant, List.of(), text.place())));
     }
     return invariants;
   }
@@ -69,7 +72,8 @@ final class Options {
       if (graph.find(graph.root(), text) instanceof Definition other && other != target) {
         return Overrides.substitute(graph, target, other, value);
       }
-      throw value.fault(target.name() + " takes arguments, so its value must be the name of another operator.");
+      throw value.fault(
+          target.name() + " takes arguments, so its value must be the name of another operator.");
     }
     if (text.equals(target.name())) {
       graph.addName(text);
@@ -78,7 +82,8 @@ final class Options {
     modelValues.addAll(ConfigParser.modelValuesOf(text));
     Definition definition = define(target.name(), value);
     if (target instanceof Declared constant && graph.uses(definition, constant)) {
-      throw value.fault("The value of " + target.name() + " depends on " + target.name() + " itself.");
+      throw value.fault(
+          "The value of " + target.name() + " depends on " + target.name() + " itself.");
     }
     return Overrides.substitute(graph, target, definition, value);
   }

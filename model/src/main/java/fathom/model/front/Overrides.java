@@ -5,8 +5,8 @@ import fathom.model.SpecException;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * {@code INSTANCE} makes. {@code <-} wins over {@code =}, and a plain entry over a scoped one.
  */
 final class Overrides {
-  private static final Set<String> LANGUAGE_CONSTANTS = Set.of("TRUE", "FALSE", "BOOLEAN", "STRING");
+  private static final Set<String> LANGUAGE_CONSTANTS =
+      Set.of("TRUE", "FALSE", "BOOLEAN", "STRING");
 
   private final ModuleGraph graph;
   private final ConfigFile config;
@@ -41,7 +42,11 @@ final class Overrides {
     for (ConfigFile.Replacement entry : config.replacements()) {
       Word module = entry.module();
       if (module != null && !graph.modules().contains(module.text())) {
-        throw module.fault("The spec uses no module " + module.text() + "." + Spelling.hint(Spelling.nearest(module.text(), graph.modules())));
+        throw module.fault(
+            "The spec uses no module "
+                + module.text()
+                + "."
+                + Spelling.hint(Spelling.nearest(module.text(), graph.modules())));
       }
     }
     for (String module : graph.modules()) {
@@ -67,7 +72,11 @@ final class Overrides {
     for (Map.Entry<Symbol, Expr> entry : scoped.entrySet()) {
       Definition original = (Definition) entry.getKey();
       for (Definition copy : graph.copies(original)) {
-        all.put(copy, copy.arity() == original.arity() ? entry.getValue() : Adapters.dropLeading(copy, entry.getValue()));
+        all.put(
+            copy,
+            copy.arity() == original.arity()
+                ? entry.getValue()
+                : Adapters.dropLeading(copy, entry.getValue()));
       }
     }
     all.putAll(plain);
@@ -77,10 +86,25 @@ final class Overrides {
   /** Checks that an operator may take the place of a symbol, and returns it as an override. */
   static Expr substitute(ModuleGraph graph, Symbol target, Definition other, Word at) {
     if (other.arity() != target.arity()) {
-      throw at.fault(target.name() + " takes " + arguments(target.arity()) + ", but " + other.name() + " takes " + arguments(other.arity()) + ".");
+      throw at.fault(
+          target.name()
+              + " takes "
+              + arguments(target.arity())
+              + ", but "
+              + other.name()
+              + " takes "
+              + arguments(other.arity())
+              + ".");
     }
-    if (target instanceof Declared && target.arity() == 0 && graph.level(other) > ModuleGraph.CONSTANT_LEVEL) {
-      throw at.fault("The constant " + target.name() + " cannot be replaced by " + at.text() + ", which depends on variables.");
+    if (target instanceof Declared
+        && target.arity() == 0
+        && graph.level(other) > ModuleGraph.CONSTANT_LEVEL) {
+      throw at.fault(
+          "The constant "
+              + target.name()
+              + " cannot be replaced by "
+              + at.text()
+              + ", which depends on variables.");
     }
     return new Expr.OperatorArgument(other, at.place());
   }
@@ -88,14 +112,19 @@ final class Overrides {
   /** Returns the constant or definition that a name stands for, which is never a variable. */
   static @Nullable Symbol target(ModuleGraph graph, @Nullable String module, String name) {
     Symbol symbol = graph.find(module == null ? graph.root() : module, name);
-    if (symbol instanceof Declared declared && (module != null || declared.kind() != Symbol.Kind.CONSTANT)) {
+    if (symbol instanceof Declared declared
+        && (module != null || declared.kind() != Symbol.Kind.CONSTANT)) {
       return null;
     }
     return symbol;
   }
 
   static SpecException unknown(ModuleGraph graph, Word name) {
-    return name.fault("The spec has no constant or definition " + name.text() + "." + Spelling.hint(Spelling.nearest(name.text(), graph.namesInScope())));
+    return name.fault(
+        "The spec has no constant or definition "
+            + name.text()
+            + "."
+            + Spelling.hint(Spelling.nearest(name.text(), graph.namesInScope())));
   }
 
   static String arguments(int count) {
@@ -106,17 +135,28 @@ final class Overrides {
     Map<Symbol, List<ConfigFile.Assignment>> rows = new LinkedHashMap<>();
     for (ConfigFile.Assignment entry : config.assignments()) {
       // TLC passes over a name that the spec lacks, and configs rely on it to list model values.
-      Symbol target = isIn(entry.module(), module) ? target(graph, module, entry.name().text()) : null;
+      Symbol target =
+          isIn(entry.module(), module) ? target(graph, module, entry.name().text()) : null;
       if (target == null) {
         continue;
       }
       if (entry.arguments().isEmpty()) {
         rows.remove(target);
-        into.put(target, target.arity() == 0 ? entry.value() : Adapters.dropLeading(target, entry.value()));
+        into.put(
+            target,
+            target.arity() == 0 ? entry.value() : Adapters.dropLeading(target, entry.value()));
       } else if (entry.arguments().size() == target.arity()) {
         rows.computeIfAbsent(target, unused -> new ArrayList<>()).add(entry);
       } else {
-        throw entry.name().fault(target.name() + " takes " + arguments(target.arity()) + ", but is given " + entry.arguments().size() + " here.");
+        throw entry
+            .name()
+            .fault(
+                target.name()
+                    + " takes "
+                    + arguments(target.arity())
+                    + ", but is given "
+                    + entry.arguments().size()
+                    + " here.");
       }
     }
     for (Map.Entry<Symbol, List<ConfigFile.Assignment>> table : rows.entrySet()) {
@@ -135,10 +175,18 @@ final class Overrides {
       Word name = entry.name();
       Symbol target = target(graph, module, name.text());
       if (target == null) {
-        throw module == null ? unknown(graph, name) : name.fault("The module " + module + " has no definition " + name.text() + ".");
+        throw module == null
+            ? unknown(graph, name)
+            : name.fault("The module " + module + " has no definition " + name.text() + ".");
       }
       if (entries.containsKey(entry.other().text())) {
-        throw entry.other().fault(entry.other().text() + " is itself replaced, so it cannot replace " + name.text() + ".");
+        throw entry
+            .other()
+            .fault(
+                entry.other().text()
+                    + " is itself replaced, so it cannot replace "
+                    + name.text()
+                    + ".");
       }
       into.put(target, replacement(target, entry.other()));
     }
@@ -161,17 +209,20 @@ final class Overrides {
         throw withoutValue((Declared) other);
       }
     }
-    if (value instanceof Expr.OperatorArgument operator && operator.symbol() instanceof Definition definition) {
+    if (value instanceof Expr.OperatorArgument operator
+        && operator.symbol() instanceof Definition definition) {
       return substitute(graph, target, definition, name);
     }
     return target.arity() == 0 ? value : Adapters.dropLeading(target, value);
   }
 
   private SpecException withoutValue(Declared constant) {
-    String message = "The constant " + constant.name() + " is given no value in " + config.file() + ".";
+    String message =
+        "The constant " + constant.name() + " is given no value in " + config.file() + ".";
     for (ConfigFile.Assignment entry : config.assignments()) {
       String name = entry.name().text();
-      if (graph.find(graph.root(), name) == null && Spelling.nearest(name, List.of(constant.name())) != null) {
+      if (graph.find(graph.root(), name) == null
+          && Spelling.nearest(name, List.of(constant.name())) != null) {
         return entry.name().fault(message + " Is " + name + " meant to be it?");
       }
     }

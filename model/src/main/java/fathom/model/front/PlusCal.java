@@ -21,7 +21,9 @@ final class PlusCal {
   /** Returns a better fault if a missing translation explains this one, and otherwise the same. */
   static SpecException explain(SpecException fault, Map<String, String> modules) {
     // What a translation would have defined is missing, or the config that would have come with it.
-    Pattern symptom = Pattern.compile("Unknown operator|not define|no constant or definition|names no behavior|no such file");
+    Pattern symptom =
+        Pattern.compile(
+            "Unknown operator|not define|no constant or definition|names no behavior|no such file");
     String message = fault.problem().message();
     if (!symptom.matcher(message).find()) {
       return fault;
@@ -40,7 +42,10 @@ final class PlusCal {
         return new SpecException(
             fault.outcome(),
             new Problem(
-                "The PlusCal algorithm in " + file + " has not been translated. Run: fathom translate " + file,
+                "The PlusCal algorithm in "
+                    + file
+                    + " has not been translated. Run: fathom translate "
+                    + file,
                 new Place(file, before.size(), column, before.size(), column),
                 List.of(place == null ? message : place + ": " + message)));
       }
@@ -50,7 +55,8 @@ final class PlusCal {
 
   static List<Path> translate(Path file) {
     // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it was.
-    String before = new String(Texts.bytes(file, Outcome.MODULE_ERROR), StandardCharsets.ISO_8859_1);
+    String before =
+        new String(Texts.bytes(file, Outcome.MODULE_ERROR), StandardCharsets.ISO_8859_1);
     String name = String.valueOf(file.getFileName());
     String translated = Isolation.run(tools -> tools.translate(name, before)).replace("\r\n", "\n");
     String after = before.contains("\r\n") ? translated.replace("\n", "\r\n") : translated;
@@ -65,11 +71,17 @@ final class PlusCal {
       Path config = file.resolveSibling(SpecFiles.stem(file) + ".cfg");
       if (!Files.exists(config)) {
         boolean hasDefault = after.contains("CONSTANT defaultInitValue");
-        Files.writeString(config, "SPECIFICATION Spec\n" + (hasDefault ? "CONSTANT defaultInitValue = defaultInitValue\n" : ""));
+        Files.writeString(
+            config,
+            "SPECIFICATION Spec\n"
+                + (hasDefault ? "CONSTANT defaultInitValue = defaultInitValue\n" : ""));
         written.add(config);
       }
     } catch (IOException e) {
-      throw new SpecException(Outcome.MODULE_ERROR, "Cannot write the translation of " + file + ": " + Texts.reason(e) + ".", null);
+      throw new SpecException(
+          Outcome.MODULE_ERROR,
+          "Cannot write the translation of " + file + ": " + Texts.reason(e) + ".",
+          null);
     }
     return written;
   }

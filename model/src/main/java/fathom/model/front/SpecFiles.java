@@ -72,7 +72,9 @@ final class SpecFiles {
   /** Returns a module that follows the root module in its file. */
   @Nullable String appendedModule(String name) {
     Matcher header = header("MODULE", name).matcher(rootText);
-    return header.find() ? lineFeedsBefore(rootText, header.start()) + rootText.substring(header.start()) : null;
+    return header.find()
+        ? lineFeedsBefore(rootText, header.start()) + rootText.substring(header.start())
+        : null;
   }
 
   /** Reads the config, which as in TLC may also be a {@code CONFIG} section of a module's file. */
@@ -88,14 +90,21 @@ final class SpecFiles {
     }
     Matcher header = header("CONFIG", stem(file)).matcher(text);
     if (!header.find()) {
-      throw new SpecException(Outcome.CONFIG_ERROR, name + " has no section ---- CONFIG " + stem(file) + " ----.", null);
+      throw new SpecException(
+          Outcome.CONFIG_ERROR,
+          name + " has no section ---- CONFIG " + stem(file) + " ----.",
+          null);
     }
     int end = text.indexOf("\n====", header.end());
-    return new ConfigText(name, lineFeedsBefore(text, header.end()) + text.substring(header.end(), end < 0 ? text.length() : end));
+    return new ConfigText(
+        name,
+        lineFeedsBefore(text, header.end())
+            + text.substring(header.end(), end < 0 ? text.length() : end));
   }
 
   private static Pattern header(String keyword, String name) {
-    return Pattern.compile("(?m)^-{4,}+[ \\t]*" + keyword + "[ \\t]+" + Pattern.quote(name) + "[ \\t]*-{3,}");
+    return Pattern.compile(
+        "(?m)^-{4,}+[ \\t]*" + keyword + "[ \\t]+" + Pattern.quote(name) + "[ \\t]*-{3,}");
   }
 
   /** Stands in for what precedes a section, so that the section's lines keep their numbers. */

@@ -35,10 +35,14 @@ final class Texts {
   /** Drops a byte-order mark, and ends each line with a line feed alone. */
   static String clean(String name, String text, Outcome fault) {
     checkSize(name, text.length(), fault);
-    return text.substring(text.startsWith("\uFEFF") ? 1 : 0).replace("\r\n", "\n").replace('\r', '\n');
+    return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+        .replace("\r\n", "\n")
+        .replace('\r', '\n');
   }
 
-  /** Splits text into lines with tabs expanded as SANY counts them, so that a column is an index. */
+  /**
+   * Splits text into lines with tabs expanded as SANY counts them, so that a column is an index.
+   */
   static List<String> lines(String text) {
     List<String> lines = new ArrayList<>();
     for (String line : text.split("\n", -1)) {
@@ -56,7 +60,9 @@ final class Texts {
     if (e instanceof NoSuchFileException) {
       return "there is no such file";
     }
-    return e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
+    return e instanceof AccessDeniedException
+        ? "permission denied"
+        : String.valueOf(e.getMessage());
   }
 
   private static String expandTabs(String line) {
@@ -74,7 +80,10 @@ final class Texts {
 
   private static void checkSize(String name, int size, Outcome fault) {
     if (size > Limits.FILE_BYTES) {
-      throw new SpecException(fault, name + " is larger than the limit of " + (Limits.FILE_BYTES >> 20) + " MiB for a file.", null);
+      throw new SpecException(
+          fault,
+          name + " is larger than the limit of " + (Limits.FILE_BYTES >> 20) + " MiB for a file.",
+          null);
     }
   }
 }

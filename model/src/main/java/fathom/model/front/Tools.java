@@ -2,7 +2,9 @@ package fathom.model.front;
 
 import java.util.List;
 
-/** What tla2tools does for us. An instance serves one call, since that library keeps static state. */
+/**
+ * What tla2tools does for us. An instance serves one call, since that library keeps static state.
+ */
 public interface Tools {
   /**
    * Parses and resolves a module and all that it needs.

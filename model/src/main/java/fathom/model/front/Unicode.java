@@ -30,7 +30,10 @@ public final class Unicode {
     return at < 0 ? null : TABLE.substring(at + 1, TABLE.indexOf(' ', at));
   }
 
-  /** Whether a character is a name by itself. A spec that uses one defines it, as in {@code ℕ ≜ Nat}. */
+  /**
+   * Whether a character is a name by itself. A spec that uses one defines it, as in {@code ℕ ≜
+   * Nat}.
+   */
   public static boolean isName(char c) {
     return c == 'ℕ' || c == 'ℤ' || c == 'ℝ';
   }
@@ -38,7 +41,8 @@ public final class Unicode {
   /** Refuses a string that lost characters in decoding, since two such strings could turn equal. */
   public static void checkString(String literal, Outcome fault, Place place) {
     if (literal.indexOf(REPLACEMENT) >= 0) {
-      throw new SpecException(fault, "This string is not valid UTF-8. Save the file as UTF-8.", place);
+      throw new SpecException(
+          fault, "This string is not valid UTF-8. Save the file as UTF-8.", place);
     }
   }
 

@@ -23,7 +23,8 @@ import util.ToolIO;
 /** Turns SANY's locations into places, and what it prints or notes into faults. */
 final class Diagnostics {
   private static final int MOST_DETAILS = 10;
-  private static final String RANGE = "line (-?\\d+), col (\\d+) to line (-?\\d+), col (\\d+) of module (\\w+)";
+  private static final String RANGE =
+      "line (-?\\d+), col (\\d+) to line (-?\\d+), col (\\d+) of module (\\w+)";
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final Map<String, Origin> origins = new HashMap<>();
@@ -46,10 +47,14 @@ final class Diagnostics {
   /** Returns the fault that the parser has just printed. */
   SpecException syntaxError(Origin origin, String text) {
     if (!Pattern.compile("---- *MODULE").matcher(text).find()) {
-      String message = text.indexOf(0) >= 0 ? Unicode.unexpected('\0') : "The file has no header such as ---- MODULE Name ----.";
+      String message =
+          text.indexOf(0) >= 0
+              ? Unicode.unexpected('\0')
+              : "The file has no header such as ---- MODULE Name ----.";
       return origin.error(message, new Place(origin.file(), 1, 1, 1, 1));
     }
-    String[] parts = printed.toString(StandardCharsets.UTF_8).split("Residual stack trace follows:\n", 2);
+    String[] parts =
+        printed.toString(StandardCharsets.UTF_8).split("Residual stack trace follows:\n", 2);
     String report = parts[0].replace("***Parse Error***", "");
     Matcher expecting = Pattern.compile("Was expecting \"(.*)\"\n").matcher(report);
     List<String> details = new ArrayList<>();
@@ -106,12 +111,10 @@ final class Diagnostics {
     if (token.find()) {
       return switch (token.group(1)) {
         case "<EOF>" -> "The file ends before its module does. A module ends with a line of ====.";
-        case "Beginning of definition" -> "Syntax error: a definition starts before what precedes it is complete.";
+        case "Beginning of definition" ->
+            "Syntax error: a definition starts before what precedes it is complete.";
         default -> "Syntax error: unexpected " + token.group(1);
       };
-    }
-    if (report.contains("possibly open comment")) {
-      return "The file ends inside a comment or a string.";
     }
     return "Syntax error: " + sentence(withPlaces(report.replace("in block ", "at ")));
   }
@@ -119,7 +122,8 @@ final class Diagnostics {
   private Problem problem(String report) {
     String[] parts = report.split("\n\n", 2);
     Matcher range = Pattern.compile(RANGE).matcher(parts[0]);
-    return new Problem(sentence(withPlaces(parts[1])), range.find() ? place(range) : null, List.of());
+    return new Problem(
+        sentence(withPlaces(parts[1])), range.find() ? place(range) : null, List.of());
   }
 
   private String withPlaces(String message) {
@@ -134,8 +138,10 @@ final class Diagnostics {
   private Place place(Matcher range) {
     return new Place(
         origin(range.group(5)).file(),
-        Math.max(1, Integer.parseInt(range.group(1))), Integer.parseInt(range.group(2)),
-        Math.max(1, Integer.parseInt(range.group(3))), Integer.parseInt(range.group(4)));
+        Math.max(1, Integer.parseInt(range.group(1))),
+        Integer.parseInt(range.group(2)),
+        Math.max(1, Integer.parseInt(range.group(3))),
+        Integer.parseInt(range.group(4)));
   }
 
   private Origin origin(String module) {

@@ -5,8 +5,8 @@ import fathom.model.front.Body;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -76,18 +76,23 @@ final class Expressions {
     } else if (node instanceof StringNode string) {
       return new Expr.Text(name(string.getRep()), place);
     } else if (node instanceof NumeralNode number) {
-      return number.useVal() ? new Expr.Int(number.val(), place) : new Expr.Invalid("The number " + number + " does not fit in 32 bits.", place);
+      return number.useVal()
+          ? new Expr.Int(number.val(), place)
+          : new Expr.Invalid("The number " + number + " does not fit in 32 bits.", place);
     } else if (node instanceof LetInNode let) {
       return let(let, place);
     } else if (node instanceof AtNode) {
       return new Expr.At(place);
     } else if (node instanceof OpArgNode argument) {
       SymbolNode operator = argument.getOp();
-      return new Expr.OperatorArgument(isBuiltIn(operator) ? wrap(operator, place) : symbols.of(operator), place);
+      return new Expr.OperatorArgument(
+          isBuiltIn(operator) ? wrap(operator, place) : symbols.of(operator), place);
     } else if (node instanceof SubstInNode instance) {
-      return new Expr.Substitution(replacements(instance.getSubsts()), shared(instance.getBody()), place);
+      return new Expr.Substitution(
+          replacements(instance.getSubsts()), shared(instance.getBody()), place);
     } else if (node instanceof APSubstInNode instance) {
-      return new Expr.Substitution(replacements(instance.getSubsts()), shared(instance.getBody()), place);
+      return new Expr.Substitution(
+          replacements(instance.getSubsts()), shared(instance.getBody()), place);
     } else if (node instanceof LabelNode label) {
       return convert(label.getBody());
     } else if (node instanceof DecimalNode) {
@@ -113,7 +118,9 @@ final class Expressions {
     if (options.isModelValue(symbol)) {
       return new Expr.ModelValue(name(symbol.getName()), place);
     }
-    if (symbol instanceof OpDefNode definition && definition.getBody() == null && !isBuiltIn(symbol)) {
+    if (symbol instanceof OpDefNode definition
+        && definition.getBody() == null
+        && !isBuiltIn(symbol)) {
       return new Expr.Invalid(symbol.getName() + " is not an expression.", place);
     }
     if (!isBuiltIn(symbol)) {
@@ -130,15 +137,21 @@ final class Expressions {
       case "$RcdConstructor" -> new Expr.Builtin(Operator.RECORD, pairs(arguments), place);
       case "$SetOfRcds" -> new Expr.Builtin(Operator.RECORD_SET, pairs(arguments), place);
       case "$Except" -> except(arguments, place);
-      case "$RecursiveFcnSpec" -> new Expr.RecursiveFunction(
-          symbols.declared(node.getUnbdedQuantSymbols()).get(0), bounds(node, Expr.Binder.FUNCTION), convert(arguments[0]), place);
+      case "$RecursiveFcnSpec" ->
+          new Expr.RecursiveFunction(
+              symbols.declared(node.getUnbdedQuantSymbols()).get(0),
+              bounds(node, Expr.Binder.FUNCTION),
+              convert(arguments[0]),
+              place);
       default -> builtIn(name, convert(arguments), place);
     };
   }
 
   private static Expr builtIn(String name, List<Expr> arguments, Place place) {
     Operator operator = Language.operator(name);
-    return operator == null ? new Expr.Invalid("The operator " + name + " has no value.", place) : new Expr.Builtin(operator, arguments, place);
+    return operator == null
+        ? new Expr.Invalid("The operator " + name + " has no value.", place)
+        : new Expr.Builtin(operator, arguments, place);
   }
 
   /** Makes a definition of an operator of the language, so that it can be passed as an argument. */
@@ -181,13 +194,18 @@ final class Expressions {
       addBounds(bounds, names, binder == Expr.Binder.CHOOSE && names.size() > 1, null);
     } else {
       for (int i = 0; i < groups.length; i++) {
-        addBounds(bounds, symbols.declared(groups[i]), node.isBdedQuantATuple()[i], convert(node.getBdedQuantBounds()[i]));
+        addBounds(
+            bounds,
+            symbols.declared(groups[i]),
+            node.isBdedQuantATuple()[i],
+            convert(node.getBdedQuantBounds()[i]));
       }
     }
     return List.copyOf(bounds);
   }
 
-  private static void addBounds(List<Expr.Bound> bounds, List<Declared> names, boolean isTuple, @Nullable Expr set) {
+  private static void addBounds(
+      List<Expr.Bound> bounds, List<Declared> names, boolean isTuple, @Nullable Expr set) {
     if (isTuple) {
       bounds.add(new Expr.Bound(names, true, set));
     } else {
@@ -215,7 +233,9 @@ final class Expressions {
     if (replacements == null) {
       List<Expr.Replacement> converted = new ArrayList<>();
       for (Subst substitution : substitutions) {
-        converted.add(new Expr.Replacement((Declared) symbols.of(substitution.getOp()), convert(substitution.getExpr())));
+        converted.add(
+            new Expr.Replacement(
+                (Declared) symbols.of(substitution.getOp()), convert(substitution.getExpr())));
       }
       replacements = Collections.unmodifiableList(converted);
       instances.put(substitutions, replacements);

@@ -11,7 +11,8 @@ final class Language {
   /** Returns the operator of a name, for those whose arguments SANY keeps as a plain list. */
   static @Nullable Operator operator(String name) {
     return switch (name) {
-      case "TRUE", "FALSE", "BOOLEAN", "STRING", "UNION", "DOMAIN", "UNCHANGED", "ENABLED" -> Operator.valueOf(name);
+      case "TRUE", "FALSE", "BOOLEAN", "STRING", "UNION", "DOMAIN", "UNCHANGED", "ENABLED" ->
+          Operator.valueOf(name);
       case "\\land", "$ConjList" -> Operator.AND;
       case "\\lor", "$DisjList" -> Operator.OR;
       case "\\lnot", "\\neg" -> Operator.NOT;

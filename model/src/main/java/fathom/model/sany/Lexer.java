@@ -1,6 +1,7 @@
 package fathom.model.sany;
 
 import fathom.model.Place;
+import fathom.model.SpecException;
 import fathom.model.front.Limits;
 import fathom.model.front.Unicode;
 import java.io.IOException;
@@ -10,12 +11,13 @@ import java.util.Map;
 import tla2sany.parser.SimpleCharStream;
 import tla2sany.parser.TLAplusParserTokenManager;
 import tla2sany.parser.Token;
+import tla2sany.parser.TokenMgrError;
 
 /**
  * SANY's lexer, taught Unicode and a limit on brackets.
  *
- * <p>The lexer is shown a comma for each character beyond ASCII. A comma joins with no neighbour and
- * is allowed in strings and comments, and the stream keeps the true text. So columns stay the
+ * <p>The lexer is shown a comma for each character beyond ASCII. A comma joins with no neighbour
+ * and is allowed in strings and comments, and the stream keeps the true text. So columns stay the
  * user's, strings keep their characters, and only a comma token needs a second look.
  */
 final class Lexer extends TLAplusParserTokenManager {
@@ -30,9 +32,14 @@ final class Lexer extends TLAplusParserTokenManager {
 
   @Override
   public Token getNextToken() {
-    Token token = super.getNextToken();
+    Token token;
+    try {
+      token = super.getNextToken();
+    } catch (TokenMgrError e) {
+      throw lexicalError(String.valueOf(e.getMessage()).contains("<EOF>"));
+    }
     if (token.kind == COMMA) {
-      char actual = input_stream.GetImage().charAt(input_stream.GetImage().length() - 1);
+      char actual = input_stream.GetImage().charAt(0);
       if (actual != ',') {
         respell(token, actual);
       }
@@ -44,9 +51,25 @@ final class Lexer extends TLAplusParserTokenManager {
       default -> {}
     }
     if (depth > Limits.BRACKET_DEPTH) {
-      throw origin.error("Brackets are nested beyond the limit of " + Limits.BRACKET_DEPTH + ".", place(token));
+      throw origin.error(
+          "Brackets are nested beyond the limit of " + Limits.BRACKET_DEPTH + ".", place(token));
     }
     return token;
+  }
+
+  private SpecException lexicalError(boolean isAtEnd) {
+    String read = input_stream.GetImage();
+    String message;
+    if (read.startsWith("\"")) {
+      message = "This string is not closed on its line, or has an unknown escape.";
+    } else if (isAtEnd) {
+      message = "The file ends inside a comment, or before its module does.";
+    } else {
+      message = Unicode.unexpected(curChar);
+    }
+    int line = input_stream.getBeginLine();
+    int column = input_stream.getBeginColumn();
+    return origin.error(message, new Place(origin.file(), line, column, line, column));
   }
 
   private void respell(Token token, char symbol) {
@@ -65,6 +88,10 @@ final class Lexer extends TLAplusParserTokenManager {
     }
     token.image = spelling;
     token.kind = kinds.computeIfAbsent(spelling, Lexer::kindOf);
+    if (token.kind == AND || token.kind == OR) {
+      // The parser aligns a list by its bullets' ends, and takes each to be two columns wide.
+      token.endColumn++;
+    }
   }
 
   private boolean takeUnderscore() {
@@ -84,7 +111,8 @@ final class Lexer extends TLAplusParserTokenManager {
   }
 
   private Place place(Token token) {
-    return new Place(origin.file(), token.beginLine, token.beginColumn, token.endLine, token.endColumn);
+    return new Place(
+        origin.file(), token.beginLine, token.beginColumn, token.endLine, token.endColumn);
   }
 
   private static final class Characters extends SimpleCharStream {

@@ -100,12 +100,17 @@ final class Modules {
     if (unit == null) {
       Origin origin = Origin.ofModule(name);
       if (units.size() >= Limits.MODULES) {
-        throw origin.error("The spec uses more than the limit of " + Limits.MODULES + " modules.", usedAt);
+        throw origin.error(
+            "The spec uses more than the limit of " + Limits.MODULES + " modules.", usedAt);
       }
       Outline outline = Outline.parse(origin, library.text(name, usedAt), 1, diagnostics);
       if (!outline.name().equals(name)) {
         throw origin.error(
-            "The module is named " + outline.name() + ", but its file is " + origin.file() + ". The names must match.",
+            "The module is named "
+                + outline.name()
+                + ", but its file is "
+                + origin.file()
+                + ". The names must match.",
             origin.place(outline.nameToken().getLocation()));
       }
       unit = new Unit(outline, origin);
@@ -201,7 +206,8 @@ final class Modules {
         String used = use.getKey().outline.name();
         if (path.contains(used)) {
           String cycle = String.join(" -> ", path.subList(path.indexOf(used), path.size()));
-          throw unit.origin.error("Modules use each other in a circle: " + cycle + " -> " + used + ".", use.getValue());
+          throw unit.origin.error(
+              "Modules use each other in a circle: " + cycle + " -> " + used + ".", use.getValue());
         }
         resolve(use.getKey(), path);
       }
@@ -212,7 +218,8 @@ final class Modules {
     return module;
   }
 
-  private ModuleNode generate(Outline outline, Origin origin, Collection<SymbolNode> scope, boolean isFile) {
+  private ModuleNode generate(
+      Outline outline, Origin origin, Collection<SymbolNode> scope, boolean isFile) {
     Errors errors = new Errors();
     SemanticNode.setError(errors);
     Generator generator = new Generator(table, errors);
@@ -231,7 +238,9 @@ final class Modules {
     } catch (AbortException | RuntimeException e) {
       // After it has noted an error, SANY often trips over the gap that the error left.
       diagnostics.check(errors, origin);
-      throw origin.error("SANY cannot analyse " + origin.file() + ": " + e, origin.place(outline.nameToken().getLocation()));
+      throw origin.error(
+          "SANY cannot analyse " + origin.file() + ": " + e,
+          origin.place(outline.nameToken().getLocation()));
     }
     diagnostics.check(errors, origin);
     // Clashes between extended modules are noted in the global context.
@@ -244,7 +253,9 @@ final class Modules {
     List<SymbolNode> symbols = symbols(module.getContext());
     symbolCount += symbols.size();
     if (symbolCount > Limits.SYMBOLS) {
-      throw origin.error("The modules have more than the limit of " + Limits.SYMBOLS + " names in scope.", origin.place(module.getLocation()));
+      throw origin.error(
+          "The modules have more than the limit of " + Limits.SYMBOLS + " names in scope.",
+          origin.place(module.getLocation()));
     }
     for (SymbolNode symbol : symbols) {
       if (topLevel.add(symbol) && symbol instanceof ModuleNode inner) {

@@ -25,11 +25,14 @@ import util.UniqueString;
  */
 final class OptionModules {
   /** Their operators may be used even if the spec does not extend them. */
-  private static final List<String> STANDARD = List.of("Integers", "Sequences", "FiniteSets", "TLC");
+  private static final List<String> STANDARD =
+      List.of("Integers", "Sequences", "FiniteSets", "TLC");
 
   private static final String DEFINITION = "Fathom_Option";
 
-  /** The number of the first of the three lines before the expression, which so starts on line 1. */
+  /**
+   * The number of the first of the three lines before the expression, which so starts on line 1.
+   */
   private static final int FIRST_LINE = -2;
 
   private final Modules modules;
@@ -66,7 +69,8 @@ final class OptionModules {
     String name = DEFINITION + ++count;
     Origin origin = new Origin(option.label(), Outcome.CONFIG_ERROR);
     diagnostics.register(name, origin);
-    ModuleNode module = modules.resolve(parse(name, fresh, option.text(), origin), origin, scope.values());
+    ModuleNode module =
+        modules.resolve(parse(name, fresh, option.text(), origin), origin, scope.values());
     for (String word : fresh) {
       modelValues.add(module.getContext().getSymbol(UniqueString.uniqueStringOf(word)));
     }
@@ -75,7 +79,16 @@ final class OptionModules {
 
   private Outline parse(String name, List<String> constants, String expression, Origin origin) {
     String declaration = constants.isEmpty() ? "" : "CONSTANTS " + String.join(", ", constants);
-    String text = "---- MODULE " + name + " ----\n" + declaration + "\n" + DEFINITION + " ==\n" + expression + "\n====";
+    String text =
+        "---- MODULE "
+            + name
+            + " ----\n"
+            + declaration
+            + "\n"
+            + DEFINITION
+            + " ==\n"
+            + expression
+            + "\n====";
     int endLine = expression.split("\n", -1).length + 1;
     Place start = new Place(origin.file(), 1, 1, 1, 1);
     Outline outline;
@@ -88,7 +101,8 @@ final class OptionModules {
           : origin.error("Syntax error: the expression is not complete.", start);
     }
     TreeNode[] parts = outline.tree().heirs();
-    if (parts[2].heirs().length != (constants.isEmpty() ? 1 : 2) || parts[3].getLocation().beginLine() != endLine) {
+    if (parts[2].heirs().length != (constants.isEmpty() ? 1 : 2)
+        || parts[3].getLocation().beginLine() != endLine) {
       throw origin.error("Syntax error: this is more than one expression.", start);
     }
     return outline;

@@ -18,7 +18,12 @@ record Origin(String file, Outcome fault) {
   }
 
   Place place(Location location) {
-    return new Place(file, location.beginLine(), location.beginColumn(), location.endLine(), location.endColumn());
+    return new Place(
+        file,
+        location.beginLine(),
+        location.beginColumn(),
+        location.endLine(),
+        location.endColumn());
   }
 
   SpecException error(String message, @Nullable Place place) {

@@ -16,7 +16,8 @@ import tla2sany.st.TreeNode;
  * @param extended the name tokens of its {@code EXTENDS}
  * @param instantiated the name tokens of its instances, without those of its inner modules
  */
-record Outline(TreeNode tree, List<TreeNode> extended, List<TreeNode> instantiated, List<Outline> inner) {
+record Outline(
+    TreeNode tree, List<TreeNode> extended, List<TreeNode> instantiated, List<Outline> inner) {
 
   /** Parses a text whose first line has the given number. */
   static Outline parse(Origin origin, String text, int firstLine, Diagnostics diagnostics) {
@@ -30,7 +31,9 @@ record Outline(TreeNode tree, List<TreeNode> extended, List<TreeNode> instantiat
     } catch (RuntimeException e) {
       // SANY trips over some malformed text instead of reporting it.
       Token last = parser.token;
-      throw origin.error("Syntax error near here.", new Place(origin.file(), last.beginLine, last.beginColumn, last.endLine, last.endColumn));
+      throw origin.error(
+          "Syntax error near here.",
+          new Place(origin.file(), last.beginLine, last.beginColumn, last.endLine, last.endColumn));
     }
     return of(parser.rootNode(), origin, 0);
   }
@@ -55,7 +58,9 @@ record Outline(TreeNode tree, List<TreeNode> extended, List<TreeNode> instantiat
 
   private void scan(TreeNode node, Origin origin, int depth) {
     if (depth > Limits.SYNTAX_DEPTH) {
-      throw origin.error("Expressions are nested beyond the limit of " + Limits.SYNTAX_DEPTH + ".", origin.place(node.getLocation()));
+      throw origin.error(
+          "Expressions are nested beyond the limit of " + Limits.SYNTAX_DEPTH + ".",
+          origin.place(node.getLocation()));
     }
     if (node.isKind(SyntaxTreeConstants.N_Module)) {
       inner.add(of(node, origin, depth + 1));

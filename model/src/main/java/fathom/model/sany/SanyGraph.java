@@ -5,8 +5,8 @@ import fathom.model.front.Option;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec.Named;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -68,7 +68,8 @@ final class SanyGraph implements ModuleGraph {
     for (AssumeNode node : root.getAssumptions()) {
       if (!node.getIsAxiom() && seen.add(node)) {
         Expr expr = expressions.shared(node.getAssume());
-        String name = node.getDef() == null ? expr.place().toString() : node.getDef().getName().toString();
+        String name =
+            node.getDef() == null ? expr.place().toString() : node.getDef().getName().toString();
         assumptions.add(new Named(name, expr));
       }
     }

@@ -12,6 +12,7 @@ import pcal.ValidationCallBack;
 import tla2sany.configuration.Configuration;
 import tla2sany.semantic.AbortException;
 import tla2sany.semantic.BuiltInLevel;
+import util.ToolIO;
 import util.UniqueString;
 
 /** The entry to this package, made by reflection in each new class loader. */
@@ -31,6 +32,8 @@ public final class SanyTools implements Tools {
   @Override
   public String translate(String fileName, String text) {
     Translator translator = new Translator(text, new String[] {"-nocfg", "Algorithm"});
+    // It has complained that there is no such file, which it does not need.
+    ToolIO.reset();
     String cause = "the translator gave no reason";
     try {
       if (translator.translate(new ValidationCallBack.Noop()) && translator.getErrors().isEmpty()) {
@@ -49,7 +52,9 @@ public final class SanyTools implements Tools {
         Diagnostics.firstPlace(fileName, cause));
   }
 
-  /** Does what SANY's own set-up does, except to obey a {@code config.src} in the current folder. */
+  /**
+   * Does what SANY's own set-up does, except to obey a {@code config.src} in the current folder.
+   */
   private static void defineLanguage() {
     try {
       // The constructor hands its text to the static parser.

@@ -4,8 +4,8 @@ import fathom.model.Place;
 import fathom.model.front.Body;
 import fathom.model.front.Option;
 import fathom.model.syntax.Definition;
-import fathom.model.syntax.Symbol.Declared;
 import fathom.model.syntax.Symbol;
+import fathom.model.syntax.Symbol.Declared;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -62,7 +62,9 @@ final class Symbols {
 
   Definition option(OpDefNode node, Option option) {
     Place place = diagnostics.place(node.getBody().getLocation());
-    Definition definition = new Definition(option.name(), option.label(), true, List.of(), place, later(node.getBody()));
+    Definition definition =
+        new Definition(
+            option.name(), option.label(), true, List.of(), place, later(node.getBody()));
     remember(node, definition);
     return definition;
   }
@@ -101,11 +103,21 @@ final class Symbols {
   private Symbol create(SymbolNode node) {
     if (node instanceof OpDefNode operator) {
       OpDefNode source = operator.getSource();
-      return define(node, source, source.getOriginallyDefinedInModuleNode(), operator.getParams(), operator.getBody());
+      return define(
+          node,
+          source,
+          source.getOriginallyDefinedInModuleNode(),
+          operator.getParams(),
+          operator.getBody());
     }
     if (node instanceof ThmOrAssumpDefNode fact) {
       ThmOrAssumpDefNode source = fact.getSource();
-      return define(node, source, source.getOriginallyDefinedInModuleNode(), fact.getParams(), fact.getBody());
+      return define(
+          node,
+          source,
+          source.getOriginallyDefinedInModuleNode(),
+          fact.getParams(),
+          fact.getBody());
     }
     Symbol.Kind kind =
         switch (node.getKind()) {
@@ -113,13 +125,23 @@ final class Symbols {
           case ASTConstants.VariableDeclKind -> Symbol.Kind.VARIABLE;
           default -> Symbol.Kind.PARAMETER;
         };
-    return new Declared(kind, node.getName().toString(), node.getArity(), diagnostics.place(node.getLocation()));
+    return new Declared(
+        kind, node.getName().toString(), node.getArity(), diagnostics.place(node.getLocation()));
   }
 
-  private Definition define(SymbolNode node, SymbolNode source, ModuleNode module, FormalParamNode[] parameters, LevelNode body) {
+  private Definition define(
+      SymbolNode node,
+      SymbolNode source,
+      ModuleNode module,
+      FormalParamNode[] parameters,
+      LevelNode body) {
     return new Definition(
-        node.getName().toString(), module.getName().toString(), modules.isTopLevel(node), declared(parameters),
-        diagnostics.place(source.getLocation()), later(body));
+        node.getName().toString(),
+        module.getName().toString(),
+        modules.isTopLevel(node),
+        declared(parameters),
+        diagnostics.place(source.getLocation()),
+        later(body));
   }
 
   private Body later(LevelNode node) {
