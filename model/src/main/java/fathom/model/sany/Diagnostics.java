@@ -4,7 +4,6 @@ import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.SpecException;
-import fathom.model.front.Unicode;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +29,7 @@ final class Diagnostics {
   private final Map<String, Origin> origins = new HashMap<>();
 
   /** Takes over SANY's output, of which this class loader has its own copy. */
-  Diagnostics() {
+  void captureOutput() {
     ToolIO.out = new PrintStream(printed, true, StandardCharsets.UTF_8);
     ToolIO.err = ToolIO.out;
   }
@@ -45,14 +44,7 @@ final class Diagnostics {
   }
 
   /** Returns the fault that the parser has just printed. */
-  SpecException syntaxError(Origin origin, String text) {
-    if (!Pattern.compile("---- *MODULE").matcher(text).find()) {
-      String message =
-          text.indexOf(0) >= 0
-              ? Unicode.unexpected('\0')
-              : "The file has no header such as ---- MODULE Name ----.";
-      return origin.error(message, new Place(origin.file(), 1, 1, 1, 1));
-    }
+  SpecException syntaxError(Origin origin) {
     String[] parts =
         printed.toString(StandardCharsets.UTF_8).split("Residual stack trace follows:\n", 2);
     String report = parts[0].replace("***Parse Error***", "");

@@ -39,8 +39,9 @@ final class Expressions {
   private final Symbols symbols;
   private final OptionModules options;
   private final Diagnostics diagnostics;
-  private final Map<SemanticNode, Expr> bodies = new IdentityHashMap<>();
-  private final Map<Subst[], List<Expr.Replacement>> instances = new IdentityHashMap<>();
+  private final IdentityHashMap<SemanticNode, Expr> bodies = new IdentityHashMap<>();
+  private final IdentityHashMap<Subst[], List<Expr.Replacement>> instances =
+      new IdentityHashMap<>();
   private final Map<Integer, String> namesByRank = new TreeMap<>();
 
   Expressions(Symbols symbols, OptionModules options, Diagnostics diagnostics) {

@@ -3,8 +3,10 @@ package fathom.model.sany;
 import fathom.model.Place;
 import fathom.model.SpecException;
 import fathom.model.front.Limits;
+import fathom.model.front.Unicode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import tla2sany.parser.TLAplusParser;
 import tla2sany.parser.Token;
 import tla2sany.st.SyntaxTreeConstants;
@@ -21,10 +23,17 @@ record Outline(
 
   /** Parses a text whose first line has the given number. */
   static Outline parse(Origin origin, String text, int firstLine, Diagnostics diagnostics) {
+    if (!Pattern.compile("---- *MODULE").matcher(text).find()) {
+      String message =
+          text.indexOf(0) >= 0
+              ? Unicode.unexpected('\0')
+              : "The file has no header such as ---- MODULE Name ----.";
+      throw origin.error(message, new Place(origin.file(), 1, 1, 1, 1));
+    }
     TLAplusParser parser = new TLAplusParser(new Lexer(origin, text, firstLine));
     try {
       if (!parser.parse()) {
-        throw diagnostics.syntaxError(origin, text);
+        throw diagnostics.syntaxError(origin);
       }
     } catch (SpecException e) {
       throw e;

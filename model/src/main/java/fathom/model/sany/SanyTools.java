@@ -24,6 +24,7 @@ public final class SanyTools implements Tools {
       UniqueString.uniqueStringOf(name);
     }
     Diagnostics diagnostics = new Diagnostics();
+    diagnostics.captureOutput();
     defineLanguage();
     Modules modules = new Modules(library, diagnostics);
     return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);
@@ -58,7 +59,7 @@ public final class SanyTools implements Tools {
   private static void defineLanguage() {
     try {
       // The constructor hands its text to the static parser.
-      Configuration unused = new Configuration(new StringReader(Configuration.defaultConfig));
+      new Configuration(new StringReader(Configuration.defaultConfig));
       Configuration.ConfigurationUnit();
       BuiltInLevel.load();
     } catch (tla2sany.configuration.ParseException | AbortException e) {

@@ -29,7 +29,7 @@ import tla2sany.semantic.ThmOrAssumpDefNode;
 final class Symbols {
   private final Modules modules;
   private final Diagnostics diagnostics;
-  private final Map<SymbolNode, Symbol> symbols = new IdentityHashMap<>();
+  private final IdentityHashMap<SymbolNode, Symbol> symbols = new IdentityHashMap<>();
   private final Map<Symbol, SymbolNode> nodes = new LinkedHashMap<>();
   private final Deque<Pending> pending = new ArrayDeque<>();
 

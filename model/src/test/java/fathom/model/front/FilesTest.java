@@ -90,6 +90,8 @@ class FilesTest {
         .endsWith("M.cfg: there is no such file.");
     write("M.cfg", "");
     assertThat(Specs.report(this::read)).startsWith("150 M.tla:1:13 The module is named Other");
+    write("M.tla", "");
+    assertThat(Specs.report(this::read)).startsWith("150 M.tla:1:1 The file has no header");
   }
 
   @Test
