@@ -71,6 +71,9 @@ public interface Explorer {
      */
     void state(long high, int low, long rank);
 
+    /** Hints that a state with this fingerprint may follow soon. */
+    default void expect(long high) {}
+
     /** Takes a broken rule or an error. */
     void finding(Finding finding);
   }

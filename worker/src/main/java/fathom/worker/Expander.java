@@ -127,6 +127,11 @@ final class Expander implements Explorer.Sink {
   }
 
   @Override
+  public void expect(long high) {
+    recent.prefetch(high);
+  }
+
+  @Override
   public void finding(Finding finding) {
     tally.witness(finding, current);
   }

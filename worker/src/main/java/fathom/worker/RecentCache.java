@@ -15,6 +15,10 @@ final class RecentCache {
   private final long mostSlots;
   private long[] entries = new long[0];
   private int mask;
+
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
   private long missesUntilGrowth;
 
   RecentCache(long budgetBytes, boolean ranked) {
@@ -41,6 +45,11 @@ final class RecentCache {
       allocate((int) Math.min(mostSlots, (mask + 1) * 4L));
     }
     return false;
+  }
+
+  /** Starts to load a fingerprint's slot. Java has no prefetch, so this is a read that is kept. */
+  void prefetch(long high) {
+    fetched ^= entries[((int) high & mask) * width];
   }
 
   private void allocate(int slots) {

@@ -16,7 +16,7 @@ final class LiteralPool {
   private static final int FIELDS_PER_CLASS = 2000;
 
   private final List<Object> values = new ArrayList<>();
-  private final Map<Object, Integer> indices = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> indices = new IdentityHashMap<>();
 
   List<Object> values() {
     return values;

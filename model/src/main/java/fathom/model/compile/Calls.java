@@ -178,8 +178,11 @@ final class Calls {
           ? Primitives.refuse(site, definition.module() + "!" + definition.simpleName())
           : Build.invoke(site, primitive, arguments);
     }
-    Routine routine = routine(defined, form);
-    if (!arguments.isEmpty() || form == Form.WAYS || lowering.analysis.isRecursive(defined)) {
+    boolean isRecursive = lowering.analysis.isRecursive(defined);
+    Routine plain = routine(defined, form);
+    Routine routine =
+        isRecursive || form == Form.APPLIED ? plain : lowering.recalls.wrap(site, plain);
+    if (!arguments.isEmpty() || form == Form.WAYS || isRecursive) {
       return Build.call(site, routine, arguments);
     }
     Ir call = Build.isTrivial(routine.body()) ? routine.body() : Build.call(site, routine, arguments);

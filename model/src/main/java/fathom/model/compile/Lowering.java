@@ -21,6 +21,7 @@ final class Lowering {
   final Calls calls = new Calls(this);
   final Actions actions = new Actions(this);
   final Applications applications = new Applications(this);
+  final Recalls recalls;
   final Guards guards = new Guards(this);
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
@@ -31,6 +32,7 @@ final class Lowering {
     resolver = new Resolver(spec, new Library());
     analysis = resolver.analysis;
     nextSize = spec.variables().size();
+    recalls = new Recalls(locals, nextSize);
   }
 
   Ir value(Term term) {

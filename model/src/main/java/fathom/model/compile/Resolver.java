@@ -26,7 +26,7 @@ final class Resolver {
   private final Spec spec;
   private final Library library;
   private final Map<Symbol, Meaning> globals = new HashMap<>();
-  private final Map<List<Expr.Replacement>, Map<Scope, Scope>> instances = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Expr.Replacement>, Map<Scope, Scope>> instances = new IdentityHashMap<>();
 
   /** An expression that others stood for, and the names that were bound on the way to it. */
   record Entered(Term term, List<Meaning.Named> names) {}

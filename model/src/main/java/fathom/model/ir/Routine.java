@@ -69,6 +69,10 @@ public final class Routine {
     body = code;
   }
 
+  public boolean isDefined() {
+    return body != null;
+  }
+
   public List<Var> parameters() {
     return parameters;
   }

@@ -30,6 +30,7 @@ public final class Context {
 
   final Environment environment;
   final StateView state;
+  final Recall recall;
   Frame frame;
 
   private final Frame building;
@@ -45,7 +46,12 @@ public final class Context {
   private int weight = 1;
   private Runnable onStep = () -> {};
 
-  public Context(Environment environment, StateView state) {
+  /**
+   * Makes a context.
+   *
+   * @param recalled how many results of operators it keeps: a power of two, or 0
+   */
+  public Context(Environment environment, StateView state, int recalled) {
     this.environment = environment;
     this.state = state;
     variables = environment.variables().size();
@@ -54,13 +60,14 @@ public final class Context {
     building = new Frame(new Object[environment.nextSize()], null, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
+    recall = new Recall(this, recalled);
   }
 
   /** Makes a context for expressions that read no current state. */
   public static Context stateless(Environment environment) {
     Value[] anyState = new Value[environment.variables().size()];
     Arrays.fill(anyState, BoolValue.FALSE);
-    return new Context(environment, new StateView(new Layout(anyState, List.of()), new SlotTable()));
+    return new Context(environment, new StateView(new Layout(anyState, List.of()), new SlotTable()), 0);
   }
 
   public Names names() {

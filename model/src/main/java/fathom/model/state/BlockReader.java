@@ -1,24 +1,40 @@
 package fathom.model.state;
 
 import fathom.model.value.Names;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Reads the states of a block that a {@link BlockWriter} made, as one thread's ids. */
 public final class BlockReader {
+  private static final VarHandle PAIRS =
+      MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final Names names;
   private final SlotTable table;
 
-  /** For each slot: where its codes start in bits, their width, and where its dictionary starts. */
-  private final int[] columns;
+  /** The ids of the columns that hold one value; the others' are filled in for each state. */
+  private final int[] fixed;
 
-  /** The ids of all columns' dictionaries. */
+  /** For each other column: its slot, where its codes start, their width, and its dictionary. */
+  private final IntList columns = new IntList();
+
+  /** The ids of those columns' dictionaries. */
   private final IntList dictionaries = new IntList();
 
   private byte[] block = new byte[0];
+  private long fixedHigh;
+  private int fixedLow;
+
+  /** The fingerprint of the state that was last read. */
+  public long high;
+
+  public int low;
 
   public BlockReader(Names names, SlotTable table, int slots) {
     this.names = names;
     this.table = table;
-    columns = new int[3 * slots];
+    fixed = new int[slots];
   }
 
   /** Gives every value of the block an id, and returns the number of states. */
@@ -31,20 +47,31 @@ public final class BlockReader {
     }
     int count = in.getVarint();
     ValueReader values = new ValueReader(names, in);
+    columns.size = 0;
     dictionaries.size = 0;
-    for (int at = 0; at < columns.length; at += 3) {
-      int distinct = in.getVarint();
-      columns[at + 2] = dictionaries.size;
-      for (int i = 0; i < distinct; i++) {
-        dictionaries.add(readEntry(at / 3, in, values));
-      }
-      int bits = BlockWriter.bitsFor(distinct);
-      // A column without codes points at the start, so that every column can be read alike.
-      columns[at] = bits == 0 ? 0 : in.size;
-      columns[at + 1] = bits;
-      in.size += (count * bits + 7) / 8;
+    fixedHigh = 0;
+    fixedLow = 0;
+    for (int slot = 0; slot < fixed.length; slot++) {
+      readColumn(slot, count, in, values);
     }
     return count;
+  }
+
+  private void readColumn(int slot, int count, Bytes in, ValueReader values) {
+    int distinct = in.getVarint();
+    if (distinct == 1) {
+      fixed[slot] = readEntry(slot, in, values);
+      fixedHigh += table.high(fixed[slot]);
+      fixedLow += table.low(fixed[slot]);
+      return;
+    }
+    int dictionary = dictionaries.size;
+    for (int i = 0; i < distinct; i++) {
+      dictionaries.add(readEntry(slot, in, values));
+    }
+    int bits = BlockWriter.bitsFor(distinct);
+    columns.addAll(new int[] {slot, in.size, bits, dictionary}, 0, 4);
+    in.size += (count * bits + 7) / 8;
   }
 
   /** Opens the same block again, after the table was cleared. */
@@ -64,18 +91,24 @@ public final class BlockReader {
     return id != 0 ? id : table.intern(slot, values.value(reference));
   }
 
-  /** Writes a state's ids to the start of an array. */
+  /** Writes a state's ids to the start of an array, and works out its fingerprint. */
   public void read(int row, int[] ids) {
+    System.arraycopy(fixed, 0, ids, 0, fixed.length);
     byte[] bytes = block;
-    int[] layout = columns;
+    int[] varying = columns.items;
     int[] known = dictionaries.items;
-    for (int slot = 0, at = 0; at < layout.length; slot++, at += 3) {
-      int bits = layout[at + 1];
+    long sumHigh = fixedHigh;
+    int sumLow = fixedLow;
+    for (int at = 0, end = columns.size; at < end; at += 4) {
+      int bits = varying[at + 2];
       int bit = row * bits;
-      int index = layout[at] + (bit >>> 3);
-      int code = (bytes[index] & 0xff) >>> (bit & 7);
-      code = bits == 16 ? code | (bytes[index + 1] & 0xff) << 8 : code & ((1 << bits) - 1);
-      ids[slot] = known[layout[at + 2] + code];
+      int code = (char) PAIRS.get(bytes, varying[at + 1] + (bit >>> 3)) >>> (bit & 7);
+      int id = known[varying[at + 3] + (code & ((1 << bits) - 1))];
+      ids[varying[at]] = id;
+      sumHigh += table.high(id);
+      sumLow += table.low(id);
     }
+    high = sumHigh;
+    low = sumLow;
   }
 }

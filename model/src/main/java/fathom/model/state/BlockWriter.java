@@ -53,6 +53,9 @@ public final class BlockWriter {
     }
     out.put(values.nodes);
     out.put(columns);
+    // A last zero lets a reader take two bytes at every code.
+    out.reserve(1);
+    out.putVarint(0);
     return Arrays.copyOf(out.array, out.size);
   }
 

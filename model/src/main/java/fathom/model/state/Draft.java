@@ -29,7 +29,7 @@ public final class Draft {
 
   /** Returns the value at a key, or null outside the domain. */
   public @Nullable Value find(Value key) {
-    int index = whole == null ? state.indexOf(variable, key) : -1;
+    int index = whole == null ? state.layout().indexOf(variable, key) : -1;
     if (index >= 0) {
       Value part = parts == null ? null : parts[index];
       part = part != null ? part : state.partAt(variable, index, false);
@@ -51,7 +51,7 @@ public final class Draft {
       Layout layout = state.layout();
       parts = new Value[layout.firstSlot(variable + 1) - layout.firstSlot(variable)];
     }
-    parts[state.indexOf(variable, key)] = value;
+    parts[state.layout().indexOf(variable, key)] = value;
     return this;
   }
 
@@ -76,7 +76,7 @@ public final class Draft {
     if (whole != null) {
       return Functions.apply(whole, key);
     }
-    int index = state.indexOf(variable, key);
+    int index = state.layout().indexOf(variable, key);
     Value part = index < 0 || parts == null ? null : parts[index];
     return part != null ? part : state.part(variable, key, false);
   }

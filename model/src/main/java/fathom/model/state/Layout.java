@@ -1,10 +1,14 @@
 package fathom.model.state;
 
+import fathom.model.value.Atom;
 import fathom.model.value.BoolValue;
 import fathom.model.value.FunctionValue;
+import fathom.model.value.IntValue;
 import fathom.model.value.Names;
 import fathom.model.value.Permutation;
+import fathom.model.value.StringValue;
 import fathom.model.value.Value;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,9 @@ public final class Layout {
 
   private final int[] firstSlots;
 
+  /** For each variable, the slot of each string or model value by its rank, as an offset + 1. */
+  private final byte[][] byRank;
+
   /**
    * Lays out states like the given one.
    *
@@ -38,6 +45,7 @@ public final class Layout {
   public Layout(Value[] example, List<Permutation> symmetry) {
     shapes = new FunctionValue[example.length];
     firstSlots = new int[example.length + 1];
+    byRank = new byte[example.length][0];
     for (int variable = 0; variable < example.length; variable++) {
       int slots = 1;
       if (example[variable] instanceof FunctionValue function
@@ -45,10 +53,49 @@ public final class Layout {
           && function.values.length <= Math.min(MAX_KEYS, MAX_SLOTS - firstSlots[variable])
           && symmetry.stream().allMatch(p -> p.apply(function.domain()).equals(function.domain()))) {
         shapes[variable] = function;
+        byRank[variable] = rankIndex(function);
         slots = function.values.length;
       }
       firstSlots[variable + 1] = firstSlots[variable] + slots;
     }
+  }
+
+  private static byte[] rankIndex(FunctionValue shape) {
+    byte[] index = new byte[0];
+    for (int i = 0; i < shape.values.length; i++) {
+      if (shape.key(i) instanceof Atom atom && atom.rank != Atom.UNRANKED) {
+        index = Arrays.copyOf(index, Math.max(index.length, entryOf(atom) + 1));
+        index[entryOf(atom)] = (byte) (i + 1);
+      }
+    }
+    return index;
+  }
+
+  private static int entryOf(Atom atom) {
+    return 2 * atom.rank + (atom instanceof StringValue ? 0 : 1);
+  }
+
+  /** Returns the position of a key among a variable's slots, or -1. It never fails. */
+  int indexOf(int variable, Value key) {
+    if (key instanceof Atom atom && atom.rank != Atom.UNRANKED) {
+      byte[] index = byRank[variable];
+      return entryOf(atom) < index.length ? index[entryOf(atom)] - 1 : -1;
+    }
+    FunctionValue shape = shapes[variable];
+    return shape == null ? -1 : search(shape, key);
+  }
+
+  private static int search(FunctionValue shape, Value key) {
+    if (shape.keys == null) {
+      return key instanceof IntValue ? shape.indexOf(key) : -1;
+    }
+    Value[] keys = shape.keys.elements;
+    for (int i = 0; i < keys.length; i++) {
+      if (keys[i].equals(key)) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   public int variables() {
@@ -87,10 +134,15 @@ public final class Layout {
     return WRAPPER.withValues(new Value[] {whole});
   }
 
+  /** Gives a decoded wrapper the very domain that {@link #isWrapper} looks for. */
+  static Value canonical(Value value) {
+    return value instanceof FunctionValue function && function.hasDomainOf(WRAPPER)
+        ? WRAPPER.withValues(function.values)
+        : value;
+  }
+
   static boolean isWrapper(Value value) {
-    return value instanceof FunctionValue function
-        && function.values.length == 1
-        && function.hasDomainOf(WRAPPER);
+    return value instanceof FunctionValue function && function.keys == WRAPPER.keys;
   }
 
   static Value unwrap(Value wrapper) {

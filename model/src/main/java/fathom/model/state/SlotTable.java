@@ -74,7 +74,7 @@ public final class SlotTable {
     if (size == values.length) {
       grow();
     }
-    values[size] = value.explicit();
+    values[size] = Layout.canonical(value.explicit());
     terms[2 * size] = high;
     terms[2 * size + 1] = (long) low << 32 | slot;
     link(size);

@@ -2,7 +2,6 @@ package fathom.model.state;
 
 import fathom.model.value.FunctionValue;
 import fathom.model.value.Functions;
-import fathom.model.value.IntValue;
 import fathom.model.value.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * checked on. It can record which slots are read, and in what order, for memoizing.
  */
 public final class StateView {
-  /** The ids of the current state's slots, then those of the second state's. */
+  /** The ids of the current state's slots, then those of the second state's, and last a 0. */
   public final int[] ids;
 
   private final Layout layout;
@@ -29,9 +28,13 @@ public final class StateView {
     this.layout = layout;
     this.table = table;
     slots = layout.slots();
-    ids = new int[2 * slots];
+    ids = new int[2 * slots + 1];
     wasRead = new boolean[2 * slots];
     assembled = new FunctionValue[2 * slots];
+  }
+
+  public SlotTable table() {
+    return table;
   }
 
   public Layout layout() {
@@ -56,11 +59,17 @@ public final class StateView {
   }
 
   private Value read(int position) {
-    if (reads != null && !wasRead[position]) {
-      wasRead[position] = true;
-      reads.add(position);
+    if (reads != null) {
+      record(position, reads);
     }
     return table.value(ids[position]);
+  }
+
+  private void record(int position, IntList into) {
+    if (!wasRead[position]) {
+      wasRead[position] = true;
+      into.add(position);
+    }
   }
 
   /** Returns a variable's value in the current state, or in the second. */
@@ -94,32 +103,9 @@ public final class StateView {
 
   /** Returns {@code variable[key]}, reading only its slot if it has one. */
   public Value part(int variable, Value key, boolean second) {
-    int index = indexOf(variable, key);
+    int index = layout.indexOf(variable, key);
     Value value = index < 0 ? null : partAt(variable, index, second);
     return value != null ? value : Functions.apply(variable(variable, second), key);
-  }
-
-  /** Returns the position of a key among a variable's slots, or -1. It never fails. */
-  int indexOf(int variable, Value key) {
-    FunctionValue shape = layout.shape(variable);
-    if (shape == null) {
-      return -1;
-    }
-    if (shape.keys == null) {
-      return key instanceof IntValue ? shape.indexOf(key) : -1;
-    }
-    Value[] keys = shape.keys.elements;
-    for (int i = 0; i < keys.length; i++) {
-      if (keys[i] == key) {
-        return i;
-      }
-    }
-    for (int i = 0; i < keys.length; i++) {
-      if (keys[i].equals(key)) {
-        return i;
-      }
-    }
-    return -1;
   }
 
   /** Returns a slot of a divided variable, or null if the variable has left its layout. */

@@ -51,13 +51,18 @@ final class Cursor {
   private int action;
   private final Runnable recorder = this::recordStep;
 
-  Cursor(Plan plan) {
+  Cursor(Plan plan, long recallBytes) {
     layout = plan.layout();
     view = new StateView(layout, table);
-    context = new Context(plan.spec().environment(), view);
+    context = new Context(plan.spec().environment(), view, recalled(recallBytes));
     slots = layout.slots();
     ids = view.ids;
     replaced = new int[slots];
+  }
+
+  /** Allows half a kilobyte for a result, and no more results than the processor's cache suits. */
+  private static int recalled(long budgetBytes) {
+    return (int) Long.highestOneBit(Math.min(1 << 15, budgetBytes / 512));
   }
 
   /** Takes the state that now stands in {@link #ids} as the current one. */
@@ -71,7 +76,8 @@ final class Cursor {
     become(sumHigh, sumLow, stateDepth);
   }
 
-  private void become(long stateHigh, int stateLow, int stateDepth) {
+  /** Takes it so, where its fingerprint is known. */
+  void become(long stateHigh, int stateLow, int stateDepth) {
     high = stateHigh;
     low = stateLow;
     depth = stateDepth;

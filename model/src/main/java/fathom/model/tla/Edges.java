@@ -2,47 +2,45 @@ package fathom.model.tla;
 
 import java.util.Arrays;
 
-/** A hash table from a branch of the {@link Memo} and a slot's id to a node. */
+/** A hash table from a branch of the {@link Memo} and a slot's id to an edge. */
 final class Edges {
   private static final int INITIAL = 256;
 
-  /** Branch, id and node, side by side so that a lookup touches one cache line. No branch is 0. */
-  private int[] entries = new int[3 * INITIAL];
+  /** Keys and edges side by side, so that a lookup touches one cache line. No key is 0. */
+  private long[] entries = new long[2 * INITIAL];
 
-  private int mask = INITIAL - 1;
   private int size;
 
   /** Counts the room for the next doubling too. */
   long bytes() {
-    return 6L * 12 * size;
+    return 5L * 16 * size;
   }
 
-  /** Returns the node, or -1. */
-  int find(int branch, int id) {
-    int[] table = entries;
-    for (int at = hash(branch, id) & mask; ; at = (at + 1) & mask) {
-      int found = table[3 * at];
-      if (found == branch && table[3 * at + 1] == id) {
-        return table[3 * at + 2];
+  /** Returns the edge, or -1. */
+  long find(int branch, int id) {
+    long[] table = entries;
+    long key = (long) id << 32 | branch;
+    for (int at = start(key, table); ; at = (at + 2) & (table.length - 1)) {
+      if (table[at] == key) {
+        return table[at + 1];
       }
-      if (found == 0) {
+      if (table[at] == 0) {
         return -1;
       }
     }
   }
 
-  void put(int branch, int id, int node) {
-    if (2 * ++size > mask) {
-      int[] old = entries;
-      entries = new int[2 * old.length];
-      mask = 2 * mask + 1;
-      for (int i = 0; i < old.length; i += 3) {
+  void put(int branch, int id, long edge) {
+    if (4 * ++size > entries.length) {
+      long[] old = entries;
+      entries = new long[2 * old.length];
+      for (int i = 0; i < old.length; i += 2) {
         if (old[i] != 0) {
-          insert(old[i], old[i + 1], old[i + 2]);
+          insert(old[i], old[i + 1]);
         }
       }
     }
-    insert(branch, id, node);
+    insert((long) id << 32 | branch, edge);
   }
 
   void clear() {
@@ -50,17 +48,16 @@ final class Edges {
     size = 0;
   }
 
-  private void insert(int branch, int id, int node) {
-    int at = hash(branch, id) & mask;
-    while (entries[3 * at] != 0) {
-      at = (at + 1) & mask;
+  private void insert(long key, long edge) {
+    int at = start(key, entries);
+    while (entries[at] != 0) {
+      at = (at + 2) & (entries.length - 1);
     }
-    entries[3 * at] = branch;
-    entries[3 * at + 1] = id;
-    entries[3 * at + 2] = node;
+    entries[at] = key;
+    entries[at + 1] = edge;
   }
 
-  private static int hash(int branch, int id) {
-    return (int) ((((long) id << 32) + branch) * 0x9e3779b97f4a7c15L >>> 37);
+  private static int start(long key, long[] table) {
+    return (int) (key * 0x9e3779b97f4a7c15L >>> 34) & (table.length - 2);
   }
 }

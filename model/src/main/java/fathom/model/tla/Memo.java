@@ -15,13 +15,18 @@ import java.util.List;
  * parts that start with the same reads share those lookups, and the many that fail an early guard
  * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one.
  *
- * <p>A node, in {@link #nodes}, is: the length of its output, its number of branches, the output,
- * and the branches. A branch is: the slot to read, where {@link #groups} lists its tasks, and its
- * first edge as an id and a node. Its other edges are in a hash table.
+ * <p>A branch reads one slot, and has an edge for each id that it has seen there. An edge leads to
+ * an output and to further branches, which stand side by side in {@link #branches}. Neighbours in
+ * the frontier are much alike, so a branch holds its latest edge itself; all are in a hash table.
  */
 final class Memo {
+  /** A branch's ints: the slot, then the latest edge's id, its children and its output. */
   private static final int BRANCH_INTS = 4;
-  private static final int EMPTY_NODE = 0;
+
+  /** The children of an edge are the first one's position, times this, plus their number. */
+  private static final int FANOUT = 8;
+
+  private static final int MAX_BRANCH_INTS = Integer.MAX_VALUE / FANOUT;
   private static final int MAX_TASKS = 1024;
 
   /** How many states are seen before each task's hit rate is judged. */
@@ -52,14 +57,29 @@ final class Memo {
   private int window;
   private int seen;
 
-  private final IntList nodes = new IntList();
+  private final IntList branches = new IntList();
+
+  /** For each branch, where {@link #groups} describes it; negated once it has a second edge. */
+  private final IntList groupOf = new IntList();
 
   /** For each branch: how many slots were read before it, its number of tasks, and the tasks. */
   private final IntList groups = new IntList();
 
+  /** Each output's length and then its ints. Position 0 is the empty output. */
+  private final IntList stored = new IntList();
+
   private final Edges edges = new Edges();
-  private int root = -1;
-  private final int[] stack;
+
+  /** The edge from which all else hangs, or -1. An edge is its children and then its output. */
+  private long root = -1;
+
+  private boolean isFull;
+  private long era;
+  private int[] queue = new int[64];
+  private int[] found = new int[64];
+
+  /** The positions of {@link StateView#ids} that some branch reads. */
+  private final boolean[] isRead;
 
   /** What the tasks of one miss read and gave, and for each task where its share starts and ends. */
   private final IntList reads = new IntList();
@@ -83,7 +103,7 @@ final class Memo {
     resumes = new int[tasks];
     waits = new int[tasks];
     shares = new int[4 * tasks];
-    stack = new int[tasks + 1];
+    isRead = new boolean[view.ids.length];
     assignTasks();
   }
 
@@ -91,6 +111,9 @@ final class Memo {
   void collect(IntList output) {
     if (++seen == WINDOW) {
       review();
+    }
+    if (isFull) {
+      clear();
     }
     if (memoized.size > 0) {
       lookUp(output);
@@ -100,56 +123,111 @@ final class Memo {
     }
   }
 
+  /** Returns how many times the tree has been emptied. */
+  long era() {
+    return era;
+  }
+
+  /** Whether no part has read this slot in this era. */
+  boolean ignores(int slot) {
+    return direct.size == 0 && !isRead[slot];
+  }
+
+  /**
+   * Goes breadth-first, so that the processor can wait for several branches at once, and with few
+   * jumps that it could guess wrong: it writes more than it needs, and then counts what it keeps.
+   */
   private void lookUp(IntList output) {
     if (root < 0) {
       root = learn(memoized.items, 0, memoized.size, 0);
     }
     int[] ids = view.ids;
-    int[] pending = stack;
-    int[] tree = nodes.items;
-    int top = 0;
-    pending[top++] = root;
-    while (top > 0) {
-      int node = pending[--top];
-      int length = tree[node];
-      int branch = node + 2 + length;
-      if (length > 0) {
-        output.addAll(tree, node + 2, length);
+    int[] tree = branches.items;
+    int children = (int) (root >>> 32);
+    int result = (int) root;
+    int hits = 0;
+    for (int head = 0, tail = 0; ; head++) {
+      if (tail + FANOUT >= queue.length) {
+        queue = Arrays.copyOf(queue, 2 * queue.length);
+        found = Arrays.copyOf(found, queue.length);
       }
-      for (int left = tree[node + 1]; left > 0; left--, branch += BRANCH_INTS) {
-        int id = ids[tree[branch]];
-        int child = id == tree[branch + 2] ? tree[branch + 3] : edges.find(branch, id);
-        if (child < 0) {
-          child = extend(branch, id);
-          tree = nodes.items;
-        }
-        pending[top] = child;
-        top += child == EMPTY_NODE ? 0 : 1;
+      found[hits] = result;
+      hits += -result >>> 31;
+      tail = enqueue(children, tail);
+      if (head == tail) {
+        break;
       }
+      int branch = queue[head];
+      int id = ids[tree[branch]];
+      if (id != tree[branch + 1]) {
+        turn(branch, id);
+        tree = branches.items;
+      }
+      children = tree[branch + 2];
+      result = tree[branch + 3];
     }
-    if (4L * (nodes.size + groups.size) * 3 / 2 + edges.bytes() > budgetBytes) {
-      clear();
+    for (int i = 0; i < hits; i++) {
+      output.addAll(stored.items, found[i] + 1, stored.items[found[i]]);
     }
+  }
+
+  private int enqueue(int children, int tail) {
+    int[] waiting = queue;
+    int first = children >>> 3;
+    int count = children & (FANOUT - 1);
+    waiting[tail] = first;
+    waiting[tail + 1] = first + BRANCH_INTS;
+    for (int i = 2; i < count; i++) {
+      waiting[tail + i] = first + i * BRANCH_INTS;
+    }
+    return tail + count;
+  }
+
+  /** Makes the edge for an id the branch's latest. */
+  private void turn(int branch, int id) {
+    long edge = edges.find(branch, id);
+    if (edge < 0) {
+      edge = extend(branch, id);
+    }
+    setLatest(branch, id, edge);
+  }
+
+  private void setLatest(int branch, int id, long edge) {
+    branches.items[branch + 1] = id;
+    branches.items[branch + 2] = (int) (edge >>> 32);
+    branches.items[branch + 3] = (int) edge;
   }
 
   void clear() {
-    nodes.size = 0;
-    nodes.add(0);
-    nodes.add(0);
-    groups.size = 0;
+    // Position 0 is kept free, in each list, to mean "none".
+    branches.size = BRANCH_INTS;
+    groupOf.size = 1;
+    groups.size = 1;
+    stored.size = 1;
     edges.clear();
+    Arrays.fill(isRead, false);
     root = -1;
+    isFull = false;
+    era++;
   }
 
-  private int extend(int branch, int id) {
-    int group = nodes.items[branch + 1];
-    int child = learn(groups.items, group + 2, groups.items[group + 1], groups.items[group] + 1);
-    edges.put(branch, id, child);
-    return child;
+  private long extend(int branch, int id) {
+    int group = Math.abs(groupOf.items[branch / BRANCH_INTS]);
+    long edge = learn(groups.items, group + 2, groups.items[group + 1], groups.items[group] + 1);
+    // Most branches deep in the tree never get a second edge, and so never enter the hash table.
+    if (groupOf.items[branch / BRANCH_INTS] > 0) {
+      groupOf.items[branch / BRANCH_INTS] = -group;
+      int[] tree = branches.items;
+      edges.put(branch, tree[branch + 1], (long) tree[branch + 2] << 32 | tree[branch + 3]);
+    }
+    edges.put(branch, id, edge);
+    long ints = (long) branches.size + groupOf.size + groups.size + stored.size;
+    isFull = 6 * ints + edges.bytes() > budgetBytes || branches.size > MAX_BRANCH_INTS / 2;
+    return edge;
   }
 
   /** Runs tasks that have all read the same first slots, and returns a tree for the rest. */
-  private int learn(int[] source, int from, int count, int depth) {
+  private long learn(int[] source, int from, int count, int depth) {
     int[] tasks = Arrays.copyOfRange(source, from, from + count);
     reads.size = 0;
     outputs.size = 0;
@@ -181,43 +259,62 @@ final class Memo {
     return at < shares[4 * task + 1] ? reads.items[at] : -1;
   }
 
-  private int build(int[] tasks, int from, int to, int depth) {
+  private long build(int[] tasks, int from, int to, int depth) {
     sortByRead(tasks, from, to, depth);
-    int node = nodes.size;
-    nodes.add(0);
-    nodes.add(0);
     int first = from;
+    int output = stored.size;
+    stored.add(0);
     for (; first < to && readAt(tasks[first], depth) < 0; first++) {
       int start = shares[4 * tasks[first] + 2];
-      nodes.addAll(outputs.items, start, shares[4 * tasks[first] + 3] - start);
+      stored.addAll(outputs.items, start, shares[4 * tasks[first] + 3] - start);
     }
-    int branch = nodes.size;
-    if (first == to && branch == node + 2) {
-      nodes.size = node;
-      return EMPTY_NODE;
+    stored.items[output] = stored.size - output - 1;
+    if (stored.items[output] == 0) {
+      stored.size = output;
+      output = 0;
     }
-    int branches = 0;
-    for (int start = first; start < to; start = groupEnd(tasks, start, to, depth)) {
-      branches++;
+    return (long) buildBranches(tasks, first, to, depth) << 32 | output;
+  }
+
+  /**
+   * Returns the children for tasks that read on. Where there are too many, the last child is a
+   * relay to the rest: it reads the position that always holds 0.
+   */
+  private int buildBranches(int[] tasks, int from, int to, int depth) {
+    int count = 0;
+    for (int at = from; at < to && count < FANOUT; at = groupEnd(tasks, at, to, depth)) {
+      count++;
     }
-    nodes.reserve(branches * BRANCH_INTS);
-    nodes.size += branches * BRANCH_INTS;
-    nodes.items[node] = branch - node - 2;
-    nodes.items[node + 1] = branches;
-    for (int start = first; start < to; branch += BRANCH_INTS) {
-      int end = groupEnd(tasks, start, to, depth);
-      int slot = readAt(tasks[start], depth);
-      nodes.items[branch] = slot;
-      nodes.items[branch + 1] = groups.size;
-      nodes.items[branch + 2] = view.ids[slot];
-      groups.add(depth);
-      groups.add(end - start);
-      groups.addAll(tasks, start, end - start);
-      int child = build(tasks, start, end, depth + 1);
-      nodes.items[branch + 3] = child;
-      start = end;
+    boolean hasRelay = count == FANOUT;
+    count = Math.min(count, FANOUT - 1);
+    int first = branches.size;
+    branches.reserve(count * BRANCH_INTS);
+    branches.size += count * BRANCH_INTS;
+    groupOf.reserve(count);
+    groupOf.size += count;
+    for (int i = 0, start = from; i < count; i++) {
+      int branch = first + i * BRANCH_INTS;
+      if (hasRelay && i == count - 1) {
+        branches.items[branch] = view.ids.length - 1;
+        setLatest(branch, 0, (long) buildBranches(tasks, start, to, depth) << 32);
+      } else {
+        int end = groupEnd(tasks, start, to, depth);
+        buildBranch(branch, tasks, start, end, depth);
+        start = end;
+      }
     }
-    return node;
+    return first * FANOUT + count;
+  }
+
+  private void buildBranch(int branch, int[] tasks, int from, int to, int depth) {
+    int slot = readAt(tasks[from], depth);
+    isRead[slot] = true;
+    branches.items[branch] = slot;
+    groupOf.items[branch / BRANCH_INTS] = groups.size;
+    groups.add(depth);
+    groups.add(to - from);
+    groups.addAll(tasks, from, to - from);
+    setLatest(branch, view.ids[slot], build(tasks, from, to, depth + 1));
   }
 
   private int groupEnd(int[] tasks, int start, int to, int depth) {

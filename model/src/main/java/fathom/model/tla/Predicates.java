@@ -12,6 +12,7 @@ final class Predicates {
   private final Memo memo;
   private final boolean isMemoized;
   private final IntList failures = new IntList();
+  private long anchorEra = -1;
 
   Predicates(List<Part> parts, Cursor cursor, long budgetBytes) {
     this.parts = parts;
@@ -33,9 +34,27 @@ final class Predicates {
       memo.collect(failures);
       return failures.size == 0;
     } catch (EvalError | StackOverflowError e) {
+      anchorEra = -1;
       // The memo also runs the parts after a false one, whose errors do not count.
       return holdInOrder();
     }
+  }
+
+  /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
+  void anchor() {
+    anchorEra = memo.era();
+    if (!isMemoized || !hold()) {
+      anchorEra = -1;
+    }
+  }
+
+  /** Whether they held at the anchor, and a step from there changes nothing that they read. */
+  boolean surelyHoldAfter(int[] steps, int at) {
+    boolean holds = anchorEra == memo.era();
+    for (int i = at + Cursor.CHANGES, end = Cursor.end(steps, at); i < end; i++) {
+      holds &= memo.ignores(cursor.table.slot(steps[i]));
+    }
+    return holds;
   }
 
   void forget() {

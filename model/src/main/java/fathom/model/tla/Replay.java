@@ -31,7 +31,7 @@ final class Replay implements Inspector.Listener {
   Replay(Plan plan, long budgetBytes) {
     this.plan = plan;
     this.budgetBytes = budgetBytes;
-    cursor = new Cursor(plan);
+    cursor = new Cursor(plan, 0);
     cursor.context.circumstances().mute(true);
     reduction = Reduction.of(plan, cursor);
     inspector = new Inspector(plan, cursor, reduction);

@@ -34,6 +34,10 @@ final class TlaExplorer implements Explorer {
   private final Predicates stepProperties;
 
   private final IntList steps = new IntList();
+
+  /** The two halves of each step's fingerprint. */
+  private long[] measured = new long[0];
+
   private boolean hasFingerprint;
   private long fingerprint;
 
@@ -46,7 +50,8 @@ final class TlaExplorer implements Explorer {
   private long blockBytes;
 
   TlaExplorer(Plan plan, long budgetBytes) {
-    cursor = new Cursor(plan);
+    long share = plan.memoizes() ? budgetBytes / 36 : 0;
+    cursor = new Cursor(plan, 2 * share);
     reduction = Reduction.of(plan, cursor);
     inspector = new Inspector(plan, cursor, reduction);
     reader = new BlockReader(plan.spec().environment().names(), cursor.table, cursor.slots);
@@ -54,7 +59,6 @@ final class TlaExplorer implements Explorer {
     checksDeadlock = plan.checksDeadlock();
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
-    long share = plan.memoizes() ? budgetBytes / 32 : 0;
     Part[] parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     Memo.Runner runner = (index, output) -> cursor.takeSteps(index, parts[index], output);
     actions = new Memo(List.of(parts), cursor.view, runner, 10 * share);
@@ -92,7 +96,7 @@ final class TlaExplorer implements Explorer {
   @Override
   public void select(int index, int depth) {
     reader.read(index, cursor.ids);
-    cursor.arrive(depth);
+    cursor.become(reader.high, reader.low, depth);
     hasFingerprint = false;
   }
 
@@ -125,8 +129,14 @@ final class TlaExplorer implements Explorer {
       actions.collect(steps);
       int[] all = steps.items;
       handed = all;
-      for (int at = 0; at < steps.size; at = Cursor.end(all, at)) {
+      measureAll(all, sink);
+      if (!constraints.isEmpty() && steps.size > 0) {
+        constraints.anchor();
+      }
+      for (int at = 0, step = 0; at < steps.size; at = Cursor.end(all, at), step += 2) {
         generated += all[at + Cursor.WEIGHT];
+        cursor.nextHigh = measured[step];
+        cursor.nextLow = (int) measured[step + 1];
         isSound &= takeStep(all, at, sink);
       }
     } catch (EvalError | StackOverflowError e) {
@@ -138,15 +148,29 @@ final class TlaExplorer implements Explorer {
     return generated;
   }
 
+  /** Announces all the successors first, so that the sink's cache misses overlap. */
+  private void measureAll(int[] all, Sink sink) {
+    if (measured.length < steps.size) {
+      measured = new long[all.length];
+    }
+    for (int at = 0, step = 0; at < steps.size; at = Cursor.end(all, at), step += 2) {
+      cursor.measure(all, at);
+      measured[step] = cursor.nextHigh;
+      measured[step + 1] = cursor.nextLow;
+      if (!isReduced) {
+        sink.expect(cursor.nextHigh);
+      }
+    }
+  }
+
   /** Hands over a successor if the constraints allow it, and returns whether it breaks no rule. */
   private boolean takeStep(int[] all, int at, Sink sink) {
-    cursor.measure(all, at);
     boolean isSound = true;
     if (checksSteps) {
       cursor.show(all, at);
       isSound = stepProperties.hold();
     }
-    boolean isAllowed = constraints.isEmpty() || holdAfter(constraints, all, at);
+    boolean isAllowed = constraints.isEmpty() || constraints.surelyHoldAfter(all, at) || holdAfter(constraints, all, at);
     if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
       return isSound && holdAfter(invariants, all, at);
     }

@@ -127,7 +127,7 @@ public final class FiniteSet extends SetValue {
 
   @Override
   public boolean isPlainData() {
-    return Arrays.stream(elements).allMatch(Value::isPlainData);
+    return arePlainData(elements);
   }
 
   /** Positions by hash. Its fields are final, so threads may share it without a lock. */

@@ -96,6 +96,6 @@ public final class FunctionValue extends Value {
   @Override
   public boolean isPlainData() {
     return (keys == null || keys.isPlainData())
-        && Arrays.stream(values).allMatch(Value::isPlainData);
+        && arePlainData(values);
   }
 }

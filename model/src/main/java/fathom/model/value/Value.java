@@ -40,8 +40,23 @@ public abstract sealed class Value
     return this;
   }
 
+  /** Whether it is known, without looking inside, that hashing this value lists nothing. */
+  public final boolean isCheapToHash() {
+    return isHashed() || this instanceof IntValue || this instanceof Atom || this instanceof BoolValue;
+  }
+
   /** Whether using this value never runs a spec's code, so that threads may share it. */
   public boolean isPlainData() {
+    return true;
+  }
+
+  /** A value that has been hashed is listed throughout, so there is no need to look inside. */
+  static boolean arePlainData(Value[] values) {
+    for (Value value : values) {
+      if (!value.isHashed() && !value.isPlainData()) {
+        return false;
+      }
+    }
     return true;
   }
 

@@ -74,12 +74,24 @@ public final class PlainSearch implements Explorer.Sink {
       Path spec, Path config, List<Path> libs, TlaModels.Settings settings, long budgetBytes) {
     try {
       Spec parsed = FrontEnd.read(spec, config, libs, List.of(), List.of()).spec();
-      Model model = TlaModels.compile(parsed, settings);
+      return check(parsed, settings, budgetBytes);
+    } catch (SpecException e) {
+      return refused(e);
+    }
+  }
+
+  public static Result check(Spec spec, TlaModels.Settings settings, long budgetBytes) {
+    try {
+      Model model = TlaModels.compile(spec, settings);
       model.checkAssumptions();
       return new PlainSearch(model, budgetBytes).run();
     } catch (SpecException e) {
-      return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem());
+      return refused(e);
     }
+  }
+
+  private static Result refused(SpecException e) {
+    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem());
   }
 
   private Result run() {
