@@ -26,16 +26,22 @@ import org.apache.pekko.cluster.typed.Subscribe;
  * The coordinator's actor. It founds the cluster, says which workers have joined and which are
  * gone, and passes their reports on.
  *
- * <p>A member that the failure detector suspects is downed only if it stays silent for as long
- * again. So a whole cluster that was suspended, by Ctrl-Z or a laptop's lid, goes on when it wakes.
+ * <p>A suspicion is only hearsay: it may come by gossip from a member that is itself short of CPU,
+ * or follow a pause of the whole cluster, as by Ctrl-Z. So the coordinator probes a suspect itself,
+ * and downs it only if it then stays silent for as long again.
  */
 final class Membership {
+  private static final int PROBES = 10;
+
   private final ActorContext<Signal> context;
   private final TimerScheduler<Signal> timers;
   private final Duration patience;
   private final Consumer<Signal> out;
   private final Map<Address, Joined> workers = new HashMap<>();
   private final Set<Address> members = new HashSet<>();
+
+  /** How many probes in a row each suspect has not answered. */
+  private final Map<Address, Integer> unanswered = new HashMap<>();
 
   /** A worker has said hello, and the failure detector watches it. */
   record Joined(String worker, ActorRef<Signal> actor, String exchange) implements Signal {}
@@ -45,7 +51,7 @@ final class Membership {
 
   private record Changed(ClusterEvent.ClusterDomainEvent event) implements Signal {}
 
-  private record Silent(Address address) implements Signal {}
+  private record ProbeDue(Address address) implements Signal {}
 
   private Membership(
       ActorContext<Signal> context,
@@ -84,9 +90,8 @@ final class Membership {
       greet(hello);
     } else if (signal instanceof Changed changed) {
       observe(changed.event());
-    } else if (signal instanceof Silent silent) {
-      Cluster.get(context.getSystem()).manager().tell(new Down(silent.address()));
-      lose(silent.address(), "has stopped answering");
+    } else if (signal instanceof ProbeDue due) {
+      probe(due.address());
     } else {
       out.accept(signal);
     }
@@ -97,6 +102,7 @@ final class Membership {
         ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
     var joined = new Joined(hello.worker(), actor, hello.exchange());
     Address address = actor.path().address();
+    unanswered.remove(address);
     if (workers.putIfAbsent(address, joined) == null && members.contains(address)) {
       out.accept(joined);
     }
@@ -105,9 +111,9 @@ final class Membership {
   private void observe(ClusterEvent.ClusterDomainEvent event) {
     if (event instanceof ClusterEvent.UnreachableMember unreachable) {
       Address address = unreachable.member().address();
-      timers.startSingleTimer(address, new Silent(address), patience);
+      timers.startTimerWithFixedDelay(address, new ProbeDue(address), patience.dividedBy(PROBES));
     } else if (event instanceof ClusterEvent.ReachableMember reachable) {
-      timers.cancel(reachable.member().address());
+      stopProbing(reachable.member().address());
     } else if (event instanceof ClusterEvent.MemberEvent change) {
       Address address = change.member().address();
       if (change.member().status().equals(MemberStatus.removed())) {
@@ -119,7 +125,23 @@ final class Membership {
     }
   }
 
+  private void probe(Address address) {
+    Joined worker = workers.get(address);
+    if (unanswered.merge(address, 1, Integer::sum) > PROBES) {
+      Cluster.get(context.getSystem()).manager().tell(new Down(address));
+      lose(address, "has stopped answering");
+    } else if (worker != null) {
+      worker.actor().tell(new Message.Probe());
+    }
+  }
+
+  private void stopProbing(Address address) {
+    timers.cancel(address);
+    unanswered.remove(address);
+  }
+
   private void lose(Address address, String how) {
+    stopProbing(address);
     Joined worker = workers.remove(address);
     if (worker != null) {
       out.accept(new Gone(worker.worker() + " " + how));

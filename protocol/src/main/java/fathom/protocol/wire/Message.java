@@ -10,6 +10,9 @@ public sealed interface Message extends Signal {
    */
   record Hello(String worker, String actor, String exchange) implements Message {}
 
+  /** The coordinator asks a worker that others cannot reach to say {@link Hello} again. */
+  record Probe() implements Message {}
+
   /**
    * A piece of an encoded command or report, small enough for one of Pekko's frames.
    *

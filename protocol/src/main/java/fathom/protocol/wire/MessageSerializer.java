@@ -12,6 +12,7 @@ import org.apache.pekko.serialization.SerializerWithStringManifest;
 /** Encodes a {@link Message} for Pekko. The manifest names its kind and its format's version. */
 public final class MessageSerializer extends SerializerWithStringManifest {
   private static final String HELLO = "hello/1";
+  private static final String PROBE = "probe/1";
   private static final String PART = "part/1";
 
   @Override
@@ -21,7 +22,10 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
   @Override
   public String manifest(Object message) {
-    return message instanceof Message.Hello ? HELLO : PART;
+    if (message instanceof Message.Part) {
+      return PART;
+    }
+    return message instanceof Message.Hello ? HELLO : PROBE;
   }
 
   @Override
@@ -32,8 +36,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
         out.writeUTF(hello.worker());
         out.writeUTF(hello.actor());
         out.writeUTF(hello.exchange());
-      } else {
-        var part = (Message.Part) message;
+      } else if (message instanceof Message.Part part) {
         out.writeUTF(part.worker());
         out.writeLong(part.sequence());
         out.writeInt(part.index());
@@ -51,6 +54,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
       return switch (manifest) {
         case HELLO -> new Message.Hello(in.readUTF(), in.readUTF(), in.readUTF());
+        case PROBE -> new Message.Probe();
         case PART ->
             new Message.Part(
                 in.readUTF(), in.readLong(), in.readInt(), in.readInt(), in.readAllBytes());

@@ -35,6 +35,7 @@ public final class WorkerNode implements AutoCloseable {
   private final Codec codec = new Codec();
   private final String name;
   private final ActorSystem<Signal> system;
+  private volatile Runnable sayHello = () -> {};
   private volatile Runnable repeatReport = () -> {};
   private volatile long answered;
 
@@ -42,7 +43,10 @@ public final class WorkerNode implements AutoCloseable {
     this.name = name;
     system =
         Node.start(
-            Behaviors.receive(Signal.class).onMessage(Message.Part.class, this::onPart).build(),
+            Behaviors.receive(Signal.class)
+                .onMessage(Message.Part.class, this::onPart)
+                .onMessage(Message.Probe.class, probe -> onProbe())
+                .build(),
             host,
             patience);
   }
@@ -59,9 +63,10 @@ public final class WorkerNode implements AutoCloseable {
     ActorRef<Signal> coordinator = resolver.resolveActorRef(contact);
     Cluster.get(system).manager().tell(Join.create(coordinator.path().address()));
     var hello = new Message.Hello(name, resolver.toSerializationFormat(system), exchange);
+    sayHello = () -> coordinator.tell(hello);
     byte[] command = null;
     while (command == null) {
-      coordinator.tell(hello);
+      sayHello.run();
       command = commands.poll(HELLO_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
     }
     for (long sequence = 1; ; sequence++) {
@@ -72,6 +77,11 @@ public final class WorkerNode implements AutoCloseable {
       repeatReport.run();
       command = commands.take();
     }
+  }
+
+  private Behavior<Signal> onProbe() {
+    sayHello.run();
+    return Behaviors.same();
   }
 
   private Behavior<Signal> onPart(Message.Part part) {
