@@ -2,10 +2,12 @@ package fathom.model.library;
 
 import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
+import fathom.model.value.EvalError;
 import fathom.model.value.FiniteSet;
 import fathom.model.value.FunctionValue;
 import fathom.model.value.IntValue;
 import fathom.model.value.Interval;
+import fathom.model.value.LazyFunction;
 import fathom.model.value.ProductSet;
 import fathom.model.value.Sets;
 import fathom.model.value.Value;
@@ -15,24 +17,47 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/** {@code Bags}: the operators whose definitions are slow. The others run as they are defined. */
+/** {@code Bags}: the operators whose definitions are slow, or that TLC answers otherwise. */
 public final class BagsModule {
   private BagsModule() {}
 
+  public static boolean isABag(Value value) {
+    return (value instanceof FunctionValue || value instanceof LazyFunction)
+        && Arrays.stream(Values.asFunction(value).values)
+            .allMatch(copies -> copies instanceof IntValue count && count.number > 0);
+  }
+
+  public static boolean bagIn(Value element, FunctionValue bag) {
+    return copiesIn(element, bag) > 0;
+  }
+
+  public static boolean isSubBag(FunctionValue first, FunctionValue second) {
+    return subtract(first, second).values.length == 0;
+  }
+
   public static FunctionValue add(FunctionValue first, FunctionValue second) {
-    return sum(first, second, 1);
+    requireBag(first);
+    requireBag(second);
+    return sum(Sets.cup(first.domain(), second.domain()).explicit(), first, second, 1);
   }
 
   public static FunctionValue subtract(FunctionValue first, FunctionValue second) {
-    return sum(first, second, -1);
+    return sum(first.domain().explicit(), first, second, -1);
   }
 
   public static FunctionValue bagUnion(FiniteSet bags) {
-    FunctionValue all = FunctionValue.EMPTY;
-    for (Value bag : bags.elements) {
-      all = add(all, Values.asFunction(bag));
+    Map<Value, Value> all = new HashMap<>();
+    for (Value each : bags.elements) {
+      FunctionValue bag = Values.asFunction(each);
+      for (int i = 0; i < bag.values.length; i++) {
+        all.merge(bag.key(i), bag.values[i], BagsModule::plus);
+      }
     }
-    return all;
+    return FunctionValue.of(all);
+  }
+
+  private static Value plus(Value a, Value b) {
+    return IntValue.of(IntegersModule.plus(Values.asInt(a), Values.asInt(b)));
   }
 
   public static int copiesIn(Value element, FunctionValue bag) {
@@ -41,6 +66,7 @@ public final class BagsModule {
   }
 
   public static int bagCardinality(FunctionValue bag) {
+    requireBag(bag);
     int total = 0;
     for (Value copies : bag.values) {
       total = IntegersModule.plus(total, Values.asInt(copies));
@@ -51,10 +77,7 @@ public final class BagsModule {
   public static FunctionValue bagOfAll(Context context, Closure map, FunctionValue bag) {
     Map<Value, Value> images = new HashMap<>();
     for (int i = 0; i < bag.values.length; i++) {
-      images.merge(
-          map.apply(context, bag.key(i)),
-          bag.values[i],
-          (a, b) -> IntValue.of(IntegersModule.plus(Values.asInt(a), Values.asInt(b))));
+      images.merge(map.apply(context, bag.key(i)), bag.values[i], BagsModule::plus);
     }
     return FunctionValue.of(images);
   }
@@ -64,12 +87,18 @@ public final class BagsModule {
     Value[] ranges = new Value[bag.values.length];
     Arrays.setAll(ranges, i -> new Interval(0, Values.asInt(bag.values[i])));
     Value[] bags = new ProductSet(bag.withValues(ranges)).explicit().elements.clone();
-    Arrays.setAll(bags, i -> add((FunctionValue) bags[i], FunctionValue.EMPTY));
+    Arrays.setAll(bags, i -> subtract((FunctionValue) bags[i], FunctionValue.EMPTY));
     return FiniteSet.of(bags);
   }
 
-  private static FunctionValue sum(FunctionValue first, FunctionValue second, int sign) {
-    FiniteSet keys = Sets.cup(first.domain(), second.domain()).explicit();
+  static void requireBag(FunctionValue bag) {
+    if (!isABag(bag)) {
+      throw EvalError.expected("a bag", bag);
+    }
+  }
+
+  private static FunctionValue sum(
+      FiniteSet keys, FunctionValue first, FunctionValue second, int sign) {
     ValueList kept = new ValueList(keys.size());
     ValueList counts = new ValueList(keys.size());
     for (Value key : keys.elements) {

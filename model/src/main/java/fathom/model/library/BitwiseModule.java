@@ -1,6 +1,5 @@
 package fathom.model.library;
 
-
 /** {@code Bitwise}. */
 public final class BitwiseModule {
   private BitwiseModule() {}
@@ -15,6 +14,11 @@ public final class BitwiseModule {
 
   public static int xor(int a, int b) {
     return a ^ b;
+  }
+
+  /** Flips the bits up to the highest one that is set. As in TLC, a negative number gives 0. */
+  public static int not(int number) {
+    return number <= 0 ? 0 : ~number & (Integer.highestOneBit(number) - 1);
   }
 
   public static int shiftR(int number, int positions) {

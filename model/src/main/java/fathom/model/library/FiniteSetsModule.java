@@ -1,9 +1,9 @@
 package fathom.model.library;
 
 import fathom.model.value.EvalError;
-import fathom.model.value.FilteredSet;
 import fathom.model.value.Printer;
 import fathom.model.value.SetValue;
+import fathom.model.value.SymbolicSet;
 
 /** {@code FiniteSets}. */
 public final class FiniteSetsModule {
@@ -14,7 +14,7 @@ public final class FiniteSetsModule {
   }
 
   public static boolean isFiniteSet(SetValue set) {
-    if (set instanceof FilteredSet && !set.isEnumerable()) {
+    if (!set.isEnumerable() && !SymbolicSet.isSurelyInfinite(set)) {
       throw new EvalError("cannot tell whether " + Printer.brief(set) + " is finite");
     }
     return set.isEnumerable();

@@ -48,6 +48,7 @@ public final class Library {
           Map.entry("TLCModelValue", "modelValue"),
           Map.entry("\\oplus", "add"),
           Map.entry("\\ominus", "subtract"),
+          Map.entry("\\sqsubseteq", "isSubBag"),
           Map.entry("&", "and"),
           Map.entry("|", "or"),
           Map.entry("^^", "xor"));
@@ -71,6 +72,7 @@ public final class Library {
           Map.entry(
               "SVG", "SVGElemToString NodeOfRingNetwork NodesOfDirectedMultiGraph PointOnLine"),
           Map.entry("GraphViz", "DotDiGraph"),
+          Map.entry("VectorClocks", "CausalOrder"),
           Map.entry("Statistics", "ChiSquare"));
 
   private static final Primitive REFUSAL = Primitive.of(Operations.class, "refuse");
@@ -121,7 +123,14 @@ public final class Library {
       case "Json" -> JsonModule.class;
       case "Randomization" -> RandomizationModule.class;
       case "SequencesExt" -> SequencesExtModule.class;
-      case "FiniteSetsExt", "Folds", "Functions", "BagsExt" -> FoldsModule.class;
+      case "FiniteSetsExt" -> FiniteSetsExtModule.class;
+      case "Folds" -> FoldsModule.class;
+      case "Functions" -> FunctionsModule.class;
+      case "BagsExt" -> BagsExtModule.class;
+      case "Combinatorics" -> CombinatoricsModule.class;
+      case "DyadicRationals" -> DyadicRationalsModule.class;
+      case "Graphs" -> GraphsModule.class;
+      case "UndirectedGraphs" -> UndirectedGraphsModule.class;
       case "Bitwise" -> BitwiseModule.class;
       case "IOUtils" -> IoUtilsModule.class;
       default -> null;

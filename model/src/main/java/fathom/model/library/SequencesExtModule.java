@@ -56,6 +56,9 @@ public final class SequencesExtModule {
   }
 
   public static Value flattenSeq(Context context, Value[] sequences) {
+    if (sequences.length == 1) {
+      return sequences[0];
+    }
     if (sequences.length > 0 && sequences[0] instanceof StringValue) {
       String text = Arrays.stream(sequences).map(Values::asString).collect(Collectors.joining());
       return context.names().string(text);
@@ -67,6 +70,36 @@ public final class SequencesExtModule {
       }
     }
     return FunctionValue.tuple(all.toArray());
+  }
+
+  public static int selectInSeq(Context context, Value[] items, Closure test) {
+    return selectInSubSeq(context, items, 1, items.length, test);
+  }
+
+  public static int selectLastInSeq(Context context, Value[] items, Closure test) {
+    return selectLastInSubSeq(context, items, 1, items.length, test);
+  }
+
+  /** As in TLC, and unlike the definition, it counts from the start of the whole sequence. */
+  public static int selectInSubSeq(Context context, Value[] items, int from, int to, Closure test) {
+    SequencesModule.requireSpan(FunctionValue.tuple(items), from, to);
+    for (int at = from; at <= to; at++) {
+      if (test.test(context, items[at - 1])) {
+        return at;
+      }
+    }
+    return 0;
+  }
+
+  public static int selectLastInSubSeq(
+      Context context, Value[] items, int from, int to, Closure test) {
+    SequencesModule.requireSpan(FunctionValue.tuple(items), from, to);
+    for (int at = to; at >= from; at--) {
+      if (test.test(context, items[at - 1])) {
+        return at;
+      }
+    }
+    return 0;
   }
 
   public static boolean isPrefix(Context context, Value prefix, Value sequence) {
@@ -99,7 +132,9 @@ public final class SequencesExtModule {
     int width = SequencesModule.len(part);
     List<Value> pieces = new ArrayList<>();
     int from = 1;
-    for (int at = 1; at + width - 1 <= length && pieces.size() / 2 < most; at++) {
+    // An empty part matches before each item, and once in an empty sequence.
+    int last = width == 0 ? Math.max(1, length) : length - width + 1;
+    for (int at = 1; at <= last && pieces.size() / 2 < most; at++) {
       if (at >= from
           && Order.equal(part, SequencesModule.subSeq(context, sequence, at, at + width - 1))) {
         pieces.add(SequencesModule.subSeq(context, sequence, from, at - 1));

@@ -64,11 +64,7 @@ public final class SequencesModule {
   }
 
   public static Value subSeq(Context context, Value sequence, int from, int to) {
-    int length = len(sequence);
-    if (from <= to && (from < 1 || to > length)) {
-      throw new EvalError(
-          "SubSeq from " + from + " to " + to + " leaves the domain of " + Printer.brief(sequence));
-    }
+    requireSpan(sequence, from, to);
     if (sequence instanceof StringValue string) {
       return context.names().string(from > to ? "" : string.text.substring(from - 1, to));
     }
@@ -88,5 +84,13 @@ public final class SequencesModule {
       }
     }
     return FunctionValue.tuple(kept.toArray());
+  }
+
+  static void requireSpan(Value sequence, int from, int to) {
+    int length = len(sequence);
+    if (from <= to && (from < 1 || to > length)) {
+      throw new EvalError(
+          "the span from " + from + " to " + to + " leaves the domain of " + Printer.brief(sequence));
+    }
   }
 }

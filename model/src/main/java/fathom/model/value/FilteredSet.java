@@ -5,6 +5,7 @@ import java.util.function.Predicate;
 /** The elements of a symbolic set that pass a test. */
 public final class FilteredSet extends SymbolicSet {
   final SetValue base;
+  final boolean dropsFinitelyMany;
   private final Predicate<Value> test;
   private final boolean testIsPlain;
 
@@ -14,7 +15,18 @@ public final class FilteredSet extends SymbolicSet {
    * @param testIsPlain whether the test never runs a spec's code
    */
   public FilteredSet(SetValue base, Predicate<Value> test, boolean testIsPlain) {
+    this(base, test, testIsPlain, false);
+  }
+
+  /** Makes the difference of two sets. */
+  FilteredSet(SetValue base, SetValue dropped) {
+    this(base, value -> !dropped.contains(value), dropped.isPlainData(), dropped.isEnumerable());
+  }
+
+  private FilteredSet(
+      SetValue base, Predicate<Value> test, boolean testIsPlain, boolean dropsFinitelyMany) {
     this.base = base;
+    this.dropsFinitelyMany = dropsFinitelyMany;
     this.test = test;
     this.testIsPlain = testIsPlain;
   }

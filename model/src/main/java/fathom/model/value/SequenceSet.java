@@ -28,7 +28,7 @@ public final class SequenceSet extends SymbolicSet {
 
   @Override
   public boolean isEnumerable() {
-    return base == FiniteSet.EMPTY;
+    return Sets.isCheap(base) && base.size() == 0;
   }
 
   @Override

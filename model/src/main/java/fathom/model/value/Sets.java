@@ -66,7 +66,7 @@ public final class Sets {
   public static SetValue minus(SetValue a, SetValue b) {
     return isCheap(a)
         ? keep(a.explicit(), b, false)
-        : new FilteredSet(a, value -> !b.contains(value), b.isPlainData());
+        : new FilteredSet(a, b);
   }
 
   public static SetValue union(SetValue sets) {

@@ -104,6 +104,30 @@ public abstract sealed class SymbolicSet extends SetValue
         Printer.brief(this) + " is too large to " + verb + ": the limit is " + limit + " elements");
   }
 
+  /** Whether a set is known to be infinite. Some that cannot be listed are not. */
+  public static boolean isSurelyInfinite(SetValue set) {
+    if (set instanceof PowerSet power) {
+      return isSurelyInfinite(power.base);
+    } else if (set instanceof SequenceSet sequences) {
+      return surelyHasMoreThan(sequences.base, 0);
+    } else if (set instanceof UnionSet union) {
+      return union.parts.stream().anyMatch(SymbolicSet::isSurelyInfinite);
+    } else if (set instanceof ProductSet product) {
+      return !product.isEnumerable()
+          && Arrays.stream(product.ranges.values).allMatch(r -> surelyHasMoreThan((SetValue) r, 0));
+    } else if (set instanceof FunctionSet functions) {
+      return (isSurelyInfinite(functions.range) && surelyHasMoreThan(functions.domain, 0))
+          || (isSurelyInfinite(functions.domain) && surelyHasMoreThan(functions.range, 1));
+    } else if (set instanceof FilteredSet filtered) {
+      return filtered.dropsFinitelyMany && isSurelyInfinite(filtered.base);
+    }
+    return set instanceof InfiniteSet && set != InfiniteSet.ANY;
+  }
+
+  private static boolean surelyHasMoreThan(SetValue set, int count) {
+    return set.isEnumerable() ? set.hasMoreThan(count) : isSurelyInfinite(set);
+  }
+
   static long countOf(SetValue set) {
     return set instanceof SymbolicSet symbolic ? symbolic.count() : set.size();
   }
