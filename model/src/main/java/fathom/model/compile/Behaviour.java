@@ -5,7 +5,9 @@ import fathom.model.SpecException;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
 import fathom.model.syntax.Spec;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +23,15 @@ final class Behaviour {
 
   private final Lowering lowering;
 
-  Behaviour(Lowering lowering, Spec.Config config) {
+  Behaviour(Lowering lowering, Spec spec) {
     this.lowering = lowering;
+    Spec.Config config = spec.config();
     Scope root = lowering.resolver.root;
     if (config.specification() != null) {
       take(new Term(config.specification().expr(), root));
-      if (initial.isEmpty() || next == null) {
+      if (initial.isEmpty() && isOnlyAssumptions(spec)) {
+        next = null;
+      } else if (initial.isEmpty() || next == null) {
         String missing = initial.isEmpty() ? "initial predicate" : "[][Next]_vars";
         throw error(new Term(config.specification().expr(), root), "has no " + missing);
       }
@@ -34,6 +39,33 @@ final class Behaviour {
       take(new Term(config.init().expr(), root));
       next = new Term(config.next().expr(), root);
     }
+  }
+
+  private static boolean isOnlyAssumptions(Spec spec) {
+    return spec.variables().isEmpty()
+        && spec.config().invariants().isEmpty()
+        && spec.config().properties().isEmpty();
+  }
+
+  /** Returns the conjuncts that name a constant. If one is false, no search means anything. */
+  List<Term> constantConjuncts() {
+    List<Term> found = new ArrayList<>();
+    Deque<Term> open = new ArrayDeque<>(initial);
+    while (!open.isEmpty()) {
+      Term term = open.remove();
+      if (term.is(Operator.AND)) {
+        open.addAll(term.operands());
+      } else if (isConstantName(term)) {
+        found.add(term);
+      }
+    }
+    return found;
+  }
+
+  private boolean isConstantName(Term term) {
+    boolean isName = term.expr() instanceof Expr.Apply apply && apply.arguments().isEmpty();
+    return (isName || term.is(Operator.FALSE))
+        && !lowering.analysis.has(term, Analysis.NOT_CONSTANT);
   }
 
   private void take(Term term) {

@@ -1,5 +1,7 @@
 package fathom.model.compile;
 
+import fathom.model.Outcome;
+import fathom.model.SpecException;
 import fathom.model.codegen.Generator;
 import fathom.model.codegen.Program;
 import fathom.model.ir.Facts;
@@ -9,6 +11,7 @@ import fathom.model.runtime.Context;
 import fathom.model.runtime.Environment;
 import fathom.model.syntax.Spec;
 import fathom.model.syntax.Symbol;
+import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
 import fathom.model.value.FiniteSet;
 import fathom.model.value.Value;
@@ -28,6 +31,8 @@ public final class Compiler {
   private final Lowering lowering;
   private final Splitter splitter;
   private final List<Formula> formulas = new ArrayList<>();
+
+  private List<Formula.Leaf> constantConjuncts = List.of();
 
   private Compiler(Spec spec) {
     lowering = new Lowering(spec);
@@ -56,6 +61,12 @@ public final class Compiler {
             printer);
     CompiledSpec compiled = new CompiledSpec(environment, program, new ArrayList<>());
     Context context = Context.stateless(environment);
+    for (Formula.Leaf conjunct : compiler.constantConjuncts) {
+      if (valueOf(program.closure(conjunct.code(), Map.of()), context) == BoolValue.FALSE) {
+        String message = "the specification has no behaviour, because this conjunct is false";
+        throw new SpecException(Outcome.CONFIG_ERROR, message, conjunct.site().place());
+      }
+    }
     for (Formula formula : compiler.formulas) {
       instantiate(formula, new HashMap<>(), context, compiled);
     }
@@ -66,7 +77,7 @@ public final class Compiler {
     Spec.Config config = spec.config();
     lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
     lowerPredicates(Part.Role.POSTCONDITION, config.postconditions());
-    Behaviour behaviour = new Behaviour(lowering, config);
+    Behaviour behaviour = new Behaviour(lowering, spec);
     if (behaviour.next == null) {
       return;
     }
@@ -81,6 +92,7 @@ public final class Compiler {
     lowerValue(Part.Role.SYMMETRY, config.symmetry());
     lowerValue(Part.Role.VIEW, config.view());
     lowerValue(Part.Role.ALIAS, config.alias());
+    constantConjuncts = splitter.constantConjuncts(behaviour);
     formulas.add(splitter.behaviour(behaviour, behaviour.next));
   }
 
@@ -110,7 +122,7 @@ public final class Compiler {
       all.parts().forEach(part -> instantiate(part, bound, context, into));
     } else {
       Formula.Each each = (Formula.Each) formula;
-      FiniteSet set = elements(into.program().closure(each.set().code(), bound), context);
+      FiniteSet set = (FiniteSet) valueOf(into.program().closure(each.set().code(), bound), context);
       if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
         instantiate(each.whole(), bound, context, into);
       } else if (set == null) {
@@ -125,9 +137,10 @@ public final class Compiler {
     }
   }
 
-  private static @Nullable FiniteSet elements(Closure set, Context context) {
+  /** Returns null for an error, which is reported if and when the search reaches it. */
+  private static @Nullable Value valueOf(Closure constant, Context context) {
     try {
-      return (FiniteSet) context.evaluate(set);
+      return context.evaluate(constant);
     } catch (EvalError | StackOverflowError e) {
       return null;
     }

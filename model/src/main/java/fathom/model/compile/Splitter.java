@@ -77,6 +77,16 @@ final class Splitter {
         : whole;
   }
 
+  List<Formula.Leaf> constantConjuncts(Behaviour behaviour) {
+    names.addAll(behaviour.names);
+    List<Formula.Leaf> leaves =
+        behaviour.constantConjuncts().stream()
+            .map(term -> leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, term))
+            .toList();
+    names.clear();
+    return leaves;
+  }
+
   Formula behaviour(Behaviour behaviour, Term next) {
     return inside(
         new Resolver.Entered(next, behaviour.names),

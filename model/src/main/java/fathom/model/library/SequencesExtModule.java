@@ -72,6 +72,15 @@ public final class SequencesExtModule {
     return FunctionValue.tuple(all.toArray());
   }
 
+  public static boolean contains(Value[] items, Value wanted) {
+    for (Value item : items) {
+      if (Order.equal(item, wanted)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static int selectInSeq(Context context, Value[] items, Closure test) {
     return selectInSubSeq(context, items, 1, items.length, test);
   }

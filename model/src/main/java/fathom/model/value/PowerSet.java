@@ -12,7 +12,7 @@ public final class PowerSet extends SymbolicSet {
 
   @Override
   public boolean contains(Value value) {
-    return value instanceof SetValue set ? Sets.isSubset(set, base) : containsOtherKind(value);
+    return Sets.isSubset(Values.asSet(value), base);
   }
 
   @Override

@@ -22,7 +22,8 @@ public final class ProductSet extends SymbolicSet {
     }
     FunctionValue function = Values.asFunction(value);
     if (!function.hasDomainOf(ranges)) {
-      return false;
+      boolean isSameKind = ranges.isRecord() ? function.isRecord() : function.isSequence();
+      return !isSameKind && function.values.length > 0 && containsOtherKind(value);
     }
     for (int i = 0; i < function.values.length; i++) {
       if (!range(i).contains(function.values[i])) {

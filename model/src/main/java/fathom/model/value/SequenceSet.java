@@ -16,7 +16,7 @@ public final class SequenceSet extends SymbolicSet {
     }
     FunctionValue function = Values.asFunction(value);
     if (!function.isSequence()) {
-      return false;
+      return containsOtherKind(value);
     }
     for (Value element : function.values) {
       if (!base.contains(element)) {

@@ -46,9 +46,11 @@ public final class Sets {
   }
 
   public static SetValue cup(SetValue a, SetValue b) {
-    return isCheap(a) && isCheap(b)
-        ? merge(a.explicit(), b.explicit())
-        : new UnionSet(List.of(a, b));
+    if (isCheap(a) && isCheap(b)) {
+      return merge(a.explicit(), b.explicit());
+    }
+    // As in TLC, the listed part is asked first, so "none" is in Nat \cup {"none"}.
+    return new UnionSet(isCheap(b) ? List.of(b, a) : List.of(a, b));
   }
 
   public static SetValue cap(SetValue a, SetValue b) {
