@@ -7,6 +7,7 @@ import fathom.model.syntax.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,11 @@ final class Analysis {
   /** The outermost open definition that the current one has used again. */
   private int cycleStart = Integer.MAX_VALUE;
 
+  /** The lowering asks at each level of an expression, which would be quadratic in a long chain. */
+  private final Map<Expr, Recent> recent = new IdentityHashMap<>();
+
+  private record Recent(Scope scope, int traits) {}
+
   Analysis(Resolver resolver) {
     this.resolver = resolver;
   }
@@ -57,7 +63,15 @@ final class Analysis {
 
   private int traits(Expr expr, Scope scope) {
     if (expr instanceof Expr.Builtin builtin) {
-      return traitsOfBuiltin(builtin, scope);
+      Recent last = recent.get(expr);
+      if (last != null && last.scope() == scope) {
+        return last.traits();
+      }
+      int traits = traitsOfBuiltin(builtin, scope);
+      if (cycleStart == Integer.MAX_VALUE) {
+        recent.put(expr, new Recent(scope, traits));
+      }
+      return traits;
     }
     if (expr instanceof Expr.Substitution substitution) {
       return traits(substitution.body(), resolver.instance(substitution, scope));
