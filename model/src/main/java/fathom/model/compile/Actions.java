@@ -49,7 +49,7 @@ final class Actions {
 
   private final Lowering lowering;
 
-  /** A recursive action, compiled for the variables that its arguments are. */
+  /** A recursive action, compiled for the variables that its arguments are, and how the others are passed. */
   private record Key(Meaning.Defined defined, Goal goal, List<Integer> variables) {}
 
   Actions(Lowering lowering) {
@@ -320,11 +320,11 @@ final class Actions {
       variables.add(primed);
       if (variable >= 0 || primed >= 0) {
         bound.put(parameter, new Meaning.Named(argument, true));
-      } else if (lowering.analysis.has(argument, goal.assigning)) {
-        Ir refusal = Primitives.refuse(site, "an argument of a recursive action that depends on its assignments");
-        return Build.as(site, boolean.class, refusal);
       } else {
-        Var var = lowering.calls.parameter(parameter);
+        // A thunk could keep a value that the action's own assignments go on to change.
+        boolean isEager = parameter.arity() == 0 && lowering.analysis.has(argument, goal.assigning);
+        Var var = isEager ? lowering.locals.strict(Value.class) : lowering.calls.parameter(parameter);
+        variables.add(isEager ? 1 : 0);
         parameters.add(var);
         arguments.add(lowering.value(argument));
         bound.put(parameter, new Meaning.Bound(Build.local(var)));
