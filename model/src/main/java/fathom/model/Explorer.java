@@ -37,7 +37,8 @@ public interface Explorer {
   /**
    * Hands the sink each successor of the current state that the constraints allow. The sink also
    * gets what the steps themselves break: action properties, assertions, deadlock, errors, and the
-   * invariants in a successor that a constraint excludes.
+   * invariants in a successor that a constraint excludes. Where there is any of these, it may get
+   * all the findings of {@link #diagnose}.
    *
    * @return how many successors were generated, duplicates and excluded states included
    */

@@ -25,7 +25,7 @@ record Budget(int threads, long usableBytes, long nativeBytes) {
 
   /** For each thread's cache of recent fingerprints, which must also suit the processor's. */
   long cacheBytes() {
-    return perThread(3, Long.getLong("fathom.cacheBytes", MB / 2));
+    return perThread(3, MB / 4);
   }
 
   /** For all of one thread's open batches. */

@@ -1,5 +1,7 @@
 package fathom.model.codegen;
 
+import fathom.model.Outcome;
+import fathom.model.SpecException;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
@@ -12,6 +14,9 @@ import java.util.Map;
 public final class Generator {
   /** Few enough that a class's dispatch method stays small and its line numbers fit 16 bits. */
   private static final int ROUTINES_PER_CLASS = 32;
+
+  /** The JVM passes 255 arguments, and one is the context. */
+  private static final int MAX_ARGUMENTS = 254;
 
   private final List<Routine> routines = new ArrayList<>();
   private final Map<Routine, Integer> numbers = new HashMap<>();
@@ -51,6 +56,10 @@ public final class Generator {
     Integer known = numbers.putIfAbsent(routine, routines.size());
     if (known != null) {
       return known;
+    }
+    if (routine.parameters().size() + routine.captured().size() > MAX_ARGUMENTS) {
+      String what = "an expression that uses more than " + MAX_ARGUMENTS + " local names at once";
+      throw new SpecException(Outcome.UNSUPPORTED, what + " is not supported", null);
     }
     if (routines.size() % ROUTINES_PER_CLASS == 0) {
       classes.add(new GeneratedClass(className(routines.size())));

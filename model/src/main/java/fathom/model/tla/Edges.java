@@ -58,6 +58,6 @@ final class Edges {
   }
 
   private static int start(long key, long[] table) {
-    return (int) (key * 0x9e3779b97f4a7c15L >>> 34) & (table.length - 2);
+    return (int) ((key * 0x9e3779b97f4a7c15L) >>> 34) & (table.length - 2);
   }
 }

@@ -94,9 +94,9 @@ final class Inspector {
   /**
    * Goes through the successors of the current state. What the spec prints is dropped.
    *
-   * @param everyInvariant whether to check the invariants also where the constraints hold
+   * @param checksRules whether to check the rules, or only to find the successors
    */
-  void successors(Listener listener, boolean everyInvariant) {
+  void successors(Listener listener, boolean checksRules) {
     Circumstances circumstances = cursor.context.circumstances();
     boolean wasMuted = circumstances.isMuted();
     circumstances.mute(true);
@@ -105,7 +105,7 @@ final class Inspector {
       action = actions.get(index).name();
       isStuck &= !takeSteps(index, listener);
       for (int at = 0; at < steps.size; at = Cursor.end(steps.items, at)) {
-        examine(steps.items, at, listener, everyInvariant);
+        examine(steps.items, at, listener, checksRules);
       }
     }
     circumstances.mute(wasMuted);
@@ -127,16 +127,18 @@ final class Inspector {
     }
   }
 
-  private void examine(int[] all, int at, Listener listener, boolean everyInvariant) {
+  private void examine(int[] all, int at, Listener listener, boolean checksRules) {
     cursor.measure(all, at);
     cursor.show(all, at);
-    check(stepProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
+    if (checksRules) {
+      check(stepProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
+    }
     cursor.enter(all, at);
     boolean isAllowed = allow(constraints);
     cursor.leave(all, at);
     isAllowed = isAllowed && allow(actionConstraints);
     cursor.enter(all, at);
-    if (everyInvariant || !isAllowed) {
+    if (checksRules) {
       check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
     }
     finishState(isAllowed, listener);

@@ -142,7 +142,8 @@ final class TlaExplorer implements Explorer {
     } catch (EvalError | StackOverflowError e) {
       isSound = false;
     }
-    if ((!isSound || (generated == 0 && checksDeadlock)) && !report(sink, false)) {
+    // After an error some successors were never handed over, so their invariants are checked here.
+    if ((!isSound || (generated == 0 && checksDeadlock)) && !report(sink)) {
       throw new IllegalStateException("a fault in a step did not come again when it was examined");
     }
     return generated;
@@ -192,12 +193,12 @@ final class TlaExplorer implements Explorer {
   @Override
   public void diagnose(Sink sink) {
     fingerprint();
-    report(sink, true);
+    report(sink);
   }
 
-  private boolean report(Sink sink, boolean everyInvariant) {
+  private boolean report(Sink sink) {
     List<Finding> findings = new ArrayList<>();
-    inspector.successors(fault -> findings.add(fault.finding()), everyInvariant);
+    inspector.successors(fault -> findings.add(fault.finding()), true);
     findings.forEach(sink::finding);
     return !findings.isEmpty();
   }

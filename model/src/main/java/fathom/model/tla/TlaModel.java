@@ -11,6 +11,7 @@ import fathom.model.compile.Part;
 import fathom.model.runtime.Circumstances;
 import fathom.model.runtime.Context;
 import fathom.model.state.Layout;
+import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec;
 import fathom.model.value.BoolValue;
@@ -68,15 +69,20 @@ final class TlaModel implements Model {
 
   private List<String> constants() {
     return spec.overrides().entrySet().stream()
-        .map(
-            entry ->
-                entry.getKey().name()
-                    + (entry.getValue() instanceof Expr.OperatorArgument other
-                        ? " <- " + other.symbol().name()
-                        : " = " + problems.quote(entry.getValue().place())))
+        .map(entry -> describe(entry.getKey().name(), entry.getValue()))
         .distinct()
         .sorted()
         .toList();
+  }
+
+  /** A value from the command line arrives as a definition with the constant's own name. */
+  private String describe(String name, Expr value) {
+    if (!(value instanceof Expr.OperatorArgument other)) {
+      return name + " = " + problems.quote(value.place());
+    }
+    return other.symbol() instanceof Definition given && given.name().equals(name)
+        ? name + " = " + problems.quote(given.body().place())
+        : name + " <- " + other.symbol().name();
   }
 
   @Override
@@ -99,18 +105,20 @@ final class TlaModel implements Model {
 
   private void require(Context context, Part.Role role, Outcome otherwise) {
     for (Part part : compiled.parts(role)) {
-      if (evaluate(context, part, value -> value) != BoolValue.TRUE) {
+      if (evaluate(context, part, otherwise, value -> value) != BoolValue.TRUE) {
         String message = "the " + otherwise.verdict() + " is false";
         throw new SpecException(otherwise, problems.at(part.place(), message));
       }
     }
   }
 
-  private <T> T evaluate(Context context, Part part, Reading<T> reading) {
+  /** As in TLC, an error in an assumption or a postcondition counts as its failure. */
+  private <T> T evaluate(Context context, Part part, Outcome failure, Reading<T> reading) {
     try {
       return reading.of(context.evaluate(part.code()));
     } catch (EvalError | StackOverflowError e) {
-      throw new SpecException(Problems.outcome(e, Outcome.SPEC_ERROR), problems.of(e, part));
+      boolean isRefusal = Problems.outcome(e, failure) == Outcome.UNSUPPORTED;
+      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : failure, problems.of(e, part));
     }
   }
 
@@ -135,7 +143,7 @@ final class TlaModel implements Model {
       context.circumstances().mute(true);
       List<Permutation> symmetry = List.of();
       for (Part part : compiled.parts(Part.Role.SYMMETRY)) {
-        symmetry = evaluate(context, part, value -> Permutation.group(Values.asFiniteSet(value)));
+        symmetry = evaluate(context, part, Outcome.SPEC_ERROR, value -> Permutation.group(Values.asFiniteSet(value)));
       }
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();

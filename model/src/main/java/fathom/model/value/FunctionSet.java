@@ -25,7 +25,7 @@ public final class FunctionSet extends SymbolicSet {
       return false;
     }
     for (Value element : function.values) {
-      if (!range.contains(element)) {
+      if (!Sets.contains(element, range)) {
         return false;
       }
     }

@@ -14,6 +14,9 @@ public final class FunctionValue extends Value {
   /** The values, in the order of their keys. No one may change the array. */
   public final Value[] values;
 
+  /** The set in which it was last found. Type checks ask the same of shared records in each state. */
+  @Nullable SetValue container;
+
   private FunctionValue(@Nullable FiniteSet keys, Value[] values) {
     this.keys = keys;
     this.values = values;

@@ -19,7 +19,7 @@ public final class SequenceSet extends SymbolicSet {
       return containsOtherKind(value);
     }
     for (Value element : function.values) {
-      if (!base.contains(element)) {
+      if (!Sets.contains(element, base)) {
         return false;
       }
     }

@@ -18,13 +18,23 @@ public final class Sets {
   }
 
   public static boolean contains(Value value, SetValue set) {
-    return set.contains(value);
+    if (!(value instanceof FunctionValue function)) {
+      return set.contains(value);
+    }
+    if (function.container == set) {
+      return true;
+    }
+    boolean isMember = set.contains(value);
+    if (isMember) {
+      function.container = set;
+    }
+    return isMember;
   }
 
   public static boolean isSubset(SetValue a, SetValue b) {
     if (a instanceof FiniteSet listed) {
       for (Value element : listed.elements) {
-        if (!b.contains(element)) {
+        if (!contains(element, b)) {
           return false;
         }
       }
