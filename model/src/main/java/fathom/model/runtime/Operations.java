@@ -181,10 +181,12 @@ public final class Operations {
     return (int) ways;
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // Compiled code calls it where it needs a value.
   public static Value fail(String message) {
     throw new EvalError(message);
   }
 
+  @SuppressWarnings("DoNotCallSuggester")
   public static Value refuse(String what) {
     throw EvalError.unsupported(what);
   }

@@ -343,7 +343,7 @@ final class Memo {
     seen = 0;
     boolean changed = false;
     for (int task = 0; task < misses.length; task++) {
-      if (misses[task] > WINDOW * Integer.getInteger("miss", 40) / 100) {
+      if (misses[task] > WINDOW * 7 / 10) {
         waits[task] = Math.min(1 << 20, Math.max(32, 4 * waits[task]));
         // Tasks come back together, since each change empties the tree.
         resumes[task] = (window / waits[task] + 1) * waits[task];
