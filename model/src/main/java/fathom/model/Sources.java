@@ -11,6 +11,7 @@ import java.util.Map;
  * @param configName the config file's name, for messages
  * @param constants {@code NAME=EXPR} overrides, on top of the config
  * @param invariants expressions to check as invariants, on top of the config
+ * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
  */
 public record Sources(
     String root,
@@ -18,4 +19,17 @@ public record Sources(
     String configName,
     String config,
     List<String> constants,
-    List<String> invariants) {}
+    List<String> invariants,
+    List<String> javaOverrides) {
+
+  /** Makes the sources of a spec that has no Java code beside it. */
+  public Sources(
+      String root,
+      Map<String, String> modules,
+      String configName,
+      String config,
+      List<String> constants,
+      List<String> invariants) {
+    this(root, modules, configName, config, constants, invariants, List.of());
+  }
+}

@@ -7,16 +7,12 @@ import fathom.model.ir.Primitive;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
-import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
-import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,14 +39,10 @@ final class Actions {
   private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
   private static final Primitive LEAVE_ENABLED =
       Primitive.of(Context.class, "leaveEnabled", Facts.STATEFUL | Facts.CHANGES_FRAME);
-  private static final Primitive RUN = Primitive.of(Closure.class, "run", Facts.STATEFUL);
   private static final Primitive AT_TURN = Primitives.operation("atTurn");
   private static final Primitive ADD = Primitives.operation("addWays");
 
   private final Lowering lowering;
-
-  /** A recursive action, compiled for the variables that its arguments are, and how the others are passed. */
-  private record Key(Meaning.Defined defined, Goal goal, List<Integer> variables) {}
 
   Actions(Lowering lowering) {
     this.lowering = lowering;
@@ -92,7 +84,7 @@ final class Actions {
       return guard(term, goal, rest);
     }
     Resolver.Entered entered = lowering.resolver.enter(term, goal);
-    if (entered != null) {
+    if (entered != null && lowering.actionCalls.mayInline(term)) {
       return Calls.bind(entered.names(), lower(entered.term(), goal, rest));
     }
     Expr expr = term.expr();
@@ -114,7 +106,7 @@ final class Actions {
     if (expr instanceof Expr.Apply apply
         && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Meaning.Defined defined
         && lowering.resolver.nativeOf(defined.definition()) == null) {
-      return recursive(term, defined, goal, rest);
+      return lowering.actionCalls.call(term, defined, goal, rest);
     }
     return test(term, rest);
   }
@@ -302,52 +294,5 @@ final class Actions {
           return Build.choice(
               site, Build.invoke(site, Primitives.SAME_INT, now, size), rest, instance);
         });
-  }
-
-  /** A recursive action cannot be inlined, so it takes the code after it as a closure. */
-  private Ir recursive(Term use, Meaning.Defined defined, Goal goal, Ir rest) {
-    Site site = use.site();
-    Definition definition = defined.definition();
-    Map<Symbol, Meaning> bound = new HashMap<>();
-    List<Integer> variables = new ArrayList<>();
-    List<Var> parameters = new ArrayList<>();
-    List<Ir> arguments = new ArrayList<>();
-    for (Symbol.Declared parameter : definition.parameters()) {
-      Term argument = use.at(((Expr.Apply) use.expr()).arguments().get(bound.size()));
-      int variable = lowering.resolver.variable(argument);
-      int primed = lowering.resolver.primedVariable(argument);
-      variables.add(variable);
-      variables.add(primed);
-      if (variable >= 0 || primed >= 0) {
-        bound.put(parameter, new Meaning.Named(argument, true));
-      } else {
-        // A thunk could keep a value that the action's own assignments go on to change.
-        boolean isEager = parameter.arity() == 0 && lowering.analysis.has(argument, goal.assigning);
-        Var var = isEager ? lowering.locals.strict(Value.class) : lowering.calls.parameter(parameter);
-        variables.add(isEager ? 1 : 0);
-        parameters.add(var);
-        arguments.add(lowering.value(argument));
-        bound.put(parameter, new Meaning.Bound(Build.local(var)));
-      }
-    }
-    Var after = lowering.locals.strict(Closure.class);
-    parameters.add(after);
-    arguments.add(asClosure(site, rest));
-    Term body = new Term(definition.body(), defined.scope().entering(definition, null).with(bound));
-    Routine routine =
-        lowering.routines.get(
-            new Key(defined, goal, variables),
-            parameters,
-            boolean.class,
-            () -> lower(body, goal, goOn(site, after)));
-    return Build.call(site, routine, arguments);
-  }
-
-  static Ir asClosure(Site site, Ir rest) {
-    return Build.closure(Routine.of(List.of(), Build.as(site, Value.class, rest)));
-  }
-
-  static Ir goOn(Site site, Var closure) {
-    return Build.as(site, boolean.class, Build.invoke(site, RUN, Build.local(closure)));
   }
 }

@@ -42,7 +42,12 @@ final class Analysis {
   /** The lowering asks at each level of an expression, which would be quadratic in a long chain. */
   private final Map<Expr, Recent> recent = new IdentityHashMap<>();
 
+  /** The finished members of open cycles. Going through them again would be exponential. */
+  private final Map<Meaning.Defined, Partial> partial = new HashMap<>();
+
   private record Recent(Scope scope, int traits) {}
+
+  private record Partial(int traits, int cycleStart) {}
 
   Analysis(Resolver resolver) {
     this.resolver = resolver;
@@ -147,7 +152,10 @@ final class Analysis {
     if (meaning instanceof Meaning.Defined defined) {
       return traitsOfDefinition(defined);
     }
-    return meaning == null || meaning instanceof Meaning.Bound ? 0 : STATE;
+    if (meaning instanceof Meaning.Bound bound) {
+      return bound.traits();
+    }
+    return meaning == null ? 0 : STATE;
   }
 
   private int traitsOfDefinition(Meaning.Defined defined) {
@@ -159,11 +167,12 @@ final class Analysis {
     if (primitive != null) {
       return (primitive.effects() & Facts.STATEFUL) != 0 ? STATE : 0;
     }
-    int depth = depthOf(defined);
+    Partial seen = partial.get(defined);
+    int depth = seen != null ? seen.cycleStart() : depthOf(defined);
     if (depth >= 0) {
       cycleStart = Math.min(cycleStart, depth);
       open.subList(depth, open.size()).forEach(each -> recursive.add(each.definition()));
-      return 0;
+      return seen != null ? seen.traits() : 0;
     }
     int outerStart = cycleStart;
     cycleStart = Integer.MAX_VALUE;
@@ -174,6 +183,12 @@ final class Analysis {
     if (cycleStart >= open.size()) {
       known.put(defined, traits);
       cycleStart = Integer.MAX_VALUE;
+      partial.values().removeIf(each -> each.cycleStart() >= open.size());
+    } else {
+      partial.replaceAll(
+          (key, each) ->
+              each.cycleStart() >= open.size() ? new Partial(each.traits(), cycleStart) : each);
+      partial.put(defined, new Partial(traits, cycleStart));
     }
     cycleStart = Math.min(cycleStart, outerStart);
     return traits;

@@ -68,9 +68,9 @@ final class Applications {
                 body(
                     function,
                     key,
-                    body -> lowering.actions.lower(body, goal, Actions.goOn(site, after))));
+                    body -> lowering.actions.lower(body, goal, ActionCalls.goOn(site, after))));
     List<Ir> arguments =
-        List.of(lowering.value(application.operand(1)), Actions.asClosure(site, rest));
+        List.of(lowering.value(application.operand(1)), ActionCalls.asClosure(site, rest));
     return Calls.bind(names, Build.call(site, routine, arguments));
   }
 

@@ -9,6 +9,7 @@ import fathom.model.ir.Var;
 import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
 import fathom.model.runtime.Environment;
+import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.BoolValue;
@@ -74,6 +75,7 @@ public final class Compiler {
   }
 
   private void lower(Spec spec) {
+    spec.overrides().forEach(this::requireConstant);
     Spec.Config config = spec.config();
     lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
     lowerPredicates(Part.Role.POSTCONDITION, config.postconditions());
@@ -94,6 +96,17 @@ public final class Compiler {
     lowerValue(Part.Role.ALIAS, config.alias());
     constantConjuncts = splitter.constantConjuncts(behaviour);
     formulas.add(splitter.behaviour(behaviour, behaviour.next));
+  }
+
+  /** The front end has checked the levels, to which {@code TLCGet} looks like a constant. */
+  private void requireConstant(Symbol replaced, Expr replacement) {
+    Term term = new Term(replacement, lowering.resolver.root);
+    if (replaced instanceof Symbol.Declared
+        && replaced.arity() == 0
+        && lowering.analysis.has(term, Analysis.NOT_CONSTANT)) {
+      String message = "TLCGet in the value of the constant " + replaced.name() + " is not supported";
+      throw new SpecException(Outcome.UNSUPPORTED, message, replacement.place());
+    }
   }
 
   private void lowerPredicates(Part.Role role, List<Spec.Named> predicates) {

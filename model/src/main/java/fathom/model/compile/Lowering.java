@@ -10,6 +10,7 @@ import fathom.model.value.Names;
 /** The parts of the lowering of one spec, which call each other as expressions nest. */
 final class Lowering {
   final Names names;
+  final Library library;
   final Resolver resolver;
   final Analysis analysis;
   final Locals locals = new Locals();
@@ -22,6 +23,7 @@ final class Lowering {
   final Actions actions = new Actions(this);
   final Applications applications = new Applications(this);
   final Recalls recalls;
+  final ActionCalls actionCalls = new ActionCalls(this);
   final Guards guards = new Guards(this);
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
@@ -29,7 +31,8 @@ final class Lowering {
 
   Lowering(Spec spec) {
     names = new Names(spec.names());
-    resolver = new Resolver(spec, new Library());
+    library = new Library(spec.javaOverrides());
+    resolver = new Resolver(spec, library);
     analysis = resolver.analysis;
     nextSize = spec.variables().size();
     recalls = new Recalls(locals, nextSize);

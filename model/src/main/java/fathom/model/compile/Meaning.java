@@ -10,8 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What a name stands for. */
 sealed interface Meaning {
-  /** A value or operator that exists at run time. Its code is cheap enough to repeat. */
-  record Bound(Ir code) implements Meaning {}
+  /**
+   * A value or operator that exists at run time. Its code is cheap enough to repeat.
+   *
+   * @param traits as in {@link Analysis}; none unless each use evaluates it again
+   */
+  record Bound(Ir code, int traits) implements Meaning {
+    Bound(Ir code) {
+      this(code, 0);
+    }
+  }
 
   /** A variable of the root module. */
   record Variable(int index) implements Meaning {}

@@ -183,12 +183,17 @@ final class Resolver {
     return entered == null ? term : unfold(entered.term());
   }
 
+  /** The result is only to be looked at: nothing binds the names of the {@code LET}s. */
+  private Term unfoldThroughLets(Term term) {
+    Term plain = unfold(term);
+    return plain.expr() instanceof Expr.Let let
+        ? unfoldThroughLets(enterLet(let, plain.scope(), Goal.VALUE).term())
+        : plain;
+  }
+
   /** Returns the index of the variable that an expression is, or -1. */
   int variable(Term term) {
-    Term plain = unfold(term);
-    if (plain.expr() instanceof Expr.Let let) {
-      return variable(enterLet(let, plain.scope(), Goal.VALUE).term());
-    }
+    Term plain = unfoldThroughLets(term);
     Meaning meaning =
         plain.expr() instanceof Expr.Apply apply ? find(apply.symbol(), plain.scope()) : null;
     if (meaning instanceof Meaning.Variable variable) {
@@ -199,7 +204,7 @@ final class Resolver {
 
   /** Returns the index of the variable that an expression is the primed form of, or -1. */
   int primedVariable(Term term) {
-    Term plain = unfold(term);
+    Term plain = unfoldThroughLets(term);
     return plain.is(Operator.PRIME) ? variable(plain.operand(0)) : -1;
   }
 

@@ -54,7 +54,8 @@ public final class FrontEnd {
               text.name(),
               text.text(),
               List.copyOf(constants),
-              List.copyOf(invariants)),
+              List.copyOf(invariants),
+              parsed.javaOverrides()),
           parsed);
     } catch (SpecException e) {
       throw PlusCal.explain(e, library.userModules());
@@ -108,6 +109,7 @@ public final class FrontEnd {
         formulas,
         graph.names(),
         library.builtInModules(),
-        Collections.unmodifiableMap(texts));
+        Collections.unmodifiableMap(texts),
+        library.javaOverrides());
   }
 }

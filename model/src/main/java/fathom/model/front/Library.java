@@ -33,21 +33,24 @@ public final class Library {
           "_TLCTracePlain");
 
   private final Map<String, String> given;
+  private final List<String> givenOverrides;
   private final @Nullable SpecFiles files;
   private final Map<String, String> user = new LinkedHashMap<>();
   private final Map<String, String> builtIn = new LinkedHashMap<>();
 
-  private Library(Map<String, String> given, @Nullable SpecFiles files) {
+  private Library(
+      Map<String, String> given, List<String> givenOverrides, @Nullable SpecFiles files) {
     this.given = given;
+    this.givenOverrides = givenOverrides;
     this.files = files;
   }
 
   static Library of(Sources sources) {
-    return new Library(sources.modules(), null);
+    return new Library(sources.modules(), sources.javaOverrides(), null);
   }
 
   static Library of(SpecFiles files) {
-    Library library = new Library(Map.of(files.root(), files.rootText()), files);
+    Library library = new Library(Map.of(files.root(), files.rootText()), List.of(), files);
     library.user.put(files.root(), files.rootText());
     return library;
   }
@@ -80,6 +83,10 @@ public final class Library {
 
   Map<String, String> userModules() {
     return Collections.unmodifiableMap(user);
+  }
+
+  List<String> javaOverrides() {
+    return files == null ? givenOverrides : JavaOverrides.in(files.folders(), allModules().keySet());
   }
 
   Set<String> builtInModules() {

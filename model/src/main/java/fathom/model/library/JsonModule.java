@@ -1,6 +1,7 @@
 package fathom.model.library;
 
 import fathom.model.runtime.Context;
+import fathom.model.value.EvalError;
 import fathom.model.value.FunctionValue;
 import fathom.model.value.JsonText;
 import fathom.model.value.SetValue;
@@ -20,6 +21,10 @@ public final class JsonModule {
   }
 
   public static Value toJsonObject(Context context, FunctionValue function) {
-    return context.names().string(JsonText.object(function));
+    if (function.isSequence()) {
+      // TLC gives an array or an object, by how the sequence happens to have been built.
+      throw EvalError.unsupported("Json!ToJsonObject of a sequence");
+    }
+    return context.names().string(JsonText.plain(function));
   }
 }

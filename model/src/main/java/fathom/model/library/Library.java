@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,30 @@ public final class Library {
 
   private final Map<Definition, Optional<Primitive>> known = new HashMap<>();
 
+  private final Set<String> javaOverrides;
+
+  /**
+   * Makes the library of one spec.
+   *
+   * @param javaOverrides each {@code Module!Operator} that is refused as the user's Java code
+   */
+  public Library(List<String> javaOverrides) {
+    this.javaOverrides = Set.copyOf(javaOverrides);
+  }
+
+  /** Names a refused definition for the user. */
+  public String describe(Definition definition) {
+    return (isJavaOverride(definition) ? "the Java override of " : "") + fullName(definition);
+  }
+
+  private boolean isJavaOverride(Definition definition) {
+    return javaOverrides.contains(fullName(definition));
+  }
+
+  private static String fullName(Definition definition) {
+    return definition.module() + "!" + definition.simpleName();
+  }
+
   public static boolean isRefusal(Primitive primitive) {
     return primitive == REFUSAL;
   }
@@ -92,9 +117,10 @@ public final class Library {
     return found.orElse(null);
   }
 
-  private static @Nullable Primitive lookUp(Definition definition) {
+  private @Nullable Primitive lookUp(Definition definition) {
     String name = definition.simpleName();
-    if (List.of(REFUSED.getOrDefault(definition.module(), "").split(" ", -1)).contains(name)) {
+    if (isJavaOverride(definition)
+        || List.of(REFUSED.getOrDefault(definition.module(), "").split(" ", -1)).contains(name)) {
       return REFUSAL;
     }
     Class<?> owner = classOf(definition.module());

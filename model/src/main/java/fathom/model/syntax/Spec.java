@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param names every string, model value and field name of the text, in TLC's order for them
  * @param builtInModules the modules in use whose text came with Fathom and not from the user
  * @param texts each file's lines by {@link Place#file}, to quote in messages
+ * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
  */
 public record Spec(
     List<Symbol.Declared> variables,
@@ -25,7 +26,8 @@ public record Spec(
     Config config,
     List<String> names,
     Set<String> builtInModules,
-    Map<String, List<String>> texts) {
+    Map<String, List<String>> texts,
+    List<String> javaOverrides) {
 
   /** An expression of the root module, with the name under which it is reported. */
   public record Named(String name, Expr expr) {}

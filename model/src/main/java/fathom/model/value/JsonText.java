@@ -46,13 +46,6 @@ public final class JsonText {
     return scalar(explicit);
   }
 
-  /** Writes a function as an object, even a sequence, whose keys then start at 0 as in TLC. */
-  public static String object(FunctionValue function) {
-    SetValue keys =
-        function.isSequence() ? new Interval(0, function.values.length - 1) : function.domain();
-    return object(FunctionValue.of(keys, function.values), JsonText::plain);
-  }
-
   private static String scalar(Value value) {
     return value instanceof Atom atom
         ? quote(atom.text)

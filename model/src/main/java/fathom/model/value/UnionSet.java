@@ -5,9 +5,11 @@ import java.util.List;
 /** A union in which some part is too large to list without need. */
 public final class UnionSet extends SymbolicSet {
   final List<SetValue> parts;
+  private final boolean isEnumerable;
 
   UnionSet(List<SetValue> parts) {
     this.parts = parts;
+    isEnumerable = parts.stream().allMatch(SetValue::isEnumerable);
   }
 
   @Override
@@ -22,7 +24,7 @@ public final class UnionSet extends SymbolicSet {
 
   @Override
   public boolean isEnumerable() {
-    return isListed() || parts.stream().allMatch(SetValue::isEnumerable);
+    return isEnumerable;
   }
 
   @Override
