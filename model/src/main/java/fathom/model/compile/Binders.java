@@ -8,6 +8,7 @@ import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
 import fathom.model.syntax.Expr;
+import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.FiniteSet;
 import fathom.model.value.SetValue;
@@ -236,7 +237,26 @@ final class Binders {
 
   /** Lowers a function so that it is evaluated only where it is applied. */
   Ir lazyFunction(Term term) {
-    Routine rule = rule(term, lowering::value);
+    Routine rule =
+        term.expr() instanceof Expr.RecursiveFunction function
+            ? rule(term, body -> row(body, function.self()))
+            : rule(term, lowering::value);
+    return Build.invoke(term.site(), LAZY_FUNCTION, domain(term), Build.closure(rule));
+  }
+
+  /** A function that a recursive one gives stays lazy if it recurses: it may use its own values. */
+  private Ir row(Term term, Symbol self) {
+    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+      return lowering.expressions.conditional(term, Value.class, arm -> row(arm, self));
+    }
+    if (term.expr() instanceof Expr.Let) {
+      Resolver.Entered entered = Objects.requireNonNull(lowering.resolver.enter(term, Goal.VALUE));
+      return Calls.bind(entered.names(), row(entered.term(), self));
+    }
+    if (!term.binds(Expr.Binder.FUNCTION) || !Syntax.mentions(term.expr(), self)) {
+      return lowering.value(term);
+    }
+    Routine rule = rule(term, body -> row(body, self));
     return Build.invoke(term.site(), LAZY_FUNCTION, domain(term), Build.closure(rule));
   }
 

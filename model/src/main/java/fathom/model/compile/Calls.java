@@ -174,9 +174,10 @@ final class Calls {
     Definition definition = defined.definition();
     Primitive primitive = lowering.resolver.nativeOf(definition);
     if (primitive != null) {
+      int first = definition.arity() - definition.exportedArity();
       return Library.isRefusal(primitive)
-          ? Primitives.refuse(site, definition.module() + "!" + definition.simpleName())
-          : Build.invoke(site, primitive, arguments);
+          ? Primitives.refuse(site, lowering.library.describe(definition))
+          : Build.invoke(site, primitive, arguments.subList(first, arguments.size()));
     }
     boolean isRecursive = lowering.analysis.isRecursive(defined);
     Routine plain = routine(defined, form);

@@ -58,6 +58,14 @@ final class Syntax {
     return !isLocal && children(expr).stream().allMatch(Syntax::isTopLevel);
   }
 
+  /** Whether a symbol is applied in an expression's own text. */
+  static boolean mentions(Expr expr, Symbol symbol) {
+    return (expr instanceof Expr.Apply apply && apply.symbol() == symbol)
+        || (expr instanceof Expr.Let let
+            && let.definitions().stream().anyMatch(local -> mentions(local.body(), symbol)))
+        || children(expr).stream().anyMatch(child -> mentions(child, symbol));
+  }
+
   static boolean isBounded(Expr.Binding binding) {
     return binding.bounds().stream().allMatch(bound -> bound.set() != null);
   }

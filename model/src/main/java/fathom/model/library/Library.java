@@ -5,6 +5,7 @@ import fathom.model.ir.Primitive;
 import fathom.model.runtime.Closure;
 import fathom.model.runtime.Operations;
 import fathom.model.syntax.Definition;
+import fathom.model.syntax.Symbol;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -111,7 +112,7 @@ public final class Library {
   public @Nullable Primitive find(Definition definition) {
     Optional<Primitive> found = known.get(definition);
     if (found == null) {
-      found = Optional.ofNullable(definition.isTopLevel() ? lookUp(definition) : null);
+      found = Optional.ofNullable(definition.exportedArity() >= 0 ? lookUp(definition) : null);
       known.put(definition, found);
     }
     return found.orElse(null);
@@ -173,11 +174,13 @@ public final class Library {
   /** Whether a definition has the method's parameters, which another of the same name may not. */
   private static boolean fits(Primitive primitive, Definition definition) {
     List<Class<?>> operands = primitive.operands();
-    return operands.size() == definition.arity()
-        && IntStream.range(0, operands.size())
-            .allMatch(
-                i ->
-                    (operands.get(i) == Closure.class)
-                        == (definition.parameters().get(i).arity() > 0));
+    // The parameters of an instance come first, and mean nothing to a native.
+    List<Symbol.Declared> own =
+        definition
+            .parameters()
+            .subList(definition.arity() - definition.exportedArity(), definition.arity());
+    return operands.size() == own.size()
+        && IntStream.range(0, own.size())
+            .allMatch(i -> (operands.get(i) == Closure.class) == (own.get(i).arity() > 0));
   }
 }

@@ -139,6 +139,7 @@ final class Symbols {
         node.getName().toString(),
         module.getName().toString(),
         modules.isTopLevel(node),
+        modules.isTopLevel(source) ? source.getArity() : -1,
         declared(parameters),
         diagnostics.place(source.getLocation()),
         later(body));

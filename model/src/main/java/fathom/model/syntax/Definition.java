@@ -15,6 +15,7 @@ public final class Definition implements Symbol {
   private final String name;
   private final String module;
   private final boolean topLevel;
+  private final int exportedArity;
   private final List<Declared> parameters;
   private final Place place;
   private final Supplier<Expr> body;
@@ -33,6 +34,19 @@ public final class Definition implements Symbol {
       List<Declared> parameters,
       Place place,
       Supplier<Expr> body) {
+    this(name, module, topLevel, topLevel ? parameters.size() : -1, parameters, place, body);
+  }
+
+  /** Makes a definition that may come through an instance, given its {@link #exportedArity}. */
+  public Definition(
+      String name,
+      String module,
+      boolean topLevel,
+      int exportedArity,
+      List<Declared> parameters,
+      Place place,
+      Supplier<Expr> body) {
+    this.exportedArity = exportedArity;
     this.name = name;
     this.module = module;
     this.topLevel = topLevel;
@@ -58,6 +72,11 @@ public final class Definition implements Symbol {
   /** Whether it stands in a module, and not in a {@code LET} or as a {@code LAMBDA}. */
   public boolean isTopLevel() {
     return topLevel;
+  }
+
+  /** Returns the arity of the original at the top level of its module, or -1 if it is not there. */
+  public int exportedArity() {
+    return exportedArity;
   }
 
   public List<Declared> parameters() {

@@ -88,4 +88,20 @@ class StandardModulesTest {
     assertThat(checks.assume(STANDARD, "JsonSerialize(\"f\", <<>>)")).startsWith("UNSUPPORTED: Json!JsonSerialize");
     assertThat(checks.assume(STANDARD, "ToJsonObject(<<1>>) # \"\"")).startsWith("UNSUPPORTED: Json!ToJsonObject");
   }
+
+  @Test
+  void anOperatorIsNativeThroughAnyInstance() {
+    checks.module("Inner", "EXTENDS Integers, TLC\nCONSTANT K");
+    String instances = "I(k) == INSTANCE Inner WITH K <- k";
+    String facts =
+        """
+        LET T == INSTANCE TLC IN T!ToString(1) = "1"
+        LET N == INSTANCE Naturals IN N!+(1, 2) = 3
+        I(5)!+(1, 2) = 3 /\\ I(5)!SortSeq(<<2, 1>>, LAMBDA a, b : a = 1) = <<1, 2>>
+        LET J(k) == INSTANCE Inner WITH K <- k IN 7 \\in J(1)!Nat
+        """;
+    assertThat(checks.assume(instances, facts)).isEqualTo("true");
+    assertThat(checks.assume("", "LET T == INSTANCE TLC IN T!TLCSet(1, 1)"))
+        .startsWith("UNSUPPORTED: TLC!TLCSet");
+  }
 }
