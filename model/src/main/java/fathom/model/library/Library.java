@@ -5,12 +5,14 @@ import fathom.model.ir.Primitive;
 import fathom.model.runtime.Closure;
 import fathom.model.runtime.Operations;
 import fathom.model.syntax.Definition;
+import fathom.model.syntax.Symbol;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +81,30 @@ public final class Library {
 
   private final Map<Definition, Optional<Primitive>> known = new HashMap<>();
 
+  private final Set<String> javaOverrides;
+
+  /**
+   * Makes the library of one spec.
+   *
+   * @param javaOverrides each {@code Module!Operator} that is refused as the user's Java code
+   */
+  public Library(List<String> javaOverrides) {
+    this.javaOverrides = Set.copyOf(javaOverrides);
+  }
+
+  /** Names a refused definition for the user. */
+  public String describe(Definition definition) {
+    return (isJavaOverride(definition) ? "the Java override of " : "") + fullName(definition);
+  }
+
+  private boolean isJavaOverride(Definition definition) {
+    return javaOverrides.contains(fullName(definition));
+  }
+
+  private static String fullName(Definition definition) {
+    return definition.module() + "!" + definition.simpleName();
+  }
+
   public static boolean isRefusal(Primitive primitive) {
     return primitive == REFUSAL;
   }
@@ -86,15 +112,16 @@ public final class Library {
   public @Nullable Primitive find(Definition definition) {
     Optional<Primitive> found = known.get(definition);
     if (found == null) {
-      found = Optional.ofNullable(definition.isTopLevel() ? lookUp(definition) : null);
+      found = Optional.ofNullable(definition.exportedArity() >= 0 ? lookUp(definition) : null);
       known.put(definition, found);
     }
     return found.orElse(null);
   }
 
-  private static @Nullable Primitive lookUp(Definition definition) {
+  private @Nullable Primitive lookUp(Definition definition) {
     String name = definition.simpleName();
-    if (List.of(REFUSED.getOrDefault(definition.module(), "").split(" ", -1)).contains(name)) {
+    if (isJavaOverride(definition)
+        || List.of(REFUSED.getOrDefault(definition.module(), "").split(" ", -1)).contains(name)) {
       return REFUSAL;
     }
     Class<?> owner = classOf(definition.module());
@@ -147,11 +174,13 @@ public final class Library {
   /** Whether a definition has the method's parameters, which another of the same name may not. */
   private static boolean fits(Primitive primitive, Definition definition) {
     List<Class<?>> operands = primitive.operands();
-    return operands.size() == definition.arity()
-        && IntStream.range(0, operands.size())
-            .allMatch(
-                i ->
-                    (operands.get(i) == Closure.class)
-                        == (definition.parameters().get(i).arity() > 0));
+    // The parameters of an instance come first, and mean nothing to a native.
+    List<Symbol.Declared> own =
+        definition
+            .parameters()
+            .subList(definition.arity() - definition.exportedArity(), definition.arity());
+    return operands.size() == own.size()
+        && IntStream.range(0, own.size())
+            .allMatch(i -> (operands.get(i) == Closure.class) == (own.get(i).arity() > 0));
   }
 }
