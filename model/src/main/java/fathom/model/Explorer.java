@@ -4,8 +4,8 @@ package fathom.model;
  * One thread's access to a model. It has a current state, taken from a block of encoded states, and
  * hands each successor to a {@link Sink}. Nothing is allocated for a state on the usual path.
  *
- * <p>The thread needs a stack of {@link #STACK_BYTES}, for specs that recurse deeply. A fault of the
- * spec is never thrown: it reaches the sink as a {@link Finding}.
+ * <p>The thread needs a stack of {@link #STACK_BYTES}, for specs that recurse deeply. A fault of
+ * the spec is never thrown: it reaches the sink as a {@link Finding}.
  */
 public interface Explorer {
   /** The stack that a thread needs to load or run a model. Only what is used takes memory. */

@@ -2,6 +2,7 @@ package fathom.model.codegen;
 
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
+
 import fathom.model.ir.Build;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Primitive;

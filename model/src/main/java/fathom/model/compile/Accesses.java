@@ -18,7 +18,9 @@ import fathom.model.value.Value;
 import java.util.List;
 import java.util.Map;
 
-/** Lowers reads and updates of variables and functions, so that they touch as little as they can. */
+/**
+ * Lowers reads and updates of variables and functions, so that they touch as little as they can.
+ */
 final class Accesses {
   private static final int IN_OTHER_FRAME = Facts.STATEFUL | Facts.CHANGES_FRAME;
   private static final Primitive VARIABLE = Primitives.context("variable");
@@ -65,8 +67,7 @@ final class Accesses {
     if (resolver.isOfState(primed)) {
       return Build.invoke(site, NEXT_PART, Build.integer(primed), key);
     }
-    boolean isField =
-        key instanceof Ir.Literal literal && literal.value() instanceof StringValue;
+    boolean isField = key instanceof Ir.Literal literal && literal.value() instanceof StringValue;
     Primitive primitive = isField ? FIELD : key.type() == int.class ? Primitives.ITEM : APPLY;
     return Build.invoke(site, primitive, lowering.calls.applied(function), key);
   }

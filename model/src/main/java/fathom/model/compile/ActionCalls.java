@@ -46,13 +46,15 @@ final class ActionCalls {
   /** Counts a use of a definition, and says whether its body is to take the place of this one. */
   boolean mayInline(Term use) {
     if (!(use.expr() instanceof Expr.Apply apply
-        && lowering.resolver.find(apply.symbol(), use.scope()) instanceof Meaning.Defined defined)) {
+        && lowering.resolver.find(apply.symbol(), use.scope())
+            instanceof Meaning.Defined defined)) {
       return true;
     }
     return inlined.merge(defined.definition(), 1, Integer::sum) <= MAX_INLINED
         || lowering.analysis.has(defined, Analysis.USES_ENABLED)
         || apply.arguments().stream()
-            .anyMatch(a -> lowering.analysis.has(use.at(a), Analysis.NOT_CONSTANT | Analysis.BRANCHES));
+            .anyMatch(
+                a -> lowering.analysis.has(use.at(a), Analysis.NOT_CONSTANT | Analysis.BRANCHES));
   }
 
   Ir call(Term use, Meaning.Defined defined, Goal goal, Ir rest) {

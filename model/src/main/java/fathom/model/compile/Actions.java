@@ -160,7 +160,8 @@ final class Actions {
 
   private Ir conjunction(List<Term> conjuncts, Goal goal, Ir rest) {
     int first = 0;
-    while (first < conjuncts.size() && !lowering.analysis.has(conjuncts.get(first), goal.assigning)) {
+    while (first < conjuncts.size()
+        && !lowering.analysis.has(conjuncts.get(first), goal.assigning)) {
       first++;
     }
     Ir code = rest;
@@ -232,7 +233,8 @@ final class Actions {
     Ir tested = Build.and(site, Build.invoke(site, Primitives.CONTAINS, current, set), rest);
     Var var = lowering.locals.strict(Value.class);
     Ir assigned = Build.and(site, Build.invoke(site, ASSIGN, variable, Build.local(var)), rest);
-    Ir each = afterMark(site, undo -> Build.exists(site, var, set, Build.and(site, undo, assigned)));
+    Ir each =
+        afterMark(site, undo -> Build.exists(site, var, set, Build.and(site, undo, assigned)));
     return Build.choice(site, Build.invoke(site, IS_ASSIGNED, variable), tested, each);
   }
 
@@ -282,7 +284,8 @@ final class Actions {
     return lowering.routines.loop(
         turn,
         self -> {
-          Ir later = Build.call(site, self, List.of(Build.invoke(site, ADD, now, Build.integer(1))));
+          Ir later =
+              Build.call(site, self, List.of(Build.invoke(site, ADD, now, Build.integer(1))));
           Ir instance =
               lowering.locals.with(
                   site,

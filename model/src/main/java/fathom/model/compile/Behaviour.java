@@ -86,7 +86,8 @@ final class Behaviour {
       term.operands().forEach(this::take);
     } else if (term.is(Operator.ALWAYS)) {
       takeAlways(term, lowering.resolver.unfold(term.operand(0)));
-    } else if (term.binds(Expr.Binder.TEMPORAL_EXISTS) || term.binds(Expr.Binder.TEMPORAL_FOR_ALL)) {
+    } else if (term.binds(Expr.Binder.TEMPORAL_EXISTS)
+        || term.binds(Expr.Binder.TEMPORAL_FOR_ALL)) {
       throw new SpecException(
           Outcome.UNSUPPORTED, "a temporal quantifier is not supported", term.expr().place());
     } else if (!analysis.has(term, Analysis.TEMPORAL)) {

@@ -169,7 +169,8 @@ final class Builtins {
   private Ir union(Term term) {
     Term sets = lowering.resolver.unfold(term.operand(0));
     if (sets.is(Operator.SET)) {
-      return Build.invoke(term.site(), UNION_OF, Build.values(term.site(), values(sets.operands())));
+      return Build.invoke(
+          term.site(), UNION_OF, Build.values(term.site(), values(sets.operands())));
     }
     return sets.binds(Expr.Binder.MAP)
         ? Build.invoke(term.site(), UNION_OF, lowering.binders.images(sets))

@@ -186,7 +186,8 @@ final class Calls {
     if (!arguments.isEmpty() || form == Form.WAYS || isRecursive) {
       return Build.call(site, routine, arguments);
     }
-    Ir call = Build.isTrivial(routine.body()) ? routine.body() : Build.call(site, routine, arguments);
+    Ir call =
+        Build.isTrivial(routine.body()) ? routine.body() : Build.call(site, routine, arguments);
     // As in TLC, a module's constant has one value, even if it is chosen at random.
     Ir constant = definition.isTopLevel() ? Build.constantIfClosed(site, call) : call;
     return constant == call ? call : constants.computeIfAbsent(routine, key -> constant);

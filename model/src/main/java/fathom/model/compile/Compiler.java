@@ -104,7 +104,8 @@ public final class Compiler {
     if (replaced instanceof Symbol.Declared
         && replaced.arity() == 0
         && lowering.analysis.has(term, Analysis.NOT_CONSTANT)) {
-      String message = "TLCGet in the value of the constant " + replaced.name() + " is not supported";
+      String message =
+          "TLCGet in the value of the constant " + replaced.name() + " is not supported";
       throw new SpecException(Outcome.UNSUPPORTED, message, replacement.place());
     }
   }
@@ -135,7 +136,8 @@ public final class Compiler {
       all.parts().forEach(part -> instantiate(part, bound, context, into));
     } else {
       Formula.Each each = (Formula.Each) formula;
-      FiniteSet set = (FiniteSet) valueOf(into.program().closure(each.set().code(), bound), context);
+      FiniteSet set =
+          (FiniteSet) valueOf(into.program().closure(each.set().code(), bound), context);
       if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
         instantiate(each.whole(), bound, context, into);
       } else if (set == null) {

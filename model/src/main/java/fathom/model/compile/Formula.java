@@ -20,6 +20,5 @@ sealed interface Formula {
    *
    * @param whole the quantifier as one leaf, for a set that is large or cannot be evaluated
    */
-  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole)
-      implements Formula {}
+  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole) implements Formula {}
 }

@@ -1,6 +1,5 @@
 package fathom.model.compile;
 
-
 /** What a formula is evaluated for, which decides what counts as an assignment in it. */
 enum Goal {
   /** For its value: nothing is assigned. */

@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Looks names up, and steps through definitions, {@code LET} and instances to what they stand for. */
+/**
+ * Looks names up, and steps through definitions, {@code LET} and instances to what they stand for.
+ */
 final class Resolver {
   final Scope root = Scope.ofModule(Map.of());
   final Analysis analysis;
@@ -26,7 +28,8 @@ final class Resolver {
   private final Spec spec;
   private final Library library;
   private final Map<Symbol, Meaning> globals = new HashMap<>();
-  private final IdentityHashMap<List<Expr.Replacement>, Map<Scope, Scope>> instances = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Expr.Replacement>, Map<Scope, Scope>> instances =
+      new IdentityHashMap<>();
 
   /** An expression that others stood for, and the names that were bound on the way to it. */
   record Entered(Term term, List<Meaning.Named> names) {}

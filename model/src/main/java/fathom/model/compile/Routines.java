@@ -37,8 +37,8 @@ final class Routines {
   /**
    * Returns the routine for a key, making it if it is new. The body may ask for the same key.
    *
-   * <p>A call needs its target's signature, which a recursive routine does not have yet. So its body
-   * is built on a guess, and built again on a safer one until the guess holds.
+   * <p>A call needs its target's signature, which a recursive routine does not have yet. So its
+   * body is built on a guess, and built again on a safer one until the guess holds.
    */
   Routine get(Object key, List<Var> parameters, Class<?> type, Supplier<Ir> body) {
     Routine known = done.get(key);

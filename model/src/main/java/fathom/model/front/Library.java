@@ -86,7 +86,9 @@ public final class Library {
   }
 
   List<String> javaOverrides() {
-    return files == null ? givenOverrides : JavaOverrides.in(files.folders(), allModules().keySet());
+    return files == null
+        ? givenOverrides
+        : JavaOverrides.in(files.folders(), allModules().keySet());
   }
 
   Set<String> builtInModules() {

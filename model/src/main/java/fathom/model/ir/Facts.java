@@ -1,6 +1,5 @@
 package fathom.model.ir;
 
-
 /**
  * What is known about a piece of code.
  *

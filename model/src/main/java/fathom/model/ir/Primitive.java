@@ -22,7 +22,9 @@ public record Primitive(Method method, String descriptor, List<Class<?>> operand
       operands.add(0, method.getDeclaringClass());
     }
     operands.remove(Context.class);
-    String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes()).toMethodDescriptorString();
+    String descriptor =
+        MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+            .toMethodDescriptorString();
     return new Primitive(method, descriptor, operands, effects);
   }
 

@@ -1,6 +1,5 @@
 package fathom.model.ir;
 
-
 /** A local name. Each is compared by identity, and its number keeps sets of them in order. */
 public final class Var {
   final int number;

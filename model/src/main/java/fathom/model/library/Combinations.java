@@ -16,7 +16,8 @@ final class Combinations {
     return all.toArray();
   }
 
-  private static void order(Value[] from, Value[] chosen, boolean[] used, int count, ValueList out) {
+  private static void order(
+      Value[] from, Value[] chosen, boolean[] used, int count, ValueList out) {
     if (count == from.length) {
       out.add(FunctionValue.tuple(chosen.clone()));
     }

@@ -15,7 +15,8 @@ import java.util.Map;
 public final class FunctionsModule {
   private FunctionsModule() {}
 
-  public static Value foldFunction(Context context, Closure op, Value base, FunctionValue function) {
+  public static Value foldFunction(
+      Context context, Closure op, Value base, FunctionValue function) {
     return FoldsModule.fold(context, op, base, function.values);
   }
 

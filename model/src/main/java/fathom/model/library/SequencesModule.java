@@ -90,7 +90,12 @@ public final class SequencesModule {
     int length = len(sequence);
     if (from <= to && (from < 1 || to > length)) {
       throw new EvalError(
-          "the span from " + from + " to " + to + " leaves the domain of " + Printer.brief(sequence));
+          "the span from "
+              + from
+              + " to "
+              + to
+              + " leaves the domain of "
+              + Printer.brief(sequence));
     }
   }
 }

@@ -67,7 +67,8 @@ public final class Context {
   public static Context stateless(Environment environment) {
     Value[] anyState = new Value[environment.variables().size()];
     Arrays.fill(anyState, BoolValue.FALSE);
-    return new Context(environment, new StateView(new Layout(anyState, List.of()), new SlotTable()), 0);
+    return new Context(
+        environment, new StateView(new Layout(anyState, List.of()), new SlotTable()), 0);
   }
 
   public Names names() {

@@ -19,7 +19,9 @@ import fathom.model.value.Values;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The language's own operators, and the steps of its loops, in the forms that compiled code calls. */
+/**
+ * The language's own operators, and the steps of its loops, in the forms that compiled code calls.
+ */
 public final class Operations {
   private Operations() {}
 
@@ -141,7 +143,9 @@ public final class Operations {
     return result;
   }
 
-  /** Returns the element that TLC takes at a turn of a universal action: first, then from the end. */
+  /**
+   * Returns the element that TLC takes at a turn of a universal action: first, then from the end.
+   */
   public static Value atTurn(SetValue set, int turn) {
     return set.get(turn == 0 ? 0 : set.size() - turn);
   }

@@ -51,7 +51,8 @@ public final class Layout {
       if (example[variable] instanceof FunctionValue function
           && function.values.length >= 2
           && function.values.length <= Math.min(MAX_KEYS, MAX_SLOTS - firstSlots[variable])
-          && symmetry.stream().allMatch(p -> p.apply(function.domain()).equals(function.domain()))) {
+          && symmetry.stream()
+              .allMatch(p -> p.apply(function.domain()).equals(function.domain()))) {
         shapes[variable] = function;
         byRank[variable] = rankIndex(function);
         slots = function.values.length;

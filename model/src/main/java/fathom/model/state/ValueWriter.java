@@ -37,7 +37,9 @@ final class ValueWriter {
   /** The references of the children of the nodes being written. */
   private final IntList pending = new IntList();
 
-  /** Open addressing: a node's hash, and in the same position of {@link #numbers} its number + 1. */
+  /**
+   * Open addressing: a node's hash, and in the same position of {@link #numbers} its number + 1.
+   */
   private long[] hashes = new long[2 * 256];
 
   private int[] numbers = new int[256];

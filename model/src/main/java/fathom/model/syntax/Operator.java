@@ -1,6 +1,8 @@
 package fathom.model.syntax;
 
-/** The operators of the language itself. Arguments come in the order of the text, except as noted. */
+/**
+ * The operators of the language itself. Arguments come in the order of the text, except as noted.
+ */
 public enum Operator {
   TRUE,
   FALSE,

@@ -81,7 +81,9 @@ final class Memo {
   /** The positions of {@link StateView#ids} that some branch reads. */
   private final boolean[] isRead;
 
-  /** What the tasks of one miss read and gave, and for each task where its share starts and ends. */
+  /**
+   * What the tasks of one miss read and gave, and for each task where its share starts and ends.
+   */
   private final IntList reads = new IntList();
 
   private final IntList outputs = new IntList();
@@ -248,7 +250,9 @@ final class Memo {
   }
 
   private void runTask(int task, IntList output) {
-    for (int part = task * partsPerTask; part < Math.min(parts, (task + 1) * partsPerTask); part++) {
+    for (int part = task * partsPerTask;
+        part < Math.min(parts, (task + 1) * partsPerTask);
+        part++) {
       runner.run(part, output);
     }
   }

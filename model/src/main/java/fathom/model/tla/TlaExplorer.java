@@ -171,7 +171,10 @@ final class TlaExplorer implements Explorer {
       cursor.show(all, at);
       isSound = stepProperties.hold();
     }
-    boolean isAllowed = constraints.isEmpty() || constraints.surelyHoldAfter(all, at) || holdAfter(constraints, all, at);
+    boolean isAllowed =
+        constraints.isEmpty()
+            || constraints.surelyHoldAfter(all, at)
+            || holdAfter(constraints, all, at);
     if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
       return isSound && holdAfter(invariants, all, at);
     }

@@ -143,7 +143,12 @@ final class TlaModel implements Model {
       context.circumstances().mute(true);
       List<Permutation> symmetry = List.of();
       for (Part part : compiled.parts(Part.Role.SYMMETRY)) {
-        symmetry = evaluate(context, part, Outcome.SPEC_ERROR, value -> Permutation.group(Values.asFiniteSet(value)));
+        symmetry =
+            evaluate(
+                context,
+                part,
+                Outcome.SPEC_ERROR,
+                value -> Permutation.group(Values.asFiniteSet(value)));
       }
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();

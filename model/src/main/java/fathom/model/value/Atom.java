@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** A string or a model value. One with a rank is the only object of its kind with that text. */
 public abstract sealed class Atom extends Value permits StringValue, ModelValue {
   /** The rank of text that the spec does not contain: it sorts last, by content. */

@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** {@code TRUE} or {@code FALSE}. There are only these two objects. */
 public final class BoolValue extends Value {
   public static final BoolValue TRUE = new BoolValue();

@@ -14,7 +14,9 @@ public final class FunctionValue extends Value {
   /** The values, in the order of their keys. No one may change the array. */
   public final Value[] values;
 
-  /** The set in which it was last found. Type checks ask the same of shared records in each state. */
+  /**
+   * The set in which it was last found. Type checks ask the same of shared records in each state.
+   */
   @Nullable SetValue container;
 
   private FunctionValue(@Nullable FiniteSet keys, Value[] values) {
@@ -98,7 +100,6 @@ public final class FunctionValue extends Value {
 
   @Override
   public boolean isPlainData() {
-    return (keys == null || keys.isPlainData())
-        && arePlainData(values);
+    return (keys == null || keys.isPlainData()) && arePlainData(values);
   }
 }

@@ -16,7 +16,9 @@ public final class Functions {
     return applyOther(function, key);
   }
 
-  /** Does {@link #apply} for a string of the spec's text, which is the only object with its text. */
+  /**
+   * Does {@link #apply} for a string of the spec's text, which is the only object with its text.
+   */
   public static Value field(Value record, Value name) {
     if (record instanceof FunctionValue listed && listed.keys != null) {
       Value[] keys = listed.keys.elements;

@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /**
  * Hashes of values, in two independent 64-bit lanes, from content alone.
  *

@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** One of the infinite sets that have a name. */
 public final class InfiniteSet extends SymbolicSet {
   public static final InfiniteSet NAT = new InfiniteSet("Nat");

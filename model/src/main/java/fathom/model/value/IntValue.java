@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** A 32-bit integer. */
 public final class IntValue extends Value {
   private static final int LEAST_CACHED = -128;

@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** {@code from..to}. */
 public final class Interval extends SymbolicSet {
   public final int from;

@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** A value of the config that equals only itself. {@link Names} makes them. */
 public final class ModelValue extends Atom {
   /** The letter before the underscore of a typed model value such as {@code p_1}, or else 0. */

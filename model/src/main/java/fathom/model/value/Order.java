@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /**
  * TLC's equality and order. Sets and functions sort by size first, and model values before all
  * else. Comparing values of different kinds is an error, untyped model values aside.

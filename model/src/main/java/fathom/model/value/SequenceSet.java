@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** {@code Seq(base)}. */
 public final class SequenceSet extends SymbolicSet {
   final SetValue base;

@@ -76,9 +76,7 @@ public final class Sets {
   }
 
   public static SetValue minus(SetValue a, SetValue b) {
-    return isCheap(a)
-        ? keep(a.explicit(), b, false)
-        : new FilteredSet(a, b);
+    return isCheap(a) ? keep(a.explicit(), b, false) : new FilteredSet(a, b);
   }
 
   public static SetValue union(SetValue sets) {

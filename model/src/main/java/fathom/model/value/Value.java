@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * An immutable TLA+ value. Equal values have equal hashes and the same place in the order, whatever
  * their representation.
  *
- * <p>{@link #equals} compares the 128-bit hashes and suits hash tables. A spec's {@code =} is {@link
- * Order#equal}, which also refuses values that cannot be compared.
+ * <p>{@link #equals} compares the 128-bit hashes and suits hash tables. A spec's {@code =} is
+ * {@link Order#equal}, which also refuses values that cannot be compared.
  */
 public abstract sealed class Value
     permits BoolValue, IntValue, Atom, SetValue, FunctionValue, LazyFunction {
@@ -42,7 +42,10 @@ public abstract sealed class Value
 
   /** Whether it is known, without looking inside, that hashing this value lists nothing. */
   public final boolean isCheapToHash() {
-    return isHashed() || this instanceof IntValue || this instanceof Atom || this instanceof BoolValue;
+    return isHashed()
+        || this instanceof IntValue
+        || this instanceof Atom
+        || this instanceof BoolValue;
   }
 
   /** Whether using this value never runs a spec's code, so that threads may share it. */

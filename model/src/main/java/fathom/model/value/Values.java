@@ -1,6 +1,5 @@
 package fathom.model.value;
 
-
 /** Takes a value as the kind that an operator needs, or says that it is not. */
 public final class Values {
   private Values() {}

@@ -25,7 +25,8 @@ public record Checks(Path folder) {
     TlaModels.Settings settings = new TlaModels.Settings(1, true, line -> {});
     return CompletableFuture.supplyAsync(
             () ->
-                PlainSearch.check(folder.resolve("M.tla"), configFile, List.of(), settings, 1 << 26),
+                PlainSearch.check(
+                    folder.resolve("M.tla"), configFile, List.of(), settings, 1 << 26),
             task -> new Thread(null, task, "check", Explorer.STACK_BYTES).start())
         .join();
   }

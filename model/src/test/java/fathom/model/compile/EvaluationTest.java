@@ -20,7 +20,8 @@ class EvaluationTest {
 
   @Test
   void aRecursivePredicateMayReadAPrimedVariable() {
-    String spec = """
+    String spec =
+        """
         EXTENDS Naturals, Sequences
         VARIABLE x
         RECURSIVE Small(_)
@@ -33,7 +34,8 @@ class EvaluationTest {
 
   @Test
   void anArgumentOfARecursiveActionFollowsItsAssignments() {
-    String spec = """
+    String spec =
+        """
         EXTENDS Naturals
         VARIABLES x, y
         RECURSIVE Step(_, _)
@@ -46,7 +48,8 @@ class EvaluationTest {
 
   @Test
   void aPrimedVariableIsAssignedThroughALet() {
-    String spec = """
+    String spec =
+        """
         VARIABLE x
         Init == x = 0
         Next == (LET y == x' IN y) = 1
@@ -56,7 +59,8 @@ class EvaluationTest {
 
   @Test
   void aRecursiveFunctionMayUseItsOwnRow() {
-    String spec = """
+    String spec =
+        """
         EXTENDS Naturals
         VARIABLE x
         row[i \\in 0..3] == [j \\in 0..3 |-> IF j = 0 THEN i + x[1][0] ELSE row[i][j - 1] + 1]
@@ -68,17 +72,20 @@ class EvaluationTest {
 
   @Test
   void aFalseConstantInTheSpecificationIsNoPass() {
-    String spec = """
+    String spec =
+        """
         VARIABLE x
         Sane == 1 = 2
         Spec == x = 0 /\\ Sane /\\ [][x' = x]_x
         """;
-    assertThat(checks.summary(spec, "SPECIFICATION Spec")).startsWith("CONFIG_ERROR: the specification has no behaviour");
+    assertThat(checks.summary(spec, "SPECIFICATION Spec"))
+        .startsWith("CONFIG_ERROR: the specification has no behaviour");
   }
 
   @Test
   void aSpecificationWithoutVariablesChecksItsAssumptions() {
-    String spec = """
+    String spec =
+        """
         ASSUME 1 = 2
         Spec == [][TRUE]_<<>>
         """;
@@ -87,11 +94,13 @@ class EvaluationTest {
 
   @Test
   void aConstantCannotComeFromARegister() {
-    String spec = """
+    String spec =
+        """
         EXTENDS TLC
         CONSTANT N
         Count == TLCGet("distinct")
         """;
-    assertThat(checks.summary(spec, "CONSTANT N <- Count")).startsWith("UNSUPPORTED: TLCGet in the value of the constant N");
+    assertThat(checks.summary(spec, "CONSTANT N <- Count"))
+        .startsWith("UNSUPPORTED: TLCGet in the value of the constant N");
   }
 }

@@ -23,39 +23,53 @@ class SizeTest {
   @Test
   void thousandsOfDisjunctsInsideOneAction() {
     String arms = repeat(2000, "(x = # /\\ x' = $ % 3)", " \\/ ");
-    assertThat(summary("Next == x >= 0 /\\ (" + arms + ")\nInv == TRUE")).isEqualTo("3 distinct, 4 generated");
+    assertThat(summary("Next == x >= 0 /\\ (" + arms + ")\nInv == TRUE"))
+        .isEqualTo("3 distinct, 4 generated");
   }
 
   @Test
   void thousandsOfConjuncts() {
     String tests = repeat(2000, " /\\ x' + 1 > -#", "\n");
-    assertThat(summary("Next ==\n /\\ x' = (x + 1) % 3\n" + tests + "\nInv == TRUE")).isEqualTo("3 distinct, 4 generated");
+    assertThat(summary("Next ==\n /\\ x' = (x + 1) % 3\n" + tests + "\nInv == TRUE"))
+        .isEqualTo("3 distinct, 4 generated");
   }
 
   @Test
   void thousandsOfElementsAndFields() {
     String elements = repeat(5000, "x + #", ", ");
     String fields = repeat(3000, "f# |-> x + #", ", ");
-    assertThat(summary(CYCLE + "Inv == 4999 \\in {" + elements + "} /\\ [" + fields + "].f2999 = x + 2999")).isEqualTo("3 distinct, 4 generated");
+    assertThat(
+            summary(
+                CYCLE
+                    + "Inv == 4999 \\in {"
+                    + elements
+                    + "} /\\ ["
+                    + fields
+                    + "].f2999 = x + 2999"))
+        .isEqualTo("3 distinct, 4 generated");
   }
 
   @Test
   void actionsThatEachUseTheOneBeforeTwice() {
     String actions = repeat(40, "A$ == IF x = # THEN A# ELSE A# /\\ TRUE", "\n");
-    assertThat(summary("A0 == x' = (x + 1) % 3\n" + actions + "\nNext == A40\nInv == TRUE")).isEqualTo("3 distinct, 4 generated");
+    assertThat(summary("A0 == x' = (x + 1) % 3\n" + actions + "\nNext == A40\nInv == TRUE"))
+        .isEqualTo("3 distinct, 4 generated");
   }
 
   @Test
   void manyOperatorsThatRecurseThroughEachOther() {
     String names = repeat(41, "F#(_)", ", ");
-    String bodies = repeat(40, "F#(n) == IF n = 0 THEN x ELSE F$(n - 1) + F$(n - 1) + F0(n - 1)", "\n");
+    String bodies =
+        repeat(40, "F#(n) == IF n = 0 THEN x ELSE F$(n - 1) + F$(n - 1) + F0(n - 1)", "\n");
     String operators = "RECURSIVE " + names + "\n" + bodies + "\nF40(n) == F0(n)\n";
-    assertThat(summary(CYCLE + operators + "Inv == F0(2) = 9 * x")).isEqualTo("3 distinct, 4 generated");
+    assertThat(summary(CYCLE + operators + "Inv == F0(2) = 9 * x"))
+        .isEqualTo("3 distinct, 4 generated");
   }
 
   @Test
   void deepRecursion() {
-    String rest = """
+    String rest =
+        """
         RECURSIVE Sum(_)
         Sum(n) == IF n = 0 THEN x ELSE 1 + Sum(n - 1)
         sum[n \\in Nat] == IF n = 0 THEN x ELSE 1 + sum[n - 1]

@@ -19,87 +19,124 @@ class CommunityModulesTest {
 
   @Test
   void foldsGoInTlcsOrder() {
-    checks.module("FiniteSetsExt", """
+    checks.module(
+        "FiniteSetsExt",
+        """
         FoldSet(op(_, _), base, set) == FALSE
         """);
-    checks.module("Functions", """
+    checks.module(
+        "Functions",
+        """
         FoldFunction(op(_, _), base, f) == FALSE
         """);
-    checks.module("SequencesExt", """
+    checks.module(
+        "SequencesExt",
+        """
         FoldLeft(op(_, _), base, s) == FALSE
         FoldRight(op(_, _), s, base) == FALSE
         """);
-    String facts = """
+    String facts =
+        """
         FoldSet(LAMBDA x, a : Append(a, x), <<>>, {3, 1, 2}) = <<1, 2, 3>>
         FoldFunction(LAMBDA x, a : Append(a, x), <<>>, 3 :> 1 @@ 2 :> 7) = <<7, 1>>
         FoldLeft(-, 10, <<1, 2>>) = 7 /\\ FoldRight(-, <<1, 2>>, 10) = 9
         """;
-    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, FiniteSetsExt, Functions, SequencesExt", facts)).isEqualTo("true");
+    assertThat(
+            checks.assume(
+                "EXTENDS Integers, Sequences, TLC, FiniteSetsExt, Functions, SequencesExt", facts))
+        .isEqualTo("true");
   }
 
   @Test
   void subsequencesAreFoundAndReplaced() {
-    checks.module("SequencesExt", """
+    checks.module(
+        "SequencesExt",
+        """
         SelectInSubSeq(s, from, to, Test(_)) == FALSE
         SelectLastInSubSeq(s, from, to, Test(_)) == FALSE
         ReplaceAllSubSeqs(r, s, t) == FALSE
         """);
-    String facts = """
+    String facts =
+        """
         SelectInSubSeq(<<1, 2, 3, 2>>, 3, 4, LAMBDA x : x = 2) = 4
         SelectLastInSubSeq(<<1, 2, 3, 2>>, 2, 3, LAMBDA x : x = 2) = 2
         ReplaceAllSubSeqs("x", "", "ab") = "xaxb" /\\ ReplaceAllSubSeqs("x", "", "") = "x"
         ReplaceAllSubSeqs("x", "aa", "aaaaa") = "xxa"
         """;
-    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, SequencesExt", facts)).isEqualTo("true");
+    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, SequencesExt", facts))
+        .isEqualTo("true");
   }
 
   @Test
   void graphsAreSearched() {
-    checks.module("Graphs", """
+    checks.module(
+        "Graphs",
+        """
         SimplePath(g) == FALSE
         AreConnectedIn(m, n, g) == FALSE
         IsStronglyConnected(g) == FALSE
         """);
-    checks.module("UndirectedGraphs", """
+    checks.module(
+        "UndirectedGraphs",
+        """
         ConnectedComponents(g) == FALSE
         """);
-    String facts = """
+    String facts =
+        """
         SimplePath(G({<<1, 2>>, <<2, 1>>, <<1, 9>>})) = {<<1>>, <<2>>, <<3>>, <<1, 2>>, <<2, 1>>}
         AreConnectedIn(1, 3, G({<<1, 2>>, <<2, 3>>})) /\\ ~AreConnectedIn(3, 1, G({<<1, 3>>}))
         IsStronglyConnected(G({<<1, 2>>, <<2, 3>>, <<3, 1>>}))
         ~IsStronglyConnected(G({<<1, 2>>, <<2, 3>>}))
         ConnectedComponents(G({{1, 3}, {2}})) = {{1, 3}, {2}}
         """;
-    assertThat(checks.assume("EXTENDS Integers, Graphs, UndirectedGraphs\nG(edges) == [node |-> 1..3, edge |-> edges]", facts)).isEqualTo("true");
+    assertThat(
+            checks.assume(
+                "EXTENDS Integers, Graphs, UndirectedGraphs\nG(edges) == [node |-> 1..3, edge |-> edges]",
+                facts))
+        .isEqualTo("true");
   }
 
   @Test
   void numbersDoNotOverflowOnTheWay() {
-    checks.module("Combinatorics", """
+    checks.module(
+        "Combinatorics",
+        """
         choose(n, k) == FALSE
         """);
-    checks.module("Bitwise", """
+    checks.module(
+        "Bitwise",
+        """
         Not(a) == FALSE
         """);
-    checks.module("DyadicRationals", """
+    checks.module(
+        "DyadicRationals",
+        """
         Reduce(p) == FALSE
         """);
-    String facts = """
+    String facts =
+        """
         <<choose(30, 15), choose(3, 5), choose(0, 0)>> = <<155117520, 0, 1>>
         <<Not(5), Not(0), Not(2147483646)>> = <<2, 0, 1>>
         Reduce([num |-> 0, den |-> 2]) = [num |-> 0, den |-> 1]
         """;
-    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, Combinatorics, Bitwise, DyadicRationals", facts)).isEqualTo("true");
+    assertThat(
+            checks.assume(
+                "EXTENDS Integers, Sequences, TLC, Combinatorics, Bitwise, DyadicRationals", facts))
+        .isEqualTo("true");
   }
 
   @Test
   void aNameFromAnotherModuleKeepsItsDefinition() {
-    checks.module("Functions", """
+    checks.module(
+        "Functions",
+        """
         Quantify(set, Test(_)) == FALSE
         """);
-    String facts = """
+    String facts =
+        """
         Quantify({1}, LAMBDA x : TRUE) = FALSE
         """;
-    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, Functions", facts)).isEqualTo("true");
+    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, Functions", facts))
+        .isEqualTo("true");
   }
 }

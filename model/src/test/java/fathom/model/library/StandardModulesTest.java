@@ -21,7 +21,8 @@ class StandardModulesTest {
 
   @Test
   void arithmeticRoundsDown() {
-    String facts = """
+    String facts =
+        """
         <<(-7) \\div 2, (-7) % 2, 7 \\div (-2), (-7) \\div (-2)>> = <<-4, 1, -4, 3>>
         <<0^1, (-1)^101, (-2)^31 + 1>> = <<0, -1, -2147483647>>
         """;
@@ -30,7 +31,8 @@ class StandardModulesTest {
 
   @Test
   void valuesAreWrittenAsTlcWritesThem() {
-    String facts = """
+    String facts =
+        """
         ToString(<<1..3, SUBSET {1}, 3..1>>) = "<<1..3, {{}, {1}}, {}>>"
         ToString([x \\in {2, 3} |-> x]) = "(2 :> 2 @@ 3 :> 3)"
         ToString([a |-> {3, 1}]) = "[a |-> {1, 3}]"
@@ -42,7 +44,8 @@ class StandardModulesTest {
 
   @Test
   void bagsCountCopies() {
-    String facts = """
+    String facts =
+        """
         ~IsABag(1) /\\ ~IsABag(<<"a">>) /\\ ~IsABag(<<1, 0>>) /\\ IsABag(<<1>>)
         <<1, 2>> (+) (5 :> 1) = (1 :> 1 @@ 2 :> 2 @@ 5 :> 1)
         <<1, 2>> (-) <<1, 1, 1>> = (2 :> 1)
@@ -55,7 +58,8 @@ class StandardModulesTest {
 
   @Test
   void aUnionAsksItsListedPartFirst() {
-    String facts = """
+    String facts =
+        """
         "none" \\in Nat \\cup {"none"}
         <<1>> \\in [a : {1}] \\cup {<<1>>}
         """;
@@ -64,7 +68,8 @@ class StandardModulesTest {
 
   @Test
   void finitenessIsAnsweredWhereItIsSure() {
-    String facts = """
+    String facts =
+        """
         ~IsFiniteSet(Nat \\ {0}) /\\ ~IsFiniteSet([{1} -> Nat]) /\\ ~IsFiniteSet(Seq({1}))
         IsFiniteSet(Seq(1..0)) /\\ IsFiniteSet(Nat \\X {}) /\\ IsFiniteSet(Nat \\cap {1})
         """;
@@ -73,20 +78,28 @@ class StandardModulesTest {
 
   @Test
   void whatTlcRejectsIsAnErrorAndNotFalse() {
-    assertThat(checks.assume(STANDARD, "<<1, 0>> (+) <<1>> # <<>>")).startsWith("SPEC_ERROR: expected a bag");
-    assertThat(checks.assume(STANDARD, "BagCardinality(<<1, 0>>) = 1")).startsWith("SPEC_ERROR: expected a bag");
-    assertThat(checks.assume(STANDARD, "<<1>> \\notin [a : {1}]")).startsWith("SPEC_ERROR: cannot tell");
-    assertThat(checks.assume(STANDARD, "[a |-> 1] \\notin Seq({1})")).startsWith("SPEC_ERROR: cannot tell");
-    assertThat(checks.assume(STANDARD, "~IsFiniteSet(SUBSET {x \\in Nat : x < 2})")).startsWith("SPEC_ERROR: cannot tell");
+    assertThat(checks.assume(STANDARD, "<<1, 0>> (+) <<1>> # <<>>"))
+        .startsWith("SPEC_ERROR: expected a bag");
+    assertThat(checks.assume(STANDARD, "BagCardinality(<<1, 0>>) = 1"))
+        .startsWith("SPEC_ERROR: expected a bag");
+    assertThat(checks.assume(STANDARD, "<<1>> \\notin [a : {1}]"))
+        .startsWith("SPEC_ERROR: cannot tell");
+    assertThat(checks.assume(STANDARD, "[a |-> 1] \\notin Seq({1})"))
+        .startsWith("SPEC_ERROR: cannot tell");
+    assertThat(checks.assume(STANDARD, "~IsFiniteSet(SUBSET {x \\in Nat : x < 2})"))
+        .startsWith("SPEC_ERROR: cannot tell");
   }
 
   @Test
   void registersClocksAndFilesAreRefusedByName() {
     assertThat(checks.assume(STANDARD, "TLCSet(1, 1)")).startsWith("UNSUPPORTED: TLC!TLCSet");
-    assertThat(checks.assume(STANDARD, "TLCGet(\"duration\") > 0")).startsWith("UNSUPPORTED: TLCGet(\"duration\")");
+    assertThat(checks.assume(STANDARD, "TLCGet(\"duration\") > 0"))
+        .startsWith("UNSUPPORTED: TLCGet(\"duration\")");
     assertThat(checks.assume(STANDARD, "JavaTime > 0")).startsWith("UNSUPPORTED: TLC!JavaTime");
-    assertThat(checks.assume(STANDARD, "JsonSerialize(\"f\", <<>>)")).startsWith("UNSUPPORTED: Json!JsonSerialize");
-    assertThat(checks.assume(STANDARD, "ToJsonObject(<<1>>) # \"\"")).startsWith("UNSUPPORTED: Json!ToJsonObject");
+    assertThat(checks.assume(STANDARD, "JsonSerialize(\"f\", <<>>)"))
+        .startsWith("UNSUPPORTED: Json!JsonSerialize");
+    assertThat(checks.assume(STANDARD, "ToJsonObject(<<1>>) # \"\""))
+        .startsWith("UNSUPPORTED: Json!ToJsonObject");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package fathom.model.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import fathom.model.value.IntValue;
 import fathom.model.value.JsonText;
 import fathom.model.value.Samples;
@@ -52,7 +53,8 @@ class BlockTest {
             .isEqualTo(JsonText.itf(states[row][variable]));
       }
       assertThat(reader.high)
-          .isEqualTo(Arrays.stream(rows, row * slots, (row + 1) * slots).mapToLong(sender::high).sum());
+          .isEqualTo(
+              Arrays.stream(rows, row * slots, (row + 1) * slots).mapToLong(sender::high).sum());
     }
   }
 }

@@ -1,6 +1,7 @@
 package fathom.model.tla;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import fathom.model.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package fathom.model.tla;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import fathom.model.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,9 +84,7 @@ class ExplorationTest {
                 /\\ s' = <<Sum(1)', Sum(2)', Sum(1)' - Sum(1)>>
         Inv == s[1] = f[1] + f[2] + f[3] /\\ s[2] = 2 * s[1] /\\ s[3] \\in {0, 1, -3}
         """,
-        PLAIN + "INVARIANT Inv",
-        101,
-        304);
+        PLAIN + "INVARIANT Inv", 101, 304);
   }
 
   @Test
@@ -97,9 +96,7 @@ class ExplorationTest {
         Next == (x' = x + 1 /\\ y' = y) \\/ (y' = (y + 1) % 5 /\\ x' = x)
         Small == x < 3 \\/ (x = 3 /\\ y = 0)
         """,
-        PLAIN + "CONSTRAINT Small",
-        16,
-        33);
+        PLAIN + "CONSTRAINT Small", 16, 33);
   }
 
   @Test

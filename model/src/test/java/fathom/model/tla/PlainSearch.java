@@ -2,12 +2,12 @@ package fathom.model.tla;
 
 import fathom.model.Explorer;
 import fathom.model.Finding;
-import fathom.model.front.FrontEnd;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.model.Trace;
+import fathom.model.front.FrontEnd;
 import fathom.model.syntax.Spec;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -78,7 +78,8 @@ public final class Samples {
   private Value function(SetValue domain, int type) {
     Value[] values = new Value[domain.size()];
     Arrays.setAll(values, i -> value(type));
-    FunctionValue listed = FunctionValue.of(form.nextBoolean() ? domain : domain.explicit(), values);
+    FunctionValue listed =
+        FunctionValue.of(form.nextBoolean() ? domain : domain.explicit(), values);
     return form.nextBoolean()
         ? listed
         : new LazyFunction(domain, (self, key) -> Functions.apply(listed, key));

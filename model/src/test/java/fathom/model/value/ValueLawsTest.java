@@ -2,6 +2,7 @@ package fathom.model.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +85,8 @@ class ValueLawsTest {
     Value b = FiniteSet.of(set(1, 3), set(2, 4));
     assertThat(a.high()).isNotEqualTo(b.high());
     assertThat(a.low()).isNotEqualTo(b.low());
-    assertThat(FunctionValue.tuple(set(1), set(2))).isNotEqualTo(FunctionValue.tuple(set(2), set(1)));
+    assertThat(FunctionValue.tuple(set(1), set(2)))
+        .isNotEqualTo(FunctionValue.tuple(set(2), set(1)));
     assertThat((Value) FiniteSet.EMPTY).isNotEqualTo(FunctionValue.EMPTY);
   }
 
