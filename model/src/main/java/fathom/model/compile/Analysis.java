@@ -40,7 +40,7 @@ final class Analysis {
   private int cycleStart = Integer.MAX_VALUE;
 
   /** The lowering asks at each level of an expression, which would be quadratic in a long chain. */
-  private final Map<Expr, Recent> recent = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Recent> recent = new IdentityHashMap<>();
 
   /** The finished members of open cycles. Going through them again would be exponential. */
   private final Map<Meaning.Defined, Partial> partial = new HashMap<>();
