@@ -58,7 +58,7 @@ class CheckTest extends CommandTestBase {
     assertThat(ended.exitCode()).isZero();
     assertThat(result.get("verdict").asText()).isEqualTo("bounded");
     assertThat(result.get("distinct").asInt()).isEqualTo(6);
-    assertThat(ended.err()).contains("3 states at --max-depth not expanded");
+    assertThat(ended.err()).contains("3 states at --max-depth not expanded", "N = 9");
   }
 
   @Test

@@ -13,6 +13,7 @@ import fathom.model.runtime.Context;
 import fathom.model.state.Layout;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
+import fathom.model.syntax.Operator;
 import fathom.model.syntax.Spec;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
@@ -22,6 +23,7 @@ import fathom.model.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled spec. */
@@ -78,11 +80,18 @@ final class TlaModel implements Model {
   /** A value from the command line arrives as a definition with the constant's own name. */
   private String describe(String name, Expr value) {
     if (!(value instanceof Expr.OperatorArgument other)) {
-      return name + " = " + problems.quote(value.place());
+      return name + " = " + text(value);
     }
     return other.symbol() instanceof Definition given && given.name().equals(name)
-        ? name + " = " + problems.quote(given.body().place())
+        ? name + " = " + text(given.body())
         : name + " <- " + other.symbol().name();
+  }
+
+  /** A config's set is written out, since its place is only that of its opening brace. */
+  private String text(Expr value) {
+    return value instanceof Expr.Builtin set && set.operator() == Operator.SET
+        ? set.arguments().stream().map(this::text).collect(Collectors.joining(", ", "{", "}"))
+        : problems.quote(value.place());
   }
 
   @Override
