@@ -79,15 +79,15 @@ class StandardModulesTest {
   @Test
   void whatTlcRejectsIsAnErrorAndNotFalse() {
     assertThat(checks.assume(STANDARD, "<<1, 0>> (+) <<1>> # <<>>"))
-        .startsWith("SPEC_ERROR: expected a bag");
+        .startsWith("ASSUMPTION: expected a bag");
     assertThat(checks.assume(STANDARD, "BagCardinality(<<1, 0>>) = 1"))
-        .startsWith("SPEC_ERROR: expected a bag");
+        .startsWith("ASSUMPTION: expected a bag");
     assertThat(checks.assume(STANDARD, "<<1>> \\notin [a : {1}]"))
-        .startsWith("SPEC_ERROR: cannot tell");
+        .startsWith("ASSUMPTION: cannot tell");
     assertThat(checks.assume(STANDARD, "[a |-> 1] \\notin Seq({1})"))
-        .startsWith("SPEC_ERROR: cannot tell");
+        .startsWith("ASSUMPTION: cannot tell");
     assertThat(checks.assume(STANDARD, "~IsFiniteSet(SUBSET {x \\in Nat : x < 2})"))
-        .startsWith("SPEC_ERROR: cannot tell");
+        .startsWith("ASSUMPTION: cannot tell");
   }
 
   @Test
