@@ -20,6 +20,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <tests.excluded>slow</tests.excluded>
   </properties>
 
   <dependencyManagement>
@@ -164,6 +165,7 @@
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <argLine>-XX:+UseSerialGC -Xss64m</argLine>
+            <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -196,6 +198,12 @@
 
   <profiles>
     <!-- The launcher's build. It has its own folder, so it can run beside any other. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <tests.excluded />
+      </properties>
+    </profile>
     <profile>
       <id>launcher</id>
       <activation>
