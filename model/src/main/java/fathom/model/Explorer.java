@@ -50,6 +50,14 @@ public interface Explorer {
    */
   void diagnose(Sink sink);
 
+  /**
+   * Returns what was noted since the last call. A state counts when {@link #holds} is asked, and
+   * its steps count in {@link #expand}.
+   */
+  default Coverage takeCoverage() {
+    return Coverage.NONE;
+  }
+
   /** Makes an empty batch for this explorer's successors. */
   Batch newBatch();
 

@@ -14,6 +14,8 @@ public enum Outcome {
   PROPERTY_ERROR("error", 77),
   ASSUMPTION("assumption", 10),
   POSTCONDITION("postcondition", 10),
+  /** A goal. It fails a check if no state satisfies it; as a finding, it ends the way there. */
+  REACH("unreached", 10),
   MODULE_ERROR("error", 150),
   CONFIG_ERROR("error", 151),
   UNSUPPORTED("unsupported", 255);
