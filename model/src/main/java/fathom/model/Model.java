@@ -52,6 +52,8 @@ public interface Model {
    * @param constraints the state and action constraints, which cut the space short
    * @param reductions the symmetry and the view, such as {@code SYMMETRY Perms}
    * @param warnings what the user should know beside the verdict
+   * @param actions the initial predicate, and then each action that a search should take
+   * @param goals the expressions that some state must satisfy
    */
   record Description(
       List<String> constants,
@@ -60,5 +62,31 @@ public interface Model {
       List<String> constraints,
       List<String> reductions,
       boolean checksDeadlock,
-      List<String> warnings) {}
+      List<String> warnings,
+      List<Action> actions,
+      List<String> goals) {
+    /** Describes a model that names no actions and has no goals. */
+    public Description(
+        List<String> constants,
+        List<String> invariants,
+        List<String> properties,
+        List<String> constraints,
+        List<String> reductions,
+        boolean checksDeadlock,
+        List<String> warnings) {
+      this(
+          constants,
+          invariants,
+          properties,
+          constraints,
+          reductions,
+          checksDeadlock,
+          warnings,
+          List.of(),
+          List.of());
+    }
+  }
+
+  /** An action, by its name in a {@link Coverage}. */
+  record Action(String name, Place place) {}
 }

@@ -20,7 +20,8 @@ public record Sources(
     String config,
     List<String> constants,
     List<String> invariants,
-    List<String> javaOverrides) {
+    List<String> javaOverrides,
+    Requests requests) {
 
   /** Makes the sources of a spec that has no Java code beside it. */
   public Sources(
@@ -30,6 +31,6 @@ public record Sources(
       String config,
       List<String> constants,
       List<String> invariants) {
-    this(root, modules, configName, config, constants, invariants, List.of());
+    this(root, modules, configName, config, constants, invariants, List.of(), Requests.NONE);
   }
 }

@@ -7,10 +7,50 @@ import org.jspecify.annotations.Nullable;
  * A replayed path from an initial state to a finding.
  *
  * @param problem the error or failed assertion that ends it, if one does
+ * @param reasons why the broken rule is false, as an outline
+ * @param loop for a lasso, the index of the state that follows the last one
  */
-public record Trace(List<Step> steps, @Nullable Problem problem) {
-  /** A state, and TLC's name for the action that led to it. */
-  public record Step(String action, List<Variable> state) {}
+public record Trace(
+    List<Step> steps, @Nullable Problem problem, List<Reason> reasons, @Nullable Integer loop) {
+  /** Makes a finite trace that explains nothing. */
+  public Trace(List<Step> steps, @Nullable Problem problem) {
+    this(steps, problem, List.of(), null);
+  }
+
+  /**
+   * A state, and how it was reached.
+   *
+   * @param action TLC's name for the action that led to it
+   * @param state what is shown of it: its variables, or the fields of the config's {@code ALIAS}
+   * @param unaliased the variables, if there is an alias
+   * @param changes how it differs from the state before; for the first state, all of it
+   */
+  public record Step(
+      String action,
+      List<Variable> state,
+      List<Variable> unaliased,
+      @Nullable Move move,
+      List<Change> changes) {
+    /** Makes a step that tells no more than its action and its state. */
+    public Step(String action, List<Variable> state) {
+      this(action, state, List.of(), null, List.of());
+    }
+
+    /** Returns the name under which a reader knows the action. */
+    public String name() {
+      return move == null ? action : move.name();
+    }
+
+    /** Returns that name with its arguments. */
+    public String call() {
+      return move == null ? action : move.call();
+    }
+
+    /** Returns the spec's variables, whatever is shown. */
+    public List<Variable> variables() {
+      return unaliased.isEmpty() ? state : unaliased;
+    }
+  }
 
   /**
    * A variable's value in one state.
@@ -19,4 +59,46 @@ public record Trace(List<Step> steps, @Nullable Problem problem) {
    * @param itf the value as JSON text, in the Informal Trace Format
    */
   public record Variable(String name, String text, String itf) {}
+
+  /**
+   * The innermost definition whose disjunct a step took.
+   *
+   * @param comment the comment above the definition, on one line
+   * @param actionPlace the text that TLC takes for the action
+   */
+  public record Move(
+      String name, List<String> arguments, Place place, String comment, Place actionPlace) {
+    public String call() {
+      return arguments.isEmpty() ? name : name + "(" + String.join(", ", arguments) + ")";
+    }
+  }
+
+  /**
+   * A change at a path such as {@code log[a].term}. Either text is empty where there is no value.
+   */
+  public record Change(String path, Kind kind, String before, String after) {
+    /** What happened at the path. */
+    public enum Kind {
+      /** The value was replaced, given or taken away. */
+      SET,
+      /** A set or a sequence has one more element, which is {@code after}. */
+      GAINS,
+      /** A set or a sequence has one element less, which is {@code before}. */
+      LOSES
+    }
+  }
+
+  /**
+   * One line of an explanation.
+   *
+   * @param depth how far it is indented: it explains the nearest line above that has less
+   * @param formula a part of the rule; empty where the values are those of a quantifier's names
+   * @param truth the value of that part
+   * @param comment the comment above its definition, if it is a use of one
+   */
+  public record Reason(
+      int depth, String formula, boolean truth, List<Term> values, Place place, String comment) {}
+
+  /** An expression, and the value that it had. */
+  public record Term(String text, String value) {}
 }

@@ -80,6 +80,10 @@ final class Actions {
   }
 
   Ir lower(Term term, Goal goal, Ir rest) {
+    return lowering.naming.lower(term, goal, () -> dispatch(term, goal, rest));
+  }
+
+  private Ir dispatch(Term term, Goal goal, Ir rest) {
     if (!lowering.analysis.has(term, goal.assigning)) {
       return guard(term, goal, rest);
     }
@@ -106,7 +110,7 @@ final class Actions {
     if (expr instanceof Expr.Apply apply
         && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Meaning.Defined defined
         && lowering.resolver.nativeOf(defined.definition()) == null) {
-      return lowering.actionCalls.call(term, defined, goal, rest);
+      return lowering.naming.apart(() -> lowering.actionCalls.call(term, defined, goal, rest));
     }
     return test(term, rest);
   }

@@ -5,7 +5,8 @@ import fathom.model.runtime.Environment;
 import java.util.List;
 
 /** A spec as runnable parts. */
-public record CompiledSpec(Environment environment, Program program, List<Part> parts) {
+public record CompiledSpec(
+    Environment environment, Program program, List<Part> parts, List<Label> labels) {
   public List<Part> parts(Part.Role role) {
     return parts.stream().filter(part -> part.role() == role).toList();
   }

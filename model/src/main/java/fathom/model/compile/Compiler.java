@@ -15,6 +15,7 @@ import fathom.model.syntax.Symbol;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
 import fathom.model.value.FiniteSet;
+import fathom.model.value.Names;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,8 +36,8 @@ public final class Compiler {
 
   private List<Formula.Leaf> constantConjuncts = List.of();
 
-  private Compiler(Spec spec) {
-    lowering = new Lowering(spec);
+  private Compiler(Lowering lowering) {
+    this.lowering = lowering;
     splitter = new Splitter(lowering);
   }
 
@@ -47,20 +48,31 @@ public final class Compiler {
    * @throws SpecException if a formula is not of a form that can be checked
    */
   public static CompiledSpec compile(Spec spec, long seed, Consumer<String> printer) {
-    Compiler compiler = new Compiler(spec);
+    return compile(spec, new Lowering(spec, new Names(spec.names()), false), seed, printer);
+  }
+
+  /** Compiles a spec again, so that it writes notes. Its values mix with those of the first. */
+  public static CompiledSpec explaining(Spec spec, Environment first) {
+    return compile(spec, new Lowering(spec, first.names(), true), first.seed(), line -> {});
+  }
+
+  private static CompiledSpec compile(
+      Spec spec, Lowering lowering, long seed, Consumer<String> printer) {
+    Compiler compiler = new Compiler(lowering);
     compiler.lower(spec);
     Program program = Generator.generate(compiler.splitter.entries());
     List<Environment.Constant> constants = program.constants();
     Environment environment =
         new Environment(
             compiler.lowering.names,
-            spec.variables().stream().map(Symbol::name).toList(),
+            lowering.variables,
             compiler.lowering.nextSize,
             constants,
             new AtomicReferenceArray<>(constants.size()),
             seed,
             printer);
-    CompiledSpec compiled = new CompiledSpec(environment, program, new ArrayList<>());
+    CompiledSpec compiled =
+        new CompiledSpec(environment, program, new ArrayList<>(), lowering.naming.labels());
     Context context = Context.stateless(environment);
     for (Formula.Leaf conjunct : compiler.constantConjuncts) {
       if (valueOf(program.closure(conjunct.code(), Map.of()), context) == BoolValue.FALSE) {
@@ -94,6 +106,8 @@ public final class Compiler {
     lowerValue(Part.Role.SYMMETRY, config.symmetry());
     lowerValue(Part.Role.VIEW, config.view());
     lowerValue(Part.Role.ALIAS, config.alias());
+    lowerPredicates(Part.Role.GOAL, config.goals());
+    lowerValue(Part.Role.PROJECTION, config.projection());
     constantConjuncts = splitter.constantConjuncts(behaviour);
     formulas.add(splitter.behaviour(behaviour, behaviour.next));
   }

@@ -5,7 +5,9 @@ import fathom.model.ir.Ir;
 import fathom.model.ir.Locals;
 import fathom.model.library.Library;
 import fathom.model.syntax.Spec;
+import fathom.model.syntax.Symbol;
 import fathom.model.value.Names;
+import java.util.List;
 
 /** The parts of the lowering of one spec, which call each other as expressions nest. */
 final class Lowering {
@@ -25,12 +27,17 @@ final class Lowering {
   final Recalls recalls;
   final ActionCalls actionCalls = new ActionCalls(this);
   final Guards guards = new Guards(this);
+  final Naming naming = new Naming(this);
+  final Reasons reasons;
+  final List<String> variables;
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
   int nextSize;
 
-  Lowering(Spec spec) {
-    names = new Names(spec.names());
+  Lowering(Spec spec, Names names, boolean explains) {
+    this.names = names;
+    reasons = new Reasons(this, explains);
+    variables = spec.variables().stream().map(Symbol::name).toList();
     library = new Library(spec.javaOverrides());
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;

@@ -25,6 +25,10 @@ public record Part(Role role, String name, Place place, Closure code, boolean is
     SYMMETRY,
     VIEW,
     ALIAS,
+    /** What some state must satisfy. */
+    GOAL,
+    /** What a picture shows of each state. */
+    PROJECTION,
     POSTCONDITION
   }
 }

@@ -52,12 +52,14 @@ final class Splitter {
   }
 
   Formula.Leaf predicate(Part.Role role, String name, Term term) {
-    return leaf(role, name, term.site(), lowering.truth(term));
+    return leaf(role, name, term.site(), lowering.reasons.checked(role, term));
   }
 
   /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
   Formula conjuncts(Part.Role role, String name, Term term) {
-    return conjuncts(role, name, term, true);
+    return lowering.reasons.explains(role)
+        ? predicate(role, name, term)
+        : conjuncts(role, name, term, true);
   }
 
   private Formula conjuncts(Part.Role role, String name, Term term, boolean mayQuantify) {
@@ -91,18 +93,26 @@ final class Splitter {
     return inside(
         new Resolver.Entered(next, behaviour.names),
         term -> {
+          lowering.naming.initial(behaviour.initialName, behaviour.initial.get(0));
           Ir code = lowering.actions.generator(behaviour.initial, Goal.INITIAL);
           Site site = behaviour.initial.get(0).site();
           Formula initial = leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, site, code);
-          return new Formula.All(List.of(initial, actions(term, UNNAMED_ACTION, false)));
+          return new Formula.All(List.of(initial, actions(term, UNNAMED_ACTION, null)));
         });
   }
 
   /**
    * Splits the next-state relation. TLC names an action after the last definition that it enters,
    * and stops at an instance, at arguments that are not constant, and at any other quantifier.
+   *
+   * @param stop where TLC has stopped, if it has
    */
-  private Formula actions(Term term, String name, boolean isNamed) {
+  private Formula actions(Term term, String name, @Nullable Site stop) {
+    return lowering.naming.split(term, () -> splitActions(term, name, stop));
+  }
+
+  private Formula splitActions(Term term, String name, @Nullable Site stop) {
+    boolean isNamed = stop != null;
     Resolver.Entered entered = lowering.resolver.enter(term, Goal.STEP);
     String inner = name;
     boolean stops = isNamed;
@@ -114,18 +124,18 @@ final class Splitter {
       stops |= !substitution.replacements().isEmpty();
     }
     String action = inner;
-    boolean isFinal = stops;
+    Site end = stops && !isNamed ? term.site() : stop;
     if (entered != null) {
-      return inside(entered, body -> actions(body, action, isFinal));
+      return inside(entered, body -> actions(body, action, end));
     }
     if (term.is(Operator.OR)) {
-      return all(term.operands(), operand -> actions(operand, action, isFinal));
+      return all(term.operands(), operand -> actions(operand, action, end));
     }
     if (isOverConstants(term, Expr.Binder.EXISTS)) {
-      return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, isFinal));
+      return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, end));
     }
     Ir code = lowering.actions.generator(List.of(term), Goal.STEP);
-    return leaf(Part.Role.ACTION, action, term.site(), code);
+    return leaf(Part.Role.ACTION, action, end == null ? term.site() : end, code);
   }
 
   /** Splits a property into what must hold initially, in every state, and on every step. */

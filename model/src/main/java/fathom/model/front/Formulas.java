@@ -2,6 +2,7 @@ package fathom.model.front;
 
 import fathom.model.Outcome;
 import fathom.model.Place;
+import fathom.model.Requests;
 import fathom.model.SpecException;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
@@ -32,7 +33,7 @@ final class Formulas {
     this.overrides = overrides;
   }
 
-  Spec.Config resolve(List<Named> moreInvariants) {
+  Spec.Config resolve(List<Named> moreInvariants, Requests requests, Options options) {
     List<Named> invariants = new ArrayList<>(all(Keyword.INVARIANT));
     invariants.addAll(moreInvariants);
     List<Word> deadlock = config.section(Keyword.CHECK_DEADLOCK);
@@ -49,7 +50,12 @@ final class Formulas {
             one(Keyword.SYMMETRY),
             one(Keyword.VIEW),
             one(Keyword.ALIAS),
-            deadlock.isEmpty() || deadlock.get(0).is("TRUE"));
+            !requests.allowsDeadlock() && (deadlock.isEmpty() || deadlock.get(0).is("TRUE")),
+            requests.goals().stream()
+                .distinct()
+                .map(goal -> options.ofState("--reach", goal))
+                .toList(),
+            options.projection(requests.projection()));
     checkBehavior(resolved);
     return resolved;
   }

@@ -1,6 +1,7 @@
 package fathom.model.front;
 
 import fathom.model.Outcome;
+import fathom.model.Requests;
 import fathom.model.Sources;
 import fathom.model.SpecException;
 import fathom.model.syntax.Expr;
@@ -40,12 +41,31 @@ public final class FrontEnd {
       List<Path> libs,
       List<String> constants,
       List<String> invariants) {
+    return read(spec, config, libs, constants, invariants, Requests.NONE);
+  }
+
+  /** Reads a spec of which more is asked. */
+  public static Parsed read(
+      Path spec,
+      @Nullable Path config,
+      List<Path> libs,
+      List<String> constants,
+      List<String> invariants,
+      Requests requests) {
     SpecFiles files = new SpecFiles(spec, libs);
     Library library = Library.of(files);
     try {
       SpecFiles.ConfigText text = files.config(config);
       Sources request =
-          new Sources(files.root(), Map.of(), text.name(), text.text(), constants, invariants);
+          new Sources(
+              files.root(),
+              Map.of(),
+              text.name(),
+              text.text(),
+              constants,
+              invariants,
+              List.of(),
+              requests);
       Spec parsed = parse(request, library);
       return new Parsed(
           new Sources(
@@ -55,7 +75,8 @@ public final class FrontEnd {
               text.text(),
               List.copyOf(constants),
               List.copyOf(invariants),
-              parsed.javaOverrides()),
+              parsed.javaOverrides(),
+              requests),
           parsed);
     } catch (SpecException e) {
       throw PlusCal.explain(e, library.userModules());
@@ -93,7 +114,8 @@ public final class FrontEnd {
     Options options = new Options(graph, config);
     Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
     Spec.Config formulas =
-        new Formulas(graph, config, overrides).resolve(options.invariants(sources.invariants()));
+        new Formulas(graph, config, overrides)
+            .resolve(options.invariants(sources.invariants()), sources.requests(), options);
     List<Named> assumptions = graph.assumptions();
     List<Declared> variables = graph.variables();
     Map<Symbol, Expr> replaced = overrides.complete();

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the expressions of {@code --const} and {@code --invariant}. Both may name the config's
@@ -64,6 +65,25 @@ final class Options {
           new Named(invariant.name(), new Expr.Apply(invariant, List.of(), text.place())));
     }
     return invariants;
+  }
+
+  /** Reads an expression that speaks of one state. */
+  Named ofState(String option, String given) {
+    Word text = register(option, given);
+    Definition definition = define(text.text().strip(), text);
+    if (graph.level(definition) > ModuleGraph.STATE_LEVEL) {
+      throw text.fault(option + " needs an expression without primes or temporal operators.");
+    }
+    return new Named(definition.name(), new Expr.Apply(definition, List.of(), text.place()));
+  }
+
+  @Nullable Named projection(@Nullable String given) {
+    if (given == null) {
+      return null;
+    }
+    return given.isEmpty()
+        ? new Named("", ofState("--graph", "TRUE").expr())
+        : ofState("--project", given);
   }
 
   private Expr constant(Symbol target, Word value) {

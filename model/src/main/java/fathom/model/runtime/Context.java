@@ -44,6 +44,9 @@ public final class Context {
 
   private int assigned;
   private int weight = 1;
+  private int action;
+  private final Clashes clashes;
+  private @Nullable Notes notes;
   private Runnable onStep = () -> {};
 
   /**
@@ -57,6 +60,7 @@ public final class Context {
     variables = environment.variables().size();
     constants = new Value[environment.constants().size()];
     circumstances = new Circumstances(environment);
+    clashes = new Clashes(variables);
     building = new Frame(new Object[environment.nextSize()], null, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
@@ -77,6 +81,17 @@ public final class Context {
 
   public Circumstances circumstances() {
     return circumstances;
+  }
+
+  public Clashes clashes() {
+    return clashes;
+  }
+
+  public Notes notes() {
+    if (notes == null) {
+      notes = new Notes(this);
+    }
+    return notes;
   }
 
   /** Evaluates an expression in the current state. */
@@ -119,6 +134,11 @@ public final class Context {
   /** Returns how many times TLC would generate the state in hand. */
   public int weight() {
     return weight;
+  }
+
+  /** Returns the number of the action that made the state in hand. */
+  public int action() {
+    return action;
   }
 
   /** Appends the ids of the slots in which the state in hand may differ from the current one. */
@@ -245,7 +265,8 @@ public final class Context {
   /** Does {@code variable' = value}: an assignment the first time, and after that a test. */
   public boolean assign(int variable, Object value) {
     if (frame.next[variable] != null) {
-      return Order.equal(next(variable), resolve(variable, value));
+      return Order.equal(next(variable), resolve(variable, value))
+          || (frame.next[variable] == SAME && clash(variable));
     }
     frame.next[variable] = value instanceof LazyFunction lazy ? lazy.explicit() : value;
     trail.add(variable);
@@ -263,9 +284,22 @@ public final class Context {
         trail.items[trail.size++] = variable;
         assigned++;
       } else if (next[variable] != SAME && !isUnchanged(variable)) {
-        return false;
+        return clash(variable);
       }
     }
+    return true;
+  }
+
+  private boolean clash(int variable) {
+    if (frame == building) {
+      clashes.note(action, variable);
+    }
+    return false;
+  }
+
+  /** Says which action the steps from here on belong to, and returns true. */
+  public boolean label(int number) {
+    action = number;
     return true;
   }
 

@@ -35,6 +35,8 @@ public record Spec(
   /**
    * The formulas that a config names. Each is an {@link Expr.Apply} without arguments. There is a
    * specification, or both an init and a next, or none of the three.
+   *
+   * @param projection what a picture shows; its name is empty for whole states
    */
   public record Config(
       @Nullable Named specification,
@@ -48,5 +50,7 @@ public record Spec(
       @Nullable Named symmetry,
       @Nullable Named view,
       @Nullable Named alias,
-      boolean checksDeadlock) {}
+      boolean checksDeadlock,
+      List<Named> goals,
+      @Nullable Named projection) {}
 }

@@ -13,7 +13,7 @@ import java.util.Arrays;
 /**
  * One thread's current state, and the steps from it.
  *
- * <p>A step is a run of ints in a list: its action's index, how many times TLC generates it, the
+ * <p>A step is a run of ints in a list: its action's number, how many times TLC generates it, the
  * number of slots that it may change, and their new ids.
  */
 final class Cursor {
@@ -48,7 +48,6 @@ final class Cursor {
   private int formerLow;
 
   private IntList recorded = scratch;
-  private int action;
   private final Runnable recorder = this::recordStep;
 
   Cursor(Plan plan, long recallBytes) {
@@ -95,6 +94,13 @@ final class Cursor {
     arrive(stateDepth);
   }
 
+  /** Makes a state the current one, and the step to another the one that is shown. */
+  void loadStep(Value[] state, Value[] next, int stateDepth) {
+    load(next, stateDepth + 1);
+    System.arraycopy(ids, 0, ids, slots, slots);
+    load(state, stateDepth);
+  }
+
   Value[] values() {
     Value[] state = new Value[layout.variables()];
     Arrays.setAll(state, variable -> view.variable(variable, false));
@@ -107,8 +113,7 @@ final class Cursor {
   }
 
   /** Appends an action's steps to a list. */
-  void takeSteps(int index, Part part, IntList steps) {
-    action = index;
+  void takeSteps(Part part, IntList steps) {
     recorded = steps;
     context.takeSteps(part.code(), recorder);
   }
@@ -118,7 +123,7 @@ final class Cursor {
     recorded.reserve(CHANGES);
     recorded.size += CHANGES;
     context.writeChanges(recorded);
-    recorded.items[start + ACTION] = action;
+    recorded.items[start + ACTION] = context.action();
     recorded.items[start + WEIGHT] = context.weight();
     recorded.items[start + CHANGE_COUNT] = recorded.size - start - CHANGES;
   }

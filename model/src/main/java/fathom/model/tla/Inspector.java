@@ -29,6 +29,9 @@ final class Inspector {
     /** Takes a state that the constraints allow, which is the cursor's until this returns. */
     default void state(String action, long high, int low, long rank) {}
 
+    /** Announces a step, which TLC generates so many times. */
+    default void step(int weight) {}
+
     void fault(Fault fault);
   }
 
@@ -41,6 +44,7 @@ final class Inspector {
   private final List<Part> stepProperties;
   private final List<Part> constraints;
   private final List<Part> actionConstraints;
+  private final List<Part> goals;
   private final IntList steps = new IntList();
   private long generated;
 
@@ -59,6 +63,7 @@ final class Inspector {
     stepProperties = plan.parts(Part.Role.STEP_PROPERTY);
     constraints = plan.parts(Part.Role.CONSTRAINT);
     actionConstraints = plan.parts(Part.Role.ACTION_CONSTRAINT);
+    goals = plan.parts(Part.Role.GOAL);
   }
 
   /**
@@ -118,7 +123,7 @@ final class Inspector {
   private boolean takeSteps(int index, Listener listener) {
     steps.size = 0;
     try {
-      cursor.takeSteps(index, actions.get(index), steps);
+      cursor.takeSteps(actions.get(index), steps);
       return steps.size > 0;
     } catch (EvalError | StackOverflowError e) {
       steps.size = 0;
@@ -128,6 +133,7 @@ final class Inspector {
   }
 
   private void examine(int[] all, int at, Listener listener, boolean checksRules) {
+    listener.step(all[at + Cursor.WEIGHT]);
     cursor.measure(all, at);
     cursor.show(all, at);
     if (checksRules) {
@@ -148,12 +154,24 @@ final class Inspector {
   /** Reports the cursor's state and the faults that it ends. */
   private void finishState(boolean isAllowed, Listener listener) {
     boolean isKnown = isAllowed && fingerprint();
+    if (isKnown) {
+      goals.forEach(this::tryGoal);
+    }
     for (Fault fault : faults) {
       listener.fault(new Fault(fault.finding(), cursor.values(), fault.problem()));
     }
     faults.clear();
     if (isKnown) {
       listener.state(action, reduction.high, reduction.low, cursor.high);
+    }
+  }
+
+  /** A goal may be false, but it must have a value. */
+  private void tryGoal(Part goal) {
+    try {
+      cursor.holds(goal);
+    } catch (EvalError | StackOverflowError e) {
+      faults.add(error(e, goal, Outcome.INVARIANT_ERROR, true));
     }
   }
 

@@ -1,13 +1,10 @@
 package fathom.model.tla;
 
 import fathom.model.Finding;
+import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.model.compile.Part;
-import fathom.model.value.EvalError;
-import fathom.model.value.FunctionValue;
-import fathom.model.value.JsonText;
-import fathom.model.value.Value;
-import fathom.model.value.Values;
+import fathom.model.tla.Story.Visit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +17,21 @@ final class Replay implements Inspector.Listener {
   private final Reduction reduction;
   private final Inspector inspector;
 
-  private record Visit(String action, Value[] state, long rank) {}
+  private final Story story;
+
+  /** Whether the search kept the first state of each fingerprint, and not the least. */
+  private final boolean keepsFirst;
 
   private @Nullable Long wantedState;
   private @Nullable Visit foundState;
+  private long foundRank;
   private @Nullable Finding wantedFinding;
   private Inspector.@Nullable Fault foundFault;
   private boolean isInitial;
 
-  Replay(Plan plan, long budgetBytes) {
+  Replay(Plan plan, Story story, boolean keepsFirst, long budgetBytes) {
+    this.story = story;
+    this.keepsFirst = keepsFirst;
     this.plan = plan;
     this.budgetBytes = budgetBytes;
     cursor = new Cursor(plan, 0);
@@ -48,6 +51,10 @@ final class Replay implements Inspector.Listener {
       }
       visits.add(foundState);
     }
+    if (finding.outcome() == Outcome.REACH) {
+      requireGoal(finding.name(), visits);
+      return story.tell(visits, null, null);
+    }
     wantedState = null;
     wantedFinding = finding;
     inspectAfter(visits, true);
@@ -55,13 +62,17 @@ final class Replay implements Inspector.Listener {
       throw new IllegalStateException("the trace does not end in " + finding);
     }
     if (foundFault.state() != null) {
-      visits.add(new Visit(finding.action(), foundFault.state(), 0));
+      visits.add(new Visit(finding.action(), foundFault.state()));
     }
-    List<Trace.Step> steps = new ArrayList<>();
-    for (int i = 0; i < visits.size(); i++) {
-      steps.add(new Trace.Step(visits.get(i).action(), show(visits, i)));
+    return story.tell(visits, finding, foundFault.problem());
+  }
+
+  private void requireGoal(String name, List<Visit> visits) {
+    cursor.load(visits.get(visits.size() - 1).state(), visits.size());
+    if (plan.parts(Part.Role.GOAL).stream()
+        .noneMatch(goal -> goal.name().equals(name) && cursor.holds(goal))) {
+      throw new IllegalStateException("the trace does not reach " + name);
     }
-    return new Trace(steps, foundFault.problem());
   }
 
   private void inspectAfter(List<Visit> visits, boolean checksRules) {
@@ -87,8 +98,9 @@ final class Replay implements Inspector.Listener {
   public void state(String action, long high, int low, long rank) {
     if (wantedState != null
         && wantedState == high
-        && (foundState == null || rank < foundState.rank())) {
-      foundState = new Visit(action, cursor.values(), rank);
+        && (foundState == null || (!keepsFirst && rank < foundRank))) {
+      foundState = new Visit(action, cursor.values());
+      foundRank = rank;
     }
     if (isInitial) {
       trimTable();
@@ -100,40 +112,5 @@ final class Replay implements Inspector.Listener {
     if (foundFault == null && fault.finding().equals(wantedFinding)) {
       foundFault = fault;
     }
-  }
-
-  private List<Trace.Variable> show(List<Visit> visits, int index) {
-    List<Trace.Variable> shown = new ArrayList<>();
-    for (Part alias : plan.parts(Part.Role.ALIAS)) {
-      try {
-        return aliased(alias, visits, index);
-      } catch (EvalError | StackOverflowError e) {
-        // As in TLC, an alias that fails leaves the state as it is, and never changes the verdict.
-        String message = plan.problems().of(e, alias).message();
-        shown.add(variable("_ALIASEvalError", cursor.context.names().string(message)));
-      }
-    }
-    List<String> names = plan.spec().environment().variables();
-    for (int i = 0; i < names.size(); i++) {
-      shown.add(variable(names.get(i), visits.get(index).state()[i]));
-    }
-    return shown;
-  }
-
-  /** An alias sees the step to the next state of the trace; the last state steps to itself. */
-  private List<Trace.Variable> aliased(Part alias, List<Visit> visits, int index) {
-    cursor.load(visits.get(Math.min(index + 1, visits.size() - 1)).state(), index + 2);
-    System.arraycopy(cursor.ids, 0, cursor.ids, cursor.slots, cursor.slots);
-    cursor.load(visits.get(index).state(), index + 1);
-    FunctionValue record = Values.asFunction(cursor.context.evaluateOnStep(alias.code()));
-    List<Trace.Variable> fields = new ArrayList<>();
-    for (int i = 0; i < record.values.length; i++) {
-      fields.add(variable(Values.asString(record.key(i)), record.values[i]));
-    }
-    return fields;
-  }
-
-  private static Trace.Variable variable(String name, Value value) {
-    return new Trace.Variable(name, value.toString(), JsonText.itf(value));
   }
 }

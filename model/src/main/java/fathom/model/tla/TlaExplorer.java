@@ -1,5 +1,6 @@
 package fathom.model.tla;
 
+import fathom.model.Coverage;
 import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.compile.Part;
@@ -9,6 +10,7 @@ import fathom.model.state.IntList;
 import fathom.model.value.EvalError;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path of expansion. It only notices that something is wrong at a state, and leaves it to
@@ -27,6 +29,8 @@ final class TlaExplorer implements Explorer {
   private final boolean checksSteps;
   private final long tableBudgetBytes;
 
+  private final Surveyor surveyor;
+  private final @Nullable StepOrder order;
   private final Memo actions;
   private final Predicates invariants;
   private final Predicates constraints;
@@ -49,7 +53,8 @@ final class TlaExplorer implements Explorer {
   /** What the open block took when the table was last emptied, which no reset can free. */
   private long blockBytes;
 
-  TlaExplorer(Plan plan, long budgetBytes) {
+  /** Makes an explorer. One that hands over successors in TLC's order keeps no true coverage. */
+  TlaExplorer(Plan plan, long budgetBytes, boolean isOrdered) {
     long share = plan.memoizes() ? budgetBytes / 36 : 0;
     cursor = new Cursor(plan, 2 * share);
     reduction = Reduction.of(plan, cursor);
@@ -60,7 +65,12 @@ final class TlaExplorer implements Explorer {
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
     Part[] parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
-    Memo.Runner runner = (index, output) -> cursor.takeSteps(index, parts[index], output);
+    surveyor = new Surveyor(plan, cursor, reduction, share);
+    order = isOrdered ? new StepOrder() : null;
+    Memo.Runner runner =
+        isOrdered
+            ? StepOrder.runner(cursor, parts)
+            : (index, output) -> cursor.takeSteps(parts[index], output);
     actions = new Memo(List.of(parts), cursor.view, runner, 10 * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
@@ -73,29 +83,35 @@ final class TlaExplorer implements Explorer {
   public long initialStates(Sink sink) {
     handed = NO_STEP;
     handedAt = 0;
-    return inspector.initialStates(
-        new Inspector.Listener() {
-          @Override
-          public void state(String action, long high, int low, long rank) {
-            sink.state(high, low, isReduced ? rank : 0);
-          }
+    long generated =
+        inspector.initialStates(
+            new Inspector.Listener() {
+              @Override
+              public void state(String action, long high, int low, long rank) {
+                sink.state(high, low, isReduced ? rank : 0);
+              }
 
-          @Override
-          public void fault(Inspector.Fault fault) {
-            sink.finding(fault.finding());
-          }
-        },
-        this::holds);
+              @Override
+              public void fault(Inspector.Fault fault) {
+                sink.finding(fault.finding());
+              }
+            },
+            this::keepsInvariants);
+    surveyor.steps[0] += generated;
+    return generated;
   }
 
   @Override
   public int open(byte[] block) {
-    return reader.open(block);
+    int rows = reader.open(block);
+    surveyor.open(block, rows);
+    return rows;
   }
 
   @Override
   public void select(int index, int depth) {
     reader.read(index, cursor.ids);
+    surveyor.select(index);
     cursor.become(reader.high, reader.low, depth);
     hasFingerprint = false;
   }
@@ -112,6 +128,10 @@ final class TlaExplorer implements Explorer {
 
   @Override
   public boolean holds() {
+    return surveyor.visit() && keepsInvariants();
+  }
+
+  private boolean keepsInvariants() {
     try {
       return invariants.hold();
     } catch (EvalError | StackOverflowError e) {
@@ -127,6 +147,9 @@ final class TlaExplorer implements Explorer {
     try {
       steps.size = 0;
       actions.collect(steps);
+      if (order != null) {
+        order.sort(steps);
+      }
       int[] all = steps.items;
       handed = all;
       measureAll(all, sink);
@@ -135,6 +158,7 @@ final class TlaExplorer implements Explorer {
       }
       for (int at = 0, step = 0; at < steps.size; at = Cursor.end(all, at), step += 2) {
         generated += all[at + Cursor.WEIGHT];
+        surveyor.steps[all[at + Cursor.ACTION]] += all[at + Cursor.WEIGHT];
         cursor.nextHigh = measured[step];
         cursor.nextLow = (int) measured[step + 1];
         isSound &= takeStep(all, at, sink);
@@ -179,6 +203,9 @@ final class TlaExplorer implements Explorer {
       return isSound && holdAfter(invariants, all, at);
     }
     reduction.ofStep(all, at);
+    if (surveyor.sketch != null) {
+      surveyor.sketch.step(all, at);
+    }
     handedAt = at;
     sink.state(reduction.high, reduction.low, isReduced ? cursor.nextHigh : 0);
     return isSound;
@@ -197,6 +224,17 @@ final class TlaExplorer implements Explorer {
   public void diagnose(Sink sink) {
     fingerprint();
     report(sink);
+  }
+
+  /** Takes the current state's steps the slow way. */
+  void inspect(Inspector.Listener listener) {
+    fingerprint();
+    inspector.successors(listener, true);
+  }
+
+  @Override
+  public Coverage takeCoverage() {
+    return surveyor.take();
   }
 
   private boolean report(Sink sink) {
@@ -221,6 +259,7 @@ final class TlaExplorer implements Explorer {
     cursor.clearTable();
     reduction.forget();
     actions.clear();
+    surveyor.forget();
     List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
     reader.reopen();
     blockBytes = cursor.table.bytes() + reduction.bytes();
@@ -229,6 +268,7 @@ final class TlaExplorer implements Explorer {
   /** Holds states as ids until it is sealed. */
   private final class Rows implements Batch {
     private final IntList rows = new IntList();
+    private final IntList origins = new IntList();
     private int count;
 
     @Override
@@ -236,12 +276,14 @@ final class TlaExplorer implements Explorer {
       rows.reserve(cursor.slots);
       cursor.copy(handed, handedAt, rows.items, rows.size);
       rows.size += cursor.slots;
+      origins.add(handed[handedAt + Cursor.ACTION]);
       count++;
     }
 
     @Override
     public byte[] seal() {
-      byte[] block = writer.encode(rows.items, count);
+      byte[] block = surveyor.stamp(writer.encode(rows.items, count), origins.items, count);
+      origins.size = 0;
       rows.size = 0;
       count = 0;
       return block;

@@ -23,6 +23,7 @@ import fathom.model.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ final class TlaModel implements Model {
   private final Problems problems;
   private final boolean memoizes;
   private @Nullable Plan plan;
+  private @Nullable Story story;
 
   TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
     this.spec = spec;
@@ -62,7 +64,12 @@ final class TlaModel implements Model {
         constraints,
         reductions,
         config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
-        List.of());
+        List.of(),
+        compiled.labels().stream()
+            .filter(label -> !label.isWrapper())
+            .map(label -> new Action(label.name(), label.place()))
+            .toList(),
+        names(config.goals()));
   }
 
   private static List<String> names(List<Spec.Named> formulas) {
@@ -137,12 +144,30 @@ final class TlaModel implements Model {
 
   @Override
   public Explorer newExplorer(long budgetBytes) {
-    return new TlaExplorer(plan(), budgetBytes);
+    return new TlaExplorer(plan(), budgetBytes, false);
   }
 
   @Override
-  public Trace replay(long[] path, Finding finding) {
-    return new Replay(plan(), REPLAY_BUDGET_BYTES).run(path, finding);
+  public synchronized Trace replay(long[] path, Finding finding) {
+    return new Replay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
+  }
+
+  @Nullable FirstFinding first(Set<Finding> endings, int depth, long budgetBytes) {
+    Replay replay = new Replay(plan(), story(), true, REPLAY_BUDGET_BYTES);
+    return new OrderedSearch(plan(), replay, endings, budgetBytes).run(depth);
+  }
+
+  Rerun rerun(List<? extends Rerun.Saved> saved) {
+    checkAssumptions();
+    return new Follower(plan(), story(), saved).run();
+  }
+
+  /** It compiles the spec a second time, which only a trace is worth. */
+  private synchronized Story story() {
+    if (story == null) {
+      story = new Story(spec, plan());
+    }
+    return story;
   }
 
   /** It waits until it is needed, since the initial predicate may rely on the assumptions. */

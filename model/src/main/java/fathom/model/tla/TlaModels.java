@@ -1,10 +1,14 @@
 package fathom.model.tla;
 
+import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.compile.CompiledSpec;
 import fathom.model.compile.Compiler;
 import fathom.model.syntax.Spec;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Makes models from parsed specs. */
 public final class TlaModels {
@@ -25,6 +29,30 @@ public final class TlaModels {
    * @throws SpecException if the config names something that cannot be checked
    */
   public static Model compile(Spec spec, Settings settings) {
+    return model(spec, settings);
+  }
+
+  /**
+   * Searches again in TLC's order, for the first of the endings that a search has found.
+   *
+   * @param depth the depth of the states at which they are met; 0 if among the initial states
+   * @return null if the states do not fit in the budget, or that order meets none of them
+   */
+  public static @Nullable FirstFinding first(
+      Spec spec, Settings settings, Set<Finding> endings, int depth, long budgetBytes) {
+    return model(spec, settings).first(endings, depth, budgetBytes);
+  }
+
+  /**
+   * Follows a saved trace.
+   *
+   * @throws SpecException if the spec cannot be checked, or an assumption is false
+   */
+  public static Rerun rerun(Spec spec, Settings settings, List<? extends Rerun.Saved> saved) {
+    return model(spec, settings).rerun(saved);
+  }
+
+  private static TlaModel model(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
     return new TlaModel(spec, compiled, settings.memoizes());
   }

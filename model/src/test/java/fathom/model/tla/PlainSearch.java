@@ -34,7 +34,8 @@ public final class PlainSearch implements Explorer.Sink {
       long generated,
       int depth,
       List<Trace.Step> trace,
-      @Nullable Problem problem) {
+      @Nullable Problem problem,
+      List<Trace.Reason> reasons) {
 
     public int exitCode() {
       return outcome == null ? 0 : outcome.exitCode();
@@ -91,7 +92,7 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   private static Result refused(SpecException e) {
-    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem());
+    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of());
   }
 
   private Result run() {
@@ -101,7 +102,7 @@ public final class PlainSearch implements Explorer.Sink {
     }
     if (sightings.isEmpty()) {
       model.checkPostconditions(seen.size(), generated, depth);
-      return new Result(null, seen.size(), generated, depth, List.of(), null);
+      return new Result(null, seen.size(), generated, depth, List.of(), null, List.of());
     }
     Sighting first =
         Collections.min(
@@ -113,7 +114,13 @@ public final class PlainSearch implements Explorer.Sink {
     }
     Trace trace = model.replay(path, first.finding());
     return new Result(
-        first.finding().outcome(), seen.size(), generated, depth, trace.steps(), trace.problem());
+        first.finding().outcome(),
+        seen.size(),
+        generated,
+        depth,
+        trace.steps(),
+        trace.problem(),
+        trace.reasons());
   }
 
   private void expandLevel() {

@@ -1,0 +1,155 @@
+package fathom.model.tla;
+
+import fathom.model.Coverage;
+import fathom.model.Picture;
+import fathom.model.Place;
+import fathom.model.compile.Label;
+import fathom.model.compile.Part;
+import fathom.model.ir.Site;
+import fathom.model.runtime.Clashes;
+import fathom.model.value.EvalError;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one explorer's {@link Coverage}.
+ *
+ * <p>Only a state's owner knows that it is new. So a block ends with the number of the action that
+ * made each row, and the action is credited when that row is taken from a frontier.
+ */
+final class Surveyor {
+  private final Plan plan;
+  private final Cursor cursor;
+  private final Reduction reduction;
+  private final List<Label> labels;
+
+  /** By the number of the action. */
+  final long[] steps;
+
+  private final long[] states;
+  private final List<Part> goals;
+  private final List<Predicates> goalTests = new ArrayList<>();
+  private final Coverage.@Nullable Sighting[] sightings;
+
+  /** Null unless a picture was asked for. */
+  final @Nullable Sketch sketch;
+
+  /** The bytes of an action's number in a block. */
+  private final int width;
+
+  private byte[] block = new byte[0];
+  private int rows;
+  private int row;
+
+  Surveyor(Plan plan, Cursor cursor, Reduction reduction, long budgetBytes) {
+    this.plan = plan;
+    this.cursor = cursor;
+    this.reduction = reduction;
+    labels = plan.spec().labels();
+    steps = new long[Math.max(1, labels.size())];
+    states = new long[steps.length];
+    width = steps.length <= 256 ? 1 : 3;
+    goals = plan.parts(Part.Role.GOAL);
+    for (Part goal : goals) {
+      goalTests.add(new Predicates(List.of(goal), cursor, budgetBytes / goals.size()));
+    }
+    sightings = new Coverage.Sighting[goals.size()];
+    List<Part> projections = plan.parts(Part.Role.PROJECTION);
+    sketch = projections.isEmpty() ? null : new Sketch(plan, cursor, reduction, projections.get(0));
+  }
+
+  /** Returns a block with the action of each of its rows at the end. */
+  byte[] stamp(byte[] plain, int[] actions, int count) {
+    byte[] stamped = Arrays.copyOf(plain, plain.length + width * count);
+    for (int part = 0, at = plain.length; part < width; part++) {
+      for (int i = 0; i < count; i++) {
+        stamped[at++] = (byte) (actions[i] >>> (8 * part));
+      }
+    }
+    return stamped;
+  }
+
+  void open(byte[] stamped, int count) {
+    block = stamped;
+    rows = count;
+  }
+
+  void select(int index) {
+    row = index;
+  }
+
+  /** Returns the action that made the current state. */
+  int origin() {
+    int action = 0;
+    for (int part = 0; part < width; part++) {
+      action |= (block[block.length - (width - part) * rows + row] & 0xff) << (8 * part);
+    }
+    return action;
+  }
+
+  /** Notes the current state, and returns false if a goal cannot be evaluated in it. */
+  boolean visit() {
+    states[origin()]++;
+    if (sketch != null) {
+      sketch.visit();
+    }
+    return sightings.length == 0 || lookForGoals();
+  }
+
+  private boolean lookForGoals() {
+    try {
+      for (int i = 0; i < sightings.length; i++) {
+        if (goalTests.get(i).hold()) {
+          sight(i);
+        }
+      }
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  private void sight(int goal) {
+    Coverage.Sighting known = sightings[goal];
+    if (known == null || known.depth() >= cursor.depth) {
+      reduction.ofState();
+      if (known == null || known.depth() > cursor.depth || known.state() > reduction.high) {
+        sightings[goal] =
+            new Coverage.Sighting(goals.get(goal).name(), cursor.depth, reduction.high);
+      }
+    }
+  }
+
+  /** Drops all that depends on the ids of the cursor's table. */
+  void forget() {
+    goalTests.forEach(Predicates::forget);
+  }
+
+  Coverage take() {
+    List<Coverage.Use> uses = new ArrayList<>();
+    for (int i = 0; i < labels.size(); i++) {
+      if (steps[i] > 0 || states[i] > 0) {
+        uses.add(new Coverage.Use(labels.get(i).name(), steps[i], states[i]));
+      }
+    }
+    Arrays.fill(steps, 0);
+    Arrays.fill(states, 0);
+    List<Coverage.Clash> clashes = new ArrayList<>();
+    for (Clashes.Clash clash : cursor.context.clashes().take()) {
+      Label label = labels.get(clash.action());
+      List<Site> sites = plan.spec().program().sitesOf(clash.stack());
+      Place place = sites.isEmpty() ? label.place() : sites.get(0).place();
+      String variable = plan.spec().environment().variables().get(clash.variable());
+      clashes.add(new Coverage.Clash(label.name(), variable, place));
+    }
+    List<Coverage.Sighting> seen = new ArrayList<>();
+    for (Coverage.Sighting sighting : sightings) {
+      if (sighting != null) {
+        seen.add(sighting);
+      }
+    }
+    return new Coverage(uses, clashes, seen, sketch == null ? Picture.NONE : sketch.take());
+  }
+}
