@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -58,7 +59,7 @@ final class Arguments {
     for (Option option : options) {
       String usage =
           "--" + option.getLongOpt() + (option.hasArg() ? " " + option.getArgName() : "");
-      text.append(String.format("  %-19s %s%n", usage, option.getDescription()));
+      text.append(String.format("  %-23s %s%n", usage, option.getDescription()));
     }
     return text.toString();
   }
@@ -69,6 +70,10 @@ final class Arguments {
 
   boolean has(Option option) {
     return line.hasOption(option);
+  }
+
+  boolean hasOperands() {
+    return !line.getArgList().isEmpty();
   }
 
   /** The one argument that is not an option. */
@@ -101,6 +106,12 @@ final class Arguments {
   /** The value of an option that counts something, and so is at least 1. */
   int count(Option option, int most, int otherwise) throws ParseException {
     return (int) number(option, 1, most, otherwise);
+  }
+
+  /** The value of an option such as {@code 90s}, {@code 1.5h} or {@code 1h30m}. */
+  @Nullable Duration time(Option option) throws ParseException {
+    String text = text(option);
+    return text == null ? null : Times.parse("--" + option.getLongOpt(), text);
   }
 
   long number(Option option, long least, long most, long otherwise) throws ParseException {

@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import fathom.cli.local.Launch;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -24,6 +25,7 @@ final class CheckCommand implements Command {
         12           a broken invariant
         13           a broken property
         14           a failed assertion
+        20           stopped by --max-time
         75, 76, 77   an error while evaluating the spec, an invariant, a property
         130, 143     stopped by SIGINT, SIGTERM
         150, 151     an error in a module, in the config
@@ -39,6 +41,20 @@ final class CheckCommand implements Command {
       return Command.show(
           HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(RunOptions.ALL)));
     }
-    return new Check(ModelOptions.of(arguments), RunOptions.of(arguments), Launch.current()).run();
+    RunOptions options = RunOptions.of(arguments);
+    ModelOptions model =
+        options.start() == RunOptions.Start.RESUME_STORED
+            ? stored(arguments)
+            : ModelOptions.of(arguments);
+    return new Check(model, options, Launch.current(), words).run();
+  }
+
+  private static ModelOptions stored(Arguments arguments) throws ParseException {
+    for (Option option : ModelOptions.STORED) {
+      if (arguments.has(option)) {
+        throw new ParseException("--" + option.getLongOpt() + " needs a spec");
+      }
+    }
+    return ModelOptions.of(arguments, Path.of(""));
   }
 }

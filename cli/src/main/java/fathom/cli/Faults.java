@@ -2,6 +2,7 @@ package fathom.cli;
 
 import fathom.cli.local.Launch;
 import fathom.cli.output.ProblemView;
+import fathom.coordinator.journal.Refusal;
 import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.protocol.Result;
@@ -19,6 +20,9 @@ final class Faults {
     }
     if (fault instanceof SpecException spec) {
       return Result.unsearched(Verdict.of(spec.outcome()), spec.problem());
+    }
+    if (fault instanceof Refusal refusal) {
+      return Result.unsearched(Verdict.FAILED, refusal.problem());
     }
     return Result.unsearched(Verdict.FAILED, problemOf(fault));
   }

@@ -3,11 +3,14 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
+import fathom.coordinator.Policy;
 import fathom.model.Sources;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,9 @@ record ModelOptions(
     List<String> invariants,
     int maxDepth,
     long seed,
-    boolean memoizes) {
+    boolean memoizes,
+    Duration checkpointEvery,
+    @Nullable Duration maxTime) {
 
   private static final Option CONFIG =
       option("config", "FILE", "The config. Default: the .cfg beside the spec.");
@@ -31,25 +36,39 @@ record ModelOptions(
       option("const", "NAME=EXPR", "Set a constant, on top of the config. Repeatable.");
   private static final Option INVARIANT =
       option("invariant", "EXPR", "Check one more invariant. Repeatable.");
-  private static final Option MAX_DEPTH =
+  static final Option MAX_DEPTH =
       option("max-depth", "N", "Check the states at depth N, but do not expand them.");
+  static final Option MAX_TIME =
+      option("max-time", "TIME", "Stop with a checkpoint after this long, such as 90s or 24h.");
+  private static final Option CHECKPOINT_EVERY =
+      option("checkpoint-every", "TIME", "The time between two checkpoints. Default: 5m.");
   private static final Option SEED =
       option("seed", "N", "The seed of the spec's random choices. Default: 0.");
   private static final Option NO_MEMO =
       flag("no-memo", "Do not reuse the results of actions and invariants.");
 
-  static final List<Option> ALL = List.of(CONFIG, LIB, CONST, INVARIANT, MAX_DEPTH, SEED, NO_MEMO);
+  static final List<Option> ALL =
+      List.of(CONFIG, LIB, CONST, INVARIANT, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+
+  /** The options that a checkpoint holds the effect of, as it does the spec. */
+  static final List<Option> STORED = List.of(CONFIG, LIB, CONST, INVARIANT, SEED);
 
   static ModelOptions of(Arguments arguments) throws ParseException {
+    return of(arguments, arguments.spec());
+  }
+
+  static ModelOptions of(Arguments arguments, Path spec) throws ParseException {
     return new ModelOptions(
-        arguments.spec(),
+        spec,
         arguments.path(CONFIG),
         arguments.all(LIB).stream().map(Path::of).toList(),
         arguments.all(CONST),
         arguments.all(INVARIANT),
         arguments.count(MAX_DEPTH, Job.UNBOUNDED, Job.UNBOUNDED),
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
-        !arguments.has(NO_MEMO));
+        !arguments.has(NO_MEMO),
+        Objects.requireNonNullElse(arguments.time(CHECKPOINT_EVERY), Policy.CHECKPOINT_EVERY),
+        arguments.time(MAX_TIME));
   }
 
   FrontEnd.Parsed read() {

@@ -4,6 +4,7 @@ import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
 import fathom.protocol.Job;
+import fathom.protocol.store.Store;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -15,9 +16,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes how many worker processes to start; 0 for one worker inside this process
  * @param threads for each worker
+ * @param checkpoints the store's location; null for a folder inside {@code dir}
  */
 record RunOptions(
-    int nodes, int threads, @Nullable Path dir, boolean directReads, @Nullable String json) {
+    int nodes,
+    int threads,
+    @Nullable Path dir,
+    @Nullable String checkpoints,
+    Start start,
+    boolean directReads,
+    @Nullable String json) {
+  /** Where a check starts. */
+  enum Start {
+    AFRESH,
+    /** From the last checkpoint, which must be of the spec that is named. */
+    RESUME,
+    /** From the last checkpoint, with the spec that it holds. */
+    RESUME_STORED
+  }
 
   private static final int MAX_THREADS = 1024;
 
@@ -30,14 +46,19 @@ record RunOptions(
   private static final Option MEMORY =
       option("memory", "SIZE", "For each worker, such as 2g. Default: its share of half the RAM.");
 
-  private static final Option DIR =
-      option("dir", "DIR", "Where states go when memory is full. Default: a scratch folder.");
+  static final Option DIR =
+      option("dir", "DIR", "Where states and checkpoints go. Default: a scratch folder.");
+  private static final Option CHECKPOINTS =
+      option("checkpoints", "STORE", "Another folder for checkpoints, or s3://BUCKET/PREFIX.");
+  static final Option RESUME =
+      flag("resume", "Go on from the last checkpoint. The spec may then be left out.");
   private static final Option DIRECT_READS =
       flag("direct-reads", "Read stored states past the page cache.");
   private static final Option JSON =
       option("json", "FILE", "Write the result file; - is standard output.");
 
-  static final List<Option> ALL = List.of(NODES, THREADS, MEMORY, DIR, DIRECT_READS, JSON);
+  static final List<Option> ALL =
+      List.of(NODES, THREADS, MEMORY, DIR, CHECKPOINTS, RESUME, DIRECT_READS, JSON);
 
   static RunOptions of(Arguments arguments) throws ParseException {
     int nodes = arguments.count(NODES, Job.DEFAULT_SHARDS, 0);
@@ -46,10 +67,23 @@ record RunOptions(
     if (json != null && (json.endsWith(".tla") || json.endsWith(".cfg"))) {
       throw new ParseException("--json would overwrite a spec or a config: " + json);
     }
+    String checkpoints = arguments.text(CHECKPOINTS);
+    if (checkpoints != null) {
+      try {
+        Store.at(checkpoints).close();
+      } catch (IllegalArgumentException e) {
+        throw new ParseException(e.getMessage());
+      }
+    } else if (arguments.has(RESUME) && !arguments.has(DIR)) {
+      throw new ParseException("--resume needs the --dir or the --checkpoints of the earlier run");
+    }
+    Start resumes = arguments.hasOperands() ? Start.RESUME : Start.RESUME_STORED;
     return new RunOptions(
         nodes,
         arguments.count(THREADS, MAX_THREADS, share),
         arguments.path(DIR),
+        checkpoints,
+        arguments.has(RESUME) ? resumes : Start.AFRESH,
         arguments.has(DIRECT_READS),
         json);
   }

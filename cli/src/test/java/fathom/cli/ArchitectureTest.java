@@ -74,6 +74,11 @@ class ArchitectureTest {
     confine("org.rocksdb..", "fathom.worker..");
   }
 
+  @Test
+  void onlyTheStoreKnowsS3() {
+    confine("software.amazon..", "fathom.protocol.store");
+  }
+
   private static void confine(String library, String... users) {
     noClasses()
         .that()

@@ -10,6 +10,8 @@ import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Status;
+import fathom.protocol.Trouble;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.wire.Node;
 import fathom.worker.cluster.WorkerNode;
 import java.time.Duration;
@@ -26,29 +28,36 @@ class ControlChannelTest {
   void carriesValuesFarLargerThanAFrameAndNoticesAWorkerThatIsGone() throws Exception {
     String text = "a module ".repeat(1_000_000);
     ExecutorService thread = Executors.newSingleThreadExecutor();
-    try (var team = new ClusterTeam("127.0.0.1", Duration.ofSeconds(3))) {
-      try (var node = new WorkerNode("echo", "127.0.0.1", Node.PATIENCE)) {
+    try (var team = new ClusterTeam(Endpoint.loopback(), Duration.ofSeconds(3))) {
+      try (var node = new WorkerNode("echo", Endpoint.loopback(), Node.PATIENCE)) {
         thread.submit(
             () -> {
-              node.serve(team.contact(), "exchange:1", ControlChannelTest::echo);
+              node.serve(team.contact(), "exchange:1", ControlChannelTest::echo, epoch -> {});
               return null;
             });
-        team.gather(List.of("echo"), Duration.ofMinutes(1));
-        assertThat(team.addresses()).containsExactly("exchange:1");
+        assertThat(next(team)).isEqualTo(new Event.Joined("echo", "exchange:1"));
 
         Job job = ToyTeam.job(text, Job.UNBOUNDED);
-        var load = new Command.Load(1, job, ShardMap.even(job.shards(), team.addresses()), 0);
-        team.send(new Order(0, load));
-        assertThat(team.next().equals(new Event.Reported(0, echo(load)))).isTrue();
+        var load = new Command.Load(1, job, ShardMap.even(job.shards(), List.of("exchange:1")), 0);
+        team.send(new Order("echo", load));
+        assertThat(next(team).equals(new Event.Reported("echo", echo(load)))).isTrue();
       }
-      assertThat(team.next()).isInstanceOf(Event.Lost.class);
+      assertThat(next(team)).isInstanceOf(Event.Lost.class);
     } finally {
       thread.shutdownNow();
     }
   }
 
+  private static Event next(ClusterTeam team) throws InterruptedException {
+    Event event = team.next(100);
+    while (event instanceof Event.Tick) {
+      event = team.next(100);
+    }
+    return event;
+  }
+
   private static Report echo(Command command) {
     String text = ((Command.Load) command).job().sources().modules().get("Toy");
-    return new Report.Failed(Status.of(command.epoch()), text);
+    return new Report.Failed(Status.of(command.epoch()), Trouble.MACHINE, text);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -37,6 +38,9 @@ final class Graph implements Model {
   /** What goes wrong while a state is expanded, with no state after it. */
   final Map<Integer, Outcome> onExpansion = new HashMap<>();
 
+  /** After how many states an explorer has its batches sealed, which makes small blocks. */
+  int statesPerReset = Integer.MAX_VALUE;
+
   boolean assumptionHolds = true;
   boolean postconditionHolds = true;
 
@@ -48,6 +52,21 @@ final class Graph implements Model {
   /** A graph that starts at 0, in which the n-th row holds the successors of n. */
   static Graph of(int[]... rows) {
     return new Graph(new int[] {0}, state -> state < rows.length ? rows[state] : new int[0]);
+  }
+
+  /** Gives some of the states below {@code size} a fault of some kind. */
+  void scatterFaults(Random random, int faults, int size) {
+    for (int fault = 0; fault < faults; fault++) {
+      int state = random.nextInt(size);
+      switch (random.nextInt(6)) {
+        case 0 -> inState.put(state, Outcome.INVARIANT);
+        case 1 -> inState.put(state, Outcome.INVARIANT_ERROR);
+        case 2 -> onStep.put(state, Outcome.PROPERTY);
+        case 3 -> onStep.put(state, Outcome.PROPERTY_ERROR);
+        case 4 -> onExpansion.put(state, Outcome.DEADLOCK);
+        default -> onExpansion.put(state, Outcome.UNSUPPORTED);
+      }
+    }
   }
 
   /** What a state gives: as {@link Explorer#expand} does, or as {@link Explorer#diagnose} does. */
@@ -131,6 +150,7 @@ final class Graph implements Model {
     private ByteBuffer block;
     private int current;
     private int handed;
+    private int selected;
 
     @Override
     public long initialStates(Sink sink) {
@@ -146,6 +166,7 @@ final class Graph implements Model {
 
     @Override
     public void select(int index, int depth) {
+      selected++;
       current = block.getInt(index * Integer.BYTES);
     }
 
@@ -198,10 +219,12 @@ final class Graph implements Model {
 
     @Override
     public boolean isFull() {
-      return false;
+      return selected >= statesPerReset;
     }
 
     @Override
-    public void reset() {}
+    public void reset() {
+      selected = 0;
+    }
   }
 }

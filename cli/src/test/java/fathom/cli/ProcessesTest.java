@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import fathom.cli.Fathom.Ended;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Real worker processes, and the ways in which a run can be cut short. */
@@ -36,16 +37,6 @@ class ProcessesTest extends CommandTestBase {
   }
 
   @Test
-  void aKilledWorkerFailsTheRun() throws Exception {
-    Process parent = startEndless("--nodes", "2");
-    List<ProcessHandle> workers = parent.children().toList();
-    workers.get(0).destroyForcibly();
-
-    fathom.await(parent).assertVerdict("failed", 255);
-    assertThat(workers).hasSize(2).noneMatch(ProcessHandle::isAlive);
-  }
-
-  @Test
   void aKilledParentLeavesNoWorkerAndNoFile() throws Exception {
     Process parent = startEndless("--nodes", "2");
     List<ProcessHandle> workers = parent.children().toList();
@@ -59,13 +50,14 @@ class ProcessesTest extends CommandTestBase {
 
   @Test
   void terminationStopsTheRunAndItsWorkers() throws Exception {
-    Process parent = startEndless("--nodes", "1");
+    Process parent = startEndless("--nodes", "1", "--dir", "states");
     List<ProcessHandle> workers = parent.children().toList();
     parent.destroy();
 
     Ended ended = fathom.await(parent);
     ended.assertVerdict("stopped", 143);
     assertThat(ended.result().get("depth").asInt()).isGreaterThan(9);
+    assertThat(ended.out()).endsWith("--nodes 1 --dir states --resume\n");
     assertThat(workers).hasSize(1).noneMatch(ProcessHandle::isAlive);
   }
 
@@ -73,7 +65,7 @@ class ProcessesTest extends CommandTestBase {
   void theNextRunRemovesWhatAKilledRunLeftButNotWhatALiveOneUses() throws Exception {
     Path states = fathom.home.resolve("states");
     Process endless = startEndless("--dir", "states");
-    fathom.check(grid, "--dir", "states").assertVerdict("ok", 0);
+    assertThat(fathom.check(grid, "--dir", "states").out()).contains("another check is using it");
     endless.destroyForcibly().waitFor();
     assertThat(states).isNotEmptyDirectory();
 
@@ -82,13 +74,15 @@ class ProcessesTest extends CommandTestBase {
   }
 
   /** Returns once the {@code Print} output of depth 10 has come from whichever worker made it. */
-  private Process startEndless(String option, String value) throws Exception {
+  private Process startEndless(String... options) throws Exception {
     String spec =
         fathom.spec(
             "Endless",
             "VARIABLE n\nInit == n = 1\nNext == n' = IF n = 10 THEN Print(\"ten\", 11) ELSE n + 1\n",
             "INIT Init NEXT Next");
-    Process process = fathom.startCheck(spec, option, value);
+    Process process =
+        fathom.startCheck(
+            Stream.concat(Stream.of(spec), Stream.of(options)).toArray(String[]::new));
     Fathom.awaitThat(() -> fathom.read("out").contains("ten") || !process.isAlive());
     assertThat(process.isAlive()).as(fathom.read("out")).isTrue();
     return process;

@@ -2,12 +2,14 @@ package fathom.cli;
 
 import fathom.coordinator.Event;
 import fathom.coordinator.Order;
+import fathom.coordinator.Policy;
 import fathom.coordinator.Run;
 import fathom.coordinator.Team;
 import fathom.model.Model;
 import fathom.model.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
+import fathom.protocol.store.Store;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
@@ -15,39 +17,46 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 
 /** Real workers on threads of this process, which exchange the states of a toy model by socket. */
 final class ToyTeam implements Team {
   private final List<Worker> workers = new ArrayList<>();
   private final List<Exchange> exchanges = new ArrayList<>();
-  private final List<String> addresses = new ArrayList<>();
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final CompletionService<Event> events = new ExecutorCompletionService<>(threads);
+  private final List<ExecutorService> threads = new ArrayList<>();
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
   private ToyTeam() {}
 
   static Result search(Model model, int size, int maxDepth, Path dir) throws Exception {
+    var policy = new Policy(Policy.CHECKPOINT_EVERY, null, size, Policy.Use.SCRATCH);
+    return search(model, job("", maxDepth), policy, 128 << 20, dir);
+  }
+
+  /** Runs a job on as many workers as it waits for, with its checkpoints in the folder. */
+  static Result search(Model model, Job job, Policy policy, long heapBytes, Path dir)
+      throws Exception {
     var team = new ToyTeam();
-    try {
+    int size = policy.minWorkers();
+    try (Store store = Store.at(dir.resolve("checkpoints").toString())) {
       for (int i = 0; i < size; i++) {
-        NettyExchange netty = size == 1 ? null : NettyExchange.listen("127.0.0.1");
-        Exchange exchange = netty == null ? Exchange.alone() : netty;
-        team.addresses.add(netty == null ? "" : netty.address());
+        Exchange exchange = size == 1 ? Exchange.alone() : NettyExchange.listen("127.0.0.1");
+        team.post(new Event.Joined("" + i, exchange.address()));
         team.exchanges.add(exchange);
+        team.threads.add(Executors.newSingleThreadExecutor());
         team.workers.add(
             new Worker(
-                new Worker.Options(dir.resolve("" + i), 2, 128 << 20, 16 << 20, false),
+                new Worker.Options(dir.resolve("" + i), 2, heapBytes, 16 << 20, false),
                 exchange,
-                (job, printer) -> model));
+                (loaded, printer) -> model));
       }
-      return new Run(job("", maxDepth), team, System::nanoTime).complete(status -> {});
+      return new Run(job, policy, store, team, 1).complete(status -> {});
     } finally {
-      team.threads.shutdownNow();
+      team.threads.forEach(ExecutorService::shutdownNow);
       team.workers.forEach(Worker::close);
       team.exchanges.forEach(Exchange::close);
     }
@@ -59,22 +68,23 @@ final class ToyTeam implements Team {
   }
 
   @Override
-  public List<String> addresses() {
-    return addresses;
-  }
-
-  @Override
   public void send(Order order) {
-    Worker worker = workers.get(order.worker());
-    events.submit(() -> new Event.Reported(order.worker(), worker.handle(order.command())));
+    int index = Integer.parseInt(order.worker());
+    Worker worker = workers.get(index);
+    worker.supersede(order.command().epoch());
+    threads
+        .get(index)
+        .execute(() -> post(new Event.Reported(order.worker(), worker.handle(order.command()))));
   }
 
   @Override
-  public Event next() throws InterruptedException {
-    try {
-      return events.take().get();
-    } catch (ExecutionException e) {
-      throw new AssertionError("a worker threw instead of reporting", e);
-    }
+  public Event next(long timeoutMillis) throws InterruptedException {
+    Event event = events.poll(timeoutMillis, TimeUnit.MILLISECONDS);
+    return event != null ? event : new Event.Tick();
+  }
+
+  @Override
+  public void post(Event event) {
+    events.add(event);
   }
 }

@@ -3,6 +3,7 @@ package fathom.coordinator;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.protocol.Witness;
+import fathom.protocol.checkpoint.Ending;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,15 +14,9 @@ final class Endings {
   private final Map<Finding, Ending> shortest = new HashMap<>();
   private int length = Integer.MAX_VALUE;
 
-  /**
-   * A finding, and the state at which it was made.
-   *
-   * @param depth that state's depth; 0 if the finding was made among the initial states
-   */
-  record Ending(Finding finding, long state, int depth) {
-    /** How many states its trace has. */
-    int length() {
-      return depth == 0 || finding.stepped() ? depth + 1 : depth;
+  Endings(List<Ending> known) {
+    for (Ending ending : known) {
+      add(ending);
     }
   }
 

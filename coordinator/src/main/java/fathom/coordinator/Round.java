@@ -1,5 +1,6 @@
 package fathom.coordinator;
 
+import fathom.protocol.Command;
 import fathom.protocol.Report;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -7,26 +8,30 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /**
- * A barrier: some orders, the reports that answer them, and the step that follows the last one.
+ * A barrier: some commands, the reports that answer them, and the step that follows the last one.
  *
- * @param <R> the report that each order must get
+ * @param <R> the report that each command must get
  */
 final class Round<R extends Report> {
-  private final List<Order> orders;
+  private final List<Ask> asks;
   private final Class<R> answer;
   private final Function<List<R>, Round<?>> then;
   private final BitSet awaited = new BitSet();
   private final SortedMap<Integer, R> reports = new TreeMap<>();
 
+  /** A command, and the index of the worker that it is for. */
+  record Ask(int worker, Command command) {}
+
   /** Makes a round whose step gets the reports in the order of their workers. */
-  Round(List<Order> orders, Class<R> answer, Function<List<R>, Round<?>> then) {
-    this.orders = orders;
+  Round(List<Ask> asks, Class<R> answer, Function<List<R>, Round<?>> then) {
+    this.asks = asks;
     this.answer = answer;
     this.then = then;
-    for (Order order : orders) {
-      awaited.set(order.worker());
+    for (Ask ask : asks) {
+      awaited.set(ask.worker());
     }
   }
 
@@ -35,8 +40,32 @@ final class Round<R extends Report> {
     return new Round<>(List.of(), Report.class, none -> idle());
   }
 
-  List<Order> orders() {
-    return orders;
+  /** A round that asks each of so many workers. */
+  static <R extends Report> Round<R> all(
+      int workers,
+      IntFunction<Command> command,
+      Class<R> answer,
+      Function<List<R>, Round<?>> then) {
+    List<Ask> asks = new ArrayList<>();
+    for (int worker = 0; worker < workers; worker++) {
+      asks.add(new Ask(worker, command.apply(worker)));
+    }
+    return new Round<>(asks, answer, then);
+  }
+
+  /** A round that asks the first worker. */
+  static <R extends Report> Round<R> one(
+      Command command, Class<R> answer, Function<List<R>, Round<?>> then) {
+    return all(1, worker -> command, answer, then);
+  }
+
+  List<Ask> asks() {
+    return asks;
+  }
+
+  /** Whether its commands are of the given kind. */
+  boolean asksFor(Class<? extends Command> kind) {
+    return !asks.isEmpty() && kind.isInstance(asks.get(0).command());
   }
 
   /** Takes a report, and returns the round that is open now: this one, or the next. */

@@ -1,62 +1,107 @@
 package fathom.coordinator;
 
+import fathom.coordinator.journal.Journal;
 import fathom.protocol.Job;
-import fathom.protocol.Progress;
 import fathom.protocol.Result;
-import fathom.protocol.ShardMap;
 import fathom.protocol.Status;
+import fathom.protocol.store.Store;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
-/** Drives a {@link Search} over a {@link Team}. Other threads may watch it, or cut it short. */
+/** Drives a job's {@link Lifecycle} over a {@link Team}, by the real clock. Others may watch it. */
 public final class Run {
-  private static final long FIRST_EPOCH = 1;
+  private static final long TICK_MILLIS = 100;
 
   private final Team team;
-  private final Search search;
+  private final Lifecycle lifecycle;
 
-  public Run(Job job, Team team, LongSupplier clockNanos) {
+  /** Held for each event, and so also while the store is slow. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private volatile Standing standing;
+  private volatile long epoch;
+
+  /**
+   * Makes a run. Whoever made the store closes it.
+   *
+   * @param leastEpoch above every epoch that the team's workers have had for other jobs
+   */
+  public Run(Job job, Policy policy, Store store, Team team, long leastEpoch) {
     this.team = team;
-    search =
-        new Search(job, ShardMap.even(job.shards(), team.addresses()), FIRST_EPOCH, clockNanos);
+    var journal = new Journal(store, job, () -> UUID.randomUUID().toString());
+    lifecycle = new Lifecycle(policy, journal, leastEpoch, System::nanoTime);
+    standing = lifecycle.standing();
+    epoch = leastEpoch;
   }
 
   /**
-   * Runs the search to its end.
+   * Runs the job to its end. Only this thread changes the life cycle, so it reads without the lock.
    *
    * @param listener gets the status of each report, with the spec's {@code Print} output
    */
   public Result complete(Consumer<Status> listener) throws InterruptedException {
-    for (List<Order> orders = start(); !isOver(); ) {
-      orders.forEach(team::send);
-      Event event = team.next();
+    while (true) {
+      Result result = lifecycle.result();
+      if (result != null) {
+        return result;
+      }
+      Event event = team.next(lifecycle.isReady() ? 0 : TICK_MILLIS);
       if (event instanceof Event.Reported reported) {
         listener.accept(reported.report().status());
       }
-      orders = accept(event);
+      for (Order order : accept(event)) {
+        team.send(order);
+      }
     }
-    return stop();
   }
 
-  public synchronized Progress progress() {
-    return search.progress();
+  private List<Order> accept(Event event) {
+    lock.lock();
+    try {
+      return lifecycle.accept(event);
+    } finally {
+      epoch = lifecycle.epoch();
+      lock.unlock();
+    }
   }
 
-  /** Returns the result: {@code stopped}, with the counts so far, unless the search has ended. */
-  public synchronized Result stop() {
-    return search.stop();
+  /** How the job stands now or, while the store keeps it waiting, how it stood when last asked. */
+  public Standing standing() {
+    standing = peek(lifecycle::standing, standing);
+    return standing;
   }
 
-  private synchronized List<Order> start() {
-    return search.start();
+  /**
+   * Whether the job should have stopped, but the spec's code keeps it from a barrier. A team that
+   * runs that code on the coordinator's own thread can then only be abandoned.
+   *
+   * @param isAskedToStop whether a stop was posted, which that thread may not have seen
+   */
+  public boolean isOverdue(boolean isAskedToStop) {
+    return peek(() -> isAskedToStop ? lifecycle.isStuck() : lifecycle.isOverdue(), false);
   }
 
-  private synchronized List<Order> accept(Event event) {
-    return search.accept(event);
+  /** The highest epoch that this job has used. */
+  public long epoch() {
+    return epoch;
   }
 
-  private synchronized boolean isOver() {
-    return search.isOver();
+  private <T> T peek(Supplier<T> view, T otherwise) {
+    try {
+      if (lock.tryLock(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        try {
+          return view.get();
+        } finally {
+          lock.unlock();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return otherwise;
   }
 }

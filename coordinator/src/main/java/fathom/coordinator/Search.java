@@ -1,30 +1,30 @@
 package fathom.coordinator;
 
 import fathom.model.Model;
-import fathom.model.Problem;
 import fathom.protocol.Command;
 import fathom.protocol.Job;
-import fathom.protocol.Progress;
 import fathom.protocol.Report;
-import fathom.protocol.Result;
 import fathom.protocol.Result.Violation;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.checkpoint.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A breadth-first search as a state machine: events go in and orders come out. Its state is the
- * open {@link Round}, and each method below opens one.
+ * A breadth-first search on workers that do not fail. Each method below opens a {@link Round}.
  *
  * <pre>
  * round           when                                           next
- * load                                                           assumptions, seed, settle
+ * load            there is no checkpoint                         assumptions, seed, settle
+ *                 there is one                                   restore, expand
  * settle          the level has states                           expand
  *                 an initial state has a finding                 trace
  *                 it is empty                                    postconditions, or trace
@@ -35,112 +35,94 @@ import org.jspecify.annotations.Nullable;
  *                 ... with a finding one step deeper             diagnose this level
  * diagnose        no other finding can win the tie               trace
  *                 an error, which a deadlock would beat          go on to the end of that depth
- * trace, postconditions                                          finish
- * any             a worker fails, is lost or rejects the spec    the end, at once
+ * trace, postconditions                                          the verdict
  * </pre>
  */
-public final class Search {
-  private static final long SLICE_MILLIS = 1000;
-
+final class Search {
   private final Job job;
   private final ShardMap shards;
   private final long epoch;
-  private final LongSupplier clockNanos;
+  private final long sliceMillis;
+  private final Barrier barrier;
+  private final @Nullable Checkpoint start;
   private final Tally tally;
-  private final Endings endings = new Endings();
+  private final Endings endings;
 
   /** The findings of the level in hand, which count only once all of it has been expanded. */
-  private final Endings unfinished = new Endings();
+  private final Endings unfinished;
 
-  private Round<?> round = Round.idle();
-  private long startNanos;
-  private long barrierNanos;
   private Model.@Nullable Description description;
-  private @Nullable Result result;
 
-  public Search(Job job, ShardMap shards, long epoch, LongSupplier clockNanos) {
+  /** The moments at which a search lets its owner decide what comes next. */
+  interface Barrier {
+    /** Nothing is in flight, so a checkpoint can be {@link #cut} before the search goes on. */
+    Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn);
+
+    /** The workers hold what the checkpoint says; if not {@code isWhole}, their counts differ. */
+    Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn);
+
+    Round<?> conclude(Verdict verdict, List<Violation> violations);
+  }
+
+  Search(
+      Job job,
+      ShardMap shards,
+      long epoch,
+      long sliceMillis,
+      @Nullable Checkpoint start,
+      Barrier barrier) {
     this.job = job;
     this.shards = shards;
     this.epoch = epoch;
-    this.clockNanos = clockNanos;
-    tally = new Tally(shards.workers());
+    this.sliceMillis = sliceMillis;
+    this.start = start;
+    this.barrier = barrier;
+    tally = new Tally(shards.workers(), start == null ? Counts.NONE : start.counts());
+    endings = new Endings(start == null ? List.of() : start.endings());
+    unfinished = new Endings(start == null ? List.of() : start.unfinished());
   }
 
-  /** Returns the first orders. */
-  public List<Order> start() {
-    startNanos = clockNanos.getAsLong();
-    barrierNanos = startNanos;
-    round = load();
-    return round.orders();
+  Tally tally() {
+    return tally;
   }
 
-  /** Takes an event, and returns the orders that follow from it: none until a round is complete. */
-  public List<Order> accept(Event event) {
-    if (isOver()) {
-      return List.of();
-    }
-    Round<?> before = round;
-    if (event instanceof Event.Reported reported) {
-      round = afterReport(reported.worker(), reported.report());
-    } else {
-      round = fail(((Event.Lost) event).message());
-    }
-    if (round == before) {
-      return List.of();
-    }
-    barrierNanos = clockNanos.getAsLong();
-    return round.orders();
+  Model.@Nullable Description description() {
+    return description;
   }
 
-  public boolean isOver() {
-    return result != null;
+  /** The checkpoint that the workers' sections make, at a barrier. */
+  Checkpoint cut(Sections sections) {
+    return new Checkpoint(
+        tally.counts(job.maxDepth()), endings.ranked(), unfinished.ranked(), sections);
   }
 
-  public Progress progress() {
-    return tally.progress(barrierNanos - startNanos);
-  }
-
-  /** Ends the search as {@code stopped} unless it is over, and returns its result. */
-  public Result stop() {
-    if (result == null) {
-      result = resultOf(Verdict.STOPPED, null, List.of());
-    }
-    return result;
-  }
-
-  private Round<?> afterReport(int worker, Report report) {
-    if (report.status().epoch() != epoch) {
-      return round;
-    }
-    tally.used(worker, report.status().usage());
-    if (report instanceof Report.Rejected rejected) {
-      return end(Verdict.of(rejected.outcome()), rejected.problem(), List.of());
-    }
-    if (report instanceof Report.Failed failed) {
-      return fail((shards.workers() > 1 ? "worker " + (worker + 1) + ": " : "") + failed.message());
-    }
-    if (report instanceof Report.Stale stale) {
-      return fail("worker " + (worker + 1) + " has moved on to epoch " + stale.workerEpoch());
-    }
-    try {
-      return round.accept(worker, report);
-    } catch (IllegalStateException broken) {
-      return fail("internal error: " + broken.getMessage());
-    }
-  }
-
-  private Round<?> load() {
+  /** Opens the first round. The site is needed only to start from a checkpoint. */
+  Round<?> load(@Nullable Site site) {
     return all(
         worker -> new Command.Load(epoch, job, shards, worker),
         Report.Loaded.class,
         reports -> {
           description = reports.get(0).description();
-          return one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
+          return start != null && site != null
+              ? restore(start, site)
+              : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
         });
   }
 
+  private Round<?> restore(Checkpoint checkpoint, Site site) {
+    return all(
+        worker ->
+            new Command.Restore(
+                epoch,
+                site,
+                tally.depth(),
+                checkpoint.sections().shareOf(worker, shards.workers(), shards.owners())),
+        Report.Restored.class,
+        reports -> barrier.restored(tally.restored(reports, checkpoint.counts()), this::expand));
+  }
+
   private Round<?> seed() {
-    return one(
+    return Round.one(
         new Command.Seed(epoch),
         Report.Expanded.class,
         reports -> {
@@ -160,26 +142,26 @@ public final class Search {
           if (tally.frontier() == 0) {
             return endings.isEmpty() ? postconditions() : trace();
           }
-          return depth == 1 && !endings.isEmpty() ? trace() : expand();
+          return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::expand);
         });
   }
 
   private Round<?> expand() {
-    var command = new Command.Expand(epoch, tally.depth(), SLICE_MILLIS, endings.isEmpty());
-    List<Order> orders = new ArrayList<>();
+    var command = new Command.Expand(epoch, tally.depth(), sliceMillis, endings.isEmpty());
+    List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < shards.workers(); worker++) {
       if (tally.hasStatesLeft(worker)) {
-        orders.add(new Order(worker, command));
+        asks.add(new Round.Ask(worker, command));
       }
     }
-    return new Round<>(orders, Report.Expanded.class, reports -> afterSlice(orders, reports));
+    return new Round<>(asks, Report.Expanded.class, reports -> afterSlice(asks, reports));
   }
 
-  private Round<?> afterSlice(List<Order> orders, List<Report.Expanded> reports) {
+  private Round<?> afterSlice(List<Round.Ask> asks, List<Report.Expanded> reports) {
     boolean invariantFailed = false;
     for (int i = 0; i < reports.size(); i++) {
       Report.Expanded report = reports.get(i);
-      tally.expanded(orders.get(i).worker(), report);
+      tally.expanded(asks.get(i).worker(), report);
       unfinished.add(report.witnesses(), tally.depth());
       invariantFailed |= report.invariantFailed();
     }
@@ -211,7 +193,7 @@ public final class Search {
     int depth = tally.depth();
     endings.takeFrom(unfinished);
     if (endings.isEmpty()) {
-      return depth == job.maxDepth() ? finish(Verdict.BOUNDED, List.of()) : settle();
+      return depth == job.maxDepth() ? barrier.conclude(Verdict.BOUNDED, List.of()) : settle();
     }
     if (endings.length() <= depth) {
       return trace();
@@ -228,7 +210,7 @@ public final class Search {
           for (int worker = 0; worker < reports.size(); worker++) {
             tally.received(worker, reports.get(worker).received());
           }
-          return expand();
+          return barrier.pass(false, this::expand);
         });
   }
 
@@ -251,56 +233,20 @@ public final class Search {
             shards,
             epoch,
             endings.ranked(),
-            violations -> finish(Verdict.of(violations.get(0).finding().outcome()), violations))
+            violations ->
+                barrier.conclude(Verdict.of(violations.get(0).finding().outcome()), violations))
         .start();
   }
 
   private Round<?> postconditions() {
-    return one(
+    return Round.one(
         new Command.CheckPostconditions(epoch, tally.distinct(), tally.generated(), tally.depth()),
         Report.Done.class,
-        done -> finish(Verdict.OK, List.of()));
-  }
-
-  private Round<?> finish(Verdict verdict, List<Violation> violations) {
-    Problem problem = violations.isEmpty() ? null : violations.get(0).trace().problem();
-    return all(
-        worker -> new Command.Finish(epoch),
-        Report.Done.class,
-        done -> end(verdict, problem, violations));
-  }
-
-  private Round<?> fail(String message) {
-    return end(Verdict.FAILED, new Problem(message, null, List.of()), List.of());
-  }
-
-  private Round<?> end(Verdict verdict, @Nullable Problem problem, List<Violation> violations) {
-    result = resultOf(verdict, problem, violations);
-    return Round.idle();
-  }
-
-  private Result resultOf(Verdict verdict, @Nullable Problem problem, List<Violation> violations) {
-    return new Result(
-        verdict,
-        problem,
-        violations,
-        tally.levels(),
-        tally.generated(),
-        description,
-        tally.shares());
+        done -> barrier.conclude(Verdict.OK, List.of()));
   }
 
   private <R extends Report> Round<R> all(
       IntFunction<Command> command, Class<R> answer, Function<List<R>, Round<?>> then) {
-    List<Order> orders = new ArrayList<>();
-    for (int worker = 0; worker < shards.workers(); worker++) {
-      orders.add(new Order(worker, command.apply(worker)));
-    }
-    return new Round<>(orders, answer, then);
-  }
-
-  private static <R extends Report> Round<R> one(
-      Command command, Class<R> answer, Function<List<R>, Round<?>> then) {
-    return new Round<>(List.of(new Order(0, command)), answer, then);
+    return Round.all(shards.workers(), command, answer, then);
   }
 }

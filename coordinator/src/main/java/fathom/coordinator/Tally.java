@@ -1,9 +1,11 @@
 package fathom.coordinator;
 
+import fathom.model.Coverage;
 import fathom.protocol.Progress;
 import fathom.protocol.Report;
 import fathom.protocol.Result;
 import fathom.protocol.Usage;
+import fathom.protocol.checkpoint.Counts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.List;
 final class Tally {
   private final List<Long> levels = new ArrayList<>();
   private final long[] shares;
+  private final long[] generatedBy;
   private final long[] sent;
   private final long[] remaining;
   private final Usage[] usage;
@@ -19,13 +22,54 @@ final class Tally {
   private long generated;
   private long generatedInLevel;
   private long frontier;
+  private Coverage coverage;
+  private Coverage coverageInLevel;
 
-  Tally(int workers) {
+  /** Starts from a checkpoint's counts, which {@link #restored} then divides among the workers. */
+  Tally(int workers, Counts start) {
+    levels.addAll(start.levels());
+    for (long level : levels) {
+      distinct += level;
+    }
+    generated = start.generated();
+    generatedInLevel = start.generatedInLevel();
+    frontier = start.remaining();
+    coverage = start.coverage();
+    coverageInLevel = start.coverageInLevel();
     shares = new long[workers];
+    generatedBy = new long[workers];
     sent = new long[workers];
     remaining = new long[workers];
     usage = new Usage[workers];
     Arrays.fill(usage, Usage.NONE);
+  }
+
+  /** Takes every worker's report, and says whether together they hold all that was saved. */
+  boolean restored(List<Report.Restored> reports, Counts saved) {
+    for (int worker = 0; worker < sent.length; worker++) {
+      shares[worker] = reports.get(worker).distinct();
+      remaining[worker] = reports.get(worker).remaining();
+      sent[worker] = reports.get(worker).received();
+    }
+    return Arrays.stream(shares).sum() == distinct
+        && Arrays.stream(remaining).sum() == saved.remaining()
+        && Arrays.stream(sent).sum() == saved.candidates();
+  }
+
+  /**
+   * What a checkpoint keeps. A level that is only checked, at the job's greatest depth, is kept
+   * whole, so that a deeper run can expand it.
+   */
+  Counts counts(int maxDepth) {
+    boolean isLast = depth() == maxDepth;
+    return new Counts(
+        levels(),
+        generated,
+        generatedInLevel,
+        isLast ? levels.get(depth() - 1) : frontier,
+        Arrays.stream(sent).sum(),
+        coverage,
+        isLast ? Coverage.NONE : coverageInLevel);
   }
 
   void used(int worker, Usage latest) {
@@ -34,6 +78,8 @@ final class Tally {
 
   void expanded(int worker, Report.Expanded report) {
     generatedInLevel += report.generated();
+    coverageInLevel = coverageInLevel.plus(report.coverage());
+    generatedBy[worker] += report.generated();
     frontier += report.remaining() - remaining[worker];
     remaining[worker] = report.remaining();
     for (int owner = 0; owner < sent.length; owner++) {
@@ -44,6 +90,7 @@ final class Tally {
   /** Leaves out a level that was halted, since how far it got depends on scheduling. */
   void forgetHaltedLevel() {
     generatedInLevel = 0;
+    coverageInLevel = Coverage.NONE;
   }
 
   void received(int worker, long count) {
@@ -66,6 +113,8 @@ final class Tally {
     }
     generated += generatedInLevel;
     generatedInLevel = 0;
+    coverage = coverage();
+    coverageInLevel = Coverage.NONE;
     distinct += frontier;
     if (frontier > 0) {
       levels.add(frontier);
@@ -98,6 +147,10 @@ final class Tally {
     return generated + generatedInLevel;
   }
 
+  Coverage coverage() {
+    return coverage.plus(coverageInLevel);
+  }
+
   List<Long> levels() {
     return List.copyOf(levels);
   }
@@ -109,7 +162,7 @@ final class Tally {
   List<Result.Share> shares() {
     List<Result.Share> all = new ArrayList<>();
     for (int worker = 0; worker < shares.length; worker++) {
-      all.add(new Result.Share(shares[worker], usage[worker]));
+      all.add(new Result.Share(shares[worker], generatedBy[worker], usage[worker]));
     }
     return all;
   }

@@ -1,15 +1,22 @@
 package fathom.coordinator;
 
-import java.util.List;
-
-/** The workers of one search, as the coordinator reaches them. */
+/**
+ * The workers that one job can use, as the coordinator reaches them. They come and go: the first
+ * events are a {@link Event.Joined} for each that is there already.
+ */
 public interface Team {
-  /** Each worker's state exchange, by index. */
-  List<String> addresses();
-
-  /** Sends a command to a worker that has answered the one before it. */
+  /**
+   * Sends a command, which the worker carries out at most once. It ignores a worker that is gone.
+   *
+   * <p>A worker has one command of an epoch at a time. One of a higher epoch may follow an
+   * unanswered one and takes its place: the older need not be carried out or answered, and its
+   * arrival must interrupt it.
+   */
   void send(Order order);
 
-  /** Waits for the next event. */
-  Event next() throws InterruptedException;
+  /** Returns the next event, or a {@link Event.Tick} if there is none in the given time. */
+  Event next(long timeoutMillis) throws InterruptedException;
+
+  /** Adds an event, from any thread. */
+  void post(Event event);
 }

@@ -1,10 +1,10 @@
 package fathom.coordinator;
 
-import fathom.coordinator.Endings.Ending;
 import fathom.protocol.Command;
 import fathom.protocol.Report;
 import fathom.protocol.Result.Violation;
 import fathom.protocol.ShardMap;
+import fathom.protocol.checkpoint.Ending;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -58,14 +58,14 @@ final class Tracer {
         byOwner.computeIfAbsent(shards.ownerOf(path[depth - 1]), o -> new ArrayList<>()).add(path);
       }
     }
-    List<Order> orders = new ArrayList<>();
+    List<Round.Ask> asks = new ArrayList<>();
     byOwner.forEach(
         (owner, owned) -> {
           List<Long> states = owned.stream().map(path -> path[depth - 1]).toList();
-          orders.add(new Order(owner, new Command.FindParents(epoch, depth, states)));
+          asks.add(new Round.Ask(owner, new Command.FindParents(epoch, depth, states)));
         });
     return new Round<>(
-        orders,
+        asks,
         Report.Parents.class,
         reports -> {
           Iterator<Report.Parents> report = reports.iterator();
@@ -83,8 +83,8 @@ final class Tracer {
       return then.apply(List.copyOf(violations));
     }
     var command = new Command.Replay(epoch, paths.get(next), endings.get(next).finding());
-    return new Round<>(
-        List.of(new Order(0, command)),
+    return Round.one(
+        command,
         Report.Replayed.class,
         reports -> {
           violations.add(new Violation(command.finding(), reports.get(0).trace()));

@@ -1,6 +1,8 @@
 package fathom.protocol;
 
 import fathom.model.Finding;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.checkpoint.Site;
 import java.util.List;
 
 /**
@@ -11,12 +13,14 @@ import java.util.List;
  *
  * <pre>
  * Load                                  all workers
- * CheckAssumptions, Seed                one worker
+ * CheckAssumptions, Seed                one worker; or, to go on from a checkpoint:
+ * Restore                               all, and then on with Expand
  * for depth = 1, 2, ...
  *   Settle(depth)                       all; the search ends if the level is empty
  *   Expand(depth)                       those with states in the level
  *   while a worker has states left:
  *     Drain, Expand(depth)              all, and then those with states left
+ * before any Expand: Save, Sync         all
  * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
  *                   FindParents ...     the owners
  *                   Replay              one worker
@@ -30,9 +34,10 @@ import java.util.List;
  */
 public sealed interface Command {
   /**
-   * The coordinator's term. {@link Load} sets the worker's epoch and may not lower it. Any other
-   * command must carry exactly that epoch. Otherwise the worker changes nothing and answers {@link
-   * Report.Stale}.
+   * The coordinator's term. {@link Load} and {@link Finish} set the worker's epoch and may not
+   * lower it; one of a higher epoch may come while an older command runs, and ends it. Any other
+   * command must carry exactly the worker's epoch. Otherwise the worker changes nothing and answers
+   * {@link Report.Stale}.
    */
   long epoch();
 
@@ -80,6 +85,27 @@ public sealed interface Command {
    * @param expected how many candidates were sent to this worker since the last {@link Settle}
    */
   record Drain(long epoch, long expected) implements Command {}
+
+  /**
+   * Takes this worker's part of a checkpoint, right after {@link Load}. Answer: {@link
+   * Report.Restored}.
+   *
+   * @param depth that of the checkpoint's frontier
+   */
+  record Restore(long epoch, Site site, int depth, Sections sections) implements Command {}
+
+  /**
+   * Writes what the store lacks of this worker's state, while nothing is in flight. The files need
+   * not be durable yet. If the store fails, the worker keeps its state and can be asked again.
+   * Answer: {@link Report.Saved}.
+   */
+  record Save(long epoch, Site site) implements Command {}
+
+  /**
+   * Waits at most the given time for the files of the last {@link Save} to be durable. If the store
+   * fails, that {@code Save} is undone. Answer: {@link Report.Synced}.
+   */
+  record Sync(long epoch, long waitMillis) implements Command {}
 
   /**
    * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Settle}, or the

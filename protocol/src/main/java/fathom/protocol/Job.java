@@ -17,6 +17,20 @@ public record Job(Sources sources, long seed, boolean memoizes, int shards, int 
   /** The {@code maxDepth} of a job that explores the whole space. */
   public static final int UNBOUNDED = Integer.MAX_VALUE;
 
+  private static final int MOST_SHARDS = 4096;
+  private static final int SHARDS_PER_THREAD = 4;
+
+  /** How many shards keep so many threads, of all workers together, evenly busy. */
+  public static int shardsFor(long threads) {
+    long wanted = Math.min(MOST_SHARDS, Math.max(DEFAULT_SHARDS, threads * SHARDS_PER_THREAD));
+    return Integer.highestOneBit((int) wanted * 2 - 1);
+  }
+
+  /** The same check, cut into another number of shards. */
+  public Job withShards(int count) {
+    return new Job(sources, seed, memoizes, count, maxDepth);
+  }
+
   public Job {
     if (shards < 1 || Integer.bitCount(shards) != 1) {
       throw new IllegalArgumentException("shards must be a power of two: " + shards);

@@ -1,9 +1,11 @@
 package fathom.protocol;
 
+import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.Trace;
+import fathom.protocol.checkpoint.Sections;
 import java.util.List;
 
 /** A worker's answer to one {@link Command}. */
@@ -32,7 +34,8 @@ public sealed interface Report {
       long[] sent,
       long remaining,
       boolean invariantFailed,
-      List<Witness> witnesses)
+      List<Witness> witnesses,
+      Coverage coverage)
       implements Report {}
 
   /**
@@ -49,6 +52,21 @@ public sealed interface Report {
    * @param fresh how many of them were new: the size of its frontier
    */
   record Settled(Status status, long received, long fresh) implements Report {}
+
+  /**
+   * The worker is back at a checkpoint.
+   *
+   * @param distinct the visited states of its shards
+   * @param remaining how many states of its frontier have not been taken yet
+   * @param received the candidates of its shards, which count as sent to it
+   */
+  record Restored(Status status, long distinct, long remaining, long received) implements Report {}
+
+  /** All the parts that this worker's state consists of, old and new. */
+  record Saved(Status status, Sections sections) implements Report {}
+
+  /** Whether the files of the last {@link Command.Save} are durable by now. */
+  record Synced(Status status, boolean durable) implements Report {}
 
   /** What {@code diagnose()} found in this worker's frontier, one witness for each finding. */
   record Diagnosed(Status status, List<Witness> witnesses) implements Report {}
@@ -67,7 +85,7 @@ public sealed interface Report {
    *
    * @param message the cause, for the user, with no stack trace
    */
-  record Failed(Status status, String message) implements Report {}
+  record Failed(Status status, Trouble trouble, String message) implements Report {}
 
   /**
    * The command was refused for its epoch.

@@ -1,5 +1,6 @@
 package fathom.protocol;
 
+import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Problem;
@@ -22,11 +23,14 @@ public record Result(
     List<Long> levels,
     long generated,
     Model.@Nullable Description description,
-    List<Share> workers) {
+    List<Share> workers,
+    List<Recovery> recoveries,
+    Coverage coverage) {
 
   /** The result of a check that ended before its search began. */
   public static Result unsearched(Verdict verdict, @Nullable Problem problem) {
-    return new Result(verdict, problem, List.of(), List.of(), 0, null, List.of());
+    return new Result(
+        verdict, problem, List.of(), List.of(), 0, null, List.of(), List.of(), Coverage.NONE);
   }
 
   public long distinct() {
@@ -44,6 +48,10 @@ public record Result(
   /** A finding, and a shortest trace to it. */
   public record Violation(Finding finding, Trace trace) {}
 
-  /** One worker's part in the search. */
-  public record Share(long distinct, Usage usage) {}
+  /**
+   * One worker's part in the search.
+   *
+   * @param generated the states that it has generated since the job last began or recovered
+   */
+  public record Share(long distinct, long generated, Usage usage) {}
 }

@@ -10,11 +10,14 @@ import java.util.List;
  * @param owners the worker of each shard; its length is {@link Job#shards}, and nobody writes to it
  */
 public record ShardMap(List<String> addresses, int[] owners) {
-  /** Deals the shards out to the workers in turn. */
+  /**
+   * Gives each worker one range of shards. Whatever their number was before, a worker then needs
+   * the candidates that only a few workers saved.
+   */
   public static ShardMap even(int shards, List<String> addresses) {
     int[] owners = new int[shards];
     for (int shard = 0; shard < shards; shard++) {
-      owners[shard] = shard % addresses.size();
+      owners[shard] = (int) ((long) shard * addresses.size() / shards);
     }
     return new ShardMap(List.copyOf(addresses), owners);
   }

@@ -16,6 +16,9 @@ public record Verdict(String name, int exitCode) {
   /** A fault of the machine or of Fathom, which says nothing about the spec. */
   public static final Verdict FAILED = new Verdict("failed", 255);
 
+  /** The user gave the check up. */
+  public static final Verdict CANCELLED = new Verdict("cancelled", 255);
+
   public static Verdict of(Outcome outcome) {
     return new Verdict(outcome.verdict(), outcome.exitCode());
   }

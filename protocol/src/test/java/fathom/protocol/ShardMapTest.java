@@ -13,6 +13,6 @@ class ShardMapTest {
     ShardMap map = ShardMap.even(1 << bits, List.of("a:1", "b:2", "c:3"));
     int prefix = bits == 0 ? 0 : (int) (high >>> (Long.SIZE - bits));
     assertThat(map.shardOf(high)).isEqualTo(prefix);
-    assertThat(map.ownerOf(high)).isEqualTo(prefix % 3);
+    assertThat(map.ownerOf(high)).isEqualTo(prefix * 3 >> bits);
   }
 }

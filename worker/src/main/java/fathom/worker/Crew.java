@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
 /** A worker's threads. Number 0 is the caller; the others start when they are first needed. */
@@ -18,6 +19,24 @@ final class Crew implements AutoCloseable {
   Crew(int threads, Alarm alarm) {
     this.threads = threads;
     this.alarm = alarm;
+  }
+
+  /** Runs each of so many jobs once, on at most {@code most} threads, in about their order. */
+  void share(int jobs, int most, Job job) {
+    AtomicInteger next = new AtomicInteger();
+    run(
+        Math.min(jobs, most),
+        thread -> {
+          for (int i = next.getAndIncrement(); i < jobs; i = next.getAndIncrement()) {
+            alarm.check();
+            job.run(thread, i);
+          }
+        });
+  }
+
+  /** One of the jobs of {@link #share}. */
+  interface Job {
+    void run(int thread, int index);
   }
 
   /**

@@ -155,6 +155,7 @@ final class Expander implements Explorer.Sink {
   /** Returns what was counted since the last call. */
   Tally takeTally() {
     Tally taken = tally;
+    taken.note(explorer.takeCoverage());
     tally = new Tally(outboxes.length);
     return taken;
   }

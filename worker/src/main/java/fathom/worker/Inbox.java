@@ -1,6 +1,7 @@
 package fathom.worker;
 
 import fathom.worker.exchange.Parcel;
+import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
@@ -45,13 +46,29 @@ final class Inbox {
       throw new Fault(
           "states of depth " + parcel.depth() + " came that do not fit level " + depth + " here");
     }
-    long firstRow = rows.getAndAdd(records.size());
-    if (firstRow + records.size() > MOST_ROWS) {
+    long firstRow = reserve(records.size());
+    addBlock(parcel.block(), firstRow, records.size());
+    addRecords(records, firstRow);
+  }
+
+  /** Sets so many rows of the level aside, and returns the first. */
+  long reserve(long count) {
+    long firstRow = rows.getAndAdd(count);
+    if (firstRow + count > MOST_ROWS) {
       throw new Fault("one worker has over " + MOST_ROWS + " candidates in a level; add workers");
     }
+    return firstRow;
+  }
+
+  void addBlock(byte[] block, long firstRow, int count) {
     Lane lane = lane();
-    boolean compresses = storage.shouldCompress(blockBytes.addAndGet(parcel.block().length));
-    lane.spool.append(parcel.block(), firstRow, records.size(), compresses, lane.stash);
+    boolean compresses = storage.shouldCompress(blockBytes.addAndGet(block.length));
+    lane.spool.append(block, firstRow, count, compresses, lane.stash);
+  }
+
+  /** Takes in records whose rows count from {@code firstRow}. */
+  void addRecords(Records records, long firstRow) {
+    Lane lane = lane();
     for (int i = 0; i < records.size(); i++) {
       lane.candidates.add(owned.indexOf(records.high(i)), records, i, firstRow);
     }
@@ -89,6 +106,29 @@ final class Inbox {
   /** The depth that candidates are taken in for. */
   int depth() {
     return depth;
+  }
+
+  /** Starts at another depth than 1, before anything has come. */
+  void skipTo(int firstDepth) {
+    depth = firstDepth;
+  }
+
+  int recordWidth() {
+    return setup.width();
+  }
+
+  /** How many rows the level has so far. */
+  long rows() {
+    return rows.get();
+  }
+
+  /** The level's blocks so far. Nothing may arrive while they are read. */
+  List<Block> blocks() {
+    List<Block> all = new ArrayList<>();
+    for (Lane lane : lanes) {
+      all.addAll(lane.spool.seal());
+    }
+    return all;
   }
 
   /** Hands over the level's blocks. Nothing may arrive until {@link #advance}. */

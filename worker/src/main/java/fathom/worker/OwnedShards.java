@@ -30,6 +30,10 @@ final class OwnedShards {
     return numbers;
   }
 
+  boolean holds(long high) {
+    return indexes[map.shardOf(high)] >= 0;
+  }
+
   /** The index of a state's shard. */
   int indexOf(long high) {
     int index = indexes[map.shardOf(high)];

@@ -3,6 +3,9 @@ package fathom.worker;
 import fathom.model.Model;
 import fathom.protocol.Command;
 import fathom.protocol.ShardMap;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.checkpoint.Site;
+import fathom.protocol.store.Store;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.Parcel;
 import fathom.worker.frontier.Candidates;
@@ -14,12 +17,14 @@ import fathom.worker.resource.Fault;
 import fathom.worker.resource.Folder;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
+import fathom.worker.shelf.Shelf;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's part of one job in one epoch: the two halves of a level, settle and expand. */
@@ -33,6 +38,8 @@ final class Search implements AutoCloseable {
 
   private final Model model;
   private final ShardMap shards;
+  private final Function<String, Store> stores;
+  private final long epoch;
   private final int self;
   private final int maxDepth;
   private final int recordWidth;
@@ -48,7 +55,12 @@ final class Search implements AutoCloseable {
 
   private Frontier previous = new Frontier(List.of(), 0);
   private Frontier frontier = previous;
+
+  /** The frontier, but for the states that were expanded before the checkpoint it came from. */
+  private Frontier untaken = frontier;
+
   private Claims claims;
+  private @Nullable Archive archive;
   private long remaining;
   private long visitedStates;
 
@@ -58,7 +70,10 @@ final class Search implements AutoCloseable {
       Budget budget,
       Folder folder,
       Exchange exchange,
+      Function<String, Store> stores,
       Alarm alarm) {
+    this.stores = stores;
+    epoch = load.epoch();
     this.model = model;
     this.budget = budget;
     this.alarm = alarm;
@@ -125,7 +140,8 @@ final class Search implements AutoCloseable {
     remaining = settleShards(inbox.candidates());
     visitedStates += remaining;
     storage.afterSettling(visitedStates);
-    claims = new Claims(frontier, seats.length);
+    untaken = frontier;
+    claims = new Claims(untaken, seats.length);
     inbox.advance();
     return remaining;
   }
@@ -159,7 +175,7 @@ final class Search implements AutoCloseable {
     int depth = command.depth();
     requireDepth(depth == inbox.depth() - 1, depth);
     Expander.Task task = depth < maxDepth ? Expander.Task.CHECK_AND_EXPAND : Expander.Task.CHECK;
-    Pass pass = new Pass(frontier, claims, depth, task, command.haltsOnFailure());
+    Pass pass = new Pass(untaken, claims, depth, task, command.haltsOnFailure());
     Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining);
     remaining -= tally.taken();
     links.flush();
@@ -173,6 +189,42 @@ final class Search implements AutoCloseable {
     Claims all = new Claims(level, seats.length);
     return new Pass(level, all, depth, Expander.Task.DIAGNOSE, false)
         .run(Long.MAX_VALUE, level.rows());
+  }
+
+  /** Writes what the store lacks, and returns all the parts of this worker's state. */
+  Sections save(Site site) {
+    int depth = inbox.depth() - 1;
+    // The last depth is only checked, and a deeper run must still expand all of it.
+    Frontier rest = depth < maxDepth ? claims.rest() : untaken;
+    return archive(site).save(new Archive.Levels(depth, previous, frontier, rest));
+  }
+
+  /** Waits a while for the last save to be durable, and says whether it is. */
+  boolean sync(long waitMillis) {
+    return archive != null && archive.sync(waitMillis);
+  }
+
+  /** Takes a share of a checkpoint, and returns how many visited states that held. */
+  long restore(Command.Restore command) {
+    requireDepth(inbox.depth() == 1, command.depth());
+    inbox.skipTo(command.depth() + 1);
+    Archive from = archive(command.site());
+    visitedStates = from.restoreVisited(command.sections());
+    Archive.Levels levels = from.restoreLevels(command.sections(), command.depth());
+    previous = levels.previous();
+    frontier = levels.frontier();
+    untaken = levels.untaken();
+    claims = new Claims(untaken, seats.length);
+    remaining = untaken.states();
+    return visitedStates;
+  }
+
+  private Archive archive(Site site) {
+    if (archive == null) {
+      var shelf = new Shelf(stores.apply(site.location()), site, epoch, self);
+      archive = new Archive(shelf, storage, owned, inbox, crew, thread -> seats[thread].tools());
+    }
+    return archive;
   }
 
   long parentOf(long high) {
@@ -207,6 +259,9 @@ final class Search implements AutoCloseable {
   public void close() {
     links.close();
     crew.close();
+    if (archive != null) {
+      archive.close();
+    }
     try (storage) {
       inbox.drop();
       previous.drop(stash);
@@ -274,6 +329,10 @@ final class Search implements AutoCloseable {
         expander = new Expander(model, shards, budget, buffer, Search.this::deliver);
       }
       return expander;
+    }
+
+    Archive.Tools tools() {
+      return new Archive.Tools(settler().bench(), buffer);
     }
 
     Settler settler() {

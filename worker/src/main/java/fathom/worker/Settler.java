@@ -94,6 +94,10 @@ final class Settler {
     }
   }
 
+  Workbench bench() {
+    return bench;
+  }
+
   long parentOf(long high) {
     return visited
         .parentOf(owned.indexOf(high), high, bench)

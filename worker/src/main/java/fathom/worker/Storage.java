@@ -38,8 +38,13 @@ final class Storage implements AutoCloseable {
 
   /** Tells the runs how much they may keep in memory, judging by the level that has come in. */
   void beforeSettling(Frontier level) {
-    long recordBytes = level.rows() * Records.RANKED * Long.BYTES;
-    long wantedBytes = Math.max(level.bytes() * SPOOLED_LEVELS / 3 * 4, recordBytes * 5);
+    leaveRoomFor(level.rows(), level.bytes());
+  }
+
+  /** Keeps the runs from the memory that levels of this size need. */
+  void leaveRoomFor(long levelRows, long levelBytes) {
+    long recordBytes = levelRows * Records.RANKED * Long.BYTES;
+    long wantedBytes = Math.max(levelBytes * SPOOLED_LEVELS / 3 * 4, recordBytes * 5);
     long reservedBytes = Math.min(wantedBytes, budget.pageBytes() / 5 * 3);
     visited.limitMemory(budget.pageBytes() - Math.max(reservedBytes, spools.usedBytes()));
   }

@@ -1,5 +1,6 @@
 package fathom.worker;
 
+import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.protocol.Witness;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ final class Tally {
   private long taken;
   private long generated;
   private boolean held = true;
+  private Coverage coverage = Coverage.NONE;
 
   Tally(int workers) {
     sent = new long[workers];
@@ -23,6 +25,14 @@ final class Tally {
     taken += takenStates;
     generated += generatedStates;
     held &= invariantsHeld;
+  }
+
+  void note(Coverage noted) {
+    coverage = coverage.plus(noted);
+  }
+
+  Coverage coverage() {
+    return coverage;
   }
 
   void countSent(int worker, long candidates) {
@@ -36,6 +46,7 @@ final class Tally {
 
   synchronized void add(Tally other) {
     count(other.taken, other.generated, other.held);
+    note(other.coverage);
     for (int worker = 0; worker < sent.length; worker++) {
       sent[worker] += other.sent[worker];
     }

@@ -6,8 +6,11 @@ import fathom.protocol.Command;
 import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.Status;
+import fathom.protocol.Trouble;
 import fathom.protocol.Usage;
 import fathom.protocol.Witness;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.store.Store;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.resource.Alarm;
 import fathom.worker.resource.Fault;
@@ -19,11 +22,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers the coordinator's commands, one at a time. A fault is never thrown: it becomes a failure
- * report, and so does every later command of that job but {@link Command.Finish}.
+ * report, and so does every later command of that epoch but {@link Command.Finish}. Only a fault of
+ * the store while saving leaves the search as it was.
  */
 public final class Worker implements AutoCloseable {
   private static final int RESERVE_BYTES = 256 << 10;
@@ -32,12 +37,15 @@ public final class Worker implements AutoCloseable {
   private final Options options;
   private final Exchange exchange;
   private final BiFunction<Job, Consumer<String>, Model> models;
+  private final Function<String, Store> stores;
   private final ResidentMemory resident = new ResidentMemory();
   private final ReentrantLock busy = new ReentrantLock();
 
+  private final Object fence = new Object();
   private volatile Alarm alarm = new Alarm();
   private volatile boolean closed;
   private long epoch = Long.MIN_VALUE;
+  private long announcedEpoch = Long.MIN_VALUE;
   private Printer printer = new Printer(System::nanoTime);
   private Folder folder;
   private @Nullable Search search;
@@ -71,6 +79,16 @@ public final class Worker implements AutoCloseable {
    */
   public Worker(
       Options options, Exchange exchange, BiFunction<Job, Consumer<String>, Model> models) {
+    this(options, exchange, models, Store::at);
+  }
+
+  /** Makes a worker that reaches the checkpoint store of a location in its own way. */
+  public Worker(
+      Options options,
+      Exchange exchange,
+      BiFunction<Job, Consumer<String>, Model> models,
+      Function<String, Store> stores) {
+    this.stores = stores;
     this.options = options;
     this.exchange = exchange;
     this.models = models;
@@ -88,9 +106,12 @@ public final class Worker implements AutoCloseable {
     } catch (SpecException e) {
       return new Report.Rejected(status(), e.outcome(), e.problem());
     } catch (RuntimeException | Error e) {
-      reserve = null;
-      alarm.raise(e);
-      return new Report.Failed(status(), describe(e));
+      Trouble trouble = e instanceof Fault fault ? fault.trouble() : Trouble.FATAL;
+      if (trouble != Trouble.STORE || command instanceof Command.Restore) {
+        reserve = null;
+        alarm.raise(e);
+      }
+      return new Report.Failed(status(), trouble, describe(e));
     } finally {
       if (closed) {
         dropJobQuietly();
@@ -99,8 +120,30 @@ public final class Worker implements AutoCloseable {
     }
   }
 
+  /**
+   * Tells the worker, from any thread, that a command of this epoch has arrived. A command of an
+   * older one fails as soon as it can, rather than wait for a peer that may be gone.
+   */
+  public void supersede(long newEpoch) {
+    synchronized (fence) {
+      announcedEpoch = Math.max(announcedEpoch, newEpoch);
+      if (announcedEpoch > epoch) {
+        alarm.raise(new Fault(Trouble.PEER, "epoch " + announcedEpoch + " has begun"));
+      }
+    }
+  }
+
+  private void enter(long newEpoch) {
+    synchronized (fence) {
+      epoch = newEpoch;
+      alarm = new Alarm();
+      supersede(newEpoch);
+    }
+  }
+
   private boolean isStale(Command command) {
-    return command instanceof Command.Load ? command.epoch() < epoch : command.epoch() != epoch;
+    boolean setsEpoch = command instanceof Command.Load || command instanceof Command.Finish;
+    return setsEpoch ? command.epoch() < epoch : command.epoch() != epoch;
   }
 
   private Report run(Command command) {
@@ -108,6 +151,7 @@ public final class Worker implements AutoCloseable {
       return load(load);
     }
     if (command instanceof Command.Finish) {
+      enter(command.epoch());
       dropJob();
       resident.measure();
       return new Report.Done(status());
@@ -120,9 +164,9 @@ public final class Worker implements AutoCloseable {
   }
 
   private Report load(Command.Load load) {
-    epoch = load.epoch();
+    enter(load.epoch());
     dropJob();
-    alarm = new Alarm();
+    alarm.check();
     if (closed) {
       throw stopped();
     }
@@ -131,7 +175,7 @@ public final class Worker implements AutoCloseable {
     wireBytes = 0;
     reserve = new byte[RESERVE_BYTES];
     Model model = models.apply(load.job(), printer);
-    search = new Search(load, model, Budget.of(options), folder, exchange, alarm);
+    search = new Search(load, model, Budget.of(options), folder, exchange, stores, alarm);
     return new Report.Loaded(status(), model.description());
   }
 
@@ -154,6 +198,20 @@ public final class Worker implements AutoCloseable {
       List<Long> parents = new ArrayList<>();
       find.states().forEach(state -> parents.add(job.parentOf(state)));
       return new Report.Parents(status(), parents);
+    }
+    return keep(command, job);
+  }
+
+  private Report keep(Command command, Search job) {
+    if (command instanceof Command.Save save) {
+      Sections sections = job.save(save.site());
+      return new Report.Saved(status(), sections);
+    } else if (command instanceof Command.Sync sync) {
+      boolean durable = job.sync(sync.waitMillis());
+      return new Report.Synced(status(), durable);
+    } else if (command instanceof Command.Restore restore) {
+      long distinct = job.restore(restore);
+      return new Report.Restored(status(), distinct, job.remaining(), job.drain(0));
     }
     return ask(command, job.model());
   }
@@ -179,7 +237,8 @@ public final class Worker implements AutoCloseable {
         tally.sent(),
         job.remaining(),
         !tally.invariantsHeld(),
-        tally.witnesses());
+        tally.witnesses(),
+        tally.coverage());
   }
 
   private Status status() {

@@ -1,67 +1,135 @@
 package fathom.cli.local;
 
+import fathom.coordinator.Event;
+import fathom.coordinator.Order;
 import fathom.coordinator.Team;
 import fathom.coordinator.cluster.ClusterTeam;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.wire.Node;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The worker processes of {@code check --nodes}, and their coordinator's node, on loopback. */
-public final class LocalCluster implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
-
-  /** Generous, since many JVMs may have to start on few cores. */
-  private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(10);
+/**
+ * The worker processes of {@code check --nodes}, and their coordinator's node, on loopback. A
+ * worker that ends is replaced, and one that the job has given up is ended.
+ */
+public final class LocalCluster implements Team, AutoCloseable {
+  /** How many workers in a row, for each that is wanted, may end before they have joined. */
+  private static final int FAILED_STARTS = 3;
 
   private final Launch launch;
   private final Path folder;
-  private final List<WorkerProcess> workers = new ArrayList<>();
+  private final int nodes;
+  private final int threads;
+  private final boolean directReads;
   private final CompletableFuture<ClusterTeam> team;
+  private final Map<String, WorkerProcess> workers = new HashMap<>();
+  private final Set<String> joined = new HashSet<>();
+  private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
+  private int started;
+  private int failedStarts;
+  private boolean isClosed;
+
+  private record Exit(LocalWorker.Arguments worker, String message) {}
 
   /** Starts the coordinator's node in the background. */
-  public LocalCluster(Launch launch, Path folder) {
+  public LocalCluster(Launch launch, Path folder, int nodes, int threads, boolean directReads) {
     this.launch = launch;
     this.folder = folder;
-    team = CompletableFuture.supplyAsync(() -> new ClusterTeam(HOST, Node.PATIENCE));
+    this.nodes = nodes;
+    this.threads = threads;
+    this.directReads = directReads;
+    team = CompletableFuture.supplyAsync(LocalCluster::found);
   }
 
-  /** Starts the workers, and does not wait for them. */
-  public void start(int nodes, int threads, boolean directReads) throws IOException {
-    for (int number = 1; number <= nodes; number++) {
-      var arguments = new LocalWorker.Arguments(threads, number, folder, directReads);
-      workers.add(new WorkerProcess(launch, arguments, this::lose));
+  private static ClusterTeam found() {
+    try {
+      return new ClusterTeam(Endpoint.loopback(), Node.PATIENCE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // If the node does not start, gather says so.
-  private void lose(String message) {
-    team.thenAccept(started -> started.lose(message));
-  }
-
-  /** Waits until every worker has joined. */
-  public Team gather() throws IOException, InterruptedException {
-    ClusterTeam joined = team.join();
-    for (WorkerProcess worker : workers) {
-      worker.invite(joined.contact());
+  /** Starts the workers that are missing, and does not wait for them. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If the node does not start, next says so.
+  public synchronized void start() throws IOException {
+    while (workers.size() < nodes && !isClosed) {
+      var arguments = new LocalWorker.Arguments(threads, ++started, folder, directReads);
+      var process =
+          new WorkerProcess(launch, arguments, how -> exits.add(new Exit(arguments, how)));
+      workers.put(arguments.name(), process);
+      team.thenAccept(node -> process.invite(node.contact()));
     }
-    joined.gather(workers.stream().map(WorkerProcess::name).toList(), JOIN_TIMEOUT);
-    return joined;
   }
 
-  /** Ends the workers and waits until they are gone. The coordinator's node ends with the JVM. */
   @Override
-  public void close() {
-    for (WorkerProcess worker : workers) {
+  public void send(Order order) {
+    team.join().send(order);
+  }
+
+  @Override
+  public Event next(long timeoutMillis) throws InterruptedException {
+    for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) {
+      replace(exit);
+    }
+    Event event = team.join().next(timeoutMillis);
+    observe(event);
+    return event;
+  }
+
+  private synchronized void observe(Event event) {
+    if (event instanceof Event.Joined member) {
+      joined.add(member.worker());
+      failedStarts = 0;
+      if (!workers.containsKey(member.worker())) {
+        post(new Event.Lost(member.worker(), member.worker() + " ended as it joined"));
+      }
+    } else if (event instanceof Event.Lost lost && workers.containsKey(lost.worker())) {
+      workers.get(lost.worker()).kill();
+    }
+  }
+
+  private synchronized void replace(Exit exit) {
+    String name = exit.worker().name();
+    workers.remove(name);
+    post(new Event.Lost(name, exit.message()));
+    Scratch.delete(exit.worker().dir());
+    try {
+      if (!joined.remove(name) && ++failedStarts >= FAILED_STARTS * nodes) {
+        throw new IOException(exit.message());
+      }
+      start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void post(Event event) {
+    team.join().post(event);
+  }
+
+  /** Ends the workers and waits until they are gone. */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The node has no work left to wait for.
+  public synchronized void close() {
+    isClosed = true;
+    for (WorkerProcess worker : workers.values()) {
       if (launch.isTraining()) {
         worker.dismiss();
       } else {
         worker.kill();
       }
     }
-    workers.forEach(WorkerProcess::awaitExit);
+    workers.values().forEach(WorkerProcess::awaitExit);
+    team.thenAccept(ClusterTeam::close);
   }
 }

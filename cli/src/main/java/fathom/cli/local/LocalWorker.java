@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.model.Explorer;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Verdict;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.wire.Node;
 import fathom.worker.Worker;
 import fathom.worker.cluster.WorkerNode;
@@ -19,7 +20,8 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The entry point of a worker process of {@code check --nodes}. Its standard input is a pipe from
  * the parent, which writes the coordinator's address there. The pipe closes however the parent
- * ends, even by {@code kill -9}; the worker then deletes the run's files and exits.
+ * ends, even by {@code kill -9}; the worker then deletes the run's working files and exits. On
+ * SIGTERM it asks to hand its shards over, and the parent ends it when that is done.
  */
 public final class LocalWorker {
   private LocalWorker() {}
@@ -41,41 +43,53 @@ public final class LocalWorker {
     String name() {
       return "worker " + number;
     }
+
+    Path dir() {
+      return folder.resolve("worker-" + number);
+    }
   }
 
   public static void main(String[] args) throws IOException {
     Arguments arguments = Arguments.parse(args);
     var contact = new CompletableFuture<String>();
-    new Thread(null, () -> serve(arguments, contact), "fathom-worker", Explorer.STACK_BYTES)
+    var orphaned = new CompletableFuture<Void>();
+    new Thread(
+            null, () -> serve(arguments, contact, orphaned), "fathom-worker", Explorer.STACK_BYTES)
         .start();
     try (var parent = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       parent.lines().forEach(contact::complete);
     } finally {
       Scratch.delete(arguments.folder());
+      orphaned.complete(null);
       System.exit(0);
     }
   }
 
-  private static void serve(Arguments arguments, CompletableFuture<String> contact) {
+  private static void serve(
+      Arguments arguments, CompletableFuture<String> contact, CompletableFuture<Void> orphaned) {
     Worker.Options options =
         Launch.current()
-            .workerOptions(
-                arguments.folder().resolve("worker-" + arguments.number()),
-                arguments.threads(),
-                arguments.directReads());
-    try (var node = new WorkerNode(arguments.name(), LocalCluster.HOST, Node.PATIENCE)) {
-      NettyExchange exchange = NettyExchange.listen(LocalCluster.HOST);
+            .workerOptions(arguments.dir(), arguments.threads(), arguments.directReads());
+    try (var node = new WorkerNode(arguments.name(), Endpoint.loopback(), Node.PATIENCE)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(node, orphaned), "fathom-leave"));
+      NettyExchange exchange = NettyExchange.listen(Endpoint.loopback());
       var worker =
           new Worker(
               options,
               exchange,
               (job, printer) -> Models.compile(FrontEnd.parse(job.sources()), job, printer));
-      node.serve(contact.join(), exchange.address(), worker::handle);
+      node.serve(contact.join(), exchange.address(), worker::handle, worker::supersede);
     } catch (Throwable fault) {
       // The parent shows the user the first line of this, and the rest only when debugging.
       fault.printStackTrace(System.err);
     } finally {
       Runtime.getRuntime().halt(Verdict.FAILED.exitCode());
+    }
+  }
+
+  private static void leave(WorkerNode node, CompletableFuture<Void> orphaned) {
+    if (!orphaned.isDone() && node.askToLeave()) {
+      orphaned.join();
     }
   }
 }

@@ -17,12 +17,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A new folder that holds all the files of one run, and is the only thing that the run deletes.
+ * A new folder that holds the working files of one run. Without {@code --dir} it holds the run's
+ * checkpoints too, and those outlive a run that is cut short.
  *
  * <p>The run keeps a file in it locked. A run that was killed cannot clean up, but its lock ends
- * with it, so the next run in the same place removes the folder.
+ * with it, so the next run in the same place removes its working files.
  */
 public final class Scratch implements AutoCloseable {
+  /** The folder of the checkpoint store, inside {@code --dir}. */
+  static final String CHECKPOINTS = "checkpoints";
+
   private static final String PREFIX = "fathom-run-";
   private static final String LOCK = "fathom-run.lock";
   private static final int DELETE_ATTEMPTS = 10;
@@ -53,8 +57,12 @@ public final class Scratch implements AutoCloseable {
       FileChannel lock = FileChannel.open(fresh, CREATE_NEW, WRITE);
       lock.lock();
       Files.move(fresh, folder.resolve(LOCK));
-      removeAbandoned(folder);
-      return new Scratch(folder, lock);
+      var scratch = new Scratch(folder, lock);
+      if (removeAbandoned(folder) && dir != null) {
+        scratch.close();
+        throw new IOException("another check is using it");
+      }
+      return scratch;
     } catch (IOException e) {
       throw new IOException("cannot write in the folder " + parent + ": " + Text.reason(e), e);
     }
@@ -75,7 +83,15 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
-  /** Deletes a run's folder, though threads may still write to it. Returns whether it is gone. */
+  /** Whether a run made this folder, rather than the user. */
+  static boolean isScratch(Path folder) {
+    return String.valueOf(folder.getFileName()).startsWith(PREFIX);
+  }
+
+  /**
+   * Deletes a folder but for the checkpoints in it, though threads may still write to it. Returns
+   * whether that is done.
+   */
   static boolean delete(Path folder) {
     for (int attempt = 0; attempt < DELETE_ATTEMPTS; attempt++) {
       if (tryDelete(folder) || Files.notExists(folder)) {
@@ -86,9 +102,13 @@ public final class Scratch implements AutoCloseable {
   }
 
   private static boolean tryDelete(Path folder) {
+    Path store = folder.resolve(CHECKPOINTS);
+    boolean keepsStore = Files.isDirectory(store.resolve("log"));
     try (Stream<Path> tree = Files.walk(folder)) {
       for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(path);
+        if (!keepsStore || !(path.startsWith(store) || path.equals(folder))) {
+          Files.deleteIfExists(path);
+        }
       }
       return true;
     } catch (IOException | UncheckedIOException changedMeanwhile) {
@@ -96,28 +116,35 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
-  private static void removeAbandoned(Path own) throws IOException {
+  /** Removes the working files of killed runs beside this one, and says whether one is alive. */
+  private static boolean removeAbandoned(Path own) throws IOException {
+    boolean isShared = false;
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(own.getParent())) {
       for (Path entry : entries) {
-        if (entry.getFileName().toString().startsWith(PREFIX) && isAbandoned(entry, own)) {
-          delete(entry);
+        if (isScratch(entry) && !entry.equals(own)) {
+          isShared |= removeUnlessAlive(entry, own);
         }
       }
     }
+    return isShared;
   }
 
-  private static boolean isAbandoned(Path folder, Path own) {
+  /** Says whether the folder's run is alive. */
+  private static boolean removeUnlessAlive(Path folder, Path own) {
     try {
-      if (folder.equals(own)
-          || !Files.isDirectory(folder, NOFOLLOW_LINKS)
+      if (!Files.isDirectory(folder, NOFOLLOW_LINKS)
           || !Files.getOwner(folder).equals(Files.getOwner(own))) {
         return false;
       }
       try (FileChannel channel = FileChannel.open(folder.resolve(LOCK), WRITE, NOFOLLOW_LINKS)) {
-        return channel.tryLock() != null;
+        if (channel.tryLock() == null) {
+          return true;
+        }
       }
+      delete(folder);
     } catch (IOException notOurs) {
-      return false;
+      // It has no lock, and so holds only checkpoints.
     }
+    return false;
   }
 }

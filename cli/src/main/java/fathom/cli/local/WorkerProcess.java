@@ -12,9 +12,6 @@ import java.util.function.Consumer;
 
 /** The parent's hold on one {@link LocalWorker}. */
 final class WorkerProcess {
-  /** A signal to the whole process group should end the run as stopped, not as failed. */
-  private static final long SIGNAL_GRACE_MILLIS = 200;
-
   private static final int KILLED_EXIT_CODE = 128 + 9;
 
   private final String name;
@@ -33,10 +30,6 @@ final class WorkerProcess {
     var watcher = new Thread(() -> onExit.accept(watch()), "fathom-watch-" + arguments.number());
     watcher.setDaemon(true);
     watcher.start();
-  }
-
-  String name() {
-    return name;
   }
 
   /** Tells the worker where its coordinator is. One that cannot be told has exited. */
@@ -71,7 +64,6 @@ final class WorkerProcess {
         }
       }
       int code = process.waitFor();
-      Thread.sleep(SIGNAL_GRACE_MILLIS);
       return code == KILLED_EXIT_CODE
           ? name + " was killed, perhaps by the system for want of memory"
           : name + " ended with exit code " + code + lastWords;

@@ -39,6 +39,14 @@ public final class Console {
     }
   }
 
+  /** Shows a line about the run itself, beside the progress. */
+  public synchronized void note(String line) {
+    if (!hasEnded) {
+      show("");
+      progress.println(Text.line(line));
+    }
+  }
+
   /** Shows the last words of a check. Nothing is shown after them. */
   public synchronized void end(String text) {
     if (droppedLines > 0) {

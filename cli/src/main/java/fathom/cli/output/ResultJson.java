@@ -10,6 +10,7 @@ import fathom.model.Problem;
 import fathom.model.Sources;
 import fathom.model.Trace;
 import fathom.protocol.Job;
+import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -66,6 +67,12 @@ final class ResultJson {
     json.writeEndArray();
     strings("warnings", account.warnings());
     json.writeArrayFieldStart("recoveries");
+    for (Recovery recovery : result.recoveries()) {
+      json.writeStartObject();
+      json.writeNumberField("depth", recovery.depth());
+      json.writeStringField("cause", recovery.cause());
+      json.writeEndObject();
+    }
     json.writeEndArray();
     checked(account);
     statistics(account);

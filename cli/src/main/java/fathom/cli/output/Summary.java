@@ -2,6 +2,7 @@ package fathom.cli.output;
 
 import fathom.model.Model;
 import fathom.protocol.Job;
+import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import java.util.ArrayList;
@@ -83,6 +84,12 @@ public final class Summary {
       costs.add(Text.bytes(account.wireBytes()) + " sent");
     }
     row("Cost", join(costs));
+    if (!result.recoveries().isEmpty()) {
+      Recovery last = result.recoveries().get(result.recoveries().size() - 1);
+      String earlier =
+          result.recoveries().size() == 1 ? "" : result.recoveries().size() + " times, last ";
+      row("Recovered", earlier + Text.recovery(last));
+    }
   }
 
   private String coverage() {
@@ -108,7 +115,8 @@ public final class Summary {
       case "assumption" -> "an assumption is false";
       case "postcondition" -> "a postcondition is false";
       case "unsupported" -> "Fathom cannot check this spec";
-      case "stopped" -> "cut short by a signal, with no answer";
+      case "stopped" -> "cut short, with no answer yet";
+      case "cancelled" -> "given up, with no answer";
       case "failed" -> "a fault of the machine or of Fathom, with no answer";
       default -> "the spec or its config has an error";
     };

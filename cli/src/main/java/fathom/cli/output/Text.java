@@ -1,5 +1,6 @@
 package fathom.cli.output;
 
+import fathom.protocol.Recovery;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -40,6 +41,13 @@ public final class Text {
   /** Unicode's bidirectional embeddings, overrides and isolates. */
   private static boolean reordersText(char c) {
     return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  /** Where a job went on from, and why. */
+  public static String recovery(Recovery recovery) {
+    String place =
+        recovery.depth() == 0 ? "the start" : "the checkpoint at depth " + count(recovery.depth());
+    return "from " + place + ": " + line(recovery.cause());
   }
 
   /** Why a file operation failed. Java puts only the path in the commonest messages. */

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.Trace;
 import fathom.protocol.Progress;
+import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Status;
 import fathom.protocol.Usage;
@@ -106,7 +108,9 @@ class OutputTest {
             List.of(1L),
             1,
             null,
-            List.of());
+            List.of(),
+            List.of(new Recovery(1, text)),
+            Coverage.NONE);
     return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }

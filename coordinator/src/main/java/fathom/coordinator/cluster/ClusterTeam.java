@@ -1,23 +1,21 @@
 package fathom.coordinator.cluster;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import fathom.coordinator.Event;
 import fathom.coordinator.Order;
 import fathom.coordinator.Team;
-import fathom.protocol.Report;
-import fathom.protocol.wire.Assembly;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.wire.Codec;
 import fathom.protocol.wire.Message;
 import fathom.protocol.wire.Node;
 import fathom.protocol.wire.Signal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -25,23 +23,24 @@ import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
- * Workers in other processes. Pekko delivers a message at most once, so a command is repeated until
- * its report has come, and sequence numbers make the repeats harmless.
+ * Workers in other processes. They serve one job at a time: the first from the start, and each
+ * later one from {@link #hire} to {@link #release}. Any thread may use the team.
  */
 public final class ClusterTeam implements Team, AutoCloseable {
-  private static final long REPEAT_MILLIS = 5000;
+  private static final long REPEAT_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** Each worker has one report under way, which bounds the queue. */
-  private final BlockingQueue<Signal> inbox = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
-  private final List<Link> links = new ArrayList<>();
-  private final Map<String, Link> byName = new HashMap<>();
+  private final Map<String, Link> links = new LinkedHashMap<>();
   private final Codec codec = new Codec();
   private final ActorSystem<Signal> system;
+  private boolean isHired = true;
+  private long checkedNanos = System.nanoTime();
 
-  /** Founds a cluster that listens on a free port of the host. */
-  public ClusterTeam(String host, Duration patience) {
-    system = Node.start(Membership.create(patience, inbox::add), host, patience);
+  /** Founds a cluster. */
+  public ClusterTeam(Endpoint endpoint, Duration patience) throws IOException {
+    system = Node.start(Membership.create(patience, this::accept), endpoint, patience);
   }
 
   /** What a worker needs to join. */
@@ -49,89 +48,131 @@ public final class ClusterTeam implements Team, AutoCloseable {
     return ActorRefResolver.get(system).toSerializationFormat(system);
   }
 
+  /** Whether the coordinator's own node has ended, after which no worker can be reached. */
+  public boolean hasEnded() {
+    return system.whenTerminated().isCompleted();
+  }
+
+  /** Runs a task when the coordinator's own node ends. */
+  public void onEnd(Runnable task) {
+    system.getWhenTerminated().thenRun(task);
+  }
+
+  public synchronized boolean has(String worker) {
+    return links.containsKey(worker);
+  }
+
+  /** Begins a job, which hears nothing of the one before. */
+  public synchronized void hire() {
+    events.clear();
+    isHired = true;
+    links.forEach((name, link) -> events.add(new Event.Joined(name, link.peer.exchange())));
+  }
+
   /**
-   * Waits for the named workers, which become the team in that order.
+   * Ends a job. A worker that has not answered its last command may never do so, and is dismissed.
    *
-   * @throws IOException if one is lost, or if none has joined for the given time
+   * @param dismissesAll whether no worker can be trusted with another job
    */
-  public void gather(List<String> names, Duration timeout)
-      throws IOException, InterruptedException {
-    Map<String, Membership.Joined> joined = new HashMap<>();
-    while (!joined.keySet().containsAll(names)) {
-      Signal signal = inbox.poll(timeout.toMillis(), TimeUnit.MILLISECONDS);
-      if (signal == null) {
-        throw new IOException(
-            "only " + joined.size() + " of " + names.size() + " workers have joined in time");
-      } else if (signal instanceof Membership.Gone gone) {
-        throw new IOException(gone.message());
-      } else if (signal instanceof Membership.Joined worker) {
-        joined.put(worker.worker(), worker);
+  public synchronized void release(boolean dismissesAll) {
+    isHired = false;
+    events.clear();
+    for (Link link : List.copyOf(links.values())) {
+      if (dismissesAll || link.isBusy() || link.isLeaving) {
+        lose(link.peer.worker(), "");
       }
     }
-    for (String name : names) {
-      var link = new Link(links.size(), requireNonNull(joined.get(name)));
-      links.add(link);
-      byName.put(name, link);
+  }
+
+  /** Gives a worker up, and tells the job why. One that is gone already is ignored. */
+  public synchronized void lose(String worker, String message) {
+    Link link = links.remove(worker);
+    if (link != null) {
+      system.tell(new Membership.Evict(link.peer.node()));
+      tell(new Event.Lost(worker, message));
     }
   }
 
-  /** Tells the team, from any thread, of a loss that is known sooner than by missing heartbeats. */
-  public void lose(String message) {
-    inbox.add(new Membership.Gone(message));
+  @Override
+  public synchronized void post(Event event) {
+    if (event instanceof Event.Lost lost && has(lost.worker())) {
+      lose(lost.worker(), lost.message());
+    } else {
+      tell(event);
+    }
   }
 
   @Override
-  public List<String> addresses() {
-    return links.stream().map(link -> link.peer.exchange()).toList();
-  }
-
-  @Override
-  public void send(Order order) {
+  public synchronized void send(Order order) {
     Link link = links.get(order.worker());
-    link.sequence++;
-    link.unanswered = codec.encode(link.peer.worker(), link.sequence, order.command());
-    link.transmit();
+    if (link != null) {
+      link.send(order.command());
+    }
   }
 
   @Override
-  public Event next() throws InterruptedException {
-    while (true) {
-      Signal signal = inbox.poll(REPEAT_MILLIS, TimeUnit.MILLISECONDS);
-      if (signal == null) {
-        links.forEach(Link::transmit);
-      } else if (signal instanceof Membership.Gone gone) {
-        return new Event.Lost(gone.message());
-      } else if (signal instanceof Message.Part part && byName.containsKey(part.worker())) {
-        Link link = byName.get(part.worker());
-        Optional<byte[]> report = link.assembly.add(part);
-        if (report.isPresent()) {
-          link.unanswered = List.of();
-          return new Event.Reported(link.index, codec.decode(report.get(), Report.class));
-        }
-      }
+  public Event next(long timeoutMillis) throws InterruptedException {
+    repeatCommands();
+    return requireNonNullElse(events.poll(timeoutMillis, TimeUnit.MILLISECONDS), new Event.Tick());
+  }
+
+  private synchronized void repeatCommands() {
+    if (System.nanoTime() - checkedNanos > REPEAT_CHECK_NANOS) {
+      checkedNanos = System.nanoTime();
+      links.values().forEach(Link::repeatIfDue);
+    }
+  }
+
+  private synchronized void accept(Signal signal) {
+    if (signal instanceof Message.Part part) {
+      take(part);
+    } else if (signal instanceof Membership.Joined joined) {
+      links.put(joined.worker(), new Link(joined, codec));
+      tell(new Event.Joined(joined.worker(), joined.exchange()));
+    } else if (signal instanceof Membership.Gone gone) {
+      lose(gone.worker(), gone.message());
+    } else if (signal instanceof Message.Leave leave) {
+      letGo(leave.worker());
+    }
+  }
+
+  private void take(Message.Part part) {
+    String worker = part.worker();
+    Link link = links.get(worker);
+    if (link == null) {
+      return;
+    }
+    try {
+      link.take(part).ifPresent(report -> tell(new Event.Reported(worker, report)));
+    } catch (UncheckedIOException e) {
+      lose(worker, worker + " sent a report that cannot be read");
+    }
+    if (link.isLeaving && link.hasFinished()) {
+      lose(worker, worker + " has left");
+    }
+  }
+
+  private void letGo(String worker) {
+    Link link = links.get(worker);
+    if (link == null || link.isLeaving) {
+      return;
+    }
+    link.isLeaving = true;
+    if (isHired) {
+      tell(new Event.Leaving(worker));
+    } else {
+      lose(worker, "");
+    }
+  }
+
+  private void tell(Event event) {
+    if (isHired) {
+      events.add(event);
     }
   }
 
   @Override
   public void close() {
     system.terminate();
-  }
-
-  /** The conversation with one worker. */
-  private static final class Link {
-    final int index;
-    final Membership.Joined peer;
-    final Assembly assembly = new Assembly();
-    long sequence;
-    List<Message.Part> unanswered = List.of();
-
-    Link(int index, Membership.Joined peer) {
-      this.index = index;
-      this.peer = peer;
-    }
-
-    void transmit() {
-      unanswered.forEach(peer.actor()::tell);
-    }
   }
 }

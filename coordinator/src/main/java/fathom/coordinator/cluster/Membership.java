@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.Behavior;
@@ -17,6 +16,7 @@ import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.UniqueAddress;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Down;
 import org.apache.pekko.cluster.typed.Join;
@@ -24,7 +24,7 @@ import org.apache.pekko.cluster.typed.Subscribe;
 
 /**
  * The coordinator's actor. It founds the cluster, says which workers have joined and which are
- * gone, and passes their reports on.
+ * gone, and passes their messages on.
  *
  * <p>A suspicion is only hearsay: it may come by gossip from a member that is itself short of CPU,
  * or follow a pause of the whole cluster, as by Ctrl-Z. So the coordinator probes a suspect itself,
@@ -37,21 +37,25 @@ final class Membership {
   private final TimerScheduler<Signal> timers;
   private final Duration patience;
   private final Consumer<Signal> out;
-  private final Map<Address, Joined> workers = new HashMap<>();
-  private final Set<Address> members = new HashSet<>();
+  private final Map<UniqueAddress, Joined> workers = new HashMap<>();
+  private final Set<UniqueAddress> members = new HashSet<>();
 
   /** How many probes in a row each suspect has not answered. */
-  private final Map<Address, Integer> unanswered = new HashMap<>();
+  private final Map<UniqueAddress, Integer> unanswered = new HashMap<>();
 
   /** A worker has said hello, and the failure detector watches it. */
-  record Joined(String worker, ActorRef<Signal> actor, String exchange) implements Signal {}
+  record Joined(String worker, UniqueAddress node, ActorRef<Signal> actor, String exchange)
+      implements Signal {}
 
   /** A worker will not answer any more. */
-  record Gone(String message) implements Signal {}
+  record Gone(String worker, String message) implements Signal {}
+
+  /** Asks for a node to be downed, since it is known by other means to be of no more use. */
+  record Evict(UniqueAddress node) implements Signal {}
 
   private record Changed(ClusterEvent.ClusterDomainEvent event) implements Signal {}
 
-  private record ProbeDue(Address address) implements Signal {}
+  private record ProbeDue(UniqueAddress node) implements Signal {}
 
   private Membership(
       ActorContext<Signal> context,
@@ -64,7 +68,7 @@ final class Membership {
     this.out = out;
   }
 
-  /** Makes the actor. It gives out {@link Joined}, {@link Gone} and the parts of reports. */
+  /** Makes the actor. It gives out {@link Joined}, {@link Gone} and what workers send. */
   static Behavior<Signal> create(Duration patience, Consumer<Signal> out) {
     return Behaviors.setup(
         context ->
@@ -91,60 +95,73 @@ final class Membership {
     } else if (signal instanceof Changed changed) {
       observe(changed.event());
     } else if (signal instanceof ProbeDue due) {
-      probe(due.address());
+      probe(due.node());
+    } else if (signal instanceof Evict evict) {
+      down(evict.node());
     } else {
       out.accept(signal);
     }
   }
 
+  /** A worker says hello until it is welcomed, so one that is not a member yet can wait. */
   private void greet(Message.Hello hello) {
     ActorRef<Signal> actor =
         ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
-    var joined = new Joined(hello.worker(), actor, hello.exchange());
-    Address address = actor.path().address();
-    unanswered.remove(address);
-    if (workers.putIfAbsent(address, joined) == null && members.contains(address)) {
-      out.accept(joined);
+    var node = new UniqueAddress(actor.path().address(), hello.uid());
+    if (members.contains(node)) {
+      unanswered.remove(node);
+      actor.tell(new Message.Welcome());
+      var joined = new Joined(hello.worker(), node, actor, hello.exchange());
+      if (workers.putIfAbsent(node, joined) == null) {
+        out.accept(joined);
+      }
     }
   }
 
   private void observe(ClusterEvent.ClusterDomainEvent event) {
     if (event instanceof ClusterEvent.UnreachableMember unreachable) {
-      Address address = unreachable.member().address();
-      timers.startTimerWithFixedDelay(address, new ProbeDue(address), patience.dividedBy(PROBES));
+      UniqueAddress node = unreachable.member().uniqueAddress();
+      timers.startTimerWithFixedDelay(node, new ProbeDue(node), patience.dividedBy(PROBES));
     } else if (event instanceof ClusterEvent.ReachableMember reachable) {
-      stopProbing(reachable.member().address());
+      stopProbing(reachable.member().uniqueAddress());
     } else if (event instanceof ClusterEvent.MemberEvent change) {
-      Address address = change.member().address();
-      if (change.member().status().equals(MemberStatus.removed())) {
-        members.remove(address);
-        lose(address, "has left the cluster");
-      } else if (members.add(address) && workers.containsKey(address)) {
-        out.accept(workers.get(address));
+      MemberStatus status = change.member().status();
+      if (status.equals(MemberStatus.down()) || status.equals(MemberStatus.removed())) {
+        forget(change.member().uniqueAddress(), "has left the cluster");
+      } else {
+        members.add(change.member().uniqueAddress());
       }
     }
   }
 
-  private void probe(Address address) {
-    Joined worker = workers.get(address);
-    if (unanswered.merge(address, 1, Integer::sum) > PROBES) {
-      Cluster.get(context.getSystem()).manager().tell(new Down(address));
-      lose(address, "has stopped answering");
+  private void probe(UniqueAddress node) {
+    Joined worker = workers.get(node);
+    if (unanswered.merge(node, 1, Integer::sum) > PROBES) {
+      down(node);
     } else if (worker != null) {
       worker.actor().tell(new Message.Probe());
     }
   }
 
-  private void stopProbing(Address address) {
-    timers.cancel(address);
-    unanswered.remove(address);
+  private void stopProbing(UniqueAddress node) {
+    timers.cancel(node);
+    unanswered.remove(node);
   }
 
-  private void lose(Address address, String how) {
-    stopProbing(address);
-    Joined worker = workers.remove(address);
+  private void down(UniqueAddress node) {
+    // Pekko downs by address, and that of a former member may be a new worker's by now.
+    if (members.contains(node)) {
+      Cluster.get(context.getSystem()).manager().tell(new Down(node.address()));
+    }
+    forget(node, "has stopped answering");
+  }
+
+  private void forget(UniqueAddress node, String how) {
+    stopProbing(node);
+    members.remove(node);
+    Joined worker = workers.remove(node);
     if (worker != null) {
-      out.accept(new Gone(worker.worker() + " " + how));
+      out.accept(new Gone(worker.worker(), worker.worker() + " " + how));
     }
   }
 }

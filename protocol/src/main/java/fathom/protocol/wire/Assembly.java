@@ -6,17 +6,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Puts together the parts that one peer sends. It gives each value once, in the order of their
- * sequence numbers, however often and in whatever order its parts arrive.
+ * Puts together the parts that one peer sends. It gives each value at most once, however often and
+ * in whatever order its parts arrive, and never after one with a higher sequence number.
  */
 public final class Assembly {
   private final SortedMap<Integer, byte[]> parts = new TreeMap<>();
-  private long completed;
+  private long awaited = 1;
 
   /** Takes a part, and returns the whole value if that was the last one missing. */
   public Optional<byte[]> add(Message.Part part) {
-    if (part.sequence() != completed + 1) {
+    if (part.sequence() < awaited) {
       return Optional.empty();
+    }
+    if (part.sequence() > awaited) {
+      awaited = part.sequence();
+      parts.clear();
     }
     parts.put(part.index(), part.bytes());
     if (parts.size() < part.count()) {
@@ -25,7 +29,7 @@ public final class Assembly {
     var whole = new ByteArrayOutputStream();
     parts.values().forEach(whole::writeBytes);
     parts.clear();
-    completed++;
+    awaited++;
     return Optional.of(whole.toByteArray());
   }
 }

@@ -2,16 +2,24 @@ package fathom.protocol.wire;
 
 /** What one node sends to another. Pekko may drop a message, so each can safely be sent again. */
 public sealed interface Message extends Signal {
+
   /**
    * A worker offers itself to the coordinator.
    *
    * @param actor where it takes commands, in Pekko's serialization format
+   * @param uid tells its node from an earlier one at the same address
    * @param exchange where it takes states, as {@code host:port}
    */
-  record Hello(String worker, String actor, String exchange) implements Message {}
+  record Hello(String worker, String actor, long uid, String exchange) implements Message {}
+
+  /** The coordinator has taken the worker in. */
+  record Welcome() implements Message {}
 
   /** The coordinator asks a worker that others cannot reach to say {@link Hello} again. */
   record Probe() implements Message {}
+
+  /** A worker asks to hand its shards over and go. */
+  record Leave(String worker) implements Message {}
 
   /**
    * A piece of an encoded command or report, small enough for one of Pekko's frames.

@@ -11,7 +11,9 @@ import org.apache.pekko.serialization.SerializerWithStringManifest;
 
 /** Encodes a {@link Message} for Pekko. The manifest names its kind and its format's version. */
 public final class MessageSerializer extends SerializerWithStringManifest {
-  private static final String HELLO = "hello/1";
+  private static final String HELLO = "hello/2";
+  private static final String WELCOME = "welcome/1";
+  private static final String LEAVE = "leave/1";
   private static final String PROBE = "probe/1";
   private static final String PART = "part/1";
 
@@ -24,8 +26,12 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   public String manifest(Object message) {
     if (message instanceof Message.Part) {
       return PART;
+    } else if (message instanceof Message.Hello) {
+      return HELLO;
+    } else if (message instanceof Message.Leave) {
+      return LEAVE;
     }
-    return message instanceof Message.Hello ? HELLO : PROBE;
+    return message instanceof Message.Welcome ? WELCOME : PROBE;
   }
 
   @Override
@@ -35,7 +41,10 @@ public final class MessageSerializer extends SerializerWithStringManifest {
       if (message instanceof Message.Hello hello) {
         out.writeUTF(hello.worker());
         out.writeUTF(hello.actor());
+        out.writeLong(hello.uid());
         out.writeUTF(hello.exchange());
+      } else if (message instanceof Message.Leave leave) {
+        out.writeUTF(leave.worker());
       } else if (message instanceof Message.Part part) {
         out.writeUTF(part.worker());
         out.writeLong(part.sequence());
@@ -53,7 +62,9 @@ public final class MessageSerializer extends SerializerWithStringManifest {
   public Object fromBinary(byte[] bytes, String manifest) throws NotSerializableException {
     try (var in = new DataInputStream(new ByteArrayInputStream(bytes))) {
       return switch (manifest) {
-        case HELLO -> new Message.Hello(in.readUTF(), in.readUTF(), in.readUTF());
+        case HELLO -> new Message.Hello(in.readUTF(), in.readUTF(), in.readLong(), in.readUTF());
+        case WELCOME -> new Message.Welcome();
+        case LEAVE -> new Message.Leave(in.readUTF());
         case PROBE -> new Message.Probe();
         case PART ->
             new Message.Part(

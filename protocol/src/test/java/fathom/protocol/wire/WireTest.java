@@ -3,6 +3,7 @@ package fathom.protocol.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
@@ -15,8 +16,13 @@ import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Status;
+import fathom.protocol.Trouble;
 import fathom.protocol.Usage;
 import fathom.protocol.Witness;
+import fathom.protocol.checkpoint.Extent;
+import fathom.protocol.checkpoint.Part;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.checkpoint.Site;
 import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -33,6 +39,9 @@ import org.junit.jupiter.api.Test;
 class WireTest {
   private static final Codec CODEC = new Codec();
   private static final Finding FINDING = new Finding(Outcome.INVARIANT, "Safe", "Step", true);
+  private static final Site SITE = new Site("s3://bucket", "log/1");
+  private static final Sections SECTIONS =
+      new Sections(Map.of("visited", List.of(new Part(1, 2, 3, List.of(new Extent("f", 4, 5))))));
   private static final Status STATUS =
       new Status(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4));
 
@@ -46,6 +55,9 @@ class WireTest {
         new Command.Settle(7, 2, Long.MAX_VALUE),
         new Command.Expand(7, 2, 1000, true),
         new Command.Drain(7, 9),
+        new Command.Restore(7, SITE, 2, SECTIONS),
+        new Command.Save(7, SITE),
+        new Command.Sync(7, 100),
         new Command.Diagnose(7, 2),
         new Command.FindParents(7, 2, List.of(Long.MIN_VALUE, 1L)),
         new Command.Replay(7, new long[] {-1, Long.MAX_VALUE}, FINDING),
@@ -64,14 +76,17 @@ class WireTest {
         new Report.Loaded(
             STATUS, new Model.Description(names, names, names, names, names, true, names)),
         new Report.Done(STATUS),
-        new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, true, witnesses),
+        new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, true, witnesses, Coverage.NONE),
         new Report.Drained(STATUS, 3),
         new Report.Settled(STATUS, 3, 2),
+        new Report.Restored(STATUS, 5, 4, 3),
+        new Report.Saved(STATUS, SECTIONS),
+        new Report.Synced(STATUS, true),
         new Report.Diagnosed(STATUS, witnesses),
         new Report.Parents(STATUS, List.of(1L, Long.MIN_VALUE)),
         new Report.Replayed(STATUS, new Trace(List.of(step), null)),
         new Report.Rejected(STATUS, Outcome.ASSUMPTION, problem),
-        new Report.Failed(STATUS, "no disk"),
+        new Report.Failed(STATUS, Trouble.DISK, "no disk"),
         new Report.Stale(STATUS, 8));
   }
 

@@ -2,17 +2,21 @@ package fathom.worker.cluster;
 
 import fathom.protocol.Command;
 import fathom.protocol.Report;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.wire.Assembly;
 import fathom.protocol.wire.Codec;
 import fathom.protocol.wire.Message;
 import fathom.protocol.wire.Node;
 import fathom.protocol.wire.Signal;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.ActorSystem;
@@ -20,77 +24,103 @@ import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.typed.Cluster;
 import org.apache.pekko.cluster.typed.Join;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker's end of the control channel. Commands run on the thread that calls {@link #serve}, so
  * the actor system stays free to answer heartbeats.
  */
 public final class WorkerNode implements AutoCloseable {
-  private static final long HELLO_INTERVAL_MILLIS = 1000;
+  private static final long HELLO_INTERVAL_MILLIS = 500;
 
-  /** The coordinator has one command under way for this worker, which bounds the queue. */
-  private final BlockingQueue<byte[]> commands = new LinkedBlockingQueue<>();
+  /** Holds at most one command, since a later one takes the place of any that has not begun. */
+  private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
 
   private final Assembly assembly = new Assembly();
   private final Codec codec = new Codec();
   private final String name;
   private final ActorSystem<Signal> system;
-  private volatile Runnable sayHello = () -> {};
-  private volatile Runnable repeatReport = () -> {};
-  private volatile long answered;
+  private volatile @Nullable Service service;
+  private volatile List<Message.Part> lastReport = List.of();
+  private volatile boolean isWelcome;
 
-  public WorkerNode(String name, String host, Duration patience) {
+  private record Task(long sequence, Command command) {}
+
+  private record Service(ActorRef<Signal> coordinator, Message.Hello hello, LongConsumer onEpoch) {}
+
+  public WorkerNode(String name, Endpoint endpoint, Duration patience) throws IOException {
     this.name = name;
-    system =
-        Node.start(
-            Behaviors.receive(Signal.class)
-                .onMessage(Message.Part.class, this::onPart)
-                .onMessage(Message.Probe.class, probe -> onProbe())
-                .build(),
-            host,
-            patience);
+    system = Node.start(Behaviors.receiveMessage(this::receive), endpoint, patience);
   }
 
   /**
-   * Joins a coordinator and answers its commands, each once, until the thread is interrupted.
+   * Joins a coordinator and answers its commands, each at most once. It returns when the node has
+   * ended, as it does once the coordinator has downed it.
    *
    * @param contact the coordinator's actor, in Pekko's serialization format
    * @param exchange where this worker takes states, as {@code host:port}
+   * @param onEpoch is told each command's epoch as it arrives, while another may still be running
    */
-  public void serve(String contact, String exchange, Function<Command, Report> worker)
+  public void serve(
+      String contact, String exchange, Function<Command, Report> worker, LongConsumer onEpoch)
       throws InterruptedException {
     var resolver = ActorRefResolver.get(system);
     ActorRef<Signal> coordinator = resolver.resolveActorRef(contact);
-    Cluster.get(system).manager().tell(Join.create(coordinator.path().address()));
-    var hello = new Message.Hello(name, resolver.toSerializationFormat(system), exchange);
-    sayHello = () -> coordinator.tell(hello);
-    byte[] command = null;
-    while (command == null) {
-      sayHello.run();
-      command = commands.poll(HELLO_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
-    }
-    for (long sequence = 1; ; sequence++) {
-      Report report = worker.apply(codec.decode(command, Command.class));
-      List<Message.Part> parts = codec.encode(name, sequence, report);
-      repeatReport = () -> parts.forEach(coordinator::tell);
-      answered = sequence;
-      repeatReport.run();
-      command = commands.take();
+    Cluster cluster = Cluster.get(system);
+    long uid = cluster.selfMember().uniqueAddress().longUid();
+    var hello = new Message.Hello(name, resolver.toSerializationFormat(system), uid, exchange);
+    service = new Service(coordinator, hello, onEpoch);
+    cluster.manager().tell(Join.create(coordinator.path().address()));
+    while (!system.whenTerminated().isCompleted()) {
+      if (!isWelcome) {
+        coordinator.tell(hello);
+      }
+      Task task = tasks.poll(HELLO_INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+      if (task != null) {
+        lastReport = codec.encode(name, task.sequence(), worker.apply(task.command()));
+        lastReport.forEach(coordinator::tell);
+      }
     }
   }
 
-  private Behavior<Signal> onProbe() {
-    sayHello.run();
+  /** Asks to hand this worker's shards over. Returns false if it has never had any. */
+  public boolean askToLeave() {
+    Service current = service;
+    if (current == null || !isWelcome) {
+      return false;
+    }
+    current.coordinator().tell(new Message.Leave(name));
+    return true;
+  }
+
+  private Behavior<Signal> receive(Signal signal) {
+    Service current = service;
+    if (current == null) {
+      return Behaviors.same();
+    }
+    if (signal instanceof Message.Part part && part.worker().equals(name)) {
+      take(part, current);
+    } else if (signal instanceof Message.Probe) {
+      current.coordinator().tell(current.hello());
+    } else if (signal instanceof Message.Welcome) {
+      isWelcome = true;
+    }
     return Behaviors.same();
   }
 
-  private Behavior<Signal> onPart(Message.Part part) {
-    if (part.sequence() == answered && part.index() == 0) {
+  private void take(Message.Part part, Service current) {
+    List<Message.Part> report = lastReport;
+    if (part.index() == 0 && !report.isEmpty() && report.get(0).sequence() == part.sequence()) {
       // The coordinator repeats a command whose report it has not seen.
-      repeatReport.run();
+      report.forEach(current.coordinator()::tell);
     }
-    assembly.add(part).ifPresent(commands::add);
-    return Behaviors.same();
+    Optional<byte[]> whole = assembly.add(part);
+    if (whole.isPresent()) {
+      Command command = codec.decode(whole.get(), Command.class);
+      tasks.clear();
+      current.onEpoch().accept(command.epoch());
+      tasks.add(new Task(part.sequence(), command));
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package fathom.worker.exchange;
 
+import fathom.protocol.Trouble;
 import fathom.worker.resource.Alarm;
 import fathom.worker.resource.Fault;
 import java.util.List;
@@ -35,7 +36,19 @@ public interface Exchange extends AutoCloseable {
       List<String> addresses,
       long bufferBytes,
       Consumer<Parcel> receiver,
-      Alarm alarm) {}
+      Alarm alarm) {
+    /** Hands a parcel that has arrived to the receiver, and says whether it was of this epoch. */
+    public boolean deliver(long parcelEpoch, Parcel parcel) {
+      // One of an older epoch is from a worker that woke from a stall, and is dropped.
+      if (parcelEpoch == epoch) {
+        receiver.accept(parcel);
+      } else if (parcelEpoch > epoch) {
+        alarm.raise(
+            new Fault(Trouble.PEER, "states of epoch " + parcelEpoch + " came in epoch " + epoch));
+      }
+      return parcelEpoch == epoch;
+    }
+  }
 
   /** The connections of one job. Any thread may send. */
   interface Links extends AutoCloseable {

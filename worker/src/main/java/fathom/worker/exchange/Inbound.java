@@ -9,6 +9,9 @@ import java.util.List;
 /**
  * Reads one peer's frames and hands them to the job. The job takes each on this thread, so a slow
  * receiver stops reading, and TCP holds the sender back.
+ *
+ * <p>A connection is a stranger's until it has brought a good frame, and what a stranger sends only
+ * closes it. No state is lost that way: a real peer fails the job when its connection closes.
  */
 final class Inbound extends ByteToMessageDecoder {
   private final Exchange.Peers peers;
@@ -34,16 +37,11 @@ final class Inbound extends ByteToMessageDecoder {
       }
       frame = Frames.read(in.readSlice(Frames.peekLength(in)));
     } catch (RuntimeException e) {
-      links.fail(new Fault("a bad frame came from " + context.channel().remoteAddress(), e));
+      in.skipBytes(in.readableBytes());
+      refuse(context, new Fault("a bad frame came from " + context.channel().remoteAddress(), e));
       return;
     }
-    // A frame of an older epoch is from a worker that woke from a stall, and is dropped.
-    if (frame.epoch() == peers.epoch()) {
-      isPeer = true;
-      peers.receiver().accept(frame.parcel());
-    } else if (frame.epoch() > peers.epoch()) {
-      links.fail(new Fault("states of epoch " + frame.epoch() + " came in epoch " + peers.epoch()));
-    }
+    isPeer |= peers.deliver(frame.epoch(), frame.parcel());
   }
 
   @Override
@@ -58,8 +56,20 @@ final class Inbound extends ByteToMessageDecoder {
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (cause instanceof Error) {
       links.fail(cause);
-    } else if (isPeer) {
-      links.fail(new Fault("lost the connection from " + context.channel().remoteAddress(), cause));
+    } else {
+      refuse(
+          context,
+          new Fault("lost the connection from " + context.channel().remoteAddress(), cause));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
+  private void refuse(ChannelHandlerContext context, Fault fault) {
+    if (isPeer) {
+      links.fail(fault);
+    } else if (context.channel().isOpen()) {
+      System.err.println("fathom: turned a stranger away: " + fault.getMessage());
+      context.close();
     }
   }
 }

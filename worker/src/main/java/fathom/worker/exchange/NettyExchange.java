@@ -1,5 +1,7 @@
 package fathom.worker.exchange;
 
+import fathom.protocol.net.Endpoint;
+import fathom.protocol.net.Tls;
 import fathom.worker.resource.Fault;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -31,9 +33,11 @@ public final class NettyExchange implements Exchange {
   private final EventLoopGroup threads;
   private final ByteBufAllocator allocator;
   private final String address;
+  private final @Nullable Tls tls;
   private volatile @Nullable NettyLinks links;
 
-  private NettyExchange(String host) {
+  private NettyExchange(Endpoint endpoint) {
+    tls = endpoint.tls();
     int count = Math.max(1, Runtime.getRuntime().availableProcessors() / PROCESSORS_PER_THREAD);
     threads =
         new MultiThreadIoEventLoopGroup(
@@ -46,13 +50,14 @@ public final class NettyExchange implements Exchange {
             .channel(NioServerSocketChannel.class)
             .childOption(ChannelOption.ALLOCATOR, allocator)
             .childHandler(new Doorman())
-            .bind(host, 0)
+            .bind(endpoint.host(), endpoint.port())
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       close();
-      throw new Fault("cannot listen on " + host, bound.cause());
+      throw new Fault(String.valueOf(endpoint.cannotListen(bound.cause()).getMessage()));
     }
-    address = host + ":" + ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    address = Endpoint.bracketed(endpoint.advertised()) + ":" + port;
   }
 
   /**
@@ -61,7 +66,16 @@ public final class NettyExchange implements Exchange {
    * @throws Fault if that is not possible
    */
   public static NettyExchange listen(String host) {
-    return new NettyExchange(host);
+    return listen(new Endpoint(host, 0, host, null));
+  }
+
+  /**
+   * Listens on an endpoint, whose TLS also guards the connections that this worker makes.
+   *
+   * @throws Fault if that is not possible
+   */
+  public static NettyExchange listen(Endpoint endpoint) {
+    return new NettyExchange(endpoint);
   }
 
   @Override
@@ -77,7 +91,7 @@ public final class NettyExchange implements Exchange {
             .channel(NioSocketChannel.class)
             .option(ChannelOption.ALLOCATOR, allocator)
             .option(ChannelOption.TCP_NODELAY, true);
-    NettyLinks joined = new NettyLinks(peers, bootstrap);
+    NettyLinks joined = new NettyLinks(peers, bootstrap, tls);
     links = joined;
     return joined;
   }

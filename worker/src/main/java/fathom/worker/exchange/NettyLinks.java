@@ -1,5 +1,7 @@
 package fathom.worker.exchange;
 
+import fathom.protocol.Trouble;
+import fathom.protocol.net.Tls;
 import fathom.worker.resource.Fault;
 import fathom.worker.resource.Lz4;
 import io.netty.bootstrap.Bootstrap;
@@ -8,8 +10,10 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.util.Map;
@@ -17,10 +21,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** One job's connections: one to each worker that it sends to, and one from each that sends. */
 final class NettyLinks implements Exchange.Links {
+  private static final long HANDSHAKE_MILLIS = 60_000;
+
+  /** A job that ends does not wait to take leave of a peer that has stalled. */
+  private static final long FAREWELL_MILLIS = 50;
+
   private final Exchange.Peers peers;
+  private final @Nullable Tls tls;
   private final Bootstrap bootstrap;
   private final ChannelGroup channels;
   private final Map<Integer, ChannelFuture> outbound = new ConcurrentHashMap<>();
@@ -29,7 +42,8 @@ final class NettyLinks implements Exchange.Links {
   private final LongAdder sentBytes = new LongAdder();
   private volatile boolean closed;
 
-  NettyLinks(Exchange.Peers peers, Bootstrap bootstrap) {
+  NettyLinks(Exchange.Peers peers, Bootstrap bootstrap, @Nullable Tls tls) {
+    this.tls = tls;
     this.peers = peers;
     this.bootstrap = bootstrap;
     channels = new DefaultChannelGroup(bootstrap.config().group().next(), true);
@@ -39,8 +53,18 @@ final class NettyLinks implements Exchange.Links {
   }
 
   void accept(Channel channel) {
+    guard(channel, Tls::serverEngine);
     channel.pipeline().addLast(new Inbound(peers, this));
     channels.add(channel);
+  }
+
+  private void guard(Channel channel, Function<Tls, SSLEngine> engine) {
+    if (tls != null) {
+      var handler = new SslHandler(engine.apply(tls));
+      handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
+      handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
+      channel.pipeline().addLast(handler);
+    }
   }
 
   @Override
@@ -76,7 +100,7 @@ final class NettyLinks implements Exchange.Links {
     if (!connected.isSuccess()) {
       peers.alarm().await("a connection to " + nameOf(worker), connected::await);
       if (!connected.isSuccess()) {
-        throw new Fault("cannot reach " + nameOf(worker), connected.cause());
+        throw new Fault(Trouble.PEER, "cannot reach " + nameOf(worker), connected.cause());
       }
     }
     return connected.channel();
@@ -88,7 +112,14 @@ final class NettyLinks implements Exchange.Links {
     ChannelFuture connected =
         bootstrap
             .clone()
-            .handler(new Outbound(worker))
+            .handler(
+                new ChannelInitializer<Channel>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    guard(channel, Tls::clientEngine);
+                    channel.pipeline().addLast(new Outbound(worker));
+                  }
+                })
             .connect(address.substring(0, colon), Integer.parseInt(address.substring(colon + 1)));
     channels.add(connected.channel());
     return connected;
@@ -115,7 +146,9 @@ final class NettyLinks implements Exchange.Links {
 
   void fail(Throwable cause) {
     if (!closed) {
-      peers.alarm().raise(cause);
+      peers
+          .alarm()
+          .raise(cause instanceof Fault ? new Fault(Trouble.PEER, "" + cause.getMessage()) : cause);
     }
   }
 

@@ -153,11 +153,20 @@ public final class Candidates {
 
   /** Hands over a shard's candidates in the order in which they came. */
   public void read(int shard, Reader reader, PageSink sink) {
+    read(shard, 0, reader, sink);
+  }
+
+  /** As {@link #read}, but may leave out any of the first {@code known} candidates. */
+  public void read(int shard, long known, Reader reader, PageSink sink) {
     if (open[shard] == NO_PAGE) {
       return;
     }
+    long passed = 0;
     for (SpillFile.Extent extent : closed.get(shard).extents) {
-      reader.read(extent, pageLongs / width, sink);
+      passed += (long) extent.length() / PagePool.PAGE_BYTES * (pageLongs / width);
+      if (passed > known) {
+        reader.read(extent, pageLongs / width, sink);
+      }
     }
     for (long[] page : closed.get(shard).pages) {
       sink.accept(page, pageLongs / width);

@@ -12,6 +12,7 @@ public final class Claims {
   /** Blocks are cut until each thread has about this many stretches: one state can be costly. */
   private static final int STRETCHES_PER_THREAD = 16;
 
+  private final Frontier frontier;
   private final List<Block> blocks;
   private final int cuts;
   private final int[] next;
@@ -21,6 +22,7 @@ public final class Claims {
   public record Stretch(Block block, long from, long to) {}
 
   public Claims(Frontier frontier, int threads) {
+    this.frontier = frontier;
     blocks = frontier.blocks();
     long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), STRETCHES_PER_THREAD * 1L * threads);
     cuts = (int) Math.max(1, wanted / Math.max(1, blocks.size()));
@@ -34,7 +36,24 @@ public final class Claims {
     if (next[thread] == end[thread] && !steal(thread)) {
       return null;
     }
-    int unit = next[thread]++;
+    return stretch(next[thread]++);
+  }
+
+  /** A view of the frontier in which only the states of stretches that are not taken are live. */
+  public synchronized Frontier rest() {
+    Frontier rest = frontier.blank();
+    for (int thread = 0; thread < next.length; thread++) {
+      for (int unit = next[thread]; unit < end[thread]; unit++) {
+        Stretch stretch = stretch(unit);
+        for (long row = stretch.from(); row < stretch.to(); row += Long.SIZE) {
+          rest.markAll(row, frontier.bits(row, stretch.to()));
+        }
+      }
+    }
+    return rest;
+  }
+
+  private Stretch stretch(int unit) {
     Block block = blocks.get(unit / cuts);
     long cut = unit % cuts;
     return new Stretch(

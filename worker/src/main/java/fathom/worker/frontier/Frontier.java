@@ -22,6 +22,37 @@ public final class Frontier {
     live = new AtomicLongArray((int) ((rows + Long.SIZE - 1) / Long.SIZE));
   }
 
+  private Frontier(Frontier whole) {
+    spools = List.of();
+    rows = whole.rows;
+    blocks.addAll(whole.blocks);
+    live = new AtomicLongArray(whole.live.length());
+  }
+
+  /** A view of the same blocks in which no row is live yet. It ends when this is dropped. */
+  public Frontier blank() {
+    return new Frontier(this);
+  }
+
+  /** The bits of up to 64 rows from {@code from} on, and below {@code end}; the first is lowest. */
+  long bits(long from, long end) {
+    int word = (int) (from >>> 6);
+    long bits = live.getPlain(word) >>> from;
+    if ((from & 63) != 0 && word + 1 < live.length()) {
+      bits |= live.getPlain(word + 1) << -from;
+    }
+    return end - from >= Long.SIZE ? bits : bits & ((1L << (end - from)) - 1);
+  }
+
+  /** Marks rows as {@link #bits} gives them. None may be live already. */
+  void markAll(long from, long bits) {
+    int word = (int) (from >>> 6);
+    live.getAndAdd(word, bits << from);
+    if ((from & 63) != 0 && bits >>> -from != 0) {
+      live.getAndAdd(word + 1, bits >>> -from);
+    }
+  }
+
   /** Marks a row, which is unsigned, as live. No row may be marked twice. */
   public void mark(int row) {
     // Adding is one instruction, where an atomic "or" is a loop.
@@ -37,6 +68,15 @@ public final class Frontier {
       }
     }
     return end;
+  }
+
+  /** How many rows are live. */
+  public long states() {
+    long states = 0;
+    for (int word = 0; word < live.length(); word++) {
+      states += Long.bitCount(live.getPlain(word));
+    }
+    return states;
   }
 
   public List<Block> blocks() {

@@ -68,8 +68,8 @@ public final class Spool {
     return blocks.isEmpty();
   }
 
-  /** Ends the writing, and returns the blocks in the order in which they came. */
-  List<Block> seal() {
+  /** Makes the blocks so far readable, and returns them in the order in which they came. */
+  public List<Block> seal() {
     if (file != null) {
       file.flush();
     }

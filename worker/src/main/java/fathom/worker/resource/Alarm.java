@@ -1,5 +1,6 @@
 package fathom.worker.resource;
 
+import fathom.protocol.Trouble;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ public final class Alarm {
       while (!attempt.succeedsWithin(POLL_MILLIS)) {
         check();
         if (System.nanoTime() - deadlineNanos > 0) {
-          throw new Fault("waited " + PATIENCE_SECONDS + " seconds for " + what);
+          throw new Fault(Trouble.PEER, "waited " + PATIENCE_SECONDS + " seconds for " + what);
         }
       }
     } catch (InterruptedException e) {

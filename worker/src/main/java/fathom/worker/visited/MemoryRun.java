@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * A run in pages of the heap. Two states take five longs: their high parts, their low parts
@@ -18,6 +19,7 @@ final class MemoryRun implements Run {
   private static final int PARENTS = 3;
   private static final int PAGE_STATES = PagePool.PAGE_LONGS / PAIR_LONGS * 2;
   private static final int OBJECT_BYTES = 280;
+  private static final int INDEX_BYTES = 3;
   private static final int SLOT_STATES = 8;
   private static final int FETCHED_STATES = 64;
 
@@ -61,6 +63,11 @@ final class MemoryRun implements Run {
   @Override
   public Filter filter() {
     return filter;
+  }
+
+  /** About the size of a run of so many states. */
+  static long bytesOf(long states) {
+    return states * (PAIR_LONGS * Long.BYTES / 2 + INDEX_BYTES) + OBJECT_BYTES;
   }
 
   long bytes() {
@@ -123,6 +130,16 @@ final class MemoryRun implements Run {
 
   @Override
   public Reader consume(Workbench bench) {
+    // Each page goes back at once, so that a merge needs no room beside its inputs.
+    return reader(bench.stash()::give);
+  }
+
+  @Override
+  public Reader read(Workbench bench) {
+    return reader(page -> {});
+  }
+
+  private Reader reader(Consumer<long[]> spent) {
     return new Reader() {
       private int next;
 
@@ -132,8 +149,7 @@ final class MemoryRun implements Run {
           return false;
         }
         decode(pages[next], Math.min(PAGE_STATES, size - next * PAGE_STATES), into);
-        // At once, so that a merge needs no room beside its inputs.
-        bench.stash().give(pages[next++]);
+        spent.accept(pages[next++]);
         return true;
       }
 

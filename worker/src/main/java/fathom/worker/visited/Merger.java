@@ -24,7 +24,7 @@ final class Merger {
   }
 
   /** Uses the runs up, and hands over every bucket of the scale in order. */
-  void merge(List<? extends Run> runs, Scale scale, Workbench bench, Consumer<Records> out) {
+  void merge(List<? extends Source> runs, Scale scale, Workbench bench, Consumer<Records> out) {
     List<Input> inputs = new ArrayList<>();
     long states = 0;
     try {
@@ -51,11 +51,11 @@ final class Merger {
   }
 
   private static final class Input {
-    private final Run.Reader reader;
+    private final Source.Reader reader;
     private final Records ahead = new Records(Records.PLAIN);
     private int at;
 
-    Input(Run.Reader reader) {
+    Input(Source.Reader reader) {
       this.reader = reader;
     }
 

@@ -4,9 +4,7 @@ import fathom.worker.resource.Records;
 import java.util.OptionalLong;
 
 /** Visited states of one shard with their parents, sorted by fingerprint and never changed. */
-sealed interface Run permits MemoryRun, StoredRun {
-  Span span();
-
+sealed interface Run extends Source permits MemoryRun, StoredRun {
   Filter filter();
 
   /**
@@ -18,15 +16,6 @@ sealed interface Run permits MemoryRun, StoredRun {
   /** The parent of a state with this high part, if the run holds one. */
   OptionalLong parentOf(long high, Workbench bench);
 
-  /** Reads the run in order for a merge, which is its last use. */
-  Reader consume(Workbench bench);
-
-  /** Hands out a run a few hundred states at a time. */
-  interface Reader extends AutoCloseable {
-    /** Fills an empty list of plain records with the next states, if any; false at the end. */
-    boolean next(Records into);
-
-    @Override
-    void close();
-  }
+  /** Reads the run in order, and leaves it as it is. */
+  Reader read(Workbench bench);
 }

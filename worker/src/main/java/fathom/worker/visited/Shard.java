@@ -18,6 +18,9 @@ final class Shard {
   private final List<MemoryRun> recent = new ArrayList<>();
   private long memoryBytes;
 
+  /** The oldest states, which a checkpoint holds. Merged with newer ones, they would go again. */
+  private long savedStates;
+
   Shard(int number) {
     this.number = number;
   }
@@ -33,8 +36,7 @@ final class Shard {
   }
 
   OptionalLong parentOf(long high, Workbench bench) {
-    List<Run> runs = new ArrayList<>(stored);
-    runs.addAll(recent);
+    List<Run> runs = runs();
     for (int i = runs.size() - 1; i >= 0; i--) {
       OptionalLong parent = runs.get(i).parentOf(high, bench);
       if (parent.isPresent()) {
@@ -51,37 +53,101 @@ final class Shard {
 
   /** Adds a level's run, within limits for the runs in memory and for the filters of the rest. */
   void add(MemoryRun run, long memoryLimitBytes, long filterLimitBytes, Workbench bench) {
-    recent.add(run);
-    memoryBytes += run.bytes();
+    append(run);
     if (memoryBytes > memoryLimitBytes) {
       spill(memoryLimitBytes / 2, filterLimitBytes, bench);
     }
-    List<MemoryRun> tier = recent.subList(tierStart(recent, 0, MEMORY_TIER), recent.size());
+    int fence = savedStates == 0 ? 0 : savedRuns(recent, Span.of(stored).states());
+    mergeTier(recent.subList(fence, recent.size()), bench);
+    mergeTier(recent.subList(0, fence), bench);
+  }
+
+  /** Adds a run in memory, and merges nothing. */
+  void append(MemoryRun run) {
+    recent.add(run);
+    memoryBytes += run.bytes();
+  }
+
+  private void mergeTier(List<MemoryRun> side, Workbench bench) {
+    List<MemoryRun> tier = side.subList(tierStart(side, 0, MEMORY_TIER), side.size());
     if (tier.size() > 1) {
       MemoryRun merged = bench.mergeInMemory(tier);
       tier.forEach(input -> memoryBytes -= input.bytes());
       tier.clear();
-      recent.add(merged);
+      side.add(merged);
       memoryBytes += merged.bytes();
     }
   }
 
-  /** Writes the oldest runs of memory as one, with the stored runs that they outweigh. */
+  /** Writes the oldest runs of memory out, with the stored runs that they outweigh. */
   private void spill(long keptBytes, long filterLimitBytes, Workbench bench) {
-    List<Run> inputs = new ArrayList<>();
+    List<Run> leaving = new ArrayList<>();
     while (memoryBytes > keptBytes) {
       MemoryRun oldest = recent.remove(0);
       memoryBytes -= oldest.bytes();
-      inputs.add(oldest);
+      leaving.add(oldest);
     }
-    int start = tierStart(stored, Span.of(inputs).states(), STORED_TIER);
-    List<StoredRun> tier = stored.subList(start, stored.size());
-    inputs.addAll(tier);
-    tier.clear();
-    double states = (double) Span.of(inputs).states();
-    double share = states / (states + Span.of(stored).states());
-    stored.add(bench.mergeToDisk(number, inputs, (long) (filterLimitBytes * share)));
+    long storedStates = Span.of(stored).states();
+    double filterBytesPerState =
+        filterLimitBytes / (double) (storedStates + Span.of(leaving).states());
+    int fence = savedRuns(leaving, storedStates);
+    int storedFence = savedRuns(stored, 0);
+    List<StoredRun> older = new ArrayList<>(stored.subList(0, storedFence));
+    List<StoredRun> newer = new ArrayList<>(stored.subList(storedFence, stored.size()));
+    store(leaving.subList(0, fence), older, filterBytesPerState, bench);
+    store(leaving.subList(fence, leaving.size()), newer, filterBytesPerState, bench);
+    stored.clear();
+    stored.addAll(older);
+    stored.addAll(newer);
     shrinkFilters(filterLimitBytes);
+  }
+
+  private void store(
+      List<Run> leaving, List<StoredRun> side, double filterBytesPerState, Workbench bench) {
+    List<StoredRun> tier =
+        side.subList(tierStart(side, Span.of(leaving).states(), STORED_TIER), side.size());
+    List<Run> inputs = new ArrayList<>(leaving);
+    inputs.addAll(tier);
+    if (!inputs.isEmpty()) {
+      tier.clear();
+      side.add(toDisk(inputs, filterBytesPerState, bench));
+    }
+  }
+
+  /** Adds states as one stored run, before any run is in memory. */
+  void appendStored(List<? extends Source> inputs, double filterBytesPerState, Workbench bench) {
+    stored.add(toDisk(inputs, filterBytesPerState, bench));
+  }
+
+  private StoredRun toDisk(
+      List<? extends Source> inputs, double filterBytesPerState, Workbench bench) {
+    double states = (double) Span.of(inputs).states();
+    return bench.mergeToDisk(number, inputs, (long) (filterBytesPerState * states));
+  }
+
+  int number() {
+    return number;
+  }
+
+  /** Every run, oldest first. */
+  List<Run> runs() {
+    List<Run> runs = new ArrayList<>(stored);
+    runs.addAll(recent);
+    return runs;
+  }
+
+  /** Notes that a checkpoint holds every run so far. */
+  void markSaved() {
+    savedStates = Span.of(runs()).states();
+  }
+
+  /** How many of these runs a checkpoint holds, if so many states come before them. */
+  private int savedRuns(List<? extends Run> runs, long statesBefore) {
+    int count = 0;
+    for (long states = statesBefore; count < runs.size() && states < savedStates; count++) {
+      states += runs.get(count).span().states();
+    }
+    return count;
   }
 
   /** The first run that those after it, with some further states, outweigh; else the list's end. */

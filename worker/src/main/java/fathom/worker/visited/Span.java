@@ -5,11 +5,11 @@ import java.util.List;
 /** How many states a run holds, and the least and the greatest of their high parts. */
 record Span(long states, long first, long last) {
   /** The span of the run that these would merge into. No state is in two runs. */
-  static Span of(List<? extends Run> runs) {
+  static Span of(List<? extends Source> runs) {
     long states = 0;
     long first = Long.MAX_VALUE;
     long last = Long.MIN_VALUE;
-    for (Run run : runs) {
+    for (Source run : runs) {
       states += run.span().states;
       first = Math.min(first, run.span().first);
       last = Math.max(last, run.span().last);

@@ -37,6 +37,11 @@ record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter) implements
 
   @Override
   public Reader consume(Workbench bench) {
+    return read(bench);
+  }
+
+  @Override
+  public Reader read(Workbench bench) {
     return new Reader() {
       private final ColumnReader tags = whole(Column.TAGS, bench);
       private final ColumnReader highs = whole(Column.HIGHS, bench);

@@ -1,8 +1,12 @@
 package fathom.worker.visited;
 
+import fathom.protocol.checkpoint.Part;
 import fathom.worker.resource.Folder;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
+import fathom.worker.shelf.ChunkWriter;
+import fathom.worker.shelf.Shelf;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +88,18 @@ public final class Visited implements AutoCloseable {
     if (open != null) {
       open.committer().flush();
     }
+  }
+
+  /** Writes what a shard's saved parts lack, and returns the parts that it now consists of. */
+  public List<Part> save(int shard, List<Part> saved, ChunkWriter out, Workbench bench) {
+    return SavedRuns.save(shards[shard], saved, out, bench);
+  }
+
+  /** Fills an empty shard from its parts, within the limits. A {@link #commit} must follow. */
+  public void restore(int shard, List<Part> parts, Shelf shelf, Workbench bench) {
+    long filterLimitBytes = limits.filterBytes() / shards.length;
+    SavedRuns.restore(shards[shard], parts, shardLimitBytes, filterLimitBytes, shelf, bench);
+    memoryBytes.addAndGet(shards[shard].memoryBytes());
   }
 
   /** The high part of the parent of a visited state. */

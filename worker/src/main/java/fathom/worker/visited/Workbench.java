@@ -31,21 +31,21 @@ public final class Workbench {
     }
   }
 
-  MemoryRun mergeInMemory(List<MemoryRun> runs) {
+  MemoryRun mergeInMemory(List<? extends Source> runs) {
     MemoryRun.Builder builder = new MemoryRun.Builder(stash);
     merger.merge(runs, Merger.bucketsOf(Span.of(runs)), this, builder::append);
     return builder.build();
   }
 
   /** Writes the runs as one, which can be read after {@link Visited#commit}. */
-  StoredRun mergeToDisk(int shard, List<Run> runs, long filterBytes) {
+  StoredRun mergeToDisk(int shard, List<? extends Source> runs, long filterBytes) {
     RunStore store = store();
     Span span = Span.of(runs);
     Scale scale = Merger.bucketsOf(span);
     RunKeys keys = new RunKeys(shard, store.newRunId(), visited.limits().segmentBuckets());
     StoredRun merged = new StoredRun(keys, span, scale, new Filter(span, filterBytes));
     List<RunKeys> replaced = new ArrayList<>();
-    for (Run run : runs) {
+    for (Source run : runs) {
       if (run instanceof StoredRun stored) {
         replaced.add(stored.keys());
       }

@@ -125,17 +125,32 @@ class ExchangeTest {
 
   @ParameterizedTest
   @CsvSource({"3,format", "7,length", "14,checksum", "500,checksum"})
-  void aDamagedFrameRaisesTheAlarm(int place, String cause) throws IOException {
+  void aPeersDamagedFrameRaisesTheAlarm(int place, String cause) throws Exception {
     join(receiver, arrived::add);
     byte[] frame = frame(EPOCH, parcel(1, Records.PLAIN, 10));
-    frame[place] ^= 0x40;
     try (Socket socket = connect()) {
+      socket.getOutputStream().write(frame);
+      arrived.take();
+      frame[place] ^= 0x40;
       socket.getOutputStream().write(frame);
       assertThatThrownBy(() -> alarm.await("a failure", millis -> false))
           .hasMessageStartingWith("a bad frame came from")
           .hasMessageContaining(cause);
     }
     assertThat(arrived).isEmpty();
+  }
+
+  @Test
+  void aStrangersBytesCloseOnlyItsOwnConnection() throws Exception {
+    join(receiver, arrived::add);
+    try (Socket socket = connect()) {
+      socket.getOutputStream().write(new byte[100]);
+      assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+    Parcel parcel = parcel(1, Records.PLAIN, 10);
+    join(sender, arrived::add).send(1, parcel);
+    assertSame(arrived.take(), parcel);
+    assertThat(alarm.isRaised()).isFalse();
   }
 
   @Test

@@ -1,0 +1,254 @@
+package fathom.cli;
+
+import fathom.cli.local.Launch;
+import fathom.cli.local.LocalCluster;
+import fathom.cli.local.Models;
+import fathom.cli.local.Workspace;
+import fathom.cli.output.Account;
+import fathom.coordinator.Event;
+import fathom.coordinator.Policy;
+import fathom.coordinator.Run;
+import fathom.coordinator.SoloTeam;
+import fathom.coordinator.Standing;
+import fathom.coordinator.Team;
+import fathom.coordinator.journal.Refusal;
+import fathom.model.Explorer;
+import fathom.model.front.FrontEnd;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.Status;
+import fathom.protocol.Verdict;
+import fathom.worker.Worker;
+import fathom.worker.exchange.Exchange;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One check on this machine, from its files to its account. It prints nothing, and leaves no
+ * process or working file behind. The search has a thread of its own, which is abandoned if the
+ * spec's code keeps it from stopping.
+ */
+final class LocalRun {
+  private static final long WATCH_MILLIS = 250;
+  private static final long FIRST_EPOCH = 1;
+
+  private final ModelOptions model;
+  private final RunOptions options;
+  private final Launch launch;
+  private final Listener listener;
+  private final Instant start = Instant.now();
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  private @Nullable Workspace space;
+  private @Nullable LocalCluster cluster;
+  private @Nullable Worker worker;
+  private boolean isClosed;
+  private volatile @Nullable Job job;
+  private volatile @Nullable Team team;
+  private volatile @Nullable Run run;
+  private volatile @Nullable Result result;
+  private volatile boolean stops;
+
+  /** Hears of a run while it lasts. */
+  interface Listener {
+    /** Takes a worker's status, with the spec's {@code Print} output. */
+    void print(Status status);
+
+    /** The search begins. */
+    default void started(Run run) {}
+
+    /** Is told a few times a second how the search stands, and where its checkpoints go. */
+    default void watch(Standing standing, String store) {}
+  }
+
+  /**
+   * What a run has left.
+   *
+   * @param isResumable whether there is a checkpoint to go on from
+   * @param scratch the folder that holds it, if the user chose none
+   */
+  record Ended(Account account, boolean isResumable, @Nullable Path scratch) {}
+
+  LocalRun(ModelOptions model, RunOptions options, Launch launch, Listener listener) {
+    this.model = model;
+    this.options = options;
+    this.launch = launch;
+    this.listener = listener;
+  }
+
+  /** Runs the check. Whatever goes wrong is in the account. */
+  Ended complete() throws InterruptedException {
+    var thread = new Thread(null, this::searchOrFail, "fathom-search", Explorer.STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    Result reached = null;
+    while (reached == null) {
+      reached = ended.await(WATCH_MILLIS, TimeUnit.MILLISECONDS) ? result : watch();
+    }
+    return close(reached);
+  }
+
+  /** Gives the account of a check that cannot begin. */
+  Ended abort(Throwable fault) {
+    return close(Faults.resultOf(fault));
+  }
+
+  /** Asks, from any thread, for a checkpoint and an end as {@code stopped}. */
+  void stop() {
+    stops = true;
+    Team working = team;
+    if (working != null) {
+      working.post(new Event.Stop());
+    }
+  }
+
+  /** Returns a result if the search is to be abandoned. */
+  private @Nullable Result watch() {
+    Run started = run;
+    if (started == null) {
+      return stops ? Result.unsearched(Verdict.STOPPED, null) : null;
+    }
+    Standing standing = started.standing();
+    listener.watch(standing, location());
+    boolean hasNothingToSave = stops && standing.phase() == Standing.Phase.LOADING;
+    return hasNothingToSave || started.isOverdue(stops) ? standing.soFar() : null;
+  }
+
+  private synchronized String location() {
+    return space == null ? "" : space.store().location();
+  }
+
+  private void searchOrFail() {
+    try {
+      result = search(prepare());
+    } catch (UncheckedIOException fault) {
+      result = Faults.resultOf(fault.getCause() != null ? fault.getCause() : fault);
+    } catch (IOException | InterruptedException | RuntimeException | Error fault) {
+      result = Faults.resultOf(fault);
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  /** Finds out early what cannot be written, and starts the workers ahead of the parse. */
+  private synchronized Workspace prepare() throws IOException, InterruptedException {
+    requireOpen();
+    Workspace made = Workspace.create(options.dir(), options.checkpoints());
+    space = made;
+    if (options.nodes() > 0) {
+      cluster =
+          new LocalCluster(
+              launch,
+              made.scratchFolder(),
+              options.nodes(),
+              options.threads(),
+              options.directReads());
+      cluster.start();
+    }
+    return made;
+  }
+
+  private Result search(Workspace files) throws IOException, InterruptedException {
+    FrontEnd.Parsed parsed = load(files);
+    Policy.Use use = files.isScratch() ? Policy.Use.SCRATCH : Policy.Use.FRESH;
+    var policy =
+        new Policy(
+            model.checkpointEvery(),
+            model.maxTime(),
+            Math.max(1, options.nodes()),
+            options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME);
+    Team working = teamFor(parsed, files);
+    var started = new Run(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
+    team = working;
+    run = started;
+    if (stops) {
+      stop();
+    }
+    listener.started(started);
+    return started.complete(listener::print);
+  }
+
+  /** Reads the spec, from the user's files or from the checkpoint, and makes the job. */
+  private FrontEnd.Parsed load(Workspace files) throws IOException {
+    Job saved = null;
+    if (options.start() == RunOptions.Start.AFRESH) {
+      files.startAfresh();
+    } else {
+      saved = files.resume().job();
+    }
+    FrontEnd.Parsed parsed;
+    long seed = model.seed();
+    if (options.start() != RunOptions.Start.RESUME_STORED) {
+      parsed = model.read();
+    } else if (saved != null) {
+      parsed = new FrontEnd.Parsed(saved.sources(), FrontEnd.parse(saved.sources()));
+      seed = saved.seed();
+    } else {
+      throw new Refusal("no spec can be read from " + files.store().location() + ": name it");
+    }
+    int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
+    job = new Job(parsed.sources(), seed, model.memoizes(), shards, model.maxDepth());
+    return parsed;
+  }
+
+  private synchronized Team teamFor(FrontEnd.Parsed parsed, Workspace files)
+      throws InterruptedException {
+    requireOpen();
+    if (cluster != null) {
+      return cluster;
+    }
+    worker =
+        new Worker(
+            launch.workerOptions(
+                files.scratchFolder().resolve("worker-1"),
+                options.threads(),
+                options.directReads()),
+            Exchange.alone(),
+            (ownJob, printer) -> Models.compile(parsed.spec(), ownJob, printer));
+    return new SoloTeam(worker::handle);
+  }
+
+  private void requireOpen() throws InterruptedException {
+    if (isClosed) {
+      throw new InterruptedException("the run was abandoned");
+    }
+  }
+
+  private synchronized Ended close(Result reached) {
+    isClosed = true;
+    Job loaded = job;
+    boolean isStored = options.start() == RunOptions.Start.RESUME_STORED;
+    var account =
+        new Account(
+            reached,
+            isStored && loaded != null ? Path.of(loaded.sources().root() + ".tla") : model.spec(),
+            loaded,
+            Version.number(),
+            Duration.between(start, Instant.now()));
+    Run started = run;
+    // A run that never got as far as loading was refused, and so would the same command be.
+    boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();
+    boolean isResumable = started != null && !isRefused && started.standing().checkpointDepth() > 0;
+    Workspace files = space;
+    try (files) {
+      if (cluster != null) {
+        cluster.close();
+      }
+      if (worker != null) {
+        worker.close();
+      }
+    }
+    if (files != null && !reached.verdict().equals(Verdict.STOPPED)) {
+      files.removeEmptyFolders();
+    }
+    return new Ended(
+        account, isResumable, files != null && files.isScratch() ? files.scratchFolder() : null);
+  }
+}

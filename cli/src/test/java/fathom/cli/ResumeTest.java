@@ -1,0 +1,112 @@
+package fathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.coordinator.Policy;
+import fathom.model.Outcome;
+import fathom.protocol.Job;
+import fathom.protocol.Recovery;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Checkpoints of real workers, with threads, sockets, RocksDB and a real folder. */
+class ResumeTest {
+  private static final long AMPLE_BYTES = 128 << 20;
+  private static final long TINY_BYTES = 1 << 20;
+  private static final int SIZE = 200_000;
+
+  @TempDir Path dir;
+
+  /** Few wide levels, in which most states are reached several times. */
+  private final Graph wide =
+      new Graph(
+          new int[] {1},
+          n -> new int[] {3 * n % SIZE, (3 * n + 1) % SIZE, (5 * n + 2) % SIZE, n / 2});
+
+  @Test
+  void goesOnFromInsideLevelsOnAnyWorkersAndMemory() throws Exception {
+    Result result;
+    int legs = 0;
+    do {
+      var policy =
+          new Policy(
+              Duration.ofMillis(1),
+              Duration.ofMillis(1),
+              1 + legs % 3,
+              Policy.Use.RESUME,
+              Duration.ofMillis(legs));
+      result = search(wide, Job.UNBOUNDED, policy, legs % 2 == 0 ? TINY_BYTES : AMPLE_BYTES);
+      legs++;
+    } while (result.verdict().equals(Verdict.STOPPED));
+
+    new PlainSearch(wide, Job.UNBOUNDED).assertAgrees(result);
+    assertThat(result.recoveries()).hasSize(legs - 1).allMatch(recovery -> recovery.depth() > 0);
+    assertThat(files()).isEmpty();
+  }
+
+  @Test
+  void aTraceLeadsThroughStatesFromBeforeTheCheckpoint() throws Exception {
+    wide.inState.put(123_456, Outcome.INVARIANT);
+    Result whole = search(wide, Job.UNBOUNDED, everyBarrier(1), AMPLE_BYTES);
+    assertThat(search(wide, whole.depth() - 1, everyBarrier(2), TINY_BYTES).verdict())
+        .isEqualTo(Verdict.BOUNDED);
+
+    Result resumed = search(wide, Job.UNBOUNDED, everyBarrier(3), TINY_BYTES);
+
+    new PlainSearch(wide, Job.UNBOUNDED).assertAgrees(resumed);
+    assertThat(resumed.recoveries())
+        .containsExactly(new Recovery(whole.depth() - 1, "the run was resumed"));
+  }
+
+  @Test
+  void theStoreStaysNearTheSizeOfTheLiveData() throws Exception {
+    int width = 500;
+    var deep = new Graph(new int[] {0}, n -> new int[] {n + width, n < width ? n + 1 : n});
+    Result result = search(deep, 400, everyBarrier(1), AMPLE_BYTES);
+
+    long bytes = files().stream().mapToLong(file -> file.toFile().length()).sum();
+    assertThat(bytes).isBetween(20 * result.distinct(), 4 * 20 * result.distinct());
+    assertThat(dir.resolve("checkpoints/log").toFile().list()).hasSize(3);
+  }
+
+  @Test
+  void noDamagedFileChangesTheCounts() throws Exception {
+    var small = new Graph(new int[] {1}, n -> new int[] {2 * n % 500, (2 * n + 1) % 500});
+    for (int victim = 0; ; victim++) {
+      search(small, 6, everyBarrier(1), AMPLE_BYTES);
+      List<Path> files = files();
+      if (victim >= files.size()) {
+        assertThat(victim).isGreaterThan(4);
+        return;
+      }
+      byte[] content = Files.readAllBytes(files.get(victim));
+      content[content.length / 2] ^= 1;
+      Files.write(files.get(victim), content);
+
+      new PlainSearch(small, Job.UNBOUNDED)
+          .assertAgrees(search(small, Job.UNBOUNDED, everyBarrier(1), AMPLE_BYTES));
+    }
+  }
+
+  private static Policy everyBarrier(int workers) {
+    return new Policy(Duration.ZERO, null, workers, Policy.Use.RESUME);
+  }
+
+  private Result search(Graph graph, int maxDepth, Policy policy, long heapBytes) throws Exception {
+    return ToyTeam.search(graph, ToyTeam.job("", maxDepth).withShards(4), policy, heapBytes, dir);
+  }
+
+  private List<Path> files() throws IOException {
+    try (Stream<Path> all = Files.walk(dir)) {
+      return all.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package fathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.protocol.Command;
+import fathom.protocol.Report;
+import fathom.protocol.Trouble;
+import fathom.worker.Worker;
+import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.Parcel;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.Records;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.Consumer;
+
+/** A real {@link Worker} on a simulated machine and network. */
+final class SimWorker implements Exchange {
+  private static final long PEER_PATIENCE_MILLIS = 30_000;
+
+  /** The graphs are too small to spill, so nothing is written. */
+  private static final Worker.Options OPTIONS =
+      new Worker.Options(Path.of("target", "simulation"), 1, 64 << 20, 1 << 20, false);
+
+  final String name;
+  boolean isDead;
+  boolean isGivenUp;
+  long stalledUntilMillis;
+  long cutOffUntilMillis;
+
+  private final Simulation world;
+  private final SimClock clock;
+  private final Worker worker;
+  private final Queue<Runnable> background = new ArrayDeque<>();
+
+  /** Each coordinator's latest command, until it is carried out. */
+  private final Map<SimLeader, Task> tasks = new LinkedHashMap<>();
+
+  private Peers peers;
+
+  private record Task(Command command, Consumer<Report> answer, long sinceMillis) {}
+
+  SimWorker(String name, Simulation world) {
+    this.name = name;
+    this.world = world;
+    clock = world.clock;
+    var store = new SimStore(world.files, world::mayFailStore, this::inBackground);
+    worker = new Worker(OPTIONS, this, (job, printer) -> world.graph, location -> store);
+  }
+
+  private void inBackground(Runnable task) {
+    background.add(task);
+    clock.after(clock.random.nextInt(200), () -> whenAwake(this::catchUp));
+  }
+
+  private void catchUp() {
+    while (!background.isEmpty()) {
+      background.remove().run();
+    }
+  }
+
+  private void whenAwake(Runnable action) {
+    if (clock.millis() < stalledUntilMillis) {
+      clock.after(stalledUntilMillis - clock.millis(), () -> whenAwake(action));
+    } else if (!isDead) {
+      action.run();
+    }
+  }
+
+  /** Runs an action once this machine can send and receive. */
+  void whenReachable(Runnable action) {
+    if (clock.millis() < cutOffUntilMillis) {
+      clock.after(cutOffUntilMillis - clock.millis(), () -> whenReachable(action));
+    } else {
+      whenAwake(action);
+    }
+  }
+
+  void take(SimLeader from, Command command, Consumer<Report> answer) {
+    worker.supersede(command.epoch());
+    var task = new Task(command, answer, clock.millis());
+    tasks.put(from, task);
+    clock.soon(() -> whenAwake(() -> work(from, task)));
+  }
+
+  private void work(SimLeader from, Task task) {
+    if (tasks.get(from) != task) {
+      return;
+    }
+    Command command = task.command();
+    if (wouldWait(command)) {
+      long waitedMillis = clock.millis() - task.sinceMillis();
+      if (waitedMillis > PEER_PATIENCE_MILLIS) {
+        losePeer();
+      }
+      clock.after(1 + waitedMillis / 4, () -> whenAwake(() -> work(from, task)));
+      return;
+    }
+    boolean waitsForFiles =
+        command instanceof Command.Sync sync
+            ? sync.waitMillis() > 0
+            : command instanceof Command.Save
+                || command instanceof Command.Load
+                || command instanceof Command.Finish;
+    if (waitsForFiles) {
+      catchUp();
+    }
+    Report report = worker.handle(command);
+    world.note(name + " " + command.getClass().getSimpleName() + " " + command.epoch());
+    if (report instanceof Report.Failed failed) {
+      // A recovery would hide these.
+      assertThat(failed.trouble()).as(failed.message()).isNotIn(Trouble.FATAL, Trouble.MACHINE);
+    }
+    task.answer().accept(report);
+  }
+
+  /** One thread cannot wait for states, so such a command is put off until they are there. */
+  private boolean wouldWait(Command command) {
+    long expected =
+        command instanceof Command.Settle settle
+            ? settle.expected()
+            : command instanceof Command.Drain drain ? drain.expected() : 0;
+    return expected > 0
+        && worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained drained
+        && drained.received() < expected;
+  }
+
+  /** A connection of the exchange breaks. */
+  void losePeer() {
+    if (peers != null) {
+      peers.alarm().raise(new Fault(Trouble.PEER, "lost a connection"));
+    }
+  }
+
+  @Override
+  public String address() {
+    return name;
+  }
+
+  @Override
+  public Links join(Peers joined) {
+    peers = joined;
+    return new Links() {
+      @Override
+      public void send(int index, Parcel parcel) {
+        var records = new Records(parcel.records().width());
+        records.addAll(parcel.records().data(), 0, parcel.records().size());
+        var copy = new Parcel(parcel.depth(), records, parcel.block());
+        SimWorker to = world.workers.get(joined.addresses().get(index));
+        clock.soon(() -> whenReachable(() -> to.whenReachable(() -> to.receive(joined, copy))));
+      }
+
+      @Override
+      public void flush() {}
+
+      @Override
+      public long sentBytes() {
+        return 0;
+      }
+
+      @Override
+      public void close() {
+        peers = null;
+      }
+    };
+  }
+
+  private void receive(Peers sender, Parcel parcel) {
+    if (peers != null) {
+      peers.deliver(sender.epoch(), parcel);
+    }
+  }
+
+  @Override
+  public void close() {}
+}

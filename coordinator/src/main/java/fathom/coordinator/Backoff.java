@@ -1,0 +1,40 @@
+package fathom.coordinator;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** A wait that doubles with each fault in a row. */
+final class Backoff {
+  private static final long FIRST_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long MOST_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final LongSupplier clockNanos;
+  private long waitNanos = FIRST_NANOS;
+  private long untilNanos;
+  private String cause = "";
+
+  Backoff(LongSupplier clockNanos) {
+    this.clockNanos = clockNanos;
+  }
+
+  void hold(String message) {
+    cause = message;
+    untilNanos = clockNanos.getAsLong() + waitNanos;
+    waitNanos = Math.min(MOST_NANOS, 2 * waitNanos);
+  }
+
+  /** The fault is mended. */
+  void reset() {
+    cause = "";
+    waitNanos = FIRST_NANOS;
+  }
+
+  boolean isWaiting() {
+    return !cause.isEmpty() && clockNanos.getAsLong() - untilNanos < 0;
+  }
+
+  /** The last fault; empty if it is mended. */
+  String cause() {
+    return cause;
+  }
+}

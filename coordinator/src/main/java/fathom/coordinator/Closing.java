@@ -1,0 +1,108 @@
+package fathom.coordinator;
+
+import fathom.coordinator.journal.Journal;
+import fathom.coordinator.journal.Refusal;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The end of a job whose verdict is known: its workers finish, and then its store is tidied. */
+final class Closing {
+  /** A worker that is caught in the spec's code never answers, and changes no verdict. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final Context context;
+  private final Set<String> awaited;
+  private final @Nullable Epoch last;
+  private final Supplier<Result> results;
+  private final Backoff backoff;
+  private final long startNanos;
+  private boolean isHurried;
+  private @Nullable Result result;
+
+  /** Waits for the workers that were sent {@code Finish}. The result includes what they report. */
+  Closing(Context context, List<String> busy, @Nullable Epoch last, Supplier<Result> results) {
+    this.context = context;
+    this.last = last;
+    this.results = results;
+    awaited = new HashSet<>(busy);
+    backoff = new Backoff(context.clockNanos());
+    startNanos = context.clockNanos().getAsLong();
+    proceed();
+  }
+
+  void accept(Event event) {
+    if (event instanceof Event.Reported reported) {
+      if (last != null && reported.report().status().epoch() > last.number()) {
+        last.account(reported.worker(), reported.report());
+        awaited.remove(reported.worker());
+      }
+    } else if (event instanceof Event.Lost lost) {
+      awaited.remove(lost.worker());
+    } else if (event instanceof Event.Stop || event instanceof Event.Cancel) {
+      isHurried = true;
+    }
+    proceed();
+  }
+
+  private void proceed() {
+    boolean waits =
+        !awaited.isEmpty() && context.clockNanos().getAsLong() - startNanos < PATIENCE_NANOS;
+    if (result != null || waits || (backoff.isWaiting() && !isHurried)) {
+      return;
+    }
+    Result reached = results.get();
+    try {
+      tidy(reached, context.journal());
+    } catch (IOException e) {
+      // Only a result that others will look for in the store is worth waiting for.
+      if (records(reached) && !isHurried) {
+        backoff.hold(Saver.describe(context.journal(), e));
+        return;
+      }
+    } catch (Refusal takenOver) {
+      // The store is another coordinator's now, and the verdict is true all the same.
+    }
+    backoff.reset();
+    result = reached;
+  }
+
+  private void tidy(Result reached, Journal journal) throws IOException {
+    if (!journal.ownsStore()) {
+      return;
+    }
+    if (records(reached)) {
+      journal.record(reached);
+    } else if (!leavesCheckpoint(reached.verdict())) {
+      journal.erase();
+    }
+  }
+
+  private boolean records(Result reached) {
+    return context.policy().use() == Policy.Use.RECORD
+        && !leavesCheckpoint(reached.verdict())
+        && !reached.verdict().equals(Verdict.CANCELLED);
+  }
+
+  private boolean leavesCheckpoint(Verdict verdict) {
+    return verdict.equals(Verdict.STOPPED)
+        || verdict.equals(Verdict.FAILED)
+        || (verdict.equals(Verdict.BOUNDED) && context.policy().use() != Policy.Use.SCRATCH);
+  }
+
+  /** Why the result cannot be recorded; empty if nothing is in the way. */
+  String fault() {
+    return backoff.cause();
+  }
+
+  /** Null until all is done. */
+  @Nullable Result result() {
+    return result;
+  }
+}

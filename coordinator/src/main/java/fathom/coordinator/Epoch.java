@@ -1,0 +1,209 @@
+package fathom.coordinator;
+
+import fathom.coordinator.journal.Refusal;
+import fathom.model.Problem;
+import fathom.protocol.Command;
+import fathom.protocol.Job;
+import fathom.protocol.Report;
+import fathom.protocol.Result.Violation;
+import fathom.protocol.ShardMap;
+import fathom.protocol.Trouble;
+import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Site;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A search on one set of workers, from the latest checkpoint to an {@link Exit}. */
+final class Epoch implements Search.Barrier {
+  /** After a fault a checkpoint comes this soon, so that frequent faults cannot starve a job. */
+  private static final long WARY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final Context context;
+  private final long number;
+  private final List<String> workers = new ArrayList<>();
+  private final Map<String, Integer> indexes = new HashMap<>();
+  private final boolean followsFault;
+  private final Search search;
+  private final Saver saver;
+  private Round<?> round = Round.idle();
+  private long roundNanos;
+  private boolean isLoading = true;
+  private boolean yields;
+  private @Nullable Exit exit;
+
+  Epoch(Context context, long number, List<Event.Joined> members, boolean followsFault) {
+    this.context = context;
+    this.number = number;
+    this.followsFault = followsFault;
+    List<String> addresses = new ArrayList<>();
+    for (Event.Joined member : members) {
+      indexes.put(member.worker(), workers.size());
+      workers.add(member.worker());
+      addresses.add(member.address());
+    }
+    Job job = context.journal().job();
+    search =
+        new Search(
+            job,
+            ShardMap.even(job.shards(), addresses),
+            number,
+            context.policy().slice().toMillis(),
+            context.journal().latest(),
+            this);
+    saver = new Saver(context, number, workers.size(), search::cut);
+  }
+
+  /** Returns the first orders. The site is null if the epoch has not been claimed yet. */
+  List<Order> start(@Nullable Site site) {
+    return open(search.load(site));
+  }
+
+  /** Takes a report, and returns the orders that follow from it: none until a round is complete. */
+  List<Order> accept(String worker, Report report) {
+    Integer index = indexes.get(worker);
+    if (index == null || report.status().epoch() != number) {
+      return List.of();
+    }
+    account(worker, report);
+    if (report instanceof Report.Rejected rejected) {
+      leave(new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of()));
+    } else if (report instanceof Report.Stale stale) {
+      leave(new Exit.Outranked(stale.workerEpoch()));
+    } else if (report instanceof Report.Failed failed && !Saver.absorbs(round, failed)) {
+      String who = workers.size() > 1 ? worker + ": " : "";
+      leave(new Exit.Broken(failed.trouble(), who + failed.message()));
+    } else {
+      return step(() -> round.accept(index, report));
+    }
+    return List.of();
+  }
+
+  /** Notes what a worker has used. */
+  void account(String worker, Report report) {
+    Integer index = indexes.get(worker);
+    if (index != null) {
+      search.tally().used(index, report.status().usage());
+    }
+  }
+
+  /** Tries again to save, if the search is held for that. */
+  List<Order> tick() {
+    return step(() -> Objects.<Round<?>>requireNonNullElse(saver.retry(), round));
+  }
+
+  private List<Order> step(Supplier<Round<?>> next) {
+    try {
+      Round<?> opened = next.get();
+      return opened == round ? List.of() : open(opened);
+    } catch (Refusal refusal) {
+      leave(Exit.Decided.failed(refusal.problem()));
+    } catch (IllegalStateException broken) {
+      leave(new Exit.Broken(Trouble.FATAL, "internal error: " + broken.getMessage()));
+    }
+    return List.of();
+  }
+
+  private List<Order> open(Round<?> next) {
+    round = next;
+    roundNanos = context.clockNanos().getAsLong();
+    List<Order> orders = new ArrayList<>();
+    for (Round.Ask ask : next.asks()) {
+      orders.add(new Order(workers.get(ask.worker()), ask.command()));
+    }
+    return orders;
+  }
+
+  /** Asks for a checkpoint at the next barrier, and then for an end to this epoch. */
+  void yieldSoon() {
+    yields = true;
+  }
+
+  @Override
+  public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
+    beginSearching();
+    return yields
+        ? saver.saveNow(() -> leave(new Exit.Yielded()))
+        : saver.pass(isBetweenLevels, goOn);
+  }
+
+  @Override
+  public Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn) {
+    if (!isWhole) {
+      return leave(new Exit.Broken(Trouble.DAMAGE, "the checkpoint's counts do not add up"));
+    }
+    beginSearching();
+    return goOn.get();
+  }
+
+  private void beginSearching() {
+    if (isLoading) {
+      isLoading = false;
+      context.journal().recovered();
+      saver.start(followsFault ? WARY_NANOS : Long.MAX_VALUE);
+    }
+  }
+
+  @Override
+  public Round<?> conclude(Verdict verdict, List<Violation> violations) {
+    Problem problem = violations.isEmpty() ? null : violations.get(0).trace().problem();
+    var decided = new Exit.Decided(verdict, problem, violations);
+    boolean canGoDeeper =
+        verdict.equals(Verdict.BOUNDED) && context.policy().use() != Policy.Use.SCRATCH;
+    return canGoDeeper ? saver.saveNow(() -> leave(decided)) : leave(decided);
+  }
+
+  private Round<?> leave(Exit how) {
+    exit = how;
+    return Round.idle();
+  }
+
+  /** How it has ended; null while it goes on. */
+  @Nullable Exit exit() {
+    return exit;
+  }
+
+  long number() {
+    return number;
+  }
+
+  List<String> workers() {
+    return workers;
+  }
+
+  Search search() {
+    return search;
+  }
+
+  Saver saver() {
+    return saver;
+  }
+
+  /** Whether it has done nothing yet that a checkpoint could keep. */
+  boolean isLoading() {
+    return isLoading;
+  }
+
+  boolean isSaving() {
+    return Saver.isAtWork(round);
+  }
+
+  /** When the last barrier was. */
+  long roundNanos() {
+    return roundNanos;
+  }
+
+  /** Whether the open round runs the spec, and so may never end. */
+  boolean runsSpec() {
+    return !(round.asks().isEmpty()
+        || isSaving()
+        || round.asksFor(Command.Settle.class)
+        || round.asksFor(Command.Drain.class)
+        || round.asksFor(Command.Restore.class));
+  }
+}

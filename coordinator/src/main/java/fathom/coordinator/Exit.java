@@ -1,0 +1,32 @@
+package fathom.coordinator;
+
+import fathom.model.Problem;
+import fathom.protocol.Result.Violation;
+import fathom.protocol.Trouble;
+import fathom.protocol.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How an {@link Epoch} ends. */
+sealed interface Exit {
+  /** The job has its verdict. */
+  record Decided(Verdict verdict, @Nullable Problem problem, List<Violation> violations)
+      implements Exit {
+    static Decided as(Verdict verdict) {
+      return new Decided(verdict, null, List.of());
+    }
+
+    static Decided failed(Problem problem) {
+      return new Decided(Verdict.FAILED, problem, List.of());
+    }
+  }
+
+  /** It was asked to make way, and all of its work is in a checkpoint. */
+  record Yielded() implements Exit {}
+
+  /** Its work since the last checkpoint is lost. */
+  record Broken(Trouble trouble, String message) implements Exit {}
+
+  /** A worker has been in a later epoch. */
+  record Outranked(long epoch) implements Exit {}
+}

@@ -1,0 +1,385 @@
+package fathom.coordinator;
+
+import fathom.coordinator.Standing.Phase;
+import fathom.coordinator.journal.Journal;
+import fathom.coordinator.journal.Refusal;
+import fathom.model.Problem;
+import fathom.protocol.Command;
+import fathom.protocol.Recovery;
+import fathom.protocol.Result;
+import fathom.protocol.Trouble;
+import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Site;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's life as a state machine: events go in and orders come out. The clock and the store are
+ * passed in, and it starts no thread. It runs one {@link Epoch} after another.
+ *
+ * <pre>
+ * state       when                                          next
+ * between     a tick finds enough workers                   claim an epoch, from the last checkpoint
+ * an epoch    the search has a verdict                      closing
+ *             a worker joins or leaves                      checkpoint, between
+ *             stop, or the time is up                       checkpoint, closing
+ *             a worker is lost or fails                     between; closing if that keeps happening
+ *             a disk is full, or a peer out of reach        between, after a wait
+ *             the checkpoint is damaged                     between, without that checkpoint
+ * any         cancel; or stop, with nothing to save         closing
+ *             another coordinator has claimed an epoch      closing, as failed
+ * closing     the workers are free, and the store is tidy   the end
+ * </pre>
+ */
+public final class Lifecycle {
+  /** How long a job that has begun waits for lost workers' replacements. */
+  private static final long GATHER_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** Workers often join together, and one resizing should do for them all. */
+  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** How long a stop waits for the spec's code to reach a barrier. */
+  private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+  private final Context context;
+  private final Policy policy;
+  private final Journal journal;
+  private final LongSupplier clockNanos;
+  private final Roster roster = new Roster();
+  private final Strikes strikes = new Strikes();
+  private final Backoff backoff;
+  private final List<Order> orders = new ArrayList<>();
+  private long leastEpoch;
+
+  /** The epoch that runs; null between two. */
+  private @Nullable Epoch epoch;
+
+  /** The latest epoch, whether it runs or not. */
+  private @Nullable Epoch last;
+
+  private @Nullable Closing closing;
+
+  /** Why the next epoch is a recovery; null if it is the job's first. */
+  private @Nullable String cause;
+
+  private boolean hasStruck;
+  private boolean followsFault;
+  private boolean stops;
+  private long startNanos;
+  private long joinedNanos;
+  private long gatherNanos;
+
+  /**
+   * Makes a job that has no workers yet.
+   *
+   * @param leastEpoch above every epoch that the team's workers have had for other jobs
+   */
+  public Lifecycle(Policy policy, Journal journal, long leastEpoch, LongSupplier clockNanos) {
+    this.policy = policy;
+    this.journal = journal;
+    this.leastEpoch = leastEpoch;
+    this.clockNanos = clockNanos;
+    context = new Context(policy, journal, clockNanos);
+    backoff = new Backoff(clockNanos);
+    gatherNanos = clockNanos.getAsLong();
+  }
+
+  /** Takes an event, and returns the orders that follow from it. */
+  public List<Order> accept(Event event) {
+    orders.clear();
+    if (closing != null) {
+      closing.accept(event);
+      if (event instanceof Event.Leaving leaving) {
+        release(leaving.worker());
+      }
+    } else {
+      react(event);
+      if (epoch != null) {
+        steer(epoch);
+      } else if (closing == null && event instanceof Event.Tick) {
+        begin();
+      }
+    }
+    return List.copyOf(orders);
+  }
+
+  private void react(Event event) {
+    if (event instanceof Event.Reported reported) {
+      if (epoch != null) {
+        orders.addAll(epoch.accept(reported.worker(), reported.report()));
+      }
+    } else if (event instanceof Event.Joined joined) {
+      roster.add(joined);
+      joinedNanos = clockNanos.getAsLong();
+    } else if (event instanceof Event.Leaving leaving) {
+      roster.markLeaving(leaving.worker());
+      if (epoch == null || !epoch.workers().contains(leaving.worker())) {
+        release(leaving.worker());
+      }
+    } else if (event instanceof Event.Lost lost) {
+      lose(lost);
+    } else if (event instanceof Event.Cancel) {
+      close(Exit.Decided.as(Verdict.CANCELLED));
+    } else if (event instanceof Event.Stop) {
+      stops = true;
+      if (epoch == null || epoch.isLoading()) {
+        close(Exit.Decided.as(Verdict.STOPPED));
+      }
+    } else if (epoch != null) {
+      orders.addAll(epoch.tick());
+    }
+  }
+
+  private void lose(Event.Lost lost) {
+    if (!roster.remove(lost.worker()) || last == null || !last.workers().contains(lost.worker())) {
+      return;
+    }
+    // Its peers may have noticed first, and the epoch may be over for that reason.
+    if (epoch != null || followsFault) {
+      retire(lost.message(), true);
+      backoff.reset();
+      strike(Strikes.DEATH, lost.message());
+    }
+  }
+
+  /** Acts on how the epoch has ended, or on what should end it. */
+  private void steer(Epoch running) {
+    Exit exit = running.exit();
+    if (exit instanceof Exit.Decided decided) {
+      close(decided);
+    } else if (exit instanceof Exit.Broken broken) {
+      recover(broken);
+    } else if (exit instanceof Exit.Outranked outranked) {
+      // If that is another coordinator's doing, the next claim fails.
+      leastEpoch = Math.max(leastEpoch, outranked.epoch() + 1);
+      retire(running.isLoading() ? cause : "a worker was in a later epoch", followsFault);
+    } else if (exit != null || (running.isLoading() && roster.hasLeavers())) {
+      retire(running.isLoading() ? cause : "the workers have changed", false);
+    } else if (mustStop()) {
+      running.yieldSoon();
+      if (isStuck() || running.saver().isHeld()) {
+        close(Exit.Decided.as(Verdict.STOPPED));
+      }
+    } else if (roster.hasLeavers() || hasRecruits(running)) {
+      running.yieldSoon();
+    }
+  }
+
+  private boolean hasRecruits(Epoch running) {
+    return Math.min(roster.size(), journal.job().shards()) > running.workers().size()
+        && clockNanos.getAsLong() - joinedNanos >= QUIET_NANOS;
+  }
+
+  private void recover(Exit.Broken broken) {
+    retire(broken.message(), true);
+    switch (broken.trouble()) {
+      case PEER, DISK, STORE -> backoff.hold(broken.message());
+      case DAMAGE -> journal.distrustLatest();
+      case MACHINE -> strike(Strikes.MACHINE, broken.message());
+      case FATAL -> strike(Strikes.FATAL, broken.message());
+    }
+    // A run that is too short for a checkpoint is not worth doing twice.
+    if (broken.trouble() == Trouble.FATAL && journal.latest() == null && closing == null) {
+      close(Exit.Decided.failed(new Problem(broken.message(), null, List.of())));
+    }
+  }
+
+  private void strike(int weight, String message) {
+    boolean isOut = !hasStruck && strikes.add(weight, tally().depth(), journal.latest());
+    hasStruck = true;
+    if (isOut) {
+      String why = "The job failed " + strikes.faults() + " times in a row, and got no further.";
+      close(Exit.Decided.failed(new Problem(message, null, List.of(why))));
+    }
+  }
+
+  /** Ends the running epoch, if there is one. Its workers drop what they hold. */
+  private void retire(@Nullable String why, boolean isFault) {
+    Epoch ended = epoch;
+    epoch = null;
+    if (ended != null) {
+      ended.workers().forEach(this::release);
+      // Workers that left in good order have no replacements to wait for.
+      gatherNanos = clockNanos.getAsLong() - (isFault ? 0 : GATHER_NANOS);
+    }
+    cause = why;
+    followsFault = isFault;
+  }
+
+  private void release(String worker) {
+    if (roster.contains(worker)) {
+      orders.add(new Order(worker, new Command.Finish(epoch())));
+    }
+    if (roster.isLeaving(worker)) {
+      roster.remove(worker);
+    }
+  }
+
+  /** Starts the next epoch, if the time for that has come. */
+  private void begin() {
+    if (mustStop()) {
+      close(Exit.Decided.as(Verdict.STOPPED));
+      return;
+    }
+    if (backoff.isWaiting()) {
+      return;
+    }
+    try {
+      if (policy.use().resumes() && !journal.ownsStore()) {
+        takeUpStore();
+      }
+      if (closing == null && hasEnoughWorkers()) {
+        startEpoch();
+      }
+    } catch (IOException e) {
+      backoff.hold(Saver.describe(journal, e));
+    } catch (Refusal refusal) {
+      close(Exit.Decided.failed(refusal.problem()));
+    }
+  }
+
+  /** Reads the store at first, and again just before the first claim, since it may have changed. */
+  private void takeUpStore() throws IOException {
+    if (journal.isOpen() && !hasEnoughWorkers()) {
+      return;
+    }
+    Result recorded = journal.open().result();
+    cause = journal.resumption();
+    if (recorded != null) {
+      closing = new Closing(context, List.of(), null, () -> recorded);
+    }
+  }
+
+  private boolean hasEnoughWorkers() {
+    boolean makesDo = cause != null && clockNanos.getAsLong() - gatherNanos >= GATHER_NANOS;
+    return roster.size() >= (makesDo ? 1 : policy.minWorkers());
+  }
+
+  private void startEpoch() throws IOException {
+    long number = journal.nextEpoch(leastEpoch);
+    if (cause != null) {
+      journal.recovers(new Recovery(checkpointDepth(), cause));
+    }
+    // A short run never touches an empty store: its first checkpoint makes the claim.
+    Site site = policy.use().resumes() || journal.ownsStore() ? journal.claim() : null;
+    if (last == null) {
+      startNanos = clockNanos.getAsLong();
+    }
+    var next = new Epoch(context, number, roster.first(journal.job().shards()), followsFault);
+    epoch = next;
+    last = next;
+    hasStruck = false;
+    orders.addAll(next.start(site));
+  }
+
+  private void close(Exit.Decided decided) {
+    Epoch ended = epoch;
+    epoch = null;
+    List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
+    busy.removeIf(worker -> !roster.contains(worker));
+    busy.forEach(this::release);
+    closing = new Closing(context, busy, last, () -> resultOf(decided));
+  }
+
+  private boolean mustStop() {
+    Duration maxTime = policy.maxTime();
+    return stops
+        || (maxTime != null
+            && last != null
+            && clockNanos.getAsLong() - startNanos >= maxTime.toNanos());
+  }
+
+  /** Whether the spec's code has kept the workers from a barrier for longer than a stop waits. */
+  public boolean isStuck() {
+    return epoch != null
+        && epoch.runsSpec()
+        && clockNanos.getAsLong() - epoch.roundNanos() >= STOP_NANOS;
+  }
+
+  /** Whether the job should have stopped, and {@link #isStuck}. */
+  public boolean isOverdue() {
+    return mustStop() && isStuck();
+  }
+
+  /** Whether a tick would start an epoch at once. */
+  public boolean isReady() {
+    return epoch == null && closing == null && !backoff.isWaiting() && hasEnoughWorkers();
+  }
+
+  /** The highest epoch that an order of this job has had, or will have before the next claim. */
+  public long epoch() {
+    return last == null ? leastEpoch : last.number() + 1;
+  }
+
+  /** The job's result; null until it has ended. */
+  public @Nullable Result result() {
+    return closing == null ? null : closing.result();
+  }
+
+  public Standing standing() {
+    Result ended = result();
+    return new Standing(
+        phase(),
+        note(),
+        tally().progress(last == null ? 0 : last.roundNanos() - startNanos),
+        ended != null ? ended : resultOf(Exit.Decided.as(Verdict.STOPPED)),
+        last == null ? List.of() : List.copyOf(last.workers()),
+        checkpointDepth());
+  }
+
+  private Phase phase() {
+    if (closing != null) {
+      return result() != null ? Phase.ENDED : closing.fault().isEmpty() ? Phase.SAVING : Phase.HELD;
+    } else if (epoch == null) {
+      return backoff.isWaiting() ? Phase.HELD : Phase.WAITING;
+    } else if (!epoch.saver().fault().isEmpty()) {
+      return Phase.HELD;
+    }
+    return epoch.isLoading() ? Phase.LOADING : epoch.isSaving() ? Phase.SAVING : Phase.SEARCHING;
+  }
+
+  private String note() {
+    if (closing != null) {
+      return closing.fault();
+    } else if (epoch != null) {
+      return epoch.isLoading() && cause != null ? cause : epoch.saver().fault();
+    } else if (backoff.isWaiting()) {
+      return backoff.cause();
+    }
+    int wanted = cause == null || roster.size() > 0 ? policy.minWorkers() : 1;
+    return hasEnoughWorkers() ? "" : roster.size() + " of " + wanted + " workers have joined";
+  }
+
+  private int checkpointDepth() {
+    Checkpoint latest = journal.latest();
+    return latest == null ? 0 : latest.counts().depth();
+  }
+
+  private Tally tally() {
+    Checkpoint latest = journal.latest();
+    return last != null
+        ? last.search().tally()
+        : new Tally(0, latest == null ? Counts.NONE : latest.counts());
+  }
+
+  private Result resultOf(Exit.Decided decided) {
+    Tally tally = tally();
+    return new Result(
+        decided.verdict(),
+        decided.problem(),
+        decided.violations(),
+        tally.levels(),
+        tally.generated(),
+        last == null ? null : last.search().description(),
+        tally.shares(),
+        journal.recoveries(),
+        tally.coverage());
+  }
+}

@@ -1,0 +1,36 @@
+package fathom.coordinator;
+
+import fathom.protocol.Progress;
+import fathom.protocol.Result;
+import java.util.List;
+
+/**
+ * A job as others see it at one moment.
+ *
+ * @param note what it waits for, or why it is held or recovers; empty if there is nothing to tell
+ * @param soFar the counts and the recoveries; its verdict means nothing until the job has ended
+ * @param workers the names of those that hold its shards, in the order of {@link Result#workers}
+ * @param checkpointDepth the depth of the checkpoint that it would go back to; 0 if there is none
+ */
+public record Standing(
+    Phase phase,
+    String note,
+    Progress progress,
+    Result soFar,
+    List<String> workers,
+    int checkpointDepth) {
+
+  /** What a job is doing. */
+  public enum Phase {
+    /** It has too few workers. */
+    WAITING,
+    /** Its workers compile the model, and read the checkpoint if there is one. */
+    LOADING,
+    SEARCHING,
+    /** Its workers write a checkpoint. */
+    SAVING,
+    /** A disk, the store or the network has a fault. It tries again now and then. */
+    HELD,
+    ENDED
+  }
+}

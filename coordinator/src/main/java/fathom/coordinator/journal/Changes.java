@@ -1,0 +1,80 @@
+package fathom.coordinator.journal;
+
+import fathom.model.Requests;
+import fathom.model.Sources;
+import fathom.protocol.Job;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a job differs from the one that a checkpoint was taken of. */
+final class Changes {
+  private static final int MOST_SHOWN_CHARS = 100;
+  private static final String BYTE_ORDER_MARK = "\ufeff";
+
+  private final List<String> lines = new ArrayList<>();
+
+  private Changes() {}
+
+  /** A line for each difference that could change a count or the verdict. */
+  static List<String> between(Job saved, Job now) {
+    var changes = new Changes();
+    Sources before = saved.sources();
+    Sources after = now.sources();
+    changes.value("The spec", before.root(), after.root());
+    var modules = new TreeSet<>(before.modules().keySet());
+    modules.addAll(after.modules().keySet());
+    for (String name : modules) {
+      changes.text(name + ".tla", before.modules().get(name), after.modules().get(name));
+    }
+    changes.text(after.configName(), before.config(), after.config());
+    changes.value("--const", listed(before.constants()), listed(after.constants()));
+    changes.value("--invariant", listed(before.invariants()), listed(after.invariants()));
+    Requests asked = before.requests();
+    Requests asks = after.requests();
+    changes.value("--reach", listed(asked.goals()), listed(asks.goals()));
+    changes.value("What to draw", "" + asked.projection(), "" + asks.projection());
+    changes.value("Allowing deadlock", asked.allowsDeadlock(), asks.allowsDeadlock());
+    changes.value("--seed", saved.seed(), now.seed());
+    return changes.lines;
+  }
+
+  private static String listed(List<String> options) {
+    return options.isEmpty() ? "not given" : String.join(", ", options);
+  }
+
+  private void value(String name, Object before, Object after) {
+    if (!before.equals(after)) {
+      lines.add(name + " was " + before + ", and is now " + after + ".");
+    }
+  }
+
+  private void text(String file, @Nullable String before, @Nullable String after) {
+    if (before == null || after == null) {
+      lines.add(file + (before == null ? " is new." : " is no longer used."));
+      return;
+    }
+    List<String> old = linesOf(before);
+    List<String> fresh = linesOf(after);
+    for (int i = 0; i < Math.max(old.size(), fresh.size()); i++) {
+      if (i >= old.size() || i >= fresh.size() || !old.get(i).equals(fresh.get(i))) {
+        lines.add(file + " differs first at line " + (i + 1) + ":");
+        lines.add("  was: " + shown(old, i));
+        lines.add("  now: " + shown(fresh, i));
+        return;
+      }
+    }
+  }
+
+  /** Leaves out what an editor or a checkout changes unasked: the mark, and the ends of lines. */
+  private static List<String> linesOf(String text) {
+    String plain = text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+    return plain.stripTrailing().lines().map(String::stripTrailing).toList();
+  }
+
+  private static String shown(List<String> text, int index) {
+    String line = index < text.size() ? text.get(index) : "(the end of the file)";
+    return line.length() <= MOST_SHOWN_CHARS ? line : line.substring(0, MOST_SHOWN_CHARS) + "...";
+  }
+}

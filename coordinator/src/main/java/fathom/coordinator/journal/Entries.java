@@ -1,0 +1,61 @@
+package fathom.coordinator.journal;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An entry as a file: JSON in gzip, whose checksum covers all of the text. */
+final class Entries {
+  // A module's text, or a value in a trace, may be longer than Jackson's usual limit.
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                  .build())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .build();
+
+  private Entries() {}
+
+  /** What is read first, since the rest may have another shape. */
+  private record Header(int format) {}
+
+  static byte[] encode(Entry entry) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    MAPPER.writeValue(new GZIPOutputStream(bytes), entry);
+    return bytes.toByteArray();
+  }
+
+  /**
+   * Returns null if the file is damaged.
+   *
+   * @throws Refusal if it is whole, but not in a format that this version reads
+   */
+  static @Nullable Entry decode(byte[] file, String name) {
+    byte[] json;
+    try (var in = new GZIPInputStream(new ByteArrayInputStream(file))) {
+      json = in.readAllBytes();
+    } catch (IOException damaged) {
+      return null;
+    }
+    try {
+      int format = MAPPER.readValue(json, Header.class).format();
+      if (format != Entry.FORMAT) {
+        throw new Refusal(
+            "%s has format %d, and this version of Fathom reads format %d"
+                .formatted(name, format, Entry.FORMAT));
+      }
+      return MAPPER.readValue(json, Entry.class);
+    } catch (IOException e) {
+      throw new Refusal(name + " is not an entry of Fathom's checkpoint log");
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package fathom.coordinator.journal;
+
+import fathom.protocol.Job;
+import fathom.protocol.Recovery;
+import fathom.protocol.Result;
+import fathom.protocol.checkpoint.Checkpoint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of the log. It commits a checkpoint, records the result, or else claims its epoch. Each
+ * holds the job, so that no other entry is needed to go on from it.
+ *
+ * @param writer tells one coordinator's entries from another's
+ */
+record Entry(
+    int format,
+    String writer,
+    long epoch,
+    Job job,
+    List<Recovery> recoveries,
+    @Nullable Checkpoint checkpoint,
+    @Nullable Result result) {
+  /** Raised when an older version would misread an entry or a file that it names. */
+  static final int FORMAT = 1;
+}

@@ -1,0 +1,277 @@
+package fathom.coordinator.journal;
+
+import fathom.protocol.Job;
+import fathom.protocol.Recovery;
+import fathom.protocol.Result;
+import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Site;
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One coordinator's hold on a job's store. Every call that throws an {@link IOException} can be
+ * made again. Once another coordinator has claimed an epoch, every write is a {@link Refusal}.
+ */
+public final class Journal {
+  /** The last checkpoint, and one in case that is damaged. */
+  private static final int KEPT_CHECKPOINTS = 2;
+
+  private static final Pattern DATA_FILE = Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.\\w+");
+
+  private final Store store;
+  private final Supplier<String> writers;
+  private final List<Recovery> recoveries = new ArrayList<>();
+  private NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
+  private Job job;
+  private History history = new History();
+  private @Nullable Log log;
+  private String writer = "";
+  private long epoch;
+  private long claimNumber;
+  private boolean isClaimed;
+  private boolean isOpen;
+  private boolean isRecovering;
+
+  /**
+   * Makes the journal of an empty store, unless {@link #open} follows.
+   *
+   * @param writers gives a name that no other coordinator has
+   */
+  public Journal(Store store, Job job, Supplier<String> writers) {
+    this.store = store;
+    this.job = job;
+    this.writers = writers;
+  }
+
+  /**
+   * Reads a job's log, and changes nothing.
+   *
+   * @throws Refusal if it is in another format
+   */
+  public static History read(Store store) throws IOException {
+    return History.read(store);
+  }
+
+  /**
+   * Makes a store ready for a job that starts afresh, by removing the claims of one that never
+   * reached a checkpoint.
+   *
+   * @return false, with nothing changed, if the store holds work
+   */
+  public static boolean makeRoom(Store store) throws IOException {
+    History found = History.read(store);
+    if (!found.holdsWork()) {
+      new Log(store, "", found.lastNumber()).keepOnly(Set.of());
+      store.delete(store.list(Site.DATA).stream().filter(name -> epochOf(name) > 0).toList());
+    }
+    return !found.holdsWork();
+  }
+
+  /**
+   * Takes up what the store holds. The job keeps the number of shards that it began with.
+   *
+   * @throws Refusal if that is not of this job
+   */
+  public History open() throws IOException {
+    History found = History.read(store);
+    Job saved = found.job();
+    if (saved != null && found.holdsWork()) {
+      requireSame(saved, found);
+      job = job.withShards(saved.shards());
+    }
+    epoch = Math.max(epoch, found.lastEpoch());
+    // The entry that claimed a file's epoch may be damaged.
+    for (String name : store.list(Site.DATA)) {
+      epoch = Math.max(epoch, epochOf(name));
+    }
+    history = found;
+    log = null;
+    checkpoints = found.checkpoints();
+    isOpen = true;
+    isRecovering = false;
+    recoveries.clear();
+    recoveries.addAll(found.recoveries());
+    return found;
+  }
+
+  private void requireSame(Job saved, History found) {
+    List<String> changes = Changes.between(saved, job);
+    if (!changes.isEmpty()) {
+      throw new Refusal(
+          "the checkpoint in " + store.location() + " is of another spec or config", changes);
+    }
+    if (found.checkpoints().isEmpty()) {
+      return;
+    }
+    Counts counts = found.checkpoints().lastEntry().getValue().counts();
+    boolean isBegun = counts.remaining() < counts.levels().get(counts.depth() - 1);
+    int least = counts.depth() + (isBegun ? 1 : 0);
+    if (job.maxDepth() < least) {
+      throw new Refusal(
+          "the checkpoint in %s is past that depth: --max-depth must be at least %d"
+              .formatted(store.location(), least));
+    }
+  }
+
+  /** Why the job goes on from what {@link #open} found; null if it found nothing. */
+  public @Nullable String resumption() {
+    if (!history.damaged().isEmpty()) {
+      return String.join(", ", history.damaged()) + " in " + store.location() + " is damaged";
+    }
+    return history.lastNumber() == 0 ? null : "the run was resumed";
+  }
+
+  public boolean isOpen() {
+    return isOpen;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public String location() {
+    return store.location();
+  }
+
+  /** The checkpoint to go back to; null if there is none. */
+  public @Nullable Checkpoint latest() {
+    return checkpoints.isEmpty() ? null : checkpoints.lastEntry().getValue();
+  }
+
+  /** Gives the latest checkpoint up as damaged, so that the one before it is used. */
+  public void distrustLatest() {
+    checkpoints.pollLastEntry();
+  }
+
+  public List<Recovery> recoveries() {
+    return List.copyOf(recoveries);
+  }
+
+  /** Notes a recovery that begins. It takes the place of one that never got the job going. */
+  public void recovers(Recovery recovery) {
+    if (isRecovering) {
+      recoveries.remove(recoveries.size() - 1);
+    }
+    recoveries.add(recovery);
+    isRecovering = true;
+  }
+
+  /** Notes that the job is going again. */
+  public void recovered() {
+    isRecovering = false;
+  }
+
+  /**
+   * Begins an epoch above all earlier ones, without a write. The number after an epoch is left
+   * free, for the commands that end it.
+   */
+  public long nextEpoch(long least) {
+    epoch = Math.max(least, epoch == 0 ? 1 : epoch + 2);
+    isClaimed = false;
+    return epoch;
+  }
+
+  /** Whether this coordinator has ever claimed an epoch. */
+  public boolean ownsStore() {
+    return claimNumber > 0;
+  }
+
+  /** Claims the epoch unless that is done, and says where its workers write. */
+  public Site claim() throws IOException {
+    if (!isClaimed) {
+      if (ownsStore() || !isOpen) {
+        append(entry(null, null));
+      } else if (!log().append(entry(null, null))) {
+        // The coordinator before this one has written since, so the log must be read again.
+        throw new IOException("another coordinator has just written to it");
+      }
+      claimNumber = log().last();
+      isClaimed = true;
+    }
+    return new Site(store.location(), Log.nameOf(claimNumber));
+  }
+
+  /** Makes a checkpoint, whose files are durable, the latest, and removes what is too old. */
+  public void commit(Checkpoint checkpoint) throws IOException {
+    append(entry(checkpoint, null));
+    checkpoints.put(log().last(), checkpoint);
+    while (checkpoints.size() > KEPT_CHECKPOINTS) {
+      checkpoints.pollFirstEntry();
+    }
+    Set<Long> kept = new HashSet<>(checkpoints.keySet());
+    kept.add(claimNumber);
+    try {
+      sweep(kept);
+    } catch (IOException leftOver) {
+      // The next commit removes it, or holds the job if the store is still at fault.
+    }
+  }
+
+  /** Records the final result, and removes every checkpoint. */
+  public void record(Result result) throws IOException {
+    append(entry(null, result));
+    checkpoints.clear();
+    sweep(Set.of(log().last()));
+  }
+
+  /** Removes all that this job has written. */
+  public void erase() throws IOException {
+    // Only the owner can append, and only the owner may delete.
+    append(entry(null, null));
+    checkpoints.clear();
+    sweep(Set.of());
+  }
+
+  /** Entries go before the files that they name. Files of a later epoch are another's. */
+  private void sweep(Set<Long> keptEntries) throws IOException {
+    log().keepOnly(keptEntries);
+    Set<String> live = new HashSet<>();
+    checkpoints.values().forEach(checkpoint -> live.addAll(checkpoint.sections().files()));
+    store.delete(
+        store.list(Site.DATA).stream()
+            .filter(name -> !live.contains(name) && epochOf(name) > 0 && epochOf(name) <= epoch)
+            .toList());
+  }
+
+  /** The epoch that wrote a file; 0 if it is not one of Fathom's. */
+  private static long epochOf(String name) {
+    Matcher parts = DATA_FILE.matcher(name);
+    return parts.matches() ? Long.parseLong(parts.group(1)) : 0;
+  }
+
+  private void append(Entry entry) throws IOException {
+    if (!log().append(entry)) {
+      throw new Refusal("another coordinator has taken over the job in " + store.location());
+    }
+  }
+
+  private Entry entry(@Nullable Checkpoint checkpoint, @Nullable Result result) {
+    return new Entry(
+        Entry.FORMAT, writer(), epoch, job, List.copyOf(recoveries), checkpoint, result);
+  }
+
+  private Log log() {
+    if (log == null) {
+      log = new Log(store, writer(), history.lastNumber());
+    }
+    return log;
+  }
+
+  private String writer() {
+    if (writer.isEmpty()) {
+      writer = writers.get();
+    }
+    return writer;
+  }
+}

@@ -1,0 +1,95 @@
+package fathom.coordinator.journal;
+
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Numbered entries, each written by create-if-absent. A writer only ever tries the number after the
+ * last that it knows, so once another has written there, it can write no more.
+ */
+final class Log {
+  private static final String FOLDER = "log";
+  private static final Pattern NAME = Pattern.compile("log/(\\d{12})\\.json\\.gz(.+\\.draft)?");
+
+  private final Store store;
+  private final String writer;
+  private long last;
+
+  Log(Store store, String writer, long last) {
+    this.store = store;
+    this.writer = writer;
+    this.last = last;
+  }
+
+  static String nameOf(long number) {
+    return String.format(Locale.ROOT, "%s/%012d.json.gz", FOLDER, number);
+  }
+
+  /** The numbers of the entries, in order. */
+  static List<Long> numbers(Store store) throws IOException {
+    List<Long> numbers = new ArrayList<>();
+    for (String name : store.list(FOLDER)) {
+      Matcher parts = NAME.matcher(name);
+      if (parts.matches() && parts.group(2) == null) {
+        numbers.add(Long.parseLong(parts.group(1)));
+      }
+    }
+    return numbers;
+  }
+
+  /** Adds an entry, and says whether it did. It does not if another writer has been here. */
+  boolean append(Entry entry) throws IOException {
+    if (!isOwn(false)) {
+      return false;
+    }
+    long number = last + 1;
+    boolean isCreated = store.create(nameOf(number), Entries.encode(entry));
+    // The number may have been free only because a newer writer has removed its old entries. Or it
+    // may have been taken by this very write, if the store's client sent it twice.
+    return isOwn(isCreated) && last == number && (isCreated || append(entry));
+  }
+
+  /** Whether the log ends with this writer's entry, even if that write had seemed to fail. */
+  private boolean isOwn(boolean hasCreatedNext) throws IOException {
+    List<Long> numbers = numbers(store);
+    long end = numbers.isEmpty() ? 0 : numbers.get(numbers.size() - 1);
+    if (end > last + 1 || (end > last && !hasCreatedNext && !hasWritten(end))) {
+      return false;
+    }
+    if (last > 0 && !numbers.contains(last)) {
+      throw new IOException(nameOf(last) + " is no longer there");
+    }
+    last = end;
+    return true;
+  }
+
+  private boolean hasWritten(long number) throws IOException {
+    Entry entry = Entries.decode(store.read(nameOf(number)), nameOf(number));
+    return entry != null && entry.writer().equals(writer);
+  }
+
+  long last() {
+    return last;
+  }
+
+  /** Deletes the entries up to this writer's last, but for the given ones. */
+  void keepOnly(Set<Long> kept) throws IOException {
+    List<String> old = new ArrayList<>();
+    for (String name : store.list(FOLDER)) {
+      Matcher parts = NAME.matcher(name);
+      if (parts.matches()) {
+        long number = Long.parseLong(parts.group(1));
+        if (number <= last && (parts.group(2) != null || !kept.contains(number))) {
+          old.add(name);
+        }
+      }
+    }
+    store.delete(old);
+  }
+}

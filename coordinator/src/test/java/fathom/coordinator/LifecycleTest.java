@@ -1,0 +1,201 @@
+package fathom.coordinator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.coordinator.Standing.Phase;
+import fathom.coordinator.journal.Journal;
+import fathom.model.Coverage;
+import fathom.model.Model;
+import fathom.model.Sources;
+import fathom.protocol.Command;
+import fathom.protocol.Job;
+import fathom.protocol.Progress;
+import fathom.protocol.Recovery;
+import fathom.protocol.Report;
+import fathom.protocol.Status;
+import fathom.protocol.Trouble;
+import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.store.Store;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How a job meets workers that misbehave, which real ones cannot be made to do. */
+class LifecycleTest {
+  private static final long EPOCH = 5;
+  private static final Status STATUS = Status.of(EPOCH);
+
+  @TempDir Path dir;
+  private long nowNanos = 100;
+  private Lifecycle job;
+
+  /** Leaves two workers to settle the initial states: 3 went to the first and 4 to the second. */
+  @BeforeEach
+  void seed() {
+    var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
+    var journal =
+        new Journal(Store.at(dir.toString()), new Job(sources, 0, true, 4, 99), () -> "me");
+    var policy = new Policy(Duration.ofMinutes(5), Duration.ofHours(1), 2, Policy.Use.FRESH);
+    job = new Lifecycle(policy, journal, EPOCH, () -> nowNanos);
+    job.accept(new Event.Joined("a", "a:1"));
+    assertThat(job.accept(new Event.Tick())).isEmpty();
+    assertThat(job.standing().note()).isEqualTo("1 of 2 workers have joined");
+    job.accept(new Event.Joined("b", "b:2"));
+    assertThat(job.accept(new Event.Tick())).hasSize(2);
+
+    List<String> none = List.of();
+    var loaded =
+        new Report.Loaded(STATUS, new Model.Description(none, none, none, none, none, true, none));
+    both(loaded, loaded);
+    report("a", new Report.Done(STATUS));
+    assertThat(report("a", expanded(3, 4, 0)))
+        .containsExactly(
+            new Order("a", new Command.Settle(EPOCH, 1, 3)),
+            new Order("b", new Command.Settle(EPOCH, 1, 4)));
+  }
+
+  @Test
+  void aStateLostBeforeSettlingFailsTheRun() {
+    both(new Report.Settled(STATUS, 3, 3), new Report.Settled(STATUS, 3, 3));
+    assertFailed("worker 2 was sent 4 states but received 3");
+  }
+
+  @Test
+  void aStateLostInASliceFailsTheRun() {
+    settle();
+    assertThat(both(expanded(1, 2, 1), expanded(10, 20, 0)))
+        .containsExactly(
+            new Order("a", new Command.Drain(EPOCH, 11)),
+            new Order("b", new Command.Drain(EPOCH, 22)));
+    both(new Report.Drained(STATUS, 10), new Report.Drained(STATUS, 22));
+    assertFailed("worker 1 was sent 11 states but received 10");
+  }
+
+  @Test
+  void aReportOfAnOlderEpochIsIgnored() {
+    report("a", new Report.Settled(STATUS, 3, 3));
+    assertThat(report("b", new Report.Settled(Status.of(EPOCH - 1), 4, 1))).isEmpty();
+    assertThat(report("b", new Report.Settled(STATUS, 4, 4))).hasSize(2);
+    assertThat(job.standing().progress().distinct()).isEqualTo(7);
+  }
+
+  @Test
+  void aSecondReportFailsTheRun() {
+    report("a", new Report.Settled(STATUS, 3, 3));
+    report("a", new Report.Settled(STATUS, 3, 3));
+    assertFailed("worker 1 sent an unexpected Settled");
+  }
+
+  @Test
+  void aBrokenInvariantThatNoStepExplainsIsNotOk() {
+    settle();
+    var failed = new Report.Expanded(STATUS, 0, new long[2], 0, true, List.of(), Coverage.NONE);
+    both(failed, expanded(0, 0, 0));
+    assertFailed("an invariant fails at depth 1");
+  }
+
+  @Test
+  void aFullDiskHoldsTheJobForAsLongAsItLasts() {
+    long epoch = EPOCH;
+    for (int tries = 0; tries < 20; tries++) {
+      assertThat(report("b", new Report.Failed(Status.of(epoch), Trouble.DISK, "no room")))
+          .extracting(Order::command)
+          .containsExactly(new Command.Finish(epoch + 1), new Command.Finish(epoch + 1));
+      assertThat(job.standing().phase()).isEqualTo(Phase.HELD);
+      assertThat(job.standing().note()).isEqualTo("b: no room");
+      assertThat(job.accept(new Event.Tick())).isEmpty();
+      epoch = after(Duration.ofSeconds(10)).get(0).command().epoch();
+    }
+    assertThat(job.standing().soFar().recoveries()).containsExactly(new Recovery(0, "b: no room"));
+  }
+
+  @Test
+  void aJobThatKeepsKillingItsWorkersFailsWithTheCause() {
+    String victim = "b";
+    for (int death = 1; death < 6; death++) {
+      job.accept(new Event.Lost(victim, victim + " was killed"));
+      victim = "w" + death;
+      job.accept(new Event.Joined(victim, "w:1"));
+      assertThat(job.accept(new Event.Tick())).hasSize(2);
+    }
+    job.accept(new Event.Lost(victim, victim + " was killed"));
+    assertFailed("w5 was killed");
+    assertThat(job.result().problem().details().get(0)).contains("6 times in a row");
+  }
+
+  @Test
+  void goesOnWithTheWorkersThatRemainIfNoReplacementComes() {
+    job.accept(new Event.Lost("b", "b was killed"));
+    assertThat(after(Duration.ofSeconds(9))).isEmpty();
+    assertThat(after(Duration.ofSeconds(1))).extracting(Order::worker).containsExactly("a");
+  }
+
+  @Test
+  void aLeaverIsLetGoOnlyOnceItsShardsAreCommitted() throws Exception {
+    settle();
+    assertThat(job.accept(new Event.Leaving("b"))).isEmpty();
+    both(expanded(1, 2, 1), expanded(0, 0, 4));
+    assertThat(both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2)))
+        .extracting(Order::command)
+        .hasOnlyElementsOfType(Command.Save.class);
+    var saved = new Report.Saved(STATUS, new Sections(Map.of()));
+    both(saved, saved);
+    assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, false)))
+        .allMatch(order -> order.command() instanceof Command.Sync);
+    assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isFalse();
+    assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true)))
+        .contains(new Order("b", new Command.Finish(EPOCH + 1)));
+    assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isTrue();
+    assertThat(job.accept(new Event.Tick())).extracting(Order::worker).containsExactly("a");
+  }
+
+  @Test
+  void aStopDoesNotWaitForEverForASpecThatReachesNoBarrier() {
+    settle();
+    nowNanos = 350;
+    both(expanded(1, 2, 1), expanded(0, 0, 4));
+    assertThat(job.standing().progress()).isEqualTo(new Progress(1, 7, 10, 5, 250));
+    both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
+    job.accept(new Event.Stop());
+    assertThat(after(Duration.ofSeconds(19))).isEmpty();
+    assertThat(after(Duration.ofSeconds(1))).hasSize(2);
+    after(Duration.ofSeconds(5));
+    assertThat(job.result().verdict()).isEqualTo(Verdict.STOPPED);
+    assertThat(job.result().levels()).containsExactly(7L);
+  }
+
+  private List<Order> settle() {
+    return both(new Report.Settled(STATUS, 3, 3), new Report.Settled(STATUS, 4, 4));
+  }
+
+  private static Report expanded(long toFirst, long toSecond, long remaining) {
+    long[] sent = {toFirst, toSecond};
+    return new Report.Expanded(
+        STATUS, toFirst + toSecond, sent, remaining, false, List.of(), Coverage.NONE);
+  }
+
+  private List<Order> both(Report first, Report second) {
+    assertThat(report("b", second)).isEmpty();
+    return report("a", first);
+  }
+
+  private List<Order> report(String worker, Report report) {
+    return job.accept(new Event.Reported(worker, report));
+  }
+
+  private List<Order> after(Duration time) {
+    nowNanos += time.toNanos();
+    return job.accept(new Event.Tick());
+  }
+
+  private void assertFailed(String message) {
+    after(Duration.ofSeconds(5));
+    assertThat(job.result().verdict()).isEqualTo(Verdict.FAILED);
+    assertThat(job.result().problem().message()).contains(message);
+  }
+}

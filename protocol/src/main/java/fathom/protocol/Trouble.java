@@ -1,0 +1,17 @@
+package fathom.protocol;
+
+/** The kinds of fault that a worker reports. Each is met in its own way. */
+public enum Trouble {
+  /** Another worker is out of reach. */
+  PEER,
+  /** The worker's own disk is full. */
+  DISK,
+  /** The checkpoint store is full or out of reach. */
+  STORE,
+  /** A file of the checkpoint that is being restored is missing or has changed. */
+  DAMAGE,
+  /** Any other fault of the machine, which need not happen again. */
+  MACHINE,
+  /** No memory, or an error in Fathom. It will probably happen again. */
+  FATAL
+}

@@ -1,0 +1,30 @@
+package fathom.protocol.checkpoint;
+
+import fathom.model.Coverage;
+import java.util.List;
+
+/**
+ * The coordinator's counts at a barrier.
+ *
+ * @param levels the new states at each depth; the last is the frontier
+ * @param generated the states generated before the frontier's expansion began
+ * @param generatedInLevel those generated since
+ * @param remaining how many states of the frontier have not been expanded
+ * @param candidates how many candidates of the next level wait at their owners
+ * @param coverage what explorers noted, divided as the generated states are
+ */
+public record Counts(
+    List<Long> levels,
+    long generated,
+    long generatedInLevel,
+    long remaining,
+    long candidates,
+    Coverage coverage,
+    Coverage coverageInLevel) {
+  /** The counts of a search that has not begun. */
+  public static final Counts NONE = new Counts(List.of(), 0, 0, 0, 0, Coverage.NONE, Coverage.NONE);
+
+  public int depth() {
+    return levels.size();
+  }
+}

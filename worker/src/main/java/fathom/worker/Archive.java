@@ -1,0 +1,258 @@
+package fathom.worker;
+
+import fathom.protocol.checkpoint.Part;
+import fathom.protocol.checkpoint.Sections;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.frontier.SavedLevel;
+import fathom.worker.frontier.SavedLevel.Slice;
+import fathom.worker.frontier.Spool;
+import fathom.worker.shelf.Batch;
+import fathom.worker.shelf.Shelf;
+import fathom.worker.visited.Workbench;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A worker's state in the store: what is there already, and how to add the rest or get it back. */
+final class Archive implements AutoCloseable {
+  private static final String VISITED = "visited";
+  private static final String FRONTIER = "frontier";
+
+  /** The level before the frontier, which is expanded again if the frontier breaks an invariant. */
+  private static final String PREVIOUS = "previous";
+
+  private static final String CANDIDATES = "candidates";
+
+  /** Levels are soon garbage, so they do not share a file with runs. */
+  private static final String LEVEL_FILE = "level";
+
+  /** Each has two files open, and a store may buffer megabytes for a file. */
+  private static final int MOST_WRITERS = 8;
+
+  private final Shelf shelf;
+  private final Storage storage;
+  private final OwnedShards owned;
+  private final Inbox inbox;
+  private final Crew crew;
+  private final IntFunction<Tools> tools;
+
+  /** The spools of a restore, which has no frontier to drop them if it fails. */
+  private final List<Spool> spools = Collections.synchronizedList(new ArrayList<>());
+
+  private Ledger durable;
+  private @Nullable Written written;
+
+  /** What one thread works with. */
+  record Tools(Workbench bench, IoBuffer buffer) {}
+
+  /** The frontier of a depth, the view of what is left of it, and the frontier before it. */
+  record Levels(int depth, Frontier previous, Frontier frontier, Frontier untaken) {}
+
+  /**
+   * What the store holds.
+   *
+   * @param runs the parts of each owned shard
+   * @param levels the slices of frontiers, by depth
+   */
+  private record Ledger(
+      List<List<Part>> runs, Map<Integer, List<Slice>> levels, SavedCandidates candidates) {}
+
+  /** A save that counts only once its files are durable. */
+  private record Written(Ledger ledger, Batch files) {}
+
+  Archive(
+      Shelf shelf,
+      Storage storage,
+      OwnedShards owned,
+      Inbox inbox,
+      Crew crew,
+      IntFunction<Tools> tools) {
+    this.shelf = shelf;
+    this.storage = storage;
+    this.owned = owned;
+    this.inbox = inbox;
+    this.crew = crew;
+    this.tools = tools;
+    List<List<Part>> none = Collections.nCopies(owned.numbers().length, List.of());
+    durable = new Ledger(none, Map.of(), SavedCandidates.NONE);
+  }
+
+  Sections save(Levels levels) {
+    sync(Long.MAX_VALUE);
+    shelf.checkShared();
+    var files = new Batch(shelf);
+    List<IntConsumer> tasks = new ArrayList<>();
+    var candidates = new AtomicReference<>(durable.candidates());
+    tasks.add(
+        thread ->
+            candidates.set(
+                durable
+                    .candidates()
+                    .save(
+                        inbox, owned, files.of(thread, LEVEL_FILE), tools.apply(thread).buffer())));
+    int depth = levels.depth();
+    boolean isBegun = levels.untaken().states() < levels.frontier().states();
+    var previous = new Level(depth - 1, levels.previous(), null, files, tasks);
+    var frontier =
+        new Level(depth, levels.frontier(), isBegun ? levels.untaken() : null, files, tasks);
+    List<List<Part>> runs = new ArrayList<>(durable.runs());
+    for (int index = 0; index < runs.size(); index++) {
+      int shard = index;
+      tasks.add(thread -> runs.set(shard, saveShard(shard, files, thread)));
+    }
+    try {
+      crew.share(tasks.size(), MOST_WRITERS, (thread, i) -> files.fill(tasks.get(i), thread));
+      files.seal();
+    } catch (RuntimeException | Error e) {
+      files.abandon();
+      throw e;
+    }
+    Map<Integer, List<Slice>> slices =
+        Map.of(depth - 1, previous.slices(), depth, frontier.slices());
+    var ledger = new Ledger(runs, slices, Objects.requireNonNull(candidates.get()));
+    written = new Written(ledger, files);
+    Map<String, List<Part>> sections = new TreeMap<>();
+    sections.put(VISITED, runs.stream().flatMap(List::stream).toList());
+    sections.put(PREVIOUS, List.of(previous.parts));
+    sections.put(FRONTIER, List.of(frontier.parts));
+    sections.put(CANDIDATES, ledger.candidates().parts());
+    return new Sections(sections);
+  }
+
+  private List<Part> saveShard(int shard, Batch files, int thread) {
+    return storage
+        .visited()
+        .save(
+            shard,
+            durable.runs().get(shard),
+            files.of(thread, VISITED),
+            tools.apply(thread).bench());
+  }
+
+  /** Waits a while for the last save to be durable, and says whether it is. */
+  boolean sync(long waitMillis) {
+    Written last = written;
+    if (last != null) {
+      // If the files fail, the next save starts from the one before.
+      written = null;
+      if (last.files().awaitDurable(waitMillis)) {
+        durable = last.ledger();
+      } else {
+        written = last;
+      }
+    }
+    return written == null;
+  }
+
+  /** Returns how many states were visited. */
+  long restoreVisited(Sections share) {
+    shelf.checkShared();
+    Map<Integer, List<Part>> byShard = new HashMap<>();
+    long states = 0;
+    for (Part part : share.of(VISITED)) {
+      byShard.computeIfAbsent(part.firstShard(), shard -> new ArrayList<>()).add(part);
+      states += part.states();
+    }
+    List<List<Part>> runs = new ArrayList<>();
+    for (int number : owned.numbers()) {
+      runs.add(byShard.getOrDefault(number, List.of()));
+    }
+    storage.leaveRoomFor(
+        share.of(FRONTIER).stream().mapToLong(Part::states).sum(),
+        share.of(FRONTIER).stream().mapToLong(part -> part.extents().get(0).bytes()).sum());
+    crew.share(
+        runs.size(),
+        Integer.MAX_VALUE,
+        (thread, shard) ->
+            storage.visited().restore(shard, runs.get(shard), shelf, tools.apply(thread).bench()));
+    storage.visited().commit();
+    storage.afterSettling(states);
+    durable = new Ledger(runs, durable.levels(), durable.candidates());
+    return states;
+  }
+
+  /** Also takes the candidates of the next level into the inbox. */
+  Levels restoreLevels(Sections share, int depth) {
+    var levels = new SavedLevel.Restored[2];
+    List<Part> candidates = share.of(CANDIDATES);
+    crew.share(
+        levels.length + candidates.size(),
+        Integer.MAX_VALUE,
+        (thread, i) -> {
+          if (i < levels.length) {
+            levels[i] = restoreLevel(share.of(i == 0 ? PREVIOUS : FRONTIER), thread);
+          } else {
+            SavedCandidates.restore(candidates.get(i - levels.length), shelf, inbox, owned);
+          }
+        });
+    spools.clear();
+    durable =
+        new Ledger(
+            durable.runs(),
+            Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices()),
+            SavedCandidates.of(inbox, owned, candidates));
+    return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
+  }
+
+  private SavedLevel.Restored restoreLevel(List<Part> parts, int thread) {
+    Spool spool = storage.newSpool(tools.apply(thread).buffer());
+    spools.add(spool);
+    return SavedLevel.restore(parts, shelf, spool, storage.newStash());
+  }
+
+  @Override
+  public void close() {
+    try (shelf) {
+      spools.forEach(spool -> spool.drop(storage.newStash()));
+      if (written != null) {
+        written.files().giveUp();
+      }
+    }
+  }
+
+  /** The saving of one frontier, as a task for each slice. */
+  private final class Level {
+    final List<Slice> before;
+    final Part[] parts;
+
+    Level(
+        int depth,
+        Frontier frontier,
+        @Nullable Frontier untaken,
+        Batch files,
+        List<IntConsumer> tasks) {
+      List<Slice> known = durable.levels().get(depth);
+      before = known != null ? known : SavedLevel.cut(frontier);
+      parts = new Part[before.size()];
+      for (int index = 0; index < parts.length; index++) {
+        int i = index;
+        tasks.add(
+            thread ->
+                parts[i] =
+                    SavedLevel.save(
+                        frontier,
+                        untaken,
+                        before.get(i),
+                        files.of(thread, LEVEL_FILE),
+                        tools.apply(thread).buffer()));
+      }
+    }
+
+    List<Slice> slices() {
+      List<Slice> after = new ArrayList<>();
+      for (int i = 0; i < parts.length; i++) {
+        after.add(new Slice(before.get(i).from(), before.get(i).to(), parts[i].extents().get(0)));
+      }
+      return after;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package fathom.worker.frontier;
+
+import fathom.protocol.checkpoint.Extent;
+import fathom.protocol.checkpoint.Part;
+import fathom.worker.resource.PagePool;
+import fathom.worker.shelf.ChunkReader;
+import fathom.worker.shelf.ChunkWriter;
+import fathom.worker.shelf.Shelf;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A frontier as parts of a checkpoint. Any worker can expand any state, so a part is just some
+ * blocks, each with its live bits. A second extent, if there is one, has the bits of the states
+ * that are still to be expanded; only that is written again while the level lasts.
+ */
+public final class SavedLevel {
+  /** So that more workers than now can share the level. */
+  private static final int MOST_SLICES = 64;
+
+  private SavedLevel() {}
+
+  /**
+   * Some neighbours among a frontier's blocks.
+   *
+   * @param saved where the blocks and their live bits are; null if they are not in the store
+   */
+  public record Slice(int from, int to, @Nullable Extent saved) {}
+
+  /** A frontier that was read, the view of what is left of it, and where its blocks came from. */
+  public record Restored(Frontier frontier, Frontier untaken, List<Slice> slices) {}
+
+  /** Cuts a frontier that is not in the store. */
+  public static List<Slice> cut(Frontier frontier) {
+    long blocks = frontier.blocks().size();
+    long count = Math.min(blocks, MOST_SLICES);
+    List<Slice> slices = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      slices.add(new Slice((int) (blocks * i / count), (int) (blocks * (i + 1) / count), null));
+    }
+    return slices;
+  }
+
+  /** Writes what the store lacks of a slice. {@code untaken} is null if no state is taken. */
+  public static Part save(
+      Frontier frontier,
+      @Nullable Frontier untaken,
+      Slice slice,
+      ChunkWriter out,
+      IoBuffer buffer) {
+    List<Block> blocks = frontier.blocks().subList(slice.from(), slice.to());
+    Extent saved = slice.saved();
+    if (saved == null) {
+      for (Block block : blocks) {
+        writeBlock(block, out, buffer);
+        writeBits(frontier, block, out);
+      }
+      saved = out.endExtent();
+    }
+    List<Extent> extents = new ArrayList<>(List.of(saved));
+    if (untaken != null) {
+      blocks.forEach(block -> writeBits(untaken, block, out));
+      extents.add(out.endExtent());
+    }
+    long rows = blocks.stream().mapToLong(Block::rows).sum();
+    return new Part(Part.ANY, Part.ANY, rows, extents);
+  }
+
+  /** Writes a block as one item: its number of rows, its length and its bytes. */
+  public static void writeBlock(Block block, ChunkWriter out, IoBuffer buffer) {
+    byte[] bytes = block.content().read(buffer);
+    out.room(2 * Integer.BYTES + bytes.length).putInt(block.rows()).putInt(bytes.length).put(bytes);
+  }
+
+  /** Takes a block's bytes from an item whose number of rows has been taken. */
+  public static byte[] readBytes(ByteBuffer item) {
+    byte[] bytes = new byte[item.getInt()];
+    item.get(bytes);
+    return bytes;
+  }
+
+  private static void writeBits(Frontier frontier, Block block, ChunkWriter out) {
+    ByteBuffer room = out.room(wordsOf(block.rows()) * Long.BYTES);
+    long end = block.firstRow() + block.rows();
+    for (long row = block.firstRow(); row < end; row += Long.SIZE) {
+      room.putLong(frontier.bits(row, end));
+    }
+  }
+
+  private static long[] readBits(int rows, ChunkReader in) {
+    ByteBuffer item = in.next();
+    long[] words = new long[wordsOf(rows)];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = item.getLong();
+    }
+    return words;
+  }
+
+  private static int wordsOf(int rows) {
+    return (rows + Long.SIZE - 1) / Long.SIZE;
+  }
+
+  /** Makes one frontier of some parts, in a spool that it takes over. */
+  public static Restored restore(List<Part> parts, Shelf shelf, Spool spool, PagePool.Stash stash) {
+    List<long[]> live = new ArrayList<>();
+    List<Slice> slices = new ArrayList<>();
+    long rows = 0;
+    for (Part part : parts) {
+      int first = live.size();
+      try (ChunkReader in = shelf.read(part.extents().get(0))) {
+        while (in.hasNext()) {
+          ByteBuffer item = in.next();
+          int blockRows = item.getInt();
+          spool.append(readBytes(item), rows, blockRows, false, stash);
+          live.add(readBits(blockRows, in));
+          rows += blockRows;
+        }
+      }
+      slices.add(new Slice(first, live.size(), part.extents().get(0)));
+    }
+    var frontier = new Frontier(List.of(spool), rows);
+    markAll(frontier, live);
+    for (int i = 0; i < parts.size(); i++) {
+      if (parts.get(i).extents().size() > 1) {
+        try (ChunkReader in = shelf.read(parts.get(i).extents().get(1))) {
+          for (int block = slices.get(i).from(); block < slices.get(i).to(); block++) {
+            live.set(block, readBits(frontier.blocks().get(block).rows(), in));
+          }
+        }
+      }
+    }
+    Frontier untaken = frontier.blank();
+    markAll(untaken, live);
+    return new Restored(frontier, untaken, slices);
+  }
+
+  private static void markAll(Frontier frontier, List<long[]> bitsOfBlocks) {
+    for (int block = 0; block < bitsOfBlocks.size(); block++) {
+      long row = frontier.blocks().get(block).firstRow();
+      for (long word : bitsOfBlocks.get(block)) {
+        frontier.markAll(row, word);
+        row += Long.SIZE;
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package fathom.worker.shelf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.protocol.Trouble;
+import fathom.protocol.checkpoint.Extent;
+import fathom.protocol.checkpoint.Site;
+import fathom.protocol.store.Store;
+import fathom.worker.resource.Fault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
+
+/** One worker's access to the store in one epoch. Any thread may use it. */
+public final class Shelf implements AutoCloseable {
+  /** A chunk starts with the length of its content, that length's complement, and a checksum. */
+  static final int HEADER_BYTES = 3 * Integer.BYTES;
+
+  private final Store store;
+  private final String marker;
+  private final String prefix;
+  private final AtomicLong files = new AtomicLong();
+
+  /** Takes the store over. */
+  public Shelf(Store store, Site site, long epoch, int worker) {
+    this.store = store;
+    marker = site.marker();
+    prefix = Site.DATA + "/" + epoch + "-" + worker + "-";
+  }
+
+  /** Makes sure that this is the store that the coordinator sees. */
+  public void checkShared() {
+    try {
+      store.read(marker);
+    } catch (NoSuchFileException e) {
+      throw new Fault(
+          Trouble.STORE, "the worker does not see this job's checkpoints in " + store.location());
+    } catch (IOException e) {
+      throw fault(e);
+    }
+  }
+
+  /** Makes a writer, whose file comes to be with its first chunk. */
+  public ChunkWriter newWriter(String extension) {
+    return new ChunkWriter(this, prefix + files.getAndIncrement() + "." + extension);
+  }
+
+  public ChunkReader read(Extent extent) {
+    try {
+      return new ChunkReader(
+          this, extent, store.read(extent.file(), extent.offset(), extent.bytes()));
+    } catch (NoSuchFileException e) {
+      checkShared();
+      throw damage(extent, "it is missing");
+    } catch (IOException e) {
+      throw fault(e);
+    }
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Covers the chunk's place too, so that one file cannot stand in for another. */
+  static int checksum(String file, long offset, byte[] chunk, int contentBytes) {
+    var crc = new CRC32C();
+    crc.update((file + "@" + offset).getBytes(UTF_8));
+    crc.update(chunk, HEADER_BYTES, contentBytes);
+    return (int) crc.getValue();
+  }
+
+  static ByteBuffer allocate(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  Fault fault(IOException e) {
+    return new Fault(
+        Trouble.STORE,
+        "cannot use the checkpoint store " + store.location() + ": " + Store.reason(e));
+  }
+
+  Fault damage(Extent extent, String how) {
+    return new Fault(
+        Trouble.DAMAGE, extent.file() + " in " + store.location() + " is damaged: " + how);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,170 @@
+package fathom.worker.visited;
+
+import fathom.protocol.checkpoint.Part;
+import fathom.worker.resource.Records;
+import fathom.worker.shelf.ChunkReader;
+import fathom.worker.shelf.ChunkWriter;
+import fathom.worker.shelf.Shelf;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A shard's runs as parts of a checkpoint. A part is one run as it was when it was saved: its span,
+ * and then groups of states, each a count and 20 bytes a state.
+ *
+ * <p>Runs and parts both list the shard's states from the oldest on. So a run whose first and last
+ * places in that order are those of some parts is exactly those parts, and is not written again.
+ */
+final class SavedRuns {
+  /** A run that has come to be of more parts is written anew, which keeps their number down. */
+  private static final int MOST_PARTS = 16;
+
+  /** How many parts a restore reads at once, to make one stored run of them. */
+  private static final int MERGED_PARTS = 8;
+
+  private static final int STATE_BYTES = 20;
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private SavedRuns() {}
+
+  static List<Part> save(Shard shard, List<Part> saved, ChunkWriter out, Workbench bench) {
+    List<Part> parts = new ArrayList<>();
+    long runEnd = 0;
+    long partEnd = 0;
+    int next = 0;
+    for (Run run : shard.runs()) {
+      boolean startsAlike = partEnd == runEnd;
+      int first = next;
+      runEnd += run.span().states();
+      while (next < saved.size() && partEnd < runEnd) {
+        partEnd += saved.get(next++).states();
+      }
+      if (startsAlike && partEnd == runEnd && next - first <= MOST_PARTS) {
+        parts.addAll(saved.subList(first, next));
+      } else {
+        write(run, out, bench);
+        int number = shard.number();
+        parts.add(new Part(number, number, run.span().states(), List.of(out.endExtent())));
+      }
+    }
+    shard.markSaved();
+    return parts;
+  }
+
+  private static void write(Run run, ChunkWriter out, Workbench bench) {
+    Span span = run.span();
+    out.room(3 * Long.BYTES).putLong(span.states()).putLong(span.first()).putLong(span.last());
+    var group = new Records(Records.PLAIN);
+    try (Source.Reader reader = run.read(bench)) {
+      for (; reader.next(group); group.clear()) {
+        ByteBuffer room = out.room(Integer.BYTES + group.size() * STATE_BYTES).putInt(group.size());
+        room.position(encode(group.data(), group.size(), room.array(), room.position()));
+      }
+    }
+  }
+
+  private static int encode(long[] records, int states, byte[] into, int from) {
+    int at = from;
+    for (int i = 0; i < states * Records.PLAIN; i += Records.PLAIN, at += STATE_BYTES) {
+      LONGS.set(into, at, records[i]);
+      INTS.set(into, at + Long.BYTES, (int) (records[i + 1] >> 32));
+      LONGS.set(into, at + Long.BYTES + Integer.BYTES, records[i + 2]);
+    }
+    return at;
+  }
+
+  private static int decode(byte[] bytes, int from, long[] records, int states) {
+    int at = from;
+    for (int i = 0; i < states * Records.PLAIN; i += Records.PLAIN, at += STATE_BYTES) {
+      records[i] = (long) LONGS.get(bytes, at);
+      records[i + 1] = (long) (int) INTS.get(bytes, at + Long.BYTES) << 32;
+      records[i + 2] = (long) LONGS.get(bytes, at + Long.BYTES + Integer.BYTES);
+    }
+    return at;
+  }
+
+  /** Puts the newest parts in memory, as far as they fit, and the others on disk. */
+  static void restore(
+      Shard shard,
+      List<Part> parts,
+      long memoryLimitBytes,
+      long filterLimitBytes,
+      Shelf shelf,
+      Workbench bench) {
+    int stored = parts.size();
+    for (long bytes = 0; stored > 0; stored--) {
+      bytes += MemoryRun.bytesOf(parts.get(stored - 1).states());
+      if (bytes > memoryLimitBytes) {
+        break;
+      }
+    }
+    double storedStates = parts.subList(0, stored).stream().mapToDouble(Part::states).sum();
+    for (int from = 0; from < stored; from += MERGED_PARTS) {
+      List<Opened> inputs = new ArrayList<>();
+      try {
+        for (Part part : parts.subList(from, Math.min(stored, from + MERGED_PARTS))) {
+          inputs.add(new Opened(part, shelf));
+        }
+        shard.appendStored(inputs, filterLimitBytes / storedStates, bench);
+      } finally {
+        inputs.forEach(Opened::close);
+      }
+    }
+    for (Part part : parts.subList(stored, parts.size())) {
+      try (var input = new Opened(part, shelf)) {
+        shard.append(bench.mergeInMemory(List.of(input)));
+      }
+    }
+    shard.markSaved();
+  }
+
+  /** A part that is being read. */
+  private static final class Opened implements Source, Source.Reader {
+    private final ChunkReader in;
+    private final Span span;
+
+    Opened(Part part, Shelf shelf) {
+      in = shelf.read(part.extents().get(0));
+      try {
+        ByteBuffer item = in.next();
+        span = new Span(item.getLong(), item.getLong(), item.getLong());
+      } catch (RuntimeException e) {
+        in.close();
+        throw e;
+      }
+    }
+
+    @Override
+    public Span span() {
+      return span;
+    }
+
+    @Override
+    public Reader consume(Workbench bench) {
+      return this;
+    }
+
+    @Override
+    public boolean next(Records into) {
+      if (!in.hasNext()) {
+        return false;
+      }
+      ByteBuffer item = in.next();
+      into.resize(item.getInt());
+      item.position(decode(item.array(), item.position(), into.data(), into.size()));
+      return true;
+    }
+
+    @Override
+    public void close() {
+      in.close();
+    }
+  }
+}
