@@ -162,12 +162,27 @@ final class Actions {
     return Build.and(term.site(), passed, rest);
   }
 
-  private Ir conjunction(List<Term> conjuncts, Goal goal, Ir rest) {
+  /** Returns the position of the first conjunct that is more than a guard, or their number. */
+  int firstAssigning(List<Term> conjuncts, Goal goal) {
     int first = 0;
     while (first < conjuncts.size()
         && !lowering.analysis.has(conjuncts.get(first), goal.assigning)) {
       first++;
     }
+    return first;
+  }
+
+  /** Lowers the last conjuncts of a step, which follow one that may have assigned variables. */
+  Ir ending(Site site, List<Term> conjuncts) {
+    Ir code = Build.invoke(site, EMIT);
+    for (int i = conjuncts.size() - 1; i >= 0; i--) {
+      code = afterAssignments(conjuncts.get(i), Goal.STEP, code);
+    }
+    return code;
+  }
+
+  Ir conjunction(List<Term> conjuncts, Goal goal, Ir rest) {
+    int first = firstAssigning(conjuncts, goal);
     Ir code = rest;
     for (int i = conjuncts.size() - 1; i >= 0; i--) {
       Term conjunct = conjuncts.get(i);

@@ -155,8 +155,7 @@ public final class Compiler {
       if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
         instantiate(each.whole(), bound, context, into);
       } else if (set == null) {
-        // The set's own code stands in, so its error comes if and when the search reaches it.
-        instantiate(each.set(), bound, context, into);
+        instantiate(each.failure(), bound, context, into);
       } else {
         for (Value element : set.elements) {
           bound.put(each.var(), element);

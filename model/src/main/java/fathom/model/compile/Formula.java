@@ -19,6 +19,8 @@ sealed interface Formula {
    * A quantifier over a constant set.
    *
    * @param whole the quantifier as one leaf, for a set that is large or cannot be evaluated
+   * @param failure what stands in otherwise for a set that cannot be evaluated, so that its error
+   *     comes if and when the search reaches it
    */
-  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole) implements Formula {}
+  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole, Leaf failure) implements Formula {}
 }

@@ -87,6 +87,12 @@ final class Naming {
     return at(position == null ? enter(term, Standing.TOP, null) : inside(term), splitting);
   }
 
+  /** Whether the path goes on through this conjunct of the conjunction that is being split. */
+  @SuppressWarnings("ReferenceEquality") // Equal text at one place can stand in two scopes.
+  boolean isPrincipal(Term conjunct) {
+    return position != null && position.principal == conjunct.expr();
+  }
+
   /** Lowers part of an action. */
   Ir lower(Term term, Goal goal, Supplier<Ir> plain) {
     Position here = goal == Goal.STEP ? inside(term) : null;

@@ -37,6 +37,10 @@ final class Reasons {
     flags = new Flags(lowering);
   }
 
+  boolean explains() {
+    return explains;
+  }
+
   /** Whether this compilation explains what has this role. */
   boolean explains(Part.Role role) {
     return explains

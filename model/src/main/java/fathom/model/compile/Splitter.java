@@ -27,6 +27,11 @@ final class Splitter {
   /** The names that were bound on the way to the part in hand. */
   private final List<Meaning.Named> names = new ArrayList<>();
 
+  /** What stands around the part in hand, if anything does. */
+  private @Nullable Wrapper wrapper;
+
+  private int quantifiers;
+
   Splitter(Lowering lowering) {
     this.lowering = lowering;
     analysis = lowering.analysis;
@@ -134,8 +139,29 @@ final class Splitter {
     if (isOverConstants(term, Expr.Binder.EXISTS)) {
       return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, end));
     }
-    Ir code = lowering.actions.generator(List.of(term), Goal.STEP);
-    return leaf(Part.Role.ACTION, action, end == null ? term.site() : end, code);
+    Site site = end == null ? term.site() : end;
+    if (term.is(Operator.AND) && mayUnwrap()) {
+      wrapper = Wrapper.of(term, lowering);
+      if (wrapper != null) {
+        Formula choices = actions(wrapper.choice(), action, site);
+        wrapper = null;
+        return choices;
+      }
+    }
+    Ir code =
+        wrapper == null
+            ? lowering.actions.generator(List.of(term), Goal.STEP)
+            : guarded(site, lowering.actions.lower(term, Goal.STEP, wrapper.tail()));
+    return leaf(Part.Role.ACTION, action, site, code);
+  }
+
+  /** Under a quantifier, a guard may spare most of the choices, which parts would each pay for. */
+  private boolean mayUnwrap() {
+    return wrapper == null && quantifiers == 0 && !lowering.reasons.explains();
+  }
+
+  private Ir guarded(Site site, Ir code) {
+    return wrapper == null ? code : Build.choice(site, wrapper.guards(), code, Build.FALSE);
   }
 
   /** Splits a property into what must hold initially, in every state, and on every step. */
@@ -208,14 +234,16 @@ final class Splitter {
       vars.add(lowering.locals.strict(Value.class));
       scope = Binders.bind(site, scope, bound, Build.local(vars.get(vars.size() - 1)));
     }
+    quantifiers++;
     Formula formula = step.split(new Term(binding.body(), scope));
+    quantifiers--;
     for (int i = 0; i < vars.size(); i++) {
       Expr.Bound bound = binding.bounds().get(i);
       Ir set = lowering.binders.listed(term, bound);
       boolean isOutermost = i == vars.size() - 1;
-      formula =
-          new Formula.Each(
-              vars.get(i), leaf(role, name, site, set), formula, isOutermost ? whole : null);
+      Formula.Leaf listed = leaf(role, name, site, set);
+      Formula.Leaf failure = wrapper == null ? listed : leaf(role, name, site, guarded(site, set));
+      formula = new Formula.Each(vars.get(i), listed, formula, isOutermost ? whole : null, failure);
     }
     return formula;
   }

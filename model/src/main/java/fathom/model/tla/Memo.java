@@ -29,9 +29,6 @@ final class Memo {
   private static final int MAX_BRANCH_INTS = Integer.MAX_VALUE / FANOUT;
   private static final int MAX_TASKS = 1024;
 
-  /** How many states are seen before each task's hit rate is judged. */
-  private static final int WINDOW = 1 << 13;
-
   /** Appends a part's output to a list. */
   interface Runner {
     void run(int part, IntList output);
@@ -45,16 +42,11 @@ final class Memo {
   /** A task is a run of this many parts, which is one unless there are very many. */
   private final int partsPerTask;
 
-  private final boolean[] isPure;
-  private final int[] misses;
-
-  /** For each task, the window in which it is next memoized, and how long it last had to wait. */
-  private final int[] resumes;
-
-  private final int[] waits;
+  private final int taskCount;
+  private final MemoPolicy policy;
   private final IntList memoized = new IntList();
   private final IntList direct = new IntList();
-  private int window;
+  private boolean recordsAllReads;
   private int seen;
 
   private final IntList branches = new IntList();
@@ -65,7 +57,11 @@ final class Memo {
   /** For each branch: how many slots were read before it, its number of tasks, and the tasks. */
   private final IntList groups = new IntList();
 
-  /** Each output's length and then its ints. Position 0 is the empty output. */
+  /**
+   * Each output's length and its ints, and then its notes up to a 0. A note is a task plus one:
+   * negated if a deep run of it ends here, and otherwise a screened task that must now be run.
+   * Position 0 is the empty output.
+   */
   private final IntList stored = new IntList();
 
   private final Edges edges = new Edges();
@@ -89,30 +85,35 @@ final class Memo {
   private final IntList outputs = new IntList();
   private final int[] shares;
 
+  /** For each task of that miss, whether its later reads and its output were left out. */
+  private final boolean[] isCut;
+
   Memo(List<Part> all, StateView view, Runner runner, long budgetBytes) {
     this.view = view;
     this.runner = runner;
     this.budgetBytes = budgetBytes;
     parts = all.size();
     partsPerTask = parts / MAX_TASKS + 1;
-    int tasks = (parts + partsPerTask - 1) / partsPerTask;
-    isPure = new boolean[tasks];
+    taskCount = (parts + partsPerTask - 1) / partsPerTask;
+    boolean[] isPure = new boolean[taskCount];
     Arrays.fill(isPure, budgetBytes > 0);
     for (int part = 0; part < parts; part++) {
       isPure[part / partsPerTask] &= all.get(part).isPure();
     }
-    misses = new int[tasks];
-    resumes = new int[tasks];
-    waits = new int[tasks];
-    shares = new int[4 * tasks];
+    policy = new MemoPolicy(isPure);
+    isCut = new boolean[taskCount];
+    shares = new int[4 * taskCount];
     isRead = new boolean[view.ids.length];
     assignTasks();
   }
 
   /** Appends the output of every part. A part's output stays whole, but parts come in any order. */
   void collect(IntList output) {
-    if (++seen == WINDOW) {
-      review();
+    if (++seen == MemoPolicy.WINDOW) {
+      seen = 0;
+      if (policy.review()) {
+        assignTasks();
+      }
     }
     if (isFull) {
       clear();
@@ -132,7 +133,7 @@ final class Memo {
 
   /** Whether no part has read this slot in this era. */
   boolean ignores(int slot) {
-    return direct.size == 0 && !isRead[slot];
+    return recordsAllReads && !isRead[slot];
   }
 
   /**
@@ -169,7 +170,22 @@ final class Memo {
       result = tree[branch + 3];
     }
     for (int i = 0; i < hits; i++) {
-      output.addAll(stored.items, found[i] + 1, stored.items[found[i]]);
+      int length = stored.items[found[i]];
+      output.addAll(stored.items, found[i] + 1, length);
+      if (stored.items[found[i] + 1 + length] != 0) {
+        followNotes(found[i] + 1 + length, output);
+      }
+    }
+  }
+
+  private void followNotes(int first, IntList output) {
+    for (int at = first; stored.items[at] != 0; at++) {
+      int note = stored.items[at];
+      if (note < 0) {
+        policy.visitedDeep(-note - 1);
+      } else {
+        runTask(note - 1, output);
+      }
     }
   }
 
@@ -230,11 +246,10 @@ final class Memo {
 
   /** Runs tasks that have all read the same first slots, and returns a tree for the rest. */
   private long learn(int[] source, int from, int count, int depth) {
-    int[] tasks = Arrays.copyOfRange(source, from, from + count);
+    int[] group = Arrays.copyOfRange(source, from, from + count);
     reads.size = 0;
     outputs.size = 0;
-    for (int task : tasks) {
-      misses[task]++;
+    for (int task : group) {
       shares[4 * task] = reads.size;
       shares[4 * task + 2] = outputs.size;
       view.startRecording(reads);
@@ -243,10 +258,13 @@ final class Memo {
       } finally {
         view.stopRecording();
       }
-      shares[4 * task + 1] = reads.size;
-      shares[4 * task + 3] = outputs.size;
+      int made = reads.size - shares[4 * task];
+      int kept = Math.max(depth, policy.missed(task, made, outputs.size == shares[4 * task + 2]));
+      isCut[task] = kept < made;
+      shares[4 * task + 1] = shares[4 * task] + kept;
+      shares[4 * task + 3] = isCut[task] ? shares[4 * task + 2] : outputs.size;
     }
-    return build(tasks, 0, count, depth);
+    return build(group, 0, count, depth);
   }
 
   private void runTask(int task, IntList output) {
@@ -273,7 +291,13 @@ final class Memo {
       stored.addAll(outputs.items, start, shares[4 * tasks[first] + 3] - start);
     }
     stored.items[output] = stored.size - output - 1;
-    if (stored.items[output] == 0) {
+    for (int i = from; i < first; i++) {
+      if (isCut[tasks[i]] || depth > MemoPolicy.DEEP) {
+        stored.add(isCut[tasks[i]] ? tasks[i] + 1 : -tasks[i] - 1);
+      }
+    }
+    stored.add(0);
+    if (stored.size == output + 2) {
       stored.size = output;
       output = 0;
     }
@@ -341,31 +365,13 @@ final class Memo {
     }
   }
 
-  /** A task that mostly misses costs more with the memo, so it goes without for a growing while. */
-  private void review() {
-    window++;
-    seen = 0;
-    boolean changed = false;
-    for (int task = 0; task < misses.length; task++) {
-      if (misses[task] > WINDOW * 7 / 10) {
-        waits[task] = Math.min(1 << 20, Math.max(32, 4 * waits[task]));
-        // Tasks come back together, since each change empties the tree.
-        resumes[task] = (window / waits[task] + 1) * waits[task];
-        changed = true;
-      }
-      changed |= resumes[task] == window;
-      misses[task] = 0;
-    }
-    if (changed) {
-      assignTasks();
-    }
-  }
-
   private void assignTasks() {
     memoized.size = 0;
     direct.size = 0;
-    for (int task = 0; task < misses.length; task++) {
-      (isPure[task] && resumes[task] <= window ? memoized : direct).add(task);
+    recordsAllReads = true;
+    for (int task = 0; task < taskCount; task++) {
+      (policy.mode(task) == MemoPolicy.Mode.DIRECT ? direct : memoized).add(task);
+      recordsAllReads &= policy.mode(task) == MemoPolicy.Mode.MEMOIZED;
     }
     clear();
   }

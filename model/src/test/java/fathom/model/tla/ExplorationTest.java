@@ -100,6 +100,44 @@ class ExplorationTest {
   }
 
   @Test
+  void eachChoiceOfAWrappedActionKeepsItsGuardsAndItsTail() throws IOException {
+    // The guard holds in two ways at x = 0, and keeps the set that cannot be listed out of reach.
+    assertSpace(
+        """
+        VARIABLES x, last
+        Set(v) == x' = v
+        Up == x' = x + 1
+        Same == x' = x
+        Init == x = 0 /\\ last = 0
+        Next == \\/ /\\ x < 2 \\/ x = 0
+                   /\\ Up \\/ Same \\/ Set(0) \\/ \\E v \\in 1..2 : Set(v)
+                   /\\ last' = x' - x
+                \\/ /\\ x > 9
+                   /\\ Up \\/ Same \\/ Set(0) \\/ \\E v \\in Nat : Set(v)
+                   /\\ last' = 0
+        """,
+        PLAIN,
+        6,
+        1 + 2 * 2 * 5 + 2 * 5);
+  }
+
+  @Test
+  void anActionThatReadsTooMuchToRememberIsStillTakenWhereItsGuardHolds() throws IOException {
+    assertSpace(
+        """
+        VARIABLES f, ones
+        Init == f = [i \\in 1..40 |-> 0] /\\ ones = 0
+        Next == \\E i \\in 26..40 : /\\ f[i] = 0
+                                  /\\ f' = [f EXCEPT ![i] = 1]
+                                  /\\ ones' = Cardinality({j \\in 1..40 : f'[j] = 1})
+        Inv == ones = Cardinality({j \\in 1..40 : f[j] = 1})
+        """,
+        PLAIN + "INVARIANT Inv",
+        1 << 15,
+        15 * (1 << 14) + 1);
+  }
+
+  @Test
   void whatPrintsIsNeverMemoized() throws IOException {
     check(
         "VARIABLE x\nInit == x \\in 1..5\nNext == PrintT(\"hello\") /\\ UNCHANGED x\n",
