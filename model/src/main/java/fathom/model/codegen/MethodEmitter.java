@@ -8,6 +8,7 @@ import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 
 import fathom.model.ir.Build;
+import fathom.model.ir.Facts;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Primitive;
 import fathom.model.ir.Routine;
@@ -33,6 +34,7 @@ import org.objectweb.asm.Type;
 final class MethodEmitter {
   private static final Primitive FORCE = Primitive.of(Thunk.class, "force");
   private static final Primitive CONSTANT = Primitive.of(Context.class, "constant");
+  private static final Primitive BEFORE_EFFECT = Primitive.of(Context.class, "beforeEffect");
   private static final Primitive ENUMERATED = Primitive.of(SetValue.class, "enumerated");
   private static final Primitive SIZE = Primitive.of(SetValue.class, "size");
   private static final Primitive GET = Primitive.of(SetValue.class, "get");
@@ -228,6 +230,10 @@ final class MethodEmitter {
       } else {
         value(call.arguments().get(next++));
       }
+    }
+    if ((call.primitive().effects() & Facts.IMPURE) != 0) {
+      out.visitVarInsn(ALOAD, 0);
+      invoke(out, BEFORE_EFFECT);
     }
     at(call.site());
     invoke(out, call.primitive());

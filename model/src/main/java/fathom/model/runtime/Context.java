@@ -163,6 +163,13 @@ public final class Context {
 
   // Compiled code calls the rest.
 
+  /** Comes before each operator that is not pure. */
+  public void beforeEffect() {
+    if (state.isRecording()) {
+      throw new Effect();
+    }
+  }
+
   public Value constant(int index) {
     Value value = constants[index];
     return value != null ? value : define(index);

@@ -1,10 +1,9 @@
 package fathom.model.tla;
 
-import fathom.model.compile.Part;
+import fathom.model.runtime.Effect;
 import fathom.model.state.IntList;
 import fathom.model.state.StateView;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Runs a list of parts on the current state, and remembers each result under the slots that were
@@ -13,7 +12,9 @@ import java.util.List;
  * <p>A part is deterministic, so the values that it has read so far decide which slot it reads
  * next. Its runs therefore form a decision tree, and the trees of all parts are merged into one:
  * parts that start with the same reads share those lookups, and the many that fail an early guard
- * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one.
+ * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. A
+ * run is cut short where it reaches an {@link Effect}, or reads more than the {@link MemoPolicy}
+ * keeps. A state that gets so far runs that part afresh.
  *
  * <p>A branch reads one slot, and has an edge for each id that it has seen there. An edge leads to
  * an output and to further branches, which stand side by side in {@link #branches}. Neighbours in
@@ -46,7 +47,8 @@ final class Memo {
   private final MemoPolicy policy;
   private final IntList memoized = new IntList();
   private final IntList direct = new IntList();
-  private boolean recordsAllReads;
+  private final IntList deferred = new IntList();
+  private boolean hasCuts;
   private int seen;
 
   private final IntList branches = new IntList();
@@ -59,7 +61,7 @@ final class Memo {
 
   /**
    * Each output's length and its ints, and then its notes up to a 0. A note is a task plus one:
-   * negated if a deep run of it ends here, and otherwise a screened task that must now be run.
+   * negated if a deep run of it ends here, and otherwise one that was cut and must now be run.
    * Position 0 is the empty output.
    */
   private final IntList stored = new IntList();
@@ -88,19 +90,14 @@ final class Memo {
   /** For each task of that miss, whether its later reads and its output were left out. */
   private final boolean[] isCut;
 
-  Memo(List<Part> all, StateView view, Runner runner, long budgetBytes) {
+  Memo(int parts, StateView view, Runner runner, long budgetBytes) {
     this.view = view;
     this.runner = runner;
     this.budgetBytes = budgetBytes;
-    parts = all.size();
+    this.parts = parts;
     partsPerTask = parts / MAX_TASKS + 1;
     taskCount = (parts + partsPerTask - 1) / partsPerTask;
-    boolean[] isPure = new boolean[taskCount];
-    Arrays.fill(isPure, budgetBytes > 0);
-    for (int part = 0; part < parts; part++) {
-      isPure[part / partsPerTask] &= all.get(part).isPure();
-    }
-    policy = new MemoPolicy(isPure);
+    policy = new MemoPolicy(taskCount, budgetBytes > 0);
     isCut = new boolean[taskCount];
     shares = new int[4 * taskCount];
     isRead = new boolean[view.ids.length];
@@ -119,10 +116,22 @@ final class Memo {
       clear();
     }
     if (memoized.size > 0) {
+      deferred.size = 0;
       lookUp(output);
+      if (deferred.size > 0) {
+        runDeferred(output);
+      }
     }
     for (int i = 0; i < direct.size; i++) {
       runTask(direct.items[i], output);
+    }
+  }
+
+  /** Goes in the order of the spec, which is that in which the user expects what it prints. */
+  private void runDeferred(IntList output) {
+    Arrays.sort(deferred.items, 0, deferred.size);
+    for (int i = 0; i < deferred.size; i++) {
+      runTask(deferred.items[i], output);
     }
   }
 
@@ -133,7 +142,7 @@ final class Memo {
 
   /** Whether no part has read this slot in this era. */
   boolean ignores(int slot) {
-    return recordsAllReads && !isRead[slot];
+    return direct.size == 0 && !hasCuts && !isRead[slot];
   }
 
   /**
@@ -173,18 +182,18 @@ final class Memo {
       int length = stored.items[found[i]];
       output.addAll(stored.items, found[i] + 1, length);
       if (stored.items[found[i] + 1 + length] != 0) {
-        followNotes(found[i] + 1 + length, output);
+        followNotes(found[i] + 1 + length);
       }
     }
   }
 
-  private void followNotes(int first, IntList output) {
+  private void followNotes(int first) {
     for (int at = first; stored.items[at] != 0; at++) {
       int note = stored.items[at];
       if (note < 0) {
         policy.visitedDeep(-note - 1);
       } else {
-        runTask(note - 1, output);
+        deferred.add(note - 1);
       }
     }
   }
@@ -226,6 +235,7 @@ final class Memo {
     Arrays.fill(isRead, false);
     root = -1;
     isFull = false;
+    hasCuts = false;
     era++;
   }
 
@@ -252,19 +262,28 @@ final class Memo {
     for (int task : group) {
       shares[4 * task] = reads.size;
       shares[4 * task + 2] = outputs.size;
-      view.startRecording(reads);
-      try {
-        runTask(task, outputs);
-      } finally {
-        view.stopRecording();
-      }
+      boolean isWhole = record(task);
       int made = reads.size - shares[4 * task];
       int kept = Math.max(depth, policy.missed(task, made, outputs.size == shares[4 * task + 2]));
-      isCut[task] = kept < made;
+      isCut[task] = kept < made || !isWhole;
+      hasCuts |= isCut[task];
       shares[4 * task + 1] = shares[4 * task] + kept;
       shares[4 * task + 3] = isCut[task] ? shares[4 * task + 2] : outputs.size;
     }
     return build(group, 0, count, depth);
+  }
+
+  /** Runs a task with its reads recorded, and says whether it ended without needing an effect. */
+  private boolean record(int task) {
+    view.startRecording(reads);
+    try {
+      runTask(task, outputs);
+      return true;
+    } catch (Effect e) {
+      return false;
+    } finally {
+      view.stopRecording();
+    }
   }
 
   private void runTask(int task, IntList output) {
@@ -368,10 +387,8 @@ final class Memo {
   private void assignTasks() {
     memoized.size = 0;
     direct.size = 0;
-    recordsAllReads = true;
     for (int task = 0; task < taskCount; task++) {
       (policy.mode(task) == MemoPolicy.Mode.DIRECT ? direct : memoized).add(task);
-      recordsAllReads &= policy.mode(task) == MemoPolicy.Mode.MEMOIZED;
     }
     clear();
   }

@@ -39,11 +39,11 @@ final class MemoPolicy {
     int waits;
   }
 
-  MemoPolicy(boolean[] isPure) {
-    tasks = new History[isPure.length];
+  MemoPolicy(int count, boolean memoizes) {
+    tasks = new History[count];
     for (int task = 0; task < tasks.length; task++) {
       tasks[task] = new History();
-      tasks[task].mode = isPure[task] ? Mode.MEMOIZED : Mode.DIRECT;
+      tasks[task].mode = memoizes ? Mode.MEMOIZED : Mode.DIRECT;
     }
   }
 

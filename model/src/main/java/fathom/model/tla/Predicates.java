@@ -18,7 +18,7 @@ final class Predicates {
     this.parts = parts;
     this.cursor = cursor;
     isMemoized = budgetBytes > 0 && parts.stream().allMatch(Part::isPure);
-    memo = new Memo(parts, cursor.view, this::test, budgetBytes);
+    memo = new Memo(parts.size(), cursor.view, this::test, budgetBytes);
   }
 
   boolean isEmpty() {

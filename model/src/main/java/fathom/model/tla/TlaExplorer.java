@@ -71,7 +71,7 @@ final class TlaExplorer implements Explorer {
         isOrdered
             ? StepOrder.runner(cursor, parts)
             : (index, output) -> cursor.takeSteps(parts[index], output);
-    actions = new Memo(List.of(parts), cursor.view, runner, 10 * share);
+    actions = new Memo(parts.length, cursor.view, runner, 10 * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);

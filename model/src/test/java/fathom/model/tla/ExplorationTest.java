@@ -138,6 +138,20 @@ class ExplorationTest {
   }
 
   @Test
+  void aBranchThatPrintsDoesSoOnceInEachStateThatTakesIt() throws IOException {
+    check(
+        """
+        VARIABLES x, y
+        Init == x \\in 1..2 /\\ y \\in 1..3
+        Next == (IF x = 1 THEN PrintT("one") ELSE TRUE) /\\ UNCHANGED <<x, y>>
+        """,
+        PLAIN,
+        true,
+        1 << 20);
+    assertThat(printed).hasSize(3).containsOnly("\"one\"");
+  }
+
+  @Test
   void whatPrintsIsNeverMemoized() throws IOException {
     check(
         "VARIABLE x\nInit == x \\in 1..5\nNext == PrintT(\"hello\") /\\ UNCHANGED x\n",
