@@ -11,7 +11,7 @@ final class MemoPolicy {
   /** A run that reads more slots than this is deep: few states are likely to agree on them all. */
   static final int DEEP = 32;
 
-  private static final int LEAST_DEEP_MISSES = 64;
+  private static final int LEAST_DEEP_MISSES = 32;
 
   /** How a task is run. */
   enum Mode {
@@ -88,8 +88,9 @@ final class MemoPolicy {
     return changed;
   }
 
+  /** A recorded run costs about three plain ones, since it can recall no operator. */
   private static boolean isTooDeep(History task) {
-    return task.deepMisses >= LEAST_DEEP_MISSES && task.deepMisses > task.deepVisits / 10 * 7;
+    return task.deepMisses >= LEAST_DEEP_MISSES && 3 * task.deepMisses > task.deepVisits;
   }
 
   private void demote(History task, Mode mode) {
