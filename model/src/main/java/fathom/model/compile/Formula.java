@@ -22,5 +22,6 @@ sealed interface Formula {
    * @param failure what stands in otherwise for a set that cannot be evaluated, so that its error
    *     comes if and when the search reaches it
    */
-  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole, Leaf failure) implements Formula {}
+  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole, Leaf failure)
+      implements Formula {}
 }

@@ -12,9 +12,9 @@ import java.util.Arrays;
  * <p>A part is deterministic, so the values that it has read so far decide which slot it reads
  * next. Its runs therefore form a decision tree, and the trees of all parts are merged into one:
  * parts that start with the same reads share those lookups, and the many that fail an early guard
- * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. A
- * run is cut short where it reaches an {@link Effect}, or reads more than the {@link MemoPolicy}
- * keeps. A state that gets so far runs that part afresh.
+ * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. A run is cut
+ * short where it reaches an {@link Effect}, or reads more than the {@link MemoPolicy} keeps. A
+ * state that gets so far runs that part afresh.
  *
  * <p>A branch reads one slot, and has an edge for each id that it has seen there. An edge leads to
  * an output and to further branches, which stand side by side in {@link #branches}. Neighbours in
