@@ -25,8 +25,10 @@ record Fathom(Path launcher, List<String> options) implements Checker {
   @Override
   public List<String> prepare(Workload workload, Path scratch)
       throws IOException, InterruptedException {
-    // The launcher builds after a change, and that must not be timed.
-    new ProcessBuilder(launcher.toString(), "--version")
+    // The launcher builds after a change, and trains for --nodes. Neither must be timed.
+    List<String> warmUp = new ArrayList<>(List.of(launcher.toString(), "check", "--help"));
+    warmUp.addAll(options);
+    new ProcessBuilder(warmUp)
         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
         .redirectError(ProcessBuilder.Redirect.INHERIT)
         .start()
@@ -37,6 +39,10 @@ record Fathom(Path launcher, List<String> options) implements Checker {
     command.addAll(List.of("--json", scratch.resolve(RESULT).toString()));
     command.addAll(List.of("--dir", scratch.resolve(DATA).toString()));
     workload.lib().ifPresent(lib -> command.addAll(List.of("--lib", lib.toString())));
+    if (!options.contains("--checkpoint-every")) {
+      // TLC runs without checkpoints too.
+      command.addAll(List.of("--checkpoint-every", "1000h"));
+    }
     command.addAll(options);
     return command;
   }
