@@ -2,6 +2,7 @@ package fathom.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -53,6 +54,12 @@ final class Arguments {
     return Option.builder().longOpt(name).hasArg().argName(value).desc(description).get();
   }
 
+  static <T> List<T> join(List<T> first, List<T> second) {
+    List<T> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
   /** The lines of a help text that list these options. */
   static String describe(List<Option> options) {
     var text = new StringBuilder();
@@ -76,16 +83,27 @@ final class Arguments {
     return !line.getArgList().isEmpty();
   }
 
-  /** The one argument that is not an option. */
   Path spec() throws ParseException {
+    return Path.of(operand("spec"));
+  }
+
+  /** Refuses any argument that is not an option. */
+  void noOperand() throws ParseException {
+    if (hasOperands()) {
+      throw new ParseException("'" + line.getArgList().get(0) + "' is not an option");
+    }
+  }
+
+  /** The one argument that is not an option. */
+  String operand(String noun) throws ParseException {
     List<String> rest = line.getArgList();
     if (rest.size() != 1) {
       throw new ParseException(
           rest.isEmpty()
-              ? "a spec is needed"
-              : "one spec is needed, not " + String.join(", ", rest));
+              ? "a " + noun + " is needed"
+              : "one " + noun + " is needed, not " + String.join(", ", rest));
     }
-    return Path.of(rest.get(0));
+    return rest.get(0);
   }
 
   List<String> all(Option option) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code fathom check}: a {@link LocalRun}, what is shown of it, and the signals that stop it. */
 final class Check implements LocalRun.Listener {
+  private final ModelOptions model;
   private final RunOptions options;
   private final List<String> words;
   private final Console console;
@@ -28,6 +29,7 @@ final class Check implements LocalRun.Listener {
   private boolean hasShownStore;
 
   Check(ModelOptions model, RunOptions options, Launch launch, List<String> words) {
+    this.model = model;
     this.options = options;
     this.words = words;
     boolean jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(options.json());
@@ -90,7 +92,7 @@ final class Check implements LocalRun.Listener {
 
   @Override
   public void started(Run started) {
-    Ticker.start(() -> started.standing().progress(), console);
+    Ticker.start(model.spec().toString(), model.maxDepth(), started::standing, console);
   }
 
   @Override

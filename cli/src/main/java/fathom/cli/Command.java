@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 
@@ -10,7 +11,7 @@ interface Command {
    *
    * @throws ParseException if they make no sense
    */
-  int run(List<String> arguments) throws ParseException, InterruptedException;
+  int run(List<String> arguments) throws ParseException, IOException, InterruptedException;
 
   /** Prints a text that the user asked for, and returns the exit code of success. */
   static int show(String text) {

@@ -2,7 +2,9 @@ package fathom.cli;
 
 import fathom.cli.output.Text;
 import fathom.model.Explorer;
+import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import org.apache.commons.cli.ParseException;
 
 /** The entry point. The launcher sizes the JVM before it gets here. */
@@ -16,6 +18,16 @@ public final class Main {
 
         fathom check SPEC.tla [OPTION...]   Check a spec on this machine.
         fathom translate SPEC.tla           Translate its PlusCal algorithm, in place.
+
+      On a standing cluster:
+        fathom credentials DIR              Make its credentials.
+        fathom coordinator --dir DIR        Take jobs, and run them in turn.
+        fathom worker --dir DIR             Work on them.
+        fathom submit SPEC.tla              Send it a job.
+        fathom jobs                         List its jobs.
+        fathom status|watch|result JOB      See how a job is going, or how it ended.
+        fathom pause|resume|cancel|delete JOB
+
         fathom COMMAND --help               Show a command's options.
         fathom --version
       """;
@@ -38,7 +50,7 @@ public final class Main {
       System.err.println("fathom: " + Text.line(String.valueOf(error.getMessage())));
       System.err.println("See '" + helpCommand + "'.");
       return USAGE_EXIT_CODE;
-    } catch (InterruptedException | RuntimeException | Error fault) {
+    } catch (IOException | InterruptedException | RuntimeException | Error fault) {
       // Left to the thread, this would end the process with 0, as if the spec had passed.
       return Faults.report(fault);
     }
@@ -48,6 +60,12 @@ public final class Main {
     return switch (name) {
       case "check" -> new CheckCommand();
       case "translate" -> new TranslateCommand();
+      case "credentials" -> new CredentialsCommand();
+      case "coordinator" -> new CoordinatorCommand();
+      case "worker" -> new WorkerCommand();
+      case "submit" -> new SubmitCommand();
+      case "jobs", "status", "watch", "result", "pause", "resume", "cancel", "delete" ->
+          JobCommand.valueOf(name.toUpperCase(Locale.ROOT));
       case "--help", "-h" -> arguments -> Command.show(HELP);
       case "--version" -> arguments -> Command.show("fathom " + Version.number() + "\n");
       case "" -> throw new ParseException("a command is needed, such as 'fathom check SPEC.tla'");

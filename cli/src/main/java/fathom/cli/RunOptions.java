@@ -35,7 +35,7 @@ record RunOptions(
     RESUME_STORED
   }
 
-  private static final int MAX_THREADS = 1024;
+  static final int MAX_THREADS = 1024;
 
   private static final Option NODES =
       option("nodes", "N", "Start N worker processes. Default: one worker in this process.");
@@ -52,10 +52,9 @@ record RunOptions(
       option("checkpoints", "STORE", "Another folder for checkpoints, or s3://BUCKET/PREFIX.");
   static final Option RESUME =
       flag("resume", "Go on from the last checkpoint. The spec may then be left out.");
-  private static final Option DIRECT_READS =
+  static final Option DIRECT_READS =
       flag("direct-reads", "Read stored states past the page cache.");
-  private static final Option JSON =
-      option("json", "FILE", "Write the result file; - is standard output.");
+  static final Option JSON = option("json", "FILE", "Write the result file; - is standard output.");
 
   static final List<Option> ALL =
       List.of(NODES, THREADS, MEMORY, DIR, CHECKPOINTS, RESUME, DIRECT_READS, JSON);
@@ -63,10 +62,6 @@ record RunOptions(
   static RunOptions of(Arguments arguments) throws ParseException {
     int nodes = arguments.count(NODES, Job.DEFAULT_SHARDS, 0);
     int share = Math.max(1, Runtime.getRuntime().availableProcessors() / Math.max(1, nodes));
-    String json = arguments.text(JSON);
-    if (json != null && (json.endsWith(".tla") || json.endsWith(".cfg"))) {
-      throw new ParseException("--json would overwrite a spec or a config: " + json);
-    }
     String checkpoints = arguments.text(CHECKPOINTS);
     if (checkpoints != null) {
       try {
@@ -85,6 +80,14 @@ record RunOptions(
         checkpoints,
         arguments.has(RESUME) ? resumes : Start.AFRESH,
         arguments.has(DIRECT_READS),
-        json);
+        json(arguments));
+  }
+
+  static @Nullable String json(Arguments arguments) throws ParseException {
+    String json = arguments.text(JSON);
+    if (json != null && (json.endsWith(".tla") || json.endsWith(".cfg"))) {
+      throw new ParseException("--json would overwrite a spec or a config: " + json);
+    }
+    return json;
   }
 }

@@ -79,6 +79,12 @@ class ArchitectureTest {
     confine("software.amazon..", "fathom.protocol.store");
   }
 
+  @Test
+  void onlyTheApiServesHttp() {
+    confine("org.eclipse.jetty..", "fathom.coordinator.api");
+    confine("io.prometheus..", "fathom.coordinator.api");
+  }
+
   private static void confine(String library, String... users) {
     noClasses()
         .that()

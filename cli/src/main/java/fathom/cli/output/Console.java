@@ -2,12 +2,13 @@ package fathom.cli.output;
 
 import fathom.protocol.Status;
 import java.io.PrintStream;
+import java.util.List;
 
-/** Keeps the progress line and the other output of a check out of each other's way. */
+/** Keeps the live screen and the other output of a check out of each other's way. */
 public final class Console {
-  private static final String ERASE_LINE = "\r\u001b[K";
+  private static final String ERASE_BELOW = "\u001b[J";
 
-  /** With wrapping off, a line that is too long for the terminal can still be erased. */
+  /** With wrapping off, a line takes one row whatever the width of its characters. */
   private static final String NO_WRAP = "\u001b[?7l";
 
   private static final String WRAP = "\u001b[?7h";
@@ -17,10 +18,10 @@ public final class Console {
   private final boolean isLive;
   private final PrintLimit limit = new PrintLimit();
   private long droppedLines;
-  private boolean showsProgress;
+  private int screenRows;
   private boolean hasEnded;
 
-  /** Makes a console. If {@code isLive}, each line of progress replaces the one before it. */
+  /** Makes a console. If {@code isLive}, each screen of progress replaces the one before it. */
   public Console(PrintStream out, PrintStream progress, boolean isLive) {
     this.out = out;
     this.progress = progress;
@@ -30,29 +31,29 @@ public final class Console {
   /** Shows the spec's {@code Print} output in a worker's status. */
   public synchronized void print(Status status) {
     droppedLines += status.droppedLines();
-    for (String line : status.printed()) {
-      if (limit.admits(System.nanoTime())) {
-        show(Text.lines(line) + "\n");
-      } else {
-        droppedLines++;
-      }
+    status.printed().forEach(this::print);
+  }
+
+  /** Shows one line of the spec's {@code Print} output. */
+  public synchronized void print(String line) {
+    if (limit.admits(System.nanoTime())) {
+      show(out, Text.lines(line) + "\n");
+    } else {
+      droppedLines++;
     }
   }
 
-  /** Shows a line about the run itself, beside the progress. */
+  /** Shows a line that stays, where the progress goes. */
   public synchronized void note(String line) {
-    if (!hasEnded) {
-      show("");
-      progress.println(Text.line(line));
-    }
+    show(progress, Text.line(line) + "\n");
   }
 
   /** Shows the last words of a check. Nothing is shown after them. */
   public synchronized void end(String text) {
     if (droppedLines > 0) {
-      show("(Left out " + Text.count(droppedLines, "more line") + " of Print output.)\n");
+      show(out, "(Left out " + Text.count(droppedLines, "more line") + " of Print output.)\n");
     }
-    show(Text.lines(text));
+    show(out, Text.lines(text));
     hasEnded = true;
   }
 
@@ -60,23 +61,24 @@ public final class Console {
     return isLive;
   }
 
-  synchronized void progress(String line) {
-    if (!hasEnded) {
-      progress.print(isLive ? ERASE_LINE + NO_WRAP + line + WRAP : line + "\n");
-      progress.flush();
-      showsProgress = isLive;
+  /** Replaces the screen in one write, so that it does not flicker. The cursor rests below it. */
+  synchronized void draw(List<String> lines) {
+    if (hasEnded || (screenRows == 0 && lines.isEmpty())) {
+      return;
     }
+    var text = new StringBuilder(screenRows == 0 ? "\r" : "\r\u001b[" + screenRows + "A");
+    text.append(ERASE_BELOW).append(NO_WRAP);
+    lines.forEach(line -> text.append(line).append('\n'));
+    progress.print(text.append(WRAP));
+    progress.flush();
+    screenRows = lines.size();
   }
 
-  private void show(String text) {
-    if (showsProgress) {
-      progress.print(ERASE_LINE);
-      progress.flush();
-      showsProgress = false;
-    }
+  private void show(PrintStream stream, String text) {
+    draw(List.of());
     if (!hasEnded) {
-      out.print(text);
-      out.flush();
+      stream.print(text);
+      stream.flush();
     }
   }
 }

@@ -38,8 +38,12 @@ public final class ResultFile {
   }
 
   public void write(Account account) throws IOException {
+    write(ResultJson.render(account));
+  }
+
+  public void write(String json) throws IOException {
     try (out) {
-      out.write(Text.lines(ResultJson.render(account)).getBytes(UTF_8));
+      out.write(Text.lines(json).getBytes(UTF_8));
     } catch (IOException e) {
       throw cannotWrite(name, e);
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The result file's format. Scripts rely on its fields, so each is named here rather than taken
  * from a record; Jackson's streaming writer also starts far sooner than its mapper.
  */
-final class ResultJson {
+public final class ResultJson {
   /** Raised only if a field changes its meaning, not when one is added. */
   private static final int FORMAT = 1;
 
@@ -36,7 +36,7 @@ final class ResultJson {
     this.json = json;
   }
 
-  static String render(Account account) throws IOException {
+  public static String render(Account account) throws IOException {
     var text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
       new ResultJson(json.useDefaultPrettyPrinter()).account(account);

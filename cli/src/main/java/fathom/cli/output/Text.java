@@ -20,7 +20,7 @@ public final class Text {
   }
 
   /** As {@link #line}, but keeps line feeds. The escapes are valid inside a JSON string. */
-  static String lines(String text) {
+  public static String lines(String text) {
     return escape(text, true);
   }
 

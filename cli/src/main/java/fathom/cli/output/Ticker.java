@@ -1,56 +1,46 @@
 package fathom.cli.output;
 
-import fathom.protocol.Progress;
-import java.time.Duration;
+import fathom.coordinator.Standing;
+import fathom.coordinator.progress.Gauge;
+import java.util.List;
 import java.util.function.Supplier;
 
-/** Shows a search's progress: often on a terminal, and ever more rarely in a log. */
-public final class Ticker {
-  private static final long LIVE_MILLIS = 500;
-  private static final long FIRST_LOG_MILLIS = 5_000;
-  private static final long LAST_LOG_MILLIS = 60_000;
-  private static final long RATE_WINDOW_NANOS = 3_000_000_000L;
+/** Shows the progress of a check in this process. */
+public final class Ticker implements AutoCloseable {
+  private static final long TICK_MILLIS = 500;
 
-  private Progress base = new Progress(0, 0, 0, 0, 0);
-  private double generatedPerSecond;
+  private final Thread thread;
 
-  Ticker() {}
+  private Ticker(Thread thread) {
+    this.thread = thread;
+  }
 
-  /** Shows progress from a thread of its own, until the console or the JVM ends. */
-  public static void start(Supplier<Progress> source, Console console) {
-    var thread = new Thread(() -> new Ticker().tick(source, console), "fathom-progress");
+  /** Shows progress from a thread of its own, until it is closed or the console ends. */
+  public static Ticker start(
+      String title, int maxDepth, Supplier<Standing> source, Console console) {
+    var thread = new Thread(() -> tick(title, maxDepth, source, console), "fathom-progress");
     thread.setDaemon(true);
     thread.start();
+    return new Ticker(thread);
   }
 
-  private void tick(Supplier<Progress> source, Console console) {
-    long startNanos = System.nanoTime();
-    Duration time = Duration.ZERO;
+  private static void tick(String title, int maxDepth, Supplier<Standing> source, Console console) {
     try {
+      // A short check loads nothing of what follows.
+      Thread.sleep(TICK_MILLIS);
+      var gauge = new Gauge(source, maxDepth, System::nanoTime);
+      var display = new Display(console, false, System::nanoTime);
       while (true) {
-        long logMillis = Math.min(LAST_LOG_MILLIS, Math.max(FIRST_LOG_MILLIS, time.toMillis() / 4));
-        Thread.sleep(console.isLive() ? LIVE_MILLIS : logMillis);
-        time = Duration.ofNanos(System.nanoTime() - startNanos);
-        console.progress(line(source.get(), time));
+        display.show(new Screen(title, Gauge.noteOn(source.get()), gauge.read()));
+        Thread.sleep(TICK_MILLIS);
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    } catch (InterruptedException closed) {
+      console.draw(List.of());
     }
   }
 
-  /** The rate is of generated states, since the distinct ones are known only level by level. */
-  String line(Progress now, Duration time) {
-    long nanos = now.elapsedNanos() - base.elapsedNanos();
-    if (nanos >= RATE_WINDOW_NANOS || (nanos > 0 && base.elapsedNanos() == 0)) {
-      generatedPerSecond = (now.generated() - base.generated()) * 1e9 / (double) nanos;
-      base = nanos >= RATE_WINDOW_NANOS ? now : base;
-    }
-    return String.join(
-        "  ",
-        Text.clock(time),
-        "depth " + Text.count(now.depth()),
-        Text.count(now.distinct()) + " distinct",
-        Text.brief((double) now.frontier()) + " in frontier",
-        Text.brief(generatedPerSecond) + " generated/s");
+  @Override
+  public void close() {
+    thread.interrupt();
   }
 }

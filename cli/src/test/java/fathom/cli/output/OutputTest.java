@@ -10,7 +10,6 @@ import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.Trace;
-import fathom.protocol.Progress;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Status;
@@ -34,7 +33,7 @@ class OutputTest {
   void aSpecsTextNeverSteersTheTerminal(@ForAll @CharRange(to = 0xA0) String text)
       throws Exception {
     var bytes = new ByteArrayOutputStream();
-    Console console = console(bytes, false);
+    Console console = console(bytes);
     console.print(printed(text));
     console.end(Summary.render(accountOf(text)));
     assertThat(bytes.toString(UTF_8)).doesNotContainPattern(STEERING).contains("Verdict");
@@ -44,32 +43,6 @@ class OutputTest {
     JsonNode violation = new ObjectMapper().readTree(json).at("/violations/0");
     assertThat(violation.at("/error/message").asText()).isEqualTo(text);
     assertThat(violation.at("/trace/0/state/x").asText()).isEqualTo(text);
-  }
-
-  @Test
-  void theLiveLineMakesWayForOtherOutput() {
-    var bytes = new ByteArrayOutputStream();
-    Console console = console(bytes, true);
-    console.progress("one");
-    console.print(printed("hello"));
-    console.progress("two");
-    console.end("done\n");
-    console.progress("late");
-
-    String screen = bytes.toString(UTF_8).replaceAll("[^\\n]*\\r\\e\\[K", "");
-    assertThat(bytes.toString(UTF_8)).contains("one", "two");
-    assertThat(screen).isEqualTo("hello\ndone\n");
-  }
-
-  @Test
-  void theRateIsThatOfTheLastFewSeconds() {
-    var ticker = new Ticker();
-    ticker.line(new Progress(3, 10, 1_000, 5, 4_000_000_000L), Duration.ofSeconds(4));
-    assertThat(
-            ticker.line(
-                new Progress(40, 1_234_567, 10_001_000, 45_600, 9_000_000_000L),
-                Duration.ofSeconds(3725)))
-        .isEqualTo("1:02:05  depth 40  1,234,567 distinct  45.6k in frontier  2.0M generated/s");
   }
 
   @Test
@@ -84,9 +57,9 @@ class OutputTest {
     return IntStream.range(0, 50_000).filter(line -> limit.admits(nowNanos)).count();
   }
 
-  private static Console console(ByteArrayOutputStream bytes, boolean isLive) {
+  private static Console console(ByteArrayOutputStream bytes) {
     var stream = new PrintStream(bytes, true, UTF_8);
-    return new Console(stream, stream, isLive);
+    return new Console(stream, stream, false);
   }
 
   private static Status printed(String line) {

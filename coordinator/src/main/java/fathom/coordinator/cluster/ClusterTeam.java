@@ -29,6 +29,11 @@ import org.apache.pekko.actor.typed.ActorSystem;
 public final class ClusterTeam implements Team, AutoCloseable {
   private static final long REPEAT_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  /** How long a worker has to drop a job that has ended. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final long GRACE_CHECK_MILLIS = 10;
+
   /** Each worker has one report under way, which bounds the queue. */
   private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
@@ -70,13 +75,16 @@ public final class ClusterTeam implements Team, AutoCloseable {
   }
 
   /**
-   * Ends a job. A worker that has not answered its last command may never do so, and is dismissed.
+   * Ends a job. A worker that is slow to answer its last command may never do so, and is dismissed.
    *
    * @param dismissesAll whether no worker can be trusted with another job
    */
-  public synchronized void release(boolean dismissesAll) {
+  public synchronized void release(boolean dismissesAll) throws InterruptedException {
     isHired = false;
     events.clear();
+    while (!dismissesAll && links.values().stream().anyMatch(link -> link.isBusyWithin(GRACE))) {
+      wait(GRACE_CHECK_MILLIS);
+    }
     for (Link link : List.copyOf(links.values())) {
       if (dismissesAll || link.isBusy() || link.isLeaving) {
         lose(link.peer.worker(), "");

@@ -5,6 +5,7 @@ import fathom.protocol.Report;
 import fathom.protocol.wire.Assembly;
 import fathom.protocol.wire.Codec;
 import fathom.protocol.wire.Message;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +24,7 @@ final class Link {
   private final Assembly assembly = new Assembly();
   private long sequence;
   private List<Message.Part> unanswered = List.of();
+  private long orderedNanos;
   private long sentNanos;
   private boolean isFinishing;
 
@@ -33,6 +35,7 @@ final class Link {
 
   void send(Command command) {
     unanswered = codec.encode(peer.worker(), ++sequence, command);
+    orderedNanos = System.nanoTime();
     isFinishing = command instanceof Command.Finish;
     transmit();
   }
@@ -59,6 +62,11 @@ final class Link {
 
   boolean isBusy() {
     return !unanswered.isEmpty();
+  }
+
+  /** Whether the worker is busy with a command that it got less than this long ago. */
+  boolean isBusyWithin(Duration time) {
+    return isBusy() && System.nanoTime() - orderedNanos < time.toNanos();
   }
 
   /** Whether the worker has answered the command that ends its part in a job. */

@@ -11,13 +11,13 @@ import javax.net.ssl.X509ExtendedKeyManager;
  * Offers the one key that a process has. A key store would do the same, but encrypts and decrypts
  * the key first, which takes longer than all else that {@code fathom status} does.
  */
-final class OwnKey extends X509ExtendedKeyManager {
+public final class OwnKey extends X509ExtendedKeyManager {
   private static final String ALIAS = "own";
 
   private final PrivateKey key;
   private final X509Certificate certificate;
 
-  OwnKey(PrivateKey key, X509Certificate certificate) {
+  public OwnKey(PrivateKey key, X509Certificate certificate) {
     this.key = key;
     this.certificate = certificate;
   }

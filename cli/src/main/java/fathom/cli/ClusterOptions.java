@@ -1,0 +1,135 @@
+package fathom.cli;
+
+import static fathom.cli.Arguments.flag;
+import static fathom.cli.Arguments.option;
+
+import fathom.cli.output.Text;
+import fathom.cli.remote.Client;
+import fathom.cli.remote.Connection;
+import fathom.cli.standing.Premises;
+import fathom.protocol.net.Credentials;
+import fathom.protocol.net.Role;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments that say how to reach a standing cluster, or how to be a part of one. */
+final class ClusterOptions {
+  static final int MAX_PORT = 65_535;
+
+  private static final Option CLUSTER =
+      option("cluster", "URL", "The coordinator. Default: $FATHOM_CLUSTER.");
+  private static final Option CREDENTIALS =
+      option("credentials", "PATH", "A file or folder of them. Default: $FATHOM_CREDENTIALS.");
+  private static final Option DIR = option("dir", "DIR", "A folder for this process alone.");
+  private static final Option ADVERTISE =
+      option("advertise", "HOST", "How other hosts reach this one, if not at the bound address.");
+  private static final Option CONTROL_PORT =
+      option("control-port", "PORT", "For membership and commands. Default: any free port.");
+  private static final Option INSECURE =
+      flag("insecure", "Listen beyond loopback with no credentials.");
+
+  /** What a client takes. */
+  static final List<Option> CLIENT = List.of(CLUSTER, CREDENTIALS);
+
+  /** What a coordinator takes. */
+  static final List<Option> COORDINATOR =
+      List.of(DIR, CREDENTIALS, INSECURE, ADVERTISE, CONTROL_PORT);
+
+  /** What a worker takes. */
+  static final List<Option> WORKER = Arguments.join(List.of(CLUSTER), COORDINATOR);
+
+  private static final Pattern HOST = Pattern.compile("[\\w.-]{1,253}|\\[?[\\p{XDigit}:.]{2,45}]?");
+
+  private ClusterOptions() {}
+
+  static Client client(Arguments arguments) throws ParseException, IOException {
+    return new Client(connection(arguments, credentials(arguments, Role.CLIENT)));
+  }
+
+  static Connection connection(Arguments arguments, @Nullable Credentials credentials)
+      throws ParseException {
+    URI url = url(arguments);
+    if (url.getScheme().equals("https") && credentials == null) {
+      throw new ParseException(url + " needs --credentials, or FATHOM_CREDENTIALS");
+    } else if (url.getScheme().equals("http") && credentials != null) {
+      throw new ParseException("with credentials, the cluster's URL starts with https://");
+    }
+    return new Connection(url, credentials);
+  }
+
+  private static URI url(Arguments arguments) throws ParseException {
+    String text = given(arguments, CLUSTER, "FATHOM_CLUSTER");
+    if (text == null) {
+      throw new ParseException("--cluster URL is needed, or FATHOM_CLUSTER");
+    }
+    Matcher parts = Pattern.compile("(https?://[^/?#@]+)/?").matcher(text.strip());
+    try {
+      URI url = parts.matches() ? new URI(parts.group(1)) : null;
+      if (url != null && url.getHost() != null && url.getPort() > 0 && url.getPort() <= MAX_PORT) {
+        return url;
+      }
+    } catch (URISyntaxException e) {
+      // It gets the same message as any other that is not a cluster's URL.
+    }
+    throw new ParseException("a cluster's URL is like http://HOST:PORT, not '" + text + "'");
+  }
+
+  static Premises premises(Arguments arguments, Role role) throws ParseException, IOException {
+    arguments.noOperand();
+    Path dir = arguments.path(DIR);
+    if (dir == null) {
+      throw new ParseException("--dir DIR is needed");
+    }
+    return new Premises(
+        dir,
+        host(arguments, ADVERTISE),
+        arguments.count(CONTROL_PORT, MAX_PORT, 0),
+        credentials(arguments, role),
+        arguments.has(INSECURE));
+  }
+
+  /** The value of an option that names a host, with no port. */
+  static @Nullable String host(Arguments arguments, Option option) throws ParseException {
+    String text = arguments.text(option);
+    if (text != null && (!HOST.matcher(text).matches() || text.matches("[^:]*:[^:]*"))) {
+      throw new ParseException(
+          "--%s needs a host with no port, not '%s'".formatted(option.getLongOpt(), text));
+    }
+    return text;
+  }
+
+  private static @Nullable Credentials credentials(Arguments arguments, Role role)
+      throws IOException {
+    String text = given(arguments, CREDENTIALS, "FATHOM_CREDENTIALS");
+    if (text == null) {
+      return null;
+    }
+    Path file = Files.isDirectory(Path.of(text)) ? role.fileIn(Path.of(text)) : Path.of(text);
+    Credentials credentials;
+    try {
+      credentials = Credentials.read(file);
+    } catch (IOException e) {
+      throw new IOException("cannot read the credentials " + file + ": " + Text.reason(e), e);
+    }
+    if (credentials.role() != role) {
+      throw new IOException(
+          "%s holds a %s's credentials, and a %s's are needed"
+              .formatted(file, credentials.role().word(), role.word()));
+    }
+    return credentials;
+  }
+
+  private static @Nullable String given(Arguments arguments, Option option, String variable) {
+    String text = arguments.has(option) ? arguments.text(option) : System.getenv(variable);
+    return text == null || text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,89 @@
+package fathom.cli;
+
+import static fathom.cli.Arguments.option;
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.cli.standing.Coordinator;
+import fathom.protocol.net.Role;
+import fathom.protocol.store.Store;
+import fathom.protocol.wire.Node;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the arguments of {@code fathom coordinator}. {@link Coordinator} carries it out. */
+final class CoordinatorCommand implements Command {
+  private static final String DEFAULT_LISTEN = "127.0.0.1:7400";
+  private static final Pattern ADDRESS =
+      Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+]):(\\d{1,5})");
+
+  private static final Option LISTEN =
+      option("listen", "HOST:PORT", "Where the API listens. Default: " + DEFAULT_LISTEN + ".");
+  private static final Option CHECKPOINTS =
+      option("checkpoints", "STORE", "A folder, or s3://BUCKET/PREFIX. Default: inside --dir.");
+  private static final Option WORKER_TIMEOUT =
+      option("worker-timeout", "TIME", "When to give a silent worker up. Default: 30s.");
+  private static final List<Option> ALL =
+      Arguments.join(List.of(LISTEN, CHECKPOINTS, WORKER_TIMEOUT), ClusterOptions.COORDINATOR);
+
+  private static final String HELP =
+      """
+      fathom coordinator --dir DIR [OPTION...]
+
+      Takes jobs, and runs them in turn on the workers that join. It prints its URL.
+
+      %s""";
+
+  @Override
+  public int run(List<String> words) throws ParseException, IOException, InterruptedException {
+    var arguments = new Arguments(words, ALL);
+    if (arguments.asksForHelp()) {
+      return Command.show(HELP.formatted(Arguments.describe(ALL)));
+    }
+    // A worker is first suspected, and then probed for as long again.
+    Duration timeout = arguments.time(WORKER_TIMEOUT);
+    Duration patience = timeout == null ? Node.PATIENCE : timeout.dividedBy(2);
+    if (patience.toSeconds() < 1) {
+      throw new ParseException("--worker-timeout must be at least 2s");
+    }
+    try (var coordinator =
+        new Coordinator(
+            ClusterOptions.premises(arguments, Role.COORDINATOR),
+            address(requireNonNullElse(arguments.text(LISTEN), DEFAULT_LISTEN)),
+            checkpoints(arguments.text(CHECKPOINTS)),
+            patience,
+            Version.number())) {
+      Runtime.getRuntime().addShutdownHook(new Thread(coordinator::stop, "fathom-stop"));
+      System.out.println(coordinator.url());
+      coordinator.serve();
+    }
+    // Only a signal ends it, and the exit code is the signal's.
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  private static InetSocketAddress address(String text) throws ParseException {
+    Matcher parts = ADDRESS.matcher(text);
+    if (!parts.matches() || Integer.parseInt(parts.group(2)) > ClusterOptions.MAX_PORT) {
+      throw new ParseException("--listen needs HOST:PORT, not '" + text + "'");
+    }
+    return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
+  }
+
+  private static @Nullable String checkpoints(@Nullable String text) throws ParseException {
+    if (text == null) {
+      return null;
+    }
+    try (Store store = Store.at(text)) {
+      return store.location();
+    } catch (IllegalArgumentException e) {
+      throw new ParseException(e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package fathom.cli;
+
+import fathom.cli.local.Launch;
+import fathom.cli.output.Account;
+import fathom.cli.output.Console;
+import fathom.cli.output.JobTable;
+import fathom.cli.output.ResultFile;
+import fathom.cli.output.Screen;
+import fathom.cli.output.Summary;
+import fathom.cli.remote.Client;
+import fathom.cli.remote.Watch;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Json;
+import java.io.IOException;
+import java.io.PrintStream;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a cluster's job, and writes it to the file that {@code --json} names. */
+final class JobView {
+  private final Client client;
+  private final boolean jsonHasOut;
+  private final @Nullable ResultFile file;
+  private final Console console;
+
+  /** Opens the file at once, so that a bad path changes no job. */
+  JobView(Client client, Arguments arguments, PrintStream out) throws ParseException, IOException {
+    this.client = client;
+    String json = RunOptions.json(arguments);
+    jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(json);
+    file = json == null ? null : ResultFile.open(json);
+    console = new Console(jsonHasOut ? System.err : out, System.err, Launch.current().onTerminal());
+  }
+
+  boolean jsonHasOut() {
+    return jsonHasOut;
+  }
+
+  int status(JobStatus job) throws IOException {
+    console.end(Screen.of(job).report(!job.state().isAtRest()));
+    writeStatus(job);
+    return 0;
+  }
+
+  /** Writes the result so far, with the job's status in it. */
+  void writeStatus(JobStatus job) throws IOException {
+    if (file != null) {
+      String result = client.document(job.id(), Document.RESULT);
+      JobStatus latest = job;
+      // It may have come to rest, or been resumed, between the two requests.
+      while (Json.has(result, "verdict") != latest.state().isAtRest()) {
+        latest = client.status(job.id());
+        result = client.document(job.id(), Document.RESULT);
+      }
+      file.write(Json.with(result, "job", latest));
+    }
+  }
+
+  /** Waits for a job that was asked to pause or to end. */
+  int settle(JobStatus job) throws IOException, InterruptedException {
+    return status(job.state().isAtRest() ? job : client.follow(job.id(), new Client.Listener() {}));
+  }
+
+  int watch(JobStatus job) throws IOException, InterruptedException {
+    var farewell =
+        new Thread(() -> console.note("Job " + job.id() + " is left as it is on the cluster."));
+    Runtime.getRuntime().addShutdownHook(farewell);
+    try {
+      return result(client.follow(job.id(), new Watch(console)));
+    } finally {
+      console.end("");
+    }
+  }
+
+  int result(JobStatus job) throws IOException {
+    Integer exitCode = job.exitCode();
+    if (exitCode == null) {
+      throw new IOException(
+          "job %s is %s, and has no result yet: 'fathom watch' waits for it"
+              .formatted(job.id(), job.state().word()));
+    }
+    String next =
+        job.state() == JobState.PAUSED ? "To go on: fathom resume " + job.id() + "\n" : "";
+    console.end(client.document(job.id(), Document.SUMMARY) + next);
+    if (file != null) {
+      file.write(client.document(job.id(), Document.RESULT));
+    }
+    return exitCode;
+  }
+
+  /** Tells of a spec that was not worth sending. */
+  int refuse(Account account) throws IOException {
+    console.end(Summary.render(account));
+    if (file != null) {
+      file.write(account);
+    }
+    return account.result().verdict().exitCode();
+  }
+
+  /** The file gets the last that is known of the job. */
+  int delete(JobStatus job) throws IOException {
+    writeStatus(job);
+    client.delete(job.id());
+    console.end("Job " + job.id() + " is deleted.\n");
+    return 0;
+  }
+
+  int list() throws IOException {
+    JobStatus.Listing jobs = client.jobs();
+    console.end(JobTable.render(jobs.jobs()));
+    if (file != null) {
+      file.write(Json.pretty(jobs));
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,118 @@
+package fathom.cli.standing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.cli.remote.Renderings;
+import fathom.coordinator.api.ApiServer;
+import fathom.coordinator.api.Door;
+import fathom.coordinator.cluster.ClusterTeam;
+import fathom.coordinator.jobs.Archive;
+import fathom.coordinator.jobs.JobQueue;
+import fathom.coordinator.jobs.OwnedFolder;
+import fathom.coordinator.jobs.Runner;
+import fathom.protocol.net.Endpoint;
+import fathom.protocol.net.Role;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The process of {@code fathom coordinator}. */
+public final class Coordinator implements AutoCloseable {
+  /** How long its end waits for the running job's checkpoint. */
+  private static final Duration STOP_TIME = Duration.ofMinutes(5);
+
+  private final OwnedFolder folder;
+  private final Endpoint control;
+  private final Duration patience;
+  private final JobQueue queue;
+  private final Archive archive;
+  private final Door door;
+  private final ApiServer server;
+  private final String url;
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  /**
+   * Reads the records and serves the API. Jobs are taken from now on, but none runs yet.
+   *
+   * @param checkpoints null for a folder inside the coordinator's own
+   * @param patience how long a worker may be silent before it is suspected
+   */
+  public Coordinator(
+      Premises premises,
+      InetSocketAddress listen,
+      @Nullable String checkpoints,
+      Duration patience,
+      String version)
+      throws IOException {
+    String host = listen.getHostString();
+    Endpoint api = premises.endpoint(host, listen.getPort(), Role.CLIENT, Role.WORKER);
+    control = premises.endpoint(host, premises.controlPort(), Role.WORKER);
+    this.patience = patience;
+    folder = premises.claim();
+    queue = new JobQueue(premises.dir().resolve("jobs"), new Renderings(version), Log::line);
+    String own = premises.dir().resolve("checkpoints").toAbsolutePath().toString();
+    archive =
+        new Archive(requireNonNullElse(checkpoints, own), checkpoints != null, queue, Log::line);
+    door = new Door(version, patience, Log::line);
+    server = new ApiServer(api, queue, archive, door);
+    String scheme = api.tls() == null ? "http" : "https";
+    url = scheme + "://" + Endpoint.bracketed(api.advertised()) + ":" + server.port();
+  }
+
+  public String url() {
+    return url;
+  }
+
+  public ApiServer server() {
+    return server;
+  }
+
+  /** Lets workers in, and runs jobs until {@link #stop}. */
+  public void serve() throws IOException, InterruptedException {
+    var archivist = new Thread(this::keepArchive, "fathom-archive");
+    archivist.setDaemon(true);
+    try (var team = new ClusterTeam(control, patience)) {
+      team.onEnd(queue::close);
+      archivist.start();
+      door.open(team);
+      Log.line("the coordinator is ready at " + url);
+      new Runner(queue, archive, team, Log::line).serve();
+      if (team.hasEnded()) {
+        throw new IOException("the coordinator's control channel has failed");
+      }
+    } finally {
+      archivist.interrupt();
+      ended.countDown();
+    }
+  }
+
+  private void keepArchive() {
+    try {
+      archive.serve();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Has the running job leave a checkpoint, from which the next start goes on. */
+  public void stop() {
+    queue.close();
+    try {
+      if (!ended.await(STOP_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
+        Log.line("the running job has left no checkpoint in time, and will go on from its last");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (folder) {
+      server.close();
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package fathom.cli.standing;
+
+import fathom.cli.local.Launch;
+import fathom.cli.local.Models;
+import fathom.cli.remote.Connection;
+import fathom.coordinator.jobs.OwnedFolder;
+import fathom.model.Explorer;
+import fathom.model.front.FrontEnd;
+import fathom.protocol.Command;
+import fathom.protocol.Report;
+import fathom.protocol.api.Applicant;
+import fathom.protocol.api.Denial;
+import fathom.protocol.net.Endpoint;
+import fathom.protocol.net.Role;
+import fathom.worker.Worker;
+import fathom.worker.cluster.WorkerNode;
+import fathom.worker.exchange.NettyExchange;
+import fathom.worker.resource.Fault;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process of {@code fathom worker}. It joins once. When it loses its seat, for whatever reason,
+ * it starts a new JVM, which joins again under a new name: so nothing of a job that hung, or ran
+ * out of memory, or went on without it, reaches the next.
+ */
+public final class StandingWorker {
+  private static final long RETRY_MILLIS = 500;
+
+  /** How long it waits to hand its shards over. */
+  private static final Duration LEAVE_TIME = Duration.ofMinutes(5);
+
+  private static final int MAX_HOST_CHARS = 40;
+
+  private final Settings settings;
+  private final Premises premises;
+  private final Connection connection;
+  private final Path states;
+  private final CompletableFuture<String> loss = new CompletableFuture<>();
+  private volatile @Nullable WorkerNode node;
+  private volatile @Nullable Worker worker;
+  private boolean isLeaving;
+
+  /**
+   * What only a worker is told.
+   *
+   * @param listen null for the address by which this host reaches the coordinator
+   * @param exchangePort 0 for any free one
+   * @param words the command line, with which it starts again
+   */
+  public record Settings(
+      @Nullable String listen,
+      int exchangePort,
+      int threads,
+      boolean directReads,
+      String version,
+      Launch launch,
+      List<String> words) {}
+
+  public StandingWorker(Premises premises, Connection connection, Settings settings) {
+    this.premises = premises;
+    this.connection = connection;
+    this.settings = settings;
+    states = premises.dir().resolve("fathom-states");
+  }
+
+  /** Serves until a signal ends the process, or until it is turned away for good. */
+  public void run() throws IOException, InterruptedException {
+    try (OwnedFolder unused = premises.claim()) {
+      OwnedFolder.deleteTree(states);
+      var restart = new Restart(settings.launch(), settings.words());
+      Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "fathom-leave"));
+      Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> lose(fault));
+      join();
+      String reason = loss.join();
+      synchronized (this) {
+        while (isLeaving) {
+          wait();
+        }
+        try {
+          Log.line(reason + "; starting afresh");
+        } finally {
+          restart.run();
+        }
+      }
+      throw new IOException("cannot start " + settings.launch().script() + " again");
+    }
+  }
+
+  private void join() throws IOException, InterruptedException {
+    String host = settings.listen() != null ? settings.listen() : persistently(this::ownAddress);
+    Endpoint control =
+        premises.endpoint(host, premises.controlPort(), Role.COORDINATOR, Role.WORKER);
+    Endpoint data = premises.endpoint(host, settings.exchangePort(), Role.WORKER);
+    NettyExchange exchange;
+    try {
+      exchange = NettyExchange.listen(data);
+    } catch (Fault fault) {
+      throw new IOException(fault.getMessage(), fault);
+    }
+    Seat seat = persistently(() -> Seat.take(connection, applicant(control.advertised())));
+    var started = new WorkerNode(seat.name(), control, seat.patience());
+    node = started;
+    Log.line("joining " + connection.url() + " as " + seat.name());
+    start("fathom-worker", Explorer.STACK_BYTES, () -> serve(started, seat, exchange));
+    start("fathom-seat", 0, () -> loss.complete(seat.awaitLoss()));
+  }
+
+  /** Connecting a datagram socket picks a route, and sends nothing. */
+  private String ownAddress() throws IOException {
+    try (var socket = new DatagramSocket(null)) {
+      InetAddress coordinator = InetAddress.getByName(connection.url().getHost());
+      if (coordinator.isLoopbackAddress() || coordinator.isAnyLocalAddress()) {
+        return InetAddress.getLoopbackAddress().getHostAddress();
+      }
+      socket.connect(new InetSocketAddress(coordinator, connection.url().getPort()));
+      return socket.getLocalAddress().getHostAddress();
+    } catch (IOException e) {
+      throw connection.explain(e);
+    }
+  }
+
+  private Applicant applicant(String host) {
+    String life = HexFormat.of().toHexDigits(new SecureRandom().nextInt(), 6);
+    String name = host.substring(0, Math.min(host.length(), MAX_HOST_CHARS)) + "#" + life;
+    return new Applicant(name, settings.version(), host, settings.threads());
+  }
+
+  private interface Attempt<T> {
+    T make() throws IOException;
+  }
+
+  private static <T> T persistently(Attempt<T> attempt) throws Denial, InterruptedException {
+    String told = "";
+    while (true) {
+      try {
+        return attempt.make();
+      } catch (IOException e) {
+        if (e instanceof Denial denial && denial.isFinal()) {
+          throw denial;
+        }
+        if (!told.equals(e.toString())) {
+          Log.line(e.getMessage() + "; trying again");
+        }
+        told = e.toString();
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  private void serve(WorkerNode started, Seat seat, NettyExchange exchange) {
+    var own =
+        new Worker(
+            settings.launch().workerOptions(states, settings.threads(), settings.directReads()),
+            exchange,
+            (job, printer) -> Models.compile(FrontEnd.parse(job.sources()), job, printer),
+            location -> RelayStore.unlessInReach(connection, location));
+    worker = own;
+    try {
+      started.serve(
+          seat.contact(), exchange.address(), command -> handle(own, command), own::supersede);
+      loss.complete("the coordinator has let this worker go");
+    } catch (InterruptedException e) {
+      lose(e);
+    }
+  }
+
+  private static Report handle(Worker own, Command command) {
+    Report report = own.handle(command);
+    if (command instanceof Command.Finish) {
+      // Unloads the job's classes, which nothing else would do until many jobs had piled up.
+      System.gc();
+      forgetPeakMemory();
+    }
+    return report;
+  }
+
+  private static void forgetPeakMemory() {
+    try {
+      Files.writeString(Path.of("/proc/self/clear_refs"), "5", StandardOpenOption.WRITE);
+    } catch (IOException notLinux) {
+      // Then no peak is reported either.
+    }
+  }
+
+  private void lose(Throwable fault) {
+    loss.complete(fault instanceof OutOfMemoryError ? "out of memory" : "internal error: " + fault);
+  }
+
+  private static void start(String name, long stackBytes, Runnable task) {
+    var thread = new Thread(null, task, name, stackBytes);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Runs on SIGTERM or SIGINT. The coordinator closes the seat once the shards are safe. */
+  private void leave() {
+    synchronized (this) {
+      isLeaving = true;
+    }
+    try {
+      WorkerNode started = node;
+      long deadlineNanos = System.nanoTime() + LEAVE_TIME.toNanos();
+      if (started != null && started.askToLeave()) {
+        Log.line("handing over, and leaving");
+        while (!loss.isDone() && started.askToLeave() && System.nanoTime() - deadlineNanos < 0) {
+          Thread.sleep(RETRY_MILLIS);
+        }
+      }
+      Worker own = worker;
+      if (own != null) {
+        own.close();
+      }
+      OwnedFolder.deleteTree(states);
+    } catch (IOException | InterruptedException e) {
+      Log.line("cannot empty " + states + ": " + e.getMessage());
+    }
+  }
+}

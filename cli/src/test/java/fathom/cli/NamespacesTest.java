@@ -1,0 +1,164 @@
+package fathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.cli.remote.Authority;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/**
+ * A coordinator and three workers over TLS, each in a network namespace of its own, and each blind
+ * to the others' folders. It needs root, iproute2 and OpenSSL. To check another spec, set the
+ * properties {@code spec}, {@code config} (absolute paths) and {@code distinct}.
+ */
+@Tag("slow")
+@Timeout(1800)
+class NamespacesTest extends CommandTestBase {
+  private static final int HOSTS = 4;
+  private static final String CLUSTER = "https://10.0.0.1:7400";
+
+  private final String prefix = "fathom-" + ProcessHandle.current().pid() + "-";
+  private final List<String> namespaces = new ArrayList<>();
+  private Hosts hosts;
+
+  /** The bridge has a namespace too, so that nothing is added to this machine's own network. */
+  @BeforeEach
+  void makeNetwork() throws Exception {
+    hosts = new Hosts(fathom);
+    assumeTrue(shell("ip netns add " + prefix + 0) == 0, "it cannot make a network namespace");
+    namespaces.add(prefix + 0);
+    ip(0, "link add switch up type bridge");
+    for (int host = 1; host <= HOSTS; host++) {
+      assertThat(shell("ip netns add " + prefix + host)).isZero();
+      namespaces.add(prefix + host);
+      ip(
+          0,
+          "link add port"
+              + host
+              + " up master switch type veth peer name wire netns "
+              + prefix
+              + host);
+      ip(host, "address add 10.0.0." + host + "/24 dev wire");
+      ip(host, "link set wire up");
+      ip(host, "link set lo up");
+    }
+  }
+
+  @AfterEach
+  void removeNetwork() throws Exception {
+    hosts.close();
+    for (String namespace : namespaces) {
+      shell("ip netns delete " + namespace);
+    }
+  }
+
+  @Test
+  void threeHostsFinishAJobAndEveryPortRefusesStrangers() throws Exception {
+    Authority.create(fathom.home.resolve("ours"));
+    Authority.create(fathom.home.resolve("theirs"));
+    fathom.environment.putAll(Map.of("FATHOM_CLUSTER", CLUSTER, "FATHOM_CREDENTIALS", "ours"));
+    Files.createDirectory(fathom.home.resolve("1"));
+    start(
+        1, "1", "coordinator", "--dir", "1", "--listen", "0.0.0.0:7400", "--control-port", "7401");
+    for (int host = 2; host <= HOSTS; host++) {
+      start(
+          host,
+          "" + host,
+          "worker",
+          "--dir",
+          "" + host,
+          "--threads",
+          "1",
+          "--control-port",
+          "7401",
+          "--exchange-port",
+          "7402");
+    }
+    String spec =
+        System.getProperty(
+            "spec",
+            fathom.spec("Big", Hosts.grid(999), "INIT Init NEXT Next CHECK_DEADLOCK FALSE"));
+    String config = System.getProperty("config", "Big.cfg");
+    // The job stops short at first, so that it has to go on from a checkpoint.
+    assertThat(
+            start(
+                    2,
+                    "id",
+                    "submit",
+                    spec,
+                    "--config",
+                    config,
+                    "--min-workers",
+                    "3",
+                    "--max-depth",
+                    "20")
+                .waitFor())
+        .isZero();
+    String id = hosts.log("id").strip();
+    assertThat(start(2, "watch", "watch", id).waitFor()).as(hosts.log("watch")).isZero();
+    assertThat(start(2, "resume", "resume", id).waitFor()).isZero();
+    Process watch = start(2, "watch", "watch", id, "--json", "result.json");
+
+    for (String port :
+        List.of("1:7400", "1:7401", "2:7401", "2:7402", "3:7401", "3:7402", "4:7401", "4:7402")) {
+      Hosts.awaitThat(() -> isLetIn(port, "-cert ours/worker.pem"));
+      assertThat(isLetIn(port, "")).isFalse();
+      assertThat(isLetIn(port, "-cert theirs/worker.pem")).isFalse();
+    }
+    assertThat(watch.waitFor()).as(hosts.log("watch")).isZero();
+    System.out.println(hosts.log("watch"));
+    JsonNode result = new ObjectMapper().readTree(fathom.read("result.json"));
+    assertThat(result.get("distinct").asLong()).isEqualTo(Long.getLong("distinct", 1_000_000));
+    assertThat(result.at("/statistics/workers")).hasSize(3);
+    assertThat(result.get("recoveries")).hasSize(1);
+  }
+
+  /** A server that takes a certificate sends a session ticket, which OpenSSL then stores. */
+  private boolean isLetIn(String port, String certificate) throws Exception {
+    Path ticket = fathom.home.resolve("ticket");
+    Files.deleteIfExists(ticket);
+    shell(
+        "sleep 1 | ip netns exec %s openssl s_client -connect 10.0.0.%s %s -sess_out ticket"
+            .formatted(prefix + 1, port, certificate));
+    return Files.exists(ticket);
+  }
+
+  /**
+   * {@code ip netns exec} also gives a mount namespace, in which the coordinator's folder is
+   * hidden.
+   */
+  private Process start(int host, String log, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>(List.of("ip", "netns", "exec", prefix + host));
+    if (host > 1) {
+      command.addAll(List.of("sh", "-c", "mount -t tmpfs none 1 && exec \"$@\"", "sh"));
+    }
+    return hosts.start(command, log, List.of(arguments));
+  }
+
+  private void ip(int host, String command) throws Exception {
+    assertThat(shell("ip -n " + prefix + host + " " + command))
+        .as(() -> fathom.read("shell.log"))
+        .isZero();
+  }
+
+  private int shell(String command) throws Exception {
+    return new ProcessBuilder("sh", "-c", command)
+        .directory(fathom.home.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(fathom.home.resolve("shell.log").toFile())
+        .start()
+        .waitFor();
+  }
+}

@@ -1,0 +1,137 @@
+package fathom.coordinator.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.coordinator.jobs.Archive;
+import fathom.coordinator.jobs.JobQueue;
+import fathom.protocol.api.Applicant;
+import fathom.protocol.api.Submission;
+import fathom.protocol.net.Credentials;
+import fathom.protocol.net.Endpoint;
+import fathom.protocol.net.Role;
+import fathom.protocol.net.Tls;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The coordinator's HTTP server. */
+public final class ApiServer implements AutoCloseable {
+  /** One for each watcher, a few for each worker, and some to spare. */
+  private static final int MAX_THREADS = JobRoutes.MAX_WATCHERS + 6 * Submission.MAX_WORKERS;
+
+  private static final int MIN_THREADS = 8;
+
+  /** A worker may pause for this long in the middle of a checkpoint's file. */
+  private static final long IDLE_MILLIS = 120_000;
+
+  private final Server server;
+  private final ServerConnector connector;
+  private final List<Route> routes = new ArrayList<>();
+
+  /** Starts to serve. */
+  public ApiServer(Endpoint endpoint, JobQueue queue, Archive archive, Door door)
+      throws IOException {
+    routes.addAll(new JobRoutes(queue, archive, door).routes());
+    routes.addAll(new Relay(queue, archive).routes());
+    routes.addAll(clusterRoutes(queue, door));
+    var threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
+    threads.setName("fathom-api");
+    threads.setDaemon(true);
+    threads.setStopTimeout(0);
+    server = new Server(threads);
+    connector = connector(server, endpoint);
+    server.addConnector(connector);
+    server.setErrorHandler(Router::handleError);
+    try {
+      boolean isLocal = InetAddress.getByName(endpoint.host()).isLoopbackAddress();
+      server.setHandler(
+          new Router(routes, isLocal && endpoint.tls() == null ? endpoint.host() : null));
+      server.start();
+    } catch (Exception e) {
+      throw endpoint.cannotListen(e);
+    }
+  }
+
+  private static List<Route> clusterRoutes(JobQueue queue, Door door) throws IOException {
+    String description;
+    try (InputStream in = ApiServer.class.getResourceAsStream("openapi.yaml")) {
+      description = new String(in.readAllBytes(), UTF_8);
+    }
+    Role[] anyone = Role.values();
+    Route.Action health = call -> call.reply(200, Map.of("version", door.version()));
+    Route.Action readiness =
+        call -> {
+          door.team();
+          health.take(call);
+        };
+    return List.of(
+        Route.of("POST", "/v1/workers", door::serve, Role.WORKER),
+        Route.of(
+            "GET",
+            "/v1/workers",
+            call -> call.reply(200, new Applicant.Listing(door.workers())),
+            Role.CLIENT),
+        Route.of("GET", "/v1/health", health, anyone),
+        Route.of("GET", "/v1/ready", readiness, anyone),
+        Route.of("GET", "/v1/metrics", new Metrics(queue, door)::serve, anyone),
+        Route.of(
+            "GET",
+            "/v1/openapi.yaml",
+            call -> call.reply(200, "application/yaml", description),
+            anyone));
+  }
+
+  private static ServerConnector connector(Server server, Endpoint endpoint) {
+    var http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+    SslContextFactory.Server guard = null;
+    Tls tls = endpoint.tls();
+    if (tls != null) {
+      guard = new SslContextFactory.Server();
+      guard.setSslContext(tls.context());
+      guard.setIncludeProtocols(Credentials.PROTOCOL);
+      guard.setNeedClientAuth(true);
+      // The certificate names a role, not a host.
+      http.addCustomizer(new SecureRequestCustomizer(false));
+    }
+    var connector =
+        new ServerConnector(
+            server,
+            1,
+            1,
+            AbstractConnectionFactory.getFactories(guard, new HttpConnectionFactory(http)));
+    connector.setHost(endpoint.host());
+    connector.setPort(endpoint.port());
+    connector.setIdleTimeout(IDLE_MILLIS);
+    return connector;
+  }
+
+  public int port() {
+    return connector.getLocalPort();
+  }
+
+  /** Each operation, as its method and its path. */
+  public List<String> operations() {
+    return routes.stream().map(route -> route.method() + " " + route.template()).toList();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      server.stop();
+    } catch (Exception e) {
+      throw new IOException("cannot close the API: " + e.getMessage(), e);
+    }
+  }
+}

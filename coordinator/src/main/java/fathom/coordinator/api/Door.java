@@ -1,0 +1,147 @@
+package fathom.coordinator.api;
+
+import fathom.coordinator.cluster.ClusterTeam;
+import fathom.protocol.api.Admission;
+import fathom.protocol.api.Applicant;
+import fathom.protocol.api.Denial;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets workers in. Each holds its request open for as long as it is a member, so either end learns
+ * at once when the other's process ends, and to close the stream is to dismiss the worker.
+ */
+public final class Door {
+  private static final long BEAT_MILLIS = 250;
+
+  /** Generous, since many JVMs may have to start on few cores. */
+  private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
+
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\..*|\\[?[0:]+1]?");
+
+  private final String version;
+  private final Duration patience;
+  private final Consumer<String> log;
+  private final Map<String, Applicant> admitted = new ConcurrentHashMap<>();
+  private volatile @Nullable ClusterTeam team;
+
+  public Door(String version, Duration patience, Consumer<String> log) {
+    this.version = version;
+    this.patience = patience;
+    this.log = log;
+  }
+
+  /** Begins to let workers join the team. */
+  public void open(ClusterTeam started) {
+    team = started;
+  }
+
+  String version() {
+    return version;
+  }
+
+  /** The team, if it can take workers. */
+  ClusterTeam team() throws Denial {
+    ClusterTeam started = team;
+    if (started == null || started.hasEnded()) {
+      throw new Denial(Denial.UNAVAILABLE, "the coordinator is not ready for workers");
+    }
+    return started;
+  }
+
+  List<Applicant> workers() {
+    ClusterTeam started = team;
+    return admitted.values().stream()
+        .filter(worker -> started != null && started.has(worker.name()))
+        .sorted(Comparator.comparing(Applicant::name))
+        .toList();
+  }
+
+  int threads() {
+    return workers().stream().mapToInt(Applicant::threads).sum();
+  }
+
+  void serve(Call call) throws IOException, InterruptedException {
+    Applicant worker = call.body(Applicant.class);
+    if (!worker.version().equals(version)) {
+      throw refuse(
+          worker,
+          "the worker is Fathom "
+              + worker.version()
+              + ", and the coordinator is Fathom "
+              + version);
+    }
+    ClusterTeam started = team();
+    admit(worker);
+    try {
+      call.begin(200, "application/x-ndjson");
+      call.send(Json.write(new Admission(started.contact(), patience.toMillis(), null)) + "\n");
+      attend(call, worker, started);
+    } finally {
+      started.lose(worker.name(), worker.name() + " has ended, or lost its connection");
+      admitted.remove(worker.name());
+      log.accept(worker.name() + " is gone");
+    }
+  }
+
+  private synchronized void admit(Applicant worker) throws Denial {
+    for (Applicant other : admitted.values()) {
+      if (other.name().equals(worker.name())) {
+        throw refuse(worker, "another worker has its name");
+      } else if (isOnLoopback(other) != isOnLoopback(worker)) {
+        throw refuse(
+            worker,
+            "workers at %s and at %s could not reach each other: see --listen and --advertise"
+                .formatted(worker.host(), other.host()));
+      }
+    }
+    if (admitted.size() >= Submission.MAX_WORKERS) {
+      throw new Denial(Denial.UNAVAILABLE, "the cluster has all the workers that it can use");
+    }
+    admitted.put(worker.name(), worker);
+  }
+
+  private static boolean isOnLoopback(Applicant worker) {
+    return LOOPBACK.matcher(worker.host()).matches();
+  }
+
+  private Denial refuse(Applicant worker, String why) {
+    log.accept(worker.name() + " is refused: " + why);
+    return new Denial(Denial.CONFLICT, why);
+  }
+
+  private void attend(Call call, Applicant worker, ClusterTeam started)
+      throws IOException, InterruptedException {
+    long deadlineNanos = System.nanoTime() + JOIN_TIMEOUT.toNanos();
+    while (!started.has(worker.name())) {
+      if (System.nanoTime() - deadlineNanos > 0) {
+        String why =
+            "the worker at %s and the coordinator at %s have not reached each other: see --advertise"
+                .formatted(worker.host(), URI.create(started.contact()).getAuthority());
+        log.accept(why);
+        call.send(Json.write(new Admission(null, 0, why)) + "\n");
+        return;
+      }
+      beat(call);
+    }
+    log.accept(worker.name() + " has joined from " + worker.host());
+    while (started.has(worker.name())) {
+      beat(call);
+    }
+  }
+
+  private static void beat(Call call) throws IOException, InterruptedException {
+    Thread.sleep(BEAT_MILLIS);
+    call.send("\n");
+  }
+}

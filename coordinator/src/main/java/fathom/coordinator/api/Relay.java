@@ -1,0 +1,86 @@
+package fathom.coordinator.api;
+
+import fathom.coordinator.jobs.Archive;
+import fathom.coordinator.jobs.JobQueue;
+import fathom.protocol.api.Denial;
+import fathom.protocol.net.Role;
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads and writes the running job's checkpoint files for workers that cannot see their folder. */
+final class Relay {
+  private static final int BUFFER_BYTES = 256 << 10;
+
+  /** No part of a name starts with a dot, so none leaves the job's folder. */
+  private static final Pattern NAME = Pattern.compile("(data|log)(/\\w[\\w.-]{0,99}){1,8}");
+
+  private final JobQueue queue;
+  private final Archive archive;
+
+  Relay(JobQueue queue, Archive archive) {
+    this.queue = queue;
+    this.archive = archive;
+  }
+
+  List<Route> routes() {
+    String path = "/v1/jobs/{id}/checkpoint";
+    return List.of(
+        Route.of("GET", path, this::read, Role.WORKER),
+        Route.of("PUT", path, this::write, Role.WORKER));
+  }
+
+  private void read(Call call) throws IOException {
+    String name = nameIn(call);
+    long left = call.parameter("length");
+    try (Store store = archive.storeOf(call.id());
+        InputStream in = store.read(name, call.parameter("offset"), left)) {
+      call.begin(200, "application/octet-stream");
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int count;
+          (count = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length))) > 0; ) {
+        call.send(ByteBuffer.wrap(buffer, 0, count));
+        left -= count;
+      }
+    } catch (NoSuchFileException e) {
+      throw new Denial(Denial.UNKNOWN, "there is no file " + name);
+    }
+  }
+
+  private void write(Call call) throws IOException {
+    String name = nameIn(call);
+    if (!name.startsWith("data/")) {
+      throw new Denial(Denial.FORBIDDEN, "only the coordinator writes the log");
+    }
+    InputStream in = call.input();
+    try (Store store = archive.storeOf(call.id());
+        Store.Upload upload = store.upload(name)) {
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+        upload.write(ByteBuffer.wrap(buffer, 0, count));
+      }
+      upload.finish();
+    } catch (IOException e) {
+      // The worker reads the cause only once it has sent everything.
+      in.transferTo(OutputStream.nullOutputStream());
+      throw e;
+    }
+    call.response().setStatus(204);
+  }
+
+  private String nameIn(Call call) throws Denial {
+    String name = call.query("name");
+    if (name == null || !NAME.matcher(name).matches()) {
+      throw new Denial(Denial.MALFORMED, "name is not that of a checkpoint's file");
+    }
+    if (!queue.isRunning(call.id())) {
+      throw new Denial(Denial.CONFLICT, "job " + call.id() + " is not running");
+    }
+    return name;
+  }
+}

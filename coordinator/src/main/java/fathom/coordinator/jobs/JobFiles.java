@@ -1,0 +1,135 @@
+package fathom.coordinator.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.protocol.api.Document;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * Each job's folder. Every file is replaced whole, and is on disk before a call returns. The record
+ * is written last and deleted first, so a folder without one is only the trace of a crash.
+ */
+final class JobFiles {
+  /** The shape of a job's id. */
+  static final Pattern ID = Pattern.compile("[0-9a-f]{8}");
+
+  private static final String RECORD = "job.json";
+  private static final String SUBMISSION = "submission.json";
+
+  private final Path root;
+
+  JobFiles(Path root) throws IOException {
+    this.root = Files.createDirectories(root);
+  }
+
+  /**
+   * Reads every record. A damaged one is left where it is, with a warning.
+   *
+   * @throws IOException if a later version wrote one, since that job would be lost in silence
+   */
+  List<JobRecord> load(Consumer<String> log) throws IOException {
+    List<JobRecord> records = new ArrayList<>();
+    try (DirectoryStream<Path> folders = Files.newDirectoryStream(root)) {
+      for (Path folder : folders) {
+        if (ID.matcher(folder.getFileName().toString()).matches()) {
+          load(folder, log).ifPresent(records::add);
+        }
+      }
+    }
+    return records;
+  }
+
+  private static Optional<JobRecord> load(Path folder, Consumer<String> log) throws IOException {
+    Path file = folder.resolve(RECORD);
+    if (Files.notExists(file)) {
+      OwnedFolder.deleteTree(folder);
+      return Optional.empty();
+    }
+    int format = 0;
+    try {
+      String text = Files.readString(file);
+      format = Json.read(text, Header.class).format();
+      JobRecord record = Json.read(text, JobRecord.class);
+      if (format == JobRecord.FORMAT && folder.endsWith(record.id())) {
+        return Optional.of(record);
+      }
+    } catch (IOException | RuntimeException damaged) {
+      // It is told below, unless the format explains it.
+    }
+    if (format > JobRecord.FORMAT) {
+      throw new IOException(
+          "%s has format %s, and this version of Fathom reads format %s"
+              .formatted(file, format, JobRecord.FORMAT));
+    }
+    log.accept(file + " is damaged, so its job is left out");
+    return Optional.empty();
+  }
+
+  private record Header(int format) {}
+
+  boolean has(String id) {
+    return Files.exists(root.resolve(id));
+  }
+
+  void create(JobRecord record, Submission submission) throws IOException {
+    Files.createDirectories(root.resolve(record.id()));
+    sync(root);
+    write(record.id(), SUBMISSION, Json.write(submission));
+    save(record);
+  }
+
+  void save(JobRecord record) throws IOException {
+    write(record.id(), RECORD, Json.write(record));
+  }
+
+  void save(String id, Document document, String text) throws IOException {
+    write(id, document.file(), text);
+  }
+
+  Submission submission(String id) throws IOException {
+    Path file = root.resolve(id).resolve(SUBMISSION);
+    try {
+      return Json.read(Files.readString(file), Submission.class);
+    } catch (IOException e) {
+      throw new IOException(file + " is damaged or missing", e);
+    }
+  }
+
+  /** A document's text; empty if the job has never been at rest. */
+  String document(String id, Document document) throws IOException {
+    Path file = root.resolve(id).resolve(document.file());
+    return Files.exists(file) ? Files.readString(file) : "";
+  }
+
+  void delete(String id) throws IOException {
+    Files.deleteIfExists(root.resolve(id).resolve(RECORD));
+    OwnedFolder.deleteTree(root.resolve(id));
+    sync(root);
+  }
+
+  private void write(String id, String name, String text) throws IOException {
+    Path folder = root.resolve(id);
+    Path fresh = Files.write(folder.resolve(name + ".new"), text.getBytes(UTF_8));
+    sync(fresh);
+    Files.move(fresh, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    sync(folder);
+  }
+
+  private static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+}

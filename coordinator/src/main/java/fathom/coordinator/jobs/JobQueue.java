@@ -1,0 +1,359 @@
+package fathom.coordinator.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.model.Problem;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.Denial;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every job of a cluster, and what users ask of them. A change takes the lock and is on disk before
+ * it shows. Reading takes no lock, so it never waits for a disk.
+ */
+public final class JobQueue {
+  /** How many jobs may wait at once. */
+  public static final int MAX_WAITING = 1000;
+
+  /** A job that has had the cluster comes before all that have not. */
+  private static final Comparator<JobRecord> ORDER =
+      Comparator.comparing((JobRecord record) -> record.state() == JobState.QUEUED)
+          .thenComparingLong(JobRecord::place);
+
+  final JobFiles files;
+
+  private final Renderer renderer;
+  private final Consumer<String> log;
+  private final Map<String, JobRecord> records = new ConcurrentHashMap<>();
+  private final SecureRandom random = new SecureRandom();
+  private final Object changes = new Object();
+  private volatile @Nullable Turn current;
+  private long lastPlace;
+  private boolean isClosed;
+
+  /** A job, and whether this submission made it. */
+  public record Accepted(JobStatus job, boolean isNew) {}
+
+  /** Starts a job's turn. */
+  interface Opener {
+    Turn open(JobRecord record) throws IOException;
+  }
+
+  /** Reads the records that a folder holds. */
+  public JobQueue(Path folder, Renderer renderer, Consumer<String> log) throws IOException {
+    this.renderer = renderer;
+    this.log = log;
+    files = new JobFiles(folder);
+    files.load(log).forEach(this::show);
+  }
+
+  /**
+   * Accepts a job, unless its key has made one already.
+   *
+   * @param threads how many the workers have in all, which decides the number of shards
+   */
+  public synchronized Accepted submit(Submission submission, @Nullable String key, int threads)
+      throws IOException {
+    for (JobRecord record : records.values()) {
+      if (key != null && key.equals(record.key())) {
+        if (!record.digest().equals(JobRecord.digestOf(submission))) {
+          throw conflict(record, "has this idempotency key, and was a different submission");
+        }
+        return new Accepted(status(record.id()), false);
+      }
+    }
+    if (line().size() >= MAX_WAITING) {
+      throw new Denial(Denial.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs");
+    }
+    String id;
+    do {
+      id = HexFormat.of().toHexDigits(random.nextInt());
+    } while (files.has(id));
+    add(JobRecord.of(id, lastPlace + 1, key, Job.shardsFor(threads), submission), submission);
+    return new Accepted(status(id), true);
+  }
+
+  synchronized void add(JobRecord record, Submission submission) throws IOException {
+    files.create(record, submission);
+    announce(record);
+  }
+
+  public JobStatus status(String id) throws Denial {
+    JobRecord record = record(id);
+    return statusOf(record, record.state().isAtRest() ? List.of() : line());
+  }
+
+  /** Every job, oldest first. */
+  public List<JobStatus> list() {
+    List<String> line = line();
+    return records().stream().map(record -> statusOf(record, line)).toList();
+  }
+
+  private JobStatus statusOf(JobRecord record, List<String> line) {
+    Turn turn = turnOf(record.id());
+    JobStatus status = record.status();
+    int ahead = line.indexOf(record.id());
+    if (record.state().isAtRest()) {
+      return status;
+    } else if (turn != null) {
+      return turn.status(record);
+    }
+    String note =
+        ahead < 1
+            ? "waiting for the coordinator to start it"
+            : "waiting for job "
+                + line.get(0)
+                + (ahead > 1 ? " and " + (ahead - 1) + " more" : "")
+                + " to end";
+    return status.moved(record.state(), note, status.progress());
+  }
+
+  /** The ids of the jobs that want the cluster, in the order in which they get it. */
+  private List<String> line() {
+    return records.values().stream()
+        .filter(record -> !record.state().isAtRest())
+        .sorted(ORDER)
+        .map(JobRecord::id)
+        .toList();
+  }
+
+  /** Waits until some job changes its state, or the time is up. */
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
+  public void awaitChange(String id, long millis) throws Denial, InterruptedException {
+    synchronized (changes) {
+      if (!record(id).state().isAtRest()) {
+        changes.wait(millis);
+      }
+    }
+  }
+
+  /** What the job's spec has printed, from the line with this index on. */
+  public List<String> printed(String id, int first) throws IOException {
+    Turn turn = turnOf(id);
+    return turn != null
+        ? turn.printed.from(first)
+        : files.document(record(id).id(), Document.OUTPUT).lines().skip(first).toList();
+  }
+
+  /** A document of a job at rest. Of any other, there is only a result with no verdict. */
+  public String document(String id, Document document) throws IOException {
+    JobRecord record = record(id);
+    if (record.state().isAtRest()) {
+      return files.document(id, document);
+    } else if (document != Document.RESULT) {
+      throw conflict(record, "has no " + document.word() + " yet");
+    }
+    Turn turn = turnOf(id);
+    String text =
+        turn != null
+            ? render(document, turn, turn.soFar())
+            : renderIdle(document, record, Result.unsearched(Verdict.STOPPED, null));
+    return Json.with(text, "verdict", null);
+  }
+
+  public synchronized JobStatus pause(String id) throws IOException {
+    JobRecord record = record(id);
+    if (record.state() == JobState.ENDED || record.state() == JobState.CANCELLING) {
+      throw conflict(record, "is not running, and will not run");
+    }
+    return record.state() == JobState.PAUSED
+        ? record.status()
+        : interrupt(record, JobState.PAUSING, Verdict.STOPPED);
+  }
+
+  public synchronized JobStatus cancel(String id) throws IOException {
+    JobRecord record = record(id);
+    if (record.has(Verdict.CANCELLED)) {
+      return record.status();
+    } else if (record.state() == JobState.ENDED) {
+      throw conflict(record, "has ended already, as " + record.status().verdict());
+    }
+    return interrupt(record, JobState.CANCELLING, Verdict.CANCELLED);
+  }
+
+  private JobStatus interrupt(JobRecord record, JobState meanwhile, Verdict verdict)
+      throws IOException {
+    Turn turn = turnOf(record.id());
+    if (turn == null) {
+      concludeIdle(record, Result.unsearched(verdict, null));
+    } else {
+      save(record.in(meanwhile));
+      turn.heed(meanwhile);
+    }
+    return status(record.id());
+  }
+
+  /** Puts a job back in the queue. A bound that is not given stays, unless the job ended at it. */
+  public synchronized JobStatus resume(String id, Bounds asked) throws IOException {
+    JobRecord record = record(id);
+    boolean wasBounded = record.has(Verdict.BOUNDED);
+    if (!record.has(Verdict.STOPPED) && !wasBounded && !record.has(Verdict.FAILED)) {
+      throw conflict(record, "cannot be resumed, since it is not paused, bounded or failed");
+    }
+    int reached = record.status().progress().depth();
+    if (asked.maxDepth() != null && asked.maxDepth() <= reached) {
+      throw conflict(record, "has reached depth " + reached + " already");
+    }
+    Bounds old = record.bounds();
+    Integer maxDepth = asked.maxDepth() != null || wasBounded ? asked.maxDepth() : old.maxDepth();
+    save(record.resumed(new Bounds(maxDepth, asked.maxSeconds())));
+    return status(id);
+  }
+
+  /** Forgets a job at rest, once its store is empty. */
+  synchronized void delete(String id, Store store) throws IOException {
+    JobRecord record = record(id);
+    if (!record.state().isAtRest()) {
+      throw conflict(record, "has not ended: cancel it first");
+    }
+    store.clear();
+    files.delete(id);
+    records.remove(id);
+  }
+
+  /** Waits for a job and starts its turn. Returns null once the queue is closed. */
+  synchronized @Nullable Turn begin(Opener opener) throws IOException, InterruptedException {
+    while (!isClosed) {
+      List<String> line = line();
+      if (line.isEmpty()) {
+        wait();
+        continue;
+      }
+      JobRecord record = record(line.get(0));
+      Turn turn;
+      try {
+        turn = opener.open(record);
+      } catch (IOException e) {
+        var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
+        concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
+        continue;
+      }
+      if (record.state() == JobState.QUEUED) {
+        save(record.in(JobState.RUNNING));
+      }
+      current = turn;
+      turn.heed(record.state());
+      return turn;
+    }
+    return null;
+  }
+
+  /** Ends a turn. A job that only the coordinator's own end has stopped stays as it is. */
+  synchronized void conclude(Turn turn, Result result) throws IOException {
+    JobRecord record = record(turn.id);
+    boolean isStopped = result.verdict().equals(Verdict.STOPPED);
+    files.save(turn.id, Document.OUTPUT, turn.printed.text());
+    if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
+      for (Document document : Renderer.DOCUMENTS) {
+        files.save(turn.id, document, render(document, turn, result));
+      }
+      JobRecord rested = record.atRest(result.verdict(), turn.progress());
+      if (isStopped && record.state() == JobState.CANCELLING) {
+        concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
+      } else {
+        save(rested);
+      }
+    }
+    current = null;
+  }
+
+  private void concludeIdle(JobRecord record, Result result) throws IOException {
+    for (Document document : Renderer.DOCUMENTS) {
+      files.save(record.id(), document, renderIdle(document, record, result));
+    }
+    save(record.atRest(result.verdict(), record.status().progress()));
+  }
+
+  private String render(Document document, Turn turn, Result result) {
+    Duration time = Turn.timeOf(turn.progress().seconds());
+    return renderer.render(document, result, turn.submission.spec(), turn.job, time);
+  }
+
+  /** The result of a job that is not on the cluster keeps the counts of its last turn. */
+  private String renderIdle(Document document, JobRecord record, Result result) throws IOException {
+    String earlier = document == Document.RESULT ? files.document(record.id(), document) : "";
+    return earlier.isEmpty() || result.problem() != null
+        ? renderer.render(document, result, record.status().spec() + ".tla", null, Duration.ZERO)
+        : Json.with(earlier, "verdict", result.verdict().name());
+  }
+
+  /** Starts no more jobs, and has the running one leave a checkpoint. */
+  public synchronized void close() {
+    isClosed = true;
+    Turn turn = current;
+    if (turn != null) {
+      turn.heed(JobState.PAUSING);
+    }
+    notifyAll();
+  }
+
+  /** Whether the job is on the cluster now. */
+  public boolean isRunning(String id) {
+    return turnOf(id) != null;
+  }
+
+  List<JobRecord> records() {
+    return records.values().stream().sorted(Comparator.comparingLong(JobRecord::place)).toList();
+  }
+
+  JobRecord record(String id) throws Denial {
+    JobRecord record = records.get(id);
+    if (record == null) {
+      throw new Denial(Denial.UNKNOWN, "there is no job '" + id + "'");
+    }
+    return record;
+  }
+
+  private @Nullable Turn turnOf(String id) {
+    Turn turn = current;
+    return turn != null && turn.id.equals(id) ? turn : null;
+  }
+
+  private void save(JobRecord record) throws IOException {
+    files.save(record);
+    announce(record);
+  }
+
+  private void announce(JobRecord record) {
+    show(record);
+    String verdict = record.status().verdict();
+    log.accept(
+        "job %s (%s): %s"
+            .formatted(
+                record.id(),
+                record.status().spec(),
+                requireNonNullElse(verdict, record.state().word())));
+    notifyAll();
+    synchronized (changes) {
+      changes.notifyAll();
+    }
+  }
+
+  private void show(JobRecord record) {
+    records.put(record.id(), record);
+    lastPlace = Math.max(lastPlace, record.place());
+  }
+
+  private static Denial conflict(JobRecord record, String why) {
+    return new Denial(Denial.CONFLICT, "job " + record.id() + " " + why);
+  }
+}

@@ -1,0 +1,122 @@
+package fathom.coordinator.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.protocol.Job;
+import fathom.protocol.Verdict;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Snapshot;
+import fathom.protocol.api.Submission;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a coordinator must remember of a job, apart from its sources and its documents.
+ *
+ * <pre>
+ * state       on                                next
+ * queued      its turn                          running
+ *             pause, cancel                     paused, ended
+ * running     a verdict                         ended
+ *             its time is up                    paused
+ *             pause                             pausing, and then paused
+ *             cancel                            cancelling, and then ended
+ *             the coordinator starts again      running, ahead of the queue
+ * paused      resume, cancel                    queued in its first place, ended
+ * ended       resume, if bounded or failed      queued
+ * </pre>
+ *
+ * @param place orders the queue
+ * @param key the submission's idempotency key, if it had one
+ * @param digest tells whether a submission with the same key is the same
+ * @param bounds those of the submission, or of the last time that it was resumed
+ * @param resumptions how often it was resumed
+ */
+record JobRecord(
+    int format,
+    long place,
+    @Nullable String key,
+    String digest,
+    Bounds bounds,
+    int resumptions,
+    int shards,
+    JobStatus status) {
+  static final int FORMAT = 1;
+
+  /** Refuses a record that has lost a field. */
+  JobRecord {
+    requireNonNull(digest);
+    requireNonNull(bounds);
+    requireNonNull(status.state());
+    requireNonNull(status.progress());
+  }
+
+  /** The record of a job that has just been accepted. */
+  static JobRecord of(String id, long place, @Nullable String key, int shards, Submission job) {
+    var status =
+        new JobStatus(
+            id,
+            JobState.QUEUED,
+            job.sources().root(),
+            job.sources().configName(),
+            Instant.ofEpochSecond(Instant.now().getEpochSecond()).toString(),
+            null,
+            null,
+            null,
+            Snapshot.NONE);
+    return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, status);
+  }
+
+  static String digestOf(Submission submission) {
+    try {
+      byte[] bytes = Json.write(submission).getBytes(UTF_8);
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
+  }
+
+  String id() {
+    return status.id();
+  }
+
+  JobState state() {
+    return status.state();
+  }
+
+  boolean has(Verdict verdict) {
+    return verdict.name().equals(status.verdict());
+  }
+
+  Job job(Submission submission) {
+    int maxDepth = requireNonNullElse(bounds.maxDepth(), Job.UNBOUNDED);
+    return new Job(submission.sources(), submission.seed(), !submission.noMemo(), shards, maxDepth);
+  }
+
+  /** The job in a state that has no verdict. */
+  JobRecord in(JobState state) {
+    return with(status.moved(state, null, status.progress()));
+  }
+
+  JobRecord atRest(Verdict verdict, Snapshot progress) {
+    JobState state = verdict.equals(Verdict.STOPPED) ? JobState.PAUSED : JobState.ENDED;
+    return with(status.concluded(state, verdict, progress.counts()));
+  }
+
+  JobRecord resumed(Bounds next) {
+    return new JobRecord(format, place, key, digest, next, resumptions + 1, shards, status)
+        .in(JobState.QUEUED);
+  }
+
+  private JobRecord with(JobStatus next) {
+    return new JobRecord(format, place, key, digest, bounds, resumptions, shards, next);
+  }
+}

@@ -1,0 +1,85 @@
+package fathom.coordinator.jobs;
+
+import fathom.coordinator.cluster.ClusterTeam;
+import fathom.model.Problem;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the cluster to one job after another. */
+public final class Runner {
+  private static final long RETRY_MILLIS = 5000;
+
+  private final JobQueue queue;
+  private final Archive archive;
+  private final ClusterTeam team;
+  private final Consumer<String> log;
+
+  /**
+   * Epochs rise from job to job, so that a worker that wakes from a stall in one cannot be taken
+   * for a worker of the next. The clock carries that across a restart.
+   */
+  private long leastEpoch = System.currentTimeMillis();
+
+  public Runner(JobQueue queue, Archive archive, ClusterTeam team, Consumer<String> log) {
+    this.queue = queue;
+    this.archive = archive;
+    this.team = team;
+    this.log = log;
+  }
+
+  /** Runs jobs until the queue is closed. */
+  public void serve() throws InterruptedException {
+    team.release(false);
+    while (true) {
+      Turn turn = persistently(() -> queue.begin(this::open));
+      if (turn == null) {
+        return;
+      }
+      Result result = complete(turn);
+      leastEpoch = Math.max(leastEpoch, turn.epoch()) + 1;
+      // A JVM that has run out of memory, for one, is not fit for another job.
+      team.release(result.verdict().equals(Verdict.FAILED));
+      persistently(
+          () -> {
+            queue.conclude(turn, result);
+            return null;
+          });
+    }
+  }
+
+  private Turn open(JobRecord record) throws IOException {
+    var turn = new Turn(record, queue.files, archive.storeOf(record.id()), team, leastEpoch);
+    team.hire();
+    return turn;
+  }
+
+  /** A job that trips the coordinator must not do so again at every start. */
+  private static Result complete(Turn turn) throws InterruptedException {
+    try {
+      return turn.complete();
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
+      var problem = new Problem("internal error in the coordinator: " + fault, null, List.of());
+      return Result.unsearched(Verdict.FAILED, problem);
+    }
+  }
+
+  /** A full disk holds the queue, and loses no result. */
+  private @Nullable Turn persistently(Step step) throws InterruptedException {
+    while (true) {
+      try {
+        return step.take();
+      } catch (IOException e) {
+        log.accept("cannot write a job's record, and will try again: " + e);
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  private interface Step {
+    @Nullable Turn take() throws IOException, InterruptedException;
+  }
+}

@@ -1,0 +1,19 @@
+package fathom.protocol.api;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job stops short of the whole space. Null sets no bound.
+ *
+ * @param maxSeconds counted anew each time that the job starts
+ */
+public record Bounds(@Nullable Integer maxDepth, @Nullable Double maxSeconds) {
+  public static final Bounds NONE = new Bounds(null, null);
+
+  public Bounds {
+    if (maxDepth != null && maxDepth < 1) {
+      throw new IllegalArgumentException("maxDepth must be at least 1");
+    }
+    Submission.checkTime("maxSeconds", maxSeconds);
+  }
+}

@@ -1,0 +1,93 @@
+package fathom.protocol.api;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A search's progress, as the user sees it.
+ *
+ * @param seconds how long the search has run
+ * @param chart the new states at each depth; in a deep search, the most of each {@code chartStride}
+ *     depths in a row
+ * @param estimate null while the levels allow none
+ */
+public record Snapshot(
+    int depth,
+    long distinct,
+    long generated,
+    long frontier,
+    double seconds,
+    long generatedPerSecond,
+    List<Long> chart,
+    int chartStride,
+    @Nullable Estimate estimate,
+    List<Worker> workers,
+    List<Recovery> recoveries) {
+  /** A search that has not begun. */
+  public static final Snapshot NONE =
+      new Snapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of());
+
+  /** The most of each {@code stride} levels in a row. */
+  public static List<Long> condense(List<Long> levels, int stride) {
+    List<Long> most = new ArrayList<>();
+    for (int from = 0; from < levels.size(); from += stride) {
+      most.add(Collections.max(levels.subList(from, Math.min(levels.size(), from + stride))));
+    }
+    return most;
+  }
+
+  /** The counts alone, which are all that is kept in memory of a job at rest. */
+  public Snapshot counts() {
+    return new Snapshot(
+        depth,
+        distinct,
+        generated,
+        frontier,
+        seconds,
+        0,
+        List.of(),
+        1,
+        null,
+        List.of(),
+        recoveries);
+  }
+
+  /** The same, for a search that ran for so many seconds before it was resumed. */
+  public Snapshot after(double earlier) {
+    return new Snapshot(
+        depth,
+        distinct,
+        generated,
+        frontier,
+        earlier + seconds,
+        generatedPerSecond,
+        chart,
+        chartStride,
+        estimate,
+        workers,
+        recoveries);
+  }
+
+  /** A quantity that is thought to lie between two figures. */
+  public record Range(long low, long high) {}
+
+  /**
+   * Where the search is heading.
+   *
+   * @param secondsLeft null until its pace is known
+   */
+  public record Estimate(Range distinct, @Nullable Range secondsLeft) {}
+
+  /**
+   * One worker's part.
+   *
+   * @param memoryBytes the most that its process has held during the job
+   */
+  public record Worker(
+      String name, long distinct, long generatedPerSecond, long memoryBytes, long diskBytes) {}
+
+  /** The search went on from its checkpoint at this depth. */
+  public record Recovery(int depth, String cause) {}
+}

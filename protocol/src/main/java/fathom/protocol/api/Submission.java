@@ -1,0 +1,93 @@
+package fathom.protocol.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.model.Requests;
+import fathom.model.Sources;
+import fathom.protocol.Job;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A check for a cluster to run. No name in it ever becomes a path.
+ *
+ * @param spec what the user calls the spec's file, for the result
+ * @param checkpointSeconds null for the usual time between checkpoints
+ */
+public record Submission(
+    String spec,
+    Sources sources,
+    long seed,
+    boolean noMemo,
+    Integer minWorkers,
+    Bounds bounds,
+    @Nullable Double checkpointSeconds) {
+  /** The size of a whole request. */
+  public static final int MAX_BYTES = 32 << 20;
+
+  /** What is said of a larger one. */
+  public static final String TOO_LARGE = "a job can have at most " + (MAX_BYTES >> 20) + " MiB";
+
+  /** How many modules one may hold. */
+  public static final int MAX_MODULES = 1000;
+
+  /** The most workers that a job can wait for. */
+  public static final int MAX_WORKERS = Job.DEFAULT_SHARDS;
+
+  /** The shape of an idempotency key. */
+  public static final Pattern KEY = Pattern.compile("[!-~]{1,255}");
+
+  /** What is said of any other. */
+  public static final String BAD_KEY =
+      "an idempotency key is 1 to 255 ASCII characters, with no space";
+
+  private static final double MAX_SECONDS = 1e9;
+  private static final int MAX_LABEL_CHARS = 4096;
+  private static final Pattern FILE_NAME = Pattern.compile("(?!\\.\\.?$)[^/\\\\\\x00]{1,255}");
+
+  /** Checks a user's request, and fills in what it leaves out. */
+  public Submission {
+    require(sources != null && sources.config() != null, "sources and their config are needed");
+    require(
+        sources.modules().size() <= MAX_MODULES,
+        "a job can have at most " + MAX_MODULES + " modules");
+    sources.modules().keySet().forEach(name -> checkName("a module's name", name));
+    checkName("root", sources.root());
+    checkName("configName", sources.configName());
+    require(sources.modules().containsKey(sources.root()), "the root module is not in modules");
+    sources =
+        new Sources(
+            sources.root(),
+            sources.modules(),
+            sources.configName(),
+            sources.config(),
+            sources.constants(),
+            sources.invariants(),
+            sources.javaOverrides(),
+            requireNonNullElse(sources.requests(), Requests.NONE));
+    spec = requireNonNullElse(spec, sources.root() + ".tla");
+    require(spec.length() <= MAX_LABEL_CHARS && spec.indexOf(0) < 0, "spec is not a file's path");
+    minWorkers = requireNonNullElse(minWorkers, 1);
+    require(minWorkers >= 1 && minWorkers <= MAX_WORKERS, "minWorkers must be 1 to " + MAX_WORKERS);
+    bounds = requireNonNullElse(bounds, Bounds.NONE);
+    checkTime("checkpointSeconds", checkpointSeconds);
+  }
+
+  static void checkTime(String field, @Nullable Double seconds) {
+    require(
+        seconds == null || (seconds > 0 && seconds <= MAX_SECONDS),
+        field + " must be more than 0, and at most 1e9");
+  }
+
+  private static void checkName(String what, @Nullable String name) {
+    require(
+        name != null && FILE_NAME.matcher(name).matches(),
+        what + " must be a name of 1 to 255 characters, with no folder in it");
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+}
