@@ -40,6 +40,7 @@ final class Actions {
   private static final Primitive LEAVE_ENABLED =
       Primitive.of(Context.class, "leaveEnabled", Facts.STATEFUL | Facts.CHANGES_FRAME);
   private static final Primitive AT_TURN = Primitives.operation("atTurn");
+  private static final Primitive TUPLE_AT_TURN = Primitives.operation("tupleAtTurn");
   private static final Primitive ADD = Primitives.operation("addWays");
 
   private final Lowering lowering;
@@ -76,7 +77,7 @@ final class Actions {
               ? meaning
               : new Meaning.Hidden(lowering.nextSize++, meaning);
         });
-    return lowering.nextSize == before ? scope : scope.in(Scope.ofModule(replacements));
+    return lowering.nextSize == before ? scope : scope.movedTo(Scope.ofModule(replacements));
   }
 
   Ir lower(Term term, Goal goal, Ir rest) {
@@ -289,11 +290,16 @@ final class Actions {
   /** Lowers {@code \A} as a conjunction of unknown length: a routine that calls itself. */
   private Ir universal(Term term, Goal goal, Ir rest) {
     Site site = term.site();
-    Ir domain = Build.invoke(site, Primitives.ENUMERATED, lowering.binders.domain(term));
+    Ir whole = lowering.binders.domain(term);
+    Ir domain = hasOneBound(term) ? Build.invoke(site, Primitives.ENUMERATED, whole) : whole;
     return lowering.locals.with(
         site,
         domain,
         set -> Build.call(site, turns(term, goal, set, rest), List.of(Build.integer(0))));
+  }
+
+  private static boolean hasOneBound(Term term) {
+    return ((Expr.Binding) term.expr()).bounds().size() == 1;
   }
 
   private Routine turns(Term term, Goal goal, Ir set, Ir rest) {
@@ -308,7 +314,7 @@ final class Actions {
           Ir instance =
               lowering.locals.with(
                   site,
-                  Build.invoke(site, AT_TURN, set, now),
+                  Build.invoke(site, hasOneBound(term) ? AT_TURN : TUPLE_AT_TURN, set, now),
                   element ->
                       lowering.binders.atElement(
                           term, element, body -> afterAssignments(body, goal, later)));

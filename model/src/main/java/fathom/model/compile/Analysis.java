@@ -90,10 +90,10 @@ final class Analysis {
     }
     if (expr instanceof Expr.Apply apply) {
       Meaning meaning = resolver.find(apply.symbol(), scope);
-      boolean isNative =
-          meaning instanceof Meaning.Defined defined
-              && resolver.nativeOf(defined.definition()) != null;
-      return (traits | traits(meaning)) & (isNative ? ~BRANCHES : -1);
+      traits |= traits(meaning);
+      return meaning instanceof Meaning.Defined defined && isOpaque(apply, defined, traits)
+          ? traits & ~BRANCHES
+          : traits;
     }
     if (expr instanceof Expr.Binding binding) {
       return switch (binding.binder()) {
@@ -108,6 +108,17 @@ final class Analysis {
       return asFunction(traits);
     }
     return expr instanceof Expr.Let ? traits : traits & ~BRANCHES;
+  }
+
+  /** TLC does not look inside a native operator, nor a constant that it computed at the start. */
+  private boolean isOpaque(Expr.Apply use, Meaning.Defined defined, int traits) {
+    Definition definition = defined.definition();
+    return resolver.nativeOf(definition) != null
+        || (definition == use.symbol()
+            && definition.arity() == 0
+            && defined.scope() == resolver.root
+            && definition.isTopLevel()
+            && (traits & NOT_CONSTANT) == 0);
   }
 
   private static int asFunction(int traits) {

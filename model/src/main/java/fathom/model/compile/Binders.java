@@ -36,6 +36,8 @@ final class Binders {
   private static final Primitive IS_CHEAP = Primitive.of(Sets.class, "isCheap");
   private static final Primitive IS_TABULATED = Primitives.operation("isTabulated");
 
+  private static final Primitive HAS_CHEAP_FACTORS = Primitive.of(Sets.class, "hasCheapFactors");
+
   private final Lowering lowering;
 
   Binders(Lowering lowering) {
@@ -232,7 +234,8 @@ final class Binders {
             list -> Build.exists(site, var, set, Build.invoke(site, COLLECT, list, image)),
             list -> Build.invoke(site, TO_FUNCTION, set, list));
     Ir lazy = Build.invoke(site, LAZY_FUNCTION, set, Build.closure(rule));
-    return Build.choice(site, Build.invoke(site, IS_TABULATED, set), listed, lazy);
+    Primitive isTabulated = bounds(term).size() == 1 ? IS_TABULATED : HAS_CHEAP_FACTORS;
+    return Build.choice(site, Build.invoke(site, isTabulated, set), listed, lazy);
   }
 
   /** Lowers a function so that it is evaluated only where it is applied. */

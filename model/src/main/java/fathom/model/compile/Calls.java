@@ -12,6 +12,7 @@ import fathom.model.library.Library;
 import fathom.model.runtime.Closure;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
+import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
 import java.util.ArrayList;
@@ -65,8 +66,17 @@ final class Calls {
   private boolean needsArgumentText(Meaning.Defined defined, Term use) {
     Analysis analysis = lowering.analysis;
     List<Expr> arguments = ((Expr.Apply) use.expr()).arguments();
-    if (arguments.isEmpty() || !analysis.has(defined, Analysis.USES_ENABLED)) {
+    if (arguments.isEmpty()) {
       return false;
+    }
+    if (!analysis.has(defined, Analysis.USES_ENABLED)) {
+      return analysis.has(defined, Analysis.ACTION)
+          && lowering.resolver.isInlinable(defined)
+          && arguments.stream()
+              .anyMatch(
+                  a ->
+                      a instanceof Expr.OperatorArgument
+                          && analysis.has(use.at(a), Analysis.USES_ENABLED));
     }
     int traits = analysis.isRecursive(defined) ? Analysis.ACTION : Analysis.NOT_CONSTANT;
     return arguments.stream().anyMatch(argument -> analysis.has(use.at(argument), traits));
@@ -106,6 +116,9 @@ final class Calls {
     if (expr instanceof Expr.Binding) {
       return Build.constantIfPure(term.site(), lowering.binders.lazyFunction(term));
     }
+    if (expr instanceof Expr.Builtin) {
+      return lowering.expressions.conditional(term, Value.class, this::applied);
+    }
     Meaning meaning =
         expr instanceof Expr.Apply apply
             ? lowering.resolver.meaning(apply.symbol(), term.scope())
@@ -130,6 +143,14 @@ final class Calls {
   }
 
   private boolean isConstructor(Term term) {
+    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+      return term.operands().stream()
+          .skip(1)
+          .anyMatch(
+              arm ->
+                  arm.binds(Expr.Binder.FUNCTION)
+                      || (arm.expr() instanceof Expr.Builtin && isConstructor(arm)));
+    }
     Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
     return entered == null ? term.binds(Expr.Binder.FUNCTION) : isConstructor(entered.term());
   }

@@ -125,7 +125,7 @@ final class Resolver {
     Map<Symbol, Meaning> bound = new HashMap<>();
     List<Meaning.Named> names = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      names.add(name(use.at(arguments.get(i)), goal));
+      names.add(name(use.at(arguments.get(i)), goal, use));
       bound.put(definition.parameters().get(i), names.get(i));
     }
     Scope inner = defined.scope().entering(definition, use.site()).with(bound);
@@ -141,7 +141,7 @@ final class Resolver {
     List<Meaning.Named> names = new ArrayList<>();
     for (Definition definition : let.definitions()) {
       if (definition.arity() == 0) {
-        Meaning.Named named = name(new Term(definition.body(), inner), goal);
+        Meaning.Named named = name(new Term(definition.body(), inner), goal, new Term(let, outer));
         named.definition = definition;
         names.add(named);
         bound.put(definition, named);
@@ -150,8 +150,13 @@ final class Resolver {
     return new Entered(new Term(let.body(), inner), names);
   }
 
-  private Meaning.Named name(Term term, Goal goal) {
-    return new Meaning.Named(term, goal != Goal.VALUE && analysis.has(term, goal.assigning));
+  /** Even where only a value is wanted, an {@code ENABLED} in the user of the name assigns. */
+  private Meaning.Named name(Term term, Goal goal, Term user) {
+    boolean isByName =
+        goal == Goal.VALUE
+            ? analysis.has(user, Analysis.USES_ENABLED) && analysis.has(term, Analysis.ACTION)
+            : analysis.has(term, goal.assigning);
+    return new Meaning.Named(term, isByName);
   }
 
   /** Returns the scope inside an instance. One without parameters is compiled only once. */
@@ -169,6 +174,8 @@ final class Resolver {
         Term value = new Term(replacement.value(), isFixed ? outer.module : outer);
         meanings.put(replacement.target(), new Meaning.Named(value, true));
       }
+      // An inner module also sees the constants and variables of the module around it.
+      outer.replacements().forEach(meanings::putIfAbsent);
       module = Scope.ofModule(meanings);
       if (isFixed) {
         known.put(outer.module, module);

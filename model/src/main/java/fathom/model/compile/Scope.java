@@ -4,6 +4,7 @@ import fathom.model.ir.Site;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Symbol;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,20 @@ final class Scope {
   /** Keeps the local names, which an instance's parameters are among, in another module. */
   Scope in(Scope otherModule) {
     return new Scope(this, Map.of(), otherModule.replacements, otherModule, definition, caller);
+  }
+
+  /** Does {@link #in}, and takes the module's local operators along. */
+  Scope movedTo(Scope otherModule) {
+    Map<Symbol, Meaning> moved = new HashMap<>();
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      for (Symbol symbol : scope.names.keySet()) {
+        if (find(symbol) instanceof Meaning.Defined local && local.scope().module == module) {
+          Scope inner = local.scope().in(otherModule).with(moved);
+          moved.put(symbol, new Meaning.Defined(local.definition(), inner));
+        }
+      }
+    }
+    return in(otherModule).with(moved);
   }
 
   /** Enters a definition, to compile it by itself or into the place that uses it. */

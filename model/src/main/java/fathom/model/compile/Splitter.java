@@ -131,6 +131,10 @@ final class Splitter {
     String action = inner;
     Site end = stops && !isNamed ? term.site() : stop;
     if (entered != null) {
+      if (!stops && term.expr() instanceof Expr.Apply) {
+        // TLC has the values of these arguments from the start, so they never branch.
+        entered.names().forEach(argument -> argument.traits = 0);
+      }
       return inside(entered, body -> actions(body, action, end));
     }
     if (term.is(Operator.OR)) {
@@ -184,7 +188,8 @@ final class Splitter {
       if (lowering.resolver.unfold(always).is(Operator.BOX_ACTION)) {
         return predicate(Part.Role.STEP_PROPERTY, name, always);
       }
-      if (!analysis.has(always, Analysis.ACTION | Analysis.TEMPORAL)) {
+      // SANY allows no other action here: any primes are in an argument, on its way to an ENABLED.
+      if (!analysis.has(always, Analysis.TEMPORAL)) {
         return conjuncts(Part.Role.INVARIANT, name, always);
       }
     }

@@ -5,6 +5,7 @@ import fathom.model.syntax.Expr;
 import fathom.model.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Questions about an expression that need no scope. */
 final class Syntax {
@@ -44,12 +45,16 @@ final class Syntax {
     return all;
   }
 
+  /** Returns the symbol that an expression applies or passes, if it does. */
+  static @Nullable Symbol symbol(Expr expr) {
+    return expr instanceof Expr.Apply apply
+        ? apply.symbol()
+        : expr instanceof Expr.OperatorArgument operator ? operator.symbol() : null;
+  }
+
   /** Whether an expression surely uses only names that the top level of its module has. */
   static boolean isTopLevel(Expr expr) {
-    Symbol symbol =
-        expr instanceof Expr.Apply apply
-            ? apply.symbol()
-            : expr instanceof Expr.OperatorArgument operator ? operator.symbol() : null;
+    Symbol symbol = symbol(expr);
     boolean isLocal =
         (symbol instanceof Definition definition && !definition.isTopLevel())
             || (symbol instanceof Symbol.Declared name && name.kind() == Symbol.Kind.PARAMETER)

@@ -62,10 +62,12 @@ final class Formulas {
 
   static void checkInvariant(ModuleGraph graph, Definition invariant, Word name) {
     if (graph.level(invariant) > ModuleGraph.STATE_LEVEL) {
-      throw name.fault(
+      throw new SpecException(
+          Outcome.INVARIANT_ERROR,
           "The invariant "
               + name.text()
-              + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.");
+              + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.",
+          name.place());
     }
   }
 

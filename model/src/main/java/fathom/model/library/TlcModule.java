@@ -49,7 +49,9 @@ public final class TlcModule {
     Circumstances.Totals totals = context.circumstances().totals();
     String name = key instanceof StringValue string ? string.text : "";
     if (name.equals("level")) {
-      return IntValue.of(context.circumstances().depth());
+      int depth = context.circumstances().depth();
+      // An initial predicate is at level 0, and evaluated as if primed.
+      return IntValue.of(depth > 0 && context.isPrimed() ? depth + 1 : depth);
     }
     if (totals != null) {
       Names names = context.names();

@@ -55,13 +55,21 @@ public final class Context {
    * @param recalled how many results of operators it keeps: a power of two, or 0
    */
   public Context(Environment environment, StateView state, int recalled) {
+    this(environment, state, recalled, null);
+  }
+
+  private Context(
+      Environment environment,
+      StateView state,
+      int recalled,
+      @Nullable Value @Nullable [] current) {
     this.environment = environment;
     this.state = state;
     variables = environment.variables().size();
     constants = new Value[environment.constants().size()];
     circumstances = new Circumstances(environment);
     clashes = new Clashes(variables);
-    building = new Frame(new Object[environment.nextSize()], null, false, false);
+    building = new Frame(new Object[environment.nextSize()], current, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
     recall = new Recall(this, recalled);
@@ -71,8 +79,8 @@ public final class Context {
   public static Context stateless(Environment environment) {
     Value[] anyState = new Value[environment.variables().size()];
     Arrays.fill(anyState, BoolValue.FALSE);
-    return new Context(
-        environment, new StateView(new Layout(anyState, List.of()), new SlotTable()), 0);
+    StateView unused = new StateView(new Layout(anyState, List.of()), new SlotTable());
+    return new Context(environment, unused, 0, new Value[anyState.length]);
   }
 
   public Names names() {
@@ -209,7 +217,8 @@ public final class Context {
     }
     Value value = frame.current[variable];
     if (value == null) {
-      throw unassigned(variable);
+      throw new EvalError(
+          "the variable " + environment.variables().get(variable) + " has no value here");
     }
     return value;
   }

@@ -150,6 +150,11 @@ public final class Operations {
     return set.get(turn == 0 ? 0 : set.size() - turn);
   }
 
+  /** Does {@link #atTurn} for several names, of which the first varies fastest. */
+  public static Value tupleAtTurn(SetValue product, int turn) {
+    return ((ProductSet) product).combination(turn == 0 ? 0 : product.size() - turn, true);
+  }
+
   public static int[] newTally(int ways) {
     return new int[] {ways};
   }

@@ -16,9 +16,10 @@ import tla2sany.parser.TokenMgrError;
 /**
  * SANY's lexer, taught Unicode and a limit on brackets.
  *
- * <p>The lexer is shown a comma for each character beyond ASCII. A comma joins with no neighbour
- * and is allowed in strings and comments, and the stream keeps the true text. So columns stay the
- * user's, strings keep their characters, and only a comma token needs a second look.
+ * <p>The lexer is shown a comma for each character beyond ASCII, and for a backtick. A comma joins
+ * with no neighbour and is allowed in strings and comments, and the stream keeps the true text. So
+ * columns stay the user's, strings keep their characters, and only a comma token needs a second
+ * look.
  */
 final class Lexer extends TLAplusParserTokenManager {
   private final Origin origin;
@@ -124,7 +125,7 @@ final class Lexer extends TLAplusParserTokenManager {
     @Override
     public char readChar() throws IOException {
       char c = super.readChar();
-      return c < 128 ? c : ',';
+      return c < 128 && c != '`' ? c : ',';
     }
   }
 }

@@ -80,11 +80,21 @@ public final class Order {
     if (a instanceof PowerSet x && b instanceof PowerSet y && equal(x.base, y.base)) {
       return 0;
     }
+    if (!a.isEnumerable() && haveEqualParts(a, b)) {
+      return 0;
+    }
     if (a instanceof InfiniteSet x && b instanceof InfiniteSet y) {
       return x.toString().compareTo(y.toString());
     }
     int sizes = Integer.compare(a.size(), b.size());
     return sizes != 0 ? sizes : compare(a.explicit(), b.explicit());
+  }
+
+  private static boolean haveEqualParts(SetValue a, SetValue b) {
+    if (a instanceof FunctionSet x && b instanceof FunctionSet y) {
+      return equal(x.domain, y.domain) && equal(x.range, y.range);
+    }
+    return a instanceof ProductSet x && b instanceof ProductSet y && equal(x.ranges, y.ranges);
   }
 
   private static int compareFunctions(FunctionValue a, FunctionValue b) {

@@ -22,7 +22,10 @@ public final class ProductSet extends SymbolicSet {
     }
     FunctionValue function = Values.asFunction(value);
     if (!function.hasDomainOf(ranges)) {
-      boolean isSameKind = ranges.isRecord() ? function.isRecord() : function.isSequence();
+      boolean isSameKind =
+          ranges.isRecord()
+              ? function.isRecord()
+              : function.isSequence() || function.key(0) instanceof IntValue;
       return !isSameKind && function.values.length > 0 && containsOtherKind(value);
     }
     for (int i = 0; i < function.values.length; i++) {
@@ -63,9 +66,15 @@ public final class ProductSet extends SymbolicSet {
   /** The last key varies fastest, which is TLC's order. */
   @Override
   public Value get(int index) {
+    return combination(index, false);
+  }
+
+  /** Counts through the elements with the first or the last key varying fastest. */
+  public Value combination(int index, boolean isFirstFastest) {
     Value[] values = new Value[ranges.values.length];
     int rest = index;
-    for (int i = values.length - 1; i >= 0; i--) {
+    for (int digit = 0; digit < values.length; digit++) {
+      int i = isFirstFastest ? digit : values.length - 1 - digit;
       SetValue range = range(i).enumerated();
       int size = range.size();
       values[i] = range.get(rest % size);

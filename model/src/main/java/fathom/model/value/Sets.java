@@ -17,6 +17,17 @@ public final class Sets {
         || (set instanceof Interval interval && interval.count() <= SMALL_INTERVAL);
   }
 
+  /** Whether it is a product of cheap sets, and can be listed. */
+  public static boolean hasCheapFactors(SetValue set) {
+    ProductSet product = (ProductSet) set;
+    for (Value factor : product.ranges.values) {
+      if (!isCheap((SetValue) factor)) {
+        return false;
+      }
+    }
+    return product.count() <= SetValue.MAX_LISTED;
+  }
+
   public static boolean contains(Value value, SetValue set) {
     if (!(value instanceof FunctionValue function)) {
       return set.contains(value);

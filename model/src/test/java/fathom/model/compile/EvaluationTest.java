@@ -103,4 +103,185 @@ class EvaluationTest {
     assertThat(checks.summary(spec, "CONSTANT N <- Count"))
         .startsWith("UNSUPPORTED: TLCGet in the value of the constant N");
   }
+
+  @Test
+  void aNameIsEvaluatedAgainForEachStepThatEnabledTries() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLE x
+        Reaches(a) == ENABLED (x' \\in {1, 2} /\\ a = 2)
+        Init == x = 0
+        Next == /\\ LET a == x' + 0 IN ENABLED (x' \\in {1, 2} /\\ a = 2)
+                /\\ Reaches(x' + 0)
+                /\\ x' = 1
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void aLambdaMayAskWhetherItsArgumentIsEnabled() {
+    String spec =
+        """
+        VARIABLE x
+        OnStep(F(_)) == F(x' = 2)
+        Init == x = 0
+        Next == x' = 1 /\\ OnStep(LAMBDA A : ENABLED A) = TRUE
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void whatTlcComputesAtTheStartDoesNotBranch() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLE x
+        On == 1 < 2 \\/ 2 < 3
+        Step(guard) == On /\\ guard /\\ x' = 1
+        Init == On /\\ x = 0
+        Next == \\E i \\in {1} : Step(i = 1 \\/ i < 2)
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void anInnerModuleSeesTheSubstitutionsOfTheOuterOne() {
+    String spec =
+        """
+        EXTENDS Outer
+        Far == INSTANCE Outer WITH Limit <- 5
+        Init == x = 0
+        Next == Far!Go
+        """;
+    checks.module(
+        "Outer",
+        """
+        EXTENDS Naturals
+        CONSTANT Limit
+        VARIABLE x
+        ---- MODULE Inner ----
+        CONSTANT Stride
+        Step == x < Limit /\\ x' = x + Stride
+        ====
+        By(stride) == INSTANCE Inner WITH Stride <- stride
+        Go == By(1)!Step""");
+    assertThat(checks.summary(spec, CONFIG + " CONSTANT Limit = 1"))
+        .isEqualTo("6 distinct, 6 generated");
+  }
+
+  @Test
+  void aPrimedLevelIsTheNextOne() {
+    String spec =
+        """
+        EXTENDS Naturals, TLC
+        VARIABLE x
+        Init == x = TLCGet("level") + 1
+        Next == x < 4 /\\ x' = TLCGet("level")'
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("4 distinct, 4 generated");
+  }
+
+  @Test
+  void aRecursiveActionMayTakeAnAction() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLES x, y
+        RECURSIVE Count(_, _)
+        Count(n, A) == (A /\\ y' = n) \\/ (n > 0 /\\ Count(n - 1, A))
+        Init == x = 0 /\\ y = 0
+        Next == \\E k \\in {1 - x} : Count(1, x' = k)
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("4 distinct, 9 generated");
+  }
+
+  @Test
+  void aFunctionInAnArmIsEvaluatedOnlyWhereItIsApplied() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLE x
+        Halves == IF x = 0 THEN [i \\in 0..2 |-> 2 \\div i] ELSE <<0>>
+        Init == x = 0
+        Next == x' = Halves[1]
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void aFunctionOfSeveralArgumentsIsComputedAtOnce() {
+    String spec =
+        """
+        EXTENDS Naturals, TLC
+        ASSUME DOMAIN [i, j \\in 0..1 |-> Assert(i = 0, "no")] # {}
+        """;
+    assertThat(checks.summary(spec, "")).startsWith("ASSUMPTION: assertion failed");
+  }
+
+  @Test
+  void aPostconditionCannotReadAVariable() {
+    String spec =
+        """
+        VARIABLE x
+        Init == x = 0
+        Next == x' = x
+        After == x = x
+        """;
+    assertThat(checks.summary(spec, CONFIG + " POSTCONDITION After"))
+        .startsWith("POSTCONDITION: the variable x has no value here");
+  }
+
+  @Test
+  void setsThatCannotBeListedAreComparedByTheirParts() {
+    String spec =
+        """
+        [{1} -> Nat] = [{1} -> Nat]
+        [i \\in 2..3 |-> 1] \\notin Nat \\X Nat
+        """;
+    assertThat(checks.assume("EXTENDS Naturals", spec)).isEqualTo("true");
+  }
+
+  @Test
+  void aUniversalActionTakesItsInstancesInTlcsOrder() {
+    String spec =
+        """
+        VARIABLES x, y
+        Init == x = 0 /\\ y = 0
+        Next == \\A i, j \\in {1, 2} : (<<i, j>> = <<1, 2>> => x' = 1) /\\ (<<i, j>> = <<2, 1>> => y' = x')
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void aLocalOperatorFollowsEnabledIntoAnInstance() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLE x
+        Shifted == INSTANCE Part WITH y <- x + 1
+        Init == x = 0
+        Next == Shifted!Ready /\\ x' = 1
+        """;
+    checks.module("Part", "VARIABLE y\nReady == LET Is(n) == y' = n IN ENABLED Is(7)");
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void anActionThatIsOnlyAskedAboutLeavesAPropertyAnInvariant() {
+    String spec =
+        """
+        VARIABLE x
+        Can(A) == ENABLED A
+        Init == x = 0
+        Next == x' = 1
+        Always == []Can(x = 0 /\\ x' = 1)
+        """;
+    assertThat(checks.summary(spec, CONFIG + " PROPERTY Always")).isEqualTo("INVARIANT");
+  }
+
+  @Test
+  void aStringMayHoldABacktick() {
+    assertThat(checks.assume("", "\"`\" # \",\"")).isEqualTo("true");
+  }
 }

@@ -101,7 +101,7 @@ class ConfigTest {
           SPECIFICATON Spec; 151 M.cfg:2:1 SPECIFICATON is not a keyword of a config. Did you mean SPECIFICATION?
           INVARIANT Safe CONSTRAIT Safe; 151 M.cfg:2:16 CONSTRAIT is neither a keyword nor defined in the spec. Did you mean CONSTRAINT?
           INVARIANT Saef; 151 M.cfg:2:11 INVARIANT names Saef, which the spec does not define. Did you mean Safe?
-          INVARIANT Next; 151 M.cfg:2:11 The invariant Next is not a state predicate
+          INVARIANT Next; 76 M.cfg:2:11 The invariant Next is not a state predicate
           INVARIANT Two; 151 M.cfg:2:11 INVARIANT needs a definition without arguments
           Safe = FALSE INVARIANT Safe; 151 M.cfg:2:24 INVARIANT needs a formula
           SPECIFICATION Spec INIT Init; 151 M.cfg:2:25 A config has either SPECIFICATION
@@ -156,7 +156,7 @@ class ConfigTest {
           N=1 + y; TRUE; 151 --const N:1:5 Unknown operator
           N=N + 1; TRUE; 151 --const N:1:1 The value of N depends on N itself.
           N=x; TRUE; 151 --const N:1:1 The constant N cannot be replaced by x
-          N=1; x' = 1; 151 --invariant:1:1 The invariant x' = 1 is not a state predicate
+          N=1; x' = 1; 76 --invariant:1:1 The invariant x' = 1 is not a state predicate
           N=1; (x; 151 --invariant:1:1 Syntax error: the expression is not complete.
           N=1; TRUE ==== FALSE; 151 --invariant:1:1 Syntax error: this is more than one expression.
           """)
