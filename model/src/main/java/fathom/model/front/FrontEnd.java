@@ -107,7 +107,7 @@ public final class FrontEnd {
     return PlusCal.translate(SpecFiles.withExtension(file, ".tla"));
   }
 
-  private static Spec assemble(Sources sources, Library library, Tools tools) {
+  static Spec assemble(Sources sources, Library library, Tools tools) {
     String configText = Texts.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
     ConfigFile config = ConfigParser.parse(sources.configName(), configText);
     ModuleGraph graph = tools.parse(sources.root(), library, config.names());

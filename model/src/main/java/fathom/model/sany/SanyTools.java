@@ -17,6 +17,8 @@ import util.UniqueString;
 
 /** The entry to this package, made by reflection in each new class loader. */
 public final class SanyTools implements Tools {
+  private boolean hasLanguage;
+
   @Override
   public ModuleGraph parse(String root, Library library, List<String> firstNames) {
     // TLC orders names by when they were first interned, and reads the config before the spec.
@@ -25,7 +27,10 @@ public final class SanyTools implements Tools {
     }
     Diagnostics diagnostics = new Diagnostics();
     diagnostics.captureOutput();
-    defineLanguage();
+    if (!hasLanguage) {
+      defineLanguage();
+      hasLanguage = true;
+    }
     Modules modules = new Modules(library, diagnostics);
     return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);
   }

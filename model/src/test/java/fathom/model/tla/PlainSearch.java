@@ -27,6 +27,7 @@ public final class PlainSearch implements Explorer.Sink {
    * How a search ended.
    *
    * @param outcome null if nothing is wrong
+   * @param endings all that was found at the last level
    */
   public record Result(
       @Nullable Outcome outcome,
@@ -35,12 +36,16 @@ public final class PlainSearch implements Explorer.Sink {
       int depth,
       List<Trace.Step> trace,
       @Nullable Problem problem,
-      List<Trace.Reason> reasons) {
+      List<Trace.Reason> reasons,
+      List<Ending> endings) {
 
     public int exitCode() {
       return outcome == null ? 0 : outcome.exitCode();
     }
   }
+
+  /** A kind of finding, and how many states its trace has. */
+  public record Ending(Outcome outcome, int length) {}
 
   private record Candidate(long parent, long rank, int depth, int position) {}
 
@@ -92,7 +97,7 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   private static Result refused(SpecException e) {
-    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of());
+    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of(), List.of());
   }
 
   private Result run() {
@@ -102,7 +107,7 @@ public final class PlainSearch implements Explorer.Sink {
     }
     if (sightings.isEmpty()) {
       model.checkPostconditions(seen.size(), generated, depth);
-      return new Result(null, seen.size(), generated, depth, List.of(), null, List.of());
+      return new Result(null, seen.size(), generated, depth, List.of(), null, List.of(), List.of());
     }
     Sighting first =
         Collections.min(
@@ -120,7 +125,11 @@ public final class PlainSearch implements Explorer.Sink {
         depth,
         trace.steps(),
         trace.problem(),
-        trace.reasons());
+        trace.reasons(),
+        sightings.stream()
+            .map(s -> new Ending(s.finding().outcome(), s.length()))
+            .distinct()
+            .toList());
   }
 
   private void expandLevel() {

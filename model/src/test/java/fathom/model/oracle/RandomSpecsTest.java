@@ -1,0 +1,117 @@
+package fathom.model.oracle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.Sources;
+import fathom.model.front.FrontEnd;
+import fathom.model.front.ReusedParser;
+import fathom.model.syntax.Spec;
+import fathom.model.tla.PlainSearch;
+import fathom.model.tla.TlaModels;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Compares verdict, counts and trace length with TLC on random specs. The properties {@code
+ * random.from} and {@code random.count} choose the seeds. A spec on which the two differ is kept in
+ * {@code target/random}.
+ */
+class RandomSpecsTest {
+  private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("random.seconds", 120));
+
+  /** On these seeds of the sample the bundled TLC has faults that later versions have lost. */
+  private static final Set<Long> EXCUSED =
+      System.getProperty("tlc.classpath") == null ? Set.of(29L, 31L) : Set.of();
+
+  /** Uses every module of the random specs, and none of the names whose order matters in them. */
+  private static final Sources WARM_UP =
+      new Sources(
+          "WarmUp",
+          Map.of(
+              "WarmUp",
+              """
+              ---- MODULE WarmUp ----
+              EXTENDS Integers, Sequences, FiniteSets, Bags, TLC
+              VARIABLE warm
+              Spec == warm = 0 /\\ [][warm' = 0]_warm
+              ====
+              """),
+          "WarmUp.cfg",
+          "SPECIFICATION Spec",
+          List.of(),
+          List.of());
+
+  @TempDir Path scratch;
+
+  @Test
+  void agreesWithTlc() throws IOException, ReflectiveOperationException {
+    ReusedParser parser = new ReusedParser();
+    parser.parse(WARM_UP);
+    InternedNames names = new InternedNames();
+    Map<String, Integer> verdicts = new TreeMap<>();
+    List<Long> differences = new ArrayList<>();
+    long states = 0;
+    long from = Long.getLong("random.from", 0);
+    try (Tlc tlc = new Tlc(scratch, LIMIT)) {
+      for (long seed = from; seed < from + Long.getLong("random.count", 100); seed++) {
+        Sources sources = RandomSpec.of(seed);
+        if (tlc.isFresh()) {
+          ask(tlc, WARM_UP, scratch);
+        }
+        names.restore();
+        Answer theirs = ask(tlc, sources, scratch);
+        Answer ours = search(() -> parser.parse(sources), seed);
+        if (!ours.agreesWith(theirs) && !EXCUSED.contains(seed)) {
+          differences.add(seed);
+          System.out.println("Seed " + seed + ": " + compareAfresh(sources, seed));
+        }
+        verdicts.merge(theirs.ending().verdict(), 1, Integer::sum);
+        states += theirs.ending().equals(Answer.OK) ? theirs.counts().get(0) : 0;
+      }
+    }
+    System.out.println("TLC's verdicts: " + verdicts + ", with " + states + " states when ok");
+    assertThat(differences).isEmpty();
+    assertThat(verdicts).containsKeys("ok", "invariant", "property", "deadlock", "error");
+  }
+
+  /** Shows both answers with nothing reused from other specs. */
+  private String compareAfresh(Sources sources, long seed) throws IOException {
+    Path folder = Files.createDirectories(Path.of("target", "random", String.valueOf(seed)));
+    try (Tlc tlc = new Tlc(scratch, LIMIT)) {
+      return "TLC "
+          + ask(tlc, sources, folder)
+          + "\nFathom "
+          + search(() -> FrontEnd.parse(sources), seed)
+          + "\n";
+    }
+  }
+
+  private static Answer ask(Tlc tlc, Sources sources, Path folder) throws IOException {
+    for (Map.Entry<String, String> module : sources.modules().entrySet()) {
+      Files.writeString(folder.resolve(module.getKey() + ".tla"), module.getValue());
+    }
+    Path config = Files.writeString(folder.resolve(sources.configName()), sources.config());
+    return tlc.check(folder.resolve(sources.root() + ".tla"), config, List.of());
+  }
+
+  /** One spec in four runs without the memo, and one with tables that are emptied all the time. */
+  private static Answer search(Supplier<Spec> spec, long seed) {
+    TlaModels.Settings settings = new TlaModels.Settings(0, seed % 4 != 0, line -> {});
+    try {
+      return Answer.of(PlainSearch.check(spec.get(), settings, seed % 4 == 1 ? 1 << 14 : 1 << 24));
+    } catch (RuntimeException e) {
+      // A random spec is valid, so failing to read it is a difference whatever TLC says.
+      return Answer.of("none", 0, e.toString());
+    }
+  }
+}
