@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Check implements LocalRun.Listener {
   private final ModelOptions model;
   private final RunOptions options;
+  private final OutputOptions output;
   private final List<String> words;
   private final Console console;
   private final LocalRun run;
@@ -28,7 +29,8 @@ final class Check implements LocalRun.Listener {
   private String shownHold = "";
   private boolean hasShownStore;
 
-  Check(ModelOptions model, RunOptions options, Launch launch, List<String> words) {
+  Check(ModelOptions model, RunOptions options, OutputOptions output, Launch launch, List<String> words) {
+    this.output = output;
     this.model = model;
     this.options = options;
     this.words = words;
@@ -39,21 +41,12 @@ final class Check implements LocalRun.Listener {
 
   /** Returns the exit code. After a signal the JVM is exiting already, with the signal's code. */
   int run() throws InterruptedException {
-    var concluded = new CompletableFuture<Void>();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(concluded), "fathom-stop"));
-    try {
+    Signals signals = new Signals(run::stop);
+    try (signals) {
+      output.exports().prepare();
       return check();
     } catch (IOException fault) {
       return Faults.report(fault);
-    } finally {
-      concluded.complete(null);
-    }
-  }
-
-  private void stop(CompletableFuture<Void> concluded) {
-    if (!concluded.isDone()) {
-      run.stop();
-      concluded.join();
     }
   }
 
@@ -70,7 +63,7 @@ final class Check implements LocalRun.Listener {
 
   private int conclude(LocalRun.Ended ended, @Nullable ResultFile resultFile) throws IOException {
     Verdict verdict = ended.account().result().verdict();
-    String text = Summary.render(ended.account());
+    String text = Summary.render(ended.account(), output.detail());
     if (ended.isResumable()) {
       boolean isBounded = verdict.equals(Verdict.BOUNDED);
       text +=
@@ -82,6 +75,7 @@ final class Check implements LocalRun.Listener {
     if (resultFile != null) {
       resultFile.write(ended.account());
     }
+    System.err.print(output.exports().write(ended.account()));
     return verdict.exitCode();
   }
 

@@ -17,10 +17,12 @@ final class CheckCommand implements Command {
       %s
       How to run it:
       %s
+      What to show and write:
+      %s
       Exit codes:
         0            ok, or bounded by --max-depth
         2            a bad command line
-        10           a false assumption or postcondition
+        10           a false assumption or postcondition, or a goal that is not reached
         11           deadlock
         12           a broken invariant
         13           a broken property
@@ -36,17 +38,19 @@ final class CheckCommand implements Command {
   public int run(List<String> words) throws ParseException, InterruptedException {
     List<Option> known = new ArrayList<>(ModelOptions.ALL);
     known.addAll(RunOptions.ALL);
+    known.addAll(OutputOptions.ALL);
+    known.addAll(ModelOptions.OF_PICTURE);
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(
-          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(RunOptions.ALL)));
+          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(RunOptions.ALL), Arguments.describe(OutputOptions.ALL) + Arguments.describe(ModelOptions.OF_PICTURE)));
     }
     RunOptions options = RunOptions.of(arguments);
     ModelOptions model =
         options.start() == RunOptions.Start.RESUME_STORED
             ? stored(arguments)
             : ModelOptions.of(arguments);
-    return new Check(model, options, Launch.current(), words).run();
+    return new Check(model, options, OutputOptions.of(arguments), Launch.current(), words).run();
   }
 
   private static ModelOptions stored(Arguments arguments) throws ParseException {

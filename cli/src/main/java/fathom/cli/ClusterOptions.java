@@ -51,6 +51,10 @@ final class ClusterOptions {
 
   private ClusterOptions() {}
 
+  static boolean namesCluster(Arguments arguments) {
+    return given(arguments, CLUSTER, "FATHOM_CLUSTER") != null;
+  }
+
   static Client client(Arguments arguments) throws ParseException, IOException {
     return new Client(connection(arguments, credentials(arguments, Role.CLIENT)));
   }

@@ -39,6 +39,9 @@ enum JobCommand implements Command {
     if (this == RESUME) {
       known = Arguments.join(known, List.of(MAX_DEPTH, MAX_TIME));
     }
+    if (this == RESULT || this == WATCH) {
+      known = Arguments.join(known, OutputOptions.ALL);
+    }
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(

@@ -24,10 +24,13 @@ final class JobView {
   private final boolean jsonHasOut;
   private final @Nullable ResultFile file;
   private final Console console;
+  private final OutputOptions output;
 
   /** Opens the file at once, so that a bad path changes no job. */
   JobView(Client client, Arguments arguments, PrintStream out) throws ParseException, IOException {
     this.client = client;
+    output = OutputOptions.of(arguments);
+    output.exports().prepare();
     String json = RunOptions.json(arguments);
     jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(json);
     file = json == null ? null : ResultFile.open(json);
@@ -83,7 +86,13 @@ final class JobView {
     }
     String next =
         job.state() == JobState.PAUSED ? "To go on: fathom resume " + job.id() + "\n" : "";
-    console.end(client.document(job.id(), Document.SUMMARY) + next);
+    if (output.equals(OutputOptions.PLAIN)) {
+      console.end(client.document(job.id(), Document.SUMMARY) + next);
+    } else {
+      Account account = client.account(job.id());
+      console.end(Summary.render(account, output.detail()) + next);
+      System.err.print(output.exports().write(account));
+    }
     if (file != null) {
       file.write(client.document(job.id(), Document.RESULT));
     }

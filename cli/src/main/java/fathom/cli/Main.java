@@ -17,6 +17,9 @@ public final class Main {
       Fathom is a compiled, distributed model checker for TLA+.
 
         fathom check SPEC.tla [OPTION...]   Check a spec on this machine.
+        fathom suite FILE                   Run checks against their expected results.
+        fathom replay TRACE.json SPEC.tla   Run a saved trace against a changed spec.
+        fathom tlc [FLAG...] SPEC.tla       Check with TLC's flags and output.
         fathom translate SPEC.tla           Translate its PlusCal algorithm, in place.
 
       On a standing cluster:
@@ -59,6 +62,9 @@ public final class Main {
   private static Command commandNamed(String name) throws ParseException {
     return switch (name) {
       case "check" -> new CheckCommand();
+      case "suite" -> new SuiteCommand();
+      case "tlc" -> new TlcCommand();
+      case "replay" -> new ReplayCommand();
       case "translate" -> new TranslateCommand();
       case "credentials" -> new CredentialsCommand();
       case "coordinator" -> new CoordinatorCommand();

@@ -4,6 +4,7 @@ import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
 import fathom.coordinator.Policy;
+import fathom.model.Requests;
 import fathom.model.Sources;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
@@ -22,6 +23,7 @@ record ModelOptions(
     List<Path> libs,
     List<String> constants,
     List<String> invariants,
+    Requests requests,
     int maxDepth,
     long seed,
     boolean memoizes,
@@ -36,6 +38,11 @@ record ModelOptions(
       option("const", "NAME=EXPR", "Set a constant, on top of the config. Repeatable.");
   private static final Option INVARIANT =
       option("invariant", "EXPR", "Check one more invariant. Repeatable.");
+  private static final Option REACH =
+      option("reach", "EXPR", "Fail unless some state satisfies it; show the way. Repeatable.");
+  private static final Option NO_DEADLOCK = flag("no-deadlock", "Do not check for deadlock.");
+  private static final Option PROJECT =
+      option("project", "EXPR", "With --graph: draw the values of this expression.");
   static final Option MAX_DEPTH =
       option("max-depth", "N", "Check the states at depth N, but do not expand them.");
   static final Option MAX_TIME =
@@ -47,11 +54,16 @@ record ModelOptions(
   private static final Option NO_MEMO =
       flag("no-memo", "Do not reuse the results of actions and invariants.");
 
-  static final List<Option> ALL =
-      List.of(CONFIG, LIB, CONST, INVARIANT, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+  static final List<Option> ALL = List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
 
   /** The options that a checkpoint holds the effect of, as it does the spec. */
-  static final List<Option> STORED = List.of(CONFIG, LIB, CONST, INVARIANT, SEED);
+  static final List<Option> STORED = List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, PROJECT, SEED);
+
+  /** Those that need no search. */
+  static final List<Option> OF_SPEC = List.of(CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, SEED);
+
+  /** Those that ask for a picture. */
+  static final List<Option> OF_PICTURE = List.of(OutputOptions.GRAPH, PROJECT);
 
   static ModelOptions of(Arguments arguments) throws ParseException {
     return of(arguments, arguments.spec());
@@ -64,6 +76,7 @@ record ModelOptions(
         arguments.all(LIB).stream().map(Path::of).toList(),
         arguments.all(CONST),
         arguments.all(INVARIANT),
+        new Requests(arguments.all(REACH), projection(arguments), arguments.has(NO_DEADLOCK)),
         arguments.count(MAX_DEPTH, Job.UNBOUNDED, Job.UNBOUNDED),
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
         !arguments.has(NO_MEMO),
@@ -71,8 +84,19 @@ record ModelOptions(
         arguments.time(MAX_TIME));
   }
 
+  private static @Nullable String projection(Arguments arguments) throws ParseException {
+    String given = arguments.text(PROJECT);
+    if (!arguments.has(OutputOptions.GRAPH)) {
+      if (given != null) {
+        throw new ParseException("--project needs --graph FILE");
+      }
+      return null;
+    }
+    return given == null ? "" : given;
+  }
+
   FrontEnd.Parsed read() {
-    return FrontEnd.read(spec, config, libs, constants, invariants);
+    return FrontEnd.read(spec, config, libs, constants, invariants, requests);
   }
 
   Job job(Sources sources) {

@@ -59,6 +59,9 @@ record RunOptions(
   static final List<Option> ALL =
       List.of(NODES, THREADS, MEMORY, DIR, CHECKPOINTS, RESUME, DIRECT_READS, JSON);
 
+  /** Those that say how much of this machine a check takes. */
+  static final List<Option> OF_MACHINE = List.of(NODES, THREADS, MEMORY);
+
   static RunOptions of(Arguments arguments) throws ParseException {
     int nodes = arguments.count(NODES, Job.DEFAULT_SHARDS, 0);
     int share = Math.max(1, Runtime.getRuntime().availableProcessors() / Math.max(1, nodes));

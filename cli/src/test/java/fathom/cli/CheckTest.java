@@ -36,13 +36,13 @@ class CheckTest extends CommandTestBase {
     assertThat(ended.out())
         .contains(
             """
-              1. Init
+              1. Init  at Grid.tla:5:1
                    x = 0
                    y = 0
-              2. Right
-                   x = 1
-              3. Right
-                   x = 2
+              2. Right  at Grid.tla:6:1
+                   x: 0 -> 1
+              3. Right  at Grid.tla:6:1
+                   x: 1 -> 2
             """);
     assertThat(ended.result().at("/violations/0/trace/2/state").fieldNames())
         .toIterable()
@@ -71,7 +71,7 @@ class CheckTest extends CommandTestBase {
     Ended ended = fathom.check(spec);
 
     ended.assertVerdict("error", 75);
-    assertThat(ended.out()).contains("Divide.tla:5:", "x = 0");
+    assertThat(ended.out()).contains("Divide.tla:5:", "x: 1 -> 0");
     assertThat(ended.result().at("/error/place/line").asInt()).isEqualTo(5);
   }
 

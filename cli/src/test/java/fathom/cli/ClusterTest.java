@@ -27,6 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ClusterTest {
+  /** The fields of a result that depend on which worker was first. */
+  private static final List<String> SCHEDULED = List.of("statistics", "coverage");
+
   private Hosts hosts;
   private Fathom fathom;
   private Client client;
@@ -85,13 +88,33 @@ class ClusterTest {
     assertThat(watched.out() + watched.err()).doesNotContain("\u001b");
     assertThat(withoutCost(watched.out())).isEqualTo(withoutCost(checked.out()));
     assertThat(watched.result().at("/statistics/workers")).hasSize(2);
-    assertThat(((ObjectNode) watched.result()).<JsonNode>without("statistics"))
-        .isEqualTo(((ObjectNode) checked.result()).without("statistics"));
+    assertThat(((ObjectNode) watched.result()).<JsonNode>without(SCHEDULED))
+        .isEqualTo(((ObjectNode) checked.result()).without(SCHEDULED));
 
     assertThat(hosts.run("delete", id).exitCode()).isZero();
     assertThat(fathom.home.resolve("c/jobs/" + id)).doesNotExist();
     assertThat(fathom.home.resolve("store/" + id)).doesNotExist();
     assertFails(hosts.run("result", id), "there is no job '" + id + "'");
+  }
+
+  @Test
+  void aSuiteRunsAsJobsWhoseResultsCanBePassedOn() throws Exception {
+    fathom.spec("Suited", Hosts.grid(3), "INIT Init NEXT Next CHECK_DEADLOCK FALSE");
+    Files.writeString(
+        fathom.home.resolve("suite.yaml"),
+        """
+        spec: Suited.tla
+        checks:
+          - {invariants: x < 2, expect: x < 2}
+          - {reach: x = 3, expect: pass}
+          - {invariants: x <, expect: pass}
+        """);
+    Ended suite = hosts.run("suite", "suite.yaml");
+    assertThat(suite.out()).as(suite.err()).endsWith("3 checks: 2 as expected, 1 surprise.\n");
+
+    String id = suite.err().replaceFirst("(?s).*?job (\\w+).*", "$1");
+    assertThat(hosts.run("result", id, "--html", "page.html").exitCode()).isEqualTo(12);
+    assertThat(fathom.read("page.html")).contains("Invariant x &lt; 2 is violated", "where x = 2");
   }
 
   private static String withoutCost(String summary) {

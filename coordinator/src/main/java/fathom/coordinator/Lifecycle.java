@@ -1,5 +1,6 @@
 package fathom.coordinator;
 
+import fathom.model.Outcome;
 import fathom.coordinator.Standing.Phase;
 import fathom.coordinator.journal.Journal;
 import fathom.coordinator.journal.Refusal;
@@ -371,15 +372,19 @@ public final class Lifecycle {
 
   private Result resultOf(Exit.Decided decided) {
     Tally tally = tally();
+    // The traces of a search are all violations, or all ways to its goals.
+    boolean areGoals =
+        decided.violations().stream().allMatch(way -> way.finding().outcome() == Outcome.REACH);
     return new Result(
         decided.verdict(),
         decided.problem(),
-        decided.violations(),
+        areGoals ? List.of() : decided.violations(),
         tally.levels(),
         tally.generated(),
         last == null ? null : last.search().description(),
         tally.shares(),
         journal.recoveries(),
-        tally.coverage());
+        tally.coverage(),
+        areGoals ? decided.violations() : List.of());
   }
 }

@@ -1,5 +1,8 @@
 package fathom.coordinator;
 
+import fathom.protocol.checkpoint.Ending;
+import fathom.model.Outcome;
+import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.protocol.Command;
 import fathom.protocol.Job;
@@ -193,7 +196,7 @@ final class Search {
     int depth = tally.depth();
     endings.takeFrom(unfinished);
     if (endings.isEmpty()) {
-      return depth == job.maxDepth() ? barrier.conclude(Verdict.BOUNDED, List.of()) : settle();
+      return depth == job.maxDepth() ? pass(Verdict.BOUNDED) : settle();
     }
     if (endings.length() <= depth) {
       return trace();
@@ -242,7 +245,19 @@ final class Search {
     return Round.one(
         new Command.CheckPostconditions(epoch, tally.distinct(), tally.generated(), tally.depth()),
         Report.Done.class,
-        done -> barrier.conclude(Verdict.OK, List.of()));
+        done -> pass(Verdict.OK));
+  }
+
+  /** No rule is broken, so the goals decide. */
+  private Round<?> pass(Verdict verdict) {
+    Coverage coverage = tally.coverage();
+    boolean isMissing = description != null && !coverage.missing(description.goals()).isEmpty();
+    List<Ending> sighted =
+        coverage.sightings().stream()
+            .map(goal -> new Ending(goal.finding(), goal.state(), goal.depth()))
+            .toList();
+    Verdict last = isMissing ? Verdict.of(Outcome.REACH) : verdict;
+    return new Tracer(shards, epoch, sighted, ways -> barrier.conclude(last, ways)).start();
   }
 
   private <R extends Report> Round<R> all(

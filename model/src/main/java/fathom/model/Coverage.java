@@ -64,6 +64,13 @@ public record Coverage(
         picture.plus(other.picture));
   }
 
+  /** Returns those of the goals that no state has satisfied. */
+  public List<String> missing(List<String> goals) {
+    List<String> missing = new ArrayList<>(goals);
+    missing.removeAll(sightings.stream().map(Sighting::goal).toList());
+    return missing;
+  }
+
   /** Joins two lists into one that has one item for each key. */
   static <T, K extends Comparable<K>> List<T> merge(
       List<T> first, List<T> second, Function<T, K> key, BinaryOperator<T> join) {

@@ -6,6 +6,7 @@ import fathom.model.Model;
 import fathom.model.Problem;
 import fathom.model.Trace;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem the error behind the verdict, if there is one
  * @param violations the endings of the shortest length; the first decides the verdict
  * @param levels the new states at each depth that is complete
+ * @param reached a shortest way to each goal that a search without a violation has met
  * @param description what was checked; null if the model was never compiled
  */
 public record Result(
@@ -25,12 +27,28 @@ public record Result(
     Model.@Nullable Description description,
     List<Share> workers,
     List<Recovery> recoveries,
-    Coverage coverage) {
+    Coverage coverage,
+    List<Violation> reached) {
+
+  /** A stored result need not have this field. */
+  @Override
+  public List<Violation> reached() {
+    return Objects.requireNonNullElse(reached, List.of());
+  }
 
   /** The result of a check that ended before its search began. */
   public static Result unsearched(Verdict verdict, @Nullable Problem problem) {
     return new Result(
-        verdict, problem, List.of(), List.of(), 0, null, List.of(), List.of(), Coverage.NONE);
+        verdict,
+        problem,
+        List.of(),
+        List.of(),
+        0,
+        null,
+        List.of(),
+        List.of(),
+        Coverage.NONE,
+        List.of());
   }
 
   public long distinct() {
@@ -43,6 +61,11 @@ public record Result(
 
   public int depth() {
     return levels.size();
+  }
+
+  /** Returns the violations, or else the ways to the goals. */
+  public List<Violation> traces() {
+    return violations.isEmpty() ? reached() : violations;
   }
 
   /** A finding, and a shortest trace to it. */

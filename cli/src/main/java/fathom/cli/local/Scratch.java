@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import fathom.protocol.store.Store;
 import fathom.cli.output.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scratch implements AutoCloseable {
   /** The folder of the checkpoint store, inside {@code --dir}. */
-  static final String CHECKPOINTS = "checkpoints";
+  public static final String CHECKPOINTS = "checkpoints";
 
   private static final String PREFIX = "fathom-run-";
   private static final String LOCK = "fathom-run.lock";
@@ -99,6 +100,14 @@ public final class Scratch implements AutoCloseable {
       }
     }
     return false;
+  }
+
+  /** Deletes the folder of a run that has ended and will not be resumed, checkpoints and all. */
+  public static void discard(Path folder) throws IOException {
+    try (Store store = Store.at(folder.resolve(CHECKPOINTS).toAbsolutePath().toString())) {
+      store.clear();
+    }
+    delete(folder);
   }
 
   private static boolean tryDelete(Path folder) {

@@ -15,13 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Account(Result result, Path spec, @Nullable Job job, String version, Duration time) {
   /** The birthday bound on the chance that two of the distinct states share a fingerprint. */
-  double collisionChance() {
+  public double collisionChance() {
     double states = (double) result.distinct();
     return Math.scalb(states * Math.max(0, states - 1), -(Fingerprint.BITS + 1));
-  }
-
-  List<String> warnings() {
-    return result.description() == null ? List.of() : result.description().warnings();
   }
 
   long wireBytes() {

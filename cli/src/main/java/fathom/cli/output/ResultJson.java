@@ -65,7 +65,16 @@ public final class ResultJson {
       violation(violation);
     }
     json.writeEndArray();
-    strings("warnings", account.warnings());
+    json.writeArrayFieldStart("reached");
+    for (Result.Violation way : result.reached()) {
+      json.writeStartObject();
+      json.writeStringField("name", way.finding().name());
+      trace(way.trace());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    strings("warnings", Warnings.of(result));
+    coverage(result);
     json.writeArrayFieldStart("recoveries");
     for (Recovery recovery : result.recoveries()) {
       json.writeStartObject();
@@ -84,10 +93,17 @@ public final class ResultJson {
     json.writeStringField("name", violation.finding().name());
     json.writeStringField("kind", violation.finding().outcome().verdict());
     error(violation.trace().problem());
+    trace(violation.trace());
+    json.writeEndObject();
+  }
+
+  private void trace(Trace trace) throws IOException {
     json.writeArrayFieldStart("trace");
-    for (Trace.Step step : violation.trace().steps()) {
+    for (Trace.Step step : trace.steps()) {
       json.writeStartObject();
       json.writeStringField("action", step.action());
+      json.writeStringField("call", step.call());
+      place(step.move() == null ? null : step.move().place());
       json.writeObjectFieldStart("state");
       for (Trace.Variable variable : step.state()) {
         json.writeFieldName(variable.name());
@@ -97,7 +113,22 @@ public final class ResultJson {
       json.writeEndObject();
     }
     json.writeEndArray();
-    json.writeEndObject();
+    if (trace.loop() != null) {
+      json.writeNumberField("loop", trace.loop());
+    }
+  }
+
+  private void coverage(Result result) throws IOException {
+    json.writeArrayFieldStart("coverage");
+    for (ActionTable.Row row : ActionTable.rows(result)) {
+      json.writeStartObject();
+      json.writeStringField("action", row.name());
+      json.writeNumberField("steps", row.steps());
+      json.writeNumberField("states", row.states());
+      place(row.place());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private void error(@Nullable Problem problem) throws IOException {
@@ -106,7 +137,12 @@ public final class ResultJson {
     }
     json.writeObjectFieldStart("error");
     json.writeStringField("message", problem.message());
-    Place place = problem.place();
+    place(problem.place());
+    strings("details", problem.details());
+    json.writeEndObject();
+  }
+
+  private void place(@Nullable Place place) throws IOException {
     if (place != null) {
       json.writeObjectFieldStart("place");
       json.writeStringField("file", place.file());
@@ -116,8 +152,6 @@ public final class ResultJson {
       json.writeNumberField("endColumn", place.endColumn());
       json.writeEndObject();
     }
-    strings("details", problem.details());
-    json.writeEndObject();
   }
 
   private void checked(Account account) throws IOException {
@@ -137,6 +171,7 @@ public final class ResultJson {
       strings("constants", model.constants());
       strings("invariants", model.invariants());
       strings("properties", model.properties());
+      strings("goals", model.goals());
       strings("constraints", model.constraints());
       strings("reductions", model.reductions());
       json.writeBooleanField("deadlock", model.checksDeadlock());
@@ -172,6 +207,7 @@ public final class ResultJson {
     texts.add("config " + sources.config());
     sources.constants().forEach(constant -> texts.add("const " + constant));
     sources.invariants().forEach(invariant -> texts.add("invariant " + invariant));
+    sources.requests().goals().forEach(goal -> texts.add("reach " + goal));
     try {
       MessageDigest digest = MessageDigest.getInstance("SHA-256");
       texts.forEach(text -> digest.update((text.length() + ":" + text).getBytes(UTF_8)));

@@ -15,9 +15,20 @@ import java.util.Locale;
 public final class Summary {
   private static final int LABEL_WIDTH = 13;
 
-  private final StringBuilder out = new StringBuilder();
+  private final List<Fact> facts = new ArrayList<>();
   private final Account account;
   private final Result result;
+
+  /**
+   * What is shown beyond the usual.
+   *
+   * @param states whole states in a trace
+   * @param coverage the table of actions
+   */
+  public record Detail(boolean states, boolean coverage) {}
+
+  /** A labelled line. */
+  public record Fact(String label, String text) {}
 
   private Summary(Account account) {
     this.account = account;
@@ -25,25 +36,45 @@ public final class Summary {
   }
 
   public static String render(Account account) {
-    return new Summary(account).write();
+    return render(account, new Detail(false, false));
   }
 
-  private String write() {
-    for (Result.Violation violation : result.violations()) {
-      out.append(TraceView.render(violation)).append('\n');
+  public static String render(Account account, Detail detail) {
+    Result result = account.result();
+    var out = new StringBuilder();
+    for (Result.Violation trace : result.traces()) {
+      out.append(TraceView.render(trace, detail.states())).append('\n');
     }
     if (result.violations().isEmpty() && result.problem() != null) {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
-    Job job = account.job();
-    if (job != null && result.description() != null) {
-      row("Spec", job.sources().root() + ", with " + job.sources().configName());
-      model(result.description());
-      search();
+    out.append(detail.coverage() ? ActionTable.render(result) : "");
+    List<Fact> rows = new ArrayList<>(facts(account));
+    Warnings.of(result).forEach(warning -> rows.add(new Fact("Warning", warning)));
+    rows.add(new Fact("Verdict", verdict(account)));
+    for (Fact row : rows) {
+      out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
+      out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
     }
-    account.warnings().forEach(warning -> row("Warning", warning));
-    row("Verdict", result.verdict().name() + ": " + meaning());
     return out.toString();
+  }
+
+  /** Says what was checked, and how far. */
+  public static List<Fact> facts(Account account) {
+    var summary = new Summary(account);
+    Job job = account.job();
+    Model.Description model = account.result().description();
+    if (job != null && model != null) {
+      summary.row("Spec", job.sources().root() + ", with " + job.sources().configName());
+      summary.model(model);
+      summary.search();
+    }
+    return summary.facts;
+  }
+
+  /** Returns the verdict and what it means. */
+  public static String verdict(Account account) {
+    return account.result().verdict().name() + ": " + new Summary(account).meaning();
   }
 
   private void model(Model.Description model) {
@@ -56,6 +87,7 @@ public final class Summary {
       rules.add("deadlock");
     }
     row("Checked", rules.isEmpty() ? "no invariant, no property, and not deadlock" : join(rules));
+    row("Goals", join(model.goals()));
   }
 
   private void search() {
@@ -93,11 +125,11 @@ public final class Summary {
   }
 
   private String coverage() {
-    if (result.verdict().equals(Verdict.BOUNDED)) {
+    if (result.verdict().equals(Verdict.BOUNDED) || isUnreachedInBound()) {
       long left = result.levels().get(result.depth() - 1);
       return "part of the space: " + Text.count(left, "state") + " at --max-depth not expanded";
     }
-    if (!result.verdict().equals(Verdict.OK) && !result.verdict().name().equals("postcondition")) {
+    if (!List.of("ok", "postcondition", "unreached").contains(result.verdict().name())) {
       return "part of the space: the search ended early";
     }
     boolean isConstrained =
@@ -105,21 +137,32 @@ public final class Summary {
     return isConstrained ? "the whole space within the constraints" : "the whole space";
   }
 
+  private boolean isUnreachedInBound() {
+    Job job = account.job();
+    return result.verdict().name().equals("unreached") && job != null && job.maxDepth() == result.depth();
+  }
+
   private String meaning() {
     return switch (result.verdict().name()) {
       case "ok" -> "no violation";
       case "bounded" -> "no violation up to depth " + Text.count(result.depth());
       case "invariant", "property" -> violated() + " violated";
+      case "unreached" -> "no state " + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "") + "satisfies " + unreached();
       case "deadlock" -> "a state has no successor";
       case "assertion" -> "an assertion fails";
       case "assumption" -> "an assumption is false";
       case "postcondition" -> "a postcondition is false";
-      case "unsupported" -> "Fathom cannot check this spec";
+      case "unsupported" -> "Fathom cannot check this spec as asked";
       case "stopped" -> "cut short, with no answer yet";
       case "cancelled" -> "given up, with no answer";
       case "failed" -> "a fault of the machine or of Fathom, with no answer";
       default -> "the spec or its config has an error";
     };
+  }
+
+  private String unreached() {
+    Model.Description model = result.description();
+    return model == null ? "" : join(result.coverage().missing(model.goals()));
   }
 
   private String violated() {
@@ -140,8 +183,7 @@ public final class Summary {
   /** Adds a labelled line, unless it would be empty. */
   private void row(String label, String text) {
     if (!text.isEmpty()) {
-      out.append(label).append(" ".repeat(LABEL_WIDTH - label.length()));
-      out.append(text.replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
+      facts.add(new Fact(label, text));
     }
   }
 }

@@ -64,20 +64,20 @@ public final class Text {
     return String.valueOf(e instanceof FileSystemException f ? f.getReason() : e.getMessage());
   }
 
-  static String count(long number) {
+  public static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
-  static String count(long number, String noun) {
+  public static String count(long number, String noun) {
     return count(number) + " " + noun + (number == 1 ? "" : "s");
   }
 
   /** A figure in a few characters, such as 12.3M. */
-  static String brief(double number) {
+  public static String brief(double number) {
     return number < 1000 ? Long.toString((long) number) : scaled(number, 1000, "kMGTPE", "");
   }
 
-  static String bytes(long bytes) {
+  public static String bytes(long bytes) {
     return bytes < 1024 ? bytes + " B" : scaled((double) bytes, 1024, "KMGTPE", " ") + "iB";
   }
 
@@ -91,12 +91,12 @@ public final class Text {
   }
 
   /** A time as a clock shows it, such as 1:02:03. */
-  static String clock(Duration time) {
+  public static String clock(Duration time) {
     return String.format(
         Locale.ROOT, "%d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart());
   }
 
-  static String time(Duration time) {
+  public static String time(Duration time) {
     return time.toMinutes() > 0
         ? clock(time)
         : String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0);

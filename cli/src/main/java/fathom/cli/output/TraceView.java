@@ -3,56 +3,139 @@ package fathom.cli.output;
 import fathom.model.Finding;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Shows a violation: what broke, the first state whole, and then only what each step changed. */
-final class TraceView {
-  private TraceView() {}
+/** Shows a trace as a story: the first state, what each step did, and why the rule is false. */
+public final class TraceView {
+  private static final int COMMENT_COLUMNS = 88;
 
-  static String render(Violation violation) {
-    var out = new StringBuilder(Text.line(headline(violation.finding())));
+  private final StringBuilder out = new StringBuilder();
+  private final boolean showsStates;
+
+  private TraceView(boolean showsStates) {
+    this.showsStates = showsStates;
+  }
+
+  /**
+   * Shows a violation, or the way to a goal.
+   *
+   * @param showsStates whether each state is shown whole, and not only what changed
+   */
+  public static String render(Violation violation, boolean showsStates) {
+    int length = violation.trace().steps().size();
+    String shortest = length == 0 ? "" : " A shortest trace has " + Text.count(length, "state") + ":\n";
+    return Text.line(headline(violation)) + shortest + "\n" + render(violation.trace(), showsStates);
+  }
+
+  /** Shows the steps and what ends them. */
+  public static String render(Trace trace, boolean showsStates) {
+    var view = new TraceView(showsStates);
+    view.steps(trace);
+    if (!trace.reasons().isEmpty()) {
+      view.out.append("\nIn the last state:\n");
+      trace.reasons().forEach(view::reason);
+    }
+    if (trace.problem() != null) {
+      view.out.append('\n').append(ProblemView.render(trace.problem()));
+    }
+    return view.out.toString();
+  }
+
+  private void steps(Trace trace) {
+    int width = Integer.toString(trace.steps().size()).length() + 2;
+    int number = 0;
+    for (Trace.Step step : trace.steps()) {
+      String label = Integer.toString(++number);
+      Trace.Move move = step.move();
+      line(width - label.length(), label + ". " + step.call() + (move == null ? "" : "  at " + move.place()));
+      comment(width + 2, move == null ? "" : move.comment());
+      if (showsStates) {
+        step.state().forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
+      } else if (step.changes().isEmpty()) {
+        line(width + 4, "(no change)");
+      } else {
+        step.changes().forEach(change -> line(width + 4, describe(change)));
+      }
+    }
+    if (trace.loop() != null) {
+      line(width + 2, loop(trace.loop(), number));
+    }
+  }
+
+  private void reason(Trace.Reason reason) {
+    int indent = 2 + 2 * reason.depth();
+    line(indent, describe(reason) + (reason.formula().isEmpty() ? "" : "  at " + reason.place()));
+    comment(indent + 2, reason.comment());
+    if (!reason.formula().isEmpty()) {
+      reason.values().forEach(term -> line(indent + 2, "where " + describe(term)));
+    }
+  }
+
+  private void comment(int indent, String text) {
+    var row = new StringBuilder();
+    for (String word : text.isEmpty() ? new String[0] : text.split(" ", -1)) {
+      if (row.length() > 0 && row.length() + word.length() > COMMENT_COLUMNS) {
+        line(indent, "\\*" + row);
+        row.setLength(0);
+      }
+      row.append(' ').append(word);
+    }
+    if (row.length() > 0) {
+      line(indent, "\\*" + row);
+    }
+  }
+
+  private void line(int indent, String text) {
+    out.append(" ".repeat(indent)).append(Text.line(text)).append('\n');
+  }
+
+  /** Puts a change in words. */
+  public static String describe(Trace.Change change) {
+    return switch (change.kind()) {
+      case GAINS -> change.path() + " gains " + change.after();
+      case LOSES -> change.path() + " loses " + change.before();
+      case SET ->
+          change.before().isEmpty()
+              ? change.path() + " = " + change.after()
+              : change.path() + ": " + change.before() + " -> " + (change.after().isEmpty() ? "(gone)" : change.after());
+    };
+  }
+
+  /** Says what a part of a rule comes to, or for which values of a quantifier's names. */
+  public static String describe(Trace.Reason reason) {
+    if (!reason.formula().isEmpty()) {
+      return reason.formula() + " is " + reason.truth();
+    }
+    List<String> names = new ArrayList<>();
+    reason.values().forEach(term -> names.add(describe(term)));
+    return "for " + String.join(", ", names);
+  }
+
+  public static String describe(Trace.Term term) {
+    return term.text() + " = " + term.value();
+  }
+
+  /** Says how a lasso of so many states goes on. */
+  public static String loop(int index, int length) {
+    return index == length - 1 ? "This state repeats for ever." : "Back to state " + (index + 1) + ", for ever.";
+  }
+
+  /** Says in one sentence what a trace ends in. */
+  public static String headline(Violation violation) {
+    Finding finding = violation.finding();
     List<Trace.Step> steps = violation.trace().steps();
-    if (!steps.isEmpty()) {
-      out.append(" A shortest trace has ").append(Text.count(steps.size(), "state")).append(":\n");
-    }
-    out.append('\n');
-    int width = Integer.toString(steps.size()).length() + 2;
-    List<Trace.Variable> before = List.of();
-    for (int i = 0; i < steps.size(); i++) {
-      Trace.Step step = steps.get(i);
-      String number = Integer.toString(i + 1);
-      out.append(" ".repeat(width - number.length())).append(number).append(". ");
-      out.append(Text.line(step.action())).append('\n');
-      appendChanges(out, " ".repeat(width + 4), before, step.state());
-      before = step.state();
-    }
-    if (violation.trace().problem() != null) {
-      out.append('\n').append(ProblemView.render(violation.trace().problem()));
-    }
-    return out.toString();
-  }
-
-  private static void appendChanges(
-      StringBuilder out, String indent, List<Trace.Variable> before, List<Trace.Variable> state) {
-    List<Trace.Variable> changed = state.stream().filter(v -> !before.contains(v)).toList();
-    if (changed.isEmpty() && !state.isEmpty()) {
-      out.append(indent).append("(no change)\n");
-    }
-    for (Trace.Variable variable : changed) {
-      out.append(indent).append(Text.line(variable.name())).append(" = ");
-      out.append(variable.text().replace("\n", "\n" + indent + "  ")).append('\n');
-    }
-  }
-
-  private static String headline(Finding finding) {
-    String where = finding.action().isEmpty() ? "" : " in " + finding.action();
-    String by = finding.action().isEmpty() ? "" : " by " + finding.action();
+    String action =
+        finding.stepped() && !steps.isEmpty() ? steps.get(steps.size() - 1).name() : finding.action();
+    String where = action.isEmpty() ? "" : " in " + action;
+    String by = action.isEmpty() ? "" : " by " + action;
     return switch (finding.outcome()) {
       case INVARIANT -> "Invariant " + finding.name() + " is violated" + by + ".";
       case PROPERTY -> "Property " + finding.name() + " is violated" + by + ".";
+      case REACH -> "The goal " + finding.name() + " is reached.";
       case ASSERTION -> "An assertion fails" + where + ".";
       case DEADLOCK -> "Deadlock: no step is possible.";
-      case INVARIANT_ERROR -> "An invariant cannot be evaluated.";
+      case INVARIANT_ERROR -> "An invariant or a goal cannot be evaluated.";
       case PROPERTY_ERROR -> "A property cannot be evaluated.";
       case UNSUPPORTED -> "The spec reaches something that Fathom cannot check" + where + ".";
       default -> "The spec cannot be evaluated" + where + ".";

@@ -46,6 +46,15 @@ class OutputTest {
   }
 
   @Test
+  void aLassoSaysWhereItGoesOn() {
+    var step = new Trace.Step("Next", List.of());
+    assertThat(TraceView.render(new Trace(List.of(step, step), null, List.of(), 0), false))
+        .endsWith("Back to state 1, for ever.\n");
+    assertThat(TraceView.render(new Trace(List.of(step, step), null, List.of(), 1), false))
+        .endsWith("This state repeats for ever.\n");
+  }
+
+  @Test
   void aFloodOfPrintingIsThinnedOut() {
     var limit = new PrintLimit();
     assertThat(admitted(limit, 0)).isEqualTo(PrintLimit.FREE_LINES);
@@ -83,7 +92,8 @@ class OutputTest {
             null,
             List.of(),
             List.of(new Recovery(1, text)),
-            Coverage.NONE);
+            Coverage.NONE,
+            List.of());
     return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }

@@ -124,6 +124,11 @@ final class Narrator {
           // The notes up to the error still stand.
         }
         addNotes(0, reasons);
+        // A rule from the command line is its own name.
+        if (reasons.size() > 1 && reasons.get(0).formula().equals(reasons.get(1).formula())) {
+          reasons.remove(0);
+          reasons.replaceAll(Narrator::outdented);
+        }
       }
     }
     if (depth > 1) {
@@ -158,6 +163,11 @@ final class Narrator {
             }
           }
         });
+  }
+
+  private static Trace.Reason outdented(Trace.Reason it) {
+    return new Trace.Reason(
+        it.depth() - 1, it.formula(), it.truth(), it.values(), it.place(), it.comment());
   }
 
   private static boolean isTurnedOn(Trace.Change change, Notes.Flag flag) {

@@ -1,0 +1,97 @@
+package fathom.cli;
+
+import fathom.cli.export.SavedTrace;
+import fathom.cli.output.Text;
+import fathom.cli.output.TraceView;
+import fathom.model.Finding;
+import fathom.model.syntax.Spec;
+import fathom.model.syntax.Symbol;
+import fathom.model.tla.Rerun;
+import fathom.model.tla.TlaModels;
+import fathom.protocol.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+
+/** {@code fathom replay}. */
+final class ReplayCommand implements Command {
+  private static final String HELP =
+      """
+      fathom replay TRACE.json SPEC.tla [OPTION...]
+
+      Runs a trace from --itf or --json against a spec that may have changed. It exits
+      as a check would if the trace still breaks a rule, and otherwise with 0.
+
+      %s""";
+
+  @Override
+  public int run(List<String> words) throws ParseException, IOException {
+    List<String> rest = new ArrayList<>(words);
+    String file = words.stream().filter(word -> word.endsWith(".json")).findFirst().orElse(null);
+    rest.remove(file);
+    List<Option> known = new ArrayList<>(ModelOptions.OF_SPEC);
+    known.addAll(List.of(OutputOptions.STATES, OutputOptions.PICK));
+    var arguments = new Arguments(rest, known);
+    if (arguments.asksForHelp()) {
+      return Command.show(HELP.formatted(Arguments.describe(known)));
+    }
+    if (file == null) {
+      throw new ParseException("a trace is needed, in a file whose name ends in .json");
+    }
+    ModelOptions model = ModelOptions.of(arguments);
+    int pick = arguments.count(OutputOptions.PICK, Integer.MAX_VALUE, 1);
+    return replay(SavedTrace.read(Path.of(file), pick), model, arguments.has(OutputOptions.STATES));
+  }
+
+  private static int replay(SavedTrace saved, ModelOptions model, boolean showsStates) throws IOException {
+    Spec spec = model.read().spec();
+    Set<String> gone = new TreeSet<>(saved.variables());
+    spec.variables().stream().map(Symbol::name).forEach(gone::remove);
+    if (gone.size() == saved.variables().size()) {
+      throw new IOException("the trace has none of the spec's variables");
+    }
+    var settings = new TlaModels.Settings(model.seed(), false, line -> {});
+    Rerun rerun = TlaModels.rerun(spec, settings, saved.states());
+    List<String> lines = new ArrayList<>();
+    if (!gone.isEmpty()) {
+      lines.add("The spec no longer has " + String.join(", ", gone) + ".");
+    }
+    Finding finding = rerun.finding();
+    if (finding != null) {
+      lines.add(stillFails(rerun, finding));
+    } else if (rerun.obstacle() == Rerun.Obstacle.NONE) {
+      lines.add("The whole trace is still possible, and it breaks no rule.");
+    } else {
+      lines.add(impossible(rerun, saved.states().get(rerun.agreed()).call()));
+    }
+    System.out.println(TraceView.render(rerun.trace(), showsStates));
+    lines.forEach(line -> System.out.println(Text.line(line)));
+    return finding == null ? 0 : finding.outcome().exitCode();
+  }
+
+  private static String stillFails(Rerun rerun, Finding finding) {
+    String how =
+        rerun.obstacle() == Rerun.Obstacle.NONE
+            ? ""
+            : ", with the same actions but other values from step " + (rerun.agreed() + 1);
+    return "The trace still fails at step %s%s. %s"
+        .formatted(
+            Math.max(1, rerun.trace().steps().size()), how, TraceView.headline(new Result.Violation(finding, rerun.trace())));
+  }
+
+  private static String impossible(Rerun rerun, String call) {
+    String why =
+        switch (rerun.obstacle()) {
+          case LEADS_ELSEWHERE -> call + " now gives other values to " + String.join(", ", rerun.differing());
+          case CONSTRAINED -> "a constraint excludes " + call;
+          default -> call.isEmpty() ? "no action leads to its state" : call + " is not enabled";
+        };
+    return "Step %s is no longer possible: %s."
+        .formatted(rerun.agreed() + 1, rerun.agreed() == 0 ? "it is not an initial state" : why);
+  }
+}

@@ -1,0 +1,134 @@
+package fathom.cli;
+
+import static fathom.cli.Arguments.option;
+
+import java.util.UUID;
+import java.time.Duration;
+import fathom.model.SpecException;
+import fathom.protocol.api.Submission;
+import fathom.cli.remote.Client;
+import fathom.cli.export.Exports;
+import fathom.cli.local.Launch;
+import fathom.cli.local.Scratch;
+import fathom.cli.output.Account;
+import fathom.cli.output.Text;
+import fathom.cli.suite.Entry;
+import fathom.cli.suite.Judgement;
+import fathom.cli.suite.JunitXml;
+import fathom.cli.suite.Mistake;
+import fathom.cli.suite.SuiteFile;
+import fathom.cli.suite.SuiteReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code fathom suite}. */
+final class SuiteCommand implements Command {
+  private static final int SURPRISE_EXIT_CODE = 1;
+  private static final int MISTAKE_EXIT_CODE = 2;
+  private static final Option JUNIT = option("junit", "FILE", "Write the results as JUnit XML.");
+  private static final String HELP =
+      """
+      fathom suite FILE [OPTION...]
+
+      Runs the checks that a YAML file lists, and exits with 1 if a result is not the
+      expected one:
+
+        spec: Lock.tla
+        checks:
+          - {config: Lock.cfg, sweep: {MaxToken: [2, 5]}, expect: pass}
+          - {config: Lock.cfg, constants: {Fenced: FALSE}, expect: NoStaleWrite, after: Write}
+
+      %s""";
+
+  private volatile boolean stops;
+  private volatile @Nullable LocalRun running;
+
+  @Override
+  public int run(List<String> words) throws ParseException, IOException, InterruptedException {
+    List<Option> known = new ArrayList<>(List.of(JUNIT));
+    known.addAll(RunOptions.OF_MACHINE);
+    known.addAll(ClusterOptions.CLIENT);
+    var arguments = new Arguments(words, known);
+    if (arguments.asksForHelp()) {
+      return Command.show(HELP.formatted(Arguments.describe(known)));
+    }
+    Path file = Path.of(arguments.operand("suite"));
+    Path junit = OutputOptions.target(arguments, JUNIT);
+    RunOptions options = RunOptions.of(arguments);
+    Client client = client(arguments);
+    // A job outlives its client, so on a cluster a signal just ends this process.
+    Signals signals = client == null ? new Signals(this::stop) : null;
+    try (signals) {
+      List<Entry> entries = SuiteFile.read(file);
+      if (junit != null) {
+        Exports.requireWritable(junit);
+      }
+      List<Judgement> judgements = new ArrayList<>();
+      for (int i = 0; i < entries.size() && !stops; i++) {
+        Entry entry = entries.get(i);
+        System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
+        var model = ModelOptions.of(new Arguments(entry.arguments(), ModelOptions.ALL));
+        judgements.add(new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
+      }
+      System.out.print(SuiteReport.render(judgements, entries.size()));
+      if (junit != null) {
+        Exports.write(junit, JunitXml.render(file.toString(), entries, judgements));
+      }
+      return !stops && judgements.stream().allMatch(Judgement::isExpected) ? 0 : SURPRISE_EXIT_CODE;
+    } catch (Mistake mistake) {
+      System.err.println(Text.line(String.valueOf(mistake.getMessage())));
+      return MISTAKE_EXIT_CODE;
+    }
+  }
+
+  /** Returns null for this machine, whose options outweigh a cluster in the environment. */
+  private static @Nullable Client client(Arguments arguments) throws ParseException, IOException {
+    if (RunOptions.OF_MACHINE.stream().noneMatch(arguments::has)) {
+      return ClusterOptions.namesCluster(arguments) ? ClusterOptions.client(arguments) : null;
+    }
+    if (ClusterOptions.CLIENT.stream().anyMatch(arguments::has)) {
+      throw new ParseException("--nodes, --threads and --memory are not for a cluster");
+    }
+    return null;
+  }
+
+  private static Account on(Client client, ModelOptions model) throws IOException, InterruptedException {
+    Submission submission;
+    try {
+      submission = SubmitCommand.submissionOf(model, 1);
+    } catch (SpecException e) {
+      return new Account(Faults.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO);
+    }
+    String id = client.submit(submission, UUID.randomUUID().toString()).id();
+    System.err.println("  job " + Text.line(id));
+    client.follow(id, new Client.Listener() {});
+    return client.account(id);
+  }
+
+  /** A suite starts from its first check, so it keeps no checkpoint. */
+  private Account locally(ModelOptions model, RunOptions options) throws IOException, InterruptedException {
+    var run = new LocalRun(model, options, Launch.current(), status -> {});
+    running = run;
+    if (stops) {
+      run.stop();
+    }
+    LocalRun.Ended ended = run.complete();
+    if (ended.isResumable() && ended.scratch() != null) {
+      Scratch.discard(ended.scratch());
+    }
+    return ended.account();
+  }
+
+  private void stop() {
+    stops = true;
+    LocalRun run = running;
+    if (run != null) {
+      run.stop();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package fathom.cli.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.cli.output.Account;
+import fathom.cli.output.Text;
+import fathom.model.Picture;
+import fathom.protocol.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that were asked for beside the result file. One for which a check has nothing is left
+ * as it is, since it may hold the trace that the user is about to replay.
+ *
+ * @param pick which trace goes to {@code itf} and {@code mermaid}, from 1
+ */
+public record Exports(
+    @Nullable Path html, @Nullable Path itf, @Nullable Path mermaid, @Nullable Path graph, int pick) {
+  /** Finds out before a search what could not be written after it. */
+  public void prepare() throws IOException {
+    for (Path file : new Path[] {html, itf, mermaid, graph}) {
+      if (file != null) {
+        requireWritable(file);
+      }
+    }
+  }
+
+  /** Writes the files, and returns a line for each one that there is nothing for. */
+  public String write(Account account) throws IOException {
+    Result result = account.result();
+    List<String> notes = new ArrayList<>();
+    if (html != null) {
+      write(html, Page.render(account));
+    }
+    List<Result.Violation> traces = result.traces();
+    for (Path file : new Path[] {itf, mermaid}) {
+      if (file != null && pick > traces.size()) {
+        notes.add(file + " is not written: there is no trace" + (pick > 1 ? " " + pick : "") + ".");
+      }
+    }
+    if (itf != null && pick <= traces.size()) {
+      write(itf, Itf.render(account.spec(), traces.get(pick - 1)));
+    }
+    if (mermaid != null && pick <= traces.size()) {
+      write(mermaid, fenced(mermaid, Mermaid.trace(traces.get(pick - 1))));
+    }
+    if (graph != null && result.verdict().exitCode() != 0) {
+      notes.add(graph + " is not written: only a model that passes is drawn.");
+    } else if (graph != null && result.coverage().picture().nodes().isEmpty()) {
+      notes.add(graph + " is not written: the search drew no state.");
+    } else if (graph != null) {
+      draw(graph, result.coverage().picture());
+    }
+    return String.join("", notes.stream().map(note -> "fathom: " + Text.line(note) + "\n").toList());
+  }
+
+  private static void draw(Path file, Picture picture) throws IOException {
+    Diagram diagram = Diagram.of(picture);
+    boolean isDot = file.toString().endsWith(".dot") || file.toString().endsWith(".gv");
+    write(file, isDot ? Dot.render(diagram) : fenced(file, Mermaid.picture(diagram)));
+  }
+
+  private static String fenced(Path file, String diagram) {
+    return file.toString().endsWith(".md") ? "```mermaid\n" + diagram + "```\n" : diagram;
+  }
+
+  public static void requireWritable(Path file) throws IOException {
+    Path folder = file.toAbsolutePath().resolveSibling("");
+    if (Files.isDirectory(file)) {
+      throw new IOException("cannot write " + file + ": it is a folder");
+    } else if (!Files.isDirectory(folder)) {
+      throw new IOException("cannot write " + file + ": no such folder");
+    } else if (!Files.isWritable(Files.exists(file) ? file : folder)) {
+      throw new IOException("cannot write " + file + ": permission denied");
+    }
+  }
+
+  public static void write(Path file, String text) throws IOException {
+    try {
+      Files.write(file, text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new IOException("cannot write " + file + ": " + Text.reason(e), e);
+    }
+  }
+}

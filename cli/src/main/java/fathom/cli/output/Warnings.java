@@ -1,0 +1,57 @@
+package fathom.cli.output;
+
+import fathom.model.Coverage;
+import fathom.model.Model;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says when a pass means little, the gravest reason first. */
+public final class Warnings {
+  private Warnings() {}
+
+  public static List<String> of(Result result) {
+    Model.Description model = result.description();
+    if (model == null) {
+      return List.of();
+    }
+    List<String> warnings = new ArrayList<>();
+    for (Coverage.Clash clash : result.coverage().clashes()) {
+      warnings.add(
+          "%s sets %s and also lists it as UNCHANGED, at %s. That blocks each step that would change it."
+              .formatted(clash.action(), clash.variable(), clash.place()));
+    }
+    // A search that ended early says nothing about what it did not meet.
+    if (!model.actions().isEmpty() && isComplete(result)) {
+      idle(result, warnings);
+      if (model.invariants().isEmpty() && model.properties().isEmpty()) {
+        warnings.add(
+            "The config checks no rule: it has no invariant and no property"
+                + (model.checksDeadlock() ? ", so only deadlock is checked." : "."));
+      }
+    }
+    warnings.addAll(model.warnings());
+    return warnings;
+  }
+
+  private static boolean isComplete(Result result) {
+    return List.of("ok", "bounded", "unreached", "postcondition").contains(result.verdict().name());
+  }
+
+  private static void idle(Result result, List<String> warnings) {
+    List<String> idle =
+        ActionTable.rows(result).stream().filter(row -> row.steps() == 0).map(ActionTable.Row::name).toList();
+    if (result.distinct() == 0) {
+      warnings.add("There is no initial state, so nothing was checked.");
+    } else if (!idle.isEmpty()) {
+      warnings.add(
+          Text.count(idle.size(), "action")
+              + (idle.size() == 1 ? " was" : " were")
+              + " never taken"
+              + (result.verdict().equals(Verdict.BOUNDED) ? " up to this depth: " : ": ")
+              + String.join(", ", idle)
+              + ".");
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package fathom.cli.suite;
+
+import fathom.cli.output.Account;
+import fathom.cli.output.Summary;
+import fathom.model.Outcome;
+import fathom.model.Trace;
+import fathom.protocol.Result;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A check's result, held against what was expected of it. */
+public record Judgement(Entry entry, Account account) {
+  /** Whether the result is the expected one. A check that has no answer never is. */
+  public boolean isExpected() {
+    if (entry.expected().equals(Entry.PASS)) {
+      return account.result().verdict().exitCode() == 0;
+    }
+    String after = entry.after();
+    return account.result().violations().stream()
+            .filter(violation -> rule(violation).equals(entry.expected()))
+            .anyMatch(violation -> after == null || lastActions(violation).contains(after))
+        || (after == null && entry.expected().equals(failedCondition()));
+  }
+
+  /** Puts the result in the words of an expectation. */
+  String found() {
+    Result result = account.result();
+    if (result.verdict().exitCode() == 0) {
+      return result.verdict().name().equals("ok") ? Entry.PASS : Entry.PASS + " to depth " + result.depth();
+    }
+    List<String> endings = new ArrayList<>();
+    for (Result.Violation violation : result.violations()) {
+      List<String> actions = lastActions(violation);
+      endings.add(rule(violation) + (actions.isEmpty() ? "" : " after " + actions.get(0)));
+    }
+    return endings.isEmpty() ? result.verdict().name() : String.join(", ", endings.stream().distinct().toList());
+  }
+
+  /** Returns all that {@code check} would have shown. */
+  String details() {
+    return Summary.render(account);
+  }
+
+  String surprise() {
+    return "expected " + entry.expectation() + ", but found " + found();
+  }
+
+  /** Returns the verdict of a check that failed with no trace, but by a fault of the model. */
+  private String failedCondition() {
+    String verdict = account.result().verdict().name();
+    return List.of("assumption", "postcondition", "unreached").contains(verdict) ? verdict : "";
+  }
+
+  private static String rule(Result.Violation violation) {
+    Outcome outcome = violation.finding().outcome();
+    return outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY
+        ? violation.finding().name()
+        : outcome.verdict();
+  }
+
+  /** The last action goes by its own name, with or without its arguments, and by TLC's. */
+  private static List<String> lastActions(Result.Violation violation) {
+    List<Trace.Step> steps = violation.trace().steps();
+    if (steps.isEmpty()) {
+      return List.of();
+    }
+    Trace.Step last = steps.get(steps.size() - 1);
+    return List.of(last.name(), last.call(), last.action());
+  }
+}

@@ -1,0 +1,172 @@
+package fathom.cli.suite;
+
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a suite. It finds what it can before anything runs, missing files included. */
+public final class SuiteFile {
+  private static final int MAX_CHECKS = 1000;
+  private static final List<String> TOP_KEYS = List.of("format", "spec", "lib", "checks");
+  private static final List<String> KEYS =
+      List.of(
+          "name", "spec", "config", "lib", "constants", "sweep", "invariants", "reach", "max-depth",
+          "expect", "after");
+
+  private final Path file;
+  private final Map<String, Yaml> top;
+  private final List<Entry> entries = new ArrayList<>();
+
+  private SuiteFile(Path file, Map<String, Yaml> top) {
+    this.file = file;
+    this.top = top;
+  }
+
+  public static List<Entry> read(Path file) throws Mistake {
+    Yaml root = Yaml.read(file);
+    Map<String, Yaml> top = root.fields(TOP_KEYS);
+    Yaml format = top.get("format");
+    if (format != null && !format.text().equals("1")) {
+      throw format.mistake("this Fathom reads format 1, not " + format.text());
+    }
+    Yaml checks = top.get("checks");
+    if (checks == null || checks.items().isEmpty()) {
+      throw (checks == null ? root : checks).mistake("a suite needs a list of `checks`");
+    }
+    var suite = new SuiteFile(file, top);
+    for (Yaml check : checks.items()) {
+      suite.add(check);
+    }
+    return suite.entries;
+  }
+
+  private void add(Yaml check) throws Mistake {
+    Map<String, Yaml> fields = new HashMap<>(top);
+    fields.putAll(check.fields(KEYS));
+    Yaml spec = fields.get("spec");
+    Yaml expect = fields.get("expect");
+    if (spec == null) {
+      throw check.mistake("this check needs a `spec`, here or at the top of the file");
+    }
+    if (expect == null) {
+      throw check.mistake("this check needs `expect`: pass, or the rule that must break");
+    }
+    Yaml after = fields.get("after");
+    if (after != null && expect.text().equals(Entry.PASS)) {
+      throw after.mistake("a pass has no last action");
+    }
+    Yaml given = fields.get("name");
+    String name = (given != null ? given : fields.getOrDefault("config", spec)).text();
+    Map<String, String> fixed = constants(fields);
+    for (Map<String, String> swept : sweep(fields, fixed)) {
+      List<String> settings = settings(fixed);
+      settings.addAll(settings(swept));
+      List<String> arguments = options(fields);
+      settings.forEach(setting -> arguments.add("--const=" + setting));
+      arguments.addAll(List.of("--", existing(spec)));
+      List<String> words = new ArrayList<>(List.of(name));
+      words.addAll(given != null ? settings(swept) : settings);
+      entries.add(
+          new Entry(String.join(" ", words), check.place(), arguments, expect.text(), after == null ? null : after.text()));
+    }
+    requireFew(entries.size(), check);
+  }
+
+  private List<String> options(Map<String, Yaml> fields) throws Mistake {
+    List<String> options = new ArrayList<>();
+    Yaml config = fields.get("config");
+    if (config != null) {
+      options.add("--config=" + existing(config));
+    }
+    for (Yaml lib : items(fields, "lib")) {
+      options.add("--lib=" + existing(lib));
+    }
+    for (Yaml invariant : items(fields, "invariants")) {
+      options.add("--invariant=" + invariant.text());
+    }
+    for (Yaml goal : items(fields, "reach")) {
+      options.add("--reach=" + goal.text());
+    }
+    Yaml depth = fields.get("max-depth");
+    if (depth != null) {
+      if (!depth.text().matches("[1-9]\\d{0,8}")) {
+        throw depth.mistake("`max-depth` needs a whole number from 1, not " + depth.text());
+      }
+      options.add("--max-depth=" + depth.text());
+    }
+    return options;
+  }
+
+  private static Map<String, String> constants(Map<String, Yaml> fields) throws Mistake {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Map.Entry<String, Yaml> constant : mapping(fields, "constants").entrySet()) {
+      values.put(constant.getKey(), constant.getValue().text());
+    }
+    return values;
+  }
+
+  /** Returns every combination of the swept values. */
+  private static List<Map<String, String>> sweep(Map<String, Yaml> fields, Map<String, String> fixed)
+      throws Mistake {
+    List<Map<String, String>> all = List.of(Map.of());
+    for (Map.Entry<String, Yaml> constant : mapping(fields, "sweep").entrySet()) {
+      Yaml values = constant.getValue();
+      if (fixed.containsKey(constant.getKey())) {
+        throw values.mistake(constant.getKey() + " is under both `constants` and `sweep`");
+      }
+      if (values.items().isEmpty()) {
+        throw values.mistake("a sweep over no values would check nothing");
+      }
+      requireFew((long) all.size() * values.items().size(), values);
+      List<Map<String, String>> longer = new ArrayList<>();
+      for (Map<String, String> before : all) {
+        for (Yaml value : values.items()) {
+          longer.add(new LinkedHashMap<>(before));
+          longer.get(longer.size() - 1).put(constant.getKey(), value.text());
+        }
+      }
+      all = longer;
+    }
+    return all;
+  }
+
+  private static void requireFew(long checks, Yaml at) throws Mistake {
+    if (checks > MAX_CHECKS) {
+      throw at.mistake("a suite can have at most " + MAX_CHECKS + " checks");
+    }
+  }
+
+  private static List<String> settings(Map<String, String> values) {
+    List<String> settings = new ArrayList<>();
+    values.forEach((name, value) -> settings.add(name + "=" + value));
+    return settings;
+  }
+
+  private static List<Yaml> items(Map<String, Yaml> fields, String key) {
+    Yaml value = fields.get(key);
+    return value == null ? List.of() : value.items();
+  }
+
+  private static Map<String, Yaml> mapping(Map<String, Yaml> fields, String key) throws Mistake {
+    Yaml value = fields.get(key);
+    return value == null ? Map.of() : value.fields(List.of());
+  }
+
+  /** A path is read from the suite's own folder. */
+  private String existing(Yaml name) throws Mistake {
+    try {
+      Path path = file.resolveSibling(name.text());
+      if (!Files.exists(path)) {
+        throw name.mistake(path + " does not exist");
+      }
+      return path.toString();
+    } catch (InvalidPathException e) {
+      throw name.mistake("this is not the name of a file");
+    }
+  }
+}

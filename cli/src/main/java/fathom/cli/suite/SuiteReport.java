@@ -1,0 +1,53 @@
+package fathom.cli.suite;
+
+import fathom.cli.output.Table;
+import fathom.cli.output.Text;
+import fathom.cli.output.Warnings;
+import fathom.protocol.Result;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a suite prints: each surprise in full, then one table, the warnings and the count. */
+public final class SuiteReport {
+  private SuiteReport() {}
+
+  /**
+   * Reports on the checks that ran.
+   *
+   * @param planned how many the suite has
+   */
+  public static String render(List<Judgement> judgements, int planned) {
+    var out = new StringBuilder();
+    var warnings = new StringBuilder();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("", "Check", "Expected", "Found", "States", "Time"));
+    int surprises = 0;
+    for (Judgement judgement : judgements) {
+      Entry entry = judgement.entry();
+      Result result = judgement.account().result();
+      if (!judgement.isExpected()) {
+        surprises++;
+        out.append(Text.line(entry.place() + ": " + entry.name() + ": " + judgement.surprise()));
+        out.append("\n\n").append(Text.lines(judgement.details())).append('\n');
+      } else if (entry.expected().equals(Entry.PASS)) {
+        for (String warning : Warnings.of(result)) {
+          warnings.append(Text.line("Warning in " + entry.name() + ": " + warning)).append('\n');
+        }
+      }
+      rows.add(
+          List.of(
+              judgement.isExpected() ? "ok" : "FAIL",
+              entry.name(),
+              entry.expectation(),
+              judgement.found(),
+              Text.count(result.distinct()),
+              Text.time(judgement.account().time())));
+    }
+    out.append(Table.render(rows, "llllrr")).append('\n').append(warnings);
+    out.append(Text.count(planned, "check")).append(": ");
+    out.append(judgements.size() - surprises).append(" as expected");
+    out.append(surprises == 0 ? "" : ", " + Text.count(surprises, "surprise"));
+    out.append(planned == judgements.size() ? "" : ", " + (planned - judgements.size()) + " not run");
+    return out.append(".\n").toString();
+  }
+}

@@ -1,0 +1,306 @@
+package fathom.cli.tlc;
+
+import fathom.cli.output.Account;
+import fathom.cli.output.ActionTable;
+import fathom.cli.output.ProblemView;
+import fathom.cli.output.Summary;
+import fathom.cli.output.Text;
+import fathom.model.Coverage;
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Trace;
+import fathom.model.tla.FirstFinding;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Says what TLC's 1.7 releases would say. Each public method returns lines to print. */
+public final class Transcript {
+  private static final String ASSERTION_PREFIX = "assertion failed: ";
+
+  private final Flags flags;
+  private final StringBuilder out = new StringBuilder();
+
+  public Transcript(Flags flags) {
+    this.flags = flags;
+  }
+
+  public String opening(String version, int threads) {
+    say(Message.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
+    say(Message.MODE, "Running breadth-first search Model-Checking with " + Text.count(threads, "worker") + ".");
+    if (flags.isForTool) {
+      say(Message.PARSER_START, "Starting SANY...");
+      say(Message.PARSER_END, "SANY finished.");
+    }
+    say(Message.STARTING, "Starting... (" + now() + ")");
+    return take();
+  }
+
+  public String progress(Result soFar, long queued, Duration time) {
+    addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
+    return take();
+  }
+
+  /**
+   * Tells how a check ended.
+   *
+   * @param first the violation to show, if the check has any
+   */
+  public String closing(Account account, @Nullable FirstFinding first) {
+    Result result = account.result();
+    if (first != null) {
+      violation(account, first);
+    } else if (result.depth() == 0 && result.verdict().exitCode() != 0) {
+      error(account);
+    } else {
+      initialStates(result);
+      if (result.verdict().equals(Verdict.OK)) {
+        success(account);
+      } else if (!result.verdict().equals(Verdict.BOUNDED)) {
+        error(account);
+      }
+      coverage(result);
+      counts(account);
+    }
+    say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
+    return take();
+  }
+
+  private void initialStates(Result result) {
+    say(Message.COMPUTING_INITIAL, "Computing initial states...");
+    long distinct = result.depth() == 0 ? 0 : result.levels().get(0);
+    List<ActionTable.Row> actions = ActionTable.rows(result);
+    long generated = actions.isEmpty() ? distinct : actions.get(0).steps();
+    String start = "Finished computing initial states: ";
+    if (generated > distinct) {
+      say(Message.INITIAL_REPEATED, start + generated + " states generated, with " + distinct + " of them distinct at " + now() + ".");
+    } else {
+      say(Message.INITIAL, start + distinct + " distinct state" + (distinct == 1 ? "" : "s") + " generated at " + now() + ".");
+    }
+    for (Coverage.Clash clash : flags.showsWarnings ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
+      say(
+          Message.UNCHANGED,
+          "The variable " + clash.variable() + " was changed while it is specified as UNCHANGED at\n" + location(clash.place()));
+    }
+  }
+
+  private void success(Account account) {
+    say(
+        Message.SUCCESS,
+        String.format(
+            Locale.ROOT,
+            """
+            Model checking completed. No error has been found.
+              Estimates of the probability that TLC did not check all reachable states
+              because two distinct states had the same fingerprint:
+              calculated (optimistic):  val = %.1E""",
+            account.collisionChance()));
+  }
+
+  private void counts(Account account) {
+    Result result = account.result();
+    if (result.verdict().equals(Verdict.BOUNDED)) {
+      say(Message.BOUNDED_COUNTS, result.generated() + " states generated, " + result.distinct() + " distinct states found.");
+      return;
+    }
+    boolean isWhole = result.verdict().equals(Verdict.OK) || result.verdict().name().equals("postcondition");
+    long queued = isWhole ? 0 : result.levels().get(result.depth() - 1);
+    totals(result.depth(), result.generated(), result.distinct(), queued, account.time());
+    if (isWhole) {
+      depth(result.depth());
+    }
+  }
+
+  private void totals(int depth, long generated, long distinct, long queued, Duration time) {
+    if (flags.isForTool) {
+      addProgress(depth, generated, distinct, queued, time);
+    }
+    say(
+        Message.COUNTS,
+        generated + " states generated, " + distinct + " distinct states found, " + queued + " states left on queue.");
+  }
+
+  private void depth(int depth) {
+    say(Message.DEPTH, "The depth of the complete state graph search is " + depth + ".");
+  }
+
+  private void addProgress(int depth, long generated, long distinct, long queued, Duration time) {
+    double minutes = (double) Math.max(1, time.toMillis()) / 60_000;
+    say(
+        Message.PROGRESS,
+        String.format(
+            Locale.ROOT,
+            "Progress(%d) at %s: %,d states generated (%,.0f s/min), %,d distinct states found (%,.0f ds/min), %,d states left on queue.",
+            depth, now(), generated, (double) generated / minutes, distinct, (double) distinct / minutes, queued));
+  }
+
+  private void violation(Account account, FirstFinding first) {
+    Outcome outcome = first.finding().outcome();
+    String name = first.finding().name();
+    Trace trace = first.trace();
+    boolean isInitial = trace.steps().size() == (first.finding().stepped() ? 1 : 0);
+    if (isInitial) {
+      say(Message.COMPUTING_INITIAL, "Computing initial states...");
+    } else {
+      initialStates(account.result());
+    }
+    if (isInitial && (outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY)) {
+      boolean isInvariant = outcome == Outcome.INVARIANT;
+      say(
+          isInvariant ? Message.INVARIANT_INITIALLY : Message.PROPERTY_INITIALLY,
+          (isInvariant ? "Invariant " : "Property ") + name + " is violated by the initial state:\n" + state(trace.steps().get(0).state()));
+      return;
+    }
+    cause(outcome, name, trace.problem());
+    behavior(trace);
+    boolean isInAction = outcome == Outcome.ASSERTION || outcome == Outcome.SPEC_ERROR;
+    Place place = trace.problem() == null ? null : trace.problem().place();
+    if (isInAction && place != null) {
+      say(
+          Message.NESTED_EXPRESSION,
+          "The error occurred when TLC was evaluating the nested\nexpressions at the following positions:\n"
+              + "0. Line %s, column %s to line %s, column %s in %s\n\n"
+                  .formatted(place.line(), place.column(), place.endLine(), place.endColumn(), module(place)));
+    }
+    if (!isInitial) {
+      coverage(account.result());
+      totals(trace.steps().size(), first.generated(), first.distinct(), first.queued(), account.time());
+      if (!isInAction) {
+        depth(trace.steps().size());
+      }
+    }
+  }
+
+  private void cause(Outcome outcome, String name, @Nullable Problem problem) {
+    String details = problem == null ? "" : ProblemView.render(problem).stripTrailing();
+    switch (outcome) {
+      case INVARIANT -> say(Message.INVARIANT, "Invariant " + name + " is violated.");
+      case PROPERTY -> say(Message.PROPERTY, "Action property " + name + " is violated.");
+      case DEADLOCK -> say(Message.DEADLOCK, "Deadlock reached.");
+      case ASSERTION ->
+          say(
+              Message.ASSERTION,
+              "The first argument of Assert evaluated to FALSE; the second argument was:\n"
+                  + (problem == null ? "" : problem.message().replaceFirst(ASSERTION_PREFIX, "")));
+      case INVARIANT_ERROR -> say(Message.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
+      case PROPERTY_ERROR -> say(Message.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
+      default -> say(Message.ERROR, details);
+    }
+  }
+
+  private void behavior(Trace trace) {
+    List<Trace.Step> steps = trace.steps();
+    if (!steps.isEmpty()) {
+      say(Message.BEHAVIOR, "The behavior up to this point is:");
+    }
+    for (int i = 0; i < steps.size(); i++) {
+      Trace.Step step = steps.get(i);
+      boolean isWhole = !flags.showsDifferences || i == 0 || i == steps.size() - 1;
+      List<Trace.Variable> before = isWhole ? List.of() : steps.get(i - 1).state();
+      List<Trace.Variable> shown = step.state().stream().filter(variable -> !before.contains(variable)).toList();
+      String lines = step.state().size() == 1 ? state(shown) : conjunction(shown);
+      say(Message.STATE, (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
+    }
+    Integer loop = trace.loop();
+    if (loop != null && loop == steps.size() - 1) {
+      say(Message.STUTTERING, (steps.size() + 1) + ": Stuttering");
+    } else if (loop != null) {
+      say(Message.BACK_TO_STATE, flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1));
+    }
+  }
+
+  private static String action(Trace.Step step) {
+    return "<" + step.action() + (step.move() == null ? "" : " " + location(step.move().actionPlace())) + ">";
+  }
+
+  /** TLC writes a lone variable without a bullet. */
+  private static String state(List<Trace.Variable> variables) {
+    return variables.size() == 1 ? conjunction(variables).substring(3) : conjunction(variables);
+  }
+
+  private static String conjunction(List<Trace.Variable> variables) {
+    var lines = new StringBuilder();
+    variables.forEach(variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
+    return lines.toString();
+  }
+
+  /** Every ending but a pass has a line that starts with "Error", which scripts rely on. */
+  private void error(Account account) {
+    Verdict verdict = account.result().verdict();
+    Problem problem = account.result().problem();
+    String details = problem == null ? Summary.verdict(account) : ProblemView.render(problem).stripTrailing();
+    Place place = problem == null ? null : problem.place();
+    if (verdict.equals(Verdict.of(Outcome.MODULE_ERROR))) {
+      out.append(Message.unmarked(details)).append("\n\n");
+      say(Message.PARSING_FAILED, "Parsing or semantic analysis failed.");
+    } else if (verdict.equals(Verdict.of(Outcome.CONFIG_ERROR))) {
+      say(Message.CONFIG_ERROR, details);
+    } else if (verdict.equals(Verdict.of(Outcome.POSTCONDITION))) {
+      say(Message.POSTCONDITION, details);
+    } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION)) || problem == null || place == null) {
+      say(Message.ERROR, details);
+    } else if (problem.message().equals("the assumption is false")) {
+      say(Message.ASSUMPTION_FALSE, "Assumption " + location(place) + " is false.");
+    } else {
+      say(Message.ASSUMPTION_ERROR, "Evaluating assumption " + location(place) + " failed.\n" + details);
+    }
+  }
+
+  private void coverage(Result result) {
+    if (flags.showsCoverage) {
+      say(Message.COVERAGE_START, "The coverage statistics at " + now());
+      Message message = Message.INITIAL_COVERAGE;
+      for (ActionTable.Row row : ActionTable.rows(result)) {
+        Place at = row.place();
+        String name =
+            at == null
+                ? ""
+                : " " + location(new Place(at.file(), at.line(), at.column(), at.line(), at.column() + row.name().length() - 1));
+        say(message, "<" + row.name() + name + ">: " + row.states() + ":" + row.steps());
+        message = Message.ACTION_COVERAGE;
+      }
+      say(Message.COVERAGE_END, "End of statistics.");
+    }
+  }
+
+  private static String location(Place place) {
+    return "line %s, col %s to line %s, col %s of module %s"
+        .formatted(place.line(), place.column(), place.endLine(), place.endColumn(), module(place));
+  }
+
+  static String module(Place place) {
+    return place.file().replaceFirst("\\.tla$", "");
+  }
+
+  private String elapsed(Duration time) {
+    if (flags.isForTool) {
+      return time.toMillis() + "ms";
+    }
+    if (time.toHours() > 0) {
+      return String.format(Locale.ROOT, "%02dh %02dmin", time.toHours(), time.toMinutesPart());
+    }
+    String minutes = time.toMinutes() > 0 ? String.format(Locale.ROOT, "%02dmin ", time.toMinutes()) : "";
+    return minutes + String.format(Locale.ROOT, "%02ds", time.toSecondsPart());
+  }
+
+  private static String now() {
+    return LocalDateTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT));
+  }
+
+  private void say(Message message, String text) {
+    out.append(message.with(text, flags.isForTool));
+  }
+
+  private String take() {
+    String text = Text.lines(out.toString());
+    out.setLength(0);
+    return text;
+  }
+}
