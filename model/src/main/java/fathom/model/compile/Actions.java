@@ -38,7 +38,8 @@ final class Actions {
   private static final Primitive EMIT = Primitives.context("emit");
   private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
   private static final Primitive LEAVE_ENABLED =
-      Primitive.of(Context.class, "leaveEnabled", Facts.STATEFUL | Facts.CHANGES_FRAME);
+      Primitive.of(
+          Context.class, "leaveEnabled", Facts.STATEFUL | Facts.CHANGES_FRAME | Facts.TRIES_STEPS);
   private static final Primitive AT_TURN = Primitives.operation("atTurn");
   private static final Primitive TUPLE_AT_TURN = Primitives.operation("tupleAtTurn");
   private static final Primitive ADD = Primitives.operation("addWays");

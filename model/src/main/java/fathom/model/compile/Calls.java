@@ -53,33 +53,34 @@ final class Calls {
   Ir apply(Term term, Expr.Apply apply) {
     Meaning meaning = lowering.resolver.meaning(apply.symbol(), term.scope());
     if (meaning instanceof Meaning.Defined defined && needsArgumentText(defined, term)) {
-      if (!lowering.resolver.isInlinable(defined)) {
-        return Primitives.refuse(term.site(), "ENABLED on a recursive operator's argument");
-      }
+
       Resolver.Entered entered = lowering.resolver.inline(defined, term, Goal.VALUE);
       return bind(entered.names(), lowering.value(entered.term()));
     }
     return use(term.site(), meaning, arguments(term));
   }
 
-  /** Under {@code ENABLED}, an argument that is an action or a variable can assign. */
+  /**
+   * Under {@code ENABLED}, an argument that is an action or a variable can assign. That of a
+   * recursive operator is only evaluated there.
+   */
   private boolean needsArgumentText(Meaning.Defined defined, Term use) {
     Analysis analysis = lowering.analysis;
     List<Expr> arguments = ((Expr.Apply) use.expr()).arguments();
-    if (arguments.isEmpty()) {
+    if (arguments.isEmpty() || !lowering.resolver.isInlinable(defined)) {
       return false;
     }
     if (!analysis.has(defined, Analysis.USES_ENABLED)) {
       return analysis.has(defined, Analysis.ACTION)
-          && lowering.resolver.isInlinable(defined)
           && arguments.stream()
               .anyMatch(
                   a ->
                       a instanceof Expr.OperatorArgument
                           && analysis.has(use.at(a), Analysis.USES_ENABLED));
     }
-    int traits = analysis.isRecursive(defined) ? Analysis.ACTION : Analysis.NOT_CONSTANT;
-    return arguments.stream().anyMatch(argument -> analysis.has(use.at(argument), traits));
+
+    return arguments.stream()
+        .anyMatch(argument -> analysis.has(use.at(argument), Analysis.NOT_CONSTANT));
   }
 
   List<Ir> arguments(Term use) {

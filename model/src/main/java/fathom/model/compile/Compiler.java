@@ -34,7 +34,8 @@ public final class Compiler {
   private final Splitter splitter;
   private final List<Formula> formulas = new ArrayList<>();
 
-  private List<Formula.Leaf> constantConjuncts = List.of();
+  /** If one of these is false, a search would pass without meaning anything. */
+  private final List<Formula.Leaf> constantConjuncts = new ArrayList<>();
 
   private Compiler(Lowering lowering) {
     this.lowering = lowering;
@@ -76,7 +77,10 @@ public final class Compiler {
     Context context = Context.stateless(environment);
     for (Formula.Leaf conjunct : compiler.constantConjuncts) {
       if (valueOf(program.closure(conjunct.code(), Map.of()), context) == BoolValue.FALSE) {
-        String message = "the specification has no behaviour, because this conjunct is false";
+        String message =
+            conjunct.role() == Part.Role.INITIAL_PREDICATE
+                ? "the specification has no behaviour, because this conjunct is false"
+                : "the constraint " + conjunct.name() + " is false whatever the state";
         throw new SpecException(Outcome.CONFIG_ERROR, message, conjunct.site().place());
       }
     }
@@ -108,7 +112,7 @@ public final class Compiler {
     lowerValue(Part.Role.ALIAS, config.alias());
     lowerPredicates(Part.Role.GOAL, config.goals());
     lowerValue(Part.Role.PROJECTION, config.projection());
-    constantConjuncts = splitter.constantConjuncts(behaviour);
+    constantConjuncts.addAll(splitter.constantConjuncts(behaviour));
     formulas.add(splitter.behaviour(behaviour, behaviour.next));
   }
 
@@ -126,7 +130,12 @@ public final class Compiler {
 
   private void lowerPredicates(Part.Role role, List<Spec.Named> predicates) {
     for (Spec.Named predicate : predicates) {
-      formulas.add(splitter.predicate(role, predicate.name(), term(predicate)));
+      Formula.Leaf leaf = splitter.predicate(role, predicate.name(), term(predicate));
+      formulas.add(leaf);
+      boolean isConstraint = role == Part.Role.CONSTRAINT || role == Part.Role.ACTION_CONSTRAINT;
+      if (isConstraint && !lowering.analysis.has(term(predicate), Analysis.NOT_CONSTANT)) {
+        constantConjuncts.add(leaf);
+      }
     }
   }
 

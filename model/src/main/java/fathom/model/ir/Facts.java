@@ -18,6 +18,9 @@ public record Facts(Vars free, Vars forced, int effects, int size) {
   /** It may evaluate a name under a prime or an {@code ENABLED}. */
   public static final int CHANGES_FRAME = 4;
 
+  /** It may be or hold an {@code ENABLED}, in which primed variables change their values. */
+  public static final int TRIES_STEPS = 8;
+
   static final Facts NONE = new Facts(Vars.NONE, Vars.NONE, 0, 3);
 
   public boolean has(int effect) {

@@ -39,7 +39,7 @@ public final class Locals {
     if (body instanceof Ir.Local use && !use.isRaw()) {
       return value;
     }
-    List<Ir> parts = partsRunOnce(body, var);
+    List<Ir> parts = mayGoStaleIn(body, value) ? List.of() : partsRunOnce(body, var);
     int only = -1;
     int users = 0;
     for (int i = 0; i < parts.size(); i++) {
@@ -54,6 +54,13 @@ public final class Locals {
       return rebuild(site, body, changed);
     }
     return Build.let(site, var, body.facts().needs(var) ? value : Build.delayed(site, value), body);
+  }
+
+  /** A lazy name may read a primed variable, so no value made from it is kept across steps. */
+  private static boolean mayGoStaleIn(Ir code, Ir value) {
+    return code instanceof Ir.Invoke invoke
+        && (invoke.primitive().effects() & Facts.TRIES_STEPS) != 0
+        && value.facts().free().list().stream().anyMatch(Var::isLazy);
   }
 
   private static boolean uses(Ir code, Var var) {

@@ -284,4 +284,34 @@ class EvaluationTest {
   void aStringMayHoldABacktick() {
     assertThat(checks.assume("", "\"`\" # \",\"")).isEqualTo("true");
   }
+
+  @Test
+  void aRecursiveOperatorMayUseAPrimedArgumentUnderEnabled() {
+    String spec =
+        """
+        EXTENDS Naturals
+        VARIABLE x
+        RECURSIVE Reaches(_, _)
+        Reaches(n, a) == IF n > 0 THEN Reaches(n - 1, a)
+                         ELSE LET b == a + 0 IN ENABLED (x' \\in {1, 2} /\\ b = 2)
+        Init == x = 0
+        Next == x' = 1 /\\ Reaches(1, x' + 0) = TRUE
+        """;
+    assertThat(checks.summary(spec, CONFIG)).isEqualTo("2 distinct, 3 generated");
+  }
+
+  @Test
+  void aConstraintThatIsAlwaysFalseIsNoPass() {
+    String spec =
+        """
+        VARIABLE x
+        Init == x = 0
+        Next == x' = 1
+        Never == 1 = 2
+        """;
+    for (String keyword : new String[] {" CONSTRAINT", " ACTION_CONSTRAINT"}) {
+      assertThat(checks.summary(spec, CONFIG + keyword + " Never"))
+          .startsWith("CONFIG_ERROR: the constraint Never is false");
+    }
+  }
 }

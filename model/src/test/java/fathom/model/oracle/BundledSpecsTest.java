@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,14 +21,12 @@ class BundledSpecsTest {
   @CsvSource({
     "quickstart, Lock, Lock, ok",
     "quickstart, Lock, Unfenced, invariant",
-    "leases, Leases, AllFixes, ok",
     "leases, Leases, Finding1, invariant",
     "leases, Leases, Finding2, invariant",
     "leases, Leases, Finding3, invariant",
     "leases, Leases, Finding4, invariant",
     "leases, Leases, Unfenced, invariant",
-    "zab-sync, ZabSync, BeforeFix, invariant",
-    "zab-sync, ZabSync, AfterFix, ok"
+    "zab-sync, ZabSync, BeforeFix, invariant"
   })
   void agreesWithTlc(String folder, String module, String configName, String verdict)
       throws IOException {
@@ -41,5 +40,13 @@ class BundledSpecsTest {
       assertThat(ours.ending()).isEqualTo(theirs.ending());
       assertThat(ours.agreesWith(theirs)).as("Fathom: %s, TLC: %s", ours, theirs).isTrue();
     }
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"leases, Leases, AllFixes", "zab-sync, ZabSync, AfterFix"})
+  void agreesWithTlcOnTheLargerSpaces(String folder, String module, String configName)
+      throws IOException {
+    agreesWithTlc(folder, module, configName, "ok");
   }
 }

@@ -35,6 +35,7 @@ final class Tlc implements AutoCloseable {
 
   private static final int POSTCONDITION_FAILED = 2405;
 
+  private static final Duration LONG_RUN = Duration.ofMinutes(5);
   private static final int MESSAGE_CHARS = 700;
   private static final Pattern FIRST_ERROR = Pattern.compile("STARTMSG (\\d+):1 @!@!@");
   private static final Pattern STATE = Pattern.compile("STARTMSG 221[67]:4");
@@ -94,7 +95,8 @@ final class Tlc implements AutoCloseable {
     return new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
+            // The optimising compiler costs a small spec more than it saves.
+            "-XX:TieredStopAtLevel=" + (limit.compareTo(LONG_RUN) < 0 ? 1 : 4),
             "-Xmx1g",
             "-Xss16m",
             "-Djava.io.tmpdir=" + scratch,
