@@ -132,6 +132,6 @@ public final class FrontEnd {
         graph.names(),
         library.builtInModules(),
         Collections.unmodifiableMap(texts),
-        library.javaOverrides());
+        library.javaOverrides(graph));
   }
 }

@@ -31,15 +31,17 @@ final class JavaOverrides {
       List.of("tlc2/TLC.class", PACKAGE + "SequencesExt.class");
 
   private final Set<String> modules;
+  private final ModuleGraph graph;
   private final Set<String> found = new TreeSet<>();
 
-  private JavaOverrides(Set<String> modules) {
+  private JavaOverrides(Set<String> modules, ModuleGraph graph) {
+    this.graph = graph;
     this.modules = modules;
   }
 
   /** Returns names such as {@code Module!Operator}, from the classes and jars in some folders. */
-  static List<String> in(List<Path> folders, Set<String> modules) {
-    JavaOverrides overrides = new JavaOverrides(modules);
+  static List<String> in(List<Path> folders, Set<String> modules, ModuleGraph graph) {
+    JavaOverrides overrides = new JavaOverrides(modules, graph);
     for (Path folder : folders) {
       overrides.scan(folder, "");
       overrides.scan(folder.resolve(PACKAGE), PACKAGE);
@@ -91,7 +93,11 @@ final class JavaOverrides {
     return className.replace("tlc2/module/", "");
   }
 
-  /** A method overrides by its name in a class named like the module, or by an annotation. */
+  /**
+   * A method overrides by an annotation, or by its name in a class named like the module. TLC
+   * passes over the latter unless the root module sees that name, so a local operator keeps its
+   * definition.
+   */
   private void read(byte[] classFile) {
     ClassReader reader = new ClassReader(classFile);
     String module = moduleOf(reader.getClassName());
@@ -101,7 +107,9 @@ final class JavaOverrides {
           public MethodVisitor visitMethod(
               int access, String name, String descriptor, String signature, String[] exceptions) {
             int wanted = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC;
-            if ((access & wanted) == wanted && modules.contains(module)) {
+            if ((access & wanted) == wanted
+                && modules.contains(module)
+                && graph.namesInScope().contains(name)) {
               found.add(module + "!" + name);
             }
             return new MethodVisitor(Opcodes.ASM9) {

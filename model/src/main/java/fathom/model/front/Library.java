@@ -85,10 +85,10 @@ public final class Library {
     return Collections.unmodifiableMap(user);
   }
 
-  List<String> javaOverrides() {
+  List<String> javaOverrides(ModuleGraph graph) {
     return files == null
         ? givenOverrides
-        : JavaOverrides.in(files.folders(), allModules().keySet());
+        : JavaOverrides.in(files.folders(), allModules().keySet(), graph);
   }
 
   Set<String> builtInModules() {

@@ -50,6 +50,13 @@ class JavaOverridesTest {
   }
 
   @Test
+  void aLocalOperatorKeepsItsDefinitionAsInTlc() throws IOException {
+    Files.write(checks.folder().resolve("Fast.class"), classFile("Fast", "Check", false));
+    checks.module("Fast", "LOCAL Check == TRUE\nOuter == Check");
+    assertThat(checks.assume("EXTENDS Fast", "Outer")).isEqualTo("true");
+  }
+
+  @Test
   void aClassThatCannotBeReadIsNamed() throws IOException {
     Files.writeString(checks.folder().resolve("Fast.class"), "text");
     assertThat(assume("Plain")).startsWith("UNSUPPORTED").contains("Fast.class");
