@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,13 +83,16 @@ public final class Library {
   private final Map<Definition, Optional<Primitive>> known = new HashMap<>();
 
   private final Set<String> javaOverrides;
+  private final Predicate<Definition> isPlaceholder;
 
   /**
    * Makes the library of one spec.
    *
-   * @param javaOverrides each {@code Module!Operator} that is refused as the user's Java code
+   * @param javaOverrides each {@code Module!Operator} that TLC would run as the user's Java code
+   * @param isPlaceholder whether such an operator is refused, and not run by its definition
    */
-  public Library(List<String> javaOverrides) {
+  public Library(List<String> javaOverrides, Predicate<Definition> isPlaceholder) {
+    this.isPlaceholder = isPlaceholder;
     this.javaOverrides = Set.copyOf(javaOverrides);
   }
 
@@ -98,7 +102,7 @@ public final class Library {
   }
 
   private boolean isJavaOverride(Definition definition) {
-    return javaOverrides.contains(fullName(definition));
+    return javaOverrides.contains(fullName(definition)) && isPlaceholder.test(definition);
   }
 
   private static String fullName(Definition definition) {

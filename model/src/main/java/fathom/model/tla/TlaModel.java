@@ -64,7 +64,11 @@ final class TlaModel implements Model {
         constraints,
         reductions,
         config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
-        List.of(),
+        spec.javaOverrides().stream()
+            .map(
+                name ->
+                    "TLC runs " + name + " from Java code. Fathom has only its TLA+ definition.")
+            .toList(),
         compiled.labels().stream()
             .filter(label -> !label.isWrapper())
             .map(label -> new Action(label.name(), label.place()))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.compile.Checks;
 import fathom.model.front.FrontEnd;
+import fathom.model.tla.TlaModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,24 @@ class JavaOverridesTest {
     Files.write(checks.folder().resolve("Fast.class"), classFile("Fast", "Check", false));
     checks.module("Fast", "LOCAL Check == TRUE\nOuter == Check");
     assertThat(checks.assume("EXTENDS Fast", "Outer")).isEqualTo("true");
+  }
+
+  @Test
+  void onlyADefinitionThatComputesFromEveryParameterIsRun() throws IOException {
+    Files.write(checks.folder().resolve("Fast.class"), classFile("Fast", "Check", false));
+    for (String placeholder : List.of("TRUE", "a", "a > 0", "CHOOSE v : TRUE")) {
+      checks.module("Fast", "EXTENDS Naturals\nCheck(a, b) == " + placeholder);
+      assertThat(checks.assume("EXTENDS Fast", "Check(1, 2)")).startsWith(REFUSAL);
+    }
+    checks.module("Fast", "EXTENDS Naturals\nCheck(a, b) == a < b");
+    assertThat(checks.assume("EXTENDS Fast", "Check(1, 2) /\\ ~Check(2, 1)")).isEqualTo("true");
+    FrontEnd.Parsed parsed =
+        FrontEnd.read(checks.folder().resolve("M.tla"), null, List.of(), List.of(), List.of());
+    var settings = new TlaModels.Settings(0, true, line -> {});
+    assertThat(TlaModels.compile(parsed.spec(), settings).description().warnings())
+        .singleElement()
+        .asString()
+        .contains("Fast!Check");
   }
 
   @Test
