@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.UploadPartResponse;
 
@@ -62,8 +61,7 @@ final class S3Upload implements Store.Upload {
                           create ->
                               create
                                   .bucket(bucket)
-                                  .key(key)
-                                  .checksumAlgorithm(ChecksumAlgorithm.CRC32)))
+                                  .key(key)))
               .uploadId();
     }
     int number = parts.size() + 1;
@@ -75,14 +73,12 @@ final class S3Upload implements Store.Upload {
                         part.bucket(bucket)
                             .key(key)
                             .uploadId(id)
-                            .partNumber(number)
-                            .checksumAlgorithm(ChecksumAlgorithm.CRC32),
+                            .partNumber(number),
                     body()));
     parts.add(
         CompletedPart.builder()
             .partNumber(number)
             .eTag(sent.eTag())
-            .checksumCRC32(sent.checksumCRC32())
             .build());
     filled = 0;
   }
