@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** Checkpoints in a real S3 server. What a store must do is in {@link StoreContract}. */
+@Tag("slow")
 @Timeout(600)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class S3Test extends StoreContract {
@@ -51,7 +52,6 @@ class S3Test extends StoreContract {
 
   /** S3 gives at most 1,000 keys in one answer. */
   @Test
-  @Tag("slow")
   void listsPastOnePage() throws IOException {
     List<String> names = IntStream.range(1000, 2010).mapToObj(n -> "data/" + n).toList();
     try (Store store = Store.at(locationOf("pages"))) {
@@ -98,7 +98,6 @@ class S3Test extends StoreContract {
   }
 
   @Test
-  @Tag("slow")
   void aServerThatStopsAnsweringHoldsTheCheck(@TempDir Path dir) throws Exception {
     try (Fathom fathom = commandIn(dir)) {
       String store = locationOf("held");
