@@ -125,6 +125,36 @@ class NamespacesTest extends CommandTestBase {
     assertThat(result.get("recoveries")).hasSize(1);
   }
 
+  @Test
+  void aJobOutlivesAPartitionAndTakesItsWorkerBackAfterwards() throws Exception {
+    Path store = Files.createDirectory(fathom.home.resolve("1")).resolve("checkpoints");
+    fathom.environment.put("FATHOM_CLUSTER", "http://10.0.0.1:7400");
+    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    start(1, "1", "coordinator --dir 1 --listen 0.0.0.0:7400 --insecure --worker-timeout 10s".split(" "));
+    start(2, "2", "worker --dir 2 --threads 1 --insecure".split(" "));
+    start(3, "3", "worker --dir 3 --threads 1 --insecure".split(" "));
+    String spec = Quadrant.spec(fathom);
+    start(2, "id", "submit", spec, "--min-workers", "2", "--checkpoint-every", "200ms").waitFor();
+    String id = hosts.log("id").strip();
+    Quadrant.awaitEntries(store.resolve(id), 2);
+    start(2, "watch", "watch", id);
+
+    ip(0, "link set port3 nomaster");
+    Fathom.awaitThat(() -> hosts.log("watch").contains("Recovery 1"));
+    Quadrant.awaitEntries(store.resolve(id), 1);
+    ip(0, "link set port3 master switch");
+    Fathom.awaitThat(() -> hosts.log("watch").contains("the workers have changed"));
+    Quadrant.awaitEntries(store.resolve(id), 1);
+
+    assertThat(start(2, "pause", "pause", id, "--json", "paused.json").waitFor()).isZero();
+    int depth = new ObjectMapper().readTree(fathom.read("paused.json")).get("depth").asInt() + 20;
+    assertThat(start(2, "resume", "resume", id, "--max-depth", "" + depth).waitFor()).isZero();
+    int exitCode = start(2, "end", "watch", id, "--json", "result.json").waitFor();
+    JsonNode result = new ObjectMapper().readTree(fathom.read("result.json"));
+    Quadrant.assertExact(new Fathom.Ended(exitCode, hosts.log("end"), "", result), depth);
+    assertThat(result.at("/statistics/workers")).hasSize(2);
+  }
+
   /** A server that takes a certificate sends a session ticket, which OpenSSL then stores. */
   private boolean isLetIn(String port, String certificate) throws Exception {
     Path ticket = fathom.home.resolve("ticket");

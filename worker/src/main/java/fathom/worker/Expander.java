@@ -152,6 +152,11 @@ final class Expander implements Explorer.Sink {
     outboxes[worker].clear();
   }
 
+  /** Whether it has taken a state since {@link #takeTally}. */
+  boolean hasTaken() {
+    return tally.taken() > 0;
+  }
+
   /** Returns what was counted since the last call. */
   Tally takeTally() {
     Tally taken = tally;

@@ -310,7 +310,9 @@ final class Search implements AutoCloseable {
         if (!expander.visit(level, stretch, depth, task) && haltsOnFailure) {
           halted.set(true);
         }
-        boolean stops = halted.get() || System.nanoTime() - startNanos >= limitNanos;
+        // After a restore, the first stretches may hold only states that were taken before it.
+        boolean isLate = expander.hasTaken() && System.nanoTime() - startNanos >= limitNanos;
+        boolean stops = halted.get() || isLate;
         stretch = stops ? null : stretches.claim(thread);
       }
       expander.flush();

@@ -55,13 +55,7 @@ final class S3Upload implements Store.Upload {
     if (id == null) {
       id =
           store
-              .call(
-                  s3 ->
-                      s3.createMultipartUpload(
-                          create ->
-                              create
-                                  .bucket(bucket)
-                                  .key(key)))
+              .call(s3 -> s3.createMultipartUpload(create -> create.bucket(bucket).key(key)))
               .uploadId();
     }
     int number = parts.size() + 1;
@@ -69,17 +63,8 @@ final class S3Upload implements Store.Upload {
         store.call(
             s3 ->
                 s3.uploadPart(
-                    part ->
-                        part.bucket(bucket)
-                            .key(key)
-                            .uploadId(id)
-                            .partNumber(number),
-                    body()));
-    parts.add(
-        CompletedPart.builder()
-            .partNumber(number)
-            .eTag(sent.eTag())
-            .build());
+                    part -> part.bucket(bucket).key(key).uploadId(id).partNumber(number), body()));
+    parts.add(CompletedPart.builder().partNumber(number).eTag(sent.eTag()).build());
     filled = 0;
   }
 

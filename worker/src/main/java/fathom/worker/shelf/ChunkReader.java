@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /** Reads the items of an extent. No byte is handed out before its chunk's checksum has held. */
+@SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 public final class ChunkReader implements AutoCloseable {
   private final Shelf shelf;
   private final Extent extent;

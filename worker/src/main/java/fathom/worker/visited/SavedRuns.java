@@ -19,6 +19,7 @@ import java.util.List;
  * <p>Runs and parts both list the shard's states from the oldest on. So a run whose first and last
  * places in that order are those of some parts is exactly those parts, and is not written again.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 final class SavedRuns {
   /** A run that has come to be of more parts is written anew, which keeps their number down. */
   private static final int MOST_PARTS = 16;

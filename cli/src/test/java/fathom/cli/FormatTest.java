@@ -1,0 +1,59 @@
+package fathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.cli.Fathom.Ended;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * A checkpoint that format 1 wrote, inside a level, on two workers and under a symmetry. Every later
+ * version must go on from it, so its files are never made again. If this fails, a fingerprint, a
+ * block or an entry has changed its meaning: that needs a new format, and a reader for this one.
+ */
+class FormatTest extends CommandTestBase {
+  private static final Path FIXTURE = Path.of("src/test/resources/fixtures/checkpoint-1");
+
+  @BeforeEach
+  void copyFixture() throws IOException {
+    try (Stream<Path> all = Files.walk(FIXTURE)) {
+      for (Path path : all.toList()) {
+        Files.copy(path, fathom.home.resolve("store").resolve(FIXTURE.relativize(path)));
+      }
+    }
+  }
+
+  @Test
+  void goesOnFromACheckpointOfFormat1() throws Exception {
+    Ended ended = fathom.check("--checkpoints", "store", "--resume");
+
+    ended.assertVerdict("invariant", 12);
+    // The checkpoint lists twelve.
+    assertThat(ended.result().at("/recoveries/12").toString())
+        .isEqualTo("{\"depth\":7,\"cause\":\"the run was resumed\"}");
+    assertThat(ended.result().get("distinct").asLong()).isEqualTo(830);
+    assertThat(ended.result().get("generated").asLong()).isEqualTo(2145);
+    assertThat(ended.result().at("/violations/0/trace")).hasSize(11);
+  }
+
+  @Test
+  void refusesALaterFormatAndLeavesItAlone() throws Exception {
+    Path entry = fathom.home.resolve("store/log/000000000999.json.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(entry))) {
+      out.write("{\"format\": 2, \"job\": 7}".getBytes(StandardCharsets.UTF_8));
+    }
+
+    Ended ended = fathom.check("--checkpoints", "store", "--resume");
+
+    ended.assertVerdict("failed", 255);
+    assertThat(ended.out()).contains("has format 2");
+    assertThat(entry).exists();
+  }
+}
