@@ -13,7 +13,6 @@ import fathom.protocol.Status;
 import fathom.protocol.Verdict;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** {@code fathom check}: a {@link LocalRun}, what is shown of it, and the signals that stop it. */
@@ -29,7 +28,12 @@ final class Check implements LocalRun.Listener {
   private String shownHold = "";
   private boolean hasShownStore;
 
-  Check(ModelOptions model, RunOptions options, OutputOptions output, Launch launch, List<String> words) {
+  Check(
+      ModelOptions model,
+      RunOptions options,
+      OutputOptions output,
+      Launch launch,
+      List<String> words) {
     this.output = output;
     this.model = model;
     this.options = options;

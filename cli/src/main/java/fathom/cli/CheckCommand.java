@@ -43,7 +43,10 @@ final class CheckCommand implements Command {
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(
-          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(RunOptions.ALL), Arguments.describe(OutputOptions.ALL) + Arguments.describe(ModelOptions.OF_PICTURE)));
+          HELP.formatted(
+              Arguments.describe(ModelOptions.ALL),
+              Arguments.describe(RunOptions.ALL),
+              Arguments.describe(OutputOptions.ALL) + Arguments.describe(ModelOptions.OF_PICTURE)));
     }
     RunOptions options = RunOptions.of(arguments);
     ModelOptions model =

@@ -54,10 +54,23 @@ record ModelOptions(
   private static final Option NO_MEMO =
       flag("no-memo", "Do not reuse the results of actions and invariants.");
 
-  static final List<Option> ALL = List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+  static final List<Option> ALL =
+      List.of(
+          CONFIG,
+          LIB,
+          CONST,
+          INVARIANT,
+          REACH,
+          NO_DEADLOCK,
+          MAX_DEPTH,
+          MAX_TIME,
+          CHECKPOINT_EVERY,
+          SEED,
+          NO_MEMO);
 
   /** The options that a checkpoint holds the effect of, as it does the spec. */
-  static final List<Option> STORED = List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, PROJECT, SEED);
+  static final List<Option> STORED =
+      List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, PROJECT, SEED);
 
   /** Those that need no search. */
   static final List<Option> OF_SPEC = List.of(CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, SEED);

@@ -48,7 +48,8 @@ final class ReplayCommand implements Command {
     return replay(SavedTrace.read(Path.of(file), pick), model, arguments.has(OutputOptions.STATES));
   }
 
-  private static int replay(SavedTrace saved, ModelOptions model, boolean showsStates) throws IOException {
+  private static int replay(SavedTrace saved, ModelOptions model, boolean showsStates)
+      throws IOException {
     Spec spec = model.read().spec();
     Set<String> gone = new TreeSet<>(saved.variables());
     spec.variables().stream().map(Symbol::name).forEach(gone::remove);
@@ -81,13 +82,16 @@ final class ReplayCommand implements Command {
             : ", with the same actions but other values from step " + (rerun.agreed() + 1);
     return "The trace still fails at step %s%s. %s"
         .formatted(
-            Math.max(1, rerun.trace().steps().size()), how, TraceView.headline(new Result.Violation(finding, rerun.trace())));
+            Math.max(1, rerun.trace().steps().size()),
+            how,
+            TraceView.headline(new Result.Violation(finding, rerun.trace())));
   }
 
   private static String impossible(Rerun rerun, String call) {
     String why =
         switch (rerun.obstacle()) {
-          case LEADS_ELSEWHERE -> call + " now gives other values to " + String.join(", ", rerun.differing());
+          case LEADS_ELSEWHERE ->
+              call + " now gives other values to " + String.join(", ", rerun.differing());
           case CONSTRAINED -> "a constraint excludes " + call;
           default -> call.isEmpty() ? "no action leads to its state" : call + " is not enabled";
         };

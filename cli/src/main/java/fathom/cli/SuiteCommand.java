@@ -2,26 +2,26 @@ package fathom.cli;
 
 import static fathom.cli.Arguments.option;
 
-import java.util.UUID;
-import java.time.Duration;
-import fathom.model.SpecException;
-import fathom.protocol.api.Submission;
-import fathom.cli.remote.Client;
 import fathom.cli.export.Exports;
 import fathom.cli.local.Launch;
 import fathom.cli.local.Scratch;
 import fathom.cli.output.Account;
 import fathom.cli.output.Text;
+import fathom.cli.remote.Client;
 import fathom.cli.suite.Entry;
 import fathom.cli.suite.Judgement;
 import fathom.cli.suite.JunitXml;
 import fathom.cli.suite.Mistake;
 import fathom.cli.suite.SuiteFile;
 import fathom.cli.suite.SuiteReport;
+import fathom.model.SpecException;
+import fathom.protocol.api.Submission;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +73,8 @@ final class SuiteCommand implements Command {
         Entry entry = entries.get(i);
         System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
         var model = ModelOptions.of(new Arguments(entry.arguments(), ModelOptions.ALL));
-        judgements.add(new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
+        judgements.add(
+            new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
       }
       System.out.print(SuiteReport.render(judgements, entries.size()));
       if (junit != null) {
@@ -97,7 +98,8 @@ final class SuiteCommand implements Command {
     return null;
   }
 
-  private static Account on(Client client, ModelOptions model) throws IOException, InterruptedException {
+  private static Account on(Client client, ModelOptions model)
+      throws IOException, InterruptedException {
     Submission submission;
     try {
       submission = SubmitCommand.submissionOf(model, 1);
@@ -111,7 +113,8 @@ final class SuiteCommand implements Command {
   }
 
   /** A suite starts from its first check, so it keeps no checkpoint. */
-  private Account locally(ModelOptions model, RunOptions options) throws IOException, InterruptedException {
+  private Account locally(ModelOptions model, RunOptions options)
+      throws IOException, InterruptedException {
     var run = new LocalRun(model, options, Launch.current(), status -> {});
     running = run;
     if (stops) {

@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +120,8 @@ final class TlcCommand implements Command {
           .forEach(warning -> console.note("Note: " + warning));
       console.end(
           transcript.closing(
-              new Account(result, account.spec(), account.job(), account.version(), elapsed()), first));
+              new Account(result, account.spec(), account.job(), account.version(), elapsed()),
+              first));
       Path traceFile = flags.traceFile();
       if (traceFile != null && first != null) {
         Exports.write(traceFile, TraceDump.render(first.trace()));
@@ -138,7 +138,8 @@ final class TlcCommand implements Command {
     public void watch(Standing standing, String store) {
       if (standing.phase() != Standing.Phase.LOADING && elapsed().compareTo(nextProgress) >= 0) {
         nextProgress = elapsed().plus(PROGRESS_EVERY);
-        System.out.print(transcript.progress(standing.soFar(), standing.progress().frontier(), elapsed()));
+        System.out.print(
+            transcript.progress(standing.soFar(), standing.progress().frontier(), elapsed()));
       }
     }
 

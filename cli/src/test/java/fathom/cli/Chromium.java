@@ -14,7 +14,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs a script in the {@code chromium} on the path, which is given no host that it can resolve. */
+/**
+ * Runs a script in the {@code chromium} on the path, which is given no host that it can resolve.
+ */
 final class Chromium {
   private Chromium() {}
 
@@ -39,17 +41,30 @@ final class Chromium {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND", "--allow-file-access-from-files",
+                "chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--allow-file-access-from-files",
                 "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
-                "--virtual-time-budget=60000", "--dump-dom", page.toUri().toString()));
+                "--virtual-time-budget=60000",
+                "--dump-dom",
+                page.toUri().toString()));
     if (System.getProperty("user.name").equals("root")) {
       command.add(1, "--no-sandbox");
     }
     Path dom = folder.resolve("dom.html");
     Path log = folder.resolve("chromium.log");
-    Process browser = new ProcessBuilder(command).redirectOutput(dom.toFile()).redirectError(log.toFile()).start();
+    Process browser =
+        new ProcessBuilder(command)
+            .redirectOutput(dom.toFile())
+            .redirectError(log.toFile())
+            .start();
     try {
       assertThat(browser.waitFor(180, TimeUnit.SECONDS)).isTrue();
     } finally {

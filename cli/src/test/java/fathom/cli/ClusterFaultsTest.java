@@ -102,7 +102,8 @@ class ClusterFaultsTest extends CommandTestBase {
       int recoveries = progress().recoveries().size();
       assertThat(client.status(id).verdict()).as("the verdict before kill " + kill).isNull();
       int victim = random.nextInt(workers.size() + 1);
-      System.out.println("Kill " + kill + ", of process " + victim + ", at depth " + progress().depth());
+      System.out.println(
+          "Kill " + kill + ", of process " + victim + ", at depth " + progress().depth());
       if (victim == workers.size()) {
         coordinator.destroyForcibly().waitFor();
         startCoordinator();
@@ -124,7 +125,8 @@ class ClusterFaultsTest extends CommandTestBase {
     ended.assertVerdict("ok", 0);
     assertThat(ended.result().get("levels"))
         .extracting(JsonNode::asText)
-        .isEqualTo(Files.readAllLines(table).stream().skip(1).map(row -> row.split("\t")[1]).toList());
+        .isEqualTo(
+            Files.readAllLines(table).stream().skip(1).map(row -> row.split("\t")[1]).toList());
     return ended.result();
   }
 
@@ -139,7 +141,9 @@ class ClusterFaultsTest extends CommandTestBase {
   /** Kills a worker, and takes its disk away. */
   private void replace(int worker) throws Exception {
     workers.get(worker).destroyForcibly().waitFor();
-    Files.walk(disks.get(workers.get(worker))).sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    Files.walk(disks.get(workers.get(worker)))
+        .sorted(Comparator.reverseOrder())
+        .forEach(path -> path.toFile().delete());
     workers.set(worker, startWorker());
   }
 

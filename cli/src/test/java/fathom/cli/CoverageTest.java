@@ -28,7 +28,10 @@ class CoverageTest extends CommandTestBase {
     assertThat(ended.result().get("warnings"))
         .map(JsonNode::asText)
         .satisfiesExactly(
-            early -> assertThat(early).startsWith("Early sets y").contains("UNCHANGED, at Clash.tla:5:32"),
+            early ->
+                assertThat(early)
+                    .startsWith("Early sets y")
+                    .contains("UNCHANGED, at Clash.tla:5:32"),
             late -> assertThat(late).startsWith("Late sets y").contains("Clash.tla:6:43"),
             idle -> assertThat(idle).isEqualTo("1 action was never taken: Never."),
             rule -> assertThat(rule).startsWith("The config checks no rule"));
@@ -38,13 +41,26 @@ class CoverageTest extends CommandTestBase {
   @Test
   void coverageAndGoalsAreGatheredFromAllWorkers() throws Exception {
     Ended ended =
-        fathom.check(grid, "--const", "N=40", "--nodes", "2", "--coverage", "--invariant", "x <= N", "--reach", "x = 2 /\\ y > 0", "--reach", "x = 0");
+        fathom.check(
+            grid,
+            "--const",
+            "N=40",
+            "--nodes",
+            "2",
+            "--coverage",
+            "--invariant",
+            "x <= N",
+            "--reach",
+            "x = 2 /\\ y > 0",
+            "--reach",
+            "x = 0");
     ended.assertVerdict("ok", 0);
     JsonNode coverage = ended.result().get("coverage");
     assertThat(coverage)
         .map(row -> row.get("action").asText() + " " + row.get("steps"))
         .containsExactly("Init 1", "Right 1640", "Up 1640");
-    assertThat(coverage.findValues("states").stream().mapToInt(JsonNode::asInt).sum()).isEqualTo(41 * 41);
+    assertThat(coverage.findValues("states").stream().mapToInt(JsonNode::asInt).sum())
+        .isEqualTo(41 * 41);
     assertThat(coverage.at("/1/states").asInt()).isBetween(40, 1640);
     assertThat(ended.out()).containsPattern("Right +1,640 +[\\d,]+ +Grid.tla:6:1");
     assertThat(ended.result().get("warnings")).isEmpty();

@@ -2,15 +2,13 @@ package fathom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.cli.Fathom.Ended;
-import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
 /** The files that a check writes for others, each read by what will read it. */
@@ -66,10 +64,15 @@ class ExportTest extends CommandTestBase {
               bars: page.querySelectorAll("svg rect").length};
             """);
     assertThat(page.get("seen").asText()).isEqualTo("1 2 3 3 1");
-    assertThat(page.get("second").asText()).contains("Say(" + MARKUP + ")", "<script>document.title");
+    assertThat(page.get("second").asText())
+        .contains("Say(" + MARKUP + ")", "<script>document.title");
     assertThat(page.get("title").asText()).isEqualTo("Hostile.tla: invariant");
     assertThat(page.get("text").asText())
-        .contains("Quiet is violated", "note = \"<b>\" is false", "Hostile, with Hostile.cfg", "New states");
+        .contains(
+            "Quiet is violated",
+            "note = \"<b>\" is false",
+            "Hostile, with Hostile.cfg",
+            "New states");
     assertThat(page.get("foreign").asInt() + page.get("loaded").asInt()).isZero();
     assertThat(page.get("bars").asInt()).isEqualTo(3);
   }
@@ -80,7 +83,9 @@ class ExportTest extends CommandTestBase {
     fathom.check(spec, "--mermaid", "trace.mmd").assertVerdict("invariant", 12);
     fathom.check(spec, "--max-depth", "2", "--graph", "model.mmd").assertVerdict("bounded", 0);
     Files.copy(mermaid(), fathom.home.resolve("mermaid.js"));
-    String texts = new ObjectMapper().writeValueAsString(List.of(fathom.read("trace.mmd"), fathom.read("model.mmd")));
+    String texts =
+        new ObjectMapper()
+            .writeValueAsString(List.of(fathom.read("trace.mmd"), fathom.read("model.mmd")));
     Files.writeString(fathom.home.resolve("texts.js"), "const texts = " + texts + ";");
     JsonNode drawn =
         Chromium.evaluate(
@@ -110,7 +115,11 @@ class ExportTest extends CommandTestBase {
     String script = "package/dist/mermaid.min.js";
     if (!Files.exists(folder.resolve(script))) {
       String fetch = "tar xzf \"$(npm pack --silent %s)\" %s".formatted(MERMAID, script);
-      Process npm = new ProcessBuilder("sh", "-c", fetch).directory(folder.toFile()).redirectErrorStream(true).start();
+      Process npm =
+          new ProcessBuilder("sh", "-c", fetch)
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .start();
       String output = new String(npm.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
       assertThat(npm.waitFor()).as(output).isZero();
     }
@@ -126,9 +135,13 @@ class ExportTest extends CommandTestBase {
     assertThat(itf.get("states"))
         .hasSize(3)
         .allSatisfy(
-            state -> assertThat(state.fieldNames()).toIterable().containsExactlyInAnyOrder("#meta", "note", "n", "bag"));
+            state ->
+                assertThat(state.fieldNames())
+                    .toIterable()
+                    .containsExactlyInAnyOrder("#meta", "note", "n", "bag"));
     assertThat(itf.at("/states/2/#meta/index").asInt()).isEqualTo(2);
-    assertThat(itf.at("/states/0/bag").toString()).isEqualTo("{\"#set\":[[{\"#bigint\":\"1\"},{\"k\":true}]]}");
+    assertThat(itf.at("/states/0/bag").toString())
+        .isEqualTo("{\"#set\":[[{\"#bigint\":\"1\"},{\"k\":true}]]}");
     assertThat(itf.at("/states/2/bag").toString())
         .isEqualTo("{\"#set\":[{\"#map\":[[{\"#bigint\":\"0\"},{\"#bigint\":\"1\"}]]}]}");
     assertThat(itf.at("/states/1/note").toString()).isEqualTo(MARKUP);
@@ -141,7 +154,9 @@ class ExportTest extends CommandTestBase {
     assertThat(whole.out()).contains("more than 300 nodes", "--project");
     assertThat(fathom.home.resolve("grid.dot")).doesNotExist();
 
-    fathom.check(grid, "--const", "N=100", "--graph", "grid.dot", "--project", "<<x > 0, y = N>>").assertVerdict("ok", 0);
+    fathom
+        .check(grid, "--const", "N=100", "--graph", "grid.dot", "--project", "<<x > 0, y = N>>")
+        .assertVerdict("ok", 0);
     assertThat(fathom.read("grid.dot").lines().skip(2))
         .containsExactly(
             "  s0 [label=\"<<FALSE, FALSE>>\\l\", penwidth=3];",
@@ -163,6 +178,8 @@ class ExportTest extends CommandTestBase {
 
     Ended ended = fathom.check(grid, "--html", "nowhere/page.html");
     assertThat(ended.exitCode()).isEqualTo(255);
-    assertThat(ended.out() + ended.err()).contains("nowhere/page.html: no such folder").doesNotContain("distinct");
+    assertThat(ended.out() + ended.err())
+        .contains("nowhere/page.html: no such folder")
+        .doesNotContain("distinct");
   }
 }

@@ -14,9 +14,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * A checkpoint that format 1 wrote, inside a level, on two workers and under a symmetry. Every later
- * version must go on from it, so its files are never made again. If this fails, a fingerprint, a
- * block or an entry has changed its meaning: that needs a new format, and a reader for this one.
+ * A checkpoint that format 1 wrote, inside a level, on two workers and under a symmetry. Every
+ * later version must go on from it, so its files are never made again. If this fails, a
+ * fingerprint, a block or an entry has changed its meaning: that needs a new format, and a reader
+ * for this one.
  */
 class FormatTest extends CommandTestBase {
   private static final Path FIXTURE = Path.of("src/test/resources/fixtures/checkpoint-1");

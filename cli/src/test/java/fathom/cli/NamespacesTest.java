@@ -130,7 +130,10 @@ class NamespacesTest extends CommandTestBase {
     Path store = Files.createDirectory(fathom.home.resolve("1")).resolve("checkpoints");
     fathom.environment.put("FATHOM_CLUSTER", "http://10.0.0.1:7400");
     fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-    start(1, "1", "coordinator --dir 1 --listen 0.0.0.0:7400 --insecure --worker-timeout 10s".split(" "));
+    start(
+        1,
+        "1",
+        "coordinator --dir 1 --listen 0.0.0.0:7400 --insecure --worker-timeout 10s".split(" "));
     start(2, "2", "worker --dir 2 --threads 1 --insecure".split(" "));
     start(3, "3", "worker --dir 3 --threads 1 --insecure".split(" "));
     String spec = Quadrant.spec(fathom);

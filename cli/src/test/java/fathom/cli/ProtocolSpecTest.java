@@ -19,7 +19,8 @@ class ProtocolSpecTest extends CommandTestBase {
 
   @Test
   void withoutFencingStatesAreLost() throws Exception {
-    Ended ended = fathom.check(SPEC.toString(), "--config", SPEC.resolveSibling("Unfenced.cfg").toString());
+    Ended ended =
+        fathom.check(SPEC.toString(), "--config", SPEC.resolveSibling("Unfenced.cfg").toString());
     ended.assertVerdict("invariant", 12);
     assertThat(ended.result().at("/violations/0/name").asText()).isEqualTo("CountsAreExact");
   }

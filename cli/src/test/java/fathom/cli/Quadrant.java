@@ -75,7 +75,8 @@ final class Quadrant {
   }
 
   static void signal(String name, ProcessHandle process) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
         .isZero();
   }
 }

@@ -137,7 +137,8 @@ class RecoveryTest extends CommandTestBase {
   @Test
   @Tag("slow")
   void aJobThatKillsItsWorkersFails() throws Exception {
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError");
+    fathom.environment.put(
+        "FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError");
     String greedy =
         fathom.spec(
             "Greedy",
@@ -163,7 +164,8 @@ class RecoveryTest extends CommandTestBase {
 
       shell("mount -o remount,size=$(($(du -sk run | cut -f1) + 500))k run");
       String bound = "" + (depth + 2500);
-      process = fathom.startCheck("--dir", "run", "--resume", "--memory", "256m", "--max-depth", bound);
+      process =
+          fathom.startCheck("--dir", "run", "--resume", "--memory", "256m", "--max-depth", bound);
       Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*Held.*No space left.*"));
       shell("mount -o remount,size=2g run");
       Ended ended = fathom.await(process);
@@ -177,7 +179,8 @@ class RecoveryTest extends CommandTestBase {
 
   /** Returns once the run has a checkpoint, or is held. */
   private Process start(String... options) throws Exception {
-    List<String> all = new ArrayList<>(List.of(spec, "--dir", "run", "--checkpoint-every", "200ms"));
+    List<String> all =
+        new ArrayList<>(List.of(spec, "--dir", "run", "--checkpoint-every", "200ms"));
     all.addAll(List.of(options));
     Process process = fathom.startCheck(all.toArray(String[]::new));
     Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*(Checkpoints are|Held).*"));
@@ -206,6 +209,9 @@ class RecoveryTest extends CommandTestBase {
   }
 
   private int shell(String command) throws Exception {
-    return new ProcessBuilder("sh", "-c", command).directory(fathom.home.toFile()).start().waitFor();
+    return new ProcessBuilder("sh", "-c", command)
+        .directory(fathom.home.toFile())
+        .start()
+        .waitFor();
   }
 }

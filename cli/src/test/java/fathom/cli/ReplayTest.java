@@ -20,11 +20,23 @@ class ReplayTest extends CommandTestBase {
   void saysWhatBecameOfATraceUnderEachChange() throws Exception {
     fathom.check(spec(BODY), "--itf", "bug.json").assertVerdict("invariant", 12);
     String last = "Add\\(\"[ab]\"\\)";
-    assertReplay(BODY.replace("{\"a\", \"b\"}", "{\"b\", \"a\"}"), 12, "still fails at step 3\\. Invariant Few");
-    assertReplay(BODY.replace("name \\notin seen", "seen = {}"), 0, "Step 3 is no longer possible: " + last + " is not enabled");
-    assertReplay(BODY.replace("x + 1", "1"), 0, "Step 3 is no longer possible: " + last + " now gives other values to x");
+    assertReplay(
+        BODY.replace("{\"a\", \"b\"}", "{\"b\", \"a\"}"),
+        12,
+        "still fails at step 3\\. Invariant Few");
+    assertReplay(
+        BODY.replace("name \\notin seen", "seen = {}"),
+        0,
+        "Step 3 is no longer possible: " + last + " is not enabled");
+    assertReplay(
+        BODY.replace("x + 1", "1"),
+        0,
+        "Step 3 is no longer possible: " + last + " now gives other values to x");
     assertReplay(BODY.replace("x < 2", "x < 3"), 0, "still possible, and it breaks no rule");
-    assertReplay(BODY.replace("x + 1", "x + 10").replace("x < 2", "x < 20"), 12, "fails at step 3, with the same actions but other values from step 2");
+    assertReplay(
+        BODY.replace("x + 1", "x + 10").replace("x < 2", "x < 20"),
+        12,
+        "fails at step 3, with the same actions but other values from step 2");
     assertReplay(BODY.replace("x + 1", "1 \\div (1 - x)"), 75, "cannot be evaluated in Add");
     String withCoin =
         BODY.replace("x, seen", "x, seen, coin")
@@ -46,7 +58,8 @@ class ReplayTest extends CommandTestBase {
     assertThat(broken.err()).contains("bug.json:2:");
 
     Files.writeString(fathom.home.resolve("bug.json"), "{\"states\": [{\"other\": 1}]}");
-    assertThat(fathom.await(fathom.start("replay", "bug.json", spec)).err()).contains("none of the spec's variables");
+    assertThat(fathom.await(fathom.start("replay", "bug.json", spec)).err())
+        .contains("none of the spec's variables");
   }
 
   private String spec(String body) throws Exception {

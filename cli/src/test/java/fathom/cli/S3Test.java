@@ -1,20 +1,13 @@
 package fathom.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.cli.Fathom.Ended;
 import fathom.protocol.store.Store;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,7 +70,8 @@ class S3Test extends StoreContract {
       }
       assertThat(client.headObject(head -> head.bucket(Seaweed.BUCKET).key("parts/whole")).eTag())
           .endsWith("-3\"");
-      assertThat(client.listMultipartUploads(list -> list.bucket(Seaweed.BUCKET)).uploads()).isEmpty();
+      assertThat(client.listMultipartUploads(list -> list.bucket(Seaweed.BUCKET)).uploads())
+          .isEmpty();
     }
   }
 
@@ -103,7 +97,13 @@ class S3Test extends StoreContract {
       String store = locationOf("held");
       Process process =
           fathom.startCheck(
-              Quadrant.spec(fathom), "--checkpoints", store, "--checkpoint-every", "1s", "--nodes", "2");
+              Quadrant.spec(fathom),
+              "--checkpoints",
+              store,
+              "--checkpoint-every",
+              "1s",
+              "--nodes",
+              "2");
       Fathom.awaitThat(() -> fathom.read("err").contains("Checkpoints are"));
       Quadrant.signal("STOP", server.process());
       try {

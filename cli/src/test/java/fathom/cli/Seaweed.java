@@ -49,7 +49,8 @@ final class Seaweed implements AutoCloseable {
     Files.writeString(dir.resolve("keys.json"), KEYS);
     command.addAll(List.of("weed", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"));
     command.addAll(List.of("-s3", "-s3.config=keys.json", "-s3.port.iceberg=0"));
-    command.addAll(List.of("-master.telemetry=false", "-master.volumeSizeLimitMB=1024", "-volume.max=64"));
+    command.addAll(
+        List.of("-master.telemetry=false", "-master.volumeSizeLimitMB=1024", "-volume.max=64"));
     endpoint = "http://127.0.0.1:" + choosePorts();
     String none = dir.resolve("no such file").toString();
     environment =
@@ -79,7 +80,8 @@ final class Seaweed implements AutoCloseable {
     for (String server : List.of("s3", "master", "volume", "filer")) {
       for (String kind : List.of("port", "port.grpc")) {
         sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-        command.add("-" + server + "." + kind + "=" + sockets.get(sockets.size() - 1).getLocalPort());
+        command.add(
+            "-" + server + "." + kind + "=" + sockets.get(sockets.size() - 1).getLocalPort());
       }
     }
     for (ServerSocket socket : sockets) {
@@ -92,7 +94,8 @@ final class Seaweed implements AutoCloseable {
   void start() throws Exception {
     try (S3Client client = S3Client.create()) {
       // Before any request: the settings above must be what the SDK goes by.
-      assertThat(client.serviceClientConfiguration().endpointOverride()).contains(URI.create(endpoint));
+      assertThat(client.serviceClientConfiguration().endpointOverride())
+          .contains(URI.create(endpoint));
       process =
           new ProcessBuilder(command)
               .directory(dir.toFile())

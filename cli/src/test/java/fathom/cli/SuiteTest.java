@@ -32,7 +32,9 @@ class SuiteTest extends CommandTestBase {
 
   @Test
   void theProjectsOwnSpecsGiveWhatTheirSuiteExpects() throws Exception {
-    Ended ended = fathom.await(fathom.start("suite", Path.of("../specs/suite.yaml").toAbsolutePath().toString()));
+    Ended ended =
+        fathom.await(
+            fathom.start("suite", Path.of("../specs/suite.yaml").toAbsolutePath().toString()));
     assertThat(ended.exitCode()).as(ended.out() + ended.err()).isZero();
     assertThat(ended.out()).contains("AckedEditsStay after DropStale");
   }
@@ -42,14 +44,24 @@ class SuiteTest extends CommandTestBase {
     Files.writeString(fathom.home.resolve("suite.yaml"), SUITE);
     Ended ended = fathom.await(fathom.start("suite", "suite.yaml", "--junit", "out.xml"));
     assertThat(ended.exitCode()).as(ended.err()).isEqualTo(1);
-    assertThat(ended.out().lines().filter(line -> line.matches("(ok|FAIL) .*")).map(line -> line.substring(0, 2)))
+    assertThat(
+            ended
+                .out()
+                .lines()
+                .filter(line -> line.matches("(ok|FAIL) .*"))
+                .map(line -> line.substring(0, 2)))
         .containsExactly("ok", "FA", "ok", "FA", "FA", "ok", "FA");
     assertThat(ended.out())
         .contains("suite.yaml:5: Grid.tla: expected y < 2 after Right, but found y < 2 after Up")
         .endsWith("7 checks: 3 as expected, 4 surprises.\n");
-    var xml = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(fathom.home.resolve("out.xml").toFile());
-    String facts = "concat(count(//testcase), ' ', //@failures, ' ', count(//failure), ' ', //@errors, ' ', //testcase[3]/@name)";
-    assertThat(XPathFactory.newInstance().newXPath().evaluate(facts, xml)).isEqualTo("7 3 3 1 <b>&");
+    var xml =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(fathom.home.resolve("out.xml").toFile());
+    String facts =
+        "concat(count(//testcase), ' ', //@failures, ' ', count(//failure), ' ', //@errors, ' ', //testcase[3]/@name)";
+    assertThat(XPathFactory.newInstance().newXPath().evaluate(facts, xml))
+        .isEqualTo("7 3 3 1 <b>&");
   }
 
   @Test

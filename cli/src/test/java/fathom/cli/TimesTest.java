@@ -9,7 +9,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
   @ParameterizedTest
-  @CsvSource({"90s,90000", "250ms,250", "1.5h,5400000", "1h30m,5400000", "2D,172800000", "5 m,300000"})
+  @CsvSource({
+    "90s,90000",
+    "250ms,250",
+    "1.5h,5400000",
+    "1h30m,5400000",
+    "2D,172800000",
+    "5 m,300000"
+  })
   void readsATime(String text, long millis) throws Exception {
     assertThat(Times.parse("--max-time", text)).hasMillis(millis);
   }

@@ -25,7 +25,8 @@ class TlcTest extends CommandTestBase {
 
   /** The messages whose texts hold no time, no version and no estimate. */
   private static final Set<String> EXACT =
-      Set.of("2104", "2107", "2108", "2110", "2112", "2114", "2121", "2132", "2194", "2199", "2217");
+      Set.of(
+          "2104", "2107", "2108", "2110", "2112", "2114", "2121", "2132", "2194", "2199", "2217");
 
   @ParameterizedTest
   @CsvSource({
@@ -40,7 +41,10 @@ class TlcTest extends CommandTestBase {
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({
-    "leases, Leases, AllFixes", "leases, Leases, Finding4", "leases, Leases, Unfenced", "zab-sync, ZabSync, AfterFix"
+    "leases, Leases, AllFixes",
+    "leases, Leases, Finding4",
+    "leases, Leases, Unfenced",
+    "zab-sync, ZabSync, AfterFix"
   })
   void agreesOnTheLargerOnes(String folder, String spec, String config) throws Exception {
     agreesOnTheProjectsSpecs(folder, spec, config);
@@ -65,7 +69,11 @@ class TlcTest extends CommandTestBase {
         Init == x \\in {0, 1} /\\ (y = 0 \\/ y = 0)
         Add(k) == x < 4 /\\ x' = x + k /\\ y' = y
         """;
-    assertSameMessages(fathom.spec("Ending", body + definitions + "\n", "INIT Init NEXT Next " + (rule == null ? "" : rule)));
+    assertSameMessages(
+        fathom.spec(
+            "Ending",
+            body + definitions + "\n",
+            "INIT Init NEXT Next " + (rule == null ? "" : rule)));
   }
 
   @Test
@@ -75,29 +83,49 @@ class TlcTest extends CommandTestBase {
     String wanted = "(Error|State|/\\\\|\\d+ states|The depth).*";
     assertThat(fathomTlc(words).out().lines().filter(line -> line.matches(wanted)))
         .hasSizeGreaterThan(20)
-        .containsExactlyElementsOf(tlc(words).out().lines().filter(line -> line.matches(wanted)).toList());
+        .containsExactlyElementsOf(
+            tlc(words).out().lines().filter(line -> line.matches(wanted)).toList());
   }
 
   @Test
   void takesNotesOrRefusesEachFlag() throws Exception {
     Files.writeString(fathom.home.resolve("Stuck.cfg"), "INIT Init NEXT Next CONSTANT N = 1");
-    Ended stuck = fathomTlc(List.of("-config", "Stuck", "-dumpTrace", "json", "trace.json", "-fp", "3", grid));
+    Ended stuck =
+        fathomTlc(
+            List.of("-config", "Stuck", "-dumpTrace", "json", "trace.json", "-fp", "3", grid));
     assertThat(stuck.exitCode()).isEqualTo(11);
     assertThat(stuck.err()).contains("-fp has no meaning");
     JsonNode dump = new ObjectMapper().readTree(fathom.read("trace.json"));
-    assertThat(dump.at("/counterexample/state/2").toString()).matches("\\[3,\\{\"[xy]\":1,\"[xy]\":1}]");
+    assertThat(dump.at("/counterexample/state/2").toString())
+        .matches("\\[3,\\{\"[xy]\":1,\"[xy]\":1}]");
     assertThat(dump.at("/counterexample/action/0/1/name").asText()).isEqualTo("Right");
 
-    Ended free = fathomTlc(List.of("-deadlock", "-config", "Stuck", "-coverage", "1", "-metadir", "states", "-cleanup", "-workers", "auto", grid));
+    Ended free =
+        fathomTlc(
+            List.of(
+                "-deadlock",
+                "-config",
+                "Stuck",
+                "-coverage",
+                "1",
+                "-metadir",
+                "states",
+                "-cleanup",
+                "-workers",
+                "auto",
+                grid));
     assertThat(free.exitCode()).isZero();
-    assertThat(free.out()).contains("No error has been found", "<Init line 5, col 1 to line 5, col 4 of module Grid>: 1:1");
+    assertThat(free.out())
+        .contains(
+            "No error has been found", "<Init line 5, col 1 to line 5, col 4 of module Grid>: 1:1");
     assertThat(fathom.home.resolve("states")).isEmptyDirectory();
 
     assertThat(fathomTlc(List.of("-dfid", "3", grid)).out())
         .contains("6 distinct states found.", "Finished in")
         .doesNotContain("Error", "No error");
     Ended refused = fathomTlc(List.of("-continue", grid));
-    assertThat(refused.exitCode() + " " + refused.out()).startsWith("255 Error: Fathom does not support -continue");
+    assertThat(refused.exitCode() + " " + refused.out())
+        .startsWith("255 Error: Fathom does not support -continue");
     assertThat(fathomTlc(List.of("-nope", grid)).exitCode()).isEqualTo(1);
   }
 
@@ -117,12 +145,18 @@ class TlcTest extends CommandTestBase {
         .filter(found -> !Set.of("2268", "2200", "2269").contains(found.group(1)))
         .map(
             found ->
-                found.group(1) + ":" + found.group(2) + (EXACT.contains(found.group(1)) ? " " + found.group(3).replaceAll("\\s", "") : ""))
+                found.group(1)
+                    + ":"
+                    + found.group(2)
+                    + (EXACT.contains(found.group(1))
+                        ? " " + found.group(3).replaceAll("\\s", "")
+                        : ""))
         .toList();
   }
 
   private Ended fathomTlc(List<String> words) throws Exception {
-    return fathom.await(fathom.start(Stream.concat(Stream.of("tlc"), words.stream()).toArray(String[]::new)));
+    return fathom.await(
+        fathom.start(Stream.concat(Stream.of("tlc"), words.stream()).toArray(String[]::new)));
   }
 
   /** TLC opens a port on every interface, so it runs in a network of its own. */
@@ -131,10 +165,22 @@ class TlcTest extends CommandTestBase {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "unshare", "-rn", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh",
+                "unshare",
+                "-rn",
+                "sh",
+                "-c",
+                "ip link set lo up && exec \"$@\"",
+                "sh",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1", "-Xmx512m", "-Djava.io.tmpdir=" + scratch,
-                "-cp", System.getProperty("java.class.path"), "tlc2.TLC", "-metadir", scratch.toString()));
+                "-XX:+UseParallelGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx512m",
+                "-Djava.io.tmpdir=" + scratch,
+                "-cp",
+                System.getProperty("java.class.path"),
+                "tlc2.TLC",
+                "-metadir",
+                scratch.toString()));
     command.addAll(words);
     Process process =
         new ProcessBuilder(command)
@@ -148,7 +194,8 @@ class TlcTest extends CommandTestBase {
       process.destroyForcibly();
     }
     assertThat(fathom.read("tlc.out")).contains("TLC2 Version");
-    return new Ended(process.exitValue(), fathom.read("tlc.out"), "", new ObjectMapper().missingNode());
+    return new Ended(
+        process.exitValue(), fathom.read("tlc.out"), "", new ObjectMapper().missingNode());
   }
 
   private void copy(String folder) throws Exception {

@@ -35,7 +35,11 @@ class TutorialTest extends CommandTestBase {
 
   private void run(String session) throws Exception {
     String script =
-        session.lines().filter(line -> line.startsWith("$ ")).map(line -> line.substring(2)).collect(Collectors.joining("\n"));
+        session
+            .lines()
+            .filter(line -> line.startsWith("$ "))
+            .map(line -> line.substring(2))
+            .collect(Collectors.joining("\n"));
     String shown =
         session
             .lines()

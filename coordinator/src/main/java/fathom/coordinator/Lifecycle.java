@@ -1,9 +1,9 @@
 package fathom.coordinator;
 
-import fathom.model.Outcome;
 import fathom.coordinator.Standing.Phase;
 import fathom.coordinator.journal.Journal;
 import fathom.coordinator.journal.Refusal;
+import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.protocol.Command;
 import fathom.protocol.Recovery;

@@ -1,9 +1,8 @@
 package fathom.coordinator;
 
-import fathom.protocol.checkpoint.Ending;
-import fathom.model.Outcome;
 import fathom.model.Coverage;
 import fathom.model.Model;
+import fathom.model.Outcome;
 import fathom.protocol.Command;
 import fathom.protocol.Job;
 import fathom.protocol.Report;
@@ -12,6 +11,7 @@ import fathom.protocol.ShardMap;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Ending;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
 import java.util.ArrayList;

@@ -32,12 +32,16 @@ record Diagram(List<Picture.Node> nodes, List<Edge> edges) {
       Integer from = positions.get(arrow.from());
       Integer to = positions.get(arrow.to());
       if (from != null && to != null) {
-        actions.computeIfAbsent(from * nodes.size() + to, key -> new TreeSet<>()).add(arrow.action());
+        actions
+            .computeIfAbsent(from * nodes.size() + to, key -> new TreeSet<>())
+            .add(arrow.action());
       }
     }
     List<Edge> edges = new ArrayList<>();
     actions.forEach(
-        (pair, names) -> edges.add(new Edge(pair / nodes.size(), pair % nodes.size(), String.join(", ", names))));
+        (pair, names) ->
+            edges.add(
+                new Edge(pair / nodes.size(), pair % nodes.size(), String.join(", ", names))));
     return new Diagram(nodes, edges);
   }
 }

@@ -9,14 +9,24 @@ final class Dot {
   private Dot() {}
 
   static String render(Diagram diagram) {
-    var out = new StringBuilder("digraph {\n  node [shape=box, style=rounded, fontname=monospace];\n");
+    var out =
+        new StringBuilder("digraph {\n  node [shape=box, style=rounded, fontname=monospace];\n");
     for (int i = 0; i < diagram.nodes().size(); i++) {
       Picture.Node node = diagram.nodes().get(i);
-      String label = node.text().lines().map(line -> escape(line) + "\\l").collect(Collectors.joining());
-      out.append("  s" + i + " [label=\"" + label + (node.depth() == 1 ? "\", penwidth=3];\n" : "\"];\n"));
+      String label =
+          node.text().lines().map(line -> escape(line) + "\\l").collect(Collectors.joining());
+      out.append(
+          "  s" + i + " [label=\"" + label + (node.depth() == 1 ? "\", penwidth=3];\n" : "\"];\n"));
     }
     for (Diagram.Edge edge : diagram.edges()) {
-      out.append("  s" + edge.from() + " -> s" + edge.to() + " [label=\"" + escape(edge.actions()) + "\"];\n");
+      out.append(
+          "  s"
+              + edge.from()
+              + " -> s"
+              + edge.to()
+              + " [label=\""
+              + escape(edge.actions())
+              + "\"];\n");
     }
     return out.append("}\n").toString();
   }

@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param pick which trace goes to {@code itf} and {@code mermaid}, from 1
  */
 public record Exports(
-    @Nullable Path html, @Nullable Path itf, @Nullable Path mermaid, @Nullable Path graph, int pick) {
+    @Nullable Path html,
+    @Nullable Path itf,
+    @Nullable Path mermaid,
+    @Nullable Path graph,
+    int pick) {
   /** Finds out before a search what could not be written after it. */
   public void prepare() throws IOException {
     for (Path file : new Path[] {html, itf, mermaid, graph}) {
@@ -56,7 +60,8 @@ public record Exports(
     } else if (graph != null) {
       draw(graph, result.coverage().picture());
     }
-    return String.join("", notes.stream().map(note -> "fathom: " + Text.line(note) + "\n").toList());
+    return String.join(
+        "", notes.stream().map(note -> "fathom: " + Text.line(note) + "\n").toList());
   }
 
   private static void draw(Path file, Picture picture) throws IOException {

@@ -94,7 +94,8 @@ final class Mermaid {
                   Text.count(out.length(), "character"),
                   MAX_EDGES,
                   Text.count(MAX_CHARS));
-      String hint = "Draw an expression that has fewer values with --project, or write a .dot file.";
+      String hint =
+          "Draw an expression that has fewer values with --project, or write a .dot file.";
       throw new SpecException(Outcome.UNSUPPORTED, new Problem(message, null, List.of(hint)));
     }
     return out.toString();

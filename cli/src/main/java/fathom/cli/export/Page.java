@@ -73,7 +73,10 @@ final class Page {
 
   private void facts() {
     html.element(
-        "dl", () -> Summary.facts(account).forEach(fact -> html.element("dt", fact.label()).element("dd", fact.text())));
+        "dl",
+        () ->
+            Summary.facts(account)
+                .forEach(fact -> html.element("dt", fact.label()).element("dd", fact.text())));
   }
 
   /** Where there are many levels, a bar stands for several, and is as high as the largest. */
@@ -81,7 +84,8 @@ final class Page {
     List<Long> levels = result.levels();
     long most = Collections.max(levels);
     html.element("p class=\"axis\"", "The largest level has " + Text.count(most, "state") + ".");
-    String chart = "svg class=\"levels\" role=\"img\" aria-label=\"New states at each depth\" viewBox=\"0 0 %d %d\"";
+    String chart =
+        "svg class=\"levels\" role=\"img\" aria-label=\"New states at each depth\" viewBox=\"0 0 %d %d\"";
     html.element(
         String.format(Locale.ROOT, chart, CHART_WIDTH, CHART_HEIGHT + 20),
         () -> {
@@ -98,7 +102,8 @@ final class Page {
     double width = (double) CHART_WIDTH / Math.max(16, bars);
     long size = Collections.max(result.levels().subList(from, to));
     double height = Math.max(1, (double) CHART_HEIGHT * (double) size / (double) most);
-    String depth = to - from == 1 ? "Depth " + to + ": " : "Depths " + (from + 1) + " to " + to + ": up to ";
+    String depth =
+        to - from == 1 ? "Depth " + to + ": " : "Depths " + (from + 1) + " to " + to + ": up to ";
     html.element(
         String.format(
             Locale.ROOT,
@@ -125,7 +130,8 @@ final class Page {
               html.element("td", row.name())
                   .element("td class=\"figure\"", Text.count(row.steps()))
                   .element("td class=\"figure\"", Text.count(row.states()))
-                  .element("td class=\"place\"", row.place() == null ? "" : row.place().toString()));
+                  .element(
+                      "td class=\"place\"", row.place() == null ? "" : row.place().toString()));
     }
     html.markup("</table>");
   }

@@ -109,13 +109,19 @@ public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
       value.get("#set").forEach(element -> parts.add(canonical(element)));
       return "{" + String.join(",", parts) + "}";
     } else if (value.has("#map")) {
-      value.get("#map").forEach(pair -> parts.add(canonical(pair.path(0)) + ":" + canonical(pair.path(1))));
+      value
+          .get("#map")
+          .forEach(pair -> parts.add(canonical(pair.path(0)) + ":" + canonical(pair.path(1))));
     } else if (value.isArray()) {
       for (int i = 0; i < value.size(); i++) {
         parts.add((i + 1) + ":" + canonical(value.get(i)));
       }
     } else if (value.isObject()) {
-      value.properties().forEach(field -> parts.add(TextNode.valueOf(field.getKey()) + ":" + canonical(field.getValue())));
+      value
+          .properties()
+          .forEach(
+              field ->
+                  parts.add(TextNode.valueOf(field.getKey()) + ":" + canonical(field.getValue())));
     } else {
       return value.toString();
     }

@@ -21,7 +21,9 @@ final class TraceViewer {
   void write() {
     html.element("h2", TraceView.headline(violation));
     if (!trace.steps().isEmpty()) {
-      html.element("section class=\"trace\"", () -> html.element("nav hidden", this::controls).element("div", this::steps));
+      html.element(
+          "section class=\"trace\"",
+          () -> html.element("nav hidden", this::controls).element("div", this::steps));
     }
     if (trace.loop() != null) {
       html.element("p", TraceView.loop(trace.loop(), trace.steps().size()));
@@ -38,7 +40,11 @@ final class TraceViewer {
   private void controls() {
     html.element("button class=\"back\"", "Previous").element("button class=\"next\"", "Next");
     html.element(
-        "ol", () -> trace.steps().forEach(step -> html.element("li", () -> html.element("button", step.call()))));
+        "ol",
+        () ->
+            trace
+                .steps()
+                .forEach(step -> html.element("li", () -> html.element("button", step.call()))));
   }
 
   private void steps() {
@@ -68,7 +74,9 @@ final class TraceViewer {
     List<Trace.Variable> before = index == 0 ? step.state() : trace.steps().get(index - 1).state();
     html.element(
         index == 0 ? "details open" : "details",
-        () -> html.element("summary", "Whole state").element("table", () -> state(step.state(), before)));
+        () ->
+            html.element("summary", "Whole state")
+                .element("table", () -> state(step.state(), before)));
   }
 
   private void change(Trace.Change change) {
@@ -99,7 +107,11 @@ final class TraceViewer {
           if (!reason.formula().isEmpty()) {
             html.text(" ").element("span class=\"place\"", reason.place().toString());
             comment(reason.comment());
-            reason.values().forEach(term -> html.element("code class=\"where\"", "where " + TraceView.describe(term)));
+            reason
+                .values()
+                .forEach(
+                    term ->
+                        html.element("code class=\"where\"", "where " + TraceView.describe(term)));
           }
         });
   }

@@ -5,7 +5,6 @@ import fathom.protocol.Job;
 import fathom.protocol.Result;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

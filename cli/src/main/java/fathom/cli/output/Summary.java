@@ -139,7 +139,9 @@ public final class Summary {
 
   private boolean isUnreachedInBound() {
     Job job = account.job();
-    return result.verdict().name().equals("unreached") && job != null && job.maxDepth() == result.depth();
+    return result.verdict().name().equals("unreached")
+        && job != null
+        && job.maxDepth() == result.depth();
   }
 
   private String meaning() {
@@ -147,7 +149,11 @@ public final class Summary {
       case "ok" -> "no violation";
       case "bounded" -> "no violation up to depth " + Text.count(result.depth());
       case "invariant", "property" -> violated() + " violated";
-      case "unreached" -> "no state " + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "") + "satisfies " + unreached();
+      case "unreached" ->
+          "no state "
+              + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")
+              + "satisfies "
+              + unreached();
       case "deadlock" -> "a state has no successor";
       case "assertion" -> "an assertion fails";
       case "assumption" -> "an assumption is false";

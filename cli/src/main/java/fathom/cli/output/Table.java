@@ -12,7 +12,8 @@ public final class Table {
    * @param alignment for each column, {@code l} or {@code r}
    */
   public static String render(List<List<String>> rows, String alignment) {
-    List<List<String>> texts = rows.stream().map(row -> row.stream().map(Text::line).toList()).toList();
+    List<List<String>> texts =
+        rows.stream().map(row -> row.stream().map(Text::line).toList()).toList();
     int[] widths = new int[alignment.length()];
     for (List<String> row : texts) {
       for (int i = 0; i < widths.length; i++) {

@@ -24,8 +24,12 @@ public final class TraceView {
    */
   public static String render(Violation violation, boolean showsStates) {
     int length = violation.trace().steps().size();
-    String shortest = length == 0 ? "" : " A shortest trace has " + Text.count(length, "state") + ":\n";
-    return Text.line(headline(violation)) + shortest + "\n" + render(violation.trace(), showsStates);
+    String shortest =
+        length == 0 ? "" : " A shortest trace has " + Text.count(length, "state") + ":\n";
+    return Text.line(headline(violation))
+        + shortest
+        + "\n"
+        + render(violation.trace(), showsStates);
   }
 
   /** Shows the steps and what ends them. */
@@ -48,10 +52,13 @@ public final class TraceView {
     for (Trace.Step step : trace.steps()) {
       String label = Integer.toString(++number);
       Trace.Move move = step.move();
-      line(width - label.length(), label + ". " + step.call() + (move == null ? "" : "  at " + move.place()));
+      line(
+          width - label.length(),
+          label + ". " + step.call() + (move == null ? "" : "  at " + move.place()));
       comment(width + 2, move == null ? "" : move.comment());
       if (showsStates) {
-        step.state().forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
+        step.state()
+            .forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
       } else if (step.changes().isEmpty()) {
         line(width + 4, "(no change)");
       } else {
@@ -98,7 +105,11 @@ public final class TraceView {
       case SET ->
           change.before().isEmpty()
               ? change.path() + " = " + change.after()
-              : change.path() + ": " + change.before() + " -> " + (change.after().isEmpty() ? "(gone)" : change.after());
+              : change.path()
+                  + ": "
+                  + change.before()
+                  + " -> "
+                  + (change.after().isEmpty() ? "(gone)" : change.after());
     };
   }
 
@@ -118,7 +129,9 @@ public final class TraceView {
 
   /** Says how a lasso of so many states goes on. */
   public static String loop(int index, int length) {
-    return index == length - 1 ? "This state repeats for ever." : "Back to state " + (index + 1) + ", for ever.";
+    return index == length - 1
+        ? "This state repeats for ever."
+        : "Back to state " + (index + 1) + ", for ever.";
   }
 
   /** Says in one sentence what a trace ends in. */
@@ -126,7 +139,9 @@ public final class TraceView {
     Finding finding = violation.finding();
     List<Trace.Step> steps = violation.trace().steps();
     String action =
-        finding.stepped() && !steps.isEmpty() ? steps.get(steps.size() - 1).name() : finding.action();
+        finding.stepped() && !steps.isEmpty()
+            ? steps.get(steps.size() - 1).name()
+            : finding.action();
     String where = action.isEmpty() ? "" : " in " + action;
     String by = action.isEmpty() ? "" : " by " + action;
     return switch (finding.outcome()) {

@@ -41,7 +41,10 @@ public final class Warnings {
 
   private static void idle(Result result, List<String> warnings) {
     List<String> idle =
-        ActionTable.rows(result).stream().filter(row -> row.steps() == 0).map(ActionTable.Row::name).toList();
+        ActionTable.rows(result).stream()
+            .filter(row -> row.steps() == 0)
+            .map(ActionTable.Row::name)
+            .toList();
     if (result.distinct() == 0) {
       warnings.add("There is no initial state, so nothing was checked.");
     } else if (!idle.isEmpty()) {

@@ -26,14 +26,18 @@ public record Judgement(Entry entry, Account account) {
   String found() {
     Result result = account.result();
     if (result.verdict().exitCode() == 0) {
-      return result.verdict().name().equals("ok") ? Entry.PASS : Entry.PASS + " to depth " + result.depth();
+      return result.verdict().name().equals("ok")
+          ? Entry.PASS
+          : Entry.PASS + " to depth " + result.depth();
     }
     List<String> endings = new ArrayList<>();
     for (Result.Violation violation : result.violations()) {
       List<String> actions = lastActions(violation);
       endings.add(rule(violation) + (actions.isEmpty() ? "" : " after " + actions.get(0)));
     }
-    return endings.isEmpty() ? result.verdict().name() : String.join(", ", endings.stream().distinct().toList());
+    return endings.isEmpty()
+        ? result.verdict().name()
+        : String.join(", ", endings.stream().distinct().toList());
   }
 
   /** Returns all that {@code check} would have shown. */

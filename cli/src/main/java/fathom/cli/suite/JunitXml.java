@@ -76,7 +76,8 @@ public final class JunitXml {
   }
 
   private static String count(List<Judgement> judgements, String kind) {
-    return Long.toString(judgements.stream().filter(each -> !each.isExpected() && kind(each).equals(kind)).count());
+    return Long.toString(
+        judgements.stream().filter(each -> !each.isExpected() && kind(each).equals(kind)).count());
   }
 
   private static String seconds(List<Judgement> judgements) {

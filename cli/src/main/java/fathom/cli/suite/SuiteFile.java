@@ -15,8 +15,17 @@ public final class SuiteFile {
   private static final List<String> TOP_KEYS = List.of("format", "spec", "lib", "checks");
   private static final List<String> KEYS =
       List.of(
-          "name", "spec", "config", "lib", "constants", "sweep", "invariants", "reach", "max-depth",
-          "expect", "after");
+          "name",
+          "spec",
+          "config",
+          "lib",
+          "constants",
+          "sweep",
+          "invariants",
+          "reach",
+          "max-depth",
+          "expect",
+          "after");
 
   private final Path file;
   private final Map<String, Yaml> top;
@@ -72,7 +81,12 @@ public final class SuiteFile {
       List<String> words = new ArrayList<>(List.of(name));
       words.addAll(given != null ? settings(swept) : settings);
       entries.add(
-          new Entry(String.join(" ", words), check.place(), arguments, expect.text(), after == null ? null : after.text()));
+          new Entry(
+              String.join(" ", words),
+              check.place(),
+              arguments,
+              expect.text(),
+              after == null ? null : after.text()));
     }
     requireFew(entries.size(), check);
   }
@@ -111,8 +125,8 @@ public final class SuiteFile {
   }
 
   /** Returns every combination of the swept values. */
-  private static List<Map<String, String>> sweep(Map<String, Yaml> fields, Map<String, String> fixed)
-      throws Mistake {
+  private static List<Map<String, String>> sweep(
+      Map<String, Yaml> fields, Map<String, String> fixed) throws Mistake {
     List<Map<String, String>> all = List.of(Map.of());
     for (Map.Entry<String, Yaml> constant : mapping(fields, "sweep").entrySet()) {
       Yaml values = constant.getValue();

@@ -47,7 +47,8 @@ public final class SuiteReport {
     out.append(Text.count(planned, "check")).append(": ");
     out.append(judgements.size() - surprises).append(" as expected");
     out.append(surprises == 0 ? "" : ", " + Text.count(surprises, "surprise"));
-    out.append(planned == judgements.size() ? "" : ", " + (planned - judgements.size()) + " not run");
+    out.append(
+        planned == judgements.size() ? "" : ", " + (planned - judgements.size()) + " not run");
     return out.append(".\n").toString();
   }
 }

@@ -29,7 +29,8 @@ record Yaml(Path file, Node node) {
       if (bytes.length > MAX_BYTES) {
         throw new Mistake(file.toString(), "the file is larger than the limit of 1 MiB");
       }
-      Node root = new org.yaml.snakeyaml.Yaml().compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+      Node root =
+          new org.yaml.snakeyaml.Yaml().compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
       if (root == null) {
         throw new Mistake(file + ":1", "the file is empty");
       }
@@ -38,7 +39,9 @@ record Yaml(Path file, Node node) {
       throw new Mistake(file.toString(), Text.reason(e));
     } catch (MarkedYAMLException e) {
       String start =
-          e.getContextMark() == null ? "" : ", " + e.getContext() + " from line " + (e.getContextMark().getLine() + 1);
+          e.getContextMark() == null
+              ? ""
+              : ", " + e.getContext() + " from line " + (e.getContextMark().getLine() + 1);
       throw new Mistake(file + ":" + (e.getProblemMark().getLine() + 1), e.getProblem() + start);
     } catch (YAMLException e) {
       throw new Mistake(file.toString(), "this is not YAML in UTF-8: " + e.getMessage());
@@ -85,7 +88,8 @@ record Yaml(Path file, Node node) {
     for (NodeTuple field : mapping.getValue()) {
       Yaml key = new Yaml(file, field.getKeyNode());
       if (!known.isEmpty() && !known.contains(key.text())) {
-        throw key.mistake("there is no key `" + key.text() + "` here, only " + String.join(", ", known));
+        throw key.mistake(
+            "there is no key `" + key.text() + "` here, only " + String.join(", ", known));
       }
       if (fields.put(key.text(), new Yaml(file, field.getValueNode())) != null) {
         throw key.mistake("`" + key.text() + "` is given twice");

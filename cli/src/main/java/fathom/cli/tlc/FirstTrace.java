@@ -18,14 +18,16 @@ public final class FirstTrace {
   private FirstTrace() {}
 
   /**
-   * Takes a check that has a violation. If the pick cannot be made, the check's own trace stands in.
+   * Takes a check that has a violation. If the pick cannot be made, the check's own trace stands
+   * in.
    *
    * @param notes is told if so
    */
   public static FirstFinding of(Account account, Consumer<String> notes) {
     Result result = account.result();
     Job job = Objects.requireNonNull(account.job());
-    Set<Finding> endings = result.violations().stream().map(Violation::finding).collect(Collectors.toSet());
+    Set<Finding> endings =
+        result.violations().stream().map(Violation::finding).collect(Collectors.toSet());
     int depth = result.violations().stream().mapToInt(FirstTrace::depthOf).min().orElseThrow();
     FirstFinding first;
     try {
@@ -48,7 +50,8 @@ public final class FirstTrace {
             + " more --memory, or meets other states under this SYMMETRY or VIEW.");
     Violation own = result.violations().get(0);
     long queued = result.depth() == 0 ? 0 : result.levels().get(result.depth() - 1);
-    return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), queued);
+    return new FirstFinding(
+        own.finding(), own.trace(), result.generated(), result.distinct(), queued);
   }
 
   /** Returns the depth of the state in whose expansion a finding is met. */

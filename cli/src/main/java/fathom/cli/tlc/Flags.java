@@ -18,16 +18,38 @@ public final class Flags {
   private static final int UNSUPPORTED_EXIT_CODE = 255;
 
   private static final Set<String> ALREADY_SO =
-      Set.of("-modelcheck", "-cleanup", "-nogeneratespecte", "-note", "-nogeneratespectebin", "-notebin");
-  private static final Set<String> IDLE = Set.of("-gzip", "-terse", "-view", "-debug", "-generatespecte");
+      Set.of(
+          "-modelcheck",
+          "-cleanup",
+          "-nogeneratespecte",
+          "-note",
+          "-nogeneratespectebin",
+          "-notebin");
+  private static final Set<String> IDLE =
+      Set.of("-gzip", "-terse", "-view", "-debug", "-generatespecte");
   private static final Set<String> IDLE_WITH_VALUE =
       Set.of(
-          "-fp", "-fpmem", "-fpbits", "-maxsetsize", "-lncheck", "-aril", "-depth", "-userfile",
-          "-tespecoutdir", "-suppressmessages");
+          "-fp",
+          "-fpmem",
+          "-fpbits",
+          "-maxsetsize",
+          "-lncheck",
+          "-aril",
+          "-depth",
+          "-userfile",
+          "-tespecoutdir",
+          "-suppressmessages");
   private static final Set<String> REFUSED =
       Set.of(
-          "-simulate", "-generate", "-continue", "-dump", "-loadtrace", "-postcondition", "-invlevel",
-          "-debugger", "-messagesaserrors");
+          "-simulate",
+          "-generate",
+          "-continue",
+          "-dump",
+          "-loadtrace",
+          "-postcondition",
+          "-invlevel",
+          "-debugger",
+          "-messagesaserrors");
 
   /** Fathom's own options that pass through, each with a value. */
   private static final Set<String> OWN = Set.of("--memory", "--nodes", "--lib");
@@ -138,7 +160,8 @@ public final class Flags {
   private void dumpTrace(String word) throws Refusal {
     String format = value(word);
     if (!format.equalsIgnoreCase("json")) {
-      throw new Refusal(UNSUPPORTED_EXIT_CODE, "Fathom supports " + word + " json, but not " + format + ".");
+      throw new Refusal(
+          UNSUPPORTED_EXIT_CODE, "Fathom supports " + word + " json, but not " + format + ".");
     }
     traceFile = Path.of(value(word));
   }

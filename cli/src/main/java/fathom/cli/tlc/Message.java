@@ -69,9 +69,15 @@ enum Message {
     if (!isForTool) {
       return (this == BACK_TO_STATE ? "" : severity.prefix) + text + "\n";
     }
-    return "@!@!@STARTMSG " + code + ":" + severity.number + " @!@!@\n"
+    return "@!@!@STARTMSG "
+        + code
+        + ":"
+        + severity.number
+        + " @!@!@\n"
         + unmarked(text)
-        + "\n@!@!@ENDMSG " + code + " @!@!@\n";
+        + "\n@!@!@ENDMSG "
+        + code
+        + " @!@!@\n";
   }
 
   static String unmarked(String text) {

@@ -29,16 +29,20 @@ public final class Metadir {
       return parent == null
           ? null
           : Files.createTempDirectory(
-              Files.createDirectories(parent), LocalDateTime.now(ZoneId.systemDefault()).format(format));
+              Files.createDirectories(parent),
+              LocalDateTime.now(ZoneId.systemDefault()).format(format));
     } catch (IOException e) {
-      throw new IOException("cannot use " + (recover != null ? recover : parent) + ": " + Text.reason(e), e);
+      throw new IOException(
+          "cannot use " + (recover != null ? recover : parent) + ": " + Text.reason(e), e);
     }
   }
 
   /** Takes a run's own folder, or the folder of runs. */
   private static Path latest(Path given) throws IOException {
     try (Stream<Path> runs = Files.list(given)) {
-      return hasStore(given) ? given : runs.filter(Metadir::hasStore).max(Comparator.naturalOrder()).orElse(given);
+      return hasStore(given)
+          ? given
+          : runs.filter(Metadir::hasStore).max(Comparator.naturalOrder()).orElse(given);
     }
   }
 

@@ -34,7 +34,9 @@ public final class Transcript {
 
   public String opening(String version, int threads) {
     say(Message.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
-    say(Message.MODE, "Running breadth-first search Model-Checking with " + Text.count(threads, "worker") + ".");
+    say(
+        Message.MODE,
+        "Running breadth-first search Model-Checking with " + Text.count(threads, "worker") + ".");
     if (flags.isForTool) {
       say(Message.PARSER_START, "Starting SANY...");
       say(Message.PARSER_END, "SANY finished.");
@@ -80,14 +82,34 @@ public final class Transcript {
     long generated = actions.isEmpty() ? distinct : actions.get(0).steps();
     String start = "Finished computing initial states: ";
     if (generated > distinct) {
-      say(Message.INITIAL_REPEATED, start + generated + " states generated, with " + distinct + " of them distinct at " + now() + ".");
+      say(
+          Message.INITIAL_REPEATED,
+          start
+              + generated
+              + " states generated, with "
+              + distinct
+              + " of them distinct at "
+              + now()
+              + ".");
     } else {
-      say(Message.INITIAL, start + distinct + " distinct state" + (distinct == 1 ? "" : "s") + " generated at " + now() + ".");
+      say(
+          Message.INITIAL,
+          start
+              + distinct
+              + " distinct state"
+              + (distinct == 1 ? "" : "s")
+              + " generated at "
+              + now()
+              + ".");
     }
-    for (Coverage.Clash clash : flags.showsWarnings ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
+    for (Coverage.Clash clash :
+        flags.showsWarnings ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
       say(
           Message.UNCHANGED,
-          "The variable " + clash.variable() + " was changed while it is specified as UNCHANGED at\n" + location(clash.place()));
+          "The variable "
+              + clash.variable()
+              + " was changed while it is specified as UNCHANGED at\n"
+              + location(clash.place()));
     }
   }
 
@@ -107,10 +129,16 @@ public final class Transcript {
   private void counts(Account account) {
     Result result = account.result();
     if (result.verdict().equals(Verdict.BOUNDED)) {
-      say(Message.BOUNDED_COUNTS, result.generated() + " states generated, " + result.distinct() + " distinct states found.");
+      say(
+          Message.BOUNDED_COUNTS,
+          result.generated()
+              + " states generated, "
+              + result.distinct()
+              + " distinct states found.");
       return;
     }
-    boolean isWhole = result.verdict().equals(Verdict.OK) || result.verdict().name().equals("postcondition");
+    boolean isWhole =
+        result.verdict().equals(Verdict.OK) || result.verdict().name().equals("postcondition");
     long queued = isWhole ? 0 : result.levels().get(result.depth() - 1);
     totals(result.depth(), result.generated(), result.distinct(), queued, account.time());
     if (isWhole) {
@@ -124,7 +152,12 @@ public final class Transcript {
     }
     say(
         Message.COUNTS,
-        generated + " states generated, " + distinct + " distinct states found, " + queued + " states left on queue.");
+        generated
+            + " states generated, "
+            + distinct
+            + " distinct states found, "
+            + queued
+            + " states left on queue.");
   }
 
   private void depth(int depth) {
@@ -138,7 +171,13 @@ public final class Transcript {
         String.format(
             Locale.ROOT,
             "Progress(%d) at %s: %,d states generated (%,.0f s/min), %,d distinct states found (%,.0f ds/min), %,d states left on queue.",
-            depth, now(), generated, (double) generated / minutes, distinct, (double) distinct / minutes, queued));
+            depth,
+            now(),
+            generated,
+            (double) generated / minutes,
+            distinct,
+            (double) distinct / minutes,
+            queued));
   }
 
   private void violation(Account account, FirstFinding first) {
@@ -155,7 +194,10 @@ public final class Transcript {
       boolean isInvariant = outcome == Outcome.INVARIANT;
       say(
           isInvariant ? Message.INVARIANT_INITIALLY : Message.PROPERTY_INITIALLY,
-          (isInvariant ? "Invariant " : "Property ") + name + " is violated by the initial state:\n" + state(trace.steps().get(0).state()));
+          (isInvariant ? "Invariant " : "Property ")
+              + name
+              + " is violated by the initial state:\n"
+              + state(trace.steps().get(0).state()));
       return;
     }
     cause(outcome, name, trace.problem());
@@ -167,11 +209,21 @@ public final class Transcript {
           Message.NESTED_EXPRESSION,
           "The error occurred when TLC was evaluating the nested\nexpressions at the following positions:\n"
               + "0. Line %s, column %s to line %s, column %s in %s\n\n"
-                  .formatted(place.line(), place.column(), place.endLine(), place.endColumn(), module(place)));
+                  .formatted(
+                      place.line(),
+                      place.column(),
+                      place.endLine(),
+                      place.endColumn(),
+                      module(place)));
     }
     if (!isInitial) {
       coverage(account.result());
-      totals(trace.steps().size(), first.generated(), first.distinct(), first.queued(), account.time());
+      totals(
+          trace.steps().size(),
+          first.generated(),
+          first.distinct(),
+          first.queued(),
+          account.time());
       if (!isInAction) {
         depth(trace.steps().size());
       }
@@ -189,8 +241,10 @@ public final class Transcript {
               Message.ASSERTION,
               "The first argument of Assert evaluated to FALSE; the second argument was:\n"
                   + (problem == null ? "" : problem.message().replaceFirst(ASSERTION_PREFIX, "")));
-      case INVARIANT_ERROR -> say(Message.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
-      case PROPERTY_ERROR -> say(Message.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
+      case INVARIANT_ERROR ->
+          say(Message.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
+      case PROPERTY_ERROR ->
+          say(Message.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
       default -> say(Message.ERROR, details);
     }
   }
@@ -204,20 +258,28 @@ public final class Transcript {
       Trace.Step step = steps.get(i);
       boolean isWhole = !flags.showsDifferences || i == 0 || i == steps.size() - 1;
       List<Trace.Variable> before = isWhole ? List.of() : steps.get(i - 1).state();
-      List<Trace.Variable> shown = step.state().stream().filter(variable -> !before.contains(variable)).toList();
+      List<Trace.Variable> shown =
+          step.state().stream().filter(variable -> !before.contains(variable)).toList();
       String lines = step.state().size() == 1 ? state(shown) : conjunction(shown);
-      say(Message.STATE, (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
+      say(
+          Message.STATE,
+          (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
     }
     Integer loop = trace.loop();
     if (loop != null && loop == steps.size() - 1) {
       say(Message.STUTTERING, (steps.size() + 1) + ": Stuttering");
     } else if (loop != null) {
-      say(Message.BACK_TO_STATE, flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1));
+      say(
+          Message.BACK_TO_STATE,
+          flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1));
     }
   }
 
   private static String action(Trace.Step step) {
-    return "<" + step.action() + (step.move() == null ? "" : " " + location(step.move().actionPlace())) + ">";
+    return "<"
+        + step.action()
+        + (step.move() == null ? "" : " " + location(step.move().actionPlace()))
+        + ">";
   }
 
   /** TLC writes a lone variable without a bullet. */
@@ -227,7 +289,8 @@ public final class Transcript {
 
   private static String conjunction(List<Trace.Variable> variables) {
     var lines = new StringBuilder();
-    variables.forEach(variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
+    variables.forEach(
+        variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
     return lines.toString();
   }
 
@@ -235,7 +298,8 @@ public final class Transcript {
   private void error(Account account) {
     Verdict verdict = account.result().verdict();
     Problem problem = account.result().problem();
-    String details = problem == null ? Summary.verdict(account) : ProblemView.render(problem).stripTrailing();
+    String details =
+        problem == null ? Summary.verdict(account) : ProblemView.render(problem).stripTrailing();
     Place place = problem == null ? null : problem.place();
     if (verdict.equals(Verdict.of(Outcome.MODULE_ERROR))) {
       out.append(Message.unmarked(details)).append("\n\n");
@@ -244,12 +308,16 @@ public final class Transcript {
       say(Message.CONFIG_ERROR, details);
     } else if (verdict.equals(Verdict.of(Outcome.POSTCONDITION))) {
       say(Message.POSTCONDITION, details);
-    } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION)) || problem == null || place == null) {
+    } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION))
+        || problem == null
+        || place == null) {
       say(Message.ERROR, details);
     } else if (problem.message().equals("the assumption is false")) {
       say(Message.ASSUMPTION_FALSE, "Assumption " + location(place) + " is false.");
     } else {
-      say(Message.ASSUMPTION_ERROR, "Evaluating assumption " + location(place) + " failed.\n" + details);
+      say(
+          Message.ASSUMPTION_ERROR,
+          "Evaluating assumption " + location(place) + " failed.\n" + details);
     }
   }
 
@@ -262,7 +330,14 @@ public final class Transcript {
         String name =
             at == null
                 ? ""
-                : " " + location(new Place(at.file(), at.line(), at.column(), at.line(), at.column() + row.name().length() - 1));
+                : " "
+                    + location(
+                        new Place(
+                            at.file(),
+                            at.line(),
+                            at.column(),
+                            at.line(),
+                            at.column() + row.name().length() - 1));
         say(message, "<" + row.name() + name + ">: " + row.states() + ":" + row.steps());
         message = Message.ACTION_COVERAGE;
       }
@@ -286,12 +361,14 @@ public final class Transcript {
     if (time.toHours() > 0) {
       return String.format(Locale.ROOT, "%02dh %02dmin", time.toHours(), time.toMinutesPart());
     }
-    String minutes = time.toMinutes() > 0 ? String.format(Locale.ROOT, "%02dmin ", time.toMinutes()) : "";
+    String minutes =
+        time.toMinutes() > 0 ? String.format(Locale.ROOT, "%02dmin ", time.toMinutes()) : "";
     return minutes + String.format(Locale.ROOT, "%02ds", time.toSecondsPart());
   }
 
   private static String now() {
-    return LocalDateTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT));
+    return LocalDateTime.now(ZoneId.systemDefault())
+        .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT));
   }
 
   private void say(Message message, String text) {
