@@ -30,11 +30,17 @@ class BundledSpecsTest {
   })
   void agreesWithTlc(String folder, String module, String configName, String verdict)
       throws IOException {
+    compare(folder, module, configName, verdict, Duration.ofMinutes(4));
+  }
+
+  private void compare(
+      String folder, String module, String configName, String verdict, Duration limit)
+      throws IOException {
     Path spec = Path.of("..", "specs", folder, module + ".tla");
     Path config = spec.resolveSibling(configName + ".cfg");
     TlaModels.Settings settings = new TlaModels.Settings(0, true, line -> {});
     Answer ours = Answer.of(PlainSearch.check(spec, config, List.of(), settings, 1 << 26));
-    try (Tlc tlc = new Tlc(scratch, Duration.ofMinutes(10))) {
+    try (Tlc tlc = new Tlc(scratch, limit)) {
       Answer theirs = tlc.check(spec, config, List.of());
       assertThat(theirs.ending().verdict()).isEqualTo(verdict);
       assertThat(ours.ending()).isEqualTo(theirs.ending());
@@ -47,6 +53,6 @@ class BundledSpecsTest {
   @CsvSource({"leases, Leases, AllFixes", "zab-sync, ZabSync, AfterFix"})
   void agreesWithTlcOnTheLargerSpaces(String folder, String module, String configName)
       throws IOException {
-    agreesWithTlc(folder, module, configName, "ok");
+    compare(folder, module, configName, "ok", Duration.ofMinutes(20));
   }
 }
