@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,8 +20,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,9 +43,13 @@ class ApiTest {
 
   @BeforeEach
   void start() throws IOException {
-    var premises = new Premises(dir, null, 0, null, false);
+    start(dir, null);
+  }
+
+  private void start(Path folder, String checkpoints) throws IOException {
+    var premises = new Premises(folder, null, 0, null, false);
     coordinator =
-        new Coordinator(premises, new InetSocketAddress("127.0.0.1", 0), null, Node.PATIENCE, "1");
+        new Coordinator(premises, new InetSocketAddress("127.0.0.1", 0), checkpoints, Node.PATIENCE, "1");
     client = new Client(new Connection(URI.create(coordinator.url()), null));
   }
 
@@ -97,6 +100,7 @@ class ApiTest {
         "{'sources'     | {'seed': 1.5, 'sources'          | the field 'seed' has a wrong value",
         "{'sources'     | {'bounds': {'maxDepth': 0}, 'sources' | maxDepth must be at least 1",
         ", 'config': '' | \"\"                             | sources and their config are needed",
+        "{'sources'     | {'spec': '\\ud800', 'sources'    | spec is not a file's path",
         "{'sources'     | {sources                         | the body is not JSON",
         "''}}           | ''}} 1                           | one JSON object"
       })
@@ -146,17 +150,33 @@ class ApiTest {
     assertThat(jobs.get(0).exitCode()).isZero();
     assertThat(client.document(jobs.get(0).id(), Document.SUMMARY)).contains("16 distinct");
 
-    ExecutorService thread = Executors.newSingleThreadExecutor();
-    thread.submit(
-        () -> {
-          coordinator.serve();
-          return null;
-        });
+    Hosts.serve(coordinator);
     String waiting = jobs.get(1).id();
     Hosts.awaitThat(() -> client.status(waiting).note().contains("0 of 3 workers"));
     assertThat(client.document(waiting, Document.RESULT)).contains("\"maxDepth\" : 4");
     coordinator.stop();
-    thread.shutdown();
+  }
+
+  @Test
+  void aCoordinatorWithAnEmptyDiskFindsItsJobsInTheStore() throws Exception {
+    end();
+    Path store = dir.resolve("store");
+    start(dir.resolve("lost"), store.toString());
+    List<String> ids = new ArrayList<>();
+    for (int side = 1; side <= 4; side++) {
+      ids.add(Hosts.submit(client, Hosts.job(Hosts.grid(side), 1)));
+    }
+    client.cancel(ids.remove(1));
+    Hosts.serve(coordinator);
+    Fathom.awaitThat(() -> Files.exists(store.resolve(ids.get(2) + "/job-000000.json")));
+    coordinator.stop();
+    end();
+
+    start(dir.resolve("empty"), store.toString());
+    Hosts.serve(coordinator);
+    Hosts.awaitThat(() -> client.jobs().jobs().size() == ids.size());
+    assertThat(client.jobs().jobs()).extracting(JobStatus::id).isEqualTo(ids);
+    coordinator.stop();
   }
 
   @Test

@@ -1,5 +1,7 @@
 package fathom.cli;
 
+import java.util.concurrent.FutureTask;
+import fathom.cli.standing.Coordinator;
 import fathom.cli.remote.Client;
 import fathom.model.Sources;
 import fathom.protocol.api.Bounds;
@@ -57,6 +59,16 @@ final class Hosts implements AutoCloseable {
         Next == (x < %1$s /\\ x' = x + 1 /\\ y' = y) \\/ (y < %1$s /\\ y' = y + 1 /\\ x' = x)
         """
         .formatted(n);
+  }
+
+  /** Has a coordinator in this process run its jobs, until it is stopped. */
+  static void serve(Coordinator coordinator) {
+    Callable<Void> serving =
+        () -> {
+          coordinator.serve();
+          return null;
+        };
+    new Thread(new FutureTask<>(serving)).start();
   }
 
   static String submit(Client client, Submission job) throws Exception {

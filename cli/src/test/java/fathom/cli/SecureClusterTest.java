@@ -30,8 +30,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,7 +42,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SecureClusterTest {
-  private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private Hosts hosts;
   private Coordinator coordinator;
   private Client client;
@@ -65,11 +62,7 @@ class SecureClusterTest {
     coordinator =
         new Coordinator(
             premises, new InetSocketAddress("127.0.0.1", 0), null, Node.PATIENCE, Version.number());
-    thread.submit(
-        () -> {
-          coordinator.serve();
-          return null;
-        });
+    Hosts.serve(coordinator);
     client = new Client(connection("ours", Role.CLIENT));
     hosts.fathom.environment.put("FATHOM_CLUSTER", coordinator.url());
     hosts.fathom.environment.put("FATHOM_CREDENTIALS", "ours");
@@ -90,7 +83,6 @@ class SecureClusterTest {
     hosts.close();
     coordinator.stop();
     coordinator.close();
-    thread.shutdownNow();
   }
 
   private Credentials credentials(String cluster, Role role) throws IOException {

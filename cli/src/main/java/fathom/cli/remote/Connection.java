@@ -138,7 +138,7 @@ public final class Connection {
       return fault;
     } else if (fault.getCause() instanceof CertificateException) {
       return new Denial(Denial.FORBIDDEN, "cannot trust the coordinator at " + url + ": " + reason);
-    } else if (fault instanceof SSLException && reason.contains("alert")) {
+    } else if (fault instanceof SSLException && reason.matches(".*alert.*(certificate|_ca).*")) {
       return new Denial(Denial.FORBIDDEN, url + " does not take these credentials: " + reason);
     } else if (fault instanceof SSLException && reason.contains("SSL message")) {
       return new Denial(Denial.FORBIDDEN, url + " has no TLS: use http://, without credentials");

@@ -1,5 +1,6 @@
 package fathom.cli.standing;
 
+import java.io.FilterInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.cli.remote.Connection;
@@ -78,7 +79,15 @@ public final class RelayStore implements Store {
   public InputStream read(String name, long offset, long length) throws IOException {
     String path = pathOf(name) + "&offset=" + offset + "&length=" + length;
     try {
-      return connection.send(connection.prepare("GET", path), null);
+      return new FilterInputStream(connection.send(connection.prepare("GET", path), null)) {
+        /** A connection is used again, with no new handshake, only if its answer's end is read. */
+        @Override
+        public void close() throws IOException {
+          try (InputStream answer = in) {
+            answer.read();
+          }
+        }
+      };
     } catch (Denial denial) {
       throw denial.status() == Denial.UNKNOWN ? new NoSuchFileException(name) : denial;
     }

@@ -40,6 +40,12 @@ final class Membership {
   private final Map<UniqueAddress, Joined> workers = new HashMap<>();
   private final Set<UniqueAddress> members = new HashSet<>();
 
+  /**
+   * Nodes that are of no more use, and are downed as soon as they are suspected. To down one sooner
+   * would keep a new worker from its address until then, where otherwise it takes its place.
+   */
+  private final Set<UniqueAddress> evicted = new HashSet<>();
+
   /** How many probes in a row each suspect has not answered. */
   private final Map<UniqueAddress, Integer> unanswered = new HashMap<>();
 
@@ -50,7 +56,7 @@ final class Membership {
   /** A worker will not answer any more. */
   record Gone(String worker, String message) implements Signal {}
 
-  /** Asks for a node to be downed, since it is known by other means to be of no more use. */
+  /** A node is known by other means to be of no more use. */
   record Evict(UniqueAddress node) implements Signal {}
 
   private record Changed(ClusterEvent.ClusterDomainEvent event) implements Signal {}
@@ -97,7 +103,9 @@ final class Membership {
     } else if (signal instanceof ProbeDue due) {
       probe(due.node());
     } else if (signal instanceof Evict evict) {
-      down(evict.node());
+      if (workers.remove(evict.node()) != null) {
+        evicted.add(evict.node());
+      }
     } else {
       out.accept(signal);
     }
@@ -108,7 +116,7 @@ final class Membership {
     ActorRef<Signal> actor =
         ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
     var node = new UniqueAddress(actor.path().address(), hello.uid());
-    if (members.contains(node)) {
+    if (members.contains(node) && !evicted.contains(node)) {
       unanswered.remove(node);
       actor.tell(new Message.Welcome());
       var joined = new Joined(hello.worker(), node, actor, hello.exchange());
@@ -136,7 +144,7 @@ final class Membership {
 
   private void probe(UniqueAddress node) {
     Joined worker = workers.get(node);
-    if (unanswered.merge(node, 1, Integer::sum) > PROBES) {
+    if (evicted.contains(node) || unanswered.merge(node, 1, Integer::sum) > PROBES) {
       down(node);
     } else if (worker != null) {
       worker.actor().tell(new Message.Probe());
@@ -159,6 +167,7 @@ final class Membership {
   private void forget(UniqueAddress node, String how) {
     stopProbing(node);
     members.remove(node);
+    evicted.remove(node);
     Joined worker = workers.remove(node);
     if (worker != null) {
       out.accept(new Gone(worker.worker(), worker.worker() + " " + how));

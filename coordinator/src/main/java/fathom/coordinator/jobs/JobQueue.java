@@ -242,7 +242,7 @@ public final class JobQueue {
       Turn turn;
       try {
         turn = opener.open(record);
-      } catch (IOException e) {
+      } catch (IOException | IllegalArgumentException e) {
         var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
         concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
         continue;
