@@ -1,5 +1,7 @@
 package fathom.cli;
 
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Json;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
@@ -56,6 +58,10 @@ final class ClusterOptions {
   }
 
   static Client client(Arguments arguments) throws ParseException, IOException {
+    // Jackson takes as long to start as TLS does, so the two start side by side.
+    var warmUp = new Thread(() -> Json.prepare(JobStatus.class), "fathom-warm-up");
+    warmUp.setDaemon(true);
+    warmUp.start();
     return new Client(connection(arguments, credentials(arguments, Role.CLIENT)));
   }
 

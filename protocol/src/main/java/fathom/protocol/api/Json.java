@@ -54,6 +54,11 @@ public final class Json {
 
   private Json() {}
 
+  /** Does now what the first reading of a type would otherwise have to. */
+  public static void prepare(Class<?> type) {
+    MAPPER.readerFor(type);
+  }
+
   /** The value on one line. */
   public static String write(Object value) {
     try {
