@@ -153,7 +153,14 @@ class ClusterTest {
   @Test
   void aJobThatExhaustsMemoryFailsAlone() throws Exception {
     String hog =
-        "VARIABLE n\nInit == n = 1\nNext == n' = {[j \\in 1..999 |-> i + n] : i \\in 1..900000}\n";
+        """
+        VARIABLE n
+        INSTANCE Sequences
+        RECURSIVE Doubled(_, _)
+        Doubled(s, k) == IF Len(s) > k THEN s ELSE Doubled(Append(s \\o s, 0), k)
+        Init == n = <<1>>
+        Next == n' = Doubled(n, 1000000000)
+        """;
     String failing = Hosts.submit(client, Hosts.job(hog, 2));
     String next = Hosts.submit(client, Hosts.job(Hosts.grid(3), 2));
     assertThat(Hosts.await(client, next).progress().distinct()).isEqualTo(16);

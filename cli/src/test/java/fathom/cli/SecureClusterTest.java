@@ -194,6 +194,9 @@ class SecureClusterTest {
     try (InputStream part = store.read("data/whole", 300_000, 9)) {
       assertThat(part.readAllBytes()).isEqualTo(Arrays.copyOfRange(bytes, 300_000, 300_009));
     }
+    InputStream twice = store.read("data/whole", 0, 1);
+    twice.close();
+    twice.close();
     Path abandoned = hosts.fathom.home.resolve("c/checkpoints/" + id + "/data/half");
     try (Store.Upload upload = store.upload("data/half")) {
       upload.write(ByteBuffer.wrap(bytes));

@@ -83,9 +83,12 @@ public final class RelayStore implements Store {
         /** A connection is used again, with no new handshake, only if its answer's end is read. */
         @Override
         public void close() throws IOException {
-          try (InputStream answer = in) {
-            answer.read();
+          try {
+            in.read();
+          } catch (IOException closed) {
+            // Then there is no connection to keep.
           }
+          in.close();
         }
       };
     } catch (Denial denial) {
