@@ -1,7 +1,5 @@
 package fathom.cli;
 
-import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.Json;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
@@ -9,6 +7,8 @@ import fathom.cli.output.Text;
 import fathom.cli.remote.Client;
 import fathom.cli.remote.Connection;
 import fathom.cli.standing.Premises;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Json;
 import fathom.protocol.net.Credentials;
 import fathom.protocol.net.Role;
 import java.io.IOException;

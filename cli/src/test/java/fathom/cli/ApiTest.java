@@ -1,6 +1,5 @@
 package fathom.cli;
 
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +18,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,7 +49,8 @@ class ApiTest {
   private void start(Path folder, String checkpoints) throws IOException {
     var premises = new Premises(folder, null, 0, null, false);
     coordinator =
-        new Coordinator(premises, new InetSocketAddress("127.0.0.1", 0), checkpoints, Node.PATIENCE, "1");
+        new Coordinator(
+            premises, new InetSocketAddress("127.0.0.1", 0), checkpoints, Node.PATIENCE, "1");
     client = new Client(new Connection(URI.create(coordinator.url()), null));
   }
 

@@ -1,8 +1,7 @@
 package fathom.cli;
 
-import java.util.concurrent.FutureTask;
-import fathom.cli.standing.Coordinator;
 import fathom.cli.remote.Client;
+import fathom.cli.standing.Coordinator;
 import fathom.model.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobStatus;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 
 /** The processes of a standing cluster, started by the real command. Each has a log of its own. */
 final class Hosts implements AutoCloseable {

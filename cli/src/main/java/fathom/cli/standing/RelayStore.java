@@ -1,11 +1,11 @@
 package fathom.cli.standing;
 
-import java.io.FilterInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.cli.remote.Connection;
 import fathom.protocol.api.Denial;
 import fathom.protocol.store.Store;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

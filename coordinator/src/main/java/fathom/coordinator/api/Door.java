@@ -88,7 +88,8 @@ public final class Door {
       call.send(Json.write(new Admission(started.contact(), patience.toMillis(), null)) + "\n");
       attend(call, worker, started);
     } finally {
-      started.lose(worker.name(), worker.name() + " has ended, run out of memory, or lost its connection");
+      started.lose(
+          worker.name(), worker.name() + " has ended, run out of memory, or lost its connection");
       admitted.remove(worker.name());
       log.accept(worker.name() + " is gone");
     }

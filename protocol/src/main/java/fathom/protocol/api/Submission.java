@@ -67,7 +67,11 @@ public record Submission(
             sources.javaOverrides(),
             requireNonNullElse(sources.requests(), Requests.NONE));
     spec = requireNonNullElse(spec, sources.root() + ".tla");
-    require(spec.length() <= MAX_LABEL_CHARS && spec.indexOf(0) < 0 && UTF_8.newEncoder().canEncode(spec), "spec is not a file's path");
+    require(
+        spec.length() <= MAX_LABEL_CHARS
+            && spec.indexOf(0) < 0
+            && UTF_8.newEncoder().canEncode(spec),
+        "spec is not a file's path");
     minWorkers = requireNonNullElse(minWorkers, 1);
     require(minWorkers >= 1 && minWorkers <= MAX_WORKERS, "minWorkers must be 1 to " + MAX_WORKERS);
     bounds = requireNonNullElse(bounds, Bounds.NONE);
