@@ -2,6 +2,7 @@ package fathom.coordinator.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import fathom.protocol.Verdict;
 import fathom.protocol.api.JobState;
@@ -85,23 +86,35 @@ public final class Archive {
       adopt();
       hasAdopted = true;
     }
+    IOException first = null;
     for (JobRecord record : queue.records()) {
-      String id = record.id();
-      String name = "job-%06d.json".formatted(record.resumptions());
-      if (record.has(Verdict.CANCELLED)) {
-        if (!cleared.contains(id)) {
-          try (Store store = storeOf(id)) {
-            store.clear();
-          }
-          cleared.add(id);
-        }
-      } else if (keepsCopies && !copies.contains(id + "/" + name)) {
-        var copy = new Copy(record.in(JobState.QUEUED), queue.files.submission(id));
-        try (Store store = storeOf(id)) {
-          store.create(name, Json.write(copy).getBytes(UTF_8));
-        }
-        copies.add(id + "/" + name);
+      try {
+        tidy(record);
+      } catch (IOException e) {
+        first = requireNonNullElse(first, e);
       }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  private void tidy(JobRecord record) throws IOException {
+    String id = record.id();
+    String name = "job-%06d.json".formatted(record.resumptions());
+    if (record.has(Verdict.CANCELLED)) {
+      if (!cleared.contains(id)) {
+        try (Store store = storeOf(id)) {
+          store.clear();
+        }
+        cleared.add(id);
+      }
+    } else if (keepsCopies && !copies.contains(id + "/" + name)) {
+      var copy = new Copy(record.in(JobState.QUEUED), queue.files.submission(id));
+      try (Store store = storeOf(id)) {
+        store.create(name, Json.write(copy).getBytes(UTF_8));
+      }
+      copies.add(id + "/" + name);
     }
   }
 

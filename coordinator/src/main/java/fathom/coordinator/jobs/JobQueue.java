@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class JobQueue {
   private final Renderer renderer;
   private final Consumer<String> log;
   private final Map<String, JobRecord> records = new ConcurrentHashMap<>();
+  private final Set<String> deleting = ConcurrentHashMap.newKeySet();
   private final SecureRandom random = new SecureRandom();
   private final Object changes = new Object();
   private volatile @Nullable Turn current;
@@ -205,6 +207,9 @@ public final class JobQueue {
   /** Puts a job back in the queue. A bound that is not given stays, unless the job ended at it. */
   public synchronized JobStatus resume(String id, Bounds asked) throws IOException {
     JobRecord record = record(id);
+    if (deleting.contains(id)) {
+      throw conflict(record, "is being deleted");
+    }
     boolean wasBounded = record.has(Verdict.BOUNDED);
     if (!record.has(Verdict.STOPPED) && !wasBounded && !record.has(Verdict.FAILED)) {
       throw conflict(record, "cannot be resumed, since it is not paused, bounded or failed");
@@ -219,15 +224,24 @@ public final class JobQueue {
     return status(id);
   }
 
-  /** Forgets a job at rest, once its store is empty. */
-  synchronized void delete(String id, Store store) throws IOException {
-    JobRecord record = record(id);
-    if (!record.state().isAtRest()) {
-      throw conflict(record, "has not ended: cancel it first");
+  /** Forgets a job at rest, once its store is empty. A slow store holds up no other job. */
+  void delete(String id, Store store) throws IOException {
+    synchronized (this) {
+      JobRecord record = record(id);
+      if (!record.state().isAtRest()) {
+        throw conflict(record, "has not ended: cancel it first");
+      }
+      deleting.add(id);
     }
-    store.clear();
-    files.delete(id);
-    records.remove(id);
+    try {
+      store.clear();
+      synchronized (this) {
+        files.delete(id);
+        records.remove(id);
+      }
+    } finally {
+      deleting.remove(id);
+    }
   }
 
   /** Waits for a job and starts its turn. Returns null once the queue is closed. */
@@ -242,7 +256,7 @@ public final class JobQueue {
       Turn turn;
       try {
         turn = opener.open(record);
-      } catch (IOException | IllegalArgumentException e) {
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
         var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
         concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
         continue;

@@ -45,7 +45,7 @@ public final class Runner {
       team.release(result.verdict().equals(Verdict.FAILED));
       persistently(
           () -> {
-            queue.conclude(turn, result);
+            conclude(turn, result);
             return null;
           });
     }
@@ -57,13 +57,25 @@ public final class Runner {
     return turn;
   }
 
+  private void conclude(Turn turn, Result result) throws IOException {
+    try {
+      queue.conclude(turn, result);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
+      queue.conclude(turn, failure(fault));
+    }
+  }
+
   /** A job that trips the coordinator must not do so again at every start. */
+  private static Result failure(Throwable fault) {
+    var problem = new Problem("internal error in the coordinator: " + fault, null, List.of());
+    return Result.unsearched(Verdict.FAILED, problem);
+  }
+
   private static Result complete(Turn turn) throws InterruptedException {
     try {
       return turn.complete();
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      var problem = new Problem("internal error in the coordinator: " + fault, null, List.of());
-      return Result.unsearched(Verdict.FAILED, problem);
+      return failure(fault);
     }
   }
 

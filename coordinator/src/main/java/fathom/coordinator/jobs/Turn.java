@@ -19,16 +19,21 @@ import java.time.Duration;
 
 /** One job's time on the cluster, from its start or its last checkpoint until it comes to rest. */
 final class Turn {
+  private static final long SAVE_NANOS = Duration.ofSeconds(5).toNanos();
+
   final String id;
   final Submission submission;
   final Job job;
   final Printed printed;
 
+  private final JobFiles files;
   private final Team team;
   private final Store store;
   private final Run run;
   private final Gauge gauge;
   private final double earlierSeconds;
+  private long savedNanos = System.nanoTime();
+  private boolean hasUnsavedLines;
 
   Turn(JobRecord record, JobFiles files, Store store, Team team, long leastEpoch)
       throws IOException {
@@ -36,6 +41,7 @@ final class Turn {
     submission = files.submission(id);
     job = record.job(submission);
     printed = new Printed(files.document(id, Document.OUTPUT));
+    this.files = files;
     this.team = team;
     this.store = store;
     Double every = submission.checkpointSeconds();
@@ -61,7 +67,22 @@ final class Turn {
           status -> {
             printed.add(status);
             gauge.tick();
+            hasUnsavedLines |= !status.printed().isEmpty();
+            if (hasUnsavedLines && System.nanoTime() - savedNanos > SAVE_NANOS) {
+              saveOutput();
+            }
           });
+    }
+  }
+
+  /** What was printed before a checkpoint is not printed again after a crash. */
+  private void saveOutput() {
+    savedNanos = System.nanoTime();
+    try {
+      files.save(id, Document.OUTPUT, printed.text());
+      hasUnsavedLines = false;
+    } catch (IOException e) {
+      // The search matters more, and the turn's end insists on a working disk.
     }
   }
 
