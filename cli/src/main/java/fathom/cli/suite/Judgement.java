@@ -15,11 +15,13 @@ public record Judgement(Entry entry, Account account) {
     if (entry.expected().equals(Entry.PASS)) {
       return account.result().verdict().exitCode() == 0;
     }
-    String after = entry.after();
-    return account.result().violations().stream()
-            .filter(violation -> rule(violation).equals(entry.expected()))
-            .anyMatch(violation -> after == null || lastActions(violation).contains(after))
-        || (after == null && entry.expected().equals(failedCondition()));
+    return account.result().violations().stream().anyMatch(this::isWanted)
+        || (entry.after() == null && entry.expected().equals(failedCondition()));
+  }
+
+  private boolean isWanted(Result.Violation violation) {
+    return rule(violation).equals(entry.expected())
+        && (entry.after() == null || lastActions(violation).contains(entry.after()));
   }
 
   /** Puts the result in the words of an expectation. */
@@ -30,14 +32,15 @@ public record Judgement(Entry entry, Account account) {
           ? Entry.PASS
           : Entry.PASS + " to depth " + result.depth();
     }
-    List<String> endings = new ArrayList<>();
-    for (Result.Violation violation : result.violations()) {
-      List<String> actions = lastActions(violation);
-      endings.add(rule(violation) + (actions.isEmpty() ? "" : " after " + actions.get(0)));
+    List<Result.Violation> all = result.violations();
+    if (all.isEmpty()) {
+      return result.verdict().name();
     }
-    return endings.isEmpty()
-        ? result.verdict().name()
-        : String.join(", ", endings.stream().distinct().toList());
+    Result.Violation shown = all.stream().filter(this::isWanted).findFirst().orElse(all.get(0));
+    List<String> actions = lastActions(shown);
+    return rule(shown)
+        + (actions.isEmpty() ? "" : " after " + actions.get(0))
+        + (all.size() == 1 ? "" : ", and " + (all.size() - 1) + " more");
   }
 
   /** Returns all that {@code check} would have shown. */

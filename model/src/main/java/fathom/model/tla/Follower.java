@@ -112,7 +112,7 @@ final class Follower {
   private List<List<Value>> targets(Way way) {
     return way.last() == null
         ? List.of()
-        : story.narrator.targets(way.last().state(), way.length(), saved.get(way.length()).call());
+        : story.targets(way.last().state(), way.length(), saved.get(way.length()).call());
   }
 
   private List<String> differing(Value[] state, int index) {

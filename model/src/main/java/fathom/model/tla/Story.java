@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the states of a path into a {@link Trace}. */
@@ -23,7 +24,7 @@ final class Story {
   private final Spec spec;
   private final Plan plan;
   private final Cursor cursor;
-  final Narrator narrator;
+  private final @Nullable Narrator narrator;
 
   /** A state, and TLC's name for the action that led to it. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -34,7 +35,32 @@ final class Story {
     this.plan = plan;
     cursor = new Cursor(plan, 0);
     cursor.context.circumstances().mute(true);
-    narrator = new Narrator(spec, plan);
+    narrator = attempt(() -> new Narrator(spec, plan));
+  }
+
+  /** A trace that cannot be explained is still a trace, and its verdict may have taken days. */
+  private static <T> @Nullable T attempt(Supplier<@Nullable T> explanation) {
+    try {
+      return explanation.get();
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      return null;
+    }
+  }
+
+  /** Returns the states to which a call such as {@code Write(a)} leads. */
+  List<List<Value>> targets(Value[] from, int depth, String call) {
+    return narrator == null ? List.of() : narrator.targets(from, depth, call);
+  }
+
+  private Trace.@Nullable Move move(List<Visit> visits, int index) {
+    Narrator known = narrator;
+    if (known == null) {
+      return null;
+    }
+    Visit to = visits.get(index);
+    return index == 0
+        ? known.start()
+        : attempt(() -> known.move(visits.get(index - 1).state(), index, to.action(), to.state()));
   }
 
   /** Tells a path, and why it ends in the finding if there is one. */
@@ -45,10 +71,6 @@ final class Story {
       Visit visit = visits.get(i);
       Map<String, Value> variables = named(visit.state());
       Map<String, Value> shown = shown(visits, i);
-      Trace.Move move =
-          i == 0
-              ? narrator.start()
-              : narrator.move(visits.get(i - 1).state(), i, visit.action(), visit.state());
       boolean isAliased = !plan.parts(Part.Role.ALIAS).isEmpty();
       Map<String, Value> after = isAliased ? shown : asDeclared(variables);
       steps.add(
@@ -56,16 +78,18 @@ final class Story {
               visit.action(),
               texts(shown),
               isAliased ? texts(variables) : List.of(),
-              move,
+              move(visits, i),
               Differences.between(before, after)));
       before = after;
     }
-    if (finding == null || steps.isEmpty()) {
+    Narrator known = narrator;
+    if (known == null || finding == null || steps.isEmpty()) {
       return new Trace(steps, problem);
     }
     List<Value[]> states = visits.stream().map(Visit::state).toList();
     List<Trace.Change> last = steps.get(steps.size() - 1).changes();
-    return new Trace(steps, problem, narrator.reasons(finding, states, last), null);
+    List<Trace.Reason> reasons = attempt(() -> known.reasons(finding, states, last));
+    return new Trace(steps, problem, reasons == null ? List.of() : reasons, null);
   }
 
   /** Returns a state's variables, in TLC's order. */
