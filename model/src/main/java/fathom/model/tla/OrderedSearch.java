@@ -44,6 +44,10 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
   private long generated;
   private @Nullable Finding found;
   private int lastWeight;
+  private boolean isLast;
+
+  /** Whether the fast path has noticed a fault at this state of the last level. */
+  private boolean isSuspect;
 
   /** Whether the step in hand is the one that broke a rule, and how many were queued before it. */
   private boolean isAtFault;
@@ -67,12 +71,13 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
   @Nullable FirstFinding run(int lastDepth) {
     generated = explorer.initialStates(this);
     for (int depth = 1; depth <= lastDepth && found == null; depth++) {
+      isLast = depth == lastDepth;
       seal();
       for (int left = blocks.size(); left > 0 && found == null; left--) {
         if (!fits()) {
           return null;
         }
-        visit(blocks.remove(), depth, depth == lastDepth);
+        visit(blocks.remove(), depth);
       }
     }
     if (found == null) {
@@ -89,18 +94,30 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
     return count < MAX_STATES && (long) count * BYTES_PER_STATE + blockBytes < budgetBytes;
   }
 
-  private void visit(byte[] block, int depth, boolean isLast) {
+  private void visit(byte[] block, int depth) {
     blockBytes -= block.length;
     int rows = explorer.open(block);
     for (int row = 0; row < rows && found == null; row++) {
       makeRoom();
       current++;
       explorer.select(row, depth);
-      if (isLast) {
+      int before = count;
+      isSuspect = false;
+      long steps = explorer.expand(this);
+      if (isSuspect) {
+        forgetFrom(before);
+        explorer.select(row, depth);
         explorer.inspect(this);
       } else {
-        generated += explorer.expand(this);
+        generated += steps;
       }
+    }
+  }
+
+  /** The latest entry of the table is the last of its run, so it can simply be taken out. */
+  private void forgetFrom(int index) {
+    for (; count > index; count--) {
+      table[slot(prints[count - 1])] = 0;
     }
   }
 
@@ -121,7 +138,10 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
 
   @Override
   public void state(long high, int low, long rank) {
-    if (add(high)) {
+    boolean isNew = add(high);
+    if (isNew && isLast) {
+      isSuspect |= !explorer.successorHolds();
+    } else if (isNew) {
       batch.add();
       if (++batched == BLOCK_STATES) {
         seal();
@@ -144,6 +164,7 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
     if (current < 0) {
       meet(finding);
     }
+    isSuspect = isLast;
   }
 
   @Override

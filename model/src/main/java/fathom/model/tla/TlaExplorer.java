@@ -226,6 +226,15 @@ final class TlaExplorer implements Explorer {
     report(sink);
   }
 
+  /** Whether the invariants hold in the successor that the sink is being handed. */
+  boolean successorHolds() {
+    try {
+      return holdAfter(invariants, handed, handedAt);
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
   /** Takes the current state's steps the slow way. */
   void inspect(Inspector.Listener listener) {
     fingerprint();
