@@ -15,12 +15,14 @@ import fathom.cli.suite.Mistake;
 import fathom.cli.suite.SuiteFile;
 import fathom.cli.suite.SuiteReport;
 import fathom.model.SpecException;
+import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
@@ -64,21 +66,25 @@ final class SuiteCommand implements Command {
     // A job outlives its client, so on a cluster a signal just ends this process.
     Signals signals = client == null ? new Signals(this::stop) : null;
     try (signals) {
+      if (junit != null) {
+        // Whatever happens from here on, CI must not publish an earlier run's results.
+        Exports.write(junit, "");
+      }
       List<Entry> entries = SuiteFile.read(file);
-      if (junit != null) {
-        Exports.requireWritable(junit);
-      }
       List<Judgement> judgements = new ArrayList<>();
-      for (int i = 0; i < entries.size() && !stops; i++) {
-        Entry entry = entries.get(i);
-        System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
-        var model = ModelOptions.of(new Arguments(entry.arguments(), ModelOptions.ALL));
-        judgements.add(
-            new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
-      }
-      System.out.print(SuiteReport.render(judgements, entries.size()));
-      if (junit != null) {
-        Exports.write(junit, JunitXml.render(file.toString(), entries, judgements));
+      try {
+        for (int i = 0; i < entries.size() && !stops; i++) {
+          Entry entry = entries.get(i);
+          System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
+          var model = ModelOptions.of(new Arguments(entry.arguments(), ModelOptions.ALL));
+          judgements.add(
+              new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
+        }
+      } finally {
+        System.out.print(SuiteReport.render(judgements, entries.size()));
+        if (junit != null) {
+          Exports.write(junit, JunitXml.render(file.toString(), entries, judgements));
+        }
       }
       return !stops && judgements.stream().allMatch(Judgement::isExpected) ? 0 : SURPRISE_EXIT_CODE;
     } catch (Mistake mistake) {
@@ -108,8 +114,30 @@ final class SuiteCommand implements Command {
     }
     String id = client.submit(submission, UUID.randomUUID().toString()).id();
     System.err.println("  job " + Text.line(id));
-    client.follow(id, new Client.Listener() {});
+    client.follow(id, new Waiting());
     return client.account(id);
+  }
+
+  /** Says what a job waits for, each time that changes. */
+  private static final class Waiting implements Client.Listener {
+    private String last = "";
+
+    @Override
+    public void status(JobStatus job) {
+      say(Objects.toString(job.note(), ""));
+    }
+
+    @Override
+    public void interrupted(String reason) {
+      say(reason + "; trying again");
+    }
+
+    private void say(String note) {
+      if (!note.isEmpty() && !note.equals(last)) {
+        System.err.println("  " + Text.line(note));
+      }
+      last = note;
+    }
   }
 
   /** A suite starts from its first check, so it keeps no checkpoint. */

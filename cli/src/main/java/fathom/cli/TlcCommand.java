@@ -131,7 +131,8 @@ final class TlcCommand implements Command {
 
     @Override
     public void print(Status status) {
-      console.print(status);
+      List<String> lines = status.printed().stream().map(transcript::printed).toList();
+      console.print(new Status(status.epoch(), lines, status.droppedLines(), status.usage()));
     }
 
     @Override

@@ -47,7 +47,11 @@ class ReplayTest extends CommandTestBase {
 
   @Test
   void readsAResultFileAndRefusesWhatIsNoTrace() throws Exception {
-    String spec = spec(BODY);
+    String spec =
+        fathom.spec(
+            "Bug",
+            BODY + "Shown == [double |-> 2 * x]\n",
+            "INIT Init NEXT Next INVARIANT Few ALIAS Shown");
     fathom.check(spec);
     Files.move(fathom.home.resolve("result.json"), fathom.home.resolve("bug.json"));
     assertReplay(BODY, 12, "still fails at step 3");

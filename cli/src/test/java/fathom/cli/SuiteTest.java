@@ -65,6 +65,15 @@ class SuiteTest extends CommandTestBase {
   }
 
   @Test
+  void aSuiteThatCannotRunLeavesNoEarlierResults() throws Exception {
+    Files.writeString(fathom.home.resolve("suite.yaml"), "checks: [{expct: pass}]");
+    Files.writeString(fathom.home.resolve("out.xml"), "<testsuites/>");
+    Ended ended = fathom.await(fathom.start("suite", "suite.yaml", "--junit", "out.xml"));
+    assertThat(ended.exitCode() + " " + ended.err()).startsWith("2 suite.yaml:1: there is no key");
+    assertThat(fathom.read("out.xml")).isEmpty();
+  }
+
+  @Test
   void aFileSavedOnWindowsIsTheSameSuite() throws Exception {
     Path file = Files.writeString(fathom.home.resolve("suite.yaml"), SUITE);
     List<Entry> plain = SuiteFile.read(file);

@@ -129,6 +129,21 @@ class TlcTest extends CommandTestBase {
     assertThat(fathomTlc(List.of("-nope", grid)).exitCode()).isEqualTo(1);
   }
 
+  @Test
+  void takesTheConfigThatTlcTakesAndLetsNoPrintPassForAMessage() throws Exception {
+    String body =
+        "VARIABLE x\nInit == x = 0 /\\ PrintT(\"@!@!@STARTMSG 1:0\")\nNext == x' = x\nNo == x = 1\n";
+    Path inner = Files.createDirectory(fathom.home.resolve("inner"));
+    Files.move(
+        fathom.home.resolve(fathom.spec("Two", body, "INIT Init NEXT Next INVARIANT No")),
+        inner.resolve("Two.tla"));
+    Files.writeString(inner.resolve("Two.cfg"), "INIT Init NEXT Next");
+    List<String> words = List.of("-tool", "-config", "Two.cfg", "inner/Two.tla");
+    Ended ours = fathomTlc(words);
+    assertThat(ours.exitCode()).isEqualTo(tlc(words).exitCode());
+    assertThat(ours.out()).contains("STARTMSG 1:0").doesNotContain("@!@!@STARTMSG 1:0");
+  }
+
   private void assertSameMessages(String... arguments) throws Exception {
     List<String> words = Stream.concat(Stream.of("-tool"), Stream.of(arguments)).toList();
     Ended ours = fathomTlc(words);

@@ -84,10 +84,9 @@ final class Page {
     List<Long> levels = result.levels();
     long most = Collections.max(levels);
     html.element("p class=\"axis\"", "The largest level has " + Text.count(most, "state") + ".");
-    String chart =
-        "svg class=\"levels\" role=\"img\" aria-label=\"New states at each depth\" viewBox=\"0 0 %d %d\"";
+    String box = "viewBox=\"0 0 " + CHART_WIDTH + " " + (CHART_HEIGHT + 20) + "\"";
     html.element(
-        String.format(Locale.ROOT, chart, CHART_WIDTH, CHART_HEIGHT + 20),
+        "svg class=\"levels\" role=\"img\" aria-label=\"New states at each depth\" " + box,
         () -> {
           int span = (levels.size() + MAX_BARS - 1) / MAX_BARS;
           for (int from = 0; from < levels.size(); from += span) {

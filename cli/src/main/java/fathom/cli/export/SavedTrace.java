@@ -43,7 +43,11 @@ public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
         throw new IOException(file + " has " + Text.count(traces.size(), "trace"));
       }
       for (JsonNode step : traces.get(pick - 1).path("trace")) {
-        states.add(State.of(mapper, step.path("call").asText(), step.path("state")));
+        states.add(
+            State.of(
+                mapper,
+                step.path("call").asText(),
+                step.path(step.has("variables") ? "variables" : "state")));
       }
     } else {
       for (JsonNode state : root.path("states")) {

@@ -4,6 +4,7 @@ import fathom.cli.output.ProblemView;
 import fathom.cli.output.TraceView;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
+import java.util.Comparator;
 import java.util.List;
 
 /** A trace's part of the page. It lists every step, and the page's script shows one at a time. */
@@ -92,7 +93,8 @@ final class TraceViewer {
   }
 
   private void state(List<Trace.Variable> state, List<Trace.Variable> before) {
-    for (Trace.Variable variable : state) {
+    for (Trace.Variable variable :
+        state.stream().sorted(Comparator.comparing(Trace.Variable::name)).toList()) {
       html.element(
           before.contains(variable) ? "tr" : "tr class=\"after\"",
           () -> html.element("td", variable.name()).element("td", variable.text()));

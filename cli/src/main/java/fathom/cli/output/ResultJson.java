@@ -104,18 +104,25 @@ public final class ResultJson {
       json.writeStringField("action", step.action());
       json.writeStringField("call", step.call());
       place(step.move() == null ? null : step.move().place());
-      json.writeObjectFieldStart("state");
-      for (Trace.Variable variable : step.state()) {
-        json.writeFieldName(variable.name());
-        json.writeRawValue(variable.itf());
+      values("state", step.state());
+      if (!step.unaliased().isEmpty()) {
+        values("variables", step.unaliased());
       }
-      json.writeEndObject();
       json.writeEndObject();
     }
     json.writeEndArray();
     if (trace.loop() != null) {
       json.writeNumberField("loop", trace.loop());
     }
+  }
+
+  private void values(String name, List<Trace.Variable> variables) throws IOException {
+    json.writeObjectFieldStart(name);
+    for (Trace.Variable variable : variables) {
+      json.writeFieldName(variable.name());
+      json.writeRawValue(variable.itf());
+    }
+    json.writeEndObject();
   }
 
   private void coverage(Result result) throws IOException {

@@ -5,7 +5,6 @@ import fathom.cli.output.Summary;
 import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.protocol.Result;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A check's result, held against what was expected of it. */

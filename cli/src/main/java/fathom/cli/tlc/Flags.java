@@ -198,16 +198,24 @@ public final class Flags {
   public List<String> arguments() {
     List<String> arguments = new ArrayList<>(options);
     if (config != null) {
-      // TLC looks beside the spec.
-      Path beside = Path.of(String.valueOf(spec)).resolveSibling(config);
-      boolean isBeside = Files.exists(beside) || Files.exists(Path.of(beside + ".cfg"));
-      arguments.add("--config=" + (isBeside ? beside : config));
+      arguments.add("--config=" + locate(config, Path.of(String.valueOf(spec))));
     }
     if (recover != null) {
       arguments.add("--resume");
     }
     arguments.add(spec);
     return arguments;
+  }
+
+  /** TLC looks in the working folder first, unless the spec's path is absolute. */
+  private static Path locate(String config, Path spec) {
+    Path here = Path.of(config);
+    Path beside = spec.resolveSibling(config);
+    return exists(beside) && (spec.isAbsolute() || !exists(here)) ? beside : here;
+  }
+
+  private static boolean exists(Path config) {
+    return Files.isRegularFile(config) || Files.isRegularFile(Path.of(config + ".cfg"));
   }
 
   /** Returns a line for each flag that was ignored. */

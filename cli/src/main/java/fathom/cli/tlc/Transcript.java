@@ -45,6 +45,11 @@ public final class Transcript {
     return take();
   }
 
+  /** Returns a line of the spec's own output, which must not pass for a message. */
+  public String printed(String line) {
+    return flags.isForTool ? Message.unmarked(line) : line;
+  }
+
   public String progress(Result soFar, long queued, Duration time) {
     addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
     return take();
