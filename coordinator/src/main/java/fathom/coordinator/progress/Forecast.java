@@ -23,7 +23,7 @@ public final class Forecast {
   /** How far ahead the peak may be, as a part of the depth. That of polynomial growth is 1. */
   private static final double MAX_REACH = 0.35;
 
-  // These were set on the lease model and on ten of the TLA+ Examples.
+  // These were set on the lease model and on nine of the TLA+ Examples.
   private static final double SHARPER = 1.5;
   private static final double FLATTER = 0.4;
   private static final double LOW_MARGIN = 0.6;
