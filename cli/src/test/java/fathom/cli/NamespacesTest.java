@@ -91,6 +91,7 @@ class NamespacesTest extends CommandTestBase {
             "spec",
             fathom.spec("Big", Hosts.grid(999), "INIT Init NEXT Next CHECK_DEADLOCK FALSE"));
     String config = System.getProperty("config", "Big.cfg");
+    Fathom.awaitThat(() -> hosts.log("1").contains("is ready"));
     // The job stops short at first, so that it has to go on from a checkpoint.
     assertThat(
             start(
