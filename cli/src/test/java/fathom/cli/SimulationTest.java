@@ -21,6 +21,12 @@ class SimulationTest {
     run(1, 10_000);
   }
 
+  /** A coordinator that had claimed nothing let a worker go in the epoch of another. */
+  @Test
+  void aStaleCoordinatorEndsNoOthersEpoch() {
+    run(4151, 4151);
+  }
+
   @Test
   void aSeedReplaysItsRun() {
     for (long seed = 1; seed <= 10; seed++) {

@@ -314,9 +314,9 @@ public final class Lifecycle {
     return epoch == null && closing == null && !backoff.isWaiting() && hasEnoughWorkers();
   }
 
-  /** The highest epoch that an order of this job has had, or will have before the next claim. */
+  /** The epoch in which workers are let go. No coordinator searches in it, so it harms none. */
   public long epoch() {
-    return last == null ? leastEpoch : last.number() + 1;
+    return last == null ? leastEpoch - 1 : last.number() + 1;
   }
 
   /** The job's result; null until it has ended. */

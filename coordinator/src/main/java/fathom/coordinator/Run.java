@@ -35,7 +35,7 @@ public final class Run {
     var journal = new Journal(store, job, () -> UUID.randomUUID().toString());
     lifecycle = new Lifecycle(policy, journal, leastEpoch, System::nanoTime);
     standing = lifecycle.standing();
-    epoch = leastEpoch;
+    epoch = lifecycle.epoch();
   }
 
   /**
