@@ -27,6 +27,12 @@ class SimulationTest {
     run(4151, 4151);
   }
 
+  /** A claim was damaged, and a late command of its epoch met the same number again. */
+  @Test
+  void noEpochIsUsedTwice() {
+    run(5564, 5564);
+  }
+
   @Test
   void aSeedReplaysItsRun() {
     for (long seed = 1; seed <= 10; seed++) {

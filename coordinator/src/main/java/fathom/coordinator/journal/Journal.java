@@ -90,8 +90,8 @@ public final class Journal {
       requireSame(saved, found);
       job = job.withShards(saved.shards());
     }
-    epoch = Math.max(epoch, found.lastEpoch());
-    // The entry that claimed a file's epoch may be damaged.
+    // Each damaged entry may have claimed an epoch, whose messages and files may still be about.
+    epoch = Math.max(epoch, found.lastEpoch() + 2L * found.damaged().size());
     for (String name : store.list(Site.DATA)) {
       epoch = Math.max(epoch, epochOf(name));
     }
