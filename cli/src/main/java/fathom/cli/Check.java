@@ -8,6 +8,7 @@ import fathom.cli.output.Text;
 import fathom.cli.output.Ticker;
 import fathom.coordinator.Run;
 import fathom.coordinator.Standing;
+import fathom.model.Outcome;
 import fathom.protocol.Recovery;
 import fathom.protocol.Status;
 import fathom.protocol.Verdict;
@@ -69,7 +70,8 @@ final class Check implements LocalRun.Listener {
     Verdict verdict = ended.account().result().verdict();
     String text = Summary.render(ended.account(), output.detail());
     if (ended.isResumable()) {
-      boolean isBounded = verdict.equals(Verdict.BOUNDED);
+      boolean isBounded =
+          verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
       text +=
           (isBounded ? "\nTo go deeper:\n  " : "\nTo go on from the last checkpoint:\n  ")
               + ResumeCommand.after(words, isBounded, ended.scratch())

@@ -53,6 +53,20 @@ class RecoveryTest extends CommandTestBase {
     assertThat(deeper.result().at("/recoveries/0/depth").asInt()).isEqualTo(18);
   }
 
+  @Test
+  void aGoalOutOfReachLeavesACheckpointAndOtherFilesStay() throws Exception {
+    Path theirs = Files.createDirectories(store.resolve("data")).resolve("2024-01-15.csv");
+    Files.writeString(theirs, "mine");
+    Ended first = fathom.check(spec, "--dir", "run", "--reach", "x = 9", "--max-depth", "5");
+    assertThat(first.out()).endsWith("--reach 'x = 9' --resume\n");
+
+    Ended deeper = fathom.check("--dir", "run", "--resume", "--max-depth", "12");
+
+    Quadrant.assertExact(deeper, 12);
+    assertThat(deeper.result().at("/recoveries/0/depth").asInt()).isEqualTo(5);
+    assertThat(theirs).hasContent("mine");
+  }
+
   private static void assertRefused(Ended ended, String... words) {
     ended.assertVerdict("failed", 255);
     assertThat(ended.out()).contains(words).doesNotContain("fathom check");
@@ -163,13 +177,13 @@ class RecoveryTest extends CommandTestBase {
       int depth = stop(process).get("depth").asInt();
 
       shell("mount -o remount,size=$(($(du -sk run | cut -f1) + 500))k run");
-      String bound = "" + (depth + 2500);
+      String bound = "" + (depth + 900);
       process =
           fathom.startCheck("--dir", "run", "--resume", "--memory", "256m", "--max-depth", bound);
       Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*Held.*No space left.*"));
       shell("mount -o remount,size=2g run");
       Ended ended = fathom.await(process);
-      Quadrant.assertExact(ended, depth + 2500);
+      Quadrant.assertExact(ended, depth + 900);
       assertThat(ended.result().get("recoveries").toString()).contains("No space left");
     } finally {
       fathom.close();

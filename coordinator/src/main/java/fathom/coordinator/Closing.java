@@ -18,6 +18,7 @@ final class Closing {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Context context;
+  private final boolean isFinal;
   private final Set<String> awaited;
   private final @Nullable Epoch last;
   private final Supplier<Result> results;
@@ -27,8 +28,14 @@ final class Closing {
   private @Nullable Result result;
 
   /** Waits for the workers that were sent {@code Finish}. The result includes what they report. */
-  Closing(Context context, List<String> busy, @Nullable Epoch last, Supplier<Result> results) {
+  Closing(
+      Context context,
+      boolean isFinal,
+      List<String> busy,
+      @Nullable Epoch last,
+      Supplier<Result> results) {
     this.context = context;
+    this.isFinal = isFinal;
     this.last = last;
     this.results = results;
     awaited = new HashSet<>(busy);
@@ -79,21 +86,15 @@ final class Closing {
     }
     if (records(reached)) {
       journal.record(reached);
-    } else if (!leavesCheckpoint(reached.verdict())) {
+    } else if (isFinal) {
       journal.erase();
     }
   }
 
   private boolean records(Result reached) {
     return context.policy().use() == Policy.Use.RECORD
-        && !leavesCheckpoint(reached.verdict())
+        && isFinal
         && !reached.verdict().equals(Verdict.CANCELLED);
-  }
-
-  private boolean leavesCheckpoint(Verdict verdict) {
-    return verdict.equals(Verdict.STOPPED)
-        || verdict.equals(Verdict.FAILED)
-        || (verdict.equals(Verdict.BOUNDED) && context.policy().use() != Policy.Use.SCRATCH);
   }
 
   /** Why the result cannot be recorded; empty if nothing is in the way. */

@@ -1,6 +1,7 @@
 package fathom.coordinator;
 
 import fathom.coordinator.journal.Refusal;
+import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.protocol.Command;
 import fathom.protocol.Job;
@@ -72,7 +73,11 @@ final class Epoch implements Search.Barrier {
     }
     account(worker, report);
     if (report instanceof Report.Rejected rejected) {
-      leave(new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of()));
+      // A spec that has been searched before is now refused only by another version of Fathom.
+      boolean isDoubtful = isLoading && context.journal().latest() != null;
+      boolean isFinal = !isDoubtful && rejected.outcome() != Outcome.UNSUPPORTED;
+      leave(
+          new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal));
     } else if (report instanceof Report.Stale stale) {
       leave(new Exit.Outranked(stale.workerEpoch()));
     } else if (report instanceof Report.Failed failed && !Saver.absorbs(round, failed)) {
@@ -152,9 +157,12 @@ final class Epoch implements Search.Barrier {
   @Override
   public Round<?> conclude(Verdict verdict, List<Violation> violations) {
     Problem problem = violations.isEmpty() ? null : violations.get(0).trace().problem();
-    var decided = new Exit.Decided(verdict, problem, violations);
     boolean canGoDeeper =
-        verdict.equals(Verdict.BOUNDED) && context.policy().use() != Policy.Use.SCRATCH;
+        (verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH)))
+            && search.tally().depth() == context.journal().job().maxDepth()
+            && context.policy().use() != Policy.Use.SCRATCH;
+    boolean isFinal = !canGoDeeper && !verdict.equals(Verdict.of(Outcome.UNSUPPORTED));
+    var decided = new Exit.Decided(verdict, problem, violations, isFinal);
     return canGoDeeper ? saver.saveNow(() -> leave(decided)) : leave(decided);
   }
 
@@ -196,6 +204,13 @@ final class Epoch implements Search.Barrier {
   /** When the last barrier was. */
   long roundNanos() {
     return roundNanos;
+  }
+
+  /** Whether a finding is being made into a verdict. */
+  boolean isTracing() {
+    return round.asksFor(Command.Diagnose.class)
+        || round.asksFor(Command.FindParents.class)
+        || round.asksFor(Command.Replay.class);
   }
 
   /** Whether the open round runs the spec, and so may never end. */

@@ -9,15 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** How an {@link Epoch} ends. */
 sealed interface Exit {
-  /** The job has its verdict. */
-  record Decided(Verdict verdict, @Nullable Problem problem, List<Violation> violations)
+  /**
+   * The job has its verdict.
+   *
+   * @param isFinal false if another run may get further, so that the checkpoints must stay
+   */
+  record Decided(
+      Verdict verdict, @Nullable Problem problem, List<Violation> violations, boolean isFinal)
       implements Exit {
     static Decided as(Verdict verdict) {
-      return new Decided(verdict, null, List.of());
+      return new Decided(verdict, null, List.of(), !verdict.equals(Verdict.STOPPED));
     }
 
     static Decided failed(Problem problem) {
-      return new Decided(Verdict.FAILED, problem, List.of());
+      return new Decided(Verdict.FAILED, problem, List.of(), false);
     }
   }
 

@@ -165,7 +165,7 @@ public final class Lifecycle {
       retire(running.isLoading() ? cause : "the workers have changed", false);
     } else if (mustStop()) {
       running.yieldSoon();
-      if (isStuck() || running.saver().isHeld()) {
+      if (isOverdue() || running.saver().isHeld()) {
         close(Exit.Decided.as(Verdict.STOPPED));
       }
     } else if (roster.hasLeavers() || hasRecruits(running)) {
@@ -254,7 +254,7 @@ public final class Lifecycle {
     Result recorded = journal.open().result();
     cause = journal.resumption();
     if (recorded != null) {
-      closing = new Closing(context, List.of(), null, () -> recorded);
+      closing = new Closing(context, true, List.of(), null, () -> recorded);
     }
   }
 
@@ -286,7 +286,7 @@ public final class Lifecycle {
     List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
     busy.removeIf(worker -> !roster.contains(worker));
     busy.forEach(this::release);
-    closing = new Closing(context, busy, last, () -> resultOf(decided));
+    closing = new Closing(context, decided.isFinal(), busy, last, () -> resultOf(decided));
   }
 
   private boolean mustStop() {
@@ -304,9 +304,9 @@ public final class Lifecycle {
         && clockNanos.getAsLong() - epoch.roundNanos() >= STOP_NANOS;
   }
 
-  /** Whether the job should have stopped, and {@link #isStuck}. */
+  /** Whether the job should have stopped, and {@link #isStuck}. A time limit spares a trace. */
   public boolean isOverdue() {
-    return mustStop() && isStuck();
+    return mustStop() && isStuck() && (stops || epoch == null || !epoch.isTracing());
   }
 
   /** Whether a tick would start an epoch at once. */

@@ -44,6 +44,10 @@ public final class Scratch implements AutoCloseable {
   public static Scratch create(@Nullable Path dir) throws IOException {
     Path parent = dir != null ? dir : Path.of(System.getProperty("java.io.tmpdir"));
     try {
+      // A killed run's folder that is resumed must not go on looking abandoned to other runs.
+      if (dir != null && isScratch(dir) && removeUnlessAlive(dir, dir)) {
+        throw new IOException("another check is using it");
+      }
       if (!Files.isDirectory(parent)) {
         Files.createDirectories(parent);
       }

@@ -27,7 +27,8 @@ public final class Journal {
   /** The last checkpoint, and one in case that is damaged. */
   private static final int KEPT_CHECKPOINTS = 2;
 
-  private static final Pattern DATA_FILE = Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.\\w+");
+  private static final Pattern DATA_FILE =
+      Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.(visited|level)");
 
   private final Store store;
   private final Supplier<String> writers;
