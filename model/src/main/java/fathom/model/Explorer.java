@@ -80,6 +80,16 @@ public interface Explorer {
      */
     void state(long high, int low, long rank);
 
+    /**
+     * Takes an edge from the current state, in {@link #expand} of a model that has {@link
+     * Model#liveness}. There is one for each successor that the constraints allow, visited or not,
+     * and one to the state itself for stuttering. Edges come in no order, before or after the
+     * states, and one may come twice. Under a view, two may differ in their labels alone.
+     *
+     * @param label valid only until this returns, and not to be changed
+     */
+    default void edge(long high, int low, long[] label) {}
+
     /** Hints that a state with this fingerprint may follow soon. */
     default void expect(long high) {}
 

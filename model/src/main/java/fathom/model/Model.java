@@ -45,6 +45,26 @@ public interface Model {
    */
   Trace replay(long[] path, Finding finding);
 
+  /** Says which infinite behaviours break a property. It is empty for a safety check. */
+  default Liveness liveness() {
+    return Liveness.NONE;
+  }
+
+  /**
+   * Rebuilds a lasso by running the model from its initial states, and confirms that it is fair and
+   * breaks the pattern's property. The trace has its {@link Trace#loop}, and may be shorter than
+   * the path.
+   *
+   * @param path the {@link Fingerprint#high} of each state, from an initial one. An edge leads from
+   *     each to the next, and states may repeat.
+   * @param loop the index in the path to which an edge leads from its last state
+   * @param pattern the index in {@link Liveness#patterns}
+   * @throws IllegalStateException if the model has no such lasso, or it breaks nothing
+   */
+  default Trace replayLasso(long[] path, int loop, int pattern) {
+    throw new IllegalStateException("the model has no liveness property");
+  }
+
   /**
    * What a model checks.
    *

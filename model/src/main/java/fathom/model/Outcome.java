@@ -12,6 +12,7 @@ public enum Outcome {
   SPEC_ERROR("error", 75),
   INVARIANT_ERROR("error", 76),
   PROPERTY_ERROR("error", 77),
+  LIVENESS("liveness", 13),
   ASSUMPTION("assumption", 10),
   POSTCONDITION("postcondition", 10),
   /** A goal. It fails a check if no state satisfies it; as a finding, it ends the way there. */

@@ -1,0 +1,113 @@
+package fathom.model;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A condition on one edge: on the bits of its label, and on the marks of the automaton's transition
+ * that goes with it. See {@link Liveness}.
+ */
+public sealed interface Guard {
+  Guard TRUE = new All(List.of());
+  Guard FALSE = new Any(List.of());
+
+  boolean test(long[] label, long marks);
+
+  /** Tests a guard that reads no marks. */
+  default boolean test(long[] label) {
+    return test(label, 0);
+  }
+
+  Guard negate();
+
+  /** Returns the conjunction, flattened and without constants. */
+  static Guard all(List<Guard> guards) {
+    Set<Guard> parts = new LinkedHashSet<>();
+    for (Guard guard : guards) {
+      parts.addAll(guard instanceof All all ? all.guards() : List.of(guard));
+    }
+    if (parts.contains(FALSE) || clash(parts)) {
+      return FALSE;
+    }
+    return parts.size() == 1 ? parts.iterator().next() : new All(List.copyOf(parts));
+  }
+
+  /** Returns the disjunction, flattened and without constants. */
+  static Guard any(List<Guard> guards) {
+    Set<Guard> parts = new LinkedHashSet<>();
+    for (Guard guard : guards) {
+      parts.addAll(guard instanceof Any any ? any.guards() : List.of(guard));
+    }
+    if (parts.contains(TRUE) || clash(parts)) {
+      return TRUE;
+    }
+    return parts.size() == 1 ? parts.iterator().next() : new Any(List.copyOf(parts));
+  }
+
+  private static boolean clash(Set<Guard> parts) {
+    return parts.stream().anyMatch(part -> part instanceof Atom && parts.contains(part.negate()));
+  }
+
+  /** Bit {@code index % 64} of the label's word {@code index / 64} has the given value. */
+  record Atom(int index, boolean value) implements Guard {
+    @Override
+    public boolean test(long[] label, long marks) {
+      return ((label[index >>> 6] >>> index & 1) != 0) == value;
+    }
+
+    @Override
+    public Guard negate() {
+      return new Atom(index, !value);
+    }
+  }
+
+  /** The given bit of the transition's marks has the given value. */
+  record Mark(int index, boolean value) implements Guard {
+    @Override
+    public boolean test(long[] label, long marks) {
+      return ((marks >>> index & 1) != 0) == value;
+    }
+
+    @Override
+    public Guard negate() {
+      return new Mark(index, !value);
+    }
+  }
+
+  /** Every one of the guards holds. */
+  record All(List<Guard> guards) implements Guard {
+    @Override
+    public boolean test(long[] label, long marks) {
+      for (int i = 0; i < guards.size(); i++) {
+        if (!guards.get(i).test(label, marks)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public Guard negate() {
+      return new Any(guards.stream().map(Guard::negate).toList());
+    }
+  }
+
+  /** Some one of the guards holds. */
+  record Any(List<Guard> guards) implements Guard {
+    @Override
+    public boolean test(long[] label, long marks) {
+      for (int i = 0; i < guards.size(); i++) {
+        if (guards.get(i).test(label, marks)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public Guard negate() {
+      return new All(guards.stream().map(Guard::negate).toList());
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package fathom.model;
+
+import java.util.List;
+
+/**
+ * The infinite behaviours that a model must not have. It is the same in every process.
+ *
+ * <p>Each edge of the state graph has a <em>label</em>: a bit for each of the model's temporal
+ * atoms, which says whether that atom is true of the step. An atom about a state speaks of the
+ * edge's source. Every expanded state also has an edge to itself, for stuttering.
+ *
+ * <p>The product of the graph and a pattern has an edge from (s, p) to (t, q) for each edge from s
+ * to t and each transition from p to q whose guard that edge's label satisfies. It starts at every
+ * pair of an initial state and an initial state of the automaton. The pattern's property is
+ * violated if the product reaches a cycle, simple or not, on which
+ *
+ * <ul>
+ *   <li>every edge satisfies {@link Pattern#always}, and
+ *   <li>for each {@link Pair}, if some edge satisfies the request then some edge satisfies the
+ *       response.
+ * </ul>
+ *
+ * @param labelWords the length of every label; at least 1 if there is a pattern
+ */
+public record Liveness(int labelWords, List<Pattern> patterns) {
+  /** What a safety check has. */
+  public static final Liveness NONE = new Liveness(0, List.of());
+
+  /** The most states that a pattern's automaton has. */
+  public static final int MAX_AUTOMATON_STATES = 1024;
+
+  /** Whether there is nothing to look for, so that an explorer hands over no edges. */
+  public boolean isEmpty() {
+    return patterns.isEmpty();
+  }
+
+  /**
+   * One way to violate a property. A property may have several.
+   *
+   * @param states how many states the automaton has; they are numbered from 0
+   * @param always what every edge of the cycle must satisfy; it may read marks
+   */
+  public record Pattern(
+      String property,
+      int states,
+      List<Integer> initial,
+      List<Transition> transitions,
+      Guard always,
+      List<Pair> pairs) {
+    /** Returns the finding that a lasso of this pattern shows. */
+    public Finding finding() {
+      return new Finding(Outcome.LIVENESS, property, "", false);
+    }
+  }
+
+  /**
+   * A move of an automaton. Several may join the same two states, with different marks.
+   *
+   * @param guard reads the label alone
+   * @param marks a set of bits, for {@link Guard.Mark}
+   */
+  public record Transition(int from, Guard guard, int to, long marks) {}
+
+  /**
+   * A Streett pair, whose guards may read marks. Strong fairness is one. Weak fairness and {@code
+   * []<>} have the request {@link Guard#TRUE}.
+   */
+  public record Pair(Guard request, Guard response) {}
+}
