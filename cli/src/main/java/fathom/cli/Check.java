@@ -3,12 +3,14 @@ package fathom.cli;
 import fathom.cli.local.Launch;
 import fathom.cli.output.Console;
 import fathom.cli.output.ResultFile;
+import fathom.cli.output.SampleView;
 import fathom.cli.output.Summary;
 import fathom.cli.output.Text;
 import fathom.cli.output.Ticker;
 import fathom.coordinator.Run;
 import fathom.coordinator.Standing;
 import fathom.model.Outcome;
+import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Status;
 import fathom.protocol.Verdict;
@@ -69,7 +71,9 @@ final class Check implements LocalRun.Listener {
   private int conclude(LocalRun.Ended ended, @Nullable ResultFile resultFile) throws IOException {
     Verdict verdict = ended.account().result().verdict();
     String text = Summary.render(ended.account(), output.detail());
-    if (ended.isResumable()) {
+    if (ended.isResumable() && model.simulation() != null) {
+      text += "\nTo go on:\n  " + ResumeCommand.ofSimulation(words) + "\n";
+    } else if (ended.isResumable()) {
       boolean isBounded =
           verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
       text +=
@@ -92,6 +96,10 @@ final class Check implements LocalRun.Listener {
 
   @Override
   public void started(Run started) {
+    Job job = run.job();
+    if (job != null && job.sampling() != null) {
+      console.note(SampleView.opening(job, job.sampling(), model.maxTime()));
+    }
     Ticker.start(model.spec().toString(), model.maxDepth(), started::standing, console);
   }
 
@@ -102,7 +110,7 @@ final class Check implements LocalRun.Listener {
     if (last != null && (recoveries.size() > shownRecoveries || !last.equals(shownRecovery))) {
       shownRecovery = last;
       shownRecoveries = recoveries.size();
-      console.note("Going on " + Text.recovery(last));
+      console.note("Going on " + Text.recovery(last, standing.soFar()));
     }
     if (standing.phase() == Standing.Phase.HELD && !standing.note().equals(shownHold)) {
       shownHold = standing.note();

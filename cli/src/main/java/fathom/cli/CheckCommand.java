@@ -56,7 +56,7 @@ final class CheckCommand implements Command {
     return new Check(model, options, OutputOptions.of(arguments), Launch.current(), words).run();
   }
 
-  private static ModelOptions stored(Arguments arguments) throws ParseException {
+  static ModelOptions stored(Arguments arguments) throws ParseException {
     for (Option option : ModelOptions.STORED) {
       if (arguments.has(option)) {
         throw new ParseException("--" + option.getLongOpt() + " needs a spec");

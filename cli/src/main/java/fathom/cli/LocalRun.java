@@ -100,6 +100,11 @@ final class LocalRun {
     return close(Faults.resultOf(fault));
   }
 
+  /** Null until the spec has been read. */
+  @Nullable Job job() {
+    return job;
+  }
+
   /** Asks, from any thread, for a checkpoint and an end as {@code stopped}. */
   void stop() {
     stops = true;
@@ -184,7 +189,9 @@ final class LocalRun {
       saved = files.resume().job();
     }
     FrontEnd.Parsed parsed;
-    long seed = model.seed();
+    SimulationOptions simulation = model.simulation();
+    long seed =
+        saved != null && simulation != null && !simulation.isSeeded() ? saved.seed() : model.seed();
     if (options.start() != RunOptions.Start.RESUME_STORED) {
       parsed = model.read();
     } else if (saved != null) {
@@ -194,7 +201,7 @@ final class LocalRun {
       throw new Refusal("no spec can be read from " + files.store().location() + ": name it");
     }
     int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
-    job = new Job(parsed.sources(), seed, model.memoizes(), shards, model.maxDepth());
+    job = new Job(parsed.sources(), seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
     return parsed;
   }
 
@@ -237,6 +244,9 @@ final class LocalRun {
     boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();
     boolean isResumable = started != null && !isRefused && started.standing().checkpointDepth() > 0;
     Workspace files = space;
+    if (model.simulation() != null) {
+      isResumable = files != null && !files.isScratch() && reached.verdict().equals(Verdict.STOPPED);
+    }
     try (files) {
       if (cluster != null) {
         cluster.close();
@@ -244,6 +254,9 @@ final class LocalRun {
       if (worker != null) {
         worker.close();
       }
+    }
+    if (files != null && files.isScratch() && model.simulation() != null) {
+      files.discard();
     }
     if (files != null && !reached.verdict().equals(Verdict.STOPPED)) {
       files.removeEmptyFolders();

@@ -17,6 +17,7 @@ public final class Main {
       Fathom is a compiled, distributed model checker for TLA+.
 
         fathom check SPEC.tla [OPTION...]   Check a spec on this machine.
+        fathom simulate SPEC.tla            Check random behaviours of a spec.
         fathom suite FILE                   Run checks against their expected results.
         fathom replay TRACE.json SPEC.tla   Run a saved trace against a changed spec.
         fathom tlc [FLAG...] SPEC.tla       Check with TLC's flags and output.
@@ -62,6 +63,7 @@ public final class Main {
   private static Command commandNamed(String name) throws ParseException {
     return switch (name) {
       case "check" -> new CheckCommand();
+      case "simulate" -> new SimulateCommand();
       case "suite" -> new SuiteCommand();
       case "tlc" -> new TlcCommand();
       case "replay" -> new ReplayCommand();

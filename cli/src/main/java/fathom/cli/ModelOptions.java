@@ -8,6 +8,7 @@ import fathom.model.Requests;
 import fathom.model.Sources;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
+import fathom.protocol.Sampling;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,8 @@ record ModelOptions(
     long seed,
     boolean memoizes,
     Duration checkpointEvery,
-    @Nullable Duration maxTime) {
+    @Nullable Duration maxTime,
+    @Nullable SimulationOptions simulation) {
 
   private static final Option CONFIG =
       option("config", "FILE", "The config. Default: the .cfg beside the spec.");
@@ -49,7 +51,7 @@ record ModelOptions(
       option("max-time", "TIME", "Stop with a checkpoint after this long, such as 90s or 24h.");
   private static final Option CHECKPOINT_EVERY =
       option("checkpoint-every", "TIME", "The time between two checkpoints. Default: 5m.");
-  private static final Option SEED =
+  static final Option SEED =
       option("seed", "N", "The seed of the spec's random choices. Default: 0.");
   private static final Option NO_MEMO =
       flag("no-memo", "Do not reuse the results of actions and invariants.");
@@ -94,7 +96,8 @@ record ModelOptions(
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
         !arguments.has(NO_MEMO),
         Objects.requireNonNullElse(arguments.time(CHECKPOINT_EVERY), Policy.CHECKPOINT_EVERY),
-        arguments.time(MAX_TIME));
+        arguments.time(MAX_TIME),
+        null);
   }
 
   private static @Nullable String projection(Arguments arguments) throws ParseException {
@@ -106,6 +109,10 @@ record ModelOptions(
       return null;
     }
     return given == null ? "" : given;
+  }
+
+  @Nullable Sampling sampling() {
+    return simulation == null ? null : simulation.sampling();
   }
 
   FrontEnd.Parsed read() {

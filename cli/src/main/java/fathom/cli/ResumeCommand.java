@@ -32,8 +32,21 @@ final class ResumeCommand {
     }
     added.add("--resume");
     kept.addAll(kept.contains("--") ? kept.indexOf("--") : kept.size(), added);
-    return "fathom check "
-        + kept.stream().map(ResumeCommand::quoted).collect(Collectors.joining(" "));
+    return line("check", kept);
+  }
+
+  /** A simulation's own arguments. Its limits are its ends, so they stay. */
+  static String ofSimulation(List<String> words) {
+    List<String> kept = new ArrayList<>(words);
+    remove(kept, RunOptions.RESUME);
+    kept.add(0, "--resume");
+    return line("simulate", kept);
+  }
+
+  private static String line(String command, List<String> words) {
+    return words.stream()
+        .map(ResumeCommand::quoted)
+        .collect(Collectors.joining(" ", "fathom " + command + " ", ""));
   }
 
   private static void remove(List<String> words, Option option) {

@@ -40,22 +40,26 @@ final class SubmitCommand implements Command {
 
       What to check:
       %s
+      To sample it instead:
+      %s
       How to run it:
       %s""";
 
   @Override
   public int run(List<String> words) throws ParseException, IOException, InterruptedException {
-    var arguments = new Arguments(words, Arguments.join(ModelOptions.ALL, OWN));
+    List<Option> known = Arguments.join(ModelOptions.ALL, Arguments.join(SimulationOptions.OPTIONAL, OWN));
+    var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(
-          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(OWN)));
+          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(SimulationOptions.OPTIONAL), Arguments.describe(OWN)));
     }
-    ModelOptions model = ModelOptions.of(arguments);
     int minWorkers = arguments.count(MIN_WORKERS, Submission.MAX_WORKERS, 1);
     String key = requireNonNullElse(arguments.text(KEY), UUID.randomUUID().toString());
     if (!Submission.KEY.matcher(key).matches()) {
       throw new ParseException(Submission.BAD_KEY);
     }
+    // The same key must make the same submission, so it decides a seed that is not given.
+    ModelOptions model = SimulationOptions.ifAsked(arguments, Integer.toUnsignedLong(key.hashCode()));
     Client client = ClusterOptions.client(arguments);
     // Standard output is the id's alone.
     var view = new JobView(client, arguments, System.err);
@@ -90,7 +94,8 @@ final class SubmitCommand implements Command {
           !model.memoizes(),
           minWorkers,
           boundsOf(model.maxDepth(), model.maxTime()),
-          secondsOf(model.checkpointEvery()));
+          secondsOf(model.checkpointEvery()),
+          model.sampling());
     } catch (IllegalArgumentException e) {
       throw new Denial(Denial.MALFORMED, String.valueOf(e.getMessage()));
     }

@@ -76,7 +76,8 @@ final class SuiteCommand implements Command {
         for (int i = 0; i < entries.size() && !stops; i++) {
           Entry entry = entries.get(i);
           System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
-          var model = ModelOptions.of(new Arguments(entry.arguments(), ModelOptions.ALL));
+          List<Option> ofEntry = Arguments.join(ModelOptions.ALL, SimulationOptions.OPTIONAL);
+          var model = SimulationOptions.ifAsked(new Arguments(entry.arguments(), ofEntry), 0);
           judgements.add(
               new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
         }

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ final class TlcCommand implements Command {
       Checks a spec as 'java tlc2.TLC' would, and prints the same lines.
 
         -config FILE  -workers N|auto  -deadlock  -dfid DEPTH  -inv EXPR  -seed N
+        -simulate [num=N]  -depth STEPS
         -metadir DIR  -cleanup  -checkpoint MINUTES  -recover DIR
         -tool  -coverage MINUTES  -difftrace  -nowarning  -dumpTrace json FILE
         --lib DIR  --memory SIZE  --nodes N      as for 'fathom check'
@@ -81,15 +83,18 @@ final class TlcCommand implements Command {
       if (dir != null) {
         words.add("--dir=" + dir);
       }
-      var arguments = new Arguments(words, Arguments.join(ModelOptions.ALL, RunOptions.ALL));
+      List<Option> known = Arguments.join(ModelOptions.ALL, SimulationOptions.OPTIONAL);
+      var arguments = new Arguments(words, Arguments.join(known, RunOptions.ALL));
       RunOptions options = RunOptions.of(arguments);
-      var run = new LocalRun(ModelOptions.of(arguments), options, Launch.current(), this);
+      ModelOptions model = SimulationOptions.ifAsked(arguments, SimulationOptions.drawSeed());
+      var run = new LocalRun(model, options, Launch.current(), this);
       Path traceFile = flags.traceFile();
       if (traceFile != null) {
         Exports.requireWritable(traceFile);
       }
       flags.notes().forEach(note -> console.note("Note: " + note));
-      System.out.print(transcript.opening(Version.number(), options.threads()));
+      Long seed = model.simulation() == null ? null : model.seed();
+      System.out.print(transcript.opening(Version.number(), options.threads(), seed));
       Account account;
       Signals signals = new Signals(run::stop);
       try (signals) {
@@ -98,6 +103,8 @@ final class TlcCommand implements Command {
         tidy(ended, dir);
         if (account.result().violations().isEmpty()) {
           return conclude(account, null);
+        } else if (seed != null) {
+          return conclude(account, FirstTrace.of(account, console::note));
         }
       }
       return conclude(account, FirstTrace.of(account, console::note));
@@ -125,6 +132,10 @@ final class TlcCommand implements Command {
       Path traceFile = flags.traceFile();
       if (traceFile != null && first != null) {
         Exports.write(traceFile, TraceDump.render(first.trace()));
+      }
+      if (result.verdict().equals(Verdict.SAMPLED) && result.depth() == 0) {
+        // To TLC's simulator, it is an error to have no initial state.
+        return Verdict.FAILED.exitCode();
       }
       return first != null ? first.finding().outcome().exitCode() : result.verdict().exitCode();
     }

@@ -202,6 +202,36 @@ class ClusterTest {
   }
 
   @Test
+  void aSimulationIsPausedAndResumedAndLosesNothingWithAWorker() throws Exception {
+    String spec = fathom.spec("Sampled", Hosts.ENDLESS, "INIT Init NEXT Next");
+    String id =
+        hosts.run("submit", spec, "--simulate", "--max-time=1d", "--min-workers=2").out().strip();
+    Hosts.awaitThat(() -> behaviours(id) > 1000);
+    var api = new OpenApi(new Connection(URI.create("http://" + listen), null));
+    assertThat(api.call(200, "GET /v1/jobs/{id}", id, null)).contains("stepsPerSecond");
+
+    workers.get(1).destroyForcibly().waitFor();
+    long before = behaviours(id);
+    workers.set(1, startWorker("b"));
+    Hosts.awaitThat(() -> !client.status(id).progress().recoveries().isEmpty());
+    Ended paused = hosts.run("pause", id, "--json", "result.json");
+    paused.assertVerdict("stopped", 0);
+    assertThat(paused.out()).contains("behaviours", "Recovery 1: ").doesNotContain("distinct");
+    assertThat(paused.result().get("behaviours").asLong()).isGreaterThan(before / 20);
+
+    assertFails(hosts.run("resume", id, "--max-depth=5"), "whose depth cannot change");
+    client.resume(id, new Bounds(null, 0.1));
+    Ended ended = hosts.run("watch", id, "--json", "result.json");
+    ended.assertVerdict("sampled", 0);
+    assertThat(ended.result().get("steps").asLong())
+        .isBetween(99 * (behaviours(id) - 2), 99 * behaviours(id));
+  }
+
+  private long behaviours(String id) throws IOException {
+    return client.status(id).progress().simulation().behaviours();
+  }
+
+  @Test
   void badInputGetsAClearError() throws Exception {
     String typo = fathom.spec("Typo", "VARIABLE n\nInit == n = m\n", "INIT Init NEXT Init");
     int jobs = client.jobs().jobs().size();

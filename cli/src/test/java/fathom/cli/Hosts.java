@@ -48,7 +48,7 @@ final class Hosts implements AutoCloseable {
     String text = "---- MODULE M ----\nEXTENDS Integers, TLC\n" + body + "====\n";
     String config = "INIT Init NEXT Next CHECK_DEADLOCK FALSE";
     var sources = new Sources("M", Map.of("M", text), "M.cfg", config, List.of(), List.of());
-    return new Submission("M.tla", sources, 0, false, minWorkers, Bounds.NONE, null);
+    return new Submission("M.tla", sources, 0, false, minWorkers, Bounds.NONE, null, null);
   }
 
   /** Two counters from 0 to n: (n + 1)^2 states in 2n + 1 levels. */

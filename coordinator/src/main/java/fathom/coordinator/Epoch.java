@@ -36,6 +36,7 @@ final class Epoch implements Search.Barrier {
   private long roundNanos;
   private boolean isLoading = true;
   private boolean yields;
+  private boolean hasExpired;
   private @Nullable Exit exit;
 
   Epoch(Context context, long number, List<Event.Joined> members, boolean followsFault) {
@@ -129,6 +130,21 @@ final class Epoch implements Search.Barrier {
     yields = true;
   }
 
+  /** Says that the job's time is up. */
+  void expire() {
+    hasExpired = true;
+  }
+
+  @Override
+  public boolean hasExpired() {
+    return hasExpired;
+  }
+
+  @Override
+  public boolean isEnding() {
+    return yields;
+  }
+
   @Override
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     beginSearching();
@@ -210,6 +226,7 @@ final class Epoch implements Search.Barrier {
   boolean isTracing() {
     return round.asksFor(Command.Diagnose.class)
         || round.asksFor(Command.FindParents.class)
+        || round.asksFor(Command.Retrace.class)
         || round.asksFor(Command.Replay.class);
   }
 

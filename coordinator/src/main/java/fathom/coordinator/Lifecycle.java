@@ -164,6 +164,9 @@ public final class Lifecycle {
     } else if (exit != null || (running.isLoading() && roster.hasLeavers())) {
       retire(running.isLoading() ? cause : "the workers have changed", false);
     } else if (mustStop()) {
+      if (!stops) {
+        running.expire();
+      }
       running.yieldSoon();
       if (isOverdue() || running.saver().isHeld()) {
         close(Exit.Decided.as(Verdict.STOPPED));
@@ -193,7 +196,8 @@ public final class Lifecycle {
   }
 
   private void strike(int weight, String message) {
-    boolean isOut = !hasStruck && strikes.add(weight, tally().depth(), journal.latest());
+    long reached = tally().depth() + tally().samples.settled().behaviours();
+    boolean isOut = !hasStruck && strikes.add(weight, reached, journal.latest());
     hasStruck = true;
     if (isOut) {
       String why = "The job failed " + strikes.faults() + " times in a row, and got no further.";
@@ -225,7 +229,8 @@ public final class Lifecycle {
 
   /** Starts the next epoch, if the time for that has come. */
   private void begin() {
-    if (mustStop()) {
+    // A simulation whose time is up needs workers once more, to come to its verdict.
+    if (journal.job().sampling() == null ? mustStop() : stops) {
       close(Exit.Decided.as(Verdict.STOPPED));
       return;
     }
@@ -274,6 +279,9 @@ public final class Lifecycle {
       startNanos = clockNanos.getAsLong();
     }
     var next = new Epoch(context, number, roster.first(journal.job().shards()), followsFault);
+    if (last != null) {
+      next.search().tally().samples.inherit(last.search().tally().samples);
+    }
     epoch = next;
     last = next;
     hasStruck = false;
@@ -385,6 +393,7 @@ public final class Lifecycle {
         tally.shares(),
         journal.recoveries(),
         tally.coverage(),
-        areGoals ? decided.violations() : List.of());
+        areGoals ? decided.violations() : List.of(),
+        journal.job().sampling() == null ? null : tally.samples.all());
   }
 }

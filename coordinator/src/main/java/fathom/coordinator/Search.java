@@ -64,6 +64,12 @@ final class Search {
     /** The workers hold what the checkpoint says; if not {@code isWhole}, their counts differ. */
     Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn);
 
+    /** Whether the job's time is up, which ends a simulation as well as its count does. */
+    boolean hasExpired();
+
+    /** Whether the next barrier would end the epoch. */
+    boolean isEnding();
+
     Round<?> conclude(Verdict verdict, List<Violation> violations);
   }
 
@@ -106,6 +112,10 @@ final class Search {
         Report.Loaded.class,
         reports -> {
           description = reports.get(0).description();
+          if (job.sampling() != null) {
+            List<String> goals = description.goals();
+            return new Survey(job.sampling(), epoch, sliceMillis, goals, tally, barrier).start();
+          }
           return start != null && site != null
               ? restore(start, site)
               : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());

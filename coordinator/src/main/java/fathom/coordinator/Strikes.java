@@ -18,11 +18,11 @@ final class Strikes {
 
   private int weights;
   private int faults;
-  private int deepest = -1;
+  private long deepest = -1;
   private long savedStates = -1;
 
-  /** Counts a fault at a depth, and says whether that was one too many. */
-  boolean add(int weight, int depth, @Nullable Checkpoint latest) {
+  /** Counts a fault at a depth or a behaviour, and says whether that was one too many. */
+  boolean add(int weight, long depth, @Nullable Checkpoint latest) {
     Counts saved = latest == null ? Counts.NONE : latest.counts();
     long expanded = saved.levels().stream().mapToLong(level -> level).sum() - saved.remaining();
     if (depth > deepest || expanded > savedStates) {

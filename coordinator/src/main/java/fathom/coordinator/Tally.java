@@ -12,6 +12,7 @@ import java.util.List;
 
 /** The counts of a search, and the check that no state was lost on its way to its owner. */
 final class Tally {
+  final Samples samples;
   private final List<Long> levels = new ArrayList<>();
   private final long[] shares;
   private final long[] generatedBy;
@@ -27,6 +28,7 @@ final class Tally {
 
   /** Starts from a checkpoint's counts, which {@link #restored} then divides among the workers. */
   Tally(int workers, Counts start) {
+    samples = new Samples(start.sample());
     levels.addAll(start.levels());
     for (long level : levels) {
       distinct += level;
@@ -69,7 +71,8 @@ final class Tally {
         isLast ? levels.get(depth() - 1) : frontier,
         Arrays.stream(sent).sum(),
         coverage,
-        isLast ? Coverage.NONE : coverageInLevel);
+        isLast ? Coverage.NONE : coverageInLevel,
+        depth() == 0 ? samples.settled() : null);
   }
 
   void used(int worker, Usage latest) {
@@ -85,6 +88,10 @@ final class Tally {
     for (int owner = 0; owner < sent.length; owner++) {
       sent[owner] += report.sent()[owner];
     }
+  }
+
+  void generatedBy(int worker, long states) {
+    generatedBy[worker] += states;
   }
 
   /** Leaves out a level that was halted, since how far it got depends on scheduling. */
@@ -144,11 +151,11 @@ final class Tally {
   }
 
   long generated() {
-    return generated + generatedInLevel;
+    return generated + generatedInLevel + samples.all().generated();
   }
 
   Coverage coverage() {
-    return coverage.plus(coverageInLevel);
+    return coverage.plus(coverageInLevel).plus(samples.all().coverage());
   }
 
   List<Long> levels() {
@@ -156,7 +163,8 @@ final class Tally {
   }
 
   Progress progress(long elapsedNanos) {
-    return new Progress(depth(), distinct, generated(), frontier, elapsedNanos);
+    int deepest = Math.max(depth(), samples.all().depth());
+    return new Progress(deepest, distinct, generated(), frontier, elapsedNanos);
   }
 
   List<Result.Share> shares() {

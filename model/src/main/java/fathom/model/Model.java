@@ -35,6 +35,11 @@ public interface Model {
   /** Makes an explorer for one thread, whose tables stay within about the given size. */
   Explorer newExplorer(long budgetBytes);
 
+  /** Returns the model's random behaviours, each of at most so many states. */
+  default Simulator simulator(int maxDepth) {
+    throw new SpecException(Outcome.UNSUPPORTED, "this model cannot be simulated", null);
+  }
+
   /**
    * Rebuilds a trace by running the model from its initial states, and confirms that it ends in the
    * finding.

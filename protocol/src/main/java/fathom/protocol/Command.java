@@ -4,6 +4,7 @@ import fathom.model.Finding;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the coordinator asks of a worker. A worker has one command at a time and answers it with
@@ -27,6 +28,9 @@ import java.util.List;
  * after a whole space: CheckPostconditions   one worker
  * Finish                                all
  * </pre>
+ *
+ * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Walk} again and again, with
+ * {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and {@code Finish}.
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
  * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
@@ -128,6 +132,17 @@ public sealed interface Command {
   /** Runs {@code Model.checkPostconditions}. Answer: {@link Report.Done}. */
   record CheckPostconditions(long epoch, long distinct, long generated, int depth)
       implements Command {}
+
+  /**
+   * Runs the random behaviours of some numbers, up to the first that fails, for at most a slice of
+   * time. The same command again goes on from there. Answer: {@link Report.Walked}.
+   *
+   * @param to the number after the last
+   */
+  record Walk(long epoch, long from, long to, long sliceMillis) implements Command {}
+
+  /** Runs {@code Simulator.retrace}. Answer: {@link Report.Retraced}. */
+  record Retrace(long epoch, long behaviour, @Nullable String goal) implements Command {}
 
   /**
    * Ends the job: the worker frees its memory, deletes its files, and ignores candidates that are

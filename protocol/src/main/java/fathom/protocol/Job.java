@@ -1,6 +1,7 @@
 package fathom.protocol;
 
 import fathom.model.Sources;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One check. Every worker that loads it gets the same model.
@@ -9,8 +10,15 @@ import fathom.model.Sources;
  * @param memoizes whether the model may reuse the results of actions and invariants
  * @param shards how many parts the space is cut into, by fingerprint prefix; a power of two
  * @param maxDepth the depth whose states are checked but not expanded, or {@link #UNBOUNDED}
+ * @param sampling the behaviours of a simulation; null for a search
  */
-public record Job(Sources sources, long seed, boolean memoizes, int shards, int maxDepth) {
+public record Job(
+    Sources sources,
+    long seed,
+    boolean memoizes,
+    int shards,
+    int maxDepth,
+    @Nullable Sampling sampling) {
   /** The usual number of shards. */
   public static final int DEFAULT_SHARDS = 256;
 
@@ -28,7 +36,12 @@ public record Job(Sources sources, long seed, boolean memoizes, int shards, int 
 
   /** The same check, cut into another number of shards. */
   public Job withShards(int count) {
-    return new Job(sources, seed, memoizes, count, maxDepth);
+    return new Job(sources, seed, memoizes, count, maxDepth, sampling);
+  }
+
+  /** Makes a search. */
+  public Job(Sources sources, long seed, boolean memoizes, int shards, int maxDepth) {
+    this(sources, seed, memoizes, shards, maxDepth, null);
   }
 
   public Job {

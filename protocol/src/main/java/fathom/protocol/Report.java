@@ -4,9 +4,12 @@ import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
+import fathom.model.Sample;
+import fathom.model.Simulator;
 import fathom.model.Trace;
 import fathom.protocol.checkpoint.Sections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's answer to one {@link Command}. */
 public sealed interface Report {
@@ -76,6 +79,19 @@ public sealed interface Report {
 
   /** The trace that the model confirmed. */
   record Replayed(Status status, Trace trace) implements Report {}
+
+  /**
+   * How far the behaviours of a {@link Command.Walk} are, since it first came.
+   *
+   * @param isWhole whether all have ended, or all up to the one that failed
+   * @param failed the least number of one that failed; {@code sample} leaves out those after it
+   * @param appetite how many behaviours would take this worker about half a slice
+   */
+  record Walked(Status status, Sample sample, boolean isWhole, @Nullable Long failed, long appetite)
+      implements Report {}
+
+  /** The shortened behaviour that the model confirmed. */
+  record Retraced(Status status, Simulator.Retraced retraced) implements Report {}
 
   /** The model threw a {@code SpecException}: the fault lies in the spec or its config. */
   record Rejected(Status status, Outcome outcome, Problem problem) implements Report {}

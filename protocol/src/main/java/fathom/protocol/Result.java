@@ -4,6 +4,7 @@ import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Problem;
+import fathom.model.Sample;
 import fathom.model.Trace;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param levels the new states at each depth that is complete
  * @param reached a shortest way to each goal that a search without a violation has met
  * @param description what was checked; null if the model was never compiled
+ * @param sample the counts of a simulation, which has no levels; null for a search
  */
 public record Result(
     Verdict verdict,
@@ -28,7 +30,8 @@ public record Result(
     List<Share> workers,
     List<Recovery> recoveries,
     Coverage coverage,
-    List<Violation> reached) {
+    List<Violation> reached,
+    @Nullable Sample sample) {
 
   /** A stored result need not have this field. */
   @Override
@@ -48,7 +51,8 @@ public record Result(
         List.of(),
         List.of(),
         Coverage.NONE,
-        List.of());
+        List.of(),
+        null);
   }
 
   public long distinct() {
@@ -60,7 +64,7 @@ public record Result(
   }
 
   public int depth() {
-    return levels.size();
+    return sample == null ? levels.size() : sample.depth();
   }
 
   /** Returns the violations, or else the ways to the goals. */
@@ -68,8 +72,20 @@ public record Result(
     return violations.isEmpty() ? reached() : violations;
   }
 
-  /** A finding, and a shortest trace to it. */
-  public record Violation(Finding finding, Trace trace) {}
+  /**
+   * A finding, and a trace to it.
+   *
+   * @param origin the behaviour that the trace was shortened from; null if a search found it
+   */
+  public record Violation(Finding finding, Trace trace, @Nullable Origin origin) {
+    /** Makes what a search has found. */
+    public Violation(Finding finding, Trace trace) {
+      this(finding, trace, null);
+    }
+  }
+
+  /** A random behaviour, and how many states it had. */
+  public record Origin(long behaviour, int length) {}
 
   /**
    * One worker's part in the search.

@@ -10,6 +10,9 @@ public record Verdict(String name, int exitCode) {
   /** No rule is broken up to the job's greatest depth, and states are left unexpanded. */
   public static final Verdict BOUNDED = new Verdict("bounded", 0);
 
+  /** No rule is broken in the random behaviours that were run. Others may break one. */
+  public static final Verdict SAMPLED = new Verdict("sampled", 0);
+
   /** The check was cut short. */
   public static final Verdict STOPPED = new Verdict("stopped", 20);
 

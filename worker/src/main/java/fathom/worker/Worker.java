@@ -49,6 +49,7 @@ public final class Worker implements AutoCloseable {
   private Printer printer = new Printer(System::nanoTime);
   private Folder folder;
   private @Nullable Search search;
+  private @Nullable Walks walks;
   private long wireBytes;
 
   @SuppressWarnings("UnusedVariable") // Given up to make room for a report when the heap is full.
@@ -157,6 +158,9 @@ public final class Worker implements AutoCloseable {
       return new Report.Done(status());
     }
     alarm.check();
+    if (walks != null) {
+      return walks.answer(command, this::status);
+    }
     if (search == null) {
       throw new Fault("the worker has no job");
     }
@@ -175,6 +179,10 @@ public final class Worker implements AutoCloseable {
     wireBytes = 0;
     reserve = new byte[RESERVE_BYTES];
     Model model = models.apply(load.job(), printer);
+    if (load.job().sampling() != null) {
+      walks = new Walks(model, load.job().maxDepth(), Budget.of(options), alarm);
+      return new Report.Loaded(status(), walks.description());
+    }
     search = new Search(load, model, Budget.of(options), folder, exchange, stores, alarm);
     return new Report.Loaded(status(), model.description());
   }
@@ -264,6 +272,10 @@ public final class Worker implements AutoCloseable {
   }
 
   private void dropJob() {
+    if (walks != null) {
+      walks.close();
+      walks = null;
+    }
     Search job = search;
     search = null;
     if (job != null) {

@@ -60,7 +60,7 @@ final class Page {
     }
     result.traces().forEach(trace -> new TraceViewer(html, trace).write());
     section("What was checked", !Summary.facts(account).isEmpty(), this::facts);
-    section("New states at each depth", result.depth() > 0, this::levels);
+    section("New states at each depth", !result.levels().isEmpty(), this::levels);
     section("Coverage", !ActionTable.rows(result).isEmpty(), this::coverage);
     html.element("footer", "Fathom " + account.version());
   }
@@ -121,16 +121,18 @@ final class Page {
 
   private void coverage() {
     html.markup("<table class=\"coverage\"><tr><th>Action<th class=\"figure\">Steps")
-        .markup("<th class=\"figure\">New states<th>Place</tr>");
+        .markup(result.sample() == null ? "<th class=\"figure\">New states" : "")
+        .markup("<th>Place</tr>");
     for (ActionTable.Row row : ActionTable.rows(result)) {
       html.element(
           row.steps() == 0 ? "tr class=\"idle\"" : "tr",
-          () ->
-              html.element("td", row.name())
-                  .element("td class=\"figure\"", Text.count(row.steps()))
-                  .element("td class=\"figure\"", Text.count(row.states()))
-                  .element(
-                      "td class=\"place\"", row.place() == null ? "" : row.place().toString()));
+          () -> {
+            html.element("td", row.name()).element("td class=\"figure\"", Text.count(row.steps()));
+            if (result.sample() == null) {
+              html.element("td class=\"figure\"", Text.count(row.states()));
+            }
+            html.element("td class=\"place\"", row.place() == null ? "" : row.place().toString());
+          });
     }
     html.markup("</table>");
   }

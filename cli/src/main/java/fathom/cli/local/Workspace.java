@@ -88,6 +88,18 @@ public final class Workspace implements AutoCloseable {
     return dir == null && folder != null;
   }
 
+  /** Removes the checkpoints of a closed workspace that is {@link #isScratch}, as far as it can. */
+  public void discard() {
+    try {
+      if (Files.exists(scratch.folder())) {
+        Scratch.discard(scratch.folder());
+      }
+    } catch (IOException e) {
+      System.err.println(
+          Text.line("fathom: cannot remove " + scratch.folder() + ": " + Text.reason(e)));
+    }
+  }
+
   /** Removes the folders that a run which needs no resuming has left empty. */
   public void removeEmptyFolders() {
     try {

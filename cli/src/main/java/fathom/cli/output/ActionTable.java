@@ -39,6 +39,10 @@ public final class ActionTable {
       String place = row.place() == null ? "" : row.place().toString();
       cells.add(List.of(row.name(), Text.count(row.steps()), Text.count(row.states()), place));
     }
-    return cells.size() == 1 ? "" : Table.render(cells, "lrrl") + "\n";
+    boolean knowsStates = result.sample() == null;
+    if (!knowsStates) {
+      cells.replaceAll(row -> List.of(row.get(0), row.get(1), row.get(3)));
+    }
+    return cells.size() == 1 ? "" : Table.render(cells, knowsStates ? "lrrl" : "lrl") + "\n";
   }
 }

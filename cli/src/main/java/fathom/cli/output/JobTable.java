@@ -40,7 +40,7 @@ public final class JobTable {
         job.state().word(),
         requireNonNullElse(job.verdict(), "-"),
         Text.count(job.progress().depth()),
-        Text.count(job.progress().distinct()),
+        job.progress().simulation() == null ? Text.count(job.progress().distinct()) : "-",
         job.submitted(),
         job.spec(),
         job.config());

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import fathom.model.Model;
 import fathom.model.Place;
 import fathom.model.Problem;
+import fathom.model.Sample;
 import fathom.model.Sources;
 import fathom.model.Trace;
 import fathom.protocol.Job;
@@ -51,15 +52,7 @@ public final class ResultJson {
     json.writeStringField("version", account.version());
     json.writeStringField("verdict", result.verdict().name());
     error(result.problem());
-    json.writeNumberField("distinct", result.distinct());
-    json.writeNumberField("generated", result.generated());
-    json.writeNumberField("depth", result.depth());
-    json.writeArrayFieldStart("levels");
-    for (long level : result.levels()) {
-      json.writeNumber(level);
-    }
-    json.writeEndArray();
-    json.writeNumberField("collisionChance", account.collisionChance());
+    counts(account);
     json.writeArrayFieldStart("violations");
     for (Result.Violation violation : result.violations()) {
       violation(violation);
@@ -69,6 +62,7 @@ public final class ResultJson {
     for (Result.Violation way : result.reached()) {
       json.writeStartObject();
       json.writeStringField("name", way.finding().name());
+      origin(way.origin());
       trace(way.trace());
       json.writeEndObject();
     }
@@ -88,11 +82,43 @@ public final class ResultJson {
     json.writeEndObject();
   }
 
+  /** A simulation does not know which of its states are distinct, so it has no such field. */
+  private void counts(Account account) throws IOException {
+    Result result = account.result();
+    Sample sample = result.sample();
+    if (sample == null) {
+      json.writeNumberField("distinct", result.distinct());
+    } else {
+      json.writeNumberField("behaviours", sample.behaviours());
+      json.writeNumberField("steps", sample.steps());
+    }
+    json.writeNumberField("generated", result.generated());
+    json.writeNumberField("depth", result.depth());
+    if (sample == null) {
+      json.writeArrayFieldStart("levels");
+      for (long level : result.levels()) {
+        json.writeNumber(level);
+      }
+      json.writeEndArray();
+      json.writeNumberField("collisionChance", account.collisionChance());
+    } else if (account.job() != null) {
+      json.writeNumberField("seed", account.job().seed());
+    }
+  }
+
+  private void origin(Result.@Nullable Origin origin) throws IOException {
+    if (origin != null) {
+      json.writeNumberField("behaviour", origin.behaviour());
+      json.writeNumberField("originalLength", origin.length());
+    }
+  }
+
   private void violation(Result.Violation violation) throws IOException {
     json.writeStartObject();
     json.writeStringField("name", violation.finding().name());
     json.writeStringField("kind", violation.finding().outcome().verdict());
     error(violation.trace().problem());
+    origin(violation.origin());
     trace(violation.trace());
     json.writeEndObject();
   }
@@ -131,7 +157,9 @@ public final class ResultJson {
       json.writeStartObject();
       json.writeStringField("action", row.name());
       json.writeNumberField("steps", row.steps());
-      json.writeNumberField("states", row.states());
+      if (result.sample() == null) {
+        json.writeNumberField("states", row.states());
+      }
       place(row.place());
       json.writeEndObject();
     }
@@ -194,7 +222,9 @@ public final class ResultJson {
     json.writeArrayFieldStart("workers");
     for (Result.Share share : account.result().workers()) {
       json.writeStartObject();
-      json.writeNumberField("distinct", share.distinct());
+      if (account.result().sample() == null) {
+        json.writeNumberField("distinct", share.distinct());
+      }
       json.writeNumberField("peakResidentBytes", share.usage().peakResidentBytes());
       json.writeEndObject();
     }

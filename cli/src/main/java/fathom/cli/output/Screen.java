@@ -74,7 +74,7 @@ public final class Screen {
     lines.addAll(notices(Integer.MAX_VALUE));
     if (now.depth() > 0) {
       lines.add(String.join("  ", isMoving ? counts() : totals()));
-      if (isMoving) {
+      if (isMoving && now.simulation() == null) {
         lines.add(String.join("  ", estimate()));
       }
     }
@@ -86,7 +86,7 @@ public final class Screen {
   String line() {
     return now.depth() == 0
         ? ""
-        : String.join("  ", counts()) + "  " + String.join("  ", estimate());
+        : (String.join("  ", counts()) + "  " + String.join("  ", estimate())).strip();
   }
 
   String title() {
@@ -101,9 +101,9 @@ public final class Screen {
     List<String> lines = new ArrayList<>();
     List<Snapshot.Recovery> all = now.recoveries();
     for (int i = Math.max(0, all.size() - mostRecoveries); i < all.size(); i++) {
-      lines.add(
-          "Recovery %s, from depth %s: %s"
-              .formatted(i + 1, Text.count(all.get(i).depth()), all.get(i).cause()));
+      String from =
+          now.simulation() == null ? ", from depth " + Text.count(all.get(i).depth()) : "";
+      lines.add("Recovery %s%s: %s".formatted(i + 1, from, all.get(i).cause()));
     }
     if (notice != null) {
       lines.add(notice);
@@ -112,6 +112,13 @@ public final class Screen {
   }
 
   private List<String> totals() {
+    Snapshot.Sampled sampled = now.simulation();
+    if (sampled != null) {
+      return List.of(
+          Text.clock(Duration.ofSeconds((long) now.seconds())),
+          Text.count(sampled.behaviours(), "behaviour"),
+          Text.count(sampled.steps(), "step"));
+    }
     return List.of(
         Text.clock(Duration.ofSeconds((long) now.seconds())),
         "depth " + Text.count(now.depth()),
@@ -122,6 +129,10 @@ public final class Screen {
   /** The rate is of generated states, since the distinct ones are known only level by level. */
   private List<String> counts() {
     List<String> counts = new ArrayList<>(totals());
+    if (now.simulation() != null) {
+      counts.add(Text.brief((double) now.simulation().stepsPerSecond()) + " steps/s");
+      return counts;
+    }
     counts.add(Text.brief((double) now.frontier()) + " in frontier");
     counts.add(Text.brief((double) now.generatedPerSecond()) + " generated/s");
     return counts;
@@ -130,7 +141,7 @@ public final class Screen {
   private List<String> estimate() {
     Snapshot.Estimate estimate = now.estimate();
     if (estimate == null) {
-      return List.of("total unknown", "time left unknown");
+      return now.simulation() == null ? List.of("total unknown", "time left unknown") : List.of();
     }
     Snapshot.Range left = estimate.secondsLeft();
     return List.of(
@@ -158,11 +169,10 @@ public final class Screen {
     lines.add(format.formatted("worker", "share", "generated/s", "memory", "disk"));
     int shown = all.size() < rows ? all.size() : rows - 2;
     for (Snapshot.Worker worker : all.subList(0, shown)) {
-      double share = 100.0 * (double) worker.distinct() / (double) Math.max(1, now.distinct());
       lines.add(
           format.formatted(
               worker.name(),
-              String.format(Locale.ROOT, "%.1f%%", share),
+              String.format(Locale.ROOT, "%.1f%%", 100 * share(worker)),
               Text.brief((double) worker.generatedPerSecond()),
               Text.bytes(worker.memoryBytes()),
               Text.bytes(worker.diskBytes())));
@@ -171,6 +181,13 @@ public final class Screen {
       lines.add("and " + (all.size() - shown) + " more");
     }
     return lines;
+  }
+
+  /** A worker's part of the states, or in a simulation of the pace. */
+  private double share(Snapshot.Worker worker) {
+    return now.simulation() == null
+        ? (double) worker.distinct() / (double) Math.max(1, now.distinct())
+        : (double) worker.generatedPerSecond() / (double) Math.max(1, now.generatedPerSecond());
   }
 
   /** Puts as many items on each line as fit. */

@@ -1,6 +1,7 @@
 package fathom.cli.output;
 
 import fathom.model.Model;
+import fathom.model.Sample;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
@@ -67,7 +68,13 @@ public final class Summary {
     if (job != null && model != null) {
       summary.row("Spec", job.sources().root() + ", with " + job.sources().configName());
       summary.model(model);
-      summary.search();
+      Sample sample = account.result().sample();
+      if (sample == null) {
+        summary.search();
+      } else {
+        summary.facts.addAll(SampleView.facts(job, account.result(), sample));
+      }
+      summary.costs();
     }
     return summary.facts;
   }
@@ -107,6 +114,9 @@ public final class Summary {
               "a chance of %.1e that two states share a fingerprint",
               account.collisionChance()));
     }
+  }
+
+  private void costs() {
     List<String> costs = new ArrayList<>();
     costs.add(Text.time(account.time()) + " on " + Text.count(result.workers().size(), "worker"));
     if (account.peakDiskBytes() > 0) {
@@ -120,7 +130,7 @@ public final class Summary {
       Recovery last = result.recoveries().get(result.recoveries().size() - 1);
       String earlier =
           result.recoveries().size() == 1 ? "" : result.recoveries().size() + " times, last ";
-      row("Recovered", earlier + Text.recovery(last));
+      row("Recovered", earlier + Text.recovery(last, result));
     }
   }
 
@@ -141,6 +151,7 @@ public final class Summary {
     Job job = account.job();
     return result.verdict().name().equals("unreached")
         && job != null
+        && job.sampling() == null
         && job.maxDepth() == result.depth();
   }
 
@@ -148,9 +159,10 @@ public final class Summary {
     return switch (result.verdict().name()) {
       case "ok" -> "no violation";
       case "bounded" -> "no violation up to depth " + Text.count(result.depth());
+      case "sampled" -> "no violation in these behaviours, but the space was not explored";
       case "invariant", "property" -> violated() + " violated";
       case "unreached" ->
-          "no state "
+          (result.sample() == null ? "no state " : "no sampled state ")
               + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")
               + "satisfies "
               + unreached();

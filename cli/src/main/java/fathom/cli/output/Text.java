@@ -1,6 +1,7 @@
 package fathom.cli.output;
 
 import fathom.protocol.Recovery;
+import fathom.protocol.Result;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -44,7 +45,10 @@ public final class Text {
   }
 
   /** Where a job went on from, and why. */
-  public static String recovery(Recovery recovery) {
+  public static String recovery(Recovery recovery, Result result) {
+    if (result.sample() != null) {
+      return "from the behaviours that were done: " + line(recovery.cause());
+    }
     String place =
         recovery.depth() == 0 ? "the start" : "the checkpoint at depth " + count(recovery.depth());
     return "from " + place + ": " + line(recovery.cause());

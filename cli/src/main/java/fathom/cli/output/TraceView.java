@@ -24,8 +24,11 @@ public final class TraceView {
    */
   public static String render(Violation violation, boolean showsStates) {
     int length = violation.trace().steps().size();
-    String shortest =
-        length == 0 ? "" : " A shortest trace has " + Text.count(length, "state") + ":\n";
+    String kind =
+        violation.origin() == null
+            ? "A shortest trace has " + Text.count(length, "state")
+            : SampleView.origin(violation.origin(), length);
+    String shortest = length == 0 ? "" : " " + kind + ":\n";
     return Text.line(headline(violation))
         + shortest
         + "\n"

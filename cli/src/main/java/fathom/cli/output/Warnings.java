@@ -36,7 +36,8 @@ public final class Warnings {
   }
 
   private static boolean isComplete(Result result) {
-    return List.of("ok", "bounded", "unreached", "postcondition").contains(result.verdict().name());
+    return List.of("ok", "bounded", "sampled", "unreached", "postcondition")
+        .contains(result.verdict().name());
   }
 
   private static void idle(Result result, List<String> warnings) {
@@ -45,13 +46,14 @@ public final class Warnings {
             .filter(row -> row.steps() == 0)
             .map(ActionTable.Row::name)
             .toList();
-    if (result.distinct() == 0) {
+    if (result.depth() == 0) {
       warnings.add("There is no initial state, so nothing was checked.");
     } else if (!idle.isEmpty()) {
       warnings.add(
           Text.count(idle.size(), "action")
               + (idle.size() == 1 ? " was" : " were")
               + " never taken"
+              + (result.sample() != null ? " in these behaviours" : "")
               + (result.verdict().equals(Verdict.BOUNDED) ? " up to this depth: " : ": ")
               + String.join(", ", idle)
               + ".");

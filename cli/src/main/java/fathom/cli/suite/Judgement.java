@@ -2,6 +2,7 @@ package fathom.cli.suite;
 
 import fathom.cli.output.Account;
 import fathom.cli.output.Summary;
+import fathom.cli.output.Text;
 import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.protocol.Result;
@@ -26,7 +27,9 @@ public record Judgement(Entry entry, Account account) {
   /** Puts the result in the words of an expectation. */
   String found() {
     Result result = account.result();
-    if (result.verdict().exitCode() == 0) {
+    if (result.verdict().exitCode() == 0 && result.sample() != null) {
+      return Entry.PASS + " in " + Text.count(result.sample().behaviours(), "behaviour");
+    } else if (result.verdict().exitCode() == 0) {
       return result.verdict().name().equals("ok")
           ? Entry.PASS
           : Entry.PASS + " to depth " + result.depth();

@@ -1,5 +1,6 @@
 package fathom.cli.suite;
 
+import fathom.protocol.Sampling;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Reads a suite. It finds what it can before anything runs, missing files included. */
 public final class SuiteFile {
@@ -24,6 +26,8 @@ public final class SuiteFile {
           "invariants",
           "reach",
           "max-depth",
+          "simulate",
+          "seed",
           "expect",
           "after");
 
@@ -106,14 +110,31 @@ public final class SuiteFile {
     for (Yaml goal : items(fields, "reach")) {
       options.add("--reach=" + goal.text());
     }
-    Yaml depth = fields.get("max-depth");
-    if (depth != null) {
-      if (!depth.text().matches("[1-9]\\d{0,8}")) {
-        throw depth.mistake("`max-depth` needs a whole number from 1, not " + depth.text());
-      }
-      options.add("--max-depth=" + depth.text());
+    boolean simulates = fields.containsKey("simulate");
+    if (simulates) {
+      options.add("--simulate");
+      options.add("--behaviours=" + number(fields, "simulate", 1, Sampling.MAX_NUMBER));
+    }
+    if (fields.containsKey("max-depth")) {
+      long most = simulates ? Sampling.MAX_DEPTH : Integer.MAX_VALUE;
+      options.add("--max-depth=" + number(fields, "max-depth", 1, most));
+    }
+    if (fields.containsKey("seed")) {
+      options.add("--seed=" + number(fields, "seed", 0, Sampling.MAX_NUMBER));
     }
     return options;
+  }
+
+  private static long number(Map<String, Yaml> fields, String key, long least, long most)
+      throws Mistake {
+    Yaml value = Objects.requireNonNull(fields.get(key));
+    long number = value.text().matches("\\d{1,18}") ? Long.parseLong(value.text()) : -1;
+    if (number < least || number > most) {
+      throw value.mistake(
+          "`%s` needs a whole number from %s to %s, not %s"
+              .formatted(key, least, most, value.text()));
+    }
+    return number;
   }
 
   private static Map<String, String> constants(Map<String, Yaml> fields) throws Mistake {

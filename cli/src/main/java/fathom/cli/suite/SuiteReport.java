@@ -40,7 +40,7 @@ public final class SuiteReport {
               entry.name(),
               entry.expectation(),
               judgement.found(),
-              Text.count(result.distinct()),
+              result.sample() == null ? Text.count(result.distinct()) : "-",
               Text.time(judgement.account().time())));
     }
     out.append(Table.render(rows, "llllrr")).append('\n').append(warnings);

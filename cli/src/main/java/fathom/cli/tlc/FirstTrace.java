@@ -19,12 +19,16 @@ public final class FirstTrace {
 
   /**
    * Takes a check that has a violation. If the pick cannot be made, the check's own trace stands
-   * in.
+   * in, as does a simulation's.
    *
    * @param notes is told if so
    */
   public static FirstFinding of(Account account, Consumer<String> notes) {
     Result result = account.result();
+    if (result.sample() != null) {
+      Violation only = result.violations().get(0);
+      return new FirstFinding(only.finding(), only.trace(), result.generated(), 0, 0);
+    }
     Job job = Objects.requireNonNull(account.job());
     Set<Finding> endings =
         result.violations().stream().map(Violation::finding).collect(Collectors.toSet());

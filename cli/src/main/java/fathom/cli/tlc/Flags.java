@@ -15,7 +15,7 @@ public final class Flags {
   /** What TLC exits with when it cannot read its command line. */
   public static final int USAGE_EXIT_CODE = 1;
 
-  private static final int UNSUPPORTED_EXIT_CODE = 255;
+  static final int UNSUPPORTED_EXIT_CODE = 255;
 
   private static final Set<String> ALREADY_SO =
       Set.of(
@@ -35,13 +35,11 @@ public final class Flags {
           "-maxsetsize",
           "-lncheck",
           "-aril",
-          "-depth",
           "-userfile",
           "-tespecoutdir",
           "-suppressmessages");
   private static final Set<String> REFUSED =
       Set.of(
-          "-simulate",
           "-generate",
           "-continue",
           "-dump",
@@ -57,6 +55,7 @@ public final class Flags {
   private final Deque<String> words;
   private final List<String> options = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final SimulationFlags simulation = new SimulationFlags();
   private @Nullable String spec;
   private @Nullable String config;
 
@@ -97,6 +96,7 @@ public final class Flags {
     if (flags.spec == null && !flags.asksForHelp) {
       throw wrong("Missing input TLA+ module.");
     }
+    flags.options.addAll(flags.simulation.options(flags.notes));
     return flags;
   }
 
@@ -107,6 +107,8 @@ public final class Flags {
       case "-workers" -> workers(word);
       case "-deadlock" -> options.add("--no-deadlock");
       case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
+      case "-simulate" -> simulation.begin(words, notes);
+      case "-depth" -> simulation.depth = number(word);
       case "-inv" -> options.add("--invariant=" + value(word));
       case "-seed" -> options.add("--seed=" + number(word));
       case "-checkpoint" -> checkpoint(count(word));
@@ -147,8 +149,10 @@ public final class Flags {
   private void workers(String word) throws Refusal {
     if ("auto".equalsIgnoreCase(words.peek())) {
       words.remove();
+      simulation.workers = Runtime.getRuntime().availableProcessors();
     } else {
-      options.add("--threads=" + count(word));
+      simulation.workers = count(word);
+      options.add("--threads=" + simulation.workers);
     }
   }
 
@@ -190,7 +194,7 @@ public final class Flags {
     return number;
   }
 
-  private static Refusal wrong(String message) {
+  static Refusal wrong(String message) {
     return new Refusal(USAGE_EXIT_CODE, message);
   }
 

@@ -9,6 +9,7 @@ import fathom.model.Coverage;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.Problem;
+import fathom.model.Sample;
 import fathom.model.Trace;
 import fathom.model.tla.FirstFinding;
 import fathom.protocol.Result;
@@ -19,6 +20,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Says what TLC's 1.7 releases would say. Each public method returns lines to print. */
@@ -32,11 +34,15 @@ public final class Transcript {
     this.flags = flags;
   }
 
-  public String opening(String version, int threads) {
+  /** Begins a check, or with a seed a simulation. */
+  public String opening(String version, int threads, @Nullable Long seed) {
     say(Message.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
-    say(
-        Message.MODE,
-        "Running breadth-first search Model-Checking with " + Text.count(threads, "worker") + ".");
+    String workers = " with " + Text.count(threads, "worker") + ".";
+    if (seed == null) {
+      say(Message.MODE, "Running breadth-first search Model-Checking" + workers);
+    } else {
+      say(Message.SIMULATION_MODE, "Running Random Simulation with seed " + seed + workers);
+    }
     if (flags.isForTool) {
       say(Message.PARSER_START, "Starting SANY...");
       say(Message.PARSER_END, "SANY finished.");
@@ -51,7 +57,11 @@ public final class Transcript {
   }
 
   public String progress(Result soFar, long queued, Duration time) {
-    addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
+    if (soFar.sample() != null) {
+      addProgress(soFar.sample());
+    } else {
+      addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
+    }
     return take();
   }
 
@@ -62,7 +72,9 @@ public final class Transcript {
    */
   public String closing(Account account, @Nullable FirstFinding first) {
     Result result = account.result();
-    if (first != null) {
+    if (result.sample() != null) {
+      simulation(account, result.sample(), first);
+    } else if (first != null) {
       violation(account, first);
     } else if (result.depth() == 0 && result.verdict().exitCode() != 0) {
       error(account);
@@ -78,6 +90,45 @@ public final class Transcript {
     }
     say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
     return take();
+  }
+
+  private void simulation(Account account, Sample sample, @Nullable FirstFinding first) {
+    boolean isSampled = account.result().verdict().equals(Verdict.SAMPLED);
+    if (first != null) {
+      violation(account, first);
+    } else if (!isSampled) {
+      error(account);
+    } else if (sample.behaviours() == 0) {
+      say(Message.NO_INITIAL_STATE, "There is no state satisfying the initial state predicate.");
+    } else {
+      clashes(account.result());
+    }
+    if (sample.behaviours() > 0) {
+      coverage(account.result());
+      addProgress(sample);
+      say(
+          Message.SIMULATION_COUNTS,
+          "The number of states generated: %s\nSimulation using seed %s and aril 0"
+              .formatted(sample.generated(), Objects.requireNonNull(account.job()).seed()));
+    }
+  }
+
+  private void addProgress(Sample sample) {
+    double count = (double) Math.max(1, sample.behaviours());
+    double steps = (double) sample.steps() / count;
+    double variance = Math.max(0, (double) sample.squaredSteps() / count - steps * steps);
+    say(
+        Message.SIMULATION_PROGRESS,
+        flags.isForTool
+            ? "Progress(%s) at %s: %s states generated, -1 distinct states found, -1 states left on queue."
+                .formatted(sample.behaviours(), now(), sample.generated())
+            : "Progress: %s states checked, %s traces generated (trace length: mean=%s, var(x)=%s, sd=%s)"
+                .formatted(
+                    sample.generated(),
+                    sample.behaviours(),
+                    Math.round(steps + 1),
+                    Math.round(variance),
+                    Math.round(Math.sqrt(variance))));
   }
 
   private void initialStates(Result result) {
@@ -107,6 +158,10 @@ public final class Transcript {
               + now()
               + ".");
     }
+    clashes(result);
+  }
+
+  private void clashes(Result result) {
     for (Coverage.Clash clash :
         flags.showsWarnings ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
       say(
@@ -190,7 +245,10 @@ public final class Transcript {
     String name = first.finding().name();
     Trace trace = first.trace();
     boolean isInitial = trace.steps().size() == (first.finding().stepped() ? 1 : 0);
-    if (isInitial) {
+    boolean isSampled = account.result().sample() != null;
+    if (isSampled) {
+      clashes(account.result());
+    } else if (isInitial) {
       say(Message.COMPUTING_INITIAL, "Computing initial states...");
     } else {
       initialStates(account.result());
@@ -221,7 +279,7 @@ public final class Transcript {
                       place.endColumn(),
                       module(place)));
     }
-    if (!isInitial) {
+    if (!isInitial && !isSampled) {
       coverage(account.result());
       totals(
           trace.steps().size(),
@@ -343,7 +401,8 @@ public final class Transcript {
                             at.column(),
                             at.line(),
                             at.column() + row.name().length() - 1));
-        say(message, "<" + row.name() + name + ">: " + row.states() + ":" + row.steps());
+        long states = result.sample() == null ? row.states() : row.steps();
+        say(message, "<" + row.name() + name + ">: " + states + ":" + row.steps());
         message = Message.ACTION_COVERAGE;
       }
       say(Message.COVERAGE_END, "End of statistics.");

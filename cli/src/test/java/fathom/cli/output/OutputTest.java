@@ -93,7 +93,8 @@ class OutputTest {
             List.of(),
             List.of(new Recovery(1, text)),
             Coverage.NONE,
-            List.of());
+            List.of(),
+            null);
     return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }

@@ -31,7 +31,8 @@ class ScreenTest {
         new Snapshot.Estimate(
             new Snapshot.Range(2_000_000, 5_000_000), new Snapshot.Range(61, 600)),
         Collections.nCopies(workers, new Snapshot.Worker(text, 617_283, 1000, 1 << 30, 0)),
-        List.of(new Snapshot.Recovery(7, text)));
+        List.of(new Snapshot.Recovery(7, text)),
+        null);
   }
 
   @Test

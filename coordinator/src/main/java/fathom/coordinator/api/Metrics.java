@@ -35,10 +35,16 @@ final class Metrics {
     ofJob("distinct_states", "Distinct states.", now -> (double) now.distinct());
     ofJob("generated_states", "Generated states.", now -> (double) now.generated());
     ofJob("frontier_states", "States yet to be expanded.", now -> (double) now.frontier());
+    ofJob("behaviours", "A simulation's behaviours.", now -> (double) sampled(now).behaviours());
+    ofJob("steps", "A simulation's steps.", now -> (double) sampled(now).steps());
     ofJob("recoveries", "Times that it went on from a checkpoint.", now -> now.recoveries().size());
     ofWorker("distinct_states", "The states that it owns.", worker -> (double) worker.distinct());
     ofWorker("memory_bytes", "Its peak memory.", worker -> (double) worker.memoryBytes());
     ofWorker("disk_bytes", "The size of its files.", worker -> (double) worker.diskBytes());
+  }
+
+  private static Snapshot.Sampled sampled(Snapshot now) {
+    return now.simulation() == null ? new Snapshot.Sampled(0, 0, 0) : now.simulation();
   }
 
   void serve(Call call) throws IOException {

@@ -214,6 +214,10 @@ public final class JobQueue {
     if (!record.has(Verdict.STOPPED) && !wasBounded && !record.has(Verdict.FAILED)) {
       throw conflict(record, "cannot be resumed, since it is not paused, bounded or failed");
     }
+    if (record.status().progress().simulation() != null) {
+      save(record.resumed(boundsToSampleOn(record, asked)));
+      return status(id);
+    }
     int reached = record.status().progress().depth();
     if (asked.maxDepth() != null && asked.maxDepth() <= reached) {
       throw conflict(record, "has reached depth " + reached + " already");
@@ -222,6 +226,16 @@ public final class JobQueue {
     Integer maxDepth = asked.maxDepth() != null || wasBounded ? asked.maxDepth() : old.maxDepth();
     save(record.resumed(new Bounds(maxDepth, asked.maxSeconds())));
     return status(id);
+  }
+
+  /** A simulation's time is one of its ends, so it goes on for what is left of that. */
+  private static Bounds boundsToSampleOn(JobRecord record, Bounds asked) throws Denial {
+    if (asked.maxDepth() != null) {
+      throw conflict(record, "is a simulation, whose depth cannot change");
+    }
+    Double more = asked.maxSeconds();
+    double spent = record.status().progress().seconds();
+    return more == null ? record.bounds() : new Bounds(record.bounds().maxDepth(), spent + more);
   }
 
   /** Forgets a job at rest, once its store is empty. A slow store holds up no other job. */

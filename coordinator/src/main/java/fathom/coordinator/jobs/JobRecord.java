@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import fathom.protocol.Job;
+import fathom.protocol.Sampling;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobState;
@@ -71,7 +72,7 @@ record JobRecord(
             null,
             null,
             null,
-            Snapshot.NONE);
+            job.simulation() == null ? Snapshot.NONE : Snapshot.NONE_SAMPLED);
     return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, status);
   }
 
@@ -97,8 +98,11 @@ record JobRecord(
   }
 
   Job job(Submission submission) {
-    int maxDepth = requireNonNullElse(bounds.maxDepth(), Job.UNBOUNDED);
-    return new Job(submission.sources(), submission.seed(), !submission.noMemo(), shards, maxDepth);
+    Sampling sampling = submission.simulation();
+    int usualDepth = sampling == null ? Job.UNBOUNDED : Sampling.DEFAULT_DEPTH;
+    int maxDepth = requireNonNullElse(bounds.maxDepth(), usualDepth);
+    return new Job(
+        submission.sources(), submission.seed(), !submission.noMemo(), shards, maxDepth, sampling);
   }
 
   /** The job in a state that has no verdict. */

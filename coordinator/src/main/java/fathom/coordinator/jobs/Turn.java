@@ -45,7 +45,11 @@ final class Turn {
     this.team = team;
     this.store = store;
     Double every = submission.checkpointSeconds();
+    earlierSeconds = record.status().progress().seconds();
     Double most = record.bounds().maxSeconds();
+    if (most != null && job.sampling() != null) {
+      most = Math.max(0, most - earlierSeconds);
+    }
     var policy =
         new Policy(
             every == null ? Policy.CHECKPOINT_EVERY : timeOf(every),
@@ -54,7 +58,6 @@ final class Turn {
             Policy.Use.RECORD);
     run = new Run(job, policy, store, team, leastEpoch);
     gauge = new Gauge(run::standing, job.maxDepth(), System::nanoTime);
-    earlierSeconds = record.status().progress().seconds();
   }
 
   static Duration timeOf(double seconds) {

@@ -37,7 +37,15 @@ final class Changes {
     changes.value("What to draw", "" + asked.projection(), "" + asks.projection());
     changes.value("Allowing deadlock", asked.allowsDeadlock(), asks.allowsDeadlock());
     changes.value("--seed", saved.seed(), now.seed());
+    changes.value("The run", kind(saved), kind(now));
     return changes.lines;
+  }
+
+  private static String kind(Job job) {
+    return job.sampling() == null
+        ? "a check"
+        : "a simulation with --first %s --max-depth %s"
+            .formatted(job.sampling().first(), job.maxDepth());
   }
 
   private static String listed(List<String> options) {

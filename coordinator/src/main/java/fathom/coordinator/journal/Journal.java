@@ -112,7 +112,7 @@ public final class Journal {
       throw new Refusal(
           "the checkpoint in " + store.location() + " is of another spec or config", changes);
     }
-    if (found.checkpoints().isEmpty()) {
+    if (found.checkpoints().isEmpty() || job.sampling() != null) {
       return;
     }
     Counts counts = found.checkpoints().lastEntry().getValue().counts();

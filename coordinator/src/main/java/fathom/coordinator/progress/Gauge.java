@@ -36,7 +36,8 @@ public final class Gauge {
   private volatile long sampledNanos;
 
   /** A job at one barrier. */
-  private record Sample(Progress progress, List<Result.Share> shares, List<String> workers) {
+  private record Sample(
+      Progress progress, List<Result.Share> shares, List<String> workers, long steps) {
     long expanded() {
       return progress.distinct() - progress.frontier();
     }
@@ -88,6 +89,7 @@ public final class Gauge {
     List<Long> levels = standing.soFar().levels();
     int stride = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
     Progress progress = now.progress();
+    var sampled = standing.soFar().sample();
     return new Snapshot(
         progress.depth(),
         progress.distinct(),
@@ -101,12 +103,21 @@ public final class Gauge {
         workers(now, recent),
         standing.soFar().recoveries().stream()
             .map(recovery -> new Snapshot.Recovery(recovery.depth(), recovery.cause()))
-            .toList());
+            .toList(),
+        sampled == null
+            ? null
+            : new Snapshot.Sampled(
+                sampled.behaviours(),
+                sampled.steps(),
+                (long) now.perSecondSince(recent, Sample::steps)));
   }
 
   private synchronized Sample sample(Standing standing) {
     sampledNanos = clockNanos.getAsLong();
-    var now = new Sample(standing.progress(), standing.soFar().workers(), standing.workers());
+    var sampled = standing.soFar().sample();
+    long steps = sampled == null ? 0 : sampled.steps();
+    var now =
+        new Sample(standing.progress(), standing.soFar().workers(), standing.workers(), steps);
     if (startNanos == null && !now.workers().isEmpty()) {
       startNanos = sampledNanos - now.nanos();
     }

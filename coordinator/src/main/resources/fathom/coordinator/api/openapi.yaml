@@ -279,7 +279,7 @@ components:
       unevaluatedProperties: false
       properties:
         maxDepth: {type: integer, minimum: 1}
-        maxSeconds: {$ref: "#/components/schemas/Seconds", description: The job pauses after this long.}
+        maxSeconds: {$ref: "#/components/schemas/Seconds", description: "A search pauses after this long, and a simulation ends."}
     Submission:
       type: object
       required: [sources]
@@ -317,6 +317,13 @@ components:
         minWorkers: {type: integer, minimum: 1, maximum: 256, default: 1}
         bounds: {$ref: "#/components/schemas/Bounds"}
         checkpointSeconds: {$ref: "#/components/schemas/Seconds", default: 300}
+        simulation:
+          type: object
+          description: Runs random behaviours of at most bounds.maxDepth states, by default 100.
+          unevaluatedProperties: false
+          properties:
+            first: {type: integer, minimum: 1, default: 1, description: The first one's number.}
+            behaviours: {type: integer, minimum: 1, description: How many. By default there is no limit.}
     Job:
       type: object
       required: [id, state, spec, config, submitted, progress]
@@ -348,6 +355,15 @@ components:
           description: While it runs, the most new states of each chartStride levels in a row.
           items: {$ref: "#/components/schemas/Count"}
         chartStride: {type: integer, minimum: 1}
+        simulation:
+          type: object
+          description: Only for a simulation, which does not know distinct or frontier, and gives 0.
+          required: [behaviours, steps, stepsPerSecond]
+          unevaluatedProperties: false
+          properties:
+            behaviours: {$ref: "#/components/schemas/Count"}
+            steps: {$ref: "#/components/schemas/Count"}
+            stepsPerSecond: {$ref: "#/components/schemas/Count"}
         estimate:
           type: object
           description: Left out while it is unknown.

@@ -35,6 +35,7 @@ final class Actions {
   private static final Primitive IS_COMPLETE = Primitives.context("isComplete");
   private static final Primitive PASS_GUARD = Primitives.context("passGuard");
   private static final Primitive UNDO = Primitives.context("undo");
+  private static final Primitive CANDIDATES = Primitives.context("candidates");
   private static final Primitive EMIT = Primitives.context("emit");
   private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
   private static final Primitive LEAVE_ENABLED =
@@ -103,7 +104,9 @@ final class Actions {
             term.site(),
             undo ->
                 lowering.binders.exists(
-                    term, body -> Build.and(term.site(), undo, lower(body, goal, rest))));
+                    term,
+                    set -> candidates(term.site(), goal, set),
+                    body -> Build.and(term.site(), undo, lower(body, goal, rest))));
       }
       if (binding.binder() == Expr.Binder.FOR_ALL) {
         return universal(term, goal, Build.shared(term.site(), rest));
@@ -246,16 +249,22 @@ final class Actions {
     Ir set = lowering.value(right);
     Ir choices = operator == Operator.IN ? set : Build.invoke(site, Primitives.POWER_SET, set);
     Ir shared = Build.shared(site, rest);
-    return lowering.locals.with(site, choices, known -> chooseFrom(site, index, known, shared));
+    return lowering.locals.with(site, choices, known -> chooseFrom(site, goal, index, known, shared));
   }
 
-  private Ir chooseFrom(Site site, Ir variable, Ir set, Ir rest) {
+  /** A simulation may draw an initial state, where a search lists them all. */
+  private static Ir candidates(Site site, Goal goal, Ir set) {
+    return goal == Goal.INITIAL ? Build.invoke(site, CANDIDATES, set) : set;
+  }
+
+  private Ir chooseFrom(Site site, Goal goal, Ir variable, Ir set, Ir rest) {
     Ir current = Build.invoke(site, Primitives.NEXT, variable);
     Ir tested = Build.and(site, Build.invoke(site, Primitives.CONTAINS, current, set), rest);
     Var var = lowering.locals.strict(Value.class);
     Ir assigned = Build.and(site, Build.invoke(site, ASSIGN, variable, Build.local(var)), rest);
+    Ir tried = candidates(site, goal, set);
     Ir each =
-        afterMark(site, undo -> Build.exists(site, var, set, Build.and(site, undo, assigned)));
+        afterMark(site, undo -> Build.exists(site, var, tried, Build.and(site, undo, assigned)));
     return Build.choice(site, Build.invoke(site, IS_ASSIGNED, variable), tested, each);
   }
 

@@ -65,8 +65,16 @@ final class Binders {
    * evaluated first, and the first name varies fastest.
    */
   Ir exists(Term term, Expressions.Arm body) {
+    return exists(term, UnaryOperator.identity(), body);
+  }
+
+  /** Lowers it so, with each set put through a function first. */
+  Ir exists(Term term, UnaryOperator<Ir> tried, Expressions.Arm body) {
     Expr.Binding binding = (Expr.Binding) term.expr();
-    return withSets(term, new ArrayList<>(), sets -> nest(binding, term.scope(), sets, body));
+    return withSets(
+        term,
+        new ArrayList<>(),
+        sets -> nest(binding, term.scope(), sets.stream().map(tried).toList(), body));
   }
 
   private Ir withSets(Term term, List<Ir> sets, Loops loops) {

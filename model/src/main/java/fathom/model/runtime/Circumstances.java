@@ -1,9 +1,11 @@
 package fathom.model.runtime;
 
 import fathom.model.value.Hashes;
+import fathom.model.value.SetValue;
 import fathom.model.value.Value;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a few operators see beyond the state: its depth, chance, the user, the search's totals. */
@@ -11,6 +13,8 @@ public final class Circumstances {
   private final Environment environment;
   private long fingerprint;
   private int depth;
+  private long luck;
+  private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
   private @Nullable SplittableRandom random;
   private @Nullable Totals totals;
@@ -26,6 +30,27 @@ public final class Circumstances {
   public void enter(long stateFingerprint, int stateDepth) {
     fingerprint = stateFingerprint;
     depth = stateDepth;
+  }
+
+  /** Makes them follow from this too, so that a simulation draws afresh in a state that recurs. */
+  public void vary(long stepLuck) {
+    luck = stepLuck;
+  }
+
+  /** Says which elements of each set an initial predicate tries. */
+  public void narrow(UnaryOperator<SetValue> toSubset) {
+    narrowing = toSubset;
+  }
+
+  SetValue narrowed(SetValue set) {
+    return narrowing.apply(set);
+  }
+
+  /** Prints, draws and narrows as another does. */
+  public void imitate(Circumstances other) {
+    isMuted = other.isMuted;
+    luck = other.luck;
+    narrowing = other.narrowing;
   }
 
   public int depth() {
@@ -57,7 +82,7 @@ public final class Circumstances {
 
   public SplittableRandom random() {
     if (random == null) {
-      random = new SplittableRandom(Hashes.highTerm(environment.seed(), fingerprint));
+      random = new SplittableRandom(Hashes.highTerm(environment.seed(), fingerprint ^ luck));
     }
     return random;
   }

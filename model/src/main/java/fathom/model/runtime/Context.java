@@ -11,6 +11,7 @@ import fathom.model.value.Functions;
 import fathom.model.value.LazyFunction;
 import fathom.model.value.Names;
 import fathom.model.value.Order;
+import fathom.model.value.SetValue;
 import fathom.model.value.Value;
 import java.util.Arrays;
 import java.util.List;
@@ -176,6 +177,11 @@ public final class Context {
     if (state.isRecording()) {
       throw new Effect();
     }
+  }
+
+  /** Returns the elements of a set that an initial predicate is to try. */
+  public SetValue candidates(SetValue set) {
+    return circumstances.narrowed(set);
   }
 
   public Value constant(int index) {

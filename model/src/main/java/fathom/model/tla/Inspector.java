@@ -38,6 +38,7 @@ final class Inspector {
   private final Plan plan;
   private final Cursor cursor;
   private final Reduction reduction;
+  private final Context builder;
   private final List<Part> actions;
   private final List<Part> invariants;
   private final List<Part> initialProperties;
@@ -57,6 +58,7 @@ final class Inspector {
     this.plan = plan;
     this.cursor = cursor;
     this.reduction = reduction;
+    builder = Context.stateless(plan.spec().environment());
     actions = plan.parts(Part.Role.ACTION);
     invariants = plan.parts(Part.Role.INVARIANT);
     initialProperties = plan.parts(Part.Role.INITIAL_PROPERTY);
@@ -73,8 +75,7 @@ final class Inspector {
    */
   long initialStates(Listener listener, Supplier<Boolean> surelyHolds) {
     generated = 0;
-    Context builder = Context.stateless(plan.spec().environment());
-    builder.circumstances().mute(cursor.context.circumstances().isMuted());
+    builder.circumstances().imitate(cursor.context.circumstances());
     for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
       action = part.name();
       try {

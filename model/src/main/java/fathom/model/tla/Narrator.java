@@ -41,6 +41,11 @@ final class Narrator {
     notes = cursor.context.notes();
   }
 
+  /** Takes the luck of the step that is explained next. */
+  void vary(long luck) {
+    cursor.context.circumstances().vary(luck);
+  }
+
   /** Returns what stands for a move in the first state. */
   Trace.Move start() {
     Label label = compiled.labels().get(0);

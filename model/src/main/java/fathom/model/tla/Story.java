@@ -28,7 +28,12 @@ final class Story {
 
   /** A state, and TLC's name for the action that led to it. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Visit(String action, Value[] state) {}
+  record Visit(String action, Value[] state, long luck) {
+    /** Makes a visit of a search, in which random choices follow from the state alone. */
+    Visit(String action, Value[] state) {
+      this(action, state, 0);
+    }
+  }
 
   Story(Spec spec, Plan plan) {
     this.spec = spec;
@@ -58,6 +63,7 @@ final class Story {
       return null;
     }
     Visit to = visits.get(index);
+    known.vary(to.luck());
     return index == 0
         ? known.start()
         : attempt(() -> known.move(visits.get(index - 1).state(), index, to.action(), to.state()));

@@ -4,6 +4,7 @@ import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
+import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.compile.CompiledSpec;
@@ -152,6 +153,11 @@ final class TlaModel implements Model {
   }
 
   @Override
+  public Simulator simulator(int maxDepth) {
+    return new TlaSimulator(this, compiled, maxDepth);
+  }
+
+  @Override
   public synchronized Trace replay(long[] path, Finding finding) {
     return new Replay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
   }
@@ -167,7 +173,7 @@ final class TlaModel implements Model {
   }
 
   /** It compiles the spec a second time, which only a trace is worth. */
-  private synchronized Story story() {
+  synchronized Story story() {
     if (story == null) {
       story = new Story(spec, plan());
     }
@@ -175,7 +181,7 @@ final class TlaModel implements Model {
   }
 
   /** It waits until it is needed, since the initial predicate may rely on the assumptions. */
-  private synchronized Plan plan() {
+  synchronized Plan plan() {
     if (plan == null) {
       Context context = Context.stateless(compiled.environment());
       context.circumstances().mute(true);

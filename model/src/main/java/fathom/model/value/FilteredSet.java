@@ -31,6 +31,10 @@ public final class FilteredSet extends SymbolicSet {
     this.testIsPlain = testIsPlain;
   }
 
+  public SetValue base() {
+    return base;
+  }
+
   @Override
   public boolean contains(Value value) {
     return isListed() ? explicit().contains(value) : base.contains(value) && test.test(value);

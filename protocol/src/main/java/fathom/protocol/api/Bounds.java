@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a job stops short of the whole space. Null sets no bound.
  *
- * @param maxSeconds counted anew each time that the job starts
+ * @param maxSeconds counted anew each time that a search starts, and in all for a simulation
  */
 public record Bounds(@Nullable Integer maxDepth, @Nullable Double maxSeconds) {
   public static final Bounds NONE = new Bounds(null, null);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param chart the new states at each depth; in a deep search, the most of each {@code chartStride}
  *     depths in a row
  * @param estimate null while the levels allow none
+ * @param simulation null for a search; a simulation has no distinct states, frontier or chart
  */
 public record Snapshot(
     int depth,
@@ -24,10 +25,16 @@ public record Snapshot(
     int chartStride,
     @Nullable Estimate estimate,
     List<Worker> workers,
-    List<Recovery> recoveries) {
+    List<Recovery> recoveries,
+    @Nullable Sampled simulation) {
   /** A search that has not begun. */
   public static final Snapshot NONE =
-      new Snapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of());
+      new Snapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of(), null);
+
+  /** A simulation that has not begun. */
+  public static final Snapshot NONE_SAMPLED =
+      new Snapshot(
+          0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of(), new Sampled(0, 0, 0));
 
   /** The most of each {@code stride} levels in a row. */
   public static List<Long> condense(List<Long> levels, int stride) {
@@ -51,7 +58,8 @@ public record Snapshot(
         1,
         null,
         List.of(),
-        recoveries);
+        recoveries,
+        simulation == null ? null : new Sampled(simulation.behaviours(), simulation.steps(), 0));
   }
 
   /** The same, for a search that ran for so many seconds before it was resumed. */
@@ -67,8 +75,12 @@ public record Snapshot(
         chartStride,
         estimate,
         workers,
-        recoveries);
+        recoveries,
+        simulation);
   }
+
+  /** How far a simulation is. */
+  public record Sampled(long behaviours, long steps, long stepsPerSecond) {}
 
   /** A quantity that is thought to lie between two figures. */
   public record Range(long low, long high) {}

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import fathom.model.Requests;
 import fathom.model.Sources;
 import fathom.protocol.Job;
+import fathom.protocol.Sampling;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec what the user calls the spec's file, for the result
  * @param checkpointSeconds null for the usual time between checkpoints
+ * @param simulation null for a search
  */
 public record Submission(
     String spec,
@@ -22,7 +24,8 @@ public record Submission(
     boolean noMemo,
     Integer minWorkers,
     Bounds bounds,
-    @Nullable Double checkpointSeconds) {
+    @Nullable Double checkpointSeconds,
+    @Nullable Sampling simulation) {
   /** The size of a whole request. */
   public static final int MAX_BYTES = 32 << 20;
 
@@ -76,6 +79,12 @@ public record Submission(
     require(minWorkers >= 1 && minWorkers <= MAX_WORKERS, "minWorkers must be 1 to " + MAX_WORKERS);
     bounds = requireNonNullElse(bounds, Bounds.NONE);
     checkTime("checkpointSeconds", checkpointSeconds);
+    require(
+        simulation == null || requireNonNullElse(bounds.maxDepth(), 1) <= Sampling.MAX_DEPTH,
+        "a simulation's maxDepth can be at most " + Sampling.MAX_DEPTH);
+    require(
+        simulation == null || sources.requests().projection() == null,
+        "a simulation draws no picture");
   }
 
   static void checkTime(String field, @Nullable Double seconds) {

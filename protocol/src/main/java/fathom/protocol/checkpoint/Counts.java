@@ -1,7 +1,9 @@
 package fathom.protocol.checkpoint;
 
 import fathom.model.Coverage;
+import fathom.model.Sample;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The coordinator's counts at a barrier.
@@ -12,6 +14,7 @@ import java.util.List;
  * @param remaining how many states of the frontier have not been expanded
  * @param candidates how many candidates of the next level wait at their owners
  * @param coverage what explorers noted, divided as the generated states are
+ * @param sample the behaviours that a simulation has settled; a search need not have this field
  */
 public record Counts(
     List<Long> levels,
@@ -20,9 +23,10 @@ public record Counts(
     long remaining,
     long candidates,
     Coverage coverage,
-    Coverage coverageInLevel) {
+    Coverage coverageInLevel,
+    @Nullable Sample sample) {
   /** The counts of a search that has not begun. */
-  public static final Counts NONE = new Counts(List.of(), 0, 0, 0, 0, Coverage.NONE, Coverage.NONE);
+  public static final Counts NONE = new Counts(List.of(), 0, 0, 0, 0, Coverage.NONE, Coverage.NONE, null);
 
   public int depth() {
     return levels.size();

@@ -9,6 +9,8 @@ import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.Problem;
+import fathom.model.Sample;
+import fathom.model.Simulator;
 import fathom.model.Sources;
 import fathom.model.Trace;
 import fathom.protocol.Command;
@@ -62,6 +64,8 @@ class WireTest {
         new Command.FindParents(7, 2, List.of(Long.MIN_VALUE, 1L)),
         new Command.Replay(7, new long[] {-1, Long.MAX_VALUE}, FINDING),
         new Command.CheckPostconditions(7, 1, 2, 3),
+        new Command.Walk(7, 1, 17, 1000),
+        new Command.Retrace(7, 3, null),
         new Command.Finish(7));
   }
 
@@ -85,6 +89,9 @@ class WireTest {
         new Report.Diagnosed(STATUS, witnesses),
         new Report.Parents(STATUS, List.of(1L, Long.MIN_VALUE)),
         new Report.Replayed(STATUS, new Trace(List.of(step), null)),
+        new Report.Walked(STATUS, new Sample(1, 2, 3, 4, 5, Coverage.NONE), true, 6L, 7),
+        new Report.Retraced(
+            STATUS, new Simulator.Retraced(FINDING, new Trace(List.of(step), null), 9)),
         new Report.Rejected(STATUS, Outcome.ASSUMPTION, problem),
         new Report.Failed(STATUS, Trouble.DISK, "no disk"),
         new Report.Stale(STATUS, 8));

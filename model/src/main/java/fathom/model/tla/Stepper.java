@@ -1,0 +1,208 @@
+package fathom.model.tla;
+
+import fathom.model.compile.Part;
+import fathom.model.state.IntList;
+import fathom.model.value.EvalError;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the steps of one part of the next-state relation at a time, and checks them. Like a {@link
+ * TlaExplorer} it only notices that something is wrong, and leaves the rest to its inspector.
+ */
+final class Stepper {
+  /** A memo with less room than this would be emptied more often than it is used. */
+  private static final long LEAST_MEMO_BYTES = 32 << 10;
+
+  final Cursor cursor;
+  final Inspector inspector;
+  final Part[] parts;
+
+  /** The steps of the part that was last offered. */
+  final IntList steps = new IntList();
+
+  /** The positions of those that the constraints allow. */
+  final IntList allowed = new IntList();
+
+  /** How many successors have been checked. */
+  long generated;
+
+  private final @Nullable Memo[] memos;
+  private final Predicates invariants;
+  private final Predicates constraints;
+  private final Predicates actionConstraints;
+  private final Predicates stepProperties;
+  private final List<Predicates> goals = new ArrayList<>();
+  private final boolean checksSteps;
+  private final long tableBudgetBytes;
+
+  Stepper(Plan plan, long budgetBytes) {
+    long share = plan.memoizes() ? budgetBytes / 36 : 0;
+    cursor = new Cursor(plan, 2 * share);
+    inspector = new Inspector(plan, cursor, new Reduction.None(cursor));
+    parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
+    memos = new Memo[parts.length];
+    long memoBytes = 10 * share / Math.max(1, parts.length);
+    for (int i = 0; i < parts.length && memoBytes >= LEAST_MEMO_BYTES; i++) {
+      Part part = parts[i];
+      memos[i] = new Memo(1, cursor.view, (only, out) -> cursor.takeSteps(part, out), memoBytes);
+    }
+    invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
+    constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
+    actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
+    stepProperties = new Predicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    List<Part> wanted = plan.parts(Part.Role.GOAL);
+    wanted.forEach(goal -> goals.add(new Predicates(List.of(goal), cursor, share / wanted.size())));
+    checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
+    tableBudgetBytes = budgetBytes / 2;
+  }
+
+  /** Says what the spec's random choices follow from, beside the seed and the state. */
+  void vary(long luck) {
+    cursor.context.circumstances().vary(luck);
+  }
+
+  /** Lists a part's steps from the current state, and returns whether none breaks a rule. */
+  boolean offer(int part) {
+    steps.size = 0;
+    allowed.size = 0;
+    try {
+      Memo memo = memos[part];
+      if (memo == null) {
+        cursor.takeSteps(parts[part], steps);
+      } else {
+        memo.collect(steps);
+      }
+      for (int at = 0; at < steps.size; at = Cursor.end(steps.items, at)) {
+        if (!check(steps.items, at)) {
+          return false;
+        }
+      }
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  private boolean check(int[] all, int at) {
+    generated += all[at + Cursor.WEIGHT];
+    cursor.measure(all, at);
+    if (checksSteps) {
+      cursor.show(all, at);
+      if (!stepProperties.hold()) {
+        return false;
+      }
+    }
+    boolean isAllowed;
+    cursor.enter(all, at);
+    try {
+      if (!invariants.hold()) {
+        return false;
+      }
+      isAllowed = constraints.isEmpty() || constraints.hold();
+    } finally {
+      cursor.leave(all, at);
+    }
+    if (isAllowed && (!checksSteps || actionConstraints.hold())) {
+      allowed.add(at);
+      tryGoals(all, at);
+    }
+    return true;
+  }
+
+  /** A goal may be false in a successor, but it must have a value. */
+  private void tryGoals(int[] all, int at) {
+    if (!goals.isEmpty()) {
+      cursor.enter(all, at);
+      try {
+        goals.forEach(Predicates::hold);
+      } finally {
+        cursor.leave(all, at);
+      }
+    }
+  }
+
+  /** Whether the invariants surely hold in the current state. */
+  boolean keepsInvariants() {
+    return holds(invariants);
+  }
+
+  /** Whether the current state satisfies a goal. */
+  boolean reaches(int goal) {
+    return holds(goals.get(goal));
+  }
+
+  private static boolean holds(Predicates predicates) {
+    try {
+      return predicates.hold();
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  /** Moves on by the step at a position. */
+  void take(int at) {
+    cursor.measure(steps.items, at);
+    cursor.enter(steps.items, at);
+    trim();
+  }
+
+  /** Returns a way to the current state with the step at a position after it, and stays put. */
+  Way extend(Way way, int part, long luck, int at) {
+    long[] changes = changes(at);
+    cursor.measure(steps.items, at);
+    cursor.enter(steps.items, at);
+    var longer = new Way(way, part, luck, changes, cursor.values(), cursor.high, cursor.depth);
+    cursor.leave(steps.items, at);
+    return longer;
+  }
+
+  /** Leaves out what a memoized step sets to the value that it has already. */
+  long[] changes(int at) {
+    long[] changes = new long[2 * steps.items[at + Cursor.CHANGE_COUNT]];
+    int size = 0;
+    for (int i = at + Cursor.CHANGES; i < Cursor.end(steps.items, at); i++) {
+      int id = steps.items[i];
+      if (cursor.ids[cursor.table.slot(id)] != id) {
+        changes[size++] = cursor.table.slot(id);
+        changes[size++] = cursor.table.high(id);
+      }
+    }
+    return Arrays.copyOf(changes, size);
+  }
+
+  void load(Value[] state, int depth) {
+    cursor.load(state, depth);
+    trim();
+  }
+
+  /** Empties the tables if they have outgrown their budget. The current state stays. */
+  void trim() {
+    if (cursor.table.bytes() > tableBudgetBytes) {
+      reset();
+    }
+  }
+
+  private void reset() {
+    Value[] state = cursor.values();
+    cursor.clearTable();
+    for (Memo memo : memos) {
+      if (memo != null) {
+        memo.clear();
+      }
+    }
+    List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
+    goals.forEach(Predicates::forget);
+    cursor.load(state, cursor.depth);
+  }
+
+  /** Returns all that is wrong at the current state or on a step from it, in TLC's order. */
+  List<Inspector.Fault> faults() {
+    List<Inspector.Fault> faults = new ArrayList<>();
+    inspector.successors(faults::add, true);
+    return faults;
+  }
+}

@@ -1,0 +1,170 @@
+package fathom.model.tla;
+
+import fathom.model.Finding;
+import fathom.model.Liveness;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Simulator;
+import fathom.model.compile.CompiledSpec;
+import fathom.model.compile.Part;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The random behaviours of a compiled spec. They know no symmetry and no view. */
+final class TlaSimulator implements Simulator {
+  private static final long RETRACE_BUDGET_BYTES = 32L << 20;
+
+  private final TlaModel model;
+  private final CompiledSpec compiled;
+  private final int maxDepth;
+  private @Nullable Starts starts;
+
+  TlaSimulator(TlaModel model, CompiledSpec compiled, int maxDepth) {
+    this.model = model;
+    this.compiled = compiled;
+    this.maxDepth = maxDepth;
+  }
+
+  @Override
+  public Model.Description description() {
+    Model.Description whole = model.description();
+    List<String> live =
+        model.liveness().patterns().stream().map(Liveness.Pattern::property).distinct().toList();
+    List<String> warnings = new ArrayList<>();
+    List<String> properties = new ArrayList<>(whole.properties());
+    for (String name : live) {
+      if (hasSafetyPart(name)) {
+        warnings.add("The liveness part of " + name + " is not checked: that needs a whole space.");
+      } else {
+        warnings.add("The liveness property " + name + " is not checked: that needs a whole space.");
+        properties.remove(name);
+      }
+    }
+    if (!compiled.parts(Part.Role.POSTCONDITION).isEmpty()) {
+      warnings.add("The postcondition is not checked: that needs a whole space.");
+    }
+    warnings.addAll(whole.warnings());
+    return new Model.Description(
+        whole.constants(),
+        whole.invariants(),
+        properties,
+        whole.constraints(),
+        List.of(),
+        whole.checksDeadlock(),
+        warnings,
+        whole.actions(),
+        whole.goals());
+  }
+
+  private boolean hasSafetyPart(String property) {
+    return List.of(Part.Role.INVARIANT, Part.Role.INITIAL_PROPERTY, Part.Role.STEP_PROPERTY)
+        .stream()
+        .flatMap(role -> compiled.parts(role).stream())
+        .anyMatch(part -> part.name().equals(property));
+  }
+
+  private synchronized Starts starts() {
+    if (starts == null) {
+      starts = new Starts(model.plan());
+    }
+    return starts;
+  }
+
+  @Override
+  public Walker newWalker(long budgetBytes) {
+    Plan plan = model.plan();
+    return new TlaWalker(plan, starts(), maxDepth, new Stepper(plan, budgetBytes));
+  }
+
+  @Override
+  public Retraced retrace(long behaviour, @Nullable String goal) {
+    Plan plan = model.plan();
+    int index = plan.parts(Part.Role.GOAL).stream().map(Part::name).toList().indexOf("" + goal);
+    int wanted = goal == null ? -1 : index;
+    Stepper stepper = muted(plan);
+    Witnessed found = new TlaWalker(plan, starts(), maxDepth, stepper).record(behaviour, wanted);
+    Witnessed shortest = new Shortener(stepper, found, wanted).run(starts().kept());
+    List<Story.Visit> visits = confirm(shortest, plan, wanted);
+    Inspector.Fault fault = shortest.fault();
+    if (fault == null) {
+      var finding = new Finding(Outcome.REACH, Objects.requireNonNull(goal), "", false);
+      return new Retraced(finding, model.story().tell(visits, null, null), found.length());
+    }
+    if (fault.state() != null) {
+      visits.add(new Story.Visit(fault.finding().action(), fault.state(), shortest.luck()));
+    }
+    return new Retraced(
+        fault.finding(),
+        model.story().tell(visits, fault.finding(), fault.problem()),
+        found.length());
+  }
+
+  private static Stepper muted(Plan plan) {
+    var stepper = new Stepper(plan, RETRACE_BUDGET_BYTES);
+    stepper.cursor.context.circumstances().mute(true);
+    return stepper;
+  }
+
+  /**
+   * Replays a way with the inspector, which has no memo, and returns its states. The first came
+   * from the inspector in the first place.
+   */
+  private static List<Story.Visit> confirm(Witnessed claim, Plan plan, int goal) {
+    List<Story.Visit> visits = new ArrayList<>();
+    Way last = claim.way();
+    if (last == null) {
+      return visits;
+    }
+    Stepper stepper = muted(plan);
+    for (Way way : last.prefixes()) {
+      String action =
+          visits.isEmpty()
+              ? plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name()
+              : stepper.parts[way.part()].name();
+      stepper.vary(way.luck());
+      if (!visits.isEmpty() && !leadsTo(stepper, action, way)) {
+        throw new IllegalStateException("the model does not take step " + visits.size());
+      }
+      stepper.load(way.state(), way.depth());
+      visits.add(new Story.Visit(action, way.state(), way.luck()));
+    }
+    stepper.vary(claim.luck());
+    Inspector.Fault fault = claim.fault();
+    boolean endsSo =
+        fault == null
+            ? stepper.cursor.holds(plan.parts(Part.Role.GOAL).get(goal))
+            : stepper.faults().stream().anyMatch(met -> isSame(met, fault));
+    if (!endsSo) {
+      throw new IllegalStateException("the shortened trace does not end as the behaviour did");
+    }
+    return visits;
+  }
+
+  private static boolean isSame(Inspector.Fault one, Inspector.Fault other) {
+    return one.finding().equals(other.finding()) && Arrays.equals(one.state(), other.state());
+  }
+
+  private static boolean leadsTo(Stepper stepper, String wanted, Way way) {
+    boolean[] isFound = {false};
+    stepper.inspector.successors(
+        new Inspector.Listener() {
+          @Override
+          public void state(String action, long high, int low, long rank) {
+            isFound[0] |=
+                high == way.fingerprint()
+                    && action.equals(wanted)
+                    && Arrays.equals(stepper.cursor.values(), way.state());
+          }
+
+          @Override
+          public void fault(Inspector.Fault elsewhere) {
+            // What another step from this state breaks has no bearing on this one.
+          }
+        },
+        false);
+    return isFound[0];
+  }
+}

@@ -1,0 +1,195 @@
+package fathom.model.tla;
+
+import fathom.model.Coverage;
+import fathom.model.Picture;
+import fathom.model.Sample;
+import fathom.model.Simulator;
+import fathom.model.compile.Part;
+import fathom.model.value.Hashes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs random behaviours. A step tries the parts of the next-state relation in a random order, up
+ * to the first that has a successor within the constraints, and takes one of those at random.
+ */
+final class TlaWalker implements Simulator.Walker {
+  private final Plan plan;
+  private final Starts starts;
+  private final int maxDepth;
+  private final Stepper stepper;
+  private final Cursor cursor;
+  private final Surveyor surveyor;
+  private final int[] order;
+  private final List<Part> goals;
+  private final Coverage.@Nullable Sighting[] sightings;
+
+  private long number;
+  private long key;
+  private long draws;
+  private long luck;
+  private boolean hasEnded = true;
+  private boolean hasFailed;
+  private Inspector.@Nullable Fault initialFault;
+
+  /** The behaviour so far, if it is being recorded. */
+  private @Nullable Way way;
+
+  private long behaviours;
+  private long steps;
+  private long squaredSteps;
+  private int deepest;
+
+  TlaWalker(Plan plan, Starts starts, int maxDepth, Stepper stepper) {
+    this.plan = plan;
+    this.starts = starts;
+    this.maxDepth = maxDepth;
+    this.stepper = stepper;
+    cursor = stepper.cursor;
+    surveyor = new Surveyor(plan, cursor, new Reduction.None(cursor), 0);
+    order = new int[stepper.parts.length];
+    goals = plan.parts(Part.Role.GOAL);
+    sightings = new Coverage.Sighting[goals.size()];
+  }
+
+  @Override
+  public void start(long behaviour) {
+    if (starts.isEmpty()) {
+      return;
+    }
+    number = behaviour;
+    key = Hashes.lowTerm(plan.spec().environment().seed(), behaviour);
+    draws = 0;
+    for (int i = 0; i < order.length; i++) {
+      order[i] = i;
+    }
+    behaviours++;
+    surveyor.steps[0]++;
+    stepper.generated++;
+    deepest = Math.max(deepest, 1);
+    tryLuck();
+    initialFault = starts.draw(stepper, luck);
+    hasFailed = initialFault != null;
+    hasEnded = hasFailed;
+    if (!hasFailed) {
+      arrive();
+    }
+  }
+
+  @Override
+  public boolean advance(int most) {
+    for (int left = most; left > 0 && !hasEnded; left--) {
+      step();
+    }
+    return hasEnded;
+  }
+
+  private void step() {
+    tryLuck();
+    boolean isStuck = true;
+    for (int left = order.length; left > 0; left--) {
+      int index = below(left);
+      int part = order[index];
+      order[index] = order[left - 1];
+      order[left - 1] = part;
+      if (!stepper.offer(part)) {
+        end(true);
+        return;
+      }
+      if (stepper.allowed.size > 0) {
+        take(part, stepper.allowed.items[below(stepper.allowed.size)]);
+        return;
+      }
+      isStuck &= stepper.steps.size == 0;
+    }
+    // As in a search, a successor that a constraint excludes prevents a deadlock.
+    end(isStuck && plan.checksDeadlock());
+  }
+
+  private void take(int part, int at) {
+    surveyor.steps[stepper.steps.items[at + Cursor.ACTION]]++;
+    steps++;
+    squaredSteps += 2L * cursor.depth - 1;
+    if (way != null) {
+      way = stepper.extend(way, part, luck, at);
+    }
+    stepper.take(at);
+    arrive();
+  }
+
+  private void arrive() {
+    deepest = Math.max(deepest, cursor.depth);
+    hasEnded = cursor.depth >= maxDepth;
+    for (int goal = 0; goal < sightings.length; goal++) {
+      Coverage.Sighting known = sightings[goal];
+      if ((known == null || known.depth() > cursor.depth) && stepper.reaches(goal)) {
+        sightings[goal] = new Coverage.Sighting(goals.get(goal).name(), cursor.depth, number);
+      }
+    }
+  }
+
+  private void end(boolean fails) {
+    hasEnded = true;
+    hasFailed = fails;
+  }
+
+  private void tryLuck() {
+    luck = Hashes.highTerm(++draws, key);
+    stepper.vary(luck);
+  }
+
+  private int below(int bound) {
+    return (int) ((Hashes.highTerm(++draws, key) >>> 32) * bound >>> 32);
+  }
+
+  @Override
+  public boolean hasFailed() {
+    return hasFailed;
+  }
+
+  @Override
+  public Sample take() {
+    List<Coverage.Sighting> seen = new ArrayList<>();
+    for (int goal = 0; goal < sightings.length; goal++) {
+      if (sightings[goal] != null) {
+        seen.add(sightings[goal]);
+        sightings[goal] = null;
+      }
+    }
+    Coverage noted = surveyor.take();
+    var coverage = new Coverage(noted.uses(), noted.clashes(), seen, Picture.NONE);
+    var sample = new Sample(behaviours, steps, squaredSteps, stepper.generated, deepest, coverage);
+    behaviours = 0;
+    steps = 0;
+    squaredSteps = 0;
+    stepper.generated = 0;
+    deepest = 0;
+    return sample;
+  }
+
+  /**
+   * Runs a behaviour up to its fault, or up to a goal.
+   *
+   * @param goal its index, or -1
+   */
+  Witnessed record(long behaviour, int goal) {
+    start(behaviour);
+    if (initialFault != null) {
+      return new Witnessed(null, luck, initialFault);
+    }
+    way = Way.from(cursor, luck);
+    while (!hasEnded && (goal < 0 || sightings[goal] == null)) {
+      step();
+    }
+    if (goal >= 0 && sightings[goal] != null) {
+      return new Witnessed(way, luck, null);
+    }
+    Inspector.Fault fault =
+        hasFailed ? stepper.faults().stream().min(Witnessed.GRAVEST).orElse(null) : null;
+    if (goal >= 0 || fault == null) {
+      throw new IllegalStateException("behaviour " + behaviour + " did not end as it did before");
+    }
+    return new Witnessed(way, luck, fault);
+  }
+}
