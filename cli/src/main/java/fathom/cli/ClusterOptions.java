@@ -11,6 +11,7 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
 import fathom.protocol.net.Credentials;
 import fathom.protocol.net.Role;
+import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -94,7 +95,6 @@ final class ClusterOptions {
   }
 
   static Premises premises(Arguments arguments, Role role) throws ParseException, IOException {
-    arguments.noOperand();
     Path dir = arguments.path(DIR);
     if (dir == null) {
       throw new ParseException("--dir DIR is needed");
@@ -115,6 +115,15 @@ final class ClusterOptions {
           "--%s needs a host with no port, not '%s'".formatted(option.getLongOpt(), text));
     }
     return text;
+  }
+
+  /** The store that a user has named. The caller closes it. */
+  static Store store(String location) throws ParseException {
+    try {
+      return Store.at(location);
+    } catch (IllegalArgumentException e) {
+      throw new ParseException(e.getMessage());
+    }
   }
 
   private static @Nullable Credentials credentials(Arguments arguments, Role role)

@@ -29,7 +29,7 @@ final class CoordinatorCommand implements Command {
       option("checkpoints", "STORE", "A folder, or s3://BUCKET/PREFIX. Default: inside --dir.");
   private static final Option WORKER_TIMEOUT =
       option("worker-timeout", "TIME", "When to give a silent worker up. Default: 30s.");
-  private static final List<Option> ALL =
+  static final List<Option> ALL =
       Arguments.join(List.of(LISTEN, CHECKPOINTS, WORKER_TIMEOUT), ClusterOptions.COORDINATOR);
 
   private static final String HELP =
@@ -46,26 +46,34 @@ final class CoordinatorCommand implements Command {
     if (arguments.asksForHelp()) {
       return Command.show(HELP.formatted(Arguments.describe(ALL)));
     }
-    // A worker is first suspected, and then probed for as long again.
-    Duration timeout = arguments.time(WORKER_TIMEOUT);
-    Duration patience = timeout == null ? Node.PATIENCE : timeout.dividedBy(2);
-    if (patience.toSeconds() < 1) {
-      throw new ParseException("--worker-timeout must be at least 2s");
-    }
-    try (var coordinator =
-        new Coordinator(
-            ClusterOptions.premises(arguments, Role.COORDINATOR),
-            address(requireNonNullElse(arguments.text(LISTEN), DEFAULT_LISTEN)),
-            checkpoints(arguments.text(CHECKPOINTS)),
-            patience,
-            Version.number())) {
-      Runtime.getRuntime().addShutdownHook(new Thread(coordinator::stop, "fathom-stop"));
+    arguments.noOperand();
+    try (Coordinator coordinator = open(arguments, false)) {
       System.out.println(coordinator.url());
       coordinator.serve();
     }
     // Only a signal ends it, and the exit code is the signal's.
     Thread.currentThread().join();
     return 0;
+  }
+
+  /** Makes a coordinator, which leaves a checkpoint when the process ends. */
+  static Coordinator open(Arguments arguments, boolean isBatch) throws ParseException, IOException {
+    // A worker is first suspected, and then probed for as long again.
+    Duration timeout = arguments.time(WORKER_TIMEOUT);
+    Duration patience = timeout == null ? Node.PATIENCE : timeout.dividedBy(2);
+    if (patience.toSeconds() < 1) {
+      throw new ParseException("--worker-timeout must be at least 2s");
+    }
+    var coordinator =
+        new Coordinator(
+            ClusterOptions.premises(arguments, Role.COORDINATOR),
+            address(requireNonNullElse(arguments.text(LISTEN), DEFAULT_LISTEN)),
+            checkpoints(arguments.text(CHECKPOINTS)),
+            patience,
+            Version.number(),
+            isBatch);
+    Runtime.getRuntime().addShutdownHook(new Thread(coordinator::stop, "fathom-stop"));
+    return coordinator;
   }
 
   private static InetSocketAddress address(String text) throws ParseException {
@@ -80,10 +88,8 @@ final class CoordinatorCommand implements Command {
     if (text == null) {
       return null;
     }
-    try (Store store = Store.at(text)) {
+    try (Store store = ClusterOptions.store(text)) {
       return store.location();
-    } catch (IllegalArgumentException e) {
-      throw new ParseException(e.getMessage());
     }
   }
 }

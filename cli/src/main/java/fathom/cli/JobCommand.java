@@ -3,13 +3,17 @@ package fathom.cli;
 import static fathom.cli.Arguments.option;
 
 import fathom.cli.remote.Client;
+import fathom.coordinator.jobs.Ledger;
 import fathom.protocol.Job;
 import fathom.protocol.api.Bounds;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that look at a cluster's jobs, or move one. */
 enum JobCommand implements Command {
@@ -27,6 +31,9 @@ enum JobCommand implements Command {
           "max-depth", "N", "Go on to this depth. Default: as before, or all if it was reached.");
   private static final Option MAX_TIME = option("max-time", "TIME", "Pause again after this long.");
 
+  private static final Option FROM =
+      option("from", "STORE", "Read it from a checkpoint store, with no cluster.");
+
   private final String purpose;
 
   JobCommand(String purpose) {
@@ -42,22 +49,31 @@ enum JobCommand implements Command {
     if (this == RESULT || this == WATCH) {
       known = Arguments.join(known, OutputOptions.ALL);
     }
+    if (this == RESULT) {
+      known = Arguments.join(known, List.of(FROM));
+    }
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(
           "fathom %s%s --cluster URL [OPTION...]\n\n%s\n\n%s"
               .formatted(
                   name().toLowerCase(Locale.ROOT),
-                  this == JOBS ? "" : " JOB",
+                  this == JOBS ? "" : onlyLooks() ? " [JOB]" : " JOB",
                   purpose,
                   Arguments.describe(known)));
     }
     if (this == JOBS) {
       arguments.noOperand();
     }
-    String id = this == JOBS ? "" : arguments.operand("job");
+    boolean isNamed = arguments.hasOperands() || !onlyLooks();
+    String named = isNamed ? arguments.operand("job") : null;
+    String store = arguments.text(FROM);
+    if (store != null) {
+      return fromStore(store, named, arguments);
+    }
     Client client = ClusterOptions.client(arguments);
     var view = new JobView(client, arguments, System.out);
+    String id = this == JOBS ? "" : named != null ? named : onlyJob(client);
     return switch (this) {
       case JOBS -> view.list();
       case STATUS -> view.status(client.status(id));
@@ -68,6 +84,28 @@ enum JobCommand implements Command {
       case CANCEL -> view.settle(client.cancel(id));
       case DELETE -> view.delete(client.status(id));
     };
+  }
+
+  private boolean onlyLooks() {
+    return this == JOBS || this == STATUS || this == WATCH || this == RESULT;
+  }
+
+  private static String onlyJob(Client client) throws ParseException, IOException {
+    List<JobStatus> jobs = client.jobs().jobs();
+    if (jobs.size() != 1) {
+      throw new ParseException("a job is needed, since the cluster has " + jobs.size());
+    }
+    return jobs.get(0).id();
+  }
+
+  private static int fromStore(String location, @Nullable String id, Arguments arguments)
+      throws ParseException, IOException {
+    try (Store store = ClusterOptions.store(location)) {
+      Outlet outlet = Outlet.open(arguments, System.out);
+      Ledger.Ending ending = StoredResult.find(store, id);
+      outlet.show(ending::text, "");
+      return ending.verdict().exitCode();
+    }
   }
 
   private static Bounds bounds(Arguments arguments) throws ParseException {

@@ -1,6 +1,5 @@
 package fathom.cli;
 
-import fathom.cli.local.Launch;
 import fathom.cli.output.Account;
 import fathom.cli.output.Console;
 import fathom.cli.output.JobTable;
@@ -21,24 +20,19 @@ import org.jspecify.annotations.Nullable;
 /** Shows a cluster's job, and writes it to the file that {@code --json} names. */
 final class JobView {
   private final Client client;
-  private final boolean jsonHasOut;
+  private final Outlet outlet;
   private final @Nullable ResultFile file;
   private final Console console;
-  private final OutputOptions output;
 
-  /** Opens the file at once, so that a bad path changes no job. */
   JobView(Client client, Arguments arguments, PrintStream out) throws ParseException, IOException {
     this.client = client;
-    output = OutputOptions.of(arguments);
-    output.exports().prepare();
-    String json = RunOptions.json(arguments);
-    jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(json);
-    file = json == null ? null : ResultFile.open(json);
-    console = new Console(jsonHasOut ? System.err : out, System.err, Launch.current().onTerminal());
+    outlet = Outlet.open(arguments, out);
+    file = outlet.file();
+    console = outlet.console();
   }
 
   boolean jsonHasOut() {
-    return jsonHasOut;
+    return outlet.jsonHasOut();
   }
 
   int status(JobStatus job) throws IOException {
@@ -86,16 +80,7 @@ final class JobView {
     }
     String next =
         job.state() == JobState.PAUSED ? "To go on: fathom resume " + job.id() + "\n" : "";
-    if (output.equals(OutputOptions.PLAIN)) {
-      console.end(client.document(job.id(), Document.SUMMARY) + next);
-    } else {
-      Account account = client.account(job.id());
-      console.end(Summary.render(account, output.detail()) + next);
-      System.err.print(output.exports().write(account));
-    }
-    if (file != null) {
-      file.write(client.document(job.id(), Document.RESULT));
-    }
+    outlet.show(document -> client.document(job.id(), document), next);
     return exitCode;
   }
 

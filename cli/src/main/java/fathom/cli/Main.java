@@ -32,6 +32,11 @@ public final class Main {
         fathom status|watch|result JOB      See how a job is going, or how it ended.
         fathom pause|resume|cancel|delete JOB
 
+      For a scheduler, such as Kubernetes:
+        fathom batch SPEC.tla --dir DIR     Be the coordinator of one check.
+        fathom result --from STORE          See how it ended.
+
+        fathom completion bash|zsh          Print a shell's completion script.
         fathom COMMAND --help               Show a command's options.
         fathom --version
       """;
@@ -60,7 +65,7 @@ public final class Main {
     }
   }
 
-  private static Command commandNamed(String name) throws ParseException {
+  static Command commandNamed(String name) throws ParseException {
     return switch (name) {
       case "check" -> new CheckCommand();
       case "simulate" -> new SimulateCommand();
@@ -70,10 +75,12 @@ public final class Main {
       case "translate" -> new TranslateCommand();
       case "credentials" -> new CredentialsCommand();
       case "coordinator" -> new CoordinatorCommand();
+      case "batch" -> new BatchCommand();
       case "worker" -> new WorkerCommand();
       case "submit" -> new SubmitCommand();
       case "jobs", "status", "watch", "result", "pause", "resume", "cancel", "delete" ->
           JobCommand.valueOf(name.toUpperCase(Locale.ROOT));
+      case "completion" -> new CompletionCommand();
       case "--help", "-h" -> arguments -> Command.show(HELP);
       case "--version" -> arguments -> Command.show("fathom " + Version.number() + "\n");
       case "" -> throw new ParseException("a command is needed, such as 'fathom check SPEC.tla'");

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code fathom submit}. */
 final class SubmitCommand implements Command {
-  private static final Option MIN_WORKERS =
+  static final Option MIN_WORKERS =
       option("min-workers", "N", "Start only when N workers have joined. Default: 1.");
   private static final Option WAIT = flag("wait", "Watch the job, and end with its exit code.");
   private static final Option KEY =

@@ -23,17 +23,20 @@ final class WorkerCommand implements Command {
   private static final Option MEMORY =
       option("memory", "SIZE", "The most that it may hold, such as 2g. Default: half the RAM.");
 
+  private static final Option GIVE_UP =
+      option("give-up-after", "TIME", "End, with 20, after this long with no coordinator.");
+
   private static final List<Option> ALL =
       Arguments.join(
           ClusterOptions.WORKER,
-          List.of(EXCHANGE_PORT, LISTEN, THREADS, MEMORY, RunOptions.DIRECT_READS));
+          List.of(EXCHANGE_PORT, LISTEN, THREADS, MEMORY, RunOptions.DIRECT_READS, GIVE_UP));
 
   private static final String HELP =
       """
       fathom worker --cluster URL --dir DIR [OPTION...]
 
       Joins a coordinator, as soon as there is one, and works on its jobs.
-      On SIGTERM it hands its states over and leaves.
+      On SIGTERM it hands its states over and leaves. It ends with the check of 'fathom batch'.
 
       %s""";
 
@@ -43,6 +46,7 @@ final class WorkerCommand implements Command {
     if (arguments.asksForHelp()) {
       return Command.show(HELP.formatted(Arguments.describe(ALL)));
     }
+    arguments.noOperand();
     Premises premises = ClusterOptions.premises(arguments, Role.WORKER);
     var settings =
         new StandingWorker.Settings(
@@ -51,12 +55,12 @@ final class WorkerCommand implements Command {
             arguments.count(
                 THREADS, RunOptions.MAX_THREADS, Runtime.getRuntime().availableProcessors()),
             arguments.has(RunOptions.DIRECT_READS),
+            arguments.time(GIVE_UP),
             Version.number(),
             Launch.current(),
             Arguments.join(List.of("worker"), words));
-    new StandingWorker(
+    return new StandingWorker(
             premises, ClusterOptions.connection(arguments, premises.credentials()), settings)
         .run();
-    return 0;
   }
 }

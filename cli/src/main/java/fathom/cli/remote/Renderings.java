@@ -4,6 +4,7 @@ import fathom.cli.output.Account;
 import fathom.cli.output.ResultJson;
 import fathom.cli.output.Summary;
 import fathom.cli.output.Text;
+import fathom.coordinator.jobs.Ledger;
 import fathom.coordinator.jobs.Renderer;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a job's documents with the code that {@code check} uses for its own output. */
@@ -37,7 +39,21 @@ public record Renderings(String version) implements Renderer {
     }
   }
 
-  static Account accountIn(String document) throws IOException {
+  /** The documents of a check that no coordinator's queue has. */
+  public static Ledger.Ending endingOf(Account account) {
+    var renderings = new Renderings(account.version());
+    Function<Document, String> text =
+        document ->
+            renderings.render(
+                document, account.result(), "" + account.spec(), account.job(), account.time());
+    return new Ledger.Ending(
+        account.result().verdict(),
+        text.apply(Document.RESULT),
+        text.apply(Document.SUMMARY),
+        text.apply(Document.ACCOUNT));
+  }
+
+  public static Account accountIn(String document) throws IOException {
     Stored stored = Json.read(document, Stored.class);
     return new Account(
         stored.result(),

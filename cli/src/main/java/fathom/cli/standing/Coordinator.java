@@ -14,6 +14,7 @@ import fathom.protocol.net.Endpoint;
 import fathom.protocol.net.Role;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,9 @@ public final class Coordinator implements AutoCloseable {
   private final Door door;
   private final ApiServer server;
   private final String url;
+  private final String store;
   private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile boolean isServing;
 
   /**
    * Reads the records and serves the API. Jobs are taken from now on, but none runs yet.
@@ -47,15 +50,39 @@ public final class Coordinator implements AutoCloseable {
       Duration patience,
       String version)
       throws IOException {
+    this(premises, listen, checkpoints, patience, version, false);
+  }
+
+  /**
+   * Makes the coordinator of a cluster, or of a {@link Batch}.
+   *
+   * @param isBatch whether it takes no jobs from users, and remembers none from an earlier start
+   */
+  public Coordinator(
+      Premises premises,
+      InetSocketAddress listen,
+      @Nullable String checkpoints,
+      Duration patience,
+      String version,
+      boolean isBatch)
+      throws IOException {
     String host = listen.getHostString();
     Endpoint api = premises.endpoint(host, listen.getPort(), Role.CLIENT, Role.WORKER);
     control = premises.endpoint(host, premises.controlPort(), Role.WORKER);
     this.patience = patience;
     folder = premises.claim();
-    queue = new JobQueue(premises.dir().resolve("jobs"), new Renderings(version), Log::line);
+    Path records = premises.dir().resolve(isBatch ? "fathom-batch" : "jobs");
+    if (isBatch) {
+      OwnedFolder.deleteTree(records);
+    }
+    queue = new JobQueue(records, new Renderings(version), Log::line);
+    if (isBatch) {
+      queue.seal();
+    }
     String own = premises.dir().resolve("checkpoints").toAbsolutePath().toString();
-    archive =
-        new Archive(requireNonNullElse(checkpoints, own), checkpoints != null, queue, Log::line);
+    boolean keepsCopies = checkpoints != null && !isBatch;
+    store = requireNonNullElse(checkpoints, own);
+    archive = new Archive(store, keepsCopies, queue, Log::line);
     door = new Door(version, patience, Log::line);
     server = new ApiServer(api, queue, archive, door);
     String scheme = api.tls() == null ? "http" : "https";
@@ -66,12 +93,26 @@ public final class Coordinator implements AutoCloseable {
     return url;
   }
 
+  /** Where its checkpoints are. */
+  public String store() {
+    return store;
+  }
+
   public ApiServer server() {
     return server;
   }
 
+  JobQueue queue() {
+    return queue;
+  }
+
+  Door door() {
+    return door;
+  }
+
   /** Lets workers in, and runs jobs until {@link #stop}. */
   public void serve() throws IOException, InterruptedException {
+    isServing = true;
     var archivist = new Thread(this::keepArchive, "fathom-archive");
     archivist.setDaemon(true);
     try (var team = new ClusterTeam(control, patience)) {
@@ -101,7 +142,7 @@ public final class Coordinator implements AutoCloseable {
   public void stop() {
     queue.close();
     try {
-      if (!ended.await(STOP_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (isServing && !ended.await(STOP_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
         Log.line("the running job has left no checkpoint in time, and will go on from its last");
       }
     } catch (InterruptedException e) {

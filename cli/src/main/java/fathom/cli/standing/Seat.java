@@ -14,7 +14,10 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 
 /** A worker's place in a cluster: a request that stays open for as long as it is a member. */
-record Seat(String name, String contact, Duration patience, BufferedReader stream) {
+record Seat(String name, String contact, Duration patience, boolean isOver, BufferedReader stream) {
+  /** Why a seat is lost for good. */
+  static final String OVER = "the check has ended";
+
   /** The coordinator sends a line four times a second. */
   private static final int SILENCE_MILLIS = 60_000;
 
@@ -32,6 +35,7 @@ record Seat(String name, String contact, Duration patience, BufferedReader strea
         applicant.name(),
         String.valueOf(admission.contact()),
         Duration.ofMillis(admission.patienceMillis()),
+        admission.isOver(),
         stream);
   }
 
@@ -40,7 +44,8 @@ record Seat(String name, String contact, Duration patience, BufferedReader strea
     try {
       for (String line; (line = stream.readLine()) != null; ) {
         if (!line.isEmpty()) {
-          return String.valueOf(Json.read(line, Admission.class).error());
+          Admission last = Json.read(line, Admission.class);
+          return last.isOver() ? OVER : String.valueOf(last.error());
         }
       }
       return "the coordinator has let this worker go";

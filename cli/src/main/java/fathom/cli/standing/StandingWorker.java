@@ -2,12 +2,14 @@ package fathom.cli.standing;
 
 import fathom.cli.local.Launch;
 import fathom.cli.local.Models;
+import fathom.cli.output.Text;
 import fathom.cli.remote.Connection;
 import fathom.coordinator.jobs.OwnedFolder;
 import fathom.model.Explorer;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Command;
 import fathom.protocol.Report;
+import fathom.protocol.Verdict;
 import fathom.protocol.api.Applicant;
 import fathom.protocol.api.Denial;
 import fathom.protocol.net.Endpoint;
@@ -28,6 +30,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,7 @@ public final class StandingWorker {
   private final Connection connection;
   private final Path states;
   private final CompletableFuture<String> loss = new CompletableFuture<>();
+  private final long startNanos = System.nanoTime();
   private volatile @Nullable WorkerNode node;
   private volatile @Nullable Worker worker;
   private boolean isLeaving;
@@ -57,6 +61,7 @@ public final class StandingWorker {
    *
    * @param listen null for the address by which this host reaches the coordinator
    * @param exchangePort 0 for any free one
+   * @param patience how long it tries to reach a coordinator; null for ever
    * @param words the command line, with which it starts again
    */
   public record Settings(
@@ -64,6 +69,7 @@ public final class StandingWorker {
       int exchangePort,
       int threads,
       boolean directReads,
+      @Nullable Duration patience,
       String version,
       Launch launch,
       List<String> words) {}
@@ -75,15 +81,27 @@ public final class StandingWorker {
     states = premises.dir().resolve("fathom-states");
   }
 
-  /** Serves until a signal ends the process, or until it is turned away for good. */
-  public void run() throws IOException, InterruptedException {
+  /**
+   * Serves until a signal ends the process, a batch ends, its patience does, or it is turned away
+   * for good. Returns the exit code.
+   */
+  public int run() throws IOException, InterruptedException {
     try (OwnedFolder unused = premises.claim()) {
       OwnedFolder.deleteTree(states);
       var restart = new Restart(settings.launch(), settings.words());
       Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "fathom-leave"));
       Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> lose(fault));
-      join();
+      try {
+        join();
+      } catch (TimeoutException e) {
+        Log.line(String.valueOf(e.getMessage()));
+        return Verdict.STOPPED.exitCode();
+      }
       String reason = loss.join();
+      if (reason.equals(Seat.OVER)) {
+        Log.line(reason);
+        return 0;
+      }
       synchronized (this) {
         while (isLeaving) {
           wait();
@@ -98,7 +116,7 @@ public final class StandingWorker {
     }
   }
 
-  private void join() throws IOException, InterruptedException {
+  private void join() throws IOException, InterruptedException, TimeoutException {
     String host = settings.listen() != null ? settings.listen() : persistently(this::ownAddress);
     Endpoint control =
         premises.endpoint(host, premises.controlPort(), Role.COORDINATOR, Role.WORKER);
@@ -110,6 +128,10 @@ public final class StandingWorker {
       throw new IOException(fault.getMessage(), fault);
     }
     Seat seat = persistently(() -> Seat.take(connection, applicant(control.advertised())));
+    if (seat.isOver()) {
+      loss.complete(Seat.OVER);
+      return;
+    }
     var started = new WorkerNode(seat.name(), control, seat.patience());
     node = started;
     Log.line("joining " + connection.url() + " as " + seat.name());
@@ -141,7 +163,9 @@ public final class StandingWorker {
     T make() throws IOException;
   }
 
-  private static <T> T persistently(Attempt<T> attempt) throws Denial, InterruptedException {
+  private <T> T persistently(Attempt<T> attempt)
+      throws Denial, InterruptedException, TimeoutException {
+    Duration patience = settings.patience();
     String told = "";
     while (true) {
       try {
@@ -149,6 +173,9 @@ public final class StandingWorker {
       } catch (IOException e) {
         if (e instanceof Denial denial && denial.isFinal()) {
           throw denial;
+        }
+        if (patience != null && System.nanoTime() - startNanos > patience.toNanos()) {
+          throw new TimeoutException(e.getMessage() + "; giving up after " + Text.time(patience));
         }
         if (!told.equals(e.toString())) {
           Log.line(e.getMessage() + "; trying again");
@@ -204,7 +231,7 @@ public final class StandingWorker {
     thread.start();
   }
 
-  /** Runs on SIGTERM or SIGINT. The coordinator closes the seat once the shards are safe. */
+  /** Runs as the process ends. The coordinator closes the seat once the shards are safe. */
   private void leave() {
     synchronized (this) {
       isLeaving = true;
@@ -212,7 +239,7 @@ public final class StandingWorker {
     try {
       WorkerNode started = node;
       long deadlineNanos = System.nanoTime() + LEAVE_TIME.toNanos();
-      if (started != null && started.askToLeave()) {
+      if (started != null && !isOver() && started.askToLeave()) {
         Log.line("handing over, and leaving");
         while (!loss.isDone() && started.askToLeave() && System.nanoTime() - deadlineNanos < 0) {
           Thread.sleep(RETRY_MILLIS);
@@ -226,5 +253,13 @@ public final class StandingWorker {
     } catch (IOException | InterruptedException e) {
       Log.line("cannot empty " + states + ": " + e.getMessage());
     }
+    if (isOver()) {
+      // A signal's exit code would have a scheduler start a worker that nobody is left to dismiss.
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private boolean isOver() {
+    return Seat.OVER.equals(loss.getNow(""));
   }
 }

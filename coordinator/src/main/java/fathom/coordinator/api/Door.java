@@ -13,6 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +29,18 @@ public final class Door {
   /** Generous, since many JVMs may have to start on few cores. */
   private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
 
+  /** A worker that is on its way knocks twice a second, and a watcher has the result to fetch. */
+  private static final long LINGER_MILLIS = 3000;
+
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\..*|\\[?[0:]+1]?");
 
   private final String version;
   private final Duration patience;
   private final Consumer<String> log;
   private final Map<String, Applicant> admitted = new ConcurrentHashMap<>();
+  private final Semaphore dismissals = new Semaphore(0);
   private volatile @Nullable ClusterTeam team;
+  private volatile boolean isOver;
 
   public Door(String version, Duration patience, Consumer<String> log) {
     this.version = version;
@@ -44,6 +51,34 @@ public final class Door {
   /** Begins to let workers join the team. */
   public void open(ClusterTeam started) {
     team = started;
+  }
+
+  public boolean hasWorkers() {
+    return !workers().isEmpty();
+  }
+
+  /**
+   * Tells every worker to end, and every one that comes from now on. Returns once none has come for
+   * a while, but waits for the first for up to the given time.
+   */
+  public void dismissAll(Duration most) throws InterruptedException {
+    isOver = true;
+    long deadlineNanos = System.nanoTime() + most.toNanos();
+    if (!dismissals.tryAcquire(LINGER_MILLIS, TimeUnit.MILLISECONDS)) {
+      log.accept("waiting for a worker, to tell it that the check has ended");
+      if (!dismissals.tryAcquire(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        return;
+      }
+    }
+    while (dismissals.tryAcquire(LINGER_MILLIS, TimeUnit.MILLISECONDS)
+        && System.nanoTime() - deadlineNanos < 0) {
+      dismissals.drainPermits();
+    }
+  }
+
+  private void dismiss(Call call) throws IOException {
+    call.send(Json.write(Admission.OVER) + "\n");
+    dismissals.release();
   }
 
   String version() {
@@ -81,17 +116,28 @@ public final class Door {
               + ", and the coordinator is Fathom "
               + version);
     }
+    if (isOver) {
+      call.begin(200, "application/x-ndjson");
+      dismiss(call);
+      return;
+    }
     ClusterTeam started = team();
     admit(worker);
     try {
       call.begin(200, "application/x-ndjson");
-      call.send(Json.write(new Admission(started.contact(), patience.toMillis(), null)) + "\n");
+      var admission = new Admission(started.contact(), patience.toMillis(), null, false);
+      call.send(Json.write(admission) + "\n");
       attend(call, worker, started);
+      if (isOver) {
+        dismiss(call);
+      }
     } finally {
       started.lose(
           worker.name(), worker.name() + " has ended, run out of memory, or lost its connection");
       admitted.remove(worker.name());
-      log.accept(worker.name() + " is gone");
+      if (!isOver) {
+        log.accept(worker.name() + " is gone");
+      }
     }
   }
 
@@ -124,19 +170,21 @@ public final class Door {
   private void attend(Call call, Applicant worker, ClusterTeam started)
       throws IOException, InterruptedException {
     long deadlineNanos = System.nanoTime() + JOIN_TIMEOUT.toNanos();
-    while (!started.has(worker.name())) {
+    while (!isOver && !started.has(worker.name())) {
       if (System.nanoTime() - deadlineNanos > 0) {
         String why =
             "the worker at %s and the coordinator at %s have not reached each other: see --advertise"
                 .formatted(worker.host(), URI.create(started.contact()).getAuthority());
         log.accept(why);
-        call.send(Json.write(new Admission(null, 0, why)) + "\n");
+        call.send(Json.write(Admission.refused(why)) + "\n");
         return;
       }
       beat(call);
     }
-    log.accept(worker.name() + " has joined from " + worker.host());
-    while (started.has(worker.name())) {
+    if (!isOver) {
+      log.accept(worker.name() + " has joined from " + worker.host());
+    }
+    while (!isOver && started.has(worker.name())) {
       beat(call);
     }
   }

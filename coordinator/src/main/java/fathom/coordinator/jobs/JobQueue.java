@@ -51,6 +51,7 @@ public final class JobQueue {
   private volatile @Nullable Turn current;
   private long lastPlace;
   private boolean isClosed;
+  private boolean isSealed;
 
   /** A job, and whether this submission made it. */
   public record Accepted(JobStatus job, boolean isNew) {}
@@ -75,6 +76,7 @@ public final class JobQueue {
    */
   public synchronized Accepted submit(Submission submission, @Nullable String key, int threads)
       throws IOException {
+    requireUnsealed();
     for (JobRecord record : records.values()) {
       if (key != null && key.equals(record.key())) {
         if (!record.digest().equals(JobRecord.digestOf(submission))) {
@@ -92,6 +94,23 @@ public final class JobQueue {
     } while (files.has(id));
     add(JobRecord.of(id, lastPlace + 1, key, Job.shardsFor(threads), submission), submission);
     return new Accepted(status(id), true);
+  }
+
+  /** From now on users can neither add, resume nor delete a job. */
+  public synchronized void seal() {
+    isSealed = true;
+  }
+
+  private void requireUnsealed() throws Denial {
+    if (isSealed) {
+      throw new Denial(Denial.CONFLICT, "this coordinator runs one check, and then ends");
+    }
+  }
+
+  /** Adds the job of a sealed queue, which has run for so many seconds elsewhere. */
+  public void assign(String id, Submission submission, int shards, Bounds bounds, double seconds)
+      throws IOException {
+    add(JobRecord.of(id, 1, null, shards, submission).continued(bounds, seconds), submission);
   }
 
   synchronized void add(JobRecord record, Submission submission) throws IOException {
@@ -206,6 +225,7 @@ public final class JobQueue {
 
   /** Puts a job back in the queue. A bound that is not given stays, unless the job ended at it. */
   public synchronized JobStatus resume(String id, Bounds asked) throws IOException {
+    requireUnsealed();
     JobRecord record = record(id);
     if (deleting.contains(id)) {
       throw conflict(record, "is being deleted");
@@ -241,6 +261,7 @@ public final class JobQueue {
   /** Forgets a job at rest, once its store is empty. A slow store holds up no other job. */
   void delete(String id, Store store) throws IOException {
     synchronized (this) {
+      requireUnsealed();
       JobRecord record = record(id);
       if (!record.state().isAtRest()) {
         throw conflict(record, "has not ended: cancel it first");

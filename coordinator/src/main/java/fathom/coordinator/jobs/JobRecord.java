@@ -120,6 +120,12 @@ record JobRecord(
         .in(JobState.QUEUED);
   }
 
+  /** The job, after it has run for so many seconds on other coordinators. */
+  JobRecord continued(Bounds left, double seconds) {
+    JobStatus timed = status.moved(state(), null, status.progress().after(seconds));
+    return new JobRecord(format, place, key, digest, left, resumptions, shards, timed);
+  }
+
   private JobRecord with(JobStatus next) {
     return new JobRecord(format, place, key, digest, bounds, resumptions, shards, next);
   }

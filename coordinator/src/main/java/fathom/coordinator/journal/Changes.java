@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Says how a job differs from the one that a checkpoint was taken of. */
-final class Changes {
+public final class Changes {
   private static final int MOST_SHOWN_CHARS = 100;
   private static final String BYTE_ORDER_MARK = "\ufeff";
 
@@ -18,7 +18,7 @@ final class Changes {
   private Changes() {}
 
   /** A line for each difference that could change a count or the verdict. */
-  static List<String> between(Job saved, Job now) {
+  public static List<String> between(Job saved, Job now) {
     var changes = new Changes();
     Sources before = saved.sources();
     Sources after = now.sources();

@@ -192,7 +192,9 @@ paths:
             schema: {$ref: "#/components/schemas/Worker"}
       responses:
         "200":
-          description: A line that says how to reach the control channel, and then empty lines.
+          description: >-
+            A line that says how to reach the control channel, and then empty lines. A line with
+            `isOver` says that the check of `fathom batch` has ended.
           content:
             application/x-ndjson: {}
         default: {$ref: "#/components/responses/Failure"}

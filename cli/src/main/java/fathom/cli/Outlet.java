@@ -1,0 +1,50 @@
+package fathom.cli;
+
+import fathom.cli.local.Launch;
+import fathom.cli.output.Account;
+import fathom.cli.output.Console;
+import fathom.cli.output.ResultFile;
+import fathom.cli.output.Summary;
+import fathom.cli.remote.Renderings;
+import fathom.protocol.api.Document;
+import java.io.IOException;
+import java.io.PrintStream;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** Where a command shows and writes the result of a check that ran elsewhere. */
+record Outlet(
+    Console console, @Nullable ResultFile file, boolean jsonHasOut, OutputOptions output) {
+
+  /** Fetches what is kept of a check. */
+  interface Documents {
+    String text(Document document) throws IOException;
+  }
+
+  /** Opens the file at once, so that a bad path changes no job. */
+  static Outlet open(Arguments arguments, PrintStream out) throws ParseException, IOException {
+    OutputOptions output = OutputOptions.of(arguments);
+    output.exports().prepare();
+    String json = RunOptions.json(arguments);
+    boolean jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(json);
+    return new Outlet(
+        new Console(jsonHasOut ? System.err : out, System.err, Launch.current().onTerminal()),
+        json == null ? null : ResultFile.open(json),
+        jsonHasOut,
+        output);
+  }
+
+  /** Shows a result, and after it a hint. */
+  void show(Documents documents, String hint) throws IOException {
+    if (output.equals(OutputOptions.PLAIN)) {
+      console.end(documents.text(Document.SUMMARY) + hint);
+    } else {
+      Account account = Renderings.accountIn(documents.text(Document.ACCOUNT));
+      console.end(Summary.render(account, output.detail()) + hint);
+      System.err.print(output.exports().write(account));
+    }
+    if (file != null) {
+      file.write(documents.text(Document.RESULT));
+    }
+  }
+}

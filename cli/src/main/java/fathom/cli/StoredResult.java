@@ -1,0 +1,74 @@
+package fathom.cli;
+
+import fathom.cli.output.Account;
+import fathom.cli.remote.Renderings;
+import fathom.coordinator.jobs.Ledger;
+import fathom.coordinator.journal.History;
+import fathom.coordinator.journal.Journal;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code fathom result --from STORE}, which needs no coordinator and changes nothing. */
+final class StoredResult {
+  private StoredResult() {}
+
+  /**
+   * Finds a result.
+   *
+   * @param id null for the latest check of a batch, or a standing cluster's only job
+   */
+  static Ledger.Ending find(Store store, @Nullable String id) throws IOException {
+    try {
+      Ledger.Entry entry = new Ledger(store).latest(e -> id == null || e.job().equals(id));
+      if (entry == null) {
+        return ofStandingCluster(store, id);
+      } else if (entry.ending() == null) {
+        throw unfinished(entry.job(), store);
+      }
+      return entry.ending();
+    } catch (FileSystemException e) {
+      throw new IOException("cannot read " + store.location() + ": " + Store.reason(e), e);
+    }
+  }
+
+  private static Ledger.Ending ofStandingCluster(Store store, @Nullable String id)
+      throws IOException {
+    List<String> jobs =
+        store.list("").stream()
+            .filter(name -> name.matches("[0-9a-f]{8}/.+"))
+            .map(name -> name.substring(0, name.indexOf('/')))
+            .filter(job -> id == null || job.equals(id))
+            .distinct()
+            .toList();
+    if (jobs.isEmpty()) {
+      throw new IOException(
+          "there is no job " + (id == null ? "" : "'" + id + "' ") + "in " + store.location());
+    } else if (jobs.size() > 1) {
+      throw new IOException(
+          store.location() + " holds several jobs, so name one: " + String.join(", ", jobs));
+    }
+    try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + jobs.get(0))) {
+      History history = Journal.read(own);
+      Job job = history.job();
+      Result result = history.result();
+      if (job == null || result == null) {
+        throw unfinished(jobs.get(0), store);
+      }
+      Path spec = Path.of(job.sources().root() + ".tla");
+      return Renderings.endingOf(new Account(result, spec, job, Version.number(), Duration.ZERO));
+    }
+  }
+
+  private static IOException unfinished(String id, Store store) {
+    return new IOException(
+        "job %s has left no result in %s: it is still running, or was cut short"
+            .formatted(id, store.location()));
+  }
+}

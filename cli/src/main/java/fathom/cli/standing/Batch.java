@@ -1,0 +1,240 @@
+package fathom.cli.standing;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.cli.output.Account;
+import fathom.cli.output.Console;
+import fathom.cli.output.Text;
+import fathom.cli.remote.Renderings;
+import fathom.cli.remote.Watch;
+import fathom.coordinator.jobs.JobQueue;
+import fathom.coordinator.jobs.Ledger;
+import fathom.coordinator.jobs.Ledger.Ending;
+import fathom.coordinator.jobs.Ledger.Entry;
+import fathom.protocol.Job;
+import fathom.protocol.Verdict;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Submission;
+import fathom.protocol.store.Store;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process of {@code fathom batch}: a coordinator for one check, which a scheduler starts again
+ * until it has a verdict. All that it must remember is in the store's {@link Ledger}.
+ */
+public final class Batch {
+  /**
+   * Takes the place of 255 for a verdict that is final. A container runtime reports 255 for a
+   * process that it has lost track of, as in a reboot, so a scheduler has to retry that code.
+   */
+  public static final int FINAL_EXIT_CODE = 254;
+
+  /** A fault of the machines may pass, so a check gets this many tries. */
+  private static final int MOST_FAILURES = 3;
+
+  private static final long POLL_MILLIS = 250;
+  private static final long RETRY_MILLIS = 2000;
+  private static final Duration MOST_FAREWELL = Duration.ofMinutes(2);
+
+  private final Coordinator coordinator;
+  private final Store store;
+  private final Console console;
+  private final Settings settings;
+  private final String key;
+  private final FutureTask<Void> serving;
+
+  /**
+   * How the check is run.
+   *
+   * @param key the same for each start of one attempt; null if no scheduler starts it again
+   * @param threads how many the workers will have in all
+   * @param patience how long it waits for workers, or for the store at its start and its end
+   */
+  public record Settings(
+      @Nullable String key, int threads, Duration patience, TerminationLog terminationLog) {}
+
+  private record Opening(Ledger ledger, Entry entry) {}
+
+  public Batch(Coordinator coordinator, Store store, Console console, Settings settings) {
+    this.coordinator = coordinator;
+    this.store = store;
+    this.console = console;
+    this.settings = settings;
+    key = requireNonNullElse(settings.key(), UUID.randomUUID().toString());
+    serving =
+        new FutureTask<>(
+            () -> {
+              coordinator.serve();
+              return null;
+            });
+    var thread = new Thread(serving, "fathom-jobs");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Runs a check, or goes on with it, or repeats its verdict. Returns the exit code. */
+  public int check(Submission submission) throws IOException, InterruptedException {
+    Opening opening = persistently(() -> open(submission));
+    Entry entry = opening.entry();
+    if (entry.ending() != null) {
+      Log.line("job " + entry.job() + " has ended already");
+      return conclude(entry);
+    }
+    return record(opening, search(entry, submission));
+  }
+
+  /** Ends with the verdict on a spec that could not be read. */
+  public int refuse(Account account) throws IOException, InterruptedException {
+    return record(persistently(() -> open(null)), Renderings.endingOf(account));
+  }
+
+  private Opening open(@Nullable Submission submission) throws IOException {
+    var ledger = new Ledger(store);
+    Entry same = submission == null ? null : ledger.latest(e -> e.checksTheSameAs(submission));
+    boolean goesOn =
+        same != null
+            && same.key().equals(key)
+            && requireNonNull(same.submission())
+                .bounds()
+                .equals(requireNonNull(submission).bounds());
+    Entry before = goesOn ? same : null;
+    if (before != null && isFinal(before)) {
+      return new Opening(ledger, before);
+    }
+    var entry =
+        new Entry(
+            Ledger.FORMAT,
+            key,
+            same != null ? same.job() : HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
+            submission,
+            before != null ? before.startedMillis() : System.currentTimeMillis(),
+            before != null ? before.failures() : 0,
+            null);
+    if (!ledger.append(entry)) {
+      throw new IOException("another coordinator has just written to it");
+    }
+    return new Opening(ledger, entry);
+  }
+
+  private boolean isFinal(Entry entry) {
+    Ending ending = entry.ending();
+    return ending != null
+        && (!ending.verdict().equals(Verdict.FAILED)
+            || settings.key() == null
+            || entry.failures() >= MOST_FAILURES);
+  }
+
+  private Ending search(Entry entry, Submission submission)
+      throws IOException, InterruptedException {
+    JobQueue queue = coordinator.queue();
+    String id = entry.job();
+    double spentSeconds = Math.max(0, System.currentTimeMillis() - entry.startedMillis()) / 1000.0;
+    Double most = submission.bounds().maxSeconds();
+    if (most != null) {
+      // A search's time counts from its turn's start, and a simulation's from its very first.
+      double offset = submission.simulation() == null ? 0 : spentSeconds;
+      most = Math.max(Math.min(most, 1), most - spentSeconds) + offset;
+    }
+    var left = new Bounds(submission.bounds().maxDepth(), most);
+    queue.assign(id, submission, Job.shardsFor(settings.threads()), left, spentSeconds);
+    JobStatus job = follow(queue, id);
+    return new Ending(
+        new Verdict(requireNonNull(job.verdict()), requireNonNull(job.exitCode())),
+        queue.document(id, Document.RESULT),
+        queue.document(id, Document.SUMMARY),
+        queue.document(id, Document.ACCOUNT));
+  }
+
+  private JobStatus follow(JobQueue queue, String id) throws IOException, InterruptedException {
+    var watch = new Watch(console);
+    long staffedNanos = System.nanoTime();
+    for (int lines = 0; ; queue.awaitChange(id, POLL_MILLIS)) {
+      JobStatus job = queue.status(id);
+      List<String> printed = queue.printed(id, lines);
+      printed.forEach(watch::printed);
+      lines += printed.size();
+      if (job.state().isAtRest()) {
+        return job;
+      }
+      watch.status(job);
+      requireService();
+      if (job.state() != JobState.QUEUED && coordinator.door().hasWorkers()) {
+        staffedNanos = System.nanoTime();
+      } else if (System.nanoTime() - staffedNanos > settings.patience().toNanos()) {
+        Log.line("giving up, after " + Text.time(settings.patience()) + " with too few workers");
+        staffedNanos = System.nanoTime();
+        queue.pause(id);
+      }
+    }
+  }
+
+  private void requireService() throws IOException, InterruptedException {
+    if (serving.isDone()) {
+      try {
+        serving.get();
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof IOException fault
+            ? fault
+            : new IOException(e.getMessage(), e);
+      }
+      // Only a signal ends it with no fault, and the exit code is the signal's.
+      new CompletableFuture<Void>().join();
+    }
+  }
+
+  private int record(Opening opening, Ending ending) throws IOException, InterruptedException {
+    Entry entry = opening.entry().ended(ending);
+    if (!persistently(() -> opening.ledger().append(entry))) {
+      throw new IOException("another coordinator has taken over the check in " + store.location());
+    }
+    return conclude(entry);
+  }
+
+  private int conclude(Entry entry) throws IOException, InterruptedException {
+    Ending ending = requireNonNull(entry.ending());
+    int exitCode = ending.verdict().exitCode();
+    settings.terminationLog().write(Renderings.accountIn(ending.account()));
+    console.end(ending.summary());
+    if (!isFinal(entry)) {
+      Log.line("failure " + entry.failures() + " of " + MOST_FAILURES + ": the workers stay");
+      return exitCode;
+    }
+    Duration patience = settings.patience();
+    coordinator.door().dismissAll(patience.compareTo(MOST_FAREWELL) < 0 ? patience : MOST_FAREWELL);
+    return exitCode == Verdict.FAILED.exitCode() ? FINAL_EXIT_CODE : exitCode;
+  }
+
+  private interface StoreCall<T> {
+    T make() throws IOException;
+  }
+
+  private <T> T persistently(StoreCall<T> call) throws IOException, InterruptedException {
+    long startNanos = System.nanoTime();
+    for (String told = ""; ; Thread.sleep(RETRY_MILLIS)) {
+      try {
+        return call.make();
+      } catch (IOException e) {
+        String fault = "cannot use the store " + store.location() + ": " + Store.reason(e);
+        if (System.nanoTime() - startNanos > settings.patience().toNanos()) {
+          throw new IOException(fault, e);
+        } else if (!told.equals(fault)) {
+          Log.line(fault + "; trying again");
+        }
+        told = fault;
+      }
+    }
+  }
+}
