@@ -7,6 +7,11 @@
   <packaging>pom</packaging>
   <name>Fathom</name>
   <description>A distributed model checker for TLA+</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
 
   <modules>
     <module>model</module>
@@ -15,6 +20,7 @@
     <module>coordinator</module>
     <module>cli</module>
     <module>bench</module>
+    <module>deploy</module>
   </modules>
 
   <properties>

@@ -1,0 +1,106 @@
+package fathom.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The release archive, unpacked in a folder with a space in its name, and run through a link. */
+@Timeout(300)
+class ArchiveTest {
+  private static final String VERSION = System.getProperty("fathom.version");
+
+  @TempDir private static Path dir;
+  private static Path release;
+  private static String spec;
+
+  @BeforeAll
+  static void unpack() throws Exception {
+    Path archive = Path.of("../target/fathom-" + VERSION + ".tar.gz").toAbsolutePath();
+    Path folder = Files.createDirectory(dir.resolve("my tools"));
+    Ran.of(dir, Map.of(), List.of("tar", "-xzf", "" + archive, "-C", "" + folder)).output();
+    release = folder.resolve("fathom-" + VERSION);
+    spec = release.resolve("specs/quickstart/Lock.tla").toString();
+    Files.createSymbolicLink(dir.resolve("link"), dir.relativize(release.resolve("bin/fathom")));
+  }
+
+  @Test
+  void checksASpecOnTwoNodesWithNoWarningAndNoCache() throws Exception {
+    Ran ran = fathom("/dev/null", "check", spec, "--nodes", "2");
+    assertThat(ran.output()).contains("5,701 distinct, 15,310 generated, depth 16", "2 workers");
+    assertThat(ran.err()).doesNotContainIgnoringCase("warning").doesNotContain("fathom:");
+  }
+
+  @Test
+  void keepsItsClassArchiveInTheUsersCache() throws Exception {
+    Path cache = dir.resolve("cache");
+    List<Path> before = filesIn(release);
+    assertThat(fathom("" + cache, "--version").output()).isEqualTo("fathom " + VERSION + "\n");
+    assertThat(cache).doesNotExist();
+
+    assertThat(fathom("" + cache, "check", spec).output()).contains("5,701 distinct");
+    assertThat(filesIn(cache)).anyMatch(file -> file.endsWith("alone.jsa"));
+    assertThat(filesIn(release)).isEqualTo(before);
+  }
+
+  @Test
+  void namesTheLicenceOfEveryLibrary() throws Exception {
+    assertThat(release.resolve("LICENSE")).content().contains("Apache License");
+    String notices = Files.readString(release.resolve("notices/THIRD-PARTY.txt"));
+    List<String> libraries =
+        filesIn(release.resolve("lib")).stream()
+            .map(file -> file.getFileName().toString())
+            .filter(name -> name.endsWith(".jar") && !name.startsWith("fathom-"))
+            .map(name -> name.replaceAll("-(\\d[\\w.]*)(-native)?\\.jar", ":$1"))
+            .toList();
+    assertThat(libraries).hasSizeGreaterThan(20).allMatch(notices::contains);
+    assertThat(filesIn(release.resolve("notices")))
+        .anyMatch(file -> file.toString().matches(".*/pekko-actor_.*/NOTICE"));
+  }
+
+  @Test
+  void completesCommandsAndTheirOwnOptions() throws Exception {
+    assertThat(completions("res")).containsExactlyInAnyOrder("result", "resume");
+    assertThat(completions("check --max")).containsExactlyInAnyOrder("--max-depth", "--max-time");
+    assertThat(completions("result --f")).containsExactly("--from");
+    assertThat(completions("watch --f")).isEmpty();
+    assertThat(release.resolve("completion/_fathom")).content().startsWith("#compdef fathom");
+  }
+
+  @Test
+  void theImageAndTheChartHaveThisVersion() {
+    assertThat(Path.of("Dockerfile")).content().contains("ARG VERSION=" + VERSION + "\n");
+    assertThat(Path.of("chart/Chart.yaml")).content().contains("appVersion: " + VERSION + "\n");
+  }
+
+  private static List<String> completions(String words) throws Exception {
+    String script =
+        "source \"$0\"; COMP_WORDS=(fathom $1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _fathom;"
+            + " for word in \"${COMPREPLY[@]}\"; do echo \"$word\"; done";
+    String file = release.resolve("completion/fathom.bash").toString();
+    return Ran.of(dir, Map.of(), List.of("bash", "-c", script, file, words))
+        .output()
+        .lines()
+        .toList();
+  }
+
+  private static Ran fathom(String cache, String... arguments) throws Exception {
+    return Ran.of(
+        dir,
+        Map.of("XDG_CACHE_HOME", cache, "JAVA_HOME", System.getProperty("java.home")),
+        Stream.concat(Stream.of("./link"), Stream.of(arguments)).toList());
+  }
+
+  private static List<Path> filesIn(Path folder) throws Exception {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.sorted().toList();
+    }
+  }
+}
