@@ -21,7 +21,7 @@ final class Isolation extends URLClassLoader {
   private static final List<String> OWN_PACKAGES =
       List.of("tla2sany.", "util.", "tlc2.", "pcal.", "tla2tex.", "fathom.model.sany.");
 
-  private Isolation() throws IOException {
+  Isolation() throws IOException {
     super(
         new URL[] {toolsJar(), Isolation.class.getProtectionDomain().getCodeSource().getLocation()},
         Isolation.class.getClassLoader());
@@ -32,9 +32,7 @@ final class Isolation extends URLClassLoader {
         new FutureTask<>(
             () -> {
               try (Isolation loader = new Isolation()) {
-                Class<? extends Tools> type =
-                    loader.loadClass("fathom.model.sany.SanyTools").asSubclass(Tools.class);
-                return work.apply(type.getConstructor().newInstance());
+                return work.apply(loader.newTools());
               }
             });
     Thread thread = new Thread(null, task, "fathom-parse", Explorer.STACK_BYTES);
@@ -55,6 +53,11 @@ final class Isolation extends URLClassLoader {
       }
       throw new IllegalStateException("The front end failed: " + e.getCause(), e);
     }
+  }
+
+  Tools newTools() throws ReflectiveOperationException {
+    Class<?> type = loadClass("fathom.model.sany.SanyTools");
+    return type.asSubclass(Tools.class).getConstructor().newInstance();
   }
 
   @Override

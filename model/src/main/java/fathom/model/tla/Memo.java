@@ -106,6 +106,28 @@ final class Memo {
 
   /** Appends the output of every part. A part's output stays whole, but parts come in any order. */
   void collect(IntList output) {
+    recall(output);
+    if (deferred.size > 0) {
+      runDeferred(output);
+    }
+    for (int i = 0; i < direct.size; i++) {
+      runTask(direct.items[i], output);
+    }
+  }
+
+  /** Appends the output that it remembers or learns, and lists the parts that are left to run. */
+  void screen(IntList output, IntList left) {
+    recall(output);
+    deferred.addAll(direct.items, 0, direct.size);
+    for (int i = 0; i < deferred.size; i++) {
+      int first = deferred.items[i] * partsPerTask;
+      for (int part = first; part < Math.min(parts, first + partsPerTask); part++) {
+        left.add(part);
+      }
+    }
+  }
+
+  private void recall(IntList output) {
     if (++seen == MemoPolicy.WINDOW) {
       seen = 0;
       if (policy.review()) {
@@ -115,15 +137,9 @@ final class Memo {
     if (isFull) {
       clear();
     }
+    deferred.size = 0;
     if (memoized.size > 0) {
-      deferred.size = 0;
       lookUp(output);
-      if (deferred.size > 0) {
-        runDeferred(output);
-      }
-    }
-    for (int i = 0; i < direct.size; i++) {
-      runTask(direct.items[i], output);
     }
   }
 

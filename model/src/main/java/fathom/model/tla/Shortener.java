@@ -4,6 +4,7 @@ import fathom.model.Finding;
 import fathom.model.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -176,8 +177,13 @@ final class Shortener {
   private boolean expand(Way way, long luck, Successors successors) {
     boolean isSound = true;
     boolean isStuck = true;
-    for (int part = 0; part < stepper.parts.length; part++) {
-      boolean keepsRules = offer(part, luck);
+    offers += stepper.parts.length;
+    stepper.vary(luck);
+    stepper.screen();
+    Arrays.sort(stepper.open.items, 0, stepper.open.size);
+    for (int index = 0; index < stepper.open.size; index++) {
+      int part = stepper.open.items[index];
+      boolean keepsRules = stepper.offerOpen(part);
       isSound &= keepsRules;
       isStuck &= stepper.steps.size == 0;
       for (int i = 0; keepsRules && i < stepper.allowed.size; i++) {

@@ -7,19 +7,18 @@ import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the steps of one part of the next-state relation at a time, and checks them. Like a {@link
  * TlaExplorer} it only notices that something is wrong, and leaves the rest to its inspector.
  */
 final class Stepper {
-  /** A memo with less room than this would be emptied more often than it is used. */
-  private static final long LEAST_MEMO_BYTES = 32 << 10;
-
   final Cursor cursor;
   final Inspector inspector;
   final Part[] parts;
+
+  /** The parts that may have a step, in no order, as of the last {@link #screen}. */
+  final IntList open = new IntList();
 
   /** The steps of the part that was last offered. */
   final IntList steps = new IntList();
@@ -30,7 +29,14 @@ final class Stepper {
   /** How many successors have been checked. */
   long generated;
 
-  private final @Nullable Memo[] memos;
+  private final Memo actions;
+
+  /** For each part that the memo knows to have steps: its index, their length, and the steps. */
+  private final IntList known = new IntList();
+
+  /** For each open part, where its steps are in {@link #known}; 0 if it has to be run. */
+  private final int[] positions;
+
   private final Predicates invariants;
   private final Predicates constraints;
   private final Predicates actionConstraints;
@@ -44,12 +50,8 @@ final class Stepper {
     cursor = new Cursor(plan, 2 * share);
     inspector = new Inspector(plan, cursor, new Reduction.None(cursor));
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
-    memos = new Memo[parts.length];
-    long memoBytes = 10 * share / Math.max(1, parts.length);
-    for (int i = 0; i < parts.length && memoBytes >= LEAST_MEMO_BYTES; i++) {
-      Part part = parts[i];
-      memos[i] = new Memo(1, cursor.view, (only, out) -> cursor.takeSteps(part, out), memoBytes);
-    }
+    positions = new int[parts.length];
+    actions = new Memo(parts.length, cursor.view, this::runLabelled, 10 * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
@@ -65,16 +67,61 @@ final class Stepper {
     cursor.context.circumstances().vary(luck);
   }
 
+  private void runLabelled(int part, IntList output) {
+    int start = output.size;
+    output.add(part);
+    output.add(0);
+    cursor.takeSteps(parts[part], output);
+    output.items[start + 1] = output.size - start - 2;
+    if (output.size == start + 2) {
+      output.size = start;
+    }
+  }
+
+  /**
+   * Asks the memo which parts are {@link #open} in the current state. One walk of its tree rules
+   * most of them out. Returns about how many ints that has taken.
+   */
+  int screen() {
+    known.size = 0;
+    open.size = 0;
+    try {
+      actions.screen(known, open);
+    } catch (EvalError | StackOverflowError e) {
+      // An error counts only if its part is offered, as it would without the memo.
+      known.size = 0;
+      for (int part = 0; part < parts.length; part++) {
+        open.add(part);
+      }
+    }
+    for (int i = 0; i < open.size; i++) {
+      positions[open.items[i]] = 0;
+    }
+    for (int at = 0; at < known.size; at += 2 + known.items[at + 1]) {
+      open.add(known.items[at]);
+      positions[known.items[at]] = at + 2;
+    }
+    return known.size + 4 * open.size;
+  }
+
   /** Lists a part's steps from the current state, and returns whether none breaks a rule. */
   boolean offer(int part) {
+    return offerFrom(part, 0);
+  }
+
+  /** Does so for a part that is open, while the state is that which was screened. */
+  boolean offerOpen(int part) {
+    return offerFrom(part, positions[part]);
+  }
+
+  private boolean offerFrom(int part, int position) {
     steps.size = 0;
     allowed.size = 0;
     try {
-      Memo memo = memos[part];
-      if (memo == null) {
+      if (position == 0) {
         cursor.takeSteps(parts[part], steps);
       } else {
-        memo.collect(steps);
+        steps.addAll(known.items, position, known.items[position - 1]);
       }
       for (int at = 0; at < steps.size; at = Cursor.end(steps.items, at)) {
         if (!check(steps.items, at)) {
@@ -189,11 +236,7 @@ final class Stepper {
   private void reset() {
     Value[] state = cursor.values();
     cursor.clearTable();
-    for (Memo memo : memos) {
-      if (memo != null) {
-        memo.clear();
-      }
-    }
+    actions.clear();
     List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
     goals.forEach(Predicates::forget);
     cursor.load(state, cursor.depth);

@@ -7,6 +7,7 @@ import fathom.model.Simulator;
 import fathom.model.compile.Part;
 import fathom.model.value.Hashes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,18 @@ import org.jspecify.annotations.Nullable;
  * to the first that has a successor within the constraints, and takes one of those at random.
  */
 final class TlaWalker implements Simulator.Walker {
+  private static final int DEAR_SCREEN_INTS = 512;
+  private static final int UNSCREENED_STEPS = 1024;
+  private static final int MANY_TRIES = 32;
+
   private final Plan plan;
   private final Starts starts;
   private final int maxDepth;
   private final Stepper stepper;
   private final Cursor cursor;
   private final Surveyor surveyor;
-  private final int[] order;
+  private final Shuffle shuffle;
+  private final long[] order;
   private final List<Part> goals;
   private final Coverage.@Nullable Sighting[] sightings;
 
@@ -29,6 +35,8 @@ final class TlaWalker implements Simulator.Walker {
   private long key;
   private long draws;
   private long luck;
+  private int unscreenedSteps;
+  private boolean isStuck;
   private boolean hasEnded = true;
   private boolean hasFailed;
   private Inspector.@Nullable Fault initialFault;
@@ -48,7 +56,8 @@ final class TlaWalker implements Simulator.Walker {
     this.stepper = stepper;
     cursor = stepper.cursor;
     surveyor = new Surveyor(plan, cursor, new Reduction.None(cursor), 0);
-    order = new int[stepper.parts.length];
+    shuffle = new Shuffle(stepper.parts.length);
+    order = new long[stepper.parts.length];
     goals = plan.parts(Part.Role.GOAL);
     sightings = new Coverage.Sighting[goals.size()];
   }
@@ -61,9 +70,6 @@ final class TlaWalker implements Simulator.Walker {
     number = behaviour;
     key = Hashes.lowTerm(plan.spec().environment().seed(), behaviour);
     draws = 0;
-    for (int i = 0; i < order.length; i++) {
-      order[i] = i;
-    }
     behaviours++;
     surveyor.steps[0]++;
     stepper.generated++;
@@ -85,26 +91,61 @@ final class TlaWalker implements Simulator.Walker {
     return hasEnded;
   }
 
+  /** Both ways of finding the step try the parts in one order, so they find the same. */
   private void step() {
     tryLuck();
-    boolean isStuck = true;
-    for (int left = order.length; left > 0; left--) {
-      int index = below(left);
-      int part = order[index];
-      order[index] = order[left - 1];
-      order[left - 1] = part;
-      if (!stepper.offer(part)) {
-        end(true);
-        return;
-      }
-      if (stepper.allowed.size > 0) {
-        take(part, stepper.allowed.items[below(stepper.allowed.size)]);
-        return;
-      }
-      isStuck &= stepper.steps.size == 0;
+    isStuck = true;
+    if (!(unscreenedSteps > 0 ? tryInTurn() : tryOpen())) {
+      // As in a search, a successor that a constraint excludes prevents a deadlock.
+      end(isStuck && plan.checksDeadlock());
     }
-    // As in a search, a successor that a constraint excludes prevents a deadlock.
-    end(isStuck && plan.checksDeadlock());
+  }
+
+  /** Suits the usual spec, in which few parts are enabled at a time. */
+  private boolean tryOpen() {
+    if (stepper.screen() > DEAR_SCREEN_INTS) {
+      unscreenedSteps = UNSCREENED_STEPS;
+    }
+    int count = stepper.open.size;
+    for (int i = 0; i < count; i++) {
+      int part = stepper.open.items[i];
+      order[i] = (long) shuffle.placeOf(part, luck) << 32 | part;
+    }
+    Arrays.sort(order, 0, count);
+    for (int i = 0; i < count; i++) {
+      if (settles((int) order[i], stepper.offerOpen((int) order[i]))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Suits a spec in which so many are enabled that the first few tries find one. */
+  private boolean tryInTurn() {
+    unscreenedSteps--;
+    for (int place = 0, tries = 0; place < shuffle.places(); place++) {
+      int part = shuffle.itemAt(place, luck);
+      if (part < order.length) {
+        unscreenedSteps = ++tries > MANY_TRIES ? 0 : unscreenedSteps;
+        if (settles(part, stepper.offer(part))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Takes a step of the part that was offered, or fails. Returns false if it does neither. */
+  private boolean settles(int part, boolean keepsRules) {
+    isStuck &= stepper.steps.size == 0;
+    if (!keepsRules) {
+      end(true);
+    } else if (stepper.allowed.size > 0) {
+      take(part, stepper.allowed.items[below(stepper.allowed.size)]);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   private void take(int part, int at) {

@@ -30,7 +30,7 @@ class RandomSimulationTest {
 
   @Test
   void aViolationIsRealAndItsTraceIsABehaviourThatIsNeverLonger() {
-    ReusedParser parser = new ReusedParser();
+    ReusedParser parser = ReusedParser.isolated();
     long from = Long.getLong("random.from", 0);
     for (long seed = from; seed < from + Long.getLong("random.count", 60); seed++) {
       try {

@@ -17,9 +17,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulatorTest {
-  private static final ReusedParser PARSER = new ReusedParser();
+  private static final ReusedParser PARSER = ReusedParser.isolated();
   private static final String PLAIN = "INIT Init NEXT Next ";
   private static final String COUNTERS =
       """
@@ -89,6 +90,35 @@ class SimulatorTest {
     List<Coverage.Use> uses = pass(simulator(body, PLAIN, 101), 100).coverage().uses();
     assertThat(uses).extracting(Coverage.Use::action).containsExactly("Init", "Wide", "Up");
     assertThat(uses.get(1).steps()).isBetween(4800L, 5200L);
+  }
+
+  @Test
+  void aBehaviourIsTheSameWhetherFewOrManyActionsWereEnabledBeforeIt() {
+    String body =
+        COUNTERS
+            + """
+            Jump == \\E i \\in 1..3000 : x > 2 /\\ x' = (x * i) % 1009 /\\ y' = y
+            Next == Right \\/ Up \\/ Jump
+            R == x # 777
+            """;
+    Simulator simulator = simulator(body, PLAIN + "INVARIANT R", 200);
+    Simulator.Walker used = simulator.newWalker(1 << 24);
+    for (int number = 1; number < 20; number++) {
+      Simulator.Walker fresh = simulator.newWalker(1 << 24);
+      assertThat(fails(used, number)).isEqualTo(fails(fresh, number));
+      assertThat(used.take()).isEqualTo(fresh.take());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 255, 256, 257, 5000})
+  void aShuffleGivesEachItemOnePlace(int items) {
+    var shuffle = new Shuffle(items);
+    for (int item = 0; item < items; item++) {
+      int place = shuffle.placeOf(item, items);
+      assertThat(place).isBetween(0, shuffle.places() - 1);
+      assertThat(shuffle.itemAt(place, items)).isEqualTo(item);
+    }
   }
 
   @ParameterizedTest
