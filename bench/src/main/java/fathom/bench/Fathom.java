@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Fathom, through the launcher that its users run. */
 record Fathom(Path launcher, List<String> options) implements Checker {
-  private static final String RESULT = "result.json";
+  static final String RESULT = "result.json";
 
   @Override
   public Measurement.Side side() {
@@ -25,6 +25,12 @@ record Fathom(Path launcher, List<String> options) implements Checker {
   @Override
   public List<String> prepare(Workload workload, Path scratch)
       throws IOException, InterruptedException {
+    return prepare("check", workload, scratch);
+  }
+
+  /** Does so for {@code check} or {@code simulate}. */
+  List<String> prepare(String verb, Workload workload, Path scratch)
+      throws IOException, InterruptedException {
     // The launcher builds after a change, and trains for --nodes. Neither must be timed.
     List<String> warmUp = new ArrayList<>(List.of(launcher.toString(), "check", "--help"));
     warmUp.addAll(options);
@@ -34,7 +40,7 @@ record Fathom(Path launcher, List<String> options) implements Checker {
         .start()
         .waitFor();
     List<String> command =
-        new ArrayList<>(List.of(launcher.toString(), "check", workload.spec().toString()));
+        new ArrayList<>(List.of(launcher.toString(), verb, workload.spec().toString()));
     command.addAll(List.of("--config", workload.config().toString()));
     command.addAll(List.of("--json", scratch.resolve(RESULT).toString()));
     command.addAll(List.of("--dir", scratch.resolve(DATA).toString()));

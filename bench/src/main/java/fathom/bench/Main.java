@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -32,6 +33,11 @@ public final class Main implements Callable<Integer> {
 
   @Option(names = "--report", description = "Run nothing, and report what was measured before.")
   private boolean reportOnly;
+
+  @Option(
+      names = "--simulation",
+      description = "Compare the two simulators instead, on the rows of simulations.tsv.")
+  private boolean simulates;
 
   @Option(
       names = "--options",
@@ -71,6 +77,10 @@ public final class Main implements Callable<Integer> {
     try {
       List<Workload> workloads = select(Workload.readTable(table, inputs));
       Results results = new Results(resultsFolder.toAbsolutePath());
+      if (simulates) {
+        simulate(workloads, results);
+        return 0;
+      }
       if (!reportOnly) {
         measure(workloads, results);
       }
@@ -120,10 +130,31 @@ public final class Main implements Callable<Integer> {
       checkers.add(new Tlc(tlcClasspath));
     }
     if (only != Measurement.Side.TLC) {
-      List<String> options =
-          Arrays.stream(fathomOptions.split(" ")).filter(word -> !word.isEmpty()).toList();
-      checkers.add(new Fathom(root.resolve("fathom"), options));
+      checkers.add(fathom());
     }
     return checkers;
+  }
+
+  private Fathom fathom() {
+    List<String> options =
+        Arrays.stream(fathomOptions.split(" ")).filter(word -> !word.isEmpty()).toList();
+    return new Fathom(root.resolve("fathom"), options);
+  }
+
+  private void simulate(List<Workload> workloads, Results results)
+      throws IOException, InterruptedException {
+    Path sizes = table.resolveSibling("simulations.tsv");
+    Map<String, Long> behaviours = Simulations.readTable(sizes);
+    if (only != null || reportOnly || !behaviours.keySet().containsAll(names)) {
+      throw new IOException("--simulation runs both checkers, and only on the rows of " + sizes);
+    }
+    var simulations = new Simulations(new Tlc(tlcClasspath), fathom(), results);
+    System.out.print(Simulations.HEADING);
+    for (Workload workload : workloads) {
+      Long count = behaviours.get(workload.name());
+      if (count != null) {
+        System.out.print(simulations.compare(workload, count));
+      }
+    }
   }
 }
