@@ -4,6 +4,7 @@ import fathom.cli.export.SavedTrace;
 import fathom.cli.output.Text;
 import fathom.cli.output.TraceView;
 import fathom.model.Finding;
+import fathom.model.Trace;
 import fathom.model.syntax.Spec;
 import fathom.model.syntax.Symbol;
 import fathom.model.tla.Rerun;
@@ -57,7 +58,7 @@ final class ReplayCommand implements Command {
       throw new IOException("the trace has none of the spec's variables");
     }
     var settings = new TlaModels.Settings(model.seed(), false, line -> {});
-    Rerun rerun = TlaModels.rerun(spec, settings, saved.states());
+    Rerun rerun = TlaModels.rerun(spec, settings, saved.states(), saved.loop());
     List<String> lines = new ArrayList<>();
     if (!gone.isEmpty()) {
       lines.add("The spec no longer has " + String.join(", ", gone) + ".");
@@ -67,6 +68,10 @@ final class ReplayCommand implements Command {
       lines.add(stillFails(rerun, finding));
     } else if (rerun.obstacle() == Rerun.Obstacle.NONE) {
       lines.add("The whole trace is still possible, and it breaks no rule.");
+    } else if (rerun.obstacle() == Rerun.Obstacle.UNFAIR) {
+      lines.add("The whole trace is still possible, but the specification's fairness rules it out.");
+    } else if (rerun.obstacle() == Rerun.Obstacle.OPEN_CYCLE) {
+      lines.add("Every state is still reached, but no step leads from the last back into the cycle.");
     } else {
       lines.add(impossible(rerun, saved.states().get(rerun.agreed()).call()));
     }
@@ -80,11 +85,12 @@ final class ReplayCommand implements Command {
         rerun.obstacle() == Rerun.Obstacle.NONE
             ? ""
             : ", with the same actions but other values from step " + (rerun.agreed() + 1);
-    return "The trace still fails at step %s%s. %s"
+    Trace trace = rerun.trace();
+    return "The trace still fails%s%s. %s"
         .formatted(
-            Math.max(1, rerun.trace().steps().size()),
+            trace.loop() != null ? "" : " at step " + Math.max(1, trace.steps().size()),
             how,
-            TraceView.headline(new Result.Violation(finding, rerun.trace())));
+            TraceView.headline(new Result.Violation(finding, trace)));
   }
 
   private static String impossible(Rerun rerun, String call) {

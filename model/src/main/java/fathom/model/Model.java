@@ -1,6 +1,7 @@
 package fathom.model;
 
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A state space and the rules that it must keep.
@@ -79,6 +80,8 @@ public interface Model {
    * @param warnings what the user should know beside the verdict
    * @param actions the initial predicate, and then each action that a search should take
    * @param goals the expressions that some state must satisfy
+   * @param liveness those of the properties that speak of infinite behaviours
+   * @param assumesFairness whether those are checked under some fairness
    */
   record Description(
       List<String> constants,
@@ -89,7 +92,14 @@ public interface Model {
       boolean checksDeadlock,
       List<String> warnings,
       List<Action> actions,
-      List<String> goals) {
+      List<String> goals,
+      List<String> liveness,
+      boolean assumesFairness) {
+    /** Takes a stored description that has no {@code liveness}. */
+    public Description {
+      liveness = Objects.requireNonNullElse(liveness, List.of());
+    }
+
     /** Describes a model that names no actions and has no goals. */
     public Description(
         List<String> constants,
@@ -108,7 +118,9 @@ public interface Model {
           checksDeadlock,
           warnings,
           List.of(),
-          List.of());
+          List.of(),
+          List.of(),
+          false);
     }
   }
 

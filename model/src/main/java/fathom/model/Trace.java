@@ -9,12 +9,28 @@ import org.jspecify.annotations.Nullable;
  * @param problem the error or failed assertion that ends it, if one does
  * @param reasons why the broken rule is false, as an outline
  * @param loop for a lasso, the index of the state that follows the last one
+ * @param closing for a lasso that does not end in stuttering, the step back to that state
  */
 public record Trace(
-    List<Step> steps, @Nullable Problem problem, List<Reason> reasons, @Nullable Integer loop) {
+    List<Step> steps,
+    @Nullable Problem problem,
+    List<Reason> reasons,
+    @Nullable Integer loop,
+    @Nullable Step closing) {
+  /** Makes a trace that has no step back. */
+  public Trace(
+      List<Step> steps, @Nullable Problem problem, List<Reason> reasons, @Nullable Integer loop) {
+    this(steps, problem, reasons, loop, null);
+  }
+
   /** Makes a finite trace that explains nothing. */
   public Trace(List<Step> steps, @Nullable Problem problem) {
     this(steps, problem, List.of(), null);
+  }
+
+  /** Whether it is a lasso that stays in its last state for ever. */
+  public boolean stutters() {
+    return loop != null && loop == steps.size() - 1 && closing == null;
   }
 
   /**

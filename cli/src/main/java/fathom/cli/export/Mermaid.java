@@ -56,7 +56,8 @@ final class Mermaid {
       }
     }
     if (trace.loop() != null) {
-      edge(out, last, "for ever", Math.max(first - 1, trace.loop() + 1));
+      String back = trace.closing() == null ? "stuttering" : trace.closing().call();
+      edge(out, last, back + ", for ever", Math.max(first - 1, trace.loop() + 1));
     }
     List<String> ending = new ArrayList<>(List.of(TraceView.headline(violation)));
     trace.reasons().forEach(reason -> ending.add(TraceView.describe(reason)));

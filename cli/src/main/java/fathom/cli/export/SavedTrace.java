@@ -17,13 +17,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A trace as read from an ITF file or from a result file.
  *
  * @param variables the names that its first state has
+ * @param loop for a lasso, the index of the state that follows the last one
  */
-public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
+public record SavedTrace(List<Rerun.Saved> states, Set<String> variables, @Nullable Integer loop) {
   private static final int MAX_BYTES = 64 << 20;
 
   /**
@@ -35,6 +37,7 @@ public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
     var mapper = new ObjectMapper();
     JsonNode root = parse(mapper, file);
     List<State> states = new ArrayList<>();
+    JsonNode loop = root.path("loop");
     if (root.has("verdict")) {
       List<JsonNode> traces = new ArrayList<>();
       root.path("violations").forEach(traces::add);
@@ -42,6 +45,7 @@ public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
       if (pick > traces.size()) {
         throw new IOException(file + " has " + Text.count(traces.size(), "trace"));
       }
+      loop = traces.get(pick - 1).path("loop");
       for (JsonNode step : traces.get(pick - 1).path("trace")) {
         states.add(
             State.of(
@@ -57,7 +61,13 @@ public record SavedTrace(List<Rerun.Saved> states, Set<String> variables) {
     if (states.isEmpty() || states.stream().anyMatch(state -> state.values().isEmpty())) {
       throw new IOException(file + " is not a trace: it needs `states`, each with its variables");
     }
-    return new SavedTrace(List.copyOf(states), states.get(0).values().keySet());
+    boolean isLasso = !loop.isMissingNode() && !loop.isNull();
+    if (isLasso && !(loop.isInt() && loop.asInt() >= 0 && loop.asInt() < states.size())) {
+      throw new IOException(
+          file + ": `loop` must be the index of a state, from 0 to " + (states.size() - 1));
+    }
+    return new SavedTrace(
+        List.copyOf(states), states.get(0).values().keySet(), isLasso ? loop.asInt() : null);
   }
 
   private static JsonNode parse(ObjectMapper mapper, Path file) throws IOException {

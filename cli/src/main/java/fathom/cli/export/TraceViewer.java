@@ -6,6 +6,7 @@ import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A trace's part of the page. It lists every step, and the page's script shows one at a time. */
 final class TraceViewer {
@@ -13,10 +14,14 @@ final class TraceViewer {
   private final Violation violation;
   private final Trace trace;
 
+  /** The trace's steps, and the one that closes its cycle. */
+  private final List<Trace.Step> steps;
+
   TraceViewer(Html html, Violation violation) {
     this.html = html;
     this.violation = violation;
     trace = violation.trace();
+    steps = Stream.concat(trace.steps().stream(), Stream.ofNullable(trace.closing())).toList();
   }
 
   void write() {
@@ -26,11 +31,8 @@ final class TraceViewer {
           "section class=\"trace\"",
           () -> html.element("nav hidden", this::controls).element("div", this::steps));
     }
-    if (trace.loop() != null) {
-      html.element("p", TraceView.loop(trace.loop(), trace.steps().size()));
-    }
     if (!trace.reasons().isEmpty()) {
-      html.element("h3", "In the last state");
+      html.element("h3", TraceView.reasonsHeading(trace));
       html.element("section class=\"reasons\"", () -> trace.reasons().forEach(this::reason));
     }
     if (trace.problem() != null) {
@@ -42,22 +44,25 @@ final class TraceViewer {
     html.element("button class=\"back\"", "Previous").element("button class=\"next\"", "Next");
     html.element(
         "ol",
-        () ->
-            trace
-                .steps()
-                .forEach(step -> html.element("li", () -> html.element("button", step.call()))));
+        () -> steps.forEach(step -> html.element("li", () -> html.element("button", step.call()))));
   }
 
   private void steps() {
-    for (int i = 0; i < trace.steps().size(); i++) {
+    for (int i = 0; i < steps.size(); i++) {
       int index = i;
       html.element("article", () -> step(index)).markup("\n");
     }
   }
 
   private void step(int index) {
-    Trace.Step step = trace.steps().get(index);
+    Trace.Step step = steps.get(index);
+    Integer loop = trace.loop();
     html.element("h3", (index + 1) + ". " + step.call());
+    if (loop != null && index == steps.size() - 1) {
+      html.element("p", TraceView.loop(trace));
+    } else if (loop != null && index == loop) {
+      html.element("p", TraceView.CYCLE_STARTS);
+    }
     if (step.move() != null) {
       html.element("p class=\"place\"", step.move().place().toString());
       comment(step.move().comment());
@@ -72,7 +77,7 @@ final class TraceViewer {
             step.changes().forEach(change -> html.element("tr", () -> change(change)));
           });
     }
-    List<Trace.Variable> before = index == 0 ? step.state() : trace.steps().get(index - 1).state();
+    List<Trace.Variable> before = index == 0 ? step.state() : steps.get(index - 1).state();
     html.element(
         index == 0 ? "details open" : "details",
         () ->

@@ -126,20 +126,28 @@ public final class ResultJson {
   private void trace(Trace trace) throws IOException {
     json.writeArrayFieldStart("trace");
     for (Trace.Step step : trace.steps()) {
-      json.writeStartObject();
-      json.writeStringField("action", step.action());
-      json.writeStringField("call", step.call());
-      place(step.move() == null ? null : step.move().place());
-      values("state", step.state());
-      if (!step.unaliased().isEmpty()) {
-        values("variables", step.unaliased());
-      }
-      json.writeEndObject();
+      step(step);
     }
     json.writeEndArray();
     if (trace.loop() != null) {
       json.writeNumberField("loop", trace.loop());
     }
+    if (trace.closing() != null) {
+      json.writeFieldName("closing");
+      step(trace.closing());
+    }
+  }
+
+  private void step(Trace.Step step) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("action", step.action());
+    json.writeStringField("call", step.call());
+    place(step.move() == null ? null : step.move().place());
+    values("state", step.state());
+    if (!step.unaliased().isEmpty()) {
+      values("variables", step.unaliased());
+    }
+    json.writeEndObject();
   }
 
   private void values(String name, List<Trace.Variable> variables) throws IOException {

@@ -160,7 +160,7 @@ public final class Summary {
       case "ok" -> "no violation";
       case "bounded" -> "no violation up to depth " + Text.count(result.depth());
       case "sampled" -> "no violation in these behaviours, but the space was not explored";
-      case "invariant", "property" -> violated() + " violated";
+      case "invariant", "property", "liveness" -> violated() + " violated";
       case "unreached" ->
           (result.sample() == null ? "no state " : "no sampled state ")
               + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")

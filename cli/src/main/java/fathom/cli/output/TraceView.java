@@ -5,9 +5,13 @@ import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Shows a trace as a story: the first state, what each step did, and why the rule is false. */
 public final class TraceView {
+  /** Stands at the state to which a lasso comes back. */
+  public static final String CYCLE_STARTS = "The cycle starts in this state.";
+
   private static final int COMMENT_COLUMNS = 88;
 
   private final StringBuilder out = new StringBuilder();
@@ -24,9 +28,10 @@ public final class TraceView {
    */
   public static String render(Violation violation, boolean showsStates) {
     int length = violation.trace().steps().size();
+    String trace = violation.trace().loop() == null ? "A shortest trace" : "Its trace";
     String kind =
         violation.origin() == null
-            ? "A shortest trace has " + Text.count(length, "state")
+            ? trace + " has " + Text.count(length, "state")
             : SampleView.origin(violation.origin(), length);
     String shortest = length == 0 ? "" : " " + kind + ":\n";
     return Text.line(headline(violation))
@@ -40,7 +45,7 @@ public final class TraceView {
     var view = new TraceView(showsStates);
     view.steps(trace);
     if (!trace.reasons().isEmpty()) {
-      view.out.append("\nIn the last state:\n");
+      view.out.append('\n').append(reasonsHeading(trace)).append(":\n");
       trace.reasons().forEach(view::reason);
     }
     if (trace.problem() != null) {
@@ -51,25 +56,33 @@ public final class TraceView {
 
   private void steps(Trace trace) {
     int width = Integer.toString(trace.steps().size()).length() + 2;
-    int number = 0;
-    for (Trace.Step step : trace.steps()) {
-      String label = Integer.toString(++number);
-      Trace.Move move = step.move();
-      line(
-          width - label.length(),
-          label + ". " + step.call() + (move == null ? "" : "  at " + move.place()));
-      comment(width + 2, move == null ? "" : move.comment());
-      if (showsStates) {
-        step.state()
-            .forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
-      } else if (step.changes().isEmpty()) {
-        line(width + 4, "(no change)");
-      } else {
-        step.changes().forEach(change -> line(width + 4, describe(change)));
+    Integer loop = trace.loop();
+    for (int i = 0; i < trace.steps().size(); i++) {
+      step((i + 1) + ".", trace.steps().get(i), width);
+      if (loop != null && loop == i && !trace.stutters()) {
+        line(width + 2, CYCLE_STARTS);
       }
     }
-    if (trace.loop() != null) {
-      line(width + 2, loop(trace.loop(), number));
+    if (trace.closing() != null) {
+      step("->", trace.closing(), width);
+    }
+    if (loop != null) {
+      line(width + 2, loop(trace));
+    }
+  }
+
+  private void step(String label, Trace.Step step, int width) {
+    Trace.Move move = step.move();
+    line(
+        width + 1 - label.length(),
+        label + " " + step.call() + (move == null ? "" : "  at " + move.place()));
+    comment(width + 2, move == null ? "" : move.comment());
+    if (showsStates) {
+      step.state().forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
+    } else if (step.changes().isEmpty()) {
+      line(width + 4, "(no change)");
+    } else {
+      step.changes().forEach(change -> line(width + 4, describe(change)));
     }
   }
 
@@ -130,11 +143,15 @@ public final class TraceView {
     return term.text() + " = " + term.value();
   }
 
-  /** Says how a lasso of so many states goes on. */
-  public static String loop(int index, int length) {
-    return index == length - 1
+  /** Says how a lasso goes on after its last state. */
+  public static String loop(Trace lasso) {
+    return lasso.stutters()
         ? "This state repeats for ever."
-        : "Back to state " + (index + 1) + ", for ever.";
+        : "Back to state " + (Objects.requireNonNull(lasso.loop()) + 1) + ", for ever.";
+  }
+
+  public static String reasonsHeading(Trace trace) {
+    return trace.loop() == null ? "In the last state" : "On this behaviour";
   }
 
   /** Says in one sentence what a trace ends in. */
@@ -150,6 +167,9 @@ public final class TraceView {
     return switch (finding.outcome()) {
       case INVARIANT -> "Invariant " + finding.name() + " is violated" + by + ".";
       case PROPERTY -> "Property " + finding.name() + " is violated" + by + ".";
+      case LIVENESS ->
+          "Property %s is violated by a behaviour that ends in %s."
+              .formatted(finding.name(), violation.trace().stutters() ? "stuttering" : "a cycle");
       case REACH -> "The goal " + finding.name() + " is reached.";
       case ASSERTION -> "An assertion fails" + where + ".";
       case DEADLOCK -> "Deadlock: no step is possible.";

@@ -31,8 +31,25 @@ public final class Warnings {
                 + (model.checksDeadlock() ? ", so only deadlock is checked." : "."));
       }
     }
+    liveness(result, model, warnings);
     warnings.addAll(model.warnings());
     return warnings;
+  }
+
+  private static void liveness(Result result, Model.Description model, List<String> warnings) {
+    if (!model.assumesFairness()
+        && result.violations().stream().anyMatch(violation -> violation.trace().stutters())) {
+      warnings.add(
+          "The specification has no fairness, so a behaviour may stop in any state."
+              + " To rule that out, name a SPECIFICATION with a conjunct such as WF_vars(Next).");
+    }
+    if (result.verdict().equals(Verdict.OK)
+        && model.assumesFairness()
+        && !model.constraints().isEmpty()) {
+      warnings.add(
+          "Liveness holds only of the fair behaviours that stay within the constraints,"
+              + " and there may be none.");
+    }
   }
 
   private static boolean isComplete(Result result) {

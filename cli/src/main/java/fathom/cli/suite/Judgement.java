@@ -62,15 +62,15 @@ public record Judgement(Entry entry, Account account) {
 
   private static String rule(Result.Violation violation) {
     Outcome outcome = violation.finding().outcome();
-    return outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY
+    return List.of(Outcome.INVARIANT, Outcome.PROPERTY, Outcome.LIVENESS).contains(outcome)
         ? violation.finding().name()
         : outcome.verdict();
   }
 
-  /** The last action goes by its own name, with or without its arguments, and by TLC's. */
+  /** The last action goes by its own name, with or without its arguments, and by TLC's. A lasso has none. */
   private static List<String> lastActions(Result.Violation violation) {
     List<Trace.Step> steps = violation.trace().steps();
-    if (steps.isEmpty()) {
+    if (steps.isEmpty() || violation.trace().loop() != null) {
       return List.of();
     }
     Trace.Step last = steps.get(steps.size() - 1);

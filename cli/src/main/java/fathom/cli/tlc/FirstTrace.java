@@ -25,9 +25,10 @@ public final class FirstTrace {
    */
   public static FirstFinding of(Account account, Consumer<String> notes) {
     Result result = account.result();
-    if (result.sample() != null) {
-      Violation only = result.violations().get(0);
-      return new FirstFinding(only.finding(), only.trace(), result.generated(), 0, 0);
+    Violation own = result.violations().get(0);
+    // No order of search decides a sampled trace, nor TLC's lasso, which depends on the clock.
+    if (result.sample() != null || own.trace().loop() != null) {
+      return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);
     }
     Job job = Objects.requireNonNull(account.job());
     Set<Finding> endings =
@@ -52,7 +53,6 @@ public final class FirstTrace {
     notes.accept(
         "Note: this is a shortest trace, but TLC may find another first. Its order of search needs"
             + " more --memory, or meets other states under this SYMMETRY or VIEW.");
-    Violation own = result.violations().get(0);
     long queued = result.depth() == 0 ? 0 : result.levels().get(result.depth() - 1);
     return new FirstFinding(
         own.finding(), own.trace(), result.generated(), result.distinct(), queued);

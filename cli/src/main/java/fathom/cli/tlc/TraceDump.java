@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import fathom.model.Place;
 import fathom.model.Trace;
 import java.io.IOException;
+import java.util.Objects;
 
 /** A trace as {@code -dumpTrace json} writes it: numbered states, and the actions between them. */
 public final class TraceDump {
@@ -36,6 +37,12 @@ public final class TraceDump {
         actions.addArray().add(states.get(states.size() - 1)).add(action(step)).add(numbered);
       }
       states.add(numbered);
+    }
+    Integer loop = trace.loop();
+    if (loop != null) {
+      // TLC names stuttering after the step that came before it.
+      Trace.Step back = Objects.requireNonNullElse(trace.closing(), trace.steps().get(loop));
+      actions.addArray().add(states.get(states.size() - 1)).add(action(back)).add(states.get(loop));
     }
     return root;
   }

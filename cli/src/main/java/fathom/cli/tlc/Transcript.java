@@ -281,13 +281,14 @@ public final class Transcript {
     }
     if (!isInitial && !isSampled) {
       coverage(account.result());
+      boolean isLasso = outcome == Outcome.LIVENESS;
       totals(
-          trace.steps().size(),
+          isLasso ? account.result().depth() : trace.steps().size(),
           first.generated(),
           first.distinct(),
           first.queued(),
           account.time());
-      if (!isInAction) {
+      if (!isInAction && !isLasso) {
         depth(trace.steps().size());
       }
     }
@@ -298,6 +299,11 @@ public final class Transcript {
     switch (outcome) {
       case INVARIANT -> say(Message.INVARIANT, "Invariant " + name + " is violated.");
       case PROPERTY -> say(Message.PROPERTY, "Action property " + name + " is violated.");
+      // The first line is that of the 1.7 releases, and the second that of later ones.
+      case LIVENESS ->
+          say(
+              Message.LIVENESS,
+              "Temporal properties were violated.\nTemporal property " + name + " was violated.\n");
       case DEADLOCK -> say(Message.DEADLOCK, "Deadlock reached.");
       case ASSERTION ->
           say(
@@ -314,7 +320,10 @@ public final class Transcript {
 
   private void behavior(Trace trace) {
     List<Trace.Step> steps = trace.steps();
-    if (!steps.isEmpty()) {
+    Integer loop = trace.loop();
+    if (loop != null) {
+      say(Message.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
+    } else if (!steps.isEmpty()) {
       say(Message.BEHAVIOR, "The behavior up to this point is:");
     }
     for (int i = 0; i < steps.size(); i++) {
@@ -328,13 +337,13 @@ public final class Transcript {
           Message.STATE,
           (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
     }
-    Integer loop = trace.loop();
-    if (loop != null && loop == steps.size() - 1) {
+    if (trace.stutters()) {
       say(Message.STUTTERING, (steps.size() + 1) + ": Stuttering");
     } else if (loop != null) {
-      say(
-          Message.BACK_TO_STATE,
-          flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1));
+      String back =
+          flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1);
+      Trace.Step closing = trace.closing();
+      say(Message.BACK_TO_STATE, back + (closing == null ? "" : ": " + action(closing)) + "\n");
     }
   }
 

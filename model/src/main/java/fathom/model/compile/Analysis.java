@@ -145,8 +145,8 @@ final class Analysis {
       case BOX_ACTION -> traits | ACTION | BRANCHES;
       case PRIME, UNCHANGED, ANGLE_ACTION, COMPOSE -> traits | ACTION;
       case ENABLED -> (traits & ~ACTION) | STATE | USES_ENABLED;
-      case ALWAYS, EVENTUALLY, LEADS_TO, WHILE_PLUS, WEAK_FAIRNESS, STRONG_FAIRNESS ->
-          traits | TEMPORAL;
+      case ALWAYS, EVENTUALLY, LEADS_TO, WHILE_PLUS -> traits | TEMPORAL;
+      case WEAK_FAIRNESS, STRONG_FAIRNESS -> traits | TEMPORAL | USES_ENABLED;
       default -> traits;
     };
   }

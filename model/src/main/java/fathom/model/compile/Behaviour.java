@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Behaviour {
   final List<Term> initial = new ArrayList<>();
 
+  /** The temporal conjuncts, which bear on liveness alone. */
+  final List<Term> fairness = new ArrayList<>();
+
   /** The names that were bound on the way to the parts. */
   final List<Meaning.Named> names = new ArrayList<>();
 
@@ -92,8 +95,9 @@ final class Behaviour {
           Outcome.UNSUPPORTED, "a temporal quantifier is not supported", term.expr().place());
     } else if (!analysis.has(term, Analysis.TEMPORAL)) {
       throw error(term, "has an action outside [][Next]_vars");
+    } else {
+      fairness.add(term);
     }
-    // What remains is fairness, which does not bear on safety.
   }
 
   private void takeAlways(Term term, Term always) {
@@ -104,6 +108,8 @@ final class Behaviour {
       next = always.operand(0);
     } else if (!lowering.analysis.has(always, Analysis.ACTION | Analysis.TEMPORAL)) {
       throw error(term, "has a conjunct []P, which belongs in a CONSTRAINT");
+    } else {
+      fairness.add(term);
     }
   }
 

@@ -6,7 +6,16 @@ import java.util.List;
 
 /** A spec as runnable parts. */
 public record CompiledSpec(
-    Environment environment, Program program, List<Part> parts, List<Label> labels) {
+    Environment environment,
+    Program program,
+    List<Part> parts,
+    List<Label> labels,
+    Temporal temporal) {
+  /** Returns the spec for a run that looks at finite traces only. */
+  public CompiledSpec withoutLiveness() {
+    return new CompiledSpec(environment, program, parts, labels, Temporal.NONE);
+  }
+
   public List<Part> parts(Part.Role role) {
     return parts.stream().filter(part -> part.role() == role).toList();
   }

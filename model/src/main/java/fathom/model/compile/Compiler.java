@@ -4,31 +4,22 @@ import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.model.codegen.Generator;
 import fathom.model.codegen.Program;
-import fathom.model.ir.Facts;
-import fathom.model.ir.Var;
-import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
 import fathom.model.runtime.Environment;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.BoolValue;
-import fathom.model.value.EvalError;
-import fathom.model.value.FiniteSet;
 import fathom.model.value.Names;
-import fathom.model.value.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles a spec to JVM classes. */
 public final class Compiler {
-  /** A universal quantifier over more elements than this is checked as one part. */
-  private static final int MAX_SPLIT = 64;
+  private static final Formula TRUE = new Formula.All(List.of());
 
   private final Lowering lowering;
   private final Splitter splitter;
@@ -36,6 +27,8 @@ public final class Compiler {
 
   /** If one of these is false, a search would pass without meaning anything. */
   private final List<Formula.Leaf> constantConjuncts = new ArrayList<>();
+
+  private Formula fairness = TRUE;
 
   private Compiler(Lowering lowering) {
     this.lowering = lowering;
@@ -72,11 +65,9 @@ public final class Compiler {
             new AtomicReferenceArray<>(constants.size()),
             seed,
             printer);
-    CompiledSpec compiled =
-        new CompiledSpec(environment, program, new ArrayList<>(), lowering.naming.labels());
-    Context context = Context.stateless(environment);
+    Instances instances = new Instances(program, Context.stateless(environment));
     for (Formula.Leaf conjunct : compiler.constantConjuncts) {
-      if (valueOf(program.closure(conjunct.code(), Map.of()), context) == BoolValue.FALSE) {
+      if (instances.valueOf(conjunct) == BoolValue.FALSE) {
         String message =
             conjunct.role() == Part.Role.INITIAL_PREDICATE
                 ? "the specification has no behaviour, because this conjunct is false"
@@ -84,10 +75,11 @@ public final class Compiler {
         throw new SpecException(Outcome.CONFIG_ERROR, message, conjunct.site().place());
       }
     }
-    for (Formula formula : compiler.formulas) {
-      instantiate(formula, new HashMap<>(), context, compiled);
-    }
-    return compiled;
+    List<Part> parts = new ArrayList<>();
+    compiler.formulas.forEach(formula -> instances.addParts(formula, parts));
+    List<Part> next = parts.stream().filter(part -> part.role() == Part.Role.ACTION).toList();
+    Temporal temporal = instances.temporal(compiler.fairness, next);
+    return new CompiledSpec(environment, program, parts, lowering.naming.labels(), temporal);
   }
 
   private void lower(Spec spec) {
@@ -102,8 +94,11 @@ public final class Compiler {
     for (Spec.Named invariant : config.invariants()) {
       formulas.add(splitter.conjuncts(Part.Role.INVARIANT, invariant.name(), term(invariant)));
     }
+    Temporals temporals = new Temporals(lowering, splitter, behaviour.next);
+    // A lasso is explained by its labels, which need no notes.
+    Splitter.Step liveness = lowering.reasons.explains() ? unused -> TRUE : temporals::lower;
     for (Spec.Named property : config.properties()) {
-      formulas.add(splitter.property(property.name(), term(property)));
+      formulas.add(splitter.property(property.name(), term(property), liveness));
     }
     lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
     lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
@@ -114,6 +109,9 @@ public final class Compiler {
     lowerValue(Part.Role.PROJECTION, config.projection());
     constantConjuncts.addAll(splitter.constantConjuncts(behaviour));
     formulas.add(splitter.behaviour(behaviour, behaviour.next));
+    if (temporals.isUsed()) {
+      fairness = temporals.fairness(behaviour);
+    }
   }
 
   /** The front end has checked the levels, to which {@code TLCGet} looks like a constant. */
@@ -147,39 +145,5 @@ public final class Compiler {
 
   private Term term(Spec.Named named) {
     return new Term(named.expr(), lowering.resolver.root);
-  }
-
-  private static void instantiate(
-      Formula formula, Map<Var, Value> bound, Context context, CompiledSpec into) {
-    if (formula instanceof Formula.Leaf leaf) {
-      Closure code = into.program().closure(leaf.code(), bound);
-      boolean isPure = !leaf.code().facts().has(Facts.IMPURE);
-      into.parts().add(new Part(leaf.role(), leaf.name(), leaf.site().place(), code, isPure));
-    } else if (formula instanceof Formula.All all) {
-      all.parts().forEach(part -> instantiate(part, bound, context, into));
-    } else {
-      Formula.Each each = (Formula.Each) formula;
-      FiniteSet set =
-          (FiniteSet) valueOf(into.program().closure(each.set().code(), bound), context);
-      if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
-        instantiate(each.whole(), bound, context, into);
-      } else if (set == null) {
-        instantiate(each.failure(), bound, context, into);
-      } else {
-        for (Value element : set.elements) {
-          bound.put(each.var(), element);
-          instantiate(each.body(), bound, context, into);
-        }
-      }
-    }
-  }
-
-  /** Returns null for an error, which is reported if and when the search reaches it. */
-  private static @Nullable Value valueOf(Closure constant, Context context) {
-    try {
-      return context.evaluate(constant);
-    } catch (EvalError | StackOverflowError e) {
-      return null;
-    }
   }
 }

@@ -1,5 +1,6 @@
 package fathom.model.compile;
 
+import fathom.model.Place;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
@@ -22,6 +23,27 @@ sealed interface Formula {
    * @param failure what stands in otherwise for a set that cannot be evaluated, so that its error
    *     comes if and when the search reaches it
    */
-  record Each(Var var, Leaf set, Formula body, @Nullable Leaf whole, Leaf failure)
+  record Each(Var var, String name, Leaf set, Formula body, @Nullable Leaf whole, Leaf failure)
+      implements Formula {}
+
+  /** A conjunct of a property that needs liveness. The formulas below stand only inside one. */
+  record Claim(String property, Place place, Formula formula) implements Formula {}
+
+  record Not(Formula operand) implements Formula {}
+
+  record Always(Formula operand) implements Formula {}
+
+  /**
+   * A {@code WF} or an {@code SF}. See {@link Temporal.FairAction}.
+   *
+   * @param steps the action as a generator, unless it is the next-state relation or cannot be one
+   */
+  record Fair(
+      boolean isStrong,
+      Leaf enabled,
+      Leaf taken,
+      @Nullable Formula steps,
+      boolean isNext,
+      @Nullable Leaf changes)
       implements Formula {}
 }

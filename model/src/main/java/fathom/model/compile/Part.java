@@ -20,6 +20,14 @@ public record Part(Role role, String name, Place place, Closure code, boolean is
     INITIAL_PROPERTY,
     /** The {@code [A]_v} of a property's {@code [][A]_v}. */
     STEP_PROPERTY,
+    /** A predicate of a state in a temporal formula. */
+    STATE_ATOM,
+    /** An action in a temporal formula. */
+    STEP_ATOM,
+    /** The {@code ENABLED <<A>>_v} of a fairness condition. Its place is that of {@code A}. */
+    ENABLED_ATOM,
+    /** The {@code <<A>>_v} of a fairness condition. Its place is that of {@code A}. */
+    TAKEN_ATOM,
     CONSTRAINT,
     ACTION_CONSTRAINT,
     SYMMETRY,
@@ -29,6 +37,14 @@ public record Part(Role role, String name, Place place, Closure code, boolean is
     GOAL,
     /** What a picture shows of each state. */
     PROJECTION,
-    POSTCONDITION
+    POSTCONDITION;
+
+    /** Whether such a part is tested on a step, and not in a state. */
+    public boolean isOfStep() {
+      return this == STEP_PROPERTY
+          || this == ACTION_CONSTRAINT
+          || this == STEP_ATOM
+          || this == TAKEN_ATOM;
+    }
   }
 }

@@ -186,11 +186,16 @@ final class Resolver {
 
   /** Steps through names without arguments and through instances, which bind nothing. */
   Term unfold(Term term) {
+    Entered entered = enterWithoutBinding(term);
+    return entered == null ? term : unfold(entered.term());
+  }
+
+  /** Takes one step of {@link #unfold}, or returns null. */
+  @Nullable Entered enterWithoutBinding(Term term) {
     boolean bindsNothing =
         term.expr() instanceof Expr.Substitution
             || (term.expr() instanceof Expr.Apply apply && apply.arguments().isEmpty());
-    Entered entered = bindsNothing ? enter(term, Goal.VALUE) : null;
-    return entered == null ? term : unfold(entered.term());
+    return bindsNothing ? enter(term, Goal.VALUE) : null;
   }
 
   /** The result is only to be looked at: nothing binds the names of the {@code LET}s. */

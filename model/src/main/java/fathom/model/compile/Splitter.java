@@ -11,6 +11,7 @@ import fathom.model.ir.Site;
 import fathom.model.ir.Var;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
+import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ final class Splitter {
     return leaf(role, name, term.site(), lowering.value(term));
   }
 
-  private Formula.Leaf leaf(Part.Role role, String name, Site site, Ir code) {
+  Formula.Leaf leaf(Part.Role role, String name, Site site, Ir code) {
     return new Formula.Leaf(role, name, site, entry(site, code));
   }
 
@@ -168,20 +169,25 @@ final class Splitter {
     return wrapper == null ? code : Build.choice(site, wrapper.guards(), code, Build.FALSE);
   }
 
-  /** Splits a property into what must hold initially, in every state, and on every step. */
-  Formula property(String name, Term term) {
+  /**
+   * Splits a property into what must hold initially, in every state, and on every step.
+   *
+   * @param liveness takes each conjunct that is none of these
+   */
+  Formula property(String name, Term term, Step liveness) {
     if (!analysis.has(term, Analysis.ACTION | Analysis.TEMPORAL)) {
       return predicate(Part.Role.INITIAL_PROPERTY, name, term);
     }
     Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
     if (entered != null) {
-      return inside(entered, inner -> property(name, inner));
+      return inside(entered, inner -> property(name, inner, liveness));
     }
     if (term.is(Operator.AND)) {
-      return all(term.operands(), operand -> property(name, operand));
+      return all(term.operands(), operand -> property(name, operand, liveness));
     }
     if (isOverConstants(term, Expr.Binder.FOR_ALL)) {
-      return each(term, Part.Role.INITIAL_PROPERTY, name, null, body -> property(name, body));
+      return each(
+          term, Part.Role.INITIAL_PROPERTY, name, null, body -> property(name, body, liveness));
     }
     if (term.is(Operator.ALWAYS)) {
       Term always = term.operand(0);
@@ -195,8 +201,7 @@ final class Splitter {
     }
     Place place = term.expr().place();
     if (analysis.has(term, Analysis.TEMPORAL)) {
-      String message = "the property " + name + " needs liveness checking, which is not supported";
-      throw new SpecException(Outcome.UNSUPPORTED, message, place);
+      return new Formula.Claim(name, place, liveness.split(term));
     }
     String message = "the property " + name + " is an action: write it as [][A]_vars";
     throw new SpecException(Outcome.CONFIG_ERROR, message, place);
@@ -206,7 +211,7 @@ final class Splitter {
     return !analysis.has(term, Analysis.NOT_CONSTANT);
   }
 
-  private boolean isOverConstants(Term term, Expr.Binder binder) {
+  boolean isOverConstants(Term term, Expr.Binder binder) {
     return term.expr() instanceof Expr.Binding binding
         && binding.binder() == binder
         && binding.bounds().stream()
@@ -217,7 +222,7 @@ final class Splitter {
                         && !lowering.binders.set(term, bound).facts().has(Facts.IMPURE));
   }
 
-  private Formula inside(Resolver.Entered entered, Step step) {
+  Formula inside(Resolver.Entered entered, Step step) {
     int mark = names.size();
     names.addAll(entered.names());
     Formula formula = step.split(entered.term());
@@ -225,12 +230,11 @@ final class Splitter {
     return formula;
   }
 
-  private static Formula all(List<Term> terms, Step step) {
+  static Formula all(List<Term> terms, Step step) {
     return new Formula.All(terms.stream().map(step::split).toList());
   }
 
-  private Formula each(
-      Term term, Part.Role role, String name, Formula.@Nullable Leaf whole, Step step) {
+  Formula each(Term term, Part.Role role, String name, Formula.@Nullable Leaf whole, Step step) {
     Site site = term.site();
     Expr.Binding binding = (Expr.Binding) term.expr();
     List<Var> vars = new ArrayList<>();
@@ -248,12 +252,20 @@ final class Splitter {
       boolean isOutermost = i == vars.size() - 1;
       Formula.Leaf listed = leaf(role, name, site, set);
       Formula.Leaf failure = wrapper == null ? listed : leaf(role, name, site, guarded(site, set));
-      formula = new Formula.Each(vars.get(i), listed, formula, isOutermost ? whole : null, failure);
+      formula =
+          new Formula.Each(
+              vars.get(i), pattern(bound), listed, formula, isOutermost ? whole : null, failure);
     }
     return formula;
   }
 
-  private interface Step {
+  private static String pattern(Expr.Bound bound) {
+    String text = String.join(", ", bound.names().stream().map(Symbol::name).toList());
+    return bound.isTuple() ? "<<" + text + ">>" : text;
+  }
+
+  /** Takes a term apart. */
+  interface Step {
     Formula split(Term term);
   }
 }

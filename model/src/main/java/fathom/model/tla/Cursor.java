@@ -1,6 +1,7 @@
 package fathom.model.tla;
 
 import fathom.model.compile.Part;
+import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
 import fathom.model.state.IntList;
 import fathom.model.state.Layout;
@@ -21,6 +22,9 @@ final class Cursor {
   static final int WEIGHT = 1;
   static final int CHANGE_COUNT = 2;
   static final int CHANGES = 3;
+
+  /** The step that changes nothing. */
+  static final int[] NO_STEP = new int[CHANGES];
 
   final SlotTable table = new SlotTable();
   final StateView view;
@@ -60,7 +64,7 @@ final class Cursor {
   }
 
   /** Allows half a kilobyte for a result, and no more results than the processor's cache suits. */
-  private static int recalled(long budgetBytes) {
+  static int recalled(long budgetBytes) {
     return (int) Long.highestOneBit(Math.min(1 << 15, budgetBytes / 512));
   }
 
@@ -119,11 +123,16 @@ final class Cursor {
   }
 
   private void recordStep() {
+    record(context, context.action(), recorded);
+  }
+
+  /** Appends the step that a context has in hand. */
+  static void record(Context context, int action, IntList recorded) {
     int start = recorded.size;
     recorded.reserve(CHANGES);
     recorded.size += CHANGES;
     context.writeChanges(recorded);
-    recorded.items[start + ACTION] = context.action();
+    recorded.items[start + ACTION] = action;
     recorded.items[start + WEIGHT] = context.weight();
     recorded.items[start + CHANGE_COUNT] = recorded.size - start - CHANGES;
   }
@@ -145,6 +154,11 @@ final class Cursor {
     }
     nextHigh = sumHigh;
     nextLow = sumLow;
+  }
+
+  /** Whether the step that was last measured changes nothing. */
+  boolean isStuttering() {
+    return nextHigh == high && nextLow == low;
   }
 
   /** Writes a successor's ids. */
@@ -181,9 +195,12 @@ final class Cursor {
 
   /** Evaluates a predicate, on the step that is shown if it speaks of steps. */
   boolean holds(Part part) {
-    boolean onStep =
-        part.role() == Part.Role.STEP_PROPERTY || part.role() == Part.Role.ACTION_CONSTRAINT;
+    return holds(context, part);
+  }
+
+  static boolean holds(Context context, Part part) {
+    Closure code = part.code();
     return BoolValue.TRUE
-        == (onStep ? context.evaluateOnStep(part.code()) : context.evaluate(part.code()));
+        == (part.role().isOfStep() ? context.evaluateOnStep(code) : context.evaluate(code));
   }
 }

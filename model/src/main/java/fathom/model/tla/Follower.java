@@ -1,7 +1,10 @@
 package fathom.model.tla;
 
+import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
+import fathom.model.Trace;
+import fathom.model.compile.Temporal;
 import fathom.model.value.JsonText;
 import fathom.model.value.Value;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ final class Follower {
   private static final int MAX_WAYS = 10_000;
   private static final long TABLE_BYTES = 32L << 20;
 
+  private final Plan plan;
   private final Story story;
   private final Cursor cursor;
   private final Reduction reduction;
@@ -52,6 +56,7 @@ final class Follower {
   private record Ending(Way way, Inspector.Fault fault) {}
 
   Follower(Plan plan, Story story, List<? extends Rerun.Saved> saved) {
+    this.plan = plan;
     this.story = story;
     this.saved = saved;
     cursor = new Cursor(plan, 0);
@@ -60,7 +65,8 @@ final class Follower {
     inspector = new Inspector(plan, cursor, reduction);
   }
 
-  Rerun run() {
+  /** Follows the trace, and if it is a lasso, its way back to the state at an index. */
+  Rerun run(@Nullable Integer loop) {
     int agreed = follow(0, true);
     Way reached = ways.get(0);
     Rerun.Obstacle obstacle = Rerun.Obstacle.NONE;
@@ -76,6 +82,12 @@ final class Follower {
       }
       follow(agreed, false);
     }
+    if (ending == null && loop != null && ways.get(0).length() == saved.size()) {
+      Rerun closed = close(loop, agreed, obstacle, differing);
+      if (closed.finding() != null || obstacle == Rerun.Obstacle.NONE) {
+        return closed;
+      }
+    }
     if (ending == null) {
       return new Rerun(story.tell(reached.visits(), null, null), null, agreed, obstacle, differing);
     }
@@ -86,6 +98,32 @@ final class Follower {
         agreed,
         obstacle,
         differing);
+  }
+
+  /**
+   * Closes each way to a lasso, and returns one that breaks a property, or else the nearest miss.
+   */
+  private Rerun close(int loop, int agreed, Rerun.Obstacle obstacle, List<String> differing) {
+    Temporal temporal = plan.spec().temporal();
+    Strides strides = new Strides(plan);
+    Lasso nearest = null;
+    for (Way way : ways) {
+      for (Lasso lasso : Lasso.through(way.visits(), loop, strides)) {
+        boolean isFair = lasso.isFair(temporal);
+        Temporal.Claim broken = isFair ? lasso.firstBroken(temporal.claims()) : null;
+        if (broken != null) {
+          Finding finding = new Finding(Outcome.LIVENESS, broken.property(), "", false);
+          return new Rerun(lasso.tell(plan, story, broken), finding, agreed, obstacle, differing);
+        }
+        nearest = nearest == null || isFair ? lasso : nearest;
+      }
+    }
+    if (nearest == null) {
+      Trace open = story.tell(ways.get(0).visits(), null, null);
+      return new Rerun(open, null, agreed, Rerun.Obstacle.OPEN_CYCLE, differing);
+    }
+    Rerun.Obstacle why = nearest.isFair(temporal) ? obstacle : Rerun.Obstacle.UNFAIR;
+    return new Rerun(nearest.tell(plan, story, null), null, agreed, why, differing);
   }
 
   /** Goes on from a saved state as far as it can, and returns the index of the next one. */

@@ -12,6 +12,8 @@ import fathom.model.value.EvalError;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ final class Inspector {
   private final List<Part> constraints;
   private final List<Part> actionConstraints;
   private final List<Part> goals;
+  private final @Nullable Labeller labeller;
   private final IntList steps = new IntList();
   private long generated;
 
@@ -53,6 +56,11 @@ final class Inspector {
   private String action = "";
 
   private final List<Fault> faults = new ArrayList<>();
+
+  /** The error in the current state's temporal atoms, and whether its steps have labels. */
+  private @Nullable Fault stateAtomFault;
+
+  private boolean isLabelled;
 
   Inspector(Plan plan, Cursor cursor, Reduction reduction) {
     this.plan = plan;
@@ -66,6 +74,7 @@ final class Inspector {
     constraints = plan.parts(Part.Role.CONSTRAINT);
     actionConstraints = plan.parts(Part.Role.ACTION_CONSTRAINT);
     goals = plan.parts(Part.Role.GOAL);
+    labeller = plan.checksLiveness() ? new Labeller(plan, cursor, 0, false) : null;
   }
 
   /**
@@ -107,6 +116,8 @@ final class Inspector {
     boolean wasMuted = circumstances.isMuted();
     circumstances.mute(true);
     boolean isStuck = true;
+    stateAtomFault = checksRules ? tryAtoms(this::labelState, false) : null;
+    isLabelled = checksRules && stateAtomFault == null;
     for (int index = 0; index < actions.size(); index++) {
       action = actions.get(index).name();
       isStuck &= !takeSteps(index, listener);
@@ -115,6 +126,9 @@ final class Inspector {
       }
     }
     circumstances.mute(wasMuted);
+    if (stateAtomFault != null) {
+      listener.fault(stateAtomFault);
+    }
     if (isStuck && plan.checksDeadlock()) {
       listener.fault(new Fault(new Finding(Outcome.DEADLOCK, "Deadlock", "", false), null, null));
     }
@@ -128,6 +142,8 @@ final class Inspector {
       return steps.size > 0;
     } catch (EvalError | StackOverflowError e) {
       steps.size = 0;
+      // A fair action has most likely failed for the same reason.
+      stateAtomFault = null;
       listener.fault(error(e, actions.get(index), Outcome.SPEC_ERROR, false));
       return true;
     }
@@ -144,12 +160,35 @@ final class Inspector {
     boolean isAllowed = allow(constraints);
     cursor.leave(all, at);
     isAllowed = isAllowed && allow(actionConstraints);
+    Fault inAtom = isAllowed && isLabelled ? tryAtoms(atoms -> atoms.ofStep(all, at), true) : null;
+    if (inAtom != null) {
+      faults.add(inAtom);
+    }
     cursor.enter(all, at);
     if (checksRules) {
       check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
     }
     finishState(isAllowed, listener);
     cursor.leave(all, at);
+  }
+
+  private void labelState(Labeller atoms) {
+    action = "";
+    atoms.enter(steps);
+    atoms.ofStuttering();
+  }
+
+  /** A temporal atom may be false, but it must have a value. */
+  private @Nullable Fault tryAtoms(Consumer<Labeller> labelling, boolean stepped) {
+    if (labeller == null) {
+      return null;
+    }
+    try {
+      labelling.accept(labeller);
+      return null;
+    } catch (EvalError | StackOverflowError e) {
+      return error(e, Objects.requireNonNull(labeller.running()), Outcome.PROPERTY_ERROR, stepped);
+    }
   }
 
   /** Reports the cursor's state and the faults that it ends. */

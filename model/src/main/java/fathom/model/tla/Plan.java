@@ -22,4 +22,8 @@ record Plan(
   List<Part> parts(Part.Role role) {
     return spec.parts(role);
   }
+
+  boolean checksLiveness() {
+    return !spec.temporal().liveness().isEmpty();
+  }
 }

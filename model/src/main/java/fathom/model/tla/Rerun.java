@@ -23,7 +23,11 @@ public record Rerun(
     NOT_ENABLED,
     LEADS_ELSEWHERE,
     /** The step exists, but a constraint excludes it. */
-    CONSTRAINED
+    CONSTRAINED,
+    /** Every state of a lasso is met, but no step leads from the last back into the cycle. */
+    OPEN_CYCLE,
+    /** A lasso is still possible, but the specification's fairness rules it out. */
+    UNFAIR
   }
 
   /** A state of a saved trace. */

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * the {@link Inspector} to say what.
  */
 final class TlaExplorer implements Explorer {
-  private static final int[] NO_STEP = new int[Cursor.CHANGES];
-
   private final Cursor cursor;
   private final Reduction reduction;
   private final Inspector inspector;
@@ -31,6 +29,7 @@ final class TlaExplorer implements Explorer {
 
   private final Surveyor surveyor;
   private final @Nullable StepOrder order;
+  private final @Nullable Labeller labeller;
   private final Memo actions;
   private final Predicates invariants;
   private final Predicates constraints;
@@ -44,9 +43,10 @@ final class TlaExplorer implements Explorer {
 
   private boolean hasFingerprint;
   private long fingerprint;
+  private int fingerprintLow;
 
   /** The step that the sink is being handed. */
-  private int[] handed = NO_STEP;
+  private int[] handed = Cursor.NO_STEP;
 
   private int handedAt;
 
@@ -71,7 +71,8 @@ final class TlaExplorer implements Explorer {
         isOrdered
             ? StepOrder.runner(cursor, parts)
             : (index, output) -> cursor.takeSteps(parts[index], output);
-    actions = new Memo(parts.length, cursor.view, runner, 10 * share);
+    labeller = plan.checksLiveness() ? new Labeller(plan, cursor, 5 * share, true) : null;
+    actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 10 : 5) * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
@@ -81,7 +82,7 @@ final class TlaExplorer implements Explorer {
 
   @Override
   public long initialStates(Sink sink) {
-    handed = NO_STEP;
+    handed = Cursor.NO_STEP;
     handedAt = 0;
     long generated =
         inspector.initialStates(
@@ -121,6 +122,7 @@ final class TlaExplorer implements Explorer {
     if (!hasFingerprint) {
       reduction.ofState();
       fingerprint = reduction.high;
+      fingerprintLow = reduction.low;
       hasFingerprint = true;
     }
     return fingerprint;
@@ -153,6 +155,10 @@ final class TlaExplorer implements Explorer {
       int[] all = steps.items;
       handed = all;
       measureAll(all, sink);
+      if (labeller != null) {
+        labeller.enter(steps);
+        sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
+      }
       if (!constraints.isEmpty() && steps.size > 0) {
         constraints.anchor();
       }
@@ -208,6 +214,9 @@ final class TlaExplorer implements Explorer {
     }
     handedAt = at;
     sink.state(reduction.high, reduction.low, isReduced ? cursor.nextHigh : 0);
+    if (labeller != null && !cursor.isStuttering()) {
+      sink.edge(reduction.high, reduction.low, labeller.ofStep(all, at));
+    }
     return isSound;
   }
 
@@ -269,6 +278,9 @@ final class TlaExplorer implements Explorer {
     reduction.forget();
     actions.clear();
     surveyor.forget();
+    if (labeller != null) {
+      labeller.forget();
+    }
     List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
     reader.reopen();
     blockBytes = cursor.table.bytes() + reduction.bytes();

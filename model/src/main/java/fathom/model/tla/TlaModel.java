@@ -2,6 +2,7 @@ package fathom.model.tla;
 
 import fathom.model.Explorer;
 import fathom.model.Finding;
+import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Simulator;
@@ -16,6 +17,7 @@ import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
 import fathom.model.syntax.Spec;
+import fathom.model.temporal.Ltl;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
 import fathom.model.value.Permutation;
@@ -52,7 +54,15 @@ final class TlaModel implements Model {
     List<String> constraints = new ArrayList<>(names(config.constraints()));
     constraints.addAll(names(config.actionConstraints()));
     List<String> reductions = new ArrayList<>();
-    if (config.symmetry() != null) {
+    List<String> warnings = new ArrayList<>();
+    for (String name : spec.javaOverrides()) {
+      warnings.add("TLC runs " + name + " from Java code. Fathom has only its TLA+ definition.");
+    }
+    if (config.symmetry() != null && !liveness().isEmpty()) {
+      warnings.add(
+          "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
+              .formatted(config.symmetry().name()));
+    } else if (config.symmetry() != null) {
       reductions.add("SYMMETRY " + config.symmetry().name());
     }
     if (config.view() != null) {
@@ -65,16 +75,29 @@ final class TlaModel implements Model {
         constraints,
         reductions,
         config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
-        spec.javaOverrides().stream()
-            .map(
-                name ->
-                    "TLC runs " + name + " from Java code. Fathom has only its TLA+ definition.")
-            .toList(),
+        warnings,
         compiled.labels().stream()
             .filter(label -> !label.isWrapper())
             .map(label -> new Action(label.name(), label.place()))
             .toList(),
-        names(config.goals()));
+        names(config.goals()),
+        compiled.temporal().names(),
+        !compiled.temporal().fairness().equals(Ltl.TRUE));
+  }
+
+  /** A fair cycle among the states need be none among the classes of a symmetry. */
+  private List<Part> symmetries() {
+    return liveness().isEmpty() ? compiled.parts(Part.Role.SYMMETRY) : List.of();
+  }
+
+  @Override
+  public Liveness liveness() {
+    return compiled.temporal().liveness();
+  }
+
+  @Override
+  public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
+    return new LassoReplay(plan(), story()).run(path, liveness().patterns().get(pattern));
   }
 
   private static List<String> names(List<Spec.Named> formulas) {
@@ -108,7 +131,7 @@ final class TlaModel implements Model {
 
   @Override
   public boolean isReduced() {
-    return spec.config().symmetry() != null || spec.config().view() != null;
+    return !symmetries().isEmpty() || spec.config().view() != null;
   }
 
   @Override
@@ -154,7 +177,8 @@ final class TlaModel implements Model {
 
   @Override
   public Simulator simulator(int maxDepth) {
-    return new TlaSimulator(this, compiled, maxDepth);
+    TlaModel finite = new TlaModel(spec, compiled.withoutLiveness(), memoizes);
+    return new TlaSimulator(finite, compiled, maxDepth);
   }
 
   @Override
@@ -167,9 +191,9 @@ final class TlaModel implements Model {
     return new OrderedSearch(plan(), replay, endings, budgetBytes).run(depth);
   }
 
-  Rerun rerun(List<? extends Rerun.Saved> saved) {
+  Rerun rerun(List<? extends Rerun.Saved> saved, @Nullable Integer loop) {
     checkAssumptions();
-    return new Follower(plan(), story(), saved).run();
+    return new Follower(plan(), story(), saved).run(loop);
   }
 
   /** It compiles the spec a second time, which only a trace is worth. */
@@ -186,7 +210,7 @@ final class TlaModel implements Model {
       Context context = Context.stateless(compiled.environment());
       context.circumstances().mute(true);
       List<Permutation> symmetry = List.of();
-      for (Part part : compiled.parts(Part.Role.SYMMETRY)) {
+      for (Part part : symmetries()) {
         symmetry =
             evaluate(
                 context,

@@ -46,10 +46,12 @@ public final class TlaModels {
   /**
    * Follows a saved trace.
    *
+   * @param loop for a lasso, the index of the state that follows the last one
    * @throws SpecException if the spec cannot be checked, or an assumption is false
    */
-  public static Rerun rerun(Spec spec, Settings settings, List<? extends Rerun.Saved> saved) {
-    return model(spec, settings).rerun(saved);
+  public static Rerun rerun(
+      Spec spec, Settings settings, List<? extends Rerun.Saved> saved, @Nullable Integer loop) {
+    return model(spec, settings).rerun(saved, loop);
   }
 
   private static TlaModel model(Spec spec, Settings settings) {

@@ -1,7 +1,6 @@
 package fathom.model.tla;
 
 import fathom.model.Finding;
-import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Simulator;
@@ -31,15 +30,14 @@ final class TlaSimulator implements Simulator {
   @Override
   public Model.Description description() {
     Model.Description whole = model.description();
-    List<String> live =
-        model.liveness().patterns().stream().map(Liveness.Pattern::property).distinct().toList();
     List<String> warnings = new ArrayList<>();
     List<String> properties = new ArrayList<>(whole.properties());
-    for (String name : live) {
+    for (String name : compiled.temporal().names()) {
       if (hasSafetyPart(name)) {
         warnings.add("The liveness part of " + name + " is not checked: that needs a whole space.");
       } else {
-        warnings.add("The liveness property " + name + " is not checked: that needs a whole space.");
+        warnings.add(
+            "The liveness property " + name + " is not checked: that needs a whole space.");
         properties.remove(name);
       }
     }
@@ -56,7 +54,9 @@ final class TlaSimulator implements Simulator {
         whole.checksDeadlock(),
         warnings,
         whole.actions(),
-        whole.goals());
+        whole.goals(),
+        List.of(),
+        false);
   }
 
   private boolean hasSafetyPart(String property) {

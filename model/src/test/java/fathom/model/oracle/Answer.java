@@ -46,12 +46,15 @@ record Answer(Ending ending, List<Ending> endings, List<Long> counts, String mes
 
   /**
    * Whether this answer of Fathom's is TLC's. Fathom finishes a level, so TLC's ending must be
-   * among those that it found there.
+   * among those that it found there. Two lassos need not be of one length.
    */
   boolean agreesWith(Answer tlc) {
     Ending theirs = tlc.ending;
     if (theirs.equals(OK)) {
-      return ending.equals(OK) && counts.equals(tlc.counts);
+      return ending.equals(OK) && (tlc.counts.isEmpty() || counts.equals(tlc.counts));
+    }
+    if (theirs.verdict.equals("liveness")) {
+      return ending.verdict.equals("liveness");
     }
     return ending.length <= Math.max(1, theirs.length)
         && endings.stream().anyMatch(ours -> ours.equals(theirs) || hides(ours, theirs));

@@ -79,7 +79,7 @@ class RandomSimulationTest {
       Spec spec, TlaModels.Settings settings, Simulator.Retraced found, boolean isReduced) {
     List<Trace.Step> steps = found.trace().steps();
     assertThat(steps.size()).isLessThanOrEqualTo(found.length());
-    Rerun rerun = TlaModels.rerun(spec, settings, steps.stream().map(Saved::new).toList());
+    Rerun rerun = TlaModels.rerun(spec, settings, steps.stream().map(Saved::new).toList(), null);
     assertThat(rerun.agreed()).isEqualTo(steps.size());
     assertThat(rerun.finding()).isNotNull();
     if (!isReduced) {

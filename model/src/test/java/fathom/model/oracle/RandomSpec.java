@@ -19,6 +19,7 @@ final class RandomSpec {
       "CONSTANTS Ids = {bob, ann} Ann = ann Bob = bob Nil = Nil";
 
   private final Dice dice;
+  private final boolean isTemporal;
   private final boolean isSymmetric;
   private final RandomExpressions expressions;
   private final RandomActions actions;
@@ -29,18 +30,26 @@ final class RandomSpec {
   private final List<String> steps = new ArrayList<>();
   private Scope scope = Scope.EMPTY;
 
-  private RandomSpec(long seed) {
+  private RandomSpec(long seed, boolean isTemporal) {
+    this.isTemporal = isTemporal;
     dice = new Dice(seed);
-    isSymmetric = dice.percent(12);
+    isSymmetric = !isTemporal && dice.percent(12);
     Grammar grammar = isSymmetric ? Grammar.ALL.without("~") : Grammar.ALL;
     expressions =
         new RandomExpressions(
-            dice, isSymmetric || dice.percent(80) ? grammar.without("!") : grammar);
+            dice, isSymmetric || isTemporal || dice.percent(80) ? grammar.without("!") : grammar);
     actions = expressions.actions;
   }
 
   static Sources of(long seed) {
-    return new RandomSpec(seed).write();
+    return new RandomSpec(seed, false).write();
+  }
+
+  /**
+   * Writes a spec whose one rule is a temporal property. Two in three are a {@link RandomMachine}.
+   */
+  static Sources temporal(long seed) {
+    return seed % 3 == 0 ? new RandomSpec(seed, true).write() : RandomMachine.of(seed);
   }
 
   private Sources write() {
@@ -57,10 +66,14 @@ final class RandomSpec {
         .filter(variable -> dice.percent(checksDeadlock ? 10 : 70))
         .forEach(this::addStir);
     int nextLine = lines.size();
-    lines.add("Spec == Init /\\ [][Next]_vars" + (dice.percent(30) ? " /\\ WF_vars(Next)" : ""));
-    config.add(dice.percent(50) ? "SPECIFICATION Spec" : "INIT Init NEXT Next");
-    config.add("CHECK_DEADLOCK " + (checksDeadlock ? "TRUE" : "FALSE"));
-    addRules();
+    if (isTemporal) {
+      addLiveness();
+    } else {
+      lines.add("Spec == Init /\\ [][Next]_vars" + (dice.percent(30) ? " /\\ WF_vars(Next)" : ""));
+      config.add(dice.percent(50) ? "SPECIFICATION Spec" : "INIT Init NEXT Next");
+      config.add("CHECK_DEADLOCK " + (checksDeadlock ? "TRUE" : "FALSE"));
+      addRules();
+    }
     lines.add(nextLine, "Next == " + next());
     modules.put(ROOT, module(ROOT, lines));
     modules.put("Common", Grammar.resource("Common.tla"));
@@ -147,7 +160,7 @@ final class RandomSpec {
     steps.add(
         "(\\E given \\in %s : Same(given)!Step /\\ %s)"
             .formatted(constant.type().carrier(false), others));
-    if (dice.percent(25)) {
+    if (!isTemporal && dice.percent(25)) {
       section("PROPERTY", "Mapped!Safe");
     }
   }
@@ -178,6 +191,30 @@ final class RandomSpec {
     steps.add(
         "(%s /\\ %s' \\in %s /\\ UNCHANGED %s)"
             .formatted(actions.guard(scope), variable.text(), values, RandomActions.tuple(others)));
+  }
+
+  private void addLiveness() {
+    List<String> names = new ArrayList<>(List.of("Next"));
+    for (String step : steps) {
+      names.add(dice.freshName("Step"));
+      lines.add(names.get(names.size() - 1) + " == " + step);
+    }
+    Scope plain = Scope.EMPTY.with(variables);
+    var temporal =
+        new RandomTemporal(
+            dice,
+            () -> dice.percent(50) ? actions.guard(plain) : hasSomeValue(dice.among(variables)),
+            () -> dice.among(names),
+            () -> dice.percent(70) ? "vars" : dice.among(variables).text());
+    lines.add("Spec == Init /\\ [][Next]_vars" + temporal.fairness(1 + dice.below(3)));
+    config.add("SPECIFICATION Spec CHECK_DEADLOCK FALSE");
+    section("PROPERTY", temporal.property());
+    maybe(15, "CONSTRAINT", "Init \\/ " + likely(scope));
+  }
+
+  private String hasSomeValue(Name variable) {
+    String value = expressions.of(variable.type(), Scope.EMPTY, 1);
+    return variable.text() + (dice.percent(50) ? " = " : " # ") + value;
   }
 
   /** Most rules are weak, so that most specs are explored to their end and give counts. */
@@ -220,7 +257,7 @@ final class RandomSpec {
     return names.stream().map(Name::text).collect(Collectors.joining(", "));
   }
 
-  private static String module(String name, List<String> body) {
+  static String module(String name, List<String> body) {
     return "---- MODULE %s ----\nEXTENDS Common\n%s\n====\n"
         .formatted(name, String.join("\n", body));
   }

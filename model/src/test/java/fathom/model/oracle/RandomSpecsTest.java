@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,10 +29,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class RandomSpecsTest {
   private static final Duration LIMIT = Duration.ofSeconds(Long.getLong("random.seconds", 120));
-
-  /** On these seeds of the sample the bundled TLC has faults that later versions have lost. */
-  private static final Set<Long> EXCUSED =
-      System.getProperty("tlc.classpath") == null ? Set.of(29L, 31L) : Set.of();
 
   /** Uses every module of the random specs, and none of the names whose order matters in them. */
   private static final Sources WARM_UP =
@@ -55,6 +52,23 @@ class RandomSpecsTest {
 
   @Test
   void agreesWithTlc() throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomSpec::of, 100, Set.of(29L, 31L)))
+        .containsKeys("ok", "invariant", "property", "deadlock", "error");
+  }
+
+  @Test
+  void agreesWithTlcOnLiveness() throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomSpec::temporal, 60, Set.of())).containsKeys("ok", "liveness");
+  }
+
+  /**
+   * Requires that the two agree, and returns how often TLC gave each verdict.
+   *
+   * @param excused the seeds on which the bundled TLC has faults that later versions have lost
+   */
+  private Map<String, Integer> compare(LongFunction<Sources> specs, long sample, Set<Long> excused)
+      throws IOException, ReflectiveOperationException {
+    boolean isBundled = System.getProperty("tlc.classpath") == null;
     ReusedParser parser = new ReusedParser();
     parser.parse(WARM_UP);
     InternedNames names = new InternedNames();
@@ -63,15 +77,15 @@ class RandomSpecsTest {
     long states = 0;
     long from = Long.getLong("random.from", 0);
     try (Tlc tlc = new Tlc(scratch, LIMIT)) {
-      for (long seed = from; seed < from + Long.getLong("random.count", 100); seed++) {
-        Sources sources = RandomSpec.of(seed);
+      for (long seed = from; seed < from + Long.getLong("random.count", sample); seed++) {
+        Sources sources = specs.apply(seed);
         if (tlc.isFresh()) {
           ask(tlc, WARM_UP, scratch);
         }
         names.restore();
         Answer theirs = ask(tlc, sources, scratch);
         Answer ours = search(() -> parser.parse(sources), seed);
-        if (!ours.agreesWith(theirs) && !EXCUSED.contains(seed)) {
+        if (!ours.agreesWith(theirs) && !(isBundled && excused.contains(seed))) {
           differences.add(seed);
           System.out.println("Seed " + seed + ": " + compareAfresh(sources, seed));
         }
@@ -81,7 +95,7 @@ class RandomSpecsTest {
     }
     System.out.println("TLC's verdicts: " + verdicts + ", with " + states + " states when ok");
     assertThat(differences).isEmpty();
-    assertThat(verdicts).containsKeys("ok", "invariant", "property", "deadlock", "error");
+    return verdicts;
   }
 
   /** Shows both answers with nothing reused from other specs. */

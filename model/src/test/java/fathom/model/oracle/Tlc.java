@@ -154,6 +154,8 @@ final class Tlc implements AutoCloseable {
       case EC.TLC_PROPERTY_VIOLATED_INITIAL -> new Ending("property", 1);
       case EC.TLC_ACTION_PROPERTY_VIOLATED_BEHAVIOR -> new Ending("property", states);
       case EC.TLC_TEMPORAL_PROPERTY_VIOLATED -> new Ending("liveness", states);
+      // TLC does not search if the property is valid.
+      case EC.TLC_LIVE_FORMULA_TAUTOLOGY -> Answer.OK;
       case EC.TLC_DEADLOCK_REACHED -> new Ending("deadlock", states);
       case EC.TLC_ASSUMPTION_FALSE, EC.TLC_ASSUMPTION_EVALUATION_ERROR ->
           new Ending("assumption", 0);

@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +21,7 @@ import tlc2.tool.ModelChecker;
 import tlc2.tool.fp.FPSetConfiguration;
 import tlc2.tool.fp.MemFPSet;
 import tlc2.tool.impl.FastTool;
+import tlc2.tool.liveness.LiveWorker;
 import tlc2.util.FP64;
 import tlc2.util.NoopStateWriter;
 import util.SimpleFilenameToStream;
@@ -45,6 +47,7 @@ final class TlcServer {
       ToolIO.out = new PrintStream(printed, true, StandardCharsets.UTF_8);
       ToolIO.err = ToolIO.out;
       check(line.split("\t", -1));
+      forgetLasso();
       replies.println(printed.toString(StandardCharsets.UTF_8).replaceAll("\\R", "\t"));
       names = names == null ? new InternedNames() : names;
       names.restore();
@@ -74,6 +77,13 @@ final class TlcServer {
     } catch (Exception | StackOverflowError e) {
       MP.printError(EC.GENERAL, e);
     }
+  }
+
+  /** Once TLC has found one lasso, it would look for no other. */
+  private static void forgetLasso() throws ReflectiveOperationException {
+    Field finder = LiveWorker.class.getDeclaredField("errFoundByThread");
+    finder.setAccessible(true);
+    finder.setInt(null, -1);
   }
 
   /** TLC's set of fingerprints is a remote object, which would listen on every interface. */

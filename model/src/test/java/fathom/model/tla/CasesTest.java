@@ -39,10 +39,6 @@ class CasesTest {
     PlainSearch.Result result =
         PlainSearch.check(
             CASES.resolve(row[0]), CASES.resolve(row[1]), List.of(), settings, budgetBytes);
-    if (row[7].equals("liveness")) {
-      assertThat(result.outcome()).isEqualTo(Outcome.UNSUPPORTED);
-      return;
-    }
     int exitCode = Integer.parseInt(row[2]);
     assertThat(result.outcome()).isNotEqualTo(Outcome.UNSUPPORTED);
     assertThat(result.exitCode()).isIn(ERRORS.contains(exitCode) ? ERRORS : Set.of(exitCode));

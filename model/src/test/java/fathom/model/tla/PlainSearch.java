@@ -2,6 +2,7 @@ package fathom.model.tla;
 
 import fathom.model.Explorer;
 import fathom.model.Finding;
+import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
@@ -9,6 +10,7 @@ import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.front.FrontEnd;
 import fathom.model.syntax.Spec;
+import fathom.model.temporal.SmallGraph;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,6 +30,7 @@ public final class PlainSearch implements Explorer.Sink {
    *
    * @param outcome null if nothing is wrong
    * @param endings all that was found at the last level
+   * @param whole the trace, if there is one
    */
   public record Result(
       @Nullable Outcome outcome,
@@ -37,7 +40,8 @@ public final class PlainSearch implements Explorer.Sink {
       List<Trace.Step> trace,
       @Nullable Problem problem,
       List<Trace.Reason> reasons,
-      List<Ending> endings) {
+      List<Ending> endings,
+      @Nullable Trace whole) {
 
     public int exitCode() {
       return outcome == null ? 0 : outcome.exitCode();
@@ -60,6 +64,8 @@ public final class PlainSearch implements Explorer.Sink {
   private final Explorer.Batch batch;
   private final Map<Long, Candidate> seen = new HashMap<>();
   private final List<Sighting> sightings = new ArrayList<>();
+  private final List<Long> initial = new ArrayList<>();
+  private final Map<Long, List<SmallGraph.Edge>> edges = new HashMap<>();
   private List<byte[]> blocks = new ArrayList<>();
   private BitSet live = new BitSet();
   private int added;
@@ -97,17 +103,23 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   private static Result refused(SpecException e) {
-    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of(), List.of());
+    return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of(), List.of(), null);
   }
 
   private Result run() {
     generated = explorer.initialStates(this);
+    initial.addAll(seen.keySet());
     while (!live.isEmpty() && sightings.isEmpty()) {
       expandLevel();
     }
+    Trace lasso = sightings.isEmpty() ? lasso() : null;
+    if (lasso != null) {
+      return result(Outcome.LIVENESS, lasso);
+    }
     if (sightings.isEmpty()) {
       model.checkPostconditions(seen.size(), generated, depth);
-      return new Result(null, seen.size(), generated, depth, List.of(), null, List.of(), List.of());
+      return new Result(
+          null, seen.size(), generated, depth, List.of(), null, List.of(), List.of(), null);
     }
     Sighting first =
         Collections.min(
@@ -117,9 +129,24 @@ public final class PlainSearch implements Explorer.Sink {
     for (int i = path.length - 1; i >= 0; i--) {
       path[i] = i == path.length - 1 ? first.state() : seen.get(path[i + 1]).parent();
     }
-    Trace trace = model.replay(path, first.finding());
+    return result(first.finding().outcome(), model.replay(path, first.finding()));
+  }
+
+  private @Nullable Trace lasso() {
+    List<Liveness.Pattern> patterns = model.liveness().patterns();
+    for (int i = 0; i < patterns.size(); i++) {
+      SmallGraph.Lasso found = SmallGraph.find(initial, edges::get, patterns.get(i));
+      if (found != null) {
+        long[] path = found.edges().stream().mapToLong(SmallGraph.Edge::from).toArray();
+        return model.replayLasso(path, found.loop(), i);
+      }
+    }
+    return null;
+  }
+
+  private Result result(Outcome outcome, Trace trace) {
     return new Result(
-        first.finding().outcome(),
+        outcome,
         seen.size(),
         generated,
         depth,
@@ -129,7 +156,8 @@ public final class PlainSearch implements Explorer.Sink {
         sightings.stream()
             .map(s -> new Ending(s.finding().outcome(), s.length()))
             .distinct()
-            .toList());
+            .toList(),
+        trace);
   }
 
   private void expandLevel() {
@@ -191,6 +219,13 @@ public final class PlainSearch implements Explorer.Sink {
     if (++batched == BLOCK_STATES) {
       seal();
     }
+  }
+
+  @Override
+  public void edge(long high, int low, long[] label) {
+    edges
+        .computeIfAbsent(current, key -> new ArrayList<>())
+        .add(new SmallGraph.Edge(current, high, label.clone()));
   }
 
   @Override

@@ -1,0 +1,199 @@
+package fathom.model.compile;
+
+import fathom.model.Liveness;
+import fathom.model.Trace;
+import fathom.model.codegen.Program;
+import fathom.model.ir.Facts;
+import fathom.model.ir.Routine;
+import fathom.model.ir.Var;
+import fathom.model.runtime.Context;
+import fathom.model.temporal.Ltl;
+import fathom.model.temporal.Patterns;
+import fathom.model.value.BoolValue;
+import fathom.model.value.EvalError;
+import fathom.model.value.FiniteSet;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes out the quantifiers of compiled formulas, which gives parts and temporal formulas. */
+final class Instances {
+  /** A universal quantifier over more elements than this is checked as one part. */
+  private static final int MAX_SPLIT = 64;
+
+  private final Program program;
+  private final Context context;
+  private final Map<Var, Value> bound = new HashMap<>();
+  private final Map<Var, String> names = new HashMap<>();
+  private final Map<Key, Temporal.Atom> atoms = new LinkedHashMap<>();
+  private final List<Temporal.FairAction> actions = new ArrayList<>();
+  private final List<Temporal.Claim> claims = new ArrayList<>();
+  private int size;
+
+  /** An atom is the same for all values of a name that it does not use. */
+  private record Key(Routine code, List<Value> values) {}
+
+  Instances(Program program, Context context) {
+    this.program = program;
+    this.context = context;
+  }
+
+  /** Returns null for an error, which is reported if and when the search reaches it. */
+  @Nullable Value valueOf(Formula.Leaf constant) {
+    try {
+      return context.evaluate(program.closure(constant.code(), bound));
+    } catch (EvalError | StackOverflowError e) {
+      return null;
+    }
+  }
+
+  /** Adds a formula's parts to a list, and keeps its claims for {@link #temporal}. */
+  void addParts(Formula formula, List<Part> parts) {
+    if (formula instanceof Formula.Leaf leaf) {
+      parts.add(part(leaf));
+    } else if (formula instanceof Formula.All all) {
+      all.parts().forEach(part -> addParts(part, parts));
+    } else if (formula instanceof Formula.Claim claim) {
+      claims.add(new Temporal.Claim(claim.property(), claim.place(), ltl(claim.formula())));
+    } else {
+      Formula.Each each = (Formula.Each) formula;
+      FiniteSet set = (FiniteSet) valueOf(each.set());
+      if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
+        parts.add(part(each.whole()));
+      } else if (set == null) {
+        parts.add(part(each.failure()));
+      } else {
+        for (Value element : set.elements) {
+          bind(each, element);
+          addParts(each.body(), parts);
+        }
+      }
+    }
+  }
+
+  private void bind(Formula.Each each, Value element) {
+    bound.put(each.var(), element);
+    names.put(each.var(), each.name());
+  }
+
+  private Part part(Formula.Leaf leaf) {
+    return new Part(
+        leaf.role(),
+        leaf.name(),
+        leaf.site().place(),
+        program.closure(leaf.code(), bound),
+        !leaf.code().facts().has(Facts.IMPURE));
+  }
+
+  /**
+   * Returns the claims so far, under a fairness.
+   *
+   * @param next the parts of the next-state relation
+   */
+  Temporal temporal(Formula fairness, List<Part> next) {
+    if (claims.isEmpty()) {
+      return Temporal.NONE;
+    }
+    Ltl assumed = ltl(fairness);
+    Patterns patterns = new Patterns(assumed);
+    BitSet used = new BitSet();
+    assumed.addAtomsTo(used);
+    for (Temporal.Claim claim : claims) {
+      patterns.add(claim.property(), claim.place(), claim.formula());
+      claim.formula().addAtomsTo(used);
+    }
+    int words = Math.max(1, (used.length() + Long.SIZE - 1) / Long.SIZE);
+    return new Temporal(
+        atoms.values().stream().filter(atom -> used.get(atom.bit())).toList(),
+        actions.stream()
+            .filter(it -> used.get(it.taken().bit()))
+            .map(
+                it ->
+                    it.isNext()
+                        ? new Temporal.FairAction(
+                            it.enabled(), it.taken(), next, true, it.changes())
+                        : it)
+            .toList(),
+        assumed,
+        List.copyOf(claims),
+        new Liveness(words, patterns.list()));
+  }
+
+  private Ltl ltl(Formula formula) {
+    if (++size > Temporals.MAX_SIZE) {
+      throw Temporals.tooLarge();
+    }
+    if (formula instanceof Formula.Not not) {
+      return Ltl.not(ltl(not.operand()));
+    } else if (formula instanceof Formula.Always always) {
+      return Ltl.always(ltl(always.operand()));
+    } else if (formula instanceof Formula.Fair fair) {
+      return fair(fair);
+    } else if (formula instanceof Formula.Leaf leaf) {
+      Value constant = leaf.code().facts().has(Facts.STATEFUL) ? null : valueOf(leaf);
+      return constant == null ? bit(atom(leaf)) : constant == BoolValue.TRUE ? Ltl.TRUE : Ltl.FALSE;
+    }
+    List<Ltl> conjuncts = new ArrayList<>();
+    if (formula instanceof Formula.All all) {
+      for (int i = 0; i < all.parts().size() && !endsInFalse(conjuncts); i++) {
+        conjuncts.add(ltl(all.parts().get(i)));
+      }
+      return Ltl.and(conjuncts);
+    }
+    Formula.Each each = (Formula.Each) formula;
+    FiniteSet set = (FiniteSet) valueOf(each.set());
+    if (set == null) {
+      return bit(atom(each.failure()));
+    }
+    for (int i = 0; i < set.elements.length && !endsInFalse(conjuncts); i++) {
+      bind(each, set.elements[i]);
+      conjuncts.add(ltl(each.body()));
+    }
+    return Ltl.and(conjuncts);
+  }
+
+  private static boolean endsInFalse(List<Ltl> conjuncts) {
+    return !conjuncts.isEmpty() && conjuncts.get(conjuncts.size() - 1).equals(Ltl.FALSE);
+  }
+
+  private Ltl fair(Formula.Fair fair) {
+    int known = atoms.size();
+    Temporal.Atom enabled = atom(fair.enabled());
+    Temporal.Atom taken = atom(fair.taken());
+    if (atoms.size() == known + 2 && (fair.isNext() || fair.steps() != null)) {
+      List<Part> parts = new ArrayList<>();
+      if (fair.steps() != null) {
+        addParts(fair.steps(), parts);
+      }
+      Part changes = fair.changes() == null ? null : part(fair.changes());
+      actions.add(new Temporal.FairAction(enabled, taken, parts, fair.isNext(), changes));
+    }
+    return fair.isStrong()
+        ? Ltl.strongFairness(bit(enabled), bit(taken))
+        : Ltl.weakFairness(bit(enabled), bit(taken));
+  }
+
+  private Temporal.Atom atom(Formula.Leaf leaf) {
+    List<Var> captured = leaf.code().captured();
+    Key key = new Key(leaf.code(), captured.stream().map(bound::get).toList());
+    int bit = atoms.size();
+    return atoms.computeIfAbsent(
+        key,
+        unused ->
+            new Temporal.Atom(
+                bit,
+                part(leaf),
+                captured.stream()
+                    .map(v -> new Trace.Term(names.getOrDefault(v, ""), "" + bound.get(v)))
+                    .toList()));
+  }
+
+  private static Ltl bit(Temporal.Atom atom) {
+    return new Ltl.Atom(atom.bit());
+  }
+}

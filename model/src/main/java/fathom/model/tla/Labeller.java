@@ -1,0 +1,258 @@
+package fathom.model.tla;
+
+import fathom.model.compile.Part;
+import fathom.model.compile.Temporal;
+import fathom.model.runtime.Circumstances;
+import fathom.model.runtime.Context;
+import fathom.model.state.IntList;
+import fathom.model.value.EvalError;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out the labels of the edges from the cursor's state.
+ *
+ * <p>Testing {@code <<A>>_v} on a step reads both states whole, which no memo can spare. So the
+ * steps of a fair action are listed instead, as those of the next-state relation are, and looked up
+ * by fingerprint. In a state where that fails, as when the action leaves a variable open, its two
+ * atoms are evaluated like any others. An error in an atom is thrown.
+ */
+final class Labeller {
+  /** An action may allow far more steps than the model takes. */
+  private static final int MAX_LISTED_INTS = 1 << 14;
+
+  private final Cursor cursor;
+
+  /** Its own, so that what a fair action does counts in no coverage. */
+  private final Context context;
+
+  private final Temporal.FairAction[] actions;
+  private final Temporal.Atom[] stateAtoms;
+  private final Temporal.Atom[] stepAtoms;
+
+  /** The parts that are listed, and the index of each one's action. */
+  private final List<Part> parts = new ArrayList<>();
+
+  private final IntList owners = new IntList();
+  private final boolean isGivenNext;
+  private final Memo listings;
+  private final Memo ofStates;
+  private final Memo ofSteps;
+
+  private final IntList listed = new IntList();
+  private final IntList trueBits = new IntList();
+
+  /** The actions that could not be listed in this state. */
+  private final BitSet unlisted = new BitSet();
+
+  private final StepLabels taken;
+  private final long[] stateLabel;
+  private final long[] label;
+  private @Nullable Part running;
+
+  /**
+   * Makes a labeller.
+   *
+   * @param budgetBytes for its memos; 0 for none
+   * @param isGivenNext whether {@link #enter} is given the steps of the next-state relation
+   */
+  Labeller(Plan plan, Cursor cursor, long budgetBytes, boolean isGivenNext) {
+    this.cursor = cursor;
+    this.isGivenNext = isGivenNext;
+    Temporal temporal = plan.spec().temporal();
+    context = new Context(plan.spec().environment(), cursor.view, Cursor.recalled(budgetBytes / 5));
+    actions = temporal.actions().toArray(new Temporal.FairAction[0]);
+    BitSet ofActions = new BitSet();
+    for (int index = 0; index < actions.length; index++) {
+      ofActions.set(actions[index].enabled().bit());
+      ofActions.set(actions[index].taken().bit());
+      for (Part part : isGiven(actions[index]) ? List.<Part>of() : actions[index].parts()) {
+        parts.add(part);
+        owners.add(index);
+      }
+    }
+    List<Temporal.Atom> plain =
+        temporal.atoms().stream().filter(atom -> !ofActions.get(atom.bit())).toList();
+    stateAtoms = plain.stream().filter(atom -> !isOfStep(atom)).toArray(Temporal.Atom[]::new);
+    stepAtoms = plain.stream().filter(Labeller::isOfStep).toArray(Temporal.Atom[]::new);
+    listings = new Memo(parts.size(), cursor.view, this::list, 2 * budgetBytes / 5);
+    ofStates = memo(stateAtoms, budgetBytes / 5);
+    ofSteps = memo(stepAtoms, budgetBytes / 5);
+    stateLabel = new long[temporal.liveness().labelWords()];
+    label = new long[stateLabel.length];
+    taken = new StepLabels(label.length);
+  }
+
+  private boolean isGiven(Temporal.FairAction action) {
+    return isGivenNext && action.isNext();
+  }
+
+  private static boolean isOfStep(Temporal.Atom atom) {
+    return atom.part().role().isOfStep();
+  }
+
+  private Memo memo(Temporal.Atom[] atoms, long budgetBytes) {
+    Memo.Runner runner =
+        (index, output) -> {
+          if (holds(atoms[index].part())) {
+            output.add(atoms[index].bit());
+          }
+        };
+    return new Memo(atoms.length, cursor.view, runner, budgetBytes);
+  }
+
+  /** Returns the atom in which the latest error was thrown. */
+  @Nullable Part running() {
+    return running;
+  }
+
+  /**
+   * Turns to the cursor's state. The cursor's measured and shown steps are lost.
+   *
+   * @param next the state's steps, if this labeller is given them
+   */
+  void enter(IntList next) {
+    Circumstances circumstances = context.circumstances();
+    circumstances.enter(cursor.high, cursor.depth);
+    Arrays.fill(stateLabel, 0);
+    listed.size = 0;
+    unlisted.clear();
+    // What a fair action prints, it has printed as part of the next-state relation.
+    circumstances.mute(true);
+    listings.collect(listed);
+    circumstances.mute(cursor.context.circumstances().isMuted());
+    taken.clear();
+    for (int index = 0; index < actions.length; index++) {
+      int size = isGiven(actions[index]) ? next.size : 0;
+      for (int at = 0; at < size; at = Cursor.end(next.items, at)) {
+        note(actions[index], next.items, at);
+      }
+    }
+    noteListed();
+    collect(ofStates, stateLabel);
+    for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
+      evaluate(actions[i].enabled(), stateLabel);
+    }
+  }
+
+  /** Lists a part's steps under the index of its action, or else one step of no weight. */
+  private void list(int part, IntList output) {
+    int start = output.size;
+    int owner = owners.items[part];
+    try {
+      context.takeSteps(
+          parts.get(part).code(),
+          () -> {
+            Cursor.record(context, owner, output);
+            if (output.size - start > MAX_LISTED_INTS && !actions[owner].isNext()) {
+              throw new EvalError("the steps are too many to list");
+            }
+          });
+    } catch (EvalError | StackOverflowError e) {
+      output.size = start;
+      output.addAll(new int[] {owner, 0, 0}, 0, Cursor.CHANGES);
+    }
+  }
+
+  private void noteListed() {
+    int[] all = listed.items;
+    for (int at = 0; at < listed.size; at = Cursor.end(all, at)) {
+      if (all[at + Cursor.WEIGHT] == 0) {
+        unlisted.set(all[at + Cursor.ACTION]);
+      }
+    }
+    for (int at = 0; at < listed.size; at = Cursor.end(all, at)) {
+      if (!unlisted.get(all[at + Cursor.ACTION])) {
+        note(actions[all[at + Cursor.ACTION]], all, at);
+      }
+    }
+  }
+
+  private void note(Temporal.FairAction action, int[] steps, int at) {
+    cursor.measure(steps, at);
+    if (cursor.isStuttering()) {
+      return;
+    }
+    Part changes = action.changes();
+    if (changes != null) {
+      cursor.show(steps, at);
+    }
+    if (changes == null || holds(changes)) {
+      set(stateLabel, action.enabled().bit());
+      taken.add(cursor.nextHigh, cursor.nextLow, action.taken().bit());
+    }
+  }
+
+  /** Returns the label of the step that the cursor last measured, valid until the next call. */
+  long[] ofStep(int[] steps, int at) {
+    for (int word = 0; word < label.length; word++) {
+      label[word] = stateLabel[word];
+    }
+    taken.addTo(label, cursor.nextHigh, cursor.nextLow);
+    if (stepAtoms.length > 0 || !unlisted.isEmpty()) {
+      cursor.show(steps, at);
+      collect(ofSteps, label);
+      for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
+        evaluate(actions[i].taken(), label);
+      }
+    }
+    return label;
+  }
+
+  /** Returns the label of the step that changes nothing, which it measures. */
+  long[] ofStuttering() {
+    cursor.measure(Cursor.NO_STEP, 0);
+    return ofStep(Cursor.NO_STEP, 0);
+  }
+
+  /**
+   * Returns a step's label with every atom evaluated as it is written, as a check on the listing.
+   * Where that has no value, the listing stands.
+   */
+  long[] confirmed(int[] steps, int at) {
+    long[] known = ofStep(steps, at).clone();
+    cursor.show(steps, at);
+    for (Temporal.FairAction action : actions) {
+      for (Temporal.Atom atom : List.of(action.enabled(), action.taken())) {
+        try {
+          long bit = 1L << atom.bit();
+          int word = atom.bit() / Long.SIZE;
+          known[word] = holds(atom.part()) ? known[word] | bit : known[word] & ~bit;
+        } catch (EvalError | StackOverflowError e) {
+          // Such as x' = 1, on a step that makes x a string.
+        }
+      }
+    }
+    return known;
+  }
+
+  void forget() {
+    List.of(listings, ofStates, ofSteps).forEach(Memo::clear);
+  }
+
+  private void collect(Memo memo, long[] into) {
+    trueBits.size = 0;
+    memo.collect(trueBits);
+    for (int i = 0; i < trueBits.size; i++) {
+      set(into, trueBits.items[i]);
+    }
+  }
+
+  private void evaluate(Temporal.Atom atom, long[] into) {
+    if (holds(atom.part())) {
+      set(into, atom.bit());
+    }
+  }
+
+  private boolean holds(Part part) {
+    running = part;
+    return Cursor.holds(context, part);
+  }
+
+  private static void set(long[] bits, int bit) {
+    bits[bit >>> 6] |= 1L << bit;
+  }
+}

@@ -1,0 +1,130 @@
+package fathom.model.tla;
+
+import fathom.model.Trace;
+import fathom.model.compile.Temporal;
+import fathom.model.temporal.Word;
+import fathom.model.tla.Strides.Stride;
+import fathom.model.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An infinite behaviour of the model.
+ *
+ * @param strides the step from each state; the last leads back to the state at {@code loop}
+ */
+record Lasso(Story.Visit start, List<Stride> strides, int loop) {
+  /** Returns a lasso through some states for each step from the last to the one at an index. */
+  static List<Lasso> through(List<Story.Visit> visits, int loop, Strides model) {
+    List<Stride> way = new ArrayList<>();
+    for (int i = 1; i < visits.size(); i++) {
+      Value[] next = visits.get(i).state();
+      long target = model.fingerprint(next, i + 1);
+      way.add(
+          model.from(visits.get(i - 1).state(), i, to -> to == target).stream()
+              .filter(stride -> Arrays.equals(stride.to().state(), next))
+              .findFirst()
+              .orElseThrow());
+    }
+    long entry = model.fingerprint(visits.get(loop).state(), loop + 1);
+    List<Lasso> lassos = new ArrayList<>();
+    Value[] last = visits.get(visits.size() - 1).state();
+    for (Stride closing : model.from(last, visits.size(), to -> to == entry)) {
+      List<Stride> strides = new ArrayList<>(way);
+      strides.add(closing);
+      lassos.add(new Lasso(visits.get(0), strides, loop).tidied());
+    }
+    return lassos;
+  }
+
+  /**
+   * Returns the same behaviour without needless stuttering, its cycle entered as early as can be.
+   */
+  Lasso tidied() {
+    List<Stride> kept = new ArrayList<>(moves(strides.subList(0, loop)));
+    int entry = kept.size();
+    List<Stride> cycle = moves(strides.subList(loop, strides.size()));
+    kept.addAll(cycle.isEmpty() ? List.of(strides.get(loop)) : cycle);
+    while (entry > 0 && isSameStep(kept, entry - 1, kept.size() - 1)) {
+      kept.remove(kept.size() - 1);
+      entry--;
+    }
+    return new Lasso(start, kept, entry);
+  }
+
+  private static List<Stride> moves(List<Stride> strides) {
+    return strides.stream().filter(stride -> !stride.isStuttering()).toList();
+  }
+
+  private boolean isSameStep(List<Stride> all, int first, int second) {
+    return Arrays.equals(source(all, first).state(), source(all, second).state())
+        && Arrays.equals(all.get(first).to().state(), all.get(second).to().state());
+  }
+
+  private Story.Visit source(List<Stride> all, int index) {
+    return index == 0 ? start : all.get(index - 1).to();
+  }
+
+  private Word word() {
+    return new Word(strides.stream().map(Stride::label).toList(), loop);
+  }
+
+  boolean isFair(Temporal temporal) {
+    return word().satisfies(temporal.fairness());
+  }
+
+  /** Returns the first of the claims that it breaks, if any. */
+  Temporal.@Nullable Claim firstBroken(List<Temporal.Claim> claims) {
+    Word word = word();
+    return claims.stream().filter(it -> !word.satisfies(it.formula())).findFirst().orElse(null);
+  }
+
+  /** Tells it, and why it breaks a claim if it is given one. */
+  Trace tell(Plan plan, Story story, Temporal.@Nullable Claim broken) {
+    List<Story.Visit> visits = new ArrayList<>(List.of(start));
+    moves(strides).forEach(stride -> visits.add(stride.to()));
+    List<Trace.Step> steps = story.tell(visits, null, null).steps();
+    boolean stutters = strides.get(strides.size() - 1).isStuttering();
+    return new Trace(
+        List.copyOf(steps.subList(0, strides.size())),
+        null,
+        broken == null ? List.of() : reasons(plan, broken),
+        loop,
+        stutters ? null : steps.get(strides.size()));
+  }
+
+  private List<Trace.Reason> reasons(Plan plan, Temporal.Claim claim) {
+    List<Trace.Reason> reasons = new ArrayList<>();
+    String text = plan.problems().quote(claim.place());
+    reasons.add(new Trace.Reason(0, text, false, List.of(), claim.place(), ""));
+    for (Word.Fact fact : word().explain(claim.formula())) {
+      for (Temporal.Atom atom : plan.spec().temporal().atoms()) {
+        if (atom.bit() == fact.atom()) {
+          String formula = when(fact, atom) + ", " + describe(plan, atom);
+          reasons.add(
+              new Trace.Reason(1, formula, fact.truth(), atom.values(), atom.part().place(), ""));
+        }
+      }
+    }
+    return reasons;
+  }
+
+  private String when(Word.Fact fact, Temporal.Atom atom) {
+    if (fact.lasts()) {
+      return "from state " + (Math.min(fact.position(), loop) + 1) + " on";
+    }
+    String where = atom.part().role().isOfStep() ? "on the step from state " : "in state ";
+    return where + (fact.position() + 1);
+  }
+
+  private static String describe(Plan plan, Temporal.Atom atom) {
+    String text = plan.problems().quote(atom.part().place());
+    return switch (atom.part().role()) {
+      case ENABLED_ATOM -> "ENABLED <<" + text + ">>";
+      case TAKEN_ATOM -> "<<" + text + ">>";
+      default -> text;
+    };
+  }
+}
