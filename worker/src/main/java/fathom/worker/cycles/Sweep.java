@@ -1,0 +1,40 @@
+package fathom.worker.cycles;
+
+import fathom.worker.paged.LongSet;
+
+/**
+ * Visits pending nodes until none is left. It goes round in the order of their indexes, which is
+ * about that of the breadth-first search, so that it meets pages in turn and most edges lead ahead.
+ */
+abstract class Sweep implements Phase {
+  static final int NODES_PER_STEP = 128;
+
+  final Product product;
+  final Steps steps;
+  final LongSet pending;
+  private long cursor;
+
+  Sweep(Product product) {
+    this.product = product;
+    steps = product.steps;
+    pending = new LongSet(product.graph.cache);
+  }
+
+  abstract void visit(long index);
+
+  @Override
+  public boolean work() {
+    for (int i = 0; i < NODES_PER_STEP && pending.size() > 0; i++) {
+      long next = pending.next(cursor);
+      cursor = next >= 0 ? next : pending.next(0);
+      pending.remove(cursor);
+      visit(cursor);
+    }
+    return pending.size() > 0;
+  }
+
+  @Override
+  public void end() {
+    pending.close();
+  }
+}
