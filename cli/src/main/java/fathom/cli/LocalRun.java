@@ -168,7 +168,7 @@ final class LocalRun {
             model.checkpointEvery(),
             model.maxTime(),
             Math.max(1, options.nodes()),
-            options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME);
+            options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME).with(options.looks());
     Team working = teamFor(parsed, files);
     var started = new Run(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
     team = working;

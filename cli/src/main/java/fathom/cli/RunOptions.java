@@ -3,6 +3,7 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
+import fathom.coordinator.Policy;
 import fathom.protocol.Job;
 import fathom.protocol.store.Store;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ record RunOptions(
     @Nullable String checkpoints,
     Start start,
     boolean directReads,
+    Policy.Looks looks,
     @Nullable String json) {
   /** Where a check starts. */
   enum Start {
@@ -54,10 +56,12 @@ record RunOptions(
       flag("resume", "Go on from the last checkpoint. The spec may then be left out.");
   static final Option DIRECT_READS =
       flag("direct-reads", "Read stored states past the page cache.");
+  private static final Option CYCLES_AT_END =
+      flag("cycles-at-end", "For liveness, look for cycles only once the search has ended.");
   static final Option JSON = option("json", "FILE", "Write the result file; - is standard output.");
 
   static final List<Option> ALL =
-      List.of(NODES, THREADS, MEMORY, DIR, CHECKPOINTS, RESUME, DIRECT_READS, JSON);
+      List.of(NODES, THREADS, MEMORY, DIR, CHECKPOINTS, RESUME, DIRECT_READS, CYCLES_AT_END, JSON);
 
   /** Those that say how much of this machine a check takes. */
   static final List<Option> OF_MACHINE = List.of(NODES, THREADS, MEMORY);
@@ -83,6 +87,7 @@ record RunOptions(
         checkpoints,
         arguments.has(RESUME) ? resumes : Start.AFRESH,
         arguments.has(DIRECT_READS),
+        arguments.has(CYCLES_AT_END) ? Policy.Looks.AT_END : Policy.Looks.USUAL,
         json(arguments));
   }
 

@@ -2,6 +2,7 @@ package fathom.cli;
 
 import fathom.model.Explorer;
 import fathom.model.Finding;
+import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * A toy model whose states are numbers. The step to a state's n-th successor is the action {@code
@@ -41,8 +43,17 @@ final class Graph implements Model {
   /** After how many states an explorer has its batches sealed, which makes small blocks. */
   int statesPerReset = Integer.MAX_VALUE;
 
+  Liveness liveness = Liveness.NONE;
+
+  Labelling labels;
+
   boolean assumptionHolds = true;
   boolean postconditionHolds = true;
+
+  /** Gives the label of the step from one state to another. */
+  interface Labelling {
+    long[] apply(int from, int to);
+  }
 
   Graph(int[] initial, IntFunction<int[]> next) {
     this.initial = initial;
@@ -146,6 +157,30 @@ final class Graph implements Model {
     return new Trace(steps, null);
   }
 
+  @Override
+  public Liveness liveness() {
+    return liveness;
+  }
+
+  @Override
+  public Trace replayLasso(long[] path, int loop, int pattern) {
+    int[] states = LongStream.of(path).mapToInt(high -> (int) (high * UNSPREAD)).toArray();
+    List<List<PlainCycles.Step>> steps = new ArrayList<>();
+    boolean isPath = IntStream.of(initial).anyMatch(state -> state == states[0]);
+    for (int i = 0; i < states.length; i++) {
+      int after = i + 1 < states.length ? i + 1 : loop;
+      int to = states[after];
+      isPath &= to == states[i] || IntStream.of(next.apply(states[i])).anyMatch(s -> s == to);
+      steps.add(List.of(new PlainCycles.Step(after, labels.apply(states[i], to))));
+    }
+    Liveness.Pattern broken = liveness.patterns().get(pattern);
+    if (!isPath || !PlainCycles.hasFairCycle(new int[] {0}, steps::get, broken)) {
+      throw new IllegalStateException("no fair lasso: " + Arrays.toString(states) + " to " + loop);
+    }
+    var shown = IntStream.of(states).mapToObj(state -> new Trace.Step("" + state, List.of()));
+    return new Trace(shown.toList(), null, List.of(), loop);
+  }
+
   private final class Walker implements Explorer {
     private ByteBuffer block;
     private int current;
@@ -183,6 +218,10 @@ final class Graph implements Model {
     @Override
     public long expand(Sink sink) {
       findings(current, false).forEach(sink::finding);
+      if (!liveness.isEmpty()) {
+        IntStream.concat(IntStream.of(next.apply(current)), IntStream.of(current))
+            .forEach(to -> sink.edge(to * SPREAD, to + 1, labels.apply(current, to)));
+      }
       return hand(next.apply(current), sink);
     }
 

@@ -12,6 +12,7 @@ import fathom.worker.resource.Fault;
 import fathom.worker.resource.Records;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -38,6 +39,9 @@ final class SimWorker implements Exchange {
 
   /** Each coordinator's latest command, until it is carried out. */
   private final Map<SimLeader, Task> tasks = new LinkedHashMap<>();
+
+  /** How many letters of each round have come in this epoch. */
+  private final Map<Integer, Long> letters = new HashMap<>();
 
   private Peers peers;
 
@@ -109,7 +113,8 @@ final class SimWorker implements Exchange {
       catchUp();
     }
     Report report = worker.handle(command);
-    world.note(name + " " + command.getClass().getSimpleName() + " " + command.epoch());
+    Object what = command instanceof Command.Step step && step.task() != null ? step.task() : command;
+    world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.
       assertThat(failed.trouble()).as(failed.message()).isNotIn(Trouble.FATAL, Trouble.MACHINE);
@@ -119,6 +124,10 @@ final class SimWorker implements Exchange {
 
   /** One thread cannot wait for states, so such a command is put off until they are there. */
   private boolean wouldWait(Command command) {
+    if (command instanceof Command.Step step) {
+      return letters.getOrDefault(step.round() - 1, 0L) < step.expected()
+          && worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained;
+    }
     long expected =
         command instanceof Command.Settle settle
             ? settle.expected()
@@ -143,6 +152,7 @@ final class SimWorker implements Exchange {
   @Override
   public Links join(Peers joined) {
     peers = joined;
+    letters.clear();
     return new Links() {
       @Override
       public void send(int index, Parcel parcel) {
@@ -169,8 +179,8 @@ final class SimWorker implements Exchange {
   }
 
   private void receive(Peers sender, Parcel parcel) {
-    if (peers != null) {
-      peers.deliver(sender.epoch(), parcel);
+    if (peers != null && peers.deliver(sender.epoch(), parcel) && parcel.isLetter()) {
+      letters.merge(parcel.depth(), 1L, Long::sum);
     }
   }
 

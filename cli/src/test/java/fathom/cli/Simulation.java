@@ -43,14 +43,23 @@ final class Simulation {
   private long storeDownUntilMillis;
   private boolean hasDamaged;
 
-  Simulation(long seed) {
+  Simulation(long seed, boolean hasLiveness) {
     clock = new SimClock(seed);
     random = clock.random;
-    graph = randomGraph();
+    graph = hasLiveness ? fairGraph() : randomGraph();
     shards = 1 << (1 + random.nextInt(3));
     faultsLeft = random.nextInt(12);
     Duration every = Duration.ofMillis(20 + random.nextInt(500));
-    policy = new Policy(every, null, 1 + random.nextInt(3), Policy.Use.RECORD, Duration.ZERO);
+    var plain = new Policy(every, null, 1 + random.nextInt(3), Policy.Use.RECORD, Duration.ZERO);
+    policy = hasLiveness ? plain.with(new Policy.Looks(1 + random.nextInt(400), clock.oneIn(4))) : plain;
+  }
+
+  private Graph fairGraph() {
+    int size = 50 + random.nextInt(300);
+    Graph made = new FairGraphs(random).next(size);
+    made.statesPerReset = 2 + random.nextInt(6);
+    made.scatterFaults(random, clock.oneIn(8) ? 1 : 0, size);
+    return made;
   }
 
   /** Steps lead a little way ahead, or far back to a state that was seen long ago. */
@@ -136,7 +145,7 @@ final class Simulation {
     if (reached.verdict().equals(Verdict.FAILED)) {
       assertThat(reached.problem().message()).containsAnyOf("has taken over", "is gone");
     } else if (!reached.verdict().equals(Verdict.STOPPED)) {
-      new PlainSearch(graph, job.maxDepth()).assertAgrees(reached);
+      PlainCycles.assertAgrees(graph, job.maxDepth(), reached);
       result = reached;
     }
   }

@@ -11,45 +11,62 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   @Test
   void noStateIsLostOrCountedTwice() {
-    String[] range = System.getProperty("fathom.seeds", "1-300").split("-");
-    run(Long.parseLong(range[0]), Long.parseLong(range[1]));
+    run("1-300", false);
+  }
+
+  @Test
+  void noFairCycleIsLostOrMadeUp() {
+    run("1-120", true);
+  }
+
+  @Test
+  @Tag("slow")
+  void noFairCycleIsLostOrMadeUpInFiveThousandSeeds() {
+    run(1, 5000, true);
   }
 
   @Test
   @Tag("slow")
   void noStateIsLostOrCountedTwiceInTenThousandSeeds() {
-    run(1, 10_000);
+    run(1, 10_000, false);
   }
 
   /** A coordinator that had claimed nothing let a worker go in the epoch of another. */
   @Test
   void aStaleCoordinatorEndsNoOthersEpoch() {
-    run(4151, 4151);
+    run(4151, 4151, false);
   }
 
   /** A claim was damaged, and a late command of its epoch met the same number again. */
   @Test
   void noEpochIsUsedTwice() {
-    run(5564, 5564);
+    run(5564, 5564, false);
   }
 
   @Test
   void aSeedReplaysItsRun() {
     for (long seed = 1; seed <= 10; seed++) {
-      var first = new Simulation(seed);
-      var second = new Simulation(seed);
+      var first = new Simulation(seed, seed > 7);
+      var second = new Simulation(seed, seed > 7);
       assertThat(first.run().recoveries()).isEqualTo(second.run().recoveries());
       assertThat(first.story).hasSizeGreaterThan(5).isEqualTo(second.story);
     }
   }
 
-  private static void run(long firstSeed, long lastSeed) {
+  private static void run(String usualSeeds, boolean hasLiveness) {
+    String[] range = System.getProperty("fathom.seeds", usualSeeds).split("-");
+    run(Long.parseLong(range[0]), Long.parseLong(range[1]), hasLiveness);
+  }
+
+  private static void run(long firstSeed, long lastSeed, boolean hasLiveness) {
+    long fromSuspects = 0;
     long fromCheckpoints = 0;
     for (long seed = firstSeed; seed <= lastSeed; seed++) {
-      var simulation = new Simulation(seed);
+      var simulation = new Simulation(seed, hasLiveness);
       try {
         List<Recovery> recoveries = simulation.run().recoveries();
         fromCheckpoints += recoveries.stream().filter(recovery -> recovery.depth() > 0).count();
+        fromSuspects += simulation.story.stream().filter(line -> line.contains(" Resume ")).count();
       } catch (AssertionError | RuntimeException e) {
         List<String> story = simulation.story;
         String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));
@@ -59,5 +76,6 @@ class SimulationTest {
     System.out.printf(
         "Seeds %d to %d went on from %d checkpoints.%n", firstSeed, lastSeed, fromCheckpoints);
     assertThat(fromCheckpoints).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 10);
+    assertThat(fromSuspects).isGreaterThanOrEqualTo(hasLiveness ? (lastSeed - firstSeed) / 50 : 0);
   }
 }

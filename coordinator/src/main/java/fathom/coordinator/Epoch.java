@@ -55,7 +55,7 @@ final class Epoch implements Search.Barrier {
             job,
             ShardMap.even(job.shards(), addresses),
             number,
-            context.policy().slice().toMillis(),
+            context.policy(),
             context.journal().latest(),
             this);
     saver = new Saver(context, number, workers.size(), search::cut);
@@ -142,15 +142,21 @@ final class Epoch implements Search.Barrier {
 
   @Override
   public boolean isEnding() {
-    return yields;
+    // A checkpoint that is no gain would let a row of short runs go on for ever.
+    return yields || (hasExpired && !search.isCatchingUp());
   }
 
   @Override
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     beginSearching();
-    return yields
+    return isEnding()
         ? saver.saveNow(() -> leave(new Exit.Yielded()))
         : saver.pass(isBetweenLevels, goOn);
+  }
+
+  @Override
+  public Round<?> secure(Supplier<Round<?>> goOn) {
+    return saver.secure(goOn);
   }
 
   @Override
@@ -227,7 +233,8 @@ final class Epoch implements Search.Barrier {
     return round.asksFor(Command.Diagnose.class)
         || round.asksFor(Command.FindParents.class)
         || round.asksFor(Command.Retrace.class)
-        || round.asksFor(Command.Replay.class);
+        || round.asksFor(Command.Replay.class)
+        || round.asksFor(Command.ReplayLasso.class);
   }
 
   /** Whether the open round runs the spec, and so may never end. */
@@ -236,6 +243,8 @@ final class Epoch implements Search.Barrier {
         || isSaving()
         || round.asksFor(Command.Settle.class)
         || round.asksFor(Command.Drain.class)
+        || round.asksFor(Command.Measure.class)
+        || round.asksFor(Command.Step.class)
         || round.asksFor(Command.Restore.class));
   }
 }

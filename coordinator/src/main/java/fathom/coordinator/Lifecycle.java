@@ -164,10 +164,11 @@ public final class Lifecycle {
     } else if (exit != null || (running.isLoading() && roster.hasLeavers())) {
       retire(running.isLoading() ? cause : "the workers have changed", false);
     } else if (mustStop()) {
-      if (!stops) {
+      if (stops) {
+        running.yieldSoon();
+      } else {
         running.expire();
       }
-      running.yieldSoon();
       if (isOverdue() || running.saver().isHeld()) {
         close(Exit.Decided.as(Verdict.STOPPED));
       }
@@ -338,6 +339,7 @@ public final class Lifecycle {
         phase(),
         note(),
         tally().progress(last == null ? 0 : last.roundNanos() - startNanos),
+        epoch == null ? null : epoch.search().cycles(),
         ended != null ? ended : resultOf(Exit.Decided.as(Verdict.STOPPED)),
         last == null ? List.of() : List.copyOf(last.workers()),
         checkpointDepth());

@@ -4,14 +4,15 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job is run. Nothing here changes its counts.
+ * How a job is run. Nothing here changes the counts of a whole space.
  *
  * @param maxTime when to stop with a checkpoint, counted from the first workers' start
  * @param minWorkers how many workers the job waits for at first; later it goes on with fewer
  * @param slice how long workers expand between two barriers of a level
+ * @param looks when and how it looks for cycles; an early look may end it with a lasso
  */
 public record Policy(
-    Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use, Duration slice) {
+    Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use, Duration slice, Looks looks) {
 
   /** The usual time between two checkpoints. */
   public static final Duration CHECKPOINT_EVERY = Duration.ofMinutes(5);
@@ -30,6 +31,44 @@ public record Policy(
     boolean resumes() {
       return this == RESUME || this == RECORD;
     }
+  }
+
+  /**
+   * The looks for cycles before the one at the end. They depend on counts alone, so the verdict
+   * does not depend on timing. Together they cover at most 8/7 as many states as the last.
+   *
+   * @param firstStates the first comes once so many states are expanded, and another each time that
+   *     number has grown eightfold
+   * @param gathers whether a graph that fits in one worker is searched there
+   */
+  public record Looks(long firstStates, boolean gathers) {
+    /** A small space is explored first, so that a broken invariant decides, as it does in TLC. */
+    public static final Looks USUAL = new Looks(1 << 17, true);
+
+    public static final Looks AT_END = new Looks(Long.MAX_VALUE, true);
+
+    /** Whether a look follows the level that took the expanded states from one count to another. */
+    boolean isDue(long before, long after) {
+      long mark = firstStates;
+      while (mark <= before) {
+        mark *= 8;
+      }
+      return mark <= after;
+    }
+  }
+
+  /** The same, with other looks for cycles. */
+  public Policy with(Looks other) {
+    return new Policy(checkpointEvery, maxTime, minWorkers, use, slice, other);
+  }
+
+  public Policy(
+      Duration checkpointEvery,
+      @Nullable Duration maxTime,
+      int minWorkers,
+      Use use,
+      Duration slice) {
+    this(checkpointEvery, maxTime, minWorkers, use, slice, Looks.USUAL);
   }
 
   public Policy(Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use) {

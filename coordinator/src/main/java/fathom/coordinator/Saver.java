@@ -26,6 +26,9 @@ final class Saver {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long WAIT_MILLIS = 1000;
 
+  /** A first checkpoint out of turn is taken only to keep this much work. */
+  private static final long WORTH_NANOS = TimeUnit.SECONDS.toNanos(5);
+
   private final Journal journal;
   private final long epoch;
   private final int workers;
@@ -73,6 +76,12 @@ final class Saver {
       return sync(true, () -> pass(isBetweenLevels, goOn));
     }
     return nowNanos - polledNanos >= POLL_NANOS ? sync(false, goOn) : goOn.get();
+  }
+
+  /** As {@link #saveNow}, unless the job is so short that it has no need of the store. */
+  Round<?> secure(Supplier<Round<?>> then) {
+    boolean isShort = !journal.ownsStore() && clockNanos.getAsLong() - savedNanos < WORTH_NANOS;
+    return isShort ? then.get() : saveNow(then);
   }
 
   /** Commits a checkpoint of this very barrier, and then goes on. */

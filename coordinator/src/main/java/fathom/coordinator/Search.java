@@ -1,6 +1,7 @@
 package fathom.coordinator;
 
 import fathom.model.Coverage;
+import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.protocol.Command;
@@ -9,9 +10,11 @@ import fathom.protocol.Report;
 import fathom.protocol.Result.Violation;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Verdict;
+import fathom.protocol.api.Snapshot;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Counts;
 import fathom.protocol.checkpoint.Ending;
+import fathom.protocol.checkpoint.Look;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
 import java.util.ArrayList;
@@ -28,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * round           when                                           next
  * load            there is no checkpoint                         assumptions, seed, settle
  *                 there is one                                   restore, expand
- * settle          the level has states                           expand
+ * settle          the level has states                           now and then a look, expand
  *                 an initial state has a finding                 trace
- *                 it is empty                                    postconditions, or trace
+ *                 it is empty                                    look, postconditions; or trace
  * expand          an invariant failed                            diagnose the level before
  *                 states are left                                drain, expand
  *                 the level is done, with no finding             settle
@@ -38,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  *                 ... with a finding one step deeper             diagnose this level
  * diagnose        no other finding can win the tie               trace
  *                 an error, which a deadlock would beat          go on to the end of that depth
+ * look            there is a fair cycle                          the verdict
  * trace, postconditions                                          the verdict
  * </pre>
  */
@@ -46,6 +50,7 @@ final class Search {
   private final ShardMap shards;
   private final long epoch;
   private final long sliceMillis;
+  private final Policy.Looks looks;
   private final Barrier barrier;
   private final @Nullable Checkpoint start;
   private final Tally tally;
@@ -56,10 +61,19 @@ final class Search {
 
   private Model.@Nullable Description description;
 
+  /** What each liveness pattern shows; none for a safety check. */
+  private List<Finding> patterns = List.of();
+
+  private @Nullable CycleSearch looking;
+  private @Nullable Look looked;
+
   /** The moments at which a search lets its owner decide what comes next. */
   interface Barrier {
     /** Nothing is in flight, so a checkpoint can be {@link #cut} before the search goes on. */
     Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn);
+
+    /** A long stretch of work ends here, and should not be lost to a fault in what follows. */
+    Round<?> secure(Supplier<Round<?>> goOn);
 
     /** The workers hold what the checkpoint says; if not {@code isWhole}, their counts differ. */
     Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn);
@@ -77,13 +91,15 @@ final class Search {
       Job job,
       ShardMap shards,
       long epoch,
-      long sliceMillis,
+      Policy policy,
       @Nullable Checkpoint start,
       Barrier barrier) {
     this.job = job;
     this.shards = shards;
     this.epoch = epoch;
-    this.sliceMillis = sliceMillis;
+    sliceMillis = policy.slice().toMillis();
+    looks = policy.looks();
+    looked = start == null ? null : start.look();
     this.start = start;
     this.barrier = barrier;
     tally = new Tally(shards.workers(), start == null ? Counts.NONE : start.counts());
@@ -99,10 +115,19 @@ final class Search {
     return description;
   }
 
+  Snapshot.@Nullable Cycles cycles() {
+    return looking == null ? null : looking.progress();
+  }
+
+  /** Whether it is doing again what it did before its checkpoint, or is about to end. */
+  boolean isCatchingUp() {
+    return looking != null && looking.isCatchingUp();
+  }
+
   /** The checkpoint that the workers' sections make, at a barrier. */
   Checkpoint cut(Sections sections) {
     return new Checkpoint(
-        tally.counts(job.maxDepth()), endings.ranked(), unfinished.ranked(), sections);
+        tally.counts(job.maxDepth()), endings.ranked(), unfinished.ranked(), sections, looking == null ? looked : looking.standing());
   }
 
   /** Opens the first round. The site is needed only to start from a checkpoint. */
@@ -116,6 +141,7 @@ final class Search {
             List<String> goals = description.goals();
             return new Survey(job.sampling(), epoch, sliceMillis, goals, tally, barrier).start();
           }
+          patterns = reports.get(0).patterns();
           return start != null && site != null
               ? restore(start, site)
               : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
@@ -131,7 +157,29 @@ final class Search {
                 tally.depth(),
                 checkpoint.sections().shareOf(worker, shards.workers(), shards.owners())),
         Report.Restored.class,
-        reports -> barrier.restored(tally.restored(reports, checkpoint.counts()), this::expand));
+        reports -> {
+          boolean isWhole = tally.restored(reports, checkpoint.counts());
+          return patterns.isEmpty() ? barrier.restored(isWhole, this::resume) : countEdges(isWhole);
+        });
+  }
+
+  private Round<?> countEdges(boolean isWhole) {
+    return all(
+        worker -> new Command.Measure(epoch),
+        Report.Measured.class,
+        reports -> {
+          long states = reports.stream().mapToLong(Report.Measured::states).sum();
+          boolean hasAll = states == tally.distinct() - tally.frontier();
+          return barrier.restored(isWhole && hasAll, this::resume);
+        });
+  }
+
+  private Round<?> resume() {
+    if (tally.frontier() == 0) {
+      // The checkpoint is of the last look for cycles, and no candidate is left.
+      return settle();
+    }
+    return tally.frontier() == tally.level(0) ? beginLevel() : expand();
   }
 
   private Round<?> seed() {
@@ -153,10 +201,42 @@ final class Search {
         reports -> {
           tally.settled(reports);
           if (tally.frontier() == 0) {
-            return endings.isEmpty() ? postconditions() : trace();
+            return endings.isEmpty() ? look(true, this::postconditions) : trace();
           }
-          return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::expand);
+          return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
         });
+  }
+
+  private Round<?> beginLevel() {
+    long expanded = tally.distinct() - tally.level(0);
+    boolean isDue = looks.isDue(expanded - tally.level(1), expanded);
+    return isDue && endings.isEmpty() && tally.depth() < job.maxDepth()
+        ? look(false, this::expand)
+        : expand();
+  }
+
+  /** Looks for cycles among all the states, or all but the deepest, and goes on if none is fair. */
+  private Round<?> look(boolean isWhole, Supplier<Round<?>> then) {
+    long states = tally.distinct() - (isWhole ? 0 : tally.level(0));
+    if (patterns.isEmpty() || states == 0) {
+      return then.get();
+    }
+    var setting =
+        new CycleSearch.Setting(
+            epoch, shards.workers(), sliceMillis, patterns, looks.gathers(), barrier);
+    looking =
+        new CycleSearch(
+            setting,
+            states,
+            tally.depth(),
+            isWhole,
+            looked,
+            () -> {
+              looked = new Look(states, patterns.size(), 0, 0);
+              looking = null;
+              return then.get();
+            });
+    return looking.begin();
   }
 
   private Round<?> expand() {
@@ -206,7 +286,7 @@ final class Search {
     int depth = tally.depth();
     endings.takeFrom(unfinished);
     if (endings.isEmpty()) {
-      return depth == job.maxDepth() ? pass(Verdict.BOUNDED) : settle();
+      return depth == job.maxDepth() ? look(false, () -> pass(Verdict.BOUNDED)) : settle();
     }
     if (endings.length() <= depth) {
       return trace();

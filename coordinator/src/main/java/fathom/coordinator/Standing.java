@@ -2,12 +2,15 @@ package fathom.coordinator;
 
 import fathom.protocol.Progress;
 import fathom.protocol.Result;
+import fathom.protocol.api.Snapshot;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as others see it at one moment.
  *
  * @param note what it waits for, or why it is held or recovers; empty if there is nothing to tell
+ * @param cycles null unless it is looking for cycles
  * @param soFar the counts and the recoveries; its verdict means nothing until the job has ended
  * @param workers the names of those that hold its shards, in the order of {@link Result#workers}
  * @param checkpointDepth the depth of the checkpoint that it would go back to; 0 if there is none
@@ -16,6 +19,7 @@ public record Standing(
     Phase phase,
     String note,
     Progress progress,
+    Snapshot.@Nullable Cycles cycles,
     Result soFar,
     List<String> workers,
     int checkpointDepth) {

@@ -2,6 +2,8 @@ package fathom.coordinator;
 
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Look;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +22,20 @@ final class Strikes {
   private int faults;
   private long deepest = -1;
   private long savedStates = -1;
+  private @Nullable Look savedLook;
 
   /** Counts a fault at a depth or a behaviour, and says whether that was one too many. */
   boolean add(int weight, long depth, @Nullable Checkpoint latest) {
     Counts saved = latest == null ? Counts.NONE : latest.counts();
     long expanded = saved.levels().stream().mapToLong(level -> level).sum() - saved.remaining();
-    if (depth > deepest || expanded > savedStates) {
+    Look look = latest == null ? null : latest.look();
+    if (depth > deepest || expanded > savedStates || !Objects.equals(look, savedLook)) {
       weights = 0;
       faults = 0;
     }
     deepest = Math.max(deepest, depth);
     savedStates = Math.max(savedStates, expanded);
+    savedLook = look;
     faults++;
     weights += weight;
     return weights >= LIMIT;

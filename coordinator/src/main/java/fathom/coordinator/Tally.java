@@ -138,6 +138,11 @@ final class Tally {
     return frontier;
   }
 
+  /** How many states the level has that lies so many above the deepest; 0 if there is none. */
+  long level(int above) {
+    return above < levels.size() ? levels.get(levels.size() - 1 - above) : 0;
+  }
+
   boolean hasStatesLeft(int worker) {
     return remaining[worker] > 0;
   }

@@ -72,7 +72,7 @@ class SurveyTest {
     Report report = new Report.Done(status);
     if (order.command() instanceof Command.Load) {
       var description = new Model.Description(none, none, none, none, none, true, none);
-      report = new Report.Loaded(status, description);
+      report = new Report.Loaded(status, description, List.of());
     } else if (order.command() instanceof Command.Walk walk) {
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
       report = new Report.Walked(status, sample, true, null, 16);

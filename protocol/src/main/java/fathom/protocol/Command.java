@@ -3,6 +3,7 @@ package fathom.protocol;
 import fathom.model.Finding;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
+import fathom.protocol.cycles.Task;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
  *                   FindParents ...     the owners
  *                   Replay              one worker
+ * for liveness, between some levels and after the last:
+ *   Measure, Step ...                   all, and then those with work; Save may come between
+ *   ReplayLasso                         one worker, if there is a fair cycle
  * after a whole space: CheckPostconditions   one worker
  * Finish                                all
  * </pre>
@@ -128,6 +132,22 @@ public sealed interface Command {
 
   /** Runs {@code Model.replay}. Answer: {@link Report.Replayed}. */
   record Replay(long epoch, long[] path, Finding finding) implements Command {}
+
+  /** Measures the edges that the worker has stored. Answer: {@link Report.Measured}. */
+  record Measure(long epoch) implements Command {}
+
+  /**
+   * One round of a look for cycles. The worker reads the <em>letters</em> that its peers wrote to
+   * it in the round before, and works for a slice of time. Answer: {@link Report.Stepped}.
+   *
+   * @param expected how many such letters there are
+   * @param task what begins now; null to go on with the last
+   */
+  record Step(long epoch, int round, long expected, @Nullable Task task, long sliceMillis)
+      implements Command {}
+
+  /** Runs {@code Model.replayLasso}. Answer: {@link Report.Replayed}. */
+  record ReplayLasso(long epoch, long[] path, int loop, int pattern) implements Command {}
 
   /** Runs {@code Model.checkPostconditions}. Answer: {@link Report.Done}. */
   record CheckPostconditions(long epoch, long distinct, long generated, int depth)

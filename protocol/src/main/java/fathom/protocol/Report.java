@@ -1,6 +1,7 @@
 package fathom.protocol;
 
 import fathom.model.Coverage;
+import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
@@ -8,6 +9,7 @@ import fathom.model.Sample;
 import fathom.model.Simulator;
 import fathom.model.Trace;
 import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.cycles.Answer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +18,13 @@ public sealed interface Report {
   /** What every report carries. */
   Status status();
 
-  /** The model is compiled, and the worker takes candidates. */
-  record Loaded(Status status, Model.Description description) implements Report {}
+  /**
+   * The model is compiled, and the worker takes candidates.
+   *
+   * @param patterns the finding that each of its liveness patterns shows
+   */
+  record Loaded(Status status, Model.Description description, List<Finding> patterns)
+      implements Report {}
 
   /** The command succeeded and has no result. */
   record Done(Status status) implements Report {}
@@ -76,6 +83,36 @@ public sealed interface Report {
 
   /** The {@code Fingerprint.high} of each state's parent, in the order of the command. */
   record Parents(Status status, List<Long> parents) implements Report {}
+
+  /**
+   * The states whose edges this worker has stored.
+   *
+   * @param neededBytes the memory in which they could be searched depth-first
+   * @param roomBytes the memory that this worker has for a graph
+   * @param pieces into how many the states must be cut, for the table of one to fit there
+   */
+  record Measured(
+      Status status, long states, long edges, long neededBytes, long roomBytes, int pieces)
+      implements Report {}
+
+  /**
+   * One round of a look for cycles.
+   *
+   * @param received how many letters of the round before it has read
+   * @param sent how many letters it has written to each worker
+   * @param busy whether it has more to do, even if no letter comes
+   * @param steps how many edges it has taken
+   * @param suspects how many it holds now
+   */
+  record Stepped(
+      Status status,
+      long received,
+      long[] sent,
+      boolean busy,
+      long steps,
+      long suspects,
+      Answer answer)
+      implements Report {}
 
   /** The trace that the model confirmed. */
   record Replayed(Status status, Trace trace) implements Report {}

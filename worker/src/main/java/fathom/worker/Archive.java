@@ -2,6 +2,7 @@ package fathom.worker;
 
 import fathom.protocol.checkpoint.Part;
 import fathom.protocol.checkpoint.Sections;
+import fathom.worker.cycles.Cycles;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.SavedLevel;
@@ -35,6 +36,8 @@ final class Archive implements AutoCloseable {
   /** Levels are soon garbage, so they do not share a file with runs. */
   private static final String LEVEL_FILE = "level";
 
+  private static final String EDGES_FILE = "edges";
+
   /** Each has two files open, and a store may buffer megabytes for a file. */
   private static final int MOST_WRITERS = 8;
 
@@ -42,6 +45,7 @@ final class Archive implements AutoCloseable {
   private final Storage storage;
   private final OwnedShards owned;
   private final Inbox inbox;
+  private final @Nullable Cycles cycles;
   private final Crew crew;
   private final IntFunction<Tools> tools;
 
@@ -64,7 +68,10 @@ final class Archive implements AutoCloseable {
    * @param levels the slices of frontiers, by depth
    */
   private record Ledger(
-      List<List<Part>> runs, Map<Integer, List<Slice>> levels, SavedCandidates candidates) {}
+      List<List<Part>> runs,
+      Map<Integer, List<Slice>> levels,
+      SavedCandidates candidates,
+      Cycles.Saved graph) {}
 
   /** A save that counts only once its files are durable. */
   private record Written(Ledger ledger, Batch files) {}
@@ -74,16 +81,18 @@ final class Archive implements AutoCloseable {
       Storage storage,
       OwnedShards owned,
       Inbox inbox,
+      @Nullable Cycles cycles,
       Crew crew,
       IntFunction<Tools> tools) {
     this.shelf = shelf;
     this.storage = storage;
     this.owned = owned;
     this.inbox = inbox;
+    this.cycles = cycles;
     this.crew = crew;
     this.tools = tools;
     List<List<Part>> none = Collections.nCopies(owned.numbers().length, List.of());
-    durable = new Ledger(none, Map.of(), SavedCandidates.NONE);
+    durable = new Ledger(none, Map.of(), SavedCandidates.NONE, Cycles.Saved.NONE);
   }
 
   Sections save(Levels levels) {
@@ -91,6 +100,10 @@ final class Archive implements AutoCloseable {
     shelf.checkShared();
     var files = new Batch(shelf);
     List<IntConsumer> tasks = new ArrayList<>();
+    var graph = new AtomicReference<>(durable.graph());
+    if (cycles != null) {
+      tasks.add(thread -> graph.set(saveGraph(files, thread)));
+    }
     var candidates = new AtomicReference<>(durable.candidates());
     tasks.add(
         thread ->
@@ -118,14 +131,19 @@ final class Archive implements AutoCloseable {
     }
     Map<Integer, List<Slice>> slices =
         Map.of(depth - 1, previous.slices(), depth, frontier.slices());
-    var ledger = new Ledger(runs, slices, Objects.requireNonNull(candidates.get()));
+    var ledger = new Ledger(runs, slices, Objects.requireNonNull(candidates.get()), Objects.requireNonNull(graph.get()));
     written = new Written(ledger, files);
-    Map<String, List<Part>> sections = new TreeMap<>();
+    Map<String, List<Part>> sections = new TreeMap<>(ledger.graph().sections());
     sections.put(VISITED, runs.stream().flatMap(List::stream).toList());
     sections.put(PREVIOUS, List.of(previous.parts));
     sections.put(FRONTIER, List.of(frontier.parts));
     sections.put(CANDIDATES, ledger.candidates().parts());
     return new Sections(sections);
+  }
+
+  private Cycles.Saved saveGraph(Batch files, int thread) {
+    return Objects.requireNonNull(cycles)
+        .save(durable.graph(), files.of(thread, EDGES_FILE), files.of(thread, LEVEL_FILE));
   }
 
   private List<Part> saveShard(int shard, Batch files, int thread) {
@@ -176,11 +194,11 @@ final class Archive implements AutoCloseable {
             storage.visited().restore(shard, runs.get(shard), shelf, tools.apply(thread).bench()));
     storage.visited().commit();
     storage.afterSettling(states);
-    durable = new Ledger(runs, durable.levels(), durable.candidates());
+    durable = new Ledger(runs, durable.levels(), durable.candidates(), durable.graph());
     return states;
   }
 
-  /** Also takes the candidates of the next level into the inbox. */
+  /** Also takes the candidates of the next level into the inbox, and any edges into their log. */
   Levels restoreLevels(Sections share, int depth) {
     var levels = new SavedLevel.Restored[2];
     List<Part> candidates = share.of(CANDIDATES);
@@ -199,7 +217,8 @@ final class Archive implements AutoCloseable {
         new Ledger(
             durable.runs(),
             Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices()),
-            SavedCandidates.of(inbox, owned, candidates));
+            SavedCandidates.of(inbox, owned, candidates),
+            cycles == null ? Cycles.Saved.NONE : cycles.restore(share, shelf));
     return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
   }
 

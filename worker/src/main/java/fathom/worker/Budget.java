@@ -18,6 +18,16 @@ record Budget(int threads, long usableBytes, long nativeBytes) {
     return new Budget(options.threads(), freeBytes / 10 * 8, options.nativeBudgetBytes());
   }
 
+  /** With liveness, for the edges and the search for cycles among them. */
+  long graphBytes() {
+    return usableBytes / 100 * 60;
+  }
+
+  /** What that leaves for all the rest. */
+  Budget besideGraph() {
+    return new Budget(threads, usableBytes - graphBytes(), nativeBytes);
+  }
+
   /** For each thread's explorer. */
   long explorerBytes() {
     return perThread(20, 1024 * MB);

@@ -4,12 +4,14 @@ import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.protocol.ShardMap;
+import fathom.worker.edges.EdgeWriter;
 import fathom.worker.exchange.Parcel;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Claims;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.resource.Records;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's expansion: it takes states from a frontier and routes their successors. */
@@ -20,6 +22,7 @@ final class Expander implements Explorer.Sink {
   private final RecentCache recent;
   private final Outbox[] outboxes;
   private final IoBuffer buffer;
+  private final @Nullable EdgeWriter edges;
   private Tally tally;
   private @Nullable Block openBlock;
   private int successorDepth;
@@ -37,7 +40,15 @@ final class Expander implements Explorer.Sink {
     DIAGNOSE
   }
 
-  Expander(Model model, ShardMap shards, Budget budget, IoBuffer buffer, Post post) {
+  /** Makes an expander, which has a writer for its edges only if the model has liveness. */
+  Expander(
+      Model model,
+      ShardMap shards,
+      Budget budget,
+      IoBuffer buffer,
+      Post post,
+      @Nullable EdgeWriter edges) {
+    this.edges = edges;
     this.shards = shards;
     this.post = post;
     this.buffer = buffer;
@@ -94,6 +105,9 @@ final class Expander implements Explorer.Sink {
       } else if (task == Task.CHECK_AND_EXPAND) {
         generated += explorer.expand(this);
       }
+      if (edges != null && task == Task.CHECK_AND_EXPAND) {
+        edges.endState(current, depth);
+      }
       taken++;
       makeRoom();
     }
@@ -124,6 +138,11 @@ final class Expander implements Explorer.Sink {
         send(worker);
       }
     }
+  }
+
+  @Override
+  public void edge(long high, int low, long[] label) {
+    Objects.requireNonNull(edges).edge(high, low, label);
   }
 
   @Override

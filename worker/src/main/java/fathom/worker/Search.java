@@ -1,11 +1,15 @@
 package fathom.worker;
 
+import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.protocol.Command;
 import fathom.protocol.ShardMap;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
 import fathom.protocol.store.Store;
+import fathom.worker.cycles.Cycles;
+import fathom.worker.cycles.Resources;
+import fathom.worker.edges.EdgeWriter;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.Parcel;
 import fathom.worker.frontier.Candidates;
@@ -20,6 +24,7 @@ import fathom.worker.resource.Records;
 import fathom.worker.shelf.Shelf;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -51,6 +56,7 @@ final class Search implements AutoCloseable {
   private final Inbox inbox;
   private final Crew crew;
   private final Seat[] seats;
+  private final @Nullable Cycles cycles;
   private final Exchange.Links links;
 
   private Frontier previous = new Frontier(List.of(), 0);
@@ -67,7 +73,7 @@ final class Search implements AutoCloseable {
   Search(
       Command.Load load,
       Model model,
-      Budget budget,
+      Budget whole,
       Folder folder,
       Exchange exchange,
       Function<String, Store> stores,
@@ -75,7 +81,8 @@ final class Search implements AutoCloseable {
     this.stores = stores;
     epoch = load.epoch();
     this.model = model;
-    this.budget = budget;
+    Liveness liveness = model.liveness();
+    budget = liveness.isEmpty() ? whole : whole.besideGraph();
     this.alarm = alarm;
     shards = load.shards();
     self = load.worker();
@@ -91,6 +98,14 @@ final class Search implements AutoCloseable {
     for (int thread = 0; thread < seats.length; thread++) {
       seats[thread] = new Seat();
     }
+    cycles =
+        liveness.isEmpty()
+            ? null
+            : new Cycles(
+                liveness,
+                shards,
+                self,
+                new Resources(whole.graphBytes(), budget.ioBufferBytes(), folder, alarm));
     links =
         exchange.join(
             new Exchange.Peers(
@@ -191,6 +206,14 @@ final class Search implements AutoCloseable {
         .run(Long.MAX_VALUE, level.rows());
   }
 
+  Cycles cycles() {
+    return Objects.requireNonNull(cycles, "the model has no liveness property");
+  }
+
+  Exchange.Links links() {
+    return links;
+  }
+
   /** Writes what the store lacks, and returns all the parts of this worker's state. */
   Sections save(Site site) {
     int depth = inbox.depth() - 1;
@@ -222,7 +245,7 @@ final class Search implements AutoCloseable {
   private Archive archive(Site site) {
     if (archive == null) {
       var shelf = new Shelf(stores.apply(site.location()), site, epoch, self);
-      archive = new Archive(shelf, storage, owned, inbox, crew, thread -> seats[thread].tools());
+      archive = new Archive(shelf, storage, owned, inbox, cycles, crew, thread -> seats[thread].tools());
     }
     return archive;
   }
@@ -248,7 +271,11 @@ final class Search implements AutoCloseable {
 
   private void receive(Parcel parcel) {
     try {
-      inbox.accept(parcel);
+      if (parcel.isLetter()) {
+        cycles().receive(parcel);
+      } else {
+        inbox.accept(parcel);
+      }
     } catch (RuntimeException | Error e) {
       alarm.raise(e);
     }
@@ -262,7 +289,8 @@ final class Search implements AutoCloseable {
     if (archive != null) {
       archive.close();
     }
-    try (storage) {
+    try (storage;
+        cycles) {
       inbox.drop();
       previous.drop(stash);
       frontier.drop(stash);
@@ -328,7 +356,8 @@ final class Search implements AutoCloseable {
 
     Expander expander() {
       if (expander == null) {
-        expander = new Expander(model, shards, budget, buffer, Search.this::deliver);
+        EdgeWriter edges = cycles == null ? null : cycles.newWriter();
+        expander = new Expander(model, shards, budget, buffer, Search.this::deliver, edges);
       }
       return expander;
     }

@@ -1,5 +1,7 @@
 package fathom.worker;
 
+import fathom.model.Finding;
+import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.SpecException;
 import fathom.protocol.Command;
@@ -181,10 +183,14 @@ public final class Worker implements AutoCloseable {
     Model model = models.apply(load.job(), printer);
     if (load.job().sampling() != null) {
       walks = new Walks(model, load.job().maxDepth(), Budget.of(options), alarm);
-      return new Report.Loaded(status(), walks.description());
+      return new Report.Loaded(status(), walks.description(), List.of());
     }
     search = new Search(load, model, Budget.of(options), folder, exchange, stores, alarm);
-    return new Report.Loaded(status(), model.description());
+    List<Finding> patterns = new ArrayList<>();
+    for (Liveness.Pattern pattern : model.liveness().patterns()) {
+      patterns.add(pattern.finding());
+    }
+    return new Report.Loaded(status(), model.description(), patterns);
   }
 
   private Report run(Command command, Search job) {
@@ -206,6 +212,10 @@ public final class Worker implements AutoCloseable {
       List<Long> parents = new ArrayList<>();
       find.states().forEach(state -> parents.add(job.parentOf(state)));
       return new Report.Parents(status(), parents);
+    } else if (command instanceof Command.Step step) {
+      return job.cycles().step(step, job.links(), this::status);
+    } else if (command instanceof Command.Measure) {
+      return job.cycles().measure(status());
     }
     return keep(command, job);
   }
@@ -227,6 +237,9 @@ public final class Worker implements AutoCloseable {
   private Report ask(Command command, Model model) {
     if (command instanceof Command.Replay replay) {
       var trace = model.replay(replay.path(), replay.finding());
+      return new Report.Replayed(status(), trace);
+    } else if (command instanceof Command.ReplayLasso lasso) {
+      var trace = model.replayLasso(lasso.path(), lasso.loop(), lasso.pattern());
       return new Report.Replayed(status(), trace);
     } else if (command instanceof Command.CheckAssumptions) {
       model.checkAssumptions();

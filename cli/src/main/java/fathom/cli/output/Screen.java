@@ -138,7 +138,27 @@ public final class Screen {
     return counts;
   }
 
+  private static List<String> cycles(Snapshot.Cycles look) {
+    String among = "looking for cycles among " + Text.brief((double) look.states()) + " states";
+    if (look.stage().equals("linking")) {
+      return List.of(among, "linking the graph");
+    }
+    String part = look.cases() == 1 ? "" : " (case " + look.atCase() + " of " + look.cases() + ")";
+    String doing =
+        switch (look.stage()) {
+          case "narrowing" -> Text.brief((double) look.suspects()) + " suspects left";
+          case "tracing" -> "building the lasso";
+          default -> "finding suspects";
+        };
+    return List.of(
+        among, look.property() + part, doing, Text.brief((double) look.steps()) + " edges taken");
+  }
+
+  /** Where the search is heading or, while it looks for cycles, how that goes. */
   private List<String> estimate() {
+    if (now.cycles() != null) {
+      return cycles(now.cycles());
+    }
     Snapshot.Estimate estimate = now.estimate();
     if (estimate == null) {
       return now.simulation() == null ? List.of("total unknown", "time left unknown") : List.of();

@@ -19,6 +19,10 @@ import org.junit.jupiter.api.Test;
 
 class ScreenTest {
   private static Snapshot snapshot(int workers, int depth, String text) {
+    return snapshot(workers, depth, text, null);
+  }
+
+  private static Snapshot snapshot(int workers, int depth, String text, Snapshot.Cycles cycles) {
     return new Snapshot(
         depth,
         1_234_567,
@@ -30,9 +34,18 @@ class ScreenTest {
         1,
         new Snapshot.Estimate(
             new Snapshot.Range(2_000_000, 5_000_000), new Snapshot.Range(61, 600)),
+        cycles,
         Collections.nCopies(workers, new Snapshot.Worker(text, 617_283, 1000, 1 << 30, 0)),
         List.of(new Snapshot.Recovery(7, text)),
         null);
+  }
+
+  @Test
+  void aLookForCyclesTakesThePlaceOfTheEstimate() {
+    var look = new Snapshot.Cycles("narrowing", 900, "Saved", 2, 3, 40, 700);
+    assertThat(new Screen("M", null, snapshot(2, 4, "w", look)).line())
+        .endsWith("cycles among 900 states  Saved (case 2 of 3)  40 suspects left  700 edges taken")
+        .doesNotContain("time left");
   }
 
   @Test

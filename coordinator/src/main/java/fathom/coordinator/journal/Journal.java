@@ -28,7 +28,7 @@ public final class Journal {
   private static final int KEPT_CHECKPOINTS = 2;
 
   private static final Pattern DATA_FILE =
-      Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.(visited|level)");
+      Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.(visited|level|edges)");
 
   private final Store store;
   private final Supplier<String> writers;

@@ -100,6 +100,7 @@ public final class Gauge {
         Snapshot.condense(levels, stride),
         stride,
         Forecast.of(levels, maxDepth).map(total -> estimate(total, now)).orElse(null),
+        standing.cycles(),
         workers(now, recent),
         standing.soFar().recoveries().stream()
             .map(recovery -> new Snapshot.Recovery(recovery.depth(), recovery.cause()))

@@ -374,6 +374,19 @@ components:
           properties:
             distinct: {$ref: "#/components/schemas/Range"}
             secondsLeft: {$ref: "#/components/schemas/Range"}
+        cycles:
+          type: object
+          description: Only during a look for fair cycles. It takes the cases of all liveness properties in turn.
+          required: [stage, states, property, atCase, cases, suspects, steps]
+          unevaluatedProperties: false
+          properties:
+            stage: {enum: [linking, reaching, narrowing, tracing]}
+            states: {$ref: "#/components/schemas/Count"}
+            property: {type: string}
+            atCase: {type: integer, minimum: 1}
+            cases: {type: integer, minimum: 1}
+            suspects: {$ref: "#/components/schemas/Count"}
+            steps: {$ref: "#/components/schemas/Count"}
         workers:
           type: array
           items:

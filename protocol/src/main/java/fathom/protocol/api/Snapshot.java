@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     depths in a row
  * @param estimate null while the levels allow none
  * @param simulation null for a search; a simulation has no distinct states, frontier or chart
+ * @param cycles null unless the search is looking for cycles
  */
 public record Snapshot(
     int depth,
@@ -24,17 +25,18 @@ public record Snapshot(
     List<Long> chart,
     int chartStride,
     @Nullable Estimate estimate,
+    @Nullable Cycles cycles,
     List<Worker> workers,
     List<Recovery> recoveries,
     @Nullable Sampled simulation) {
   /** A search that has not begun. */
   public static final Snapshot NONE =
-      new Snapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of(), null);
+      new Snapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), null);
 
   /** A simulation that has not begun. */
   public static final Snapshot NONE_SAMPLED =
       new Snapshot(
-          0, 0, 0, 0, 0, 0, List.of(), 1, null, List.of(), List.of(), new Sampled(0, 0, 0));
+          0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), new Sampled(0, 0, 0));
 
   /** The most of each {@code stride} levels in a row. */
   public static List<Long> condense(List<Long> levels, int stride) {
@@ -57,6 +59,7 @@ public record Snapshot(
         List.of(),
         1,
         null,
+        null,
         List.of(),
         recoveries,
         simulation == null ? null : new Sampled(simulation.behaviours(), simulation.steps(), 0));
@@ -74,6 +77,7 @@ public record Snapshot(
         chart,
         chartStride,
         estimate,
+        cycles,
         workers,
         recoveries,
         simulation);
@@ -99,6 +103,18 @@ public record Snapshot(
    */
   public record Worker(
       String name, long distinct, long generatedPerSecond, long memoryBytes, long diskBytes) {}
+
+  /**
+   * A look for fair cycles.
+   *
+   * @param stage {@code linking}, {@code reaching}, {@code narrowing} or {@code tracing}
+   * @param states how many it covers
+   * @param atCase which of the cases of all the liveness properties it is at, from 1
+   * @param suspects how many places may still lie on a cycle of this case
+   * @param steps how many edges it has taken
+   */
+  public record Cycles(
+      String stage, long states, String property, int atCase, int cases, long suspects, long steps) {}
 
   /** The search went on from its checkpoint at this depth. */
   public record Recovery(int depth, String cause) {}

@@ -1,12 +1,18 @@
 package fathom.protocol.checkpoint;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One consistent cut of a search, taken at a barrier while no state is in flight.
  *
  * @param endings the findings that count already
  * @param unfinished those of the frontier, which count once all of it has been expanded
+ * @param look null if there has been no look for cycles
  */
 public record Checkpoint(
-    Counts counts, List<Ending> endings, List<Ending> unfinished, Sections sections) {}
+    Counts counts,
+    List<Ending> endings,
+    List<Ending> unfinished,
+    Sections sections,
+    @Nullable Look look) {}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import fathom.protocol.Command;
 import fathom.protocol.Report;
+import fathom.protocol.cycles.Task;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ public final class Codec {
         JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
             .addMixIn(Command.class, Tagged.class)
             .addMixIn(Report.class, Tagged.class)
+            .addMixIn(Task.class, Tagged.class)
+            .registerSubtypes(Task.class.getPermittedSubclasses())
             .registerSubtypes(Command.class.getPermittedSubclasses())
             .registerSubtypes(Report.class.getPermittedSubclasses())
             .build();

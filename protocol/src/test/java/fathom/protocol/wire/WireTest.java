@@ -25,6 +25,10 @@ import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.Part;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
+import fathom.protocol.cycles.Anchor;
+import fathom.protocol.cycles.Answer;
+import fathom.protocol.cycles.Task;
+import fathom.protocol.cycles.Trail;
 import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -66,6 +70,9 @@ class WireTest {
         new Command.CheckPostconditions(7, 1, 2, 3),
         new Command.Walk(7, 1, 17, 1000),
         new Command.Retrace(7, 3, null),
+        new Command.Measure(7),
+        new Command.Step(7, 1, 2, new Task.Seek(3, new long[] {4}, new long[0], new long[] {5}), 6),
+        new Command.ReplayLasso(7, new long[] {-1, 2}, 1, 3),
         new Command.Finish(7));
   }
 
@@ -74,11 +81,16 @@ class WireTest {
     List<String> names = List.of("a");
     var problem = new Problem("bad", new Place("M.tla", 1, 2, 3, 4), names);
     var step = new Trace.Step("Init", List.of(new Trace.Variable("x", "1", "1")));
+    var anchor = new Anchor(1, 2, -3, new long[] {4}, new long[] {5});
+    var hop = new Trail.Hop(1, -2, new long[] {3}, new long[0]);
+    var trail = new Trail(List.of(hop), new Task.Backtrack(4, Task.NONE));
     List<Witness> witnesses = List.of(new Witness(FINDING, -5));
     assertArrive(
         Report.class,
         new Report.Loaded(
-            STATUS, new Model.Description(names, names, names, names, names, true, names)),
+            STATUS, new Model.Description(names, names, names, names, names, true, names), List.of(FINDING)),
+        new Report.Measured(STATUS, 1, 2, 3, 4, 5),
+        new Report.Stepped(STATUS, 1, new long[] {2}, true, 3, 4, new Answer(5, anchor, trail)),
         new Report.Done(STATUS),
         new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, true, witnesses, Coverage.NONE),
         new Report.Drained(STATUS, 3),

@@ -78,13 +78,13 @@ public final class Cycles implements AutoCloseable {
     mailbox.accept(letter.depth(), letter.block());
   }
 
-  public Report.Surveyed survey(Status status) {
+  public Report.Measured measure(Status status) {
     log.seal();
     long stateBytes = Graph.STATE_BYTES + Math.max(Directory.STATE_BYTES, mostSuspectBytes());
     long neededBytes = log.states() * stateBytes + log.edges() * Graph.EDGE_BYTES;
     // However little memory there is, more pieces than this would cost more than they save.
     long pieces = Math.min(64, log.states() * Directory.STATE_BYTES / (resources.cacheBytes() / 4 * 3 + 1) + 1);
-    return new Report.Surveyed(
+    return new Report.Measured(
         status, log.states(), log.edges(), neededBytes, resources.cacheBytes(), (int) pieces);
   }
 

@@ -76,7 +76,7 @@ final class Frames {
     int count = in.getShort();
     int width = in.getShort();
     int blockBytes = in.getInt();
-    if (count < 1
+    if (count < 0
         || count > Explorer.Batch.MAX_STATES
         || (width != Records.PLAIN && width != Records.RANKED)
         || count * recordBytes(width) > in.remaining()

@@ -1,16 +1,11 @@
 package fathom.worker.frontier;
 
-import com.sun.nio.file.ExtendedOpenOption;
 import fathom.worker.resource.Fault;
 import fathom.worker.resource.Folder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.zip.CRC32C;
 
 /**
@@ -38,18 +33,7 @@ final class SpillFile implements AutoCloseable {
     path = folder.newFile(extension);
     alignmentBytes = folder.alignmentBytes();
     pending = buffer.get(alignmentBytes).clear();
-    Set<OpenOption> options =
-        new HashSet<>(
-            Set.of(
-                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
-    if (folder.isDirect()) {
-      options.add(ExtendedOpenOption.DIRECT);
-    }
-    try {
-      channel = FileChannel.open(path, options);
-    } catch (IOException e) {
-      throw new Fault("cannot create " + path, e);
-    }
+    channel = folder.create(path);
   }
 
   Extent append(byte[] bytes, int length) {
@@ -118,14 +102,8 @@ final class SpillFile implements AutoCloseable {
   /** Deletes the file. */
   @Override
   public void close() {
-    try {
-      channel.close();
-    } catch (IOException e) {
-      throw new Fault("cannot close " + path, e);
-    } finally {
-      Folder.delete(path);
-      folder.count(-writtenBytes);
-      writtenBytes = 0;
-    }
+    long bytes = writtenBytes;
+    writtenBytes = 0;
+    folder.discard(path, channel, bytes);
   }
 }

@@ -1,9 +1,15 @@
 package fathom.worker.resource;
 
+import com.sun.nio.file.ExtendedOpenOption;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +47,34 @@ public final class Folder implements AutoCloseable {
   /** Returns a name that no file of this job has had. */
   public synchronized Path newFile(String extension) {
     return path().resolve(files++ + "." + extension);
+  }
+
+  /** Makes a file to read and write. */
+  public FileChannel create(Path file) {
+    Set<OpenOption> options =
+        new HashSet<>(
+            Set.of(
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    if (direct) {
+      options.add(ExtendedOpenOption.DIRECT);
+    }
+    try {
+      return FileChannel.open(file, options);
+    } catch (IOException e) {
+      throw new Fault("cannot create " + file, e);
+    }
+  }
+
+  /** Closes and deletes a file that was counted as so many bytes. */
+  public void discard(Path file, FileChannel channel, long countedBytes) {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw new Fault("cannot close " + file, e);
+    } finally {
+      delete(file);
+      count(-countedBytes);
+    }
   }
 
   public boolean isDirect() {
