@@ -1,10 +1,14 @@
 package fathom.cli.output;
 
 import fathom.model.Fingerprint;
+import fathom.model.Model;
+import fathom.model.Outcome;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,36 @@ public record Account(Result result, Path spec, @Nullable Job job, String versio
   public double collisionChance() {
     double states = (double) result.distinct();
     return Math.scalb(states * Math.max(0, states - 1), -(Fingerprint.BITS + 1));
+  }
+
+  /** Whether a goal was not reached, in a search that {@code --max-depth} cut off. */
+  boolean isUnreachedInBound() {
+    return result.verdict().name().equals("unreached")
+        && job != null
+        && job.sampling() == null
+        && job.maxDepth() == result.depth();
+  }
+
+  /** Whether the whole space was explored, and no rule is broken in it. */
+  boolean isWhole() {
+    return List.of("ok", "postcondition", "unreached").contains(result.verdict().name())
+        && result.sample() == null
+        && !isUnreachedInBound();
+  }
+
+  /** The liveness properties that were neither shown to hold nor found to be violated. */
+  List<String> undecided() {
+    Model.Description model = result.description();
+    if (model == null || isWhole()) {
+      return List.of();
+    }
+    List<String> names = new ArrayList<>(model.liveness());
+    for (Result.Violation violation : result.violations()) {
+      if (violation.finding().outcome().exitCode() == Outcome.LIVENESS.exitCode()) {
+        names.remove(violation.finding().name());
+      }
+    }
+    return names;
   }
 
   long wireBytes() {

@@ -67,6 +67,7 @@ public final class ResultJson {
       json.writeEndObject();
     }
     json.writeEndArray();
+    strings("undecided", account.undecided());
     strings("warnings", Warnings.of(result));
     coverage(result);
     json.writeArrayFieldStart("recoveries");

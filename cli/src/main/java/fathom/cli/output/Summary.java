@@ -106,6 +106,7 @@ public final class Summary {
             + " generated, depth "
             + Text.count(result.depth()));
     row("Coverage", coverage());
+    row("Undecided", join(account.undecided()));
     if (result.distinct() > 1) {
       row(
           "Collision",
@@ -135,11 +136,11 @@ public final class Summary {
   }
 
   private String coverage() {
-    if (result.verdict().equals(Verdict.BOUNDED) || isUnreachedInBound()) {
+    if (result.verdict().equals(Verdict.BOUNDED) || account.isUnreachedInBound()) {
       long left = result.levels().get(result.depth() - 1);
       return "part of the space: " + Text.count(left, "state") + " at --max-depth not expanded";
     }
-    if (!List.of("ok", "postcondition", "unreached").contains(result.verdict().name())) {
+    if (!account.isWhole()) {
       return "part of the space: the search ended early";
     }
     boolean isConstrained =
@@ -147,23 +148,18 @@ public final class Summary {
     return isConstrained ? "the whole space within the constraints" : "the whole space";
   }
 
-  private boolean isUnreachedInBound() {
-    Job job = account.job();
-    return result.verdict().name().equals("unreached")
-        && job != null
-        && job.sampling() == null
-        && job.maxDepth() == result.depth();
-  }
-
   private String meaning() {
     return switch (result.verdict().name()) {
       case "ok" -> "no violation";
-      case "bounded" -> "no violation up to depth " + Text.count(result.depth());
+      case "bounded" -> 
+          "no violation up to depth "
+              + Text.count(result.depth())
+              + (account.undecided().isEmpty() ? "" : ", and liveness is undecided");
       case "sampled" -> "no violation in these behaviours, but the space was not explored";
       case "invariant", "property", "liveness" -> violated() + " violated";
       case "unreached" ->
           (result.sample() == null ? "no state " : "no sampled state ")
-              + (isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")
+              + (account.isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")
               + "satisfies "
               + unreached();
       case "deadlock" -> "a state has no successor";

@@ -43,6 +43,12 @@ public final class Warnings {
           "The specification has no fairness, so a behaviour may stop in any state."
               + " To rule that out, name a SPECIFICATION with a conjunct such as WF_vars(Next).");
     }
+    if (result.verdict().equals(Verdict.BOUNDED) && !model.liveness().isEmpty()) {
+      warnings.add(
+          "Only the whole space can show that a liveness property holds. Undecided: "
+              + String.join(", ", model.liveness())
+              + ".");
+    }
     if (result.verdict().equals(Verdict.OK)
         && model.assumesFairness()
         && !model.constraints().isEmpty()) {
