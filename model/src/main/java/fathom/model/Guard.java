@@ -8,6 +8,7 @@ import java.util.Set;
  * A condition on one edge: on the bits of its label, and on the marks of the automaton's transition
  * that goes with it. See {@link Liveness}.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Its own methods make the constants' records.
 public sealed interface Guard {
   Guard TRUE = new All(List.of());
   Guard FALSE = new Any(List.of());

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** A temporal formula as it was written. The methods that build one only fold constants. */
+@SuppressWarnings("ClassInitializationDeadlock") // Its own methods make the constants' records.
 public sealed interface Ltl {
   Ltl TRUE = new And(List.of());
   Ltl FALSE = new Not(TRUE);

@@ -210,7 +210,7 @@ final class Labeller {
 
   /**
    * Returns a step's label with every atom evaluated as it is written, as a check on the listing.
-   * Where that has no value, the listing stands.
+   * Where that has no value, or draws random values of its own, the listing stands.
    */
   long[] confirmed(int[] steps, int at) {
     long[] known = ofStep(steps, at).clone();
@@ -220,7 +220,9 @@ final class Labeller {
         try {
           long bit = 1L << atom.bit();
           int word = atom.bit() / Long.SIZE;
-          known[word] = holds(atom.part()) ? known[word] | bit : known[word] & ~bit;
+          if (atom.part().isPure()) {
+            known[word] = holds(atom.part()) ? known[word] | bit : known[word] & ~bit;
+          }
         } catch (EvalError | StackOverflowError e) {
           // Such as x' = 1, on a step that makes x a string.
         }
