@@ -9,6 +9,8 @@ checks:
     config: quickstart/Unfenced.cfg
     expect: NoStaleWrite
     after: Write
+  - {spec: quickstart/Turns.tla, config: quickstart/Turns.cfg, expect: pass}
+  - {spec: quickstart/Turns.tla, config: quickstart/Starving.cfg, expect: EveryoneIsServed}
 
   - {spec: leases/Leases.tla, config: leases/AllFixes.cfg, expect: pass}
   - {spec: leases/Leases.tla, config: leases/Fencing.cfg, max-depth: 10, expect: pass}

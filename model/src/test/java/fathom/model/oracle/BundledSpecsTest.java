@@ -21,6 +21,7 @@ class BundledSpecsTest {
   @CsvSource({
     "quickstart, Lock, Lock, ok",
     "quickstart, Lock, Unfenced, invariant",
+    "quickstart, Turns, Turns, ok",
     "leases, Leases, Finding1, invariant",
     "leases, Leases, Finding2, invariant",
     "leases, Leases, Finding3, invariant",
