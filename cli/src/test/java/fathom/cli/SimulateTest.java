@@ -36,10 +36,10 @@ class SimulateTest extends CommandTestBase {
   @Test
   void aSeedReproducesAViolationOnAnyThreadsAndWorkers() throws Exception {
     List<String> model =
-        List.of("" + LEASES.resolve("Leases.tla"), "--config=" + LEASES.resolve("Finding4.cfg"));
-    Ended alone = simulate(model, "--seed=3", "--behaviours=9000000", "--threads=1", "--itf=t.json");
+        List.of("" + LEASES.resolve("Leases.tla"), "--config=" + LEASES.resolve("Finding3.cfg"));
+    Ended alone = simulate(model, "--seed=3", "--behaviours=9000", "--threads=1", "--itf=t.json");
     alone.assertVerdict("invariant", 12);
-    Ended spread = simulate(model, "--seed=3", "--behaviours=9000000", "--nodes=2", "--threads=3");
+    Ended spread = simulate(model, "--seed=3", "--behaviours=9000", "--nodes=2", "--threads=3");
     assertThat(unscheduled(spread)).isEqualTo(unscheduled(alone));
 
     JsonNode violation = alone.result().at("/violations/0");

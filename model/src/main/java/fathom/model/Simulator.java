@@ -33,7 +33,9 @@ public interface Simulator {
 
   /** Runs one behaviour after another. */
   interface Walker {
-    /** Begins a behaviour. If the model has no initial state, it ends at once and is not counted. */
+    /**
+     * Begins a behaviour. If the model has no initial state, it ends at once and is not counted.
+     */
     void start(long behaviour);
 
     /** Takes at most so many steps, and returns whether the behaviour has ended. */

@@ -249,7 +249,8 @@ final class Actions {
     Ir set = lowering.value(right);
     Ir choices = operator == Operator.IN ? set : Build.invoke(site, Primitives.POWER_SET, set);
     Ir shared = Build.shared(site, rest);
-    return lowering.locals.with(site, choices, known -> chooseFrom(site, goal, index, known, shared));
+    return lowering.locals.with(
+        site, choices, known -> chooseFrom(site, goal, index, known, shared));
   }
 
   /** A simulation may draw an initial state, where a search lists them all. */

@@ -57,6 +57,7 @@ final class Shortener {
   Witnessed run(List<Value[]> starts) {
     if (path.size() > 1) {
       cutLoops();
+      dropParts();
       do {
         int before;
         do {
@@ -93,6 +94,15 @@ final class Shortener {
 
   private int lastPlace(Way way) {
     return places.getOrDefault(way.fingerprint(), -1);
+  }
+
+  /** Tries to do without all steps of each part, which is cheap however long the path is. */
+  private void dropParts() {
+    for (int part : path.stream().skip(1).mapToInt(Way::part).distinct().toArray()) {
+      if (hasEffortLeft()) {
+        follow(path.get(0), path.stream().skip(1).filter(move -> move.part() != part).toList());
+      }
+    }
   }
 
   /** Tries to do without each run of steps, the long runs first. */

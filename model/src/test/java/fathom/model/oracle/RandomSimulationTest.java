@@ -42,7 +42,8 @@ class RandomSimulationTest {
         throw new AssertionError("seed " + seed, e);
       }
     }
-    System.out.printf("%d violations, %d shortened, %d shortest%n", violations, shortened, shortest);
+    System.out.printf(
+        "%d violations, %d shortened, %d shortest%n", violations, shortened, shortest);
     assertThat(shortened).isPositive();
     assertThat(shortest).isGreaterThan(violations * 3 / 4);
   }

@@ -69,6 +69,12 @@ class SimulatorTest {
   }
 
   @Test
+  void dropsAnActionThatDoesNotMatterFromAVeryLongBehaviour() {
+    String body = COUNTERS + "Next == Right \\/ Up\nR == x < 5000";
+    assertThat(violation(body, "INVARIANT R", 20_000).trace().steps()).hasSize(5001);
+  }
+
+  @Test
   void countsBehavioursStepsAndCheckedStatesUpToTheDepth() {
     String body = COUNTERS + "Next == x' \\in {x + 1, x + 2, x + 3} /\\ y' = y\nR == y = 0";
     Sample sample = pass(simulator(body, PLAIN + "INVARIANT R", 5), 10);
