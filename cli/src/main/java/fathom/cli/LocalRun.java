@@ -165,10 +165,11 @@ final class LocalRun {
     Policy.Use use = files.isScratch() ? Policy.Use.SCRATCH : Policy.Use.FRESH;
     var policy =
         new Policy(
-            model.checkpointEvery(),
-            model.maxTime(),
-            Math.max(1, options.nodes()),
-            options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME).with(options.looks());
+                model.checkpointEvery(),
+                model.maxTime(),
+                Math.max(1, options.nodes()),
+                options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME)
+            .with(options.looks());
     Team working = teamFor(parsed, files);
     var started = new Run(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
     team = working;
@@ -201,7 +202,9 @@ final class LocalRun {
       throw new Refusal("no spec can be read from " + files.store().location() + ": name it");
     }
     int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
-    job = new Job(parsed.sources(), seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
+    job =
+        new Job(
+            parsed.sources(), seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
     return parsed;
   }
 
@@ -245,7 +248,8 @@ final class LocalRun {
     boolean isResumable = started != null && !isRefused && started.standing().checkpointDepth() > 0;
     Workspace files = space;
     if (model.simulation() != null) {
-      isResumable = files != null && !files.isScratch() && reached.verdict().equals(Verdict.STOPPED);
+      isResumable =
+          files != null && !files.isScratch() && reached.verdict().equals(Verdict.STOPPED);
     }
     try (files) {
       if (cluster != null) {

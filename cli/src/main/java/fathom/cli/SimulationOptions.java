@@ -21,7 +21,8 @@ record SimulationOptions(Sampling sampling, boolean isSeeded) {
 
   private static final Duration USUAL_TIME = Duration.ofMinutes(1);
 
-  private static final Option SIMULATE = flag("simulate", "Run random behaviours, as 'fathom simulate'.");
+  private static final Option SIMULATE =
+      flag("simulate", "Run random behaviours, as 'fathom simulate'.");
   private static final Option BEHAVIOURS = option("behaviours", "N", "End after N behaviours.");
   private static final Option FIRST =
       option("first", "N", "Start at behaviour number N. Default: 1.");

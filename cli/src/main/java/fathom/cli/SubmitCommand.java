@@ -47,11 +47,15 @@ final class SubmitCommand implements Command {
 
   @Override
   public int run(List<String> words) throws ParseException, IOException, InterruptedException {
-    List<Option> known = Arguments.join(ModelOptions.ALL, Arguments.join(SimulationOptions.OPTIONAL, OWN));
+    List<Option> known =
+        Arguments.join(ModelOptions.ALL, Arguments.join(SimulationOptions.OPTIONAL, OWN));
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
       return Command.show(
-          HELP.formatted(Arguments.describe(ModelOptions.ALL), Arguments.describe(SimulationOptions.OPTIONAL), Arguments.describe(OWN)));
+          HELP.formatted(
+              Arguments.describe(ModelOptions.ALL),
+              Arguments.describe(SimulationOptions.OPTIONAL),
+              Arguments.describe(OWN)));
     }
     int minWorkers = arguments.count(MIN_WORKERS, Submission.MAX_WORKERS, 1);
     String key = requireNonNullElse(arguments.text(KEY), UUID.randomUUID().toString());
@@ -59,7 +63,8 @@ final class SubmitCommand implements Command {
       throw new ParseException(Submission.BAD_KEY);
     }
     // The same key must make the same submission, so it decides a seed that is not given.
-    ModelOptions model = SimulationOptions.ifAsked(arguments, Integer.toUnsignedLong(key.hashCode()));
+    ModelOptions model =
+        SimulationOptions.ifAsked(arguments, Integer.toUnsignedLong(key.hashCode()));
     Client client = ClusterOptions.client(arguments);
     // Standard output is the id's alone.
     var view = new JobView(client, arguments, System.err);

@@ -21,7 +21,7 @@ final class Shuffle {
   }
 
   int places() {
-    return 1 << 2 * halfBits;
+    return 1 << (2 * halfBits);
   }
 
   int placeOf(int item, long key) {
@@ -38,7 +38,7 @@ final class Shuffle {
     int left = number >>> halfBits;
     int right = number & mask;
     for (int i = 0; i < ROUNDS; i++) {
-      long round = firstRound + i * direction;
+      long round = firstRound + (long) i * direction;
       int mixed = left ^ ((int) Hashes.highTerm(round << 32 | right, key) & mask);
       left = right;
       right = mixed;

@@ -181,7 +181,7 @@ final class TlaWalker implements Simulator.Walker {
   }
 
   private int below(int bound) {
-    return (int) ((Hashes.highTerm(++draws, key) >>> 32) * bound >>> 32);
+    return (int) (((Hashes.highTerm(++draws, key) >>> 32) * bound) >>> 32);
   }
 
   @Override
