@@ -80,17 +80,19 @@ record Simulations(Tlc tlc, Fathom fathom, Results results) {
   private Pace paceOfTlc(Workload workload, long behaviours, Path scratch)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(tlc.prepare(workload, scratch));
-    command.addAll(List.of("-nowarning", "-seed", "1", "-depth", "" + STEPS, "-simulate"));
+    // The 1.7 releases take the last word for a spec, even after -simulate.
+    int settings = command.size() + 1;
+    command.addAll(List.of("-simulate", "", "-nowarning", "-seed", "1", "-depth", "" + STEPS));
     // Each of TLC's workers runs as many as it is told.
     int workers = Runtime.getRuntime().availableProcessors();
     long each = Math.max(UNTIMED_DIVISOR, behaviours / workers);
     Path log = log(workload, Measurement.Side.TLC);
 
-    command.add("file=behaviour,num=" + each / UNTIMED_DIVISOR);
+    command.set(settings, "file=behaviour,num=" + each / UNTIMED_DIVISOR);
     run(command, scratch, log);
     double meanSteps = meanSteps(scratch);
 
-    command.set(command.size() - 1, "num=" + each);
+    command.set(settings, "num=" + each);
     double seconds = run(command, scratch, log);
     long checked =
         CHECKED
