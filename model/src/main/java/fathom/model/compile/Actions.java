@@ -13,8 +13,8 @@ import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,21 +65,21 @@ final class Actions {
 
   /** Inside an instance, {@code ENABLED} ranges over the instantiated module's own variables. */
   private Scope hide(Scope scope) {
-    Map<Symbol, Meaning> replacements = new LinkedHashMap<>(scope.replacements());
+    Map<Meaning, Meaning> hidden = new HashMap<>();
     Set<Integer> taken = new HashSet<>();
-    int before = lowering.nextSize;
-    replacements.replaceAll(
-        (symbol, meaning) -> {
-          if (((Symbol.Declared) symbol).kind() != Symbol.Kind.VARIABLE
-              || !(meaning instanceof Meaning.Named named)) {
-            return meaning;
-          }
-          int variable = lowering.resolver.variable(named.term);
-          return variable >= 0 && taken.add(variable)
-              ? meaning
-              : new Meaning.Hidden(lowering.nextSize++, meaning);
-        });
-    return lowering.nextSize == before ? scope : scope.movedTo(Scope.ofModule(replacements));
+    scope
+        .replacements()
+        .forEach(
+            (symbol, meaning) -> {
+              if (((Symbol.Declared) symbol).kind() == Symbol.Kind.VARIABLE
+                  && meaning instanceof Meaning.Named named) {
+                int variable = lowering.resolver.variable(named.term);
+                if (variable < 0 || !taken.add(variable)) {
+                  hidden.put(meaning, new Meaning.Hidden(lowering.nextSize++, meaning));
+                }
+              }
+            });
+    return hidden.isEmpty() ? scope : new Hiding(lowering.analysis, hidden).copy(scope);
   }
 
   Ir lower(Term term, Goal goal, Ir rest) {

@@ -4,7 +4,6 @@ import fathom.model.ir.Site;
 import fathom.model.syntax.Definition;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Symbol;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -53,18 +52,19 @@ final class Scope {
     return new Scope(this, Map.of(), otherModule.replacements, otherModule, definition, caller);
   }
 
-  /** Does {@link #in}, and takes the module's local operators along. */
-  Scope movedTo(Scope otherModule) {
-    Map<Symbol, Meaning> moved = new HashMap<>();
-    for (Scope scope = this; scope != null; scope = scope.parent) {
-      for (Symbol symbol : scope.names.keySet()) {
-        if (find(symbol) instanceof Meaning.Defined local && local.scope().module == module) {
-          Scope inner = local.scope().in(otherModule).with(moved);
-          moved.put(symbol, new Meaning.Defined(local.definition(), inner));
-        }
-      }
-    }
-    return in(otherModule).with(moved);
+  /** Returns this scope with another parent, module and names of its own. */
+  Scope movedTo(Scope otherParent, Scope otherModule, Map<Symbol, Meaning> otherNames) {
+    return new Scope(
+        otherParent, otherNames, otherModule.replacements, otherModule, definition, caller);
+  }
+
+  /** Returns the scope around it, which a module's has not. */
+  @Nullable Scope parent() {
+    return parent;
+  }
+
+  Map<Symbol, Meaning> ownNames() {
+    return names;
   }
 
   /** Enters a definition, to compile it by itself or into the place that uses it. */

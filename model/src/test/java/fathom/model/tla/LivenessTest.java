@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Temporal formulas, where TLC is no oracle or a verdict does not say enough. */
 class LivenessTest {
@@ -64,6 +65,9 @@ class LivenessTest {
           WF_vars(Tick)                      ; \\A n \\in 0..2 : n > 0 => <>(x = 2 \\div n) ; 5 distinct
           \\A n \\in 1..40 : Fair(Tick /\\ n > 0) ; <>(y = 1)                     ; LIVENESS
           \\A n \\in 1..40 : Fair(IF n < 40 THEN Tick ELSE Set) ; <>(y = 1)       ; 5 distinct
+          WF_vars(Tick) ; []<>(x = 1) => \\A i, j \\in 1..9 : x = i ~> x + j > 2  ; 5 distinct
+          WF_vars(Tick) ; []<>(x = 1) => \\A i, j \\in 1..9 : x = i ~> x + j < 10 ; LIVENESS
+          WF_vars(x' = RandomElement({1, 2}) /\\ y' = y) ; <>(x = 1) ; UNSUPPORTED: a random choice
           TRUE ; <>(1 \\div (2 - x) = 7)           ; PROPERTY_ERROR
           TRUE ; []<><<1 \\div (2 - x') = 7>>_x    ; PROPERTY_ERROR
           TRUE ; <>x                               ; PROPERTY_ERROR
@@ -126,6 +130,32 @@ class LivenessTest {
     assertThat(checks.summary(RING.formatted("WF_vars(Tick) /\\ Fair(Set)", property), CONFIG))
         .startsWith("5 distinct");
     assertThat(checks.summary(RING.formatted("WF_vars(Tick) /\\ WF_y(Set)", property), CONFIG))
+        .isEqualTo("LIVENESS");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "WF_<<a, b>>(A)",
+        "LET v == <<a, b>> IN WF_v(A)",
+        "LET B == A  C(n) == B /\\ n = 1 IN \\A n \\in {1} : WF_<<a, b>>(C(n))",
+        "Fair(<<a, b>>, A)",
+        "Lib(1)!Fair(<<a, b>>, A)",
+        "LET B == A IN <>[]~ENABLED B"
+      })
+  void aNameForAnActionOrASubscriptSpeaksOfThoseVariablesToo(String fairness) {
+    checks.module("Library", "CONSTANT N\nFair(v, X) == N = 1 /\\ WF_v(X)");
+    checks.module(
+        "Abstract",
+        """
+        VARIABLES a, b
+        Lib(n) == INSTANCE Library WITH N <- n
+        A == b = 0 /\\ a' = a /\\ b' = 1
+        Fair(v, X) == WF_v(X)
+        Spec ==\s"""
+            + fairness);
+    String property = "LET I == INSTANCE Abstract WITH a <- x, b <- x \\div 5 IN I!Spec";
+    assertThat(checks.summary(RING.formatted("WF_vars(Tick)", property), CONFIG))
         .isEqualTo("LIVENESS");
   }
 
