@@ -1,5 +1,6 @@
 package fathom.model.runtime;
 
+import fathom.model.value.EvalError;
 import fathom.model.value.Hashes;
 import fathom.model.value.SetValue;
 import fathom.model.value.Value;
@@ -16,6 +17,7 @@ public final class Circumstances {
   private long luck;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
+  private boolean refusesChance;
   private @Nullable SplittableRandom random;
   private @Nullable Totals totals;
 
@@ -80,7 +82,15 @@ public final class Circumstances {
     return totals;
   }
 
+  /** Refuses to draw, for an action that would not draw what the step in question drew. */
+  public void refuseChance(boolean refuses) {
+    refusesChance = refuses;
+  }
+
   public SplittableRandom random() {
+    if (random == null && refusesChance) {
+      throw EvalError.unsupported("a random choice in an action of a temporal formula");
+    }
     if (random == null) {
       random = new SplittableRandom(Hashes.highTerm(environment.seed(), fingerprint ^ luck));
     }

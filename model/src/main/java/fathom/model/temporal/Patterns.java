@@ -7,6 +7,8 @@ import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,11 +25,15 @@ public final class Patterns {
   /** The most patterns of all properties together. Each is a search of its own. */
   public static final int MAX_PATTERNS = 4096;
 
+  /** Each split follows an automaton that was built in vain, and a refusal must be quick. */
+  private static final int MAX_SPLITS = 8;
+
   private final Normal fairness;
   private final Set<Pattern> patterns = new LinkedHashSet<>();
   private final Map<Normal, Tableau.Automaton> automata = new HashMap<>();
   private @Nullable List<Case> fairCases;
   private int counted;
+  private int splitsLeft;
 
   /** One way for a formula to hold. */
   private record Case(List<Guard> always, List<Pair> pairs, List<Normal> rest) {
@@ -71,8 +77,8 @@ public final class Patterns {
       }
       for (Normal violation : Normal.of(property, false).operands(false)) {
         for (Case each : product(List.of(fairCases, cases(violation)))) {
-          requireFew(++counted);
-          add(name, each);
+          splitsLeft = MAX_SPLITS;
+          addOrSplit(name, each);
         }
       }
     } catch (TooLarge e) {
@@ -83,6 +89,27 @@ public final class Patterns {
     }
   }
 
+  /** A disjunction in one automaton spares searches, so it is split only if that is too large. */
+  private void addOrSplit(String name, Case each) throws TooLarge {
+    try {
+      add(name, each);
+    } catch (TooLarge e) {
+      Normal widest =
+          Collections.max(each.rest(), Comparator.comparingInt(it -> it.operands(false).size()));
+      if (widest.operands(false).size() == 1 || --splitsLeft < 0) {
+        throw e;
+      }
+      for (Normal disjunct : widest.operands(false)) {
+        Case narrower = Case.of(List.of(each));
+        narrower.rest().remove(widest);
+        narrower.rest().addAll(disjunct.operands(true));
+        addOrSplit(name, narrower);
+      }
+      return;
+    }
+    requireFew(++counted);
+  }
+
   private void add(String name, Case each) throws TooLarge {
     Normal rest = Normal.junction(true, each.rest());
     Tableau.Automaton automaton = automata.get(rest);
@@ -90,8 +117,7 @@ public final class Patterns {
       automaton = Tableau.of(rest);
       automata.put(rest, automaton);
     }
-    each.always().add(automaton.cycles());
-    Guard always = Guard.all(each.always());
+    Guard always = Guard.all(List.of(Guard.all(each.always()), automaton.cycles()));
     Set<Pair> pairs = new LinkedHashSet<>(each.pairs());
     automaton.recurring().forEach(mark -> pairs.add(new Pair(Guard.TRUE, mark)));
     if (!always.equals(Guard.FALSE)) {
@@ -116,7 +142,7 @@ public final class Patterns {
       return List.of(new Case(List.of(), List.of(pair), List.of()));
     }
     if (!(formula instanceof Normal.Junction junction) || !hasDirectPart(formula)) {
-      return List.of(new Case(List.of(), List.of(), List.of(formula)));
+      return List.of(new Case(List.of(), List.of(), List.copyOf(formula.operands(true))));
     }
     List<List<Case>> parts = new ArrayList<>();
     for (Normal operand : junction.operands()) {

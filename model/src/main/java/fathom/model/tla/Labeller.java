@@ -142,6 +142,7 @@ final class Labeller {
   private void list(int part, IntList output) {
     int start = output.size;
     int owner = owners.items[part];
+    context.circumstances().refuseChance(!actions[owner].isNext());
     try {
       context.takeSteps(
           parts.get(part).code(),
@@ -251,6 +252,7 @@ final class Labeller {
 
   private boolean holds(Part part) {
     running = part;
+    context.circumstances().refuseChance(part.role() != Part.Role.STATE_ATOM);
     return Cursor.holds(context, part);
   }
 
