@@ -69,9 +69,11 @@ final class ReplayCommand implements Command {
     } else if (rerun.obstacle() == Rerun.Obstacle.NONE) {
       lines.add("The whole trace is still possible, and it breaks no rule.");
     } else if (rerun.obstacle() == Rerun.Obstacle.UNFAIR) {
-      lines.add("The whole trace is still possible, but the specification's fairness rules it out.");
+      lines.add(
+          "The whole trace is still possible, but the specification's fairness rules it out.");
     } else if (rerun.obstacle() == Rerun.Obstacle.OPEN_CYCLE) {
-      lines.add("Every state is still reached, but no step leads from the last back into the cycle.");
+      lines.add(
+          "Every state is still reached, but no step leads from the last back into the cycle.");
     } else {
       lines.add(impossible(rerun, saved.states().get(rerun.agreed()).call()));
     }

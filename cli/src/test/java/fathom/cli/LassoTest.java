@@ -80,7 +80,8 @@ class LassoTest extends CommandTestBase {
             "Error: The following behavior constitutes a counter-example:",
             "State 3: <Up line",
             "Back to state 2: <Down line");
-    JsonNode back = new ObjectMapper().readTree(fathom.read("t.json")).at("/counterexample/action/2");
+    JsonNode back =
+        new ObjectMapper().readTree(fathom.read("t.json")).at("/counterexample/action/2");
     assertThat(back.at("/0/0") + " " + back.at("/1/name").asText() + " " + back.at("/2/0"))
         .isEqualTo("3 Down 2");
   }

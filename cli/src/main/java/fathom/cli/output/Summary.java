@@ -151,7 +151,7 @@ public final class Summary {
   private String meaning() {
     return switch (result.verdict().name()) {
       case "ok" -> "no violation";
-      case "bounded" -> 
+      case "bounded" ->
           "no violation up to depth "
               + Text.count(result.depth())
               + (account.undecided().isEmpty() ? "" : ", and liveness is undecided");
@@ -159,7 +159,9 @@ public final class Summary {
       case "invariant", "property", "liveness" -> violated() + " violated";
       case "unreached" ->
           (result.sample() == null ? "no state " : "no sampled state ")
-              + (account.isUnreachedInBound() ? "up to depth " + Text.count(result.depth()) + " " : "")
+              + (account.isUnreachedInBound()
+                  ? "up to depth " + Text.count(result.depth()) + " "
+                  : "")
               + "satisfies "
               + unreached();
       case "deadlock" -> "a state has no successor";

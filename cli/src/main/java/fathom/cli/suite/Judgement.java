@@ -67,7 +67,10 @@ public record Judgement(Entry entry, Account account) {
         : outcome.verdict();
   }
 
-  /** The last action goes by its own name, with or without its arguments, and by TLC's. A lasso has none. */
+  /**
+   * The last action goes by its own name, with or without its arguments, and by TLC's. A lasso has
+   * none.
+   */
   private static List<String> lastActions(Result.Violation violation) {
     List<Trace.Step> steps = violation.trace().steps();
     if (steps.isEmpty() || violation.trace().loop() != null) {
