@@ -158,7 +158,7 @@ final class SimWorker implements Exchange {
       public void send(int index, Parcel parcel) {
         var records = new Records(parcel.records().width());
         records.addAll(parcel.records().data(), 0, parcel.records().size());
-        var copy = new Parcel(parcel.depth(), records, parcel.block());
+        var copy = new Parcel(parcel.depth(), records, parcel.block(), parcel.place());
         SimWorker to = world.workers.get(joined.addresses().get(index));
         clock.soon(() -> whenReachable(() -> to.whenReachable(() -> to.receive(joined, copy))));
       }

@@ -27,6 +27,7 @@ final class Expander implements Explorer.Sink {
   private @Nullable Block openBlock;
   private int successorDepth;
   private long current;
+  private float place;
 
   /** Delivers a parcel to a worker, which may be this one, and does not keep its records. */
   interface Post {
@@ -92,6 +93,7 @@ final class Expander implements Explorer.Sink {
       open(block);
     }
     successorDepth = depth + 1;
+    place = stretch.place();
     long taken = 0;
     long generated = 0;
     boolean held = true;
@@ -165,7 +167,7 @@ final class Expander implements Explorer.Sink {
   }
 
   private void send(int worker) {
-    Parcel parcel = outboxes[worker].seal(successorDepth);
+    Parcel parcel = outboxes[worker].seal(successorDepth, place);
     post.deliver(worker, parcel);
     tally.countSent(worker, parcel.records().size());
     outboxes[worker].clear();

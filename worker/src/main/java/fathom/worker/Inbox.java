@@ -47,7 +47,7 @@ final class Inbox {
           "states of depth " + parcel.depth() + " came that do not fit level " + depth + " here");
     }
     long firstRow = reserve(records.size());
-    addBlock(parcel.block(), firstRow, records.size());
+    addBlock(parcel.block(), firstRow, records.size(), parcel.place());
     addRecords(records, firstRow);
   }
 
@@ -60,10 +60,10 @@ final class Inbox {
     return firstRow;
   }
 
-  void addBlock(byte[] block, long firstRow, int count) {
+  void addBlock(byte[] block, long firstRow, int count, float place) {
     Lane lane = lane();
     boolean compresses = storage.shouldCompress(blockBytes.addAndGet(block.length));
-    lane.spool.append(block, firstRow, count, compresses, lane.stash);
+    lane.spool.append(block, firstRow, count, place, compresses, lane.stash);
   }
 
   /** Takes in records whose rows count from {@code firstRow}. */

@@ -34,14 +34,14 @@ final class Outbox {
   }
 
   /** Seals the batch. The parcel is good until {@link #clear}. */
-  Parcel seal(int depth) {
+  Parcel seal(int depth, float place) {
     byte[] block = batch.seal();
     if (records.size() >= fullStates) {
       // Only a sealed block shows how large the states are.
       long stateBytes = block.length / records.size() + (long) records.width() * Long.BYTES;
       fullStates = (int) Math.max(LEAST_STATES, Math.min(MOST_STATES, budgetBytes / stateBytes));
     }
-    return new Parcel(depth, records, block);
+    return new Parcel(depth, records, block, place);
   }
 
   void clear() {

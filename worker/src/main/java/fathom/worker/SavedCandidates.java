@@ -82,7 +82,7 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
       for (long row = firstRow; in.hasNext(); ) {
         ByteBuffer item = in.next();
         int blockRows = item.getInt();
-        inbox.addBlock(SavedLevel.readBytes(item), row, blockRows);
+        inbox.addBlock(SavedLevel.readBytes(item), row, blockRows, 0);
         row += blockRows;
       }
     }

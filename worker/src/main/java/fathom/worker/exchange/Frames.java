@@ -15,9 +15,9 @@ final class Frames {
   static final int PREFIX_BYTES = 12;
 
   /** "FTM" and the format's version. */
-  private static final int MAGIC = 'F' | 'T' << 8 | 'M' << 16 | 1 << 24;
+  private static final int MAGIC = 'F' | 'T' << 8 | 'M' << 16 | 2 << 24;
 
-  private static final int HEADER_BYTES = PREFIX_BYTES + 20;
+  private static final int HEADER_BYTES = PREFIX_BYTES + 24;
   private static final int MAX_BYTES = 1 << 28;
 
   private Frames() {}
@@ -38,7 +38,7 @@ final class Frames {
     ByteBuffer out = into.nioBuffer(0, length).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(parcel.depth());
     out.putShort((short) records.size()).putShort((short) records.width());
-    out.putInt(parcel.block().length);
+    out.putInt(parcel.block().length).putFloat(parcel.place());
     for (int i = 0; i < records.size(); i++) {
       out.putLong(records.high(i)).putInt(records.low(i)).putLong(records.parent(i));
       if (records.width() == Records.RANKED) {
@@ -76,6 +76,7 @@ final class Frames {
     int count = in.getShort();
     int width = in.getShort();
     int blockBytes = in.getInt();
+    float place = in.getFloat();
     if (count < 0
         || count > Explorer.Batch.MAX_STATES
         || (width != Records.PLAIN && width != Records.RANKED)
@@ -87,7 +88,7 @@ final class Frames {
     Records records = readRecords(in, count, width);
     byte[] packed = new byte[in.remaining()];
     in.get(packed);
-    return new Frame(epoch, new Parcel(depth, records, Lz4.unpack(packed, blockBytes)));
+    return new Frame(epoch, new Parcel(depth, records, Lz4.unpack(packed, blockBytes), place));
   }
 
   private static Records readRecords(ByteBuffer in, int count, int width) {

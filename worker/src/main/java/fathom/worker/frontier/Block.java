@@ -11,8 +11,9 @@ import java.util.Arrays;
  * Encoded states as an explorer sealed them, and their rows among those of the level.
  *
  * @param firstRow the row of its first state
+ * @param place how far through their frontier its states' parents were, from 0 to 1
  */
-public record Block(long firstRow, int rows, Content content) {
+public record Block(long firstRow, int rows, float place, Content content) {
   /** Where a block's bytes are kept. */
   public sealed interface Content {
     /** Returns the bytes, which nobody may change. */

@@ -18,8 +18,12 @@ public final class Claims {
   private final int[] next;
   private final int[] end;
 
-  /** The rows of a block from {@code from} up to {@code to}, which is not included. */
-  public record Stretch(Block block, long from, long to) {}
+  /**
+   * The rows of a block from {@code from} up to {@code to}, which is not included.
+   *
+   * @param place how far through the frontier it is, from 0 to 1
+   */
+  public record Stretch(Block block, long from, long to, float place) {}
 
   public Claims(Frontier frontier, int threads) {
     this.frontier = frontier;
@@ -59,7 +63,8 @@ public final class Claims {
     return new Stretch(
         block,
         block.firstRow() + block.rows() * cut / cuts,
-        block.firstRow() + block.rows() * (cut + 1) / cuts);
+        block.firstRow() + block.rows() * (cut + 1) / cuts,
+        (float) unit / (blocks.size() * cuts));
   }
 
   private boolean steal(int thief) {

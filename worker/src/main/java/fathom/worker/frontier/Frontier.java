@@ -2,11 +2,14 @@ package fathom.worker.frontier;
 
 import fathom.worker.resource.PagePool;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The blocks of one level, with a bit for each row that says whether its state was new. */
 public final class Frontier {
+  private static final Comparator<Block> BY_PLACE = Comparator.comparingDouble(Block::place);
+
   private final List<Spool> spools;
   private final List<Block> blocks = new ArrayList<>();
   private final long rows;
@@ -19,6 +22,9 @@ public final class Frontier {
     for (Spool spool : spools) {
       blocks.addAll(spool.seal());
     }
+    // States are expanded fastest next to their like. Taken sender by sender, relatives would drift
+    // twice as far apart with each level, so the blocks go in the order of their parents.
+    blocks.sort(BY_PLACE);
     live = new AtomicLongArray((int) ((rows + Long.SIZE - 1) / Long.SIZE));
   }
 

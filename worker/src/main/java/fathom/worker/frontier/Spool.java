@@ -33,11 +33,17 @@ public final class Spool {
   /** Adds a block. If it goes to the file, {@code compresses} says whether to try to shrink it. */
   public void append(
       byte[] block, long firstRow, int rows, boolean compresses, PagePool.Stash stash) {
+    append(block, firstRow, rows, 0, compresses, stash);
+  }
+
+  /** Adds a block that has a {@link Block#place}. */
+  public void append(
+      byte[] block, long firstRow, int rows, float place, boolean compresses, PagePool.Stash stash) {
     bytes += block.length;
     long neededBytes = (long) block.length + OBJECT_BYTES;
     if (memory.tryTake(neededBytes)) {
       memoryBytes += neededBytes;
-      blocks.add(new Block(firstRow, rows, Block.Paged.of(block, stash)));
+      blocks.add(new Block(firstRow, rows, place, Block.Paged.of(block, stash)));
       return;
     }
     if (file == null) {
@@ -46,7 +52,7 @@ public final class Spool {
     SpillFile target = file;
     byte[] stored = compresses ? pack(block) : block;
     Block.Content content = new Block.Spilled(target.append(stored, stored.length), block.length);
-    blocks.add(new Block(firstRow, rows, content));
+    blocks.add(new Block(firstRow, rows, place, content));
   }
 
   private byte[] pack(byte[] block) {

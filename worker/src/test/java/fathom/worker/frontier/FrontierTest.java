@@ -111,10 +111,11 @@ class FrontierTest {
     Spool spool = new Spool(new Allowance(1 << 20), new Folder(dir, false), new IoBuffer(0));
     int rows = 0;
     for (int count : blockRows) {
-      spool.append(new byte[0], rows, count, false, stash);
+      spool.append(new byte[0], rows, count, random.nextFloat(), false, stash);
       rows += count;
     }
     Frontier frontier = new Frontier(List.of(spool), rows);
+    assertThat(frontier.blocks()).extracting(Block::place).isSorted();
     List<Long> live = new ArrayList<>();
     int sparseness = 1 + random.nextInt(100);
     for (int row = 0; row < rows; row++) {
