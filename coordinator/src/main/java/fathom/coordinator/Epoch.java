@@ -58,7 +58,7 @@ final class Epoch implements Search.Barrier {
             context.policy(),
             context.journal().latest(),
             this);
-    saver = new Saver(context, number, workers.size(), search::cut);
+    saver = new Saver(context, number, workers.size(), search);
   }
 
   /** Returns the first orders. The site is null if the epoch has not been claimed yet. */

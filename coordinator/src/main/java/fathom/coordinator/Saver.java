@@ -34,7 +34,7 @@ final class Saver {
   private final int workers;
   private final long everyNanos;
   private final LongSupplier clockNanos;
-  private final Function<Sections, Checkpoint> cut;
+  private final Search search;
   private final Backoff backoff;
   private long savedNanos;
   private long dueAfterNanos;
@@ -46,10 +46,10 @@ final class Saver {
   /** What follows the checkpoint that the search is held for. */
   private @Nullable Supplier<Round<?>> held;
 
-  Saver(Context context, long epoch, int workers, Function<Sections, Checkpoint> cut) {
+  Saver(Context context, long epoch, int workers, Search search) {
     this.epoch = epoch;
     this.workers = workers;
-    this.cut = cut;
+    this.search = search;
     journal = context.journal();
     clockNanos = context.clockNanos();
     everyNanos = context.policy().checkpointEvery().toNanos();
@@ -98,11 +98,11 @@ final class Saver {
       return hold(describe(journal, e), afterHold);
     }
     return ask(
-        new Command.Save(epoch, site),
+        new Command.Save(epoch, site, search.tally().depth()),
         afterHold,
         reports -> {
           List<Sections> all = reports.stream().map(r -> ((Report.Saved) r).sections()).toList();
-          written = cut.apply(Sections.union(all));
+          written = search.cut(Sections.union(all));
           start(everyNanos);
           return then.get();
         });

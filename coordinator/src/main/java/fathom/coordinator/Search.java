@@ -195,11 +195,19 @@ final class Search {
 
   private Round<?> settle() {
     int depth = tally.depth() + 1;
-    return all(
-        worker -> new Command.Settle(epoch, depth, tally.sentTo(worker)),
+    // A narrow level then costs a few messages, however many workers there are.
+    boolean asksAll = tally.candidates() == 0;
+    List<Round.Ask> asks = new ArrayList<>();
+    for (int worker = 0; worker < shards.workers(); worker++) {
+      if (asksAll || tally.sentTo(worker) > 0) {
+        asks.add(new Round.Ask(worker, new Command.Settle(epoch, depth, tally.sentTo(worker))));
+      }
+    }
+    return new Round<>(
+        asks,
         Report.Settled.class,
         reports -> {
-          tally.settled(reports);
+          tally.settled(asks, reports);
           if (tally.frontier() == 0) {
             return endings.isEmpty() ? look(true, this::postconditions) : trace();
           }

@@ -55,7 +55,7 @@ final class Tally {
     }
     return Arrays.stream(shares).sum() == distinct
         && Arrays.stream(remaining).sum() == saved.remaining()
-        && Arrays.stream(sent).sum() == saved.candidates();
+        && candidates() == saved.candidates();
   }
 
   /**
@@ -69,7 +69,7 @@ final class Tally {
         generated,
         generatedInLevel,
         isLast ? levels.get(depth() - 1) : frontier,
-        Arrays.stream(sent).sum(),
+        candidates(),
         coverage,
         isLast ? Coverage.NONE : coverageInLevel,
         depth() == 0 ? samples.settled() : null);
@@ -107,11 +107,12 @@ final class Tally {
     }
   }
 
-  /** Takes every worker's report. An empty level is not recorded. */
-  void settled(List<Report.Settled> reports) {
+  /** Takes the reports of the workers that were asked. An empty level is not recorded. */
+  void settled(List<Round.Ask> asks, List<Report.Settled> reports) {
     frontier = 0;
-    for (int worker = 0; worker < sent.length; worker++) {
-      Report.Settled report = reports.get(worker);
+    for (int i = 0; i < asks.size(); i++) {
+      int worker = asks.get(i).worker();
+      Report.Settled report = reports.get(i);
       received(worker, report.received());
       sent[worker] = 0;
       shares[worker] += report.fresh();
@@ -126,6 +127,11 @@ final class Tally {
     if (frontier > 0) {
       levels.add(frontier);
     }
+  }
+
+  /** How many candidates were sent since the last level was settled. */
+  long candidates() {
+    return Arrays.stream(sent).sum();
   }
 
   /** How many candidates were sent to a worker since the last level was settled. */

@@ -77,6 +77,13 @@ class LifecycleTest {
   }
 
   @Test
+  void aWorkerWithoutCandidatesIsNotAskedToSettle() {
+    settle();
+    assertThat(both(expanded(0, 2, 0), expanded(0, 1, 0)))
+        .containsExactly(new Order("b", new Command.Settle(EPOCH, 2, 3)));
+  }
+
+  @Test
   void aReportOfAnOlderEpochIsIgnored() {
     report("a", new Report.Settled(STATUS, 3, 3));
     assertThat(report("b", new Report.Settled(Status.of(EPOCH - 1), 4, 1))).isEmpty();

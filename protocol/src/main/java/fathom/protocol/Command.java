@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * CheckAssumptions, Seed                one worker; or, to go on from a checkpoint:
  * Restore                               all, and then on with Expand
  * for depth = 1, 2, ...
- *   Settle(depth)                       all; the search ends if the level is empty
+ *   Settle(depth)                       those with candidates, or else all; an empty level is the end
  *   Expand(depth)                       those with states in the level
  *   while a worker has states left:
  *     Drain, Expand(depth)              all, and then those with states left
@@ -70,6 +70,9 @@ public sealed interface Command {
    * the frontier of {@code depth - 2} is not needed; that of {@code depth - 1} still is. Answer:
    * {@link Report.Settled}.
    *
+   * <p>A worker without candidates need not be asked. It learns that such levels are past from the
+   * depth of the next candidate or command that it gets.
+   *
    * @param expected how many candidates of this depth were sent to this worker, by all workers
    */
   record Settle(long epoch, int depth, long expected) implements Command {}
@@ -106,8 +109,10 @@ public sealed interface Command {
    * Writes what the store lacks of this worker's state, while nothing is in flight. The files need
    * not be durable yet. If the store fails, the worker keeps its state and can be asked again.
    * Answer: {@link Report.Saved}.
+   *
+   * @param depth that of the frontier
    */
-  record Save(long epoch, Site site) implements Command {}
+  record Save(long epoch, Site site, int depth) implements Command {}
 
   /**
    * Waits at most the given time for the files of the last {@link Save} to be durable. If the store

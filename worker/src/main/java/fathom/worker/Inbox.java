@@ -42,6 +42,9 @@ final class Inbox {
   /** Spools the parcel's block, unread, and sorts its records into their shards' lists. */
   void accept(Parcel parcel) {
     Records records = parcel.records();
+    if (parcel.depth() > depth) {
+      skipTo(parcel.depth());
+    }
     if (parcel.depth() != depth || records.width() != setup.width()) {
       throw new Fault(
           "states of depth " + parcel.depth() + " came that do not fit level " + depth + " here");
@@ -108,9 +111,14 @@ final class Inbox {
     return depth;
   }
 
-  /** Starts at another depth than 1, before anything has come. */
-  void skipTo(int firstDepth) {
-    depth = firstDepth;
+  /** Goes on to a depth, unless it is there already. The levels between must have had nothing. */
+  synchronized void skipTo(int laterDepth) {
+    if (laterDepth > depth) {
+      if (rows.get() > 0) {
+        throw new Fault("the candidates of depth " + depth + " were never settled");
+      }
+      depth = laterDepth;
+    }
   }
 
   int recordWidth() {

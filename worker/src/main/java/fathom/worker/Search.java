@@ -67,6 +67,10 @@ final class Search implements AutoCloseable {
 
   private Claims claims;
   private @Nullable Archive archive;
+
+  /** The frontier's depth. */
+  private int settled;
+
   private long remaining;
   private long visitedStates;
 
@@ -147,18 +151,34 @@ final class Search implements AutoCloseable {
 
   /** Makes the new ones among the drained candidates the frontier, and returns their number. */
   long settle(int depth) {
+    catchUp(depth - 1);
     requireDepth(depth == inbox.depth(), depth);
-    previous.drop(stash);
-    previous = frontier;
-    frontier = inbox.seal();
+    deepen(inbox.seal());
     storage.beforeSettling(frontier);
     remaining = settleShards(inbox.candidates());
     visitedStates += remaining;
     storage.afterSettling(visitedStates);
-    untaken = frontier;
-    claims = new Claims(untaken, seats.length);
     inbox.advance();
     return remaining;
+  }
+
+  private void deepen(Frontier next) {
+    previous.drop(stash);
+    previous = frontier;
+    frontier = next;
+    untaken = next;
+    claims = new Claims(next, seats.length);
+    settled++;
+  }
+
+  /** Passes the levels, up to a depth, that it was not asked to settle since they had nothing. */
+  private void catchUp(int depth) {
+    inbox.skipTo(depth + 1);
+    settled = Math.max(settled, depth - 2);
+    while (settled < depth) {
+      requireDepth(remaining == 0, depth);
+      deepen(new Frontier(List.of(), 0));
+    }
   }
 
   private long settleShards(List<Candidates> lists) {
@@ -188,7 +208,7 @@ final class Search implements AutoCloseable {
 
   Tally expand(Command.Expand command) {
     int depth = command.depth();
-    requireDepth(depth == inbox.depth() - 1, depth);
+    requireDepth(depth == settled, depth);
     Expander.Task task = depth < maxDepth ? Expander.Task.CHECK_AND_EXPAND : Expander.Task.CHECK;
     Pass pass = new Pass(untaken, claims, depth, task, command.haltsOnFailure());
     Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining);
@@ -198,7 +218,7 @@ final class Search implements AutoCloseable {
   }
 
   Tally diagnose(int depth) {
-    int settled = inbox.depth() - 1;
+    catchUp(depth);
     requireDepth(depth == settled || depth == settled - 1, depth);
     Frontier level = depth == settled ? frontier : previous;
     Claims all = new Claims(level, seats.length);
@@ -215,11 +235,11 @@ final class Search implements AutoCloseable {
   }
 
   /** Writes what the store lacks, and returns all the parts of this worker's state. */
-  Sections save(Site site) {
-    int depth = inbox.depth() - 1;
+  Sections save(Site site, int depth) {
+    catchUp(depth);
     // The last depth is only checked, and a deeper run must still expand all of it.
-    Frontier rest = depth < maxDepth ? claims.rest() : untaken;
-    return archive(site).save(new Archive.Levels(depth, previous, frontier, rest));
+    Frontier rest = settled < maxDepth ? claims.rest() : untaken;
+    return archive(site).save(new Archive.Levels(settled, previous, frontier, rest));
   }
 
   /** Waits a while for the last save to be durable, and says whether it is. */
@@ -230,7 +250,7 @@ final class Search implements AutoCloseable {
   /** Takes a share of a checkpoint, and returns how many visited states that held. */
   long restore(Command.Restore command) {
     requireDepth(inbox.depth() == 1, command.depth());
-    inbox.skipTo(command.depth() + 1);
+    catchUp(command.depth());
     Archive from = archive(command.site());
     visitedStates = from.restoreVisited(command.sections());
     Archive.Levels levels = from.restoreLevels(command.sections(), command.depth());
@@ -256,7 +276,7 @@ final class Search implements AutoCloseable {
 
   private void requireDepth(boolean fits, int depth) {
     if (!fits) {
-      throw new Fault("a command for depth " + depth + " came at depth " + (inbox.depth() - 1));
+      throw new Fault("a command for depth " + depth + " came at depth " + settled);
     }
   }
 

@@ -222,7 +222,7 @@ public final class Worker implements AutoCloseable {
 
   private Report keep(Command command, Search job) {
     if (command instanceof Command.Save save) {
-      Sections sections = job.save(save.site());
+      Sections sections = job.save(save.site(), save.depth());
       return new Report.Saved(status(), sections);
     } else if (command instanceof Command.Sync sync) {
       boolean durable = job.sync(sync.waitMillis());

@@ -62,7 +62,7 @@ class WireTest {
         new Command.Expand(7, 2, 1000, true),
         new Command.Drain(7, 9),
         new Command.Restore(7, SITE, 2, SECTIONS),
-        new Command.Save(7, SITE),
+        new Command.Save(7, SITE, 3),
         new Command.Sync(7, 100),
         new Command.Diagnose(7, 2),
         new Command.FindParents(7, 2, List.of(Long.MIN_VALUE, 1L)),

@@ -68,6 +68,7 @@ class ExchangeTest {
   private static void assertSame(Parcel actual, Parcel sent) {
     assertThat(actual.depth()).isEqualTo(sent.depth());
     assertThat(actual.block()).isEqualTo(sent.block());
+    assertThat(actual.place()).isEqualTo(sent.place());
     assertThat(actual.records().size()).isEqualTo(sent.records().size());
     assertThat(sent.records().data()).startsWith(actual.records().data());
   }
