@@ -77,8 +77,7 @@
     <!-- The licences and notices that each jar carries. -->
     <dependencySet>
       <useProjectArtifact>false</useProjectArtifact>
-      <outputDirectory>notices</outputDirectory>
-      <outputFileNameMapping>${artifact.artifactId}-${artifact.version}</outputFileNameMapping>
+      <outputDirectory>notices/${artifact.artifactId}-${artifact.version}</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
       <unpack>true</unpack>
