@@ -88,7 +88,8 @@ checkpoints:
     # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Or give the service account a role.
     secret: ""
 
-# Workers end after this long with no coordinator, and the coordinator with too few workers.
+# Workers end after this long with no coordinator, and the coordinator with too few workers or a
+# store, disk or network that does not work.
 # The Job controller itself may wait 10 minutes before it replaces a pod.
 giveUpAfter: 20m
 # How long an evicted pod has to leave a checkpoint.

@@ -34,6 +34,10 @@
 
 {{- if and $values.model.behaviours (not $values.model.simulate) }}
 {{- fail "model.behaviours needs model.simulate" }}
+{{- else if and $values.model.simulate (gt (int $values.model.maxDepth) 1000000) }}
+{{- fail "model.maxDepth can be at most 1000000 in a simulation" }}
+{{- else if and (kindIs "string" $values.model.seed) (ne (toString (int64 $values.model.seed)) (toString $values.model.seed)) }}
+{{- fail "model.seed must be a whole number of 64 bits" }}
 {{- end }}
 
 {{- if gt (int $values.workers.min) (int $values.workers.count) }}

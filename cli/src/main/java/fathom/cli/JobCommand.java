@@ -34,6 +34,9 @@ enum JobCommand implements Command {
   private static final Option FROM =
       option("from", "STORE", "Read it from a checkpoint store, with no cluster.");
 
+  private static final Option KEY =
+      option("idempotency-key", "KEY", "With --from: take only the batch that had this key.");
+
   private final String purpose;
 
   JobCommand(String purpose) {
@@ -50,7 +53,7 @@ enum JobCommand implements Command {
       known = Arguments.join(known, OutputOptions.ALL);
     }
     if (this == RESULT) {
-      known = Arguments.join(known, List.of(FROM));
+      known = Arguments.join(known, List.of(FROM, KEY));
     }
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
@@ -70,6 +73,8 @@ enum JobCommand implements Command {
     String store = arguments.text(FROM);
     if (store != null) {
       return fromStore(store, named, arguments);
+    } else if (arguments.has(KEY)) {
+      throw new ParseException("--idempotency-key needs --from STORE");
     }
     Client client = ClusterOptions.client(arguments);
     var view = new JobView(client, arguments, System.out);
@@ -102,7 +107,7 @@ enum JobCommand implements Command {
       throws ParseException, IOException {
     try (Store store = ClusterOptions.store(location)) {
       Outlet outlet = Outlet.open(arguments, System.out);
-      Ledger.Ending ending = StoredResult.find(store, id);
+      Ledger.Ending ending = StoredResult.find(store, id, arguments.text(KEY));
       outlet.show(ending::text, "");
       return ending.verdict().exitCode();
     }

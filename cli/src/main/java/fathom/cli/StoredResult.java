@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import fathom.cli.output.Account;
+import fathom.cli.output.Text;
 import fathom.cli.remote.Renderings;
 import fathom.coordinator.jobs.Ledger;
 import fathom.coordinator.journal.History;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +25,21 @@ final class StoredResult {
    * Finds a result.
    *
    * @param id null for the latest check of a batch, or a standing cluster's only job
+   * @param key if not null, only the batch that was started with this key will do
    */
-  static Ledger.Ending find(Store store, @Nullable String id) throws IOException {
+  static Ledger.Ending find(Store store, @Nullable String id, @Nullable String key) throws IOException {
     try {
-      Ledger.Entry entry = new Ledger(store).latest(e -> id == null || e.job().equals(id));
-      if (entry == null) {
+      Ledger.Entry entry = new Ledger(store).latest(e -> (id == null || e.job().equals(id)) && (key == null || e.key().equals(key)));
+      if (entry == null && key != null) {
+        throw new IOException("no check with the key '" + key + "' has started in " + store.location());
+      } else if (entry == null) {
         return ofStandingCluster(store, id);
       } else if (entry.ending() == null) {
         throw unfinished(entry.job(), store);
       }
+      // The latest check in a store may be older than the user thinks.
+      Instant started = Instant.ofEpochSecond(entry.startedMillis() / 1000);
+      System.err.println(Text.line("Job " + entry.job() + ", started at " + started));
       return entry.ending();
     } catch (FileSystemException e) {
       throw new IOException("cannot read " + store.location() + ": " + Store.reason(e), e);

@@ -52,6 +52,7 @@ class BatchTest extends CommandTestBase {
     stored.assertVerdict("invariant", 12);
     assertThat(log()).contains(stored.out());
     assertThat(fathom.home.resolve("trace.json")).isNotEmptyFile();
+    assertThat(stored("--idempotency-key=b").err()).contains("no check with the key 'b'");
   }
 
   @Test
@@ -156,6 +157,28 @@ class BatchTest extends CommandTestBase {
       stored.assertVerdict("sampled", 0);
       assertThat(stored.result().findValue("behaviours").asText()).isEqualTo(behaviours);
     }
+  }
+
+  @Test
+  @Tag("slow")
+  void givesUpOnAStoreThatCannotBeUsed() throws Exception {
+    Files.writeString(fathom.home.resolve("store"), "a file");
+    Process worker = worker();
+    assertThat(batch("a", grid, "--give-up-after=20s").waitFor()).as(log()).isEqualTo(254);
+    assertThat(fathom.read("message")).startsWith("failed: ").contains("cannot use the store");
+    assertThat(worker.waitFor()).isZero();
+  }
+
+  @Test
+  @Tag("slow")
+  void stopsWhenItIsHeldForTooLong() throws Exception {
+    assertThat(batch("a", grid, "--give-up-after=1s").waitFor()).as(log()).isEqualTo(20);
+    String id = stored().err().replaceAll("(?s)Job (\\w+),.*", "$1");
+    Files.writeString(fathom.home.resolve("store").resolve(id), "a file, in its folder's place");
+    Process worker = worker();
+    assertThat(batch("b", grid, "--give-up-after=20s").waitFor()).as(log()).isEqualTo(20);
+    assertThat(log()).contains("of being held");
+    assertThat(worker.waitFor()).isZero();
   }
 
   private Process worker(String... more) throws IOException {

@@ -131,6 +131,8 @@ class ChartTest {
           workers.resources.limits.memory=4g     | memory
           workers.resources.limits.memory=200Mi  | at least 384Mi
           model.maxTime=soon                     | maxTime
+          model.checkpointEvery=0s               | checkpointEvery
+          model.seed=9999999999999999999         | 64 bits
           model.constants.false=3                | write it in quotes
           checkpoints.s3.url=bucket              | url
           checkpoints.s3.region=eu-west-1        | needs a url

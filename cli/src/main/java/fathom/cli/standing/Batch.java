@@ -12,15 +12,19 @@ import fathom.coordinator.jobs.JobQueue;
 import fathom.coordinator.jobs.Ledger;
 import fathom.coordinator.jobs.Ledger.Ending;
 import fathom.coordinator.jobs.Ledger.Entry;
+import fathom.model.Problem;
 import fathom.protocol.Job;
+import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Bounds;
+import fathom.protocol.api.Denial;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import fathom.protocol.store.Store;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -29,6 +33,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +52,9 @@ public final class Batch {
 
   private static final long POLL_MILLIS = 250;
   private static final long RETRY_MILLIS = 2000;
-  private static final Duration MOST_FAREWELL = Duration.ofMinutes(2);
+
+  /** How long it waits for a worker that has most likely been told already, or will never come. */
+  private static final Duration SHORT_FAREWELL = Duration.ofMinutes(2);
 
   private final Coordinator coordinator;
   private final Store store;
@@ -55,16 +62,17 @@ public final class Batch {
   private final Settings settings;
   private final String key;
   private final FutureTask<Void> serving;
+  private boolean expectsWorkers = true;
 
   /**
    * How the check is run.
    *
    * @param key the same for each start of one attempt; null if no scheduler starts it again
    * @param threads how many the workers will have in all
-   * @param patience how long it waits for workers, or for the store at its start and its end
+   * @param patience how long it waits for workers, or for a fault to pass
    */
   public record Settings(
-      @Nullable String key, int threads, Duration patience, TerminationLog terminationLog) {}
+      @Nullable String key, int threads, Duration patience, TerminationLog terminationLog, String version) {}
 
   private record Opening(Ledger ledger, Entry entry) {}
 
@@ -87,18 +95,28 @@ public final class Batch {
 
   /** Runs a check, or goes on with it, or repeats its verdict. Returns the exit code. */
   public int check(Submission submission) throws IOException, InterruptedException {
-    Opening opening = persistently(() -> open(submission));
+    Opening opening;
+    try {
+      opening = persistently(() -> open(submission));
+    } catch (TimeoutException e) {
+      var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
+      Result failed = Result.unsearched(Verdict.FAILED, problem);
+      Path spec = Path.of(submission.spec());
+      var account = new Account(failed, spec, null, settings.version(), Duration.ZERO);
+      return conclude(Renderings.endingOf(account), true);
+    }
     Entry entry = opening.entry();
     if (entry.ending() != null) {
       Log.line("job " + entry.job() + " has ended already");
-      return conclude(entry);
+      expectsWorkers = false;
+      return conclude(entry.ending(), true);
     }
-    return record(opening, search(entry, submission));
+    return record(() -> opening, search(entry, submission));
   }
 
   /** Ends with the verdict on a spec that could not be read. */
   public int refuse(Account account) throws IOException, InterruptedException {
-    return record(persistently(() -> open(null)), Renderings.endingOf(account));
+    return record(() -> open(null), Renderings.endingOf(account));
   }
 
   private Opening open(@Nullable Submission submission) throws IOException {
@@ -161,6 +179,8 @@ public final class Batch {
   private JobStatus follow(JobQueue queue, String id) throws IOException, InterruptedException {
     var watch = new Watch(console);
     long staffedNanos = System.nanoTime();
+    long advancedNanos = staffedNanos;
+    long mostGenerated = 0;
     for (int lines = 0; ; queue.awaitChange(id, POLL_MILLIS)) {
       JobStatus job = queue.status(id);
       List<String> printed = queue.printed(id, lines);
@@ -173,12 +193,32 @@ public final class Batch {
       requireService();
       if (job.state() != JobState.QUEUED && coordinator.door().hasWorkers()) {
         staffedNanos = System.nanoTime();
-      } else if (System.nanoTime() - staffedNanos > settings.patience().toNanos()) {
-        Log.line("giving up, after " + Text.time(settings.patience()) + " with too few workers");
-        staffedNanos = System.nanoTime();
-        queue.pause(id);
+      }
+      if (job.progress().generated() > mostGenerated) {
+        mostGenerated = job.progress().generated();
+        advancedNanos = System.nanoTime();
+      }
+      boolean isDeserted = isOverdue(staffedNanos);
+      if (job.state() != JobState.PAUSING
+          && (isDeserted || (isOverdue(advancedNanos) && queue.isHeld(id)))) {
+        String why = queue.isHeld(id) ? " of being held" : " with too few workers";
+        Log.line("giving up, after " + Text.time(settings.patience()) + why);
+        expectsWorkers = !isDeserted;
+        giveUp(queue, id);
       }
     }
+  }
+
+  private static void giveUp(JobQueue queue, String id) throws IOException {
+    try {
+      queue.pause(id);
+    } catch (Denial hasJustEnded) {
+      // Its own verdict stands.
+    }
+  }
+
+  private boolean isOverdue(long sinceNanos) {
+    return System.nanoTime() - sinceNanos > settings.patience().toNanos();
   }
 
   private void requireService() throws IOException, InterruptedException {
@@ -195,25 +235,33 @@ public final class Batch {
     }
   }
 
-  private int record(Opening opening, Ending ending) throws IOException, InterruptedException {
-    Entry entry = opening.entry().ended(ending);
-    if (!persistently(() -> opening.ledger().append(entry))) {
-      throw new IOException("another coordinator has taken over the check in " + store.location());
+  private int record(StoreCall<Opening> opener, Ending ending)
+      throws IOException, InterruptedException {
+    try {
+      Opening opening = persistently(opener);
+      Entry entry = opening.entry().ended(ending);
+      if (!persistently(() -> opening.ledger().append(entry))) {
+        throw new IOException("another coordinator has taken the check over");
+      }
+      return conclude(ending, isFinal(entry));
+    } catch (TimeoutException e) {
+      Log.line(e.getMessage() + "; the result is only in this log");
+      return conclude(ending, true);
     }
-    return conclude(entry);
   }
 
-  private int conclude(Entry entry) throws IOException, InterruptedException {
-    Ending ending = requireNonNull(entry.ending());
+  private int conclude(Ending ending, boolean isFinal) throws IOException, InterruptedException {
     int exitCode = ending.verdict().exitCode();
     settings.terminationLog().write(Renderings.accountIn(ending.account()));
     console.end(ending.summary());
-    if (!isFinal(entry)) {
-      Log.line("failure " + entry.failures() + " of " + MOST_FAILURES + ": the workers stay");
+    if (!isFinal) {
+      Log.line("the workers stay, since a check may fail " + MOST_FAILURES + " times");
       return exitCode;
     }
+    // Workers that come after this process has ended would wait for it, and be paid for.
     Duration patience = settings.patience();
-    coordinator.door().dismissAll(patience.compareTo(MOST_FAREWELL) < 0 ? patience : MOST_FAREWELL);
+    boolean waitsLong = expectsWorkers || patience.compareTo(SHORT_FAREWELL) < 0;
+    coordinator.door().dismissAll(waitsLong ? patience : SHORT_FAREWELL);
     return exitCode == Verdict.FAILED.exitCode() ? FINAL_EXIT_CODE : exitCode;
   }
 
@@ -221,15 +269,15 @@ public final class Batch {
     T make() throws IOException;
   }
 
-  private <T> T persistently(StoreCall<T> call) throws IOException, InterruptedException {
+  private <T> T persistently(StoreCall<T> call) throws TimeoutException, InterruptedException {
     long startNanos = System.nanoTime();
     for (String told = ""; ; Thread.sleep(RETRY_MILLIS)) {
       try {
         return call.make();
       } catch (IOException e) {
         String fault = "cannot use the store " + store.location() + ": " + Store.reason(e);
-        if (System.nanoTime() - startNanos > settings.patience().toNanos()) {
-          throw new IOException(fault, e);
+        if (isOverdue(startNanos)) {
+          throw new TimeoutException(fault);
         } else if (!told.equals(fault)) {
           Log.line(fault + "; trying again");
         }

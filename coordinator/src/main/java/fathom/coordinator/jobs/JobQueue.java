@@ -12,6 +12,7 @@ import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
+import fathom.protocol.api.Snapshot;
 import fathom.protocol.api.Submission;
 import fathom.protocol.store.Store;
 import java.io.IOException;
@@ -186,7 +187,7 @@ public final class JobQueue {
     Turn turn = turnOf(id);
     String text =
         turn != null
-            ? render(document, turn, turn.soFar())
+            ? render(document, turn, turn.soFar(), turn.progress())
             : renderIdle(document, record, Result.unsearched(Verdict.STOPPED, null));
     return Json.with(text, "verdict", null);
   }
@@ -312,10 +313,11 @@ public final class JobQueue {
     boolean isStopped = result.verdict().equals(Verdict.STOPPED);
     files.save(turn.id, Document.OUTPUT, turn.printed.text());
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
+      Snapshot last = turn.progress();
       for (Document document : Renderer.DOCUMENTS) {
-        files.save(turn.id, document, render(document, turn, result));
+        files.save(turn.id, document, render(document, turn, result, last));
       }
-      JobRecord rested = record.atRest(result.verdict(), turn.progress());
+      JobRecord rested = record.atRest(result.verdict(), last);
       if (isStopped && record.state() == JobState.CANCELLING) {
         concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
       } else {
@@ -332,8 +334,8 @@ public final class JobQueue {
     save(record.atRest(result.verdict(), record.status().progress()));
   }
 
-  private String render(Document document, Turn turn, Result result) {
-    Duration time = Turn.timeOf(turn.progress().seconds());
+  private String render(Document document, Turn turn, Result result, Snapshot progress) {
+    Duration time = Turn.timeOf(progress.seconds());
     return renderer.render(document, result, turn.submission.spec(), turn.job, time);
   }
 
@@ -358,6 +360,12 @@ public final class JobQueue {
   /** Whether the job is on the cluster now. */
   public boolean isRunning(String id) {
     return turnOf(id) != null;
+  }
+
+  /** Whether a fault of a disk, the store or the network keeps the job waiting now. */
+  public boolean isHeld(String id) {
+    Turn turn = turnOf(id);
+    return turn != null && turn.isHeld();
   }
 
   List<JobRecord> records() {

@@ -98,6 +98,10 @@ final class Turn {
     }
   }
 
+  boolean isHeld() {
+    return run.standing().phase() == Standing.Phase.HELD;
+  }
+
   long epoch() {
     return run.epoch();
   }
