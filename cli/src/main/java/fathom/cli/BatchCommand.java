@@ -28,7 +28,8 @@ final class BatchCommand implements Command {
   private static final Option TOTAL_THREADS =
       option("total-threads", "N", "How many the workers will have, to cut enough shards.");
   private static final Option GIVE_UP =
-      option("give-up-after", "TIME", "Stop after this long held, or short of workers. Default: 20m.");
+      option(
+          "give-up-after", "TIME", "Stop after this long held, or short of workers. Default: 20m.");
   private static final Option TERMINATION_LOG =
       option("termination-log", "FILE", "Write the verdict there, in a few lines.");
   private static final List<Option> OWN =
@@ -76,7 +77,8 @@ final class BatchCommand implements Command {
             key,
             arguments.count(TOTAL_THREADS, Integer.MAX_VALUE, 1),
             requireNonNullElse(arguments.time(GIVE_UP), DEFAULT_PATIENCE),
-            new TerminationLog(OutputOptions.target(arguments, TERMINATION_LOG)), Version.number());
+            new TerminationLog(OutputOptions.target(arguments, TERMINATION_LOG)),
+            Version.number());
     var console = new Console(System.out, System.err, Launch.current().onTerminal());
     try (Coordinator coordinator = CoordinatorCommand.open(arguments, true);
         Store store = Store.at(coordinator.store())) {

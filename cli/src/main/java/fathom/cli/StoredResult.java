@@ -27,11 +27,16 @@ final class StoredResult {
    * @param id null for the latest check of a batch, or a standing cluster's only job
    * @param key if not null, only the batch that was started with this key will do
    */
-  static Ledger.Ending find(Store store, @Nullable String id, @Nullable String key) throws IOException {
+  static Ledger.Ending find(Store store, @Nullable String id, @Nullable String key)
+      throws IOException {
     try {
-      Ledger.Entry entry = new Ledger(store).latest(e -> (id == null || e.job().equals(id)) && (key == null || e.key().equals(key)));
+      Ledger.Entry entry =
+          new Ledger(store)
+              .latest(
+                  e -> (id == null || e.job().equals(id)) && (key == null || e.key().equals(key)));
       if (entry == null && key != null) {
-        throw new IOException("no check with the key '" + key + "' has started in " + store.location());
+        throw new IOException(
+            "no check with the key '" + key + "' has started in " + store.location());
       } else if (entry == null) {
         return ofStandingCluster(store, id);
       } else if (entry.ending() == null) {

@@ -72,7 +72,11 @@ public final class Batch {
    * @param patience how long it waits for workers, or for a fault to pass
    */
   public record Settings(
-      @Nullable String key, int threads, Duration patience, TerminationLog terminationLog, String version) {}
+      @Nullable String key,
+      int threads,
+      Duration patience,
+      TerminationLog terminationLog,
+      String version) {}
 
   private record Opening(Ledger ledger, Entry entry) {}
 
