@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Makes random graphs with weak and strong fairness. Each step belongs to an action. A label's first
- * word says which actions are enabled and which is taken; its second has predicates of the source.
+ * Makes random graphs with weak and strong fairness. Each step belongs to an action. A label's
+ * first word says which actions are enabled and which is taken; its second has predicates of the
+ * source.
  */
 final class FairGraphs {
   private static final int ACTIONS = 5;
@@ -42,7 +43,8 @@ final class FairGraphs {
     }
     // Stuttering is always fair in the last state, so that must seldom be a violation.
     predicates[size - 1] = random.nextInt(8) == 0 ? -1 : 0;
-    var graph = new Graph(random.ints(1 + random.nextInt(3), 0, 1 + size / 8).toArray(), s -> rows[s]);
+    var graph =
+        new Graph(random.ints(1 + random.nextInt(3), 0, 1 + size / 8).toArray(), s -> rows[s]);
     graph.labels =
         (from, to) -> {
           long steps = from == to ? 0 : 1L << (ACTIONS + actionOf(from, to));

@@ -113,7 +113,8 @@ final class SimWorker implements Exchange {
       catchUp();
     }
     Report report = worker.handle(command);
-    Object what = command instanceof Command.Step step && step.task() != null ? step.task() : command;
+    Object what =
+        command instanceof Command.Step step && step.task() != null ? step.task() : command;
     world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.

@@ -51,7 +51,8 @@ final class Simulation {
     faultsLeft = random.nextInt(12);
     Duration every = Duration.ofMillis(20 + random.nextInt(500));
     var plain = new Policy(every, null, 1 + random.nextInt(3), Policy.Use.RECORD, Duration.ZERO);
-    policy = hasLiveness ? plain.with(new Policy.Looks(1 + random.nextInt(400), clock.oneIn(4))) : plain;
+    policy =
+        hasLiveness ? plain.with(new Policy.Looks(1 + random.nextInt(400), clock.oneIn(4))) : plain;
   }
 
   private Graph fairGraph() {

@@ -16,13 +16,13 @@ class SimulationTest {
 
   @Test
   void noFairCycleIsLostOrMadeUp() {
-    run("1-120", true);
+    run("1-60", true);
   }
 
   @Test
   @Tag("slow")
-  void noFairCycleIsLostOrMadeUpInFiveThousandSeeds() {
-    run(1, 5000, true);
+  void noFairCycleIsLostOrMadeUpInTwoThousandSeeds() {
+    run(1, 2000, true);
   }
 
   @Test

@@ -44,6 +44,9 @@ final class CycleSearch {
   /** Whether the workers hold the suspects of the standing's pass, so that their count is live. */
   private boolean hasSuspects;
 
+  /** Whether no round has run since a pattern or a pass ended, or since the look began. */
+  private boolean isAtRest = true;
+
   /**
    * What all the looks of an epoch have in common.
    *
@@ -90,11 +93,27 @@ final class CycleSearch {
     start = earlier != null && earlier.states() == states ? earlier : null;
     standing = start != null ? start : new Look(states, 0, 0, 0);
     conductor =
-        new Conductor(
-            setting.epoch(),
-            setting.workers(),
-            setting.sliceMillis(),
-            goOn -> setting.barrier().pass(true, goOn));
+        new Conductor(setting.epoch(), setting.workers(), setting.sliceMillis(), this::pause);
+  }
+
+  private Round<?> pause(Supplier<Round<?>> goOn) {
+    Supplier<Round<?>> work =
+        () -> {
+          isAtRest = false;
+          return goOn.get();
+        };
+    return setting.barrier().pass(true, work);
+  }
+
+  private void turnTo(int pattern, int pass) {
+    isAtRest = pattern != standing.cleared() || pass != standing.pass();
+    standing = new Look(standing.states(), pattern, pass, 0);
+    hasSuspects = pass > 0;
+  }
+
+  /** Whether a checkpoint now would keep all that was done, but for the linking. */
+  boolean isAtRest() {
+    return isAtRest;
   }
 
   /** What a checkpoint keeps. */
@@ -158,7 +177,8 @@ final class CycleSearch {
     Function<List<Answer>, Round<?>> link = ready -> link(piece, edges, linked);
     return run(
         piece,
-        indexed -> resumes() ? run(new Task.Recall(standing.cleared()), link) : link.apply(indexed));
+        indexed ->
+            resumes() ? run(new Task.Recall(standing.cleared()), link) : link.apply(indexed));
   }
 
   private boolean resumes() {
@@ -190,8 +210,7 @@ final class CycleSearch {
   }
 
   private Round<?> reach(int pattern) {
-    standing = new Look(standing.states(), pattern, 0, 0);
-    hasSuspects = false;
+    turnTo(pattern, 0);
     if (pattern == setting.patterns().size()) {
       return conductor.run(new Task.Release(), setting.workers(), released -> onNoCycle.get());
     }
@@ -207,8 +226,7 @@ final class CycleSearch {
     } else if (gathers) {
       return seek(new Task.Decompose(), () -> reach(next));
     }
-    standing = new Look(standing.states(), standing.cleared(), pass, 0);
-    hasSuspects = true;
+    turnTo(standing.cleared(), pass);
     Supplier<Round<?>> narrow = () -> seek(new Task.Narrow(), () -> pass(pass + 1));
     Supplier<Round<?>> spread = () -> run(new Task.Spread(pass, depth), done -> narrow.get());
     return run(new Task.Count(), counted -> run(new Task.Trim(), trimmed -> spread.get()));

@@ -37,6 +37,7 @@ final class Epoch implements Search.Barrier {
   private boolean isLoading = true;
   private boolean yields;
   private boolean hasExpired;
+  private boolean hasRecruits;
   private @Nullable Exit exit;
 
   Epoch(Context context, long number, List<Event.Joined> members, boolean followsFault) {
@@ -130,6 +131,11 @@ final class Epoch implements Search.Barrier {
     yields = true;
   }
 
+  /** The same, but at a barrier where that loses no work: more workers can wait. */
+  void yieldAtRest() {
+    hasRecruits = true;
+  }
+
   /** Says that the job's time is up. */
   void expire() {
     hasExpired = true;
@@ -143,7 +149,7 @@ final class Epoch implements Search.Barrier {
   @Override
   public boolean isEnding() {
     // A checkpoint that is no gain would let a row of short runs go on for ever.
-    return yields || (hasExpired && !search.isCatchingUp());
+    return yields || (hasRecruits && search.isAtRest()) || (hasExpired && !search.isCatchingUp());
   }
 
   @Override

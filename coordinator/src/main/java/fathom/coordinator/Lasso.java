@@ -53,6 +53,10 @@ final class Lasso {
     if (wanted.isEmpty() && from == anchor.node()) {
       return prefix();
     }
+    if (wanted.cardinality() > 1) {
+      // Any step would answer this, and most would be a detour.
+      wanted.clear(Task.MOVED_BIT);
+    }
     long[] goals = {anchor.node()};
     return walk(
         new Task.Seek(from, goals, anchor.allowed(), wanted.toLongArray()),

@@ -172,8 +172,10 @@ public final class Lifecycle {
       if (isOverdue() || running.saver().isHeld()) {
         close(Exit.Decided.as(Verdict.STOPPED));
       }
-    } else if (roster.hasLeavers() || hasRecruits(running)) {
+    } else if (roster.hasLeavers()) {
       running.yieldSoon();
+    } else if (hasRecruits(running)) {
+      running.yieldAtRest();
     }
   }
 

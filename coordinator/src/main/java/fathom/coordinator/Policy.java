@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param looks when and how it looks for cycles; an early look may end it with a lasso
  */
 public record Policy(
-    Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use, Duration slice, Looks looks) {
+    Duration checkpointEvery,
+    @Nullable Duration maxTime,
+    int minWorkers,
+    Use use,
+    Duration slice,
+    Looks looks) {
 
   /** The usual time between two checkpoints. */
   public static final Duration CHECKPOINT_EVERY = Duration.ofMinutes(5);

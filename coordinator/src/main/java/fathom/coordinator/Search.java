@@ -119,6 +119,11 @@ final class Search {
     return looking == null ? null : looking.progress();
   }
 
+  /** Whether a checkpoint now would keep the work in hand. */
+  boolean isAtRest() {
+    return looking == null || looking.isAtRest();
+  }
+
   /** Whether it is doing again what it did before its checkpoint, or is about to end. */
   boolean isCatchingUp() {
     return looking != null && looking.isCatchingUp();
@@ -127,7 +132,11 @@ final class Search {
   /** The checkpoint that the workers' sections make, at a barrier. */
   Checkpoint cut(Sections sections) {
     return new Checkpoint(
-        tally.counts(job.maxDepth()), endings.ranked(), unfinished.ranked(), sections, looking == null ? looked : looking.standing());
+        tally.counts(job.maxDepth()),
+        endings.ranked(),
+        unfinished.ranked(),
+        sections,
+        looking == null ? looked : looking.standing());
   }
 
   /** Opens the first round. The site is needed only to start from a checkpoint. */

@@ -50,7 +50,8 @@ class LifecycleTest {
 
     List<String> none = List.of();
     var loaded =
-        new Report.Loaded(STATUS, new Model.Description(none, none, none, none, none, true, none), List.of());
+        new Report.Loaded(
+            STATUS, new Model.Description(none, none, none, none, none, true, none), List.of());
     both(loaded, loaded);
     report("a", new Report.Done(STATUS));
     assertThat(report("a", expanded(3, 4, 0)))

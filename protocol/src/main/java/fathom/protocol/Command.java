@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  * Finish                                all
  * </pre>
  *
- * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Walk} again and again, with
- * {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and {@code Finish}.
+ * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Walk} again and again,
+ * with {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and {@code
+ * Finish}.
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
  * the sender itself included, and has not been settled yet. Candidates can arrive at any time after

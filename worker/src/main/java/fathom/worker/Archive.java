@@ -131,7 +131,12 @@ final class Archive implements AutoCloseable {
     }
     Map<Integer, List<Slice>> slices =
         Map.of(depth - 1, previous.slices(), depth, frontier.slices());
-    var ledger = new Ledger(runs, slices, Objects.requireNonNull(candidates.get()), Objects.requireNonNull(graph.get()));
+    var ledger =
+        new Ledger(
+            runs,
+            slices,
+            Objects.requireNonNull(candidates.get()),
+            Objects.requireNonNull(graph.get()));
     written = new Written(ledger, files);
     Map<String, List<Part>> sections = new TreeMap<>(ledger.graph().sections());
     sections.put(VISITED, runs.stream().flatMap(List::stream).toList());

@@ -265,7 +265,8 @@ final class Search implements AutoCloseable {
   private Archive archive(Site site) {
     if (archive == null) {
       var shelf = new Shelf(stores.apply(site.location()), site, epoch, self);
-      archive = new Archive(shelf, storage, owned, inbox, cycles, crew, thread -> seats[thread].tools());
+      archive =
+          new Archive(shelf, storage, owned, inbox, cycles, crew, thread -> seats[thread].tools());
     }
     return archive;
   }

@@ -21,6 +21,9 @@ record Entry(
     List<Recovery> recoveries,
     @Nullable Checkpoint checkpoint,
     @Nullable Result result) {
-  /** Raised when an older version would misread an entry or a file that it names. */
+  /**
+   * Raised when an older version would misread an entry or a file that it names. That includes any
+   * change in how a model numbers its temporal atoms, patterns, pairs or automaton states.
+   */
   static final int FORMAT = 1;
 }

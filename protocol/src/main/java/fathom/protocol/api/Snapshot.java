@@ -114,7 +114,13 @@ public record Snapshot(
    * @param steps how many edges it has taken
    */
   public record Cycles(
-      String stage, long states, String property, int atCase, int cases, long suspects, long steps) {}
+      String stage,
+      long states,
+      String property,
+      int atCase,
+      int cases,
+      long suspects,
+      long steps) {}
 
   /** The search went on from its checkpoint at this depth. */
   public record Recovery(int depth, String cause) {}

@@ -26,7 +26,8 @@ public record Counts(
     Coverage coverageInLevel,
     @Nullable Sample sample) {
   /** The counts of a search that has not begun. */
-  public static final Counts NONE = new Counts(List.of(), 0, 0, 0, 0, Coverage.NONE, Coverage.NONE, null);
+  public static final Counts NONE =
+      new Counts(List.of(), 0, 0, 0, 0, Coverage.NONE, Coverage.NONE, null);
 
   public int depth() {
     return levels.size();

@@ -12,6 +12,12 @@ public sealed interface Task {
   long NONE = -1;
 
   /**
+   * A mask's bit for a pair of the search's own: every edge requests it, and an edge to another
+   * node responds. So a node's edges to itself are never taken for a cycle.
+   */
+  int MOVED_BIT = 0;
+
+  /**
    * Begins a look: each state's edges are lent to the worker that will search them.
    *
    * @param gathers whether that is the first worker, rather than the state's owner

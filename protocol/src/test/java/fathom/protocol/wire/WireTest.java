@@ -88,7 +88,9 @@ class WireTest {
     assertArrive(
         Report.class,
         new Report.Loaded(
-            STATUS, new Model.Description(names, names, names, names, names, true, names), List.of(FINDING)),
+            STATUS,
+            new Model.Description(names, names, names, names, names, true, names),
+            List.of(FINDING)),
         new Report.Measured(STATUS, 1, 2, 3, 4, 5),
         new Report.Stepped(STATUS, 1, new long[] {2}, true, 3, 4, new Answer(5, anchor, trail)),
         new Report.Done(STATUS),

@@ -36,7 +36,8 @@ final class Automaton {
       }
       int least = component.nextSetBit(0);
       boolean isKnown = least >= 0 && least < state;
-      components.add(isKnown ? components.get(least) : mayBeFair(component) ? component : new BitSet());
+      components.add(
+          isKnown ? components.get(least) : mayBeFair(component) ? component : new BitSet());
     }
   }
 

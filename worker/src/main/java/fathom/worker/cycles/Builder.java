@@ -130,7 +130,18 @@ final class Builder implements AutoCloseable {
    * fingerprint. An answer is the edge's complement and the address.
    */
   private final class Link extends Scan {
+    private static final int QUESTION_BYTES = 2 * Long.BYTES + Short.BYTES + Integer.BYTES;
+    private static final int BATCH = 64;
+
     private final Directory directory;
+
+    // The questions for this worker, its own included, which are answered a batch at a time.
+    private final long[] edges = new long[BATCH];
+    private final int[] askers = new int[BATCH];
+    private final long[] highs = new long[BATCH];
+    private final int[] lows = new int[BATCH];
+    private int waiting;
+
     private long state;
     private long edge;
     private long found;
@@ -140,16 +151,23 @@ final class Builder implements AutoCloseable {
     }
 
     @Override
+    public boolean work() {
+      boolean hasMore = super.work();
+      answerAll();
+      return hasMore;
+    }
+
+    @Override
     void take(EdgeBlock block) {
-      int[] labels = block.numberLabels(graph.labels);
+      long[] labels = directory.isFirst() ? block.numberLabels(graph.labels::number) : new long[0];
       for (; nextOwnState(block); state++) {
         for (; block.nextEdge(); edge++) {
           if (directory.isFirst()) {
             graph.setLabel(edge, labels[block.label()]);
           }
-          if (block.isLoop()) {
-            link(directory.isFirst() ? state : -1);
-          } else if (directory.covers(block.targetHigh())) {
+          if (block.isLoop() && directory.isFirst()) {
+            link(edge, graph.addressOf(state));
+          } else if (!block.isLoop() && directory.covers(block.targetHigh())) {
             ask(block.targetHigh(), block.targetLow());
           }
         }
@@ -159,16 +177,10 @@ final class Builder implements AutoCloseable {
     private void ask(long high, int low) {
       int holder = graph.holderOf(high);
       if (holder == graph.self) {
-        link(directory.find(high, low));
+        queue(edge, holder, high, low);
       } else {
-        post.to(holder, 22).putLong(edge).putShort((short) graph.self).putLong(high).putInt(low);
-      }
-    }
-
-    private void link(long target) {
-      if (target >= 0) {
-        graph.setTarget(edge, graph.addressOf(target));
-        found++;
+        ByteBuffer letter = post.to(holder, QUESTION_BYTES);
+        letter.putLong(edge).putShort((short) graph.self).putLong(high).putInt(low);
       }
     }
 
@@ -176,15 +188,40 @@ final class Builder implements AutoCloseable {
     public void receive(ByteBuffer letter) {
       long asked = letter.getLong();
       if (asked < 0) {
-        graph.setTarget(~asked, letter.getLong());
-        found++;
-        return;
+        link(~asked, letter.getLong());
+      } else {
+        queue(asked, letter.getShort(), letter.getLong(), letter.getInt());
       }
-      int asker = letter.getShort();
-      long target = directory.find(letter.getLong(), letter.getInt());
-      if (target >= 0) {
-        post.to(asker, 2 * Long.BYTES).putLong(~asked).putLong(graph.addressOf(target));
+    }
+
+    private void queue(long asked, int asker, long high, int low) {
+      edges[waiting] = asked;
+      askers[waiting] = asker;
+      highs[waiting] = high;
+      lows[waiting] = low;
+      if (++waiting == BATCH) {
+        answerAll();
       }
+    }
+
+    private void answerAll() {
+      for (int i = 0; i < waiting; i++) {
+        directory.prefetch(highs[i]);
+      }
+      for (int i = 0; i < waiting; i++) {
+        long target = directory.find(highs[i], lows[i]);
+        if (target >= 0 && askers[i] == graph.self) {
+          link(edges[i], graph.addressOf(target));
+        } else if (target >= 0) {
+          post.to(askers[i], 2 * Long.BYTES).putLong(~edges[i]).putLong(graph.addressOf(target));
+        }
+      }
+      waiting = 0;
+    }
+
+    private void link(long asked, long address) {
+      graph.setTarget(asked, address);
+      found++;
     }
 
     @Override

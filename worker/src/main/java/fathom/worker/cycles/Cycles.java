@@ -42,9 +42,13 @@ public final class Cycles implements AutoCloseable {
 
   private List<Part> storedSuspects = List.of();
 
-  /** What the store holds. */
-  public record Saved(EdgeLog.Saved edges, List<Part> suspects) {
-    public static final Saved NONE = new Saved(EdgeLog.Saved.NONE, List.of());
+  /**
+   * What the store holds.
+   *
+   * @param version tells whether the suspects have changed since they were written
+   */
+  public record Saved(EdgeLog.Saved edges, List<Part> suspects, @Nullable Object version) {
+    public static final Saved NONE = new Saved(EdgeLog.Saved.NONE, List.of(), null);
 
     /** The sections of a checkpoint that name it. A safety check has none. */
     public Map<String, List<Part>> sections() {
@@ -83,7 +87,9 @@ public final class Cycles implements AutoCloseable {
     long stateBytes = Graph.STATE_BYTES + Math.max(Directory.STATE_BYTES, mostSuspectBytes());
     long neededBytes = log.states() * stateBytes + log.edges() * Graph.EDGE_BYTES;
     // However little memory there is, more pieces than this would cost more than they save.
-    long pieces = Math.min(64, log.states() * Directory.STATE_BYTES / (resources.cacheBytes() / 4 * 3 + 1) + 1);
+    long pieces =
+        Math.min(
+            64, log.states() * Directory.STATE_BYTES / (resources.cacheBytes() / 4 * 3 + 1) + 1);
     return new Report.Measured(
         status, log.states(), log.edges(), neededBytes, resources.cacheBytes(), (int) pieces);
   }
@@ -135,7 +141,7 @@ public final class Cycles implements AutoCloseable {
 
   private void begin(Task task, Post out) {
     if (task instanceof Task.Deal deal) {
-      var graph = new Graph(shards, self, deal.gathers(), liveness.labelWords(), resources.newCache());
+      var graph = new Graph(shards, self, deal.gathers(), liveness.labelWords(), resources);
       var builder = new Builder(graph, log, out, shards.workers(), resources);
       look = new Look(liveness.patterns(), graph, builder, out);
     } else if (task instanceof Task.Release) {
@@ -162,16 +168,25 @@ public final class Cycles implements AutoCloseable {
   /** Writes the new edges to one file, and the suspects, which are soon garbage, to another. */
   public Saved save(Saved before, ChunkWriter edges, ChunkWriter passing) {
     Suspects suspects = look == null ? null : look.suspects();
+    EdgeLog.Saved logged = log.save(before.edges(), edges);
+    // A depth-first search is not taken up halfway.
+    if (suspects == null || suspects.product.graph.isGathered) {
+      return new Saved(logged, storedSuspects, null);
+    }
+    Object version = suspects.version();
     return new Saved(
-        log.save(before.edges(), edges),
-        suspects == null ? storedSuspects : SavedSuspects.save(suspects, shards, passing));
+        logged,
+        version == before.version()
+            ? before.suspects()
+            : SavedSuspects.save(suspects, shards, passing),
+        version);
   }
 
   /** Reads this worker's edges. The suspects are read once their states have numbers again. */
   public Saved restore(Sections share, Shelf from) {
     shelf = from;
     storedSuspects = share.of(SUSPECTS);
-    return new Saved(log.restore(share.of(EDGES), from), storedSuspects);
+    return new Saved(log.restore(share.of(EDGES), from), storedSuspects, null);
   }
 
   /** Deletes the files. No letter may arrive any more. */

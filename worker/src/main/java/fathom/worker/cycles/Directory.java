@@ -22,6 +22,9 @@ final class Directory implements Phase {
 
   private long entered;
 
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
   Directory(Graph graph, int piece, int pieces) {
     this.graph = graph;
     this.piece = piece;
@@ -46,6 +49,11 @@ final class Directory implements Phase {
   @Override
   public boolean work() {
     long end = Math.min(graph.states(), entered + Sweep.NODES_PER_STEP);
+    for (long state = entered; state < end; state++) {
+      if (covers(graph.high(state))) {
+        prefetch(graph.high(state));
+      }
+    }
     for (; entered < end; entered++) {
       long high = graph.high(entered);
       if (covers(high)) {
@@ -66,8 +74,17 @@ final class Directory implements Phase {
     return (table.get(placeOf(high, low) + 1) & 0xFFFFFFFFL) - 1;
   }
 
+  /** Starts to load a fingerprint's slot, so that the misses of many lookups overlap. */
+  void prefetch(long high) {
+    fetched ^= table.get(2 * slotOf(high) + 1);
+  }
+
+  private long slotOf(long high) {
+    return Math.multiplyHigh((high * SPREAD) >>> 1, 2 * slots);
+  }
+
   private long placeOf(long high, int low) {
-    long slot = Math.multiplyHigh((high * SPREAD) >>> 1, 2 * slots);
+    long slot = slotOf(high);
     while (true) {
       long rest = table.get(2 * slot + 1);
       if (rest == 0 || ((int) (rest >> 32) == low && table.get(2 * slot) == high)) {

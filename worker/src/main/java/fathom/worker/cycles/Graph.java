@@ -1,7 +1,6 @@
 package fathom.worker.cycles;
 
 import fathom.protocol.ShardMap;
-import fathom.worker.edges.Labels;
 import fathom.worker.paged.LongArray;
 import fathom.worker.paged.LongSet;
 import fathom.worker.paged.PageCache;
@@ -23,9 +22,10 @@ final class Graph {
   private static final int MOST_LABELS = 1 << (Long.SIZE - ADDRESS_BITS);
 
   final PageCache cache;
-  final Labels labels;
+  final Labelling labels;
   final LongSet initial;
   final int self;
+  final boolean isGathered;
 
   private final ShardMap shards;
   private final int workerBits;
@@ -42,13 +42,14 @@ final class Graph {
   private long states;
 
   /** Makes an empty graph. If it is gathered, the first worker gets every state. */
-  Graph(ShardMap shards, int self, boolean isGathered, int labelWords, PageCache cache) {
+  Graph(ShardMap shards, int self, boolean isGathered, int labelWords, Resources resources) {
     this.shards = shards;
     this.self = self;
-    this.cache = cache;
+    this.isGathered = isGathered;
+    cache = resources.newCache();
     workerBits = isGathered ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(shards.workers() - 1);
     mostStates = Math.min(Integer.MAX_VALUE, ADDRESS_MASK >>> workerBits);
-    labels = new Labels(labelWords);
+    labels = new Labelling(labelWords, resources.labelBytes(), cache);
     initial = new LongSet(cache);
     names = new LongArray(cache);
     firstEdges = new LongArray(cache);
@@ -78,11 +79,11 @@ final class Graph {
     states++;
   }
 
-  void setLabel(long edge, int label) {
+  void setLabel(long edge, long label) {
     if (label >= MOST_LABELS) {
-      throw new Fault("the edges of one worker have over " + MOST_LABELS + " different labels");
+      throw new Fault("the edges of one worker have over " + MOST_LABELS + " labels; add workers");
     }
-    edges.set(edge, (long) label << ADDRESS_BITS);
+    edges.set(edge, label << ADDRESS_BITS);
   }
 
   void setTarget(long edge, long address) {

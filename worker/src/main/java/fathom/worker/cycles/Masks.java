@@ -1,23 +1,15 @@
 package fathom.worker.cycles;
 
-import java.util.Arrays;
-import java.util.BitSet;
+import fathom.protocol.cycles.Task;
 
-/**
- * Sets of a pattern's pairs, as bits. Bit 0 is a pair of the search's own: every edge requests it,
- * and an edge to another node responds. So a node's edges to itself are never taken for a cycle.
- */
+/** Sets of a pattern's pairs, as the bits above {@link Task#MOVED_BIT}. */
 final class Masks {
-  static final long MOVED = 1;
+  static final long MOVED = 1L << Task.MOVED_BIT;
 
   private Masks() {}
 
   static int wordsFor(int pairs) {
     return pairs / Long.SIZE + 1;
-  }
-
-  static long[] of(BitSet bits, int words) {
-    return Arrays.copyOf(bits.toLongArray(), words);
   }
 
   static boolean contains(long[] whole, long[] part) {

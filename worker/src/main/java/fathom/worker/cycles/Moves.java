@@ -4,15 +4,13 @@ import fathom.model.Guard;
 import fathom.model.Liveness.Pair;
 import fathom.model.Liveness.Pattern;
 import fathom.model.Liveness.Transition;
-import fathom.worker.edges.Labels;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import fathom.protocol.cycles.Task;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
-/** What a pattern makes of each label, worked out once, so that the search tests no guard. */
+/**
+ * What a pattern makes of each label. It is remembered, so that the search seldom tests a guard.
+ */
 final class Moves {
   final Automaton automaton;
   final int words;
@@ -23,13 +21,12 @@ final class Moves {
   final long[] required;
 
   private final Pattern pattern;
-  private final Labels labels;
+  private final Labelling labels;
 
-  /** By state of the automaton and by label, where they have been asked for. */
-  private final Move[][][] known;
+  /** A cache by label and state of the automaton. A slot's key is one more than theirs. */
+  private final long[] keys;
 
-  /** Labels that differ only in what this pattern does not read share their moves. */
-  private final Map<List<Meaning>, Move[]> shared = new HashMap<>();
+  private final Move[][] known;
 
   /**
    * A transition that a label allows.
@@ -39,70 +36,65 @@ final class Moves {
    */
   record Move(int to, boolean isCyclic, long[] requests, long[] responses) {}
 
-  private record Meaning(int to, boolean isCyclic, BitSet requests, BitSet responses) {}
-
-  Moves(Pattern pattern, Labels labels) {
+  Moves(Pattern pattern, Labelling labels) {
     this.pattern = pattern;
     this.labels = labels;
     automaton = new Automaton(pattern);
     words = Masks.wordsFor(pattern.pairs().size());
-    known = new Move[pattern.states()][0][];
-    var bits = new BitSet();
-    bits.set(0, pattern.pairs().size() + 1);
-    all = Masks.of(bits, words);
+    long wanted = Long.highestOneBit(2 * labels.size() * pattern.states() + 1);
+    keys = new long[(int) Math.min(labels.mostRecent, wanted)];
+    known = new Move[keys.length][];
+    all = newMask();
+    required = newMask();
     for (int pair = 0; pair < pattern.pairs().size(); pair++) {
-      bits.set(pair + 1, pattern.pairs().get(pair).request().equals(Guard.TRUE));
+      mark(all, pair, true);
+      mark(required, pair, pattern.pairs().get(pair).request().equals(Guard.TRUE));
     }
-    required = Masks.of(bits, words);
+  }
+
+  private long[] newMask() {
+    long[] mask = new long[words];
+    mask[0] = Masks.MOVED;
+    return mask;
+  }
+
+  private static void mark(long[] mask, int pair, boolean isSet) {
+    int bit = Task.MOVED_BIT + 1 + pair;
+    mask[bit / Long.SIZE] |= isSet ? 1L << bit : 0;
   }
 
   Move[] of(int state, int label) {
-    Move[][] row = known[state];
-    Move[] moves = label < row.length ? row[label] : null;
-    return moves != null ? moves : learn(state, label);
+    long key = (long) label * pattern.states() + state;
+    int slot = (int) key & (keys.length - 1);
+    if (keys[slot] != key + 1) {
+      keys[slot] = key + 1;
+      known[slot] = learn(state, labels.get(label));
+    }
+    return known[slot];
   }
 
-  private Move[] learn(int state, int number) {
-    long[] label = labels.get(number);
-    Set<Meaning> meanings = new LinkedHashSet<>();
+  private Move[] learn(int state, long[] label) {
+    List<Move> moves = new ArrayList<>();
     for (Transition transition : automaton.leaving(state)) {
       if (transition.guard().test(label)) {
-        meanings.add(meaningOf(transition, label));
+        moves.add(moveOf(transition, label));
       }
     }
-    if (known[state].length == 0) {
-      known[state] = new Move[labels.size()][];
-    }
-    known[state][number] = shared.computeIfAbsent(List.copyOf(meanings), this::compile);
-    return known[state][number];
+    return moves.toArray(new Move[0]);
   }
 
-  private Meaning meaningOf(Transition transition, long[] label) {
+  private Move moveOf(Transition transition, long[] label) {
     long marks = transition.marks();
-    boolean isCyclic = automaton.mayCycle(transition) && pattern.always().test(label, marks);
-    var requests = new BitSet();
-    var responses = new BitSet();
-    requests.set(0);
-    responses.set(0);
-    for (int i = 0; isCyclic && i < pattern.pairs().size(); i++) {
+    if (!automaton.mayCycle(transition) || !pattern.always().test(label, marks)) {
+      return new Move(transition.to(), false, all, all);
+    }
+    long[] requests = newMask();
+    long[] responses = newMask();
+    for (int i = 0; i < pattern.pairs().size(); i++) {
       Pair pair = pattern.pairs().get(i);
-      requests.set(i + 1, pair.request().test(label, marks));
-      responses.set(i + 1, pair.response().test(label, marks));
+      mark(requests, i, pair.request().test(label, marks));
+      mark(responses, i, pair.response().test(label, marks));
     }
-    return new Meaning(transition.to(), isCyclic, requests, responses);
-  }
-
-  private Move[] compile(List<Meaning> meanings) {
-    Move[] moves = new Move[meanings.size()];
-    for (int i = 0; i < moves.length; i++) {
-      Meaning meaning = meanings.get(i);
-      moves[i] =
-          new Move(
-              meaning.to(),
-              meaning.isCyclic(),
-              Masks.of(meaning.requests(), words),
-              Masks.of(meaning.responses(), words));
-    }
-    return moves;
+    return new Move(transition.to(), true, requests, responses);
   }
 }

@@ -14,6 +14,7 @@ public final class Resources {
   private final Alarm alarm;
   private final int bufferBytes;
   private final long cacheBytes;
+  private final long labelBytes;
   private final Allowance log;
   private final Allowance mail;
   private final PagePool pool = new PagePool();
@@ -23,13 +24,18 @@ public final class Resources {
     this.folder = folder;
     this.alarm = alarm;
     this.bufferBytes = bufferBytes;
-    cacheBytes = heapBytes / 100 * 80;
+    cacheBytes = heapBytes / 100 * 75;
+    labelBytes = heapBytes / 100 * 5;
     log = new Allowance(heapBytes / 100 * 10);
     mail = new Allowance(heapBytes / 100 * 10);
   }
 
   long cacheBytes() {
     return cacheBytes;
+  }
+
+  long labelBytes() {
+    return labelBytes;
   }
 
   PageCache newCache() {

@@ -29,7 +29,9 @@ final class Steps {
     moves = product.moves;
   }
 
-  /** Starts at an index, for the edges that a cycle may take and that request only what is given. */
+  /**
+   * Starts at an index, for the edges that a cycle may take and that request only what is given.
+   */
   void from(long index, long[] allowedRequests) {
     allowed = allowedRequests;
     source = product.nodeAt(index);

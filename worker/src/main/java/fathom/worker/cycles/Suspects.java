@@ -2,6 +2,7 @@ package fathom.worker.cycles;
 
 import fathom.worker.paged.LongArray;
 import fathom.worker.paged.LongSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This worker's nodes that may lie on a fair cycle of two nodes or more. Each has a record.
@@ -31,6 +32,7 @@ final class Suspects {
   private final LongArray ranks;
 
   private final LongArray records;
+  private @Nullable Object version;
 
   /** Takes the set over. All are of one group, and are allowed every request. */
   Suspects(Product product, LongSet members) {
@@ -68,18 +70,28 @@ final class Suspects {
   }
 
   void clear(long index, long record) {
+    version = null;
     members.remove(index);
     records.set(record + GROUP, CLEARED);
   }
 
   /** Gives a suspect a group and its allowed requests, and leaves it no note or response. */
   void reset(long record, long group, long[] allowed) {
+    version = null;
     records.set(record + GROUP, group == CLEARED ? 1 : group);
     records.set(record + NOTE, 0);
     for (int word = 0; word < words; word++) {
       records.set(record + ALLOWED + word, allowed[word]);
       setResponses(record, word, 0);
     }
+  }
+
+  /** A token that stays the same until one of the three facts changes. */
+  Object version() {
+    if (version == null) {
+      version = new Object();
+    }
+    return version;
   }
 
   long group(long record) {

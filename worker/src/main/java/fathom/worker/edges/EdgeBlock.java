@@ -2,6 +2,8 @@ package fathom.worker.edges;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.ToLongFunction;
 
 /**
  * Reads a block of states with their edges, which needs nothing else to be understood.
@@ -95,13 +97,9 @@ public final class EdgeBlock {
     out.endState(high, low, depth);
   }
 
-  /** Returns the number in the table of each of this block's labels. */
-  public int[] numberLabels(Labels table) {
-    int[] numbers = new int[labels.length];
-    for (int i = 0; i < numbers.length; i++) {
-      numbers[i] = table.intern(labels[i]);
-    }
-    return numbers;
+  /** Returns what a table makes of each of this block's labels. */
+  public long[] numberLabels(ToLongFunction<long[]> table) {
+    return Arrays.stream(labels).mapToLong(table).toArray();
   }
 
   public long high() {

@@ -122,26 +122,39 @@ public final class EdgeLog implements AutoCloseable {
     out.flush();
   }
 
-  /** Writes what has come since, as one part, and returns what the store then holds. */
+  /**
+   * Writes what has come since, and returns what the store then holds. Blocks with strays make a
+   * part of their own, since every worker has to read that.
+   */
   public Saved save(Saved before, ChunkWriter out) {
     List<Block> all = seal();
-    List<Block> fresh = all.subList(before.blocks(), all.size());
-    if (fresh.isEmpty()) {
-      return before;
+    List<Block> own = new ArrayList<>();
+    List<Block> mixed = new ArrayList<>();
+    for (int place = before.blocks(); place < all.size(); place++) {
+      (hasStrays(place) ? mixed : own).add(all.get(place));
     }
+    List<Part> parts = new ArrayList<>(before.parts());
+    for (List<Block> fresh : List.of(mixed, own)) {
+      if (!fresh.isEmpty()) {
+        parts.add(write(fresh, out));
+      }
+    }
+    return new Saved(all.size(), parts);
+  }
+
+  private Part write(List<Block> fresh, ChunkWriter out) {
     int firstShard = Integer.MAX_VALUE;
     int lastShard = 0;
+    long count = 0;
     for (Block block : fresh) {
       byte[] bytes = block.content().read(buffer);
       var header = new EdgeBlock(bytes);
       firstShard = Math.min(firstShard, header.firstShard);
       lastShard = Math.max(lastShard, header.lastShard);
+      count += header.states;
       out.room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
     }
-    List<Part> parts = new ArrayList<>(before.parts());
-    long added = states - fresh.get(0).firstRow();
-    parts.add(new Part(firstShard, lastShard, added, List.of(out.endExtent())));
-    return new Saved(blocks, parts);
+    return new Part(firstShard, lastShard, count, List.of(out.endExtent()));
   }
 
   /** Takes this worker's states from the parts. Other owners of their shards read them too. */

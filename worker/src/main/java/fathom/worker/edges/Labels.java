@@ -64,11 +64,11 @@ public final class Labels {
     }
   }
 
-  public long[] get(int number) {
+  long[] get(int number) {
     return Arrays.copyOfRange(content, number * words, (number + 1) * words);
   }
 
-  void clear() {
+  public void clear() {
     Arrays.fill(slots, 0);
     size = 0;
   }

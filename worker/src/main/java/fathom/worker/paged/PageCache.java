@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The memory of some {@link LongArray}s. When it is full, a page not used lately goes to a file. */
+/**
+ * The memory of some {@link LongArray}s. When it is full, a page not used lately goes to a file.
+ */
 public final class PageCache implements AutoCloseable {
   static final int PAGE_BITS = 10;
   static final int PAGE_LONGS = 1 << PAGE_BITS;
