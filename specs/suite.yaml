@@ -19,6 +19,8 @@ checks:
   - {spec: leases/Leases.tla, config: leases/Finding3.cfg, expect: AckedEditsStay, after: DropStale}
   - {spec: leases/Leases.tla, config: leases/Finding4.cfg, expect: AckedEditsStay, after: Edit}
   - {spec: leases/Leases.tla, config: leases/Unfenced.cfg, expect: StoredEditsStay, after: StoreAccepts}
+  - {spec: leases/Leases.tla, config: leases/Fair.cfg, expect: pass}
+  - {spec: leases/Leases.tla, config: leases/Lazy.cfg, expect: AckedEditsGetSaved}
 
   - {spec: zab-sync/ZabSync.tla, config: zab-sync/AfterFix.cfg, expect: pass}
   - {spec: zab-sync/ZabSync.tla, config: zab-sync/BeforeFix.cfg, expect: LeaderHasCommitted, after: Elect}

@@ -246,7 +246,21 @@ Next ==
 
 Spec == Init /\ [][Next]_vars
 
+\* The store answers every write, and a server that is up goes on ticking.
+Running ==
+    /\ WF_vars(StoreAccepts) /\ WF_vars(StoreRefuses)
+    /\ \A s \in Servers :
+        WF_vars(Renew(s) \/ LetGo(s) \/ ReleaseUnused(s) \/ DropStale(s) \/ KeepAll(s))
+
+\* Nothing makes a server save: it may tick for ever instead.
+LazySpec == Spec /\ Running
+
+FairSpec == LazySpec /\ \A s \in Servers : WF_vars(Save(s) \/ SaveLast(s))
+
 FewEpochs == lease.epoch <= MaxEpoch
+
+\* A tighter bound, under which each crash uses up an epoch.
+FewEpochsAndCrashes == lease.epoch + faults.crashes <= MaxEpoch
 
 -----------------------------------------------------------------------------
 (* The rules.                                                               *)
@@ -263,4 +277,8 @@ Savable ==
 
 \* An acknowledged edit is stored or can still be, unless its server failed first.
 AckedEditsStay == history.owed \subseteq stored \cup Savable
+
+\* An acknowledged edit is eventually saved, unless its server fails.
+AckedEditsGetSaved ==
+    \A e \in 1..MaxEdits : e \in history.owed ~> (e \in stored \/ e \notin history.owed)
 =============================================================================
