@@ -40,7 +40,7 @@ final class SimWorker implements Exchange {
   /** Each coordinator's latest command, until it is carried out. */
   private final Map<SimLeader, Task> tasks = new LinkedHashMap<>();
 
-  /** How many letters of each round have come in this epoch. */
+  /** How many letters of each round have come, and are not yet read. */
   private final Map<Integer, Long> letters = new HashMap<>();
 
   private Peers peers;
@@ -116,6 +116,10 @@ final class SimWorker implements Exchange {
     Object what =
         command instanceof Command.Step step && step.task() != null ? step.task() : command;
     world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
+    if (command instanceof Command.Step step && report instanceof Report.Stepped) {
+      // The next look numbers its rounds from 1 again.
+      letters.remove(step.round() - 1);
+    }
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.
       assertThat(failed.trouble()).as(failed.message()).isNotIn(Trouble.FATAL, Trouble.MACHINE);
