@@ -105,18 +105,23 @@ paths:
       summary: The result file. Until the job is paused or has ended, it has the counts so far and no verdict.
       responses:
         "200":
-          description: docs/cli.md has every field.
+          description: docs/cli.md has the fields, and docs/simulation.md those of a simulation.
           content:
             application/json:
               schema:
                 type: object
-                required: [format, distinct, generated, depth, levels, violations, warnings, recoveries]
+                required: [format, generated, depth, violations, warnings, recoveries]
+                oneOf:
+                  - {title: A search, required: [distinct, levels]}
+                  - {title: A simulation, required: [behaviours, steps]}
                 properties:
                   verdict: {type: string}
                   distinct: {$ref: "#/components/schemas/Count"}
                   generated: {$ref: "#/components/schemas/Count"}
                   depth: {$ref: "#/components/schemas/Count"}
                   levels: {type: array, items: {$ref: "#/components/schemas/Count"}}
+                  behaviours: {$ref: "#/components/schemas/Count"}
+                  steps: {$ref: "#/components/schemas/Count"}
         default: {$ref: "#/components/responses/Failure"}
   /v1/jobs/{id}/summary:
     parameters: [{$ref: "#/components/parameters/Id"}]
