@@ -25,7 +25,7 @@ final class CheckCommand implements Command {
         10           a false assumption or postcondition, or a goal that is not reached
         11           deadlock
         12           a broken invariant
-        13           a broken property
+        13           a broken property, of safety or liveness
         14           a failed assertion
         20           stopped by --max-time
         75, 76, 77   an error while evaluating the spec, an invariant, a property

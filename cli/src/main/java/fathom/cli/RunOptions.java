@@ -56,7 +56,7 @@ record RunOptions(
       flag("resume", "Go on from the last checkpoint. The spec may then be left out.");
   static final Option DIRECT_READS =
       flag("direct-reads", "Read stored states past the page cache.");
-  private static final Option CYCLES_AT_END =
+  static final Option CYCLES_AT_END =
       flag("cycles-at-end", "For liveness, look for cycles only once the search has ended.");
   static final Option JSON = option("json", "FILE", "Write the result file; - is standard output.");
 

@@ -33,7 +33,7 @@ final class SimulateCommand implements Command {
     List<Option> rules = new ArrayList<>(ModelOptions.ALL);
     rules.removeAll(bounds);
     List<Option> machine = new ArrayList<>(RunOptions.ALL);
-    machine.remove(RunOptions.DIRECT_READS);
+    machine.removeAll(List.of(RunOptions.DIRECT_READS, RunOptions.CYCLES_AT_END));
     List<List<Option>> groups = List.of(bounds, rules, machine, OutputOptions.ALL);
     var arguments = new Arguments(words, groups.stream().flatMap(List::stream).toList());
     if (arguments.asksForHelp()) {
