@@ -72,13 +72,13 @@ final class Check implements LocalRun.Listener {
     Verdict verdict = ended.account().result().verdict();
     String text = Summary.render(ended.account(), output.detail());
     if (ended.isResumable() && model.simulation() != null) {
-      text += "\nTo go on:\n  " + ResumeCommand.ofSimulation(words) + "\n";
+      text += "\nTo go on:\n  " + ResumeHint.ofSimulation(words) + "\n";
     } else if (ended.isResumable()) {
       boolean isBounded =
           verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
       text +=
           (isBounded ? "\nTo go deeper:\n  " : "\nTo go on from the last checkpoint:\n  ")
-              + ResumeCommand.after(words, isBounded, ended.scratch())
+              + ResumeHint.after(words, isBounded, ended.scratch())
               + "\n";
     }
     console.end(text);

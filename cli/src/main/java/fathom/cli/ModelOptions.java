@@ -5,7 +5,6 @@ import static fathom.cli.Arguments.option;
 
 import fathom.coordinator.Policy;
 import fathom.model.Requests;
-import fathom.model.Sources;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
@@ -117,9 +116,5 @@ record ModelOptions(
 
   FrontEnd.Parsed read() {
     return FrontEnd.read(spec, config, libs, constants, invariants, requests);
-  }
-
-  Job job(Sources sources) {
-    return new Job(sources, seed, memoizes, Job.DEFAULT_SHARDS, maxDepth);
   }
 }

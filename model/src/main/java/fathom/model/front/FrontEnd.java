@@ -130,7 +130,6 @@ public final class FrontEnd {
         assumptions,
         formulas,
         graph.names(),
-        library.builtInModules(),
         Collections.unmodifiableMap(texts),
         library.javaOverrides(graph));
   }

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the parser the text of each module, and remembers what it gave. */
@@ -89,10 +88,6 @@ public final class Library {
     return files == null
         ? givenOverrides
         : JavaOverrides.in(files.folders(), allModules().keySet(), graph);
-  }
-
-  Set<String> builtInModules() {
-    return Collections.unmodifiableSet(new TreeSet<>(builtIn.keySet()));
   }
 
   Map<String, String> allModules() {

@@ -3,7 +3,6 @@ package fathom.model.syntax;
 import fathom.model.Place;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  *     the root module. Every constant of the root module has one.
  * @param assumptions the assumptions that TLC checks, in its order
  * @param names every string, model value and field name of the text, in TLC's order for them
- * @param builtInModules the modules in use whose text came with Fathom and not from the user
  * @param texts each file's lines by {@link Place#file}, to quote in messages
  * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
  */
@@ -25,7 +23,6 @@ public record Spec(
     List<Named> assumptions,
     Config config,
     List<String> names,
-    Set<String> builtInModules,
     Map<String, List<String>> texts,
     List<String> javaOverrides) {
 

@@ -76,7 +76,6 @@ class SyntaxTest {
         .noneMatch(Definition::isTopLevel)
         .extracting(each -> each.module() + " " + each.name())
         .contains("N J!A", "N J!Fact", "Naturals J!\\leq", "Integers J!-.");
-    assertThat(spec.builtInModules()).containsExactly("Integers", "Naturals");
   }
 
   @Test

@@ -9,10 +9,10 @@ import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
 /** The command line that goes on from where a check has ended. */
-final class ResumeCommand {
+final class ResumeHint {
   private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
 
-  private ResumeCommand() {}
+  private ResumeHint() {}
 
   /**
    * The check's own arguments, without the limit that ended it.
@@ -45,7 +45,7 @@ final class ResumeCommand {
 
   private static String line(String command, List<String> words) {
     return words.stream()
-        .map(ResumeCommand::quoted)
+        .map(ResumeHint::quoted)
         .collect(Collectors.joining(" ", "fathom " + command + " ", ""));
   }
 
