@@ -57,7 +57,7 @@ public final class TraceDump {
           .put("beginColumn", place.column())
           .put("endLine", place.endLine())
           .put("endColumn", place.endColumn())
-          .put("module", Transcript.module(place));
+          .put("module", Notation.module(place));
     }
     return action;
   }

@@ -1,5 +1,12 @@
 package fathom.cli.tlc;
 
+import static fathom.cli.tlc.Notation.action;
+import static fathom.cli.tlc.Notation.conjunction;
+import static fathom.cli.tlc.Notation.location;
+import static fathom.cli.tlc.Notation.module;
+import static fathom.cli.tlc.Notation.now;
+import static fathom.cli.tlc.Notation.state;
+
 import fathom.cli.output.Account;
 import fathom.cli.output.ActionTable;
 import fathom.cli.output.ProblemView;
@@ -15,9 +22,6 @@ import fathom.model.tla.FirstFinding;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -347,25 +351,6 @@ public final class Transcript {
     }
   }
 
-  private static String action(Trace.Step step) {
-    return "<"
-        + step.action()
-        + (step.move() == null ? "" : " " + location(step.move().actionPlace()))
-        + ">";
-  }
-
-  /** TLC writes a lone variable without a bullet. */
-  private static String state(List<Trace.Variable> variables) {
-    return variables.size() == 1 ? conjunction(variables).substring(3) : conjunction(variables);
-  }
-
-  private static String conjunction(List<Trace.Variable> variables) {
-    var lines = new StringBuilder();
-    variables.forEach(
-        variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
-    return lines.toString();
-  }
-
   /** Every ending but a pass has a line that starts with "Error", which scripts rely on. */
   private void error(Account account) {
     Verdict verdict = account.result().verdict();
@@ -418,15 +403,6 @@ public final class Transcript {
     }
   }
 
-  private static String location(Place place) {
-    return "line %s, col %s to line %s, col %s of module %s"
-        .formatted(place.line(), place.column(), place.endLine(), place.endColumn(), module(place));
-  }
-
-  static String module(Place place) {
-    return place.file().replaceFirst("\\.tla$", "");
-  }
-
   private String elapsed(Duration time) {
     if (flags.isForTool) {
       return time.toMillis() + "ms";
@@ -437,11 +413,6 @@ public final class Transcript {
     String minutes =
         time.toMinutes() > 0 ? String.format(Locale.ROOT, "%02dmin ", time.toMinutes()) : "";
     return minutes + String.format(Locale.ROOT, "%02ds", time.toSecondsPart());
-  }
-
-  private static String now() {
-    return LocalDateTime.now(ZoneId.systemDefault())
-        .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT));
   }
 
   private void say(Message message, String text) {
