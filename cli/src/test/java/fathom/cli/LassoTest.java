@@ -87,6 +87,14 @@ class LassoTest extends CommandTestBase {
   }
 
   @Test
+  void aSimulationNamesWhatItLeavesUndecidedAndDoesNotCompileIt() throws Exception {
+    String spec = spec(BODY.replace("<>(x = 3)", "\\EE y : <>(x = y)"));
+    Ended ended = fathom.await(fathom.start("tlc", "-simulate", "num=3", "-nowarning", spec));
+    assertThat(ended.out()).contains("Warning: These temporal properties are undecided: Ends");
+    assertThat(ended.exitCode()).isZero();
+  }
+
+  @Test
   void aSuiteExpectsThePropertyByName() throws Exception {
     Files.writeString(
         fathom.home.resolve("suite.yaml"),

@@ -11,6 +11,9 @@ public final class Models {
   private Models() {}
 
   public static Model compile(Spec spec, Job job, Consumer<String> printer) {
-    return TlaModels.compile(spec, new TlaModels.Settings(job.seed(), job.memoizes(), printer));
+    var settings = new TlaModels.Settings(job.seed(), job.memoizes(), printer);
+    return job.sampling() == null
+        ? TlaModels.compile(spec, settings)
+        : TlaModels.forSampling(spec, settings);
   }
 }

@@ -39,7 +39,7 @@ public record Account(Result result, Path spec, @Nullable Job job, String versio
   }
 
   /** The liveness properties that were neither shown to hold nor found to be violated. */
-  List<String> undecided() {
+  public List<String> undecided() {
     Model.Description model = result.description();
     if (model == null || isWhole()) {
       return List.of();

@@ -3,6 +3,7 @@ package fathom.cli.tlc;
 /** The messages of TLC that Fathom prints, each with its code and its class under {@code -tool}. */
 enum Message {
   ERROR(1000, Severity.ERROR),
+  WARNING(1000, Severity.WARNING),
   NESTED_EXPRESSION(2103, Severity.ERROR),
   ASSUMPTION_FALSE(2104, Severity.ERROR),
   ASSUMPTION_ERROR(2105, Severity.ERROR),

@@ -92,6 +92,12 @@ public final class Transcript {
       coverage(result);
       counts(account);
     }
+    // TLC would have checked them, so not even -nowarning lets this pass in silence.
+    if (result.verdict().exitCode() == 0 && !account.undecided().isEmpty()) {
+      say(
+          Message.WARNING,
+          "These temporal properties are undecided: " + String.join(", ", account.undecided()));
+    }
     say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
     return take();
   }

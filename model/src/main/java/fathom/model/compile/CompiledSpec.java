@@ -11,11 +11,6 @@ public record CompiledSpec(
     List<Part> parts,
     List<Label> labels,
     Temporal temporal) {
-  /** Returns the spec for a run that looks at finite traces only. */
-  public CompiledSpec withoutLiveness() {
-    return new CompiledSpec(environment, program, parts, labels, Temporal.NONE);
-  }
-
   public List<Part> parts(Part.Role role) {
     return parts.stream().filter(part -> part.role() == role).toList();
   }

@@ -42,18 +42,23 @@ public final class Compiler {
    * @throws SpecException if a formula is not of a form that can be checked
    */
   public static CompiledSpec compile(Spec spec, long seed, Consumer<String> printer) {
-    return compile(spec, new Lowering(spec, new Names(spec.names()), false), seed, printer);
+    return compile(spec, new Lowering(spec, new Names(spec.names()), false), true, seed, printer);
+  }
+
+  /** Compiles a spec for single finite behaviours: of liveness only the names, and no symmetry. */
+  public static CompiledSpec sampling(Spec spec, long seed, Consumer<String> printer) {
+    return compile(spec, new Lowering(spec, new Names(spec.names()), false), false, seed, printer);
   }
 
   /** Compiles a spec again, so that it writes notes. Its values mix with those of the first. */
   public static CompiledSpec explaining(Spec spec, Environment first) {
-    return compile(spec, new Lowering(spec, first.names(), true), first.seed(), line -> {});
+    return compile(spec, new Lowering(spec, first.names(), true), false, first.seed(), line -> {});
   }
 
   private static CompiledSpec compile(
-      Spec spec, Lowering lowering, long seed, Consumer<String> printer) {
+      Spec spec, Lowering lowering, boolean searches, long seed, Consumer<String> printer) {
     Compiler compiler = new Compiler(lowering);
-    compiler.lower(spec);
+    compiler.lower(spec, searches);
     Program program = Generator.generate(compiler.splitter.entries());
     List<Environment.Constant> constants = program.constants();
     Environment environment =
@@ -82,7 +87,7 @@ public final class Compiler {
     return new CompiledSpec(environment, program, parts, lowering.naming.labels(), temporal);
   }
 
-  private void lower(Spec spec) {
+  private void lower(Spec spec, boolean searches) {
     spec.overrides().forEach(this::requireConstant);
     Spec.Config config = spec.config();
     lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
@@ -95,14 +100,13 @@ public final class Compiler {
       formulas.add(splitter.conjuncts(Part.Role.INVARIANT, invariant.name(), term(invariant)));
     }
     Temporals temporals = new Temporals(lowering, splitter, behaviour.next);
-    // A lasso is explained by its labels, which need no notes.
-    Splitter.Step liveness = lowering.reasons.explains() ? unused -> TRUE : temporals::lower;
+    Splitter.Step liveness = searches ? temporals::lower : unused -> TRUE;
     for (Spec.Named property : config.properties()) {
       formulas.add(splitter.property(property.name(), term(property), liveness));
     }
     lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
     lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
-    lowerValue(Part.Role.SYMMETRY, config.symmetry());
+    lowerValue(Part.Role.SYMMETRY, searches ? config.symmetry() : null);
     lowerValue(Part.Role.VIEW, config.view());
     lowerValue(Part.Role.ALIAS, config.alias());
     lowerPredicates(Part.Role.GOAL, config.goals());

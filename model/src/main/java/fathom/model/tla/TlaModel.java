@@ -177,8 +177,7 @@ final class TlaModel implements Model {
 
   @Override
   public Simulator simulator(int maxDepth) {
-    TlaModel finite = new TlaModel(spec, compiled.withoutLiveness(), memoizes);
-    return new TlaSimulator(finite, compiled, maxDepth);
+    return new TlaSimulator(this, compiled, maxDepth);
   }
 
   @Override

@@ -33,6 +33,16 @@ public final class TlaModels {
   }
 
   /**
+   * Compiles a spec for its {@link Model#simulator} alone, without what only a search can use.
+   *
+   * @throws SpecException if the config names something that cannot be checked
+   */
+  public static Model forSampling(Spec spec, Settings settings) {
+    CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
+    return new TlaModel(spec, compiled, settings.memoizes());
+  }
+
+  /**
    * Searches again in TLC's order, for the first of the endings that a search has found.
    *
    * @param depth the depth of the states at which they are met; 0 if among the initial states

@@ -55,7 +55,7 @@ final class TlaSimulator implements Simulator {
         warnings,
         whole.actions(),
         whole.goals(),
-        List.of(),
+        whole.liveness(),
         false);
   }
 
