@@ -87,13 +87,14 @@ class ClusterFaultsTest extends CommandTestBase {
   /**
    * To do this to a space that ends, set the properties {@code spec} and {@code config} to absolute
    * paths, and {@code levels} to a table with a header whose second column has each level's size.
-   * It must outlast the kills. {@code memory} is each worker's, and {@code kills} their number.
+   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, and
+   * {@code every} the time between checkpoints.
    */
   @Test
   void recoversFromRandomKills() throws Exception {
     String spec = System.getProperty("spec", Quadrant.spec(fathom));
     String config = System.getProperty("config", "Quadrant.cfg");
-    submit(spec, "--config", config, "--checkpoint-every", "3s");
+    submit(spec, "--config", config, "--checkpoint-every", System.getProperty("every", "3s"));
     var random = new Random(1);
     int kills = Integer.getInteger("kills", 20);
 
