@@ -55,7 +55,7 @@ class LivenessRecoveryTest extends CommandTestBase {
   void aWorkerThatIsKilledDuringTheLookCostsNoExploration() throws Exception {
     fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     Process process =
-        fathom.startCheck(ring(399), "--dir", "run", "--nodes", "2", "--checkpoint-every", "1ms");
+        fathom.startCheck(ring(119), "--dir", "run", "--nodes", "2", "--checkpoint-every", "1ms");
     Ended ended = killWorker(process, look -> look.path("cleared").asInt() > 0);
 
     ended.assertVerdict("liveness", 13);
