@@ -172,6 +172,9 @@ public final class Lifecycle {
       if (isOverdue() || running.saver().isHeld()) {
         close(Exit.Decided.as(Verdict.STOPPED));
       }
+    } else if (running.isLoading() && journal.latest() != null && hasRecruits(running)) {
+      // The first workers to come should not restore, between them, what was held by many.
+      retire(cause, followsFault);
     } else if (roster.hasLeavers()) {
       running.yieldSoon();
     } else if (hasRecruits(running)) {
