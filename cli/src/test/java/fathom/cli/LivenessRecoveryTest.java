@@ -102,8 +102,10 @@ class LivenessRecoveryTest extends CommandTestBase {
     process.waitFor();
     Ended ended = fathom.await(process);
 
-    assertThat(ended.result().get("recoveries")).hasSize(1);
-    assertThat(ended.result().at("/recoveries/0/depth")).isEqualTo(ended.result().get("depth"));
+    // A replacement that is slow to start makes a second recovery when it joins.
+    assertThat(ended.result().get("recoveries").findValues("depth"))
+        .as(ended.out())
+        .containsOnly(ended.result().get("depth"));
     return ended;
   }
 

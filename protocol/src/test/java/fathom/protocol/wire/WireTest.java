@@ -142,7 +142,9 @@ class WireTest {
   }
 
   private static void assertArrive(Class<?> type, Object... values) throws Exception {
-    assertThat(values).hasExactlyElementsOfTypes(type.getPermittedSubclasses());
+    assertThat(values)
+        .<Class<?>>extracting(Object::getClass)
+        .containsExactlyInAnyOrder(type.getPermittedSubclasses());
     var serializer = new MessageSerializer();
     for (Object value : values) {
       Message.Part sent = CODEC.encode("w", 1, value).get(0);
