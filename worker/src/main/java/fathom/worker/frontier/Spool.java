@@ -38,7 +38,12 @@ public final class Spool {
 
   /** Adds a block that has a {@link Block#place}. */
   public void append(
-      byte[] block, long firstRow, int rows, float place, boolean compresses, PagePool.Stash stash) {
+      byte[] block,
+      long firstRow,
+      int rows,
+      float place,
+      boolean compresses,
+      PagePool.Stash stash) {
     bytes += block.length;
     long neededBytes = (long) block.length + OBJECT_BYTES;
     if (memory.tryTake(neededBytes)) {
