@@ -175,6 +175,9 @@ class ClusterFaultsTest extends CommandTestBase {
   /** Waits for so many recoveries in all, and for a checkpoint after them. */
   private void awaitRecoveries(int count) throws Exception {
     Hosts.awaitThat(() -> progress().recoveries().size() >= count);
+    // A fault in a restore is part of the same recovery, so the search must be under way again.
+    long generated = progress().generated();
+    Hosts.awaitThat(() -> progress().generated() > generated);
     Quadrant.awaitEntries(store, 1);
   }
 
