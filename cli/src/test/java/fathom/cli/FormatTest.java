@@ -10,29 +10,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * A checkpoint that format 1 wrote, inside a level, on two workers and under a symmetry. Every
- * later version must go on from it, so its files are never made again. If this fails, a
- * fingerprint, a block or an entry has changed its meaning: that needs a new format, and a reader
- * for this one.
+ * Checkpoints that format 1 wrote. Every later version must go on from them, so their files are
+ * never made again. If this fails, a fingerprint, a block, a label or an entry has changed its
+ * meaning: that needs a new format, and a reader for this one.
  */
 class FormatTest extends CommandTestBase {
-  private static final Path FIXTURE = Path.of("src/test/resources/fixtures/checkpoint-1");
+  private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
 
-  @BeforeEach
-  void copyFixture() throws IOException {
-    try (Stream<Path> all = Files.walk(FIXTURE)) {
+  private void copyFixture(String name) throws IOException {
+    Path fixture = FIXTURES.resolve(name);
+    try (Stream<Path> all = Files.walk(fixture)) {
       for (Path path : all.toList()) {
-        Files.copy(path, fathom.home.resolve("store").resolve(FIXTURE.relativize(path)));
+        Files.copy(path, fathom.home.resolve("store").resolve(fixture.relativize(path)));
       }
     }
   }
 
+  /** It was taken inside a level, on two workers and under a symmetry. */
   @Test
   void goesOnFromACheckpointOfFormat1() throws Exception {
+    copyFixture("checkpoint-1");
     Ended ended = fathom.check("--checkpoints", "store", "--resume");
 
     ended.assertVerdict("invariant", 12);
@@ -45,7 +45,20 @@ class FormatTest extends CommandTestBase {
   }
 
   @Test
+  void storedLabelsStillShowAFairCycle() throws Exception {
+    copyFixture("liveness-1-lasso");
+    fathom.check("--checkpoints", "store", "--resume").assertVerdict("liveness", 13);
+  }
+
+  @Test
+  void storedLabelsStillRuleOutAnUnfairCycle() throws Exception {
+    copyFixture("liveness-1-holds");
+    fathom.check("--checkpoints", "store", "--resume").assertVerdict("ok", 0);
+  }
+
+  @Test
   void refusesALaterFormatAndLeavesItAlone() throws Exception {
+    copyFixture("checkpoint-1");
     Path entry = fathom.home.resolve("store/log/000000000999.json.gz");
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(entry))) {
       out.write("{\"format\": 2, \"job\": 7}".getBytes(StandardCharsets.UTF_8));
