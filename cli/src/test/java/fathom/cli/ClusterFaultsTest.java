@@ -87,8 +87,8 @@ class ClusterFaultsTest extends CommandTestBase {
   /**
    * To do this to a space that ends, set the properties {@code spec} and {@code config} to absolute
    * paths, and {@code levels} to a table with a header whose second column has each level's size.
-   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, and
-   * {@code every} the time between checkpoints.
+   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, {@code gap}
+   * the most seconds of search between two, and {@code every} the time between checkpoints.
    */
   @Test
   void recoversFromRandomKills() throws Exception {
@@ -99,7 +99,7 @@ class ClusterFaultsTest extends CommandTestBase {
     int kills = Integer.getInteger("kills", 20);
 
     for (int kill = 1; kill <= kills; kill++) {
-      Thread.sleep(random.nextInt(3000));
+      Thread.sleep(random.nextInt(1000 * Integer.getInteger("gap", 3)));
       int recoveries = progress().recoveries().size();
       assertThat(client.status(id).verdict()).as("the verdict before kill " + kill).isNull();
       int victim = random.nextInt(workers.size() + 1);
