@@ -36,6 +36,11 @@
         <include>docs/**</include>
         <include>specs/**</include>
         <include>deploy/chart/**</include>
+        <!-- What else the docs link to. -->
+        <include>bench/workloads.tsv</include>
+        <include>bench/configs/**</include>
+        <include>coordinator/src/main/resources/**/openapi.yaml</include>
+        <include>deploy/test/cluster</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -163,6 +163,26 @@ class LifecycleTest {
   }
 
   @Test
+  void aRestoreBeginsAgainWhenAWorkerJoins() {
+    settle();
+    job.accept(new Event.Leaving("b"));
+    both(expanded(1, 2, 1), expanded(0, 0, 4));
+    both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
+    var saved = new Report.Saved(STATUS, new Sections(Map.of()));
+    both(saved, saved);
+    both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true));
+    assertThat(job.accept(new Event.Tick())).extracting(Order::worker).containsExactly("a");
+
+    assertThat(job.accept(new Event.Joined("c", "c:3"))).isEmpty();
+    assertThat(after(Duration.ofSeconds(2)))
+        .containsExactly(new Order("a", new Command.Finish(EPOCH + 3)));
+    assertThat(job.accept(new Event.Tick()))
+        .allMatch(order -> order.command() instanceof Command.Load)
+        .extracting(Order::worker)
+        .containsExactly("a", "c");
+  }
+
+  @Test
   void aStopDoesNotWaitForEverForASpecThatReachesNoBarrier() {
     settle();
     nowNanos = 350;

@@ -11,14 +11,12 @@ import fathom.protocol.api.Denial;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.Json;
 import fathom.protocol.api.Snapshot;
 import fathom.protocol.api.Submission;
 import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -43,7 +41,7 @@ public final class JobQueue {
 
   final JobFiles files;
 
-  private final Renderer renderer;
+  private final Documents documents;
   private final Consumer<String> log;
   private final Map<String, JobRecord> records = new ConcurrentHashMap<>();
   private final Set<String> deleting = ConcurrentHashMap.newKeySet();
@@ -64,9 +62,9 @@ public final class JobQueue {
 
   /** Reads the records that a folder holds. */
   public JobQueue(Path folder, Renderer renderer, Consumer<String> log) throws IOException {
-    this.renderer = renderer;
     this.log = log;
     files = new JobFiles(folder);
+    documents = new Documents(files, renderer);
     files.load(log).forEach(this::show);
   }
 
@@ -184,12 +182,7 @@ public final class JobQueue {
     } else if (document != Document.RESULT) {
       throw conflict(record, "has no " + document.word() + " yet");
     }
-    Turn turn = turnOf(id);
-    String text =
-        turn != null
-            ? render(document, turn, turn.soFar(), turn.progress())
-            : renderIdle(document, record, Result.unsearched(Verdict.STOPPED, null));
-    return Json.with(text, "verdict", null);
+    return documents.resultSoFar(record, turnOf(id));
   }
 
   public synchronized JobStatus pause(String id) throws IOException {
@@ -314,9 +307,7 @@ public final class JobQueue {
     files.save(turn.id, Document.OUTPUT, turn.printed.text());
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
       Snapshot last = turn.progress();
-      for (Document document : Renderer.DOCUMENTS) {
-        files.save(turn.id, document, render(document, turn, result, last));
-      }
+      documents.save(turn, result, last);
       JobRecord rested = record.atRest(result.verdict(), last);
       if (isStopped && record.state() == JobState.CANCELLING) {
         concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
@@ -328,23 +319,8 @@ public final class JobQueue {
   }
 
   private void concludeIdle(JobRecord record, Result result) throws IOException {
-    for (Document document : Renderer.DOCUMENTS) {
-      files.save(record.id(), document, renderIdle(document, record, result));
-    }
+    documents.saveIdle(record, result);
     save(record.atRest(result.verdict(), record.status().progress()));
-  }
-
-  private String render(Document document, Turn turn, Result result, Snapshot progress) {
-    Duration time = Turn.timeOf(progress.seconds());
-    return renderer.render(document, result, turn.submission.spec(), turn.job, time);
-  }
-
-  /** The result of a job that is not on the cluster keeps the counts of its last turn. */
-  private String renderIdle(Document document, JobRecord record, Result result) throws IOException {
-    String earlier = document == Document.RESULT ? files.document(record.id(), document) : "";
-    return earlier.isEmpty() || result.problem() != null
-        ? renderer.render(document, result, record.status().spec() + ".tla", null, Duration.ZERO)
-        : Json.with(earlier, "verdict", result.verdict().name());
   }
 
   /** Starts no more jobs, and has the running one leave a checkpoint. */

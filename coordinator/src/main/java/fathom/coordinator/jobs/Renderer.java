@@ -4,14 +4,10 @@ import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.api.Document;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a result into words, as the command line does for a check of its own. */
 public interface Renderer {
-  /** The documents that are made from a result. */
-  List<Document> DOCUMENTS = List.of(Document.RESULT, Document.SUMMARY, Document.ACCOUNT);
-
   /**
    * Makes one document.
    *

@@ -1,0 +1,61 @@
+package fathom.coordinator.jobs;
+
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a job's documents from its result, and keeps them with its files. */
+final class Documents {
+  private static final List<Document> RENDERED =
+      List.of(Document.RESULT, Document.SUMMARY, Document.ACCOUNT);
+
+  private final JobFiles files;
+  private final Renderer renderer;
+
+  Documents(JobFiles files, Renderer renderer) {
+    this.files = files;
+    this.renderer = renderer;
+  }
+
+  /** Saves those of a turn that has ended. */
+  void save(Turn turn, Result result, Snapshot last) throws IOException {
+    for (Document document : RENDERED) {
+      files.save(turn.id, document, render(document, turn, result, last));
+    }
+  }
+
+  /** Saves those of a job that ends while it is not on the cluster. */
+  void saveIdle(JobRecord record, Result result) throws IOException {
+    for (Document document : RENDERED) {
+      files.save(record.id(), document, renderIdle(document, record, result));
+    }
+  }
+
+  /** The result, with no verdict, of a job that is waiting or has its turn. */
+  String resultSoFar(JobRecord record, @Nullable Turn turn) throws IOException {
+    String text =
+        turn != null
+            ? render(Document.RESULT, turn, turn.soFar(), turn.progress())
+            : renderIdle(Document.RESULT, record, Result.unsearched(Verdict.STOPPED, null));
+    return Json.with(text, "verdict", null);
+  }
+
+  private String render(Document document, Turn turn, Result result, Snapshot progress) {
+    Duration time = Turn.timeOf(progress.seconds());
+    return renderer.render(document, result, turn.submission.spec(), turn.job, time);
+  }
+
+  /** The result of a job that is not on the cluster keeps the counts of its last turn. */
+  private String renderIdle(Document document, JobRecord record, Result result) throws IOException {
+    String earlier = document == Document.RESULT ? files.document(record.id(), document) : "";
+    return earlier.isEmpty() || result.problem() != null
+        ? renderer.render(document, result, record.status().spec() + ".tla", null, Duration.ZERO)
+        : Json.with(earlier, "verdict", result.verdict().name());
+  }
+}
