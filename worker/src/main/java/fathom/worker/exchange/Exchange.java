@@ -53,7 +53,8 @@ public interface Exchange extends AutoCloseable {
   /** The connections of one job. Any thread may send. */
   interface Links extends AutoCloseable {
     /**
-     * Copies a parcel and sends it, first waiting if too much is on its way.
+     * Copies a parcel and sends it, by the next {@link #flush} at the latest. It first waits if too
+     * much is on its way.
      *
      * @throws Fault if a peer cannot be reached
      */

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import javax.net.ssl.SSLEngine;
@@ -32,6 +33,9 @@ final class NettyLinks implements Exchange.Links {
   /** A job that ends does not wait to take leave of a peer that has stalled. */
   private static final long FAREWELL_MILLIS = 50;
 
+  /** Frames leave together, since a thread of the exchange that wakes spoils a core's cache. */
+  private static final int BURST_BYTES = 2 << 20;
+
   private final Exchange.Peers peers;
   private final @Nullable Tls tls;
   private final Bootstrap bootstrap;
@@ -40,6 +44,7 @@ final class NettyLinks implements Exchange.Links {
   private final int windowBytes;
   private final Semaphore window;
   private final LongAdder sentBytes = new LongAdder();
+  private final AtomicLong heldBytes = new AtomicLong();
   private volatile boolean closed;
 
   NettyLinks(Exchange.Peers peers, Bootstrap bootstrap, @Nullable Tls tls) {
@@ -78,7 +83,7 @@ final class NettyLinks implements Exchange.Links {
     Frames.write(peers.epoch(), parcel, packed, frame);
     sentBytes.add(length);
     channel
-        .writeAndFlush(frame)
+        .write(frame)
         .addListener(
             written -> {
               if (!written.isSuccess()) {
@@ -86,6 +91,20 @@ final class NettyLinks implements Exchange.Links {
               }
               window.release(permits);
             });
+    if (heldBytes.addAndGet(length) >= Math.min(BURST_BYTES, windowBytes / 4)) {
+      release();
+    }
+  }
+
+  /** Lets the frames go that are held for a burst. */
+  private void release() {
+    if (heldBytes.getAndSet(0) > 0) {
+      for (ChannelFuture connected : outbound.values()) {
+        if (connected.isSuccess()) {
+          connected.channel().flush();
+        }
+      }
+    }
   }
 
   /** Compression pays only while frames queue for a real network. */
@@ -126,11 +145,14 @@ final class NettyLinks implements Exchange.Links {
   }
 
   private void acquire(int permits) {
-    peers
-        .alarm()
-        .await(
-            "other workers to take states",
-            millis -> window.tryAcquire(permits, millis, TimeUnit.MILLISECONDS));
+    peers.alarm().await("other workers to take states", millis -> tryAcquire(permits, millis));
+  }
+
+  private boolean tryAcquire(int permits, long millis) throws InterruptedException {
+    if (window.availablePermits() < permits) {
+      release();
+    }
+    return window.tryAcquire(permits, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override

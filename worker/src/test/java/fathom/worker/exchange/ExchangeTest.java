@@ -44,6 +44,12 @@ class ExchangeTest {
     return exchange.join(new Exchange.Peers(EPOCH, addresses, 1 << 20, taker, alarm));
   }
 
+  private void sendAlone(Parcel parcel) {
+    Exchange.Links links = join(sender, arrived::add);
+    links.send(1, parcel);
+    links.flush();
+  }
+
   private static Parcel parcel(int depth, int width, int blockBytes) {
     Records records = new Records(width);
     for (int row = 0; row < 100; row++) {
@@ -78,8 +84,20 @@ class ExchangeTest {
   void aParcelArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
     join(receiver, arrived::add);
     Parcel parcel = parcel(8, width, bytes);
-    join(sender, arrived::add).send(1, parcel);
+    sendAlone(parcel);
     assertSame(arrived.take(), parcel);
+  }
+
+  @Test
+  void aFrameThatIsHeldForABurstMakesWayForOneThatNeedsTheWholeWindow() throws Exception {
+    join(receiver, arrived::add);
+    Exchange.Links links = join(sender, arrived::add);
+    Parcel small = parcel(1, Records.PLAIN, 10);
+    Parcel large = parcel(2, Records.PLAIN, 1 << 20);
+    links.send(1, small);
+    links.send(1, large);
+    assertSame(arrived.take(), small);
+    assertSame(arrived.take(), large);
   }
 
   @Test
@@ -149,7 +167,7 @@ class ExchangeTest {
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
     }
     Parcel parcel = parcel(1, Records.PLAIN, 10);
-    join(sender, arrived::add).send(1, parcel);
+    sendAlone(parcel);
     assertSame(arrived.take(), parcel);
     assertThat(alarm.isRaised()).isFalse();
   }
