@@ -87,8 +87,8 @@ class ClusterFaultsTest extends CommandTestBase {
   /**
    * To do this to a space that ends, set the properties {@code spec} and {@code config} to absolute
    * paths, and {@code levels} to a table with a header whose second column has each level's size.
-   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, {@code gap}
-   * the most seconds of search between two, and {@code every} the time between checkpoints.
+   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, {@code
+   * gap} the most seconds of search between two, and {@code every} the time between checkpoints.
    */
   @Test
   void recoversFromRandomKills() throws Exception {

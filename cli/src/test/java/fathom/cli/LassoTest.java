@@ -59,6 +59,13 @@ class LassoTest extends CommandTestBase {
   }
 
   @Test
+  void aPropertyWhoseSafetyPartIsBrokenIsNotUndecided() throws Exception {
+    Ended ended = fathom.check(spec(BODY.replace("<>(x = 3)", "[](x < 2) /\\ <>(x = 3)")));
+    ended.assertVerdict("invariant", 12);
+    assertThat(ended.out()).contains("Ends is violated").doesNotContain("Undecided");
+  }
+
+  @Test
   void aReplaySaysWhatBecameOfALasso() throws Exception {
     fathom.check(spec(BODY), "--itf", "bug.json").assertVerdict("liveness", 13);
     assertReplay(BODY, 13, "The trace still fails. Property Ends");

@@ -36,4 +36,9 @@ public enum Outcome {
   public int exitCode() {
     return exitCode;
   }
+
+  /** Whether a finding of this kind names an invariant or a property that is false. */
+  public boolean breaksARule() {
+    return this == INVARIANT || this == PROPERTY || this == LIVENESS;
+  }
 }

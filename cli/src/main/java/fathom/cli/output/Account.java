@@ -2,7 +2,6 @@ package fathom.cli.output;
 
 import fathom.model.Fingerprint;
 import fathom.model.Model;
-import fathom.model.Outcome;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import java.nio.file.Path;
@@ -46,7 +45,7 @@ public record Account(Result result, Path spec, @Nullable Job job, String versio
     }
     List<String> names = new ArrayList<>(model.liveness());
     for (Result.Violation violation : result.violations()) {
-      if (violation.finding().outcome().exitCode() == Outcome.LIVENESS.exitCode()) {
+      if (violation.finding().outcome().breaksARule()) {
         names.remove(violation.finding().name());
       }
     }

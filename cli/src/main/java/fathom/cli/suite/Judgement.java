@@ -62,9 +62,7 @@ public record Judgement(Entry entry, Account account) {
 
   private static String rule(Result.Violation violation) {
     Outcome outcome = violation.finding().outcome();
-    return List.of(Outcome.INVARIANT, Outcome.PROPERTY, Outcome.LIVENESS).contains(outcome)
-        ? violation.finding().name()
-        : outcome.verdict();
+    return outcome.breaksARule() ? violation.finding().name() : outcome.verdict();
   }
 
   /**
