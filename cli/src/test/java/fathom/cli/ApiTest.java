@@ -78,6 +78,13 @@ class ApiTest {
   }
 
   @Test
+  void aRefusalThatComesBeforeTheBodySaysThatTheConnectionEnds() throws IOException {
+    assertThat(send("POST /v1/none HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n"))
+        .startsWith("HTTP/1.1 404")
+        .contains("Connection: close");
+  }
+
+  @Test
   void aWebPageCannotSubmit() throws IOException {
     String json = "Content-Type: application/json";
     assertThat(post("Host: localhost\r\nOrigin: null\r\n" + json, JOB)).startsWith("HTTP/1.1 403");

@@ -88,7 +88,15 @@ record Call(Request request, Response response, Matcher path) {
 
   void reply(int status, String mediaType, String text) throws IOException {
     begin(status, mediaType);
+    endIfUnread(response);
     Content.Sink.write(response, true, ByteBuffer.wrap(text.getBytes(UTF_8)));
+  }
+
+  /** Jetty hangs up on a request whose body is yet to come. Told so, no client sends another. */
+  static void endIfUnread(Response response) {
+    if (!response.getRequest().consumeAvailable()) {
+      response.getHeaders().put(HttpHeader.CONNECTION, "close");
+    }
   }
 
   /** Starts an answer that is sent piece by piece. */

@@ -122,6 +122,7 @@ final class Router extends Handler.Abstract {
       Response response, int status, @Nullable String message, Callback callback) {
     response.setStatus(status);
     response.getHeaders().put(HttpHeader.CONTENT_TYPE, Call.JSON);
+    Call.endIfUnread(response);
     String body = Json.write(new Failure(String.valueOf(message))) + "\n";
     response.write(true, ByteBuffer.wrap(body.getBytes(UTF_8)), callback);
   }
