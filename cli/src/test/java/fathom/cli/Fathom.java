@@ -28,10 +28,7 @@ final class Fathom implements AutoCloseable {
   /** Makes a folder the working directory of the runs, with {@code tmp} for their scratch files. */
   Fathom(Path home) throws IOException {
     this.home = home;
-    Path build = Files.createDirectories(home.resolve("build"));
-    Files.copy(Path.of("src/main/sh/start"), build.resolve("start"));
-    Files.writeString(build.resolve("classpath"), System.getProperty("java.class.path") + "\n");
-    environment.put("TMPDIR", Files.createDirectory(home.resolve("tmp")).toString());
+    environment.put("TMPDIR", Files.createDirectories(home.resolve("tmp")).toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
   }
 
@@ -56,7 +53,7 @@ final class Fathom implements AutoCloseable {
 
   Process start(String... arguments) throws IOException {
     Files.deleteIfExists(home.resolve("result.json"));
-    List<String> command = new ArrayList<>(List.of("bash", home.resolve("build/start").toString()));
+    List<String> command = new ArrayList<>(List.of("bash", Build.START));
     command.addAll(List.of(arguments));
     var builder =
         new ProcessBuilder(command)

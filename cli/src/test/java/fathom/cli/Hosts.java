@@ -107,7 +107,7 @@ final class Hosts implements AutoCloseable {
   /** Starts the command behind a prefix, such as {@code ip netns exec NAME}. */
   Process start(List<String> prefix, String name, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(prefix);
-    command.addAll(List.of("bash", fathom.home.resolve("build/start").toString()));
+    command.addAll(List.of("bash", Build.START));
     command.addAll(arguments);
     var builder =
         new ProcessBuilder(command)

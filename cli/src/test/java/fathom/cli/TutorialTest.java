@@ -47,7 +47,7 @@ class TutorialTest extends CommandTestBase {
             .map(line -> line.equals("...") ? "(?s:.*?)" : Pattern.quote(line + "\n"))
             .collect(Collectors.joining());
     var shell =
-        new ProcessBuilder("bash", "-c", "fathom() { bash build/start \"$@\"; }\n" + script)
+        new ProcessBuilder("bash", "-c", "fathom() { bash \"$0\" \"$@\"; }\n" + script, Build.START)
             .directory(fathom.home.toFile())
             .redirectOutput(fathom.home.resolve("out").toFile())
             .redirectError(fathom.home.resolve("err").toFile());
