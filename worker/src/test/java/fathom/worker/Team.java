@@ -9,6 +9,7 @@ import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Witness;
+import fathom.protocol.net.Endpoint;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ final class Team implements AutoCloseable {
 
   Team(int size, Worker.Options options, Function<Consumer<String>, Model> models) {
     for (int i = 0; i < size; i++) {
-      exchanges.add(size == 1 ? Exchange.alone() : NettyExchange.listen("127.0.0.1"));
+      exchanges.add(size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback()));
       workers.add(new Worker(options, exchanges.get(i), (job, printer) -> models.apply(printer)));
       threads.add(Executors.newSingleThreadExecutor());
     }

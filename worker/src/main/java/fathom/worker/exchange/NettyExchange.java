@@ -61,15 +61,6 @@ public final class NettyExchange implements Exchange {
   }
 
   /**
-   * Listens on a free port of the host, which is also the name that other workers are given.
-   *
-   * @throws Fault if that is not possible
-   */
-  public static NettyExchange listen(String host) {
-    return listen(new Endpoint(host, 0, host, null));
-  }
-
-  /**
    * Listens on an endpoint, whose TLS also guards the connections that this worker makes.
    *
    * @throws Fault if that is not possible

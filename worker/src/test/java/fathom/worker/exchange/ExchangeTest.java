@@ -3,6 +3,7 @@ package fathom.worker.exchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import fathom.protocol.net.Endpoint;
 import fathom.worker.resource.Alarm;
 import fathom.worker.resource.Lz4;
 import fathom.worker.resource.Records;
@@ -28,8 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExchangeTest {
   private static final long EPOCH = 5;
 
-  private final NettyExchange sender = NettyExchange.listen("127.0.0.1");
-  private final NettyExchange receiver = NettyExchange.listen("127.0.0.1");
+  private final NettyExchange sender = NettyExchange.listen(Endpoint.loopback());
+  private final NettyExchange receiver = NettyExchange.listen(Endpoint.loopback());
   private final BlockingQueue<Parcel> arrived = new LinkedBlockingQueue<>();
   private final Alarm alarm = new Alarm();
 
