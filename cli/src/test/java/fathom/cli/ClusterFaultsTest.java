@@ -41,12 +41,16 @@ class ClusterFaultsTest extends CommandTestBase {
   @BeforeEach
   void startCluster() throws Exception {
     hosts = new Hosts(fathom);
-    listen = "127.0.0.1:" + Hosts.freePort();
-    client = new Client(new Connection(URI.create("http://" + listen), null));
-    fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
     if (System.getProperty("spec") == null) {
       fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     }
+    startAnotherCluster();
+  }
+
+  private void startAnotherCluster() throws Exception {
+    listen = "127.0.0.1:" + Hosts.freePort();
+    client = new Client(new Connection(URI.create("http://" + listen), null));
+    fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
     workers.addAll(List.of(startWorker(), startWorker()));
     startCoordinator();
   }
@@ -81,6 +85,22 @@ class ClusterFaultsTest extends CommandTestBase {
     awaitRecoveries(2);
 
     assertThat(progress().workers()).hasSize(2).allMatch(worker -> worker.distinct() > 0);
+    finish();
+  }
+
+  @Test
+  void deletingAJobThatWasTakenOverSparesTheStore() throws Exception {
+    submit(Quadrant.spec(fathom), "--checkpoint-every", "200ms");
+    Client stale = client;
+    String address = listen;
+
+    startAnotherCluster();
+    assertThat(Hosts.await(stale, id).verdict()).isEqualTo("failed");
+    assertThat(hosts.run("delete", id, "--cluster", "http://" + address).exitCode()).isZero();
+
+    assertThat(stale.jobs().jobs()).isEmpty();
+    assertThat(store.resolve("log")).isNotEmptyDirectory();
+    awaitRecoveries(1);
     finish();
   }
 

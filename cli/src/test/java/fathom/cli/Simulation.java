@@ -140,7 +140,9 @@ final class Simulation {
   void ended(Result reached) {
     note("verdict " + reached.verdict().name());
     for (Recovery recovery : reached.recoveries()) {
-      assertThat(recovery.cause()).doesNotContain("internal error", "do not add up");
+      assertThat(recovery.cause())
+          .doesNotContain(
+              "internal error", "do not add up", "never settled", "do not fit", "came at depth");
       assertThat(hasDamaged || !recovery.cause().contains("damaged")).as(recovery.cause()).isTrue();
     }
     if (reached.verdict().equals(Verdict.FAILED)) {

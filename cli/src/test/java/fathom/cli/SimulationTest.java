@@ -31,18 +31,6 @@ class SimulationTest {
     run(1, 10_000, false);
   }
 
-  /** A coordinator that had claimed nothing let a worker go in the epoch of another. */
-  @Test
-  void aStaleCoordinatorEndsNoOthersEpoch() {
-    run(4151, 4151, false);
-  }
-
-  /** A claim was damaged, and a late command of its epoch met the same number again. */
-  @Test
-  void noEpochIsUsedTwice() {
-    run(5564, 5564, false);
-  }
-
   @Test
   void aSeedReplaysItsRun() {
     for (long seed = 1; seed <= 10; seed++) {

@@ -9,6 +9,7 @@ import fathom.model.Model;
 import fathom.model.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
+import fathom.protocol.net.Endpoint;
 import fathom.protocol.store.Store;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
@@ -44,7 +45,8 @@ final class ToyTeam implements Team {
     int size = policy.minWorkers();
     try (Store store = Store.at(dir.resolve("checkpoints").toString())) {
       for (int i = 0; i < size; i++) {
-        Exchange exchange = size == 1 ? Exchange.alone() : NettyExchange.listen("127.0.0.1");
+        Exchange exchange =
+            size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback());
         team.post(new Event.Joined("" + i, exchange.address()));
         team.exchanges.add(exchange);
         team.threads.add(Executors.newSingleThreadExecutor());

@@ -17,6 +17,7 @@ public final class Run {
   private static final long TICK_MILLIS = 100;
 
   private final Team team;
+  private final Journal journal;
   private final Lifecycle lifecycle;
 
   /** Held for each event, and so also while the store is slow. */
@@ -32,7 +33,7 @@ public final class Run {
    */
   public Run(Job job, Policy policy, Store store, Team team, long leastEpoch) {
     this.team = team;
-    var journal = new Journal(store, job, () -> UUID.randomUUID().toString());
+    journal = new Journal(store, job, () -> UUID.randomUUID().toString());
     lifecycle = new Lifecycle(policy, journal, leastEpoch, System::nanoTime);
     standing = lifecycle.standing();
     epoch = lifecycle.epoch();
@@ -88,6 +89,11 @@ public final class Run {
   /** The highest epoch that this job has used. */
   public long epoch() {
     return epoch;
+  }
+
+  /** Whether the store has turned out to be another coordinator's. Ask once the run is complete. */
+  public boolean isTakenOver() {
+    return journal.isTakenOver();
   }
 
   private <T> T peek(Supplier<T> view, T otherwise) {

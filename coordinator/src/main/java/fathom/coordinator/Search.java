@@ -204,8 +204,10 @@ final class Search {
 
   private Round<?> settle() {
     int depth = tally.depth() + 1;
-    // A narrow level then costs a few messages, however many workers there are.
-    boolean asksAll = tally.candidates() == 0;
+    // A narrow level costs a few messages, however many workers there are. But a restored one can
+    // have left blocks with a worker that owns none of their states.
+    boolean isRestored = start != null && start.counts().depth() == tally.depth();
+    boolean asksAll = isRestored || tally.candidates() == 0;
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < shards.workers(); worker++) {
       if (asksAll || tally.sentTo(worker) > 0) {

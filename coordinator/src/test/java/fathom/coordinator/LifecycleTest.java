@@ -37,22 +37,14 @@ class LifecycleTest {
   /** Leaves two workers to settle the initial states: 3 went to the first and 4 to the second. */
   @BeforeEach
   void seed() {
-    var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
-    var journal =
-        new Journal(Store.at(dir.toString()), new Job(sources, 0, true, 4, 99), () -> "me");
-    var policy = new Policy(Duration.ofMinutes(5), Duration.ofHours(1), 2, Policy.Use.FRESH);
-    job = new Lifecycle(policy, journal, EPOCH, () -> nowNanos);
+    job = newJob(Policy.Use.FRESH, EPOCH);
     job.accept(new Event.Joined("a", "a:1"));
     assertThat(job.accept(new Event.Tick())).isEmpty();
     assertThat(job.standing().note()).isEqualTo("1 of 2 workers have joined");
     job.accept(new Event.Joined("b", "b:2"));
     assertThat(job.accept(new Event.Tick())).hasSize(2);
 
-    List<String> none = List.of();
-    var loaded =
-        new Report.Loaded(
-            STATUS, new Model.Description(none, none, none, none, none, true, none), List.of());
-    both(loaded, loaded);
+    both(loaded(STATUS), loaded(STATUS));
     report("a", new Report.Done(STATUS));
     assertThat(report("a", expanded(3, 4, 0)))
         .containsExactly(
@@ -164,13 +156,7 @@ class LifecycleTest {
 
   @Test
   void aRestoreBeginsAgainWhenAWorkerJoins() {
-    settle();
-    job.accept(new Event.Leaving("b"));
-    both(expanded(1, 2, 1), expanded(0, 0, 4));
-    both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
-    var saved = new Report.Saved(STATUS, new Sections(Map.of()));
-    both(saved, saved);
-    both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true));
+    letTheSecondGoWithinALevel();
     assertThat(job.accept(new Event.Tick())).extracting(Order::worker).containsExactly("a");
 
     assertThat(job.accept(new Event.Joined("c", "c:3"))).isEmpty();
@@ -180,6 +166,33 @@ class LifecycleTest {
         .allMatch(order -> order.command() instanceof Command.Load)
         .extracting(Order::worker)
         .containsExactly("a", "c");
+  }
+
+  @Test
+  void everyWorkerSettlesALevelThatWasRestored() {
+    letTheSecondGoWithinALevel();
+    job.accept(new Event.Joined("b", "b:2"));
+    long epoch = job.accept(new Event.Tick()).get(0).command().epoch();
+    Status status = Status.of(epoch);
+    both(loaded(status), loaded(status));
+    both(new Report.Restored(status, 7, 5, 3), new Report.Restored(status, 0, 0, 0));
+
+    var last = new Report.Expanded(status, 0, new long[2], 0, false, List.of(), Coverage.NONE);
+    assertThat(report("a", last))
+        .containsExactly(
+            new Order("a", new Command.Settle(epoch, 2, 3)),
+            new Order("b", new Command.Settle(epoch, 2, 0)));
+  }
+
+  @Test
+  void aCoordinatorThatHasClaimedNothingEndsNoOthersEpoch() {
+    letTheSecondGoWithinALevel();
+    Lifecycle other = newJob(Policy.Use.RESUME, 1);
+    other.accept(new Event.Joined("a", "a:1"));
+    other.accept(new Event.Tick());
+
+    assertThat(other.accept(new Event.Leaving("a")))
+        .containsExactly(new Order("a", new Command.Finish(0)));
   }
 
   @Test
@@ -195,6 +208,31 @@ class LifecycleTest {
     after(Duration.ofSeconds(5));
     assertThat(job.result().verdict()).isEqualTo(Verdict.STOPPED);
     assertThat(job.result().levels()).containsExactly(7L);
+  }
+
+  private Lifecycle newJob(Policy.Use use, long leastEpoch) {
+    var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
+    var journal =
+        new Journal(Store.at(dir.toString()), new Job(sources, 0, true, 4, 99), use::name);
+    var policy = new Policy(Duration.ofMinutes(5), Duration.ofHours(1), 2, use);
+    return new Lifecycle(policy, journal, leastEpoch, () -> nowNanos);
+  }
+
+  /** Leaves a checkpoint of 7 states, with 5 still to be expanded and 3 candidates. */
+  private void letTheSecondGoWithinALevel() {
+    settle();
+    job.accept(new Event.Leaving("b"));
+    both(expanded(1, 2, 1), expanded(0, 0, 4));
+    both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
+    var saved = new Report.Saved(STATUS, new Sections(Map.of()));
+    both(saved, saved);
+    both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true));
+  }
+
+  private static Report loaded(Status status) {
+    List<String> none = List.of();
+    var description = new Model.Description(none, none, none, none, none, true, none);
+    return new Report.Loaded(status, description, List.of());
   }
 
   private List<Order> settle() {

@@ -103,7 +103,7 @@ public final class Archive {
     String id = record.id();
     String name = "job-%06d.json".formatted(record.resumptions());
     if (record.has(Verdict.CANCELLED)) {
-      if (!cleared.contains(id)) {
+      if (!record.takenOver() && !cleared.contains(id)) {
         try (Store store = storeOf(id)) {
           store.clear();
         }

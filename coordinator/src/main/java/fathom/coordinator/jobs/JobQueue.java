@@ -252,7 +252,7 @@ public final class JobQueue {
     return more == null ? record.bounds() : new Bounds(record.bounds().maxDepth(), spent + more);
   }
 
-  /** Forgets a job at rest, once its store is empty. A slow store holds up no other job. */
+  /** Forgets a job at rest, once its store is empty or another's. A slow store holds up no job. */
   void delete(String id, Store store) throws IOException {
     synchronized (this) {
       requireUnsealed();
@@ -263,7 +263,9 @@ public final class JobQueue {
       deleting.add(id);
     }
     try {
-      store.clear();
+      if (!record(id).takenOver()) {
+        store.clear();
+      }
       synchronized (this) {
         files.delete(id);
         records.remove(id);
@@ -308,7 +310,7 @@ public final class JobQueue {
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
       Snapshot last = turn.progress();
       documents.save(turn, result, last);
-      JobRecord rested = record.atRest(result.verdict(), last);
+      JobRecord rested = record.atRest(result.verdict(), last).withTakenOver(turn.isTakenOver());
       if (isStopped && record.state() == JobState.CANCELLING) {
         concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
       } else {

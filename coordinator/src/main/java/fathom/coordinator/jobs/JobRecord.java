@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest tells whether a submission with the same key is the same
  * @param bounds those of the submission, or of the last time that it was resumed
  * @param resumptions how often it was resumed
+ * @param takenOver whether its last turn found the store to be another coordinator's
  */
 record JobRecord(
     int format,
@@ -49,6 +50,7 @@ record JobRecord(
     Bounds bounds,
     int resumptions,
     int shards,
+    boolean takenOver,
     JobStatus status) {
   static final int FORMAT = 1;
 
@@ -73,7 +75,7 @@ record JobRecord(
             null,
             null,
             job.simulation() == null ? Snapshot.NONE : Snapshot.NONE_SAMPLED);
-    return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, status);
+    return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, false, status);
   }
 
   static String digestOf(Submission submission) {
@@ -115,18 +117,24 @@ record JobRecord(
     return with(status.concluded(state, verdict, progress.counts()));
   }
 
+  JobRecord withTakenOver(boolean isTakenOver) {
+    return new JobRecord(
+        format, place, key, digest, bounds, resumptions, shards, isTakenOver, status);
+  }
+
   JobRecord resumed(Bounds next) {
-    return new JobRecord(format, place, key, digest, next, resumptions + 1, shards, status)
+    return new JobRecord(
+            format, place, key, digest, next, resumptions + 1, shards, takenOver, status)
         .in(JobState.QUEUED);
   }
 
   /** The job, after it has run for so many seconds on other coordinators. */
   JobRecord continued(Bounds left, double seconds) {
     JobStatus timed = status.moved(state(), null, status.progress().after(seconds));
-    return new JobRecord(format, place, key, digest, left, resumptions, shards, timed);
+    return new JobRecord(format, place, key, digest, left, resumptions, shards, takenOver, timed);
   }
 
   private JobRecord with(JobStatus next) {
-    return new JobRecord(format, place, key, digest, bounds, resumptions, shards, next);
+    return new JobRecord(format, place, key, digest, bounds, resumptions, shards, takenOver, next);
   }
 }

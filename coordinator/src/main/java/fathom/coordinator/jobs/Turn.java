@@ -102,6 +102,10 @@ final class Turn {
     return run.standing().phase() == Standing.Phase.HELD;
   }
 
+  boolean isTakenOver() {
+    return run.isTakenOver();
+  }
+
   long epoch() {
     return run.epoch();
   }

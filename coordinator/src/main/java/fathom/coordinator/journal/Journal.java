@@ -43,6 +43,7 @@ public final class Journal {
   private boolean isClaimed;
   private boolean isOpen;
   private boolean isRecovering;
+  private boolean isTakenOver;
 
   /**
    * Makes the journal of an empty store, unless {@link #open} follows.
@@ -188,9 +189,16 @@ public final class Journal {
     return claimNumber > 0;
   }
 
-  /** Claims the epoch unless that is done, and says where its workers write. */
+  /** Whether it has found that the store is another coordinator's. */
+  public boolean isTakenOver() {
+    return isTakenOver;
+  }
+
+  /** Claims the epoch, or makes sure that its claim stands, and says where its workers write. */
   public Site claim() throws IOException {
-    if (!isClaimed) {
+    if (isClaimed) {
+      requireOwn(log().isOwn());
+    } else {
       if (ownsStore() || !isOpen) {
         append(entry(null, null));
       } else if (!log().append(entry(null, null))) {
@@ -252,7 +260,12 @@ public final class Journal {
   }
 
   private void append(Entry entry) throws IOException {
-    if (!log().append(entry)) {
+    requireOwn(log().append(entry));
+  }
+
+  private void requireOwn(boolean isOwn) {
+    if (!isOwn) {
+      isTakenOver = true;
       throw new Refusal("another coordinator has taken over the job in " + store.location());
     }
   }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbered entries, each written by create-if-absent. A writer only ever tries the number after the
@@ -19,12 +20,14 @@ final class Log {
 
   private final Store store;
   private final String writer;
+  private final long lastInherited;
   private long last;
 
   Log(Store store, String writer, long last) {
     this.store = store;
     this.writer = writer;
     this.last = last;
+    lastInherited = last;
   }
 
   static String nameOf(long number) {
@@ -45,18 +48,22 @@ final class Log {
 
   /** Adds an entry, and says whether it did. It does not if another writer has been here. */
   boolean append(Entry entry) throws IOException {
-    if (!isOwn(false)) {
+    if (!isOwn()) {
       return false;
     }
     long number = last + 1;
     boolean isCreated = store.create(nameOf(number), Entries.encode(entry));
     // The number may have been free only because a newer writer has removed its old entries. Or it
     // may have been taken by this very write, if the store's client sent it twice.
-    return isOwn(isCreated) && last == number && (isCreated || append(entry));
+    return endsWithOwn(isCreated) && last == number && (isCreated || append(entry));
   }
 
   /** Whether the log ends with this writer's entry, even if that write had seemed to fail. */
-  private boolean isOwn(boolean hasCreatedNext) throws IOException {
+  boolean isOwn() throws IOException {
+    return endsWithOwn(false) && (last == lastInherited || !isAnothers(last));
+  }
+
+  private boolean endsWithOwn(boolean hasCreatedNext) throws IOException {
     List<Long> numbers = numbers(store);
     long end = numbers.isEmpty() ? 0 : numbers.get(numbers.size() - 1);
     if (end > last + 1 || (end > last && !hasCreatedNext && !hasWritten(end))) {
@@ -70,8 +77,18 @@ final class Log {
   }
 
   private boolean hasWritten(long number) throws IOException {
-    Entry entry = Entries.decode(store.read(nameOf(number)), nameOf(number));
+    Entry entry = read(number);
     return entry != null && entry.writer().equals(writer);
+  }
+
+  /** A check that starts afresh removes a lone claim, and then uses its number again. */
+  private boolean isAnothers(long number) throws IOException {
+    Entry entry = read(number);
+    return entry != null && !entry.writer().equals(writer);
+  }
+
+  private @Nullable Entry read(long number) throws IOException {
+    return Entries.decode(store.read(nameOf(number)), nameOf(number));
   }
 
   long last() {
