@@ -27,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <tests.excluded>slow</tests.excluded>
+    <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
   </properties>
 
   <dependencyManagement>
@@ -205,7 +206,7 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <argLine>-XX:+UseSerialGC -Xss64m</argLine>
+            <argLine>-XX:+UseSerialGC -Xss64m ${tests.compiler}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
@@ -238,13 +239,14 @@
   </build>
 
   <profiles>
-    <!-- The launcher's build. It has its own folder, so it can run beside any other. -->
     <profile>
       <id>slow</id>
       <properties>
         <tests.excluded />
+        <tests.compiler />
       </properties>
     </profile>
+    <!-- The launcher's build. It has its own folder, so it can run beside any other. -->
     <profile>
       <id>launcher</id>
       <activation>

@@ -32,7 +32,6 @@ class BatchTest extends CommandTestBase {
     listen = "127.0.0.1:" + Hosts.freePort();
     client = new Client(new Connection(URI.create("http://" + listen), null));
     fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
   }
 
   @AfterEach

@@ -31,8 +31,9 @@ final class Build {
           """
           source src/main/sh/training
           for kind in alone local standing; do
-            train $kind "$1/start" "$PWD/src/main/training/Training.tla" "$1"
+            train $kind "$1/start" "$PWD/src/main/training/Training.tla" "$1/$kind" &
           done
+          wait
           """);
       return FOLDER.resolve("start").toString();
     } catch (IOException e) {

@@ -79,10 +79,16 @@ class CheckTest extends CommandTestBase {
   void aSpaceLargerThanMemorySpillsAndLeavesTheUsersFilesAlone() throws Exception {
     Path notes = Files.createDirectories(fathom.home.resolve("states/worker-1")).resolve("notes");
     Files.writeString(notes, "mine");
-    Ended ended = fathom.check(grid, "--const", "N=1999", "--memory", "256m", "--dir", "states");
+    String spec =
+        fathom.spec(
+            "Tree",
+            "VARIABLE n\nInit == n = 1\nNext == n < 4^11 /\\ \\E d \\in 0..3 : n' = 4 * n + d\n",
+            "INIT Init NEXT Next CHECK_DEADLOCK FALSE");
+    fathom.useEveryCompiler();
+    Ended ended = fathom.check(spec, "--memory", "256m", "--dir", "states");
 
     ended.assertVerdict("ok", 0);
-    assertThat(ended.result().get("distinct").asLong()).isEqualTo(2000 * 2000);
+    assertThat(ended.result().get("distinct").asLong()).isEqualTo(((1 << 24) - 1) / 3);
     assertThat(ended.result().at("/statistics/diskBytes").asLong()).isPositive();
     assertThat(ended.result().at("/statistics/workers/0/peakResidentBytes").asLong())
         .isBetween(1L, 256L << 20);

@@ -41,8 +41,8 @@ class ClusterFaultsTest extends CommandTestBase {
   @BeforeEach
   void startCluster() throws Exception {
     hosts = new Hosts(fathom);
-    if (System.getProperty("spec") == null) {
-      fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    if (System.getProperty("spec") != null) {
+      fathom.useEveryCompiler();
     }
     startAnotherCluster();
   }

@@ -44,8 +44,6 @@ class ClusterTest {
     listen = "127.0.0.1:" + Hosts.freePort();
     client = new Client(new Connection(URI.create("http://" + listen), null));
     fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
-    // Nothing here runs long enough for the optimising compiler to pay.
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     workers.add(startWorker("a"));
     workers.add(startWorker("b"));
     Fathom.awaitThat(() -> hosts.log("b").contains("trying again"));

@@ -30,6 +30,13 @@ final class Fathom implements AutoCloseable {
     this.home = home;
     environment.put("TMPDIR", Files.createDirectories(home.resolve("tmp")).toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
+    // Few tests run long enough for the optimising compiler to pay.
+    environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+  }
+
+  /** For a long run, or one whose memory counts. */
+  void useEveryCompiler() {
+    environment.remove("FATHOM_JAVA_OPTS");
   }
 
   /** Writes {@code NAME.tla} around a body, and {@code NAME.cfg}. Returns the spec's file name. */

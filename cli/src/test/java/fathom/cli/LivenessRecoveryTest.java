@@ -53,7 +53,6 @@ class LivenessRecoveryTest extends CommandTestBase {
 
   @Test
   void aWorkerThatIsKilledDuringTheLookCostsNoExploration() throws Exception {
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     Process process =
         fathom.startCheck(ring(119), "--dir", "run", "--nodes", "2", "--checkpoint-every", "1ms");
     Ended ended = killWorker(process, look -> look.path("cleared").asInt() > 0);
@@ -77,6 +76,7 @@ class LivenessRecoveryTest extends CommandTestBase {
   }
 
   private Ended large(String config) throws Exception {
+    fathom.useEveryCompiler();
     String options = "--dir run --nodes 2 --memory 2g --cycles-at-end --checkpoint-every 15s";
     List<String> model = List.of(LEASES + "/Leases.tla", "--config", LEASES + "/" + config);
     Process process =

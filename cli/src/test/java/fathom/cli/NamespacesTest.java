@@ -130,7 +130,6 @@ class NamespacesTest extends CommandTestBase {
   void aJobOutlivesAPartitionAndTakesItsWorkerBackAfterwards() throws Exception {
     Path store = Files.createDirectory(fathom.home.resolve("1")).resolve("checkpoints");
     fathom.environment.put("FATHOM_CLUSTER", "http://10.0.0.1:7400");
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     start(
         1,
         "1",

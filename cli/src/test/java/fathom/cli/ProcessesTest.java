@@ -23,6 +23,7 @@ class ProcessesTest extends CommandTestBase {
             Inv == n # 4^11
             """,
             "INIT Init NEXT Next INVARIANT Inv");
+    fathom.useEveryCompiler();
     Ended ended = fathom.check(spec, "--nodes", "2", "--memory", "256m");
 
     ended.assertVerdict("invariant", 12);

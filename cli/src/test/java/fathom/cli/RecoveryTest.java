@@ -27,7 +27,6 @@ class RecoveryTest extends CommandTestBase {
   void writeSpec() throws Exception {
     spec = Quadrant.spec(fathom);
     store = fathom.home.resolve("run/checkpoints");
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
   }
 
   @Test

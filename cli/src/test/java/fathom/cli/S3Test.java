@@ -129,7 +129,6 @@ class S3Test extends StoreContract {
   private Fathom commandIn(Path dir) throws IOException {
     var fathom = new Fathom(dir);
     fathom.environment.putAll(server.environment);
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     return fathom;
   }
 }

@@ -52,7 +52,6 @@ class SecureClusterTest {
   @BeforeAll
   void start(@TempDir Path dir) throws Exception {
     hosts = new Hosts(new Fathom(dir));
-    hosts.fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     assertThat(hosts.run("credentials", "ours").exitCode()).isZero();
     Authority.create(dir.resolve("theirs"));
     controlPort = Hosts.freePort();

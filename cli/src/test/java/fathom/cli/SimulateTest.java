@@ -8,17 +8,11 @@ import fathom.cli.Fathom.Ended;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** {@code fathom simulate}, and what is built on it, as real processes. */
 class SimulateTest extends CommandTestBase {
   private static final Path LEASES = Path.of("../specs/leases").toAbsolutePath();
-
-  @BeforeEach
-  void spareTheOptimisingCompiler() {
-    fathom.environment.put("FATHOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-  }
 
   @Test
   void saysThatItSampledAndClaimsNoDistinctStates() throws Exception {

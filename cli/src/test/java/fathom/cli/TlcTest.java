@@ -30,8 +30,10 @@ class TlcTest extends CommandTestBase {
 
   @ParameterizedTest
   @CsvSource({
-    "quickstart, Lock, Lock", "quickstart, Lock, Unfenced", "leases, Leases, Finding1",
-    "leases, Leases, Finding2", "leases, Leases, Finding3", "zab-sync, ZabSync, BeforeFix"
+    "quickstart, Lock, Lock",
+    "quickstart, Lock, Unfenced",
+    "leases, Leases, Finding1",
+    "zab-sync, ZabSync, BeforeFix"
   })
   void agreesOnTheProjectsSpecs(String folder, String spec, String config) throws Exception {
     copy(folder);
@@ -42,6 +44,8 @@ class TlcTest extends CommandTestBase {
   @ParameterizedTest
   @CsvSource({
     "leases, Leases, AllFixes",
+    "leases, Leases, Finding2",
+    "leases, Leases, Finding3",
     "leases, Leases, Finding4",
     "leases, Leases, Unfenced",
     "zab-sync, ZabSync, AfterFix"
