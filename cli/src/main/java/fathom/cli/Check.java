@@ -49,11 +49,14 @@ final class Check implements LocalRun.Listener {
   /** Returns the exit code. After a signal the JVM is exiting already, with the signal's code. */
   int run() throws InterruptedException {
     Signals signals = new Signals(run::stop);
-    try (signals) {
+    try {
       output.exports().prepare();
       return check();
     } catch (IOException fault) {
       return Faults.report(fault);
+    } finally {
+      // Only now, or the process could end before a fault is told.
+      signals.close();
     }
   }
 

@@ -45,7 +45,7 @@ public final class Main {
 
   public static void main(String[] args) {
     // Reading and running a spec both recurse as deeply as the spec does.
-    new Thread(null, () -> System.exit(execute(args)), "fathom", Explorer.STACK_BYTES).start();
+    new Thread(null, () -> Signals.exit(execute(args)), "fathom", Explorer.STACK_BYTES).start();
   }
 
   private static int execute(String[] args) {

@@ -17,6 +17,20 @@ final class Signals implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(hook, "fathom-stop"));
   }
 
+  /**
+   * Ends the process with this code, unless a signal is ending it with its own. Then this returns:
+   * on Java 17, an exit that comes just after the hooks have run would replace the signal's code.
+   */
+  static void exit(int code) {
+    try {
+      // Only a refusal to change its hooks tells that the JVM is shutting down.
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+    } catch (IllegalStateException shuttingDown) {
+      return;
+    }
+    System.exit(code);
+  }
+
   @Override
   public void close() {
     closed.complete(null);
