@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checkpoints of real workers, with threads, sockets, RocksDB and a real folder. */
 class ResumeTest {
@@ -31,18 +33,20 @@ class ResumeTest {
           new int[] {1},
           n -> new int[] {3 * n % SIZE, (3 * n + 1) % SIZE, (5 * n + 2) % SIZE, n / 2});
 
-  @Test
-  void goesOnFromInsideLevelsOnAnyWorkersAndMemory() throws Exception {
+  @ParameterizedTest
+  @ValueSource(longs = {16, SIZE})
+  void goesOnFromInsideLevelsOnAnyWorkersAndMemory(long wideStates) throws Exception {
     Result result;
     int legs = 0;
     do {
       var policy =
           new Policy(
-              Duration.ofMillis(1),
-              Duration.ofMillis(1),
-              1 + legs % 3,
-              Policy.Use.RESUME,
-              Duration.ofMillis(legs));
+                  Duration.ofMillis(1),
+                  Duration.ofMillis(1),
+                  1 + legs % 3,
+                  Policy.Use.RESUME,
+                  Duration.ofMillis(legs))
+              .withWideStates(wideStates);
       result = search(wide, Job.UNBOUNDED, policy, legs % 2 == 0 ? TINY_BYTES : AMPLE_BYTES);
       legs++;
     } while (result.verdict().equals(Verdict.STOPPED));

@@ -12,6 +12,7 @@ import fathom.worker.resource.Fault;
 import fathom.worker.resource.Records;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -43,7 +44,11 @@ final class SimWorker implements Exchange {
   /** How many letters of each round have come, and are not yet read. */
   private final Map<Integer, Long> letters = new HashMap<>();
 
+  /** The states that answers and loans have brought, and that no command has yet taken. */
+  private final Map<Parcel.Kind, Long> arrived = new EnumMap<>(Parcel.Kind.class);
+
   private Peers peers;
+  private int index;
 
   private record Task(Command command, Consumer<Report> answer, long sinceMillis) {}
 
@@ -116,10 +121,7 @@ final class SimWorker implements Exchange {
     Object what =
         command instanceof Command.Step step && step.task() != null ? step.task() : command;
     world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
-    if (command instanceof Command.Step step && report instanceof Report.Stepped) {
-      // The next look numbers its rounds from 1 again.
-      letters.remove(step.round() - 1);
-    }
+    account(command, report);
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.
       assertThat(failed.trouble()).as(failed.message()).isNotIn(Trouble.FATAL, Trouble.MACHINE);
@@ -127,11 +129,28 @@ final class SimWorker implements Exchange {
     task.answer().accept(report);
   }
 
+  /** Keeps count of what a command has taken, and of the answers that a worker gave itself. */
+  private void account(Command command, Report report) {
+    if (command instanceof Command.Load load && report instanceof Report.Loaded) {
+      index = load.worker();
+    } else if (command instanceof Command.Step step && report instanceof Report.Stepped) {
+      // The next look numbers its rounds from 1 again.
+      letters.remove(step.round() - 1);
+    } else if (report instanceof Report.Settled settled && settled.answered().length > 0) {
+      arrived.merge(Parcel.Kind.ANSWER, settled.answered()[index], Long::sum);
+    } else if (report instanceof Report.Adopted) {
+      arrived.remove(Parcel.Kind.ANSWER);
+    } else if (report instanceof Report.Expanded) {
+      arrived.remove(Parcel.Kind.LOAN);
+    } else if (report instanceof Report.Restored restored && restored.kept() > 0) {
+      world.note(name + " keeps states again");
+    }
+  }
+
   /** One thread cannot wait for states, so such a command is put off until they are there. */
   private boolean wouldWait(Command command) {
-    if (command instanceof Command.Step step) {
-      return letters.getOrDefault(step.round() - 1, 0L) < step.expected()
-          && worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained;
+    if (lacksParcels(command)) {
+      return worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained;
     }
     long expected =
         command instanceof Command.Settle settle
@@ -140,6 +159,16 @@ final class SimWorker implements Exchange {
     return expected > 0
         && worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained drained
         && drained.received() < expected;
+  }
+
+  private boolean lacksParcels(Command command) {
+    if (command instanceof Command.Step step) {
+      return letters.getOrDefault(step.round() - 1, 0L) < step.expected();
+    } else if (command instanceof Command.Adopt adopt) {
+      return arrived.getOrDefault(Parcel.Kind.ANSWER, 0L) < adopt.expected();
+    }
+    return command instanceof Command.Expand expand
+        && arrived.getOrDefault(Parcel.Kind.LOAN, 0L) < expand.borrowed();
   }
 
   /** A connection of the exchange breaks. */
@@ -158,13 +187,15 @@ final class SimWorker implements Exchange {
   public Links join(Peers joined) {
     peers = joined;
     letters.clear();
+    arrived.clear();
     return new Links() {
       @Override
-      public void send(int index, Parcel parcel) {
+      public void send(int receiver, Parcel parcel) {
         var records = new Records(parcel.records().width());
         records.addAll(parcel.records().data(), 0, parcel.records().size());
-        var copy = new Parcel(parcel.depth(), records, parcel.block(), parcel.place());
-        SimWorker to = world.workers.get(joined.addresses().get(index));
+        var copy =
+            new Parcel(parcel.kind(), parcel.depth(), records, parcel.block(), parcel.place());
+        SimWorker to = world.workers.get(joined.addresses().get(receiver));
         clock.soon(() -> whenReachable(() -> to.whenReachable(() -> to.receive(joined, copy))));
       }
 
@@ -184,8 +215,11 @@ final class SimWorker implements Exchange {
   }
 
   private void receive(Peers sender, Parcel parcel) {
-    if (peers != null && peers.deliver(sender.epoch(), parcel) && parcel.isLetter()) {
-      letters.merge(parcel.depth(), 1L, Long::sum);
+    if (peers != null && peers.deliver(sender.epoch(), parcel)) {
+      arrived.merge(parcel.kind(), (long) parcel.states(), Long::sum);
+      if (parcel.kind() == Parcel.Kind.LETTER) {
+        letters.merge(parcel.depth(), 1L, Long::sum);
+      }
     }
   }
 

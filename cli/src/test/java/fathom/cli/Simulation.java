@@ -52,7 +52,9 @@ final class Simulation {
     Duration every = Duration.ofMillis(20 + random.nextInt(500));
     var plain = new Policy(every, null, 1 + random.nextInt(3), Policy.Use.RECORD, Duration.ZERO);
     policy =
-        hasLiveness ? plain.with(new Policy.Looks(1 + random.nextInt(400), clock.oneIn(4))) : plain;
+        hasLiveness
+            ? plain.with(new Policy.Looks(1 + random.nextInt(400), clock.oneIn(4)))
+            : plain.withWideStates(1 + random.nextInt(16));
   }
 
   private Graph fairGraph() {
@@ -142,7 +144,12 @@ final class Simulation {
     for (Recovery recovery : reached.recoveries()) {
       assertThat(recovery.cause())
           .doesNotContain(
-              "internal error", "do not add up", "never settled", "do not fit", "came at depth");
+              "internal error",
+              "came to keeper",
+              "do not add up",
+              "never settled",
+              "do not fit",
+              "came at depth");
       assertThat(hasDamaged || !recovery.cause().contains("damaged")).as(recovery.cause()).isTrue();
     }
     if (reached.verdict().equals(Verdict.FAILED)) {

@@ -49,12 +49,16 @@ class SimulationTest {
   private static void run(long firstSeed, long lastSeed, boolean hasLiveness) {
     long fromSuspects = 0;
     long fromCheckpoints = 0;
+    long fromKept = 0;
+    long loans = 0;
     for (long seed = firstSeed; seed <= lastSeed; seed++) {
       var simulation = new Simulation(seed, hasLiveness);
       try {
         List<Recovery> recoveries = simulation.run().recoveries();
         fromCheckpoints += recoveries.stream().filter(recovery -> recovery.depth() > 0).count();
-        fromSuspects += simulation.story.stream().filter(line -> line.contains(" Resume ")).count();
+        fromSuspects += count(simulation, " Resume ");
+        fromKept += count(simulation, " keeps states again");
+        loans += count(simulation, " Lend ");
       } catch (AssertionError | RuntimeException e) {
         List<String> story = simulation.story;
         String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));
@@ -65,5 +69,11 @@ class SimulationTest {
         "Seeds %d to %d went on from %d checkpoints.%n", firstSeed, lastSeed, fromCheckpoints);
     assertThat(fromCheckpoints).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 10);
     assertThat(fromSuspects).isGreaterThanOrEqualTo(hasLiveness ? (lastSeed - firstSeed) / 50 : 0);
+    assertThat(Math.min(fromKept, loans))
+        .isGreaterThanOrEqualTo(hasLiveness ? 0 : (lastSeed - firstSeed) / 10);
+  }
+
+  private static long count(Simulation simulation, String event) {
+    return simulation.story.stream().filter(line -> line.contains(event)).count();
   }
 }

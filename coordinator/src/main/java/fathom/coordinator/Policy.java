@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param minWorkers how many workers the job waits for at first; later it goes on with fewer
  * @param slice how long workers expand between two barriers of a level
  * @param looks when and how it looks for cycles; an early look may end it with a lasso
+ * @param wideStates from so many states for each worker, a level's successors stay with the workers
+ *     that find them; a narrower level is not worth the rounds that this takes
  */
 public record Policy(
     Duration checkpointEvery,
@@ -17,10 +19,13 @@ public record Policy(
     int minWorkers,
     Use use,
     Duration slice,
-    Looks looks) {
+    Looks looks,
+    long wideStates) {
 
   /** The usual time between two checkpoints. */
   public static final Duration CHECKPOINT_EVERY = Duration.ofMinutes(5);
+
+  private static final long WIDE_STATES = 1 << 14;
 
   /** What a job finds in its store, and what it leaves there when it is not cut short. */
   public enum Use {
@@ -64,7 +69,12 @@ public record Policy(
 
   /** The same, with other looks for cycles. */
   public Policy with(Looks other) {
-    return new Policy(checkpointEvery, maxTime, minWorkers, use, slice, other);
+    return new Policy(checkpointEvery, maxTime, minWorkers, use, slice, other, wideStates);
+  }
+
+  /** The same, with another measure of a wide level. */
+  public Policy withWideStates(long states) {
+    return new Policy(checkpointEvery, maxTime, minWorkers, use, slice, looks, states);
   }
 
   public Policy(
@@ -73,7 +83,7 @@ public record Policy(
       int minWorkers,
       Use use,
       Duration slice) {
-    this(checkpointEvery, maxTime, minWorkers, use, slice, Looks.USUAL);
+    this(checkpointEvery, maxTime, minWorkers, use, slice, Looks.USUAL, WIDE_STATES);
   }
 
   public Policy(Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use) {

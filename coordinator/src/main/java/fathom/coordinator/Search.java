@@ -31,9 +31,11 @@ import org.jspecify.annotations.Nullable;
  * round           when                                           next
  * load            there is no checkpoint                         assumptions, seed, settle
  *                 there is one                                   restore, expand
- * settle          the level has states                           now and then a look, expand
+ * settle          the candidates were kept                       adopt, and on as below
+ *                 the level has states                           now and then a look, expand
  *                 an initial state has a finding                 trace
  *                 it is empty                                    look, postconditions; or trace
+ * lend            before an expand, if a worker runs dry         expand
  * expand          an invariant failed                            diagnose the level before
  *                 states are left                                drain, expand
  *                 the level is done, with no finding             settle
@@ -54,6 +56,7 @@ final class Search {
   private final Barrier barrier;
   private final @Nullable Checkpoint start;
   private final Tally tally;
+  private final Slicer slicer;
   private final Endings endings;
 
   /** The findings of the level in hand, which count only once all of it has been expanded. */
@@ -103,6 +106,7 @@ final class Search {
     this.start = start;
     this.barrier = barrier;
     tally = new Tally(shards.workers(), start == null ? Counts.NONE : start.counts());
+    slicer = new Slicer(epoch, shards.workers(), policy, tally);
     endings = new Endings(start == null ? List.of() : start.endings());
     unfinished = new Endings(start == null ? List.of() : start.unfinished());
   }
@@ -151,6 +155,7 @@ final class Search {
             return new Survey(job.sampling(), epoch, sliceMillis, goals, tally, barrier).start();
           }
           patterns = reports.get(0).patterns();
+          slicer.bindToOwners(!patterns.isEmpty());
           return start != null && site != null
               ? restore(start, site)
               : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
@@ -168,6 +173,7 @@ final class Search {
         Report.Restored.class,
         reports -> {
           boolean isWhole = tally.restored(reports, checkpoint.counts());
+          slicer.resume(reports);
           return patterns.isEmpty() ? barrier.restored(isWhole, this::resume) : countEdges(isWhole);
         });
   }
@@ -207,11 +213,13 @@ final class Search {
     // A narrow level costs a few messages, however many workers there are. But a restored one can
     // have left blocks with a worker that owns none of their states.
     boolean isRestored = start != null && start.counts().depth() == tally.depth();
-    boolean asksAll = isRestored || tally.candidates() == 0;
+    boolean keeps = slicer.keeps();
+    boolean asksAll = keeps || isRestored || tally.candidates() == 0;
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < shards.workers(); worker++) {
       if (asksAll || tally.sentTo(worker) > 0) {
-        asks.add(new Round.Ask(worker, new Command.Settle(epoch, depth, tally.sentTo(worker))));
+        var command = new Command.Settle(epoch, depth, tally.sentTo(worker), keeps);
+        asks.add(new Round.Ask(worker, command));
       }
     }
     return new Round<>(
@@ -219,11 +227,18 @@ final class Search {
         Report.Settled.class,
         reports -> {
           tally.settled(asks, reports);
-          if (tally.frontier() == 0) {
-            return endings.isEmpty() ? look(true, this::postconditions) : trace();
-          }
-          return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
+          return keeps
+              ? slicer.adopt(depth, reports, () -> afterSettling(depth))
+              : afterSettling(depth);
         });
+  }
+
+  private Round<?> afterSettling(int depth) {
+    if (tally.frontier() == 0) {
+      return endings.isEmpty() ? look(true, this::postconditions) : trace();
+    }
+    slicer.begin();
+    return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
   }
 
   private Round<?> beginLevel() {
@@ -259,21 +274,12 @@ final class Search {
   }
 
   private Round<?> expand() {
-    var command = new Command.Expand(epoch, tally.depth(), sliceMillis, endings.isEmpty());
-    List<Round.Ask> asks = new ArrayList<>();
-    for (int worker = 0; worker < shards.workers(); worker++) {
-      if (tally.hasStatesLeft(worker)) {
-        asks.add(new Round.Ask(worker, command));
-      }
-    }
-    return new Round<>(asks, Report.Expanded.class, reports -> afterSlice(asks, reports));
+    return slicer.slice(endings.isEmpty(), this::afterSlice);
   }
 
-  private Round<?> afterSlice(List<Round.Ask> asks, List<Report.Expanded> reports) {
+  private Round<?> afterSlice(List<Report.Expanded> reports) {
     boolean invariantFailed = false;
-    for (int i = 0; i < reports.size(); i++) {
-      Report.Expanded report = reports.get(i);
-      tally.expanded(asks.get(i).worker(), report);
+    for (Report.Expanded report : reports) {
       unfinished.add(report.witnesses(), tally.depth());
       invariantFailed |= report.invariantFailed();
     }

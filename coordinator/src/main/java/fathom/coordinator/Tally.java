@@ -53,7 +53,9 @@ final class Tally {
       remaining[worker] = reports.get(worker).remaining();
       sent[worker] = reports.get(worker).received();
     }
-    return Arrays.stream(shares).sum() == distinct
+    long kept = reports.stream().mapToLong(Report.Restored::kept).sum();
+    return (kept == 0 || kept == candidates())
+        && Arrays.stream(shares).sum() == distinct
         && Arrays.stream(remaining).sum() == saved.remaining()
         && candidates() == saved.candidates();
   }
@@ -129,6 +131,25 @@ final class Tally {
     }
   }
 
+  /** Takes the size of a worker's frontier, after a level whose candidates were kept. */
+  void adopted(int worker, long expected, long states) {
+    if (states != expected) {
+      throw new IllegalStateException(
+          "worker " + (worker + 1) + " kept " + expected + " new states but has " + states);
+    }
+    remaining[worker] = states;
+  }
+
+  void lent(int lender, int borrower, long states) {
+    remaining[lender] -= states;
+    remaining[borrower] += states;
+  }
+
+  /** How many states each worker has left of the deepest level. */
+  long[] remaining() {
+    return remaining.clone();
+  }
+
   /** How many candidates were sent since the last level was settled. */
   long candidates() {
     return Arrays.stream(sent).sum();
@@ -147,10 +168,6 @@ final class Tally {
   /** How many states the level has that lies so many above the deepest; 0 if there is none. */
   long level(int above) {
     return above < levels.size() ? levels.get(levels.size() - 1 - above) : 0;
-  }
-
-  boolean hasStatesLeft(int worker) {
-    return remaining[worker] > 0;
   }
 
   int depth() {

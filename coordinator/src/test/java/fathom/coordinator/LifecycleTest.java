@@ -48,13 +48,15 @@ class LifecycleTest {
     report("a", new Report.Done(STATUS));
     assertThat(report("a", expanded(3, 4, 0)))
         .containsExactly(
-            new Order("a", new Command.Settle(EPOCH, 1, 3)),
-            new Order("b", new Command.Settle(EPOCH, 1, 4)));
+            new Order("a", new Command.Settle(EPOCH, 1, 3, false)),
+            new Order("b", new Command.Settle(EPOCH, 1, 4, false)));
   }
 
   @Test
   void aStateLostBeforeSettlingFailsTheRun() {
-    both(new Report.Settled(STATUS, 3, 3), new Report.Settled(STATUS, 3, 3));
+    both(
+        new Report.Settled(STATUS, 3, 3, new long[0]),
+        new Report.Settled(STATUS, 3, 3, new long[0]));
     assertFailed("worker 2 was sent 4 states but received 3");
   }
 
@@ -73,28 +75,28 @@ class LifecycleTest {
   void aWorkerWithoutCandidatesIsNotAskedToSettle() {
     settle();
     assertThat(both(expanded(0, 2, 0), expanded(0, 1, 0)))
-        .containsExactly(new Order("b", new Command.Settle(EPOCH, 2, 3)));
+        .containsExactly(new Order("b", new Command.Settle(EPOCH, 2, 3, false)));
   }
 
   @Test
   void aReportOfAnOlderEpochIsIgnored() {
-    report("a", new Report.Settled(STATUS, 3, 3));
-    assertThat(report("b", new Report.Settled(Status.of(EPOCH - 1), 4, 1))).isEmpty();
-    assertThat(report("b", new Report.Settled(STATUS, 4, 4))).hasSize(2);
+    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
+    assertThat(report("b", new Report.Settled(Status.of(EPOCH - 1), 4, 1, new long[0]))).isEmpty();
+    assertThat(report("b", new Report.Settled(STATUS, 4, 4, new long[0]))).hasSize(2);
     assertThat(job.standing().progress().distinct()).isEqualTo(7);
   }
 
   @Test
   void aSecondReportFailsTheRun() {
-    report("a", new Report.Settled(STATUS, 3, 3));
-    report("a", new Report.Settled(STATUS, 3, 3));
+    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
+    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
     assertFailed("worker 1 sent an unexpected Settled");
   }
 
   @Test
   void aBrokenInvariantThatNoStepExplainsIsNotOk() {
     settle();
-    var failed = new Report.Expanded(STATUS, 0, new long[2], 0, true, List.of(), Coverage.NONE);
+    var failed = new Report.Expanded(STATUS, 0, new long[2], 0, 1, true, List.of(), Coverage.NONE);
     both(failed, expanded(0, 0, 0));
     assertFailed("an invariant fails at depth 1");
   }
@@ -175,13 +177,13 @@ class LifecycleTest {
     long epoch = job.accept(new Event.Tick()).get(0).command().epoch();
     Status status = Status.of(epoch);
     both(loaded(status), loaded(status));
-    both(new Report.Restored(status, 7, 5, 3), new Report.Restored(status, 0, 0, 0));
+    both(new Report.Restored(status, 7, 5, 3, 0), new Report.Restored(status, 0, 0, 0, 0));
 
-    var last = new Report.Expanded(status, 0, new long[2], 0, false, List.of(), Coverage.NONE);
+    var last = new Report.Expanded(status, 0, new long[2], 0, 1, false, List.of(), Coverage.NONE);
     assertThat(report("a", last))
         .containsExactly(
-            new Order("a", new Command.Settle(epoch, 2, 3)),
-            new Order("b", new Command.Settle(epoch, 2, 0)));
+            new Order("a", new Command.Settle(epoch, 2, 3, false)),
+            new Order("b", new Command.Settle(epoch, 2, 0, false)));
   }
 
   @Test
@@ -236,13 +238,15 @@ class LifecycleTest {
   }
 
   private List<Order> settle() {
-    return both(new Report.Settled(STATUS, 3, 3), new Report.Settled(STATUS, 4, 4));
+    return both(
+        new Report.Settled(STATUS, 3, 3, new long[0]),
+        new Report.Settled(STATUS, 4, 4, new long[0]));
   }
 
   private static Report expanded(long toFirst, long toSecond, long remaining) {
     long[] sent = {toFirst, toSecond};
     return new Report.Expanded(
-        STATUS, toFirst + toSecond, sent, remaining, false, List.of(), Coverage.NONE);
+        STATUS, toFirst + toSecond, sent, remaining, 1, false, List.of(), Coverage.NONE);
   }
 
   private List<Order> both(Report first, Report second) {

@@ -19,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Restore                               all, and then on with Expand
  * for depth = 1, 2, ...
  *   Settle(depth)                       those with candidates, or else all; an empty level is the end
+ *   Adopt(depth)                        all, if the candidates were kept; so is Settle then
  *   Expand(depth)                       those with states in the level
  *   while a worker has states left:
  *     Drain, Expand(depth)              all, and then those with states left
  * before any Expand: Save, Sync         all
+ *   and right before it: Lend           those with states to spare
  * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
  *                   FindParents ...     the owners
  *                   Replay              one worker
@@ -39,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
  * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
- * the worker's report to {@link Load} or {@link Settle}, also while it has no command.
+ * the worker's report to {@link Load} or {@link Settle}, also while it has no command. In a wide
+ * level, the sender <em>keeps</em> the state and routes only its fingerprint.
  */
 public sealed interface Command {
   /**
@@ -75,8 +78,25 @@ public sealed interface Command {
    * depth of the next candidate or command that it gets.
    *
    * @param expected how many candidates of this depth were sent to this worker, by all workers
+   * @param areKept whether their senders kept them; these are then told which are new
    */
-  record Settle(long epoch, int depth, long expected) implements Command {}
+  record Settle(long epoch, int depth, long expected, boolean areKept) implements Command {}
+
+  /**
+   * Waits to be told which of the candidates that it kept are new, and makes those its frontier.
+   * Answer: {@link Report.Adopted}.
+   *
+   * @param expected how many are, by all their owners
+   */
+  record Adopt(long epoch, int depth, long expected) implements Command {}
+
+  /**
+   * Sends other workers states of its frontier that it has not taken, for them to expand. Answer:
+   * {@link Report.Lent}.
+   *
+   * @param states about how many each worker should get, by index
+   */
+  record Lend(long epoch, int depth, long[] states) implements Command {}
 
   /**
    * Goes on through the frontier of a depth for one slice of time. Each state gets {@code holds()}
@@ -86,8 +106,11 @@ public sealed interface Command {
    * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
    * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
    *     way, a later {@code Expand} goes on with exactly the states that have not been taken.
+   * @param keeps whether it keeps the candidates; the same for every worker and slice of a level
+   * @param borrowed how many states were lent to it in the round before
    */
-  record Expand(long epoch, int depth, long sliceMillis, boolean haltsOnFailure)
+  record Expand(
+      long epoch, int depth, long sliceMillis, boolean haltsOnFailure, boolean keeps, long borrowed)
       implements Command {}
 
   /**

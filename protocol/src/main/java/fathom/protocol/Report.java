@@ -35,6 +35,7 @@ public sealed interface Report {
    * @param generated the sum of what {@code expand()} or {@code initialStates()} returned
    * @param sent how many candidates went to each worker, by index, this worker included
    * @param remaining how many states of this worker's frontier have not been taken yet
+   * @param busyNanos how long it took
    * @param invariantFailed whether {@code holds()} was false for some state
    * @param witnesses one for each distinct finding that the sink was given
    */
@@ -43,6 +44,7 @@ public sealed interface Report {
       long generated,
       long[] sent,
       long remaining,
+      long busyNanos,
       boolean invariantFailed,
       List<Witness> witnesses,
       Coverage coverage)
@@ -59,9 +61,16 @@ public sealed interface Report {
    * A level is complete in this worker's shards.
    *
    * @param received how many candidates it took in for the level, its own included
-   * @param fresh how many of them were new: the size of its frontier
+   * @param fresh how many of them were new: the size of its frontier, unless they were kept
+   * @param answered if they were kept, how many of the new ones each worker has; or else empty
    */
-  record Settled(Status status, long received, long fresh) implements Report {}
+  record Settled(Status status, long received, long fresh, long[] answered) implements Report {}
+
+  /** The size of the worker's frontier. */
+  record Adopted(Status status, long states) implements Report {}
+
+  /** How many states are on their way to each worker, by index. */
+  record Lent(Status status, long[] states) implements Report {}
 
   /**
    * The worker is back at a checkpoint.
@@ -69,8 +78,10 @@ public sealed interface Report {
    * @param distinct the visited states of its shards
    * @param remaining how many states of its frontier have not been taken yet
    * @param received the candidates of its shards, which count as sent to it
+   * @param kept the candidates whose states it keeps
    */
-  record Restored(Status status, long distinct, long remaining, long received) implements Report {}
+  record Restored(Status status, long distinct, long remaining, long received, long kept)
+      implements Report {}
 
   /** All the parts that this worker's state consists of, old and new. */
   record Saved(Status status, Sections sections) implements Report {}

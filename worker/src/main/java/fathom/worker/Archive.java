@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's state in the store: what is there already, and how to add the rest or get it back. */
@@ -32,6 +33,9 @@ final class Archive implements AutoCloseable {
   private static final String PREVIOUS = "previous";
 
   private static final String CANDIDATES = "candidates";
+
+  /** The states of the candidates, if those are slips. */
+  private static final String KEPT = "kept";
 
   /** Levels are soon garbage, so they do not share a file with runs. */
   private static final String LEVEL_FILE = "level";
@@ -45,6 +49,7 @@ final class Archive implements AutoCloseable {
   private final Storage storage;
   private final OwnedShards owned;
   private final Inbox inbox;
+  private final Keeper keeper;
   private final @Nullable Cycles cycles;
   private final Crew crew;
   private final IntFunction<Tools> tools;
@@ -71,6 +76,7 @@ final class Archive implements AutoCloseable {
       List<List<Part>> runs,
       Map<Integer, List<Slice>> levels,
       SavedCandidates candidates,
+      Keeper.Saved kept,
       Cycles.Saved graph) {}
 
   /** A save that counts only once its files are durable. */
@@ -81,6 +87,7 @@ final class Archive implements AutoCloseable {
       Storage storage,
       OwnedShards owned,
       Inbox inbox,
+      Keeper keeper,
       @Nullable Cycles cycles,
       Crew crew,
       IntFunction<Tools> tools) {
@@ -88,14 +95,17 @@ final class Archive implements AutoCloseable {
     this.storage = storage;
     this.owned = owned;
     this.inbox = inbox;
+    this.keeper = keeper;
     this.cycles = cycles;
     this.crew = crew;
     this.tools = tools;
     List<List<Part>> none = Collections.nCopies(owned.numbers().length, List.of());
-    durable = new Ledger(none, Map.of(), SavedCandidates.NONE, Cycles.Saved.NONE);
+    durable =
+        new Ledger(none, Map.of(), SavedCandidates.NONE, Keeper.Saved.NONE, Cycles.Saved.NONE);
   }
 
-  Sections save(Levels levels) {
+  /** Saves the levels, and what is left of each loan as more of the frontier. */
+  Sections save(Levels levels, List<Frontier> loans) {
     sync(Long.MAX_VALUE);
     shelf.checkShared();
     var files = new Batch(shelf);
@@ -113,10 +123,15 @@ final class Archive implements AutoCloseable {
                     .save(
                         inbox, owned, files.of(thread, LEVEL_FILE), tools.apply(thread).buffer())));
     int depth = levels.depth();
+    var kept = new AtomicReference<>(durable.kept());
+    tasks.add(thread -> kept.set(saveKept(depth + 1, files, thread)));
     boolean isBegun = levels.untaken().states() < levels.frontier().states();
-    var previous = new Level(depth - 1, levels.previous(), null, files, tasks);
-    var frontier =
-        new Level(depth, levels.frontier(), isBegun ? levels.untaken() : null, files, tasks);
+    var previous =
+        new Level(durable.levels().get(depth - 1), levels.previous(), null, files, tasks);
+    Frontier untaken = isBegun ? levels.untaken() : null;
+    var frontier = new Level(durable.levels().get(depth), levels.frontier(), untaken, files, tasks);
+    List<Level> pieces = new ArrayList<>(List.of(frontier));
+    loans.forEach(loan -> pieces.add(new Level(null, loan, null, files, tasks)));
     List<List<Part>> runs = new ArrayList<>(durable.runs());
     for (int index = 0; index < runs.size(); index++) {
       int shard = index;
@@ -136,14 +151,21 @@ final class Archive implements AutoCloseable {
             runs,
             slices,
             Objects.requireNonNull(candidates.get()),
+            Objects.requireNonNull(kept.get()),
             Objects.requireNonNull(graph.get()));
     written = new Written(ledger, files);
     Map<String, List<Part>> sections = new TreeMap<>(ledger.graph().sections());
     sections.put(VISITED, runs.stream().flatMap(List::stream).toList());
     sections.put(PREVIOUS, List.of(previous.parts));
-    sections.put(FRONTIER, List.of(frontier.parts));
+    sections.put(FRONTIER, pieces.stream().flatMap(piece -> Stream.of(piece.parts)).toList());
     sections.put(CANDIDATES, ledger.candidates().parts());
+    sections.put(KEPT, ledger.kept().parts());
     return new Sections(sections);
+  }
+
+  private Keeper.Saved saveKept(int depth, Batch files, int thread) {
+    IoBuffer buffer = tools.apply(thread).buffer();
+    return keeper.save(durable.kept(), depth, files.of(thread, LEVEL_FILE), buffer);
   }
 
   private Cycles.Saved saveGraph(Batch files, int thread) {
@@ -199,7 +221,8 @@ final class Archive implements AutoCloseable {
             storage.visited().restore(shard, runs.get(shard), shelf, tools.apply(thread).bench()));
     storage.visited().commit();
     storage.afterSettling(states);
-    durable = new Ledger(runs, durable.levels(), durable.candidates(), durable.graph());
+    durable =
+        new Ledger(runs, durable.levels(), durable.candidates(), durable.kept(), durable.graph());
     return states;
   }
 
@@ -223,6 +246,7 @@ final class Archive implements AutoCloseable {
             durable.runs(),
             Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices()),
             SavedCandidates.of(inbox, owned, candidates),
+            keeper.restore(share.of(KEPT), depth + 1, shelf),
             cycles == null ? Cycles.Saved.NONE : cycles.restore(share, shelf));
     return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
   }
@@ -249,12 +273,11 @@ final class Archive implements AutoCloseable {
     final Part[] parts;
 
     Level(
-        int depth,
+        @Nullable List<Slice> known,
         Frontier frontier,
         @Nullable Frontier untaken,
         Batch files,
         List<IntConsumer> tasks) {
-      List<Slice> known = durable.levels().get(depth);
       before = known != null ? known : SavedLevel.cut(frontier);
       parts = new Part[before.size()];
       for (int index = 0; index < parts.length; index++) {

@@ -70,9 +70,9 @@ record Budget(int threads, long usableBytes, long nativeBytes) {
     return nativeBytes / 4;
   }
 
-  /** For each native buffer of spill files. A thread has up to three. */
+  /** For each native buffer of spill files. A thread has up to five. */
   int ioBufferBytes() {
-    return (int) Math.max(16 << 10, Math.min(MB, nativeBytes / 8 / 3 / (threads + 1)));
+    return (int) Math.max(16 << 10, Math.min(MB, nativeBytes / 8 / 5 / (threads + 1)));
   }
 
   private long perThread(int percent, long mostBytes) {

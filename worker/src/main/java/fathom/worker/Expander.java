@@ -5,7 +5,6 @@ import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.protocol.ShardMap;
 import fathom.worker.edges.EdgeWriter;
-import fathom.worker.exchange.Parcel;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Claims;
 import fathom.worker.frontier.Frontier;
@@ -17,27 +16,22 @@ import org.jspecify.annotations.Nullable;
 /** One thread's expansion: it takes states from a frontier and routes their successors. */
 final class Expander implements Explorer.Sink {
   private final Explorer explorer;
-  private final ShardMap shards;
-  private final Post post;
+  private final int workers;
   private final RecentCache recent;
-  private final Outbox[] outboxes;
+  private final Router router;
   private final IoBuffer buffer;
   private final @Nullable EdgeWriter edges;
   private Tally tally;
   private @Nullable Block openBlock;
-  private int successorDepth;
   private long current;
-  private float place;
-
-  /** Delivers a parcel to a worker, which may be this one, and does not keep its records. */
-  interface Post {
-    void deliver(int worker, Parcel parcel);
-  }
 
   /** What is done with each state. */
   enum Task {
     CHECK,
-    CHECK_AND_EXPAND,
+    /** Checks and expands, and sends the successors to their owners. */
+    EXPAND_AND_SEND,
+    /** Checks and expands, and keeps the successors. */
+    EXPAND_AND_KEEP,
     DIAGNOSE
   }
 
@@ -47,25 +41,22 @@ final class Expander implements Explorer.Sink {
       ShardMap shards,
       Budget budget,
       IoBuffer buffer,
-      Post post,
+      Keeper keeper,
+      Router.Post post,
       @Nullable EdgeWriter edges) {
     this.edges = edges;
-    this.shards = shards;
-    this.post = post;
+    workers = shards.workers();
     this.buffer = buffer;
     explorer = model.newExplorer(budget.explorerBytes());
     recent = new RecentCache(budget.cacheBytes(), model.isReduced());
-    tally = new Tally(shards.workers());
-    outboxes = new Outbox[shards.workers()];
+    tally = new Tally(workers);
     int width = model.isReduced() ? Records.RANKED : Records.PLAIN;
-    for (int i = 0; i < outboxes.length; i++) {
-      outboxes[i] = new Outbox(explorer.newBatch(), width, budget.batchBytes() / outboxes.length);
-    }
+    router = new Router(explorer, width, budget.batchBytes(), shards, keeper, post);
   }
 
   /** Routes the initial states. */
   void seed() {
-    successorDepth = 1;
+    router.aim(1, 0, false);
     current = 0;
     long generated =
         explorer.initialStates(
@@ -85,15 +76,16 @@ final class Expander implements Explorer.Sink {
   }
 
   /** Works through the live states of a stretch, and says whether the invariants held in all. */
-  boolean visit(Frontier frontier, Claims.Stretch stretch, int depth, Task task) {
+  boolean visit(Claims.Stretch stretch, int depth, Task task) {
+    Frontier frontier = stretch.level();
     Block block = stretch.block();
     long end = stretch.to();
     long row = frontier.nextLive(stretch.from(), end);
     if (row < end && block != openBlock) {
       open(block);
     }
-    successorDepth = depth + 1;
-    place = stretch.place();
+    router.aim(depth + 1, stretch.place(), task == Task.EXPAND_AND_KEEP);
+    boolean expands = task == Task.EXPAND_AND_SEND || task == Task.EXPAND_AND_KEEP;
     long taken = 0;
     long generated = 0;
     boolean held = true;
@@ -104,10 +96,10 @@ final class Expander implements Explorer.Sink {
         explorer.diagnose(this);
       } else if (!explorer.holds()) {
         held = false;
-      } else if (task == Task.CHECK_AND_EXPAND) {
+      } else if (expands) {
         generated += explorer.expand(this);
       }
-      if (edges != null && task == Task.CHECK_AND_EXPAND) {
+      if (edges != null && expands) {
         edges.endState(current, depth);
       }
       taken++;
@@ -135,10 +127,7 @@ final class Expander implements Explorer.Sink {
   @Override
   public void state(long high, int low, long rank) {
     if (!recent.isRepeat(high, low, rank)) {
-      int worker = outboxes.length == 1 ? 0 : shards.ownerOf(high);
-      if (outboxes[worker].add(high, low, current, rank)) {
-        send(worker);
-      }
+      router.add(high, low, current, rank);
     }
   }
 
@@ -159,18 +148,7 @@ final class Expander implements Explorer.Sink {
 
   /** Sends every partial batch. */
   void flush() {
-    for (int worker = 0; worker < outboxes.length; worker++) {
-      if (!outboxes[worker].isEmpty()) {
-        send(worker);
-      }
-    }
-  }
-
-  private void send(int worker) {
-    Parcel parcel = outboxes[worker].seal(successorDepth, place);
-    post.deliver(worker, parcel);
-    tally.countSent(worker, parcel.records().size());
-    outboxes[worker].clear();
+    router.flush();
   }
 
   /** Whether it has taken a state since {@link #takeTally}. */
@@ -182,7 +160,8 @@ final class Expander implements Explorer.Sink {
   Tally takeTally() {
     Tally taken = tally;
     taken.note(explorer.takeCoverage());
-    tally = new Tally(outboxes.length);
+    taken.countSent(router.takeSent());
+    tally = new Tally(workers);
     return taken;
   }
 }

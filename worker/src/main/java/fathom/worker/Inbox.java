@@ -1,45 +1,45 @@
 package fathom.worker;
 
 import fathom.worker.exchange.Parcel;
-import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Candidates;
-import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.Spool;
+import fathom.worker.resource.Alarm;
 import fathom.worker.resource.Fault;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Takes in the candidates of the next level. Each thread that delivers, of this worker or of the
  * exchange, has its own spool and lists, so that threads meet only once for each parcel.
  */
 final class Inbox {
-  private static final long MOST_ROWS = 1L << 32;
-
   private final Storage storage;
   private final OwnedShards owned;
   private final Candidates.Setup setup;
+  private final Spools spools;
   private final Map<Thread, Lane> laneOfThread = new ConcurrentHashMap<>();
-  private final List<Lane> lanes = new CopyOnWriteArrayList<>();
-  private final AtomicLong rows = new AtomicLong();
-  private final AtomicLong blockBytes = new AtomicLong();
+  private final List<Pile> piles = new CopyOnWriteArrayList<>();
+  private final Arrivals arrivals = new Arrivals();
   private volatile int depth = 1;
-  private long received;
 
-  Inbox(Storage storage, OwnedShards owned, int recordWidth) {
+  /** What one thread took in from one keeper. Candidates that have none count as the first's. */
+  private record Pile(int keeper, Candidates lists) {}
+
+  Inbox(Storage storage, OwnedShards owned, int recordWidth, int workers) {
     this.storage = storage;
     this.owned = owned;
-    setup = storage.candidateSetup(owned.numbers().length, recordWidth);
+    setup = storage.candidateSetup(owned.numbers().length, recordWidth, workers);
+    spools = new Spools(storage);
   }
 
-  /** Spools the parcel's block, unread, and sorts its records into their shards' lists. */
+  /** Spools the parcel's block or slip, and sorts its records into their shards' lists. */
   void accept(Parcel parcel) {
     Records records = parcel.records();
     if (parcel.depth() > depth) {
@@ -49,61 +49,24 @@ final class Inbox {
       throw new Fault(
           "states of depth " + parcel.depth() + " came that do not fit level " + depth + " here");
     }
-    long firstRow = reserve(records.size());
-    addBlock(parcel.block(), firstRow, records.size(), parcel.place());
-    addRecords(records, firstRow);
-  }
-
-  /** Sets so many rows of the level aside, and returns the first. */
-  long reserve(long count) {
-    long firstRow = rows.getAndAdd(count);
-    if (firstRow + count > MOST_ROWS) {
-      throw new Fault("one worker has over " + MOST_ROWS + " candidates in a level; add workers");
-    }
-    return firstRow;
-  }
-
-  void addBlock(byte[] block, long firstRow, int count, float place) {
-    Lane lane = lane();
-    boolean compresses = storage.shouldCompress(blockBytes.addAndGet(block.length));
-    lane.spool.append(block, firstRow, count, place, compresses, lane.stash);
+    long firstRow = spools.add(parcel.block(), records.size(), parcel.place());
+    int keeper = parcel.kind() == Parcel.Kind.SLIP ? new Slip(parcel.block()).keeper() : 0;
+    addRecords(records, firstRow, keeper);
   }
 
   /** Takes in records whose rows count from {@code firstRow}. */
-  void addRecords(Records records, long firstRow) {
-    Lane lane = lane();
+  void addRecords(Records records, long firstRow, int keeper) {
+    Candidates lists =
+        laneOfThread.computeIfAbsent(Thread.currentThread(), thread -> new Lane()).of(keeper);
     for (int i = 0; i < records.size(); i++) {
-      lane.candidates.add(owned.indexOf(records.high(i)), records, i, firstRow);
+      lists.add(owned.indexOf(records.high(i)), records, i, firstRow);
     }
-    count(records.size());
+    arrivals.add(records.size());
   }
 
-  private Lane lane() {
-    Lane lane = laneOfThread.get(Thread.currentThread());
-    if (lane == null) {
-      lane = new Lane();
-      laneOfThread.put(Thread.currentThread(), lane);
-      lanes.add(lane);
-    }
-    return lane;
-  }
-
-  private synchronized void count(int candidates) {
-    received += candidates;
-    notifyAll();
-  }
-
-  synchronized long received() {
-    return received;
-  }
-
-  /** Waits a while for more than {@code known} candidates, and says whether they are in. */
-  @SuppressWarnings("WaitNotInLoop") // The caller loops, and minds the alarm meanwhile.
-  synchronized boolean exceeds(long known, long millis) throws InterruptedException {
-    if (received <= known) {
-      wait(millis);
-    }
-    return received > known;
+  /** Waits until the given number of candidates is in, and returns how many are. */
+  long await(long expected, Alarm alarm) {
+    return arrivals.await(expected, alarm);
   }
 
   /** The depth that candidates are taken in for. */
@@ -114,7 +77,7 @@ final class Inbox {
   /** Goes on to a depth, unless it is there already. The levels between must have had nothing. */
   synchronized void skipTo(int laterDepth) {
     if (laterDepth > depth) {
-      if (rows.get() > 0) {
+      if (spools.rows() > 0) {
         throw new Fault("the candidates of depth " + depth + " were never settled");
       }
       depth = laterDepth;
@@ -125,67 +88,60 @@ final class Inbox {
     return setup.width();
   }
 
-  /** How many rows the level has so far. */
-  long rows() {
-    return rows.get();
+  /** The level's blocks, or its slips. Once they are sealed, none may come until the advance. */
+  Spools spools() {
+    return spools;
   }
 
-  /** The level's blocks so far. Nothing may arrive while they are read. */
-  List<Block> blocks() {
-    List<Block> all = new ArrayList<>();
-    for (Lane lane : lanes) {
-      all.addAll(lane.spool.seal());
-    }
-    return all;
-  }
-
-  /** Hands over the level's blocks. Nothing may arrive until {@link #advance}. */
-  Frontier seal() {
-    List<Spool> spools = new ArrayList<>();
-    for (Lane lane : lanes) {
-      if (!lane.spool.isEmpty()) {
-        spools.add(lane.spool);
-      }
-    }
-    Frontier frontier = new Frontier(spools, rows.get());
-    for (Lane lane : lanes) {
-      lane.spool = storage.newSpool(lane.spoolBuffer);
-    }
-    return frontier;
-  }
-
-  /** Every thread's lists of the level's candidates. */
+  /** All the lists of the level's candidates. New ones only ever join at the end. */
   List<Candidates> candidates() {
+    return listsOf(piles);
+  }
+
+  /**
+   * The same lists, the first keeper's first. A state that several keep then goes to the same one
+   * as its neighbours, whoever owns it.
+   */
+  List<Candidates> candidatesByKeeper() {
+    List<Pile> ordered = new ArrayList<>(piles);
+    ordered.sort(Comparator.comparingInt(Pile::keeper));
+    return listsOf(ordered);
+  }
+
+  private static List<Candidates> listsOf(List<Pile> some) {
     List<Candidates> all = new ArrayList<>();
-    for (Lane lane : lanes) {
-      all.add(lane.candidates);
+    for (Pile pile : some) {
+      all.add(pile.lists());
     }
     return all;
   }
 
   /** Opens the next level, once this one is settled. */
   synchronized void advance() {
-    for (Lane lane : lanes) {
-      lane.candidates.reset();
-    }
-    rows.set(0);
-    blockBytes.set(0);
-    received = 0;
+    candidates().forEach(Candidates::reset);
+    arrivals.reset();
     depth = depth + 1;
   }
 
   /** Deletes the files. */
   void drop() {
-    for (Lane lane : lanes) {
-      lane.spool.drop(lane.stash);
-      lane.candidates.reset();
-    }
+    spools.drop();
+    candidates().forEach(Candidates::reset);
   }
 
   private final class Lane {
-    final PagePool.Stash stash = storage.newStash();
-    final IoBuffer spoolBuffer = storage.newBuffer();
-    final Candidates candidates = new Candidates(setup, stash, storage.newBuffer());
-    Spool spool = storage.newSpool(spoolBuffer);
+    private final PagePool.Stash stash = storage.newStash();
+    private final IoBuffer buffer = storage.newBuffer();
+    private final Map<Integer, Candidates> ofKeeper = new HashMap<>();
+
+    Candidates of(int keeper) {
+      Candidates lists = ofKeeper.get(keeper);
+      if (lists == null) {
+        lists = new Candidates(setup, stash, buffer);
+        ofKeeper.put(keeper, lists);
+        piles.add(new Pile(keeper, lists));
+      }
+      return lists;
+    }
   }
 }

@@ -4,7 +4,7 @@ import fathom.model.Explorer;
 import fathom.worker.exchange.Parcel;
 import fathom.worker.resource.Records;
 
-/** The batch that one thread is filling for one worker. */
+/** The batch that one thread is filling for one worker, or to keep. */
 final class Outbox {
   private static final int FIRST_STATES = 64;
   private static final int LEAST_STATES = 16;
@@ -41,7 +41,7 @@ final class Outbox {
       long stateBytes = block.length / records.size() + (long) records.width() * Long.BYTES;
       fullStates = (int) Math.max(LEAST_STATES, Math.min(MOST_STATES, budgetBytes / stateBytes));
     }
-    return new Parcel(depth, records, block, place);
+    return new Parcel(Parcel.Kind.STATES, depth, records, block, place);
   }
 
   void clear() {

@@ -2,7 +2,6 @@ package fathom.worker;
 
 import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.Part;
-import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.SavedLevel;
@@ -12,13 +11,13 @@ import fathom.worker.shelf.ChunkWriter;
 import fathom.worker.shelf.Shelf;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
  * The candidates of a level that the store holds. A part is those that one worker took in between
- * two checkpoints: an extent of blocks, and one of records whose rows count from the first block. A
- * block mixes shards, so each worker that now owns one of them reads it, and takes its own records.
+ * two checkpoints: an extent of blocks or slips, and one of records whose rows count from the first
+ * block. A block mixes shards, so each worker that now owns one of them reads it, and takes its own
+ * records.
  *
  * @param depth the level that they are candidates for
  * @param rows the inbox's rows that the parts hold
@@ -33,14 +32,10 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
       return new SavedCandidates(inbox.depth(), 0, List.of(), List.of())
           .save(inbox, owned, out, buffer);
     }
-    if (inbox.rows() == rows) {
+    if (inbox.spools().rows() == rows) {
       return this;
     }
-    inbox.blocks().stream()
-        .filter(block -> block.firstRow() >= rows)
-        .sorted(Comparator.comparingLong(Block::firstRow))
-        .forEach(block -> SavedLevel.writeBlock(block, out, buffer));
-    Extent blocks = out.endExtent();
+    Extent blocks = SavedLevel.writeFrom(rows, inbox.spools().blocks(), out, buffer);
     int[] shards = owned.numbers();
     int width = inbox.recordWidth();
     var reader = new Candidates.Reader(buffer);
@@ -53,7 +48,7 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
     }
     List<Part> all = new ArrayList<>(parts);
     List<Extent> extents = List.of(blocks, out.endExtent());
-    all.add(new Part(shards[0], shards[shards.length - 1], inbox.rows() - rows, extents));
+    all.add(new Part(shards[0], shards[shards.length - 1], inbox.spools().rows() - rows, extents));
     return of(inbox, owned, all);
   }
 
@@ -77,15 +72,7 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
 
   /** Takes this worker's candidates of a part into the inbox. */
   static void restore(Part part, Shelf shelf, Inbox inbox, OwnedShards owned) {
-    long firstRow = inbox.reserve(part.states());
-    try (ChunkReader in = shelf.read(part.extents().get(0))) {
-      for (long row = firstRow; in.hasNext(); ) {
-        ByteBuffer item = in.next();
-        int blockRows = item.getInt();
-        inbox.addBlock(SavedLevel.readBytes(item), row, blockRows, 0);
-        row += blockRows;
-      }
-    }
+    long firstRow = inbox.spools().restore(part, shelf);
     var records = new Records(inbox.recordWidth());
     long[] record = new long[records.width()];
     try (ChunkReader in = shelf.read(part.extents().get(1))) {
@@ -99,7 +86,7 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
             records.addAll(record, 0, 1);
           }
         }
-        inbox.addRecords(records, firstRow);
+        inbox.addRecords(records, firstRow, 0);
       }
     }
   }
@@ -114,6 +101,6 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
       }
       counts.add(ofShards);
     }
-    return new SavedCandidates(inbox.depth(), inbox.rows(), counts, parts);
+    return new SavedCandidates(inbox.depth(), inbox.spools().rows(), counts, parts);
   }
 }

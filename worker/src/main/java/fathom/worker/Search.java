@@ -22,11 +22,11 @@ import fathom.worker.resource.Folder;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.Records;
 import fathom.worker.shelf.Shelf;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -34,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's part of one job in one epoch: the two halves of a level, settle and expand. */
 final class Search implements AutoCloseable {
-  /** The calling thread expands alone for this long, so that a tiny level wakes no other. */
-  private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
-
   // How many candidates are worth one more thread in settling.
   private static final int CANDIDATES_PER_THREAD = 2048;
   private static final int SPILLED_CANDIDATES_PER_THREAD = 8;
@@ -54,7 +51,11 @@ final class Search implements AutoCloseable {
   private final Storage storage;
   private final PagePool.Stash stash;
   private final Inbox inbox;
+  private final Keeper keeper;
+  private final Backlog backlog;
   private final Crew crew;
+  private final Pass.Hands hands;
+  private final Courier courier;
   private final Seat[] seats;
   private final @Nullable Cycles cycles;
   private final Exchange.Links links;
@@ -65,13 +66,11 @@ final class Search implements AutoCloseable {
   /** The frontier, but for the states that were expanded before the checkpoint it came from. */
   private Frontier untaken = frontier;
 
-  private Claims claims;
   private @Nullable Archive archive;
 
   /** The frontier's depth. */
   private int settled;
 
-  private long remaining;
   private long visitedStates;
 
   Search(
@@ -95,13 +94,17 @@ final class Search implements AutoCloseable {
     owned = new OwnedShards(shards, self);
     storage = new Storage(budget, folder, owned);
     stash = storage.newStash();
-    inbox = new Inbox(storage, owned, recordWidth);
+    inbox = new Inbox(storage, owned, recordWidth, shards.workers());
+    keeper = new Keeper(self, storage);
+    backlog = new Backlog(budget.threads(), storage);
     crew = new Crew(budget.threads(), alarm);
-    claims = new Claims(frontier, budget.threads());
     seats = new Seat[budget.threads()];
     for (int thread = 0; thread < seats.length; thread++) {
       seats[thread] = new Seat();
     }
+    hands = new Pass.Hands(crew, thread -> seats[thread].expander(), shards.workers(), alarm);
+    courier =
+        new Courier(self, shards.workers(), crew, thread -> seats[thread].buffer, this::deliver);
     cycles =
         liveness.isEmpty()
             ? null
@@ -126,7 +129,12 @@ final class Search implements AutoCloseable {
 
   /** How many states of the frontier have not been taken. */
   long remaining() {
-    return remaining;
+    return backlog.states();
+  }
+
+  /** How many candidates it keeps for the next level. */
+  long kept() {
+    return keeper.rows();
   }
 
   Tally seed() {
@@ -139,27 +147,57 @@ final class Search implements AutoCloseable {
 
   /** Waits until the given number of candidates is in, and returns how many are. */
   long drain(long expected) {
-    for (long known = inbox.received(); known < expected; known = inbox.received()) {
-      long before = known;
-      alarm.await(
-          (expected - known) + " states from other workers",
-          millis -> inbox.exceeds(before, millis));
-    }
-    alarm.check();
-    return inbox.received();
+    return inbox.await(expected, alarm);
   }
 
   /** Makes the new ones among the drained candidates the frontier, and returns their number. */
   long settle(int depth) {
+    deepen(seal(depth));
+    storage.leaveRoomFor(frontier.rows(), frontier.bytes());
+    backlog.start(frontier, settleShards(frontier));
+    return remaining();
+  }
+
+  /** Settles candidates that came as slips, and returns how many new ones each worker keeps. */
+  long[] settleSlips(int depth) {
+    Frontier slips = seal(depth);
+    try {
+      deepen(keeper.seal());
+      storage.leaveRoomFor(slips.rows(), frontier.bytes());
+      long fresh = settleShards(slips);
+      long[] answered = courier.answer(slips, settled);
+      links.flush();
+      if (Arrays.stream(answered).sum() != fresh) {
+        throw new IllegalStateException("the answers do not name all " + fresh + " new states");
+      }
+      return answered;
+    } finally {
+      slips.drop(stash);
+    }
+  }
+
+  private Frontier seal(int depth) {
     catchUp(depth - 1);
     requireDepth(depth == inbox.depth(), depth);
-    deepen(inbox.seal());
-    storage.beforeSettling(frontier);
-    remaining = settleShards(inbox.candidates());
-    visitedStates += remaining;
-    storage.afterSettling(visitedStates);
-    inbox.advance();
-    return remaining;
+    return inbox.spools().seal();
+  }
+
+  /** Makes the kept states that their owners found new the frontier, and returns their number. */
+  long adopt(Command.Adopt command) {
+    requireDepth(command.depth() == settled, command.depth());
+    keeper.adopt(frontier, command.expected(), alarm, crew, thread -> seats[thread].buffer);
+    backlog.start(frontier, frontier.states());
+    return remaining();
+  }
+
+  /**
+   * Sends other workers about the states that they are to borrow, and returns how many each got.
+   */
+  long[] lend(Command.Lend command) {
+    requireDepth(command.depth() == settled, command.depth());
+    long[] lent = courier.lend(backlog, command.states(), settled);
+    links.flush();
+    return lent;
   }
 
   private void deepen(Frontier next) {
@@ -167,7 +205,7 @@ final class Search implements AutoCloseable {
     previous = frontier;
     frontier = next;
     untaken = next;
-    claims = new Claims(next, seats.length);
+    backlog.start(next, 0);
     settled++;
   }
 
@@ -176,12 +214,13 @@ final class Search implements AutoCloseable {
     inbox.skipTo(depth + 1);
     settled = Math.max(settled, depth - 2);
     while (settled < depth) {
-      requireDepth(remaining == 0, depth);
+      requireDepth(remaining() == 0, depth);
       deepen(new Frontier(List.of(), 0));
     }
   }
 
-  private long settleShards(List<Candidates> lists) {
+  private long settleShards(Frontier level) {
+    List<Candidates> lists = inbox.candidatesByKeeper();
     BitSet touched = new BitSet();
     for (Candidates list : lists) {
       touched.or(list.touched());
@@ -194,25 +233,34 @@ final class Search implements AutoCloseable {
     AtomicLong fresh = new AtomicLong();
     boolean spilled = storage.visited().hasSpilled();
     crew.run(
-        frontier.rows() / (spilled ? SPILLED_CANDIDATES_PER_THREAD : CANDIDATES_PER_THREAD),
+        level.rows() / (spilled ? SPILLED_CANDIDATES_PER_THREAD : CANDIDATES_PER_THREAD),
         thread -> {
           Settler settler = seats[thread].settler();
           for (int i = next.getAndIncrement(); i < queue.length; i = next.getAndIncrement()) {
             alarm.check();
-            fresh.addAndGet(settler.settle(queue[i], lists, frontier));
+            fresh.addAndGet(settler.settle(queue[i], lists, level));
           }
         });
     storage.visited().commit();
+    visitedStates += fresh.get();
+    storage.afterSettling(visitedStates);
+    inbox.advance();
     return fresh.get();
   }
 
   Tally expand(Command.Expand command) {
     int depth = command.depth();
+    if (command.borrowed() > 0) {
+      catchUp(depth);
+      backlog.borrow(command.borrowed(), alarm);
+    }
     requireDepth(depth == settled, depth);
-    Expander.Task task = depth < maxDepth ? Expander.Task.CHECK_AND_EXPAND : Expander.Task.CHECK;
-    Pass pass = new Pass(untaken, claims, depth, task, command.haltsOnFailure());
-    Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining);
-    remaining -= tally.taken();
+    Expander.Task expansion =
+        command.keeps() ? Expander.Task.EXPAND_AND_KEEP : Expander.Task.EXPAND_AND_SEND;
+    Expander.Task task = depth < maxDepth ? expansion : Expander.Task.CHECK;
+    Pass pass = new Pass(hands, backlog::claim, depth, task, command.haltsOnFailure());
+    Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining());
+    backlog.finish(tally.taken());
     links.flush();
     return tally;
   }
@@ -222,7 +270,7 @@ final class Search implements AutoCloseable {
     requireDepth(depth == settled || depth == settled - 1, depth);
     Frontier level = depth == settled ? frontier : previous;
     Claims all = new Claims(level, seats.length);
-    return new Pass(level, all, depth, Expander.Task.DIAGNOSE, false)
+    return new Pass(hands, all::claim, depth, Expander.Task.DIAGNOSE, false)
         .run(Long.MAX_VALUE, level.rows());
   }
 
@@ -238,8 +286,10 @@ final class Search implements AutoCloseable {
   Sections save(Site site, int depth) {
     catchUp(depth);
     // The last depth is only checked, and a deeper run must still expand all of it.
-    Frontier rest = settled < maxDepth ? claims.rest() : untaken;
-    return archive(site).save(new Archive.Levels(settled, previous, frontier, rest));
+    boolean isLast = settled >= maxDepth;
+    var levels =
+        new Archive.Levels(settled, previous, frontier, isLast ? untaken : backlog.ownRest());
+    return archive(site).save(levels, isLast ? List.of() : backlog.borrowedRests());
   }
 
   /** Waits a while for the last save to be durable, and says whether it is. */
@@ -257,8 +307,7 @@ final class Search implements AutoCloseable {
     previous = levels.previous();
     frontier = levels.frontier();
     untaken = levels.untaken();
-    claims = new Claims(untaken, seats.length);
-    remaining = untaken.states();
+    backlog.start(untaken, untaken.states());
     return visitedStates;
   }
 
@@ -266,7 +315,8 @@ final class Search implements AutoCloseable {
     if (archive == null) {
       var shelf = new Shelf(stores.apply(site.location()), site, epoch, self);
       archive =
-          new Archive(shelf, storage, owned, inbox, cycles, crew, thread -> seats[thread].tools());
+          new Archive(
+              shelf, storage, owned, inbox, keeper, cycles, crew, thread -> seats[thread].tools());
     }
     return archive;
   }
@@ -284,7 +334,7 @@ final class Search implements AutoCloseable {
   private void deliver(int worker, Parcel parcel) {
     alarm.check();
     if (worker == self) {
-      inbox.accept(parcel);
+      accept(parcel);
     } else {
       links.send(worker, parcel);
     }
@@ -292,13 +342,18 @@ final class Search implements AutoCloseable {
 
   private void receive(Parcel parcel) {
     try {
-      if (parcel.isLetter()) {
-        cycles().receive(parcel);
-      } else {
-        inbox.accept(parcel);
-      }
+      accept(parcel);
     } catch (RuntimeException | Error e) {
       alarm.raise(e);
+    }
+  }
+
+  private void accept(Parcel parcel) {
+    switch (parcel.kind()) {
+      case STATES, SLIP -> inbox.accept(parcel);
+      case ANSWER -> keeper.accept(parcel);
+      case LOAN -> backlog.accept(parcel);
+      case LETTER -> cycles().receive(parcel);
     }
   }
 
@@ -313,59 +368,10 @@ final class Search implements AutoCloseable {
     try (storage;
         cycles) {
       inbox.drop();
+      keeper.drop();
+      backlog.drop();
       previous.drop(stash);
       frontier.drop(stash);
-    }
-  }
-
-  /** One command's walk over a frontier. */
-  private final class Pass {
-    private final Frontier level;
-    private final Claims stretches;
-    private final int depth;
-    private final Expander.Task task;
-    private final boolean haltsOnFailure;
-    private final long startNanos = System.nanoTime();
-    private final AtomicBoolean halted = new AtomicBoolean();
-    private final Tally tally = new Tally(shards.workers());
-
-    Pass(Frontier level, Claims stretches, int depth, Expander.Task task, boolean haltsOnFailure) {
-      this.level = level;
-      this.stretches = stretches;
-      this.depth = depth;
-      this.task = task;
-      this.haltsOnFailure = haltsOnFailure;
-    }
-
-    /** Takes stretches for about the given time, of a level that has at most so many states. */
-    Tally run(long sliceNanos, long states) {
-      if (states > 0) {
-        crew.run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
-      }
-      if (tally.taken() < states && !halted.get()) {
-        crew.run(states - tally.taken(), thread -> work(thread, sliceNanos));
-      }
-      return tally;
-    }
-
-    private void work(int thread, long limitNanos) {
-      Claims.Stretch stretch = stretches.claim(thread);
-      if (stretch == null) {
-        return;
-      }
-      Expander expander = seats[thread].expander();
-      while (stretch != null) {
-        alarm.check();
-        if (!expander.visit(level, stretch, depth, task) && haltsOnFailure) {
-          halted.set(true);
-        }
-        // After a restore, the first stretches may hold only states that were taken before it.
-        boolean isLate = expander.hasTaken() && System.nanoTime() - startNanos >= limitNanos;
-        boolean stops = halted.get() || isLate;
-        stretch = stops ? null : stretches.claim(thread);
-      }
-      expander.flush();
-      tally.add(expander.takeTally());
     }
   }
 
@@ -378,7 +384,7 @@ final class Search implements AutoCloseable {
     Expander expander() {
       if (expander == null) {
         EdgeWriter edges = cycles == null ? null : cycles.newWriter();
-        expander = new Expander(model, shards, budget, buffer, Search.this::deliver, edges);
+        expander = new Expander(model, shards, budget, buffer, keeper, Search.this::deliver, edges);
       }
       return expander;
     }

@@ -1,7 +1,6 @@
 package fathom.worker;
 
 import fathom.worker.frontier.Candidates;
-import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.Spool;
 import fathom.worker.resource.Allowance;
@@ -34,11 +33,6 @@ final class Storage implements AutoCloseable {
     this.folder = folder;
     visited = new Visited(owned.numbers(), folder, budget.visited());
     afterSettling(0);
-  }
-
-  /** Tells the runs how much they may keep in memory, judging by the level that has come in. */
-  void beforeSettling(Frontier level) {
-    leaveRoomFor(level.rows(), level.bytes());
   }
 
   /** Keeps the runs from the memory that levels of this size need. */
@@ -81,8 +75,9 @@ final class Storage implements AutoCloseable {
     return new Spool(spools, folder, buffer);
   }
 
-  Candidates.Setup candidateSetup(int shards, int recordWidth) {
-    return new Candidates.Setup(shards, recordWidth, budget.threads() + 1, candidates, folder);
+  Candidates.Setup candidateSetup(int shards, int recordWidth, int workers) {
+    return new Candidates.Setup(
+        shards, recordWidth, budget.threads() + workers, candidates, folder);
   }
 
   @Override

@@ -35,8 +35,11 @@ final class Tally {
     return coverage;
   }
 
-  void countSent(int worker, long candidates) {
-    sent[worker] += candidates;
+  /** Adds how many candidates went to each worker. */
+  void countSent(long[] candidates) {
+    for (int worker = 0; worker < sent.length; worker++) {
+      sent[worker] += candidates[worker];
+    }
   }
 
   /** Keeps the least state of each finding, so that its trace does not depend on scheduling. */
@@ -47,9 +50,7 @@ final class Tally {
   synchronized void add(Tally other) {
     count(other.taken, other.generated, other.held);
     note(other.coverage);
-    for (int worker = 0; worker < sent.length; worker++) {
-      sent[worker] += other.sent[worker];
-    }
+    countSent(other.sent);
     for (Map.Entry<Finding, Long> entry : other.leastStates.entrySet()) {
       witness(entry.getKey(), entry.getValue());
     }

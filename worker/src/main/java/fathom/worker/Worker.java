@@ -19,12 +19,14 @@ import fathom.worker.resource.Fault;
 import fathom.worker.resource.Folder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -195,17 +197,36 @@ public final class Worker implements AutoCloseable {
 
   private Report run(Command command, Search job) {
     if (command instanceof Command.Expand expand) {
-      return expanded(job.expand(expand), job);
+      return expanded(() -> job.expand(expand), job);
     } else if (command instanceof Command.Settle settle) {
-      long received = job.drain(settle.expected());
-      long fresh = job.settle(settle.depth());
-      return new Report.Settled(status(), received, fresh);
+      return settle(settle, job);
+    } else if (command instanceof Command.Adopt adopt) {
+      long states = job.adopt(adopt);
+      return new Report.Adopted(status(), states);
+    } else if (command instanceof Command.Lend lend) {
+      long[] lent = job.lend(lend);
+      return new Report.Lent(status(), lent);
     } else if (command instanceof Command.Drain drain) {
       long received = job.drain(drain.expected());
       return new Report.Drained(status(), received);
     } else if (command instanceof Command.Seed) {
-      return expanded(job.seed(), job);
-    } else if (command instanceof Command.Diagnose diagnose) {
+      return expanded(job::seed, job);
+    }
+    return examine(command, job);
+  }
+
+  private Report settle(Command.Settle command, Search job) {
+    long received = job.drain(command.expected());
+    if (command.areKept()) {
+      long[] answered = job.settleSlips(command.depth());
+      return new Report.Settled(status(), received, Arrays.stream(answered).sum(), answered);
+    }
+    long fresh = job.settle(command.depth());
+    return new Report.Settled(status(), received, fresh, new long[0]);
+  }
+
+  private Report examine(Command command, Search job) {
+    if (command instanceof Command.Diagnose diagnose) {
       List<Witness> witnesses = job.diagnose(diagnose.depth()).witnesses();
       return new Report.Diagnosed(status(), witnesses);
     } else if (command instanceof Command.FindParents find) {
@@ -229,7 +250,7 @@ public final class Worker implements AutoCloseable {
       return new Report.Synced(status(), durable);
     } else if (command instanceof Command.Restore restore) {
       long distinct = job.restore(restore);
-      return new Report.Restored(status(), distinct, job.remaining(), job.drain(0));
+      return new Report.Restored(status(), distinct, job.remaining(), job.drain(0), job.kept());
     }
     return ask(command, job.model());
   }
@@ -251,12 +272,15 @@ public final class Worker implements AutoCloseable {
     return new Report.Done(status());
   }
 
-  private Report expanded(Tally tally, Search job) {
+  private Report expanded(Supplier<Tally> work, Search job) {
+    long startNanos = System.nanoTime();
+    Tally tally = work.get();
     return new Report.Expanded(
         status(),
         tally.generated(),
         tally.sent(),
         job.remaining(),
+        System.nanoTime() - startNanos,
         !tally.invariantsHeld(),
         tally.witnesses(),
         tally.coverage());

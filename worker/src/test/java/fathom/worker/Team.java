@@ -83,7 +83,9 @@ final class Team implements AutoCloseable {
   /** Settles the next level, and says whether it has a state. */
   boolean settle() {
     List<Report.Settled> reports =
-        all(Report.Settled.class, i -> new Command.Settle(epoch, levels.size() + 1, sent[i]));
+        all(
+            Report.Settled.class,
+            i -> new Command.Settle(epoch, levels.size() + 1, sent[i], false));
     long fresh = 0;
     for (int i = 0; i < sent.length; i++) {
       assertThat(reports.get(i).received()).isEqualTo(sent[i]);
@@ -104,7 +106,8 @@ final class Team implements AutoCloseable {
 
   /** Expands for one slice, and returns how many states remain. */
   long slice(boolean haltsOnFailure) {
-    Command command = new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure);
+    Command command =
+        new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure, false, 0);
     List<Report.Expanded> reports = all(Report.Expanded.class, i -> command);
     reports.forEach(this::count);
     return reports.stream().mapToLong(Report.Expanded::remaining).sum();

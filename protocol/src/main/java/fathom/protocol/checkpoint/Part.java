@@ -6,9 +6,21 @@ import java.util.List;
  * The least that a worker restores. Its section says what the extents hold.
  *
  * @param firstShard with {@code lastShard}, the shards whose owners need it; {@link #ANY} if it may
- *     go to any one worker
+ *     go to any one worker, and then a {@code lastShard} that is not {@code ANY} says which
  */
 public record Part(int firstShard, int lastShard, long states, List<Extent> extents) {
   /** The shard of a part that belongs to none. */
   public static final int ANY = -1;
+
+  /**
+   * Makes a part for the worker whose index is this number's remainder by the number of workers.
+   */
+  public static Part ofWorker(int number, long states, List<Extent> extents) {
+    return new Part(ANY, number, states, extents);
+  }
+
+  /** The number that {@link #ofWorker} was given. */
+  public int worker() {
+    return lastShard;
+  }
 }

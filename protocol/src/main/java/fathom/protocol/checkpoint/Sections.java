@@ -38,7 +38,7 @@ public record Sections(Map<String, List<Part>> parts) {
           for (int i = 0; i < all.size(); i++) {
             Part part = all.get(i);
             if (part.firstShard() == Part.ANY
-                ? i % workers == worker
+                ? (part.worker() == Part.ANY ? i : part.worker()) % workers == worker
                 : owns(worker, part, owners)) {
               own.add(part);
             }

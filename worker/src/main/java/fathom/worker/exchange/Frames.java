@@ -7,6 +7,7 @@ import fathom.worker.resource.Records;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /** A parcel on the wire. {@code docs/storage.md} has the layout; every number is little-endian. */
@@ -15,10 +16,11 @@ final class Frames {
   static final int PREFIX_BYTES = 12;
 
   /** "FTM" and the format's version. */
-  private static final int MAGIC = 'F' | 'T' << 8 | 'M' << 16 | 2 << 24;
+  private static final int MAGIC = 'F' | 'T' << 8 | 'M' << 16 | 3 << 24;
 
   private static final int HEADER_BYTES = PREFIX_BYTES + 24;
   private static final int MAX_BYTES = 1 << 28;
+  private static final List<Parcel.Kind> KINDS = List.of(Parcel.Kind.values());
 
   private Frames() {}
 
@@ -37,7 +39,8 @@ final class Frames {
     Records records = parcel.records();
     ByteBuffer out = into.nioBuffer(0, length).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(parcel.depth());
-    out.putShort((short) records.size()).putShort((short) records.width());
+    out.putShort((short) records.size()).put((byte) records.width());
+    out.put((byte) parcel.kind().ordinal());
     out.putInt(parcel.block().length).putFloat(parcel.place());
     for (int i = 0; i < records.size(); i++) {
       out.putLong(records.high(i)).putInt(records.low(i)).putLong(records.parent(i));
@@ -74,10 +77,12 @@ final class Frames {
     long epoch = in.position(PREFIX_BYTES).getLong();
     int depth = in.getInt();
     int count = in.getShort();
-    int width = in.getShort();
+    int width = in.get();
+    int kind = Byte.toUnsignedInt(in.get());
     int blockBytes = in.getInt();
     float place = in.getFloat();
-    if (count < 0
+    if (kind >= KINDS.size()
+        || count < 0
         || count > Explorer.Batch.MAX_STATES
         || (width != Records.PLAIN && width != Records.RANKED)
         || count * recordBytes(width) > in.remaining()
@@ -88,7 +93,8 @@ final class Frames {
     Records records = readRecords(in, count, width);
     byte[] packed = new byte[in.remaining()];
     in.get(packed);
-    return new Frame(epoch, new Parcel(depth, records, Lz4.unpack(packed, blockBytes), place));
+    byte[] block = Lz4.unpack(packed, blockBytes);
+    return new Frame(epoch, new Parcel(KINDS.get(kind), depth, records, block, place));
   }
 
   private static Records readRecords(ByteBuffer in, int count, int width) {

@@ -1,22 +1,44 @@
 package fathom.worker.exchange;
 
 import fathom.worker.resource.Records;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
- * A batch of candidates for one worker. It needs nothing else to be understood.
+ * What one worker sends another at a time. It needs nothing else to be understood.
  *
- * <p>One without records is a <em>letter</em> of the search for cycles, and its depth is a round.
- *
- * @param depth the level that they are candidates for
- * @param records one for each state of the block, with its index there as the row
- * @param place how far through the sender's frontier their parents were, from 0 to 1
+ * @param depth the level that its states are of; for a letter, the round
+ * @param records one for each candidate, with its index in the block or the slip as the row
+ * @param place where in the frontier the block's states or their parents were, which orders blocks
  */
-public record Parcel(int depth, Records records, byte[] block, float place) {
-  public static Parcel letter(int round, byte[] content) {
-    return new Parcel(round, new Records(Records.PLAIN), content, 0);
+public record Parcel(Kind kind, int depth, Records records, byte[] block, float place) {
+  /** What the block is. The wire has the ordinal. */
+  public enum Kind {
+    /** The candidates' states. */
+    STATES,
+    /** Where the candidates' states are kept. */
+    SLIP,
+    /** Which kept states are new. It starts with their number. */
+    ANSWER,
+    /** Some of the sender's frontier. It starts with the number of states. */
+    LOAN,
+    /** Messages of the search for cycles. */
+    LETTER
   }
 
-  public boolean isLetter() {
-    return records.size() == 0;
+  /** Makes one that has no candidates. */
+  public Parcel(Kind kind, int depth, byte[] block, float place) {
+    this(kind, depth, new Records(Records.PLAIN), block, place);
+  }
+
+  public static Parcel letter(int round, byte[] content) {
+    return new Parcel(Kind.LETTER, round, content, 0);
+  }
+
+  /** How many states it is about. */
+  public int states() {
+    return kind == Kind.ANSWER || kind == Kind.LOAN
+        ? ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).getInt()
+        : records.size();
   }
 }

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * Encoded states as an explorer sealed them, and their rows among those of the level.
  *
  * @param firstRow the row of its first state
- * @param place how far through their frontier its states' parents were, from 0 to 1
+ * @param place where in their frontier its states' parents were; a level's blocks go in this order
  */
 public record Block(long firstRow, int rows, float place, Content content) {
   /** Where a block's bytes are kept. */

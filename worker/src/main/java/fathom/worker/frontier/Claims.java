@@ -1,5 +1,6 @@
 package fathom.worker.frontier;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ public final class Claims {
 
   private final Frontier frontier;
   private final List<Block> blocks;
+  private final boolean isBorrowed;
   private final int cuts;
   private final int[] next;
   private final int[] end;
@@ -21,11 +23,25 @@ public final class Claims {
   /**
    * The rows of a block from {@code from} up to {@code to}, which is not included.
    *
-   * @param place how far through the frontier it is, from 0 to 1
+   * @param place how far through the frontier it is, from 0 to 1; a loan lies before or behind that
    */
-  public record Stretch(Block block, long from, long to, float place) {}
+  public record Stretch(Frontier level, Block block, long from, long to, float place) {
+    /** How many of its rows are live. */
+    public long states() {
+      long states = 0;
+      for (long row = from; row < to; row += Long.SIZE) {
+        states += Long.bitCount(level.bits(row, to));
+      }
+      return states;
+    }
+  }
 
   public Claims(Frontier frontier, int threads) {
+    this(frontier, threads, false);
+  }
+
+  private Claims(Frontier frontier, int threads, boolean isBorrowed) {
+    this.isBorrowed = isBorrowed;
     this.frontier = frontier;
     blocks = frontier.blocks();
     long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), STRETCHES_PER_THREAD * 1L * threads);
@@ -33,6 +49,31 @@ public final class Claims {
     next = new int[threads];
     end = new int[threads];
     end[0] = blocks.size() * cuts;
+  }
+
+  /** Deals out borrowed blocks, whose stretches keep the places that their lenders gave. */
+  public static Claims ofLoans(Frontier loans, int threads) {
+    return new Claims(loans, threads, true);
+  }
+
+  public Frontier frontier() {
+    return frontier;
+  }
+
+  /** Whether every stretch is taken. */
+  public synchronized boolean isEmpty() {
+    return Arrays.equals(next, end);
+  }
+
+  /** The last stretch of the frontier that is not taken, or null if all are. */
+  public synchronized @Nullable Stretch claimLast() {
+    int last = -1;
+    for (int thread = 0; thread < next.length; thread++) {
+      if (next[thread] < end[thread] && (last < 0 || end[thread] > end[last])) {
+        last = thread;
+      }
+    }
+    return last < 0 ? null : stretch(--end[last]);
   }
 
   /** The thread's next stretch, or null if all are taken. */
@@ -61,10 +102,11 @@ public final class Claims {
     Block block = blocks.get(unit / cuts);
     long cut = unit % cuts;
     return new Stretch(
+        frontier,
         block,
         block.firstRow() + block.rows() * cut / cuts,
         block.firstRow() + block.rows() * (cut + 1) / cuts,
-        (float) unit / (blocks.size() * cuts));
+        isBorrowed ? block.place() : (float) unit / (blocks.size() * cuts));
   }
 
   private boolean steal(int thief) {

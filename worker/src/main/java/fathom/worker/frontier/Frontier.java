@@ -25,7 +25,7 @@ public final class Frontier {
     // States are expanded fastest next to their like. Taken sender by sender, relatives would drift
     // twice as far apart with each level, so the blocks go in the order of their parents.
     blocks.sort(BY_PLACE);
-    live = new AtomicLongArray((int) ((rows + Long.SIZE - 1) / Long.SIZE));
+    live = new AtomicLongArray(wordsOf(rows));
   }
 
   private Frontier(Frontier whole) {
@@ -57,6 +57,18 @@ public final class Frontier {
     if ((from & 63) != 0 && bits >>> -from != 0) {
       live.getAndAdd(word + 1, bits >>> -from);
     }
+  }
+
+  /** Marks rows from {@code from} on, 64 for each word. None may be live already. */
+  public void markAll(long from, long[] words) {
+    for (int i = 0; i < words.length; i++) {
+      markAll(from + (long) i * Long.SIZE, words[i]);
+    }
+  }
+
+  /** How many words hold a bit for each of so many rows. */
+  static int wordsOf(long rows) {
+    return (int) ((rows + Long.SIZE - 1) / Long.SIZE);
   }
 
   /** Marks a row, which is unsigned, as live. No row may be marked twice. */

@@ -8,6 +8,7 @@ import fathom.worker.shelf.ChunkWriter;
 import fathom.worker.shelf.Shelf;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,8 +69,17 @@ public final class SavedLevel {
     return new Part(Part.ANY, Part.ANY, rows, extents);
   }
 
+  /** Writes the blocks from a row on, in the order of their rows, as an extent. */
+  public static Extent writeFrom(long row, List<Block> blocks, ChunkWriter out, IoBuffer buffer) {
+    blocks.stream()
+        .filter(block -> block.firstRow() >= row)
+        .sorted(Comparator.comparingLong(Block::firstRow))
+        .forEach(block -> writeBlock(block, out, buffer));
+    return out.endExtent();
+  }
+
   /** Writes a block as one item: its number of rows, its length and its bytes. */
-  public static void writeBlock(Block block, ChunkWriter out, IoBuffer buffer) {
+  private static void writeBlock(Block block, ChunkWriter out, IoBuffer buffer) {
     byte[] bytes = block.content().read(buffer);
     out.room(2 * Integer.BYTES + bytes.length).putInt(block.rows()).putInt(bytes.length).put(bytes);
   }
@@ -82,7 +92,7 @@ public final class SavedLevel {
   }
 
   private static void writeBits(Frontier frontier, Block block, ChunkWriter out) {
-    ByteBuffer room = out.room(wordsOf(block.rows()) * Long.BYTES);
+    ByteBuffer room = out.room(Frontier.wordsOf(block.rows()) * Long.BYTES);
     long end = block.firstRow() + block.rows();
     for (long row = block.firstRow(); row < end; row += Long.SIZE) {
       room.putLong(frontier.bits(row, end));
@@ -91,15 +101,11 @@ public final class SavedLevel {
 
   private static long[] readBits(int rows, ChunkReader in) {
     ByteBuffer item = in.next();
-    long[] words = new long[wordsOf(rows)];
+    long[] words = new long[Frontier.wordsOf(rows)];
     for (int i = 0; i < words.length; i++) {
       words[i] = item.getLong();
     }
     return words;
-  }
-
-  private static int wordsOf(int rows) {
-    return (rows + Long.SIZE - 1) / Long.SIZE;
   }
 
   /** Makes one frontier of some parts, in a spool that it takes over. */
@@ -138,11 +144,7 @@ public final class SavedLevel {
 
   private static void markAll(Frontier frontier, List<long[]> bitsOfBlocks) {
     for (int block = 0; block < bitsOfBlocks.size(); block++) {
-      long row = frontier.blocks().get(block).firstRow();
-      for (long word : bitsOfBlocks.get(block)) {
-        frontier.markAll(row, word);
-        row += Long.SIZE;
-      }
+      frontier.markAll(frontier.blocks().get(block).firstRow(), bitsOfBlocks.get(block));
     }
   }
 }

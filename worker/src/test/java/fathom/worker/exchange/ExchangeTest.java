@@ -58,7 +58,7 @@ class ExchangeTest {
     }
     byte[] block = new byte[blockBytes];
     block[blockBytes / 2] = 9;
-    return new Parcel(depth, records, block, 0.25f);
+    return new Parcel(Parcel.Kind.STATES, depth, records, block, 0.25f);
   }
 
   private static byte[] frame(long epoch, Parcel parcel) {

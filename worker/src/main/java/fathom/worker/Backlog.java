@@ -1,0 +1,129 @@
+package fathom.worker;
+
+import fathom.worker.exchange.Parcel;
+import fathom.worker.frontier.Claims;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.Loan;
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.PagePool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a worker has left to expand of a level: of its own frontier, and of what others lent it. A
+ * lender counts a loan as taken, and keeps its blocks for a diagnosis.
+ */
+final class Backlog {
+  private final int threads;
+  private final PagePool.Stash stash;
+  private final Spools incoming;
+  private final Map<Long, long[]> liveBitsByRow = new ConcurrentHashMap<>();
+  private final Arrivals arrivals = new Arrivals();
+  private final List<Claims> borrowed = new ArrayList<>();
+  private Claims own;
+  private long states;
+
+  Backlog(int threads, Storage storage) {
+    this.threads = threads;
+    stash = storage.newStash();
+    incoming = new Spools(storage);
+    own = new Claims(new Frontier(List.of(), 0), threads);
+  }
+
+  /** Starts on a level, of which so many states are live. */
+  void start(Frontier untaken, long liveStates) {
+    dropLoans();
+    own = new Claims(untaken, threads);
+    states = liveStates;
+  }
+
+  /** How many states have not been taken. */
+  long states() {
+    return states;
+  }
+
+  /** The thread's next stretch, or null if all are taken. Loans go first, to be rid of them. */
+  Claims.@Nullable Stretch claim(int thread) {
+    for (Claims loan : borrowed) {
+      Claims.Stretch stretch = loan.claim(thread);
+      if (stretch != null) {
+        return stretch;
+      }
+    }
+    return own.claim(thread);
+  }
+
+  /** Notes that the claimed stretches are done, and how many states they had. */
+  void finish(long taken) {
+    states -= taken;
+    while (!borrowed.isEmpty() && borrowed.get(0).isEmpty()) {
+      borrowed.remove(0).frontier().drop(stash);
+    }
+  }
+
+  /** Gives up stretches of its own with about so many states, or all that it has. */
+  List<Claims.Stretch> lend(long wanted) {
+    List<Claims.Stretch> lent = new ArrayList<>();
+    long floor = states - wanted;
+    while (states > floor) {
+      Claims.Stretch stretch = own.claimLast();
+      if (stretch == null) {
+        break;
+      }
+      long live = stretch.states();
+      if (live > 0) {
+        lent.add(stretch);
+        states -= live;
+      }
+    }
+    return lent;
+  }
+
+  /** Takes a loan, from any thread. */
+  void accept(Parcel parcel) {
+    Loan loan = Loan.decode(parcel.block());
+    liveBitsByRow.put(incoming.add(loan.block(), loan.rows(), parcel.place()), loan.liveBits());
+    arrivals.add(parcel.states());
+  }
+
+  /** Waits for loans of so many states, and takes them on. */
+  void borrow(long expected, Alarm alarm) {
+    arrivals.await(expected, alarm);
+    Frontier loans = incoming.seal();
+    borrowed.add(Claims.ofLoans(loans, threads));
+    liveBitsByRow.forEach(loans::markAll);
+    liveBitsByRow.clear();
+    arrivals.reset();
+    if (loans.states() != expected) {
+      throw new IllegalStateException(
+          expected + " states were lent, but " + loans.states() + " came");
+    }
+    states += expected;
+  }
+
+  /** A view of its own frontier in which only what is left is live. */
+  Frontier ownRest() {
+    return own.rest();
+  }
+
+  /** Such views of the loans. */
+  List<Frontier> borrowedRests() {
+    return borrowed.stream().map(Claims::rest).toList();
+  }
+
+  private void dropLoans() {
+    for (Claims loan : borrowed) {
+      loan.frontier().drop(stash);
+    }
+    borrowed.clear();
+  }
+
+  /** Deletes the files. */
+  void drop() {
+    dropLoans();
+    incoming.drop();
+  }
+}

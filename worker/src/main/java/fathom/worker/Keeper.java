@@ -1,0 +1,141 @@
+package fathom.worker;
+
+import fathom.protocol.checkpoint.Part;
+import fathom.worker.exchange.Parcel;
+import fathom.worker.frontier.Block;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.frontier.SavedLevel;
+import fathom.worker.resource.Alarm;
+import fathom.worker.resource.Fault;
+import fathom.worker.resource.PagePool;
+import fathom.worker.shelf.ChunkWriter;
+import fathom.worker.shelf.Shelf;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/**
+ * Holds the blocks that this worker has found for the next level, until their owners answer which
+ * states are new. A keeper's number is its worker's index. After a restore on fewer workers it also
+ * stands in for the keepers whose numbers leave that remainder, each with its own count of rows.
+ */
+final class Keeper {
+  private final int number;
+  private final Spools blocks;
+  private final Spools answers;
+  private final PagePool.Stash stash;
+  private final Arrivals arrivals = new Arrivals();
+
+  /** Where each keeper's rows start among the level's. This one's are last, since they grow. */
+  private final Map<Integer, Long> firstRows = new HashMap<>();
+
+  /**
+   * What the store holds.
+   *
+   * @param depth the level that the blocks are for
+   * @param rows how many of its rows the parts hold
+   */
+  record Saved(int depth, long rows, List<Part> parts) {
+    static final Saved NONE = new Saved(0, 0, List.of());
+  }
+
+  Keeper(int number, Storage storage) {
+    this.number = number;
+    blocks = new Spools(storage);
+    answers = new Spools(storage);
+    stash = storage.newStash();
+    firstRows.put(number, 0L);
+  }
+
+  int number() {
+    return number;
+  }
+
+  long rows() {
+    return blocks.rows();
+  }
+
+  /** Takes a parcel's block, from any thread, and returns its first row as a slip names it. */
+  long keep(Parcel parcel) {
+    return blocks.add(parcel.block(), parcel.states(), parcel.place()) - firstRowOf(number);
+  }
+
+  private long firstRowOf(int keeper) {
+    Long firstRow = firstRows.get(keeper);
+    if (firstRow == null) {
+      throw new Fault("an answer for keeper " + keeper + " came to keeper " + number);
+    }
+    return firstRow;
+  }
+
+  /** Hands over the level's blocks, in which no row is live before {@link #adopt}. */
+  Frontier seal() {
+    return blocks.seal();
+  }
+
+  /** Takes an owner's answer, from any thread. */
+  void accept(Parcel answer) {
+    answers.add(answer.block(), answer.states(), 0);
+    arrivals.add(answer.states());
+  }
+
+  /** Waits for the answers that name so many states, and makes those live in the sealed level. */
+  void adopt(Frontier level, long expected, Alarm alarm, Crew crew, IntFunction<IoBuffer> buffers) {
+    arrivals.await(expected, alarm);
+    Frontier all = answers.seal();
+    try {
+      List<Block> slips = all.blocks();
+      crew.share(
+          slips.size(),
+          Integer.MAX_VALUE,
+          (thread, i) -> mark(level, new Slip(slips.get(i).content().read(buffers.apply(thread)))));
+    } finally {
+      all.drop(stash);
+    }
+    arrivals.reset();
+    firstRows.clear();
+    firstRows.put(number, 0L);
+  }
+
+  private void mark(Frontier level, Slip answer) {
+    long firstRow = firstRowOf(answer.keeper());
+    for (int i = 0; i < answer.size(); i++) {
+      level.mark((int) (firstRow + answer.row(i)));
+    }
+  }
+
+  /** Writes what has come since, and returns what the store then holds. */
+  Saved save(Saved before, int depth, ChunkWriter out, IoBuffer buffer) {
+    Saved known = before.depth() == depth ? before : Saved.NONE;
+    List<Part> parts = new ArrayList<>(known.parts());
+    if (rows() > known.rows()) {
+      var extent = SavedLevel.writeFrom(known.rows(), blocks.blocks(), out, buffer);
+      parts.add(Part.ofWorker(number, rows() - known.rows(), List.of(extent)));
+    }
+    return new Saved(depth, rows(), parts);
+  }
+
+  /** Reads parts, among which each keeper's are in the order in which they were written. */
+  Saved restore(List<Part> parts, int depth, Shelf shelf) {
+    List<Part> ordered = new ArrayList<>(parts);
+    ordered.sort(
+        Comparator.comparing(part -> part.worker() == number ? Integer.MAX_VALUE : part.worker()));
+    firstRows.clear();
+    for (Part part : ordered) {
+      firstRows.putIfAbsent(part.worker(), rows());
+      blocks.restore(part, shelf);
+    }
+    firstRows.putIfAbsent(number, rows());
+    return new Saved(depth, rows(), parts);
+  }
+
+  /** Deletes the files. */
+  void drop() {
+    blocks.drop();
+    answers.drop();
+  }
+}

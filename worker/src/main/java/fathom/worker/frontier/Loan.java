@@ -1,0 +1,67 @@
+package fathom.worker.frontier;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * A stretch of one worker's frontier, for another to expand. It travels as the number of its states
+ * and of the block's rows, a bit for each row, and the block.
+ */
+public final class Loan {
+  private final int rows;
+  private final long[] liveBits;
+  private final byte[] block;
+
+  private Loan(int rows, long[] liveBits, byte[] block) {
+    this.rows = rows;
+    this.liveBits = liveBits;
+    this.block = block;
+  }
+
+  public static byte[] encode(Claims.Stretch stretch, IoBuffer buffer) {
+    Block whole = stretch.block();
+    byte[] content = whole.content().read(buffer);
+    long[] words = new long[Frontier.wordsOf(whole.rows())];
+    Frontier level = stretch.level();
+    long end = stretch.to();
+    for (long row = level.nextLive(stretch.from(), end);
+        row < end;
+        row = level.nextLive(row + 1, end)) {
+      int index = (int) (row - whole.firstRow());
+      words[index / Long.SIZE] |= 1L << index;
+    }
+    byte[] bytes = new byte[2 * Integer.BYTES + words.length * Long.BYTES + content.length];
+    ByteBuffer out = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    out.putInt((int) stretch.states()).putInt(whole.rows());
+    for (long word : words) {
+      out.putLong(word);
+    }
+    out.put(content);
+    return bytes;
+  }
+
+  public static Loan decode(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(Integer.BYTES);
+    int rows = in.getInt();
+    long[] words = new long[Frontier.wordsOf(rows)];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = in.getLong();
+    }
+    byte[] block = new byte[in.remaining()];
+    in.get(block);
+    return new Loan(rows, words, block);
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /** The first row's bit is the lowest of the first word. */
+  public long[] liveBits() {
+    return liveBits;
+  }
+
+  public byte[] block() {
+    return block;
+  }
+}
