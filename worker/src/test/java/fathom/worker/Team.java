@@ -13,6 +13,7 @@ import fathom.protocol.net.Endpoint;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,12 @@ final class Team implements AutoCloseable {
   boolean invariantFailed;
   long sliceMillis = 1000;
   long epoch;
+
+  /** Whether the successors stay with the workers that find them. */
+  boolean keeps;
+
+  /** How many states each worker had of the last level that was kept. */
+  long[] adopted;
 
   private final List<ExecutorService> threads = new ArrayList<>();
   private ShardMap map;
@@ -82,10 +89,11 @@ final class Team implements AutoCloseable {
 
   /** Settles the next level, and says whether it has a state. */
   boolean settle() {
+    boolean areKept = keeps && !levels.isEmpty();
     List<Report.Settled> reports =
         all(
             Report.Settled.class,
-            i -> new Command.Settle(epoch, levels.size() + 1, sent[i], false));
+            i -> new Command.Settle(epoch, levels.size() + 1, sent[i], areKept));
     long fresh = 0;
     for (int i = 0; i < sent.length; i++) {
       assertThat(reports.get(i).received()).isEqualTo(sent[i]);
@@ -93,7 +101,19 @@ final class Team implements AutoCloseable {
       sent[i] = 0;
       fresh += reports.get(i).fresh();
     }
+    if (areKept) {
+      adopt(reports);
+    }
     return fresh > 0 && levels.add(fresh);
+  }
+
+  private void adopt(List<Report.Settled> settled) {
+    long[] expected = new long[workers.size()];
+    Arrays.setAll(expected, i -> settled.stream().mapToLong(report -> report.answered()[i]).sum());
+    List<Report.Adopted> reports =
+        all(Report.Adopted.class, i -> new Command.Adopt(epoch, levels.size() + 1, expected[i]));
+    adopted = reports.stream().mapToLong(Report.Adopted::states).toArray();
+    assertThat(adopted).isEqualTo(expected);
   }
 
   void expand() {
@@ -107,7 +127,7 @@ final class Team implements AutoCloseable {
   /** Expands for one slice, and returns how many states remain. */
   long slice(boolean haltsOnFailure) {
     Command command =
-        new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure, false, 0);
+        new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure, keeps, 0);
     List<Report.Expanded> reports = all(Report.Expanded.class, i -> command);
     reports.forEach(this::count);
     return reports.stream().mapToLong(Report.Expanded::remaining).sum();

@@ -45,8 +45,9 @@ class WorkerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2,false,262144", "1,true,2097152"})
-  void tinyBudgetSpillsEverythingAndLosesNothing(int workers, boolean direct, long heapBytes) {
+  @CsvSource({"2,false,262144,false", "2,false,262144,true", "1,true,2097152,false"})
+  void tinyBudgetSpillsEverythingAndLosesNothing(
+      int workers, boolean direct, long heapBytes, boolean keeps) {
     Grid grid =
         new Grid(6, 8) {
           @Override
@@ -57,6 +58,7 @@ class WorkerTest {
     Worker.Options options = new Worker.Options(dir, 2, heapBytes, 1 << 20, direct);
     Set<String> extensions = ConcurrentHashMap.newKeySet();
     try (Team team = new Team(workers, options, grid)) {
+      team.keeps = keeps;
       team.start(4);
       while (team.settle()) {
         team.expand();
@@ -146,11 +148,12 @@ class WorkerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,1073741824", "3,1073741824", "1,262144"})
-  void theCandidateOfLeastRankStandsForItsFingerprint(int workers, long heapBytes) {
+  @CsvSource({"1,1073741824,false", "3,1073741824,false", "3,1073741824,true", "1,262144,false"})
+  void theCandidateOfLeastRankStandsForItsFingerprint(int workers, long heapBytes, boolean keeps) {
     Set<Long> kept = ConcurrentHashMap.newKeySet();
     Toy reduced = new Classes(kept);
     try (Team team = new Team(workers, options(2, heapBytes), reduced)) {
+      team.keeps = keeps;
       assertThat(team.start(4).explore().levels).containsExactly(20L, 3000L);
       for (long group = 100; group < 3100; group++) {
         long least = group << 8;
@@ -209,6 +212,29 @@ class WorkerTest {
     @Override
     void checked(long state, int depth) {
       kept.add(state);
+    }
+  }
+
+  @Test
+  void aStateThatSeveralKeepGoesToTheFirstOfThemWhoeverOwnsIt() {
+    Toy alike =
+        new Toy() {
+          @Override
+          void initial(LongConsumer out) {
+            LongStream.range(0, 50).forEach(out);
+          }
+
+          @Override
+          void next(long state, LongConsumer out) {
+            LongStream.range(100, 1100).forEach(out);
+          }
+        };
+    try (Team team = new Team(3, options(1, AMPLE_BYTES), alike)) {
+      team.keeps = true;
+      team.start(16).settle();
+      team.expand();
+      team.settle();
+      assertThat(team.adopted).containsExactly(1000, 0, 0);
     }
   }
 
