@@ -101,7 +101,7 @@ class ResumeTest {
   }
 
   private static Policy everyBarrier(int workers) {
-    return new Policy(Duration.ZERO, null, workers, Policy.Use.RESUME);
+    return new Policy(Duration.ZERO, null, workers, Policy.Use.RESUME).withWideStates(16);
   }
 
   private Result search(Graph graph, int maxDepth, Policy policy, long heapBytes) throws Exception {

@@ -51,6 +51,10 @@ final class Balance {
     SortedMap<Integer, long[]> loans = new TreeMap<>();
     for (int borrower = 0; borrower < spare.length; borrower++) {
       long wanted = (long) (paces[borrower] * Math.min(slices, STOCK_SLICES)) - remaining[borrower];
+      if (remaining[borrower] == 0) {
+        // Where even shares are too small to move, some workers at least need not idle.
+        wanted = Math.max(wanted, leastLoan);
+      }
       while (wanted >= leastLoan) {
         int lender = indexOfMost(spare);
         long loan = Math.min(wanted, spare[lender]);

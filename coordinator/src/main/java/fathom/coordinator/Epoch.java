@@ -248,6 +248,8 @@ final class Epoch implements Search.Barrier {
     return !(round.asks().isEmpty()
         || isSaving()
         || round.asksFor(Command.Settle.class)
+        || round.asksFor(Command.Adopt.class)
+        || round.asksFor(Command.Lend.class)
         || round.asksFor(Command.Drain.class)
         || round.asksFor(Command.Measure.class)
         || round.asksFor(Command.Step.class)

@@ -42,6 +42,12 @@ class BalanceTest {
   }
 
   @Test
+  void someIdleWorkersBorrowWhereEvenSharesWouldBeTooSmall() {
+    var loans = new Balance(5, 1000, 10).loans(new long[] {35, 0, 0, 0, 0});
+    assertThat(loans.get(0)).containsExactly(0, 10, 10, 0, 0);
+  }
+
+  @Test
   void noWorkerLendsMoreThanItHasOrBothLendsAndBorrows() {
     var random = new Random(1);
     int lenders = 0;

@@ -212,6 +212,28 @@ class LifecycleTest {
     assertThat(job.result().levels()).containsExactly(7L);
   }
 
+  @Test
+  void aStopWaitsForALongLoanAndALongAdoption() {
+    settle();
+    both(expanded(0, 40_000, 0), expanded(0, 0, 0));
+    long[] none = new long[0];
+    assertThat(report("b", new Report.Settled(STATUS, 40_000, 40_000, none)))
+        .singleElement()
+        .matches(order -> order.command() instanceof Command.Lend);
+    job.accept(new Event.Stop());
+    assertThat(after(Duration.ofSeconds(30))).isEmpty();
+
+    report("b", new Report.Lent(STATUS, new long[] {3000, 0}));
+    both(expanded(1, 0, 0), expanded(0, 0, 0));
+    both(
+        new Report.Settled(STATUS, 1, 1, new long[] {1, 0}),
+        new Report.Settled(STATUS, 0, 0, new long[2]));
+    assertThat(after(Duration.ofSeconds(30))).isEmpty();
+    assertThat(both(new Report.Adopted(STATUS, 1), new Report.Adopted(STATUS, 0)))
+        .hasSize(2)
+        .allMatch(order -> order.command() instanceof Command.Save);
+  }
+
   private Lifecycle newJob(Policy.Use use, long leastEpoch) {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var journal =

@@ -230,14 +230,17 @@ final class Archive implements AutoCloseable {
   Levels restoreLevels(Sections share, int depth) {
     var levels = new SavedLevel.Restored[2];
     List<Part> candidates = share.of(CANDIDATES);
+    var kept = new AtomicReference<>(Keeper.Saved.NONE);
     crew.share(
-        levels.length + candidates.size(),
+        levels.length + 1 + candidates.size(),
         Integer.MAX_VALUE,
         (thread, i) -> {
           if (i < levels.length) {
             levels[i] = restoreLevel(share.of(i == 0 ? PREVIOUS : FRONTIER), thread);
+          } else if (i == levels.length) {
+            kept.set(keeper.restore(share.of(KEPT), depth + 1, shelf));
           } else {
-            SavedCandidates.restore(candidates.get(i - levels.length), shelf, inbox, owned);
+            SavedCandidates.restore(candidates.get(i - levels.length - 1), shelf, inbox, owned);
           }
         });
     spools.clear();
@@ -246,7 +249,7 @@ final class Archive implements AutoCloseable {
             durable.runs(),
             Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices()),
             SavedCandidates.of(inbox, owned, candidates),
-            keeper.restore(share.of(KEPT), depth + 1, shelf),
+            Objects.requireNonNull(kept.get()),
             cycles == null ? Cycles.Saved.NONE : cycles.restore(share, shelf));
     return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
   }

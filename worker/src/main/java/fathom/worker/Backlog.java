@@ -75,7 +75,9 @@ final class Backlog {
       }
       long live = stretch.states();
       if (live > 0) {
-        lent.add(stretch);
+        // Each stretch travels with its whole block, so those of one block go as one.
+        boolean isShared = !lent.isEmpty() && stretch.precedes(lent.get(lent.size() - 1));
+        lent.add(isShared ? stretch.through(lent.remove(lent.size() - 1)) : stretch);
         states -= live;
       }
     }

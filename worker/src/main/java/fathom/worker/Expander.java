@@ -51,7 +51,8 @@ final class Expander implements Explorer.Sink {
     recent = new RecentCache(budget.cacheBytes(), model.isReduced());
     tally = new Tally(workers);
     int width = model.isReduced() ? Records.RANKED : Records.PLAIN;
-    router = new Router(explorer, width, budget.batchBytes(), shards, keeper, post);
+    long shareBytes = budget.batchBytes() / (workers > 1 && edges == null ? 3 : 1);
+    router = new Router(explorer, width, shareBytes, shards, keeper, post);
   }
 
   /** Routes the initial states. */

@@ -17,7 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Takes in the candidates of the next level. Each thread that delivers, of this worker or of the
- * exchange, has its own spool and lists, so that threads meet only once for each parcel.
+ * exchange, has its own spool and piles, so that threads meet only once for each parcel.
  */
 final class Inbox {
   private final Storage storage;

@@ -88,11 +88,12 @@ final class Keeper {
     arrivals.await(expected, alarm);
     Frontier all = answers.seal();
     try {
-      List<Block> slips = all.blocks();
+      List<Block> spooled = all.blocks();
       crew.share(
-          slips.size(),
+          spooled.size(),
           Integer.MAX_VALUE,
-          (thread, i) -> mark(level, new Slip(slips.get(i).content().read(buffers.apply(thread)))));
+          (thread, i) ->
+              mark(level, new Slip(spooled.get(i).content().read(buffers.apply(thread)))));
     } finally {
       all.drop(stash);
     }

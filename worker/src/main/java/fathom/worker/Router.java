@@ -26,14 +26,12 @@ final class Router {
     void deliver(int worker, Parcel parcel);
   }
 
-  Router(
-      Explorer explorer, int width, long budgetBytes, ShardMap shards, Keeper keeper, Post post) {
+  /** Makes a router whose outboxes, kept batch and slips may each take the given share. */
+  Router(Explorer explorer, int width, long shareBytes, ShardMap shards, Keeper keeper, Post post) {
     this.shards = shards;
     this.keeper = keeper;
     this.post = post;
     int workers = shards.workers();
-    // A lone worker only ever fills one of the three.
-    long shareBytes = workers == 1 ? budgetBytes : budgetBytes / 3;
     kept = new Outbox(explorer.newBatch(), width, shareBytes);
     outboxes = new Outbox[workers];
     slips = new SlipWriter[workers];

@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 /**
  * Stands in for the states of some candidates, which stay with the worker that found them. It is a
  * list of little-endian ints: the number of states, their keeper, and each one's row there.
+ * Checkpoints hold these bytes.
  */
 final class Slip {
   private static final int HEADER_BYTES = 2 * Integer.BYTES;

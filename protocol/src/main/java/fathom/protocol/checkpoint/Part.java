@@ -19,8 +19,8 @@ public record Part(int firstShard, int lastShard, long states, List<Extent> exte
     return new Part(ANY, number, states, extents);
   }
 
-  /** The number that {@link #ofWorker} was given. */
+  /** The number that {@link #ofWorker} was given; {@link #ANY} for any other part. */
   public int worker() {
-    return lastShard;
+    return firstShard == ANY ? lastShard : ANY;
   }
 }

@@ -11,8 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The candidates that one thread took in for one level, in a list for each shard. When memory runs
- * out, every list's full pages go to a file together, so that a shard reads them in long extents.
+ * The candidates that one thread took in from one keeper for a level, in a list for each shard.
+ * When memory runs out, every list's full pages go to a file together, so that a shard reads them
+ * in long extents.
  */
 public final class Candidates {
   private static final int EXTENT_PAGES = 64;
@@ -36,12 +37,12 @@ public final class Candidates {
   private int reservedPages;
 
   /**
-   * What all threads' lists have in common.
+   * What all the lists of a worker have in common.
    *
    * @param width the longs of a record
-   * @param threads how many threads share the memory
+   * @param sharers how many such sets of lists share the memory
    */
-  public record Setup(int shards, int width, int threads, Allowance memory, Folder folder) {}
+  public record Setup(int shards, int width, int sharers, Allowance memory, Folder folder) {}
 
   /** A shard's full pages: the older ones in the file, the newer ones in memory. */
   private record Closed(List<SpillFile.Extent> extents, List<long[]> pages) {}
@@ -99,8 +100,8 @@ public final class Candidates {
     long bytes = (long) RESERVED_PAGES * PagePool.PAGE_BYTES;
     if (memory.tryTake(bytes)) {
       reservedPages += RESERVED_PAGES;
-    } else if ((long) closedPages * PagePool.PAGE_BYTES * 2 * setup.threads < memory.limitBytes()) {
-      // Other threads hold the memory, and will spill; this one would only write crumbs.
+    } else if ((long) closedPages * PagePool.PAGE_BYTES * 2 * setup.sharers < memory.limitBytes()) {
+      // Others hold the memory, and will spill; this one would only write crumbs.
       memory.take(bytes);
       reservedPages += RESERVED_PAGES;
     } else {

@@ -34,6 +34,16 @@ public final class Claims {
       }
       return states;
     }
+
+    /** Whether it ends in the same block where the other begins. */
+    public boolean precedes(Stretch other) {
+      return block == other.block && to == other.from;
+    }
+
+    /** Itself together with a stretch that it precedes. */
+    public Stretch through(Stretch other) {
+      return new Stretch(level, block, from, other.to, place);
+    }
   }
 
   public Claims(Frontier frontier, int threads) {
