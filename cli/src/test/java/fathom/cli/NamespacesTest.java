@@ -20,8 +20,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * A coordinator and three workers over TLS, each in a network namespace of its own, and each blind
- * to the others' folders. It needs root, iproute2 and OpenSSL. To check another spec, set the
- * properties {@code spec}, {@code config} (absolute paths) and {@code distinct}.
+ * to the others' folders. It needs root, iproute2 and OpenSSL.
  */
 @Tag("slow")
 @Timeout(1800)
@@ -86,42 +85,20 @@ class NamespacesTest extends CommandTestBase {
           "--exchange-port",
           "7402");
     }
-    String spec =
-        System.getProperty(
-            "spec",
-            fathom.spec("Big", Hosts.grid(999), "INIT Init NEXT Next CHECK_DEADLOCK FALSE"));
-    String config = System.getProperty("config", "Big.cfg");
     Fathom.awaitThat(() -> hosts.log("1").contains("is ready"));
-    // The job stops short at first, so that it has to go on from a checkpoint.
-    assertThat(
-            start(
-                    2,
-                    "id",
-                    "submit",
-                    spec,
-                    "--config",
-                    config,
-                    "--min-workers",
-                    "3",
-                    "--max-depth",
-                    "20")
-                .waitFor())
+    assertThat(start(2, "id", "submit", Quadrant.spec(fathom), "--min-workers", "3").waitFor())
         .isZero();
     String id = hosts.log("id").strip();
-    assertThat(start(2, "watch", "watch", id).waitFor()).as(hosts.log("watch")).isZero();
-    assertThat(start(2, "resume", "resume", id).waitFor()).isZero();
-    Process watch = start(2, "watch", "watch", id, "--json", "result.json");
 
+    // An exchange port lets no one in between jobs, so the job must outlast these visits.
     for (String port :
         List.of("1:7400", "1:7401", "2:7401", "2:7402", "3:7401", "3:7402", "4:7401", "4:7402")) {
       Hosts.awaitThat(() -> isLetIn(port, "-cert ours/worker.pem"));
       assertThat(isLetIn(port, "")).isFalse();
       assertThat(isLetIn(port, "-cert theirs/worker.pem")).isFalse();
     }
-    assertThat(watch.waitFor()).as(hosts.log("watch")).isZero();
-    System.out.println(hosts.log("watch"));
-    JsonNode result = new ObjectMapper().readTree(fathom.read("result.json"));
-    assertThat(result.get("distinct").asLong()).isEqualTo(Long.getLong("distinct", 1_000_000));
+
+    JsonNode result = pauseAndFinish(id);
     assertThat(result.at("/statistics/workers")).hasSize(3);
     assertThat(result.get("recoveries")).hasSize(1);
   }
@@ -149,13 +126,18 @@ class NamespacesTest extends CommandTestBase {
     Fathom.awaitThat(() -> hosts.log("watch").contains("the workers have changed"));
     Quadrant.awaitEntries(store.resolve(id), 1);
 
+    assertThat(pauseAndFinish(id).at("/statistics/workers")).hasSize(2);
+  }
+
+  /** Lets a job go on from a checkpoint for a few more levels, and returns its exact result. */
+  private JsonNode pauseAndFinish(String id) throws Exception {
     assertThat(start(2, "pause", "pause", id, "--json", "paused.json").waitFor()).isZero();
     int depth = new ObjectMapper().readTree(fathom.read("paused.json")).get("depth").asInt() + 20;
     assertThat(start(2, "resume", "resume", id, "--max-depth", "" + depth).waitFor()).isZero();
     int exitCode = start(2, "end", "watch", id, "--json", "result.json").waitFor();
     JsonNode result = new ObjectMapper().readTree(fathom.read("result.json"));
     Quadrant.assertExact(new Fathom.Ended(exitCode, hosts.log("end"), "", result), depth);
-    assertThat(result.at("/statistics/workers")).hasSize(2);
+    return result;
   }
 
   /** A server that takes a certificate sends a session ticket, which OpenSSL then stores. */
