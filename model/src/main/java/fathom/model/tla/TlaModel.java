@@ -8,6 +8,7 @@ import fathom.model.Outcome;
 import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
+import fathom.model.analysis.ReductionProofs;
 import fathom.model.compile.CompiledSpec;
 import fathom.model.compile.Part;
 import fathom.model.runtime.Circumstances;
@@ -40,6 +41,7 @@ final class TlaModel implements Model {
   private final boolean memoizes;
   private @Nullable Plan plan;
   private @Nullable Story story;
+  private @Nullable ReductionProofs proofs;
 
   TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
     this.spec = spec;
@@ -132,6 +134,14 @@ final class TlaModel implements Model {
   @Override
   public boolean isReduced() {
     return !symmetries().isEmpty() || spec.config().view() != null;
+  }
+
+  /** Tries to prove the reductions in force. The assumptions must have been checked. */
+  synchronized ReductionProofs proofs() {
+    if (proofs == null) {
+      proofs = ReductionProofs.of(spec, !symmetries().isEmpty());
+    }
+    return proofs;
   }
 
   @Override
