@@ -20,7 +20,7 @@ final class CheckCommand implements Command {
       What to show and write:
       %s
       Exit codes:
-        0            ok, or bounded by --max-depth
+        0            ok, approximate, or bounded by --max-depth
         2            a bad command line
         10           a false assumption or postcondition, or a goal that is not reached
         11           deadlock

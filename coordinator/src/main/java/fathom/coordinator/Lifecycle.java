@@ -401,6 +401,7 @@ public final class Lifecycle {
         journal.recoveries(),
         tally.coverage(),
         areGoals ? decided.violations() : List.of(),
-        journal.job().sampling() == null ? null : tally.samples.all());
+        journal.job().sampling() == null ? null : tally.samples.all(),
+        List.of());
   }
 }

@@ -8,6 +8,7 @@ import fathom.model.Sample;
 import fathom.model.Trace;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param reached a shortest way to each goal that a search without a violation has met
  * @param description what was checked; null if the model was never compiled
  * @param sample the counts of a simulation, which has no levels; null for a search
+ * @param approximations why the search may have missed a violation, a sentence each
  */
 public record Result(
     Verdict verdict,
@@ -31,12 +33,19 @@ public record Result(
     List<Recovery> recoveries,
     Coverage coverage,
     List<Violation> reached,
-    @Nullable Sample sample) {
+    @Nullable Sample sample,
+    List<String> approximations) {
 
   /** A stored result need not have this field. */
   @Override
   public List<Violation> reached() {
     return Objects.requireNonNullElse(reached, List.of());
+  }
+
+  /** A result of format 1 need not have this field. */
+  @Override
+  public List<String> approximations() {
+    return Objects.requireNonNullElse(approximations, List.of());
   }
 
   /** The result of a check that ended before its search began. */
@@ -52,7 +61,31 @@ public record Result(
         List.of(),
         Coverage.NONE,
         List.of(),
-        null);
+        null,
+        List.of());
+  }
+
+  /**
+   * Adds reasons why the search may have missed a violation. They turn {@code ok} into {@code
+   * approximate}, and are left out of a result that has found one.
+   */
+  public Result approximate(List<String> reasons) {
+    if (reasons.isEmpty() || !violations.isEmpty()) {
+      return this;
+    }
+    return new Result(
+        verdict.equals(Verdict.OK) ? Verdict.APPROXIMATE : verdict,
+        problem,
+        violations,
+        levels,
+        generated,
+        description,
+        workers,
+        recoveries,
+        coverage,
+        reached,
+        sample,
+        Stream.concat(approximations().stream(), reasons.stream()).distinct().toList());
   }
 
   public long distinct() {

@@ -7,6 +7,9 @@ public record Verdict(String name, int exitCode) {
   /** The whole space was explored, and no rule is broken. */
   public static final Verdict OK = new Verdict("ok", 0);
 
+  /** No rule was found broken, but {@link Result#approximations} says why that is no proof. */
+  public static final Verdict APPROXIMATE = new Verdict("approximate", 0);
+
   /** No rule is broken up to the job's greatest depth, and states are left unexpanded. */
   public static final Verdict BOUNDED = new Verdict("bounded", 0);
 
@@ -21,6 +24,11 @@ public record Verdict(String name, int exitCode) {
 
   /** The user gave the check up. */
   public static final Verdict CANCELLED = new Verdict("cancelled", 255);
+
+  /** Whether the search ran out of states, and found no violation. */
+  public boolean passesWholeSearch() {
+    return equals(OK) || equals(APPROXIMATE);
+  }
 
   public static Verdict of(Outcome outcome) {
     return new Verdict(outcome.verdict(), outcome.exitCode());

@@ -32,7 +32,8 @@ public record Account(Result result, Path spec, @Nullable Job job, String versio
 
   /** Whether the whole space was explored, and no rule is broken in it. */
   boolean isWhole() {
-    return List.of("ok", "postcondition", "unreached").contains(result.verdict().name())
+    return List.of("ok", "approximate", "postcondition", "unreached")
+            .contains(result.verdict().name())
         && result.sample() == null
         && !isUnreachedInBound();
   }

@@ -68,6 +68,7 @@ public final class ResultJson {
     }
     json.writeEndArray();
     strings("undecided", account.undecided());
+    strings("approximations", result.approximations());
     strings("warnings", Warnings.of(result));
     coverage(result);
     json.writeArrayFieldStart("recoveries");

@@ -52,6 +52,7 @@ public final class Summary {
     out.append(detail.coverage() ? ActionTable.render(result) : "");
     List<Fact> rows = new ArrayList<>(facts(account));
     Warnings.of(result).forEach(warning -> rows.add(new Fact("Warning", warning)));
+    result.approximations().forEach(reason -> rows.add(new Fact("Approximate", reason)));
     rows.add(new Fact("Verdict", verdict(account)));
     for (Fact row : rows) {
       out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
@@ -151,6 +152,7 @@ public final class Summary {
   private String meaning() {
     return switch (result.verdict().name()) {
       case "ok" -> "no violation";
+      case "approximate" -> "no violation found, but one may have been missed";
       case "bounded" ->
           "no violation up to depth "
               + Text.count(result.depth())

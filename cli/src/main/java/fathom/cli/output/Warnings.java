@@ -59,7 +59,7 @@ public final class Warnings {
   }
 
   private static boolean isComplete(Result result) {
-    return List.of("ok", "bounded", "sampled", "unreached", "postcondition")
+    return List.of("ok", "approximate", "bounded", "sampled", "unreached", "postcondition")
         .contains(result.verdict().name());
   }
 

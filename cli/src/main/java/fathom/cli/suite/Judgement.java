@@ -30,9 +30,9 @@ public record Judgement(Entry entry, Account account) {
     if (result.verdict().exitCode() == 0 && result.sample() != null) {
       return Entry.PASS + " in " + Text.count(result.sample().behaviours(), "behaviour");
     } else if (result.verdict().exitCode() == 0) {
-      return result.verdict().name().equals("ok")
-          ? Entry.PASS
-          : Entry.PASS + " to depth " + result.depth();
+      return Entry.PASS
+          + (result.verdict().passesWholeSearch() ? "" : " to depth " + result.depth())
+          + (result.approximations().isEmpty() ? "" : " (approximate)");
     }
     List<Result.Violation> all = result.violations();
     if (all.isEmpty()) {

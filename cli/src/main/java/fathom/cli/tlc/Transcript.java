@@ -84,7 +84,7 @@ public final class Transcript {
       error(account);
     } else {
       initialStates(result);
-      if (result.verdict().equals(Verdict.OK)) {
+      if (result.verdict().passesWholeSearch()) {
         success(account);
       } else if (!result.verdict().equals(Verdict.BOUNDED)) {
         error(account);
@@ -97,6 +97,9 @@ public final class Transcript {
       say(
           Message.WARNING,
           "These temporal properties are undecided: " + String.join(", ", account.undecided()));
+    }
+    for (String reason : result.approximations()) {
+      say(Message.WARNING, "This result is approximate. " + reason);
     }
     say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
     return take();
@@ -208,7 +211,7 @@ public final class Transcript {
       return;
     }
     boolean isWhole =
-        result.verdict().equals(Verdict.OK) || result.verdict().name().equals("postcondition");
+        result.verdict().passesWholeSearch() || result.verdict().name().equals("postcondition");
     long queued = isWhole ? 0 : result.levels().get(result.depth() - 1);
     totals(result.depth(), result.generated(), result.distinct(), queued, account.time());
     if (isWhole) {

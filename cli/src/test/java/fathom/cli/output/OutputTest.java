@@ -94,7 +94,8 @@ class OutputTest {
             List.of(new Recovery(1, text)),
             Coverage.NONE,
             List.of(),
-            null);
+            null,
+            List.of());
     return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }
