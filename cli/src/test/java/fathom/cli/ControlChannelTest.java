@@ -38,7 +38,8 @@ class ControlChannelTest {
         assertThat(next(team)).isEqualTo(new Event.Joined("echo", "exchange:1"));
 
         Job job = ToyTeam.job(text, Job.UNBOUNDED);
-        var load = new Command.Load(1, job, ShardMap.even(job.shards(), List.of("exchange:1")), 0);
+        var load =
+            new Command.Load(1, job, ShardMap.even(job.shards(), List.of("exchange:1")), 0, false);
         team.send(new Order("echo", load));
         assertThat(next(team).equals(new Event.Reported("echo", echo(load)))).isTrue();
       }

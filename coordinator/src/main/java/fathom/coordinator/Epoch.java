@@ -1,6 +1,7 @@
 package fathom.coordinator;
 
 import fathom.coordinator.journal.Refusal;
+import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.protocol.Command;
@@ -10,6 +11,7 @@ import fathom.protocol.Result.Violation;
 import fathom.protocol.ShardMap;
 import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Site;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +32,7 @@ final class Epoch implements Search.Barrier {
   private final List<String> workers = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
   private final boolean followsFault;
+  private final @Nullable SecondSearch second;
   private final Search search;
   private final Saver saver;
   private Round<?> round = Round.idle();
@@ -40,10 +43,16 @@ final class Epoch implements Search.Barrier {
   private boolean hasRecruits;
   private @Nullable Exit exit;
 
-  Epoch(Context context, long number, List<Event.Joined> members, boolean followsFault) {
+  Epoch(
+      Context context,
+      long number,
+      List<Event.Joined> members,
+      boolean followsFault,
+      @Nullable SecondSearch second) {
     this.context = context;
     this.number = number;
     this.followsFault = followsFault;
+    this.second = second;
     List<String> addresses = new ArrayList<>();
     for (Event.Joined member : members) {
       indexes.put(member.worker(), workers.size());
@@ -51,13 +60,18 @@ final class Epoch implements Search.Barrier {
       addresses.add(member.address());
     }
     Job job = context.journal().job();
+    Checkpoint latest = context.journal().latest();
+    // A second search begins afresh, until it has a checkpoint of its own.
+    Checkpoint start =
+        second == null || (latest != null && latest.declared() != null) ? latest : null;
     search =
         new Search(
             job,
             ShardMap.even(job.shards(), addresses),
             number,
             context.policy(),
-            context.journal().latest(),
+            start,
+            second,
             this);
     saver = new Saver(context, number, workers.size(), search);
   }
@@ -78,8 +92,11 @@ final class Epoch implements Search.Barrier {
       // A spec that has been searched before is now refused only by another version of Fathom.
       boolean isDoubtful = isLoading && context.journal().latest() != null;
       boolean isFinal = !isDoubtful && rejected.outcome() != Outcome.UNSUPPORTED;
-      leave(
-          new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal));
+      var decided =
+          new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal);
+      // An untrue view can make a cycle that does not replay.
+      boolean isFalseCycle = round.asksFor(Command.ReplayLasso.class);
+      return step(() -> isFalseCycle ? proveReductions(decided) : leave(decided));
     } else if (report instanceof Report.Stale stale) {
       leave(new Exit.Outranked(stale.workerEpoch()));
     } else if (report instanceof Report.Failed failed && !Saver.absorbs(round, failed)) {
@@ -155,6 +172,9 @@ final class Epoch implements Search.Barrier {
   @Override
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     beginSearching();
+    if (!takesCheckpoints()) {
+      return isEnding() ? leave(new Exit.Yielded()) : goOn.get();
+    }
     return isEnding()
         ? saver.saveNow(() -> leave(new Exit.Yielded()))
         : saver.pass(isBetweenLevels, goOn);
@@ -162,7 +182,11 @@ final class Epoch implements Search.Barrier {
 
   @Override
   public Round<?> secure(Supplier<Round<?>> goOn) {
-    return saver.secure(goOn);
+    return takesCheckpoints() ? saver.secure(goOn) : goOn.get();
+  }
+
+  private boolean takesCheckpoints() {
+    return second == null || second.takesCheckpoints();
   }
 
   @Override
@@ -178,7 +202,10 @@ final class Epoch implements Search.Barrier {
     if (isLoading) {
       isLoading = false;
       context.journal().recovered();
-      saver.start(followsFault ? WARY_NANOS : Long.MAX_VALUE);
+      Checkpoint latest = context.journal().latest();
+      // The first checkpoint of a second search is small, and keeps the result of the first search.
+      boolean isResultAtRisk = second != null && latest != null && latest.declared() == null;
+      saver.start(isResultAtRisk ? 0 : followsFault ? WARY_NANOS : Long.MAX_VALUE);
     }
   }
 
@@ -186,12 +213,33 @@ final class Epoch implements Search.Barrier {
   public Round<?> conclude(Verdict verdict, List<Violation> violations) {
     Problem problem = violations.isEmpty() ? null : violations.get(0).trace().problem();
     boolean canGoDeeper =
-        (verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH)))
+        second == null
+            && (verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH)))
             && search.tally().depth() == context.journal().job().maxDepth()
             && context.policy().use() != Policy.Use.SCRATCH;
     boolean isFinal = !canGoDeeper && !verdict.equals(Verdict.of(Outcome.UNSUPPORTED));
     var decided = new Exit.Decided(verdict, problem, violations, isFinal);
-    return canGoDeeper ? saver.saveNow(() -> leave(decided)) : leave(decided);
+    Supplier<Round<?>> end =
+        () -> SecondSearch.mayChange(verdict) ? proveReductions(decided) : leave(decided);
+    return canGoDeeper ? saver.saveNow(end) : end.get();
+  }
+
+  /** Ends with the verdict, unless that rests on a reduction which cannot be proved. */
+  private Round<?> proveReductions(Exit.Decided decided) {
+    Model.Description model = search.description();
+    if (second != null
+        || model == null
+        || model.reductions().isEmpty()
+        || context.journal().job().sampling() != null) {
+      return leave(decided);
+    }
+    return Round.one(
+        new Command.ProveReductions(number),
+        Report.Proved.class,
+        reports -> {
+          List<String> obstacles = reports.get(0).obstacles();
+          return leave(obstacles.isEmpty() ? decided : new Exit.Unproved(decided, obstacles));
+        });
   }
 
   private Round<?> leave(Exit how) {

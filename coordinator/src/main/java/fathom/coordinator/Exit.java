@@ -26,6 +26,9 @@ sealed interface Exit {
     }
   }
 
+  /** The search has a verdict that rests on reductions which are not proved. */
+  record Unproved(Decided decided, List<String> obstacles) implements Exit {}
+
   /** It was asked to make way, and all of its work is in a checkpoint. */
   record Yielded() implements Exit {}
 

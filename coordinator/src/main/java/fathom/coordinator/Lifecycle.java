@@ -12,6 +12,7 @@ import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.DeclaredSearch;
 import fathom.protocol.checkpoint.Site;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * state       when                                          next
  * between     a tick finds enough workers                   claim an epoch, from the last checkpoint
  * an epoch    the search has a verdict                      closing
+ *             ... that rests on an unproved reduction       between, and then a second search
  *             a worker joins or leaves                      checkpoint, between
  *             stop, or the time is up                       checkpoint, closing
  *             a worker is lost or fails                     between; closing if that keeps happening
@@ -66,6 +69,9 @@ public final class Lifecycle {
   private @Nullable Epoch last;
 
   private @Nullable Closing closing;
+
+  /** Null until a search under unproved reductions has ended. */
+  private @Nullable SecondSearch second;
 
   /** Why the next epoch is a recovery; null if it is the job's first. */
   private @Nullable String cause;
@@ -155,6 +161,10 @@ public final class Lifecycle {
     Exit exit = running.exit();
     if (exit instanceof Exit.Decided decided) {
       close(decided);
+    } else if (exit instanceof Exit.Unproved unproved) {
+      Exit.Decided first = unproved.decided();
+      searchAgain(new DeclaredSearch(resultOf(first), unproved.obstacles(), first.isFinal()));
+      retire(null, false);
     } else if (exit instanceof Exit.Broken broken) {
       recover(broken);
     } else if (exit instanceof Exit.Outranked outranked) {
@@ -182,6 +192,10 @@ public final class Lifecycle {
     }
   }
 
+  private void searchAgain(DeclaredSearch declared) {
+    second = new SecondSearch(declared, journal.job().maxDepth());
+  }
+
   private boolean hasRecruits(Epoch running) {
     return Math.min(roster.size(), journal.job().shards()) > running.workers().size()
         && clockNanos.getAsLong() - joinedNanos >= QUIET_NANOS;
@@ -197,7 +211,7 @@ public final class Lifecycle {
     }
     // A run that is too short for a checkpoint is not worth doing twice.
     if (broken.trouble() == Trouble.FATAL && journal.latest() == null && closing == null) {
-      close(Exit.Decided.failed(new Problem(broken.message(), null, List.of())));
+      giveUp(new Problem(broken.message(), null, List.of()));
     }
   }
 
@@ -207,8 +221,16 @@ public final class Lifecycle {
     hasStruck = true;
     if (isOut) {
       String why = "The job failed " + strikes.faults() + " times in a row, and got no further.";
-      close(Exit.Decided.failed(new Problem(message, null, List.of(why))));
+      giveUp(new Problem(message, null, List.of(why)));
     }
+  }
+
+  /** A second search that cannot go on, as for want of memory, leaves the first its result. */
+  private void giveUp(Problem problem) {
+    close(
+        second == null
+            ? Exit.Decided.failed(problem)
+            : new Exit.Decided(Verdict.of(Outcome.UNSUPPORTED), problem, List.of(), false));
   }
 
   /** Ends the running epoch, if there is one. Its workers drop what they hold. */
@@ -270,7 +292,8 @@ public final class Lifecycle {
   }
 
   private boolean hasEnoughWorkers() {
-    boolean makesDo = cause != null && clockNanos.getAsLong() - gatherNanos >= GATHER_NANOS;
+    boolean hasBegun = cause != null || second != null;
+    boolean makesDo = hasBegun && clockNanos.getAsLong() - gatherNanos >= GATHER_NANOS;
     return roster.size() >= (makesDo ? 1 : policy.minWorkers());
   }
 
@@ -284,7 +307,12 @@ public final class Lifecycle {
     if (last == null) {
       startNanos = clockNanos.getAsLong();
     }
-    var next = new Epoch(context, number, roster.first(journal.job().shards()), followsFault);
+    Checkpoint latest = journal.latest();
+    if (second == null && latest != null && latest.declared() != null) {
+      searchAgain(latest.declared());
+    }
+    var next =
+        new Epoch(context, number, roster.first(journal.job().shards()), followsFault, second);
     if (last != null) {
       next.search().tally().samples.inherit(last.search().tally().samples);
     }
@@ -300,7 +328,14 @@ public final class Lifecycle {
     List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
     busy.removeIf(worker -> !roster.contains(worker));
     busy.forEach(this::release);
-    closing = new Closing(context, decided.isFinal(), busy, last, () -> resultOf(decided));
+    SecondSearch again = second;
+    if (again == null) {
+      closing = new Closing(context, decided.isFinal(), busy, last, () -> resultOf(decided));
+    } else {
+      boolean isCutShort = ended != null && ended.search().isOverBudget();
+      Supplier<Result> result = () -> again.conclude(resultOf(decided), isCutShort);
+      closing = new Closing(context, again.isFinal(decided), busy, last, result);
+    }
   }
 
   private boolean mustStop() {
@@ -364,6 +399,8 @@ public final class Lifecycle {
   private String note() {
     if (closing != null) {
       return closing.fault();
+    } else if (second != null && phase() == Phase.SEARCHING) {
+      return "searching again, without the reductions that are not proved";
     } else if (epoch != null) {
       return epoch.isLoading() && cause != null ? cause : epoch.saver().fault();
     } else if (backoff.isWaiting()) {
@@ -402,6 +439,7 @@ public final class Lifecycle {
         tally.coverage(),
         areGoals ? decided.violations() : List.of(),
         journal.job().sampling() == null ? null : tally.samples.all(),
-        List.of());
+        List.of(),
+        null);
   }
 }

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *                 the level has states                           now and then a look, expand
  *                 an initial state has a finding                 trace
  *                 it is empty                                    look, postconditions; or trace
+ *                 a second search is over its budget             look, the verdict
  * lend            before an expand, if a worker runs dry         expand
  * expand          an invariant failed                            diagnose the level before
  *                 states are left                                drain, expand
@@ -55,6 +56,7 @@ final class Search {
   private final Policy.Looks looks;
   private final Barrier barrier;
   private final @Nullable Checkpoint start;
+  private final @Nullable SecondSearch second;
   private final Tally tally;
   private final Slicer slicer;
   private final Endings endings;
@@ -96,6 +98,7 @@ final class Search {
       long epoch,
       Policy policy,
       @Nullable Checkpoint start,
+      @Nullable SecondSearch second,
       Barrier barrier) {
     this.job = job;
     this.shards = shards;
@@ -104,6 +107,7 @@ final class Search {
     looks = policy.looks();
     looked = start == null ? null : start.look();
     this.start = start;
+    this.second = second;
     this.barrier = barrier;
     tally = new Tally(shards.workers(), start == null ? Counts.NONE : start.counts());
     slicer = new Slicer(epoch, shards.workers(), policy, tally);
@@ -140,13 +144,14 @@ final class Search {
         endings.ranked(),
         unfinished.ranked(),
         sections,
-        looking == null ? looked : looking.standing());
+        looking == null ? looked : looking.standing(),
+        second == null ? null : second.declared());
   }
 
   /** Opens the first round. The site is needed only to start from a checkpoint. */
   Round<?> load(@Nullable Site site) {
     return all(
-        worker -> new Command.Load(epoch, job, shards, worker),
+        worker -> new Command.Load(epoch, job, shards, worker, second != null),
         Report.Loaded.class,
         reports -> {
           description = reports.get(0).description();
@@ -241,7 +246,15 @@ final class Search {
     return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
   }
 
+  /** Whether it is a second search that has found more states than it may expand. */
+  boolean isOverBudget() {
+    return second != null && tally.distinct() > second.declared().budget();
+  }
+
   private Round<?> beginLevel() {
+    if (isOverBudget() && endings.isEmpty()) {
+      return look(false, () -> pass(Verdict.BOUNDED));
+    }
     long expanded = tally.distinct() - tally.level(0);
     boolean isDue = looks.isDue(expanded - tally.level(1), expanded);
     return isDue && endings.isEmpty() && tally.depth() < job.maxDepth()
@@ -357,6 +370,10 @@ final class Search {
   }
 
   private Round<?> postconditions() {
+    if (second != null && second.followsPass()) {
+      // They speak of the declared search's counts, and have held there.
+      return pass(Verdict.OK);
+    }
     return Round.one(
         new Command.CheckPostconditions(epoch, tally.distinct(), tally.generated(), tally.depth()),
         Report.Done.class,

@@ -20,6 +20,20 @@ public interface Model {
   boolean isReduced();
 
   /**
+   * Tries to prove that the reductions change no verdict, once the assumptions are known to hold.
+   *
+   * @return what stands in the way, a sentence each; empty if they are proved
+   */
+  default List<String> proveReductions() {
+    return List.of();
+  }
+
+  /** Returns the same model with only those reductions that {@link #proveReductions} proves. */
+  default Model withProvedReductions() {
+    return this;
+  }
+
+  /**
    * Checks what must hold before the search starts.
    *
    * @throws SpecException if an assumption is false or cannot be evaluated

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *   Measure, Step ...                   all, and then those with work; Save may come between
  *   ReplayLasso                         one worker, if there is a fair cycle
  * after a whole space: CheckPostconditions   one worker
+ * under a reduction: ProveReductions    one worker
  * Finish                                all
  * </pre>
  *
@@ -57,8 +58,10 @@ public sealed interface Command {
    * Drops whatever the worker held, and compiles the job's model. Answer: {@link Report.Loaded}.
    *
    * @param worker the receiver's index in the map
+   * @param isSecondSearch whether to leave out the reductions that are not proved
    */
-  record Load(long epoch, Job job, ShardMap shards, int worker) implements Command {}
+  record Load(long epoch, Job job, ShardMap shards, int worker, boolean isSecondSearch)
+      implements Command {}
 
   /** Runs {@code Model.checkAssumptions}. Answer: {@link Report.Done}. */
   record CheckAssumptions(long epoch) implements Command {}
@@ -181,6 +184,9 @@ public sealed interface Command {
   /** Runs {@code Model.checkPostconditions}. Answer: {@link Report.Done}. */
   record CheckPostconditions(long epoch, long distinct, long generated, int depth)
       implements Command {}
+
+  /** Runs {@code Model.proveReductions}. Answer: {@link Report.Proved}. */
+  record ProveReductions(long epoch) implements Command {}
 
   /**
    * Runs the random behaviours of some numbers, up to the first that fails, for at most a slice of

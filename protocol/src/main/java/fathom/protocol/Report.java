@@ -125,6 +125,9 @@ public sealed interface Report {
       Answer answer)
       implements Report {}
 
+  /** Why the model's reductions are not proved; empty if they are. */
+  record Proved(Status status, List<String> obstacles) implements Report {}
+
   /** The trace that the model confirmed. */
   record Replayed(Status status, Trace trace) implements Report {}
 

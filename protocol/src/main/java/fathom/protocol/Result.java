@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param description what was checked; null if the model was never compiled
  * @param sample the counts of a simulation, which has no levels; null for a search
  * @param approximations why the search may have missed a violation, a sentence each
+ * @param secondSearch null unless a search without the unproved reductions followed the first
  */
 public record Result(
     Verdict verdict,
@@ -34,7 +35,8 @@ public record Result(
     Coverage coverage,
     List<Violation> reached,
     @Nullable Sample sample,
-    List<String> approximations) {
+    List<String> approximations,
+    @Nullable Unreduced secondSearch) {
 
   /** A stored result need not have this field. */
   @Override
@@ -62,7 +64,8 @@ public record Result(
         Coverage.NONE,
         List.of(),
         null,
-        List.of());
+        List.of(),
+        null);
   }
 
   /**
@@ -85,7 +88,8 @@ public record Result(
         coverage,
         reached,
         sample,
-        Stream.concat(approximations().stream(), reasons.stream()).distinct().toList());
+        Stream.concat(approximations().stream(), reasons.stream()).distinct().toList(),
+        secondSearch);
   }
 
   public long distinct() {
@@ -116,6 +120,13 @@ public record Result(
       this(finding, trace, null);
     }
   }
+
+  /**
+   * How far a search without the unproved reductions got.
+   *
+   * @param isComplete whether it covered all that the declared search stands for
+   */
+  public record Unreduced(long distinct, int depth, boolean isComplete) {}
 
   /** A random behaviour, and how many states it had. */
   public record Origin(long behaviour, int length) {}

@@ -182,7 +182,11 @@ public final class Worker implements AutoCloseable {
     folder = new Folder(options.dir(), options.directReads());
     wireBytes = 0;
     reserve = new byte[RESERVE_BYTES];
-    Model model = models.apply(load.job(), printer);
+    // The first search has printed what the spec prints.
+    Model model =
+        load.isSecondSearch()
+            ? models.apply(load.job(), line -> {}).withProvedReductions()
+            : models.apply(load.job(), printer);
     if (load.job().sampling() != null) {
       walks = new Walks(model, load.job().maxDepth(), Budget.of(options), alarm);
       return new Report.Loaded(status(), walks.description(), List.of());
@@ -262,6 +266,9 @@ public final class Worker implements AutoCloseable {
     } else if (command instanceof Command.ReplayLasso lasso) {
       var trace = model.replayLasso(lasso.path(), lasso.loop(), lasso.pattern());
       return new Report.Replayed(status(), trace);
+    } else if (command instanceof Command.ProveReductions) {
+      List<String> obstacles = model.proveReductions();
+      return new Report.Proved(status(), obstacles);
     } else if (command instanceof Command.CheckAssumptions) {
       model.checkAssumptions();
     } else if (command instanceof Command.CheckPostconditions check) {

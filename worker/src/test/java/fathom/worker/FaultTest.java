@@ -129,7 +129,7 @@ class FaultTest {
           List.of(
               new Command.Finish(1),
               new Command.Seed(3),
-              new Command.Load(1, Team.job(4, 9), map, 0))) {
+              new Command.Load(1, Team.job(4, 9), map, 0, false))) {
         assertThat(((Report.Stale) team.ask(0, command).join()).workerEpoch()).isEqualTo(2);
       }
       assertThat(team.explore().levels).isEqualTo(grid.levels());

@@ -70,7 +70,7 @@ final class Team implements AutoCloseable {
     generated = 0;
     map = ShardMap.even(shards, exchanges.stream().map(Exchange::address).toList());
     sent = new long[workers.size()];
-    all(Report.Loaded.class, i -> new Command.Load(epoch, job(shards, maxDepth), map, i));
+    all(Report.Loaded.class, i -> new Command.Load(epoch, job(shards, maxDepth), map, i, false));
     count(expect(Report.Expanded.class, ask(0, new Command.Seed(epoch)).join()));
     return this;
   }

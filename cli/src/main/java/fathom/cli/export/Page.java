@@ -54,8 +54,8 @@ final class Page {
     html.element("h1", String.valueOf(account.spec().getFileName()));
     String tone = result.verdict().exitCode() == 0 ? "pass" : "fail";
     html.element("p class=\"verdict " + tone + "\"", Summary.verdict(account));
-    result.approximations().forEach(reason -> html.element("p class=\"warning\"", reason));
-    Warnings.of(result).forEach(warning -> html.element("p class=\"warning\"", warning));
+    Warnings.withApproximations(result)
+        .forEach(warning -> html.element("p class=\"warning\"", warning));
     if (result.violations().isEmpty() && result.problem() != null) {
       html.element("pre", ProblemView.render(result.problem()));
     }

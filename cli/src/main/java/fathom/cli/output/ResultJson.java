@@ -68,6 +68,7 @@ public final class ResultJson {
     }
     json.writeEndArray();
     strings("undecided", account.undecided());
+    secondSearch(result.secondSearch());
     strings("approximations", result.approximations());
     strings("warnings", Warnings.of(result));
     coverage(result);
@@ -105,6 +106,16 @@ public final class ResultJson {
       json.writeNumberField("collisionChance", account.collisionChance());
     } else if (account.job() != null) {
       json.writeNumberField("seed", account.job().seed());
+    }
+  }
+
+  private void secondSearch(Result.@Nullable Unreduced second) throws IOException {
+    if (second != null) {
+      json.writeObjectFieldStart("secondSearch");
+      json.writeNumberField("distinct", second.distinct());
+      json.writeNumberField("depth", second.depth());
+      json.writeBooleanField("complete", second.isComplete());
+      json.writeEndObject();
     }
   }
 

@@ -107,6 +107,13 @@ public final class Summary {
             + " generated, depth "
             + Text.count(result.depth()));
     row("Coverage", coverage());
+    Result.Unreduced second = result.secondSearch();
+    if (second != null && second.isComplete()) {
+      row(
+          "Confirmed",
+          "by a second search without the unproved reductions, of "
+              + Text.count(second.distinct(), "state"));
+    }
     row("Undecided", join(account.undecided()));
     if (result.distinct() > 1) {
       row(

@@ -6,10 +6,16 @@ import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Says when a pass means little, the gravest reason first. */
 public final class Warnings {
   private Warnings() {}
+
+  /** Returns why a result is approximate, and then its warnings. */
+  public static List<String> withApproximations(Result result) {
+    return Stream.concat(result.approximations().stream(), of(result).stream()).toList();
+  }
 
   public static List<String> of(Result result) {
     Model.Description model = result.description();

@@ -57,7 +57,7 @@ public final class JunitXml {
 
   private static void result(XMLStreamWriter xml, Judgement judgement) throws XMLStreamException {
     xml.writeAttribute("time", seconds(List.of(judgement)));
-    List<String> warnings = Warnings.of(judgement.account().result());
+    List<String> warnings = Warnings.withApproximations(judgement.account().result());
     if (!judgement.isExpected()) {
       xml.writeStartElement(kind(judgement));
       xml.writeAttribute("message", legal(judgement.surprise()));

@@ -30,7 +30,7 @@ public final class SuiteReport {
         out.append(Text.line(entry.place() + ": " + entry.name() + ": " + judgement.surprise()));
         out.append("\n\n").append(Text.lines(judgement.details())).append('\n');
       } else if (entry.expected().equals(Entry.PASS)) {
-        for (String warning : Warnings.of(result)) {
+        for (String warning : Warnings.withApproximations(result)) {
           warnings.append(Text.line("Warning in " + entry.name() + ": " + warning)).append('\n');
         }
       }

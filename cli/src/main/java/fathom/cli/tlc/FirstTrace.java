@@ -40,6 +40,7 @@ public final class FirstTrace {
           TlaModels.first(
               FrontEnd.parse(job.sources()),
               new TlaModels.Settings(job.seed(), job.memoizes(), line -> {}),
+              result.secondSearch() != null,
               endings,
               depth,
               Runtime.getRuntime().maxMemory() / 4 * 3);

@@ -95,7 +95,8 @@ class OutputTest {
             Coverage.NONE,
             List.of(),
             null,
-            List.of());
+            List.of(),
+            null);
     return new Account(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }

@@ -116,9 +116,13 @@ public final class Journal {
     if (found.checkpoints().isEmpty() || job.sampling() != null) {
       return;
     }
-    Counts counts = found.checkpoints().lastEntry().getValue().counts();
+    Checkpoint latest = found.checkpoints().lastEntry().getValue();
+    Counts counts = latest.counts();
     boolean isBegun = counts.remaining() < counts.levels().get(counts.depth() - 1);
     int least = counts.depth() + (isBegun ? 1 : 0);
+    if (latest.declared() != null) {
+      least = Math.max(least, latest.declared().result().depth() + 1);
+    }
     if (job.maxDepth() < least) {
       throw new Refusal(
           "the checkpoint in %s is past that depth: --max-depth must be at least %d"

@@ -68,6 +68,7 @@ public final class Gauge {
     return switch (standing.phase()) {
       case WAITING -> "waiting for workers: " + standing.note();
       case HELD -> "held: " + standing.note();
+      case SEARCHING -> standing.note();
       default -> "recovering: " + standing.note();
     };
   }

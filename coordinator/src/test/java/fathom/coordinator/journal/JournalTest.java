@@ -26,6 +26,7 @@ class JournalTest {
           List.of(),
           List.of(),
           new Sections(Map.of()),
+          null,
           null);
 
   @TempDir Path dir;

@@ -14,4 +14,10 @@ public record CompiledSpec(
   public List<Part> parts(Part.Role role) {
     return parts.stream().filter(part -> part.role() == role).toList();
   }
+
+  /** Returns the same spec without its parts of one role. */
+  public CompiledSpec without(Part.Role role) {
+    List<Part> rest = parts.stream().filter(part -> part.role() != role).toList();
+    return new CompiledSpec(environment, program, rest, labels, temporal);
+  }
 }

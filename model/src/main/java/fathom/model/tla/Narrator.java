@@ -36,7 +36,7 @@ final class Narrator {
   Narrator(Spec spec, Plan plain) {
     this.spec = spec;
     compiled = Compiler.explaining(spec, plain.spec().environment());
-    plan = new Plan(compiled, plain.layout(), List.of(), plain.problems(), false, false);
+    plan = new Plan(compiled, plain.layout(), List.of(), plain.problems(), false, false, false);
     cursor = new Cursor(plan, 0);
     notes = cursor.context.notes();
   }

@@ -10,6 +10,8 @@ import java.util.List;
  * What all explorers of a model share.
  *
  * @param symmetry a whole group, or nothing
+ * @param checksEverySuccessor whether the invariants are checked in successors that may be merged
+ *     with a visited state, because they can tell the two apart
  */
 record Plan(
     CompiledSpec spec,
@@ -17,7 +19,8 @@ record Plan(
     List<Permutation> symmetry,
     Problems problems,
     boolean checksDeadlock,
-    boolean memoizes) {
+    boolean memoizes,
+    boolean checksEverySuccessor) {
 
   List<Part> parts(Part.Role role) {
     return spec.parts(role);

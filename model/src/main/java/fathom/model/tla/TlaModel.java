@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled spec. */
@@ -43,7 +44,15 @@ final class TlaModel implements Model {
   private @Nullable Story story;
   private @Nullable ReductionProofs proofs;
 
+  /** Why the config's reductions that this model leaves out are not proved. */
+  private final List<String> leftOut;
+
   TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
+    this(spec, compiled, memoizes, List.of());
+  }
+
+  private TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes, List<String> leftOut) {
+    this.leftOut = leftOut;
     this.spec = spec;
     this.compiled = compiled;
     this.memoizes = memoizes;
@@ -64,11 +73,16 @@ final class TlaModel implements Model {
       warnings.add(
           "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
               .formatted(config.symmetry().name()));
-    } else if (config.symmetry() != null) {
+    } else if (config.symmetry() != null && !symmetries().isEmpty()) {
       reductions.add("SYMMETRY " + config.symmetry().name());
     }
-    if (config.view() != null) {
+    if (config.view() != null && hasView()) {
       reductions.add("VIEW " + config.view().name());
+    }
+    if (!leftOut.isEmpty()) {
+      warnings.add(
+          "The config's reductions hide this result. It is that of a second search, without those that are not proved.");
+      warnings.addAll(leftOut);
     }
     return new Description(
         constants(),
@@ -133,7 +147,29 @@ final class TlaModel implements Model {
 
   @Override
   public boolean isReduced() {
-    return !symmetries().isEmpty() || spec.config().view() != null;
+    return !symmetries().isEmpty() || hasView();
+  }
+
+  private boolean hasView() {
+    return !compiled.parts(Part.Role.VIEW).isEmpty();
+  }
+
+  @Override
+  public List<String> proveReductions() {
+    return Stream.concat(proofs().symmetryObstacles().stream(), proofs().viewObstacles().stream())
+        .toList();
+  }
+
+  @Override
+  public TlaModel withProvedReductions() {
+    CompiledSpec rest = compiled;
+    if (!proofs().symmetryObstacles().isEmpty()) {
+      rest = rest.without(Part.Role.SYMMETRY);
+    }
+    if (!proofs().viewObstacles().isEmpty()) {
+      rest = rest.without(Part.Role.VIEW);
+    }
+    return new TlaModel(spec, rest, memoizes, proveReductions());
   }
 
   /** Tries to prove the reductions in force. The assumptions must have been checked. */
@@ -229,7 +265,10 @@ final class TlaModel implements Model {
       }
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();
-      plan = new Plan(compiled, layout, symmetry, problems, checksDeadlock, memoizes);
+      boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
+      plan =
+          new Plan(
+              compiled, layout, symmetry, problems, checksDeadlock, memoizes, checksEverySuccessor);
     }
     return plan;
   }

@@ -45,12 +45,20 @@ public final class TlaModels {
   /**
    * Searches again in TLC's order, for the first of the endings that a search has found.
    *
+   * @param isSecondSearch whether that search left out the reductions that are not proved
    * @param depth the depth of the states at which they are met; 0 if among the initial states
    * @return null if the states do not fit in the budget, or that order meets none of them
    */
   public static @Nullable FirstFinding first(
-      Spec spec, Settings settings, Set<Finding> endings, int depth, long budgetBytes) {
-    return model(spec, settings).first(endings, depth, budgetBytes);
+      Spec spec,
+      Settings settings,
+      boolean isSecondSearch,
+      Set<Finding> endings,
+      int depth,
+      long budgetBytes) {
+    TlaModel declared = model(spec, settings);
+    return (isSecondSearch ? declared.withProvedReductions() : declared)
+        .first(endings, depth, budgetBytes);
   }
 
   /**

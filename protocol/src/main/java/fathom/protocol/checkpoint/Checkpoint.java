@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param endings the findings that count already
  * @param unfinished those of the frontier, which count once all of it has been expanded
  * @param look null if there has been no look for cycles
+ * @param declared null unless this is a second search, without the reductions that are not proved
  */
 public record Checkpoint(
     Counts counts,
     List<Ending> endings,
     List<Ending> unfinished,
     Sections sections,
-    @Nullable Look look) {}
+    @Nullable Look look,
+    @Nullable DeclaredSearch declared) {}

@@ -73,6 +73,7 @@ class WireTest {
         new Command.Walk(7, 1, 17, 1000),
         new Command.Retrace(7, 3, null),
         new Command.Measure(7),
+        new Command.ProveReductions(7),
         new Command.Step(7, 1, 2, new Task.Seek(3, new long[] {4}, new long[0], new long[] {5}), 6),
         new Command.ReplayLasso(7, new long[] {-1, 2}, 1, 3),
         new Command.Finish(7));
@@ -96,6 +97,7 @@ class WireTest {
         new Report.Measured(STATUS, 1, 2, 3, 4, 5),
         new Report.Stepped(STATUS, 1, new long[] {2}, true, 3, 4, new Answer(5, anchor, trail)),
         new Report.Done(STATUS),
+        new Report.Proved(STATUS, names),
         new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, 1, true, witnesses, Coverage.NONE),
         new Report.Drained(STATUS, 3),
         new Report.Settled(STATUS, 3, 2, new long[0]),
@@ -142,7 +144,7 @@ class WireTest {
   private static Command load(String text) {
     var sources = new Sources("M", Map.of("M", text), "M.cfg", "", List.of("N=1"), List.of());
     var job = new Job(sources, -3, true, 4, Job.UNBOUNDED);
-    return new Command.Load(7, job, ShardMap.even(4, List.of("a:1", "b:2")), 1);
+    return new Command.Load(7, job, ShardMap.even(4, List.of("a:1", "b:2")), 1, false);
   }
 
   private static void assertArrive(Class<?> type, Object... values) throws Exception {
