@@ -47,6 +47,9 @@ final class Graph implements Model {
 
   Labelling labels;
 
+  /** The whole graph, if this one stands for it by a reduction that is not proved. */
+  Graph unreduced;
+
   boolean assumptionHolds = true;
   boolean postconditionHolds = true;
 
@@ -106,7 +109,18 @@ final class Graph implements Model {
 
   @Override
   public Description description() {
-    return new Description(List.of(), List.of(), List.of(), List.of(), List.of(), true, List.of());
+    List<String> reductions = unreduced == null ? List.of() : List.of("VIEW Toy");
+    return new Description(List.of(), List.of(), List.of(), List.of(), reductions, true, List.of());
+  }
+
+  @Override
+  public List<String> proveReductions() {
+    return unreduced == null ? List.of() : List.of("VIEW Toy is not proved.");
+  }
+
+  @Override
+  public Model withProvedReductions() {
+    return unreduced == null ? this : unreduced;
   }
 
   @Override
