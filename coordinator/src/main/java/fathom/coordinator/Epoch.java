@@ -204,7 +204,7 @@ final class Epoch implements Search.Barrier {
       context.journal().recovered();
       Checkpoint latest = context.journal().latest();
       // The first checkpoint of a second search is small, and keeps the result of the first search.
-      boolean isResultAtRisk = second != null && latest != null && latest.declared() == null;
+      boolean isResultAtRisk = second != null && latest != null && second.needsCheckpoint(latest);
       saver.start(isResultAtRisk ? 0 : followsFault ? WARY_NANOS : Long.MAX_VALUE);
     }
   }

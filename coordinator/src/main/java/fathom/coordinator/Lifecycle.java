@@ -258,8 +258,16 @@ public final class Lifecycle {
   /** Starts the next epoch, if the time for that has come. */
   private void begin() {
     // A simulation whose time is up needs workers once more, to come to its verdict.
-    if (journal.job().sampling() == null ? mustStop() : stops) {
-      close(Exit.Decided.as(Verdict.STOPPED));
+    // A second search needs them too, for the checkpoint that keeps the first one's result.
+    boolean outlastsTime =
+        journal.job().sampling() != null
+            || (second != null && second.needsCheckpoint(journal.latest()));
+    if (outlastsTime ? stops : mustStop()) {
+      if (second != null && !second.takesCheckpoints() && !stops) {
+        giveUp(new Problem("the time was up", null, List.of()));
+      } else {
+        close(Exit.Decided.as(Verdict.STOPPED));
+      }
       return;
     }
     if (backoff.isWaiting()) {

@@ -6,6 +6,7 @@ import fathom.model.Picture;
 import fathom.model.Problem;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.DeclaredSearch;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,11 @@ final class SecondSearch {
   /** Whether it may take checkpoints. They would displace one from which a user can go deeper. */
   boolean takesCheckpoints() {
     return declared.isFinal() && !isBounded(declared.result());
+  }
+
+  /** Whether the declared result is in no checkpoint yet, and one can be taken. */
+  boolean needsCheckpoint(@Nullable Checkpoint latest) {
+    return takesCheckpoints() && (latest == null || latest.declared() == null);
   }
 
   /** Whether the checkpoints can go, given how the second search has ended. */
