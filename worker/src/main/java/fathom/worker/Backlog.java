@@ -56,6 +56,15 @@ final class Backlog {
     return own.claim(thread);
   }
 
+  /** Takes back the end of a claimed stretch, from any thread. */
+  void giveBack(Claims.Stretch rest) {
+    borrowed.stream()
+        .filter(loan -> loan.frontier() == rest.level())
+        .findAny()
+        .orElse(own)
+        .giveBack(rest);
+  }
+
   /** Notes that the claimed stretches are done, and how many states they had. */
   void finish(long taken) {
     states -= taken;

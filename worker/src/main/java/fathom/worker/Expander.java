@@ -11,6 +11,7 @@ import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.resource.Records;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's expansion: it takes states from a frontier and routes their successors. */
@@ -76,8 +77,12 @@ final class Expander implements Explorer.Sink {
     tally.count(0, generated, true);
   }
 
-  /** Works through the live states of a stretch, and says whether the invariants held in all. */
-  boolean visit(Claims.Stretch stretch, int depth, Task task) {
+  /**
+   * Works through the live states of a stretch, at least one and then until it is told to stop.
+   * Returns what is left of the stretch, or null if nothing is.
+   */
+  Claims.@Nullable Stretch visit(
+      Claims.Stretch stretch, int depth, Task task, BooleanSupplier isLate) {
     Frontier frontier = stretch.level();
     Block block = stretch.block();
     long end = stretch.to();
@@ -90,7 +95,9 @@ final class Expander implements Explorer.Sink {
     long taken = 0;
     long generated = 0;
     boolean held = true;
-    for (; row < end; row = frontier.nextLive(row + 1, end)) {
+    for (;
+        row < end && (taken == 0 || !isLate.getAsBoolean());
+        row = frontier.nextLive(row + 1, end)) {
       explorer.select((int) (row - block.firstRow()), depth);
       current = explorer.fingerprint();
       if (task == Task.DIAGNOSE) {
@@ -107,7 +114,7 @@ final class Expander implements Explorer.Sink {
       makeRoom();
     }
     tally.count(taken, generated, held);
-    return held;
+    return row < end ? stretch.startingAt(row) : null;
   }
 
   private void open(Block block) {
@@ -118,7 +125,8 @@ final class Expander implements Explorer.Sink {
     openBlock = block;
   }
 
-  private void makeRoom() {
+  @Override
+  public void makeRoom() {
     if (explorer.isFull()) {
       flush();
       explorer.reset();
@@ -155,6 +163,11 @@ final class Expander implements Explorer.Sink {
   /** Whether it has taken a state since {@link #takeTally}. */
   boolean hasTaken() {
     return tally.taken() > 0;
+  }
+
+  /** Whether the invariants held in all of those. */
+  boolean invariantsHeld() {
+    return tally.invariantsHeld();
   }
 
   /** Returns what was counted since the last call. */

@@ -4,6 +4,8 @@ import fathom.worker.frontier.Claims;
 import fathom.worker.resource.Alarm;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ final class Pass {
 
   private final Hands hands;
   private final IntFunction<Claims.@Nullable Stretch> stretches;
+  private final Consumer<Claims.Stretch> giveBack;
   private final int depth;
   private final Expander.Task task;
   private final boolean haltsOnFailure;
@@ -22,16 +25,19 @@ final class Pass {
   private final Tally tally;
 
   /** The threads that walk, and each one's expander. */
-  record Hands(Crew crew, IntFunction<Expander> expanders, int workers, Alarm alarm) {}
+  record Hands(
+      Crew crew, IntFunction<Expander> expanders, int workers, Alarm alarm, CoarseClock clock) {}
 
   Pass(
       Hands hands,
       IntFunction<Claims.@Nullable Stretch> stretches,
+      Consumer<Claims.Stretch> giveBack,
       int depth,
       Expander.Task task,
       boolean haltsOnFailure) {
     this.hands = hands;
     this.stretches = stretches;
+    this.giveBack = giveBack;
     this.depth = depth;
     this.task = task;
     this.haltsOnFailure = haltsOnFailure;
@@ -55,9 +61,15 @@ final class Pass {
       return;
     }
     Expander expander = hands.expanders().apply(thread);
+    // States can be so costly that one stretch would last for many slices.
+    BooleanSupplier isOverdue = () -> hands.clock().nanos() - startNanos >= limitNanos;
     while (stretch != null) {
       hands.alarm().check();
-      if (!expander.visit(stretch, depth, task) && haltsOnFailure) {
+      Claims.Stretch rest = expander.visit(stretch, depth, task, isOverdue);
+      if (rest != null) {
+        giveBack.accept(rest);
+      }
+      if (haltsOnFailure && !expander.invariantsHeld()) {
         halted.set(true);
       }
       // After a restore, the first stretches may hold only states that were taken before it.

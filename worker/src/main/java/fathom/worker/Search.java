@@ -102,7 +102,9 @@ final class Search implements AutoCloseable {
     for (int thread = 0; thread < seats.length; thread++) {
       seats[thread] = new Seat();
     }
-    hands = new Pass.Hands(crew, thread -> seats[thread].expander(), shards.workers(), alarm);
+    hands =
+        new Pass.Hands(
+            crew, thread -> seats[thread].expander(), shards.workers(), alarm, new CoarseClock());
     courier =
         new Courier(self, shards.workers(), crew, thread -> seats[thread].buffer, this::deliver);
     cycles =
@@ -258,7 +260,8 @@ final class Search implements AutoCloseable {
     Expander.Task expansion =
         command.keeps() ? Expander.Task.EXPAND_AND_KEEP : Expander.Task.EXPAND_AND_SEND;
     Expander.Task task = depth < maxDepth ? expansion : Expander.Task.CHECK;
-    Pass pass = new Pass(hands, backlog::claim, depth, task, command.haltsOnFailure());
+    Pass pass =
+        new Pass(hands, backlog::claim, backlog::giveBack, depth, task, command.haltsOnFailure());
     Tally tally = pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining());
     backlog.finish(tally.taken());
     links.flush();
@@ -270,7 +273,7 @@ final class Search implements AutoCloseable {
     requireDepth(depth == settled || depth == settled - 1, depth);
     Frontier level = depth == settled ? frontier : previous;
     Claims all = new Claims(level, seats.length);
-    return new Pass(hands, all::claim, depth, Expander.Task.DIAGNOSE, false)
+    return new Pass(hands, all::claim, all::giveBack, depth, Expander.Task.DIAGNOSE, false)
         .run(Long.MAX_VALUE, level.rows());
   }
 
@@ -362,6 +365,7 @@ final class Search implements AutoCloseable {
   public void close() {
     links.close();
     crew.close();
+    hands.clock().close();
     if (archive != null) {
       archive.close();
     }

@@ -1,6 +1,8 @@
 package fathom.worker.frontier;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ public final class Claims {
   private final int[] next;
   private final int[] end;
 
+  /** What was left of the stretches that a thread had in hand when its time was up. */
+  private final Deque<Stretch> returned = new ArrayDeque<>();
+
   /**
    * The rows of a block from {@code from} up to {@code to}, which is not included.
    *
@@ -38,6 +43,11 @@ public final class Claims {
     /** Whether it ends in the same block where the other begins. */
     public boolean precedes(Stretch other) {
       return block == other.block && to == other.from;
+    }
+
+    /** The part of it from a row on. */
+    public Stretch startingAt(long row) {
+      return new Stretch(level, block, row, to, place);
     }
 
     /** Itself together with a stretch that it precedes. */
@@ -72,7 +82,7 @@ public final class Claims {
 
   /** Whether every stretch is taken. */
   public synchronized boolean isEmpty() {
-    return Arrays.equals(next, end);
+    return returned.isEmpty() && Arrays.equals(next, end);
   }
 
   /** The last stretch of the frontier that is not taken, or null if all are. */
@@ -83,15 +93,23 @@ public final class Claims {
         last = thread;
       }
     }
-    return last < 0 ? null : stretch(--end[last]);
+    return last < 0 ? returned.pollLast() : stretch(--end[last]);
   }
 
   /** The thread's next stretch, or null if all are taken. */
   public synchronized @Nullable Stretch claim(int thread) {
+    if (!returned.isEmpty()) {
+      return returned.remove();
+    }
     if (next[thread] == end[thread] && !steal(thread)) {
       return null;
     }
     return stretch(next[thread]++);
+  }
+
+  /** Takes back the end of a claimed stretch, which is dealt out again before any other. */
+  public synchronized void giveBack(Stretch rest) {
+    returned.add(rest);
   }
 
   /** A view of the frontier in which only the states of stretches that are not taken are live. */
@@ -99,13 +117,17 @@ public final class Claims {
     Frontier rest = frontier.blank();
     for (int thread = 0; thread < next.length; thread++) {
       for (int unit = next[thread]; unit < end[thread]; unit++) {
-        Stretch stretch = stretch(unit);
-        for (long row = stretch.from(); row < stretch.to(); row += Long.SIZE) {
-          rest.markAll(row, frontier.bits(row, stretch.to()));
-        }
+        copyLiveRows(stretch(unit), rest);
       }
     }
+    returned.forEach(stretch -> copyLiveRows(stretch, rest));
     return rest;
+  }
+
+  private void copyLiveRows(Stretch stretch, Frontier into) {
+    for (long row = stretch.from(); row < stretch.to(); row += Long.SIZE) {
+      into.markAll(row, frontier.bits(row, stretch.to()));
+    }
   }
 
   private Stretch stretch(int unit) {
