@@ -63,8 +63,8 @@ public interface Explorer {
 
   /**
    * Whether the tables have outgrown their budget. The caller then seals every batch and calls
-   * {@link #reset}. It may do so between two states, or inside the sink of {@link #initialStates}
-   * once it is done with the state in hand.
+   * {@link #reset}. It may do so between two states, in {@link Sink#makeRoom}, or inside the sink
+   * of {@link #initialStates} once it is done with the state in hand.
    */
   boolean isFull();
 
@@ -92,6 +92,20 @@ public interface Explorer {
 
     /** Hints that a state with this fingerprint may follow soon. */
     default void expect(long high) {}
+
+    /**
+     * Comes now and then among the successors of a state that has very many. The sink may {@link
+     * #reset} the explorer here, and the state stays current.
+     */
+    default void makeRoom() {}
+
+    /**
+     * Whether {@link #initialStates} may hand over its next state without checking the invariants,
+     * since the caller will ask {@link #holds} of it.
+     */
+    default boolean defersInvariants() {
+      return false;
+    }
 
     /** Takes a broken rule or an error. */
     void finding(Finding finding);

@@ -28,6 +28,16 @@ public final class Clashes {
     }
   }
 
+  /** Moves another's new clashes into this. */
+  public void takeFrom(Clashes other) {
+    for (Clash clash : other.take()) {
+      if (!known.get(clash.action() * variables + clash.variable())) {
+        known.set(clash.action() * variables + clash.variable());
+        fresh.add(clash);
+      }
+    }
+  }
+
   /** Returns those that are new since the last call. */
   public List<Clash> take() {
     List<Clash> taken = fresh;

@@ -119,7 +119,12 @@ final class Cursor {
   /** Appends an action's steps to a list. */
   void takeSteps(Part part, IntList steps) {
     recorded = steps;
-    context.takeSteps(part.code(), recorder);
+    takeSteps(part, recorder);
+  }
+
+  /** Runs an action. The listener finds each step in the {@link #context}. */
+  void takeSteps(Part part, Runnable listener) {
+    context.takeSteps(part.code(), listener);
   }
 
   private void recordStep() {

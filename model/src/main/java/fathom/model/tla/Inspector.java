@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes steps the slow way, in TLC's order and with no memo, and says exactly what they break. */
 final class Inspector {
+  private static final long LISTING_BYTES = 2 << 20;
+
   /**
    * A finding and what shows it.
    *
@@ -33,6 +35,9 @@ final class Inspector {
 
     /** Announces a step, which TLC generates so many times. */
     default void step(int weight) {}
+
+    /** May empty the cursor's table, among the steps of a state that has very many. */
+    default void makeRoom() {}
 
     void fault(Fault fault);
   }
@@ -49,6 +54,7 @@ final class Inspector {
   private final List<Part> actionConstraints;
   private final List<Part> goals;
   private final @Nullable Labeller labeller;
+  private final StepSource source;
   private final IntList steps = new IntList();
   private long generated;
 
@@ -66,6 +72,7 @@ final class Inspector {
     this.plan = plan;
     this.cursor = cursor;
     this.reduction = reduction;
+    source = new StepSource(plan, cursor, LISTING_BYTES);
     builder = Context.stateless(plan.spec().environment());
     actions = plan.parts(Part.Role.ACTION);
     invariants = plan.parts(Part.Role.INVARIANT);
@@ -116,14 +123,12 @@ final class Inspector {
     boolean wasMuted = circumstances.isMuted();
     circumstances.mute(true);
     boolean isStuck = true;
+    source.begin();
     stateAtomFault = checksRules ? tryAtoms(this::labelState, false) : null;
     isLabelled = checksRules && stateAtomFault == null;
     for (int index = 0; index < actions.size(); index++) {
       action = actions.get(index).name();
-      isStuck &= !takeSteps(index, listener);
-      for (int at = 0; at < steps.size; at = Cursor.end(steps.items, at)) {
-        examine(steps.items, at, listener, checksRules);
-      }
+      isStuck &= !takeSteps(actions.get(index), listener, checksRules);
     }
     circumstances.mute(wasMuted);
     if (stateAtomFault != null) {
@@ -134,18 +139,29 @@ final class Inspector {
     }
   }
 
-  /** Lists an action's steps, and returns whether it has any or fails. */
-  private boolean takeSteps(int index, Listener listener) {
+  /** Examines an action's steps, and returns whether it has any or fails. */
+  private boolean takeSteps(Part part, Listener listener, boolean checksRules) {
     steps.size = 0;
     try {
-      cursor.takeSteps(actions.get(index), steps);
-      return steps.size > 0;
+      source.list(part, steps);
+      if (source.hasOverflowed()) {
+        source.stream(part, chunk -> examineAll(chunk, listener, checksRules), listener::makeRoom);
+        source.begin();
+        return true;
+      }
     } catch (EvalError | StackOverflowError e) {
-      steps.size = 0;
       // A fair action has most likely failed for the same reason.
       stateAtomFault = null;
-      listener.fault(error(e, actions.get(index), Outcome.SPEC_ERROR, false));
+      listener.fault(error(e, part, Outcome.SPEC_ERROR, false));
       return true;
+    }
+    examineAll(steps, listener, checksRules);
+    return steps.size > 0;
+  }
+
+  private void examineAll(IntList all, Listener listener, boolean checksRules) {
+    for (int at = 0; at < all.size; at = Cursor.end(all.items, at)) {
+      examine(all.items, at, listener, checksRules);
     }
   }
 

@@ -125,16 +125,21 @@ final class Labeller {
     listings.collect(listed);
     circumstances.mute(cursor.context.circumstances().isMuted());
     taken.clear();
+    add(next);
+    noteListed();
+    collect(ofStates, stateLabel);
+    for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
+      evaluate(actions[i].enabled(), stateLabel);
+    }
+  }
+
+  /** Takes more of the state's steps. All must come before the first label is asked for. */
+  void add(IntList next) {
     for (int index = 0; index < actions.length; index++) {
       int size = isGiven(actions[index]) ? next.size : 0;
       for (int at = 0; at < size; at = Cursor.end(next.items, at)) {
         note(actions[index], next.items, at);
       }
-    }
-    noteListed();
-    collect(ofStates, stateLabel);
-    for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
-      evaluate(actions[i].enabled(), stateLabel);
     }
   }
 

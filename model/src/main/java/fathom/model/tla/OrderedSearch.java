@@ -121,7 +121,8 @@ final class OrderedSearch implements Explorer.Sink, Inspector.Listener {
     }
   }
 
-  private void makeRoom() {
+  @Override
+  public void makeRoom() {
     if (explorer.isFull()) {
       seal();
       explorer.reset();

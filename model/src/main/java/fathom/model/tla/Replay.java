@@ -80,13 +80,14 @@ final class Replay implements Inspector.Listener {
     if (isInitial) {
       inspector.initialStates(this, () -> !checksRules);
     } else {
-      trimTable();
+      makeRoom();
       cursor.load(visits.get(visits.size() - 1).state(), visits.size());
       inspector.successors(this, checksRules);
     }
   }
 
-  private void trimTable() {
+  @Override
+  public void makeRoom() {
     if (cursor.table.bytes() + reduction.bytes() > budgetBytes) {
       cursor.clearTable();
       reduction.forget();
@@ -103,7 +104,7 @@ final class Replay implements Inspector.Listener {
       foundRank = rank;
     }
     if (isInitial) {
-      trimTable();
+      makeRoom();
     }
   }
 

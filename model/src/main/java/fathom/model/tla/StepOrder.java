@@ -12,10 +12,10 @@ final class StepOrder {
   private final IntList copy = new IntList();
   private long[] keys = new long[64];
 
-  static Memo.Runner runner(Cursor cursor, Part[] parts) {
+  static Memo.Runner runner(StepSource source, Part[] parts) {
     return (index, output) -> {
       int start = output.size;
-      cursor.takeSteps(parts[index], output);
+      source.list(parts[index], output);
       for (int at = start; at < output.size; at = Cursor.end(output.items, at)) {
         output.items[at + Cursor.ACTION] = index;
       }

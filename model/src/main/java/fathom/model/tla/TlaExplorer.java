@@ -8,8 +8,9 @@ import fathom.model.state.BlockReader;
 import fathom.model.state.BlockWriter;
 import fathom.model.state.IntList;
 import fathom.model.value.EvalError;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,16 +31,23 @@ final class TlaExplorer implements Explorer {
   private final Surveyor surveyor;
   private final @Nullable StepOrder order;
   private final @Nullable Labeller labeller;
+  private final Part[] parts;
+  private final StepSource source;
   private final Memo actions;
   private final Predicates invariants;
   private final Predicates constraints;
   private final Predicates actionConstraints;
   private final Predicates stepProperties;
 
-  private final IntList steps = new IntList();
+  private final IntList listed = new IntList();
 
   /** The two halves of each step's fingerprint. */
   private long[] measured = new long[0];
+
+  /** What the steps of the current state have come to so far. */
+  private long generated;
+
+  private boolean isSound;
 
   private boolean hasFingerprint;
   private long fingerprint;
@@ -64,13 +72,14 @@ final class TlaExplorer implements Explorer {
     checksDeadlock = plan.checksDeadlock();
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
-    Part[] parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
+    parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
+    source = new StepSource(plan, cursor, tableBudgetBytes);
     surveyor = new Surveyor(plan, cursor, reduction, share);
     order = isOrdered ? new StepOrder() : null;
     Memo.Runner runner =
         isOrdered
-            ? StepOrder.runner(cursor, parts)
-            : (index, output) -> cursor.takeSteps(parts[index], output);
+            ? StepOrder.runner(source, parts)
+            : (index, output) -> source.list(parts[index], output);
     labeller = plan.checksLiveness() ? new Labeller(plan, cursor, 5 * share, true) : null;
     actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 10 : 5) * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
@@ -84,7 +93,7 @@ final class TlaExplorer implements Explorer {
   public long initialStates(Sink sink) {
     handed = Cursor.NO_STEP;
     handedAt = 0;
-    long generated =
+    long count =
         inspector.initialStates(
             new Inspector.Listener() {
               @Override
@@ -97,9 +106,10 @@ final class TlaExplorer implements Explorer {
                 sink.finding(fault.finding());
               }
             },
-            this::keepsInvariants);
-    surveyor.steps[0] += generated;
-    return generated;
+            // A reduction may drop this state for another, and then nobody would check it.
+            () -> (!isReduced && sink.defersInvariants()) || keepsInvariants());
+    surveyor.steps[0] += count;
+    return count;
   }
 
   @Override
@@ -144,33 +154,23 @@ final class TlaExplorer implements Explorer {
   @Override
   public long expand(Sink sink) {
     fingerprint();
-    long generated = 0;
-    boolean isSound = true;
+    generated = 0;
+    isSound = true;
     try {
-      steps.size = 0;
-      actions.collect(steps);
-      if (order != null) {
-        order.sort(steps);
-      }
-      int[] all = steps.items;
-      handed = all;
-      measureAll(all, sink);
-      if (labeller != null) {
-        labeller.enter(steps);
-        sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
-      }
-      if (!constraints.isEmpty() && steps.size > 0) {
-        constraints.anchor();
-      }
-      for (int at = 0, step = 0; at < steps.size; at = Cursor.end(all, at), step += 2) {
-        generated += all[at + Cursor.WEIGHT];
-        surveyor.steps[all[at + Cursor.ACTION]] += all[at + Cursor.WEIGHT];
-        cursor.nextHigh = measured[step];
-        cursor.nextLow = (int) measured[step + 1];
-        isSound &= takeStep(all, at, sink);
+      listed.size = 0;
+      source.begin();
+      actions.collect(listed);
+      if (source.hasOverflowed()) {
+        streamSteps(sink);
+      } else {
+        takeListedSteps(sink);
       }
     } catch (EvalError | StackOverflowError e) {
       isSound = false;
+    }
+    if (source.hasOverflowed()) {
+      // The memo has learnt a list with steps missing.
+      actions.clear();
     }
     // After an error some successors were never handed over, so their invariants are checked here.
     if ((!isSound || (generated == 0 && checksDeadlock)) && !report(sink)) {
@@ -179,8 +179,59 @@ final class TlaExplorer implements Explorer {
     return generated;
   }
 
+  private void takeListedSteps(Sink sink) {
+    if (order != null) {
+      order.sort(listed);
+    }
+    measureAll(listed, sink);
+    if (labeller != null) {
+      labeller.enter(listed);
+      sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
+    }
+    takeMeasuredSteps(listed, sink);
+  }
+
+  /** Takes the steps of a state that has too many to list, in the order of the spec. */
+  private void streamSteps(Sink sink) {
+    if (labeller != null) {
+      // Every label says whether Next is enabled, which only all the steps together can tell.
+      listed.size = 0;
+      labeller.enter(listed);
+      for (Part part : parts) {
+        source.streamSilently(part, labeller::add, sink::makeRoom);
+      }
+      sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
+    }
+    for (Part part : parts) {
+      source.stream(
+          part,
+          chunk -> {
+            reduction.ofState();
+            measureAll(chunk, sink);
+            takeMeasuredSteps(chunk, sink);
+          },
+          sink::makeRoom);
+    }
+  }
+
+  private void takeMeasuredSteps(IntList steps, Sink sink) {
+    int[] all = steps.items;
+    handed = all;
+    if (!constraints.isEmpty() && steps.size > 0) {
+      constraints.anchor();
+    }
+    for (int at = 0, step = 0; at < steps.size; at = Cursor.end(all, at), step += 2) {
+      generated += all[at + Cursor.WEIGHT];
+      surveyor.steps[all[at + Cursor.ACTION]] += all[at + Cursor.WEIGHT];
+      cursor.nextHigh = measured[step];
+      cursor.nextLow = (int) measured[step + 1];
+      isSound &= takeStep(all, at, sink);
+    }
+  }
+
   /** Announces all the successors first, so that the sink's cache misses overlap. */
-  private void measureAll(int[] all, Sink sink) {
+  private void measureAll(IntList steps, Sink sink) {
+    int[] all = steps.items;
     if (measured.length < steps.size) {
       measured = new long[all.length];
     }
@@ -196,17 +247,17 @@ final class TlaExplorer implements Explorer {
 
   /** Hands over a successor if the constraints allow it, and returns whether it breaks no rule. */
   private boolean takeStep(int[] all, int at, Sink sink) {
-    boolean isSound = true;
+    boolean keepsRules = true;
     if (checksSteps) {
       cursor.show(all, at);
-      isSound = stepProperties.hold();
+      keepsRules = stepProperties.hold();
     }
     boolean isAllowed =
         constraints.isEmpty()
             || constraints.surelyHoldAfter(all, at)
             || holdAfter(constraints, all, at);
     if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
-      return isSound && holdAfter(invariants, all, at);
+      return keepsRules && holdAfter(invariants, all, at);
     }
     reduction.ofStep(all, at);
     if (surveyor.sketch != null) {
@@ -217,7 +268,7 @@ final class TlaExplorer implements Explorer {
     if (labeller != null && !cursor.isStuttering()) {
       sink.edge(reduction.high, reduction.low, labeller.ofStep(all, at));
     }
-    return isSound;
+    return keepsRules;
   }
 
   private boolean holdAfter(Predicates predicates, int[] all, int at) {
@@ -256,8 +307,20 @@ final class TlaExplorer implements Explorer {
   }
 
   private boolean report(Sink sink) {
-    List<Finding> findings = new ArrayList<>();
-    inspector.successors(fault -> findings.add(fault.finding()), true);
+    Set<Finding> findings = new LinkedHashSet<>();
+    inspector.successors(
+        new Inspector.Listener() {
+          @Override
+          public void fault(Inspector.Fault fault) {
+            findings.add(fault.finding());
+          }
+
+          @Override
+          public void makeRoom() {
+            sink.makeRoom();
+          }
+        },
+        true);
     findings.forEach(sink::finding);
     return !findings.isEmpty();
   }

@@ -185,15 +185,20 @@ public final class PlainSearch implements Explorer.Sink {
       int size = explorer.open(block);
       for (int row = 0; row < size; row++) {
         if (members.get(position++)) {
-          if (explorer.isFull()) {
-            seal();
-            explorer.reset();
-          }
+          makeRoom();
           explorer.select(row, stateDepth);
           current = explorer.fingerprint();
           action.run();
         }
       }
+    }
+  }
+
+  @Override
+  public void makeRoom() {
+    if (explorer.isFull()) {
+      seal();
+      explorer.reset();
     }
   }
 
