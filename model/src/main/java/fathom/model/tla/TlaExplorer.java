@@ -26,6 +26,7 @@ final class TlaExplorer implements Explorer {
   private final boolean checksDeadlock;
   private final boolean isReduced;
   private final boolean checksSteps;
+  private final boolean checksEverySuccessor;
   private final long tableBudgetBytes;
 
   private final Surveyor surveyor;
@@ -86,6 +87,7 @@ final class TlaExplorer implements Explorer {
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
     stepProperties = new Predicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    checksEverySuccessor = plan.checksEverySuccessor();
     checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
   }
 
@@ -258,6 +260,9 @@ final class TlaExplorer implements Explorer {
             || holdAfter(constraints, all, at);
     if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
       return keepsRules && holdAfter(invariants, all, at);
+    }
+    if (checksEverySuccessor) {
+      keepsRules &= holdAfter(invariants, all, at);
     }
     reduction.ofStep(all, at);
     if (surveyor.sketch != null) {
