@@ -17,6 +17,7 @@ import fathom.model.ir.Var;
 import fathom.model.runtime.Code;
 import fathom.model.runtime.Context;
 import fathom.model.runtime.Thunk;
+import fathom.model.value.Elements;
 import fathom.model.value.SetValue;
 import fathom.model.value.Value;
 import java.lang.reflect.Method;
@@ -35,9 +36,8 @@ final class MethodEmitter {
   private static final Primitive FORCE = Primitive.of(Thunk.class, "force");
   private static final Primitive CONSTANT = Primitive.of(Context.class, "constant");
   private static final Primitive BEFORE_EFFECT = Primitive.of(Context.class, "beforeEffect");
-  private static final Primitive ENUMERATED = Primitive.of(SetValue.class, "enumerated");
-  private static final Primitive SIZE = Primitive.of(SetValue.class, "size");
-  private static final Primitive GET = Primitive.of(SetValue.class, "get");
+  private static final Primitive ELEMENTS = Primitive.of(SetValue.class, "elements");
+  private static final Primitive NEXT = Primitive.of(Elements.class, "next");
 
   private final Generator generator;
   private final GeneratedClass owner;
@@ -161,32 +161,27 @@ final class MethodEmitter {
   /** Jumps at the first element for which the body is true, and otherwise falls through. */
   private void loop(Ir.Exists loop, Label found) {
     value(loop.set());
-    int set = nextSlot++;
-    int size = nextSlot++;
-    int index = nextSlot++;
+    int elements = nextSlot++;
+    int turn = nextSlot++;
     at(loop.site());
-    invoke(out, ENUMERATED);
-    out.visitInsn(DUP);
-    out.visitVarInsn(ASTORE, set);
-    invoke(out, SIZE);
-    out.visitVarInsn(ISTORE, size);
+    invoke(out, ELEMENTS);
+    out.visitVarInsn(ASTORE, elements);
     push(out, 0);
-    out.visitVarInsn(ISTORE, index);
+    out.visitVarInsn(ISTORE, turn);
     Label top = new Label();
     Label end = new Label();
     out.visitLabel(top);
-    out.visitVarInsn(ILOAD, index);
-    out.visitVarInsn(ILOAD, size);
-    out.visitJumpInsn(Opcodes.IF_ICMPGE, end);
-    out.visitVarInsn(ALOAD, set);
-    out.visitVarInsn(ILOAD, index);
-    invoke(out, GET);
+    out.visitVarInsn(ALOAD, elements);
+    out.visitVarInsn(ILOAD, turn);
+    invoke(out, NEXT);
     store(loop.var(), Value.class);
+    load(loop.var());
+    out.visitJumpInsn(Opcodes.IFNULL, end);
     jump(loop.body(), true, found);
-    out.visitIincInsn(index, 1);
+    out.visitIincInsn(turn, 1);
     out.visitJumpInsn(GOTO, top);
     out.visitLabel(end);
-    nextSlot = set;
+    nextSlot = elements;
   }
 
   private void bind(Ir.Let let) {
@@ -241,12 +236,14 @@ final class MethodEmitter {
 
   static void invoke(MethodVisitor out, Primitive primitive) {
     Method method = primitive.method();
+    boolean isOfInterface = method.getDeclaringClass().isInterface();
+    int virtual = isOfInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
     out.visitMethodInsn(
-        Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
+        Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : virtual,
         Type.getInternalName(method.getDeclaringClass()),
         method.getName(),
         primitive.descriptor(),
-        false);
+        isOfInterface);
   }
 
   private void call(Ir.Call call) {

@@ -7,6 +7,7 @@ import fathom.model.ir.Primitive;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
+import fathom.model.runtime.Laziness;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
@@ -26,16 +27,17 @@ import java.util.function.UnaryOperator;
 final class Binders {
   private static final Primitive NEW_LIST = Primitives.operation("newList");
   private static final Primitive COLLECT = Primitives.operation("collect");
+  private static final Primitive COLLECT_ELEMENT = Primitives.operation("collectElement");
   private static final Primitive TO_ARRAY = Primitive.of(ValueList.class, "toArray");
   private static final Primitive TO_SUBSET = Primitives.operation("toSubset");
   private static final Primitive TO_FUNCTION = Primitives.operation("toFunction");
   private static final Primitive CHOSEN = Primitives.operation("chosen");
-  private static final Primitive LAZY_FUNCTION = Primitives.operation("lazyFunction");
-  private static final Primitive LAZY_FILTER = Primitives.operation("lazyFilter");
+  private static final Primitive LAZY_FUNCTION = Primitive.of(Laziness.class, "lazyFunction");
+  private static final Primitive LAZY_FILTER = Primitive.of(Laziness.class, "lazyFilter");
   private static final Primitive REQUIRE_TUPLE = Primitives.operation("requireTuple");
   private static final Primitive IS_CHEAP = Primitive.of(Sets.class, "isCheap");
-  private static final Primitive IS_TABULATED = Primitives.operation("isTabulated");
-
+  private static final Primitive IS_TABULATED = Primitive.of(Laziness.class, "isTabulated");
+  private static final Primitive KEEPS_LAZY = Primitive.of(Laziness.class, "keepsFunctionsLazy");
   private static final Primitive HAS_CHEAP_FACTORS = Primitive.of(Sets.class, "hasCheapFactors");
 
   private final Lowering lowering;
@@ -52,7 +54,7 @@ final class Binders {
     return switch (binding.binder()) {
       case EXISTS -> exists(term, lowering::truth);
       case FOR_ALL -> Build.not(site, exists(term, body -> Build.not(site, lowering.truth(body))));
-      case MAP -> Builtins.setOf(site, images(term));
+      case MAP -> Builtins.setOf(site, images(term, COLLECT_ELEMENT));
       case CHOOSE -> lowering.locals.with(site, domain(term), set -> choose(term, set));
       case FILTER -> lowering.locals.with(site, domain(term), set -> filter(term, set));
       case FUNCTION -> lowering.locals.with(site, domain(term), set -> function(term, set));
@@ -179,11 +181,15 @@ final class Binders {
 
   /** Returns an array of the values that a set constructor's body takes. */
   Ir images(Term term) {
+    return images(term, COLLECT);
+  }
+
+  private Ir images(Term term, Primitive collect) {
     Site site = term.site();
     return collecting(
         site,
         Build.integer(8),
-        list -> exists(term, body -> Build.invoke(site, COLLECT, list, lowering.value(body))),
+        list -> exists(term, body -> Build.invoke(site, collect, list, lowering.value(body))),
         list -> Build.invoke(site, TO_ARRAY, list));
   }
 
@@ -242,8 +248,14 @@ final class Binders {
             list -> Build.exists(site, var, set, Build.invoke(site, COLLECT, list, image)),
             list -> Build.invoke(site, TO_FUNCTION, set, list));
     Ir lazy = Build.invoke(site, LAZY_FUNCTION, set, Build.closure(rule));
-    Primitive isTabulated = bounds(term).size() == 1 ? IS_TABULATED : HAS_CHEAP_FACTORS;
-    return Build.choice(site, Build.invoke(site, isTabulated, set), listed, lazy);
+    Ir isEager = Build.not(site, Build.invoke(site, KEEPS_LAZY));
+    return Build.choice(site, Build.and(site, isEager, isTabulated(term, set)), listed, lazy);
+  }
+
+  /** Tests whether TLC computes all of a constructor's function at once, given its domain. */
+  static Ir isTabulated(Term constructor, Ir domain) {
+    Primitive test = bounds(constructor).size() == 1 ? IS_TABULATED : HAS_CHEAP_FACTORS;
+    return Build.invoke(constructor.site(), test, domain);
   }
 
   /** Lowers a function so that it is evaluated only where it is applied. */

@@ -5,7 +5,7 @@ import fathom.model.value.FunctionValue;
 import fathom.model.value.Value;
 import fathom.model.value.ValueList;
 
-/** Lists orderings and subsets, in TLC's order. */
+/** Lists orderings, in TLC's order. */
 final class Combinations {
   private Combinations() {}
 
@@ -28,25 +28,6 @@ final class Combinations {
         order(from, chosen, used, count + 1, out);
         used[i] = false;
       }
-    }
-  }
-
-  static FiniteSet subsets(FiniteSet set, int size) {
-    ValueList all = new ValueList(set.size());
-    if (size >= 0 && size <= set.size()) {
-      choose(set.elements, 0, new Value[size], 0, all);
-    }
-    return FiniteSet.ofSorted(all.toArray());
-  }
-
-  private static void choose(Value[] from, int first, Value[] chosen, int count, ValueList out) {
-    if (count == chosen.length) {
-      out.add(FiniteSet.ofSorted(chosen.clone()));
-      return;
-    }
-    for (int i = first; i + chosen.length - count <= from.length; i++) {
-      chosen[count] = from[i];
-      choose(from, i + 1, chosen, count + 1, out);
     }
   }
 }

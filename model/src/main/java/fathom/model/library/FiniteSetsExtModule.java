@@ -2,22 +2,45 @@ package fathom.model.library;
 
 import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
+import fathom.model.value.Elements;
 import fathom.model.value.FiniteSet;
+import fathom.model.value.KSubsetSet;
+import fathom.model.value.SetValue;
+import fathom.model.value.Sets;
 import fathom.model.value.Value;
 
 /** {@code FiniteSetsExt}. A fold takes the elements in ascending order, as in TLC. */
 public final class FiniteSetsExtModule {
+  /** Up to this many subsets are listed at once, which makes unions and filters of them quick. */
+  private static final int FEW_SUBSETS = 256;
+
   private FiniteSetsExtModule() {}
 
-  public static Value foldSet(Context context, Closure op, Value base, FiniteSet set) {
-    return FoldsModule.fold(context, op, base, set.elements);
+  public static Value foldSet(Context context, Closure op, Value base, SetValue set) {
+    Value result = base;
+    Elements elements = set.elements();
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+      result = op.applyToTwo(context, element, result);
+    }
+    return result;
   }
 
-  public static int quantify(Context context, FiniteSet set, Closure test) {
-    return SequencesModule.selectSeq(context, set.elements, test).values.length;
+  public static int quantify(Context context, SetValue set, Closure test) {
+    int count = 0;
+    Elements elements = set.elements();
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+      count = IntegersModule.plus(count, test.test(context, element) ? 1 : 0);
+    }
+    return count;
   }
 
-  public static FiniteSet kSubset(int size, FiniteSet set) {
-    return Combinations.subsets(set, size);
+  public static SetValue kSubset(int size, SetValue set) {
+    if (size < 0) {
+      return FiniteSet.EMPTY;
+    }
+    SetValue subsets = new KSubsetSet(size, set);
+    return Sets.isCheap(set) && !subsets.hasMoreThan(FEW_SUBSETS) ? subsets.explicit() : subsets;
   }
 }

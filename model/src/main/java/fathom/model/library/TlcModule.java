@@ -127,7 +127,7 @@ public final class TlcModule {
   }
 
   public static Value asText(Context context, Value value) {
-    return context.names().string(value.toString());
+    return context.names().string(Printer.canonical(value));
   }
 
   public static Value evaluate(Value value) {

@@ -34,6 +34,9 @@ public final class Context {
   final Recall recall;
   Frame frame;
 
+  /** See {@link Laziness}. */
+  boolean keepsFunctionsLazy;
+
   private final Frame building;
   private final Frame checking;
   private final int variables;
@@ -359,6 +362,21 @@ public final class Context {
       }
     }
     return true;
+  }
+
+  /**
+   * Goes back to where an expression began whose error was caught. It can have assigned variables
+   * only in the frames of its own {@code ENABLED}s, which are dropped.
+   */
+  void recover(Frame outer, int mark) {
+    while (trail.size > mark) {
+      if (trail.items[--trail.size] == WEIGHT_ENTRY) {
+        weight = trail.items[--trail.size];
+      } else {
+        assigned--;
+      }
+    }
+    frame = outer;
   }
 
   /** Hands over the next state, and returns false so that the action goes on to find others. */

@@ -1,13 +1,10 @@
 package fathom.model.runtime;
 
 import fathom.model.value.EvalError;
-import fathom.model.value.FilteredSet;
 import fathom.model.value.FiniteSet;
 import fathom.model.value.FunctionSet;
 import fathom.model.value.FunctionValue;
 import fathom.model.value.IntValue;
-import fathom.model.value.Interval;
-import fathom.model.value.LazyFunction;
 import fathom.model.value.Order;
 import fathom.model.value.PowerSet;
 import fathom.model.value.Printer;
@@ -43,12 +40,6 @@ public final class Operations {
 
   public static SetValue setOf(Value[] elements) {
     return FiniteSet.of(elements);
-  }
-
-  /** Whether a function on this domain is computed at once. As in TLC, others wait until used. */
-  public static boolean isTabulated(SetValue domain) {
-    return domain instanceof FiniteSet
-        || (domain instanceof Interval span && (long) span.to - span.from < SetValue.MAX_LISTED);
   }
 
   public static Object[] join(Object[] front, Object[] back) {
@@ -107,6 +98,12 @@ public final class Operations {
     return false;
   }
 
+  /** Does {@link #collect} for a set, which needs no duplicates. */
+  public static boolean collectElement(ValueList list, Value value) {
+    list.addElement(value);
+    return false;
+  }
+
   public static SetValue toSubset(ValueList list) {
     return FiniteSet.ofSorted(list.toArray());
   }
@@ -121,26 +118,6 @@ public final class Operations {
       throw new EvalError("CHOOSE finds no such element in " + Printer.brief(set));
     }
     return found[0];
-  }
-
-  public static LazyFunction lazyFunction(Context context, SetValue domain, Closure rule) {
-    Frame frame = context.frame;
-    return new LazyFunction(domain, (self, key) -> runIn(context, frame, rule, self, key));
-  }
-
-  public static SetValue lazyFilter(Context context, SetValue base, Closure test) {
-    Frame frame = context.frame;
-    return new FilteredSet(
-        base, value -> Values.asBoolean(runIn(context, frame, test, value, value)), false);
-  }
-
-  /** A lazy value may be used outside the prime under which it was made. */
-  private static Value runIn(Context context, Frame frame, Closure code, Value a, Value b) {
-    Frame outer = context.frame;
-    context.frame = frame;
-    Value result = code.applyToTwo(context, a, b);
-    context.frame = outer;
-    return result;
   }
 
   /**

@@ -1,9 +1,10 @@
 package fathom.model.value;
 
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The elements of a symbolic set that pass a test. */
-public final class FilteredSet extends SymbolicSet {
+public final class FilteredSet extends UnindexedSet {
   final SetValue base;
   final boolean dropsFinitelyMany;
   private final Predicate<Value> test;
@@ -46,8 +47,31 @@ public final class FilteredSet extends SymbolicSet {
   }
 
   @Override
+  long effort() {
+    return effortOf(base);
+  }
+
+  @Override
+  Elements stream() {
+    Elements candidates = base.elements();
+    return new Elements() {
+      private int tried;
+
+      @Override
+      public @Nullable Value next(int turn) {
+        Value candidate;
+        do {
+          candidate = candidates.next(tried++);
+          visited++;
+        } while (candidate != null && !test.test(candidate));
+        return candidate;
+      }
+    };
+  }
+
+  @Override
   FiniteSet list() {
-    return Sets.listedFilter(base, test);
+    return Sets.listedFilter(base.elements(), test);
   }
 
   @Override

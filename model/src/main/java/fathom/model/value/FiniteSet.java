@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A set that lists its elements, in order and without duplicates. */
-public final class FiniteSet extends SetValue {
+public final class FiniteSet extends SetValue implements Elements {
   public static final FiniteSet EMPTY = new FiniteSet(new Value[0]);
 
   /** Up to this size, looking for the very object beats a binary search. */
@@ -113,6 +113,16 @@ public final class FiniteSet extends SetValue {
   @Override
   public Value get(int index) {
     return elements[index];
+  }
+
+  @Override
+  public Elements elements() {
+    return this;
+  }
+
+  @Override
+  public @Nullable Value next(int turn) {
+    return turn < elements.length ? elements[turn] : null;
   }
 
   @Override

@@ -53,6 +53,11 @@ public final class FunctionSet extends SymbolicSet {
   }
 
   @Override
+  Elements stream() {
+    return product().stream();
+  }
+
+  @Override
   public Value pick(SplittableRandom random) {
     return product().pick(random);
   }

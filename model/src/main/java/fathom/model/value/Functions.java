@@ -63,12 +63,25 @@ public final class Functions {
 
   /** Replaces the value at a key of the domain. */
   public static Value with(Value function, Value key, Value value) {
-    if (function instanceof LazyFunction lazy && !Sets.isCheap(lazy.domain)) {
+    if (function instanceof LazyFunction lazy && !canTabulate(lazy)) {
       return new LazyFunction(
           lazy.domain, (self, at) -> Order.equal(at, key) ? value : apply(lazy, at));
     }
     FunctionValue listed = Values.asFunction(function);
     return listed.with(listed.indexOf(key), value);
+  }
+
+  /** A function that fails at some key may never be applied there. */
+  private static boolean canTabulate(LazyFunction function) {
+    if (!Sets.isCheap(function.domain)) {
+      return false;
+    }
+    try {
+      function.explicit();
+      return true;
+    } catch (EvalError e) {
+      return false;
+    }
   }
 
   public static SetValue domain(Value function) {

@@ -1,7 +1,9 @@
 package fathom.model.value;
 
+import org.jspecify.annotations.Nullable;
+
 /** {@code from..to}. */
-public final class Interval extends SymbolicSet {
+public final class Interval extends SymbolicSet implements Elements {
   public final int from;
   public final int to;
 
@@ -36,5 +38,21 @@ public final class Interval extends SymbolicSet {
   @Override
   public SetValue enumerated() {
     return this;
+  }
+
+  @Override
+  public Elements elements() {
+    // The turns of a pass must not overflow.
+    return size() == 0 ? FiniteSet.EMPTY : this;
+  }
+
+  @Override
+  Elements stream() {
+    return elements();
+  }
+
+  @Override
+  public @Nullable Value next(int turn) {
+    return turn <= to - from ? IntValue.of(from + turn) : null;
   }
 }

@@ -1,5 +1,7 @@
 package fathom.model.value;
 
+import static java.util.Objects.requireNonNull;
+
 /**
  * TLC's equality and order. Sets and functions sort by size first, and model values before all
  * else. Comparing values of different kinds is an error, untyped model values aside.
@@ -86,8 +88,27 @@ public final class Order {
     if (a instanceof InfiniteSet x && b instanceof InfiniteSet y) {
       return x.toString().compareTo(y.toString());
     }
-    int sizes = Integer.compare(a.size(), b.size());
-    return sizes != 0 ? sizes : compare(a.explicit(), b.explicit());
+    if (a instanceof FiniteSet x && b.hasMoreThan(x.size())) {
+      return -1;
+    }
+    if (b instanceof FiniteSet y && a.hasMoreThan(y.size())) {
+      return 1;
+    }
+    return compareElements(a, b);
+  }
+
+  private static int compareElements(SetValue a, SetValue b) {
+    int size = a.size();
+    int order = Integer.compare(size, b.size());
+    if (order != 0 || size <= SymbolicSet.KEPT_SIZE) {
+      return order != 0 ? order : compare(a.explicit(), b.explicit());
+    }
+    Elements first = a.elements();
+    Elements second = b.elements();
+    for (int turn = 0; turn < size && order == 0; turn++) {
+      order = compare(requireNonNull(first.next(turn)), requireNonNull(second.next(turn)));
+    }
+    return order;
   }
 
   private static boolean haveEqualParts(SetValue a, SetValue b) {

@@ -27,11 +27,11 @@ public final class PowerSet extends SymbolicSet {
 
   @Override
   long count() {
-    long bits = countOf(base);
+    long bits = base instanceof SymbolicSet symbolic ? symbolic.countUpTo(63) : base.size();
     return bits < 63 ? 1L << bits : Long.MAX_VALUE;
   }
 
-  /** Counts past the smaller subsets, and then past those that start with earlier elements. */
+  /** Counts past the smaller subsets first. */
   @Override
   public Value get(int index) {
     int n = base.size();
@@ -41,33 +41,21 @@ public final class PowerSet extends SymbolicSet {
       rest -= ofSize;
       ofSize = ofSize * (n - size) / (size + 1);
     }
-    Value[] subset = new Value[size];
-    for (int i = 0, taken = 0; taken < size; i++) {
-      long startingHere = binomial(n - i - 1, size - taken - 1);
-      if (rest < startingHere) {
-        subset[taken++] = base.get(i);
-      } else {
-        rest -= startingHere;
-      }
-    }
-    return FiniteSet.ofSorted(subset);
+    return KSubsetSet.subsetAt(base, size, rest);
+  }
+
+  @Override
+  Elements stream() {
+    return new KSubsetSet.Subsets(base, 0, Integer.MAX_VALUE);
   }
 
   @Override
   public Value pick(SplittableRandom random) {
-    return Sets.listedFilter(base, element -> random.nextBoolean());
+    return Sets.listedFilter(base.elements(), element -> random.nextBoolean());
   }
 
   @Override
   public boolean isPlainData() {
     return base.isPlainData();
-  }
-
-  private static long binomial(int n, int k) {
-    long result = 1;
-    for (int i = 0; i < k; i++) {
-      result = result * (n - i) / (i + 1);
-    }
-    return result;
   }
 }

@@ -2,12 +2,15 @@ package fathom.model.value;
 
 import java.util.Arrays;
 
-/** Writes values in TLA+ syntax, as TLC does. */
+/** Writes values in TLA+ syntax, as TLC does once it has listed and sorted them. */
 public final class Printer {
   private static final int BRIEF_CHARS = 300;
 
   private final StringBuilder out = new StringBuilder();
   private final int limit;
+
+  /** Whether the text so far is that of every equal value, and of no other. */
+  private boolean isCanonical = true;
 
   private Printer(int limit) {
     this.limit = limit;
@@ -17,6 +20,20 @@ public final class Printer {
   public static String text(Value value) {
     Printer printer = new Printer(Integer.MAX_VALUE);
     printer.write(value);
+    return printer.out.toString();
+  }
+
+  /**
+   * Returns a text that a spec may compute with: equal values have the same, and others do not.
+   *
+   * @throws EvalError if the value holds a set or function that has no such text
+   */
+  public static String canonical(Value value) {
+    Printer printer = new Printer(Integer.MAX_VALUE);
+    printer.write(value);
+    if (!printer.isCanonical) {
+      throw EvalError.unsupported("the text of " + brief(value) + ", which cannot be listed,");
+    }
     return printer.out.toString();
   }
 
@@ -48,6 +65,7 @@ public final class Printer {
       if (limit != BRIEF_CHARS && lazy.domain.isEnumerable()) {
         write(lazy.explicit());
       } else {
+        isCanonical = false;
         list("[x \\in ", new Value[] {lazy.domain}, "", " |-> ...]");
       }
     } else {
@@ -56,10 +74,15 @@ public final class Printer {
   }
 
   private void symbolic(SymbolicSet set) {
+    if (limit != BRIEF_CHARS && set.isEnumerable() && !set.hasMoreThan(SetValue.MAX_LISTED)) {
+      write(set.explicit());
+      return;
+    }
+    isCanonical &= hasOneForm(set);
     if (set instanceof Interval interval) {
       out.append(interval.count() == 0 ? "{}" : interval.from + ".." + interval.to);
-    } else if (limit != BRIEF_CHARS && set.isEnumerable() && set.count() <= SetValue.MAX_LISTED) {
-      write(set.explicit());
+    } else if (set instanceof KSubsetSet subsets) {
+      list("kSubset(" + subsets.subsetSize + ", ", new Value[] {subsets.base}, "", ")");
     } else if (set instanceof InfiniteSet infinite) {
       out.append(infinite.name);
     } else if (set instanceof PowerSet power) {
@@ -77,6 +100,13 @@ public final class Printer {
     } else {
       pairs(((ProductSet) set).ranges, "[", ": ", ", ", "]");
     }
+  }
+
+  /** Whether it is infinite, and no other set that passes this test can be equal to it. */
+  private static boolean hasOneForm(SymbolicSet set) {
+    return set instanceof InfiniteSet
+        || set instanceof SequenceSet
+        || (set instanceof PowerSet && !set.isEnumerable());
   }
 
   private void function(FunctionValue function) {

@@ -2,6 +2,7 @@ package fathom.model.value;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that take each key into its own set: a set of records, or a Cartesian product. */
 public final class ProductSet extends SymbolicSet {
@@ -84,6 +85,11 @@ public final class ProductSet extends SymbolicSet {
   }
 
   @Override
+  Elements stream() {
+    return hasEmptyRange() ? FiniteSet.EMPTY : new Combinations();
+  }
+
+  @Override
   public Value pick(SplittableRandom random) {
     Value[] values = new Value[ranges.values.length];
     Arrays.setAll(values, i -> range(i).pick(random));
@@ -106,5 +112,44 @@ public final class ProductSet extends SymbolicSet {
 
   private SetValue range(int index) {
     return (SetValue) ranges.values[index];
+  }
+
+  /** Keeps a pass open over each range, and starts it again when the one before it moves on. */
+  private final class Combinations implements Elements {
+    private final Value[] values = new Value[ranges.values.length];
+    private final Elements[] passes = new Elements[values.length];
+    private final int[] turns = new int[values.length];
+    private boolean hasStarted;
+
+    @Override
+    public @Nullable Value next(int turn) {
+      int moved = -1;
+      if (hasStarted) {
+        moved = values.length - 1;
+        while (moved >= 0 && !advance(moved)) {
+          moved--;
+        }
+        if (moved < 0) {
+          return null;
+        }
+      }
+      hasStarted = true;
+      for (int i = moved + 1; i < values.length; i++) {
+        passes[i] = range(i).elements();
+        turns[i] = 0;
+        if (!advance(i)) {
+          return null;
+        }
+      }
+      return ranges.withValues(values.clone());
+    }
+
+    private boolean advance(int index) {
+      Value value = passes[index].next(turns[index]++);
+      if (value != null) {
+        values[index] = value;
+      }
+      return value != null;
+    }
   }
 }

@@ -27,7 +27,10 @@ public abstract sealed class SetValue extends Value permits FiniteSet, SymbolicS
   /** Returns the element at a position in TLC's order. */
   public abstract Value get(int index);
 
-  /** Returns an equal set that is quick to go through with {@link #get}. */
+  /** Starts a pass over the elements, which does not list a large set. */
+  public abstract Elements elements();
+
+  /** Returns an equal set that is quick to use with {@link #get}. */
   public abstract SetValue enumerated();
 
   @Override

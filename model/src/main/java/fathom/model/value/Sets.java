@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The operations on sets. A result stays symbolic unless it is no larger than listed operands. */
 public final class Sets {
@@ -57,13 +58,61 @@ public final class Sets {
     if (a instanceof Interval x && (b instanceof Interval || b == InfiniteSet.NAT)) {
       return x.from > x.to || (b.contains(IntValue.of(x.from)) && b.contains(IntValue.of(x.to)));
     }
-    SetValue elements = a.enumerated();
-    for (int i = 0, size = elements.size(); i < size; i++) {
-      if (!b.contains(elements.get(i))) {
+    if (a.isEnumerable()
+        && UnindexedSet.effortOf(a) > SymbolicSet.KEPT_SIZE
+        && isSubsetByParts(a, b)) {
+      return true;
+    }
+    Elements elements = a.elements();
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+      if (!b.contains(element)) {
         return false;
       }
     }
     return true;
+  }
+
+  /**
+   * Whether it follows from how two sets are built that one is in the other. False says nothing.
+   */
+  private static boolean isSubsetByParts(SetValue a, SetValue b) {
+    if (a == b || (a instanceof FilteredSet filtered && isSubsetByParts(filtered.base, b))) {
+      return true;
+    } else if (a instanceof UnionSet union) {
+      return union.parts.stream().allMatch(part -> isSubset(part, b));
+    } else if (b instanceof UnionSet union) {
+      return union.parts.stream().anyMatch(part -> isSubsetByParts(a, part));
+    } else if (a instanceof Interval x && b instanceof Interval y) {
+      return y.from <= x.from && x.to <= y.to;
+    } else if (a instanceof Interval x) {
+      return b == InfiniteSet.INT || (b == InfiniteSet.NAT && x.from >= 0);
+    } else if (a instanceof PowerSet x && b instanceof PowerSet y) {
+      return isSurelySubset(x.base, y.base);
+    } else if (a instanceof KSubsetSet x && b instanceof PowerSet y) {
+      return isSurelySubset(x.base, y.base);
+    } else if (a instanceof KSubsetSet x && b instanceof KSubsetSet y) {
+      return x.subsetSize == y.subsetSize && isSurelySubset(x.base, y.base);
+    } else if (a instanceof FunctionSet x && b instanceof FunctionSet y) {
+      return Order.equal(x.domain, y.domain) && isSurelySubset(x.range, y.range);
+    } else if (a instanceof FunctionSet x && b instanceof SequenceSet y) {
+      return x.domain instanceof Interval keys && keys.from == 1 && isSurelySubset(x.range, y.base);
+    }
+    return a instanceof ProductSet x
+        && b instanceof ProductSet y
+        && x.ranges.hasDomainOf(y.ranges)
+        && IntStream.range(0, x.ranges.values.length)
+            .allMatch(
+                i -> isSurelySubset((SetValue) x.ranges.values[i], (SetValue) y.ranges.values[i]));
+  }
+
+  /** A part may hold values that cannot be compared, and that no element of the whole has. */
+  private static boolean isSurelySubset(SetValue a, SetValue b) {
+    try {
+      return isSubset(a, b);
+    } catch (EvalError e) {
+      return false;
+    }
   }
 
   public static SetValue cup(SetValue a, SetValue b) {
@@ -81,6 +130,9 @@ public final class Sets {
     if (isCheap(b)) {
       return keep(b.explicit(), a, true);
     }
+    if (a instanceof Interval x && b instanceof Interval y) {
+      return new Interval(Math.max(x.from, y.from), Math.min(x.to, y.to));
+    }
     return a.isEnumerable() || !b.isEnumerable()
         ? new FilteredSet(a, b::contains, b.isPlainData())
         : new FilteredSet(b, a::contains, a.isPlainData());
@@ -91,7 +143,7 @@ public final class Sets {
   }
 
   public static SetValue union(SetValue sets) {
-    return unionOf(sets.explicit().elements);
+    return sets instanceof PowerSet power ? power.base : unionOf(sets.explicit().elements);
   }
 
   /** Unites sets that need not be sorted, distinct, or even comparable. */
@@ -123,12 +175,10 @@ public final class Sets {
     return FiniteSet.of(all.toArray());
   }
 
-  static FiniteSet listedFilter(SetValue base, Predicate<Value> test) {
-    SetValue elements = base.enumerated();
-    int size = elements.size();
-    ValueList kept = new ValueList(size);
-    for (int i = 0; i < size; i++) {
-      Value element = elements.get(i);
+  static FiniteSet listedFilter(Elements elements, Predicate<Value> test) {
+    ValueList kept = new ValueList(16);
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
       if (test.test(element)) {
         kept.add(element);
       }

@@ -11,10 +11,10 @@ public abstract sealed class SymbolicSet extends SetValue
         FunctionSet,
         SequenceSet,
         InfiniteSet,
-        UnionSet,
-        FilteredSet {
+        KSubsetSet,
+        UnindexedSet {
   /** Up to this size, a set that is gone through more than once keeps its list. */
-  private static final int KEPT_SIZE = 1 << 17;
+  static final int KEPT_SIZE = 1 << 17;
 
   private @Nullable FiniteSet listed;
   private boolean wasEnumerated;
@@ -24,14 +24,41 @@ public abstract sealed class SymbolicSet extends SetValue
     return explicit().size();
   }
 
+  /** Returns the size, or any number from the limit up if it is at least that. */
+  long countUpTo(long limit) {
+    return count();
+  }
+
+  /** Starts a pass that computes each element when it is asked for. */
+  Elements stream() {
+    return explicit();
+  }
+
   FiniteSet list() {
     long count = count();
     if (count > MAX_LISTED) {
       throw tooLarge("hold in memory", MAX_LISTED);
     }
     Value[] elements = new Value[(int) count];
-    Arrays.setAll(elements, this::get);
+    Arrays.setAll(elements, stream()::next);
     return FiniteSet.ofSorted(elements);
+  }
+
+  /** Whether the pass that is about to start is better made over the list. */
+  boolean prefersList() {
+    boolean isRepeated = wasEnumerated;
+    wasEnumerated = true;
+    return isRepeated && count() <= KEPT_SIZE;
+  }
+
+  @Override
+  public Elements elements() {
+    FiniteSet set = listed;
+    if (set != null) {
+      return set;
+    }
+    requireEnumerable();
+    return prefersList() ? explicit() : stream();
   }
 
   /** Whether {@link #count} and {@link #get} work without the list. */
@@ -44,7 +71,7 @@ public abstract sealed class SymbolicSet extends SetValue
     requireEnumerable();
     long count = count();
     if (count > Integer.MAX_VALUE) {
-      throw tooLarge("count or go through", Integer.MAX_VALUE);
+      throw tooLarge("count", Integer.MAX_VALUE);
     }
     return (int) count;
   }
@@ -52,7 +79,7 @@ public abstract sealed class SymbolicSet extends SetValue
   @Override
   public final boolean hasMoreThan(int count) {
     requireEnumerable();
-    return count() > count;
+    return countUpTo(count + 1L) > count;
   }
 
   @Override
@@ -62,11 +89,8 @@ public abstract sealed class SymbolicSet extends SetValue
 
   @Override
   public SetValue enumerated() {
-    if (listed == null && isIndexed() && (size() > KEPT_SIZE || !wasEnumerated)) {
-      wasEnumerated = true;
-      return this;
-    }
-    return explicit();
+    requireEnumerable();
+    return listed == null && isIndexed() && !prefersList() ? this : explicit();
   }
 
   @Override
@@ -78,6 +102,10 @@ public abstract sealed class SymbolicSet extends SetValue
       listed = set;
     }
     return set;
+  }
+
+  final void keep(FiniteSet list) {
+    listed = list;
   }
 
   final boolean isListed() {
@@ -108,6 +136,8 @@ public abstract sealed class SymbolicSet extends SetValue
   public static boolean isSurelyInfinite(SetValue set) {
     if (set instanceof PowerSet power) {
       return isSurelyInfinite(power.base);
+    } else if (set instanceof KSubsetSet subsets) {
+      return subsets.subsetSize > 0 && isSurelyInfinite(subsets.base);
     } else if (set instanceof SequenceSet sequences) {
       return surelyHasMoreThan(sequences.base, 0);
     } else if (set instanceof UnionSet union) {

@@ -18,6 +18,22 @@ public final class ValueList {
     values[size++] = value;
   }
 
+  /** Adds an element of a set. A long list drops its duplicates before it grows. */
+  public void addElement(Value value) {
+    if (size == values.length && size >= SymbolicSet.KEPT_SIZE) {
+      Value[] distinct = FiniteSet.of(values).elements;
+      size = distinct.length;
+      System.arraycopy(distinct, 0, values, 0, size);
+      if (size > values.length / 2 && values.length < SetValue.MAX_LISTED) {
+        values = Arrays.copyOf(values, Math.min(size * 2, SetValue.MAX_LISTED));
+      } else if (size > values.length - values.length / 16) {
+        // Sorting again for every few elements would never end.
+        throw tooMany();
+      }
+    }
+    add(value);
+  }
+
   /** Returns the values. Nothing may be added afterwards. */
   public Value[] toArray() {
     return size == values.length ? values : Arrays.copyOf(values, size);
@@ -25,9 +41,13 @@ public final class ValueList {
 
   private void grow() {
     if (size >= SetValue.MAX_LISTED) {
-      throw new EvalError(
-          "too many elements to hold in memory: the limit is " + SetValue.MAX_LISTED);
+      throw tooMany();
     }
     values = Arrays.copyOf(values, Math.min(size * 2 + 4, SetValue.MAX_LISTED));
+  }
+
+  private static EvalError tooMany() {
+    return new EvalError(
+        "too many elements to hold in memory: the limit is " + SetValue.MAX_LISTED);
   }
 }

@@ -33,7 +33,7 @@ class StandardModulesTest {
   void valuesAreWrittenAsTlcWritesThem() {
     String facts =
         """
-        ToString(<<1..3, SUBSET {1}, 3..1>>) = "<<1..3, {{}, {1}}, {}>>"
+        ToString(<<1..3, SUBSET {1}, 3..1>>) = "<<{1, 2, 3}, {{}, {1}}, {}>>"
         ToString([x \\in {2, 3} |-> x]) = "(2 :> 2 @@ 3 :> 3)"
         ToString([a |-> {3, 1}]) = "[a |-> {1, 3}]"
         ToJson([a |-> <<1, {2}>>]) = "{\\"a\\":[1,[2]]}"
