@@ -2,15 +2,10 @@ package fathom.worker.resource;
 
 import fathom.protocol.Trouble;
 import java.nio.file.FileSystemException;
-import java.util.List;
 
 /** A failure of the machine or of a peer, with a message for the user. */
 public final class Fault extends RuntimeException {
   private static final long serialVersionUID = 1;
-
-  /** How the system words a write for which there is no room. RocksDB passes only the text on. */
-  private static final List<String> NO_ROOM =
-      List.of("No space left on device", "Disk quota exceeded", "File too large");
 
   private final Trouble trouble;
 
@@ -25,7 +20,7 @@ public final class Fault extends RuntimeException {
 
   /** Says what could not be done, and appends the cause. */
   public Fault(String attempt, Throwable cause) {
-    this(isNoRoom(cause) ? Trouble.DISK : Trouble.MACHINE, attempt, cause);
+    this(Trouble.isNoRoom(reason(cause)) ? Trouble.DISK : Trouble.MACHINE, attempt, cause);
   }
 
   public Fault(Trouble trouble, String attempt, Throwable cause) {
@@ -35,10 +30,6 @@ public final class Fault extends RuntimeException {
 
   public Trouble trouble() {
     return trouble;
-  }
-
-  private static boolean isNoRoom(Throwable cause) {
-    return NO_ROOM.stream().anyMatch(reason(cause)::contains);
   }
 
   private static String reason(Throwable cause) {

@@ -2,6 +2,7 @@ package fathom.worker.visited;
 
 import fathom.worker.resource.Fault;
 import fathom.worker.resource.Folder;
+import fathom.worker.resource.OpenFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,12 +19,10 @@ import org.rocksdb.EnvOptions;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LRUCache;
-import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
-import org.rocksdb.util.Environment;
 
 /** The RocksDB database of a job's stored runs. Whole files go in and out; nothing is ever put. */
 final class RunStore implements AutoCloseable {
@@ -46,10 +45,10 @@ final class RunStore implements AutoCloseable {
 
   RunStore(Folder folder, Visited.Limits limits) {
     this.folder = folder;
-    loadLibrary(folder.path());
+    RocksLibrary.load(folder.path());
     path = folder.path().resolve("visited");
     cache = new LRUCache(limits.cacheBytes(), CACHE_SHARD_BITS, false, 0.9);
-    options = options(cache, folder.isDirect());
+    options = options(cache, folder.isDirect(), OpenFiles.ofThisProcess(limits.threads()));
     writing =
         new EnvOptions()
             .setUseDirectWrites(folder.isDirect())
@@ -62,19 +61,7 @@ final class RunStore implements AutoCloseable {
     committer = new Committer(this, limits.threads() + 2);
   }
 
-  /** Left to itself, RocksDB unpacks its library in the temp folder, where a kill leaves it. */
-  private static void loadLibrary(Path folder) {
-    try {
-      NativeLibraryLoader.getInstance().loadLibrary(folder.toString());
-      RocksDB.loadLibrary();
-    } catch (IOException | UnsatisfiedLinkError e) {
-      throw new Fault("cannot load RocksDB's native library from " + folder, e);
-    } finally {
-      Folder.delete(folder.resolve(Environment.getJniLibraryFileName("rocksdb")));
-    }
-  }
-
-  private static Options options(Cache cache, boolean direct) {
+  private static Options options(Cache cache, boolean direct, OpenFiles files) {
     BlockBasedTableConfig tables =
         new BlockBasedTableConfig()
             .setBlockSize(BLOCK_BYTES)
@@ -90,6 +77,9 @@ final class RunStore implements AutoCloseable {
         .setDisableAutoCompactions(true)
         .setUseDirectReads(direct)
         .setAllowFAllocate(false)
+        .setMaxOpenFiles(files.forRuns())
+        // Each shard of the cache of open files rounds its share up, so they must be few.
+        .setTableCacheNumshardbits(CACHE_SHARD_BITS)
         .setMaxFileOpeningThreads(1)
         .setStatsDumpPeriodSec(0)
         .setStatsPersistPeriodSec(0)
