@@ -43,6 +43,11 @@ final class Hosts implements AutoCloseable {
     }
   }
 
+  /** A prefix that runs a command in a mount namespace of its own, after some shell commands. */
+  static List<String> withMounts(String setup) {
+    return List.of("unshare", "-rm", "sh", "-c", setup + " && exec \"$@\"", "sh");
+  }
+
   /** A job of one module, as a client of the API would write it. */
   static Submission job(String body, int minWorkers) {
     String text = "---- MODULE M ----\nEXTENDS Integers, TLC\n" + body + "====\n";

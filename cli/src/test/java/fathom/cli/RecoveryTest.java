@@ -1,7 +1,6 @@
 package fathom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import fathom.cli.Fathom.Ended;
@@ -11,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -102,10 +103,20 @@ class RecoveryTest extends CommandTestBase {
     bytes[bytes.length - 1] ^= 1;
     Files.write(newest.toPath(), bytes);
 
+    Ended refused = fathom.check("--dir", "run", "--resume", "--nodes", "2");
+    refused.assertVerdict("failed", 255);
+    assertThat(refused.out()).contains(newest.getName(), "is damaged");
+
+    // Only the user gives that checkpoint up for the one before it.
+    Matcher advice =
+        Pattern.compile("at depth (\\d+), first delete (\\S+) and (\\S+)\\.")
+            .matcher(refused.out());
+    assertThat(advice.find()).as(refused.out()).isTrue();
+    Files.delete(store.resolve(advice.group(2)));
+    Files.delete(store.resolve(advice.group(3)));
     JsonNode recoveries = finish(depth).get("recoveries");
-    assertThat(recoveries).hasSize(2);
-    assertThat(recoveries.at("/1/cause").asText()).contains(newest.getName(), "is damaged");
-    assertThat(recoveries.at("/1/depth").asInt()).isBetween(1, depth);
+    assertThat(recoveries.get(recoveries.size() - 1).get("depth").asText())
+        .isEqualTo(advice.group(1));
   }
 
   private static long[] numbersOf(File file) {
@@ -160,34 +171,6 @@ class RecoveryTest extends CommandTestBase {
     Ended ended = fathom.check(greedy, "--nodes", "1", "--memory", "256m");
     ended.assertVerdict("failed", 255);
     assertThat(ended.out()).contains("OutOfMemoryError", "6 times in a row");
-  }
-
-  /** The disk holds both the worker's spills and the checkpoints. */
-  @Test
-  @Tag("slow")
-  void aFullDiskHoldsTheRunUntilThereIsRoom() throws Exception {
-    Files.createDirectory(fathom.home.resolve("run"));
-    assumeTrue(shell("mount -t tmpfs -o size=2m none run") == 0, "it cannot mount a small disk");
-    try {
-      Process process = start("--memory", "256m", "--checkpoint-every", "1s");
-      Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*Held.*store.*No space left.*"));
-      shell("mount -o remount,size=1g run");
-      Quadrant.awaitEntries(store, 1);
-      int depth = stop(process).get("depth").asInt();
-
-      shell("mount -o remount,size=$(($(du -sk run | cut -f1) + 500))k run");
-      String bound = "" + (depth + 900);
-      process =
-          fathom.startCheck("--dir", "run", "--resume", "--memory", "256m", "--max-depth", bound);
-      Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*Held.*No space left.*"));
-      shell("mount -o remount,size=2g run");
-      Ended ended = fathom.await(process);
-      Quadrant.assertExact(ended, depth + 900);
-      assertThat(ended.result().get("recoveries").toString()).contains("No space left");
-    } finally {
-      fathom.close();
-      shell("umount -l run");
-    }
   }
 
   /** Returns once the run has a checkpoint, or is held. */

@@ -81,25 +81,6 @@ class ResumeTest {
     assertThat(dir.resolve("checkpoints/log").toFile().list()).hasSize(3);
   }
 
-  @Test
-  void noDamagedFileChangesTheCounts() throws Exception {
-    var small = new Graph(new int[] {1}, n -> new int[] {2 * n % 500, (2 * n + 1) % 500});
-    for (int victim = 0; ; victim++) {
-      search(small, 6, everyBarrier(1), AMPLE_BYTES);
-      List<Path> files = files();
-      if (victim >= files.size()) {
-        assertThat(victim).isGreaterThan(4);
-        return;
-      }
-      byte[] content = Files.readAllBytes(files.get(victim));
-      content[content.length / 2] ^= 1;
-      Files.write(files.get(victim), content);
-
-      new PlainSearch(small, Job.UNBOUNDED)
-          .assertAgrees(search(small, Job.UNBOUNDED, everyBarrier(1), AMPLE_BYTES));
-    }
-  }
-
   private static Policy everyBarrier(int workers) {
     return new Policy(Duration.ZERO, null, workers, Policy.Use.RESUME).withWideStates(16);
   }

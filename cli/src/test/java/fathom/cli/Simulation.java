@@ -41,7 +41,9 @@ final class Simulation {
   private Result result;
   private int faultsLeft;
   private long storeDownUntilMillis;
-  private boolean hasDamaged;
+
+  /** The content of each damaged file as it was, which an operator puts back when asked to. */
+  private final Map<String, byte[]> backups = new TreeMap<>();
 
   Simulation(long seed, boolean hasLiveness) {
     clock = new SimClock(seed);
@@ -150,7 +152,14 @@ final class Simulation {
               "never settled",
               "do not fit",
               "came at depth");
-      assertThat(hasDamaged || !recovery.cause().contains("damaged")).as(recovery.cause()).isTrue();
+      assertThat(recovery.cause()).doesNotContain("damaged");
+    }
+    String problem = reached.problem() == null ? "" : reached.problem().message();
+    if (problem.contains("damaged") || problem.contains("missing") || problem.contains("add up")) {
+      assertThat(reached.verdict()).isEqualTo(Verdict.STOPPED);
+      String named = backups.keySet().stream().filter(problem::contains).findAny().orElse(null);
+      assertThat(named).as(problem).isNotNull();
+      files.replace(named, backups.get(named));
     }
     if (reached.verdict().equals(Verdict.FAILED)) {
       assertThat(reached.problem().message()).containsAnyOf("has taken over", "is gone");
@@ -259,8 +268,8 @@ final class Simulation {
 
   private void damage() {
     if (!files.isEmpty()) {
-      hasDamaged = true;
       String name = List.copyOf(files.keySet()).get(random.nextInt(files.size()));
+      backups.putIfAbsent(name, files.get(name));
       byte[] content = files.get(name).clone();
       // An entry's length may vary between JVMs, and must not steer the generator.
       content[(int) (random.nextDouble() * content.length)] ^= (byte) (1 << random.nextInt(8));

@@ -18,8 +18,13 @@ final class Backoff {
   }
 
   void hold(String message) {
+    hold(message, 0);
+  }
+
+  /** The same, but for no less than the given time. */
+  void hold(String message, long leastNanos) {
     cause = message;
-    untilNanos = clockNanos.getAsLong() + waitNanos;
+    untilNanos = clockNanos.getAsLong() + Math.max(waitNanos, leastNanos);
     waitNanos = Math.min(MOST_NANOS, 2 * waitNanos);
   }
 

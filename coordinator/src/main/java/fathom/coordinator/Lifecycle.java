@@ -35,8 +35,10 @@ import org.jspecify.annotations.Nullable;
  *             a worker joins or leaves                      checkpoint, between
  *             stop, or the time is up                       checkpoint, closing
  *             a worker is lost or fails                     between; closing if that keeps happening
- *             a disk is full, or a peer out of reach        between, after a wait
- *             the checkpoint is damaged                     between, without that checkpoint
+ *             a peer is out of reach                        between, after a wait
+ *             a disk is full                                between, to redo the work and save it
+ *             ... and that has been done                    between, once there is more room
+ *             the checkpoint is damaged                     closing, with the store left alone
  * any         cancel; or stop, with nothing to save         closing
  *             another coordinator has claimed an epoch      closing, as failed
  * closing     the workers are free, and the store is tidy   the end
@@ -69,6 +71,10 @@ public final class Lifecycle {
   private @Nullable Epoch last;
 
   private @Nullable Closing closing;
+  private @Nullable DiskWait diskWait;
+
+  /** How much work a full disk has undone, which the next epoch saves as it does it again. */
+  private long undoneNanos;
 
   /** Null until a search under unproved reductions has ended. */
   private @Nullable SecondSearch second;
@@ -107,6 +113,10 @@ public final class Lifecycle {
         release(leaving.worker());
       }
     } else {
+      if (diskWait != null) {
+        orders.addAll(diskWait.accept(event));
+        diskWait = diskWait.isOver() ? null : diskWait;
+      }
       react(event);
       if (epoch != null) {
         steer(epoch);
@@ -166,7 +176,7 @@ public final class Lifecycle {
       searchAgain(new DeclaredSearch(resultOf(first), unproved.obstacles(), first.isFinal()));
       retire(null, false);
     } else if (exit instanceof Exit.Broken broken) {
-      recover(broken);
+      recover(running, broken);
     } else if (exit instanceof Exit.Outranked outranked) {
       // If that is another coordinator's doing, the next claim fails.
       leastEpoch = Math.max(leastEpoch, outranked.epoch() + 1);
@@ -179,7 +189,11 @@ public final class Lifecycle {
       } else {
         running.expire();
       }
-      if (isOverdue() || running.saver().isHeld()) {
+      if (running.saver().isHeld()) {
+        String lost = "The work since the last checkpoint could not be saved.";
+        var problem = new Problem(running.saver().reason(), null, List.of(lost));
+        close(new Exit.Decided(Verdict.STOPPED, problem, List.of(), false));
+      } else if (isOverdue()) {
         close(Exit.Decided.as(Verdict.STOPPED));
       }
     } else if (running.isLoading() && journal.latest() != null && hasRecruits(running)) {
@@ -201,11 +215,12 @@ public final class Lifecycle {
         && clockNanos.getAsLong() - joinedNanos >= QUIET_NANOS;
   }
 
-  private void recover(Exit.Broken broken) {
+  private void recover(Epoch ended, Exit.Broken broken) {
     retire(broken.message(), true);
     switch (broken.trouble()) {
-      case PEER, DISK, STORE -> backoff.hold(broken.message());
-      case DAMAGE -> journal.distrustLatest();
+      case PEER, STORE -> backoff.hold(broken.message());
+      case DISK -> meetFullDisk(ended, broken.message());
+      case DAMAGE -> refuse(journal.refuseLatest(broken.message()));
       case MACHINE -> strike(Strikes.MACHINE, broken.message());
       case FATAL -> strike(Strikes.FATAL, broken.message());
     }
@@ -213,6 +228,31 @@ public final class Lifecycle {
     if (broken.trouble() == Trouble.FATAL && journal.latest() == null && closing == null) {
       giveUp(new Problem(broken.message(), null, List.of()));
     }
+  }
+
+  /**
+   * A failed write leaves a worker in no state to be saved. So the work since the last checkpoint
+   * is done once more, with frequent checkpoints, and only then does the job wait.
+   */
+  private void meetFullDisk(Epoch ended, String message) {
+    if (ended.isLoading() || ended.saver().isHasty()) {
+      String why = Saver.waitsForRoom(journal, message);
+      diskWait =
+          new DiskWait(
+              why, ended.workers().stream().filter(roster::contains).toList(), epoch(), clockNanos);
+    } else {
+      undoneNanos = Math.max(1, ended.saver().unsavedNanos());
+    }
+  }
+
+  /** A cluster keeps a job with a damaged checkpoint as paused, until its user resumes it. */
+  private void refuse(Refusal refusal) {
+    boolean isOnCluster = policy.use() == Policy.Use.RECORD;
+    if (!isOnCluster) {
+      journal.withdrawClaims();
+    }
+    Verdict verdict = isOnCluster && refusal.isDamage() ? Verdict.STOPPED : Verdict.FAILED;
+    close(new Exit.Decided(verdict, refusal.problem(), List.of(), false));
   }
 
   private void strike(int weight, String message) {
@@ -270,7 +310,7 @@ public final class Lifecycle {
       }
       return;
     }
-    if (backoff.isWaiting()) {
+    if (mustWait()) {
       return;
     }
     try {
@@ -283,8 +323,12 @@ public final class Lifecycle {
     } catch (IOException e) {
       backoff.hold(Saver.describe(journal, e));
     } catch (Refusal refusal) {
-      close(Exit.Decided.failed(refusal.problem()));
+      refuse(refusal);
     }
+  }
+
+  private boolean mustWait() {
+    return backoff.isWaiting() || diskWait != null;
   }
 
   /** Reads the store at first, and again just before the first claim, since it may have changed. */
@@ -324,6 +368,8 @@ public final class Lifecycle {
     if (last != null) {
       next.search().tally().samples.inherit(last.search().tally().samples);
     }
+    next.saver().hasten(undoneNanos);
+    undoneNanos = 0;
     epoch = next;
     last = next;
     hasStruck = false;
@@ -368,7 +414,7 @@ public final class Lifecycle {
 
   /** Whether a tick would start an epoch at once. */
   public boolean isReady() {
-    return epoch == null && closing == null && !backoff.isWaiting() && hasEnoughWorkers();
+    return epoch == null && closing == null && !mustWait() && hasEnoughWorkers();
   }
 
   /** The epoch in which workers are let go. No coordinator searches in it, so it harms none. */
@@ -397,7 +443,8 @@ public final class Lifecycle {
     if (closing != null) {
       return result() != null ? Phase.ENDED : closing.fault().isEmpty() ? Phase.SAVING : Phase.HELD;
     } else if (epoch == null) {
-      return backoff.isWaiting() ? Phase.HELD : Phase.WAITING;
+      boolean isHeld = backoff.isWaiting() || (diskWait != null && diskWait.isWatching());
+      return isHeld ? Phase.HELD : Phase.WAITING;
     } else if (!epoch.saver().fault().isEmpty()) {
       return Phase.HELD;
     }
@@ -411,6 +458,8 @@ public final class Lifecycle {
       return "searching again, without the reductions that are not proved";
     } else if (epoch != null) {
       return epoch.isLoading() && cause != null ? cause : epoch.saver().fault();
+    } else if (diskWait != null && diskWait.isWatching()) {
+      return diskWait.cause();
     } else if (backoff.isWaiting()) {
       return backoff.cause();
     }

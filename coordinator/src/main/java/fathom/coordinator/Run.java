@@ -39,6 +39,11 @@ public final class Run {
     epoch = lifecycle.epoch();
   }
 
+  /** Says that the job has run before, so that it is refused if its store is empty. */
+  public void expectSavedWork() {
+    journal.expectEntries();
+  }
+
   /**
    * Runs the job to its end. Only this thread changes the life cycle, so it reads without the lock.
    *

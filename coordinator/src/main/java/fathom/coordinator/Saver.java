@@ -29,6 +29,15 @@ final class Saver {
   /** A first checkpoint out of turn is taken only to keep this much work. */
   private static final long WORTH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  // Work that a full disk has undone is done again with so many checkpoints along the way.
+  private static final int HASTY_CHECKPOINTS = 10;
+  private static final long LEAST_HASTY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long HASTE_MARGIN_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  // A full store is tried again only after a wait that dwarfs the failed try.
+  private static final int IDLE_RATIO = 20;
+  private static final long MOST_IDLE_NANOS = TimeUnit.MINUTES.toNanos(10);
+
   private final Journal journal;
   private final long epoch;
   private final int workers;
@@ -39,6 +48,15 @@ final class Saver {
   private long savedNanos;
   private long dueAfterNanos;
   private long polledNanos;
+  private long triedNanos;
+  private String reason = "";
+  private long begunNanos;
+
+  /** The moment of the search that a fault would go back to. */
+  private long committedNanos;
+
+  /** How long the epoch before took to fill a disk; 0 unless it ended so. */
+  private long redoneNanos;
 
   /** A checkpoint that is written, but not committed. */
   private @Nullable Checkpoint written;
@@ -58,8 +76,34 @@ final class Saver {
 
   /** Starts the clock. The first checkpoint is due after the given time, or the usual if sooner. */
   void start(long firstNanos) {
+    begunNanos = clockNanos.getAsLong();
+    committedNanos = begunNanos;
+    schedule(firstNanos);
+  }
+
+  private void schedule(long withinNanos) {
     savedNanos = clockNanos.getAsLong();
-    dueAfterNanos = Math.min(firstNanos, everyNanos);
+    dueAfterNanos = Math.min(withinNanos, everyNanos);
+    if (isHasty()) {
+      long hastyNanos = Math.max(LEAST_HASTY_NANOS, redoneNanos / HASTY_CHECKPOINTS);
+      dueAfterNanos = Math.min(dueAfterNanos, hastyNanos);
+    }
+  }
+
+  /** Takes frequent checkpoints while the search does so much lost work again, if that is any. */
+  void hasten(long lostNanos) {
+    redoneNanos = lostNanos;
+  }
+
+  /** Whether it still takes those, which it does until well past the place of the fault. */
+  boolean isHasty() {
+    return redoneNanos > 0
+        && clockNanos.getAsLong() - begunNanos < 3 * redoneNanos + HASTE_MARGIN_NANOS;
+  }
+
+  /** How much of the search no committed checkpoint holds. */
+  long unsavedNanos() {
+    return clockNanos.getAsLong() - committedNanos;
   }
 
   /** Does what is due at a barrier, if anything, and goes on. */
@@ -91,6 +135,7 @@ final class Saver {
 
   private Round<?> write(Supplier<Round<?>> afterHold, Supplier<Round<?>> then) {
     written = null;
+    triedNanos = clockNanos.getAsLong();
     Site site;
     try {
       site = journal.claim();
@@ -103,7 +148,7 @@ final class Saver {
         reports -> {
           List<Sections> all = reports.stream().map(r -> ((Report.Saved) r).sections()).toList();
           written = search.cut(Sections.union(all));
-          start(everyNanos);
+          schedule(everyNanos);
           return then.get();
         });
   }
@@ -128,6 +173,7 @@ final class Saver {
       return hold(describe(journal, e), then);
     }
     written = null;
+    committedNanos = savedNanos;
     backoff.reset();
     return then.get();
   }
@@ -161,7 +207,13 @@ final class Saver {
   private Round<?> hold(String message, Supplier<Round<?>> then) {
     written = null;
     held = then;
-    backoff.hold(message);
+    reason = message;
+    if (Trouble.isNoRoom(message)) {
+      long idleNanos = IDLE_RATIO * (clockNanos.getAsLong() - triedNanos);
+      backoff.hold(waitsForRoom(journal, message), Math.min(MOST_IDLE_NANOS, idleNanos));
+    } else {
+      backoff.hold(message);
+    }
     return Round.idle();
   }
 
@@ -180,9 +232,22 @@ final class Saver {
     return held != null;
   }
 
+  /** The store's fault, while the search is held. */
+  String reason() {
+    return reason;
+  }
+
   /** Why the last checkpoint failed; empty if it did not. */
   String fault() {
     return backoff.cause();
+  }
+
+  /** Tells of a full disk, and of what is safe in the meantime. */
+  static String waitsForRoom(Journal journal, String fault) {
+    Checkpoint latest = journal.latest();
+    String saved =
+        latest == null ? "no checkpoint yet" : "a checkpoint at depth " + latest.counts().depth();
+    return fault + "; waiting for room, with " + saved;
   }
 
   static String describe(Journal journal, IOException e) {

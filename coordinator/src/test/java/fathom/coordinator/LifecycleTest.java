@@ -102,18 +102,78 @@ class LifecycleTest {
   }
 
   @Test
-  void aFullDiskHoldsTheJobForAsLongAsItLasts() {
-    long epoch = EPOCH;
-    for (int tries = 0; tries < 20; tries++) {
-      assertThat(report("b", new Report.Failed(Status.of(epoch), Trouble.DISK, "no room")))
+  void aFullDiskLeavesTheJobIdleUntilThereIsMoreRoom() {
+    assertThat(report("b", new Report.Failed(STATUS, Trouble.DISK, "no room")))
+        .extracting(Order::command)
+        .containsExactly(new Command.Finish(EPOCH + 1), new Command.Finish(EPOCH + 1));
+    Status idle = Status.of(EPOCH + 1);
+    assertThat(job.accept(new Event.Tick())).as("files may still be there").isEmpty();
+    both(new Report.Done(idle), new Report.Done(idle));
+
+    for (int polls = 0; polls < 20; polls++) {
+      assertThat(after(Duration.ofSeconds(10)))
           .extracting(Order::command)
-          .containsExactly(new Command.Finish(epoch + 1), new Command.Finish(epoch + 1));
+          .containsExactly(new Command.MeasureDisk(EPOCH + 1), new Command.MeasureDisk(EPOCH + 1));
+      both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, (100 << 20) + polls));
       assertThat(job.standing().phase()).isEqualTo(Phase.HELD);
-      assertThat(job.standing().note()).isEqualTo("b: no room");
-      assertThat(job.accept(new Event.Tick())).isEmpty();
-      epoch = after(Duration.ofSeconds(10)).get(0).command().epoch();
+      assertThat(job.standing().note())
+          .isEqualTo("b: no room; waiting for room, with no checkpoint yet");
     }
+    after(Duration.ofSeconds(1));
+    both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, 200 << 20));
+
+    assertLoads(job.accept(new Event.Tick()));
     assertThat(job.standing().soFar().recoveries()).containsExactly(new Recovery(0, "b: no room"));
+  }
+
+  @Test
+  void aJobThatIsShortOfDiskTriesAgainWithANewWorkerOrAfterALongWait() {
+    report("b", new Report.Failed(STATUS, Trouble.DISK, "no room"));
+    assertThat(after(Duration.ofMinutes(9))).isEmpty();
+    assertLoads(after(Duration.ofMinutes(1)));
+
+    report("b", new Report.Failed(Status.of(EPOCH + 2), Trouble.DISK, "no room"));
+    assertThat(job.accept(new Event.Tick())).isEmpty();
+    job.accept(new Event.Joined("c", "c:3"));
+    assertLoads(job.accept(new Event.Tick()));
+  }
+
+  @Test
+  void workThatAFullDiskUndoesIsDoneOnceMoreAndSavedOnTheWay() {
+    settle();
+    after(Duration.ofSeconds(100));
+    report("b", new Report.Failed(STATUS, Trouble.DISK, "no room"));
+    assertLoads(job.accept(new Event.Tick()));
+    Status again = Status.of(EPOCH + 2);
+    both(loaded(again), loaded(again));
+    report("a", new Report.Done(again));
+    report(
+        "a",
+        new Report.Expanded(again, 7, new long[] {3, 4}, 0, 1, false, List.of(), Coverage.NONE));
+    both(
+        new Report.Settled(again, 3, 3, new long[0]), new Report.Settled(again, 4, 4, new long[0]));
+
+    for (int checkpoint = 0; checkpoint < 3; checkpoint++) {
+      after(Duration.ofSeconds(10));
+      var slice =
+          new Report.Expanded(
+              again, 0, new long[2], 3 - checkpoint, 1, false, List.of(), Coverage.NONE);
+      both(slice, slice);
+      assertThat(both(new Report.Drained(again, 0), new Report.Drained(again, 0)))
+          .hasSize(2)
+          .allMatch(order -> order.command() instanceof Command.Save);
+      var saved = new Report.Saved(again, new Sections(Map.of()));
+      both(saved, saved);
+      both(new Report.Synced(again, true), new Report.Synced(again, true));
+    }
+
+    report("b", new Report.Failed(again, Trouble.DISK, "no room"));
+    assertThat(after(Duration.ofMinutes(1))).isEmpty();
+    assertThat(job.standing().checkpointDepth()).isEqualTo(1);
+  }
+
+  private static void assertLoads(List<Order> orders) {
+    assertThat(orders).isNotEmpty().allMatch(order -> order.command() instanceof Command.Load);
   }
 
   @Test

@@ -205,4 +205,7 @@ public sealed interface Command {
    * Report.Done}, with fresh {@link Usage}.
    */
   record Finish(long epoch) implements Command {}
+
+  /** Asks, with or without a job, how much room the disk has. Answer: {@link Report.DiskRoom}. */
+  record MeasureDisk(long epoch) implements Command {}
 }

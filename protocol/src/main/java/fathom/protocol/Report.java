@@ -128,6 +128,9 @@ public sealed interface Report {
   /** Why the model's reductions are not proved; empty if they are. */
   record Proved(Status status, List<String> obstacles) implements Report {}
 
+  /** How many bytes the worker could still write in its directory. */
+  record DiskRoom(Status status, long freeBytes) implements Report {}
+
   /** The trace that the model confirmed. */
   record Replayed(Status status, Trace trace) implements Report {}
 

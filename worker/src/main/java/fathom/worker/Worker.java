@@ -54,6 +54,7 @@ public final class Worker implements AutoCloseable {
   private Folder folder;
   private @Nullable Search search;
   private @Nullable Walks walks;
+  private @Nullable SpillPreflight preflight;
   private long wireBytes;
 
   @SuppressWarnings("UnusedVariable") // Given up to make room for a report when the heap is full.
@@ -161,12 +162,18 @@ public final class Worker implements AutoCloseable {
       resident.measure();
       return new Report.Done(status());
     }
+    if (command instanceof Command.MeasureDisk) {
+      return new Report.DiskRoom(status(), folder.freeBytes());
+    }
     alarm.check();
     if (walks != null) {
       return walks.answer(command, this::status);
     }
     if (search == null) {
       throw new Fault("the worker has no job");
+    }
+    if (preflight != null && command instanceof Command.Expand) {
+      preflight.runIfDue();
     }
     return run(command, search);
   }
@@ -192,6 +199,9 @@ public final class Worker implements AutoCloseable {
       return new Report.Loaded(status(), walks.description(), List.of());
     }
     search = new Search(load, model, Budget.of(options), folder, exchange, stores, alarm);
+    preflight =
+        new SpillPreflight(
+            folder, options.threads(), load.shards().workers() - 1, System::nanoTime);
     List<Finding> patterns = new ArrayList<>();
     for (Liveness.Pattern pattern : model.liveness().patterns()) {
       patterns.add(pattern.finding());

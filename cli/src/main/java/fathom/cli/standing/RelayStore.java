@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -92,7 +93,11 @@ public final class RelayStore implements Store {
         }
       };
     } catch (Denial denial) {
-      throw denial.status() == Denial.UNKNOWN ? new NoSuchFileException(name) : denial;
+      throw switch (denial.status()) {
+        case Denial.UNKNOWN -> new NoSuchFileException(name);
+        case Denial.FORBIDDEN -> new AccessDeniedException(null, null, denial.getMessage());
+        default -> denial;
+      };
     }
   }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -49,6 +50,8 @@ final class Relay {
       }
     } catch (NoSuchFileException e) {
       throw new Denial(Denial.UNKNOWN, "there is no file " + name);
+    } catch (FileSystemException e) {
+      throw new Denial(Denial.FORBIDDEN, Store.reason(e));
     }
   }
 

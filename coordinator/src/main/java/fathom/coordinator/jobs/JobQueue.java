@@ -310,7 +310,10 @@ public final class JobQueue {
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
       Snapshot last = turn.progress();
       documents.save(turn, result, last);
-      JobRecord rested = record.atRest(result.verdict(), last).withTakenOver(turn.isTakenOver());
+      // A turn that could not read the store has learnt nothing of how far the job is.
+      Snapshot before = record.status().progress();
+      Snapshot reached = last.depth() == 0 && before.depth() > 0 ? before : last;
+      JobRecord rested = record.atRest(result, reached).withTakenOver(turn.isTakenOver());
       if (isStopped && record.state() == JobState.CANCELLING) {
         concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
       } else {
@@ -322,7 +325,7 @@ public final class JobQueue {
 
   private void concludeIdle(JobRecord record, Result result) throws IOException {
     documents.saveIdle(record, result);
-    save(record.atRest(result.verdict(), record.status().progress()));
+    save(record.atRest(result, record.status().progress()));
   }
 
   /** Starts no more jobs, and has the running one leave a checkpoint. */
@@ -371,12 +374,14 @@ public final class JobQueue {
   private void announce(JobRecord record) {
     show(record);
     String verdict = record.status().verdict();
+    String note = record.status().note();
     log.accept(
-        "job %s (%s): %s"
+        "job %s (%s): %s%s"
             .formatted(
                 record.id(),
                 record.status().spec(),
-                requireNonNullElse(verdict, record.state().word())));
+                requireNonNullElse(verdict, record.state().word()),
+                note == null ? "" : ", " + note));
     notifyAll();
     synchronized (changes) {
       changes.notifyAll();

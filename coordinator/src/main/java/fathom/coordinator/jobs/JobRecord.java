@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import fathom.model.Problem;
 import fathom.protocol.Job;
+import fathom.protocol.Result;
 import fathom.protocol.Sampling;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Bounds;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  *             pause, cancel                     paused, ended
  * running     a verdict                         ended
  *             its time is up                    paused
+ *             its checkpoint is damaged         paused, with a note
  *             pause                             pausing, and then paused
  *             cancel                            cancelling, and then ended
  *             the coordinator starts again      running, ahead of the queue
@@ -112,9 +115,12 @@ record JobRecord(
     return with(status.moved(state, null, status.progress()));
   }
 
-  JobRecord atRest(Verdict verdict, Snapshot progress) {
+  JobRecord atRest(Result result, Snapshot progress) {
+    Verdict verdict = result.verdict();
+    Problem problem = result.problem();
     JobState state = verdict.equals(Verdict.STOPPED) ? JobState.PAUSED : JobState.ENDED;
-    return with(status.concluded(state, verdict, progress.counts()));
+    String note = state == JobState.PAUSED && problem != null ? "held: " + problem.message() : null;
+    return with(status.concluded(state, verdict, note, progress.counts()));
   }
 
   JobRecord withTakenOver(boolean isTakenOver) {

@@ -57,6 +57,9 @@ final class Turn {
             submission.minWorkers(),
             Policy.Use.RECORD);
     run = new Run(job, policy, store, team, leastEpoch);
+    if (job.sampling() == null && record.status().progress().depth() > 0) {
+      run.expectSavedWork();
+    }
     gauge = new Gauge(run::standing, job.maxDepth(), System::nanoTime);
   }
 

@@ -4,37 +4,109 @@ import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.Site;
 import fathom.protocol.store.Store;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.file.FileSystemException;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's log held when it was read. */
 public final class History {
   private final NavigableMap<Long, Entry> entries = new TreeMap<>();
-  private final List<String> damaged = new ArrayList<>();
+
+  /** What is wrong with each entry that should be there and cannot be used. */
+  private final NavigableMap<Long, String> damaged = new TreeMap<>();
+
+  private Set<String> dataFiles = Set.of();
   private long lastNumber;
+  private @Nullable Refusal damage;
 
   /** Makes the history of an empty store. */
   History() {}
 
   static History read(Store store) throws IOException {
     var history = new History();
-    for (long number : Log.numbers(store)) {
-      String name = Log.nameOf(number);
-      Entry entry = Entries.decode(store.read(name), name + " in " + store.location());
-      if (entry == null) {
-        history.damaged.add(name);
-      } else {
-        history.entries.put(number, entry);
-      }
+    List<Long> receipts = Log.receipts(store);
+    List<Long> numbers = Log.numbers(store);
+    for (long number : numbers) {
+      history.readEntry(store, number);
       history.lastNumber = number;
     }
+    history.dataFiles = Set.copyOf(store.list(Site.DATA));
+    receipts.stream()
+        .filter(number -> !numbers.contains(number))
+        .forEach(number -> history.damaged.put(number, "is missing"));
+    if (receipts.isEmpty() && history.hasUnexplainedData()) {
+      history.damaged.put(history.lastNumber + 1, "or a later entry is missing");
+    }
+    history.damage = history.findDamage(store.location());
+    if (history.damage != null
+        && !(receipts.equals(Log.receipts(store)) && numbers.equals(Log.numbers(store)))) {
+      throw new IOException("another coordinator has just written to it");
+    }
     return history;
+  }
+
+  private void readEntry(Store store, long number) throws IOException {
+    String name = Log.nameOf(number);
+    try {
+      Entry entry = Entries.decode(store.read(name), name + " in " + store.location());
+      if (entry == null) {
+        damaged.put(number, "is damaged");
+      } else {
+        entries.put(number, entry);
+      }
+    } catch (FileSystemException e) {
+      damaged.put(number, "cannot be read: " + Store.reason(e));
+    }
+  }
+
+  private boolean hasUnexplainedData() {
+    return !holdsWork() && dataFiles.stream().anyMatch(name -> Journal.epochOf(name) > 0);
+  }
+
+  /**
+   * An entry from before the last checkpoint is not needed, but a later one may be a checkpoint.
+   */
+  private @Nullable Refusal findDamage(String location) {
+    if (result() != null) {
+      return null;
+    }
+    NavigableMap<Long, Checkpoint> all = checkpoints();
+    Map.Entry<Long, Checkpoint> latest = all.lastEntry();
+    Map.Entry<Long, String> bad = damaged.lastEntry();
+    if (bad != null && (latest == null || bad.getKey() > latest.getKey())) {
+      String message = Log.nameOf(bad.getKey()) + " in " + location + " " + bad.getValue();
+      return Damage.of(message, location, bad.getKey(), latest);
+    }
+    var missing =
+        new TreeSet<>(latest == null ? Set.<String>of() : latest.getValue().sections().files());
+    missing.removeAll(dataFiles);
+    if (missing.isEmpty()) {
+      return null;
+    }
+    String others = missing.size() == 1 ? "" : ", and " + (missing.size() - 1) + " more";
+    return Damage.ofCheckpoint(
+        missing.first() + " in " + location + " is missing" + others, location, all);
+  }
+
+  /**
+   * Makes sure that going on loses nothing. The content of a checkpoint's files is checked later,
+   * as the workers read it.
+   *
+   * @throws Refusal if the last checkpoint lacks a file, or if a later entry cannot be read
+   */
+  public void requireWhole() {
+    if (damage != null) {
+      throw damage;
+    }
   }
 
   /** The job that was last run, with its spec, config and seed; null if there is none. */
@@ -50,6 +122,12 @@ public final class History {
   /** Whether starting afresh here would destroy something. */
   public boolean holdsWork() {
     return !checkpoints().isEmpty() || !damaged.isEmpty() || result() != null;
+  }
+
+  /** The depth of the last checkpoint; 0 if there is none. */
+  public int depth() {
+    NavigableMap<Long, Checkpoint> all = checkpoints();
+    return all.isEmpty() ? 0 : all.lastEntry().getValue().counts().depth();
   }
 
   /** The checkpoints by their place in the log. */
@@ -68,8 +146,13 @@ public final class History {
     return entries.isEmpty() ? List.of() : entries.lastEntry().getValue().recoveries();
   }
 
-  List<String> damaged() {
-    return damaged;
+  /** How many entries should be there and cannot be used. */
+  int damagedEntries() {
+    return damaged.size();
+  }
+
+  Set<String> dataFiles() {
+    return dataFiles;
   }
 
   long lastNumber() {

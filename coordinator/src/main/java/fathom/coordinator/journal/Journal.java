@@ -10,6 +10,7 @@ import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * made again. Once another coordinator has claimed an epoch, every write is a {@link Refusal}.
  */
 public final class Journal {
-  /** The last checkpoint, and one in case that is damaged. */
+  /** The last checkpoint, and one that the user can go back to if that is damaged. */
   private static final int KEPT_CHECKPOINTS = 2;
 
   private static final Pattern DATA_FILE =
@@ -44,6 +45,8 @@ public final class Journal {
   private boolean isOpen;
   private boolean isRecovering;
   private boolean isTakenOver;
+  private boolean hasSearched;
+  private boolean expectsEntries;
 
   /**
    * Makes the journal of an empty store, unless {@link #open} follows.
@@ -74,27 +77,39 @@ public final class Journal {
   public static boolean makeRoom(Store store) throws IOException {
     History found = History.read(store);
     if (!found.holdsWork()) {
+      store.delete(found.dataFiles().stream().filter(name -> epochOf(name) > 0).toList());
       new Log(store, "", found.lastNumber()).keepOnly(Set.of());
-      store.delete(store.list(Site.DATA).stream().filter(name -> epochOf(name) > 0).toList());
     }
     return !found.holdsWork();
+  }
+
+  /** Says that the job has run before, so that an empty store has lost its files. */
+  public void expectEntries() {
+    expectsEntries = true;
   }
 
   /**
    * Takes up what the store holds. The job keeps the number of shards that it began with.
    *
-   * @throws Refusal if that is not of this job
+   * @throws Refusal if that is not of this job, or is not whole
    */
   public History open() throws IOException {
     History found = History.read(store);
+    found.requireWhole();
+    if (expectsEntries && found.lastNumber() == 0) {
+      throw new Refusal(
+          "the job has run before, but its files in " + location() + " are missing",
+          List.of("Put them back and resume the job, or submit it again to start afresh."),
+          true);
+    }
     Job saved = found.job();
     if (saved != null && found.holdsWork()) {
       requireSame(saved, found);
       job = job.withShards(saved.shards());
     }
     // Each damaged entry may have claimed an epoch, whose messages and files may still be about.
-    epoch = Math.max(epoch, found.lastEpoch() + 2L * found.damaged().size());
-    for (String name : store.list(Site.DATA)) {
+    epoch = Math.max(epoch, found.lastEpoch() + 2L * found.damagedEntries());
+    for (String name : found.dataFiles()) {
       epoch = Math.max(epoch, epochOf(name));
     }
     history = found;
@@ -132,9 +147,6 @@ public final class Journal {
 
   /** Why the job goes on from what {@link #open} found; null if it found nothing. */
   public @Nullable String resumption() {
-    if (!history.damaged().isEmpty()) {
-      return String.join(", ", history.damaged()) + " in " + store.location() + " is damaged";
-    }
     return history.lastNumber() == 0 ? null : "the run was resumed";
   }
 
@@ -155,9 +167,23 @@ public final class Journal {
     return checkpoints.isEmpty() ? null : checkpoints.lastEntry().getValue();
   }
 
-  /** Gives the latest checkpoint up as damaged, so that the one before it is used. */
-  public void distrustLatest() {
-    checkpoints.pollLastEntry();
+  /** The refusal of the latest checkpoint, in which a worker has found the given fault. */
+  public Refusal refuseLatest(String fault) {
+    return Damage.ofCheckpoint(fault, location(), checkpoints);
+  }
+
+  /**
+   * Leaves the store as it was found, if the job has not got past loading. The epochs that were
+   * claimed can then be used again, so none of their workers may outlive this coordinator.
+   */
+  public void withdrawClaims() {
+    try {
+      if (ownsStore() && !hasSearched) {
+        log().withdraw();
+      }
+    } catch (IOException leftOver) {
+      // A claim harms no checkpoint, and the next commit removes it.
+    }
   }
 
   public List<Recovery> recoveries() {
@@ -175,6 +201,7 @@ public final class Journal {
 
   /** Notes that the job is going again. */
   public void recovered() {
+    hasSearched = true;
     isRecovering = false;
   }
 
@@ -219,15 +246,32 @@ public final class Journal {
   public void commit(Checkpoint checkpoint) throws IOException {
     append(entry(checkpoint, null));
     checkpoints.put(log().last(), checkpoint);
-    while (checkpoints.size() > KEPT_CHECKPOINTS) {
-      checkpoints.pollFirstEntry();
-    }
-    Set<Long> kept = new HashSet<>(checkpoints.keySet());
-    kept.add(claimNumber);
     try {
+      forgetOldCheckpoints();
+      Set<Long> kept = new HashSet<>(checkpoints.keySet());
+      kept.add(claimNumber);
       sweep(kept);
     } catch (IOException leftOver) {
       // The next commit removes it, or holds the job if the store is still at fault.
+    }
+  }
+
+  /**
+   * A checkpoint shares files with those before it, so one that goes missing while the job runs
+   * spoils all that follow. The last that has all its files must outlast them.
+   */
+  private void forgetOldCheckpoints() throws IOException {
+    Set<String> present = Set.copyOf(store.list(Site.DATA));
+    boolean hasWhole = false;
+    int newer = 0;
+    for (Iterator<Checkpoint> all = checkpoints.descendingMap().values().iterator();
+        all.hasNext();
+        newer++) {
+      boolean isWhole = present.containsAll(all.next().sections().files());
+      if (newer >= KEPT_CHECKPOINTS && (hasWhole || !isWhole)) {
+        all.remove();
+      }
+      hasWhole |= isWhole;
     }
   }
 
@@ -258,7 +302,7 @@ public final class Journal {
   }
 
   /** The epoch that wrote a file; 0 if it is not one of Fathom's. */
-  private static long epochOf(String name) {
+  static long epochOf(String name) {
     Matcher parts = DATA_FILE.matcher(name);
     return parts.matches() ? Long.parseLong(parts.group(1)) : 0;
   }

@@ -1,11 +1,14 @@
 package fathom.coordinator.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +16,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Numbered entries, each written by create-if-absent. A writer only ever tries the number after the
  * last that it knows, so once another has written there, it can write no more.
+ *
+ * <p>Each entry has a receipt, which is written after it and deleted before it. Without that, a log
+ * that has lost its last entry would look like one whose writer died before adding it.
  */
 final class Log {
   private static final String FOLDER = "log";
   private static final Pattern NAME = Pattern.compile("log/(\\d{12})\\.json\\.gz(.+\\.draft)?");
+
+  private static final String RECEIPTS = "receipts";
+  private static final Pattern RECEIPT = Pattern.compile("receipts/(\\d{12})(\\..+\\.draft)?");
 
   private final Store store;
   private final String writer;
@@ -34,11 +43,25 @@ final class Log {
     return String.format(Locale.ROOT, "%s/%012d.json.gz", FOLDER, number);
   }
 
+  static String receiptOf(long number) {
+    return String.format(Locale.ROOT, "%s/%012d", RECEIPTS, number);
+  }
+
   /** The numbers of the entries, in order. */
   static List<Long> numbers(Store store) throws IOException {
+    return numbersIn(store, FOLDER, NAME);
+  }
+
+  /** The numbers of the entries that have a receipt, in order. The first release wrote none. */
+  static List<Long> receipts(Store store) throws IOException {
+    return numbersIn(store, RECEIPTS, RECEIPT);
+  }
+
+  private static List<Long> numbersIn(Store store, String folder, Pattern names)
+      throws IOException {
     List<Long> numbers = new ArrayList<>();
-    for (String name : store.list(FOLDER)) {
-      Matcher parts = NAME.matcher(name);
+    for (String name : store.list(folder)) {
+      Matcher parts = names.matcher(name);
       if (parts.matches() && parts.group(2) == null) {
         numbers.add(Long.parseLong(parts.group(1)));
       }
@@ -48,6 +71,14 @@ final class Log {
 
   /** Adds an entry, and says whether it did. It does not if another writer has been here. */
   boolean append(Entry entry) throws IOException {
+    boolean isAdded = add(entry);
+    if (isAdded) {
+      store.create(receiptOf(last), ("format 1\n" + nameOf(last) + "\n").getBytes(UTF_8));
+    }
+    return isAdded;
+  }
+
+  private boolean add(Entry entry) throws IOException {
     if (!isOwn()) {
       return false;
     }
@@ -55,7 +86,7 @@ final class Log {
     boolean isCreated = store.create(nameOf(number), Entries.encode(entry));
     // The number may have been free only because a newer writer has removed its old entries. Or it
     // may have been taken by this very write, if the store's client sent it twice.
-    return endsWithOwn(isCreated) && last == number && (isCreated || append(entry));
+    return endsWithOwn(isCreated) && last == number && (isCreated || add(entry));
   }
 
   /** Whether the log ends with this writer's entry, even if that write had seemed to fail. */
@@ -97,12 +128,28 @@ final class Log {
 
   /** Deletes the entries up to this writer's last, but for the given ones. */
   void keepOnly(Set<Long> kept) throws IOException {
+    remove(number -> !kept.contains(number));
+  }
+
+  /** Deletes the entries that this writer has added. */
+  void withdraw() throws IOException {
+    if (isOwn()) {
+      remove(number -> number > lastInherited);
+    }
+  }
+
+  private void remove(LongPredicate goes) throws IOException {
+    removeFrom(RECEIPTS, RECEIPT, goes);
+    removeFrom(FOLDER, NAME, goes);
+  }
+
+  private void removeFrom(String folder, Pattern names, LongPredicate goes) throws IOException {
     List<String> old = new ArrayList<>();
-    for (String name : store.list(FOLDER)) {
-      Matcher parts = NAME.matcher(name);
+    for (String name : store.list(folder)) {
+      Matcher parts = names.matcher(name);
       if (parts.matches()) {
         long number = Long.parseLong(parts.group(1));
-        if (number <= last && (parts.group(2) != null || !kept.contains(number))) {
+        if (number <= last && (parts.group(2) != null || goes.test(number))) {
           old.add(name);
         }
       }

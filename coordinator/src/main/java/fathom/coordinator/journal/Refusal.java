@@ -8,14 +8,25 @@ public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final transient Problem problem;
+  private final boolean isDamage;
 
   public Refusal(String message) {
     this(message, List.of());
   }
 
   public Refusal(String message, List<String> details) {
+    this(message, details, false);
+  }
+
+  Refusal(String message, List<String> details, boolean isDamage) {
     super(message);
     problem = new Problem(message, null, details);
+    this.isDamage = isDamage;
+  }
+
+  /** Whether a file is missing or damaged, so that the job can go on once that file is back. */
+  public boolean isDamage() {
+    return isDamage;
   }
 
   public Problem problem() {

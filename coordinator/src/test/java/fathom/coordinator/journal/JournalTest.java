@@ -8,6 +8,8 @@ import fathom.model.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.Extent;
+import fathom.protocol.checkpoint.Part;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.store.Store;
 import java.io.IOException;
@@ -67,12 +69,34 @@ class JournalTest {
   void theEpochOfADamagedClaimIsNotUsedAgain() throws IOException {
     Journal first = claiming("first");
     long epoch = first.nextEpoch(1);
-    Files.writeString(dir.resolve(first.claim().marker()), "damaged");
+    Path claim = dir.resolve(first.claim().marker());
+    first.commit(CHECKPOINT);
+    Files.writeString(claim, "damaged");
 
     Journal second = journal("second");
     second.open();
     // The number after an epoch is taken too, by the commands that end it.
     assertThat(second.nextEpoch(1)).isGreaterThan(epoch + 1);
+  }
+
+  @Test
+  void theLastWholeCheckpointOutlastsThoseThatLackAFile() throws IOException {
+    Journal journal = claiming("only");
+    store().create("data/1-0-0.visited", new byte[1]);
+    journal.commit(checkpointIn("data/1-0-0.visited"));
+    for (int later = 0; later < 4; later++) {
+      journal.commit(checkpointIn("data/1-0-1.visited"));
+    }
+
+    assertThat(Journal.read(store()).checkpoints()).containsOnlyKeys(2L, 5L, 6L);
+    assertThat(dir.resolve("data/1-0-0.visited")).exists();
+    assertThatThrownBy(journal("next")::open).hasMessageContainingAll("1-0-1.visited", "missing");
+  }
+
+  private static Checkpoint checkpointIn(String file) {
+    var part = new Part(0, 0, 1, List.of(new Extent(file, 0, 1)));
+    var sections = new Sections(Map.of("visited", List.of(part)));
+    return new Checkpoint(CHECKPOINT.counts(), List.of(), List.of(), sections, null, null);
   }
 
   private Journal claiming(String writer) throws IOException {

@@ -28,8 +28,8 @@ public record JobStatus(
   }
 
   /** The same job, at rest. */
-  public JobStatus concluded(JobState next, Verdict end, Snapshot last) {
-    return new JobStatus(id, next, spec, config, submitted, null, end.name(), end.exitCode(), last);
+  public JobStatus concluded(JobState next, Verdict end, @Nullable String why, Snapshot last) {
+    return new JobStatus(id, next, spec, config, submitted, why, end.name(), end.exitCode(), last);
   }
 
   /** Every job of a cluster, oldest first. */

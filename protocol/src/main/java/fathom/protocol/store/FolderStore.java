@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -12,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -104,12 +106,25 @@ final class FolderStore implements Store {
 
   @Override
   public InputStream read(String name, long offset, long length) throws IOException {
-    return Channels.newInputStream(FileChannel.open(pathOf(name), READ).position(offset));
+    Path path = pathOf(name);
+    return new FilterInputStream(
+        Channels.newInputStream(FileChannel.open(path, READ).position(offset))) {
+      @Override
+      public int read(byte[] into, int from, int count) throws IOException {
+        try {
+          return super.read(into, from, count);
+        } catch (IOException e) {
+          throw new FileSystemException(path.toString(), null, e.getMessage());
+        }
+      }
+    };
   }
 
   @Override
   public byte[] read(String name) throws IOException {
-    return Files.readAllBytes(pathOf(name));
+    try (InputStream in = read(name, 0, Long.MAX_VALUE)) {
+      return in.readAllBytes();
+    }
   }
 
   @Override

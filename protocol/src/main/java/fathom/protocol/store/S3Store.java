@@ -4,6 +4,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +27,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** A store in a bucket. The SDK finds credentials, region and endpoint in its usual places. */
 final class S3Store implements Store {
   private static final Pattern LOCATION = Pattern.compile("s3://([\\w.-]+)(?:/+(.*?))?/*");
+  private static final int FORBIDDEN = 403;
   private static final int PRECONDITION_FAILED = 412;
   private static final int RANGE_NOT_SATISFIABLE = 416;
 
@@ -166,6 +168,10 @@ final class S3Store implements Store {
     } catch (NoSuchKeyException e) {
       throw new NoSuchFileException(location(), null, "a file is missing");
     } catch (SdkException | UncheckedIOException e) {
+      // That is also the answer for an object that has been moved to an archive.
+      if (e instanceof S3Exception refused && refused.statusCode() == FORBIDDEN) {
+        throw new AccessDeniedException(null, null, e.getMessage());
+      }
       throw new IOException(e.getMessage(), e);
     }
   }

@@ -76,6 +76,7 @@ class WireTest {
         new Command.ProveReductions(7),
         new Command.Step(7, 1, 2, new Task.Seek(3, new long[] {4}, new long[0], new long[] {5}), 6),
         new Command.ReplayLasso(7, new long[] {-1, 2}, 1, 3),
+        new Command.MeasureDisk(7),
         new Command.Finish(7));
   }
 
@@ -97,6 +98,7 @@ class WireTest {
         new Report.Measured(STATUS, 1, 2, 3, 4, 5),
         new Report.Stepped(STATUS, 1, new long[] {2}, true, 3, 4, new Answer(5, anchor, trail)),
         new Report.Done(STATUS),
+        new Report.DiskRoom(STATUS, 9),
         new Report.Proved(STATUS, names),
         new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, 1, true, witnesses, Coverage.NONE),
         new Report.Drained(STATUS, 3),

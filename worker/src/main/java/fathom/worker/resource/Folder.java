@@ -77,6 +77,15 @@ public final class Folder implements AutoCloseable {
     }
   }
 
+  /** The room on the folder's file system, whether the folder has been made or not. */
+  public long freeBytes() {
+    Path existing = parent.toAbsolutePath();
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    return existing.toFile().getUsableSpace();
+  }
+
   public boolean isDirect() {
     return direct;
   }

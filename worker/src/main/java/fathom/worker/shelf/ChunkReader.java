@@ -62,7 +62,7 @@ public final class ChunkReader implements AutoCloseable {
         throw shelf.damage(extent, "it ends too early");
       }
     } catch (IOException e) {
-      throw shelf.fault(e);
+      throw shelf.readFault(extent, e);
     }
   }
 

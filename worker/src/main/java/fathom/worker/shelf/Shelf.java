@@ -10,6 +10,7 @@ import fathom.worker.resource.Fault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
@@ -52,12 +53,24 @@ public final class Shelf implements AutoCloseable {
     try {
       return new ChunkReader(
           this, extent, store.read(extent.file(), extent.offset(), extent.bytes()));
-    } catch (NoSuchFileException e) {
-      checkShared();
-      throw damage(extent, "it is missing");
     } catch (IOException e) {
-      throw fault(e);
+      throw readFault(extent, e);
     }
+  }
+
+  /** A fault is the file's own only if the rest of the store can be read. */
+  Fault readFault(Extent extent, IOException e) {
+    if (e instanceof FileSystemException) {
+      checkShared();
+      return damage(
+          extent,
+          e instanceof NoSuchFileException
+              ? "it is missing"
+              : "it cannot be read: " + Store.reason(e));
+    }
+    return new Fault(
+        Trouble.STORE,
+        "cannot read " + extent.file() + " in " + store.location() + ": " + Store.reason(e));
   }
 
   Store store() {
