@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import fathom.cli.local.EarlierRun;
 import fathom.cli.local.Launch;
 import fathom.cli.output.Console;
 import fathom.cli.output.ResultFile;
@@ -98,6 +99,18 @@ final class Check implements LocalRun.Listener {
   }
 
   @Override
+  public void foundEarlier(EarlierRun earlier) {
+    console.note(
+        "An earlier run has left a checkpoint"
+            + (model.simulation() == null ? " at depth " + earlier.depth() : "")
+            + " in "
+            + earlier.folder());
+    console.note(
+        "This run starts afresh, and leaves that alone. To go on from it, give the same command"
+            + " with --resume. To be rid of it, delete that directory.");
+  }
+
+  @Override
   public void started(Run started) {
     Job job = run.job();
     if (job != null && job.sampling() != null) {
@@ -117,7 +130,7 @@ final class Check implements LocalRun.Listener {
     }
     if (standing.phase() == Standing.Phase.HELD && !standing.note().equals(shownHold)) {
       shownHold = standing.note();
-      console.note("Held, and trying again: " + shownHold);
+      console.note("Held: " + shownHold);
     }
     if (standing.checkpointDepth() > 0 && !hasShownStore) {
       hasShownStore = true;

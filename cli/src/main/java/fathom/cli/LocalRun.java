@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import fathom.cli.local.EarlierRun;
 import fathom.cli.local.Launch;
 import fathom.cli.local.LocalCluster;
 import fathom.cli.local.Models;
@@ -13,6 +14,7 @@ import fathom.coordinator.Standing;
 import fathom.coordinator.Team;
 import fathom.coordinator.journal.Refusal;
 import fathom.model.Explorer;
+import fathom.model.Sources;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
@@ -25,6 +27,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -60,6 +63,9 @@ final class LocalRun {
   interface Listener {
     /** Takes a worker's status, with the spec's {@code Print} output. */
     void print(Status status);
+
+    /** This run starts afresh, though an earlier one of the same job has left a checkpoint. */
+    default void foundEarlier(EarlierRun earlier) {}
 
     /** The search begins. */
     default void started(Run run) {}
@@ -145,8 +151,12 @@ final class LocalRun {
   /** Finds out early what cannot be written, and starts the workers ahead of the parse. */
   private synchronized Workspace prepare() throws IOException, InterruptedException {
     requireOpen();
-    Workspace made = Workspace.create(options.dir(), options.checkpoints());
+    Workspace made = Workspace.create(options.dir(), options.checkpoints(), model.spec());
     space = made;
+    if (made.isScratch() && options.start() == RunOptions.Start.RESUME) {
+      made = reopenEarlierRun(made);
+      space = made;
+    }
     if (options.nodes() > 0) {
       cluster =
           new LocalCluster(
@@ -160,8 +170,29 @@ final class LocalRun {
     return made;
   }
 
+  /** Exchanges a new scratch folder for the one in which this job has left a checkpoint. */
+  private Workspace reopenEarlierRun(Workspace fresh) throws IOException {
+    Sources sources = model.read().sources();
+    EarlierRun earlier =
+        fresh.findEarlierRun(model.spec(), saved -> jobOf(sources, seedAfter(saved)));
+    if (earlier == null) {
+      throw new Refusal(
+          "there is no checkpoint of this spec and config in " + fresh.scratchFolder().getParent(),
+          List.of("If the earlier run had a --dir or --checkpoints, give that too."));
+    }
+    Workspace reopened = Workspace.create(earlier.folder(), null, model.spec());
+    fresh.close();
+    return reopened;
+  }
+
   private Result search(Workspace files) throws IOException, InterruptedException {
     FrontEnd.Parsed parsed = load(files);
+    if (files.isScratch()) {
+      EarlierRun earlier = files.findEarlierRun(model.spec(), saved -> Objects.requireNonNull(job));
+      if (earlier != null) {
+        listener.foundEarlier(earlier);
+      }
+    }
     Policy.Use use = files.isScratch() ? Policy.Use.SCRATCH : Policy.Use.FRESH;
     var policy =
         new Policy(
@@ -190,9 +221,7 @@ final class LocalRun {
       saved = files.resume().job();
     }
     FrontEnd.Parsed parsed;
-    SimulationOptions simulation = model.simulation();
-    long seed =
-        saved != null && simulation != null && !simulation.isSeeded() ? saved.seed() : model.seed();
+    long seed = seedAfter(saved);
     if (options.start() != RunOptions.Start.RESUME_STORED) {
       parsed = model.read();
     } else if (saved != null) {
@@ -201,11 +230,21 @@ final class LocalRun {
     } else {
       throw new Refusal("no spec can be read from " + files.store().location() + ": name it");
     }
-    int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
-    job =
-        new Job(
-            parsed.sources(), seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
+    job = jobOf(parsed.sources(), seed);
     return parsed;
+  }
+
+  /** A simulation that was given no seed goes on with the one that it drew. */
+  private long seedAfter(@Nullable Job saved) {
+    SimulationOptions simulation = model.simulation();
+    return saved != null && simulation != null && !simulation.isSeeded()
+        ? saved.seed()
+        : model.seed();
+  }
+
+  private Job jobOf(Sources sources, long seed) {
+    int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
+    return new Job(sources, seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
   }
 
   private synchronized Team teamFor(FrontEnd.Parsed parsed, Workspace files)

@@ -53,7 +53,7 @@ record RunOptions(
   private static final Option CHECKPOINTS =
       option("checkpoints", "STORE", "Another folder for checkpoints, or s3://BUCKET/PREFIX.");
   static final Option RESUME =
-      flag("resume", "Go on from the last checkpoint. The spec may then be left out.");
+      flag("resume", "Go on from the last checkpoint. With --dir, the spec may be left out.");
   static final Option DIRECT_READS =
       flag("direct-reads", "Read stored states past the page cache.");
   static final Option CYCLES_AT_END =
@@ -76,8 +76,9 @@ record RunOptions(
       } catch (IllegalArgumentException e) {
         throw new ParseException(e.getMessage());
       }
-    } else if (arguments.has(RESUME) && !arguments.has(DIR)) {
-      throw new ParseException("--resume needs the --dir or the --checkpoints of the earlier run");
+    } else if (arguments.has(RESUME) && !arguments.has(DIR) && !arguments.hasOperands()) {
+      throw new ParseException(
+          "--resume needs the spec, the --dir or the --checkpoints of the earlier run");
     }
     Start resumes = arguments.hasOperands() ? Start.RESUME : Start.RESUME_STORED;
     return new RunOptions(

@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import fathom.cli.export.Exports;
+import fathom.cli.local.EarlierRun;
 import fathom.cli.local.Launch;
 import fathom.cli.local.Scratch;
 import fathom.cli.output.Account;
@@ -144,6 +145,13 @@ final class TlcCommand implements Command {
     public void print(Status status) {
       List<String> lines = status.printed().stream().map(transcript::printed).toList();
       console.print(new Status(status.epoch(), lines, status.droppedLines(), status.usage()));
+    }
+
+    @Override
+    public void foundEarlier(EarlierRun earlier) {
+      console.note(
+          "Note: an earlier run has left a checkpoint; to go on from it, add -recover "
+              + earlier.folder());
     }
 
     @Override

@@ -13,7 +13,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ public final class Scratch implements AutoCloseable {
 
   private static final String PREFIX = "fathom-run-";
   private static final String LOCK = "fathom-run.lock";
+  private static final int MOST_NAME_CHARS = 60;
   private static final int DELETE_ATTEMPTS = 10;
 
   private final Path folder;
@@ -40,9 +43,12 @@ public final class Scratch implements AutoCloseable {
     this.lock = lock;
   }
 
-  /** Makes the folder inside {@code dir}, or else in the system's temporary folder. */
-  public static Scratch create(@Nullable Path dir) throws IOException {
-    Path parent = dir != null ? dir : Path.of(System.getProperty("java.io.tmpdir"));
+  /**
+   * Makes the folder inside {@code dir}, or else in the system's temporary folder. It is named for
+   * the spec, so that a later check can tell without reading it whether it may be of use.
+   */
+  public static Scratch create(@Nullable Path dir, Path spec) throws IOException {
+    Path parent = dir != null ? dir : defaultParent();
     try {
       // A killed run's folder that is resumed must not go on looking abandoned to other runs.
       if (dir != null && isScratch(dir) && removeUnlessAlive(dir, dir)) {
@@ -52,7 +58,7 @@ public final class Scratch implements AutoCloseable {
         Files.createDirectories(parent);
       }
       // createTempDirectory would start a SecureRandom, which a small check can feel.
-      String name = PREFIX + ProcessHandle.current().pid() + "-" + System.nanoTime();
+      String name = prefixFor(spec) + ProcessHandle.current().pid() + "-" + System.nanoTime();
       Path folder =
           Files.createDirectory(
               parent.toAbsolutePath().resolve(name),
@@ -71,6 +77,50 @@ public final class Scratch implements AutoCloseable {
     } catch (IOException e) {
       throw new IOException("cannot write in the folder " + parent + ": " + Text.reason(e), e);
     }
+  }
+
+  private static Path defaultParent() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  private static String prefixFor(Path spec) {
+    String name = String.valueOf(spec.getFileName()).replaceAll("\\.tla$|\\W", "");
+    return PREFIX + name.substring(0, Math.min(name.length(), MOST_NAME_CHARS)) + "-";
+  }
+
+  /** The folders in which this user's ended runs without {@code --dir} may have saved a spec. */
+  List<Path> leftBy(Path spec) throws IOException {
+    List<Path> left = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(defaultParent())) {
+      for (Path entry : entries) {
+        String name = String.valueOf(entry.getFileName());
+        // The first release put no spec in the name.
+        if (isScratch(entry)
+            && (name.startsWith(prefixFor(spec)) || name.matches(PREFIX + "[\\d-]+"))
+            && holdsStore(entry)
+            && isUnusedAndOwn(entry, folder)) {
+          left.add(entry.toAbsolutePath());
+        }
+      }
+    }
+    return left;
+  }
+
+  /** A run holds the lock of its own folder, which lies inside the one that it has resumed. */
+  private static boolean isUnusedAndOwn(Path folder, Path own) {
+    try (Stream<Path> inside = Files.list(folder)) {
+      return Files.isDirectory(folder, NOFOLLOW_LINKS)
+          && Files.getOwner(folder).equals(Files.getOwner(own))
+          && Stream.concat(Stream.of(folder), inside.filter(Scratch::isScratch))
+              .noneMatch(run -> removeUnlessAlive(run, folder));
+    } catch (IOException | UncheckedIOException goneMeanwhile) {
+      return false;
+    }
+  }
+
+  private static boolean holdsStore(Path folder) {
+    return Files.isDirectory(folder.resolve(CHECKPOINTS).resolve("log"))
+        || Files.isDirectory(folder.resolve(CHECKPOINTS).resolve("receipts"));
   }
 
   public Path folder() {
@@ -116,7 +166,7 @@ public final class Scratch implements AutoCloseable {
 
   private static boolean tryDelete(Path folder) {
     Path store = folder.resolve(CHECKPOINTS);
-    boolean keepsStore = Files.isDirectory(store.resolve("log"));
+    boolean keepsStore = holdsStore(folder);
     try (Stream<Path> tree = Files.walk(folder)) {
       for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
         if (!keepsStore || !(path.startsWith(store) || path.equals(folder))) {

@@ -4,11 +4,13 @@ import fathom.cli.output.Text;
 import fathom.coordinator.journal.History;
 import fathom.coordinator.journal.Journal;
 import fathom.coordinator.journal.Refusal;
+import fathom.protocol.Job;
 import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where one check keeps its working files and its checkpoints. */
@@ -29,9 +31,19 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** Takes {@code --dir} and {@code --checkpoints}, either of which may be missing. */
-  public static Workspace create(@Nullable Path dir, @Nullable String checkpoints)
+  public static Workspace create(@Nullable Path dir, @Nullable String checkpoints, Path spec)
       throws IOException {
-    return new Workspace(Scratch.create(dir), dir, checkpoints);
+    return new Workspace(Scratch.create(dir, spec), dir, checkpoints);
+  }
+
+  /**
+   * Looks for a checkpoint that a run without {@code --dir} has left; null if there is none.
+   *
+   * @param asNow gives the job that is wanted, from one that was saved
+   */
+  public @Nullable EarlierRun findEarlierRun(Path spec, UnaryOperator<Job> asNow)
+      throws IOException {
+    return EarlierRun.find(scratch, spec, asNow);
   }
 
   /** Makes sure that a run from the start destroys nothing. */
@@ -62,6 +74,7 @@ public final class Workspace implements AutoCloseable {
     } catch (IOException e) {
       throw unusable(e);
     }
+    history.requireWhole();
     boolean hasBegun = history.job() != null || (folder != null && Files.isDirectory(folder));
     if (!history.holdsWork() && !hasBegun) {
       throw new Refusal("there is no checkpoint in " + store.location());
