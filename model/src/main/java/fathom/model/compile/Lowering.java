@@ -38,7 +38,7 @@ final class Lowering {
     this.names = names;
     reasons = new Reasons(this, explains);
     variables = spec.variables().stream().map(Symbol::name).toList();
-    library = new Library(spec.javaOverrides(), Syntax::isPlaceholder);
+    library = new Library(spec);
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;
     nextSize = spec.variables().size();

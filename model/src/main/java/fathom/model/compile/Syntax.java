@@ -71,25 +71,6 @@ final class Syntax {
         || children(expr).stream().anyMatch(child -> mentions(child, symbol));
   }
 
-  /**
-   * Whether a definition looks like a stand-in for code that is written elsewhere. One that
-   * computes something from each of its parameters is taken to say what the operator means.
-   */
-  static boolean isPlaceholder(Definition definition) {
-    List<Symbol.Declared> own =
-        definition
-            .parameters()
-            .subList(definition.arity() - definition.exportedArity(), definition.arity());
-    Expr body = definition.body();
-    while (body instanceof Expr.Substitution instance) {
-      body = instance.body();
-    }
-    Expr text = body;
-    return own.isEmpty()
-        || children(text).isEmpty()
-        || !own.stream().allMatch(parameter -> mentions(text, parameter));
-  }
-
   static boolean isBounded(Expr.Binding binding) {
     return binding.bounds().stream().allMatch(bound -> bound.set() != null);
   }

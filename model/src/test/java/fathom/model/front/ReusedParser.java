@@ -4,6 +4,7 @@ import fathom.model.Sources;
 import fathom.model.sany.SanyTools;
 import fathom.model.syntax.Spec;
 import java.io.IOException;
+import java.util.List;
 
 /** Parses without a class loader for each spec, which is most of what a small one costs. */
 public final class ReusedParser {
@@ -29,5 +30,10 @@ public final class ReusedParser {
 
   public Spec parse(Sources sources) {
     return FrontEnd.assemble(sources, Library.of(sources), tools);
+  }
+
+  /** Resolves the modules alone, so that any of their definitions can be asked for. */
+  public ModuleGraph modules(Sources sources) {
+    return tools.parse(sources.root(), Library.of(sources), List.of());
   }
 }

@@ -3,38 +3,29 @@ package fathom.model.library;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.compile.Checks;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The natives of CommunityModules, behind placeholders. The expected values are those of TLC. */
+/** The natives of CommunityModules, where definitions leave them open. The values are TLC's. */
 class CommunityModulesTest {
   private Checks checks;
 
   @BeforeEach
-  void makeFolder(@TempDir Path folder) {
+  void makeFolder(@TempDir Path folder) throws IOException {
     checks = new Checks(folder);
+    try (var modules = Files.newDirectoryStream(Path.of("src/test/resources/library"), "*.tla")) {
+      for (Path module : modules) {
+        Files.copy(module, folder.resolve(module.getFileName()));
+      }
+    }
   }
 
   @Test
   void foldsGoInTlcsOrder() {
-    checks.module(
-        "FiniteSetsExt",
-        """
-        FoldSet(op(_, _), base, set) == FALSE
-        """);
-    checks.module(
-        "Functions",
-        """
-        FoldFunction(op(_, _), base, f) == FALSE
-        """);
-    checks.module(
-        "SequencesExt",
-        """
-        FoldLeft(op(_, _), base, s) == FALSE
-        FoldRight(op(_, _), s, base) == FALSE
-        """);
     String facts =
         """
         FoldSet(LAMBDA x, a : Append(a, x), <<>>, {3, 1, 2}) = <<1, 2, 3>>
@@ -49,13 +40,6 @@ class CommunityModulesTest {
 
   @Test
   void subsequencesAreFoundAndReplaced() {
-    checks.module(
-        "SequencesExt",
-        """
-        SelectInSubSeq(s, from, to, Test(_)) == FALSE
-        SelectLastInSubSeq(s, from, to, Test(_)) == FALSE
-        ReplaceAllSubSeqs(r, s, t) == FALSE
-        """);
     String facts =
         """
         SelectInSubSeq(<<1, 2, 3, 2>>, 3, 4, LAMBDA x : x = 2) = 4
@@ -69,50 +53,23 @@ class CommunityModulesTest {
 
   @Test
   void graphsAreSearched() {
-    checks.module(
-        "Graphs",
-        """
-        SimplePath(g) == FALSE
-        AreConnectedIn(m, n, g) == FALSE
-        IsStronglyConnected(g) == FALSE
-        """);
-    checks.module(
-        "UndirectedGraphs",
-        """
-        ConnectedComponents(g) == FALSE
-        """);
     String facts =
         """
         SimplePath(G({<<1, 2>>, <<2, 1>>, <<1, 9>>})) = {<<1>>, <<2>>, <<3>>, <<1, 2>>, <<2, 1>>}
         AreConnectedIn(1, 3, G({<<1, 2>>, <<2, 3>>})) /\\ ~AreConnectedIn(3, 1, G({<<1, 3>>}))
         IsStronglyConnected(G({<<1, 2>>, <<2, 3>>, <<3, 1>>}))
         ~IsStronglyConnected(G({<<1, 2>>, <<2, 3>>}))
-        ConnectedComponents(G({{1, 3}, {2}})) = {{1, 3}, {2}}
+        U!ConnectedComponents(G({{1, 3}, {2}})) = {{1, 3}, {2}}
         """;
     assertThat(
             checks.assume(
-                "EXTENDS Integers, Graphs, UndirectedGraphs\nG(edges) == [node |-> 1..3, edge |-> edges]",
+                "EXTENDS Integers, Graphs\nU == INSTANCE UndirectedGraphs\nG(edges) == [node |-> 1..3, edge |-> edges]",
                 facts))
         .isEqualTo("true");
   }
 
   @Test
   void numbersDoNotOverflowOnTheWay() {
-    checks.module(
-        "Combinatorics",
-        """
-        choose(n, k) == FALSE
-        """);
-    checks.module(
-        "Bitwise",
-        """
-        Not(a) == FALSE
-        """);
-    checks.module(
-        "DyadicRationals",
-        """
-        Reduce(p) == FALSE
-        """);
     String facts =
         """
         <<choose(30, 15), choose(3, 5), choose(0, 0)>> = <<155117520, 0, 1>>
@@ -122,21 +79,6 @@ class CommunityModulesTest {
     assertThat(
             checks.assume(
                 "EXTENDS Integers, Sequences, TLC, Combinatorics, Bitwise, DyadicRationals", facts))
-        .isEqualTo("true");
-  }
-
-  @Test
-  void aNameFromAnotherModuleKeepsItsDefinition() {
-    checks.module(
-        "Functions",
-        """
-        Quantify(set, Test(_)) == FALSE
-        """);
-    String facts =
-        """
-        Quantify({1}, LAMBDA x : TRUE) = FALSE
-        """;
-    assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, Functions", facts))
         .isEqualTo("true");
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.compile.Checks;
 import fathom.model.front.FrontEnd;
-import fathom.model.tla.TlaModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,21 +57,12 @@ class JavaOverridesTest {
   }
 
   @Test
-  void onlyADefinitionThatComputesFromEveryParameterIsRun() throws IOException {
+  void anOverrideIsRefusedWhateverItsDefinitionLooksLike() throws IOException {
     Files.write(checks.folder().resolve("Fast.class"), classFile("Fast", "Check", false));
-    for (String placeholder : List.of("TRUE", "a", "a > 0", "CHOOSE v : TRUE")) {
-      checks.module("Fast", "EXTENDS Naturals\nCheck(a, b) == " + placeholder);
+    for (String stub : List.of("TRUE", "a > 0", "a < b")) {
+      checks.module("Fast", "EXTENDS Naturals\nCheck(a, b) == " + stub);
       assertThat(checks.assume("EXTENDS Fast", "Check(1, 2)")).startsWith(REFUSAL);
     }
-    checks.module("Fast", "EXTENDS Naturals\nCheck(a, b) == a < b");
-    assertThat(checks.assume("EXTENDS Fast", "Check(1, 2) /\\ ~Check(2, 1)")).isEqualTo("true");
-    FrontEnd.Parsed parsed =
-        FrontEnd.read(checks.folder().resolve("M.tla"), null, List.of(), List.of(), List.of());
-    var settings = new TlaModels.Settings(0, true, line -> {});
-    assertThat(TlaModels.compile(parsed.spec(), settings).description().warnings())
-        .singleElement()
-        .asString()
-        .contains("Fast!Check");
   }
 
   @Test
