@@ -10,15 +10,10 @@ import fathom.model.ir.Var;
 import fathom.model.runtime.Context;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
-import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -51,35 +46,20 @@ final class Actions {
     this.lowering = lowering;
   }
 
-  /** Lowers a conjunction so that it hands over each state that satisfies it. */
-  Ir generator(List<Term> conjuncts, Goal goal) {
-    return conjunction(conjuncts, goal, Build.invoke(conjuncts.get(0).site(), EMIT));
+  /** Lowers a conjunction so that it hands over each state that satisfies it and passes a test. */
+  Ir generator(List<Term> conjuncts, Goal goal, Ir test) {
+    return conjunction(conjuncts, goal, emitIf(conjuncts.get(0).site(), test));
+  }
+
+  private static Ir emitIf(Site site, Ir test) {
+    return Build.and(site, test, Build.invoke(site, EMIT));
   }
 
   Ir enabled(Term action) {
     Site site = action.site();
-    Ir search = lower(new Term(action.expr(), hide(action.scope())), Goal.ENABLED, Build.TRUE);
+    Ir search = lower(Hiding.insideEnabled(action, lowering), Goal.ENABLED, Build.TRUE);
     Ir enter = Build.invoke(site, ENTER_ENABLED);
     return Build.invoke(site, LEAVE_ENABLED, enter, Build.invoke(site, Primitives.MARK), search);
-  }
-
-  /** Inside an instance, {@code ENABLED} ranges over the instantiated module's own variables. */
-  private Scope hide(Scope scope) {
-    Map<Meaning, Meaning> hidden = new HashMap<>();
-    Set<Integer> taken = new HashSet<>();
-    scope
-        .replacements()
-        .forEach(
-            (symbol, meaning) -> {
-              if (((Symbol.Declared) symbol).kind() == Symbol.Kind.VARIABLE
-                  && meaning instanceof Meaning.Named named) {
-                int variable = lowering.resolver.variable(named.term);
-                if (variable < 0 || !taken.add(variable)) {
-                  hidden.put(meaning, new Meaning.Hidden(lowering.nextSize++, meaning));
-                }
-              }
-            });
-    return hidden.isEmpty() ? scope : new Hiding(lowering.analysis, hidden).copy(scope);
   }
 
   Ir lower(Term term, Goal goal, Ir rest) {
@@ -178,8 +158,8 @@ final class Actions {
   }
 
   /** Lowers the last conjuncts of a step, which follow one that may have assigned variables. */
-  Ir ending(Site site, List<Term> conjuncts) {
-    Ir code = Build.invoke(site, EMIT);
+  Ir ending(Site site, List<Term> conjuncts, Ir test) {
+    Ir code = emitIf(site, test);
     for (int i = conjuncts.size() - 1; i >= 0; i--) {
       code = afterAssignments(conjuncts.get(i), Goal.STEP, code);
     }

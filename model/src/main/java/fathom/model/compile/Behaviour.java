@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Behaviour {
   final List<Term> initial = new ArrayList<>();
 
-  /** The temporal conjuncts, which bear on liveness alone. */
+  /** The other temporal conjuncts. {@link SpecConjuncts} has what they ask of single steps. */
   final List<Term> fairness = new ArrayList<>();
 
   /** The names that were bound on the way to the parts. */
@@ -25,6 +25,7 @@ final class Behaviour {
   @Nullable Term next;
 
   private final Lowering lowering;
+  private @Nullable Term subscript;
 
   Behaviour(Lowering lowering, Spec spec) {
     this.lowering = lowering;
@@ -39,7 +40,14 @@ final class Behaviour {
         throw error(new Term(config.specification().expr(), root), "has no " + missing);
       }
     } else if (config.init() != null && config.next() != null) {
-      take(new Term(config.init().expr(), root));
+      Term init = new Term(config.init().expr(), root);
+      if (lowering.analysis.has(init, Analysis.TEMPORAL)) {
+        String message =
+            "INIT needs a state predicate, but %s is a temporal formula: name it as SPECIFICATION"
+                .formatted(config.init().name());
+        throw new SpecException(Outcome.CONFIG_ERROR, message, init.expr().place());
+      }
+      take(init);
       next = new Term(config.next().expr(), root);
     }
   }
@@ -48,6 +56,11 @@ final class Behaviour {
     return spec.variables().isEmpty()
         && spec.config().invariants().isEmpty()
         && spec.config().properties().isEmpty();
+  }
+
+  /** Whether the next-state relation gives every step that changes a variable. */
+  boolean subscriptHasAllVariables() {
+    return subscript == null || lowering.resolver.isWholeState(subscript);
   }
 
   /** Returns the conjuncts that name a constant. If one is false, no search means anything. */
@@ -106,6 +119,7 @@ final class Behaviour {
         throw error(term, "has more than one [][Next]_vars");
       }
       next = always.operand(0);
+      subscript = always.operand(1);
     } else if (!lowering.analysis.has(always, Analysis.ACTION | Analysis.TEMPORAL)) {
       throw error(term, "has a conjunct []P, which belongs in a CONSTRAINT");
     } else {

@@ -219,9 +219,14 @@ final class Calls {
     Definition definition = defined.definition();
     Map<Symbol, Meaning> bound = new HashMap<>();
     List<Var> parameters = new ArrayList<>();
+    // Only a recursive operator gets here with arguments that an ENABLED must know to be stateful.
+    boolean mayReadState =
+        lowering.analysis.isRecursive(defined)
+            && lowering.analysis.has(defined, Analysis.USES_ENABLED);
+    int traits = mayReadState ? Analysis.STATE : 0;
     for (Symbol.Declared parameter : definition.parameters()) {
       parameters.add(parameter(parameter));
-      bound.put(parameter, new Meaning.Bound(Build.local(parameters.get(bound.size()))));
+      bound.put(parameter, new Meaning.Bound(Build.local(parameters.get(bound.size())), traits));
     }
     Term body = new Term(definition.body(), defined.scope().entering(definition, null).with(bound));
     Class<?> type = form == Form.WAYS ? int.class : Value.class;

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a spec to JVM classes. */
 public final class Compiler {
   private static final Formula TRUE = new Formula.All(List.of());
+  private static final String UNENFORCED =
+      "checking finite behaviours against this temporal conjunct of the specification";
 
   private final Lowering lowering;
   private final Splitter splitter;
@@ -96,10 +98,16 @@ public final class Compiler {
     if (behaviour.next == null) {
       return;
     }
+    SpecConjuncts conjuncts = new SpecConjuncts(lowering, behaviour);
+    Term unenforced = lowering.reasons.explains() ? null : conjuncts.unenforced();
+    if (unenforced != null) {
+      splitter.refuseTraces(unenforced.site(), UNENFORCED);
+    }
     for (Spec.Named invariant : config.invariants()) {
       formulas.add(splitter.conjuncts(Part.Role.INVARIANT, invariant.name(), term(invariant)));
     }
-    Temporals temporals = new Temporals(lowering, splitter, behaviour.next);
+    Temporals temporals =
+        new Temporals(lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
     Splitter.Step liveness = searches ? temporals::lower : unused -> TRUE;
     for (Spec.Named property : config.properties()) {
       formulas.add(splitter.property(property.name(), term(property), liveness));
@@ -112,7 +120,16 @@ public final class Compiler {
     lowerPredicates(Part.Role.GOAL, config.goals());
     lowerValue(Part.Role.PROJECTION, config.projection());
     constantConjuncts.addAll(splitter.constantConjuncts(behaviour));
-    formulas.add(splitter.behaviour(behaviour, behaviour.next));
+    formulas.add(splitter.behaviour(behaviour, conjuncts, behaviour.next));
+    if (unenforced != null) {
+      // The search for cycles does obey the conjunct, and a pass holds of fewer behaviours too.
+      if (!temporals.isUsed()) {
+        throw Temporals.refusal(unenforced, UNENFORCED);
+      }
+      if (config.checksDeadlock()) {
+        formulas.add(splitter.refusingDeadlock(behaviour, behaviour.next));
+      }
+    }
     if (temporals.isUsed()) {
       fairness = temporals.fairness(behaviour);
     }

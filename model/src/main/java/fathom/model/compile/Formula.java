@@ -5,6 +5,7 @@ import fathom.model.ir.Routine;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,36 @@ sealed interface Formula {
   record Not(Formula operand) implements Formula {}
 
   record Always(Formula operand) implements Formula {}
+
+  /**
+   * A use of a recursive operator.
+   *
+   * @param arguments one for each of its parameters: a formula, or a leaf that gives a constant
+   */
+  record Call(Recursive operator, List<Formula> arguments, Place place) implements Formula {}
+
+  /** A parameter of a recursive operator. Only one that {@code isFormula} is used as a formula. */
+  record Parameter(Var var, String name, boolean isFormula) implements Formula {}
+
+  /** A recursive operator. Its body holds calls of it, and so is set afterwards. */
+  final class Recursive {
+    final String name;
+    final List<Parameter> parameters;
+    private @Nullable Formula body;
+
+    Recursive(String name, List<Parameter> parameters) {
+      this.name = name;
+      this.parameters = parameters;
+    }
+
+    void define(Formula formula) {
+      body = formula;
+    }
+
+    Formula body() {
+      return Objects.requireNonNull(body);
+    }
+  }
 
   /**
    * A {@code WF} or an {@code SF}. See {@link Temporal.FairAction}.

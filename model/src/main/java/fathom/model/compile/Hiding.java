@@ -1,9 +1,13 @@
 package fathom.model.compile;
 
+import fathom.model.ir.Build;
 import fathom.model.syntax.Symbol;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Copies a scope for the inside of an {@code ENABLED}, where some of an instance's variables are
@@ -18,12 +22,67 @@ final class Hiding {
 
   private final Map<Scope, Scope> scopes = new HashMap<>();
 
-  Hiding(Analysis analysis, Map<Meaning, Meaning> hidden) {
+  private Hiding(Analysis analysis, Map<Meaning, Meaning> hidden) {
     this.analysis = analysis;
     this.hidden = hidden;
   }
 
-  Scope copy(Scope scope) {
+  /**
+   * Returns the operand of an {@code ENABLED}, which inside an instance ranges over the
+   * instantiated module's own variables.
+   *
+   * <p>One that simply stands for a variable of the root module can share that variable's place in
+   * the next state, unless the action also gets at the state in another way, as through an
+   * argument. Even then, as in TLC, two variables of one name are the same.
+   */
+  static Term insideEnabled(Term action, Lowering lowering) {
+    Map<Symbol, Meaning.Named> own = new LinkedHashMap<>();
+    action
+        .scope()
+        .replacements()
+        .forEach(
+            (symbol, meaning) -> {
+              if (((Symbol.Declared) symbol).kind() == Symbol.Kind.VARIABLE
+                  && meaning instanceof Meaning.Named named) {
+                own.put(symbol, named);
+              }
+            });
+    Map<Meaning, Meaning> hidden = new HashMap<>();
+    Set<Integer> taken = new HashSet<>();
+    Boolean readsOthers = null;
+    for (Map.Entry<Symbol, Meaning.Named> entry : own.entrySet()) {
+      int variable = lowering.resolver.variable(entry.getValue().term);
+      boolean shares = variable >= 0;
+      if (shares && !hasName(variable, entry.getKey().name(), lowering)) {
+        if (readsOthers == null) {
+          readsOthers = readsOtherVariables(action, own.values(), lowering.analysis);
+        }
+        shares = !readsOthers;
+      }
+      if (!shares || !taken.add(variable)) {
+        hidden.put(entry.getValue(), new Meaning.Hidden(lowering.nextSize++, entry.getValue()));
+      }
+    }
+    return hidden.isEmpty() ? action : new Hiding(lowering.analysis, hidden).copy(action);
+  }
+
+  private static boolean hasName(int variable, String name, Lowering lowering) {
+    return lowering.resolver.isOfState(variable) && lowering.variables.get(variable).equals(name);
+  }
+
+  /** Whether an action would still read the state if the given variables were constants. */
+  private static boolean readsOtherVariables(
+      Term action, Collection<Meaning.Named> own, Analysis analysis) {
+    Map<Meaning, Meaning> constants = new HashMap<>();
+    own.forEach(variable -> constants.put(variable, new Meaning.Bound(Build.TRUE)));
+    return analysis.has(new Hiding(analysis, constants).copy(action), Analysis.STATE);
+  }
+
+  private Term copy(Term term) {
+    return new Term(term.expr(), copy(term.scope()));
+  }
+
+  private Scope copy(Scope scope) {
     Scope copy = scopes.get(scope);
     if (copy != null) {
       return copy;
@@ -60,8 +119,7 @@ final class Hiding {
       return meaning;
     }
     // No owner would bind a lazy name for the copy, so each use evaluates it.
-    Meaning.Named again =
-        new Meaning.Named(new Term(named.term.expr(), copy(named.term.scope())), true);
+    Meaning.Named again = new Meaning.Named(copy(named.term), true);
     again.definition = named.definition;
     return again;
   }

@@ -1,6 +1,8 @@
 package fathom.model.compile;
 
 import fathom.model.Liveness;
+import fathom.model.Outcome;
+import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.codegen.Program;
 import fathom.model.ir.Facts;
@@ -8,6 +10,7 @@ import fathom.model.ir.Routine;
 import fathom.model.ir.Var;
 import fathom.model.runtime.Context;
 import fathom.model.temporal.Ltl;
+import fathom.model.temporal.Occurrence;
 import fathom.model.temporal.Patterns;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes out the quantifiers of compiled formulas, which gives parts and temporal formulas. */
@@ -26,14 +30,22 @@ final class Instances {
   /** A universal quantifier over more elements than this is checked as one part. */
   private static final int MAX_SPLIT = 64;
 
+  /** The most calls of recursive operators, one inside the other, in a temporal formula. */
+  private static final int MAX_UNFOLDING = 1000;
+
   private final Program program;
   private final Context context;
-  private final Map<Var, Value> bound = new HashMap<>();
+  private Map<Var, Value> bound = new HashMap<>();
+  private Map<Var, Argument> formulaArguments = Map.of();
   private final Map<Var, String> names = new HashMap<>();
   private final Map<Key, Temporal.Atom> atoms = new LinkedHashMap<>();
   private final List<Temporal.FairAction> actions = new ArrayList<>();
   private final List<Temporal.Claim> claims = new ArrayList<>();
   private int size;
+  private int unfolding;
+
+  /** A formula that is passed to a recursive operator, with what the names in it stand for. */
+  private record Argument(Formula formula, Map<Var, Value> bound, Map<Var, Argument> formulas) {}
 
   /** An atom is the same for all values of a name that it does not use. */
   private record Key(Routine code, List<Value> values) {}
@@ -59,7 +71,9 @@ final class Instances {
     } else if (formula instanceof Formula.All all) {
       all.parts().forEach(part -> addParts(part, parts));
     } else if (formula instanceof Formula.Claim claim) {
-      claims.add(new Temporal.Claim(claim.property(), claim.place(), ltl(claim.formula())));
+      claims.add(
+          new Temporal.Claim(
+              claim.property(), claim.place(), ltl(claim.formula(), Occurrence.top(true))));
     } else {
       Formula.Each each = (Formula.Each) formula;
       FiniteSet set = (FiniteSet) valueOf(each.set());
@@ -99,7 +113,7 @@ final class Instances {
     if (claims.isEmpty()) {
       return Temporal.NONE;
     }
-    Ltl assumed = ltl(fairness);
+    Ltl assumed = ltl(fairness, Occurrence.top(false));
     Patterns patterns = new Patterns(assumed);
     BitSet used = new BitSet();
     assumed.addAtomsTo(used);
@@ -124,37 +138,88 @@ final class Instances {
         new Liveness(words, patterns.list()));
   }
 
-  private Ltl ltl(Formula formula) {
+  private Ltl ltl(Formula formula, Occurrence at) {
     if (++size > Temporals.MAX_SIZE) {
       throw Temporals.tooLarge();
     }
     if (formula instanceof Formula.Not not) {
-      return Ltl.not(ltl(not.operand()));
+      return Ltl.not(ltl(not.operand(), at.negated()));
     } else if (formula instanceof Formula.Always always) {
-      return Ltl.always(ltl(always.operand()));
+      return Ltl.always(ltl(always.operand(), at.underAlways()));
     } else if (formula instanceof Formula.Fair fair) {
       return fair(fair);
+    } else if (formula instanceof Formula.Call call) {
+      return unfold(call, at);
+    } else if (formula instanceof Formula.Parameter parameter) {
+      return ltl(Objects.requireNonNull(formulaArguments.get(parameter.var())), at);
     } else if (formula instanceof Formula.Leaf leaf) {
       Value constant = leaf.code().facts().has(Facts.STATEFUL) ? null : valueOf(leaf);
-      return constant == null ? bit(atom(leaf)) : constant == BoolValue.TRUE ? Ltl.TRUE : Ltl.FALSE;
+      return constant == null
+          ? occurs(leaf, at)
+          : constant == BoolValue.TRUE ? Ltl.TRUE : Ltl.FALSE;
     }
     List<Ltl> conjuncts = new ArrayList<>();
+    Occurrence next = at;
     if (formula instanceof Formula.All all) {
       for (int i = 0; i < all.parts().size() && !endsInFalse(conjuncts); i++) {
-        conjuncts.add(ltl(all.parts().get(i)));
+        conjuncts.add(ltl(all.parts().get(i), next));
+        next = next.after(conjuncts.get(i));
       }
       return Ltl.and(conjuncts);
     }
     Formula.Each each = (Formula.Each) formula;
     FiniteSet set = (FiniteSet) valueOf(each.set());
     if (set == null) {
-      return bit(atom(each.failure()));
+      return occurs(each.failure(), at);
     }
     for (int i = 0; i < set.elements.length && !endsInFalse(conjuncts); i++) {
       bind(each, set.elements[i]);
-      conjuncts.add(ltl(each.body()));
+      conjuncts.add(ltl(each.body(), next));
+      next = next.after(conjuncts.get(i));
     }
     return Ltl.and(conjuncts);
+  }
+
+  private Ltl ltl(Argument argument, Occurrence at) {
+    Map<Var, Value> outerValues = bound;
+    Map<Var, Argument> outerFormulas = formulaArguments;
+    bound = new HashMap<>(argument.bound());
+    formulaArguments = argument.formulas();
+    Ltl result = ltl(argument.formula(), at);
+    bound = outerValues;
+    formulaArguments = outerFormulas;
+    return result;
+  }
+
+  /** The recursion ends where a constant test leaves the next call out. */
+  private Ltl unfold(Formula.Call call, Occurrence at) {
+    Formula.Recursive operator = call.operator();
+    if (unfolding == MAX_UNFOLDING) {
+      String message =
+          "the temporal formula %s still recurses after %d calls: a test of constants must end it"
+              .formatted(operator.name, MAX_UNFOLDING);
+      throw new SpecException(Outcome.UNSUPPORTED, message, call.place());
+    }
+    Map<Var, Value> values = new HashMap<>(bound);
+    Map<Var, Argument> formulas = new HashMap<>(formulaArguments);
+    for (int i = 0; i < operator.parameters.size(); i++) {
+      Formula.Parameter parameter = operator.parameters.get(i);
+      Formula argument = call.arguments().get(i);
+      if (parameter.isFormula()) {
+        formulas.put(parameter.var(), new Argument(argument, bound, formulaArguments));
+        continue;
+      }
+      Value value = valueOf((Formula.Leaf) argument);
+      if (value == null) {
+        return occurs((Formula.Leaf) argument, at);
+      }
+      values.put(parameter.var(), value);
+      names.put(parameter.var(), parameter.name());
+    }
+    unfolding++;
+    Ltl result = ltl(new Argument(operator.body(), values, formulas), at);
+    unfolding--;
+    return result;
   }
 
   private static boolean endsInFalse(List<Ltl> conjuncts) {
@@ -190,7 +255,14 @@ final class Instances {
                 part(leaf),
                 captured.stream()
                     .map(v -> new Trace.Term(names.getOrDefault(v, ""), "" + bound.get(v)))
-                    .toList()));
+                    .toList(),
+                new ArrayList<>()));
+  }
+
+  private Ltl occurs(Formula.Leaf leaf, Occurrence at) {
+    Temporal.Atom atom = atom(leaf);
+    atom.occurrences().add(at);
+    return bit(atom);
   }
 
   private static Ltl bit(Temporal.Atom atom) {

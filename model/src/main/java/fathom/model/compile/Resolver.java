@@ -27,6 +27,7 @@ final class Resolver {
 
   private final Spec spec;
   private final Library library;
+  private final OverrideScopes overrideScopes;
   private final Map<Symbol, Meaning> globals = new HashMap<>();
   private final IdentityHashMap<List<Expr.Replacement>, Map<Scope, Scope>> instances =
       new IdentityHashMap<>();
@@ -37,6 +38,7 @@ final class Resolver {
   Resolver(Spec spec, Library library) {
     this.spec = spec;
     this.library = library;
+    overrideScopes = new OverrideScopes(spec.overrides(), root);
     analysis = new Analysis(this);
     for (int i = 0; i < spec.variables().size(); i++) {
       globals.put(spec.variables().get(i), new Meaning.Variable(i));
@@ -46,6 +48,11 @@ final class Resolver {
   /** Returns a symbol's meaning, or null for a parameter that the scope does not bind. */
   @Nullable Meaning find(Symbol symbol, Scope scope) {
     Meaning meaning = scope.find(symbol);
+    if (meaning == null
+        && symbol instanceof Definition
+        && spec.overrides().get(symbol) instanceof Expr.OperatorArgument other) {
+      meaning = new Meaning.Named(new Term(other, overrideScopes.of(other.symbol(), scope)), true);
+    }
     if (meaning == null) {
       meaning = global(symbol);
     }
@@ -135,11 +142,14 @@ final class Resolver {
   private Entered enterLet(Expr.Let let, Scope outer, Goal goal) {
     Map<Symbol, Meaning> bound = new HashMap<>();
     Scope inner = outer.with(bound);
-    for (Definition definition : let.definitions()) {
+    // A config can replace a definition that an instance brings into a LET.
+    List<Definition> definitions =
+        let.definitions().stream().filter(local -> !spec.overrides().containsKey(local)).toList();
+    for (Definition definition : definitions) {
       bound.put(definition, new Meaning.Defined(definition, inner));
     }
     List<Meaning.Named> names = new ArrayList<>();
-    for (Definition definition : let.definitions()) {
+    for (Definition definition : definitions) {
       if (definition.arity() == 0) {
         Meaning.Named named = name(new Term(definition.body(), inner), goal, new Term(let, outer));
         named.definition = definition;
@@ -226,6 +236,16 @@ final class Resolver {
   /** Whether the index is that of one of the root module's variables. */
   boolean isOfState(int variable) {
     return variable >= 0 && variable < spec.variables().size();
+  }
+
+  /** Whether a subscript is every variable of the root module. */
+  boolean isWholeState(Term subscript) {
+    return components(subscript).stream()
+            .map(this::variable)
+            .filter(this::isOfState)
+            .distinct()
+            .count()
+        == spec.variables().size();
   }
 
   /** Lists what {@code UNCHANGED} applies to, through tuples and their names. */

@@ -15,6 +15,7 @@ import fathom.model.syntax.Symbol;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes actions, invariants and properties apart into a {@link Formula}. */
@@ -30,6 +31,12 @@ final class Splitter {
 
   /** What stands around the part in hand, if anything does. */
   private @Nullable Wrapper wrapper;
+
+  /** What the specification asks of a step, beyond the next-state relation. */
+  private Ir stepTest = Build.TRUE;
+
+  /** What takes the place of a violation or a reached goal, where that would prove nothing. */
+  private @Nullable Ir refusal;
 
   private int quantifiers;
 
@@ -58,7 +65,22 @@ final class Splitter {
   }
 
   Formula.Leaf predicate(Part.Role role, String name, Term term) {
-    return leaf(role, name, term.site(), lowering.reasons.checked(role, term));
+    Site site = term.site();
+    Ir code = lowering.reasons.checked(role, term);
+    if (refusal != null) {
+      code =
+          switch (role) {
+            case INVARIANT, INITIAL_PROPERTY, STEP_PROPERTY -> Build.or(site, code, refusal);
+            case GOAL -> Build.and(site, code, refusal);
+            default -> code;
+          };
+    }
+    return leaf(role, name, site, code);
+  }
+
+  /** Makes the rules and goals from here on end the run as unsupported, where they have a trace. */
+  void refuseTraces(Site site, String what) {
+    refusal = Build.as(site, boolean.class, Primitives.refuse(site, what));
   }
 
   /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
@@ -85,6 +107,14 @@ final class Splitter {
         : whole;
   }
 
+  /** Returns an action without steps, which does for a deadlock what {@link #refuseTraces} does. */
+  Formula refusingDeadlock(Behaviour behaviour, Term next) {
+    Site site = next.site();
+    Ir stuck = Build.not(site, lowering.actions.enabled(next));
+    Ir code = Build.and(site, stuck, Objects.requireNonNull(refusal));
+    return leaf(Part.Role.ACTION, UNNAMED_ACTION, site, Calls.bind(behaviour.names, code));
+  }
+
   List<Formula.Leaf> constantConjuncts(Behaviour behaviour) {
     names.addAll(behaviour.names);
     List<Formula.Leaf> leaves =
@@ -95,12 +125,14 @@ final class Splitter {
     return leaves;
   }
 
-  Formula behaviour(Behaviour behaviour, Term next) {
+  Formula behaviour(Behaviour behaviour, SpecConjuncts conjuncts, Term next) {
+    stepTest = conjuncts.stepTest();
     return inside(
         new Resolver.Entered(next, behaviour.names),
         term -> {
           lowering.naming.initial(behaviour.initialName, behaviour.initial.get(0));
-          Ir code = lowering.actions.generator(behaviour.initial, Goal.INITIAL);
+          Ir code =
+              lowering.actions.generator(behaviour.initial, Goal.INITIAL, conjuncts.initialTest());
           Site site = behaviour.initial.get(0).site();
           Formula initial = leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, site, code);
           return new Formula.All(List.of(initial, actions(term, UNNAMED_ACTION, null)));
@@ -146,7 +178,7 @@ final class Splitter {
     }
     Site site = end == null ? term.site() : end;
     if (term.is(Operator.AND) && mayUnwrap()) {
-      wrapper = Wrapper.of(term, lowering);
+      wrapper = Wrapper.of(term, stepTest, lowering);
       if (wrapper != null) {
         Formula choices = actions(wrapper.choice(), action, site);
         wrapper = null;
@@ -155,7 +187,7 @@ final class Splitter {
     }
     Ir code =
         wrapper == null
-            ? lowering.actions.generator(List.of(term), Goal.STEP)
+            ? lowering.actions.generator(List.of(term), Goal.STEP, stepTest)
             : guarded(site, lowering.actions.lower(term, Goal.STEP, wrapper.tail()));
     return leaf(Part.Role.ACTION, action, site, code);
   }

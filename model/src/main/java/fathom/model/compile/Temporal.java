@@ -4,6 +4,7 @@ import fathom.model.Liveness;
 import fathom.model.Place;
 import fathom.model.Trace;
 import fathom.model.temporal.Ltl;
+import fathom.model.temporal.Occurrence;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,9 @@ public record Temporal(
    * A predicate of a state or a step that has a bit in each label.
    *
    * @param values those of the quantifiers' names that it uses
+   * @param occurrences where it stands; none for those of a {@code WF} or {@code SF}
    */
-  public record Atom(int bit, Part part, List<Trace.Term> values) {}
+  public record Atom(int bit, Part part, List<Trace.Term> values, List<Occurrence> occurrences) {}
 
   /**
    * The action of a {@code WF} or {@code SF}, where its steps are worth listing. That one list

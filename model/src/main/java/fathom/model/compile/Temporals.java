@@ -24,6 +24,7 @@ final class Temporals {
   private final Lowering lowering;
   private final Resolver resolver;
   private final Splitter splitter;
+  private final Unfolding unfolding;
   private final Meaning.@Nullable Defined next;
 
   /** A definition without parameters gives the same atoms wherever it is used. */
@@ -31,11 +32,17 @@ final class Temporals {
 
   private int size;
 
-  Temporals(Lowering lowering, Splitter splitter, Term next) {
+  /**
+   * Makes the lowering of one spec's temporal formulas.
+   *
+   * @param next the next-state relation, if the search takes all its steps
+   */
+  Temporals(Lowering lowering, Splitter splitter, @Nullable Term next) {
     this.lowering = lowering;
     this.splitter = splitter;
     resolver = lowering.resolver;
-    this.next = definition(next);
+    this.next = next == null ? null : definition(next);
+    unfolding = new Unfolding(lowering, splitter, this::lower);
   }
 
   static SpecException tooLarge() {
@@ -100,7 +107,7 @@ final class Temporals {
         || term.binds(Expr.Binder.TEMPORAL_FOR_ALL)) {
       throw refusal(term, "a temporal quantifier");
     } else if (term.expr() instanceof Expr.Apply apply) {
-      throw refusal(term, "a temporal formula in the recursive or native " + apply.symbol().name());
+      return unfolding.apply(term, apply);
     }
     throw refusal(term, "a temporal formula inside a value");
   }
@@ -122,9 +129,26 @@ final class Temporals {
       case LEADS_TO -> new Formula.Always(implies(operand(term, 0), eventually(operand(term, 1))));
       case WEAK_FAIRNESS, STRONG_FAIRNESS -> fair(term, operator == Operator.STRONG_FAIRNESS);
       case WHILE_PLUS -> throw refusal(term, "the operator -+->");
-      case CASE -> throw refusal(term, "a CASE between temporal formulas");
+      case CASE -> cases(term);
       default -> throw refusal(term, "a temporal formula inside a value");
     };
+  }
+
+  /** The first arm whose test is true applies. */
+  private Formula cases(Term term) {
+    List<Formula> operands = term.operands().stream().map(this::lower).toList();
+    int guarded = operands.size() / 2 * 2;
+    Formula rest =
+        guarded < operands.size()
+            ? operands.get(guarded)
+            : leaf(
+                Part.Role.STATE_ATOM,
+                term,
+                Primitives.fail(term.site(), "no arm of a CASE is true"));
+    for (int i = guarded - 2; i >= 0; i -= 2) {
+      rest = choice(operands.get(i), operands.get(i + 1), rest);
+    }
+    return rest;
   }
 
   private Formula operand(Term term, int index) {
@@ -187,7 +211,7 @@ final class Temporals {
         leaf(Part.Role.TAKEN_ATOM, action, taken),
         isListed && !isNext ? steps(action) : null,
         isNext,
-        !isListed || isWholeState(subscript)
+        !isListed || resolver.isWholeState(subscript)
             ? null
             : leaf(Part.Role.STEP_ATOM, subscript, changes(subscript)));
   }
@@ -198,15 +222,6 @@ final class Temporals {
             .filter(symbol -> ((Symbol.Declared) symbol).kind() == Symbol.Kind.VARIABLE)
             .count();
     return replaced == 0 || replaced >= lowering.variables.size();
-  }
-
-  private boolean isWholeState(Term subscript) {
-    return resolver.components(subscript).stream()
-            .map(resolver::variable)
-            .filter(resolver::isOfState)
-            .distinct()
-            .count()
-        == lowering.variables.size();
   }
 
   /** Splits an action, so that each part is memoized on the little that it reads. */
@@ -220,7 +235,10 @@ final class Temporals {
     } else if (splitter.isOverConstants(action, Expr.Binder.EXISTS)) {
       return splitter.each(action, Part.Role.ACTION, "", null, this::steps);
     }
-    return leaf(Part.Role.ACTION, action, lowering.actions.generator(List.of(action), Goal.STEP));
+    return leaf(
+        Part.Role.ACTION,
+        action,
+        lowering.actions.generator(List.of(action), Goal.STEP, Build.TRUE));
   }
 
   private Formula.Leaf leaf(Part.Role role, Term term, Ir code) {
@@ -243,7 +261,7 @@ final class Temporals {
     return new Formula.All(List.of(implies(test, then), implies(not(test), otherwise)));
   }
 
-  private static SpecException refusal(Term term, String what) {
+  static SpecException refusal(Term term, String what) {
     return new SpecException(Outcome.UNSUPPORTED, what + " is not supported", term.expr().place());
   }
 }

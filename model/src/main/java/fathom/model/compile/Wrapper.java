@@ -18,7 +18,7 @@ record Wrapper(Ir guards, Term choice, Ir tail) {
   private static final int LEAST_CHOICES = 4;
 
   /** Takes a conjunction apart, or returns null if it is best left whole. */
-  static @Nullable Wrapper of(Term conjunction, Lowering lowering) {
+  static @Nullable Wrapper of(Term conjunction, Ir stepTest, Lowering lowering) {
     List<Term> conjuncts = conjunction.operands();
     int first = lowering.actions.firstAssigning(conjuncts, Goal.STEP);
     if (first == conjuncts.size()
@@ -31,7 +31,8 @@ record Wrapper(Ir guards, Term choice, Ir tail) {
     if (guards.facts().has(Facts.IMPURE)) {
       return null;
     }
-    Ir tail = lowering.actions.ending(site, conjuncts.subList(first + 1, conjuncts.size()));
+    Ir tail =
+        lowering.actions.ending(site, conjuncts.subList(first + 1, conjuncts.size()), stepTest);
     return new Wrapper(Build.shared(site, guards), conjuncts.get(first), Build.shared(site, tail));
   }
 

@@ -22,15 +22,48 @@ final class Adapters {
     if (!(override instanceof Expr.OperatorArgument operator)) {
       return operator(target, parameters, override);
     }
+    return operator(target, parameters, applied(operator, parameters));
+  }
+
+  /**
+   * Returns the override of a definition's copy in an instance: the override of the original, under
+   * the substitutions of the copy.
+   */
+  @SuppressWarnings("ReferenceEquality") // A copy shares the very body of its original.
+  static Expr forCopy(Definition copy, Definition original, Expr override) {
+    if (!(override instanceof Expr.OperatorArgument operator) || copy.body() == original.body()) {
+      return copy.arity() == original.arity() ? override : dropLeading(copy, override);
+    }
+    Place place = override.place();
+    Expr body = substituted(copy.body(), original.body(), applied(operator, copy.parameters()));
+    String name = operator.symbol().name();
+    return new Expr.OperatorArgument(
+        new Definition(name, place.file(), copy.isTopLevel(), copy.parameters(), place, () -> body),
+        place);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A copy shares the very body of its original.
+  private static Expr substituted(Expr copy, Expr original, Expr replacement) {
+    return copy != original && copy instanceof Expr.Substitution instance
+        ? new Expr.Substitution(
+            instance.replacements(),
+            substituted(instance.body(), original, replacement),
+            replacement.place())
+        : replacement;
+  }
+
+  /** Applies an operator to as many of the last parameters as it takes. */
+  private static Expr applied(Expr.OperatorArgument operator, List<Declared> parameters) {
+    Place place = operator.place();
     List<Expr> kept = new ArrayList<>();
     for (Declared parameter :
-        parameters.subList(target.arity() - operator.symbol().arity(), target.arity())) {
+        parameters.subList(parameters.size() - operator.symbol().arity(), parameters.size())) {
       kept.add(
           parameter.arity() == 0
               ? new Expr.Apply(parameter, List.of(), place)
               : new Expr.OperatorArgument(parameter, place));
     }
-    return operator(target, parameters, new Expr.Apply(operator.symbol(), kept, place));
+    return new Expr.Apply(operator.symbol(), kept, place);
   }
 
   /**

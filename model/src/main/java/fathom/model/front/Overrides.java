@@ -72,11 +72,7 @@ final class Overrides {
     for (Map.Entry<Symbol, Expr> entry : scoped.entrySet()) {
       Definition original = (Definition) entry.getKey();
       for (Definition copy : graph.copies(original)) {
-        all.put(
-            copy,
-            copy.arity() == original.arity()
-                ? entry.getValue()
-                : Adapters.dropLeading(copy, entry.getValue()));
+        all.put(copy, Adapters.forCopy(copy, original, entry.getValue()));
       }
     }
     all.putAll(plain);

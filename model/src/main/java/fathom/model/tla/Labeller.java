@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Testing {@code <<A>>_v} on a step reads both states whole, which no memo can spare. So the
  * steps of a fair action are listed instead, as those of the next-state relation are, and looked up
  * by fingerprint. In a state where that fails, as when the action leaves a variable open, its two
- * atoms are evaluated like any others. An error in an atom is thrown.
+ * atoms are evaluated like any others. An error in an atom is thrown, unless {@link UndefinedAtoms}
+ * excuses it.
  */
 final class Labeller {
   /** An action may allow far more steps than the model takes. */
@@ -29,6 +30,7 @@ final class Labeller {
   /** Its own, so that what a fair action does counts in no coverage. */
   private final Context context;
 
+  private final UndefinedAtoms undefined;
   private final Temporal.FairAction[] actions;
   private final Temporal.Atom[] stateAtoms;
   private final Temporal.Atom[] stepAtoms;
@@ -64,6 +66,7 @@ final class Labeller {
     this.isGivenNext = isGivenNext;
     Temporal temporal = plan.spec().temporal();
     context = new Context(plan.spec().environment(), cursor.view, Cursor.recalled(budgetBytes / 5));
+    undefined = new UndefinedAtoms(temporal, cursor, context);
     actions = temporal.actions().toArray(new Temporal.FairAction[0]);
     BitSet ofActions = new BitSet();
     for (int index = 0; index < actions.length; index++) {
@@ -97,7 +100,7 @@ final class Labeller {
   private Memo memo(Temporal.Atom[] atoms, long budgetBytes) {
     Memo.Runner runner =
         (index, output) -> {
-          if (holds(atoms[index].part())) {
+          if (holds(atoms[index])) {
             output.add(atoms[index].bit());
           }
         };
@@ -252,6 +255,14 @@ final class Labeller {
   private void evaluate(Temporal.Atom atom, long[] into) {
     if (holds(atom.part())) {
       set(into, atom.bit());
+    }
+  }
+
+  private boolean holds(Temporal.Atom atom) {
+    try {
+      return holds(atom.part());
+    } catch (EvalError e) {
+      return undefined.valueOf(atom, e);
     }
   }
 

@@ -81,8 +81,15 @@ record Lasso(Story.Visit start, List<Stride> strides, int loop) {
     return claims.stream().filter(it -> !word.satisfies(it.formula())).findFirst().orElse(null);
   }
 
-  /** Tells it, and why it breaks a claim if it is given one. */
+  /**
+   * Tells it, and why it breaks a claim if it is given one.
+   *
+   * @throws fathom.model.SpecException if that rests on an atom which cannot be evaluated
+   */
   Trace tell(Plan plan, Story story, Temporal.@Nullable Claim broken) {
+    if (broken != null) {
+      UndefinedAtoms.requireViolation(plan, this, broken);
+    }
     List<Story.Visit> visits = new ArrayList<>(List.of(start));
     moves(strides).forEach(stride -> visits.add(stride.to()));
     List<Trace.Step> steps = story.tell(visits, null, null).steps();

@@ -88,7 +88,7 @@ class ConfigTest {
     assertThat(Specs.overrides(Specs.parse(modules, "CONSTANT C = 1 Op <- New")))
         .isEqualTo(Map.of("C", "1", "Op", "7"));
     assertThat(Specs.overrides(Specs.parse(modules, "CONSTANT C = 1 Op <- [N] New")))
-        .isEqualTo(Map.of("C", "1", "Op", "7", "I!Op", "7", "J!Op", "New"));
+        .isEqualTo(Map.of("C", "1", "Op", "7", "I!Op", "[C<-C]New", "J!Op", "[C<-C]New"));
     assertThat(Specs.overrides(Specs.parse(modules, "CONSTANT C = 1 Op = 2 Op = [N] 3")))
         .isEqualTo(Map.of("C", "1", "Op", "2", "I!Op", "3", "J!Op", "3"));
   }

@@ -76,7 +76,7 @@ class LivenessTest {
           TRUE ; \\A n \\in {x} : <>(x = n)        ; UNSUPPORTED: a temporal formula under a quantifier
           TRUE ; \\EE z : <>(x = z)                ; UNSUPPORTED: a temporal quantifier
           TRUE ; (x = 0) -+-> (y = 0)              ; UNSUPPORTED: the operator -+->
-          TRUE ; Deep(2)                           ; UNSUPPORTED: a temporal formula in the recursive
+          TRUE ; Deep(2)                           ; LIVENESS
           TRUE ; \\E n \\in 1..99999 : <>(x = n)   ; UNSUPPORTED: the temporal formulas are too large
           """)
   void givesTheMeaningOfTla(String fairness, String property, String expected) {
@@ -117,7 +117,7 @@ class LivenessTest {
 
   @Test
   void fairnessWithoutALivenessPropertyIsNotCompiled() {
-    String spec = RING.formatted("(x = 0) -+-> (y = 0)", "[](x < 3)");
+    String spec = RING.formatted("\\A n \\in {x} : WF_vars(Tick)", "[](x < 3)");
     assertThat(checks.summary(spec, CONFIG)).startsWith("5 distinct");
     assertThat(model().liveness().isEmpty()).isTrue();
   }
