@@ -2,15 +2,24 @@ package fathom.cli;
 
 import fathom.cli.output.Text;
 import fathom.model.Explorer;
+import fathom.protocol.Verdict;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.apache.commons.cli.ParseException;
 
 /** The entry point. The launcher sizes the JVM before it gets here. */
 public final class Main {
   /** The exit code of a command line that makes no sense. No verdict has it. */
   private static final int USAGE_EXIT_CODE = 2;
+
+  /** Made ahead, since it is shown when even the report of a fault has failed. */
+  private static final byte[] NO_VERDICT =
+      "fathom: failed with no verdict, most likely out of memory. Give it more with --memory.\n"
+          .getBytes(StandardCharsets.UTF_8);
 
   private static final String HELP =
       """
@@ -43,9 +52,28 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
+    exitAfter(() -> execute(args));
+  }
+
+  /**
+   * Runs a command, and ends the process with the code that it returns, or as failed if it returns
+   * none. A JVM whose last thread dies exits with 0, as if the spec had passed. So this thread
+   * outlives the command's, and does nothing that could fail for want of memory.
+   */
+  static void exitAfter(IntSupplier command) throws InterruptedException {
+    var code = new AtomicInteger(Verdict.FAILED.exitCode());
     // Reading and running a spec both recurse as deeply as the spec does.
-    new Thread(null, () -> Signals.exit(execute(args)), "fathom", Explorer.STACK_BYTES).start();
+    var thread =
+        new Thread(null, () -> code.set(command.getAsInt()), "fathom", Explorer.STACK_BYTES);
+    thread.setUncaughtExceptionHandler(
+        (dead, fault) -> System.err.write(NO_VERDICT, 0, NO_VERDICT.length));
+    try {
+      thread.start();
+      thread.join();
+    } finally {
+      Signals.exit(code.get());
+    }
   }
 
   private static int execute(String[] args) {
@@ -60,7 +88,6 @@ public final class Main {
       System.err.println("See '" + helpCommand + "'.");
       return USAGE_EXIT_CODE;
     } catch (IOException | InterruptedException | RuntimeException | Error fault) {
-      // Left to the thread, this would end the process with 0, as if the spec had passed.
       return Faults.report(fault);
     }
   }

@@ -27,8 +27,15 @@ final class Signals implements AutoCloseable {
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
     } catch (IllegalStateException shuttingDown) {
       return;
+    } catch (OutOfMemoryError e) {
+      Runtime.getRuntime().halt(code);
     }
-    System.exit(code);
+    try {
+      System.exit(code);
+    } finally {
+      // The shutdown hooks could not be started, as when the heap is full.
+      Runtime.getRuntime().halt(code);
+    }
   }
 
   @Override
