@@ -68,7 +68,7 @@ final class SuiteCommand implements Command {
     try (signals) {
       if (junit != null) {
         // Whatever happens from here on, CI must not publish an earlier run's results.
-        Exports.write(junit, "");
+        Exports.remove(junit);
       }
       List<Entry> entries = SuiteFile.read(file);
       List<Judgement> judgements = new ArrayList<>();

@@ -70,7 +70,7 @@ class SuiteTest extends CommandTestBase {
     Files.writeString(fathom.home.resolve("out.xml"), "<testsuites/>");
     Ended ended = fathom.await(fathom.start("suite", "suite.yaml", "--junit", "out.xml"));
     assertThat(ended.exitCode() + " " + ended.err()).startsWith("2 suite.yaml:1: there is no key");
-    assertThat(fathom.read("out.xml")).isEmpty();
+    assertThat(fathom.home.resolve("out.xml")).doesNotExist();
   }
 
   @Test

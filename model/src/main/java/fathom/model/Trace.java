@@ -10,13 +10,25 @@ import org.jspecify.annotations.Nullable;
  * @param reasons why the broken rule is false, as an outline
  * @param loop for a lasso, the index of the state that follows the last one
  * @param closing for a lasso that does not end in stuttering, the step back to that state
+ * @param missing why it has no steps, if they could not be rebuilt; the finding stands all the same
  */
 public record Trace(
     List<Step> steps,
     @Nullable Problem problem,
     List<Reason> reasons,
     @Nullable Integer loop,
-    @Nullable Step closing) {
+    @Nullable Step closing,
+    @Nullable String missing) {
+  /** Makes a trace that has its steps. */
+  public Trace(
+      List<Step> steps,
+      @Nullable Problem problem,
+      List<Reason> reasons,
+      @Nullable Integer loop,
+      @Nullable Step closing) {
+    this(steps, problem, reasons, loop, closing, null);
+  }
+
   /** Makes a trace that has no step back. */
   public Trace(
       List<Step> steps, @Nullable Problem problem, List<Reason> reasons, @Nullable Integer loop) {
@@ -26,6 +38,16 @@ public record Trace(
   /** Makes a finite trace that explains nothing. */
   public Trace(List<Step> steps, @Nullable Problem problem) {
     this(steps, problem, List.of(), null);
+  }
+
+  /** Returns what stands for a trace that could not be rebuilt. */
+  public static Trace absent(String reason, @Nullable Problem problem) {
+    return new Trace(List.of(), problem, List.of(), null, null, reason);
+  }
+
+  /** Returns what stands for a trace that is too large for the heap. */
+  public static Trace outOfMemory() {
+    return absent("it does not fit in memory. Give the check more with --memory", null);
   }
 
   /** Whether it is a lasso that stays in its last state for ever. */

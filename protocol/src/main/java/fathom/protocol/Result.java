@@ -92,6 +92,33 @@ public record Result(
         secondSearch);
   }
 
+  /** Returns the same verdict and findings, with the reason why they come without their traces. */
+  public Result withoutTraces(String reason) {
+    return new Result(
+        verdict,
+        problem,
+        withoutTraces(violations, reason),
+        levels,
+        generated,
+        description,
+        workers,
+        recoveries,
+        coverage,
+        withoutTraces(reached(), reason),
+        sample,
+        approximations,
+        secondSearch);
+  }
+
+  private static List<Violation> withoutTraces(List<Violation> all, String reason) {
+    return all.stream()
+        .map(
+            it ->
+                new Violation(
+                    it.finding(), Trace.absent(reason, it.trace().problem()), it.origin()))
+        .toList();
+  }
+
   public long distinct() {
     long sum = 0;
     for (long level : levels) {

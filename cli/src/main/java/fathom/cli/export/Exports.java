@@ -1,9 +1,8 @@
 package fathom.cli.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import fathom.cli.output.Account;
 import fathom.cli.output.Text;
+import fathom.cli.output.WholeFile;
 import fathom.model.Picture;
 import fathom.protocol.Result;
 import java.io.IOException;
@@ -39,19 +38,22 @@ public record Exports(
     Result result = account.result();
     List<String> notes = new ArrayList<>();
     if (html != null) {
-      write(html, Page.render(account));
+      writeIfItFits(html, out -> out.write(Page.render(account)), notes);
     }
     List<Result.Violation> traces = result.traces();
+    boolean hasTrace = pick <= traces.size() && traces.get(pick - 1).trace().missing() == null;
     for (Path file : new Path[] {itf, mermaid}) {
-      if (file != null && pick > traces.size()) {
+      if (file != null && !hasTrace) {
         notes.add(file + " is not written: there is no trace" + (pick > 1 ? " " + pick : "") + ".");
       }
     }
-    if (itf != null && pick <= traces.size()) {
-      write(itf, Itf.render(account.spec(), traces.get(pick - 1)));
+    if (itf != null && hasTrace) {
+      writeIfItFits(itf, out -> Itf.write(account.spec(), traces.get(pick - 1), out), notes);
     }
-    if (mermaid != null && pick <= traces.size()) {
-      write(mermaid, fenced(mermaid, Mermaid.trace(traces.get(pick - 1))));
+    if (mermaid != null && hasTrace) {
+      Path file = mermaid;
+      writeIfItFits(
+          file, out -> out.write(fenced(file, Mermaid.trace(traces.get(pick - 1)))), notes);
     }
     if (graph != null && result.verdict().exitCode() != 0) {
       notes.add(graph + " is not written: only a model that passes is drawn.");
@@ -74,6 +76,15 @@ public record Exports(
     return file.toString().endsWith(".md") ? "```mermaid\n" + diagram + "```\n" : diagram;
   }
 
+  /** Removes a file, so that a run that is killed leaves no older result in it. */
+  public static void remove(Path file) throws IOException {
+    try {
+      WholeFile.clear(file);
+    } catch (IOException e) {
+      throw new IOException("cannot write " + file + ": " + Text.reason(e), e);
+    }
+  }
+
   public static void requireWritable(Path file) throws IOException {
     Path folder = file.toAbsolutePath().resolveSibling("");
     if (Files.isDirectory(file)) {
@@ -85,9 +96,23 @@ public record Exports(
     }
   }
 
-  public static void write(Path file, String text) throws IOException {
+  /** A trace that is too large for a format must not cost the check its exit code. */
+  private static void writeIfItFits(Path file, WholeFile.Content content, List<String> notes)
+      throws IOException {
     try {
-      Files.write(file, text.getBytes(UTF_8));
+      write(file, content);
+    } catch (OutOfMemoryError e) {
+      notes.add(file + " is not written: the trace does not fit in memory in that form.");
+    }
+  }
+
+  public static void write(Path file, String text) throws IOException {
+    write(file, out -> out.write(text));
+  }
+
+  private static void write(Path file, WholeFile.Content content) throws IOException {
+    try {
+      WholeFile.clear(file).write(content);
     } catch (IOException e) {
       throw new IOException("cannot write " + file + ": " + Text.reason(e), e);
     }

@@ -4,12 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import fathom.cli.output.Text;
+import fathom.cli.output.EscapingWriter;
 import fathom.cli.output.TraceView;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -17,8 +18,8 @@ import java.util.List;
 final class Itf {
   private Itf() {}
 
-  static String render(Path spec, Violation violation) throws IOException {
-    var text = new StringWriter();
+  static void write(Path spec, Violation violation, Writer out) throws IOException {
+    var text = new EscapingWriter(out);
     var factory = new JsonFactory();
     Trace trace = violation.trace();
     try (JsonGenerator json = factory.createGenerator(text).useDefaultPrettyPrinter()) {
@@ -44,7 +45,7 @@ final class Itf {
       }
       json.writeEndObject();
     }
-    return Text.lines(text + "\n");
+    out.write('\n');
   }
 
   private static void state(JsonFactory factory, JsonGenerator json, int index, Trace.Step step)

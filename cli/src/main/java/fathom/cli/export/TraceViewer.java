@@ -26,6 +26,9 @@ final class TraceViewer {
 
   void write() {
     html.element("h2", TraceView.headline(violation));
+    if (trace.missing() != null) {
+      html.element("p", TraceView.missing(trace));
+    }
     if (!trace.steps().isEmpty()) {
       html.element(
           "section class=\"trace\"",

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param job null if the spec could not be read
  */
 public record Account(Result result, Path spec, @Nullable Job job, String version, Duration time) {
+  Account with(Result other) {
+    return new Account(other, spec, job, version, time);
+  }
+
   /** The birthday bound on the chance that two of the distinct states share a fingerprint. */
   public double collisionChance() {
     double states = (double) result.distinct();

@@ -3,6 +3,7 @@ package fathom.cli.output;
 import fathom.protocol.Status;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Keeps the live screen and the other output of a check out of each other's way. */
 public final class Console {
@@ -49,11 +50,16 @@ public final class Console {
   }
 
   /** Shows the last words of a check. Nothing is shown after them. */
-  public synchronized void end(String text) {
+  public void end(String text) {
+    endInPieces(sink -> sink.accept(text));
+  }
+
+  /** As {@link #end}, for a text that a writer passes to a sink piece by piece. */
+  public synchronized void endInPieces(Consumer<Consumer<String>> writer) {
     if (droppedLines > 0) {
       show(out, "(Left out " + Text.count(droppedLines, "more line") + " of Print output.)\n");
     }
-    show(out, Text.lines(text));
+    writer.accept(piece -> show(out, Text.lines(piece)));
     hasEnded = true;
   }
 

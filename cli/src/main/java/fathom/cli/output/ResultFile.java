@@ -1,13 +1,10 @@
 package fathom.cli.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Where {@code --json} points. */
 public final class ResultFile {
@@ -15,35 +12,66 @@ public final class ResultFile {
   public static final String STANDARD_OUTPUT = "-";
 
   private final String name;
-  private final OutputStream out;
 
-  private ResultFile(String name, OutputStream out) {
+  /** Null for standard output. */
+  private final @Nullable WholeFile file;
+
+  private ResultFile(String name, @Nullable WholeFile file) {
     this.name = name;
-    this.out = out;
+    this.file = file;
   }
 
   /**
-   * Opens and empties the file before the search. So a bad path costs no time, and a run that is
-   * killed leaves no older verdict in its place.
+   * Removes the file before the search. So a bad path costs no time, and a run that is killed
+   * leaves no older verdict in its place.
    */
   public static ResultFile open(String name) throws IOException {
-    if (name.equals(STANDARD_OUTPUT)) {
-      return new ResultFile(name, new FileOutputStream(FileDescriptor.out));
-    }
     try {
-      return new ResultFile(name, Files.newOutputStream(Path.of(name)));
+      return new ResultFile(
+          name, name.equals(STANDARD_OUTPUT) ? null : WholeFile.clear(Path.of(name)));
     } catch (IOException e) {
       throw cannotWrite(name, e);
     }
   }
 
+  /** Records a verdict whose traces are still to come, if the file can be replaced then. */
+  public void writeAhead(Account account) throws IOException {
+    if (isReplaceable()) {
+      write(account);
+    }
+  }
+
+  /** Writes the result: without its traces, if the disk or the heap has no room for them. */
   public void write(Account account) throws IOException {
-    write(ResultJson.render(account));
+    try {
+      writeContent(out -> ResultJson.write(account, out));
+    } catch (IOException | OutOfMemoryError e) {
+      if (!isReplaceable() || account.result().traces().isEmpty()) {
+        throw e;
+      }
+      String reason = e instanceof IOException ? e.getMessage() : "out of memory";
+      Account bare = account.with(account.result().withoutTraces(String.valueOf(reason)));
+      writeContent(out -> ResultJson.write(bare, out));
+      System.err.println("fathom: the result file has no trace: " + Text.line("" + reason));
+    }
   }
 
   public void write(String json) throws IOException {
-    try (out) {
-      out.write(Text.lines(json).getBytes(UTF_8));
+    writeContent(out -> out.write(json));
+  }
+
+  private boolean isReplaceable() {
+    return file != null && file.isReplaceable();
+  }
+
+  private void writeContent(WholeFile.Content json) throws IOException {
+    WholeFile.Content escaped = out -> json.writeTo(new EscapingWriter(out));
+    try {
+      if (file == null) {
+        WholeFile.write(escaped, new FileOutputStream(FileDescriptor.out));
+      } else {
+        file.write(escaped);
+      }
     } catch (IOException e) {
       throw cannotWrite(name, e);
     }

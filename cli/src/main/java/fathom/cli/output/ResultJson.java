@@ -15,6 +15,7 @@ import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -39,10 +40,18 @@ public final class ResultJson {
 
   public static String render(Account account) throws IOException {
     var text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+    write(account, text);
+    return text.toString();
+  }
+
+  /** Writes it a step at a time, so that a trace of any length fits. */
+  static void write(Account account, Writer out) throws IOException {
+    try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+      json.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
       new ResultJson(json.useDefaultPrettyPrinter()).account(account);
     }
-    return text + "\n";
+    out.write('\n');
   }
 
   private void account(Account account) throws IOException {
@@ -142,6 +151,9 @@ public final class ResultJson {
       step(step);
     }
     json.writeEndArray();
+    if (trace.missing() != null) {
+      json.writeStringField("traceMissing", trace.missing());
+    }
     if (trace.loop() != null) {
       json.writeNumberField("loop", trace.loop());
     }

@@ -9,6 +9,7 @@ import fathom.protocol.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /**
  * The end of a check's output: traces or an error, what was checked, and last of all the verdict.
@@ -41,11 +42,19 @@ public final class Summary {
   }
 
   public static String render(Account account, Detail detail) {
+    var text = new StringBuilder();
+    write(account, detail, text::append);
+    return text.toString();
+  }
+
+  /** Passes the text on in pieces, so that a trace of any length fits. */
+  public static void write(Account account, Detail detail, Consumer<String> sink) {
     Result result = account.result();
-    var out = new StringBuilder();
     for (Result.Violation trace : result.traces()) {
-      out.append(TraceView.render(trace, detail.states())).append('\n');
+      TraceView.write(trace, detail.states(), sink);
+      sink.accept("\n");
     }
+    var out = new StringBuilder();
     if (result.violations().isEmpty() && result.problem() != null) {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
@@ -58,7 +67,7 @@ public final class Summary {
       out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
       out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
     }
-    return out.toString();
+    sink.accept(out.toString());
   }
 
   /** Says what was checked, and how far. */

@@ -31,7 +31,11 @@ public final class Ticker implements AutoCloseable {
       var gauge = new Gauge(source, maxDepth, System::nanoTime);
       var display = new Display(console, false, System::nanoTime);
       while (true) {
-        display.show(new Screen(title, Gauge.noteOn(source.get()), gauge.read()));
+        try {
+          display.show(new Screen(title, Gauge.noteOn(source.get()), gauge.read()));
+        } catch (OutOfMemoryError e) {
+          // The search has filled the heap, and it is for the search to say so.
+        }
         Thread.sleep(TICK_MILLIS);
       }
     } catch (InterruptedException closed) {

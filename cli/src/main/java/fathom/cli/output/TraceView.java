@@ -6,6 +6,7 @@ import fathom.protocol.Result.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Shows a trace as a story: the first state, what each step did, and why the rule is false. */
 public final class TraceView {
@@ -14,19 +15,24 @@ public final class TraceView {
 
   private static final int COMMENT_COLUMNS = 88;
 
+  /** How much text is gathered before it is passed on. */
+  private static final int PIECE_CHARS = 1 << 16;
+
   private final StringBuilder out = new StringBuilder();
   private final boolean showsStates;
+  private final Consumer<String> sink;
 
-  private TraceView(boolean showsStates) {
+  private TraceView(boolean showsStates, Consumer<String> sink) {
     this.showsStates = showsStates;
+    this.sink = sink;
   }
 
   /**
-   * Shows a violation, or the way to a goal.
+   * Shows a violation, or the way to a goal, piece by piece.
    *
    * @param showsStates whether each state is shown whole, and not only what changed
    */
-  public static String render(Violation violation, boolean showsStates) {
+  static void write(Violation violation, boolean showsStates, Consumer<String> sink) {
     int length = violation.trace().steps().size();
     String trace = violation.trace().loop() == null ? "A shortest trace" : "Its trace";
     String kind =
@@ -34,24 +40,39 @@ public final class TraceView {
             ? trace + " has " + Text.count(length, "state")
             : SampleView.origin(violation.origin(), length);
     String shortest = length == 0 ? "" : " " + kind + ":\n";
-    return Text.line(headline(violation))
-        + shortest
-        + "\n"
-        + render(violation.trace(), showsStates);
+    sink.accept(Text.line(headline(violation)) + shortest + "\n");
+    try {
+      new TraceView(showsStates, sink).trace(violation.trace());
+    } catch (OutOfMemoryError e) {
+      sink.accept("The rest of the trace does not fit in memory.\n");
+    }
   }
 
   /** Shows the steps and what ends them. */
   public static String render(Trace trace, boolean showsStates) {
-    var view = new TraceView(showsStates);
-    view.steps(trace);
+    var text = new StringBuilder();
+    new TraceView(showsStates, text::append).trace(trace);
+    return text.toString();
+  }
+
+  private void trace(Trace trace) {
+    steps(trace);
+    if (trace.missing() != null) {
+      line(0, missing(trace));
+    }
     if (!trace.reasons().isEmpty()) {
-      view.out.append('\n').append(reasonsHeading(trace)).append(":\n");
-      trace.reasons().forEach(view::reason);
+      out.append('\n').append(reasonsHeading(trace)).append(":\n");
+      trace.reasons().forEach(this::reason);
     }
     if (trace.problem() != null) {
-      view.out.append('\n').append(ProblemView.render(trace.problem()));
+      out.append('\n').append(ProblemView.render(trace.problem()));
     }
-    return view.out.toString();
+    sink.accept(out.toString());
+  }
+
+  /** Says why a trace that is {@link Trace#missing} has no steps. */
+  public static String missing(Trace trace) {
+    return "There is no trace: " + trace.missing() + ".";
   }
 
   private void steps(Trace trace) {
@@ -111,6 +132,10 @@ public final class TraceView {
 
   private void line(int indent, String text) {
     out.append(" ".repeat(indent)).append(Text.line(text)).append('\n');
+    if (out.length() >= PIECE_CHARS) {
+      sink.accept(out.toString());
+      out.setLength(0);
+    }
   }
 
   /** Puts a change in words. */
@@ -168,8 +193,11 @@ public final class TraceView {
       case INVARIANT -> "Invariant " + finding.name() + " is violated" + by + ".";
       case PROPERTY -> "Property " + finding.name() + " is violated" + by + ".";
       case LIVENESS ->
-          "Property %s is violated by a behaviour that ends in %s."
-              .formatted(finding.name(), violation.trace().stutters() ? "stuttering" : "a cycle");
+          steps.isEmpty()
+              ? "Property " + finding.name() + " is violated."
+              : "Property %s is violated by a behaviour that ends in %s."
+                  .formatted(
+                      finding.name(), violation.trace().stutters() ? "stuttering" : "a cycle");
       case REACH -> "The goal " + finding.name() + " is reached.";
       case ASSERTION -> "An assertion fails" + where + ".";
       case DEADLOCK -> "Deadlock: no step is possible.";

@@ -27,7 +27,9 @@ public final class FirstTrace {
     Result result = account.result();
     Violation own = result.violations().get(0);
     // No order of search decides a sampled trace, nor TLC's lasso, which depends on the clock.
-    if (result.sample() != null || own.trace().loop() != null) {
+    if (result.sample() != null
+        || own.trace().loop() != null
+        || result.violations().stream().anyMatch(it -> it.trace().missing() != null)) {
       return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);
     }
     Job job = Objects.requireNonNull(account.job());

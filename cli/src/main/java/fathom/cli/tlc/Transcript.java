@@ -12,6 +12,7 @@ import fathom.cli.output.ActionTable;
 import fathom.cli.output.ProblemView;
 import fathom.cli.output.Summary;
 import fathom.cli.output.Text;
+import fathom.cli.output.TraceView;
 import fathom.model.Coverage;
 import fathom.model.Outcome;
 import fathom.model.Place;
@@ -257,7 +258,8 @@ public final class Transcript {
     Outcome outcome = first.finding().outcome();
     String name = first.finding().name();
     Trace trace = first.trace();
-    boolean isInitial = trace.steps().size() == (first.finding().stepped() ? 1 : 0);
+    boolean isInitial =
+        trace.missing() == null && trace.steps().size() == (first.finding().stepped() ? 1 : 0);
     boolean isSampled = account.result().sample() != null;
     if (isSampled) {
       clashes(account.result());
@@ -334,7 +336,9 @@ public final class Transcript {
   private void behavior(Trace trace) {
     List<Trace.Step> steps = trace.steps();
     Integer loop = trace.loop();
-    if (loop != null) {
+    if (trace.missing() != null) {
+      say(Message.ERROR, TraceView.missing(trace));
+    } else if (loop != null) {
       say(Message.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
     } else if (!steps.isEmpty()) {
       say(Message.BEHAVIOR, "The behavior up to this point is:");

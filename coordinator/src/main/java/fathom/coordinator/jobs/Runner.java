@@ -61,7 +61,12 @@ public final class Runner {
     try {
       queue.conclude(turn, result);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      queue.conclude(turn, failure(fault));
+      boolean isTraceAtFault = fault instanceof OutOfMemoryError && !result.traces().isEmpty();
+      queue.conclude(
+          turn,
+          isTraceAtFault
+              ? result.withoutTraces("it does not fit in the coordinator's memory")
+              : failure(fault));
     }
   }
 

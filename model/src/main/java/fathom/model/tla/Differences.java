@@ -23,21 +23,48 @@ final class Differences {
   /** The same for tuples, if all or most of their items differ. */
   private static final int TUPLE_CHARS = 160;
 
+  /** A variable that differs at more paths than this is shown whole, which is far shorter. */
+  private static final int MAX_CHANGES = 1000;
+
   private final List<Change> changes = new ArrayList<>();
 
   private Differences() {}
 
   /** Compares values by name, in the order of the later state. */
   static List<Change> between(Map<String, Value> before, Map<String, Value> after) {
-    Differences differences = new Differences();
-    differences.compareAll(before, after);
-    return differences.changes;
+    List<Change> all = new ArrayList<>();
+    for (String name : paths(before, after)) {
+      Differences one = new Differences();
+      one.compare(name, before.get(name), after.get(name));
+      if (one.areTooMany()) {
+        one.changes.clear();
+        one.replace(name, before.get(name), after.get(name));
+      }
+      all.addAll(one.changes);
+    }
+    return all;
+  }
+
+  private static Set<String> paths(Map<String, Value> before, Map<String, Value> after) {
+    Set<String> paths = new LinkedHashSet<>(after.keySet());
+    paths.addAll(before.keySet());
+    return paths;
+  }
+
+  private boolean areTooMany() {
+    return changes.size() > MAX_CHANGES;
   }
 
   private void compareAll(Map<String, Value> before, Map<String, Value> after) {
-    Set<String> paths = new LinkedHashSet<>(after.keySet());
-    paths.addAll(before.keySet());
-    paths.forEach(path -> compare(path, before.get(path), after.get(path)));
+    paths(before, after).forEach(path -> compare(path, before.get(path), after.get(path)));
+  }
+
+  private void compareByIndex(String path, FunctionValue old, FunctionValue now) {
+    for (int i = 0; i < now.values.length && !areTooMany(); i++) {
+      if (!old.values[i].equals(now.values[i])) {
+        compare(path + step(now.key(i)), old.values[i], now.values[i]);
+      }
+    }
   }
 
   private void compare(String path, @Nullable Value before, @Nullable Value after) {
@@ -57,7 +84,11 @@ final class Differences {
         replace(path, before, after);
         return;
       }
-      if (old.hasDomainOf(now) || (!isShort && !areSequences)) {
+      if (old.hasDomainOf(now)) {
+        compareByIndex(path, old, now);
+        return;
+      }
+      if (!isShort && !areSequences) {
         compareAll(entries(path, old), entries(path, now));
         return;
       }
@@ -110,14 +141,15 @@ final class Differences {
   private static Map<String, Value> entries(String path, FunctionValue function) {
     Map<String, Value> entries = new LinkedHashMap<>();
     for (int i = 0; i < function.values.length; i++) {
-      Value key = function.key(i);
-      String step =
-          key instanceof StringValue field && field.text.matches("[A-Za-z]\\w*")
-              ? "." + field.text
-              : "[" + key + "]";
-      entries.put(path + step, function.values[i]);
+      entries.put(path + step(function.key(i)), function.values[i]);
     }
     return entries;
+  }
+
+  private static String step(Value key) {
+    return key instanceof StringValue field && field.text.matches("[A-Za-z]\\w*")
+        ? "." + field.text
+        : "[" + key + "]";
   }
 
   /** Goes by hash, since the elements of two sets need not be comparable. */

@@ -32,6 +32,7 @@ final class Narrator {
   private final CompiledSpec compiled;
   private final Cursor cursor;
   private final Notes notes;
+  private final Map<Place, String> comments = new HashMap<>();
 
   Narrator(Spec spec, Plan plain) {
     this.spec = spec;
@@ -103,22 +104,21 @@ final class Narrator {
   }
 
   /**
-   * Says why the last of some states, or the step to it, breaks a rule.
+   * Says why the last state of a trace, or the step to it, breaks a rule.
    *
+   * @param before the state before the last; at depth 1, the last itself
    * @param changes those of the last step
    */
-  List<Trace.Reason> reasons(Finding finding, List<Value[]> states, List<Trace.Change> changes) {
-    int depth = states.size();
-    if (depth == 0
-        || (finding.outcome() != Outcome.INVARIANT && finding.outcome() != Outcome.PROPERTY)) {
+  List<Trace.Reason> reasons(
+      Finding finding, Value[] before, Value[] last, int depth, List<Trace.Change> changes) {
+    if (finding.outcome() != Outcome.INVARIANT && finding.outcome() != Outcome.PROPERTY) {
       return List.of();
     }
-    Value[] last = states.get(depth - 1);
     Part.Role role = Part.Role.INVARIANT;
     cursor.load(last, depth);
     if (finding.outcome() == Outcome.PROPERTY) {
       role = depth == 1 ? Part.Role.INITIAL_PROPERTY : Part.Role.STEP_PROPERTY;
-      cursor.loadStep(states.get(Math.max(0, depth - 2)), last, Math.max(1, depth - 1));
+      cursor.loadStep(before, last, Math.max(1, depth - 1));
     }
     List<Trace.Reason> reasons = new ArrayList<>();
     for (Part part : plan.parts(role)) {
@@ -137,7 +137,7 @@ final class Narrator {
       }
     }
     if (depth > 1) {
-      addFlags(states.get(depth - 2), depth - 1, last, changes, reasons);
+      addFlags(before, depth - 1, last, changes, reasons);
     }
     return reasons;
   }
@@ -216,6 +216,6 @@ final class Narrator {
   }
 
   private String comment(Place definition) {
-    return Comments.above(spec.texts(), definition);
+    return comments.computeIfAbsent(definition, place -> Comments.above(spec.texts(), place));
   }
 }

@@ -5,8 +5,7 @@ import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.model.compile.Part;
 import fathom.model.tla.Story.Visit;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a path of fingerprints through the model, to turn it into a trace. */
@@ -41,47 +40,49 @@ final class Replay implements Inspector.Listener {
   }
 
   Trace run(long[] path, Finding finding) {
-    List<Visit> visits = new ArrayList<>();
-    for (long fingerprint : path) {
-      wantedState = fingerprint;
+    Story.TraceWriter trace = story.newWriter();
+    Visit last = null;
+    for (int depth = 0; depth < path.length; depth++) {
+      wantedState = path[depth];
       foundState = null;
-      inspectAfter(visits, false);
+      inspectAfter(last, depth, false);
       if (foundState == null) {
-        throw new IllegalStateException("the model does not take step " + visits.size());
+        throw new IllegalStateException("the model does not take step " + depth);
       }
-      visits.add(foundState);
+      last = foundState;
+      trace.add(last);
     }
     if (finding.outcome() == Outcome.REACH) {
-      requireGoal(finding.name(), visits);
-      return story.tell(visits, null, null);
+      requireGoal(finding.name(), Objects.requireNonNull(last), path.length);
+      return trace.finish(null, null);
     }
     wantedState = null;
     wantedFinding = finding;
-    inspectAfter(visits, true);
+    inspectAfter(last, path.length, true);
     if (foundFault == null) {
       throw new IllegalStateException("the trace does not end in " + finding);
     }
     if (foundFault.state() != null) {
-      visits.add(new Visit(finding.action(), foundFault.state()));
+      trace.add(new Visit(finding.action(), foundFault.state()));
     }
-    return story.tell(visits, finding, foundFault.problem());
+    return trace.finish(finding, foundFault.problem());
   }
 
-  private void requireGoal(String name, List<Visit> visits) {
-    cursor.load(visits.get(visits.size() - 1).state(), visits.size());
+  private void requireGoal(String name, Visit last, int depth) {
+    cursor.load(last.state(), depth);
     if (plan.parts(Part.Role.GOAL).stream()
         .noneMatch(goal -> goal.name().equals(name) && cursor.holds(goal))) {
       throw new IllegalStateException("the trace does not reach " + name);
     }
   }
 
-  private void inspectAfter(List<Visit> visits, boolean checksRules) {
-    isInitial = visits.isEmpty();
-    if (isInitial) {
+  private void inspectAfter(@Nullable Visit last, int depth, boolean checksRules) {
+    isInitial = last == null;
+    if (last == null) {
       inspector.initialStates(this, () -> !checksRules);
     } else {
       makeRoom();
-      cursor.load(visits.get(visits.size() - 1).state(), visits.size());
+      cursor.load(last.state(), depth);
       inspector.successors(this, checksRules);
     }
   }

@@ -1,6 +1,7 @@
 package fathom.model.tla;
 
 import fathom.model.Finding;
+import fathom.model.PackedSteps;
 import fathom.model.Problem;
 import fathom.model.Trace;
 import fathom.model.compile.Part;
@@ -47,7 +48,7 @@ final class Story {
   private static <T> @Nullable T attempt(Supplier<@Nullable T> explanation) {
     try {
       return explanation.get();
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
       return null;
     }
   }
@@ -57,45 +58,79 @@ final class Story {
     return narrator == null ? List.of() : narrator.targets(from, depth, call);
   }
 
-  private Trace.@Nullable Move move(List<Visit> visits, int index) {
+  private Trace.@Nullable Move move(@Nullable Visit from, Visit to, int index) {
     Narrator known = narrator;
     if (known == null) {
       return null;
     }
-    Visit to = visits.get(index);
     known.vary(to.luck());
-    return index == 0
+    return from == null
         ? known.start()
-        : attempt(() -> known.move(visits.get(index - 1).state(), index, to.action(), to.state()));
+        : attempt(() -> known.move(from.state(), index, to.action(), to.state()));
   }
 
   /** Tells a path, and why it ends in the finding if there is one. */
   Trace tell(List<Visit> visits, @Nullable Finding finding, @Nullable Problem problem) {
-    List<Trace.Step> steps = new ArrayList<>();
-    Map<String, Value> before = Map.of();
-    for (int i = 0; i < visits.size(); i++) {
-      Visit visit = visits.get(i);
+    TraceWriter writer = newWriter();
+    visits.forEach(writer::add);
+    return writer.finish(finding, problem);
+  }
+
+  TraceWriter newWriter() {
+    return new TraceWriter();
+  }
+
+  /** Tells a path as it is rebuilt, and holds no more than three of its states at a time. */
+  final class TraceWriter {
+    private final PackedSteps.Builder steps = new PackedSteps.Builder();
+    private Map<String, Value> shownBefore = Map.of();
+    private List<Trace.Change> changes = List.of();
+    private @Nullable Visit previous;
+
+    /** It is told once the next is known, since an alias sees the step to that. */
+    private @Nullable Visit latest;
+
+    private int length;
+
+    void add(Visit visit) {
+      if (latest != null) {
+        addStep(latest, visit);
+      }
+      previous = latest;
+      latest = visit;
+      length++;
+    }
+
+    private void addStep(Visit visit, Visit next) {
       Map<String, Value> variables = named(visit.state());
-      Map<String, Value> shown = shown(visits, i);
+      Map<String, Value> shown = shown(visit, next, length);
       boolean isAliased = !plan.parts(Part.Role.ALIAS).isEmpty();
       Map<String, Value> after = isAliased ? shown : asDeclared(variables);
+      changes = Differences.between(shownBefore, after);
+      shownBefore = after;
       steps.add(
           new Trace.Step(
               visit.action(),
               texts(shown),
               isAliased ? texts(variables) : List.of(),
-              move(visits, i),
-              Differences.between(before, after)));
-      before = after;
+              move(previous, visit, length - 1),
+              changes));
     }
-    Narrator known = narrator;
-    if (known == null || finding == null || steps.isEmpty()) {
-      return new Trace(steps, problem);
+
+    Trace finish(@Nullable Finding finding, @Nullable Problem problem) {
+      Visit last = latest;
+      if (last != null) {
+        addStep(last, last);
+      }
+      Narrator known = narrator;
+      if (known == null || finding == null || last == null) {
+        return new Trace(steps.build(), problem);
+      }
+      Value[] before = (previous == null ? last : previous).state();
+      List<Trace.Reason> reasons =
+          attempt(() -> known.reasons(finding, before, last.state(), length, changes));
+      return new Trace(steps.build(), problem, reasons == null ? List.of() : reasons, null);
     }
-    List<Value[]> states = visits.stream().map(Visit::state).toList();
-    List<Trace.Change> last = steps.get(steps.size() - 1).changes();
-    List<Trace.Reason> reasons = attempt(() -> known.reasons(finding, states, last));
-    return new Trace(steps, problem, reasons == null ? List.of() : reasons, null);
   }
 
   /** Returns a state's variables, in TLC's order. */
@@ -118,25 +153,25 @@ final class Story {
     return sorted;
   }
 
-  private Map<String, Value> shown(List<Visit> visits, int index) {
+  private Map<String, Value> shown(Visit visit, Visit next, int depth) {
     Map<String, Value> shown = new LinkedHashMap<>();
     for (Part alias : plan.parts(Part.Role.ALIAS)) {
       try {
-        return aliased(alias, visits, index);
+        return aliased(alias, visit, next, depth);
       } catch (EvalError | StackOverflowError e) {
         // As in TLC, an alias that fails leaves the state as it is, and never changes the verdict.
         String message = plan.problems().of(e, alias).message();
         shown.put("_ALIASEvalError", cursor.context.names().string(message));
       }
     }
-    shown.putAll(named(visits.get(index).state()));
+    shown.putAll(named(visit.state()));
     return shown;
   }
 
   /** An alias sees the step to the next state of the trace; the last state steps to itself. */
-  private Map<String, Value> aliased(Part alias, List<Visit> visits, int index) {
-    Value[] next = visits.get(Math.min(index + 1, visits.size() - 1)).state();
-    cursor.loadStep(visits.get(index).state(), next, index + 1);
+  private Map<String, Value> aliased(Part alias, Visit visit, Visit next, int depth) {
+    cursor.clearTable();
+    cursor.loadStep(visit.state(), next.state(), depth);
     FunctionValue record = Values.asFunction(cursor.context.evaluateOnStep(alias.code()));
     Map<String, Value> fields = new LinkedHashMap<>();
     for (int i = 0; i < record.values.length; i++) {

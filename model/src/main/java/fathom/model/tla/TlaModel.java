@@ -11,6 +11,7 @@ import fathom.model.Trace;
 import fathom.model.analysis.ReductionProofs;
 import fathom.model.compile.CompiledSpec;
 import fathom.model.compile.Part;
+import fathom.model.compile.Temporal;
 import fathom.model.runtime.Circumstances;
 import fathom.model.runtime.Context;
 import fathom.model.state.Layout;
@@ -113,7 +114,17 @@ final class TlaModel implements Model {
 
   @Override
   public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
-    return new LassoReplay(plan(), story()).run(path, liveness().patterns().get(pattern));
+    try {
+      return new LassoReplay(plan(), story()).run(path, liveness().patterns().get(pattern));
+    } catch (OutOfMemoryError e) {
+      // Under a view, or where steps depend on more than the state, only a replay shows that the
+      // search's cycle is one of the spec.
+      Stream<Part> atoms = compiled.temporal().atoms().stream().map(Temporal.Atom::part);
+      if (isReduced() || !Stream.concat(compiled.parts().stream(), atoms).allMatch(Part::isPure)) {
+        throw e;
+      }
+      return Trace.outOfMemory();
+    }
   }
 
   private static List<String> names(List<Spec.Named> formulas) {
@@ -228,7 +239,11 @@ final class TlaModel implements Model {
 
   @Override
   public synchronized Trace replay(long[] path, Finding finding) {
-    return new Replay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
+    try {
+      return new Replay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
+    } catch (OutOfMemoryError e) {
+      return Trace.outOfMemory();
+    }
   }
 
   @Nullable FirstFinding first(Set<Finding> endings, int depth, long budgetBytes) {

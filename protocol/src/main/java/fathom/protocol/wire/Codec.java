@@ -25,6 +25,7 @@ public final class Codec {
     var limits = StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
     mapper =
         JsonMapper.builder(JsonFactory.builder().streamReadConstraints(limits).build())
+            .addModule(new TraceModule())
             .addMixIn(Command.class, Tagged.class)
             .addMixIn(Report.class, Tagged.class)
             .addMixIn(Task.class, Tagged.class)
