@@ -128,8 +128,7 @@ final class LocalRun {
     }
     Standing standing = started.standing();
     listener.watch(standing, location());
-    boolean hasNothingToSave = stops && standing.phase() == Standing.Phase.LOADING;
-    return hasNothingToSave || started.isOverdue(stops) ? standing.soFar() : null;
+    return started.isOverdue(stops) ? standing.soFar() : null;
   }
 
   private synchronized String location() {
@@ -225,6 +224,7 @@ final class LocalRun {
     if (options.start() != RunOptions.Start.RESUME_STORED) {
       parsed = model.read();
     } else if (saved != null) {
+      requireSameKind(saved, files);
       parsed = new FrontEnd.Parsed(saved.sources(), FrontEnd.parse(saved.sources()));
       seed = saved.seed();
     } else {
@@ -245,6 +245,19 @@ final class LocalRun {
   private Job jobOf(Sources sources, long seed) {
     int shards = Job.shardsFor((long) Math.max(1, options.nodes()) * options.threads());
     return new Job(sources, seed, model.memoizes(), shards, model.maxDepth(), model.sampling());
+  }
+
+  /** The journal compares only jobs that have a checkpoint, and a stored spec may have none. */
+  private void requireSameKind(Job saved, Workspace files) {
+    boolean simulates = saved.sampling() != null;
+    if (simulates != (model.simulation() != null)) {
+      throw new Refusal(
+          "the run in "
+              + files.store().location()
+              + " is a "
+              + (simulates ? "simulation" : "check"),
+          List.of("Go on with fathom " + (simulates ? "simulate" : "check") + " --resume."));
+    }
   }
 
   private synchronized Team teamFor(FrontEnd.Parsed parsed, Workspace files)
@@ -288,7 +301,11 @@ final class LocalRun {
     Workspace files = space;
     if (model.simulation() != null) {
       isResumable =
-          files != null && !files.isScratch() && reached.verdict().equals(Verdict.STOPPED);
+          files != null
+              && !files.isScratch()
+              && reached.verdict().equals(Verdict.STOPPED)
+              && started != null
+              && started.hasCheckpoint();
     }
     try (files) {
       if (cluster != null) {

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import fathom.cli.Fathom.Ended;
+import fathom.coordinator.journal.Journal;
+import fathom.protocol.Job;
+import fathom.protocol.Sampling;
+import fathom.protocol.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,8 +51,8 @@ class SimulateTest extends CommandTestBase {
   }
 
   @Test
-  void theTimeLimitIsAnEndAndGoalsDecideTheVerdict() throws Exception {
-    Ended ended = simulate(grid, "--max-time=1s", "--reach=x = 2", "--reach=x = 9");
+  void goalsDecideTheVerdict() throws Exception {
+    Ended ended = simulate(grid, "--behaviours=5", "--reach=x = 2", "--reach=x = 9");
     ended.assertVerdict("unreached", 10);
     assertThat(ended.out()).contains("no sampled state satisfies x = 9");
     assertThat(ended.result().at("/reached/0/trace")).hasSize(3);
@@ -63,7 +67,9 @@ class SimulateTest extends CommandTestBase {
 
     Ended kept = stopOnceItPrints(spec, "--invariant=R", "--max-time=1d", "--dir=d");
     assertThat(kept.out()).contains("fathom simulate --resume");
-    fathom.check("--dir=d", "--resume").assertVerdict("failed", 255);
+    Ended other = fathom.check("--dir=d", "--resume");
+    other.assertVerdict("failed", 255);
+    assertThat(other.out()).contains("is a simulation");
     long total = kept.result().get("behaviours").asLong() + 5;
     Ended resumed = simulate(spec, "--invariant=R", "--dir=d", "--resume", "--behaviours=" + total);
     resumed.assertVerdict("sampled", 0);
@@ -90,6 +96,20 @@ class SimulateTest extends CommandTestBase {
         .contains("property Ends is not checked", "part of Both is not checked")
         .contains("postcondition is not checked", "never taken in these behaviours: Idle");
     assertThat(ended.result().at("/checked/properties").toString()).isEqualTo("[\"Both\"]");
+  }
+
+  @Test
+  void aCheckDoesNotTakeUpASimulationThatEndedBeforeItsFirstCheckpoint() throws Exception {
+    var sources = ToyTeam.job("", 1).sources();
+    var job = new Job(sources, 0, true, 16, 100, new Sampling(1L, null));
+    try (Store store = Store.at(fathom.home.resolve("d/checkpoints").toString())) {
+      var journal = new Journal(store, job, () -> "killed");
+      journal.nextEpoch(1);
+      journal.claim();
+    }
+    Ended ended = fathom.check("--dir=d", "--resume");
+    ended.assertVerdict("failed", 255);
+    assertThat(ended.out()).contains("is a simulation", "fathom simulate --resume");
   }
 
   @Test

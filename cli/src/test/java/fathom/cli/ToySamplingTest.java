@@ -19,7 +19,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** How behaviours are dealt out and counted, on real workers and a model with known answers. */
 @Timeout(120)
 class ToySamplingTest {
+  private static final Duration LIMIT = Duration.ofSeconds(1);
+
   @TempDir Path dir;
 
   @Test
@@ -40,7 +44,7 @@ class ToySamplingTest {
       long count = 1 + random.nextInt(400);
       int rarity = 1 + random.nextInt(600);
       // With no time in a slice, every long behaviour is paused and taken up again.
-      Duration slice = Duration.ofMillis(random.nextBoolean() ? 0 : 1000);
+      Duration slice = random.nextBoolean() ? Duration.ZERO : Duration.ofDays(1);
       var toy = new Toy(number -> number * 37 % 150, number -> number % rarity == 0);
       Result result = run(toy, new Sampling(first, count), 1 + round % 3, slice, null);
 
@@ -69,7 +73,7 @@ class ToySamplingTest {
   }
 
   private Result runBriefly(Toy toy) throws Exception {
-    return run(toy, new Sampling(1L, null), 2, Duration.ofMillis(20), Duration.ofMillis(200));
+    return run(toy, new Sampling(1L, null), 2, Duration.ZERO, LIMIT);
   }
 
   private Result run(
@@ -77,11 +81,18 @@ class ToySamplingTest {
       throws Exception {
     var job = new Job(ToyTeam.job("", 1).sources(), 0, true, 16, 100, sampling);
     var policy = new Policy(Policy.CHECKPOINT_EVERY, maxTime, workers, Policy.Use.SCRATCH, slice);
-    return ToyTeam.search(toy, job, policy, 128 << 20, dir);
+    // The clock stands still, but for one jump to the limit once some steps have been taken.
+    LongSupplier clockNanos = () -> toy.steps().get() > 1000 ? LIMIT.toNanos() : 0;
+    return ToyTeam.search(toy, job, policy, 128 << 20, dir, clockNanos);
   }
 
   /** Each behaviour has so many steps, and then ends well or badly. */
-  private record Toy(LongUnaryOperator length, LongPredicate fails) implements Model, Simulator {
+  private record Toy(LongUnaryOperator length, LongPredicate fails, AtomicLong steps)
+      implements Model, Simulator {
+    Toy(LongUnaryOperator length, LongPredicate fails) {
+      this(length, fails, new AtomicLong());
+    }
+
     @Override
     public Description description() {
       List<String> none = List.of();
@@ -151,6 +162,7 @@ class ToySamplingTest {
     public boolean advance(int most) {
       long taken = Math.min(most, left);
       steps += taken;
+      toy.steps().addAndGet(taken);
       left -= taken;
       return left == 0;
     }

@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** Real workers on threads of this process, which exchange the states of a toy model by socket. */
 final class ToyTeam implements Team {
@@ -41,6 +42,13 @@ final class ToyTeam implements Team {
   /** Runs a job on as many workers as it waits for, with its checkpoints in the folder. */
   static Result search(Model model, Job job, Policy policy, long heapBytes, Path dir)
       throws Exception {
+    return search(model, job, policy, heapBytes, dir, System::nanoTime);
+  }
+
+  /** Does so with a clock of the test's own for the coordinator. */
+  static Result search(
+      Model model, Job job, Policy policy, long heapBytes, Path dir, LongSupplier clockNanos)
+      throws Exception {
     var team = new ToyTeam();
     int size = policy.minWorkers();
     try (Store store = Store.at(dir.resolve("checkpoints").toString())) {
@@ -56,7 +64,7 @@ final class ToyTeam implements Team {
                 exchange,
                 (loaded, printer) -> model));
       }
-      return new Run(job, policy, store, team, 1).complete(status -> {});
+      return new Run(job, policy, store, team, 1, clockNanos).complete(status -> {});
     } finally {
       team.threads.forEach(ExecutorService::shutdownNow);
       team.workers.forEach(Worker::close);

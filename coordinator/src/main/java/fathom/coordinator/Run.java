@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Drives a job's {@link Lifecycle} over a {@link Team}, by the real clock. Others may watch it. */
@@ -32,9 +33,15 @@ public final class Run {
    * @param leastEpoch above every epoch that the team's workers have had for other jobs
    */
   public Run(Job job, Policy policy, Store store, Team team, long leastEpoch) {
+    this(job, policy, store, team, leastEpoch, System::nanoTime);
+  }
+
+  /** Makes a run by another clock. */
+  public Run(
+      Job job, Policy policy, Store store, Team team, long leastEpoch, LongSupplier clockNanos) {
     this.team = team;
     journal = new Journal(store, job, () -> UUID.randomUUID().toString());
-    lifecycle = new Lifecycle(policy, journal, leastEpoch, System::nanoTime);
+    lifecycle = new Lifecycle(policy, journal, leastEpoch, clockNanos);
     standing = lifecycle.standing();
     epoch = lifecycle.epoch();
   }
@@ -83,12 +90,24 @@ public final class Run {
 
   /**
    * Whether the job should have stopped, but the spec's code keeps it from a barrier. A team that
-   * runs that code on the coordinator's own thread can then only be abandoned.
+   * runs that code on the coordinator's own thread can then only be abandoned. So can a job that is
+   * asked to stop while it loads, since it has nothing to save. {@link #standing} cannot tell that:
+   * while the store is being written, it may still show the job as loading.
    *
    * @param isAskedToStop whether a stop was posted, which that thread may not have seen
    */
   public boolean isOverdue(boolean isAskedToStop) {
-    return peek(() -> isAskedToStop ? lifecycle.isStuck() : lifecycle.isOverdue(), false);
+    return peek(
+        () ->
+            isAskedToStop
+                ? lifecycle.isStuck() || lifecycle.standing().phase() == Standing.Phase.LOADING
+                : lifecycle.isOverdue(),
+        false);
+  }
+
+  /** Whether the store holds a checkpoint to go on from. */
+  public boolean hasCheckpoint() {
+    return peek(() -> journal.latest() != null, false);
   }
 
   /** The highest epoch that this job has used. */

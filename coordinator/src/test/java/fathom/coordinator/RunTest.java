@@ -1,0 +1,90 @@
+package fathom.coordinator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.coordinator.journal.Journal;
+import fathom.model.Coverage;
+import fathom.model.Model;
+import fathom.model.Sample;
+import fathom.model.Sources;
+import fathom.protocol.Command;
+import fathom.protocol.Job;
+import fathom.protocol.Report;
+import fathom.protocol.Sampling;
+import fathom.protocol.Status;
+import fathom.protocol.Verdict;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.store.Store;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What another thread sees of a run that it has asked to stop. */
+class RunTest {
+  @TempDir Path dir;
+  private final SoloTeam team = new SoloTeam(this::answer);
+  private Run run;
+  private boolean mayBeAbandonedWhileLoading;
+
+  /** The watcher last looked while it was loading, and next looks while the store is busy. */
+  @Test
+  void isNotAbandonedBetweenItsClaimAndItsCheckpoint() throws Exception {
+    Store folder = Store.at(dir.toString());
+    List<Boolean> overdueDuringWrites = new ArrayList<>();
+    Store watched =
+        (Store)
+            Proxy.newProxyInstance(
+                Store.class.getClassLoader(),
+                new Class<?>[] {Store.class},
+                (proxy, method, arguments) -> {
+                  if (method.getName().equals("create")) {
+                    overdueDuringWrites.add(isOverdue());
+                  }
+                  return method.invoke(folder, arguments);
+                });
+    var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
+    var job = new Job(sources, 0, true, 4, 99, new Sampling(1L, null));
+    var policy = new Policy(Policy.CHECKPOINT_EVERY, null, 1, Policy.Use.FRESH);
+    run = new Run(job, policy, watched, team, 1, () -> 0);
+
+    assertThat(run.hasCheckpoint()).isFalse();
+    assertThat(run.complete(status -> {}).verdict()).isEqualTo(Verdict.STOPPED);
+    assertThat(mayBeAbandonedWhileLoading).isTrue();
+    assertThat(overdueDuringWrites).containsOnly(false);
+    assertThat(run.hasCheckpoint()).isTrue();
+    assertThat(Journal.read(folder).holdsWork()).isTrue();
+  }
+
+  private boolean isOverdue() {
+    return CompletableFuture.supplyAsync(
+            () -> {
+              run.standing();
+              return run.isOverdue(true);
+            })
+        .join();
+  }
+
+  private Report answer(Command command) {
+    Status status = Status.of(command.epoch());
+    if (command instanceof Command.Load) {
+      mayBeAbandonedWhileLoading = isOverdue();
+      List<String> none = List.of();
+      var description = new Model.Description(none, none, none, none, none, true, none);
+      return new Report.Loaded(status, description, List.of());
+    } else if (command instanceof Command.Walk walk) {
+      team.post(new Event.Stop());
+      var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
+      return new Report.Walked(status, sample, true, null, 16);
+    } else if (command instanceof Command.Save) {
+      return new Report.Saved(status, new Sections(Map.of()));
+    }
+    return command instanceof Command.Sync
+        ? new Report.Synced(status, true)
+        : new Report.Done(status);
+  }
+}
