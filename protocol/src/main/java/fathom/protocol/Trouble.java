@@ -1,5 +1,8 @@
 package fathom.protocol;
 
+import java.util.List;
+import java.util.Optional;
+
 /** The kinds of fault that a worker reports. Each is met in its own way. */
 public enum Trouble {
   /** Another worker is out of reach. */
@@ -15,10 +18,16 @@ public enum Trouble {
   /** No memory, or an error in Fathom. It will probably happen again. */
   FATAL;
 
-  /** Whether a message tells of a write that had no room. RocksDB passes on only the text. */
+  /** How the system words a write that had no room. RocksDB passes on only the text. */
+  private static final List<String> NO_ROOM =
+      List.of("No space left on device", "Disk quota exceeded", "File too large");
+
+  /** The system's own words, if the message tells of a write that had no room. */
+  public static Optional<String> noRoomIn(String message) {
+    return NO_ROOM.stream().filter(message::contains).findFirst();
+  }
+
   public static boolean isNoRoom(String message) {
-    return message.contains("No space left on device")
-        || message.contains("Disk quota exceeded")
-        || message.contains("File too large");
+    return noRoomIn(message).isPresent();
   }
 }

@@ -310,9 +310,16 @@ public final class Worker implements AutoCloseable {
         new Usage(sentBytes, folder.bytes(), folder.peakBytes(), resident.recentPeakBytes()));
   }
 
-  private static String describe(Throwable failure) {
-    if (failure instanceof Fault) {
-      return String.valueOf(failure.getMessage());
+  private String describe(Throwable failure) {
+    if (failure instanceof Fault fault) {
+      String message = String.valueOf(failure.getMessage());
+      // Which of its files was the one too many is of no use to the user.
+      return fault.trouble() != Trouble.DISK
+          ? message
+          : "the working disk is full, at "
+              + options.dir()
+              + ": "
+              + Trouble.noRoomIn(message).orElse(message);
     }
     if (failure instanceof OutOfMemoryError) {
       return "the worker ran out of memory (" + failure.getMessage() + ")";
