@@ -173,6 +173,8 @@ class DamagedCheckpointTest extends CommandTestBase {
       assertThat(contents(file.getParent().getParent())).isEqualTo(before);
 
       putBack(file, good);
+      // The job is found even without the entries that name it.
+      Files.move(store.resolve("batch"), fathom.home.resolve("away"));
       assertThat(batch(hosts, "c", 20)).isZero();
       Fathom.Ended stored = hosts.run("result", "--from", "store", "--json", "result.json");
       Quadrant.assertExact(stored, 20);

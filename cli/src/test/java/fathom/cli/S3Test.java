@@ -7,6 +7,7 @@ import fathom.protocol.store.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -89,6 +90,41 @@ class S3Test extends StoreContract {
       refused.assertVerdict("failed", 255);
       assertThat(refused.out()).contains("s3://no-such-bucket");
     }
+  }
+
+  @Test
+  void aMissingOrShortObjectIsRefusedByNameUntilItIsBack(@TempDir Path dir) throws Exception {
+    String store = locationOf("harmed");
+    try (Fathom fathom = commandIn(dir);
+        Store bucket = Store.at(store)) {
+      Quadrant.assertExact(
+          fathom.check(Quadrant.spec(fathom), "--checkpoints", store, "--max-depth", "40"), 40);
+      for (String ending : List.of(".visited", "2.json.gz")) {
+        String name =
+            bucket.list("").stream()
+                .filter(file -> file.endsWith(ending))
+                .findFirst()
+                .orElseThrow();
+        byte[] good = bucket.read(name);
+        bucket.delete(List.of(name));
+        assertRefused(fathom, bucket, name);
+        bucket.create(name, Arrays.copyOf(good, good.length / 2));
+        assertRefused(fathom, bucket, name);
+        bucket.delete(List.of(name));
+        bucket.create(name, good);
+      }
+      Ended deeper = fathom.check("--checkpoints", store, "--resume", "--max-depth", "60");
+      Quadrant.assertExact(deeper, 60);
+      assertThat(deeper.result().at("/recoveries/0/depth").asInt()).isEqualTo(40);
+    }
+  }
+
+  private static void assertRefused(Fathom fathom, Store bucket, String name) throws Exception {
+    List<String> before = bucket.list("");
+    Ended ended = fathom.check("--checkpoints", bucket.location(), "--resume", "--max-depth", "60");
+    ended.assertVerdict("failed", 255);
+    assertThat(ended.out()).contains(name);
+    assertThat(bucket.list("")).isEqualTo(before);
   }
 
   @Test

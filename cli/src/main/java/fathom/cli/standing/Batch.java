@@ -136,11 +136,13 @@ public final class Batch {
     if (before != null && isFinal(before)) {
       return new Opening(ledger, before);
     }
+    String job =
+        same != null ? same.job() : submission == null ? null : ledger.unlistedJobOf(submission);
     var entry =
         new Entry(
             Ledger.FORMAT,
             key,
-            same != null ? same.job() : HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
+            job != null ? job : HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
             submission,
             before != null ? before.startedMillis() : System.currentTimeMillis(),
             before != null ? before.failures() : 0,

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import fathom.coordinator.journal.Changes;
+import fathom.coordinator.journal.History;
+import fathom.coordinator.journal.Journal;
+import fathom.coordinator.journal.Refusal;
 import fathom.protocol.Job;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Document;
@@ -14,6 +17,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +113,38 @@ public final class Ledger {
       Entry entry = read(names.get(i));
       if (test.test(entry)) {
         return entry;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * The id of a job that has checkpoints of this check, though no entry names it; null if there is
+   * none. Its entries have been lost, and that is no reason to do its work again.
+   */
+  public @Nullable String unlistedJobOf(Submission submission) throws IOException {
+    Set<String> jobs = new TreeSet<>();
+    List<String> files = store.list("");
+    for (String file : files) {
+      if (file.matches(JobFiles.ID.pattern() + "/log/.+")) {
+        jobs.add(file.substring(0, file.indexOf('/')));
+      }
+    }
+    // A folder with a copy of its job is a standing cluster's.
+    jobs.removeIf(job -> files.stream().anyMatch(file -> file.startsWith(job + "/job-")));
+    for (String name : names) {
+      jobs.remove(read(name).job());
+    }
+    for (String job : jobs) {
+      try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + job)) {
+        History history = Journal.read(own);
+        Job saved = history.job();
+        Job wanted = JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, submission).job(submission);
+        if (saved != null && history.depth() > 0 && Changes.between(saved, wanted).isEmpty()) {
+          return job;
+        }
+      } catch (Refusal ofAnotherFormat) {
+        // This version could not go on from it.
       }
     }
     return null;
