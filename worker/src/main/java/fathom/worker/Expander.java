@@ -66,7 +66,7 @@ final class Expander implements Explorer.Sink {
               @Override
               public void state(long high, int low, long rank) {
                 Expander.this.state(high, low, rank);
-                makeRoom();
+                Expander.this.makeRoom();
               }
 
               @Override
