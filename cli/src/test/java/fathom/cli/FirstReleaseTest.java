@@ -1,0 +1,93 @@
+package fathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import fathom.cli.Fathom.Ended;
+import fathom.cli.remote.Client;
+import fathom.cli.remote.Connection;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * What Fathom 0.1.0 stored must open, whole. These files are never made again. Their spec holds
+ * each kind of value and comes back to old states, so a changed fingerprint changes the counts.
+ */
+class FirstReleaseTest extends CommandTestBase {
+  private static final Path SAMPLES = Path.of("src/test/resources/fixtures/release-0.1.0");
+
+  @ParameterizedTest
+  @CsvSource({
+    "safety,          RelaySafe.cfg,  5824,  24193, 18, 10",
+    "liveness,        RelayLive.cfg,  5824,  24193, 18, 10",
+    "safety-midlevel, RelayWide.cfg, 52822, 216091, 30, 16"
+  })
+  void aStoppedCheckGoesOn(
+      String sample, String config, long distinct, long generated, int depth, int savedDepth)
+      throws Exception {
+    copy(sample);
+    copy("specs");
+
+    Ended ended =
+        fathom.check("specs/Relay.tla", "--config", "specs/" + config, "--dir", sample, "--resume");
+
+    ended.assertVerdict("ok", 0);
+    assertCounts(ended.result(), distinct, generated, depth);
+    assertOneRecovery(ended.result(), savedDepth);
+  }
+
+  @Test
+  void aKilledCoordinatorHasItsResultsAndGoesOnWithItsJob() throws Exception {
+    copy("coordinator");
+    String address = "127.0.0.1:" + Hosts.freePort();
+    String url = "http://" + address;
+    var client = new Client(new Connection(URI.create(url), null));
+    try (var hosts = new Hosts(fathom)) {
+      hosts.start("coordinator", "coordinator", "--listen", address);
+      hosts.start("worker", "worker", "--cluster", url, "--memory", "512m", "--threads", "2");
+      Hosts.awaitThat(() -> client.status("e2aa9ae7").state().isAtRest());
+
+      assertThat(client.status("fee23015").verdict()).isEqualTo("ok");
+      assertThat(client.account("fee23015").result().distinct()).isEqualTo(5701);
+      assertThat(resultOf(client, "015447a3").at("/violations/0/trace")).hasSize(6);
+      assertThat(client.account("015447a3").result().violations().get(0).trace().steps())
+          .hasSize(6);
+
+      assertThat(client.status("e2aa9ae7").verdict()).isEqualTo("ok");
+      JsonNode resumed = resultOf(client, "e2aa9ae7");
+      assertCounts(resumed, 5824, 24193, 18);
+      assertOneRecovery(resumed, 8);
+    }
+  }
+
+  private static JsonNode resultOf(Client client, String id) throws IOException {
+    return Json.read(client.document(id, Document.RESULT), JsonNode.class);
+  }
+
+  private static void assertCounts(JsonNode result, long distinct, long generated, int depth) {
+    assertThat(result.get("distinct").asLong()).isEqualTo(distinct);
+    assertThat(result.get("generated").asLong()).isEqualTo(generated);
+    assertThat(result.get("depth").asInt()).isEqualTo(depth);
+  }
+
+  private static void assertOneRecovery(JsonNode result, int depth) {
+    assertThat(result.get("recoveries").toString())
+        .isEqualTo("[{\"depth\":" + depth + ",\"cause\":\"the run was resumed\"}]");
+  }
+
+  private void copy(String sample) throws IOException {
+    try (Stream<Path> all = Files.walk(SAMPLES.resolve(sample))) {
+      for (Path path : all.toList()) {
+        Files.copy(path, fathom.home.resolve(SAMPLES.relativize(path)));
+      }
+    }
+  }
+}
