@@ -2,17 +2,20 @@ package fathom.cli;
 
 import fathom.cli.local.EarlierRun;
 import fathom.cli.local.Launch;
+import fathom.cli.output.Account;
 import fathom.cli.output.Console;
 import fathom.cli.output.ResultFile;
 import fathom.cli.output.SampleView;
 import fathom.cli.output.Summary;
 import fathom.cli.output.Text;
 import fathom.cli.output.Ticker;
+import fathom.cli.output.TraceView;
 import fathom.coordinator.Run;
 import fathom.coordinator.Standing;
 import fathom.model.Outcome;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
+import fathom.protocol.Result;
 import fathom.protocol.Status;
 import fathom.protocol.Verdict;
 import java.io.IOException;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code fathom check}: a {@link LocalRun}, what is shown of it, and the signals that stop it. */
 final class Check implements LocalRun.Listener {
+  /** A verdict is told ahead of traces that take so many looks at the search, four to a second. */
+  private static final int WATCHES_BEFORE_VERDICT = 8;
+
   private final ModelOptions model;
   private final RunOptions options;
   private final OutputOptions output;
@@ -28,6 +34,8 @@ final class Check implements LocalRun.Listener {
   private final Console console;
   private final LocalRun run;
   private @Nullable Recovery shownRecovery;
+  private @Nullable ResultFile resultFile;
+  private int watchesOfTracing;
   private int shownRecoveries;
   private String shownHold = "";
   private boolean hasShownStore;
@@ -42,8 +50,7 @@ final class Check implements LocalRun.Listener {
     this.model = model;
     this.options = options;
     this.words = words;
-    boolean jsonHasOut = ResultFile.STANDARD_OUTPUT.equals(options.json());
-    console = new Console(jsonHasOut ? System.err : System.out, System.err, launch.onTerminal());
+    console = new Console(jsonHasOut() ? System.err : System.out, System.err, launch.onTerminal());
     run = new LocalRun(model, options, launch, this);
   }
 
@@ -63,34 +70,63 @@ final class Check implements LocalRun.Listener {
 
   private int check() throws IOException, InterruptedException {
     String json = options.json();
-    ResultFile resultFile;
     try {
       resultFile = json == null ? null : ResultFile.open(json);
     } catch (IOException fault) {
-      return conclude(run.abort(fault), null);
+      return conclude(run.abort(fault));
     }
-    return conclude(run.complete(), resultFile);
+    return conclude(run.complete());
   }
 
-  private int conclude(LocalRun.Ended ended, @Nullable ResultFile resultFile) throws IOException {
+  private int conclude(LocalRun.Ended ended) throws IOException {
+    Account account = ended.account();
+    try {
+      // The file is first, since a reader of the terminal's pipe can keep the process waiting.
+      if (resultFile != null && !jsonHasOut()) {
+        resultFile.write(account);
+      }
+    } finally {
+      console.endInPieces(
+          sink -> {
+            Summary.write(account, output.detail(), sink);
+            sink.accept(hint(ended));
+          });
+    }
+    if (resultFile != null && jsonHasOut()) {
+      resultFile.write(account);
+    }
+    System.err.print(output.exports().write(account));
+    return account.result().verdict().exitCode();
+  }
+
+  private boolean jsonHasOut() {
+    return ResultFile.STANDARD_OUTPUT.equals(options.json());
+  }
+
+  private String hint(LocalRun.Ended ended) {
+    if (!ended.isResumable()) {
+      return "";
+    } else if (model.simulation() != null) {
+      return "\nTo go on:\n  " + ResumeHint.ofSimulation(words) + "\n";
+    }
     Verdict verdict = ended.account().result().verdict();
-    String text = Summary.render(ended.account(), output.detail());
-    if (ended.isResumable() && model.simulation() != null) {
-      text += "\nTo go on:\n  " + ResumeHint.ofSimulation(words) + "\n";
-    } else if (ended.isResumable()) {
-      boolean isBounded =
-          verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
-      text +=
-          (isBounded ? "\nTo go deeper:\n  " : "\nTo go on from the last checkpoint:\n  ")
-              + ResumeHint.after(words, isBounded, ended.scratch())
-              + "\n";
+    boolean isBounded =
+        verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
+    return (isBounded ? "\nTo go deeper:\n  " : "\nTo go on from the last checkpoint:\n  ")
+        + ResumeHint.after(words, isBounded, ended.scratch())
+        + "\n";
+  }
+
+  /** Tells and records a verdict whose traces take a while, so that not even a kill can lose it. */
+  private void recordAhead(Result soFar) {
+    console.note(TraceView.headline(soFar.violations().get(0)) + " Building the trace.");
+    try {
+      if (resultFile != null) {
+        resultFile.writeAhead(run.accountOf(soFar));
+      }
+    } catch (IOException e) {
+      // The file is written again at the end, and a fault that lasts is reported then.
     }
-    console.end(text);
-    if (resultFile != null) {
-      resultFile.write(ended.account());
-    }
-    System.err.print(output.exports().write(ended.account()));
-    return verdict.exitCode();
   }
 
   @Override
@@ -131,6 +167,9 @@ final class Check implements LocalRun.Listener {
     if (standing.phase() == Standing.Phase.HELD && !standing.note().equals(shownHold)) {
       shownHold = standing.note();
       console.note("Held: " + shownHold);
+    }
+    if (!standing.soFar().violations().isEmpty() && ++watchesOfTracing == WATCHES_BEFORE_VERDICT) {
+      recordAhead(standing.soFar());
     }
     if (standing.checkpointDepth() > 0 && !hasShownStore) {
       hasShownStore = true;

@@ -57,6 +57,7 @@ final class LocalRun {
   private volatile @Nullable Team team;
   private volatile @Nullable Run run;
   private volatile @Nullable Result result;
+  private volatile @Nullable Throwable fault;
   private volatile boolean stops;
 
   /** Hears of a run while it lasts. */
@@ -96,14 +97,14 @@ final class LocalRun {
     thread.start();
     Result reached = null;
     while (reached == null) {
-      reached = ended.await(WATCH_MILLIS, TimeUnit.MILLISECONDS) ? result : watch();
+      reached = ended.await(WATCH_MILLIS, TimeUnit.MILLISECONDS) ? outcome() : watchIfRoom();
     }
     return close(reached);
   }
 
   /** Gives the account of a check that cannot begin. */
-  Ended abort(Throwable fault) {
-    return close(Faults.resultOf(fault));
+  Ended abort(Throwable cause) {
+    return close(Faults.resultOf(cause));
   }
 
   /** Null until the spec has been read. */
@@ -117,6 +118,31 @@ final class LocalRun {
     Team working = team;
     if (working != null) {
       working.post(new Event.Stop());
+    }
+  }
+
+  /** Says how the search's thread has ended. A violation that it had found outlives its fault. */
+  private Result outcome() {
+    Result reached = result;
+    if (reached != null) {
+      return reached;
+    }
+    Throwable thrown = Objects.requireNonNull(fault);
+    Throwable cause = thrown instanceof UncheckedIOException ? thrown.getCause() : null;
+    Result failed = Faults.resultOf(cause != null ? cause : thrown);
+    Run started = run;
+    Result soFar = started == null ? failed : started.standing().soFar();
+    return soFar.violations().isEmpty()
+        ? failed
+        : soFar.withoutTraces(Objects.requireNonNull(failed.problem()).message());
+  }
+
+  /** A full heap is the search's to report, or to recover from. */
+  private @Nullable Result watchIfRoom() {
+    try {
+      return watch();
+    } catch (OutOfMemoryError e) {
+      return null;
     }
   }
 
@@ -138,10 +164,9 @@ final class LocalRun {
   private void searchOrFail() {
     try {
       result = search(prepare());
-    } catch (UncheckedIOException fault) {
-      result = Faults.resultOf(fault.getCause() != null ? fault.getCause() : fault);
-    } catch (IOException | InterruptedException | RuntimeException | Error fault) {
-      result = Faults.resultOf(fault);
+    } catch (Throwable thrown) {
+      // Nothing is allocated here, where the heap may be full.
+      fault = thrown;
     } finally {
       ended.countDown();
     }
@@ -283,17 +308,21 @@ final class LocalRun {
     }
   }
 
-  private synchronized Ended close(Result reached) {
-    isClosed = true;
+  /** Returns all that is told of a result, as of now. */
+  Account accountOf(Result reached) {
     Job loaded = job;
     boolean isStored = options.start() == RunOptions.Start.RESUME_STORED;
-    var account =
-        new Account(
-            reached,
-            isStored && loaded != null ? Path.of(loaded.sources().root() + ".tla") : model.spec(),
-            loaded,
-            Version.number(),
-            Duration.between(start, Instant.now()));
+    return new Account(
+        reached,
+        isStored && loaded != null ? Path.of(loaded.sources().root() + ".tla") : model.spec(),
+        loaded,
+        Version.number(),
+        Duration.between(start, Instant.now()));
+  }
+
+  private synchronized Ended close(Result reached) {
+    isClosed = true;
+    Account account = accountOf(reached);
     Run started = run;
     // A run that never got as far as loading was refused, and so would the same command be.
     boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
 
 /** The entry point. The launcher sizes the JVM before it gets here. */
 public final class Main {
@@ -50,6 +51,9 @@ public final class Main {
         fathom --version
       """;
 
+  @SuppressWarnings("UnusedVariable") // Given up to make room for the exit when the heap is full.
+  private static byte @Nullable [] reserve;
+
   private Main() {}
 
   public static void main(String[] args) throws InterruptedException {
@@ -59,7 +63,7 @@ public final class Main {
   /**
    * Runs a command, and ends the process with the code that it returns, or as failed if it returns
    * none. A JVM whose last thread dies exits with 0, as if the spec had passed. So this thread
-   * outlives the command's, and does nothing that could fail for want of memory.
+   * outlives the command's, and if even this one dies, the JVM exits with 1.
    */
   static void exitAfter(IntSupplier command) throws InterruptedException {
     var code = new AtomicInteger(Verdict.FAILED.exitCode());
@@ -68,10 +72,12 @@ public final class Main {
         new Thread(null, () -> code.set(command.getAsInt()), "fathom", Explorer.STACK_BYTES);
     thread.setUncaughtExceptionHandler(
         (dead, fault) -> System.err.write(NO_VERDICT, 0, NO_VERDICT.length));
+    reserve = new byte[256 << 10];
     try {
       thread.start();
       thread.join();
     } finally {
+      reserve = null;
       Signals.exit(code.get());
     }
   }

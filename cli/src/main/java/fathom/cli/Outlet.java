@@ -40,7 +40,11 @@ record Outlet(
       console.end(documents.text(Document.SUMMARY) + hint);
     } else {
       Account account = Renderings.accountIn(documents.text(Document.ACCOUNT));
-      console.end(Summary.render(account, output.detail()) + hint);
+      console.endInPieces(
+          sink -> {
+            Summary.write(account, output.detail(), sink);
+            sink.accept(hint);
+          });
       System.err.print(output.exports().write(account));
     }
     if (file != null) {

@@ -14,6 +14,7 @@ import fathom.cli.tlc.Metadir;
 import fathom.cli.tlc.TraceDump;
 import fathom.cli.tlc.Transcript;
 import fathom.coordinator.Standing;
+import fathom.model.Trace;
 import fathom.model.tla.FirstFinding;
 import fathom.protocol.Result;
 import fathom.protocol.Status;
@@ -126,19 +127,32 @@ final class TlcCommand implements Command {
       Warnings.of(result).stream()
           .skip(flags.showsWarnings() ? result.coverage().clashes().size() : Long.MAX_VALUE)
           .forEach(warning -> console.note("Note: " + warning));
-      console.end(
-          transcript.closing(
-              new Account(result, account.spec(), account.job(), account.version(), elapsed()),
-              first));
+      console.endInPieces(
+          sink ->
+              transcript.closing(
+                  new Account(result, account.spec(), account.job(), account.version(), elapsed()),
+                  first,
+                  sink));
       Path traceFile = flags.traceFile();
       if (traceFile != null && first != null) {
-        Exports.write(traceFile, TraceDump.render(first.trace()));
+        dump(first.trace(), traceFile);
       }
       if (result.verdict().equals(Verdict.SAMPLED) && result.depth() == 0) {
         // To TLC's simulator, it is an error to have no initial state.
         return Verdict.FAILED.exitCode();
       }
       return first != null ? first.finding().outcome().exitCode() : result.verdict().exitCode();
+    }
+
+    /** The check's exit code stands, whether or not there is a trace to write. */
+    private static void dump(Trace trace, Path file) throws IOException {
+      try {
+        if (trace.missing() == null) {
+          Exports.write(file, TraceDump.render(trace));
+        }
+      } catch (OutOfMemoryError e) {
+        System.err.println("Note: " + file + " is not written: the trace does not fit in memory.");
+      }
     }
 
     @Override

@@ -13,6 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +58,37 @@ class ResumeTest {
     new PlainSearch(wide, Job.UNBOUNDED).assertAgrees(result);
     assertThat(result.recoveries()).hasSize(legs - 1).allMatch(recovery -> recovery.depth() > 0);
     assertThat(files()).isEmpty();
+  }
+
+  @Test
+  void eachRunKeepsItsShareOfALevelOfCostlyStates() throws Exception {
+    int width = 100_000;
+    var isCostly = new AtomicBoolean(true);
+    var expanded = new AtomicInteger();
+    var costly =
+        new Graph(
+            new int[] {0},
+            n -> {
+              expanded.addAndGet(n > 0 ? 1 : 0);
+              if (isCostly.get()) {
+                LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+              }
+              return IntStream.rangeClosed(1, n == 0 ? width : 0).toArray();
+            });
+    for (int leg = 0; leg < 5; leg++) {
+      Duration brief = Duration.ofMillis(1);
+      var policy = new Policy(brief, brief, 1 + leg % 2, Policy.Use.RESUME, brief);
+      assertThat(search(costly, Job.UNBOUNDED, policy, AMPLE_BYTES).verdict())
+          .isEqualTo(Verdict.STOPPED);
+    }
+    assertThat(expanded.get()).as("less than one block of states").isBetween(1, 4000);
+
+    isCostly.set(false);
+    var toTheEnd = new Policy(Policy.CHECKPOINT_EVERY, null, 2, Policy.Use.RESUME);
+    Result result = search(costly, Job.UNBOUNDED, toTheEnd, AMPLE_BYTES);
+    assertThat(result.levels()).containsExactly(1L, (long) width);
+    // A graph asks twice for the successors of each state that it expands.
+    assertThat(expanded).as("no state is lost or expanded again").hasValue(2 * width);
   }
 
   @Test

@@ -26,14 +26,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Says what TLC's 1.7 releases would say. Each public method returns lines to print. */
 public final class Transcript {
   private static final String ASSERTION_PREFIX = "assertion failed: ";
+  private static final int PIECE_CHARS = 1 << 16;
 
   private final Flags flags;
   private final StringBuilder out = new StringBuilder();
+
+  /** Takes the text so far whenever that has grown long; null before the closing. */
+  private @Nullable Consumer<String> overflow;
 
   public Transcript(Flags flags) {
     this.flags = flags;
@@ -74,8 +79,10 @@ public final class Transcript {
    * Tells how a check ended.
    *
    * @param first the violation to show, if the check has any
+   * @param lines takes the text piece by piece, so that a trace of any length fits
    */
-  public String closing(Account account, @Nullable FirstFinding first) {
+  public void closing(Account account, @Nullable FirstFinding first, Consumer<String> lines) {
+    overflow = lines;
     Result result = account.result();
     if (result.sample() != null) {
       simulation(account, result.sample(), first);
@@ -103,7 +110,7 @@ public final class Transcript {
       say(Message.WARNING, "This result is approximate. " + reason);
     }
     say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
-    return take();
+    lines.accept(take());
   }
 
   private void simulation(Account account, Sample sample, @Nullable FirstFinding first) {
@@ -430,6 +437,9 @@ public final class Transcript {
 
   private void say(Message message, String text) {
     out.append(message.with(text, flags.isForTool));
+    if (overflow != null && out.length() >= PIECE_CHARS) {
+      overflow.accept(take());
+    }
   }
 
   private String take() {

@@ -80,7 +80,10 @@ public final class Runner {
     try {
       return turn.complete();
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      return failure(fault);
+      Result soFar = turn.soFar();
+      return soFar.violations().isEmpty()
+          ? failure(fault)
+          : soFar.withoutTraces("the coordinator failed with " + fault);
     }
   }
 

@@ -1,5 +1,6 @@
 package fathom.model.tla;
 
+import fathom.model.PackedSteps;
 import fathom.model.Trace;
 import fathom.model.compile.Temporal;
 import fathom.model.temporal.Word;
@@ -94,8 +95,10 @@ record Lasso(Story.Visit start, List<Stride> strides, int loop) {
     moves(strides).forEach(stride -> visits.add(stride.to()));
     List<Trace.Step> steps = story.tell(visits, null, null).steps();
     boolean stutters = strides.get(strides.size() - 1).isStuttering();
+    var kept = new PackedSteps.Builder();
+    steps.subList(0, strides.size()).forEach(kept::add);
     return new Trace(
-        List.copyOf(steps.subList(0, strides.size())),
+        kept.build(),
         null,
         broken == null ? List.of() : reasons(plan, broken),
         loop,
