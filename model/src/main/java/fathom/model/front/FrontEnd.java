@@ -4,6 +4,7 @@ import fathom.model.Outcome;
 import fathom.model.Requests;
 import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.syntax.Duplicate;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec;
 import fathom.model.syntax.Spec.Named;
@@ -118,6 +119,7 @@ public final class FrontEnd {
             .resolve(options.invariants(sources.invariants()), sources.requests(), options);
     List<Named> assumptions = graph.assumptions();
     List<Declared> variables = graph.variables();
+    List<Duplicate> duplicates = graph.duplicates();
     Map<Symbol, Expr> replaced = overrides.complete();
 
     Map<String, List<String>> texts = new LinkedHashMap<>();
@@ -131,6 +133,8 @@ public final class FrontEnd {
         formulas,
         graph.names(),
         Collections.unmodifiableMap(texts),
-        library.javaOverrides(graph));
+        library.javaOverrides(graph),
+        graph.warnings(),
+        duplicates);
   }
 }

@@ -1,6 +1,7 @@
 package fathom.model.front;
 
 import fathom.model.syntax.Definition;
+import fathom.model.syntax.Duplicate;
 import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Symbol;
 import fathom.model.syntax.Symbol.Declared;
@@ -32,6 +33,12 @@ public interface ModuleGraph {
 
   /** Returns the names of the root module's constants and definitions. */
   List<String> namesInScope();
+
+  /** Returns what the parser warned of. */
+  List<String> warnings();
+
+  /** Returns the names that have two definitions, in each module that has them. */
+  List<Duplicate> duplicates();
 
   int level(Definition definition);
 

@@ -10,8 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class Diagnostics {
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final Map<String, Origin> origins = new HashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
 
   /** Takes over SANY's output, of which this class loader has its own copy. */
   void captureOutput() {
@@ -65,8 +68,20 @@ final class Diagnostics {
     return new SpecException(origin.fault(), new Problem(syntaxMessage(report), place, details));
   }
 
-  /** Throws the errors that SANY has noted, if there are any. */
+  /** Returns the warnings so far. An instance can bring hundreds, so the rest are counted. */
+  List<String> warnings() {
+    List<String> shown = new ArrayList<>(warnings.stream().limit(MOST_DETAILS).toList());
+    if (warnings.size() > shown.size()) {
+      shown.add("The parser has " + (warnings.size() - shown.size()) + " more such warnings.");
+    }
+    return List.copyOf(shown);
+  }
+
+  /** Keeps the warnings that SANY has noted, and throws its errors if there are any. */
   void check(Errors errors, Origin current) {
+    for (String report : errors.getWarnings()) {
+      warnings.add(withPlace(problem(report.replace("Warning: the ", "The "))));
+    }
     if (errors.isSuccess()) {
       return;
     }
@@ -75,10 +90,13 @@ final class Diagnostics {
     Problem first = problem(reports.get(0));
     List<String> details = new ArrayList<>();
     for (String report : reports.subList(1, Math.min(reports.size(), 1 + MOST_DETAILS))) {
-      Problem more = problem(report);
-      details.add(more.place() == null ? more.message() : more.place() + ": " + more.message());
+      details.add(withPlace(problem(report)));
     }
     throw new SpecException(current.fault(), new Problem(first.message(), first.place(), details));
+  }
+
+  private static String withPlace(Problem problem) {
+    return problem.place() == null ? problem.message() : problem.place() + ": " + problem.message();
   }
 
   /** Returns the first position that a message of tla2tools mentions. */

@@ -3,6 +3,7 @@ package fathom.model.sany;
 import fathom.model.front.ModuleGraph;
 import fathom.model.front.Option;
 import fathom.model.syntax.Definition;
+import fathom.model.syntax.Duplicate;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Symbol;
@@ -25,6 +26,7 @@ import util.UniqueString;
 final class SanyGraph implements ModuleGraph {
   private final Modules modules;
   private final ModuleNode root;
+  private final Diagnostics diagnostics;
   private final Symbols symbols;
   private final Expressions expressions;
   private final OptionModules options;
@@ -32,6 +34,7 @@ final class SanyGraph implements ModuleGraph {
   SanyGraph(Modules modules, ModuleNode root, Diagnostics diagnostics, List<String> firstNames) {
     this.modules = modules;
     this.root = root;
+    this.diagnostics = diagnostics;
     this.symbols = new Symbols(modules, diagnostics);
     this.options = new OptionModules(modules, root, diagnostics);
     this.expressions = new Expressions(symbols, options, diagnostics);
@@ -92,6 +95,16 @@ final class SanyGraph implements ModuleGraph {
       }
     }
     return names;
+  }
+
+  @Override
+  public List<String> warnings() {
+    return diagnostics.warnings();
+  }
+
+  @Override
+  public List<Duplicate> duplicates() {
+    return Duplicates.in(modules.resolved().values(), root, symbols, diagnostics);
   }
 
   @Override

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variables the root module's variables, in the order in which TLC compares states
  * @param overrides what the config puts in place of constants and definitions, wherever they are
- *     used: a value, or an {@link Expr.OperatorArgument} for {@code <-}. The replacement is read in
- *     the root module. Every constant of the root module has one.
+ *     used: a value, or an {@link Expr.OperatorArgument} for {@code <-}. A constant's replacement
+ *     is read in the root module, and a definition's where it is used. Every constant of the root
+ *     module has one.
  * @param assumptions the assumptions that TLC checks, in its order
  * @param names every string, model value and field name of the text, in TLC's order for them
  * @param texts each file's lines by {@link Place#file}, to quote in messages
  * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
+ * @param warnings the parser's, each a sentence that starts with its place
  */
 public record Spec(
     List<Symbol.Declared> variables,
@@ -24,7 +26,9 @@ public record Spec(
     Config config,
     List<String> names,
     Map<String, List<String>> texts,
-    List<String> javaOverrides) {
+    List<String> javaOverrides,
+    List<String> warnings,
+    List<Duplicate> duplicates) {
 
   /** An expression of the root module, with the name under which it is reported. */
   public record Named(String name, Expr expr) {}
