@@ -48,6 +48,9 @@ public final class RelayStore implements Store {
     HttpURLConnection request = connection.prepare("PUT", pathOf(name));
     request.setRequestProperty("Content-Type", "application/octet-stream");
     request.setDoOutput(true);
+    // The answer comes once the file is durable, which takes as long as the file is large. A
+    // coordinator that is gone is noticed by the worker's membership, which ends this process.
+    request.setReadTimeout(0);
     request.setChunkedStreamingMode(CHUNK_BYTES);
     OutputStream out = request.getOutputStream();
     return new Upload() {

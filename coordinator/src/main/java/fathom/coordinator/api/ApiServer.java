@@ -13,9 +13,12 @@ import fathom.protocol.net.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jdk.net.ExtendedSocketOptions;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -27,13 +30,16 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** The coordinator's HTTP server. */
 public final class ApiServer implements AutoCloseable {
-  /** One for each watcher, a few for each worker, and some to spare. */
-  private static final int MAX_THREADS = JobRoutes.MAX_WATCHERS + 6 * Submission.MAX_WORKERS;
+  /** One for each watcher, one for each file that a worker can have open, and some to spare. */
+  private static final int MAX_THREADS = JobRoutes.MAX_WATCHERS + 32 * Submission.MAX_WORKERS;
 
   private static final int MIN_THREADS = 8;
 
-  /** A worker may pause for this long in the middle of a checkpoint's file. */
+  /** How long a connection may be silent, unless it is an upload to the {@link Relay}. */
   private static final long IDLE_MILLIS = 120_000;
+
+  /** Address translation on the way forgets a connection that is silent for some minutes. */
+  private static final int KEEP_ALIVE_SECONDS = 60;
 
   private final Server server;
   private final ServerConnector connector;
@@ -110,11 +116,31 @@ public final class ApiServer implements AutoCloseable {
             server,
             1,
             1,
-            AbstractConnectionFactory.getFactories(guard, new HttpConnectionFactory(http)));
+            AbstractConnectionFactory.getFactories(guard, new HttpConnectionFactory(http))) {
+          @Override
+          protected void configure(Socket socket) {
+            super.configure(socket);
+            keepAlive(socket);
+          }
+        };
     connector.setHost(endpoint.host());
     connector.setPort(endpoint.port());
     connector.setIdleTimeout(IDLE_MILLIS);
     return connector;
+  }
+
+  private static void keepAlive(Socket socket) {
+    try {
+      socket.setKeepAlive(true);
+      socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);
+    } catch (IOException closed) {
+      // The first read finds that out too.
+    }
+  }
+
+  /** Sets how long the connections that are open now may be silent. */
+  public void setIdleTimeout(Duration timeout) {
+    connector.getConnectedEndPoints().forEach(open -> open.setIdleTimeout(timeout.toMillis()));
   }
 
   public int port() {

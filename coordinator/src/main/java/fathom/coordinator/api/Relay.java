@@ -5,6 +5,7 @@ import fathom.coordinator.jobs.JobQueue;
 import fathom.protocol.api.Denial;
 import fathom.protocol.net.Role;
 import fathom.protocol.store.Store;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,9 +13,18 @@ import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
-/** Reads and writes the running job's checkpoint files for workers that cannot see their folder. */
+/**
+ * Reads and writes the running job's checkpoint files for workers that cannot see their folder.
+ *
+ * <p>A worker keeps each file of a checkpoint open until it has written them all, which takes as
+ * long as the job is large. So an upload may be silent for as long as its epoch lasts. A download
+ * that the worker leaves waiting is ended, and the worker asks for the rest when it needs it.
+ */
 final class Relay {
   private static final int BUFFER_BYTES = 256 << 10;
 
@@ -39,6 +49,7 @@ final class Relay {
   private void read(Call call) throws IOException {
     String name = nameIn(call);
     long left = call.parameter("length");
+    holdOpen(call);
     try (Store store = archive.storeOf(call.id());
         InputStream in = store.read(name, call.parameter("offset"), left)) {
       call.begin(200, "application/octet-stream");
@@ -60,7 +71,7 @@ final class Relay {
     if (!name.startsWith("data/")) {
       throw new Denial(Denial.FORBIDDEN, "only the coordinator writes the log");
     }
-    InputStream in = call.input();
+    InputStream in = new PatientInput(call.input(), holdOpen(call));
     try (Store store = archive.storeOf(call.id());
         Store.Upload upload = store.upload(name)) {
       byte[] buffer = new byte[BUFFER_BYTES];
@@ -74,6 +85,44 @@ final class Relay {
       throw e;
     }
     call.response().setStatus(204);
+  }
+
+  /**
+   * Keeps a call from timing out while the store is slow. Returns a test of whether the job is
+   * still in the same epoch, which the loss of any of its workers ends.
+   */
+  private BooleanSupplier holdOpen(Call call) {
+    OptionalLong epoch = queue.epochOf(call.id());
+    BooleanSupplier isWanted = () -> epoch.isPresent() && epoch.equals(queue.epochOf(call.id()));
+    call.request().addIdleTimeoutListener(timeout -> !isWanted.getAsBoolean());
+    return isWanted;
+  }
+
+  /** Jetty fails only the one read that meets its idle time-out, so that read can be made again. */
+  private static final class PatientInput extends FilterInputStream {
+    private final BooleanSupplier isWanted;
+
+    PatientInput(InputStream body, BooleanSupplier isWanted) {
+      super(body);
+      this.isWanted = isWanted;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      for (Throwable previous = null; ; ) {
+        try {
+          return in.read(into, offset, length);
+        } catch (IOException e) {
+          // The same time-out once more means that it has ended the whole request.
+          if (!(e.getCause() instanceof TimeoutException timeout)
+              || timeout == previous
+              || !isWanted.getAsBoolean()) {
+            throw e;
+          }
+          previous = timeout;
+        }
+      }
+    }
   }
 
   private String nameIn(Call call) throws Denial {

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -341,6 +342,12 @@ public final class JobQueue {
   /** Whether the job is on the cluster now. */
   public boolean isRunning(String id) {
     return turnOf(id) != null;
+  }
+
+  /** A number that changes with each epoch of the job; empty unless it is on the cluster now. */
+  public OptionalLong epochOf(String id) {
+    Turn turn = turnOf(id);
+    return turn == null ? OptionalLong.empty() : OptionalLong.of(turn.epoch());
   }
 
   /** Whether a fault of a disk, the store or the network keeps the job waiting now. */
