@@ -77,11 +77,13 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<Part> par
     long[] record = new long[records.width()];
     try (ChunkReader in = shelf.read(part.extents().get(1))) {
       for (; in.hasNext(); records.clear()) {
-        ByteBuffer item = in.next();
-        for (int left = item.getInt(); left > 0; left--) {
+        int recordBytes = record.length * Long.BYTES;
+        for (int left = in.nextCount(recordBytes); left > 0; left--) {
+          ByteBuffer item = in.next(recordBytes);
           for (int i = 0; i < record.length; i++) {
             record[i] = item.getLong();
           }
+          in.require((record[1] & 0xFFFFFFFFL) < part.states(), "a candidate with no state");
           if (owned.holds(record[0])) {
             records.addAll(record, 0, 1);
           }

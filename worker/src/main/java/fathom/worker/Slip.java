@@ -1,6 +1,7 @@
 package fathom.worker;
 
 import fathom.worker.frontier.Frontier;
+import fathom.worker.resource.Fault;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -16,8 +17,9 @@ final class Slip {
 
   Slip(byte[] bytes) {
     content = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    if (bytes.length < HEADER_BYTES || bytes.length != at(size())) {
-      throw new IllegalArgumentException(bytes.length + " bytes are no slip");
+    if (bytes.length < HEADER_BYTES
+        || bytes.length != HEADER_BYTES + (long) size() * Integer.BYTES) {
+      throw new Fault(bytes.length + " bytes are no slip");
     }
   }
 

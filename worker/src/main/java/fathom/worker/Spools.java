@@ -10,7 +10,6 @@ import fathom.worker.resource.Fault;
 import fathom.worker.resource.PagePool;
 import fathom.worker.shelf.ChunkReader;
 import fathom.worker.shelf.Shelf;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,12 +59,13 @@ final class Spools {
   long restore(Part part, Shelf shelf) {
     long firstRow = reserve(part.states());
     try (ChunkReader in = shelf.read(part.extents().get(0))) {
-      for (long row = firstRow; in.hasNext(); ) {
-        ByteBuffer item = in.next();
-        int blockRows = item.getInt();
-        add(SavedLevel.readBytes(item), row, blockRows, 0);
+      long row = firstRow;
+      while (in.hasNext()) {
+        int blockRows = SavedLevel.readRows(in);
+        add(in.nextBytes(), row, blockRows, 0);
         row += blockRows;
       }
+      in.require(row - firstRow == part.states(), "a wrong number of states");
     }
     return firstRow;
   }

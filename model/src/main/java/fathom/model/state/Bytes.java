@@ -49,6 +49,19 @@ final class Bytes {
     }
   }
 
+  /** Reads a number of things that take at least a byte each, so that it is safe to allocate. */
+  int getCount() {
+    return requireBytes(getVarint());
+  }
+
+  /** Makes sure that so many bytes are left to read, and returns that number. */
+  int requireBytes(int count) {
+    if (count < 0 || count > array.length - size) {
+      throw BlockReader.damage("a length reaches past its end");
+    }
+    return count;
+  }
+
   void putInt(int number) {
     for (int shift = 0; shift < 32; shift += 8) {
       array[size++] = (byte) (number >>> shift);

@@ -66,14 +66,22 @@ public final class MessageSerializer extends SerializerWithStringManifest {
         case WELCOME -> new Message.Welcome();
         case LEAVE -> new Message.Leave(in.readUTF());
         case PROBE -> new Message.Probe();
-        case PART ->
-            new Message.Part(
-                in.readUTF(), in.readLong(), in.readInt(), in.readInt(), in.readAllBytes());
+        case PART -> readPart(in);
         default -> throw new IOException("unknown kind");
       };
     } catch (IOException e) {
       // Pekko drops the message and keeps the connection for this type of exception alone.
       throw new NotSerializableException(manifest + ": " + e);
     }
+  }
+
+  private static Message.Part readPart(DataInputStream in) throws IOException {
+    var part =
+        new Message.Part(
+            in.readUTF(), in.readLong(), in.readInt(), in.readInt(), in.readAllBytes());
+    if (part.index() < 0 || part.index() >= part.count()) {
+      throw new IOException("there is no part " + part.index() + " of " + part.count());
+    }
+    return part;
   }
 }

@@ -1,5 +1,6 @@
 package fathom.worker.cycles;
 
+import fathom.model.Liveness;
 import fathom.protocol.ShardMap;
 import fathom.protocol.checkpoint.Part;
 import fathom.worker.paged.LongArray;
@@ -57,10 +58,14 @@ final class SavedSuspects {
   void recall(Part part, Shelf shelf, Directory directory) {
     try (ChunkReader in = shelf.read(part.extents().get(0))) {
       while (in.hasNext()) {
-        ByteBuffer item = in.next();
+        ByteBuffer item = in.next((3L + words) * Long.BYTES);
         long high = item.getLong();
         int low = item.getInt();
-        recalled.set(size + 1, item.getInt());
+        int automatonState = item.getInt();
+        in.require(
+            automatonState >= 0 && automatonState < Liveness.MAX_AUTOMATON_STATES,
+            "a wrong state of an automaton");
+        recalled.set(size + 1, automatonState);
         for (int i = 0; i <= words; i++) {
           recalled.set(size + 2 + i, item.getLong());
         }

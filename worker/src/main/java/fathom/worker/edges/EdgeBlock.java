@@ -1,5 +1,7 @@
 package fathom.worker.edges;
 
+import fathom.protocol.ShardMap;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -48,6 +50,40 @@ public final class EdgeBlock {
         label[i] = in.getLong();
       }
     }
+  }
+
+  /** Whether bytes from a store can be read to their end, and hold what their header says. */
+  static boolean isWellFormed(byte[] block, ShardMap shards, int labelWords) {
+    try {
+      ByteBuffer header = ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN);
+      int labels = header.position(Math.min(block.length, 4 * Integer.BYTES)).getInt();
+      return header.getInt() == labelWords
+          && labels >= 0
+          && (long) labels * labelWords * Long.BYTES <= header.remaining()
+          && new EdgeBlock(block).matchesHeader(shards);
+    } catch (BufferUnderflowException endsTooEarly) {
+      return false;
+    }
+  }
+
+  private boolean matchesHeader(ShardMap shards) {
+    long statesLeft = states;
+    long edgesUnseen = edges;
+    while (nextState()) {
+      int shard = shards.shardOf(high);
+      if (shard < firstShard || shard > lastShard || degree < 0 || depth < 0) {
+        return false;
+      }
+      for (statesLeft--; nextEdge(); edgesUnseen--) {
+        if (label() >= labels.length) {
+          return false;
+        }
+      }
+    }
+    return statesLeft == 0
+        && edgesUnseen == 0
+        && firstShard >= 0
+        && lastShard < shards.owners().length;
   }
 
   /** Moves to the next state, past any edges that are left, and says whether there is one. */

@@ -4,13 +4,11 @@ import fathom.protocol.ShardMap;
 import fathom.protocol.checkpoint.Part;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.SavedLevel;
 import fathom.worker.frontier.Spool;
 import fathom.worker.resource.PagePool;
 import fathom.worker.shelf.ChunkReader;
 import fathom.worker.shelf.ChunkWriter;
 import fathom.worker.shelf.Shelf;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -162,8 +160,9 @@ public final class EdgeLog implements AutoCloseable {
     for (Part part : parts) {
       try (ChunkReader in = shelf.read(part.extents().get(0))) {
         while (in.hasNext()) {
-          ByteBuffer item = in.next();
-          select(SavedLevel.readBytes(item), self, this::append);
+          byte[] block = in.nextBytes();
+          in.require(EdgeBlock.isWellFormed(block, shards, labelWords), "a wrong block of edges");
+          select(block, self, this::append);
         }
       }
     }

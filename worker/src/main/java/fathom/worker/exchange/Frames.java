@@ -94,7 +94,11 @@ final class Frames {
     byte[] packed = new byte[in.remaining()];
     in.get(packed);
     byte[] block = Lz4.unpack(packed, blockBytes);
-    return new Frame(epoch, new Parcel(KINDS.get(kind), depth, records, block, place));
+    var parcel = new Parcel(KINDS.get(kind), depth, records, block, place);
+    if (parcel.startsWithCount() && (block.length < 2 * Integer.BYTES || parcel.states() < 0)) {
+      throw new Fault("its block has no count of states");
+    }
+    return new Frame(epoch, parcel);
   }
 
   private static Records readRecords(ByteBuffer in, int count, int width) {

@@ -37,8 +37,12 @@ public record Parcel(Kind kind, int depth, Records records, byte[] block, float 
 
   /** How many states it is about. */
   public int states() {
-    return kind == Kind.ANSWER || kind == Kind.LOAN
+    return startsWithCount()
         ? ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).getInt()
         : records.size();
+  }
+
+  boolean startsWithCount() {
+    return kind == Kind.ANSWER || kind == Kind.LOAN;
   }
 }

@@ -71,6 +71,11 @@ public final class Frontier {
     return (int) ((rows + Long.SIZE - 1) / Long.SIZE);
   }
 
+  /** Whether the words for so many rows have no bit set past the last of them. */
+  static boolean fitsRows(long[] words, int rows) {
+    return rows % Long.SIZE == 0 || words[words.length - 1] >>> rows == 0;
+  }
+
   /** Marks a row, which is unsigned, as live. No row may be marked twice. */
   public void mark(int row) {
     // Adding is one instruction, where an atomic "or" is a loop.

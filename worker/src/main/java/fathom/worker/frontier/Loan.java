@@ -1,5 +1,6 @@
 package fathom.worker.frontier;
 
+import fathom.worker.resource.Fault;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -43,9 +44,15 @@ public final class Loan {
   public static Loan decode(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(Integer.BYTES);
     int rows = in.getInt();
+    if (rows < 0 || (long) Frontier.wordsOf(rows) * Long.BYTES > in.remaining()) {
+      throw new Fault("a loan of " + bytes.length + " bytes cannot have " + rows + " rows");
+    }
     long[] words = new long[Frontier.wordsOf(rows)];
     for (int i = 0; i < words.length; i++) {
       words[i] = in.getLong();
+    }
+    if (!Frontier.fitsRows(words, rows)) {
+      throw new Fault("a loan has a live bit with no state");
     }
     byte[] block = new byte[in.remaining()];
     in.get(block);

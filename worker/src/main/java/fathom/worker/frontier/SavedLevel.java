@@ -1,5 +1,6 @@
 package fathom.worker.frontier;
 
+import fathom.model.Explorer;
 import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.Part;
 import fathom.worker.resource.PagePool;
@@ -84,11 +85,11 @@ public final class SavedLevel {
     out.room(2 * Integer.BYTES + bytes.length).putInt(block.rows()).putInt(bytes.length).put(bytes);
   }
 
-  /** Takes a block's bytes from an item whose number of rows has been taken. */
-  public static byte[] readBytes(ByteBuffer item) {
-    byte[] bytes = new byte[item.getInt()];
-    item.get(bytes);
-    return bytes;
+  /** Takes the number of rows with which a block's item starts. Its bytes come next. */
+  public static int readRows(ChunkReader in) {
+    int rows = in.next(Integer.BYTES).getInt();
+    in.require(rows >= 0 && rows <= Explorer.Batch.MAX_STATES, "a block of a wrong size");
+    return rows;
   }
 
   private static void writeBits(Frontier frontier, Block block, ChunkWriter out) {
@@ -100,11 +101,12 @@ public final class SavedLevel {
   }
 
   private static long[] readBits(int rows, ChunkReader in) {
-    ByteBuffer item = in.next();
     long[] words = new long[Frontier.wordsOf(rows)];
+    ByteBuffer item = in.next((long) words.length * Long.BYTES);
     for (int i = 0; i < words.length; i++) {
       words[i] = item.getLong();
     }
+    in.require(Frontier.fitsRows(words, rows), "a live bit with no state");
     return words;
   }
 
@@ -117,9 +119,8 @@ public final class SavedLevel {
       int first = live.size();
       try (ChunkReader in = shelf.read(part.extents().get(0))) {
         while (in.hasNext()) {
-          ByteBuffer item = in.next();
-          int blockRows = item.getInt();
-          spool.append(readBytes(item), rows, blockRows, false, stash);
+          int blockRows = readRows(in);
+          spool.append(in.nextBytes(), rows, blockRows, false, stash);
           live.add(readBits(blockRows, in));
           rows += blockRows;
         }

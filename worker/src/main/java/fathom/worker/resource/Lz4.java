@@ -1,9 +1,13 @@
 package fathom.worker.resource;
 
+import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 
 /** Compresses blocks, in pure Java: the native codec would unpack itself in the temp folder. */
 public final class Lz4 {
+  /** LZ4 spends at least a byte on each 255 of a match. */
+  private static final long MOST_EXPANSION = 255;
+
   private Lz4() {}
 
   /** Returns the block compressed, or the block itself if that would save less than a quarter. */
@@ -17,10 +21,16 @@ public final class Lz4 {
     if (packed.length == lengthBytes) {
       return packed;
     }
-    byte[] block = new byte[lengthBytes];
-    if (LZ4Factory.safeInstance().safeDecompressor().decompress(packed, block) != lengthBytes) {
-      throw new Fault("a compressed block has the wrong length");
+    if (lengthBytes <= MOST_EXPANSION * packed.length) {
+      byte[] block = new byte[lengthBytes];
+      try {
+        if (LZ4Factory.safeInstance().safeDecompressor().decompress(packed, block) == lengthBytes) {
+          return block;
+        }
+      } catch (LZ4Exception | IndexOutOfBoundsException e) {
+        throw new Fault("a compressed block is damaged", e);
+      }
     }
-    return block;
+    throw new Fault("a compressed block has the wrong length");
   }
 }

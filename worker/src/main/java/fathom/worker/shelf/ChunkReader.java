@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 public final class ChunkReader implements AutoCloseable {
   private final Shelf shelf;
   private final Extent extent;
-  private final InputStream in;
+  private InputStream in;
   private ByteBuffer chunk = Shelf.allocate(Shelf.HEADER_BYTES).limit(0);
   private long offset;
 
@@ -25,15 +25,55 @@ public final class ChunkReader implements AutoCloseable {
     return chunk.hasRemaining() || offset < extent.offset() + extent.bytes();
   }
 
-  /** Returns a little-endian buffer in the heap, at the next item, which the caller takes whole. */
-  public ByteBuffer next() {
-    if (!chunk.hasRemaining()) {
+  /** Returns a little-endian buffer in the heap, from which the caller takes so many bytes. */
+  public ByteBuffer next(long bytes) {
+    if (bytes > 0 && !chunk.hasRemaining()) {
       load();
     }
+    require(bytes >= 0 && bytes <= chunk.remaining(), "an item of a wrong length");
     return chunk;
   }
 
+  /** Takes a number of elements, and makes sure that so many of the given size follow. */
+  public int nextCount(int elementBytes) {
+    int count = next(Integer.BYTES).getInt();
+    require(count >= 0 && (long) count * elementBytes <= chunk.remaining(), "a wrong count");
+    return count;
+  }
+
+  /** Takes a length, and so many bytes. */
+  public byte[] nextBytes() {
+    byte[] bytes = new byte[nextCount(1)];
+    chunk.get(bytes);
+    return bytes;
+  }
+
+  /** Reports the file as damaged, unless what was read from it makes sense. */
+  public void require(boolean makesSense, String otherwise) {
+    if (!makesSense) {
+      throw shelf.damage(extent, otherwise + " before byte " + offset);
+    }
+  }
+
+  /**
+   * A server ends a download that has waited long, as one does while other parts are merged. So
+   * each chunk gets a second try, on a new connection.
+   */
   private void load() {
+    try {
+      readChunk();
+    } catch (IOException ended) {
+      close();
+      in = shelf.open(extent, offset);
+      try {
+        readChunk();
+      } catch (IOException e) {
+        throw shelf.readFault(extent, e);
+      }
+    }
+  }
+
+  private void readChunk() throws IOException {
     fill(0, Shelf.HEADER_BYTES);
     int contentBytes = chunk.clear().getInt(0);
     int checksum = chunk.getInt(2 * Integer.BYTES);
@@ -56,13 +96,9 @@ public final class ChunkReader implements AutoCloseable {
     offset += bytes;
   }
 
-  private void fill(int from, int bytes) {
-    try {
-      if (in.readNBytes(chunk.array(), from, bytes) < bytes) {
-        throw shelf.damage(extent, "it ends too early");
-      }
-    } catch (IOException e) {
-      throw shelf.readFault(extent, e);
+  private void fill(int from, int bytes) throws IOException {
+    if (in.readNBytes(chunk.array(), from, bytes) < bytes) {
+      throw shelf.damage(extent, "it ends too early");
     }
   }
 
@@ -70,8 +106,8 @@ public final class ChunkReader implements AutoCloseable {
   public void close() {
     try {
       in.close();
-    } catch (IOException e) {
-      throw shelf.fault(e);
+    } catch (IOException broken) {
+      // Every byte that was handed out has been checked, so nothing is lost.
     }
   }
 }

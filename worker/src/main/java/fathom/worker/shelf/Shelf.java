@@ -8,6 +8,7 @@ import fathom.protocol.checkpoint.Site;
 import fathom.protocol.store.Store;
 import fathom.worker.resource.Fault;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.FileSystemException;
@@ -50,9 +51,13 @@ public final class Shelf implements AutoCloseable {
   }
 
   public ChunkReader read(Extent extent) {
+    return new ChunkReader(this, extent, open(extent, extent.offset()));
+  }
+
+  /** Opens the rest of an extent, from an offset in its file. */
+  InputStream open(Extent extent, long offset) {
     try {
-      return new ChunkReader(
-          this, extent, store.read(extent.file(), extent.offset(), extent.bytes()));
+      return store.read(extent.file(), offset, extent.offset() + extent.bytes() - offset);
     } catch (IOException e) {
       throw readFault(extent, e);
     }

@@ -130,12 +130,16 @@ final class SavedRuns {
   private static final class Opened implements Source, Source.Reader {
     private final ChunkReader in;
     private final Span span;
+    private long statesRead;
+    private long lastHigh;
 
     Opened(Part part, Shelf shelf) {
       in = shelf.read(part.extents().get(0));
       try {
-        ByteBuffer item = in.next();
+        ByteBuffer item = in.next(3 * Long.BYTES);
         span = new Span(item.getLong(), item.getLong(), item.getLong());
+        in.require(span.states() == part.states() && span.first() <= span.last(), "a wrong span");
+        lastHigh = span.first();
       } catch (RuntimeException e) {
         in.close();
         throw e;
@@ -155,11 +159,17 @@ final class SavedRuns {
     @Override
     public boolean next(Records into) {
       if (!in.hasNext()) {
+        in.require(statesRead == span.states(), "a wrong number of states");
         return false;
       }
-      ByteBuffer item = in.next();
-      into.resize(item.getInt());
+      into.resize(in.nextCount(STATE_BYTES));
+      ByteBuffer item = in.next((long) into.size() * STATE_BYTES);
       item.position(decode(item.array(), item.position(), into.data(), into.size()));
+      statesRead += into.size();
+      for (int i = 0; i < into.size(); i++) {
+        in.require(lastHigh <= into.high(i) && into.high(i) <= span.last(), "states out of order");
+        lastHigh = into.high(i);
+      }
       return true;
     }
 
