@@ -6,6 +6,8 @@ import fathom.model.SpecException;
 
 /** A token of a config. The last one of a file has no text. */
 record Word(String text, Place place) {
+  private static final int MOST_SHOWN_CHARS = 100;
+
   boolean is(String other) {
     return text.equals(other);
   }
@@ -15,7 +17,12 @@ record Word(String text, Place place) {
   }
 
   SpecException fault(String message) {
-    return new SpecException(Outcome.CONFIG_ERROR, message, place);
+    // A file that is no config may be one very long word.
+    String brief =
+        text.length() <= MOST_SHOWN_CHARS
+            ? message
+            : message.replace(text, text.substring(0, MOST_SHOWN_CHARS) + "...");
+    return new SpecException(Outcome.CONFIG_ERROR, brief, place);
   }
 
   /** Returns the word as a message shows it. */
