@@ -24,6 +24,7 @@ record ModelOptions(
     List<String> constants,
     List<String> invariants,
     Requests requests,
+    boolean ignoresJava,
     int maxDepth,
     long seed,
     boolean memoizes,
@@ -42,6 +43,8 @@ record ModelOptions(
   private static final Option REACH =
       option("reach", "EXPR", "Fail unless some state satisfies it; show the way. Repeatable.");
   private static final Option NO_DEADLOCK = flag("no-deadlock", "Do not check for deadlock.");
+  private static final Option IGNORE_JAVA =
+      flag("ignore-java", "Run the TLA+ definitions of operators that Java code overrides.");
   private static final Option PROJECT =
       option("project", "EXPR", "With --graph: draw the values of this expression.");
   static final Option MAX_DEPTH =
@@ -63,6 +66,7 @@ record ModelOptions(
           INVARIANT,
           REACH,
           NO_DEADLOCK,
+          IGNORE_JAVA,
           MAX_DEPTH,
           MAX_TIME,
           CHECKPOINT_EVERY,
@@ -71,10 +75,11 @@ record ModelOptions(
 
   /** The options that a checkpoint holds the effect of, as it does the spec. */
   static final List<Option> STORED =
-      List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, PROJECT, SEED);
+      List.of(CONFIG, LIB, CONST, INVARIANT, REACH, NO_DEADLOCK, IGNORE_JAVA, PROJECT, SEED);
 
   /** Those that need no search. */
-  static final List<Option> OF_SPEC = List.of(CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, SEED);
+  static final List<Option> OF_SPEC =
+      List.of(CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, IGNORE_JAVA, SEED);
 
   /** Those that ask for a picture. */
   static final List<Option> OF_PICTURE = List.of(OutputOptions.GRAPH, PROJECT);
@@ -91,6 +96,7 @@ record ModelOptions(
         arguments.all(CONST),
         arguments.all(INVARIANT),
         new Requests(arguments.all(REACH), projection(arguments), arguments.has(NO_DEADLOCK)),
+        arguments.has(IGNORE_JAVA),
         arguments.count(MAX_DEPTH, Job.UNBOUNDED, Job.UNBOUNDED),
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
         !arguments.has(NO_MEMO),
@@ -115,6 +121,6 @@ record ModelOptions(
   }
 
   FrontEnd.Parsed read() {
-    return FrontEnd.read(spec, config, libs, constants, invariants, requests);
+    return FrontEnd.read(spec, config, libs, constants, invariants, requests, ignoresJava);
   }
 }

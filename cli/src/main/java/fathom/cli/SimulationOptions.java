@@ -69,6 +69,7 @@ record SimulationOptions(Sampling sampling, boolean isSeeded) {
         model.constants(),
         model.invariants(),
         model.requests(),
+        model.ignoresJava(),
         arguments.count(ModelOptions.MAX_DEPTH, Sampling.MAX_DEPTH, Sampling.DEFAULT_DEPTH),
         isSeeded ? model.seed() : drawnSeed,
         model.memoizes(),

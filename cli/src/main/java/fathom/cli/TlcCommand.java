@@ -40,7 +40,7 @@ final class TlcCommand implements Command {
         -simulate [num=N]  -depth STEPS
         -metadir DIR  -cleanup  -checkpoint MINUTES  -recover DIR
         -tool  -coverage MINUTES  -difftrace  -nowarning  -dumpTrace json FILE
-        --lib DIR  --memory SIZE  --nodes N      as for 'fathom check'
+        --lib DIR  --memory SIZE  --nodes N  --ignore-java      as for 'fathom check'
 
       TLC's tuning flags are ignored with a note. The rest are refused.
       """;

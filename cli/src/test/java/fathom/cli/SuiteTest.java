@@ -65,6 +65,30 @@ class SuiteTest extends CommandTestBase {
   }
 
   @Test
+  void aVerdictMayBeInAnyCaseAndJavaMayBeIgnored() throws Exception {
+    fathom.spec(
+        "Fast",
+        "VARIABLE x\nStep == 1\nInit == x = 0\nNext == x' = Step\nPass == x = 0\n",
+        "INIT Init NEXT Next");
+    Files.writeString(fathom.home.resolve("Rule.cfg"), "INIT Init NEXT Next INVARIANT Pass");
+    Files.writeString(fathom.home.resolve("Fast.java"), "public static Value Step() {}");
+    Files.writeString(
+        fathom.home.resolve("suite.yaml"),
+        """
+        spec: Fast.tla
+        ignore-java: true
+        checks:
+          - {expect: PASS}
+          - {expect: Pass, config: Rule.cfg}
+          - {expect: pass, ignore-java: false}
+        """);
+    Ended ended = fathom.await(fathom.start("suite", "suite.yaml"));
+    assertThat(ended.out())
+        .contains("suite.yaml:6: Fast.tla: expected pass, but found unsupported")
+        .contains("3 checks: 2 as expected");
+  }
+
+  @Test
   void aSuiteThatCannotRunLeavesNoEarlierResults() throws Exception {
     Files.writeString(fathom.home.resolve("suite.yaml"), "checks: [{expct: pass}]");
     Files.writeString(fathom.home.resolve("out.xml"), "<testsuites/>");

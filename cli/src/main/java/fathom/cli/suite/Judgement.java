@@ -3,24 +3,40 @@ package fathom.cli.suite;
 import fathom.cli.output.Account;
 import fathom.cli.output.Summary;
 import fathom.cli.output.Text;
+import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.protocol.Result;
 import java.util.List;
+import java.util.Locale;
 
 /** A check's result, held against what was expected of it. */
 public record Judgement(Entry entry, Account account) {
+  private static final List<String> VERDICTS =
+      List.of(Entry.PASS, "deadlock", "assertion", "assumption", "postcondition", "unreached");
+
   /** Whether the result is the expected one. A check that has no answer never is. */
   public boolean isExpected() {
-    if (entry.expected().equals(Entry.PASS)) {
-      return account.result().verdict().exitCode() == 0;
+    if (expected().equals(Entry.PASS)) {
+      return account.result().verdict().exitCode() == 0 && entry.after() == null;
     }
     return account.result().violations().stream().anyMatch(this::isWanted)
-        || (entry.after() == null && entry.expected().equals(failedCondition()));
+        || (entry.after() == null && expected().equals(failedCondition()));
+  }
+
+  /** Returns what is expected. A verdict may be in any case, unless a rule has that very name. */
+  String expected() {
+    String word = entry.expected().toLowerCase(Locale.ROOT);
+    Model.Description checked = account.result().description();
+    boolean namesARule =
+        checked != null
+            && (checked.invariants().contains(entry.expected())
+                || checked.properties().contains(entry.expected()));
+    return VERDICTS.contains(word) && !namesARule ? word : entry.expected();
   }
 
   private boolean isWanted(Result.Violation violation) {
-    return rule(violation).equals(entry.expected())
+    return rule(violation).equals(expected())
         && (entry.after() == null || lastActions(violation).contains(entry.after()));
   }
 

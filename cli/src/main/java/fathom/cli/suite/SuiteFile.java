@@ -8,19 +8,22 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
 /** Reads a suite. It finds what it can before anything runs, missing files included. */
 public final class SuiteFile {
   private static final int MAX_CHECKS = 1000;
-  private static final List<String> TOP_KEYS = List.of("format", "spec", "lib", "checks");
+  private static final List<String> TOP_KEYS =
+      List.of("format", "spec", "lib", "ignore-java", "checks");
   private static final List<String> KEYS =
       List.of(
           "name",
           "spec",
           "config",
           "lib",
+          "ignore-java",
           "constants",
           "sweep",
           "invariants",
@@ -104,6 +107,9 @@ public final class SuiteFile {
     for (Yaml lib : items(fields, "lib")) {
       options.add("--lib=" + existing(lib));
     }
+    if (isSet(fields, "ignore-java")) {
+      options.add("--ignore-java");
+    }
     for (Yaml invariant : items(fields, "invariants")) {
       options.add("--invariant=" + invariant.text());
     }
@@ -123,6 +129,18 @@ public final class SuiteFile {
       options.add("--seed=" + number(fields, "seed", 0, Sampling.MAX_NUMBER));
     }
     return options;
+  }
+
+  private static boolean isSet(Map<String, Yaml> fields, String key) throws Mistake {
+    Yaml value = fields.get(key);
+    if (value == null) {
+      return false;
+    }
+    return switch (value.text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw value.mistake("`" + key + "` needs true or false, not " + value.text());
+    };
   }
 
   private static long number(Map<String, Yaml> fields, String key, long least, long most)

@@ -29,7 +29,7 @@ public final class SuiteReport {
         surprises++;
         out.append(Text.line(entry.place() + ": " + entry.name() + ": " + judgement.surprise()));
         out.append("\n\n").append(Text.lines(judgement.details())).append('\n');
-      } else if (entry.expected().equals(Entry.PASS)) {
+      } else if (judgement.expected().equals(Entry.PASS)) {
         for (String warning : Warnings.withApproximations(result)) {
           warnings.append(Text.line("Warning in " + entry.name() + ": " + warning)).append('\n');
         }

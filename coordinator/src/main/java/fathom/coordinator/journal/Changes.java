@@ -31,6 +31,12 @@ public final class Changes {
     changes.text(after.configName(), before.config(), after.config());
     changes.value("--const", listed(before.constants()), listed(after.constants()));
     changes.value("--invariant", listed(before.invariants()), listed(after.invariants()));
+    for (String operator : after.javaOverrides()) {
+      if (!before.javaOverrides().contains(operator)) {
+        changes.lines.add(
+            operator + " ran by its TLA+ definition. To go on that way, give --ignore-java.");
+      }
+    }
     Requests asked = before.requests();
     Requests asks = after.requests();
     changes.value("--reach", listed(asked.goals()), listed(asks.goals()));

@@ -11,6 +11,7 @@ import fathom.model.syntax.Spec.Named;
 import fathom.model.syntax.Symbol;
 import fathom.model.syntax.Symbol.Declared;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,18 +43,24 @@ public final class FrontEnd {
       List<Path> libs,
       List<String> constants,
       List<String> invariants) {
-    return read(spec, config, libs, constants, invariants, Requests.NONE);
+    return read(spec, config, libs, constants, invariants, Requests.NONE, false);
   }
 
-  /** Reads a spec of which more is asked. */
+  /**
+   * Reads a spec of which more is asked.
+   *
+   * @param ignoresJava whether to take the spec as if no Java code were beside it. Its sources then
+   *     list no overrides, so every process that gets them runs the TLA+ definitions.
+   */
   public static Parsed read(
       Path spec,
       @Nullable Path config,
       List<Path> libs,
       List<String> constants,
       List<String> invariants,
-      Requests requests) {
-    SpecFiles files = new SpecFiles(spec, libs);
+      Requests requests,
+      boolean ignoresJava) {
+    SpecFiles files = new SpecFiles(spec, libs, !ignoresJava);
     Library library = Library.of(files);
     try {
       SpecFiles.ConfigText text = files.config(config);
@@ -95,7 +102,16 @@ public final class FrontEnd {
   }
 
   private static Spec parse(Sources sources, Library library) {
-    return Isolation.run(tools -> assemble(sources, library, tools));
+    return Isolation.run(
+        tools -> {
+          try {
+            return assemble(sources, library, tools);
+          } catch (SpecException e) {
+            // A stale translation may be why a name is missing, and is then the fault to report.
+            StaleTranslations.check(tools, library.userModules(), library.readsFiles());
+            throw e;
+          }
+        });
   }
 
   /**
@@ -126,6 +142,8 @@ public final class FrontEnd {
     library.allModules().forEach((name, text) -> texts.put(name + ".tla", Texts.lines(text)));
     options.texts().forEach((label, text) -> texts.put(label, Texts.lines(text)));
     texts.putIfAbsent(sources.configName(), Texts.lines(configText));
+    List<String> warnings = new ArrayList<>(graph.warnings());
+    warnings.addAll(StaleTranslations.check(tools, library.userModules(), library.readsFiles()));
     return new Spec(
         variables,
         replaced,
@@ -134,7 +152,7 @@ public final class FrontEnd {
         graph.names(),
         Collections.unmodifiableMap(texts),
         library.javaOverrides(graph),
-        graph.warnings(),
+        List.copyOf(warnings),
         duplicates);
   }
 }

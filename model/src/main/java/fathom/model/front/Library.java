@@ -84,8 +84,13 @@ public final class Library {
     return Collections.unmodifiableMap(user);
   }
 
+  /** Whether the text is read from the user's files, and is not that of a job. */
+  boolean readsFiles() {
+    return files != null;
+  }
+
   List<String> javaOverrides(ModuleGraph graph) {
-    return files == null
+    return files == null || !files.looksForJava()
         ? givenOverrides
         : JavaOverrides.in(files.folders(), allModules().keySet(), graph);
   }

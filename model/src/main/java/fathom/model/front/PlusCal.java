@@ -5,14 +5,17 @@ import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.SpecException;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Translates a PlusCal algorithm in its file, and notices one that was never translated. */
 final class PlusCal {
@@ -54,23 +57,23 @@ final class PlusCal {
   }
 
   static List<Path> translate(Path file) {
-    // Latin-1 maps bytes to characters one to one, so text in any encoding comes back as it was.
-    String before =
-        new String(Texts.bytes(file, Outcome.MODULE_ERROR), StandardCharsets.ISO_8859_1);
+    byte[] before = Texts.bytes(file, Outcome.MODULE_ERROR);
+    Charset charset = Texts.charset(before);
     String name = String.valueOf(file.getFileName());
-    String translated = Isolation.run(tools -> tools.translate(name, before)).replace("\r\n", "\n");
-    String after = before.contains("\r\n") ? translated.replace("\n", "\r\n") : translated;
+    String text = Texts.clean(name, new String(before, charset), Outcome.MODULE_ERROR);
+    Translation fresh = Isolation.run(tools -> Translation.of(tools, name, text, false));
+    byte[] after = splice(before, charset, Translation.in(text), fresh);
     List<Path> written = new ArrayList<>();
     try {
-      if (!after.equals(before)) {
+      if (!Arrays.equals(after, before)) {
         Path backup = file.resolveSibling(SpecFiles.stem(file) + ".old");
-        Files.writeString(backup, before, StandardCharsets.ISO_8859_1);
-        Files.writeString(file, after, StandardCharsets.ISO_8859_1);
+        Files.write(backup, before);
+        Files.write(file, after);
         written.addAll(List.of(file, backup));
       }
       Path config = file.resolveSibling(SpecFiles.stem(file) + ".cfg");
       if (!Files.exists(config)) {
-        boolean hasDefault = after.contains("CONSTANT defaultInitValue");
+        boolean hasDefault = fresh.body().contains("CONSTANT defaultInitValue");
         Files.writeString(
             config,
             "SPECIFICATION Spec\n"
@@ -84,5 +87,25 @@ final class PlusCal {
           null);
     }
     return written;
+  }
+
+  /** Puts a translation into a file's bytes, and leaves all the others as they are. */
+  private static byte[] splice(
+      byte[] file, Charset charset, @Nullable Translation old, Translation fresh) {
+    // Latin-1 maps bytes to characters one to one, so comments that are not UTF-8 survive.
+    Charset carrier =
+        charset.equals(StandardCharsets.UTF_8) ? StandardCharsets.ISO_8859_1 : charset;
+    String text = new String(file, carrier);
+    List<String> lines = new ArrayList<>(List.of(text.split("(?<=\n)|(?<=\r)(?!\n)")));
+    String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
+    List<String> section = new ArrayList<>(fresh.lines().subList(fresh.begin(), fresh.end() + 1));
+    if (old != null) {
+      // The closing marker stays as the user has it.
+      section.remove(section.size() - 1);
+      lines.subList(old.begin(), old.end()).clear();
+    }
+    String written = String.join(lineEnd, section) + lineEnd;
+    lines.add(fresh.begin(), new String(written.getBytes(charset), carrier));
+    return String.join("", lines).getBytes(carrier);
   }
 }

@@ -16,12 +16,14 @@ final class SpecFiles {
   private final Path spec;
   private final String root;
   private final String rootText;
+  private final boolean looksForJava;
   private final List<Path> folders = new ArrayList<>();
 
   /** A config's text, and the name of the file that holds it. */
   record ConfigText(String name, String text) {}
 
-  SpecFiles(Path given, List<Path> libs) {
+  SpecFiles(Path given, List<Path> libs, boolean looksForJava) {
+    this.looksForJava = looksForJava;
     spec = withExtension(given, ".tla");
     rootText = Texts.read(spec, Outcome.MODULE_ERROR);
     root = stem(spec);
@@ -53,6 +55,11 @@ final class SpecFiles {
 
   String rootText() {
     return rootText;
+  }
+
+  /** Whether Java overrides count, which they do unless the user says to ignore them. */
+  boolean looksForJava() {
+    return looksForJava;
   }
 
   List<Path> folders() {

@@ -4,6 +4,8 @@ import fathom.model.Outcome;
 import fathom.model.SpecException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -11,6 +13,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads files within the size limit, and makes text the same however it was saved. */
 final class Texts {
@@ -29,7 +33,21 @@ final class Texts {
   }
 
   static String read(Path file, Outcome fault) {
-    return clean(file.toString(), new String(bytes(file, fault), StandardCharsets.UTF_8), fault);
+    byte[] bytes = bytes(file, fault);
+    return clean(file.toString(), new String(bytes, charset(bytes)), fault);
+  }
+
+  /** Returns the encoding that a byte-order mark names, and otherwise UTF-8. */
+  static Charset charset(byte[] bytes) {
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setByteArray(bytes)
+            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      return in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : StandardCharsets.UTF_8;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Drops a byte-order mark, and ends each line with a line feed alone. */

@@ -1,6 +1,7 @@
 package fathom.model.front;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What tla2tools does for us. An instance serves one call, since that library keeps static state.
@@ -13,6 +14,16 @@ public interface Tools {
    */
   ModuleGraph parse(String root, Library library, List<String> firstNames);
 
-  /** Returns a module's text with its PlusCal algorithm translated. */
-  String translate(String fileName, String text);
+  /**
+   * Returns a module's text, which must be ASCII, with its PlusCal algorithm translated.
+   *
+   * @param addsLabels whether missing labels are added, as by the translator's {@code -label}
+   */
+  String translate(String fileName, String text, boolean addsLabels);
+
+  /**
+   * Returns the declarations and definitions of a PlusCal translation, in a form that is equal for
+   * two translations that say the same.
+   */
+  Set<String> shapeOfTranslation(String fileName, String body);
 }

@@ -7,6 +7,7 @@ import fathom.model.front.ModuleGraph;
 import fathom.model.front.Tools;
 import java.io.StringReader;
 import java.util.List;
+import java.util.Set;
 import pcal.Translator;
 import pcal.ValidationCallBack;
 import tla2sany.configuration.Configuration;
@@ -25,19 +26,24 @@ public final class SanyTools implements Tools {
     for (String name : firstNames) {
       UniqueString.uniqueStringOf(name);
     }
-    Diagnostics diagnostics = new Diagnostics();
-    diagnostics.captureOutput();
-    if (!hasLanguage) {
-      defineLanguage();
-      hasLanguage = true;
-    }
+    Diagnostics diagnostics = prepare();
     Modules modules = new Modules(library, diagnostics);
     return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);
   }
 
   @Override
-  public String translate(String fileName, String text) {
-    Translator translator = new Translator(text, new String[] {"-nocfg", "Algorithm"});
+  public Set<String> shapeOfTranslation(String fileName, String body) {
+    Origin origin = new Origin(fileName, Outcome.MODULE_ERROR);
+    String module = "---- MODULE Translation ----\n" + body + "\n====";
+    return TranslationShape.of(Outline.parse(origin, module, 1, prepare()));
+  }
+
+  @Override
+  public String translate(String fileName, String text, boolean addsLabels) {
+    Translator translator =
+        new Translator(
+            text,
+            addsLabels ? List.of("-nocfg", "-label", "Algorithm") : List.of("-nocfg", "Algorithm"));
     // It has complained that there is no such file, which it does not need.
     ToolIO.reset();
     String cause = "the translator gave no reason";
@@ -56,6 +62,16 @@ public final class SanyTools implements Tools {
         Outcome.MODULE_ERROR,
         "Cannot translate " + fileName + ": " + Diagnostics.sentence(cause),
         Diagnostics.firstPlace(fileName, cause));
+  }
+
+  private Diagnostics prepare() {
+    Diagnostics diagnostics = new Diagnostics();
+    diagnostics.captureOutput();
+    if (!hasLanguage) {
+      defineLanguage();
+      hasLanguage = true;
+    }
+    return diagnostics;
   }
 
   /**

@@ -1,9 +1,13 @@
 package fathom.model.library;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.model.Requests;
 import fathom.model.compile.Checks;
 import fathom.model.front.FrontEnd;
+import fathom.model.tla.PlainSearch;
+import fathom.model.tla.TlaModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +21,7 @@ import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** A user's Java code for an operator is never passed over in silence. */
 class JavaOverridesTest {
@@ -66,9 +71,94 @@ class JavaOverridesTest {
   }
 
   @Test
+  void aSourceFileCountsLikeItsClass() throws IOException {
+    Files.writeString(
+        checks.folder().resolve("Fast.java"),
+        """
+        public class Fast {
+          // public static Value Plain() is gone.
+          static final String URL = "http://x"; static public
+          synchronized Value Check () { return Plain(); }
+        }
+        """);
+    assertThat(assume("Plain")).isEqualTo("true");
+    assertThat(assume("Check")).startsWith(REFUSAL);
+  }
+
+  @Test
+  void anIndexLeadsToClassesOfAnyPackage() throws IOException {
+    write(
+        "tlc2/overrides/TLCOverrides.java",
+        "import org.acme.Mine; class TLCOverrides { Class[] all = {Mine.class}; }".getBytes(UTF_8));
+    assertThat(assume("Check")).isEqualTo("true");
+    write(
+        "org/acme/Mine.java",
+        "@Evaluation(module = \"Fast\",\n definition = \"Check\") Value x() {}".getBytes(UTF_8));
+    assertThat(assume("Check")).startsWith(REFUSAL);
+  }
+
+  @Test
+  void aCompiledIndexLeadsThereToo() throws IOException {
+    ClassWriter index = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    index.visit(Opcodes.V17, 0, "tlc2/overrides/TLCOverrides", null, "java/lang/Object", null);
+    MethodVisitor get = index.visitMethod(0, "get", "()Ljava/lang/Object;", null, null);
+    get.visitLdcInsn(Type.getObjectType("org/acme/Mine"));
+    get.visitInsn(Opcodes.ARETURN);
+    get.visitMaxs(0, 0);
+    write("tlc2/overrides/TLCOverrides.class", index.toByteArray());
+    write("org/acme/Mine.class", classFile("org/acme/Mine", "other", true));
+    assertThat(assume("Check")).startsWith(REFUSAL);
+  }
+
+  @Test
+  void aLibrarysOwnCodeIsPassedOverButNotWhatIsPackedWithIt() throws IOException {
+    write(
+        "tlc2/overrides/SequencesExt.java",
+        "@TLAPlusOperator(identifier = \"Last\", module = \"SequencesExt\")".getBytes(UTF_8));
+    write("tlc2/overrides/Mine.class", classFile("tlc2/overrides/Mine", "other", true));
+    checks.module("SequencesExt", "Last(s) == TRUE");
+    assertThat(checks.assume("EXTENDS SequencesExt", "Last(1)")).isEqualTo("true");
+    assertThat(assume("Check")).startsWith(REFUSAL);
+  }
+
+  @Test
+  void anOverrideIsRefusedThroughAnInstanceAndAsAnAction() throws IOException {
+    write("Fast.class", classFile("Fast", "Check", false));
+    checks.module("Fast", "VARIABLE v\nCheck == v' = 1");
+    String body = "VARIABLE x\nF == INSTANCE Fast WITH v <- x\nInit == x = 0\nNext == F!Check";
+    assertThat(checks.summary(body, "INIT Init NEXT Next")).startsWith(REFUSAL);
+  }
+
+  @Test
+  void aConfigCanReplaceAnOverriddenOperator() throws IOException {
+    write("Fast.class", classFile("Fast", "Check", false));
+    checks.module("Fast", "Check == FALSE");
+    assertThat(checks.summary("EXTENDS Fast\nASSUME Check", "CONSTANT Check = TRUE"))
+        .isEqualTo("0 distinct, 0 generated");
+  }
+
+  @Test
+  void aJobThatIgnoresJavaHasNoOverrides() throws IOException {
+    write("Fast.class", classFile("Fast", "Check", false));
+    assertThat(assume("Check")).contains("--ignore-java");
+    Path spec = checks.folder().resolve("M.tla");
+    FrontEnd.Parsed parsed =
+        FrontEnd.read(spec, null, List.of(), List.of(), List.of(), Requests.NONE, true);
+    var settings = new TlaModels.Settings(0, true, line -> {});
+    assertThat(PlainSearch.check(FrontEnd.parse(parsed.sources()), settings, 1 << 20).outcome())
+        .isNull();
+  }
+
+  @Test
   void aClassThatCannotBeReadIsNamed() throws IOException {
     Files.writeString(checks.folder().resolve("Fast.class"), "text");
     assertThat(assume("Plain")).startsWith("UNSUPPORTED").contains("Fast.class");
+  }
+
+  private void write(String name, byte[] content) throws IOException {
+    Path file = checks.folder().resolve(name);
+    Files.createDirectories(file.getParent());
+    Files.write(file, content);
   }
 
   private String assume(String fact) {
