@@ -72,6 +72,12 @@ class RandomSpecsTest {
     assertThat(compare(RandomSpec::temporal, 60, Set.of(33L))).containsKeys("ok", "liveness");
   }
 
+  @Test
+  void agreesWithTlcOnOwnModulesWithLibraryNames()
+      throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomOwnLibrary::of, 30, Set.of())).containsKeys("ok", "invariant");
+  }
+
   /**
    * Requires that the two agree, and returns how often TLC gave each verdict.
    *
@@ -118,7 +124,8 @@ class RandomSpecsTest {
     }
   }
 
-  private static Answer ask(Tlc tlc, Sources sources, Path folder) throws IOException {
+  private static Answer ask(Tlc tlc, Sources given, Path folder) throws IOException {
+    Sources sources = RandomOwnLibrary.renamedForTlc(given);
     for (Map.Entry<String, String> module : sources.modules().entrySet()) {
       Files.writeString(folder.resolve(module.getKey() + ".tla"), module.getValue());
     }
