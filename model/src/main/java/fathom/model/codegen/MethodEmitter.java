@@ -18,6 +18,7 @@ import fathom.model.runtime.Code;
 import fathom.model.runtime.Context;
 import fathom.model.runtime.Thunk;
 import fathom.model.value.Elements;
+import fathom.model.value.EvalError;
 import fathom.model.value.SetValue;
 import fathom.model.value.Value;
 import java.lang.reflect.Method;
@@ -60,8 +61,21 @@ final class MethodEmitter {
     for (Var var : routine.captured()) {
       slots.put(var, new Slot(nextSlot++, var.passedType()));
     }
-    value(routine.body());
-    out.visitInsn(routine.type().isPrimitive() ? Opcodes.IRETURN : Opcodes.ARETURN);
+    int exit = routine.type().isPrimitive() ? Opcodes.IRETURN : Opcodes.ARETURN;
+    if (routine.body() instanceof Ir.Attempt attempt) {
+      Label start = new Label();
+      Label handler = new Label();
+      out.visitTryCatchBlock(start, handler, handler, Type.getInternalName(EvalError.class));
+      out.visitLabel(start);
+      value(attempt.body());
+      out.visitInsn(exit);
+      out.visitLabel(handler);
+      out.visitInsn(Opcodes.POP);
+      value(attempt.fallback());
+    } else {
+      value(routine.body());
+    }
+    out.visitInsn(exit);
     out.visitMaxs(0, 0);
   }
 

@@ -9,10 +9,10 @@ import fathom.model.runtime.Code;
 import fathom.model.runtime.Environment;
 import fathom.model.value.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A spec's loaded classes. */
 public final class Program {
@@ -20,7 +20,7 @@ public final class Program {
   private final Map<Routine, Integer> numbers;
   private final List<Ir.Constant> constants;
   private final Map<String, List<Site>> sites;
-  private final Map<String, Code> codes = new HashMap<>();
+  private final Map<String, Code> codes = new ConcurrentHashMap<>();
 
   Program(
       GeneratedLoader loader,

@@ -91,7 +91,7 @@ final class ActionCalls {
       } else {
         Var var = lowering.calls.parameter(parameter);
         parameters.add(var);
-        arguments.add(lowering.value(argument));
+        arguments.add(lowering.partialFunctions.argument(use, passings.size() - 1));
         int traits = passing.isByName() ? goal.assigning : 0;
         bound.put(parameter, new Meaning.Bound(Build.local(var), traits));
       }

@@ -1,5 +1,6 @@
 package fathom.model.compile;
 
+import fathom.model.compile.CachedArguments.Cached;
 import fathom.model.ir.Build;
 import fathom.model.ir.Facts;
 import fathom.model.ir.Ir;
@@ -70,6 +71,30 @@ final class Actions {
     if (!lowering.analysis.has(term, goal.assigning)) {
       return guard(term, goal, rest);
     }
+    Cached cached = goal == Goal.ENABLED ? Cached.NEVER : lowering.cachedArguments.at(term);
+    return switch (cached) {
+      case NEVER, IF_PASSED -> assigning(term, goal, rest);
+      case IF_TESTED -> guardOrAssigning(term, goal, Build.shared(term.site(), rest));
+      case SURELY -> test(term, rest);
+    };
+  }
+
+  /** Takes an argument as a guard if it has a value by now, and otherwise lets it assign. */
+  private Ir guardOrAssigning(Term term, Goal goal, Ir rest) {
+    Site site = term.site();
+    Ir noValue = Build.integer(-1);
+    return lowering.locals.with(
+        site,
+        lowering.locals.attempt(site, lowering.guards.ways(term), noValue),
+        ways ->
+            Build.choice(
+                site,
+                Build.invoke(site, Primitives.SAME_INT, ways, noValue),
+                assigning(term, goal, rest),
+                Build.and(site, Build.invoke(site, PASS_GUARD, ways), rest)));
+  }
+
+  private Ir assigning(Term term, Goal goal, Ir rest) {
     Resolver.Entered entered = lowering.resolver.enter(term, goal);
     if (entered != null && lowering.actionCalls.mayInline(term)) {
       return Calls.bind(entered.names(), lower(entered.term(), goal, rest));
@@ -89,7 +114,16 @@ final class Actions {
                     body -> Build.and(term.site(), undo, lower(body, goal, rest))));
       }
       if (binding.binder() == Expr.Binder.FOR_ALL) {
-        return universal(term, goal, Build.shared(term.site(), rest));
+        Ir shared = Build.shared(term.site(), rest);
+        Ir conjunction = universal(term, goal, shared);
+        // With nothing left to assign it is a loop, which needs no stack however large the set.
+        return goal == Goal.ENABLED || lowering.analysis.has(term, Analysis.BRANCHES)
+            ? conjunction
+            : Build.choice(
+                term.site(),
+                Build.invoke(term.site(), IS_COMPLETE),
+                test(term, shared),
+                conjunction);
       }
     }
     if (expr instanceof Expr.Apply apply

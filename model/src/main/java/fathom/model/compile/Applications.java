@@ -1,5 +1,6 @@
 package fathom.model.compile;
 
+import fathom.model.compile.CachedArguments.Cached;
 import fathom.model.ir.Build;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Primitive;
@@ -18,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lowers {@code f[key]} as part of an action. Where f is written as a constructor or a function
  * definition, TLC goes on into its body as it would into an operator's: the body branches, and can
- * assign.
+ * assign. In an initial predicate, it computes the whole function first if it can, and so does not.
  */
 final class Applications {
   private static final Primitive REQUIRE_KEY = Primitives.operation("requireKey");
+  private static final Primitive IS_PRIMED = Primitives.context("isPrimed");
 
   private final Lowering lowering;
 
@@ -45,8 +47,26 @@ final class Applications {
             List.of(key),
             int.class,
             () -> body(function, key, lowering.guards::ways));
-    List<Ir> arguments = List.of(lowering.value(application.operand(1)));
-    return Calls.bind(names, Build.call(application.site(), routine, arguments));
+    Site site = application.site();
+    Ir ways = Build.call(site, routine, List.of(lowering.value(application.operand(1))));
+    // Only an initial predicate counts its guards in a primed frame.
+    Ir isTable = Build.and(site, Build.invoke(site, IS_PRIMED), isTable(function));
+    Ir once = lowering.guards.once(application);
+    Ir code = Calls.bind(names, Build.choice(site, isTable, once, ways));
+    return mayBeCached(application.operand(0)) ? lowering.guards.orOnce(application, code) : code;
+  }
+
+  private Ir isTable(Term function) {
+    return function.binds(Expr.Binder.FUNCTION)
+        ? Binders.isTabulated(function, lowering.binders.domain(function))
+        : Build.FALSE;
+  }
+
+  /** Whether a function is an argument that TLC may have computed for another use. */
+  private boolean mayBeCached(Term function) {
+    Resolver.Entered entered = lowering.resolver.enter(function, Goal.VALUE);
+    return lowering.cachedArguments.at(function) != Cached.NEVER
+        || (entered != null && mayBeCached(entered.term()));
   }
 
   /** Lowers the application as an action, or returns null if it is a plain test. */
@@ -69,9 +89,15 @@ final class Applications {
                     function,
                     key,
                     body -> lowering.actions.lower(body, goal, ActionCalls.goOn(site, after))));
+    Ir shared = Build.shared(site, rest);
     List<Ir> arguments =
-        List.of(lowering.value(application.operand(1)), ActionCalls.asClosure(site, rest));
-    return Calls.bind(names, Build.call(site, routine, arguments));
+        List.of(lowering.value(application.operand(1)), ActionCalls.asClosure(site, shared));
+    Ir code = Build.call(site, routine, arguments);
+    if (goal == Goal.INITIAL) {
+      Ir tested = Build.and(site, lowering.truth(application), shared);
+      code = Build.choice(site, isTable(function), tested, code);
+    }
+    return Calls.bind(names, code);
   }
 
   private Ir body(Term function, Var key, Expressions.Arm arm) {
@@ -96,7 +122,8 @@ final class Applications {
             && definition.isTopLevel()
             && definition.arity() == 0
             && !lowering.analysis.has(term, Analysis.NOT_CONSTANT);
-    Resolver.Entered entered = isConstant ? null : lowering.resolver.enter(term, goal);
+    boolean isCached = goal != Goal.ENABLED && lowering.cachedArguments.at(term) == Cached.SURELY;
+    Resolver.Entered entered = isConstant || isCached ? null : lowering.resolver.enter(term, goal);
     if (entered == null) {
       return null;
     }

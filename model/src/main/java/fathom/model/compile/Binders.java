@@ -37,7 +37,8 @@ final class Binders {
   private static final Primitive REQUIRE_TUPLE = Primitives.operation("requireTuple");
   private static final Primitive IS_CHEAP = Primitive.of(Sets.class, "isCheap");
   private static final Primitive IS_TABULATED = Primitive.of(Laziness.class, "isTabulated");
-  private static final Primitive KEEPS_LAZY = Primitive.of(Laziness.class, "keepsFunctionsLazy");
+  private static final Primitive KEEPS_LAZY =
+      Primitive.of(Laziness.class, "keepsFunctionsLazy", Ir.TABULATES);
   private static final Primitive HAS_CHEAP_FACTORS = Primitive.of(Sets.class, "hasCheapFactors");
 
   private final Lowering lowering;

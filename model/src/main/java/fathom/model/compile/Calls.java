@@ -85,8 +85,8 @@ final class Calls {
 
   List<Ir> arguments(Term use) {
     List<Ir> arguments = new ArrayList<>();
-    for (Expr argument : ((Expr.Apply) use.expr()).arguments()) {
-      arguments.add(lowering.value(use.at(argument)));
+    for (int i = 0; i < ((Expr.Apply) use.expr()).arguments().size(); i++) {
+      arguments.add(lowering.partialFunctions.argument(use, i));
     }
     return arguments;
   }
@@ -110,6 +110,13 @@ final class Calls {
 
   /** Lowers a function that is about to be applied, as TLC does: only at that key, if it can. */
   Ir applied(Term term) {
+    Ir code = unevaluated(term);
+    return term.binds(Expr.Binder.FUNCTION)
+        ? code
+        : lowering.partialFunctions.operand(term.site(), code);
+  }
+
+  private Ir unevaluated(Term term) {
     Expr expr = term.expr();
     if (!isConstructor(term)) {
       return lowering.value(term);
@@ -118,7 +125,7 @@ final class Calls {
       return Build.constantIfPure(term.site(), lowering.binders.lazyFunction(term));
     }
     if (expr instanceof Expr.Builtin) {
-      return lowering.expressions.conditional(term, Value.class, this::applied);
+      return lowering.expressions.conditional(term, Value.class, this::unevaluated);
     }
     Meaning meaning =
         expr instanceof Expr.Apply apply
@@ -133,7 +140,7 @@ final class Calls {
           : call(term.site(), defined, Form.APPLIED, arguments(term));
     }
     Resolver.Entered entered = Objects.requireNonNull(lowering.resolver.enter(term, Goal.VALUE));
-    return bind(entered.names(), applied(entered.term()));
+    return bind(entered.names(), unevaluated(entered.term()));
   }
 
   /** A function of random values must be the same one whether it is applied or used whole. */
@@ -164,7 +171,8 @@ final class Calls {
     if (use != null) {
       return use;
     }
-    Ir value = Build.as(site, Value.class, body(named.term, form));
+    Ir code = form == Form.VALUE ? lowering.partialFunctions.named(named) : body(named.term, form);
+    Ir value = Build.as(site, Value.class, code);
     if (Build.isTrivial(value)) {
       use = value;
     } else if (named.isByName) {

@@ -33,6 +33,22 @@ final class Guards {
     if (!lowering.analysis.has(term, Analysis.BRANCHES)) {
       return once(term);
     }
+    return switch (lowering.cachedArguments.at(term)) {
+      case NEVER -> branches(term);
+      case IF_PASSED, IF_TESTED -> orOnce(term, branches(term));
+      case SURELY -> once(term);
+    };
+  }
+
+  /**
+   * Counts a guard whose value TLC may have already. If a later disjunct has no value, TLC either
+   * has it or fails.
+   */
+  Ir orOnce(Term guard, Ir ways) {
+    return lowering.locals.attempt(guard.site(), ways, once(guard));
+  }
+
+  private Ir branches(Term term) {
     Site site = term.site();
     Resolver.Entered entered = lowering.resolver.enter(term, Goal.VALUE);
     if (term.expr() instanceof Expr.Apply apply
@@ -67,7 +83,7 @@ final class Guards {
             .anyMatch(argument -> lowering.analysis.has(use.at(argument), Analysis.BRANCHES));
   }
 
-  private Ir once(Term term) {
+  Ir once(Term term) {
     return Build.choice(term.site(), lowering.truth(term), ONE, ZERO);
   }
 

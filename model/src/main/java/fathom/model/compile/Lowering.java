@@ -28,6 +28,8 @@ final class Lowering {
   final ActionCalls actionCalls = new ActionCalls(this);
   final Guards guards = new Guards(this);
   final Naming naming = new Naming(this);
+  final PartialFunctions partialFunctions = new PartialFunctions(this);
+  final CachedArguments cachedArguments;
   final Reasons reasons;
   final List<String> variables;
 
@@ -41,6 +43,7 @@ final class Lowering {
     library = new Library(spec);
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;
+    cachedArguments = new CachedArguments(resolver);
     nextSize = spec.variables().size();
     recalls = new Recalls(locals, nextSize);
   }

@@ -4,6 +4,8 @@ import fathom.model.ir.Ir;
 import fathom.model.ir.Site;
 import fathom.model.ir.Var;
 import fathom.model.syntax.Definition;
+import fathom.model.syntax.Expr;
+import fathom.model.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ sealed interface Meaning {
     final List<Pending> pending = new ArrayList<>();
 
     @Nullable Definition definition;
+    @Nullable Declaration declaration;
     int traits = -1;
 
     Named(Term term, boolean isByName) {
@@ -54,6 +57,9 @@ sealed interface Meaning {
       this.isByName = isByName;
     }
   }
+
+  /** A parameter or a {@code LET} name, and the text that can use it. */
+  record Declaration(Symbol symbol, Expr region) {}
 
   /**
    * A lazy name and its value.

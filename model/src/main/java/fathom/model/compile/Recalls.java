@@ -143,6 +143,8 @@ final class Recalls {
         return costOf(call.arguments()) + costOf(call.routine());
       } else if (code instanceof Ir.Exists loop) {
         return Math.min(MAX_COST, costOf(loop.set()) + TURNS * (1 + costOf(loop.body())));
+      } else if (code instanceof Ir.Attempt attempt) {
+        return Math.min(costOf(attempt.body()), costOf(attempt.fallback()));
       } else if (code instanceof Ir.Capture capture) {
         return (capture.type() == Thunk.class ? 1 : TURNS) * costOf(capture.routine());
       }

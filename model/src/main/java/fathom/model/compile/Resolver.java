@@ -133,7 +133,9 @@ final class Resolver {
     List<Meaning.Named> names = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       names.add(name(use.at(arguments.get(i)), goal, use));
-      bound.put(definition.parameters().get(i), names.get(i));
+      Symbol parameter = definition.parameters().get(i);
+      names.get(i).declaration = new Meaning.Declaration(parameter, definition.body());
+      bound.put(parameter, names.get(i));
     }
     Scope inner = defined.scope().entering(definition, use.site()).with(bound);
     return new Entered(new Term(definition.body(), inner), names);
@@ -153,6 +155,7 @@ final class Resolver {
       if (definition.arity() == 0) {
         Meaning.Named named = name(new Term(definition.body(), inner), goal, new Term(let, outer));
         named.definition = definition;
+        named.declaration = new Meaning.Declaration(definition, let);
         names.add(named);
         bound.put(definition, named);
       }

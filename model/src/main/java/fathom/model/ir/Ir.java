@@ -5,6 +5,9 @@ import java.util.List;
 
 /** An expression whose operands have exactly the types that it needs. */
 public sealed interface Ir {
+  /** An effect: it may compute a function at all its keys. */
+  int TABULATES = 32;
+
   Class<?> type();
 
   Facts facts();
@@ -52,6 +55,12 @@ public sealed interface Ir {
     }
   }
 
+  /**
+   * The body, or if that has no value, the fallback. It is always all of a routine, since catching
+   * an error empties the JVM's operand stack.
+   */
+  record Attempt(Ir body, Ir fallback, Class<?> type, Facts facts) implements Ir {}
+
   /** Makes a {@link Closure} or a {@link Thunk}. */
   record Capture(Routine routine, Class<?> type, Facts facts) implements Ir {}
 
@@ -66,7 +75,7 @@ public sealed interface Ir {
 
     @Override
     public Facts facts() {
-      return Facts.NONE.sized(7);
+      return new Facts(Vars.NONE, Vars.NONE, routine.facts().effects() & Ir.TABULATES, 7);
     }
   }
 }

@@ -1,5 +1,7 @@
 package fathom.model.ir;
 
+import fathom.model.runtime.Frame;
+import fathom.model.runtime.Laziness;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +9,10 @@ import java.util.function.UnaryOperator;
 
 /** Makes names, and binds the lazy ones as cheaply as their uses allow. */
 public final class Locals {
+  private static final Primitive FRAME = Primitive.of(Laziness.class, "frame");
+  private static final Primitive MARK = Primitive.of(Laziness.class, "mark");
+  private static final Primitive RECOVER = Primitive.of(Laziness.class, "recover");
+
   private int count;
 
   public Var strict(Class<?> type) {
@@ -25,6 +31,23 @@ public final class Locals {
     }
     Var var = strict(value.type());
     return Build.let(site, var, value, body.apply(Build.local(var)));
+  }
+
+  /**
+   * Builds code that gives a value or, after an evaluation error in it, a fallback. Neither may
+   * assign a variable, except under an {@code ENABLED}.
+   */
+  public Ir attempt(Site site, Ir value, Ir fallback) {
+    Var frame = strict(Frame.class);
+    Var mark = strict(int.class);
+    Ir recover = Build.invoke(site, RECOVER, Build.local(frame), Build.local(mark));
+    Class<?> type = value.type().isPrimitive() ? value.type() : Value.class;
+    Ir second = with(site, recover, unused -> Build.as(site, type, fallback));
+    Facts facts = value.facts().then(second.facts().maybe());
+    return Build.call(
+        site,
+        Routine.of(List.of(frame, mark), new Ir.Attempt(value, second, type, facts)),
+        List.of(Build.invoke(site, FRAME), Build.invoke(site, MARK)));
   }
 
   /**

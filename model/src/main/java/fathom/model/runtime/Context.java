@@ -189,14 +189,36 @@ public final class Context {
 
   public Value constant(int index) {
     Value value = constants[index];
-    return value != null ? value : define(index);
+    if (value != null) {
+      return value;
+    }
+    return keepsFunctionsLazy ? defineIfTotal(index) : define(index);
+  }
+
+  /** A constant is kept only with its functions computed, whoever asks for it first. */
+  private Value defineIfTotal(int index) {
+    Frame outer = frame;
+    int mark = mark();
+    keepsFunctionsLazy = false;
+    try {
+      return define(index);
+    } catch (EvalError e) {
+      recover(outer, mark);
+    } finally {
+      keepsFunctionsLazy = true;
+    }
+    return compute(index);
+  }
+
+  private Value compute(int index) {
+    Environment.Constant constant = environment.constants().get(index);
+    return circumstances.asConstant(constant.salt(), () -> constant.code().run(this));
   }
 
   private Value define(int index) {
     Value value = environment.known().get(index);
     if (value == null) {
-      Environment.Constant constant = environment.constants().get(index);
-      value = circumstances.asConstant(constant.salt(), () -> constant.code().run(this));
+      value = compute(index);
       if (value.isPlainData()) {
         environment.known().set(index, value);
       }
