@@ -78,6 +78,11 @@ class RandomSpecsTest {
     assertThat(compare(RandomOwnLibrary::of, 30, Set.of())).containsKeys("ok", "invariant");
   }
 
+  @Test
+  void agreesWithTlcOnPartialOperators() throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomPartialSpec::of, 16, Set.of(4L, 7L, 8L, 14L))).containsKey("ok");
+  }
+
   /**
    * Requires that the two agree, and returns how often TLC gave each verdict.
    *
