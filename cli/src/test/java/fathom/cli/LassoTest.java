@@ -94,8 +94,8 @@ class LassoTest extends CommandTestBase {
   }
 
   @Test
-  void aSimulationNamesWhatItLeavesUndecidedAndDoesNotCompileIt() throws Exception {
-    String spec = spec(BODY.replace("<>(x = 3)", "\\EE y : <>(x = y)"));
+  void aSimulationThatFindsNoLassoLeavesThePropertyUndecided() throws Exception {
+    String spec = spec(BODY.replace("<>(x = 3)", "<>(x = 1)"));
     Ended ended = fathom.await(fathom.start("tlc", "-simulate", "num=3", "-nowarning", spec));
     assertThat(ended.out()).contains("Warning: These temporal properties are undecided: Ends");
     assertThat(ended.exitCode()).isZero();

@@ -85,17 +85,32 @@ class SimulateTest extends CommandTestBase {
         Init == n = 1
         Idle == n < 0 /\\ n' = 0
         Next == n' = n + 1 \\/ Idle
-        Ends == <>(n = 0)
-        Both == [](n > 0) /\\ []<>(n = 0)
         Post == FALSE
         """;
-    String config = "INIT Init NEXT Next PROPERTIES Ends Both POSTCONDITION Post";
+    String config = "INIT Init NEXT Next POSTCONDITION Post";
     Ended ended = simulate(fathom.spec("Live", body, config), "--behaviours=2");
     ended.assertVerdict("sampled", 0);
     assertThat(ended.result().get("warnings").toString())
-        .contains("property Ends is not checked", "part of Both is not checked")
         .contains("postcondition is not checked", "never taken in these behaviours: Idle");
-    assertThat(ended.result().at("/checked/properties").toString()).isEqualTo("[\"Both\"]");
+  }
+
+  @Test
+  void aBrokenLivenessPropertyGivesALassoThatReplays() throws Exception {
+    String body =
+        """
+        VARIABLES turn, served
+        Next == turn' = (turn + 1) % 3 /\\ UNCHANGED served
+        Spec == turn = 0 /\\ served = FALSE /\\ [][Next]_<<turn, served>> /\\ WF_turn(Next)
+        Served == <>served
+        """;
+    String spec = fathom.spec("Never", body, "SPECIFICATION Spec PROPERTY Served");
+    Ended ended = simulate(spec, "--nodes=2", "--itf=t.json");
+    ended.assertVerdict("liveness", 13);
+    assertThat(ended.out()).contains("Back to state 1", "--first 1 --behaviours 1");
+    assertThat(run("replay", "t.json", spec).exitCode()).isEqualTo(13);
+    Ended tlc = run("tlc", "-simulate", "num=3", spec);
+    assertThat(tlc.exitCode()).isEqualTo(13);
+    assertThat(tlc.out()).contains("violated", "Back to state 1");
   }
 
   @Test

@@ -26,6 +26,9 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
   /** What a safety check has. */
   public static final Liveness NONE = new Liveness(0, List.of());
 
+  /** Stands for the property in a pattern that asks only for fairness. No config can name it. */
+  public static final String ANY_FAIR_BEHAVIOUR = "any fair behaviour";
+
   /** The most states that a pattern's automaton has. */
   public static final int MAX_AUTOMATON_STATES = 1024;
 
@@ -34,8 +37,15 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
     return patterns.isEmpty();
   }
 
+  /** Returns the patterns that violate a property. They come before the others. */
+  public List<Pattern> violations() {
+    return patterns.stream().filter(pattern -> !pattern.isAnyFairBehaviour()).toList();
+  }
+
   /**
-   * One way to violate a property. A property may have several.
+   * One way to violate a property. A property may have several. Where constraints may have left no
+   * fair behaviour, there are also patterns that every fair behaviour has, under the name {@link
+   * #ANY_FAIR_BEHAVIOUR}.
    *
    * @param states how many states the automaton has; they are numbered from 0
    * @param always what every edge of the cycle must satisfy; it may read marks
@@ -47,9 +57,13 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
       List<Transition> transitions,
       Guard always,
       List<Pair> pairs) {
-    /** Returns the finding that a lasso of this pattern shows. */
+    boolean isAnyFairBehaviour() {
+      return property.equals(ANY_FAIR_BEHAVIOUR);
+    }
+
+    /** Returns the finding that a lasso of this pattern shows. One that is fair is only a goal. */
     public Finding finding() {
-      return new Finding(Outcome.LIVENESS, property, "", false);
+      return new Finding(isAnyFairBehaviour() ? Outcome.REACH : Outcome.LIVENESS, property, "", false);
     }
   }
 

@@ -41,7 +41,7 @@ public interface Simulator {
     /** Takes at most so many steps, and returns whether the behaviour has ended. */
     boolean advance(int steps);
 
-    /** Whether it has ended in a broken rule or an error. */
+    /** Whether it has ended in a broken rule or an error, or holds a lasso that breaks a rule. */
     boolean hasFailed();
 
     /** Returns what was counted since the last call. */

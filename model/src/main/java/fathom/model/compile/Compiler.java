@@ -47,7 +47,7 @@ public final class Compiler {
     return compile(spec, new Lowering(spec, new Names(spec.names()), false), true, seed, printer);
   }
 
-  /** Compiles a spec for single finite behaviours: of liveness only the names, and no symmetry. */
+  /** Compiles a spec for single behaviours, which know no symmetry. */
   public static CompiledSpec sampling(Spec spec, long seed, Consumer<String> printer) {
     return compile(spec, new Lowering(spec, new Names(spec.names()), false), false, seed, printer);
   }
@@ -108,7 +108,7 @@ public final class Compiler {
     }
     Temporals temporals =
         new Temporals(lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
-    Splitter.Step liveness = searches ? temporals::lower : unused -> TRUE;
+    Splitter.Step liveness = lowering.reasons.explains() ? unused -> TRUE : temporals::lower;
     for (Spec.Named property : config.properties()) {
       formulas.add(splitter.property(property.name(), term(property), liveness));
     }

@@ -57,7 +57,7 @@ final class LassoReplay {
     Temporal.Claim broken =
         lasso != null && lasso.isFair(temporal) ? lasso.firstBroken(claims) : null;
     if (lasso == null || broken == null) {
-      throw unconfirmed(claims.get(0));
+      throw unconfirmed(plan, claims.get(0), !plan.parts(Part.Role.VIEW).isEmpty());
     }
     return lasso.tell(plan, story, broken);
   }
@@ -107,11 +107,11 @@ final class LassoReplay {
   }
 
   /** Says why a lasso of the search may be none of the spec, or else that Fathom is at fault. */
-  private RuntimeException unconfirmed(Temporal.Claim claim) {
+  static RuntimeException unconfirmed(Plan plan, Temporal.Claim claim, boolean usesView) {
     String message = "a cycle seems to violate " + claim.property() + ", but its replay does not";
     Stream<Part> atoms = plan.spec().temporal().atoms().stream().map(Temporal.Atom::part);
     String cause;
-    if (!plan.parts(Part.Role.VIEW).isEmpty()) {
+    if (usesView) {
       cause = "The VIEW merges states that the steps, the fairness or the property tell apart.";
     } else if (!Stream.concat(plan.spec().parts().stream(), atoms).allMatch(Part::isPure)) {
       cause = "The steps or the property depend on more than the state, as on TLCGet(\"level\").";

@@ -7,6 +7,7 @@ import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the steps of one part of the next-state relation at a time, and checks them. Like a {@link
@@ -16,6 +17,9 @@ final class Stepper {
   final Cursor cursor;
   final Inspector inspector;
   final Part[] parts;
+
+  /** Null unless there is a liveness property. */
+  final @Nullable Labeller labeller;
 
   /** The parts that may have a step, in no order, as of the last {@link #screen}. */
   final IntList open = new IntList();
@@ -51,7 +55,8 @@ final class Stepper {
     inspector = new Inspector(plan, cursor, new Reduction.None(cursor));
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     positions = new int[parts.length];
-    actions = new Memo(parts.length, cursor.view, this::runLabelled, 10 * share);
+    labeller = plan.checksLiveness() ? new Labeller(plan, cursor, 5 * share, false) : null;
+    actions = new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
@@ -237,6 +242,9 @@ final class Stepper {
     Value[] state = cursor.values();
     cursor.clearTable();
     actions.clear();
+    if (labeller != null) {
+      labeller.forget();
+    }
     List.of(invariants, constraints, actionConstraints, stepProperties).forEach(Predicates::forget);
     goals.forEach(Predicates::forget);
     cursor.load(state, cursor.depth);

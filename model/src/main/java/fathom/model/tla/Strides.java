@@ -9,6 +9,7 @@ import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 
 /** Takes the labelled steps of a lasso the slow way, with no memo. */
@@ -20,6 +21,7 @@ final class Strides {
   private final Reduction reduction;
   private final Labeller labeller;
   private final IntList steps = new IntList();
+  private long luck;
 
   /**
    * A step, with the fingerprint under which the search knows its target.
@@ -30,11 +32,21 @@ final class Strides {
   record Stride(Story.Visit to, long fingerprint, long[] label, boolean isStuttering) {}
 
   Strides(Plan plan) {
+    this(plan, cursor -> Reduction.of(plan, cursor));
+  }
+
+  Strides(Plan plan, Function<Cursor, Reduction> reducing) {
     this.plan = plan;
     cursor = new Cursor(plan, 0);
     cursor.context.circumstances().mute(true);
-    reduction = Reduction.of(plan, cursor);
+    reduction = reducing.apply(cursor);
     labeller = new Labeller(plan, cursor, 0, false);
+  }
+
+  /** Says what the spec's random choices follow from, beside the seed and the state. */
+  void vary(long stepLuck) {
+    luck = stepLuck;
+    cursor.context.circumstances().vary(stepLuck);
   }
 
   /** Returns the initial states of the wanted fingerprints, as steps without a label. */
@@ -96,7 +108,7 @@ final class Strides {
         cursor.measure(steps.items, at);
         if (!cursor.isStuttering() && isAllowed(at, isWanted)) {
           cursor.enter(steps.items, at);
-          Story.Visit visit = new Story.Visit(action.name(), cursor.values());
+          Story.Visit visit = new Story.Visit(action.name(), cursor.values(), luck);
           cursor.leave(steps.items, at);
           found.add(new Stride(visit, reduction.high, labeller.confirmed(steps.items, at), false));
         }

@@ -31,16 +31,6 @@ final class TlaSimulator implements Simulator {
   public Model.Description description() {
     Model.Description whole = model.description();
     List<String> warnings = new ArrayList<>();
-    List<String> properties = new ArrayList<>(whole.properties());
-    for (String name : compiled.temporal().names()) {
-      if (hasSafetyPart(name)) {
-        warnings.add("The liveness part of " + name + " is not checked: that needs a whole space.");
-      } else {
-        warnings.add(
-            "The liveness property " + name + " is not checked: that needs a whole space.");
-        properties.remove(name);
-      }
-    }
     if (!compiled.parts(Part.Role.POSTCONDITION).isEmpty()) {
       warnings.add("The postcondition is not checked: that needs a whole space.");
     }
@@ -48,7 +38,7 @@ final class TlaSimulator implements Simulator {
     return new Model.Description(
         whole.constants(),
         whole.invariants(),
-        properties,
+        whole.properties(),
         whole.constraints(),
         List.of(),
         whole.checksDeadlock(),
@@ -56,14 +46,7 @@ final class TlaSimulator implements Simulator {
         whole.actions(),
         whole.goals(),
         whole.liveness(),
-        false);
-  }
-
-  private boolean hasSafetyPart(String property) {
-    return List.of(Part.Role.INVARIANT, Part.Role.INITIAL_PROPERTY, Part.Role.STEP_PROPERTY)
-        .stream()
-        .flatMap(role -> compiled.parts(role).stream())
-        .anyMatch(part -> part.name().equals(property));
+        whole.assumesFairness());
   }
 
   private synchronized Starts starts() {
@@ -85,7 +68,12 @@ final class TlaSimulator implements Simulator {
     int index = plan.parts(Part.Role.GOAL).stream().map(Part::name).toList().indexOf("" + goal);
     int wanted = goal == null ? -1 : index;
     Stepper stepper = muted(plan);
-    Witnessed found = new TlaWalker(plan, starts(), maxDepth, stepper).record(behaviour, wanted);
+    var walker = new TlaWalker(plan, starts(), maxDepth, stepper);
+    Witnessed found = walker.record(behaviour, wanted);
+    WalkedLasso lasso = goal == null ? walker.lasso() : null;
+    if (lasso != null) {
+      return lasso.confirm(plan, model.story());
+    }
     Witnessed shortest = new Shortener(stepper, found, wanted).run(starts().kept());
     List<Story.Visit> visits = confirm(shortest, plan, wanted);
     Inspector.Fault fault = shortest.fault();

@@ -5,15 +5,18 @@ import fathom.model.Picture;
 import fathom.model.Sample;
 import fathom.model.Simulator;
 import fathom.model.compile.Part;
+import fathom.model.value.EvalError;
 import fathom.model.value.Hashes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs random behaviours. A step tries the parts of the next-state relation in a random order, up
  * to the first that has a successor within the constraints, and takes one of those at random.
+ * With a liveness property, the behaviour's {@link WalkedGraph} is searched when it ends.
  */
 final class TlaWalker implements Simulator.Walker {
   private static final int DEAR_SCREEN_INTS = 512;
@@ -30,6 +33,7 @@ final class TlaWalker implements Simulator.Walker {
   private final long[] order;
   private final List<Part> goals;
   private final Coverage.@Nullable Sighting[] sightings;
+  private final WalkedGraph graph;
 
   private long number;
   private long key;
@@ -40,6 +44,7 @@ final class TlaWalker implements Simulator.Walker {
   private boolean hasEnded = true;
   private boolean hasFailed;
   private Inspector.@Nullable Fault initialFault;
+  private WalkedGraph.@Nullable Violation violation;
 
   /** The behaviour so far, if it is being recorded. */
   private @Nullable Way way;
@@ -60,6 +65,7 @@ final class TlaWalker implements Simulator.Walker {
     order = new long[stepper.parts.length];
     goals = plan.parts(Part.Role.GOAL);
     sightings = new Coverage.Sighting[goals.size()];
+    graph = new WalkedGraph(plan.spec().temporal().liveness().violations());
   }
 
   @Override
@@ -70,6 +76,8 @@ final class TlaWalker implements Simulator.Walker {
     number = behaviour;
     key = Hashes.lowTerm(plan.spec().environment().seed(), behaviour);
     draws = 0;
+    violation = null;
+    graph.clear();
     behaviours++;
     surveyor.steps[0]++;
     stepper.generated++;
@@ -94,11 +102,43 @@ final class TlaWalker implements Simulator.Walker {
   /** Both ways of finding the step try the parts in one order, so they find the same. */
   private void step() {
     tryLuck();
+    if (stepper.labeller != null && !labelState(stepper.labeller)) {
+      return;
+    }
     isStuck = true;
     if (!(unscreenedSteps > 0 ? tryInTurn() : tryOpen())) {
       // As in a search, a successor that a constraint excludes prevents a deadlock.
-      end(isStuck && plan.checksDeadlock());
+      end((isStuck && plan.checksDeadlock()) || breaksLiveness());
     }
+  }
+
+  /** Adds the current state to the graph, or ends the behaviour at an error in a temporal atom. */
+  private boolean labelState(Labeller labeller) {
+    try {
+      labeller.enter(stepper.steps);
+      graph.addStuttering(cursor, labeller.ofStuttering());
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      end(true);
+      return false;
+    }
+  }
+
+  /** Does so for a step from it. */
+  private boolean labelStep(Labeller labeller, int at) {
+    try {
+      cursor.measure(stepper.steps.items, at);
+      graph.addStep(cursor, labeller.ofStep(stepper.steps.items, at));
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      end(true);
+      return false;
+    }
+  }
+
+  private boolean breaksLiveness() {
+    violation = stepper.labeller == null ? null : graph.findViolation();
+    return violation != null;
   }
 
   /** Suits the usual spec, in which few parts are enabled at a time. */
@@ -149,6 +189,9 @@ final class TlaWalker implements Simulator.Walker {
   }
 
   private void take(int part, int at) {
+    if (stepper.labeller != null && !labelStep(stepper.labeller, at)) {
+      return;
+    }
     surveyor.steps[stepper.steps.items[at + Cursor.ACTION]]++;
     steps++;
     squaredSteps += 2L * cursor.depth - 1;
@@ -166,6 +209,14 @@ final class TlaWalker implements Simulator.Walker {
       Coverage.Sighting known = sightings[goal];
       if ((known == null || known.depth() > cursor.depth) && stepper.reaches(goal)) {
         sightings[goal] = new Coverage.Sighting(goals.get(goal).name(), cursor.depth, number);
+      }
+    }
+    Labeller labeller = stepper.labeller;
+    if (labeller != null && (hasEnded || graph.isFull()) && labelState(labeller)) {
+      if (breaksLiveness()) {
+        end(true);
+      } else if (!hasEnded) {
+        graph.nextWindow();
       }
     }
   }
@@ -210,7 +261,8 @@ final class TlaWalker implements Simulator.Walker {
   }
 
   /**
-   * Runs a behaviour up to its fault, or up to a goal.
+   * Runs a behaviour up to its fault, or up to a goal. If it breaks a liveness property instead,
+   * the result has no fault, and {@link #lasso} says how.
    *
    * @param goal its index, or -1
    */
@@ -223,7 +275,7 @@ final class TlaWalker implements Simulator.Walker {
     while (!hasEnded && (goal < 0 || sightings[goal] == null)) {
       step();
     }
-    if (goal >= 0 && sightings[goal] != null) {
+    if (goal >= 0 ? sightings[goal] != null : violation != null) {
       return new Witnessed(way, luck, null);
     }
     Inspector.Fault fault =
@@ -232,5 +284,12 @@ final class TlaWalker implements Simulator.Walker {
       throw new IllegalStateException("behaviour " + behaviour + " did not end as it did before");
     }
     return new Witnessed(way, luck, fault);
+  }
+
+  /** Returns the lasso with which the recorded behaviour breaks a liveness property, if it does. */
+  @Nullable WalkedLasso lasso() {
+    return violation == null
+        ? null
+        : new WalkedLasso(Objects.requireNonNull(way).prefixes(), luck, violation);
   }
 }
