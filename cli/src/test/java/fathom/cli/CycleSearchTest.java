@@ -178,6 +178,33 @@ class CycleSearchTest {
     }
   }
 
+  @Test
+  void aPassIsApproximateJustIfNoBehaviourIsFairThoughEveryLegIsStopped() throws Exception {
+    for (Pair climbing : List.of(STRONG, WEAK)) {
+      // Only weak fairness lets a behaviour stay on a ring, and the top has none.
+      Graph graph = tower(2, 2, STRONG);
+      Pattern top = graph.liveness.patterns().get(0);
+      List<Pair> pairs = List.of(new Pair(Guard.TRUE, MOVES), climbing);
+      var fair =
+          new Pattern(
+              Liveness.ANY_FAIR_BEHAVIOUR, 1, top.initial(), top.transitions(), Guard.TRUE, pairs);
+      graph.liveness = new Liveness(1, List.of(top, fair));
+      Verdict expected = climbing.equals(WEAK) ? Verdict.OK : Verdict.APPROXIMATE;
+      Policy early = scratch(2, new Looks(2, true));
+      assertThat(search(graph, Job.UNBOUNDED, early, AMPLE_BYTES, dir).verdict())
+          .isEqualTo(expected);
+
+      Result result;
+      int legs = 0;
+      do {
+        Policy policy = resuming(1 + legs % 2, Duration.ZERO);
+        result = search(graph, Job.UNBOUNDED, policy, AMPLE_BYTES, dir);
+        assertThat(++legs).isLessThan(40);
+      } while (result.verdict().equals(Verdict.STOPPED));
+      assertThat(result.verdict()).isEqualTo(expected);
+    }
+  }
+
   private static Policy scratch(int workers, Looks looks) {
     return new Policy(Policy.CHECKPOINT_EVERY, null, workers, Policy.Use.SCRATCH).with(looks);
   }

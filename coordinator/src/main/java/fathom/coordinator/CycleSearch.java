@@ -1,6 +1,7 @@
 package fathom.coordinator;
 
 import fathom.model.Finding;
+import fathom.model.Outcome;
 import fathom.protocol.Command;
 import fathom.protocol.Report;
 import fathom.protocol.Result.Violation;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  *   Count, Trim, Spread, Narrow                         until no suspect is left
  * after any anchor: the lasso, and its replay           the verdict
  * </pre>
+ *
+ * <p>Under constraints, the last patterns ask only for a fair behaviour. A look at the whole space
+ * goes on to them, and ends at the first anchor, with no violation.
  */
 final class CycleSearch {
   private final Setting setting;
@@ -33,6 +37,9 @@ final class CycleSearch {
   private final boolean isWhole;
   private final Supplier<Round<?>> onNoCycle;
   private final Conductor conductor;
+
+  /** How many of the patterns, from the first, it looks for. */
+  private final int patterns;
 
   /** Where the checkpoint left off; null if this look is new. */
   private final @Nullable Look start;
@@ -58,7 +65,12 @@ final class CycleSearch {
       long sliceMillis,
       List<Finding> patterns,
       boolean mayGather,
-      Search.Barrier barrier) {}
+      Search.Barrier barrier) {
+    /** How many patterns violate a property. The rest ask only for a fair behaviour. */
+    int violations() {
+      return (int) patterns.stream().filter(found -> found.outcome() != Outcome.REACH).count();
+    }
+  }
 
   private enum Stage {
     LINKING("linking"),
@@ -90,6 +102,7 @@ final class CycleSearch {
     this.depth = depth;
     this.isWhole = isWhole;
     this.onNoCycle = onNoCycle;
+    patterns = isWhole ? setting.patterns().size() : setting.violations();
     start = earlier != null && earlier.states() == states ? earlier : null;
     standing = start != null ? start : new Look(states, 0, 0, 0);
     conductor =
@@ -129,19 +142,24 @@ final class CycleSearch {
   }
 
   Snapshot.Cycles progress() {
-    int pattern = Math.min(standing.cleared(), setting.patterns().size() - 1);
+    int pattern = Math.min(standing.cleared(), patterns - 1);
     return new Snapshot.Cycles(
         stage.word,
         standing.states(),
         setting.patterns().get(pattern).name(),
         pattern + 1,
-        setting.patterns().size(),
+        patterns,
         stage == Stage.LINKING ? standing.suspects() : conductor.suspects(),
         conductor.steps());
   }
 
+  /** Whether, now that it is over, it has looked for a fair behaviour and found none. */
+  boolean foundNoFairBehaviour() {
+    return patterns > setting.violations() && standing.cleared() == patterns;
+  }
+
   Round<?> begin() {
-    if (standing.cleared() == setting.patterns().size()) {
+    if (standing.cleared() >= patterns) {
       return onNoCycle.get();
     }
     return start != null ? measure() : setting.barrier().secure(this::measure);
@@ -211,11 +229,15 @@ final class CycleSearch {
 
   private Round<?> reach(int pattern) {
     turnTo(pattern, 0);
-    if (pattern == setting.patterns().size()) {
-      return conductor.run(new Task.Release(), setting.workers(), released -> onNoCycle.get());
+    if (pattern == patterns) {
+      return release();
     }
     stage = Stage.REACHING;
     return seek(new Task.Reach(pattern), () -> run(new Task.Enlist(), enlisted -> pass(1)));
+  }
+
+  private Round<?> release() {
+    return conductor.run(new Task.Release(), setting.workers(), released -> onNoCycle.get());
   }
 
   private Round<?> pass(int pass) {
@@ -245,6 +267,11 @@ final class CycleSearch {
             return otherwise.get();
           }
           stage = Stage.TRACING;
+          if (standing.cleared() >= setting.violations()) {
+            // A checkpoint from here on has no suspects, and leads to this anchor again.
+            turnTo(standing.cleared(), 0);
+            return release();
+          }
           return new Lasso(conductor, searchers(), best, this::replay).start();
         });
   }

@@ -485,18 +485,19 @@ public final class Lifecycle {
     boolean areGoals =
         decided.violations().stream().allMatch(way -> way.finding().outcome() == Outcome.REACH);
     return new Result(
-        decided.verdict(),
-        decided.problem(),
-        areGoals ? List.of() : decided.violations(),
-        tally.levels(),
-        tally.generated(),
-        last == null ? null : last.search().description(),
-        tally.shares(),
-        journal.recoveries(),
-        tally.coverage(),
-        areGoals ? decided.violations() : List.of(),
-        journal.job().sampling() == null ? null : tally.samples.all(),
-        List.of(),
-        null);
+            decided.verdict(),
+            decided.problem(),
+            areGoals ? List.of() : decided.violations(),
+            tally.levels(),
+            tally.generated(),
+            last == null ? null : last.search().description(),
+            tally.shares(),
+            journal.recoveries(),
+            tally.coverage(),
+            areGoals ? decided.violations() : List.of(),
+            journal.job().sampling() == null ? null : tally.samples.all(),
+            List.of(),
+            null)
+        .approximate(last == null ? List.of() : last.search().approximations());
   }
 }

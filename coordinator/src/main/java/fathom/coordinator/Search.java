@@ -19,6 +19,7 @@ import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.checkpoint.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -71,6 +72,8 @@ final class Search {
 
   private @Nullable CycleSearch looking;
   private @Nullable Look looked;
+  private boolean hasNoFairBehaviour;
+  private List<String> approximations = List.of();
 
   /** The moments at which a search lets its owner decide what comes next. */
   interface Barrier {
@@ -121,6 +124,11 @@ final class Search {
 
   Model.@Nullable Description description() {
     return description;
+  }
+
+  /** Why its pass may have missed a violation; empty unless it has passed. */
+  List<String> approximations() {
+    return approximations;
   }
 
   Snapshot.@Nullable Cycles cycles() {
@@ -266,6 +274,11 @@ final class Search {
   private Round<?> look(boolean isWhole, Supplier<Round<?>> then) {
     long states = tally.distinct() - (isWhole ? 0 : tally.level(0));
     if (patterns.isEmpty() || states == 0) {
+      hasNoFairBehaviour =
+          isWhole
+              && !patterns.isEmpty()
+              && description != null
+              && !description.constraints().isEmpty();
       return then.get();
     }
     var setting =
@@ -279,7 +292,8 @@ final class Search {
             isWhole,
             looked,
             () -> {
-              looked = new Look(states, patterns.size(), 0, 0);
+              hasNoFairBehaviour = Objects.requireNonNull(looking).foundNoFairBehaviour();
+              looked = new Look(states, setting.violations(), 0, 0);
               looking = null;
               return then.get();
             });
@@ -388,6 +402,9 @@ final class Search {
         coverage.sightings().stream()
             .map(goal -> new Ending(goal.finding(), goal.state(), goal.depth()))
             .toList();
+    if (description != null) {
+      approximations = Approximations.of(description, coverage, hasNoFairBehaviour);
+    }
     Verdict last = isMissing ? Verdict.of(Outcome.REACH) : verdict;
     return new Tracer(shards, epoch, sighted, ways -> barrier.conclude(last, ways)).start();
   }

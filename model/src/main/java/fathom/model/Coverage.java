@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -14,11 +15,29 @@ import java.util.function.Function;
  *
  * @param uses the actions that were taken, the initial predicate among them
  * @param sightings the goals that were reached
+ * @param drawers the actions and rules that have drawn a random value
  */
 public record Coverage(
-    List<Use> uses, List<Clash> clashes, List<Sighting> sightings, Picture picture) {
+    List<Use> uses,
+    List<Clash> clashes,
+    List<Sighting> sightings,
+    Picture picture,
+    List<String> drawers) {
+  /** Stands among the drawers for a part of the search whose checkpoint does not name them. */
+  public static final String UNRECORDED = "";
+
   /** Nothing noted. */
   public static final Coverage NONE = new Coverage(List.of(), List.of(), List.of(), Picture.NONE);
+
+  /** Takes a stored coverage that has no {@code drawers}. */
+  public Coverage {
+    drawers = Objects.requireNonNullElse(drawers, List.of(UNRECORDED));
+  }
+
+  /** Makes a coverage in which no draw is noted. */
+  public Coverage(List<Use> uses, List<Clash> clashes, List<Sighting> sightings, Picture picture) {
+    this(uses, clashes, sightings, picture, List.of());
+  }
 
   /**
    * How much an action did.
@@ -61,7 +80,8 @@ public record Coverage(
             Sighting::goal,
             BinaryOperator.minBy(
                 Comparator.comparingInt(Sighting::depth).thenComparingLong(Sighting::state))),
-        picture.plus(other.picture));
+        picture.plus(other.picture),
+        merge(drawers, other.drawers, name -> name, (name, same) -> name));
   }
 
   /** Returns those of the goals that no state has satisfied. */

@@ -63,7 +63,8 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
 
     /** Returns the finding that a lasso of this pattern shows. One that is fair is only a goal. */
     public Finding finding() {
-      return new Finding(isAnyFairBehaviour() ? Outcome.REACH : Outcome.LIVENESS, property, "", false);
+      return new Finding(
+          isAnyFairBehaviour() ? Outcome.REACH : Outcome.LIVENESS, property, "", false);
     }
   }
 

@@ -96,6 +96,7 @@ public interface Model {
    * @param goals the expressions that some state must satisfy
    * @param liveness those of the properties that speak of infinite behaviours
    * @param assumesFairness whether those are checked under some fairness
+   * @param mayDraw the actions and rules that may draw a random value
    */
   record Description(
       List<String> constants,
@@ -108,10 +109,12 @@ public interface Model {
       List<Action> actions,
       List<String> goals,
       List<String> liveness,
-      boolean assumesFairness) {
-    /** Takes a stored description that has no {@code liveness}. */
+      boolean assumesFairness,
+      List<String> mayDraw) {
+    /** Takes a stored description that has no {@code liveness} or {@code mayDraw}. */
     public Description {
       liveness = Objects.requireNonNullElse(liveness, List.of());
+      mayDraw = Objects.requireNonNullElse(mayDraw, List.of());
     }
 
     /** Describes a model that names no actions and has no goals. */
@@ -134,7 +137,8 @@ public interface Model {
           List.of(),
           List.of(),
           List.of(),
-          false);
+          false,
+          List.of());
     }
   }
 

@@ -58,9 +58,7 @@ public final class Warnings {
     if (result.verdict().equals(Verdict.OK)
         && model.assumesFairness()
         && !model.constraints().isEmpty()) {
-      warnings.add(
-          "Liveness holds only of the fair behaviours that stay within the constraints,"
-              + " and there may be none.");
+      warnings.add("Liveness holds only of the fair behaviours that stay within the constraints.");
     }
   }
 

@@ -29,6 +29,9 @@ final class Analysis {
   /** It is a function whose body {@link #BRANCHES}. */
   private static final int BRANCHES_IF_APPLIED = 32;
 
+  /** Each evaluation of it may draw a random value. */
+  static final int DRAWS = 64;
+
   static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
 
   private final Resolver resolver;
@@ -176,7 +179,8 @@ final class Analysis {
     }
     Primitive primitive = resolver.nativeOf(defined.definition());
     if (primitive != null) {
-      return (primitive.effects() & Facts.STATEFUL) != 0 ? STATE : 0;
+      return ((primitive.effects() & Facts.STATEFUL) != 0 ? STATE : 0)
+          | ((primitive.effects() & Facts.DRAWS) != 0 ? DRAWS : 0);
     }
     Partial seen = partial.get(defined);
     int depth = seen != null ? seen.cycleStart() : depthOf(defined);
@@ -190,6 +194,11 @@ final class Analysis {
     open.add(defined);
     int traits = traits(defined.definition().body(), defined.scope());
     open.remove(open.size() - 1);
+    Definition definition = defined.definition();
+    if (definition.isTopLevel() && definition.arity() == 0 && (traits & NOT_CONSTANT) == 0) {
+      // A module's constant is drawn once.
+      traits &= ~DRAWS;
+    }
     // Inside a cycle, only its outermost definition has seen all of it.
     if (cycleStart >= open.size()) {
       known.put(defined, traits);

@@ -13,6 +13,7 @@ import fathom.model.value.BoolValue;
 import fathom.model.value.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,8 @@ public final class Compiler {
             constants,
             new AtomicReferenceArray<>(constants.size()),
             seed,
-            printer);
+            printer,
+            ConcurrentHashMap.newKeySet());
     Instances instances = new Instances(program, Context.stateless(environment));
     for (Formula.Leaf conjunct : compiler.constantConjuncts) {
       if (instances.valueOf(conjunct) == BoolValue.FALSE) {
@@ -85,7 +87,9 @@ public final class Compiler {
     List<Part> parts = new ArrayList<>();
     compiler.formulas.forEach(formula -> instances.addParts(formula, parts));
     List<Part> next = parts.stream().filter(part -> part.role() == Part.Role.ACTION).toList();
-    Temporal temporal = instances.temporal(compiler.fairness, next);
+    boolean isConstrained =
+        !spec.config().constraints().isEmpty() || !spec.config().actionConstraints().isEmpty();
+    Temporal temporal = instances.temporal(compiler.fairness, next, searches && isConstrained);
     return new CompiledSpec(environment, program, parts, lowering.naming.labels(), temporal);
   }
 

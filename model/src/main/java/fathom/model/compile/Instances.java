@@ -8,6 +8,7 @@ import fathom.model.codegen.Program;
 import fathom.model.ir.Facts;
 import fathom.model.ir.Routine;
 import fathom.model.ir.Var;
+import fathom.model.runtime.Closure;
 import fathom.model.runtime.Context;
 import fathom.model.temporal.Ltl;
 import fathom.model.temporal.Occurrence;
@@ -41,6 +42,7 @@ final class Instances {
   private final Map<Key, Temporal.Atom> atoms = new LinkedHashMap<>();
   private final List<Temporal.FairAction> actions = new ArrayList<>();
   private final List<Temporal.Claim> claims = new ArrayList<>();
+  private final RandomStreams streams = new RandomStreams();
   private int size;
   private int unfolding;
 
@@ -96,20 +98,24 @@ final class Instances {
   }
 
   private Part part(Formula.Leaf leaf) {
+    Closure code = program.closure(leaf.code(), bound);
+    boolean draws = leaf.code().facts().has(Facts.DRAWS);
     return new Part(
         leaf.role(),
         leaf.name(),
         leaf.site().place(),
-        program.closure(leaf.code(), bound),
-        !leaf.code().facts().has(Facts.IMPURE));
+        draws ? streams.assign(leaf, code) : code,
+        !leaf.code().facts().has(Facts.IMPURE),
+        draws);
   }
 
   /**
    * Returns the claims so far, under a fairness.
    *
    * @param next the parts of the next-state relation
+   * @param isConstrained whether a search is cut short, which may leave it no fair behaviour
    */
-  Temporal temporal(Formula fairness, List<Part> next) {
+  Temporal temporal(Formula fairness, List<Part> next, boolean isConstrained) {
     if (claims.isEmpty()) {
       return Temporal.NONE;
     }
@@ -120,6 +126,13 @@ final class Instances {
     for (Temporal.Claim claim : claims) {
       patterns.add(claim.property(), claim.place(), claim.formula());
       claim.formula().addAtomsTo(used);
+    }
+    List<Liveness.Pattern> all = new ArrayList<>(patterns.list());
+    if (isConstrained && !all.isEmpty() && !assumed.equals(Ltl.TRUE)) {
+      // Every fair behaviour violates FALSE.
+      Patterns fair = new Patterns(assumed);
+      fair.add(Liveness.ANY_FAIR_BEHAVIOUR, claims.get(0).place(), Ltl.FALSE);
+      all.addAll(fair.list());
     }
     int words = Math.max(1, (used.length() + Long.SIZE - 1) / Long.SIZE);
     return new Temporal(
@@ -135,7 +148,7 @@ final class Instances {
             .toList(),
         assumed,
         List.copyOf(claims),
-        new Liveness(words, patterns.list()));
+        new Liveness(words, List.copyOf(all)));
   }
 
   private Ltl ltl(Formula formula, Occurrence at) {
@@ -153,7 +166,7 @@ final class Instances {
     } else if (formula instanceof Formula.Parameter parameter) {
       return ltl(Objects.requireNonNull(formulaArguments.get(parameter.var())), at);
     } else if (formula instanceof Formula.Leaf leaf) {
-      Value constant = leaf.code().facts().has(Facts.STATEFUL) ? null : valueOf(leaf);
+      Value constant = leaf.code().facts().has(Facts.STATEFUL | Facts.DRAWS) ? null : valueOf(leaf);
       return constant == null
           ? occurs(leaf, at)
           : constant == BoolValue.TRUE ? Ltl.TRUE : Ltl.FALSE;

@@ -8,8 +8,10 @@ import fathom.model.runtime.Closure;
  *
  * @param name TLC's name for an action; for all else, the name in the config
  * @param isPure whether its result follows from the slots that it reads, so it may be memoized
+ * @param draws whether it may draw a random value
  */
-public record Part(Role role, String name, Place place, Closure code, boolean isPure) {
+public record Part(
+    Role role, String name, Place place, Closure code, boolean isPure, boolean draws) {
   /** What a part is for. */
   public enum Role {
     ASSUMPTION,
@@ -38,6 +40,11 @@ public record Part(Role role, String name, Place place, Closure code, boolean is
     /** What a picture shows of each state. */
     PROJECTION,
     POSTCONDITION;
+
+    /** Whether such a part has a say in which states are searched, or in what they break. */
+    public boolean bearsOnSearch() {
+      return this != ASSUMPTION && this != POSTCONDITION && this != ALIAS && this != PROJECTION;
+    }
 
     /** Whether such a part is tested on a step, and not in a state. */
     public boolean isOfStep() {

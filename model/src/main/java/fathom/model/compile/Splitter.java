@@ -85,7 +85,8 @@ final class Splitter {
 
   /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
   Formula conjuncts(Part.Role role, String name, Term term) {
-    return lowering.reasons.explains(role)
+    // What draws stays whole, so that it draws the same when it is explained.
+    return lowering.reasons.explains(role) || analysis.has(term, Analysis.DRAWS)
         ? predicate(role, name, term)
         : conjuncts(role, name, term, true);
   }
@@ -163,7 +164,7 @@ final class Splitter {
     }
     String action = inner;
     Site end = stops && !isNamed ? term.site() : stop;
-    if (entered != null) {
+    if (entered != null && !bindsDraw(entered)) {
       if (!stops && term.expr() instanceof Expr.Apply) {
         // TLC has the values of these arguments from the start, so they never branch.
         entered.names().forEach(argument -> argument.traits = 0);
@@ -177,7 +178,7 @@ final class Splitter {
       return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, end));
     }
     Site site = end == null ? term.site() : end;
-    if (term.is(Operator.AND) && mayUnwrap()) {
+    if (term.is(Operator.AND) && mayUnwrap() && !analysis.has(term, Analysis.DRAWS)) {
       wrapper = Wrapper.of(term, stepTest, lowering);
       if (wrapper != null) {
         Formula choices = actions(wrapper.choice(), action, site);
@@ -190,6 +191,11 @@ final class Splitter {
             ? lowering.actions.generator(List.of(term), Goal.STEP, stepTest)
             : guarded(site, lowering.actions.lower(term, Goal.STEP, wrapper.tail()));
     return leaf(Part.Role.ACTION, action, site, code);
+  }
+
+  /** A name for a random value has one value in all that follows, so that must be one part. */
+  private boolean bindsDraw(Resolver.Entered entered) {
+    return entered.names().stream().anyMatch(named -> analysis.has(named.term, Analysis.DRAWS));
   }
 
   /** Under a quantifier, a guard may spare most of the choices, which parts would each pay for. */

@@ -21,6 +21,9 @@ public record Facts(Vars free, Vars forced, int effects, int size) {
   /** It may be or hold an {@code ENABLED}, in which primed variables change their values. */
   public static final int TRIES_STEPS = 8;
 
+  /** It may draw a random value, and so is {@link #IMPURE} too. */
+  public static final int DRAWS = 16;
+
   static final Facts NONE = new Facts(Vars.NONE, Vars.NONE, 0, 3);
 
   public boolean has(int effect) {

@@ -41,7 +41,9 @@ public record LibraryOperator(
   @Nullable Primitive code() {
     boolean isPure = effects.stream().allMatch(OperatorEffect.DEPENDS_ON_ORDER::equals);
     int facts =
-        (isPure ? 0 : Facts.IMPURE) | (has(OperatorEffect.READS_SEARCH) ? Facts.STATEFUL : 0);
+        (isPure ? 0 : Facts.IMPURE)
+            | (has(OperatorEffect.READS_SEARCH) ? Facts.STATEFUL : 0)
+            | (has(OperatorEffect.DRAWS) ? Facts.DRAWS : 0);
     return owner == null ? null : Primitive.of(owner, method, facts);
   }
 }

@@ -26,9 +26,10 @@ public final class RandomizationModule {
     if (!set.hasMoreThan(size)) {
       return set.explicit();
     }
+    SplittableRandom random = context.circumstances().random();
     Set<Value> picked = new HashSet<>();
     while (picked.size() < size) {
-      picked.add(pick(context.circumstances().random(), set));
+      picked.add(pick(random, set));
     }
     return FiniteSet.of(picked.toArray(new Value[0]));
   }

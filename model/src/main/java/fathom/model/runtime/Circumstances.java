@@ -1,6 +1,5 @@
 package fathom.model.runtime;
 
-import fathom.model.value.EvalError;
 import fathom.model.value.Hashes;
 import fathom.model.value.SetValue;
 import fathom.model.value.Value;
@@ -17,8 +16,7 @@ public final class Circumstances {
   private long luck;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
-  private boolean refusesChance;
-  private @Nullable SplittableRandom random;
+  private final Draws draws;
   private @Nullable Totals totals;
 
   /** The counts of a finished search. */
@@ -26,6 +24,7 @@ public final class Circumstances {
 
   Circumstances(Environment environment) {
     this.environment = environment;
+    draws = new Draws(environment);
   }
 
   /** Names the current state. Random choices in it follow from the seed and its fingerprint. */
@@ -82,35 +81,31 @@ public final class Circumstances {
     return totals;
   }
 
-  /** Refuses to draw, for an action that would not draw what the step in question drew. */
-  public void refuseChance(boolean refuses) {
-    refusesChance = refuses;
+  public Draws draws() {
+    return draws;
   }
 
+  /** Returns what all random choices in the current state follow from. */
+  public long stateKey() {
+    return Hashes.highTerm(environment.seed(), fingerprint ^ luck);
+  }
+
+  /** Returns the generator for one draw, however many numbers that takes. */
   public SplittableRandom random() {
-    if (random == null && refusesChance) {
-      throw EvalError.unsupported("a random choice in an action of a temporal formula");
-    }
-    if (random == null) {
-      random = new SplittableRandom(Hashes.highTerm(environment.seed(), fingerprint ^ luck));
-    }
-    return random;
+    return draws.next(stateKey());
   }
 
   void restart() {
-    random = null;
+    draws.restart();
   }
 
   Value asConstant(long salt, Supplier<Value> evaluation) {
-    SplittableRandom outer = random;
-    random = new SplittableRandom(Hashes.lowTerm(environment.seed(), salt));
     boolean wasMuted = isMuted;
     // A constant is evaluated only once, so what it prints cannot wait for another time.
     isMuted = false;
     try {
-      return evaluation.get();
+      return draws.asConstant(salt, evaluation);
     } finally {
-      random = outer;
       isMuted = wasMuted;
     }
   }

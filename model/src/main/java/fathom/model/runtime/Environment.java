@@ -3,6 +3,7 @@ package fathom.model.runtime;
 import fathom.model.value.Names;
 import fathom.model.value.Value;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
  * @param nextSize the variables, and those that exist only inside an {@code ENABLED}
  * @param constants the constant expressions, each evaluated when it is first needed
  * @param known their values, where a thread has found one that others may use
+ * @param drawers the actions and rules that have drawn a random value, in any thread
  */
 public record Environment(
     Names names,
@@ -20,7 +22,8 @@ public record Environment(
     List<Constant> constants,
     AtomicReferenceArray<Value> known,
     long seed,
-    Consumer<String> printer) {
+    Consumer<String> printer,
+    Set<String> drawers) {
 
   /**
    * A constant expression.

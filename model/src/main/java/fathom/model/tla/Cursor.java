@@ -29,6 +29,7 @@ final class Cursor {
   final SlotTable table = new SlotTable();
   final StateView view;
   final Context context;
+  final Redraws redraws;
   final int slots;
 
   /** The current state's ids, and after them those of a step that is shown. */
@@ -58,6 +59,7 @@ final class Cursor {
     layout = plan.layout();
     view = new StateView(layout, table);
     context = new Context(plan.spec().environment(), view, recalled(recallBytes));
+    redraws = new Redraws(plan, this);
     slots = layout.slots();
     ids = view.ids;
     replaced = new int[slots];
@@ -200,7 +202,9 @@ final class Cursor {
 
   /** Evaluates a predicate, on the step that is shown if it speaks of steps. */
   boolean holds(Part part) {
-    return holds(context, part);
+    return (part.draws() && part.role() == Part.Role.STEP_PROPERTY)
+        ? redraws.holds(context, part)
+        : holds(context, part);
   }
 
   static boolean holds(Context context, Part part) {

@@ -35,6 +35,9 @@ final class Labeller {
   private final Temporal.Atom[] stateAtoms;
   private final Temporal.Atom[] stepAtoms;
 
+  /** The {@code ENABLED} of each action that other draws than those listed may enable. */
+  private final Temporal.Atom[] enabledByDraws;
+
   /** The parts that are listed, and the index of each one's action. */
   private final List<Part> parts = new ArrayList<>();
 
@@ -81,6 +84,11 @@ final class Labeller {
         temporal.atoms().stream().filter(atom -> !ofActions.get(atom.bit())).toList();
     stateAtoms = plain.stream().filter(atom -> !isOfStep(atom)).toArray(Temporal.Atom[]::new);
     stepAtoms = plain.stream().filter(Labeller::isOfStep).toArray(Temporal.Atom[]::new);
+    enabledByDraws =
+        Arrays.stream(actions)
+            .map(Temporal.FairAction::enabled)
+            .filter(atom -> atom.part().draws())
+            .toArray(Temporal.Atom[]::new);
     listings = new Memo(parts.size(), cursor.view, this::list, 2 * budgetBytes / 5);
     ofStates = memo(stateAtoms, budgetBytes / 5);
     ofSteps = memo(stepAtoms, budgetBytes / 5);
@@ -119,6 +127,7 @@ final class Labeller {
    */
   void enter(IntList next) {
     Circumstances circumstances = context.circumstances();
+    circumstances.imitate(cursor.context.circumstances());
     circumstances.enter(cursor.high, cursor.depth);
     Arrays.fill(stateLabel, 0);
     listed.size = 0;
@@ -133,6 +142,11 @@ final class Labeller {
     collect(ofStates, stateLabel);
     for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
       evaluate(actions[i].enabled(), stateLabel);
+    }
+    for (Temporal.Atom enabled : enabledByDraws) {
+      if ((stateLabel[enabled.bit() >>> 6] & (1L << enabled.bit())) == 0) {
+        evaluate(enabled, stateLabel);
+      }
     }
   }
 
@@ -150,7 +164,6 @@ final class Labeller {
   private void list(int part, IntList output) {
     int start = output.size;
     int owner = owners.items[part];
-    context.circumstances().refuseChance(!actions[owner].isNext());
     try {
       context.takeSteps(
           parts.get(part).code(),
@@ -160,6 +173,10 @@ final class Labeller {
               throw new EvalError("the steps are too many to list");
             }
           });
+      if (parts.get(part).draws() && !actions[owner].isNext()) {
+        cursor.redraws.takeSteps(
+            context, parts.get(part), () -> Cursor.record(context, owner, output));
+      }
     } catch (EvalError | StackOverflowError e) {
       output.size = start;
       output.addAll(new int[] {owner, 0, 0}, 0, Cursor.CHANGES);
@@ -268,8 +285,9 @@ final class Labeller {
 
   private boolean holds(Part part) {
     running = part;
-    context.circumstances().refuseChance(part.role() != Part.Role.STATE_ATOM);
-    return Cursor.holds(context, part);
+    return (part.draws() && part.role() != Part.Role.STATE_ATOM)
+        ? cursor.redraws.holds(context, part)
+        : Cursor.holds(context, part);
   }
 
   private static void set(long[] bits, int bit) {

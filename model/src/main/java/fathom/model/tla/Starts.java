@@ -72,7 +72,7 @@ final class Starts {
   }
 
   /** To count a filtered set, or to pick from it, would list it. */
-  private static SetValue unfiltered(SetValue set) {
+  static SetValue unfiltered(SetValue set) {
     return set instanceof FilteredSet filtered ? unfiltered(filtered.base()) : set;
   }
 

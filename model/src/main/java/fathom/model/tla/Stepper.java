@@ -56,7 +56,8 @@ final class Stepper {
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     positions = new int[parts.length];
     labeller = plan.checksLiveness() ? new Labeller(plan, cursor, 5 * share, false) : null;
-    actions = new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
+    actions =
+        new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
     invariants = new Predicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
     constraints = new Predicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
     actionConstraints = new Predicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);

@@ -150,6 +150,12 @@ final class Surveyor {
         seen.add(sighting);
       }
     }
-    return new Coverage(uses, clashes, seen, sketch == null ? Picture.NONE : sketch.take());
+    // A spec of assumptions alone has no search for the draws of its constants to bear on.
+    List<String> drawers =
+        plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()
+            ? List.of()
+            : plan.spec().environment().drawers().stream().sorted().toList();
+    return new Coverage(
+        uses, clashes, seen, sketch == null ? Picture.NONE : sketch.take(), drawers);
   }
 }

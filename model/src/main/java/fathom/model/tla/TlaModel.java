@@ -99,7 +99,12 @@ final class TlaModel implements Model {
             .toList(),
         names(config.goals()),
         compiled.temporal().names(),
-        !compiled.temporal().fairness().equals(Ltl.TRUE));
+        !compiled.temporal().fairness().equals(Ltl.TRUE),
+        compiled.parts().stream()
+            .filter(part -> part.draws() && part.role().bearsOnSearch())
+            .map(Part::name)
+            .distinct()
+            .toList());
   }
 
   /** A fair cycle among the states need be none among the classes of a symmetry. */
@@ -292,6 +297,16 @@ final class TlaModel implements Model {
   private Value[] firstState(Context context) {
     Value[] state = new Value[spec.variables().size()];
     Arrays.fill(state, BoolValue.FALSE);
+    // A simulation draws from a set like this, in which the first state may be out of reach.
+    context
+        .circumstances()
+        .narrow(
+            set -> {
+              if (Starts.unfiltered(set).hasMoreThan(Integer.MAX_VALUE)) {
+                throw new EvalError("the set is too large to list");
+              }
+              return set;
+            });
     try {
       for (Part part : compiled.parts(Part.Role.INITIAL_PREDICATE)) {
         context.initialize(

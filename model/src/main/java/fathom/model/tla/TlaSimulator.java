@@ -46,7 +46,8 @@ final class TlaSimulator implements Simulator {
         whole.actions(),
         whole.goals(),
         whole.liveness(),
-        whole.assumesFairness());
+        whole.assumesFairness(),
+        whole.mayDraw());
   }
 
   private synchronized Starts starts() {

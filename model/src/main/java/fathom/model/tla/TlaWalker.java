@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs random behaviours. A step tries the parts of the next-state relation in a random order, up
- * to the first that has a successor within the constraints, and takes one of those at random.
- * With a liveness property, the behaviour's {@link WalkedGraph} is searched when it ends.
+ * to the first that has a successor within the constraints, and takes one of those at random. With
+ * a liveness property, the behaviour's {@link WalkedGraph} is searched when it ends.
  */
 final class TlaWalker implements Simulator.Walker {
   private static final int DEAR_SCREEN_INTS = 512;

@@ -31,7 +31,7 @@ final class WalkedGraph {
   private final Map<Key, Integer> numbers = new HashMap<>();
 
   private final List<List<Edge>> leaving = new ArrayList<>();
-  private final Map<Edge, Step> firstTaken = new IdentityHashMap<>();
+  private final IdentityHashMap<Edge, Step> firstTaken = new IdentityHashMap<>();
 
   /** The labels of the window's steps, in the order of the walk. */
   private final List<long[]> labels = new ArrayList<>();

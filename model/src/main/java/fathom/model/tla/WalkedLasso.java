@@ -20,7 +20,10 @@ record WalkedLasso(List<Way> path, long lastLuck, WalkedGraph.Violation violatio
   /** Takes its steps again with no memo, and evaluates the fairness and the property on them. */
   Simulator.Retraced confirm(Plan plan, Story story) {
     Temporal temporal = plan.spec().temporal();
-    List<Temporal.Claim> claims = temporal.claims().stream().filter(it -> it.property().equals(violation.property())).toList();
+    List<Temporal.Claim> claims =
+        temporal.claims().stream()
+            .filter(it -> it.property().equals(violation.property()))
+            .toList();
     Strides model = new Strides(plan, Reduction.None::new);
     String initial = plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name();
     var start = new Story.Visit(initial, path.get(0).state(), path.get(0).luck());

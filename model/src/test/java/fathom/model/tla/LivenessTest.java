@@ -67,7 +67,7 @@ class LivenessTest {
           \\A n \\in 1..40 : Fair(IF n < 40 THEN Tick ELSE Set) ; <>(y = 1)       ; 5 distinct
           WF_vars(Tick) ; []<>(x = 1) => \\A i, j \\in 1..9 : x = i ~> x + j > 2  ; 5 distinct
           WF_vars(Tick) ; []<>(x = 1) => \\A i, j \\in 1..9 : x = i ~> x + j < 10 ; LIVENESS
-          WF_vars(x' = RandomElement({1, 2}) /\\ y' = y) ; <>(x = 1) ; UNSUPPORTED: a random choice
+          WF_vars(x' = RandomElement({1, 2}) /\\ y' = y) ; <>(x = 1) ; 5 distinct
           TRUE ; <>(1 \\div (2 - x) = 7)           ; PROPERTY_ERROR
           TRUE ; []<><<1 \\div (2 - x') = 7>>_x    ; PROPERTY_ERROR
           TRUE ; <>x                               ; PROPERTY_ERROR

@@ -133,7 +133,7 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   private @Nullable Trace lasso() {
-    List<Liveness.Pattern> patterns = model.liveness().patterns();
+    List<Liveness.Pattern> patterns = model.liveness().violations();
     for (int i = 0; i < patterns.size(); i++) {
       SmallGraph.Lasso found = SmallGraph.find(initial, edges::get, patterns.get(i));
       if (found != null) {

@@ -59,7 +59,7 @@ class SimulatedLivenessTest {
           WF_vars(Tick)                  ; <>[](y = 0) \\/ <>[](y = 1) ; VIEW Blind ; none
           WF_vars(Tick)                  ; []<>(y = 0)             ; VIEW Blind     ; cycles
           TRUE                           ; <>(1 \\div (2 - x) < 9) ;                ; PROPERTY_ERROR
-          TRUE ; <>TRUE /\\ (x = 0 \\/ <><<1 \\div (2 - x') = 7>>_x) ;              ; PROPERTY_ERROR
+          TRUE                           ; []<><<1 \\div (2 - x') = 7>>_x ;          ; PROPERTY_ERROR
           """)
   void findsTheFairLassosAndNoOthers(
       String fairness, String property, @Nullable String config, String expected) {
