@@ -83,6 +83,11 @@ class RandomSpecsTest {
     assertThat(compare(RandomPartialSpec::of, 16, Set.of(4L, 7L, 8L, 14L))).containsKey("ok");
   }
 
+  @Test
+  void agreesWithTlcOnOverridesInInstances() throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomOverrides::of, 20, Set.of())).containsKeys("ok", "liveness");
+  }
+
   /**
    * Requires that the two agree, and returns how often TLC gave each verdict.
    *
