@@ -86,20 +86,48 @@ public final class Library {
     if (operator != null) {
       return operator.isRefused() ? REFUSAL : operator.code();
     }
-    return definition.exportedArity() >= 0 && javaOverrides.contains(fullName(definition))
-        ? REFUSAL
-        : null;
+    return isOverriddenInJava(definition) ? REFUSAL : null;
+  }
+
+  private boolean isOverriddenInJava(Symbol symbol) {
+    return symbol instanceof Definition definition
+        && definition.exportedArity() >= 0
+        && javaOverrides.contains(fullName(definition));
   }
 
   private @Nullable LibraryOperator recognize(Definition definition) {
-    LibraryOperator candidate =
-        definition.exportedArity() < 0 ? null : Registry.named(fullName(definition));
-    if (candidate == null) {
+    if (definition.exportedArity() < 0) {
       return null;
     }
-    Set<Symbol> changed = candidate.isPrimitive() ? Set.of() : replaced;
+    LibraryOperator candidate = Registry.named(fullName(definition));
+    if (candidate != null) {
+      return standsFor(candidate, definition) ? candidate : null;
+    }
+    return javaOverrides.isEmpty() ? null : recognizeCopy(definition);
+  }
+
+  /**
+   * A library's definition that was copied into another module, and sped up there with Java code,
+   * is no stub. Its native spares the run the override. A copy without one runs as it is written.
+   */
+  private @Nullable LibraryOperator recognizeCopy(Definition definition) {
+    for (LibraryOperator candidate : Registry.all()) {
+      if (!candidate.isPrimitive()
+          && candidate.name().equals(definition.simpleName())
+          && standsFor(candidate, definition)
+          && (isOverriddenInJava(definition)
+              || DefinitionDigest.of(definition, this::isOverriddenInJava, this::operator)
+                  == null)) {
+        return candidate;
+      }
+    }
+    return null;
+  }
+
+  private boolean standsFor(LibraryOperator operator, Definition definition) {
+    Set<Symbol> changed = operator.isPrimitive() ? Set.of() : replaced;
     String digest = DefinitionDigest.of(definition, changed::contains, this::operator);
-    return digest != null && isTested.test(candidate, digest) ? candidate : null;
+    return digest != null && isTested.test(operator, digest);
   }
 
   private static String fullName(Definition definition) {

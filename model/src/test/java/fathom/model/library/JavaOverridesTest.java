@@ -130,6 +130,22 @@ class JavaOverridesTest {
   }
 
   @Test
+  void aCopyOfALibrarysDefinitionRunsNativelyInPlaceOfItsOverride() throws IOException {
+    String copy =
+        Files.readString(Path.of("src/test/resources/library/Bitwise.tla"))
+            .replace("MODULE Bitwise", "MODULE Fast")
+            .replace("LOCAL Digitwise", "Digitwise")
+            .replace("Digitwise", "Check");
+    write("Fast.class", classFile("Fast", "Check", false));
+    write("Fast.tla", copy.getBytes(UTF_8));
+    String preamble = "EXTENDS Integers, Fast";
+    assertThat(checks.assume(preamble, "(6 & 3) = 2 /\\ shiftR(-2, 1) = -1")).isEqualTo("true");
+    assertThat(checks.assume(preamble, "Check(=, 6, 3) = 2")).startsWith(REFUSAL);
+    write("Fast.tla", copy.replace("2 * Over", "Over").getBytes(UTF_8));
+    assertThat(checks.assume(preamble, "(6 & 3) = 2")).startsWith(REFUSAL);
+  }
+
+  @Test
   void aConfigCanReplaceAnOverriddenOperator() throws IOException {
     write("Fast.class", classFile("Fast", "Check", false));
     checks.module("Fast", "Check == FALSE");
