@@ -1,6 +1,7 @@
 package fathom.model.compile;
 
 import fathom.model.ir.Build;
+import fathom.model.ir.Facts;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Locals;
 import fathom.model.ir.Primitive;
@@ -11,7 +12,6 @@ import fathom.model.runtime.Laziness;
 import fathom.model.syntax.Expr;
 import fathom.model.syntax.Operator;
 import fathom.model.syntax.Symbol;
-import fathom.model.value.FiniteSet;
 import fathom.model.value.SetValue;
 import fathom.model.value.Sets;
 import fathom.model.value.Value;
@@ -35,10 +35,11 @@ final class Binders {
   private static final Primitive LAZY_FUNCTION = Primitive.of(Laziness.class, "lazyFunction");
   private static final Primitive LAZY_FILTER = Primitive.of(Laziness.class, "lazyFilter");
   private static final Primitive REQUIRE_TUPLE = Primitives.operation("requireTuple");
+  private static final Primitive LISTED_IF_SMALL = Primitive.of(Sets.class, "listedIfSmall");
   private static final Primitive IS_CHEAP = Primitive.of(Sets.class, "isCheap");
   private static final Primitive IS_TABULATED = Primitive.of(Laziness.class, "isTabulated");
   private static final Primitive KEEPS_LAZY =
-      Primitive.of(Laziness.class, "keepsFunctionsLazy", Ir.TABULATES);
+      Primitive.of(Laziness.class, "keepsFunctionsLazy", Facts.TABULATES);
   private static final Primitive HAS_CHEAP_FACTORS = Primitive.of(Sets.class, "hasCheapFactors");
 
   private final Lowering lowering;
@@ -112,14 +113,18 @@ final class Binders {
     return Build.as(set.site(), SetValue.class, lowering.value(set));
   }
 
-  /** Lists a bound's set, each element checked against the bound's pattern. */
+  /** Lists a bound's set unless it is large, each element checked against the bound's pattern. */
   Ir listed(Term term, Expr.Bound bound) {
     Site site = term.site();
+    Ir elements = Build.invoke(site, LISTED_IF_SMALL, set(term, bound));
+    if (!bound.isTuple()) {
+      return elements;
+    }
     Var var = lowering.locals.strict(Value.class);
     Ir check = checked(site, bound, Build.local(var), Build.FALSE);
     return lowering.locals.with(
         site,
-        Build.as(site, FiniteSet.class, set(term, bound)),
+        elements,
         set -> lowering.locals.with(site, Build.exists(site, var, set, check), unused -> set));
   }
 

@@ -16,6 +16,7 @@ import fathom.model.temporal.Patterns;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
 import fathom.model.value.FiniteSet;
+import fathom.model.value.SetValue;
 import fathom.model.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,6 +35,9 @@ final class Instances {
   /** The most calls of recursive operators, one inside the other, in a temporal formula. */
   private static final int MAX_UNFOLDING = 1000;
 
+  /** Past so many combinations of elements, a part loops over the rest of its quantifiers. */
+  private static final int MAX_PARTS = 1 << 16;
+
   private final Program program;
   private final Context context;
   private Map<Var, Value> bound = new HashMap<>();
@@ -44,6 +48,10 @@ final class Instances {
   private final List<Temporal.Claim> claims = new ArrayList<>();
   private final RandomStreams streams = new RandomStreams();
   private int size;
+
+  /** How many combinations the quantifiers around the formula in hand have. */
+  private long copies = 1;
+
   private int unfolding;
 
   /** A formula that is passed to a recursive operator, with what the names in it stand for. */
@@ -78,17 +86,36 @@ final class Instances {
               claim.property(), claim.place(), ltl(claim.formula(), Occurrence.top(true))));
     } else {
       Formula.Each each = (Formula.Each) formula;
-      FiniteSet set = (FiniteSet) valueOf(each.set());
-      if (each.whole() != null && (set == null || set.size() > MAX_SPLIT)) {
+      SetValue set = (SetValue) valueOf(each.set());
+      if (each.whole() != null && !(set instanceof FiniteSet few && few.size() <= MAX_SPLIT)) {
         parts.add(part(each.whole()));
       } else if (set == null) {
         parts.add(part(each.failure()));
-      } else {
-        for (Value element : set.elements) {
+      } else if (set instanceof FiniteSet listed && copies * listed.size() <= MAX_PARTS) {
+        long outer = copies;
+        copies *= listed.size();
+        for (Value element : listed.elements) {
           bind(each, element);
           addParts(each.body(), parts);
         }
+        copies = outer;
+      } else {
+        addLoopingParts(each, new ArrayList<>(), parts);
       }
+    }
+  }
+
+  private void addLoopingParts(Formula formula, List<Formula.Each> around, List<Part> parts) {
+    if (formula instanceof Formula.Leaf leaf) {
+      parts.add(part(leaf, QuantifiedPart.of(program, leaf, around, bound)));
+    } else if (formula instanceof Formula.All all) {
+      all.parts().forEach(part -> addLoopingParts(part, around, parts));
+    } else if (formula instanceof Formula.Each each) {
+      around.add(each);
+      addLoopingParts(each.body(), around, parts);
+      around.remove(around.size() - 1);
+    } else {
+      throw Temporals.tooLarge();
     }
   }
 
@@ -98,7 +125,10 @@ final class Instances {
   }
 
   private Part part(Formula.Leaf leaf) {
-    Closure code = program.closure(leaf.code(), bound);
+    return part(leaf, program.closure(leaf.code(), bound));
+  }
+
+  private Part part(Formula.Leaf leaf, Closure code) {
     boolean draws = leaf.code().facts().has(Facts.DRAWS);
     return new Part(
         leaf.role(),
@@ -181,9 +211,12 @@ final class Instances {
       return Ltl.and(conjuncts);
     }
     Formula.Each each = (Formula.Each) formula;
-    FiniteSet set = (FiniteSet) valueOf(each.set());
-    if (set == null) {
+    Value elements = valueOf(each.set());
+    if (elements == null) {
       return occurs(each.failure(), at);
+    }
+    if (!(elements instanceof FiniteSet set)) {
+      throw Temporals.tooLarge();
     }
     for (int i = 0; i < set.elements.length && !endsInFalse(conjuncts); i++) {
       bind(each, set.elements[i]);

@@ -1,6 +1,7 @@
 package fathom.model.compile;
 
 import fathom.model.ir.Build;
+import fathom.model.ir.Facts;
 import fathom.model.ir.Ir;
 import fathom.model.ir.Primitive;
 import fathom.model.ir.Site;
@@ -36,7 +37,7 @@ final class PartialFunctions {
 
   /** Takes the code of something that is about to be applied. */
   Ir operand(Site site, Ir code) {
-    return code.facts().has(Ir.TABULATES) ? withSecondTry(site, code) : code;
+    return code.facts().has(Facts.TABULATES) ? withSecondTry(site, code) : code;
   }
 
   /** Lowers an argument of an operator that is called. */
@@ -62,7 +63,7 @@ final class PartialFunctions {
 
   private Ir lower(Term term, BooleanSupplier isApplied) {
     Ir code = lowering.value(term);
-    return code.facts().has(Ir.TABULATES) && isApplied.getAsBoolean()
+    return code.facts().has(Facts.TABULATES) && isApplied.getAsBoolean()
         ? withSecondTry(term.site(), code)
         : code;
   }

@@ -24,6 +24,9 @@ public record Facts(Vars free, Vars forced, int effects, int size) {
   /** It may draw a random value, and so is {@link #IMPURE} too. */
   public static final int DRAWS = 16;
 
+  /** It may compute a function at all its keys. */
+  public static final int TABULATES = 32;
+
   static final Facts NONE = new Facts(Vars.NONE, Vars.NONE, 0, 3);
 
   public boolean has(int effect) {

@@ -5,9 +5,6 @@ import java.util.List;
 
 /** An expression whose operands have exactly the types that it needs. */
 public sealed interface Ir {
-  /** An effect: it may compute a function at all its keys. */
-  int TABULATES = 32;
-
   Class<?> type();
 
   Facts facts();
@@ -75,7 +72,7 @@ public sealed interface Ir {
 
     @Override
     public Facts facts() {
-      return new Facts(Vars.NONE, Vars.NONE, routine.facts().effects() & Ir.TABULATES, 7);
+      return new Facts(Vars.NONE, Vars.NONE, routine.facts().effects() & Facts.TABULATES, 7);
     }
   }
 }

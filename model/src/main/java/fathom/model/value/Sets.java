@@ -29,6 +29,11 @@ public final class Sets {
     return product.count() <= SetValue.MAX_LISTED;
   }
 
+  /** Lists a set, unless it is large. Either way, one that cannot be listed is an error. */
+  public static SetValue listedIfSmall(SetValue set) {
+    return set.hasMoreThan(SMALL_INTERVAL) ? set : set.explicit();
+  }
+
   public static boolean contains(Value value, SetValue set) {
     if (!(value instanceof FunctionValue function)) {
       return set.contains(value);
