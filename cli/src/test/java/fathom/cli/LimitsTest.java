@@ -3,7 +3,9 @@ package fathom.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.cli.Fathom.Ended;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
 /** Specs that are large in one way each, in the least memory that a check can have. */
@@ -107,6 +109,29 @@ class LimitsTest extends CommandTestBase {
     assertThat(ended.result().at("/violations/0/traceMissing").asText()).contains("--memory");
     assertThat(ended.out()).contains("Inv is violated", "There is no trace: it does not fit");
     assertThat(fathom.home.resolve("trace.json")).doesNotExist();
+  }
+
+  @Test
+  void aKillLeavesNoResultFileOrOneWithTheVerdict() throws Exception {
+    String spec =
+        fathom.spec(
+            "Endless",
+            """
+            VARIABLE x
+            Init == x = 0
+            Next == x' = x + 1
+            Inv == x < 2
+            Shown == [never |-> \\A i, j, k \\in 1..10000 : i + j + k > x]
+            """,
+            PLAIN + " ALIAS Shown");
+    Files.writeString(fathom.home.resolve("bug.json"), "an older result");
+    Process process = fathom.start("check", spec, "--json", "bug.json");
+    Fathom.awaitThat(() -> fathom.read("err").contains("Building the trace"));
+    Fathom.awaitThat(() -> Files.exists(fathom.home.resolve("bug.json")));
+    process.destroyForcibly().waitFor();
+    JsonNode result = new ObjectMapper().readTree(fathom.read("bug.json"));
+    assertThat(result.path("verdict").asText()).isEqualTo("invariant");
+    assertThat(result.at("/violations/0/traceMissing").asText()).contains("before it was built");
   }
 
   @Test

@@ -92,6 +92,16 @@ class ResumeTest {
   }
 
   @Test
+  void aRunThatBeginsAtTheLastLevelOutlastsItsTimeToFinishIt() throws Exception {
+    var policy =
+        new Policy(Duration.ofMinutes(1), Duration.ZERO, 1, Policy.Use.RESUME, Duration.ZERO);
+    var fan =
+        new Graph(new int[] {0}, n -> IntStream.rangeClosed(1, n == 0 ? 100_000 : 0).toArray());
+    assertThat(search(fan, 2, everyBarrier(1), AMPLE_BYTES).verdict()).isEqualTo(Verdict.BOUNDED);
+    assertThat(search(fan, 2, policy, AMPLE_BYTES).verdict()).isEqualTo(Verdict.BOUNDED);
+  }
+
+  @Test
   void aTraceLeadsThroughStatesFromBeforeTheCheckpoint() throws Exception {
     wide.inState.put(123_456, Outcome.INVARIANT);
     Result whole = search(wide, Job.UNBOUNDED, everyBarrier(1), AMPLE_BYTES);

@@ -60,6 +60,7 @@ public final class Lifecycle {
   private final LongSupplier clockNanos;
   private final Roster roster = new Roster();
   private final Strikes strikes = new Strikes();
+  private final KnownVerdict known;
   private final Backoff backoff;
   private final List<Order> orders = new ArrayList<>();
   private long leastEpoch;
@@ -100,6 +101,7 @@ public final class Lifecycle {
     this.leastEpoch = leastEpoch;
     this.clockNanos = clockNanos;
     context = new Context(policy, journal, clockNanos);
+    known = new KnownVerdict(policy.use());
     backoff = new Backoff(clockNanos);
     gatherNanos = clockNanos.getAsLong();
   }
@@ -131,6 +133,7 @@ public final class Lifecycle {
     if (event instanceof Event.Reported reported) {
       if (epoch != null) {
         orders.addAll(epoch.accept(reported.worker(), reported.report()));
+        known.learnFrom(epoch.search());
       }
     } else if (event instanceof Event.Joined joined) {
       roster.add(joined);
@@ -376,7 +379,8 @@ public final class Lifecycle {
     orders.addAll(next.start(site));
   }
 
-  private void close(Exit.Decided decided) {
+  private void close(Exit.Decided ending) {
+    Exit.Decided decided = known.conclude(ending);
     Epoch ended = epoch;
     epoch = null;
     List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
@@ -434,7 +438,7 @@ public final class Lifecycle {
         note(),
         tally().progress(last == null ? 0 : last.roundNanos() - startNanos),
         epoch == null ? null : epoch.search().cycles(),
-        ended != null ? ended : resultOf(Exit.Decided.as(Verdict.STOPPED)),
+        ended != null ? ended : resultOf(known.soFar()),
         last == null ? List.of() : List.copyOf(last.workers()),
         checkpointDepth());
   }

@@ -70,6 +70,9 @@ final class Search {
   /** What each liveness pattern shows; none for a safety check. */
   private List<Finding> patterns = List.of();
 
+  /** The findings that decide the verdict, from the moment when only their traces are lacking. */
+  private List<Finding> decisive = List.of();
+
   private @Nullable CycleSearch looking;
   private @Nullable Look looked;
   private boolean hasNoFairBehaviour;
@@ -131,6 +134,10 @@ final class Search {
     return approximations;
   }
 
+  List<Finding> decisiveFindings() {
+    return decisive;
+  }
+
   Snapshot.@Nullable Cycles cycles() {
     return looking == null ? null : looking.progress();
   }
@@ -142,7 +149,9 @@ final class Search {
 
   /** Whether it is doing again what it did before its checkpoint, or is about to end. */
   boolean isCatchingUp() {
-    return looking != null && looking.isCatchingUp();
+    // The last level is saved whole, so a checkpoint within it keeps none of its checks.
+    boolean repeatsLastLevel = start != null && start.counts().depth() == job.maxDepth();
+    return looking == null ? repeatsLastLevel : looking.isCatchingUp();
   }
 
   /** The checkpoint that the workers' sections make, at a barrier. */
@@ -360,11 +369,9 @@ final class Search {
   }
 
   private Round<?> diagnose(int depth, Supplier<Round<?>> then) {
-    if (depth == 0) {
-      // The initial states have no level before them, and were checked as they were made.
-      return then.get();
-    }
-    return all(
+    // Depth 0 stands for the initial predicate, which one worker runs.
+    return Round.all(
+        depth == 0 ? 1 : shards.workers(),
         worker -> new Command.Diagnose(epoch, depth),
         Report.Diagnosed.class,
         reports -> {
@@ -374,6 +381,7 @@ final class Search {
   }
 
   private Round<?> trace() {
+    decisive = endings.ranked().stream().map(Ending::finding).toList();
     return new Tracer(
             shards,
             epoch,

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param note what it waits for, or why it is held or recovers; empty if there is nothing to tell
  * @param cycles null unless it is looking for cycles
- * @param soFar the counts and the recoveries; its verdict means nothing until the job has ended
+ * @param soFar the counts and the recoveries; until the job has ended, its verdict means nothing
+ *     unless it has violations, whose traces are then still being built
  * @param workers the names of those that hold its shards, in the order of {@link Result#workers}
  * @param checkpointDepth the depth of the checkpoint that it would go back to; 0 if there is none
  */

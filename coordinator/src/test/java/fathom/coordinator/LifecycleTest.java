@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.coordinator.Standing.Phase;
 import fathom.coordinator.journal.Journal;
 import fathom.model.Coverage;
+import fathom.model.Finding;
 import fathom.model.Model;
+import fathom.model.Outcome;
 import fathom.model.Sources;
 import fathom.protocol.Command;
 import fathom.protocol.Job;
@@ -15,6 +17,7 @@ import fathom.protocol.Report;
 import fathom.protocol.Status;
 import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
+import fathom.protocol.Witness;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.store.Store;
 import java.nio.file.Path;
@@ -98,7 +101,24 @@ class LifecycleTest {
     settle();
     var failed = new Report.Expanded(STATUS, 0, new long[2], 0, 1, true, List.of(), Coverage.NONE);
     both(failed, expanded(0, 0, 0));
+    report("a", new Report.Diagnosed(STATUS, List.of()));
     assertFailed("an invariant fails at depth 1");
+  }
+
+  @Test
+  void aViolationStandsIfTheWorkerThatTracesItFails() {
+    settle();
+    var failed = new Report.Expanded(STATUS, 0, new long[2], 0, 1, true, List.of(), Coverage.NONE);
+    both(failed, expanded(0, 0, 0));
+    var finding = new Finding(Outcome.INVARIANT, "Inv", "Init", true);
+    report("a", new Report.Diagnosed(STATUS, List.of(new Witness(finding, 0))));
+    assertThat(job.standing().soFar().verdict().exitCode()).isEqualTo(12);
+
+    report("a", new Report.Failed(STATUS, Trouble.FATAL, "out of memory"));
+    after(Duration.ofSeconds(10));
+    assertThat(job.result().verdict().exitCode()).isEqualTo(12);
+    assertThat(job.result().violations().get(0).finding()).isEqualTo(finding);
+    assertThat(job.result().violations().get(0).trace().missing()).isEqualTo("a: out of memory");
   }
 
   @Test

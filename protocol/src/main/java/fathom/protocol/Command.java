@@ -149,8 +149,8 @@ public sealed interface Command {
 
   /**
    * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Settle}, or the
-   * one before it. It routes nothing, and does not move the place where {@link Expand} goes on.
-   * Answer: {@link Report.Diagnosed}.
+   * one before it. It routes nothing, and does not move the place where {@link Expand} goes on. At
+   * depth 0 it checks the initial states. Answer: {@link Report.Diagnosed}.
    */
   record Diagnose(long epoch, int depth) implements Command {}
 

@@ -11,11 +11,14 @@ import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.resource.Records;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's expansion: it takes states from a frontier and routes their successors. */
 final class Expander implements Explorer.Sink {
+  private static final long SEED_CHECKS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Explorer explorer;
   private final int workers;
   private final RecentCache recent;
@@ -56,8 +59,13 @@ final class Expander implements Explorer.Sink {
     router = new Router(explorer, width, shareBytes, shards, keeper, post);
   }
 
-  /** Routes the initial states. */
-  void seed() {
+  /**
+   * Routes the initial states. No checkpoint can be taken among them. So if they take long, the
+   * invariants of the rest are left to the expansion of depth 1, which checks them in any case.
+   */
+  void seed(CoarseClock clock) {
+    long startNanos = System.nanoTime();
+    BooleanSupplier isLate = () -> clock.nanos() - startNanos >= SEED_CHECKS_NANOS;
     router.aim(1, 0, false);
     current = 0;
     long generated =
@@ -73,8 +81,36 @@ final class Expander implements Explorer.Sink {
               public void finding(Finding finding) {
                 Expander.this.finding(finding);
               }
+
+              @Override
+              public boolean defersInvariants() {
+                return isLate.getAsBoolean() && !tally.hasWitnesses();
+              }
             });
     tally.count(0, generated, true);
+    if (isLate.getAsBoolean() && tally.hasWitnesses()) {
+      // The search ends here, and its verdict must not depend on how far the checks got.
+      tally.note(explorer.takeCoverage());
+      diagnoseInitialStates();
+    }
+  }
+
+  /** Checks the initial states against every rule, and routes none. */
+  void diagnoseInitialStates() {
+    explorer.initialStates(
+        new Explorer.Sink() {
+          @Override
+          public void state(long high, int low, long rank) {
+            Expander.this.makeRoom();
+          }
+
+          @Override
+          public void finding(Finding finding) {
+            tally.witness(finding, 0);
+          }
+        });
+    // They have been counted once.
+    explorer.takeCoverage();
   }
 
   /**

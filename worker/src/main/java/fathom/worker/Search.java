@@ -141,7 +141,7 @@ final class Search implements AutoCloseable {
 
   Tally seed() {
     Expander expander = seats[0].expander();
-    expander.seed();
+    expander.seed(hands.clock());
     expander.flush();
     links.flush();
     return expander.takeTally();
@@ -269,6 +269,10 @@ final class Search implements AutoCloseable {
   }
 
   Tally diagnose(int depth) {
+    if (depth == 0) {
+      seats[0].expander().diagnoseInitialStates();
+      return seats[0].expander().takeTally();
+    }
     catchUp(depth);
     requireDepth(depth == settled || depth == settled - 1, depth);
     Frontier level = depth == settled ? frontier : previous;

@@ -72,6 +72,10 @@ final class Tally {
     return held;
   }
 
+  boolean hasWitnesses() {
+    return !leastStates.isEmpty();
+  }
+
   List<Witness> witnesses() {
     List<Witness> witnesses = new ArrayList<>();
     for (Map.Entry<Finding, Long> entry : leastStates.entrySet()) {

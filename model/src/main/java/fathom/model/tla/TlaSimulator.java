@@ -3,7 +3,9 @@ package fathom.model.tla;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
+import fathom.model.Problem;
 import fathom.model.Simulator;
+import fathom.model.Trace;
 import fathom.model.compile.CompiledSpec;
 import fathom.model.compile.Part;
 import java.util.ArrayList;
@@ -80,15 +82,22 @@ final class TlaSimulator implements Simulator {
     Inspector.Fault fault = shortest.fault();
     if (fault == null) {
       var finding = new Finding(Outcome.REACH, Objects.requireNonNull(goal), "", false);
-      return new Retraced(finding, model.story().tell(visits, null, null), found.length());
+      return new Retraced(finding, tell(visits, null, null), found.length());
     }
     if (fault.state() != null) {
       visits.add(new Story.Visit(fault.finding().action(), fault.state(), shortest.luck()));
     }
     return new Retraced(
-        fault.finding(),
-        model.story().tell(visits, fault.finding(), fault.problem()),
-        found.length());
+        fault.finding(), tell(visits, fault.finding(), fault.problem()), found.length());
+  }
+
+  private Trace tell(
+      List<Story.Visit> visits, @Nullable Finding finding, @Nullable Problem problem) {
+    try {
+      return model.story().tell(visits, finding, problem);
+    } catch (OutOfMemoryError e) {
+      return Trace.outOfMemory();
+    }
   }
 
   private static Stepper muted(Plan plan) {
