@@ -60,6 +60,9 @@ public final class Compiler {
 
   private static CompiledSpec compile(
       Spec spec, Lowering lowering, boolean searches, long seed, Consumer<String> printer) {
+    if (!lowering.reasons.explains()) {
+      DuplicateCheck.run(spec);
+    }
     Compiler compiler = new Compiler(lowering);
     compiler.lower(spec, searches);
     Program program = Generator.generate(compiler.splitter.entries());

@@ -66,7 +66,7 @@ final class TlaModel implements Model {
     List<String> constraints = new ArrayList<>(names(config.constraints()));
     constraints.addAll(names(config.actionConstraints()));
     List<String> reductions = new ArrayList<>();
-    List<String> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(spec.warnings());
     for (String name : spec.javaOverrides()) {
       warnings.add("TLC runs " + name + " from Java code. Fathom has only its TLA+ definition.");
     }
