@@ -10,6 +10,7 @@ import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.analysis.ReductionProofs;
 import fathom.model.compile.CompiledSpec;
+import fathom.model.compile.Elaborator;
 import fathom.model.compile.Part;
 import fathom.model.compile.Temporal;
 import fathom.model.runtime.Circumstances;
@@ -22,6 +23,7 @@ import fathom.model.syntax.Spec;
 import fathom.model.temporal.Ltl;
 import fathom.model.value.BoolValue;
 import fathom.model.value.EvalError;
+import fathom.model.value.Names;
 import fathom.model.value.Permutation;
 import fathom.model.value.Value;
 import fathom.model.value.Values;
@@ -44,6 +46,7 @@ final class TlaModel implements Model {
   private @Nullable Plan plan;
   private @Nullable Story story;
   private @Nullable ReductionProofs proofs;
+  private @Nullable List<Permutation> group;
 
   /** Why the config's reductions that this model leaves out are not proved. */
   private final List<String> leftOut;
@@ -191,7 +194,13 @@ final class TlaModel implements Model {
   /** Tries to prove the reductions in force. The assumptions must have been checked. */
   synchronized ReductionProofs proofs() {
     if (proofs == null) {
-      proofs = ReductionProofs.of(spec, !symmetries().isEmpty());
+      Names names = compiled.environment().names();
+      proofs =
+          ReductionProofs.of(
+              spec.config(),
+              group(),
+              names,
+              () -> Elaborator.resolve(spec, names, !liveness().isEmpty()));
     }
     return proofs;
   }
@@ -274,15 +283,7 @@ final class TlaModel implements Model {
     if (plan == null) {
       Context context = Context.stateless(compiled.environment());
       context.circumstances().mute(true);
-      List<Permutation> symmetry = List.of();
-      for (Part part : symmetries()) {
-        symmetry =
-            evaluate(
-                context,
-                part,
-                Outcome.SPEC_ERROR,
-                value -> Permutation.group(Values.asFiniteSet(value)));
-      }
+      List<Permutation> symmetry = group();
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();
       boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
@@ -291,6 +292,20 @@ final class TlaModel implements Model {
               compiled, layout, symmetry, problems, checksDeadlock, memoizes, checksEverySuccessor);
     }
     return plan;
+  }
+
+  /** Returns the permutations that the symmetry in force generates, or none. */
+  private synchronized List<Permutation> group() {
+    if (group == null) {
+      Context context = Context.stateless(compiled.environment());
+      context.circumstances().mute(true);
+      Reading<List<Permutation>> closure = value -> Permutation.group(Values.asFiniteSet(value));
+      group =
+          symmetries().isEmpty()
+              ? List.of()
+              : evaluate(context, symmetries().get(0), Outcome.SPEC_ERROR, closure);
+    }
+    return group;
   }
 
   /** Returns the first initial state, or if there is none, a state of scalars. */

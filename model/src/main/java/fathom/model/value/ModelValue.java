@@ -7,6 +7,11 @@ public final class ModelValue extends Atom {
 
   ModelValue(String text, int rank) {
     super(text, rank);
-    type = text.length() > 2 && text.charAt(1) == '_' ? text.charAt(0) : 0;
+    type = isTyped(text) ? text.charAt(0) : 0;
+  }
+
+  /** Whether a model value of this name can be compared only with some other values. */
+  public static boolean isTyped(String text) {
+    return text.length() > 2 && text.charAt(1) == '_';
   }
 }
