@@ -51,6 +51,7 @@ public final class Circumstances {
   public void imitate(Circumstances other) {
     isMuted = other.isMuted;
     luck = other.luck;
+    draws.imitate(other.draws);
     narrowing = other.narrowing;
   }
 

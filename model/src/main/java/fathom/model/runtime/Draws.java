@@ -23,6 +23,7 @@ public final class Draws {
   /** The generator of a constant, an assumption or an initial predicate, which runs only once. */
   private @Nullable SplittableRandom shared;
 
+  private boolean sharesOneStream;
   private boolean hasStream;
   private long start;
   private long position;
@@ -56,7 +57,7 @@ public final class Draws {
   private Value run(Context context, Closure code, String name, @Nullable Long salt) {
     origin = name;
     if (salt != null) {
-      hasStream = true;
+      hasStream = !sharesOneStream;
       long stateKey = context.circumstances().stateKey();
       start = forcedStart != null ? forcedStart : Hashes.lowTerm(salt, stateKey);
       position = start;
@@ -100,6 +101,18 @@ public final class Draws {
   /** Starts every stream at the given position, or with null at its own again. */
   public void startAt(@Nullable Long first) {
     forcedStart = first;
+  }
+
+  /**
+   * Makes all parts draw from one stream of the state. A checkpoint of the first release holds
+   * states that were reached so, and a trace may lead through them.
+   */
+  public void shareOneStream(boolean shares) {
+    sharesOneStream = shares;
+  }
+
+  void imitate(Draws other) {
+    sharesOneStream = other.sharesOneStream;
   }
 
   Value asConstant(long salt, Supplier<Value> evaluation) {

@@ -47,10 +47,11 @@ final class LassoReplay {
 
   Trace run(long[] path, Liveness.Pattern pattern) {
     Temporal temporal = plan.spec().temporal();
-    explore(Arrays.stream(path).boxed().collect(Collectors.toSet()));
-    SmallGraph.Lasso found =
-        SmallGraph.find(
-            List.copyOf(starts.keySet()), state -> edges.getOrDefault(state, List.of()), pattern);
+    SmallGraph.Lasso found = find(path, pattern);
+    if (found == null && plan.parts(Part.Role.ACTION).stream().anyMatch(Part::draws)) {
+      strides.addStepsOfOneStream();
+      found = find(path, pattern);
+    }
     Lasso lasso = found == null ? null : follow(found);
     List<Temporal.Claim> claims =
         temporal.claims().stream().filter(it -> it.property().equals(pattern.property())).toList();
@@ -60,6 +61,13 @@ final class LassoReplay {
       throw unconfirmed(plan, claims.get(0), !plan.parts(Part.Role.VIEW).isEmpty());
     }
     return lasso.tell(plan, story, broken);
+  }
+
+  private SmallGraph.@Nullable Lasso find(long[] path, Liveness.Pattern pattern) {
+    List.of(starts, edges, depths).forEach(Map::clear);
+    explore(Arrays.stream(path).boxed().collect(Collectors.toSet()));
+    return SmallGraph.find(
+        List.copyOf(starts.keySet()), state -> edges.getOrDefault(state, List.of()), pattern);
   }
 
   private void explore(Set<Long> states) {

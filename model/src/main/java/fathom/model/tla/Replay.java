@@ -4,6 +4,7 @@ import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.model.compile.Part;
+import fathom.model.runtime.Draws;
 import fathom.model.tla.Story.Visit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ final class Replay implements Inspector.Listener {
       foundState = null;
       inspectAfter(last, depth, false);
       if (foundState == null) {
+        inspectWithOneStream(last, depth, false);
+      }
+      if (foundState == null) {
         throw new IllegalStateException("the model does not take step " + depth);
       }
       last = foundState;
@@ -59,6 +63,9 @@ final class Replay implements Inspector.Listener {
     wantedState = null;
     wantedFinding = finding;
     inspectAfter(last, path.length, true);
+    if (foundFault == null) {
+      inspectWithOneStream(last, path.length, true);
+    }
     if (foundFault == null) {
       throw new IllegalStateException("the trace does not end in " + finding);
     }
@@ -74,6 +81,14 @@ final class Replay implements Inspector.Listener {
         .noneMatch(goal -> goal.name().equals(name) && cursor.holds(goal))) {
       throw new IllegalStateException("the trace does not reach " + name);
     }
+  }
+
+  /** Takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
+  private void inspectWithOneStream(@Nullable Visit last, int depth, boolean checksRules) {
+    Draws draws = cursor.context.circumstances().draws();
+    draws.shareOneStream(true);
+    inspectAfter(last, depth, checksRules);
+    draws.shareOneStream(false);
   }
 
   private void inspectAfter(@Nullable Visit last, int depth, boolean checksRules) {

@@ -3,6 +3,7 @@ package fathom.model.tla;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.model.compile.Part;
+import fathom.model.runtime.Draws;
 import fathom.model.state.IntList;
 import fathom.model.value.EvalError;
 import fathom.model.value.Value;
@@ -22,6 +23,7 @@ final class Strides {
   private final Labeller labeller;
   private final IntList steps = new IntList();
   private long luck;
+  private boolean addsOneStream;
 
   /**
    * A step, with the fingerprint under which the search knows its target.
@@ -47,6 +49,11 @@ final class Strides {
   void vary(long stepLuck) {
     luck = stepLuck;
     cursor.context.circumstances().vary(stepLuck);
+  }
+
+  /** Also takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
+  void addStepsOfOneStream() {
+    addsOneStream = true;
   }
 
   /** Returns the initial states of the wanted fingerprints, as steps without a label. */
@@ -85,7 +92,14 @@ final class Strides {
    */
   List<Stride> from(Value[] state, int depth, LongPredicate isWanted) {
     try {
-      return take(state, depth, isWanted);
+      List<Stride> found = take(state, depth, isWanted);
+      if (addsOneStream) {
+        Draws draws = cursor.context.circumstances().draws();
+        draws.shareOneStream(true);
+        take(state, depth, isWanted).stream().filter(it -> !it.isStuttering()).forEach(found::add);
+        draws.shareOneStream(false);
+      }
+      return found;
     } catch (EvalError | StackOverflowError e) {
       Part atom = Objects.requireNonNull(labeller.running());
       throw new SpecException(

@@ -48,6 +48,36 @@ class RandomSimulationTest {
     assertThat(shortest).isGreaterThan(violations * 3 / 4);
   }
 
+  @Test
+  void aLassoIsOneThatASearchFindsTooAndItReplays() {
+    ReusedParser parser = ReusedParser.isolated();
+    long from = Long.getLong("random.from", 0);
+    int lassos = 0;
+    for (long seed = from; seed < from + Long.getLong("random.count", 20); seed++) {
+      Spec spec = parser.parse(RandomMachine.of(seed));
+      var settings = new TlaModels.Settings(seed, true, line -> {});
+      Simulator simulator = TlaModels.forSampling(spec, settings).simulator(DEPTH);
+      Simulator.Walker walker = simulator.newWalker(1 << 24);
+      long failed =
+          LongStream.rangeClosed(1, BEHAVIOURS)
+              .filter(it -> run(walker, it).fails())
+              .findFirst()
+              .orElse(0);
+      Trace trace = failed == 0 ? null : simulator.retrace(failed, null).trace();
+      if (trace != null && trace.loop() != null) {
+        lassos++;
+        List<Saved> saved = trace.steps().stream().map(Saved::new).toList();
+        assertThat(TlaModels.rerun(spec, settings, saved, trace.loop()).finding())
+            .as("seed %s", seed)
+            .isNotNull();
+        assertThat(PlainSearch.check(spec, settings, 1 << 24).outcome())
+            .as("seed %s", seed)
+            .isNotNull();
+      }
+    }
+    assertThat(lassos).isPositive();
+  }
+
   private void compare(Spec spec, long seed) {
     var settings = new TlaModels.Settings(seed, true, line -> {});
     Model model = TlaModels.compile(spec, settings);

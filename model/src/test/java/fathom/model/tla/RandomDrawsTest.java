@@ -2,11 +2,18 @@ package fathom.model.tla;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.model.compile.Checks;
+import fathom.model.front.FrontEnd;
+import fathom.model.syntax.Spec;
+import fathom.model.value.Hashes;
+import fathom.model.value.IntValue;
+import fathom.model.value.Value;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +164,26 @@ class RandomDrawsTest {
         """;
     assertThat(summary(spec.formatted(action), "SPECIFICATION Spec PROPERTY Live"))
         .contains("distinct");
+  }
+
+  @Test
+  void aPathFromACheckpointOfTheFirstReleaseStillReplays() {
+    summary(ONE_STEP.formatted("Pick(1) \\/ Pick(2)"), "INIT Init NEXT Next");
+    var settings = new TlaModels.Settings(1, true, line -> {});
+    Spec parsed =
+        FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of()).spec();
+    var model = (TlaModel) TlaModels.compile(parsed, settings);
+    var cursor = new Cursor(model.plan(), 0);
+    cursor.load(new Value[] {IntValue.of(0)}, 1);
+    long initial = cursor.high;
+    // That release gave every action of a state this one generator.
+    int drawn = 1 + new SplittableRandom(Hashes.highTerm(1, initial)).nextInt(1_000_000_000);
+    cursor.load(new Value[] {IntValue.of(drawn)}, 2);
+    Trace trace =
+        model.replay(
+            new long[] {initial, cursor.high},
+            new Finding(Outcome.DEADLOCK, "Deadlock", "", false));
+    assertThat(trace.steps().get(1).variables().get(0).text()).isEqualTo("" + drawn);
   }
 
   private String summary(String spec, String config) {
