@@ -62,7 +62,9 @@ final class Pass {
     }
     Expander expander = hands.expanders().apply(thread);
     // States can be so costly that one stretch would last for many slices.
-    BooleanSupplier isOverdue = () -> hands.clock().nanos() - startNanos >= limitNanos;
+    // A slice of no time is exactly one stretch, wherever the clock's ticks fall.
+    BooleanSupplier isOverdue =
+        () -> limitNanos > 0 && hands.clock().nanos() - startNanos >= limitNanos;
     while (stretch != null) {
       hands.alarm().check();
       Claims.Stretch rest = expander.visit(stretch, depth, task, isOverdue);
