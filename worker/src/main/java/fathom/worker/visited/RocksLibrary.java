@@ -35,7 +35,10 @@ public final class RocksLibrary {
         isLoaded = true;
         return;
       } catch (IOException | UnsatisfiedLinkError e) {
-        failures.add(e instanceof IOException ? place + ": " + e : String.valueOf(e.getMessage()));
+        // The linker's message names the file twice before it gives the reason.
+        String reason =
+            e instanceof IOException ? e.toString() : e.toString().replaceFirst(".*\\.so: ", "");
+        failures.add(place + ": " + reason);
       }
     }
     String tried = String.join("; ", failures);
