@@ -88,6 +88,29 @@ class RandomSpecsTest {
     assertThat(compare(RandomOverrides::of, 20, Set.of())).containsKeys("ok", "liveness");
   }
 
+  /** TLC gets each spec without its reductions, so the counts are not compared. */
+  @Test
+  void agreesWithTlcUnderUntrueReductions() throws IOException, ReflectiveOperationException {
+    List<Long> differences = new ArrayList<>();
+    long from = Long.getLong("random.from", 0);
+    try (Tlc tlc = new Tlc(scratch, LIMIT)) {
+      for (long seed = from; seed < from + Long.getLong("random.count", 30); seed++) {
+        Sources sources = RandomReductions.of(seed);
+        if (tlc.isFresh()) {
+          ask(tlc, WARM_UP, scratch);
+        }
+        names.restore();
+        Answer.Ending theirs = ask(tlc, RandomReductions.unreduced(sources), scratch).ending();
+        Answer ours = ReducedSearch.answer(parser.parse(sources));
+        if (!ours.agreesWith(Answer.of(theirs.verdict(), theirs.length(), ""))) {
+          differences.add(seed);
+          System.out.println("Seed " + seed + ": TLC " + theirs + ", Fathom " + ours);
+        }
+      }
+    }
+    assertThat(differences).isEmpty();
+  }
+
   /**
    * Requires that the two agree, and returns how often TLC gave each verdict.
    *

@@ -94,7 +94,14 @@ public final class PlainSearch implements Explorer.Sink {
 
   public static Result check(Spec spec, TlaModels.Settings settings, long budgetBytes) {
     try {
-      Model model = TlaModels.compile(spec, settings);
+      return check(TlaModels.compile(spec, settings), budgetBytes);
+    } catch (SpecException e) {
+      return refused(e);
+    }
+  }
+
+  public static Result check(Model model, long budgetBytes) {
+    try {
       model.checkAssumptions();
       return new PlainSearch(model, budgetBytes).run();
     } catch (SpecException e) {
