@@ -14,6 +14,7 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Objects;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,7 @@ final class JobView {
           "job %s is %s, and has no result yet: 'fathom watch' waits for it"
               .formatted(job.id(), job.state().word()));
     }
+    Version.noteIfOther(Objects.requireNonNull(job.engine()));
     String next =
         job.state() == JobState.PAUSED ? "To go on: fathom resume " + job.id() + "\n" : "";
     outlet.show(document -> client.document(job.id(), document), next);

@@ -45,6 +45,7 @@ final class StoredResult {
       // The latest check in a store may be older than the user thinks.
       Instant started = Instant.ofEpochSecond(entry.startedMillis() / 1000);
       System.err.println(Text.line("Job " + entry.job() + ", started at " + started));
+      Version.noteIfOther(entry.engine());
       return entry.ending();
     } catch (FileSystemException e) {
       throw new IOException("cannot read " + store.location() + ": " + Store.reason(e), e);
@@ -74,8 +75,10 @@ final class StoredResult {
       if (job == null || result == null) {
         throw unfinished(jobs.get(0), store);
       }
+      Version.noteIfOther(job.engine());
       Path spec = Path.of(job.sources().root() + ".tla");
-      return Renderings.endingOf(new Account(result, spec, job, Version.number(), Duration.ZERO));
+      return Renderings.endingOf(
+          new Account(result, spec, job, job.engine().version(), Duration.ZERO));
     }
   }
 

@@ -1,21 +1,23 @@
 package fathom.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.Properties;
+import fathom.cli.output.Text;
+import fathom.protocol.Engine;
 
-/** Fathom's version, which the build writes into a resource. */
+/** What the command line says of Fathom's version. */
 final class Version {
   private Version() {}
 
   static String number() {
-    try (InputStream in = Version.class.getResourceAsStream("version.properties")) {
-      var properties = new Properties();
-      properties.load(in);
-      return properties.getProperty("version");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    return Engine.current().version();
+  }
+
+  /** Tells the user, if a stored result is not this engine's. */
+  static void noteIfOther(Engine ofResult) {
+    if (!ofResult.equals(Engine.current())) {
+      System.err.println(
+          Text.line(
+              "This result was given by %s. This is %s, whose verdict may differ."
+                  .formatted(ofResult, Engine.current())));
     }
   }
 }

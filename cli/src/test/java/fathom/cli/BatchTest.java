@@ -1,16 +1,24 @@
 package fathom.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.cli.Fathom.Ended;
 import fathom.cli.remote.Client;
 import fathom.cli.remote.Connection;
+import fathom.protocol.Engine;
+import fathom.protocol.store.Store;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -52,6 +60,35 @@ class BatchTest extends CommandTestBase {
     assertThat(log()).contains(stored.out());
     assertThat(fathom.home.resolve("trace.json")).isNotEmptyFile();
     assertThat(stored("--idempotency-key=b").err()).contains("no check with the key 'b'");
+  }
+
+  @Test
+  @Tag("slow")
+  void theVerdictOfAnotherEngineIsNotRepeated() throws Exception {
+    worker();
+    assertThat(batch("a", grid).waitFor()).as(log()).isZero();
+    Path store = fathom.home.resolve("store");
+    for (String name : Store.at(store.toString()).list("")) {
+      if (name.endsWith(".json") || name.endsWith(".json.gz")) {
+        renameEngine(store.resolve(name));
+      }
+    }
+    assertThat(stored().err()).contains("was given by", "engine 0123abcd");
+
+    worker();
+    assertThat(batch("a", grid).waitFor()).as(log()).isZero();
+    assertThat(log()).doesNotContain("has ended already");
+    assertThat(stored().result().get("engine").asText()).isEqualTo(Engine.current().digest());
+  }
+
+  private static void renameEngine(Path file) throws IOException {
+    boolean isZipped = file.toString().endsWith(".gz");
+    InputStream raw = new ByteArrayInputStream(Files.readAllBytes(file));
+    String text = new String((isZipped ? new GZIPInputStream(raw) : raw).readAllBytes(), UTF_8);
+    try (OutputStream plain = Files.newOutputStream(file);
+        OutputStream out = isZipped ? new GZIPOutputStream(plain) : plain) {
+      out.write(text.replace(Engine.current().digest(), "0123abcd").getBytes(UTF_8));
+    }
   }
 
   @Test

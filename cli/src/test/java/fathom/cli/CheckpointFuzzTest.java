@@ -8,6 +8,7 @@ import fathom.cli.local.Models;
 import fathom.model.Model;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Command;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.ShardMap;
@@ -122,7 +123,8 @@ class CheckpointFuzzTest {
 
   private Report restore(Worker worker) {
     ShardMap map = ShardMap.even(saved.job().shards(), List.of(Exchange.alone().address()));
-    worker.handle(new Command.Load(++epoch, saved.job(), map, 0, false));
+    Job job = saved.job().withEngine(Engine.current());
+    worker.handle(new Command.Load(++epoch, job, map, 0, false));
     Checkpoint checkpoint = saved.checkpoint();
     return worker.handle(
         new Command.Restore(epoch, site, checkpoint.counts().depth(), checkpoint.sections()));

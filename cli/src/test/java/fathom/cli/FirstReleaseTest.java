@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import fathom.cli.Fathom.Ended;
 import fathom.cli.remote.Client;
 import fathom.cli.remote.Connection;
+import fathom.protocol.Engine;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -65,7 +67,59 @@ class FirstReleaseTest extends CommandTestBase {
       JsonNode resumed = resultOf(client, "e2aa9ae7");
       assertCounts(resumed, 5824, 24193, 18);
       assertOneRecovery(resumed, 8);
+      assertThat(resumed.get("engine").asText()).isEqualTo(Engine.current().digest());
+
+      assertThat(client.status("fee23015").engine()).isEqualTo(Engine.FIRST_RELEASE);
+      String sent = fathom.read("coordinator/jobs/fee23015/submission.json");
+      Submission same = Json.read(sent, Submission.class);
+      String again = client.submit(same, "5cef3653-f531-45c7-b694-596c86529fbc").id();
+      assertThat(again).isNotEqualTo("fee23015");
+      assertThat(client.submit(same, "5cef3653-f531-45c7-b694-596c86529fbc").id()).isEqualTo(again);
     }
+  }
+
+  @Test
+  void aStoredResultSaysWhichReleaseGaveIt() throws Exception {
+    copy("coordinator");
+
+    Ended ended =
+        fathom.await(
+            fathom.start(
+                "result",
+                "015447a3",
+                "--from",
+                "coordinator/checkpoints",
+                "--json",
+                "result.json"));
+
+    ended.assertVerdict("invariant", 12);
+    assertThat(ended.err()).contains("was given by Fathom 0.1.0. This is");
+    assertThat(ended.result().get("engine").asText()).isEmpty();
+    assertThat(ended.result().at("/violations/0/trace")).hasSize(6);
+  }
+
+  @Test
+  void aStoredVerdictIsNoAnswerToACheck() throws Exception {
+    copy("coordinator");
+
+    Ended ended = fathom.check("--checkpoints", "coordinator/checkpoints/fee23015", "--resume");
+
+    ended.assertVerdict("ok", 0);
+    assertThat(ended.result().at("/recoveries/0/cause").asText()).contains("checked again");
+    assertThat(fathom.home.resolve("coordinator/checkpoints/fee23015/log/000000000002.json.gz"))
+        .exists();
+  }
+
+  /** The release ran a native in place of the spec's own operator, and so missed a state. */
+  @Test
+  void statesOfASpecThatWasMisreadAreFoundAgain() throws Exception {
+    copy("misread");
+
+    Ended ended = fathom.check("--dir", "misread", "--resume");
+
+    ended.assertVerdict("invariant", 12);
+    assertThat(ended.result().at("/recoveries/0/cause").asText())
+        .contains("depth 3 is from Fathom 0.1.0");
   }
 
   private static JsonNode resultOf(Client client, String id) throws IOException {

@@ -9,6 +9,7 @@ import fathom.cli.remote.Connection;
 import fathom.cli.standing.Coordinator;
 import fathom.cli.standing.Premises;
 import fathom.cli.standing.RelayStore;
+import fathom.protocol.Engine;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Applicant;
 import fathom.protocol.api.Bounds;
@@ -120,13 +121,17 @@ class SecureClusterTest {
 
   @Test
   void eachRoleCanDoOnlyItsOwnPart() throws Exception {
-    var applicant = new Applicant("w", Version.number(), "127.0.0.1", 1);
+    var applicant = new Applicant("w", Version.number(), Engine.current().digest(), "127.0.0.1", 1);
     new OpenApi(connection("ours", Role.CLIENT)).call(403, "POST /v1/workers", "", applicant);
     var asWorker = new OpenApi(connection("ours", Role.WORKER));
     asWorker.call(403, "POST /v1/jobs", "", Hosts.job(Hosts.ENDLESS, 1));
     assertThat(
-            asWorker.call(409, "POST /v1/workers", "", new Applicant("w", "0.0.1", "127.0.0.1", 1)))
+            asWorker.call(
+                409, "POST /v1/workers", "", new Applicant("w", "0.0.1", "", "127.0.0.1", 1)))
         .contains("Fathom 0.0.1", "Fathom " + Version.number());
+    var rebuilt = new Applicant("w", Version.number(), "0123abcd", "127.0.0.1", 1);
+    assertThat(asWorker.call(409, "POST /v1/workers", "", rebuilt))
+        .contains("engine 0123abcd", "engine " + Engine.current().digest());
     assertThatThrownBy(() -> new Client(connection("theirs", Role.CLIENT)).jobs())
         .isInstanceOf(Denial.class)
         .hasMessageContaining("another cluster's");

@@ -90,7 +90,7 @@ final class Epoch implements Search.Barrier {
     account(worker, report);
     if (report instanceof Report.Rejected rejected) {
       // A spec that has been searched before is now refused only by another version of Fathom.
-      boolean isDoubtful = isLoading && context.journal().latest() != null;
+      boolean isDoubtful = isLoading && context.journal().holdsCheckpoint();
       boolean isFinal = !isDoubtful && rejected.outcome() != Outcome.UNSUPPORTED;
       var decided =
           new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal);
@@ -102,6 +102,12 @@ final class Epoch implements Search.Barrier {
     } else if (report instanceof Report.Failed failed && !Saver.absorbs(round, failed)) {
       String who = workers.size() > 1 ? worker + ": " : "";
       leave(new Exit.Broken(failed.trouble(), who + failed.message()));
+    } else if (report instanceof Report.Loaded loaded) {
+      return step(
+          () -> {
+            context.journal().requireModel(worker, loaded.description().digest());
+            return round.accept(index, report);
+          });
     } else {
       return step(() -> round.accept(index, report));
     }

@@ -341,7 +341,8 @@ public final class Lifecycle {
     }
     Result recorded = journal.open().result();
     cause = journal.resumption();
-    if (recorded != null) {
+    // A cluster's job keeps the verdict that it has. A check wants that of this engine.
+    if (recorded != null && (policy.use() == Policy.Use.RECORD || !journal.hasOutdatedResult())) {
       closing = new Closing(context, true, List.of(), null, () -> recorded);
     }
   }

@@ -110,6 +110,13 @@ public final class Run {
     return peek(() -> journal.latest() != null, false);
   }
 
+  /**
+   * The job as its store has it. If it had ended there already, it names the engine that ran it.
+   */
+  public Job recordedJob() {
+    return journal.recordedJob();
+  }
+
   /** The highest epoch that this job has used. */
   public long epoch() {
     return epoch;

@@ -97,6 +97,7 @@ public interface Model {
    * @param liveness those of the properties that speak of infinite behaviours
    * @param assumesFairness whether those are checked under some fairness
    * @param mayDraw the actions and rules that may draw a random value
+   * @param digest the same in every process that compiles the same model; empty if there is none
    */
   record Description(
       List<String> constants,
@@ -110,11 +111,13 @@ public interface Model {
       List<String> goals,
       List<String> liveness,
       boolean assumesFairness,
-      List<String> mayDraw) {
-    /** Takes a stored description that has no {@code liveness} or {@code mayDraw}. */
+      List<String> mayDraw,
+      String digest) {
+    /** Takes a stored description that lacks the later fields. */
     public Description {
       liveness = Objects.requireNonNullElse(liveness, List.of());
       mayDraw = Objects.requireNonNullElse(mayDraw, List.of());
+      digest = Objects.requireNonNullElse(digest, "");
     }
 
     /** Describes a model that names no actions and has no goals. */
@@ -138,7 +141,8 @@ public interface Model {
           List.of(),
           List.of(),
           false,
-          List.of());
+          List.of(),
+          "");
     }
   }
 

@@ -1,6 +1,7 @@
 package fathom.protocol;
 
 import fathom.model.Sources;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param shards how many parts the space is cut into, by fingerprint prefix; a power of two
  * @param maxDepth the depth whose states are checked but not expanded, or {@link #UNBOUNDED}
  * @param sampling the behaviours of a simulation; null for a search
+ * @param engine the build that runs it, or that ran it if the job is a stored one
  */
 public record Job(
     Sources sources,
@@ -18,7 +20,8 @@ public record Job(
     boolean memoizes,
     int shards,
     int maxDepth,
-    @Nullable Sampling sampling) {
+    @Nullable Sampling sampling,
+    Engine engine) {
   /** The usual number of shards. */
   public static final int DEFAULT_SHARDS = 256;
 
@@ -36,7 +39,23 @@ public record Job(
 
   /** The same check, cut into another number of shards. */
   public Job withShards(int count) {
-    return new Job(sources, seed, memoizes, count, maxDepth, sampling);
+    return new Job(sources, seed, memoizes, count, maxDepth, sampling, engine);
+  }
+
+  /** The same check, by another build. */
+  public Job withEngine(Engine other) {
+    return new Job(sources, seed, memoizes, shards, maxDepth, sampling, other);
+  }
+
+  /** Makes a job for this build. */
+  public Job(
+      Sources sources,
+      long seed,
+      boolean memoizes,
+      int shards,
+      int maxDepth,
+      @Nullable Sampling sampling) {
+    this(sources, seed, memoizes, shards, maxDepth, sampling, Engine.current());
   }
 
   /** Makes a search. */
@@ -45,6 +64,7 @@ public record Job(
   }
 
   public Job {
+    engine = Objects.requireNonNullElse(engine, Engine.FIRST_RELEASE);
     if (shards < 1 || Integer.bitCount(shards) != 1) {
       throw new IllegalArgumentException("shards must be a power of two: " + shards);
     }

@@ -5,6 +5,7 @@ import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.SpecException;
 import fathom.protocol.Command;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Report;
 import fathom.protocol.Status;
@@ -184,6 +185,9 @@ public final class Worker implements AutoCloseable {
     alarm.check();
     if (closed) {
       throw stopped();
+    }
+    if (!load.job().engine().equals(Engine.current())) {
+      throw new Fault(Trouble.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
     }
     printer = new Printer(System::nanoTime);
     folder = new Folder(options.dir(), options.directReads());

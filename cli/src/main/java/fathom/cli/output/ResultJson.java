@@ -10,6 +10,7 @@ import fathom.model.Problem;
 import fathom.model.Sample;
 import fathom.model.Sources;
 import fathom.model.Trace;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
@@ -59,6 +60,8 @@ public final class ResultJson {
     json.writeStartObject();
     json.writeNumberField("format", FORMAT);
     json.writeStringField("version", account.version());
+    Job job = account.job();
+    json.writeStringField("engine", (job == null ? Engine.current() : job.engine()).digest());
     json.writeStringField("verdict", result.verdict().name());
     error(result.problem());
     counts(account);
@@ -236,6 +239,7 @@ public final class ResultJson {
     }
     Model.Description model = account.result().description();
     if (model != null) {
+      json.writeStringField("model", model.digest());
       strings("constants", model.constants());
       strings("invariants", model.invariants());
       strings("properties", model.properties());

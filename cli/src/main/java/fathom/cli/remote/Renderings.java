@@ -26,12 +26,13 @@ public record Renderings(String version) implements Renderer {
   @Override
   public String render(
       Document document, Result result, String spec, @Nullable Job job, Duration time) {
-    var account = new Account(result, Path.of(spec), job, version, time);
+    String ranBy = job == null ? version : job.engine().version();
+    var account = new Account(result, Path.of(spec), job, ranBy, time);
     try {
       return switch (document) {
         case RESULT -> Text.lines(ResultJson.render(account));
         case SUMMARY -> Text.lines(Summary.render(account));
-        case ACCOUNT -> Json.write(new Stored(result, spec, job, version, time.toMillis()));
+        case ACCOUNT -> Json.write(new Stored(result, spec, job, ranBy, time.toMillis()));
         case OUTPUT -> throw new IllegalArgumentException("the output is not made from a result");
       };
     } catch (IOException e) {

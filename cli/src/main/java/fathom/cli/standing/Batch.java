@@ -12,7 +12,11 @@ import fathom.coordinator.jobs.JobQueue;
 import fathom.coordinator.jobs.Ledger;
 import fathom.coordinator.jobs.Ledger.Ending;
 import fathom.coordinator.jobs.Ledger.Entry;
+import fathom.coordinator.journal.History;
+import fathom.coordinator.journal.Journal;
+import fathom.coordinator.journal.Refusal;
 import fathom.model.Problem;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
@@ -128,6 +132,7 @@ public final class Batch {
     Entry same = submission == null ? null : ledger.latest(e -> e.checksTheSameAs(submission));
     boolean goesOn =
         same != null
+            && same.engine().equals(Engine.current())
             && same.key().equals(key)
             && requireNonNull(same.submission())
                 .bounds()
@@ -142,15 +147,30 @@ public final class Batch {
         new Entry(
             Ledger.FORMAT,
             key,
-            job != null ? job : HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
+            job != null && !holdsOutdatedResult(job)
+                ? job
+                : HexFormat.of().toHexDigits(new SecureRandom().nextInt()),
             submission,
             before != null ? before.startedMillis() : System.currentTimeMillis(),
             before != null ? before.failures() : 0,
-            null);
+            null,
+            Engine.current());
     if (!ledger.append(entry)) {
       throw new IOException("another coordinator has just written to it");
     }
     return new Opening(ledger, entry);
+  }
+
+  /** Another engine's result stays with its job, and the check becomes a new one. */
+  private boolean holdsOutdatedResult(String id) throws IOException {
+    try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + id)) {
+      History history = Journal.read(own);
+      return history.result() != null
+          && !requireNonNull(history.job()).engine().equals(Engine.current());
+    } catch (Refusal unreadable) {
+      // The job meets the same refusal, and ends with it.
+      return false;
+    }
   }
 
   private boolean isFinal(Entry entry) {

@@ -8,6 +8,7 @@ import fathom.coordinator.jobs.OwnedFolder;
 import fathom.model.Explorer;
 import fathom.model.front.FrontEnd;
 import fathom.protocol.Command;
+import fathom.protocol.Engine;
 import fathom.protocol.Report;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Applicant;
@@ -156,7 +157,8 @@ public final class StandingWorker {
   private Applicant applicant(String host) {
     String life = HexFormat.of().toHexDigits(new SecureRandom().nextInt(), 6);
     String name = host.substring(0, Math.min(host.length(), MAX_HOST_CHARS)) + "#" + life;
-    return new Applicant(name, settings.version(), host, settings.threads());
+    return new Applicant(
+        name, settings.version(), Engine.current().digest(), host, settings.threads());
   }
 
   private interface Attempt<T> {

@@ -1,6 +1,7 @@
 package fathom.coordinator.api;
 
 import fathom.coordinator.cluster.ClusterTeam;
+import fathom.protocol.Engine;
 import fathom.protocol.api.Admission;
 import fathom.protocol.api.Applicant;
 import fathom.protocol.api.Denial;
@@ -108,13 +109,10 @@ public final class Door {
 
   void serve(Call call) throws IOException, InterruptedException {
     Applicant worker = call.body(Applicant.class);
-    if (!worker.version().equals(version)) {
-      throw refuse(
-          worker,
-          "the worker is Fathom "
-              + worker.version()
-              + ", and the coordinator is Fathom "
-              + version);
+    var offered = new Engine(worker.version(), worker.engine());
+    var own = new Engine(version, Engine.current().digest());
+    if (!offered.equals(own)) {
+      throw refuse(worker, offered.whyNotWorkerOf(own));
     }
     if (isOver) {
       call.begin(200, "application/x-ndjson");

@@ -48,7 +48,7 @@ final class Documents {
 
   private String render(Document document, Turn turn, Result result, Snapshot progress) {
     Duration time = Turn.timeOf(progress.seconds());
-    return renderer.render(document, result, turn.submission.spec(), turn.job, time);
+    return renderer.render(document, result, turn.submission.spec(), turn.ranJob(), time);
   }
 
   /** The result of a job that is not on the cluster keeps the counts of its last turn. */

@@ -3,6 +3,7 @@ package fathom.coordinator.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import fathom.model.Problem;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
@@ -70,7 +71,8 @@ public final class JobQueue {
   }
 
   /**
-   * Accepts a job, unless its key has made one already.
+   * Accepts a job, unless its key has made one already. A job that another engine has ended does
+   * not count, so that its verdict is never the answer to a new submission.
    *
    * @param threads how many the workers have in all, which decides the number of shards
    */
@@ -78,7 +80,7 @@ public final class JobQueue {
       throws IOException {
     requireUnsealed();
     for (JobRecord record : records.values()) {
-      if (key != null && key.equals(record.key())) {
+      if (key != null && key.equals(record.key()) && !record.isOutdated()) {
         if (!record.digest().equals(JobRecord.digestOf(submission))) {
           throw conflict(record, "has this idempotency key, and was a different submission");
         }
@@ -314,7 +316,8 @@ public final class JobQueue {
       // A turn that could not read the store has learnt nothing of how far the job is.
       Snapshot before = record.status().progress();
       Snapshot reached = last.depth() == 0 && before.depth() > 0 ? before : last;
-      JobRecord rested = record.atRest(result, reached).withTakenOver(turn.isTakenOver());
+      JobRecord rested =
+          record.atRest(result, turn.ranJob().engine(), reached).withTakenOver(turn.isTakenOver());
       if (isStopped && record.state() == JobState.CANCELLING) {
         concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
       } else {
@@ -326,7 +329,7 @@ public final class JobQueue {
 
   private void concludeIdle(JobRecord record, Result result) throws IOException {
     documents.saveIdle(record, result);
-    save(record.atRest(result, record.status().progress()));
+    save(record.atRest(result, Engine.current(), record.status().progress()));
   }
 
   /** Starts no more jobs, and has the running one leave a checkpoint. */

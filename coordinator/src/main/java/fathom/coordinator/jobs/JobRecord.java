@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import fathom.model.Problem;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.Sampling;
@@ -77,6 +78,7 @@ record JobRecord(
             null,
             null,
             null,
+            null,
             job.simulation() == null ? Snapshot.NONE : Snapshot.NONE_SAMPLED);
     return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, false, status);
   }
@@ -102,6 +104,11 @@ record JobRecord(
     return verdict.name().equals(status.verdict());
   }
 
+  /** Whether it has a final verdict, which this build might not give. */
+  boolean isOutdated() {
+    return state() == JobState.ENDED && !Engine.current().equals(status.engine());
+  }
+
   Job job(Submission submission) {
     Sampling sampling = submission.simulation();
     int usualDepth = sampling == null ? Job.UNBOUNDED : Sampling.DEFAULT_DEPTH;
@@ -115,12 +122,12 @@ record JobRecord(
     return with(status.moved(state, null, status.progress()));
   }
 
-  JobRecord atRest(Result result, Snapshot progress) {
+  JobRecord atRest(Result result, Engine engine, Snapshot progress) {
     Verdict verdict = result.verdict();
     Problem problem = result.problem();
     JobState state = verdict.equals(Verdict.STOPPED) ? JobState.PAUSED : JobState.ENDED;
     String note = state == JobState.PAUSED && problem != null ? "held: " + problem.message() : null;
-    return with(status.concluded(state, verdict, note, progress.counts()));
+    return with(status.concluded(state, verdict, engine, note, progress.counts()));
   }
 
   JobRecord withTakenOver(boolean isTakenOver) {

@@ -7,6 +7,7 @@ import fathom.coordinator.journal.Changes;
 import fathom.coordinator.journal.History;
 import fathom.coordinator.journal.Journal;
 import fathom.coordinator.journal.Refusal;
+import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Document;
@@ -46,6 +47,7 @@ public final class Ledger {
    * @param startedMillis when the attempt first started
    * @param failures how often the attempt has ended as {@code failed}
    * @param ending null at a start
+   * @param engine the build that wrote the entry
    */
   public record Entry(
       int format,
@@ -54,12 +56,16 @@ public final class Ledger {
       @Nullable Submission submission,
       long startedMillis,
       int failures,
-      @Nullable Ending ending) {
+      @Nullable Ending ending,
+      Engine engine) {
 
     /** Refuses an entry that has lost a field. */
     public Entry {
       requireNonNull(key);
-      requireNonNull(job);
+      if (!JobFiles.ID.matcher(job).matches()) {
+        throw new IllegalArgumentException("'" + job + "' is not the id of a job");
+      }
+      engine = Objects.requireNonNullElse(engine, Engine.FIRST_RELEASE);
     }
 
     /** Whether its checkpoints, or the result that they end in, would serve for another job. */
@@ -77,12 +83,20 @@ public final class Ledger {
 
     public Entry ended(Ending how) {
       int failed = failures + (how.verdict().equals(Verdict.FAILED) ? 1 : 0);
-      return new Entry(FORMAT, key, job, submission, startedMillis, failed, how);
+      return new Entry(FORMAT, key, job, submission, startedMillis, failed, how, engine);
     }
   }
 
   /** A verdict, with the texts of the {@link Renderer#DOCUMENTS}. */
   public record Ending(Verdict verdict, String result, String summary, String account) {
+    /** Refuses an ending that has lost a field. */
+    public Ending {
+      requireNonNull(verdict.name());
+      requireNonNull(result);
+      requireNonNull(summary);
+      requireNonNull(account);
+    }
+
     public String text(Document document) {
       return switch (document) {
         case RESULT -> result;

@@ -23,7 +23,6 @@ final class Turn {
 
   final String id;
   final Submission submission;
-  final Job job;
   final Printed printed;
 
   private final JobFiles files;
@@ -39,7 +38,7 @@ final class Turn {
       throws IOException {
     id = record.id();
     submission = files.submission(id);
-    job = record.job(submission);
+    Job job = record.job(submission);
     printed = new Printed(files.document(id, Document.OUTPUT));
     this.files = files;
     this.team = team;
@@ -99,6 +98,11 @@ final class Turn {
     } else if (state == JobState.CANCELLING) {
       team.post(new Event.Cancel());
     }
+  }
+
+  /** The job, with the engine whose result this turn gives. */
+  Job ranJob() {
+    return run.recordedJob();
   }
 
   boolean isHeld() {

@@ -8,6 +8,8 @@ import fathom.protocol.wire.TraceModule;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -42,22 +44,31 @@ final class Entries {
    * @throws Refusal if it is whole, but not in a format that this version reads
    */
   static @Nullable Entry decode(byte[] file, String name) {
-    byte[] json;
-    try (var in = new GZIPInputStream(new ByteArrayInputStream(file))) {
-      json = in.readAllBytes();
+    try (InputStream in = unzip(file)) {
+      in.transferTo(OutputStream.nullOutputStream());
     } catch (IOException damaged) {
       return null;
     }
     try {
-      int format = MAPPER.readValue(json, Header.class).format();
+      Header header = MAPPER.readValue(unzip(file), Header.class);
+      int format = header == null ? 0 : header.format();
       if (format != Entry.FORMAT) {
         throw new Refusal(
             "%s has format %d, and this version of Fathom reads format %d"
                 .formatted(name, format, Entry.FORMAT));
       }
-      return MAPPER.readValue(json, Entry.class);
-    } catch (IOException e) {
-      throw new Refusal(name + " is not an entry of Fathom's checkpoint log");
+      Entry entry = MAPPER.readValue(unzip(file), Entry.class);
+      if (EntryValidator.accepts(entry)) {
+        return entry;
+      }
+    } catch (IOException malformed) {
+      // It is refused below.
     }
+    throw new Refusal(name + " is not an entry of Fathom's checkpoint log");
+  }
+
+  /** The text can be a thousand times larger than the file, so it is never held whole. */
+  private static InputStream unzip(byte[] file) throws IOException {
+    return new GZIPInputStream(new ByteArrayInputStream(file));
   }
 }

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * holds the job, so that no other entry is needed to go on from it.
  *
  * @param writer tells one coordinator's entries from another's
+ * @param model the digest of the compiled model; null if no worker had loaded it
  */
 record Entry(
     int format,
     String writer,
     long epoch,
     Job job,
+    @Nullable String model,
     List<Recovery> recoveries,
     @Nullable Checkpoint checkpoint,
     @Nullable Result result) {

@@ -142,6 +142,11 @@ public final class History {
     return all;
   }
 
+  /** The entries that can be read, by their place in the log. */
+  NavigableMap<Long, Entry> entries() {
+    return entries;
+  }
+
   List<Recovery> recoveries() {
     return entries.isEmpty() ? List.of() : entries.lastEntry().getValue().recoveries();
   }

@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +37,14 @@ public final class Journal {
   private final Store store;
   private final Supplier<String> writers;
   private final List<Recovery> recoveries = new ArrayList<>();
-  private NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
-  private Job job;
-  private History history = new History();
+  private final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
+
+  /** Those of another engine, which are not used, but stay until this one has got further. */
+  private final NavigableMap<Long, Checkpoint> outdated = new TreeMap<>();
+
+  private @Nullable String model;
+  private volatile Job job;
+  private volatile History history = new History();
   private @Nullable Log log;
   private String writer = "";
   private long epoch;
@@ -114,12 +122,27 @@ public final class Journal {
     }
     history = found;
     log = null;
-    checkpoints = found.checkpoints();
+    sortCheckpoints();
     isOpen = true;
     isRecovering = false;
     recoveries.clear();
     recoveries.addAll(found.recoveries());
     return found;
+  }
+
+  private void sortCheckpoints() {
+    checkpoints.clear();
+    outdated.clear();
+    model = null;
+    for (Map.Entry<Long, Entry> numbered : history.entries().entrySet()) {
+      Entry entry = numbered.getValue();
+      if (entry.checkpoint() != null && Compatibility.allows(entry.job(), job)) {
+        checkpoints.put(numbered.getKey(), entry.checkpoint());
+        model = entry.model();
+      } else if (entry.checkpoint() != null) {
+        outdated.put(numbered.getKey(), entry.checkpoint());
+      }
+    }
   }
 
   private void requireSame(Job saved, History found) {
@@ -147,7 +170,48 @@ public final class Journal {
 
   /** Why the job goes on from what {@link #open} found; null if it found nothing. */
   public @Nullable String resumption() {
+    if (checkpoints.isEmpty() && !outdated.isEmpty()) {
+      Entry saved = Objects.requireNonNull(history.entries().get(outdated.lastKey()));
+      return ("the checkpoint at depth %d is from %s, which may have read the spec differently, so"
+              + " its states are found again; it is kept until this run gets further")
+          .formatted(outdated.lastEntry().getValue().counts().depth(), saved.job().engine());
+    } else if (hasOutdatedResult()) {
+      return "the stored result is from " + recordedJob().engine() + ", so it is checked again";
+    }
     return history.lastNumber() == 0 ? null : "the run was resumed";
+  }
+
+  /** The job, with the engine that gave its result if {@link #open} found one. */
+  public Job recordedJob() {
+    History found = history;
+    return found.result() == null
+        ? job
+        : job.withEngine(Objects.requireNonNull(found.job()).engine());
+  }
+
+  /** Whether {@link #open} found a result that another engine gave. */
+  public boolean hasOutdatedResult() {
+    return !recordedJob().engine().equals(job.engine());
+  }
+
+  /** Whether the store holds a checkpoint, even one that this engine does not use. */
+  public boolean holdsCheckpoint() {
+    return !checkpoints.isEmpty() || !outdated.isEmpty();
+  }
+
+  /**
+   * Takes the digest of the model that a worker has compiled.
+   *
+   * @throws Refusal if another worker, or the one that wrote the checkpoint, had another
+   */
+  public void requireModel(String worker, String digest) {
+    if (model != null && !model.equals(digest)) {
+      throw new Refusal(
+          "%s has compiled another model than the job's: its digest is %s, not %s"
+              .formatted(worker, digest, model),
+          List.of("Run the same build of Fathom, with the same libraries, on every machine."));
+    }
+    model = digest;
   }
 
   public boolean isOpen() {
@@ -248,7 +312,10 @@ public final class Journal {
     checkpoints.put(log().last(), checkpoint);
     try {
       forgetOldCheckpoints();
+      outdated.values().removeIf(old -> old.counts().depth() < checkpoint.counts().depth());
       Set<Long> kept = new HashSet<>(checkpoints.keySet());
+      kept.addAll(outdated.keySet());
+      kept.addAll(storedResults());
       kept.add(claimNumber);
       sweep(kept);
     } catch (IOException leftOver) {
@@ -279,6 +346,7 @@ public final class Journal {
   public void record(Result result) throws IOException {
     append(entry(null, result));
     checkpoints.clear();
+    outdated.clear();
     sweep(Set.of(log().last()));
   }
 
@@ -287,7 +355,16 @@ public final class Journal {
     // Only the owner can append, and only the owner may delete.
     append(entry(null, null));
     checkpoints.clear();
-    sweep(Set.of());
+    outdated.clear();
+    sweep(storedResults());
+  }
+
+  /** The entries with a result of another engine, which a new check of the spec leaves alone. */
+  private Set<Long> storedResults() {
+    return history.entries().entrySet().stream()
+        .filter(numbered -> numbered.getValue().result() != null)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   /** Entries go before the files that they name. Files of a later epoch are another's. */
@@ -295,6 +372,7 @@ public final class Journal {
     log().keepOnly(keptEntries);
     Set<String> live = new HashSet<>();
     checkpoints.values().forEach(checkpoint -> live.addAll(checkpoint.sections().files()));
+    outdated.values().forEach(checkpoint -> live.addAll(checkpoint.sections().files()));
     store.delete(
         store.list(Site.DATA).stream()
             .filter(name -> !live.contains(name) && epochOf(name) > 0 && epochOf(name) <= epoch)
@@ -320,7 +398,7 @@ public final class Journal {
 
   private Entry entry(@Nullable Checkpoint checkpoint, @Nullable Result result) {
     return new Entry(
-        Entry.FORMAT, writer(), epoch, job, List.copyOf(recoveries), checkpoint, result);
+        Entry.FORMAT, writer(), epoch, job, model, List.copyOf(recoveries), checkpoint, result);
   }
 
   private Log log() {

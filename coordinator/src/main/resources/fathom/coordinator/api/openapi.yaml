@@ -259,7 +259,7 @@ components:
       description: >
         400: the request is malformed. 403: the credentials' role may not do this, or it came from
         a web page. 404: there is no such job or route. 405: the route takes another method. 409:
-        the job's state, an earlier use of the key, a full queue or a worker's version forbids it.
+        the job's state, an earlier use of the key, a full queue or a worker's build forbids it.
         413: it is too large. 415: it is not JSON. 500: the coordinator has a fault, such as a full
         disk. 503: try again later.
       content:
@@ -344,6 +344,13 @@ components:
         note: {type: string, description: "What it waits for, or why it is held."}
         verdict: {type: string, description: Only if it is paused or has ended.}
         exitCode: {type: integer}
+        engine:
+          type: object
+          description: The build that gave the verdict.
+          required: [version, digest]
+          properties:
+            version: {type: string}
+            digest: {type: string, description: Empty for the first release.}
         progress: {$ref: "#/components/schemas/Progress"}
     Progress:
       type: object
@@ -420,5 +427,6 @@ components:
       properties:
         name: {type: string, description: New each time that it joins.}
         version: {type: string}
+        engine: {type: string, description: "The digest of its code, which must be the coordinator's."}
         host: {type: string}
         threads: {type: integer}

@@ -107,7 +107,8 @@ final class TlaModel implements Model {
             .filter(part -> part.draws() && part.role().bearsOnSearch())
             .map(Part::name)
             .distinct()
-            .toList());
+            .toList(),
+        ModelDigest.of(spec, compiled, constants()));
   }
 
   /** A fair cycle among the states need be none among the classes of a symmetry. */

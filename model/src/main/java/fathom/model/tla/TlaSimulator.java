@@ -49,7 +49,8 @@ final class TlaSimulator implements Simulator {
         whole.goals(),
         whole.liveness(),
         whole.assumesFairness(),
-        whole.mayDraw());
+        whole.mayDraw(),
+        whole.digest());
   }
 
   private synchronized Starts starts() {

@@ -1,15 +1,17 @@
 package fathom.protocol.api;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
  * A worker that asks to be let in.
  *
  * @param name new each time that it asks
+ * @param engine the digest of its code; empty from the first release, which sends none
  * @param host the address that it advertises
  */
-public record Applicant(String name, String version, String host, int threads) {
+public record Applicant(String name, String version, String engine, String host, int threads) {
   private static final Pattern WORD = Pattern.compile("[\\w.:%+#\\[\\]-]{1,300}");
 
   public Applicant {
@@ -18,6 +20,10 @@ public record Applicant(String name, String version, String host, int threads) {
         throw new IllegalArgumentException(
             "a name, a version and a host are needed, as plain words");
       }
+    }
+    engine = Objects.requireNonNullElse(engine, "");
+    if (!engine.matches("[0-9a-f]{0,64}")) {
+      throw new IllegalArgumentException("the engine must be a digest in hexadecimal");
     }
   }
 

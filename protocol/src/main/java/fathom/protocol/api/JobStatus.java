@@ -1,5 +1,6 @@
 package fathom.protocol.api;
 
+import fathom.protocol.Engine;
 import fathom.protocol.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param spec the name of the root module
  * @param submitted when it was accepted, in ISO 8601
  * @param note what it waits for, or why it is held, if there is anything to tell
- * @param verdict null unless the job is at rest, as is {@code exitCode}
+ * @param verdict null unless the job is at rest, as are {@code exitCode} and {@code engine}
+ * @param engine the build that gave the verdict
  */
 public record JobStatus(
     String id,
@@ -21,15 +23,23 @@ public record JobStatus(
     @Nullable String note,
     @Nullable String verdict,
     @Nullable Integer exitCode,
+    @Nullable Engine engine,
     Snapshot progress) {
+  /** Takes a record of the first release, which names no engine. */
+  public JobStatus {
+    engine = verdict != null && engine == null ? Engine.FIRST_RELEASE : engine;
+  }
+
   /** The same job, with no verdict. */
   public JobStatus moved(JobState next, @Nullable String why, Snapshot now) {
-    return new JobStatus(id, next, spec, config, submitted, why, null, null, now);
+    return new JobStatus(id, next, spec, config, submitted, why, null, null, null, now);
   }
 
   /** The same job, at rest. */
-  public JobStatus concluded(JobState next, Verdict end, @Nullable String why, Snapshot last) {
-    return new JobStatus(id, next, spec, config, submitted, why, end.name(), end.exitCode(), last);
+  public JobStatus concluded(
+      JobState next, Verdict end, Engine by, @Nullable String why, Snapshot last) {
+    return new JobStatus(
+        id, next, spec, config, submitted, why, end.name(), end.exitCode(), by, last);
   }
 
   /** Every job of a cluster, oldest first. */

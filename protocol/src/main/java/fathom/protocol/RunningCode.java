@@ -1,0 +1,108 @@
+package fathom.protocol;
+
+import fathom.model.Digest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/**
+ * Works out which build is running, from the name, size and CRC-32 of each of its classes and
+ * resources. A jar's directory lists those, so nothing is unpacked. Dates, order and packaging play
+ * no part, so the same classes have the same digest in folders and in jars.
+ */
+final class RunningCode {
+  private static final String PACKAGE = "fathom/";
+
+  /** A class of each module, by which its jar or folder is found. */
+  private static final List<String> MODULES =
+      List.of(
+          "fathom/model/Model.class",
+          "fathom/protocol/Engine.class",
+          "fathom/worker/Worker.class",
+          "fathom/coordinator/Run.class",
+          "fathom/cli/Main.class");
+
+  static final Engine ENGINE = read();
+
+  private RunningCode() {}
+
+  /** A module's own tests run without the modules above it, and so without a version. */
+  private static Engine read() {
+    ClassLoader loader = RunningCode.class.getClassLoader();
+    Set<Path> roots = new HashSet<>();
+    for (String name : MODULES) {
+      URL url = loader.getResource(name);
+      if (url != null) {
+        roots.add(rootOf(url.toString(), name));
+      }
+    }
+    try (InputStream in = loader.getResourceAsStream("fathom/cli/version.properties")) {
+      var properties = new Properties();
+      if (in != null) {
+        properties.load(in);
+      }
+      return new Engine(properties.getProperty("version", "unreleased"), digestOf(roots));
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read Fathom's own classes", e);
+    }
+  }
+
+  private static Path rootOf(String url, String name) {
+    String root = url.substring(0, url.length() - name.length());
+    boolean isJar = root.startsWith("jar:");
+    return Path.of(
+        URI.create(isJar ? root.substring("jar:".length(), root.length() - "!/".length()) : root));
+  }
+
+  static String digestOf(Collection<Path> jarsAndFolders) throws IOException {
+    long sum = 0;
+    for (Path root : jarsAndFolders) {
+      sum += Files.isDirectory(root) ? sumOfFolder(root) : sumOfJar(root);
+    }
+    return HexFormat.of().toHexDigits(sum);
+  }
+
+  private static long sumOfJar(Path path) throws IOException {
+    long sum = 0;
+    try (var jar = new ZipFile(path.toFile())) {
+      for (ZipEntry entry : Collections.list(jar.entries())) {
+        if (entry.getName().startsWith(PACKAGE) && !entry.isDirectory()) {
+          sum += hash(entry.getName(), entry.getSize(), entry.getCrc());
+        }
+      }
+    }
+    return sum;
+  }
+
+  private static long sumOfFolder(Path root) throws IOException {
+    long sum = 0;
+    try (Stream<Path> paths = Files.walk(root.resolve(PACKAGE))) {
+      for (Path file : paths.filter(Files::isRegularFile).toList()) {
+        byte[] bytes = Files.readAllBytes(file);
+        var crc = new CRC32();
+        crc.update(bytes);
+        sum += hash(root.relativize(file).toString(), bytes.length, crc.getValue());
+      }
+    }
+    return sum;
+  }
+
+  private static long hash(String name, long size, long crc) {
+    return new Digest().add(name).add(size).add(crc).value();
+  }
+}
