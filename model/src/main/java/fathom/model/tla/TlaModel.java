@@ -70,9 +70,6 @@ final class TlaModel implements Model {
     constraints.addAll(names(config.actionConstraints()));
     List<String> reductions = new ArrayList<>();
     List<String> warnings = new ArrayList<>(spec.warnings());
-    for (String name : spec.javaOverrides()) {
-      warnings.add("TLC runs " + name + " from Java code. Fathom has only its TLA+ definition.");
-    }
     if (config.symmetry() != null && !liveness().isEmpty()) {
       warnings.add(
           "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
