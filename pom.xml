@@ -15,10 +15,16 @@
 
   <modules>
     <module>model</module>
+    <module>tla</module>
     <module>protocol</module>
+    <module>storage</module>
+    <module>transport</module>
     <module>worker</module>
     <module>coordinator</module>
+    <module>report</module>
+    <module>runner</module>
     <module>cli</module>
+    <module>e2e</module>
     <module>bench</module>
     <module>deploy</module>
   </modules>
@@ -39,7 +45,22 @@
       </dependency>
       <dependency>
         <groupId>fathom</groupId>
+        <artifactId>fathom-tla</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
         <artifactId>fathom-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-transport</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -50,6 +71,16 @@
       <dependency>
         <groupId>fathom</groupId>
         <artifactId>fathom-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -14,6 +14,14 @@
       <artifactId>fathom-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-transport</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
     </dependency>

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A command's arguments, read by Commons CLI. A parser that works from annotations, such as
  * picocli, takes longer to start than a small check takes to run.
  */
-final class Arguments {
+public final class Arguments {
   private static final Option HELP = new Option("h", "help", false, "Show this help.");
 
   private final CommandLine line;
@@ -54,7 +54,7 @@ final class Arguments {
     return Option.builder().longOpt(name).hasArg().argName(value).desc(description).get();
   }
 
-  static <T> List<T> join(List<T> first, List<T> second) {
+  public static <T> List<T> join(List<T> first, List<T> second) {
     List<T> all = new ArrayList<>(first);
     all.addAll(second);
     return all;

@@ -3,15 +3,17 @@ package fathom.cli;
 import static fathom.cli.Arguments.option;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.cli.local.Launch;
-import fathom.cli.output.Account;
-import fathom.cli.output.Console;
-import fathom.cli.standing.Batch;
-import fathom.cli.standing.Coordinator;
-import fathom.cli.standing.TerminationLog;
 import fathom.model.SpecException;
 import fathom.protocol.api.Submission;
-import fathom.protocol.store.Store;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.progress.Console;
+import fathom.runner.FailureMessages;
+import fathom.runner.local.LaunchSettings;
+import fathom.runner.standing.BatchProcess;
+import fathom.runner.standing.CoordinatorProcess;
+import fathom.runner.standing.TerminationLog;
+import fathom.storage.Store;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +21,8 @@ import java.util.Objects;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
-/** Reads the arguments of {@code fathom batch}. {@link Batch} carries it out. */
-final class BatchCommand implements Command {
+/** Reads the arguments of {@code fathom batch}. {@link BatchProcess} carries it out. */
+final class BatchCommand implements Subcommand {
   private static final Duration DEFAULT_PATIENCE = Duration.ofMinutes(20);
 
   private static final Option KEY =
@@ -57,9 +59,9 @@ final class BatchCommand implements Command {
     List<Option> ofModel = Arguments.join(ModelOptions.ALL, SimulationOptions.OPTIONAL);
     var arguments = new Arguments(words, Arguments.join(ofModel, OWN));
     if (arguments.asksForHelp()) {
-      return Command.show(
+      return Subcommand.show(
           HELP.formatted(
-              Batch.FINAL_EXIT_CODE,
+              BatchProcess.FINAL_EXIT_CODE,
               Arguments.describe(ModelOptions.ALL),
               Arguments.describe(SimulationOptions.OPTIONAL),
               Arguments.describe(OWN)));
@@ -73,22 +75,23 @@ final class BatchCommand implements Command {
     long seed = Integer.toUnsignedLong(Objects.hashCode(key));
     ModelOptions model = SimulationOptions.ifAsked(arguments, seed);
     var settings =
-        new Batch.Settings(
+        new BatchProcess.Settings(
             key,
             arguments.count(TOTAL_THREADS, Integer.MAX_VALUE, 1),
             requireNonNullElse(arguments.time(GIVE_UP), DEFAULT_PATIENCE),
             new TerminationLog(OutputOptions.target(arguments, TERMINATION_LOG)),
             Version.number());
-    var console = new Console(System.out, System.err, Launch.current().onTerminal());
-    try (Coordinator coordinator = CoordinatorCommand.open(arguments, true);
+    var console = new Console(System.out, System.err, LaunchSettings.current().onTerminal());
+    try (CoordinatorProcess coordinator = CoordinatorCommand.open(arguments, true);
         Store store = Store.at(coordinator.store())) {
-      var batch = new Batch(coordinator, store, console, settings);
+      var batch = new BatchProcess(coordinator, store, console, settings);
       Submission submission;
       try {
         submission = SubmitCommand.submissionOf(model, minWorkers);
       } catch (SpecException e) {
         return batch.refuse(
-            new Account(Faults.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO));
+            new CheckReport(
+                FailureMessages.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO));
       }
       return batch.check(submission);
     }

@@ -1,23 +1,25 @@
 package fathom.cli;
 
-import fathom.cli.local.EarlierRun;
-import fathom.cli.local.Launch;
-import fathom.cli.output.Account;
-import fathom.cli.output.Console;
-import fathom.cli.output.ResultFile;
-import fathom.cli.output.SampleView;
-import fathom.cli.output.Summary;
-import fathom.cli.output.Text;
-import fathom.cli.output.Ticker;
-import fathom.cli.output.TraceView;
-import fathom.coordinator.Run;
-import fathom.coordinator.Standing;
+import fathom.coordinator.JobDriver;
+import fathom.coordinator.RunStatus;
 import fathom.model.Outcome;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
-import fathom.protocol.Status;
 import fathom.protocol.Verdict;
+import fathom.protocol.WorkerStatus;
+import fathom.report.CheckReport;
+import fathom.report.json.ResultFile;
+import fathom.report.progress.Console;
+import fathom.report.text.SampleView;
+import fathom.report.text.Summary;
+import fathom.report.text.TextFormat;
+import fathom.report.text.TraceView;
+import fathom.runner.FailureMessages;
+import fathom.runner.ProgressTicker;
+import fathom.runner.StopSignals;
+import fathom.runner.local.EarlierRun;
+import fathom.runner.local.LaunchSettings;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,7 @@ final class Check implements LocalRun.Listener {
       ModelOptions model,
       RunOptions options,
       OutputOptions output,
-      Launch launch,
+      LaunchSettings launch,
       List<String> words) {
     this.output = output;
     this.model = model;
@@ -56,12 +58,12 @@ final class Check implements LocalRun.Listener {
 
   /** Returns the exit code. After a signal the JVM is exiting already, with the signal's code. */
   int run() throws InterruptedException {
-    Signals signals = new Signals(run::stop);
+    StopSignals signals = new StopSignals(run::stop);
     try {
       output.exports().prepare();
       return check();
     } catch (IOException fault) {
-      return Faults.report(fault);
+      return FailureMessages.report(fault);
     } finally {
       // Only now, or the process could end before a fault is told.
       signals.close();
@@ -79,7 +81,7 @@ final class Check implements LocalRun.Listener {
   }
 
   private int conclude(LocalRun.Ended ended) throws IOException {
-    Account account = ended.account();
+    CheckReport account = ended.account();
     try {
       // The file is first, since a reader of the terminal's pipe can keep the process waiting.
       if (resultFile != null && !jsonHasOut()) {
@@ -130,7 +132,7 @@ final class Check implements LocalRun.Listener {
   }
 
   @Override
-  public void print(Status status) {
+  public void print(WorkerStatus status) {
     console.print(status);
   }
 
@@ -147,24 +149,24 @@ final class Check implements LocalRun.Listener {
   }
 
   @Override
-  public void started(Run started) {
+  public void started(JobDriver started) {
     Job job = run.job();
     if (job != null && job.sampling() != null) {
       console.note(SampleView.opening(job, job.sampling(), model.maxTime()));
     }
-    Ticker.start(model.spec().toString(), model.maxDepth(), started::standing, console);
+    ProgressTicker.start(model.spec().toString(), model.maxDepth(), started::standing, console);
   }
 
   @Override
-  public void watch(Standing standing, String store) {
+  public void watch(RunStatus standing, String store) {
     List<Recovery> recoveries = standing.soFar().recoveries();
     Recovery last = recoveries.isEmpty() ? null : recoveries.get(recoveries.size() - 1);
     if (last != null && (recoveries.size() > shownRecoveries || !last.equals(shownRecovery))) {
       shownRecovery = last;
       shownRecoveries = recoveries.size();
-      console.note("Going on " + Text.recovery(last, standing.soFar()));
+      console.note("Going on " + TextFormat.recovery(last, standing.soFar()));
     }
-    if (standing.phase() == Standing.Phase.HELD && !standing.note().equals(shownHold)) {
+    if (standing.phase() == RunStatus.Phase.HELD && !standing.note().equals(shownHold)) {
       shownHold = standing.note();
       console.note("Held: " + shownHold);
     }

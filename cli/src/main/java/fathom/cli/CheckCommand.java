@@ -1,6 +1,6 @@
 package fathom.cli;
 
-import fathom.cli.local.Launch;
+import fathom.runner.local.LaunchSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,7 @@ import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
 /** Reads the arguments of {@code fathom check}. {@link Check} carries it out. */
-final class CheckCommand implements Command {
+final class CheckCommand implements Subcommand {
   private static final String HELP =
       """
       fathom check SPEC.tla [OPTION...]
@@ -42,7 +42,7 @@ final class CheckCommand implements Command {
     known.addAll(ModelOptions.OF_PICTURE);
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
-      return Command.show(
+      return Subcommand.show(
           HELP.formatted(
               Arguments.describe(ModelOptions.ALL),
               Arguments.describe(RunOptions.ALL),
@@ -53,7 +53,8 @@ final class CheckCommand implements Command {
         options.start() == RunOptions.Start.RESUME_STORED
             ? stored(arguments)
             : ModelOptions.of(arguments);
-    return new Check(model, options, OutputOptions.of(arguments), Launch.current(), words).run();
+    return new Check(model, options, OutputOptions.of(arguments), LaunchSettings.current(), words)
+        .run();
   }
 
   static ModelOptions stored(Arguments arguments) throws ParseException {

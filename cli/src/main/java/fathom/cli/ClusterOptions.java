@@ -3,15 +3,15 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
-import fathom.cli.output.Text;
-import fathom.cli.remote.Client;
-import fathom.cli.remote.Connection;
-import fathom.cli.standing.Premises;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
-import fathom.protocol.net.Credentials;
-import fathom.protocol.net.Role;
-import fathom.protocol.store.Store;
+import fathom.report.text.TextFormat;
+import fathom.runner.remote.ApiConnection;
+import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.NodeConfig;
+import fathom.storage.Store;
+import fathom.transport.tls.CertificateRole;
+import fathom.transport.tls.Credentials;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -58,15 +58,15 @@ final class ClusterOptions {
     return given(arguments, CLUSTER, "FATHOM_CLUSTER") != null;
   }
 
-  static Client client(Arguments arguments) throws ParseException, IOException {
+  static ClusterClient client(Arguments arguments) throws ParseException, IOException {
     // Jackson takes as long to start as TLS does, so the two start side by side.
     var warmUp = new Thread(() -> Json.prepare(JobStatus.class), "fathom-warm-up");
     warmUp.setDaemon(true);
     warmUp.start();
-    return new Client(connection(arguments, credentials(arguments, Role.CLIENT)));
+    return new ClusterClient(connection(arguments, credentials(arguments, CertificateRole.CLIENT)));
   }
 
-  static Connection connection(Arguments arguments, @Nullable Credentials credentials)
+  static ApiConnection connection(Arguments arguments, @Nullable Credentials credentials)
       throws ParseException {
     URI url = url(arguments);
     if (url.getScheme().equals("https") && credentials == null) {
@@ -74,7 +74,7 @@ final class ClusterOptions {
     } else if (url.getScheme().equals("http") && credentials != null) {
       throw new ParseException("with credentials, the cluster's URL starts with https://");
     }
-    return new Connection(url, credentials);
+    return new ApiConnection(url, credentials);
   }
 
   private static URI url(Arguments arguments) throws ParseException {
@@ -94,12 +94,13 @@ final class ClusterOptions {
     throw new ParseException("a cluster's URL is like http://HOST:PORT, not '" + text + "'");
   }
 
-  static Premises premises(Arguments arguments, Role role) throws ParseException, IOException {
+  static NodeConfig premises(Arguments arguments, CertificateRole role)
+      throws ParseException, IOException {
     Path dir = arguments.path(DIR);
     if (dir == null) {
       throw new ParseException("--dir DIR is needed");
     }
-    return new Premises(
+    return new NodeConfig(
         dir,
         host(arguments, ADVERTISE),
         arguments.count(CONTROL_PORT, MAX_PORT, 0),
@@ -126,7 +127,7 @@ final class ClusterOptions {
     }
   }
 
-  private static @Nullable Credentials credentials(Arguments arguments, Role role)
+  private static @Nullable Credentials credentials(Arguments arguments, CertificateRole role)
       throws IOException {
     String text = given(arguments, CREDENTIALS, "FATHOM_CREDENTIALS");
     if (text == null) {
@@ -137,7 +138,7 @@ final class ClusterOptions {
     try {
       credentials = Credentials.read(file);
     } catch (IOException e) {
-      throw new IOException("cannot read the credentials " + file + ": " + Text.reason(e), e);
+      throw new IOException("cannot read the credentials " + file + ": " + TextFormat.reason(e), e);
     }
     if (credentials.role() != role) {
       throw new IOException(

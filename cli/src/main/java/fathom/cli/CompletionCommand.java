@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.commons.cli.ParseException;
 
 /** {@code fathom completion}. It reads the help texts, so it knows every command and option. */
-final class CompletionCommand implements Command {
+final class CompletionCommand implements Subcommand {
   private static final Pattern COMMANDS = Pattern.compile("(?m)^  fathom ([a-z][a-z|]*)");
   private static final Pattern OPTIONS = Pattern.compile("  (--?[a-zA-Z][\\w-]*)");
 
@@ -63,7 +63,7 @@ final class CompletionCommand implements Command {
   public int run(List<String> words) throws ParseException, IOException, InterruptedException {
     var arguments = new Arguments(words, List.of());
     if (arguments.asksForHelp()) {
-      return Command.show(HELP);
+      return Subcommand.show(HELP);
     }
     String shell = arguments.operand("shell");
     String script = Map.of("bash", BASH, "zsh", ZSH).get(shell);
@@ -79,7 +79,7 @@ final class CompletionCommand implements Command {
     var cases = new StringBuilder();
     options.forEach(
         (name, own) -> cases.append("      %s) choices='--help %s' ;;\n".formatted(name, own)));
-    return Command.show(
+    return Subcommand.show(
         script.formatted(String.join(" ", options.keySet()) + " --help --version", cases));
   }
 

@@ -3,10 +3,11 @@ package fathom.cli;
 import static fathom.cli.Arguments.option;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.cli.standing.Coordinator;
-import fathom.protocol.net.Role;
-import fathom.protocol.store.Store;
-import fathom.protocol.wire.Node;
+import fathom.report.Version;
+import fathom.runner.standing.CoordinatorProcess;
+import fathom.storage.Store;
+import fathom.transport.pekko.ActorSystems;
+import fathom.transport.tls.CertificateRole;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -17,8 +18,8 @@ import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the arguments of {@code fathom coordinator}. {@link Coordinator} carries it out. */
-final class CoordinatorCommand implements Command {
+/** Reads the arguments of {@code fathom coordinator}. {@link CoordinatorProcess} carries it out. */
+final class CoordinatorCommand implements Subcommand {
   private static final String DEFAULT_LISTEN = "127.0.0.1:7400";
   private static final Pattern ADDRESS =
       Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+]):(\\d{1,5})");
@@ -44,10 +45,10 @@ final class CoordinatorCommand implements Command {
   public int run(List<String> words) throws ParseException, IOException, InterruptedException {
     var arguments = new Arguments(words, ALL);
     if (arguments.asksForHelp()) {
-      return Command.show(HELP.formatted(Arguments.describe(ALL)));
+      return Subcommand.show(HELP.formatted(Arguments.describe(ALL)));
     }
     arguments.noOperand();
-    try (Coordinator coordinator = open(arguments, false)) {
+    try (CoordinatorProcess coordinator = open(arguments, false)) {
       System.out.println(coordinator.url());
       coordinator.serve();
     }
@@ -57,16 +58,17 @@ final class CoordinatorCommand implements Command {
   }
 
   /** Makes a coordinator, which leaves a checkpoint when the process ends. */
-  static Coordinator open(Arguments arguments, boolean isBatch) throws ParseException, IOException {
+  static CoordinatorProcess open(Arguments arguments, boolean isBatch)
+      throws ParseException, IOException {
     // A worker is first suspected, and then probed for as long again.
     Duration timeout = arguments.time(WORKER_TIMEOUT);
-    Duration patience = timeout == null ? Node.PATIENCE : timeout.dividedBy(2);
+    Duration patience = timeout == null ? ActorSystems.PATIENCE : timeout.dividedBy(2);
     if (patience.toSeconds() < 1) {
       throw new ParseException("--worker-timeout must be at least 2s");
     }
     var coordinator =
-        new Coordinator(
-            ClusterOptions.premises(arguments, Role.COORDINATOR),
+        new CoordinatorProcess(
+            ClusterOptions.premises(arguments, CertificateRole.COORDINATOR),
             address(requireNonNullElse(arguments.text(LISTEN), DEFAULT_LISTEN)),
             checkpoints(arguments.text(CHECKPOINTS)),
             patience,

@@ -1,14 +1,14 @@
 package fathom.cli;
 
-import fathom.cli.output.Text;
-import fathom.cli.remote.Authority;
+import fathom.report.text.TextFormat;
+import fathom.runner.remote.CertificateAuthority;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 
 /** {@code fathom credentials}. */
-final class CredentialsCommand implements Command {
+final class CredentialsCommand implements Subcommand {
   private static final String HELP =
       """
       fathom credentials DIR
@@ -24,10 +24,10 @@ final class CredentialsCommand implements Command {
   public int run(List<String> words) throws ParseException, IOException {
     var arguments = new Arguments(words, List.of());
     if (arguments.asksForHelp()) {
-      return Command.show(HELP);
+      return Subcommand.show(HELP);
     }
-    for (Path file : Authority.create(Path.of(arguments.operand("folder")))) {
-      System.out.println("Wrote " + Text.line(file.toString()));
+    for (Path file : CertificateAuthority.create(Path.of(arguments.operand("folder")))) {
+      System.out.println("Wrote " + TextFormat.line(file.toString()));
     }
     return 0;
   }

@@ -2,12 +2,12 @@ package fathom.cli;
 
 import static fathom.cli.Arguments.option;
 
-import fathom.cli.remote.Client;
-import fathom.coordinator.jobs.Ledger;
+import fathom.coordinator.jobs.BatchLog;
 import fathom.protocol.Job;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobStatus;
-import fathom.protocol.store.Store;
+import fathom.runner.remote.ClusterClient;
+import fathom.storage.Store;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that look at a cluster's jobs, or move one. */
-enum JobCommand implements Command {
+enum JobCommand implements Subcommand {
   JOBS("Lists a cluster's jobs, oldest first."),
   STATUS("Says how far a job is, or what it waits for."),
   WATCH("Shows a job live, and ends with its exit code. Ctrl-C leaves it running."),
@@ -57,7 +57,7 @@ enum JobCommand implements Command {
     }
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
-      return Command.show(
+      return Subcommand.show(
           "fathom %s%s --cluster URL [OPTION...]\n\n%s\n\n%s"
               .formatted(
                   name().toLowerCase(Locale.ROOT),
@@ -76,7 +76,7 @@ enum JobCommand implements Command {
     } else if (arguments.has(KEY)) {
       throw new ParseException("--idempotency-key needs --from STORE");
     }
-    Client client = ClusterOptions.client(arguments);
+    ClusterClient client = ClusterOptions.client(arguments);
     var view = new JobView(client, arguments, System.out);
     String id = this == JOBS ? "" : named != null ? named : onlyJob(client);
     return switch (this) {
@@ -95,7 +95,7 @@ enum JobCommand implements Command {
     return this == JOBS || this == STATUS || this == WATCH || this == RESULT;
   }
 
-  private static String onlyJob(Client client) throws ParseException, IOException {
+  private static String onlyJob(ClusterClient client) throws ParseException, IOException {
     List<JobStatus> jobs = client.jobs().jobs();
     if (jobs.size() != 1) {
       throw new ParseException("a job is needed, since the cluster has " + jobs.size());
@@ -106,8 +106,8 @@ enum JobCommand implements Command {
   private static int fromStore(String location, @Nullable String id, Arguments arguments)
       throws ParseException, IOException {
     try (Store store = ClusterOptions.store(location)) {
-      Outlet outlet = Outlet.open(arguments, System.out);
-      Ledger.Ending ending = StoredResult.find(store, id, arguments.text(KEY));
+      ResultOutput outlet = ResultOutput.open(arguments, System.out);
+      BatchLog.Ending ending = StoredResult.find(store, id, arguments.text(KEY));
       outlet.show(ending::text, "");
       return ending.verdict().exitCode();
     }

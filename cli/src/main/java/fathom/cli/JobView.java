@@ -1,17 +1,18 @@
 package fathom.cli;
 
-import fathom.cli.output.Account;
-import fathom.cli.output.Console;
-import fathom.cli.output.JobTable;
-import fathom.cli.output.ResultFile;
-import fathom.cli.output.Screen;
-import fathom.cli.output.Summary;
-import fathom.cli.remote.Client;
-import fathom.cli.remote.Watch;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.json.ResultFile;
+import fathom.report.progress.Console;
+import fathom.report.progress.JobTable;
+import fathom.report.progress.ProgressScreen;
+import fathom.report.text.Summary;
+import fathom.runner.remote.ClusterClient;
+import fathom.runner.remote.JobWatcher;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Objects;
@@ -20,14 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a cluster's job, and writes it to the file that {@code --json} names. */
 final class JobView {
-  private final Client client;
-  private final Outlet outlet;
+  private final ClusterClient client;
+  private final ResultOutput outlet;
   private final @Nullable ResultFile file;
   private final Console console;
 
-  JobView(Client client, Arguments arguments, PrintStream out) throws ParseException, IOException {
+  JobView(ClusterClient client, Arguments arguments, PrintStream out)
+      throws ParseException, IOException {
     this.client = client;
-    outlet = Outlet.open(arguments, out);
+    outlet = ResultOutput.open(arguments, out);
     file = outlet.file();
     console = outlet.console();
   }
@@ -37,7 +39,7 @@ final class JobView {
   }
 
   int status(JobStatus job) throws IOException {
-    console.end(Screen.of(job).report(!job.state().isAtRest()));
+    console.end(ProgressScreen.of(job).report(!job.state().isAtRest()));
     writeStatus(job);
     return 0;
   }
@@ -58,7 +60,8 @@ final class JobView {
 
   /** Waits for a job that was asked to pause or to end. */
   int settle(JobStatus job) throws IOException, InterruptedException {
-    return status(job.state().isAtRest() ? job : client.follow(job.id(), new Client.Listener() {}));
+    return status(
+        job.state().isAtRest() ? job : client.follow(job.id(), new ClusterClient.Listener() {}));
   }
 
   int watch(JobStatus job) throws IOException, InterruptedException {
@@ -66,7 +69,7 @@ final class JobView {
         new Thread(() -> console.note("Job " + job.id() + " is left as it is on the cluster."));
     Runtime.getRuntime().addShutdownHook(farewell);
     try {
-      return result(client.follow(job.id(), new Watch(console)));
+      return result(client.follow(job.id(), new JobWatcher(console)));
     } finally {
       console.end("");
     }
@@ -87,7 +90,7 @@ final class JobView {
   }
 
   /** Tells of a spec that was not worth sending. */
-  int refuse(Account account) throws IOException {
+  int refuse(CheckReport account) throws IOException {
     console.end(Summary.render(account));
     if (file != null) {
       file.write(account);

@@ -1,25 +1,27 @@
 package fathom.cli;
 
-import fathom.cli.local.EarlierRun;
-import fathom.cli.local.Launch;
-import fathom.cli.local.LocalCluster;
-import fathom.cli.local.Models;
-import fathom.cli.local.Workspace;
-import fathom.cli.output.Account;
-import fathom.coordinator.Event;
-import fathom.coordinator.Policy;
-import fathom.coordinator.Run;
-import fathom.coordinator.SoloTeam;
-import fathom.coordinator.Standing;
-import fathom.coordinator.Team;
-import fathom.coordinator.journal.Refusal;
+import fathom.coordinator.InProcessTransport;
+import fathom.coordinator.JobDriver;
+import fathom.coordinator.JobEvent;
+import fathom.coordinator.RunStatus;
+import fathom.coordinator.WorkerTransport;
+import fathom.coordinator.recovery.journal.ResumeRefusedException;
+import fathom.coordinator.round.RunPolicy;
 import fathom.model.Explorer;
 import fathom.model.Sources;
-import fathom.model.front.FrontEnd;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
-import fathom.protocol.Status;
 import fathom.protocol.Verdict;
+import fathom.protocol.WorkerStatus;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.runner.FailureMessages;
+import fathom.runner.local.EarlierRun;
+import fathom.runner.local.JobModels;
+import fathom.runner.local.LaunchSettings;
+import fathom.runner.local.LocalCluster;
+import fathom.runner.local.Workspace;
+import fathom.tla.parse.FrontEnd;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
 import java.io.IOException;
@@ -44,7 +46,7 @@ final class LocalRun {
 
   private final ModelOptions model;
   private final RunOptions options;
-  private final Launch launch;
+  private final LaunchSettings launch;
   private final Listener listener;
   private final Instant start = Instant.now();
   private final CountDownLatch ended = new CountDownLatch(1);
@@ -54,8 +56,8 @@ final class LocalRun {
   private @Nullable Worker worker;
   private boolean isClosed;
   private volatile @Nullable Job job;
-  private volatile @Nullable Team team;
-  private volatile @Nullable Run run;
+  private volatile @Nullable WorkerTransport team;
+  private volatile @Nullable JobDriver run;
   private volatile @Nullable Result result;
   private volatile @Nullable Throwable fault;
   private volatile boolean stops;
@@ -63,16 +65,16 @@ final class LocalRun {
   /** Hears of a run while it lasts. */
   interface Listener {
     /** Takes a worker's status, with the spec's {@code Print} output. */
-    void print(Status status);
+    void print(WorkerStatus status);
 
     /** This run starts afresh, though an earlier one of the same job has left a checkpoint. */
     default void foundEarlier(EarlierRun earlier) {}
 
     /** The search begins. */
-    default void started(Run run) {}
+    default void started(JobDriver run) {}
 
     /** Is told a few times a second how the search stands, and where its checkpoints go. */
-    default void watch(Standing standing, String store) {}
+    default void watch(RunStatus standing, String store) {}
   }
 
   /**
@@ -81,9 +83,9 @@ final class LocalRun {
    * @param isResumable whether there is a checkpoint to go on from
    * @param scratch the folder that holds it, if the user chose none
    */
-  record Ended(Account account, boolean isResumable, @Nullable Path scratch) {}
+  record Ended(CheckReport account, boolean isResumable, @Nullable Path scratch) {}
 
-  LocalRun(ModelOptions model, RunOptions options, Launch launch, Listener listener) {
+  LocalRun(ModelOptions model, RunOptions options, LaunchSettings launch, Listener listener) {
     this.model = model;
     this.options = options;
     this.launch = launch;
@@ -104,7 +106,7 @@ final class LocalRun {
 
   /** Gives the account of a check that cannot begin. */
   Ended abort(Throwable cause) {
-    return close(Faults.resultOf(cause));
+    return close(FailureMessages.resultOf(cause));
   }
 
   /** Null until the spec has been read. */
@@ -115,9 +117,9 @@ final class LocalRun {
   /** Asks, from any thread, for a checkpoint and an end as {@code stopped}. */
   void stop() {
     stops = true;
-    Team working = team;
+    WorkerTransport working = team;
     if (working != null) {
-      working.post(new Event.Stop());
+      working.post(new JobEvent.Stop());
     }
   }
 
@@ -129,8 +131,8 @@ final class LocalRun {
     }
     Throwable thrown = Objects.requireNonNull(fault);
     Throwable cause = thrown instanceof UncheckedIOException ? thrown.getCause() : null;
-    Result failed = Faults.resultOf(cause != null ? cause : thrown);
-    Run started = run;
+    Result failed = FailureMessages.resultOf(cause != null ? cause : thrown);
+    JobDriver started = run;
     Result soFar = started == null ? failed : started.standing().soFar();
     return soFar.violations().isEmpty()
         ? failed
@@ -148,11 +150,11 @@ final class LocalRun {
 
   /** Returns a result if the search is to be abandoned. */
   private @Nullable Result watch() {
-    Run started = run;
+    JobDriver started = run;
     if (started == null) {
       return stops ? Result.unsearched(Verdict.STOPPED, null) : null;
     }
-    Standing standing = started.standing();
+    RunStatus standing = started.standing();
     listener.watch(standing, location());
     return started.isOverdue(stops) ? standing.soFar() : null;
   }
@@ -200,7 +202,7 @@ final class LocalRun {
     EarlierRun earlier =
         fresh.findEarlierRun(model.spec(), saved -> jobOf(sources, seedAfter(saved)));
     if (earlier == null) {
-      throw new Refusal(
+      throw new ResumeRefusedException(
           "there is no checkpoint of this spec and config in " + fresh.scratchFolder().getParent(),
           List.of("If the earlier run had a --dir or --checkpoints, give that too."));
     }
@@ -217,16 +219,17 @@ final class LocalRun {
         listener.foundEarlier(earlier);
       }
     }
-    Policy.Use use = files.isScratch() ? Policy.Use.SCRATCH : Policy.Use.FRESH;
+    RunPolicy.Use use = files.isScratch() ? RunPolicy.Use.SCRATCH : RunPolicy.Use.FRESH;
     var policy =
-        new Policy(
+        new RunPolicy(
                 model.checkpointEvery(),
                 model.maxTime(),
                 Math.max(1, options.nodes()),
-                options.start() == RunOptions.Start.AFRESH ? use : Policy.Use.RESUME)
+                options.start() == RunOptions.Start.AFRESH ? use : RunPolicy.Use.RESUME)
             .with(options.looks());
-    Team working = teamFor(parsed, files);
-    var started = new Run(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
+    WorkerTransport working = teamFor(parsed, files);
+    var started =
+        new JobDriver(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
     team = working;
     run = started;
     if (stops) {
@@ -253,7 +256,8 @@ final class LocalRun {
       parsed = new FrontEnd.Parsed(saved.sources(), FrontEnd.parse(saved.sources()));
       seed = saved.seed();
     } else {
-      throw new Refusal("no spec can be read from " + files.store().location() + ": name it");
+      throw new ResumeRefusedException(
+          "no spec can be read from " + files.store().location() + ": name it");
     }
     job = jobOf(parsed.sources(), seed);
     return parsed;
@@ -276,7 +280,7 @@ final class LocalRun {
   private void requireSameKind(Job saved, Workspace files) {
     boolean simulates = saved.sampling() != null;
     if (simulates != (model.simulation() != null)) {
-      throw new Refusal(
+      throw new ResumeRefusedException(
           "the run in "
               + files.store().location()
               + " is a "
@@ -285,7 +289,7 @@ final class LocalRun {
     }
   }
 
-  private synchronized Team teamFor(FrontEnd.Parsed parsed, Workspace files)
+  private synchronized WorkerTransport teamFor(FrontEnd.Parsed parsed, Workspace files)
       throws InterruptedException {
     requireOpen();
     if (cluster != null) {
@@ -298,8 +302,8 @@ final class LocalRun {
                 options.threads(),
                 options.directReads()),
             Exchange.alone(),
-            (ownJob, printer) -> Models.compile(parsed.spec(), ownJob, printer));
-    return new SoloTeam(worker::handle);
+            (ownJob, printer) -> JobModels.compile(parsed.spec(), ownJob, printer));
+    return new InProcessTransport(worker::handle);
   }
 
   private void requireOpen() throws InterruptedException {
@@ -309,10 +313,10 @@ final class LocalRun {
   }
 
   /** Returns all that is told of a result, as of now. */
-  Account accountOf(Result reached) {
+  CheckReport accountOf(Result reached) {
     Job loaded = job;
     boolean isStored = options.start() == RunOptions.Start.RESUME_STORED;
-    return new Account(
+    return new CheckReport(
         reached,
         isStored && loaded != null ? Path.of(loaded.sources().root() + ".tla") : model.spec(),
         loaded,
@@ -322,8 +326,8 @@ final class LocalRun {
 
   private synchronized Ended close(Result reached) {
     isClosed = true;
-    Account account = accountOf(reached);
-    Run started = run;
+    CheckReport account = accountOf(reached);
+    JobDriver started = run;
     // A run that never got as far as loading was refused, and so would the same command be.
     boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();
     boolean isResumable = started != null && !isRefused && started.standing().checkpointDepth() > 0;

@@ -1,8 +1,11 @@
 package fathom.cli;
 
-import fathom.cli.output.Text;
 import fathom.model.Explorer;
 import fathom.protocol.Verdict;
+import fathom.report.Version;
+import fathom.report.text.TextFormat;
+import fathom.runner.FailureMessages;
+import fathom.runner.StopSignals;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -65,7 +68,7 @@ public final class Main {
    * none. A JVM whose last thread dies exits with 0, as if the spec had passed. So this thread
    * outlives the command's, and if even this one dies, the JVM exits with 1.
    */
-  static void exitAfter(IntSupplier command) throws InterruptedException {
+  public static void exitAfter(IntSupplier command) throws InterruptedException {
     var code = new AtomicInteger(Verdict.FAILED.exitCode());
     // Reading and running a spec both recurse as deeply as the spec does.
     var thread =
@@ -78,7 +81,7 @@ public final class Main {
       thread.join();
     } finally {
       reserve = null;
-      Signals.exit(code.get());
+      StopSignals.exit(code.get());
     }
   }
 
@@ -86,19 +89,19 @@ public final class Main {
     String helpCommand = "fathom --help";
     try {
       String name = args.length == 0 ? "" : args[0];
-      Command command = commandNamed(name);
+      Subcommand command = commandNamed(name);
       helpCommand = "fathom " + name + " --help";
       return command.run(List.of(args).subList(1, args.length));
     } catch (ParseException error) {
-      System.err.println("fathom: " + Text.line(String.valueOf(error.getMessage())));
+      System.err.println("fathom: " + TextFormat.line(String.valueOf(error.getMessage())));
       System.err.println("See '" + helpCommand + "'.");
       return USAGE_EXIT_CODE;
     } catch (IOException | InterruptedException | RuntimeException | Error fault) {
-      return Faults.report(fault);
+      return FailureMessages.report(fault);
     }
   }
 
-  static Command commandNamed(String name) throws ParseException {
+  static Subcommand commandNamed(String name) throws ParseException {
     return switch (name) {
       case "check" -> new CheckCommand();
       case "simulate" -> new SimulateCommand();
@@ -114,8 +117,8 @@ public final class Main {
       case "jobs", "status", "watch", "result", "pause", "resume", "cancel", "delete" ->
           JobCommand.valueOf(name.toUpperCase(Locale.ROOT));
       case "completion" -> new CompletionCommand();
-      case "--help", "-h" -> arguments -> Command.show(HELP);
-      case "--version" -> arguments -> Command.show("fathom " + Version.number() + "\n");
+      case "--help", "-h" -> arguments -> Subcommand.show(HELP);
+      case "--version" -> arguments -> Subcommand.show("fathom " + Version.number() + "\n");
       case "" -> throw new ParseException("a command is needed, such as 'fathom check SPEC.tla'");
       default -> throw new ParseException("there is no command '" + name + "'");
     };

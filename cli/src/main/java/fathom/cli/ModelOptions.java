@@ -3,11 +3,11 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
-import fathom.coordinator.Policy;
-import fathom.model.Requests;
-import fathom.model.front.FrontEnd;
+import fathom.coordinator.round.RunPolicy;
+import fathom.model.CheckRequests;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
+import fathom.tla.parse.FrontEnd;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +23,7 @@ record ModelOptions(
     List<Path> libs,
     List<String> constants,
     List<String> invariants,
-    Requests requests,
+    CheckRequests requests,
     boolean ignoresJava,
     int maxDepth,
     long seed,
@@ -95,12 +95,12 @@ record ModelOptions(
         arguments.all(LIB).stream().map(Path::of).toList(),
         arguments.all(CONST),
         arguments.all(INVARIANT),
-        new Requests(arguments.all(REACH), projection(arguments), arguments.has(NO_DEADLOCK)),
+        new CheckRequests(arguments.all(REACH), projection(arguments), arguments.has(NO_DEADLOCK)),
         arguments.has(IGNORE_JAVA),
         arguments.count(MAX_DEPTH, Job.UNBOUNDED, Job.UNBOUNDED),
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, 0),
         !arguments.has(NO_MEMO),
-        Objects.requireNonNullElse(arguments.time(CHECKPOINT_EVERY), Policy.CHECKPOINT_EVERY),
+        Objects.requireNonNullElse(arguments.time(CHECKPOINT_EVERY), RunPolicy.CHECKPOINT_EVERY),
         arguments.time(MAX_TIME),
         null);
   }

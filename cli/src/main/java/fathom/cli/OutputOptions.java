@@ -3,8 +3,8 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
-import fathom.cli.export.Exports;
-import fathom.cli.output.Summary;
+import fathom.report.export.Exports;
+import fathom.report.text.Summary;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;

@@ -1,14 +1,15 @@
 package fathom.cli;
 
-import fathom.cli.remote.Authority;
-import fathom.cli.remote.Client;
-import fathom.cli.remote.Connection;
-import fathom.cli.standing.Coordinator;
-import fathom.cli.standing.Premises;
 import fathom.model.Explorer;
-import fathom.protocol.net.Credentials;
-import fathom.protocol.net.Role;
-import fathom.protocol.wire.Node;
+import fathom.report.Version;
+import fathom.runner.remote.ApiConnection;
+import fathom.runner.remote.CertificateAuthority;
+import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.CoordinatorProcess;
+import fathom.runner.standing.NodeConfig;
+import fathom.transport.pekko.ActorSystems;
+import fathom.transport.tls.CertificateRole;
+import fathom.transport.tls.Credentials;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -32,14 +33,14 @@ public final class Rehearsal {
   }
 
   private static int play(String spec, Path folder) throws Exception {
-    Authority.create(folder);
-    var credentials = Credentials.read(Role.COORDINATOR.fileIn(folder));
+    CertificateAuthority.create(folder);
+    var credentials = Credentials.read(CertificateRole.COORDINATOR.fileIn(folder));
     var coordinator =
-        new Coordinator(
-            new Premises(folder.resolve("coordinator"), null, 0, credentials, false),
+        new CoordinatorProcess(
+            new NodeConfig(folder.resolve("coordinator"), null, 0, credentials, false),
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             null,
-            Node.PATIENCE,
+            ActorSystems.PATIENCE,
             Version.number());
     List<String> cluster = List.of("--cluster", coordinator.url(), "--credentials", "" + folder);
     start(
@@ -51,9 +52,10 @@ public final class Rehearsal {
     new SubmitCommand().run(Arguments.join(cluster, List.of(spec, "--wait")));
     JobCommand.JOBS.run(cluster);
     var client =
-        new Client(
-            new Connection(
-                URI.create(coordinator.url()), Credentials.read(Role.CLIENT.fileIn(folder))));
+        new ClusterClient(
+            new ApiConnection(
+                URI.create(coordinator.url()),
+                Credentials.read(CertificateRole.CLIENT.fileIn(folder))));
     String id = client.jobs().jobs().get(0).id();
     return JobCommand.STATUS.run(
         Arguments.join(cluster, List.of(id, "--json", "" + folder.resolve("status"))));

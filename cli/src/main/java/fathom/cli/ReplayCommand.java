@@ -1,15 +1,15 @@
 package fathom.cli;
 
-import fathom.cli.export.SavedTrace;
-import fathom.cli.output.Text;
-import fathom.cli.output.TraceView;
 import fathom.model.Finding;
 import fathom.model.Trace;
-import fathom.model.syntax.Spec;
-import fathom.model.syntax.Symbol;
-import fathom.model.tla.Rerun;
-import fathom.model.tla.TlaModels;
 import fathom.protocol.Result;
+import fathom.report.export.SavedTrace;
+import fathom.report.text.TextFormat;
+import fathom.report.text.TraceView;
+import fathom.tla.TlaModels;
+import fathom.tla.replay.ReplayOutcome;
+import fathom.tla.syntax.Spec;
+import fathom.tla.syntax.Symbol;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
 /** {@code fathom replay}. */
-final class ReplayCommand implements Command {
+final class ReplayCommand implements Subcommand {
   private static final String HELP =
       """
       fathom replay TRACE.json SPEC.tla [OPTION...]
@@ -39,7 +39,7 @@ final class ReplayCommand implements Command {
     known.addAll(List.of(OutputOptions.STATES, OutputOptions.PICK));
     var arguments = new Arguments(rest, known);
     if (arguments.asksForHelp()) {
-      return Command.show(HELP.formatted(Arguments.describe(known)));
+      return Subcommand.show(HELP.formatted(Arguments.describe(known)));
     }
     if (file == null) {
       throw new ParseException("a trace is needed, in a file whose name ends in .json");
@@ -58,7 +58,7 @@ final class ReplayCommand implements Command {
       throw new IOException("the trace has none of the spec's variables");
     }
     var settings = new TlaModels.Settings(model.seed(), false, line -> {});
-    Rerun rerun = TlaModels.rerun(spec, settings, saved.states(), saved.loop());
+    ReplayOutcome rerun = TlaModels.rerun(spec, settings, saved.states(), saved.loop());
     List<String> lines = new ArrayList<>();
     if (!gone.isEmpty()) {
       lines.add("The spec no longer has " + String.join(", ", gone) + ".");
@@ -66,25 +66,25 @@ final class ReplayCommand implements Command {
     Finding finding = rerun.finding();
     if (finding != null) {
       lines.add(stillFails(rerun, finding));
-    } else if (rerun.obstacle() == Rerun.Obstacle.NONE) {
+    } else if (rerun.obstacle() == ReplayOutcome.Obstacle.NONE) {
       lines.add("The whole trace is still possible, and it breaks no rule.");
-    } else if (rerun.obstacle() == Rerun.Obstacle.UNFAIR) {
+    } else if (rerun.obstacle() == ReplayOutcome.Obstacle.UNFAIR) {
       lines.add(
           "The whole trace is still possible, but the specification's fairness rules it out.");
-    } else if (rerun.obstacle() == Rerun.Obstacle.OPEN_CYCLE) {
+    } else if (rerun.obstacle() == ReplayOutcome.Obstacle.OPEN_CYCLE) {
       lines.add(
           "Every state is still reached, but no step leads from the last back into the cycle.");
     } else {
       lines.add(impossible(rerun, saved.states().get(rerun.agreed()).call()));
     }
     System.out.println(TraceView.render(rerun.trace(), showsStates));
-    lines.forEach(line -> System.out.println(Text.line(line)));
+    lines.forEach(line -> System.out.println(TextFormat.line(line)));
     return finding == null ? 0 : finding.outcome().exitCode();
   }
 
-  private static String stillFails(Rerun rerun, Finding finding) {
+  private static String stillFails(ReplayOutcome rerun, Finding finding) {
     String how =
-        rerun.obstacle() == Rerun.Obstacle.NONE
+        rerun.obstacle() == ReplayOutcome.Obstacle.NONE
             ? ""
             : ", with the same actions but other values from step " + (rerun.agreed() + 1);
     Trace trace = rerun.trace();
@@ -95,7 +95,7 @@ final class ReplayCommand implements Command {
             TraceView.headline(new Result.Violation(finding, trace)));
   }
 
-  private static String impossible(Rerun rerun, String call) {
+  private static String impossible(ReplayOutcome rerun, String call) {
     String why =
         switch (rerun.obstacle()) {
           case LEADS_ELSEWHERE ->

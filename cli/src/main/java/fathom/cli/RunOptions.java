@@ -3,9 +3,9 @@ package fathom.cli;
 import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
-import fathom.coordinator.Policy;
+import fathom.coordinator.round.RunPolicy;
 import fathom.protocol.Job;
-import fathom.protocol.store.Store;
+import fathom.storage.Store;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -26,7 +26,7 @@ record RunOptions(
     @Nullable String checkpoints,
     Start start,
     boolean directReads,
-    Policy.Looks looks,
+    RunPolicy.Looks looks,
     @Nullable String json) {
   /** Where a check starts. */
   enum Start {
@@ -88,7 +88,7 @@ record RunOptions(
         checkpoints,
         arguments.has(RESUME) ? resumes : Start.AFRESH,
         arguments.has(DIRECT_READS),
-        arguments.has(CYCLES_AT_END) ? Policy.Looks.AT_END : Policy.Looks.USUAL,
+        arguments.has(CYCLES_AT_END) ? RunPolicy.Looks.AT_END : RunPolicy.Looks.USUAL,
         json(arguments));
   }
 

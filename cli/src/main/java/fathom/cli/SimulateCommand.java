@@ -1,13 +1,13 @@
 package fathom.cli;
 
-import fathom.cli.local.Launch;
+import fathom.runner.local.LaunchSettings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
 /** Reads the arguments of {@code fathom simulate}. {@link Check} carries it out. */
-final class SimulateCommand implements Command {
+final class SimulateCommand implements Subcommand {
   private static final String HELP =
       """
       fathom simulate SPEC.tla [OPTION...]
@@ -37,7 +37,7 @@ final class SimulateCommand implements Command {
     List<List<Option>> groups = List.of(bounds, rules, machine, OutputOptions.ALL);
     var arguments = new Arguments(words, groups.stream().flatMap(List::stream).toList());
     if (arguments.asksForHelp()) {
-      return Command.show(HELP.formatted(groups.stream().map(Arguments::describe).toArray()));
+      return Subcommand.show(HELP.formatted(groups.stream().map(Arguments::describe).toArray()));
     }
     RunOptions options = RunOptions.of(arguments);
     long seed = SimulationOptions.drawSeed();
@@ -45,6 +45,7 @@ final class SimulateCommand implements Command {
         options.start() == RunOptions.Start.RESUME_STORED
             ? SimulationOptions.read(arguments, CheckCommand.stored(arguments), seed)
             : SimulationOptions.read(arguments, ModelOptions.of(arguments), seed);
-    return new Check(model, options, OutputOptions.of(arguments), Launch.current(), words).run();
+    return new Check(model, options, OutputOptions.of(arguments), LaunchSettings.current(), words)
+        .run();
   }
 }

@@ -1,14 +1,15 @@
 package fathom.cli;
 
-import fathom.cli.output.Account;
-import fathom.cli.output.Text;
-import fathom.cli.remote.Renderings;
-import fathom.coordinator.jobs.Ledger;
-import fathom.coordinator.journal.History;
-import fathom.coordinator.journal.Journal;
+import fathom.coordinator.jobs.BatchLog;
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.recovery.journal.JournalContents;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
-import fathom.protocol.store.Store;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.text.TextFormat;
+import fathom.runner.remote.JobDocuments;
+import fathom.storage.Store;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -27,11 +28,11 @@ final class StoredResult {
    * @param id null for the latest check of a batch, or a standing cluster's only job
    * @param key if not null, only the batch that was started with this key will do
    */
-  static Ledger.Ending find(Store store, @Nullable String id, @Nullable String key)
+  static BatchLog.Ending find(Store store, @Nullable String id, @Nullable String key)
       throws IOException {
     try {
-      Ledger.Entry entry =
-          new Ledger(store)
+      BatchLog.Entry entry =
+          new BatchLog(store)
               .latest(
                   e -> (id == null || e.job().equals(id)) && (key == null || e.key().equals(key)));
       if (entry == null && key != null) {
@@ -44,7 +45,7 @@ final class StoredResult {
       }
       // The latest check in a store may be older than the user thinks.
       Instant started = Instant.ofEpochSecond(entry.startedMillis() / 1000);
-      System.err.println(Text.line("Job " + entry.job() + ", started at " + started));
+      System.err.println(TextFormat.line("Job " + entry.job() + ", started at " + started));
       Version.noteIfOther(entry.engine());
       return entry.ending();
     } catch (FileSystemException e) {
@@ -52,7 +53,7 @@ final class StoredResult {
     }
   }
 
-  private static Ledger.Ending ofStandingCluster(Store store, @Nullable String id)
+  private static BatchLog.Ending ofStandingCluster(Store store, @Nullable String id)
       throws IOException {
     List<String> jobs =
         store.list("").stream()
@@ -69,7 +70,7 @@ final class StoredResult {
           store.location() + " holds several jobs, so name one: " + String.join(", ", jobs));
     }
     try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + jobs.get(0))) {
-      History history = Journal.read(own);
+      JournalContents history = Journal.read(own);
       Job job = history.job();
       Result result = history.result();
       if (job == null || result == null) {
@@ -77,8 +78,8 @@ final class StoredResult {
       }
       Version.noteIfOther(job.engine());
       Path spec = Path.of(job.sources().root() + ".tla");
-      return Renderings.endingOf(
-          new Account(result, spec, job, job.engine().version(), Duration.ZERO));
+      return JobDocuments.endingOf(
+          new CheckReport(result, spec, job, job.engine().version(), Duration.ZERO));
     }
   }
 

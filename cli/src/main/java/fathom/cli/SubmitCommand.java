@@ -4,16 +4,18 @@ import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.cli.output.Account;
-import fathom.cli.output.Text;
-import fathom.cli.remote.Client;
 import fathom.model.Sources;
 import fathom.model.SpecException;
 import fathom.protocol.Job;
+import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
-import fathom.protocol.api.Denial;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.text.TextFormat;
+import fathom.runner.FailureMessages;
+import fathom.runner.remote.ClusterClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +25,7 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code fathom submit}. */
-final class SubmitCommand implements Command {
+final class SubmitCommand implements Subcommand {
   static final Option MIN_WORKERS =
       option("min-workers", "N", "Start only when N workers have joined. Default: 1.");
   private static final Option WAIT = flag("wait", "Watch the job, and end with its exit code.");
@@ -51,7 +53,7 @@ final class SubmitCommand implements Command {
         Arguments.join(ModelOptions.ALL, Arguments.join(SimulationOptions.OPTIONAL, OWN));
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
-      return Command.show(
+      return Subcommand.show(
           HELP.formatted(
               Arguments.describe(ModelOptions.ALL),
               Arguments.describe(SimulationOptions.OPTIONAL),
@@ -65,7 +67,7 @@ final class SubmitCommand implements Command {
     // The same key must make the same submission, so it decides a seed that is not given.
     ModelOptions model =
         SimulationOptions.ifAsked(arguments, Integer.toUnsignedLong(key.hashCode()));
-    Client client = ClusterOptions.client(arguments);
+    ClusterClient client = ClusterOptions.client(arguments);
     // Standard output is the id's alone.
     var view = new JobView(client, arguments, System.err);
     Submission submission;
@@ -73,10 +75,11 @@ final class SubmitCommand implements Command {
       submission = submissionOf(model, minWorkers);
     } catch (SpecException e) {
       return view.refuse(
-          new Account(Faults.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO));
+          new CheckReport(
+              FailureMessages.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO));
     }
     JobStatus job = client.submit(submission, key);
-    (view.jsonHasOut() ? System.err : System.out).println(Text.line(job.id()));
+    (view.jsonHasOut() ? System.err : System.out).println(TextFormat.line(job.id()));
     if (arguments.has(WAIT)) {
       return view.watch(job);
     }
@@ -89,7 +92,7 @@ final class SubmitCommand implements Command {
    *
    * @throws SpecException if it has an error
    */
-  static Submission submissionOf(ModelOptions model, int minWorkers) throws Denial {
+  static Submission submissionOf(ModelOptions model, int minWorkers) throws ApiException {
     Sources sources = model.read().sources();
     try {
       return new Submission(
@@ -102,7 +105,7 @@ final class SubmitCommand implements Command {
           secondsOf(model.checkpointEvery()),
           model.sampling());
     } catch (IllegalArgumentException e) {
-      throw new Denial(Denial.MALFORMED, String.valueOf(e.getMessage()));
+      throw new ApiException(ApiException.MALFORMED, String.valueOf(e.getMessage()));
     }
   }
 

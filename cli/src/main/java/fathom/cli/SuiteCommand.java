@@ -2,21 +2,24 @@ package fathom.cli;
 
 import static fathom.cli.Arguments.option;
 
-import fathom.cli.export.Exports;
-import fathom.cli.local.Launch;
-import fathom.cli.local.Scratch;
-import fathom.cli.output.Account;
-import fathom.cli.output.Text;
-import fathom.cli.remote.Client;
-import fathom.cli.suite.Entry;
-import fathom.cli.suite.Judgement;
-import fathom.cli.suite.JunitXml;
-import fathom.cli.suite.Mistake;
-import fathom.cli.suite.SuiteFile;
-import fathom.cli.suite.SuiteReport;
 import fathom.model.SpecException;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.export.Exports;
+import fathom.report.text.TextFormat;
+import fathom.runner.FailureMessages;
+import fathom.runner.StopSignals;
+import fathom.runner.local.LaunchSettings;
+import fathom.runner.local.ScratchDirectory;
+import fathom.runner.remote.ClusterClient;
+import fathom.runner.suite.JunitXml;
+import fathom.runner.suite.SuiteEntry;
+import fathom.runner.suite.SuiteFile;
+import fathom.runner.suite.SuiteFileException;
+import fathom.runner.suite.SuiteReport;
+import fathom.runner.suite.SuiteResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +32,7 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code fathom suite}. */
-final class SuiteCommand implements Command {
+final class SuiteCommand implements Subcommand {
   private static final int SURPRISE_EXIT_CODE = 1;
   private static final int MISTAKE_EXIT_CODE = 2;
   private static final Option JUNIT = option("junit", "FILE", "Write the results as JUnit XML.");
@@ -57,29 +60,29 @@ final class SuiteCommand implements Command {
     known.addAll(ClusterOptions.CLIENT);
     var arguments = new Arguments(words, known);
     if (arguments.asksForHelp()) {
-      return Command.show(HELP.formatted(Arguments.describe(known)));
+      return Subcommand.show(HELP.formatted(Arguments.describe(known)));
     }
     Path file = Path.of(arguments.operand("suite"));
     Path junit = OutputOptions.target(arguments, JUNIT);
     RunOptions options = RunOptions.of(arguments);
-    Client client = client(arguments);
+    ClusterClient client = client(arguments);
     // A job outlives its client, so on a cluster a signal just ends this process.
-    Signals signals = client == null ? new Signals(this::stop) : null;
+    StopSignals signals = client == null ? new StopSignals(this::stop) : null;
     try (signals) {
       if (junit != null) {
         // Whatever happens from here on, CI must not publish an earlier run's results.
         Exports.remove(junit);
       }
-      List<Entry> entries = SuiteFile.read(file);
-      List<Judgement> judgements = new ArrayList<>();
+      List<SuiteEntry> entries = SuiteFile.read(file);
+      List<SuiteResult> judgements = new ArrayList<>();
       try {
         for (int i = 0; i < entries.size() && !stops; i++) {
-          Entry entry = entries.get(i);
-          System.err.println((i + 1) + "/" + entries.size() + " " + Text.line(entry.name()));
+          SuiteEntry entry = entries.get(i);
+          System.err.println((i + 1) + "/" + entries.size() + " " + TextFormat.line(entry.name()));
           List<Option> ofEntry = Arguments.join(ModelOptions.ALL, SimulationOptions.OPTIONAL);
           var model = SimulationOptions.ifAsked(new Arguments(entry.arguments(), ofEntry), 0);
           judgements.add(
-              new Judgement(entry, client == null ? locally(model, options) : on(client, model)));
+              new SuiteResult(entry, client == null ? locally(model, options) : on(client, model)));
         }
       } finally {
         System.out.print(SuiteReport.render(judgements, entries.size()));
@@ -87,15 +90,18 @@ final class SuiteCommand implements Command {
           Exports.write(junit, JunitXml.render(file.toString(), entries, judgements));
         }
       }
-      return !stops && judgements.stream().allMatch(Judgement::isExpected) ? 0 : SURPRISE_EXIT_CODE;
-    } catch (Mistake mistake) {
-      System.err.println(Text.line(String.valueOf(mistake.getMessage())));
+      return !stops && judgements.stream().allMatch(SuiteResult::isExpected)
+          ? 0
+          : SURPRISE_EXIT_CODE;
+    } catch (SuiteFileException mistake) {
+      System.err.println(TextFormat.line(String.valueOf(mistake.getMessage())));
       return MISTAKE_EXIT_CODE;
     }
   }
 
   /** Returns null for this machine, whose options outweigh a cluster in the environment. */
-  private static @Nullable Client client(Arguments arguments) throws ParseException, IOException {
+  private static @Nullable ClusterClient client(Arguments arguments)
+      throws ParseException, IOException {
     if (RunOptions.OF_MACHINE.stream().noneMatch(arguments::has)) {
       return ClusterOptions.namesCluster(arguments) ? ClusterOptions.client(arguments) : null;
     }
@@ -105,22 +111,23 @@ final class SuiteCommand implements Command {
     return null;
   }
 
-  private static Account on(Client client, ModelOptions model)
+  private static CheckReport on(ClusterClient client, ModelOptions model)
       throws IOException, InterruptedException {
     Submission submission;
     try {
       submission = SubmitCommand.submissionOf(model, 1);
     } catch (SpecException e) {
-      return new Account(Faults.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO);
+      return new CheckReport(
+          FailureMessages.resultOf(e), model.spec(), null, Version.number(), Duration.ZERO);
     }
     String id = client.submit(submission, UUID.randomUUID().toString()).id();
-    System.err.println("  job " + Text.line(id));
+    System.err.println("  job " + TextFormat.line(id));
     client.follow(id, new Waiting());
     return client.account(id);
   }
 
   /** Says what a job waits for, each time that changes. */
-  private static final class Waiting implements Client.Listener {
+  private static final class Waiting implements ClusterClient.Listener {
     private String last = "";
 
     @Override
@@ -135,23 +142,23 @@ final class SuiteCommand implements Command {
 
     private void say(String note) {
       if (!note.isEmpty() && !note.equals(last)) {
-        System.err.println("  " + Text.line(note));
+        System.err.println("  " + TextFormat.line(note));
       }
       last = note;
     }
   }
 
   /** A suite starts from its first check, so it keeps no checkpoint. */
-  private Account locally(ModelOptions model, RunOptions options)
+  private CheckReport locally(ModelOptions model, RunOptions options)
       throws IOException, InterruptedException {
-    var run = new LocalRun(model, options, Launch.current(), status -> {});
+    var run = new LocalRun(model, options, LaunchSettings.current(), status -> {});
     running = run;
     if (stops) {
       run.stop();
     }
     LocalRun.Ended ended = run.complete();
     if (ended.isResumable() && ended.scratch() != null) {
-      Scratch.discard(ended.scratch());
+      ScratchDirectory.discard(ended.scratch());
     }
     return ended.account();
   }

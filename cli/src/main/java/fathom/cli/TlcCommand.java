@@ -1,24 +1,26 @@
 package fathom.cli;
 
-import fathom.cli.export.Exports;
-import fathom.cli.local.EarlierRun;
-import fathom.cli.local.Launch;
-import fathom.cli.local.Scratch;
-import fathom.cli.output.Account;
-import fathom.cli.output.Console;
-import fathom.cli.output.Text;
-import fathom.cli.output.Warnings;
-import fathom.cli.tlc.FirstTrace;
-import fathom.cli.tlc.Flags;
 import fathom.cli.tlc.Metadir;
-import fathom.cli.tlc.TraceDump;
+import fathom.cli.tlc.TlcFlags;
 import fathom.cli.tlc.Transcript;
-import fathom.coordinator.Standing;
+import fathom.coordinator.RunStatus;
 import fathom.model.Trace;
-import fathom.model.tla.FirstFinding;
 import fathom.protocol.Result;
-import fathom.protocol.Status;
 import fathom.protocol.Verdict;
+import fathom.protocol.WorkerStatus;
+import fathom.report.CheckReport;
+import fathom.report.Version;
+import fathom.report.Warnings;
+import fathom.report.export.Exports;
+import fathom.report.progress.Console;
+import fathom.report.text.TextFormat;
+import fathom.report.tlc.FirstTrace;
+import fathom.report.tlc.TraceDump;
+import fathom.runner.StopSignals;
+import fathom.runner.local.EarlierRun;
+import fathom.runner.local.LaunchSettings;
+import fathom.runner.local.ScratchDirectory;
+import fathom.tla.replay.FirstFinding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +31,7 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code fathom tlc}: a check with TLC's flags, output and exit codes. */
-final class TlcCommand implements Command {
+final class TlcCommand implements Subcommand {
   private static final String HELP =
       """
       fathom tlc [FLAG...] SPEC.tla
@@ -48,19 +50,19 @@ final class TlcCommand implements Command {
   @Override
   public int run(List<String> words) throws InterruptedException {
     try {
-      Flags flags = Flags.read(words);
-      return flags.asksForHelp() ? Command.show(HELP) : new Session(flags).run();
-    } catch (Flags.Refusal refusal) {
+      TlcFlags flags = TlcFlags.read(words);
+      return flags.asksForHelp() ? Subcommand.show(HELP) : new Session(flags).run();
+    } catch (TlcFlags.Refusal refusal) {
       return refuse(refusal, refusal.exitCode());
     } catch (ParseException error) {
-      return refuse(error, Flags.USAGE_EXIT_CODE);
+      return refuse(error, TlcFlags.USAGE_EXIT_CODE);
     } catch (IOException fault) {
       return refuse(fault, Verdict.FAILED.exitCode());
     }
   }
 
   private static int refuse(Exception cause, int exitCode) {
-    System.out.println("Error: " + Text.line(String.valueOf(cause.getMessage())));
+    System.out.println("Error: " + TextFormat.line(String.valueOf(cause.getMessage())));
     return exitCode;
   }
 
@@ -68,13 +70,13 @@ final class TlcCommand implements Command {
     private static final Duration FIRST_PROGRESS = Duration.ofSeconds(3);
     private static final Duration PROGRESS_EVERY = Duration.ofMinutes(1);
 
-    private final Flags flags;
+    private final TlcFlags flags;
     private final Transcript transcript;
     private final Console console = new Console(System.out, System.err, false);
     private final long startNanos = System.nanoTime();
     private Duration nextProgress = FIRST_PROGRESS;
 
-    Session(Flags flags) {
+    Session(TlcFlags flags) {
       this.flags = flags;
       transcript = new Transcript(flags);
     }
@@ -89,7 +91,7 @@ final class TlcCommand implements Command {
       var arguments = new Arguments(words, Arguments.join(known, RunOptions.ALL));
       RunOptions options = RunOptions.of(arguments);
       ModelOptions model = SimulationOptions.ifAsked(arguments, SimulationOptions.drawSeed());
-      var run = new LocalRun(model, options, Launch.current(), this);
+      var run = new LocalRun(model, options, LaunchSettings.current(), this);
       Path traceFile = flags.traceFile();
       if (traceFile != null) {
         Exports.requireWritable(traceFile);
@@ -97,8 +99,8 @@ final class TlcCommand implements Command {
       flags.notes().forEach(note -> console.note("Note: " + note));
       Long seed = model.simulation() == null ? null : model.seed();
       System.out.print(transcript.opening(Version.number(), options.threads(), seed));
-      Account account;
-      Signals signals = new Signals(run::stop);
+      CheckReport account;
+      StopSignals signals = new StopSignals(run::stop);
       try (signals) {
         LocalRun.Ended ended = run.complete();
         account = ended.account();
@@ -117,11 +119,11 @@ final class TlcCommand implements Command {
       if (ended.isResumable() && !ended.account().result().verdict().equals(Verdict.BOUNDED)) {
         console.note("Note: to go on, add -recover " + (dir != null ? dir : ended.scratch()));
       } else if (dir != null && flags.recover() == null) {
-        Scratch.discard(dir);
+        ScratchDirectory.discard(dir);
       }
     }
 
-    private int conclude(Account account, @Nullable FirstFinding first) throws IOException {
+    private int conclude(CheckReport account, @Nullable FirstFinding first) throws IOException {
       Result result = account.result();
       // A clash is among TLC's own warnings, and so in the transcript.
       Warnings.of(result).stream()
@@ -130,7 +132,8 @@ final class TlcCommand implements Command {
       console.endInPieces(
           sink ->
               transcript.closing(
-                  new Account(result, account.spec(), account.job(), account.version(), elapsed()),
+                  new CheckReport(
+                      result, account.spec(), account.job(), account.version(), elapsed()),
                   first,
                   sink));
       Path traceFile = flags.traceFile();
@@ -156,9 +159,9 @@ final class TlcCommand implements Command {
     }
 
     @Override
-    public void print(Status status) {
+    public void print(WorkerStatus status) {
       List<String> lines = status.printed().stream().map(transcript::printed).toList();
-      console.print(new Status(status.epoch(), lines, status.droppedLines(), status.usage()));
+      console.print(new WorkerStatus(status.epoch(), lines, status.droppedLines(), status.usage()));
     }
 
     @Override
@@ -169,8 +172,8 @@ final class TlcCommand implements Command {
     }
 
     @Override
-    public void watch(Standing standing, String store) {
-      if (standing.phase() != Standing.Phase.LOADING && elapsed().compareTo(nextProgress) >= 0) {
+    public void watch(RunStatus standing, String store) {
+      if (standing.phase() != RunStatus.Phase.LOADING && elapsed().compareTo(nextProgress) >= 0) {
         nextProgress = elapsed().plus(PROGRESS_EVERY);
         System.out.print(
             transcript.progress(standing.soFar(), standing.progress().frontier(), elapsed()));

@@ -1,13 +1,13 @@
 package fathom.cli;
 
-import fathom.cli.output.Text;
-import fathom.model.front.FrontEnd;
+import fathom.report.text.TextFormat;
+import fathom.tla.parse.FrontEnd;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 
 /** {@code fathom translate}. */
-final class TranslateCommand implements Command {
+final class TranslateCommand implements Subcommand {
   private static final String HELP =
       """
       fathom translate SPEC.tla
@@ -20,10 +20,10 @@ final class TranslateCommand implements Command {
   public int run(List<String> words) throws ParseException {
     var arguments = new Arguments(words, List.of());
     if (arguments.asksForHelp()) {
-      return Command.show(HELP);
+      return Subcommand.show(HELP);
     }
     List<Path> written = FrontEnd.translate(arguments.spec());
-    written.forEach(file -> System.out.println("Wrote " + Text.line(file.toString())));
-    return Command.show(written.isEmpty() ? "The translation is up to date.\n" : "");
+    written.forEach(file -> System.out.println("Wrote " + TextFormat.line(file.toString())));
+    return Subcommand.show(written.isEmpty() ? "The translation is up to date.\n" : "");
   }
 }

@@ -2,17 +2,18 @@ package fathom.cli;
 
 import static fathom.cli.Arguments.option;
 
-import fathom.cli.local.Launch;
-import fathom.cli.standing.Premises;
-import fathom.cli.standing.StandingWorker;
-import fathom.protocol.net.Role;
+import fathom.report.Version;
+import fathom.runner.local.LaunchSettings;
+import fathom.runner.standing.NodeConfig;
+import fathom.runner.standing.StandingWorker;
+import fathom.transport.tls.CertificateRole;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.ParseException;
 
 /** Reads the arguments of {@code fathom worker}. {@link StandingWorker} carries it out. */
-final class WorkerCommand implements Command {
+final class WorkerCommand implements Subcommand {
   private static final Option LISTEN =
       option("listen", "HOST", "Default: the address by which it reaches the coordinator.");
   private static final Option EXCHANGE_PORT =
@@ -44,10 +45,10 @@ final class WorkerCommand implements Command {
   public int run(List<String> words) throws ParseException, IOException, InterruptedException {
     var arguments = new Arguments(words, ALL);
     if (arguments.asksForHelp()) {
-      return Command.show(HELP.formatted(Arguments.describe(ALL)));
+      return Subcommand.show(HELP.formatted(Arguments.describe(ALL)));
     }
     arguments.noOperand();
-    Premises premises = ClusterOptions.premises(arguments, Role.WORKER);
+    NodeConfig premises = ClusterOptions.premises(arguments, CertificateRole.WORKER);
     var settings =
         new StandingWorker.Settings(
             ClusterOptions.host(arguments, LISTEN),
@@ -57,7 +58,7 @@ final class WorkerCommand implements Command {
             arguments.has(RunOptions.DIRECT_READS),
             arguments.time(GIVE_UP),
             Version.number(),
-            Launch.current(),
+            LaunchSettings.current(),
             Arguments.join(List.of("worker"), words));
     return new StandingWorker(
             premises, ClusterOptions.connection(arguments, premises.credentials()), settings)

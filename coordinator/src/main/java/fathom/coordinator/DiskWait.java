@@ -1,7 +1,7 @@
 package fathom.coordinator;
 
-import fathom.protocol.Command;
-import fathom.protocol.Report;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,19 +47,21 @@ final class DiskWait {
   }
 
   /** Takes an event, and returns the orders that follow from it. */
-  List<Order> accept(Event event) {
-    if (event instanceof Event.Reported reported) {
+  List<AddressedCommand> accept(JobEvent event) {
+    if (event instanceof JobEvent.Reported reported) {
       if (reported.report().status().epoch() == epoch) {
         take(reported.worker(), reported.report());
       }
-    } else if (!(event instanceof Event.Tick)) {
+    } else if (!(event instanceof JobEvent.Tick)) {
       hasChanged = true;
     } else if (!isOver()
         && awaited.isEmpty()
         && clockNanos.getAsLong() - polledNanos >= POLL_NANOS) {
       polledNanos = clockNanos.getAsLong();
       awaited.addAll(workers);
-      return workers.stream().map(name -> new Order(name, new Command.MeasureDisk(epoch))).toList();
+      return workers.stream()
+          .map(name -> new AddressedCommand(name, new Command.MeasureDisk(epoch)))
+          .toList();
     }
     return List.of();
   }

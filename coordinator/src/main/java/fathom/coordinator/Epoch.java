@@ -1,18 +1,24 @@
 package fathom.coordinator;
 
-import fathom.coordinator.journal.Refusal;
+import fathom.coordinator.recovery.CheckpointCommitter;
+import fathom.coordinator.recovery.JobContext;
+import fathom.coordinator.recovery.journal.ResumeRefusedException;
+import fathom.coordinator.round.Round;
+import fathom.coordinator.round.RunPolicy;
+import fathom.coordinator.search.BreadthFirstSearch;
+import fathom.coordinator.search.SecondSearch;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
-import fathom.protocol.Command;
+import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
-import fathom.protocol.Report;
 import fathom.protocol.Result.Violation;
-import fathom.protocol.ShardMap;
-import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
-import fathom.protocol.checkpoint.Site;
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.ShardMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,31 +28,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A search on one set of workers, from the latest checkpoint to an {@link Exit}. */
-final class Epoch implements Search.Barrier {
+/** A search on one set of workers, from the latest checkpoint to an {@link EpochExit}. */
+final class Epoch implements BreadthFirstSearch.Barrier {
   /** After a fault a checkpoint comes this soon, so that frequent faults cannot starve a job. */
   private static final long WARY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final Context context;
+  private final JobContext context;
   private final long number;
   private final List<String> workers = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
   private final boolean followsFault;
   private final @Nullable SecondSearch second;
-  private final Search search;
-  private final Saver saver;
+  private final BreadthFirstSearch search;
+  private final CheckpointCommitter saver;
   private Round<?> round = Round.idle();
   private long roundNanos;
   private boolean isLoading = true;
   private boolean yields;
   private boolean hasExpired;
   private boolean hasRecruits;
-  private @Nullable Exit exit;
+  private @Nullable EpochExit exit;
 
   Epoch(
-      Context context,
+      JobContext context,
       long number,
-      List<Event.Joined> members,
+      List<JobEvent.Joined> members,
       boolean followsFault,
       @Nullable SecondSearch second) {
     this.context = context;
@@ -54,7 +60,7 @@ final class Epoch implements Search.Barrier {
     this.followsFault = followsFault;
     this.second = second;
     List<String> addresses = new ArrayList<>();
-    for (Event.Joined member : members) {
+    for (JobEvent.Joined member : members) {
       indexes.put(member.worker(), workers.size());
       workers.add(member.worker());
       addresses.add(member.address());
@@ -65,7 +71,7 @@ final class Epoch implements Search.Barrier {
     Checkpoint start =
         second == null || (latest != null && latest.declared() != null) ? latest : null;
     search =
-        new Search(
+        new BreadthFirstSearch(
             job,
             ShardMap.even(job.shards(), addresses),
             number,
@@ -73,16 +79,16 @@ final class Epoch implements Search.Barrier {
             start,
             second,
             this);
-    saver = new Saver(context, number, workers.size(), search);
+    saver = new CheckpointCommitter(context, number, workers.size(), search);
   }
 
   /** Returns the first orders. The site is null if the epoch has not been claimed yet. */
-  List<Order> start(@Nullable Site site) {
+  List<AddressedCommand> start(@Nullable CheckpointLocation site) {
     return open(search.load(site));
   }
 
   /** Takes a report, and returns the orders that follow from it: none until a round is complete. */
-  List<Order> accept(String worker, Report report) {
+  List<AddressedCommand> accept(String worker, Report report) {
     Integer index = indexes.get(worker);
     if (index == null || report.status().epoch() != number) {
       return List.of();
@@ -93,15 +99,17 @@ final class Epoch implements Search.Barrier {
       boolean isDoubtful = isLoading && context.journal().holdsCheckpoint();
       boolean isFinal = !isDoubtful && rejected.outcome() != Outcome.UNSUPPORTED;
       var decided =
-          new Exit.Decided(Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal);
+          new EpochExit.Decided(
+              Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal);
       // An untrue view can make a cycle that does not replay.
       boolean isFalseCycle = round.asksFor(Command.ReplayLasso.class);
       return step(() -> isFalseCycle ? proveReductions(decided) : leave(decided));
     } else if (report instanceof Report.Stale stale) {
-      leave(new Exit.Outranked(stale.workerEpoch()));
-    } else if (report instanceof Report.Failed failed && !Saver.absorbs(round, failed)) {
+      leave(new EpochExit.Outranked(stale.workerEpoch()));
+    } else if (report instanceof Report.Failed failed
+        && !CheckpointCommitter.absorbs(round, failed)) {
       String who = workers.size() > 1 ? worker + ": " : "";
-      leave(new Exit.Broken(failed.trouble(), who + failed.message()));
+      leave(new EpochExit.Broken(failed.trouble(), who + failed.message()));
     } else if (report instanceof Report.Loaded loaded) {
       return step(
           () -> {
@@ -123,28 +131,28 @@ final class Epoch implements Search.Barrier {
   }
 
   /** Tries again to save, if the search is held for that. */
-  List<Order> tick() {
+  List<AddressedCommand> tick() {
     return step(() -> Objects.<Round<?>>requireNonNullElse(saver.retry(), round));
   }
 
-  private List<Order> step(Supplier<Round<?>> next) {
+  private List<AddressedCommand> step(Supplier<Round<?>> next) {
     try {
       Round<?> opened = next.get();
       return opened == round ? List.of() : open(opened);
-    } catch (Refusal refusal) {
-      leave(Exit.Decided.failed(refusal.problem()));
+    } catch (ResumeRefusedException refusal) {
+      leave(EpochExit.Decided.failed(refusal.problem()));
     } catch (IllegalStateException broken) {
-      leave(new Exit.Broken(Trouble.FATAL, "internal error: " + broken.getMessage()));
+      leave(new EpochExit.Broken(FaultKind.FATAL, "internal error: " + broken.getMessage()));
     }
     return List.of();
   }
 
-  private List<Order> open(Round<?> next) {
+  private List<AddressedCommand> open(Round<?> next) {
     round = next;
     roundNanos = context.clockNanos().getAsLong();
-    List<Order> orders = new ArrayList<>();
+    List<AddressedCommand> orders = new ArrayList<>();
     for (Round.Ask ask : next.asks()) {
-      orders.add(new Order(workers.get(ask.worker()), ask.command()));
+      orders.add(new AddressedCommand(workers.get(ask.worker()), ask.command()));
     }
     return orders;
   }
@@ -179,10 +187,10 @@ final class Epoch implements Search.Barrier {
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     beginSearching();
     if (!takesCheckpoints()) {
-      return isEnding() ? leave(new Exit.Yielded()) : goOn.get();
+      return isEnding() ? leave(new EpochExit.Yielded()) : goOn.get();
     }
     return isEnding()
-        ? saver.saveNow(() -> leave(new Exit.Yielded()))
+        ? saver.saveNow(() -> leave(new EpochExit.Yielded()))
         : saver.pass(isBetweenLevels, goOn);
   }
 
@@ -198,7 +206,7 @@ final class Epoch implements Search.Barrier {
   @Override
   public Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn) {
     if (!isWhole) {
-      return leave(new Exit.Broken(Trouble.DAMAGE, "the checkpoint's counts do not add up"));
+      return leave(new EpochExit.Broken(FaultKind.DAMAGE, "the checkpoint's counts do not add up"));
     }
     beginSearching();
     return goOn.get();
@@ -222,16 +230,16 @@ final class Epoch implements Search.Barrier {
         second == null
             && (verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH)))
             && search.tally().depth() == context.journal().job().maxDepth()
-            && context.policy().use() != Policy.Use.SCRATCH;
+            && context.policy().use() != RunPolicy.Use.SCRATCH;
     boolean isFinal = !canGoDeeper && !verdict.equals(Verdict.of(Outcome.UNSUPPORTED));
-    var decided = new Exit.Decided(verdict, problem, violations, isFinal);
+    var decided = new EpochExit.Decided(verdict, problem, violations, isFinal);
     Supplier<Round<?>> end =
         () -> SecondSearch.mayChange(verdict) ? proveReductions(decided) : leave(decided);
     return canGoDeeper ? saver.saveNow(end) : end.get();
   }
 
   /** Ends with the verdict, unless that rests on a reduction which cannot be proved. */
-  private Round<?> proveReductions(Exit.Decided decided) {
+  private Round<?> proveReductions(EpochExit.Decided decided) {
     Model.Description model = search.description();
     if (second != null
         || model == null
@@ -244,17 +252,17 @@ final class Epoch implements Search.Barrier {
         Report.Proved.class,
         reports -> {
           List<String> obstacles = reports.get(0).obstacles();
-          return leave(obstacles.isEmpty() ? decided : new Exit.Unproved(decided, obstacles));
+          return leave(obstacles.isEmpty() ? decided : new EpochExit.Unproved(decided, obstacles));
         });
   }
 
-  private Round<?> leave(Exit how) {
+  private Round<?> leave(EpochExit how) {
     exit = how;
     return Round.idle();
   }
 
   /** How it has ended; null while it goes on. */
-  @Nullable Exit exit() {
+  @Nullable EpochExit exit() {
     return exit;
   }
 
@@ -266,11 +274,11 @@ final class Epoch implements Search.Barrier {
     return workers;
   }
 
-  Search search() {
+  BreadthFirstSearch search() {
     return search;
   }
 
-  Saver saver() {
+  CheckpointCommitter saver() {
     return saver;
   }
 
@@ -280,7 +288,7 @@ final class Epoch implements Search.Barrier {
   }
 
   boolean isSaving() {
-    return Saver.isAtWork(round);
+    return CheckpointCommitter.isAtWork(round);
   }
 
   /** When the last barrier was. */

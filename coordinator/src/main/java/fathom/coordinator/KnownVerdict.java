@@ -1,5 +1,7 @@
 package fathom.coordinator;
 
+import fathom.coordinator.round.RunPolicy;
+import fathom.coordinator.search.BreadthFirstSearch;
 import fathom.model.Finding;
 import fathom.model.Problem;
 import fathom.model.Trace;
@@ -14,28 +16,28 @@ final class KnownVerdict {
 
   private List<Finding> findings = List.of();
 
-  KnownVerdict(Policy.Use use) {
-    isRecorded = use == Policy.Use.RECORD;
+  KnownVerdict(RunPolicy.Use use) {
+    isRecorded = use == RunPolicy.Use.RECORD;
   }
 
   /** Keeps a search's decisive findings, once it has them. */
-  void learnFrom(Search search) {
+  void learnFrom(BreadthFirstSearch search) {
     if (findings.isEmpty()) {
       findings = search.decisiveFindings();
     }
   }
 
   /** Returns how the job stands, were it to stop now. */
-  Exit.Decided soFar() {
-    return insteadOf(Exit.Decided.as(Verdict.STOPPED));
+  EpochExit.Decided soFar() {
+    return insteadOf(EpochExit.Decided.as(Verdict.STOPPED));
   }
 
   /** Returns how a job ends. One that a cluster pauses comes to its traces when it is resumed. */
-  Exit.Decided conclude(Exit.Decided ending) {
+  EpochExit.Decided conclude(EpochExit.Decided ending) {
     return isRecorded && ending.verdict().equals(Verdict.STOPPED) ? ending : insteadOf(ending);
   }
 
-  private Exit.Decided insteadOf(Exit.Decided ending) {
+  private EpochExit.Decided insteadOf(EpochExit.Decided ending) {
     if (findings.isEmpty()
         || !ending.violations().isEmpty()
         || ending.verdict().equals(Verdict.CANCELLED)) {
@@ -46,6 +48,7 @@ final class KnownVerdict {
     List<Violation> violations =
         findings.stream().map(it -> new Violation(it, Trace.absent(reason, null))).toList();
     // A local check keeps its checkpoint, so that another run can build the trace.
-    return new Exit.Decided(Verdict.of(findings.get(0).outcome()), null, violations, isRecorded);
+    return new EpochExit.Decided(
+        Verdict.of(findings.get(0).outcome()), null, violations, isRecorded);
   }
 }

@@ -1,19 +1,26 @@
 package fathom.coordinator;
 
-import fathom.coordinator.Standing.Phase;
-import fathom.coordinator.journal.Journal;
-import fathom.coordinator.journal.Refusal;
+import fathom.coordinator.RunStatus.Phase;
+import fathom.coordinator.recovery.Backoff;
+import fathom.coordinator.recovery.CheckpointCommitter;
+import fathom.coordinator.recovery.JobContext;
+import fathom.coordinator.recovery.RetryBudget;
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.recovery.journal.ResumeRefusedException;
+import fathom.coordinator.round.RunPolicy;
+import fathom.coordinator.round.SearchCounts;
+import fathom.coordinator.search.SecondSearch;
 import fathom.model.Outcome;
 import fathom.model.Problem;
-import fathom.protocol.Command;
+import fathom.protocol.FaultKind;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
-import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
-import fathom.protocol.checkpoint.Counts;
+import fathom.protocol.checkpoint.CheckpointCounts;
+import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.DeclaredSearch;
-import fathom.protocol.checkpoint.Site;
+import fathom.protocol.control.Command;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,15 +61,15 @@ public final class Lifecycle {
   /** How long a stop waits for the spec's code to reach a barrier. */
   private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(20);
 
-  private final Context context;
-  private final Policy policy;
+  private final JobContext context;
+  private final RunPolicy policy;
   private final Journal journal;
   private final LongSupplier clockNanos;
-  private final Roster roster = new Roster();
-  private final Strikes strikes = new Strikes();
+  private final WorkerRoster roster = new WorkerRoster();
+  private final RetryBudget strikes = new RetryBudget();
   private final KnownVerdict known;
   private final Backoff backoff;
-  private final List<Order> orders = new ArrayList<>();
+  private final List<AddressedCommand> orders = new ArrayList<>();
   private long leastEpoch;
 
   /** The epoch that runs; null between two. */
@@ -71,7 +78,7 @@ public final class Lifecycle {
   /** The latest epoch, whether it runs or not. */
   private @Nullable Epoch last;
 
-  private @Nullable Closing closing;
+  private @Nullable JobShutdown closing;
   private @Nullable DiskWait diskWait;
 
   /** How much work a full disk has undone, which the next epoch saves as it does it again. */
@@ -95,23 +102,23 @@ public final class Lifecycle {
    *
    * @param leastEpoch above every epoch that the team's workers have had for other jobs
    */
-  public Lifecycle(Policy policy, Journal journal, long leastEpoch, LongSupplier clockNanos) {
+  public Lifecycle(RunPolicy policy, Journal journal, long leastEpoch, LongSupplier clockNanos) {
     this.policy = policy;
     this.journal = journal;
     this.leastEpoch = leastEpoch;
     this.clockNanos = clockNanos;
-    context = new Context(policy, journal, clockNanos);
+    context = new JobContext(policy, journal, clockNanos);
     known = new KnownVerdict(policy.use());
     backoff = new Backoff(clockNanos);
     gatherNanos = clockNanos.getAsLong();
   }
 
   /** Takes an event, and returns the orders that follow from it. */
-  public List<Order> accept(Event event) {
+  public List<AddressedCommand> accept(JobEvent event) {
     orders.clear();
     if (closing != null) {
       closing.accept(event);
-      if (event instanceof Event.Leaving leaving) {
+      if (event instanceof JobEvent.Leaving leaving) {
         release(leaving.worker());
       }
     } else {
@@ -122,42 +129,42 @@ public final class Lifecycle {
       react(event);
       if (epoch != null) {
         steer(epoch);
-      } else if (closing == null && event instanceof Event.Tick) {
+      } else if (closing == null && event instanceof JobEvent.Tick) {
         begin();
       }
     }
     return List.copyOf(orders);
   }
 
-  private void react(Event event) {
-    if (event instanceof Event.Reported reported) {
+  private void react(JobEvent event) {
+    if (event instanceof JobEvent.Reported reported) {
       if (epoch != null) {
         orders.addAll(epoch.accept(reported.worker(), reported.report()));
         known.learnFrom(epoch.search());
       }
-    } else if (event instanceof Event.Joined joined) {
+    } else if (event instanceof JobEvent.Joined joined) {
       roster.add(joined);
       joinedNanos = clockNanos.getAsLong();
-    } else if (event instanceof Event.Leaving leaving) {
+    } else if (event instanceof JobEvent.Leaving leaving) {
       roster.markLeaving(leaving.worker());
       if (epoch == null || !epoch.workers().contains(leaving.worker())) {
         release(leaving.worker());
       }
-    } else if (event instanceof Event.Lost lost) {
+    } else if (event instanceof JobEvent.Lost lost) {
       lose(lost);
-    } else if (event instanceof Event.Cancel) {
-      close(Exit.Decided.as(Verdict.CANCELLED));
-    } else if (event instanceof Event.Stop) {
+    } else if (event instanceof JobEvent.Cancel) {
+      close(EpochExit.Decided.as(Verdict.CANCELLED));
+    } else if (event instanceof JobEvent.Stop) {
       stops = true;
       if (epoch == null || epoch.isLoading()) {
-        close(Exit.Decided.as(Verdict.STOPPED));
+        close(EpochExit.Decided.as(Verdict.STOPPED));
       }
     } else if (epoch != null) {
       orders.addAll(epoch.tick());
     }
   }
 
-  private void lose(Event.Lost lost) {
+  private void lose(JobEvent.Lost lost) {
     if (!roster.remove(lost.worker()) || last == null || !last.workers().contains(lost.worker())) {
       return;
     }
@@ -165,22 +172,22 @@ public final class Lifecycle {
     if (epoch != null || followsFault) {
       retire(lost.message(), true);
       backoff.reset();
-      strike(Strikes.DEATH, lost.message());
+      strike(RetryBudget.DEATH, lost.message());
     }
   }
 
   /** Acts on how the epoch has ended, or on what should end it. */
   private void steer(Epoch running) {
-    Exit exit = running.exit();
-    if (exit instanceof Exit.Decided decided) {
+    EpochExit exit = running.exit();
+    if (exit instanceof EpochExit.Decided decided) {
       close(decided);
-    } else if (exit instanceof Exit.Unproved unproved) {
-      Exit.Decided first = unproved.decided();
+    } else if (exit instanceof EpochExit.Unproved unproved) {
+      EpochExit.Decided first = unproved.decided();
       searchAgain(new DeclaredSearch(resultOf(first), unproved.obstacles(), first.isFinal()));
       retire(null, false);
-    } else if (exit instanceof Exit.Broken broken) {
+    } else if (exit instanceof EpochExit.Broken broken) {
       recover(running, broken);
-    } else if (exit instanceof Exit.Outranked outranked) {
+    } else if (exit instanceof EpochExit.Outranked outranked) {
       // If that is another coordinator's doing, the next claim fails.
       leastEpoch = Math.max(leastEpoch, outranked.epoch() + 1);
       retire(running.isLoading() ? cause : "a worker was in a later epoch", followsFault);
@@ -195,9 +202,9 @@ public final class Lifecycle {
       if (running.saver().isHeld()) {
         String lost = "The work since the last checkpoint could not be saved.";
         var problem = new Problem(running.saver().reason(), null, List.of(lost));
-        close(new Exit.Decided(Verdict.STOPPED, problem, List.of(), false));
+        close(new EpochExit.Decided(Verdict.STOPPED, problem, List.of(), false));
       } else if (isOverdue()) {
-        close(Exit.Decided.as(Verdict.STOPPED));
+        close(EpochExit.Decided.as(Verdict.STOPPED));
       }
     } else if (running.isLoading() && journal.latest() != null && hasRecruits(running)) {
       // The first workers to come should not restore, between them, what was held by many.
@@ -218,17 +225,17 @@ public final class Lifecycle {
         && clockNanos.getAsLong() - joinedNanos >= QUIET_NANOS;
   }
 
-  private void recover(Epoch ended, Exit.Broken broken) {
+  private void recover(Epoch ended, EpochExit.Broken broken) {
     retire(broken.message(), true);
     switch (broken.trouble()) {
       case PEER, STORE -> backoff.hold(broken.message());
       case DISK -> meetFullDisk(ended, broken.message());
       case DAMAGE -> refuse(journal.refuseLatest(broken.message()));
-      case MACHINE -> strike(Strikes.MACHINE, broken.message());
-      case FATAL -> strike(Strikes.FATAL, broken.message());
+      case MACHINE -> strike(RetryBudget.MACHINE, broken.message());
+      case FATAL -> strike(RetryBudget.FATAL, broken.message());
     }
     // A run that is too short for a checkpoint is not worth doing twice.
-    if (broken.trouble() == Trouble.FATAL && journal.latest() == null && closing == null) {
+    if (broken.trouble() == FaultKind.FATAL && journal.latest() == null && closing == null) {
       giveUp(new Problem(broken.message(), null, List.of()));
     }
   }
@@ -239,7 +246,7 @@ public final class Lifecycle {
    */
   private void meetFullDisk(Epoch ended, String message) {
     if (ended.isLoading() || ended.saver().isHasty()) {
-      String why = Saver.waitsForRoom(journal, message);
+      String why = CheckpointCommitter.waitsForRoom(journal, message);
       diskWait =
           new DiskWait(
               why, ended.workers().stream().filter(roster::contains).toList(), epoch(), clockNanos);
@@ -249,13 +256,13 @@ public final class Lifecycle {
   }
 
   /** A cluster keeps a job with a damaged checkpoint as paused, until its user resumes it. */
-  private void refuse(Refusal refusal) {
-    boolean isOnCluster = policy.use() == Policy.Use.RECORD;
+  private void refuse(ResumeRefusedException refusal) {
+    boolean isOnCluster = policy.use() == RunPolicy.Use.RECORD;
     if (!isOnCluster) {
       journal.withdrawClaims();
     }
     Verdict verdict = isOnCluster && refusal.isDamage() ? Verdict.STOPPED : Verdict.FAILED;
-    close(new Exit.Decided(verdict, refusal.problem(), List.of(), false));
+    close(new EpochExit.Decided(verdict, refusal.problem(), List.of(), false));
   }
 
   private void strike(int weight, String message) {
@@ -272,8 +279,8 @@ public final class Lifecycle {
   private void giveUp(Problem problem) {
     close(
         second == null
-            ? Exit.Decided.failed(problem)
-            : new Exit.Decided(Verdict.of(Outcome.UNSUPPORTED), problem, List.of(), false));
+            ? EpochExit.Decided.failed(problem)
+            : new EpochExit.Decided(Verdict.of(Outcome.UNSUPPORTED), problem, List.of(), false));
   }
 
   /** Ends the running epoch, if there is one. Its workers drop what they hold. */
@@ -291,7 +298,7 @@ public final class Lifecycle {
 
   private void release(String worker) {
     if (roster.contains(worker)) {
-      orders.add(new Order(worker, new Command.Finish(epoch())));
+      orders.add(new AddressedCommand(worker, new Command.Finish(epoch())));
     }
     if (roster.isLeaving(worker)) {
       roster.remove(worker);
@@ -309,7 +316,7 @@ public final class Lifecycle {
       if (second != null && !second.takesCheckpoints() && !stops) {
         giveUp(new Problem("the time was up", null, List.of()));
       } else {
-        close(Exit.Decided.as(Verdict.STOPPED));
+        close(EpochExit.Decided.as(Verdict.STOPPED));
       }
       return;
     }
@@ -324,8 +331,8 @@ public final class Lifecycle {
         startEpoch();
       }
     } catch (IOException e) {
-      backoff.hold(Saver.describe(journal, e));
-    } catch (Refusal refusal) {
+      backoff.hold(CheckpointCommitter.describe(journal, e));
+    } catch (ResumeRefusedException refusal) {
       refuse(refusal);
     }
   }
@@ -342,8 +349,9 @@ public final class Lifecycle {
     Result recorded = journal.open().result();
     cause = journal.resumption();
     // A cluster's job keeps the verdict that it has. A check wants that of this engine.
-    if (recorded != null && (policy.use() == Policy.Use.RECORD || !journal.hasOutdatedResult())) {
-      closing = new Closing(context, true, List.of(), null, () -> recorded);
+    if (recorded != null
+        && (policy.use() == RunPolicy.Use.RECORD || !journal.hasOutdatedResult())) {
+      closing = new JobShutdown(context, true, List.of(), null, () -> recorded);
     }
   }
 
@@ -359,7 +367,8 @@ public final class Lifecycle {
       journal.recovers(new Recovery(checkpointDepth(), cause));
     }
     // A short run never touches an empty store: its first checkpoint makes the claim.
-    Site site = policy.use().resumes() || journal.ownsStore() ? journal.claim() : null;
+    CheckpointLocation site =
+        policy.use().resumes() || journal.ownsStore() ? journal.claim() : null;
     if (last == null) {
       startNanos = clockNanos.getAsLong();
     }
@@ -380,8 +389,8 @@ public final class Lifecycle {
     orders.addAll(next.start(site));
   }
 
-  private void close(Exit.Decided ending) {
-    Exit.Decided decided = known.conclude(ending);
+  private void close(EpochExit.Decided ending) {
+    EpochExit.Decided decided = known.conclude(ending);
     Epoch ended = epoch;
     epoch = null;
     List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
@@ -389,11 +398,11 @@ public final class Lifecycle {
     busy.forEach(this::release);
     SecondSearch again = second;
     if (again == null) {
-      closing = new Closing(context, decided.isFinal(), busy, last, () -> resultOf(decided));
+      closing = new JobShutdown(context, decided.isFinal(), busy, last, () -> resultOf(decided));
     } else {
       boolean isCutShort = ended != null && ended.search().isOverBudget();
       Supplier<Result> result = () -> again.conclude(resultOf(decided), isCutShort);
-      closing = new Closing(context, again.isFinal(decided), busy, last, result);
+      closing = new JobShutdown(context, again.isFinal(decided), busy, last, result);
     }
   }
 
@@ -432,9 +441,9 @@ public final class Lifecycle {
     return closing == null ? null : closing.result();
   }
 
-  public Standing standing() {
+  public RunStatus standing() {
     Result ended = result();
-    return new Standing(
+    return new RunStatus(
         phase(),
         note(),
         tally().progress(last == null ? 0 : last.roundNanos() - startNanos),
@@ -477,15 +486,15 @@ public final class Lifecycle {
     return latest == null ? 0 : latest.counts().depth();
   }
 
-  private Tally tally() {
+  private SearchCounts tally() {
     Checkpoint latest = journal.latest();
     return last != null
         ? last.search().tally()
-        : new Tally(0, latest == null ? Counts.NONE : latest.counts());
+        : new SearchCounts(0, latest == null ? CheckpointCounts.NONE : latest.counts());
   }
 
-  private Result resultOf(Exit.Decided decided) {
-    Tally tally = tally();
+  private Result resultOf(EpochExit.Decided decided) {
+    SearchCounts tally = tally();
     // The traces of a search are all violations, or all ways to its goals.
     boolean areGoals =
         decided.violations().stream().allMatch(way -> way.finding().outcome() == Outcome.REACH);

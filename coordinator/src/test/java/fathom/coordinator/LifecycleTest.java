@@ -2,24 +2,25 @@ package fathom.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.coordinator.Standing.Phase;
-import fathom.coordinator.journal.Journal;
+import fathom.coordinator.RunStatus.Phase;
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.round.RunPolicy;
 import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Sources;
-import fathom.protocol.Command;
+import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
 import fathom.protocol.Progress;
 import fathom.protocol.Recovery;
-import fathom.protocol.Report;
-import fathom.protocol.Status;
-import fathom.protocol.Trouble;
 import fathom.protocol.Verdict;
-import fathom.protocol.Witness;
+import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.Sections;
-import fathom.protocol.store.Store;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.Witness;
+import fathom.storage.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** How a job meets workers that misbehave, which real ones cannot be made to do. */
 class LifecycleTest {
   private static final long EPOCH = 5;
-  private static final Status STATUS = Status.of(EPOCH);
+  private static final WorkerStatus STATUS = WorkerStatus.of(EPOCH);
 
   @TempDir Path dir;
   private long nowNanos = 100;
@@ -40,19 +41,19 @@ class LifecycleTest {
   /** Leaves two workers to settle the initial states: 3 went to the first and 4 to the second. */
   @BeforeEach
   void seed() {
-    job = newJob(Policy.Use.FRESH, EPOCH);
-    job.accept(new Event.Joined("a", "a:1"));
-    assertThat(job.accept(new Event.Tick())).isEmpty();
+    job = newJob(RunPolicy.Use.FRESH, EPOCH);
+    job.accept(new JobEvent.Joined("a", "a:1"));
+    assertThat(job.accept(new JobEvent.Tick())).isEmpty();
     assertThat(job.standing().note()).isEqualTo("1 of 2 workers have joined");
-    job.accept(new Event.Joined("b", "b:2"));
-    assertThat(job.accept(new Event.Tick())).hasSize(2);
+    job.accept(new JobEvent.Joined("b", "b:2"));
+    assertThat(job.accept(new JobEvent.Tick())).hasSize(2);
 
     both(loaded(STATUS), loaded(STATUS));
     report("a", new Report.Done(STATUS));
     assertThat(report("a", expanded(3, 4, 0)))
         .containsExactly(
-            new Order("a", new Command.Settle(EPOCH, 1, 3, false)),
-            new Order("b", new Command.Settle(EPOCH, 1, 4, false)));
+            new AddressedCommand("a", new Command.Settle(EPOCH, 1, 3, false)),
+            new AddressedCommand("b", new Command.Settle(EPOCH, 1, 4, false)));
   }
 
   @Test
@@ -68,8 +69,8 @@ class LifecycleTest {
     settle();
     assertThat(both(expanded(1, 2, 1), expanded(10, 20, 0)))
         .containsExactly(
-            new Order("a", new Command.Drain(EPOCH, 11)),
-            new Order("b", new Command.Drain(EPOCH, 22)));
+            new AddressedCommand("a", new Command.Drain(EPOCH, 11)),
+            new AddressedCommand("b", new Command.Drain(EPOCH, 22)));
     both(new Report.Drained(STATUS, 10), new Report.Drained(STATUS, 22));
     assertFailed("worker 1 was sent 11 states but received 10");
   }
@@ -78,13 +79,14 @@ class LifecycleTest {
   void aWorkerWithoutCandidatesIsNotAskedToSettle() {
     settle();
     assertThat(both(expanded(0, 2, 0), expanded(0, 1, 0)))
-        .containsExactly(new Order("b", new Command.Settle(EPOCH, 2, 3, false)));
+        .containsExactly(new AddressedCommand("b", new Command.Settle(EPOCH, 2, 3, false)));
   }
 
   @Test
   void aReportOfAnOlderEpochIsIgnored() {
     report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
-    assertThat(report("b", new Report.Settled(Status.of(EPOCH - 1), 4, 1, new long[0]))).isEmpty();
+    assertThat(report("b", new Report.Settled(WorkerStatus.of(EPOCH - 1), 4, 1, new long[0])))
+        .isEmpty();
     assertThat(report("b", new Report.Settled(STATUS, 4, 4, new long[0]))).hasSize(2);
     assertThat(job.standing().progress().distinct()).isEqualTo(7);
   }
@@ -114,7 +116,7 @@ class LifecycleTest {
     report("a", new Report.Diagnosed(STATUS, List.of(new Witness(finding, 0))));
     assertThat(job.standing().soFar().verdict().exitCode()).isEqualTo(12);
 
-    report("a", new Report.Failed(STATUS, Trouble.FATAL, "out of memory"));
+    report("a", new Report.Failed(STATUS, FaultKind.FATAL, "out of memory"));
     after(Duration.ofSeconds(10));
     assertThat(job.result().verdict().exitCode()).isEqualTo(12);
     assertThat(job.result().violations().get(0).finding()).isEqualTo(finding);
@@ -123,16 +125,16 @@ class LifecycleTest {
 
   @Test
   void aFullDiskLeavesTheJobIdleUntilThereIsMoreRoom() {
-    assertThat(report("b", new Report.Failed(STATUS, Trouble.DISK, "no room")))
-        .extracting(Order::command)
+    assertThat(report("b", new Report.Failed(STATUS, FaultKind.DISK, "no room")))
+        .extracting(AddressedCommand::command)
         .containsExactly(new Command.Finish(EPOCH + 1), new Command.Finish(EPOCH + 1));
-    Status idle = Status.of(EPOCH + 1);
-    assertThat(job.accept(new Event.Tick())).as("files may still be there").isEmpty();
+    WorkerStatus idle = WorkerStatus.of(EPOCH + 1);
+    assertThat(job.accept(new JobEvent.Tick())).as("files may still be there").isEmpty();
     both(new Report.Done(idle), new Report.Done(idle));
 
     for (int polls = 0; polls < 20; polls++) {
       assertThat(after(Duration.ofSeconds(10)))
-          .extracting(Order::command)
+          .extracting(AddressedCommand::command)
           .containsExactly(new Command.MeasureDisk(EPOCH + 1), new Command.MeasureDisk(EPOCH + 1));
       both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, (100 << 20) + polls));
       assertThat(job.standing().phase()).isEqualTo(Phase.HELD);
@@ -142,29 +144,29 @@ class LifecycleTest {
     after(Duration.ofSeconds(1));
     both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, 200 << 20));
 
-    assertLoads(job.accept(new Event.Tick()));
+    assertLoads(job.accept(new JobEvent.Tick()));
     assertThat(job.standing().soFar().recoveries()).containsExactly(new Recovery(0, "b: no room"));
   }
 
   @Test
   void aJobThatIsShortOfDiskTriesAgainWithANewWorkerOrAfterALongWait() {
-    report("b", new Report.Failed(STATUS, Trouble.DISK, "no room"));
+    report("b", new Report.Failed(STATUS, FaultKind.DISK, "no room"));
     assertThat(after(Duration.ofMinutes(9))).isEmpty();
     assertLoads(after(Duration.ofMinutes(1)));
 
-    report("b", new Report.Failed(Status.of(EPOCH + 2), Trouble.DISK, "no room"));
-    assertThat(job.accept(new Event.Tick())).isEmpty();
-    job.accept(new Event.Joined("c", "c:3"));
-    assertLoads(job.accept(new Event.Tick()));
+    report("b", new Report.Failed(WorkerStatus.of(EPOCH + 2), FaultKind.DISK, "no room"));
+    assertThat(job.accept(new JobEvent.Tick())).isEmpty();
+    job.accept(new JobEvent.Joined("c", "c:3"));
+    assertLoads(job.accept(new JobEvent.Tick()));
   }
 
   @Test
   void workThatAFullDiskUndoesIsDoneOnceMoreAndSavedOnTheWay() {
     settle();
     after(Duration.ofSeconds(100));
-    report("b", new Report.Failed(STATUS, Trouble.DISK, "no room"));
-    assertLoads(job.accept(new Event.Tick()));
-    Status again = Status.of(EPOCH + 2);
+    report("b", new Report.Failed(STATUS, FaultKind.DISK, "no room"));
+    assertLoads(job.accept(new JobEvent.Tick()));
+    WorkerStatus again = WorkerStatus.of(EPOCH + 2);
     both(loaded(again), loaded(again));
     report("a", new Report.Done(again));
     report(
@@ -187,12 +189,12 @@ class LifecycleTest {
       both(new Report.Synced(again, true), new Report.Synced(again, true));
     }
 
-    report("b", new Report.Failed(again, Trouble.DISK, "no room"));
+    report("b", new Report.Failed(again, FaultKind.DISK, "no room"));
     assertThat(after(Duration.ofMinutes(1))).isEmpty();
     assertThat(job.standing().checkpointDepth()).isEqualTo(1);
   }
 
-  private static void assertLoads(List<Order> orders) {
+  private static void assertLoads(List<AddressedCommand> orders) {
     assertThat(orders).isNotEmpty().allMatch(order -> order.command() instanceof Command.Load);
   }
 
@@ -200,30 +202,32 @@ class LifecycleTest {
   void aJobThatKeepsKillingItsWorkersFailsWithTheCause() {
     String victim = "b";
     for (int death = 1; death < 6; death++) {
-      job.accept(new Event.Lost(victim, victim + " was killed"));
+      job.accept(new JobEvent.Lost(victim, victim + " was killed"));
       victim = "w" + death;
-      job.accept(new Event.Joined(victim, "w:1"));
-      assertThat(job.accept(new Event.Tick())).hasSize(2);
+      job.accept(new JobEvent.Joined(victim, "w:1"));
+      assertThat(job.accept(new JobEvent.Tick())).hasSize(2);
     }
-    job.accept(new Event.Lost(victim, victim + " was killed"));
+    job.accept(new JobEvent.Lost(victim, victim + " was killed"));
     assertFailed("w5 was killed");
     assertThat(job.result().problem().details().get(0)).contains("6 times in a row");
   }
 
   @Test
   void goesOnWithTheWorkersThatRemainIfNoReplacementComes() {
-    job.accept(new Event.Lost("b", "b was killed"));
+    job.accept(new JobEvent.Lost("b", "b was killed"));
     assertThat(after(Duration.ofSeconds(9))).isEmpty();
-    assertThat(after(Duration.ofSeconds(1))).extracting(Order::worker).containsExactly("a");
+    assertThat(after(Duration.ofSeconds(1)))
+        .extracting(AddressedCommand::worker)
+        .containsExactly("a");
   }
 
   @Test
   void aLeaverIsLetGoOnlyOnceItsShardsAreCommitted() throws Exception {
     settle();
-    assertThat(job.accept(new Event.Leaving("b"))).isEmpty();
+    assertThat(job.accept(new JobEvent.Leaving("b"))).isEmpty();
     both(expanded(1, 2, 1), expanded(0, 0, 4));
     assertThat(both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2)))
-        .extracting(Order::command)
+        .extracting(AddressedCommand::command)
         .hasOnlyElementsOfType(Command.Save.class);
     var saved = new Report.Saved(STATUS, new Sections(Map.of()));
     both(saved, saved);
@@ -231,50 +235,54 @@ class LifecycleTest {
         .allMatch(order -> order.command() instanceof Command.Sync);
     assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isFalse();
     assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true)))
-        .contains(new Order("b", new Command.Finish(EPOCH + 1)));
+        .contains(new AddressedCommand("b", new Command.Finish(EPOCH + 1)));
     assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isTrue();
-    assertThat(job.accept(new Event.Tick())).extracting(Order::worker).containsExactly("a");
+    assertThat(job.accept(new JobEvent.Tick()))
+        .extracting(AddressedCommand::worker)
+        .containsExactly("a");
   }
 
   @Test
   void aRestoreBeginsAgainWhenAWorkerJoins() {
     letTheSecondGoWithinALevel();
-    assertThat(job.accept(new Event.Tick())).extracting(Order::worker).containsExactly("a");
+    assertThat(job.accept(new JobEvent.Tick()))
+        .extracting(AddressedCommand::worker)
+        .containsExactly("a");
 
-    assertThat(job.accept(new Event.Joined("c", "c:3"))).isEmpty();
+    assertThat(job.accept(new JobEvent.Joined("c", "c:3"))).isEmpty();
     assertThat(after(Duration.ofSeconds(2)))
-        .containsExactly(new Order("a", new Command.Finish(EPOCH + 3)));
-    assertThat(job.accept(new Event.Tick()))
+        .containsExactly(new AddressedCommand("a", new Command.Finish(EPOCH + 3)));
+    assertThat(job.accept(new JobEvent.Tick()))
         .allMatch(order -> order.command() instanceof Command.Load)
-        .extracting(Order::worker)
+        .extracting(AddressedCommand::worker)
         .containsExactly("a", "c");
   }
 
   @Test
   void everyWorkerSettlesALevelThatWasRestored() {
     letTheSecondGoWithinALevel();
-    job.accept(new Event.Joined("b", "b:2"));
-    long epoch = job.accept(new Event.Tick()).get(0).command().epoch();
-    Status status = Status.of(epoch);
+    job.accept(new JobEvent.Joined("b", "b:2"));
+    long epoch = job.accept(new JobEvent.Tick()).get(0).command().epoch();
+    WorkerStatus status = WorkerStatus.of(epoch);
     both(loaded(status), loaded(status));
     both(new Report.Restored(status, 7, 5, 3, 0), new Report.Restored(status, 0, 0, 0, 0));
 
     var last = new Report.Expanded(status, 0, new long[2], 0, 1, false, List.of(), Coverage.NONE);
     assertThat(report("a", last))
         .containsExactly(
-            new Order("a", new Command.Settle(epoch, 2, 3, false)),
-            new Order("b", new Command.Settle(epoch, 2, 0, false)));
+            new AddressedCommand("a", new Command.Settle(epoch, 2, 3, false)),
+            new AddressedCommand("b", new Command.Settle(epoch, 2, 0, false)));
   }
 
   @Test
   void aCoordinatorThatHasClaimedNothingEndsNoOthersEpoch() {
     letTheSecondGoWithinALevel();
-    Lifecycle other = newJob(Policy.Use.RESUME, 1);
-    other.accept(new Event.Joined("a", "a:1"));
-    other.accept(new Event.Tick());
+    Lifecycle other = newJob(RunPolicy.Use.RESUME, 1);
+    other.accept(new JobEvent.Joined("a", "a:1"));
+    other.accept(new JobEvent.Tick());
 
-    assertThat(other.accept(new Event.Leaving("a")))
-        .containsExactly(new Order("a", new Command.Finish(0)));
+    assertThat(other.accept(new JobEvent.Leaving("a")))
+        .containsExactly(new AddressedCommand("a", new Command.Finish(0)));
   }
 
   @Test
@@ -284,7 +292,7 @@ class LifecycleTest {
     both(expanded(1, 2, 1), expanded(0, 0, 4));
     assertThat(job.standing().progress()).isEqualTo(new Progress(1, 7, 10, 5, 250));
     both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
-    job.accept(new Event.Stop());
+    job.accept(new JobEvent.Stop());
     assertThat(after(Duration.ofSeconds(19))).isEmpty();
     assertThat(after(Duration.ofSeconds(1))).hasSize(2);
     after(Duration.ofSeconds(5));
@@ -300,7 +308,7 @@ class LifecycleTest {
     assertThat(report("b", new Report.Settled(STATUS, 40_000, 40_000, none)))
         .singleElement()
         .matches(order -> order.command() instanceof Command.Lend);
-    job.accept(new Event.Stop());
+    job.accept(new JobEvent.Stop());
     assertThat(after(Duration.ofSeconds(30))).isEmpty();
 
     report("b", new Report.Lent(STATUS, new long[] {3000, 0}));
@@ -314,18 +322,18 @@ class LifecycleTest {
         .allMatch(order -> order.command() instanceof Command.Save);
   }
 
-  private Lifecycle newJob(Policy.Use use, long leastEpoch) {
+  private Lifecycle newJob(RunPolicy.Use use, long leastEpoch) {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var journal =
         new Journal(Store.at(dir.toString()), new Job(sources, 0, true, 4, 99), use::name);
-    var policy = new Policy(Duration.ofMinutes(5), Duration.ofHours(1), 2, use);
+    var policy = new RunPolicy(Duration.ofMinutes(5), Duration.ofHours(1), 2, use);
     return new Lifecycle(policy, journal, leastEpoch, () -> nowNanos);
   }
 
   /** Leaves a checkpoint of 7 states, with 5 still to be expanded and 3 candidates. */
   private void letTheSecondGoWithinALevel() {
     settle();
-    job.accept(new Event.Leaving("b"));
+    job.accept(new JobEvent.Leaving("b"));
     both(expanded(1, 2, 1), expanded(0, 0, 4));
     both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
     var saved = new Report.Saved(STATUS, new Sections(Map.of()));
@@ -333,13 +341,13 @@ class LifecycleTest {
     both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true));
   }
 
-  private static Report loaded(Status status) {
+  private static Report loaded(WorkerStatus status) {
     List<String> none = List.of();
     var description = new Model.Description(none, none, none, none, none, true, none);
     return new Report.Loaded(status, description, List.of());
   }
 
-  private List<Order> settle() {
+  private List<AddressedCommand> settle() {
     return both(
         new Report.Settled(STATUS, 3, 3, new long[0]),
         new Report.Settled(STATUS, 4, 4, new long[0]));
@@ -351,18 +359,18 @@ class LifecycleTest {
         STATUS, toFirst + toSecond, sent, remaining, 1, false, List.of(), Coverage.NONE);
   }
 
-  private List<Order> both(Report first, Report second) {
+  private List<AddressedCommand> both(Report first, Report second) {
     assertThat(report("b", second)).isEmpty();
     return report("a", first);
   }
 
-  private List<Order> report(String worker, Report report) {
-    return job.accept(new Event.Reported(worker, report));
+  private List<AddressedCommand> report(String worker, Report report) {
+    return job.accept(new JobEvent.Reported(worker, report));
   }
 
-  private List<Order> after(Duration time) {
+  private List<AddressedCommand> after(Duration time) {
     nowNanos += time.toNanos();
-    return job.accept(new Event.Tick());
+    return job.accept(new JobEvent.Tick());
   }
 
   private void assertFailed(String message) {

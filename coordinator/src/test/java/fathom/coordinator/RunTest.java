@@ -2,19 +2,20 @@ package fathom.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.coordinator.journal.Journal;
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.round.RunPolicy;
 import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.model.Sample;
 import fathom.model.Sources;
-import fathom.protocol.Command;
 import fathom.protocol.Job;
-import fathom.protocol.Report;
 import fathom.protocol.Sampling;
-import fathom.protocol.Status;
 import fathom.protocol.Verdict;
+import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.Sections;
-import fathom.protocol.store.Store;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.storage.Store;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,8 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What another thread sees of a run that it has asked to stop. */
 class RunTest {
   @TempDir Path dir;
-  private final SoloTeam team = new SoloTeam(this::answer);
-  private Run run;
+  private final InProcessTransport team = new InProcessTransport(this::answer);
+  private JobDriver run;
   private boolean mayBeAbandonedWhileLoading;
 
   /** The watcher last looked while it was loading, and next looks while the store is busy. */
@@ -49,8 +50,8 @@ class RunTest {
                 });
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var job = new Job(sources, 0, true, 4, 99, new Sampling(1L, null));
-    var policy = new Policy(Policy.CHECKPOINT_EVERY, null, 1, Policy.Use.FRESH);
-    run = new Run(job, policy, watched, team, 1, () -> 0);
+    var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, 1, RunPolicy.Use.FRESH);
+    run = new JobDriver(job, policy, watched, team, 1, () -> 0);
 
     assertThat(run.hasCheckpoint()).isFalse();
     assertThat(run.complete(status -> {}).verdict()).isEqualTo(Verdict.STOPPED);
@@ -70,14 +71,14 @@ class RunTest {
   }
 
   private Report answer(Command command) {
-    Status status = Status.of(command.epoch());
+    WorkerStatus status = WorkerStatus.of(command.epoch());
     if (command instanceof Command.Load) {
       mayBeAbandonedWhileLoading = isOverdue();
       List<String> none = List.of();
       var description = new Model.Description(none, none, none, none, none, true, none);
       return new Report.Loaded(status, description, List.of());
     } else if (command instanceof Command.Walk walk) {
-      team.post(new Event.Stop());
+      team.post(new JobEvent.Stop());
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
       return new Report.Walked(status, sample, true, null, 16);
     } else if (command instanceof Command.Save) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import fathom.cli.standing.Batch;
 import fathom.model.Outcome;
 import fathom.protocol.Verdict;
+import fathom.runner.standing.BatchProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ class ChartTest {
     assertThat(rules.at("/0/onPodConditions/0/type").asText()).isEqualTo("DisruptionTarget");
     List<Integer> codes = new ArrayList<>(List.of(2, Verdict.STOPPED.exitCode()));
     for (Outcome outcome : Outcome.values()) {
-      codes.add(outcome.exitCode() == 255 ? Batch.FINAL_EXIT_CODE : outcome.exitCode());
+      codes.add(outcome.exitCode() == 255 ? BatchProcess.FINAL_EXIT_CODE : outcome.exitCode());
     }
     assertThat(rules.at("/1/onExitCodes/values"))
         .extracting(JsonNode::asInt)

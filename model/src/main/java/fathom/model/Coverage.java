@@ -21,13 +21,14 @@ public record Coverage(
     List<Use> uses,
     List<Clash> clashes,
     List<Sighting> sightings,
-    Picture picture,
+    StateGraph picture,
     List<String> drawers) {
   /** Stands among the drawers for a part of the search whose checkpoint does not name them. */
   public static final String UNRECORDED = "";
 
   /** Nothing noted. */
-  public static final Coverage NONE = new Coverage(List.of(), List.of(), List.of(), Picture.NONE);
+  public static final Coverage NONE =
+      new Coverage(List.of(), List.of(), List.of(), StateGraph.NONE);
 
   /** Takes a stored coverage that has no {@code drawers}. */
   public Coverage {
@@ -35,7 +36,8 @@ public record Coverage(
   }
 
   /** Makes a coverage in which no draw is noted. */
-  public Coverage(List<Use> uses, List<Clash> clashes, List<Sighting> sightings, Picture picture) {
+  public Coverage(
+      List<Use> uses, List<Clash> clashes, List<Sighting> sightings, StateGraph picture) {
     this(uses, clashes, sightings, picture, List.of());
   }
 

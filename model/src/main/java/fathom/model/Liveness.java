@@ -55,7 +55,7 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
       int states,
       List<Integer> initial,
       List<Transition> transitions,
-      Guard always,
+      EdgeGuard always,
       List<Pair> pairs) {
     boolean isAnyFairBehaviour() {
       return property.equals(ANY_FAIR_BEHAVIOUR);
@@ -72,13 +72,13 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
    * A move of an automaton. Several may join the same two states, with different marks.
    *
    * @param guard reads the label alone
-   * @param marks a set of bits, for {@link Guard.Mark}
+   * @param marks a set of bits, for {@link EdgeGuard.Mark}
    */
-  public record Transition(int from, Guard guard, int to, long marks) {}
+  public record Transition(int from, EdgeGuard guard, int to, long marks) {}
 
   /**
    * A Streett pair, whose guards may read marks. Strong fairness is one. Weak fairness and {@code
-   * []<>} have the request {@link Guard#TRUE}.
+   * []<>} have the request {@link EdgeGuard#TRUE}.
    */
-  public record Pair(Guard request, Guard response) {}
+  public record Pair(EdgeGuard request, EdgeGuard response) {}
 }

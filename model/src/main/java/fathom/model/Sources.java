@@ -21,7 +21,7 @@ public record Sources(
     List<String> constants,
     List<String> invariants,
     List<String> javaOverrides,
-    Requests requests) {
+    CheckRequests requests) {
 
   /** Makes the sources of a spec that has no Java code beside it. */
   public Sources(
@@ -31,6 +31,6 @@ public record Sources(
       String config,
       List<String> constants,
       List<String> invariants) {
-    this(root, modules, configName, config, constants, invariants, List.of(), Requests.NONE);
+    this(root, modules, configName, config, constants, invariants, List.of(), CheckRequests.NONE);
   }
 }

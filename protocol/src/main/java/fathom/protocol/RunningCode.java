@@ -32,9 +32,14 @@ final class RunningCode {
   private static final List<String> MODULES =
       List.of(
           "fathom/model/Model.class",
+          "fathom/tla/TlaModels.class",
           "fathom/protocol/Engine.class",
+          "fathom/storage/Store.class",
+          "fathom/transport/Endpoint.class",
           "fathom/worker/Worker.class",
-          "fathom/coordinator/Run.class",
+          "fathom/coordinator/Lifecycle.class",
+          "fathom/report/CheckReport.class",
+          "fathom/runner/StopSignals.class",
           "fathom/cli/Main.class");
 
   static final Engine ENGINE = read();
@@ -51,7 +56,7 @@ final class RunningCode {
         roots.add(rootOf(url.toString(), name));
       }
     }
-    try (InputStream in = loader.getResourceAsStream("fathom/cli/version.properties")) {
+    try (InputStream in = loader.getResourceAsStream("fathom/report/version.properties")) {
       var properties = new Properties();
       if (in != null) {
         properties.load(in);

@@ -2,7 +2,7 @@ package fathom.protocol;
 
 /**
  * What a worker has used since the job was loaded. A figure that takes a system call to measure may
- * be a second old, so that a tiny level stays cheap, except in the answer to {@link
+ * be a second old, so that a tiny level stays cheap, except in the answer to {@code
  * Command.Finish}.
  *
  * @param wireBytes the bytes of states that it has sent to other workers

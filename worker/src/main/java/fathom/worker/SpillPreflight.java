@@ -1,9 +1,9 @@
 package fathom.worker;
 
-import fathom.protocol.Trouble;
-import fathom.worker.resource.Fault;
-import fathom.worker.resource.Folder;
+import fathom.protocol.FaultKind;
 import fathom.worker.resource.OpenFiles;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.resource.WorkerFault;
 import fathom.worker.visited.RocksLibrary;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -16,14 +16,14 @@ import java.util.function.LongSupplier;
 final class SpillPreflight {
   private static final long DUE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final Folder folder;
+  private final WorkDirectory folder;
   private final int threads;
   private final int peers;
   private final LongSupplier clockNanos;
   private final long startNanos;
   private boolean hasRun;
 
-  SpillPreflight(Folder folder, int threads, int peers, LongSupplier clockNanos) {
+  SpillPreflight(WorkDirectory folder, int threads, int peers, LongSupplier clockNanos) {
     this.folder = folder;
     this.threads = threads;
     this.peers = peers;
@@ -42,9 +42,9 @@ final class SpillPreflight {
       Path probe = folder.newFile("probe");
       folder.discard(probe, folder.create(probe), 0);
       RocksLibrary.load(folder.path());
-    } catch (Fault fault) {
+    } catch (WorkerFault fault) {
       // A disk that is full now may have room by the time that it is needed.
-      if (fault.trouble() != Trouble.DISK) {
+      if (fault.trouble() != FaultKind.DISK) {
         throw fault;
       }
     }

@@ -4,20 +4,24 @@ import fathom.model.Finding;
 import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.SpecException;
-import fathom.protocol.Command;
 import fathom.protocol.Engine;
+import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
-import fathom.protocol.Report;
-import fathom.protocol.Status;
-import fathom.protocol.Trouble;
 import fathom.protocol.Usage;
-import fathom.protocol.Witness;
+import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.Sections;
-import fathom.protocol.store.Store;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.Witness;
+import fathom.storage.Store;
 import fathom.worker.exchange.Exchange;
-import fathom.worker.resource.Alarm;
-import fathom.worker.resource.Fault;
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.MemoryBudget;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.resource.WorkerFault;
+import fathom.worker.search.ExpansionCounts;
+import fathom.worker.search.SearchWorker;
+import fathom.worker.simulation.SimulationWorker;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,14 +51,14 @@ public final class Worker implements AutoCloseable {
   private final ReentrantLock busy = new ReentrantLock();
 
   private final Object fence = new Object();
-  private volatile Alarm alarm = new Alarm();
+  private volatile FailureLatch alarm = new FailureLatch();
   private volatile boolean closed;
   private long epoch = Long.MIN_VALUE;
   private long announcedEpoch = Long.MIN_VALUE;
-  private Printer printer = new Printer(System::nanoTime);
-  private Folder folder;
-  private @Nullable Search search;
-  private @Nullable Walks walks;
+  private PrintBuffer printer = new PrintBuffer(System::nanoTime);
+  private WorkDirectory folder;
+  private @Nullable SearchWorker search;
+  private @Nullable SimulationWorker walks;
   private @Nullable SpillPreflight preflight;
   private long wireBytes;
 
@@ -99,7 +103,7 @@ public final class Worker implements AutoCloseable {
     this.options = options;
     this.exchange = exchange;
     this.models = models;
-    folder = new Folder(options.dir(), options.directReads());
+    folder = new WorkDirectory(options.dir(), options.directReads());
   }
 
   /**
@@ -109,12 +113,14 @@ public final class Worker implements AutoCloseable {
   public Report handle(Command command) {
     busy.lock();
     try {
-      return isStale(command) ? new Report.Stale(Status.of(command.epoch()), epoch) : run(command);
+      return isStale(command)
+          ? new Report.Stale(WorkerStatus.of(command.epoch()), epoch)
+          : run(command);
     } catch (SpecException e) {
       return new Report.Rejected(status(), e.outcome(), e.problem());
     } catch (RuntimeException | Error e) {
-      Trouble trouble = e instanceof Fault fault ? fault.trouble() : Trouble.FATAL;
-      if (trouble != Trouble.STORE || command instanceof Command.Restore) {
+      FaultKind trouble = e instanceof WorkerFault fault ? fault.trouble() : FaultKind.FATAL;
+      if (trouble != FaultKind.STORE || command instanceof Command.Restore) {
         reserve = null;
         alarm.raise(e);
       }
@@ -135,7 +141,7 @@ public final class Worker implements AutoCloseable {
     synchronized (fence) {
       announcedEpoch = Math.max(announcedEpoch, newEpoch);
       if (announcedEpoch > epoch) {
-        alarm.raise(new Fault(Trouble.PEER, "epoch " + announcedEpoch + " has begun"));
+        alarm.raise(new WorkerFault(FaultKind.PEER, "epoch " + announcedEpoch + " has begun"));
       }
     }
   }
@@ -143,7 +149,7 @@ public final class Worker implements AutoCloseable {
   private void enter(long newEpoch) {
     synchronized (fence) {
       epoch = newEpoch;
-      alarm = new Alarm();
+      alarm = new FailureLatch();
       supersede(newEpoch);
     }
   }
@@ -171,7 +177,7 @@ public final class Worker implements AutoCloseable {
       return walks.answer(command, this::status);
     }
     if (search == null) {
-      throw new Fault("the worker has no job");
+      throw new WorkerFault("the worker has no job");
     }
     if (preflight != null && command instanceof Command.Expand) {
       preflight.runIfDue();
@@ -187,10 +193,10 @@ public final class Worker implements AutoCloseable {
       throw stopped();
     }
     if (!load.job().engine().equals(Engine.current())) {
-      throw new Fault(Trouble.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
+      throw new WorkerFault(FaultKind.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
     }
-    printer = new Printer(System::nanoTime);
-    folder = new Folder(options.dir(), options.directReads());
+    printer = new PrintBuffer(System::nanoTime);
+    folder = new WorkDirectory(options.dir(), options.directReads());
     wireBytes = 0;
     reserve = new byte[RESERVE_BYTES];
     // The first search has printed what the spec prints.
@@ -199,10 +205,11 @@ public final class Worker implements AutoCloseable {
             ? models.apply(load.job(), line -> {}).withProvedReductions()
             : models.apply(load.job(), printer);
     if (load.job().sampling() != null) {
-      walks = new Walks(model, load.job().maxDepth(), Budget.of(options), alarm);
+      walks = new SimulationWorker(model, load.job().maxDepth(), MemoryBudget.of(options), alarm);
       return new Report.Loaded(status(), walks.description(), List.of());
     }
-    search = new Search(load, model, Budget.of(options), folder, exchange, stores, alarm);
+    search =
+        new SearchWorker(load, model, MemoryBudget.of(options), folder, exchange, stores, alarm);
     preflight =
         new SpillPreflight(
             folder, options.threads(), load.shards().workers() - 1, System::nanoTime);
@@ -213,7 +220,7 @@ public final class Worker implements AutoCloseable {
     return new Report.Loaded(status(), model.description(), patterns);
   }
 
-  private Report run(Command command, Search job) {
+  private Report run(Command command, SearchWorker job) {
     if (command instanceof Command.Expand expand) {
       return expanded(() -> job.expand(expand), job);
     } else if (command instanceof Command.Settle settle) {
@@ -233,7 +240,7 @@ public final class Worker implements AutoCloseable {
     return examine(command, job);
   }
 
-  private Report settle(Command.Settle command, Search job) {
+  private Report settle(Command.Settle command, SearchWorker job) {
     long received = job.drain(command.expected());
     if (command.areKept()) {
       long[] answered = job.settleSlips(command.depth());
@@ -243,7 +250,7 @@ public final class Worker implements AutoCloseable {
     return new Report.Settled(status(), received, fresh, new long[0]);
   }
 
-  private Report examine(Command command, Search job) {
+  private Report examine(Command command, SearchWorker job) {
     if (command instanceof Command.Diagnose diagnose) {
       List<Witness> witnesses = job.diagnose(diagnose.depth()).witnesses();
       return new Report.Diagnosed(status(), witnesses);
@@ -259,7 +266,7 @@ public final class Worker implements AutoCloseable {
     return keep(command, job);
   }
 
-  private Report keep(Command command, Search job) {
+  private Report keep(Command command, SearchWorker job) {
     if (command instanceof Command.Save save) {
       Sections sections = job.save(save.site(), save.depth());
       return new Report.Saved(status(), sections);
@@ -288,14 +295,14 @@ public final class Worker implements AutoCloseable {
     } else if (command instanceof Command.CheckPostconditions check) {
       model.checkPostconditions(check.distinct(), check.generated(), check.depth());
     } else {
-      throw new Fault("the worker does not know " + command.getClass().getSimpleName());
+      throw new WorkerFault("the worker does not know " + command.getClass().getSimpleName());
     }
     return new Report.Done(status());
   }
 
-  private Report expanded(Supplier<Tally> work, Search job) {
+  private Report expanded(Supplier<ExpansionCounts> work, SearchWorker job) {
     long startNanos = System.nanoTime();
-    Tally tally = work.get();
+    ExpansionCounts tally = work.get();
     return new Report.Expanded(
         status(),
         tally.generated(),
@@ -307,7 +314,7 @@ public final class Worker implements AutoCloseable {
         tally.coverage());
   }
 
-  private Status status() {
+  private WorkerStatus status() {
     long sentBytes = search == null ? wireBytes : search.wireBytes();
     return printer.takeStatus(
         epoch,
@@ -315,15 +322,15 @@ public final class Worker implements AutoCloseable {
   }
 
   private String describe(Throwable failure) {
-    if (failure instanceof Fault fault) {
+    if (failure instanceof WorkerFault fault) {
       String message = String.valueOf(failure.getMessage());
       // Which of its files was the one too many is of no use to the user.
-      return fault.trouble() != Trouble.DISK
+      return fault.trouble() != FaultKind.DISK
           ? message
           : "the working disk is full, at "
               + options.dir()
               + ": "
-              + Trouble.noRoomIn(message).orElse(message);
+              + FaultKind.noRoomIn(message).orElse(message);
     }
     if (failure instanceof OutOfMemoryError) {
       return "the worker ran out of memory (" + failure.getMessage() + ")";
@@ -332,8 +339,8 @@ public final class Worker implements AutoCloseable {
     return "internal error: " + failure + (stack.length == 0 ? "" : " at " + stack[0]);
   }
 
-  private static Fault stopped() {
-    return new Fault("the worker was stopped");
+  private static WorkerFault stopped() {
+    return new WorkerFault("the worker was stopped");
   }
 
   private void dropJob() {
@@ -341,7 +348,7 @@ public final class Worker implements AutoCloseable {
       walks.close();
       walks = null;
     }
-    Search job = search;
+    SearchWorker job = search;
     search = null;
     if (job != null) {
       wireBytes = job.wireBytes();
@@ -352,7 +359,7 @@ public final class Worker implements AutoCloseable {
   private void dropJobQuietly() {
     try {
       dropJob();
-    } catch (Fault e) {
+    } catch (WorkerFault e) {
       // The report is made, and a file that is left over changes nothing in it.
     }
   }

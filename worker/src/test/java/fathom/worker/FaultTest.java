@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.model.Outcome;
 import fathom.model.SpecException;
-import fathom.protocol.Command;
-import fathom.protocol.Report;
-import fathom.protocol.ShardMap;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.ShardMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package fathom.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import fathom.worker.resource.Folder;
 import fathom.worker.resource.OpenFiles;
+import fathom.worker.resource.WorkDirectory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +19,7 @@ class SpillPreflightTest {
   @Test
   void anUnusableDirectoryFailsALongSearchButNotAShortOne() throws Exception {
     Path file = Files.createFile(dir.resolve("a file"));
-    var preflight = new SpillPreflight(new Folder(file, false), 1, 0, () -> nowNanos);
+    var preflight = new SpillPreflight(new WorkDirectory(file, false), 1, 0, () -> nowNanos);
     preflight.runIfDue();
 
     nowNanos += Duration.ofSeconds(10).toNanos();
@@ -28,7 +28,7 @@ class SpillPreflightTest {
 
   @Test
   void itLeavesNoFile() {
-    try (var folder = new Folder(dir, false)) {
+    try (var folder = new WorkDirectory(dir, false)) {
       var preflight = new SpillPreflight(folder, 1, 0, () -> nowNanos);
       nowNanos += Duration.ofSeconds(10).toNanos();
       preflight.runIfDue();

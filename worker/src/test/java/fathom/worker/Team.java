@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Model;
 import fathom.model.Sources;
-import fathom.protocol.Command;
 import fathom.protocol.Job;
-import fathom.protocol.Report;
-import fathom.protocol.ShardMap;
-import fathom.protocol.Witness;
-import fathom.protocol.net.Endpoint;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.ShardMap;
+import fathom.protocol.control.Witness;
+import fathom.transport.Endpoint;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
 import java.util.ArrayList;

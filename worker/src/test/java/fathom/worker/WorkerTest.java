@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Finding;
 import fathom.model.Outcome;
-import fathom.protocol.Command;
-import fathom.protocol.Report;
 import fathom.protocol.Usage;
-import fathom.protocol.Witness;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.Witness;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

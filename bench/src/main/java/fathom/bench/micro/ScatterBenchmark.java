@@ -2,10 +2,10 @@ package fathom.bench.micro;
 
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.resource.Allowance;
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
-import fathom.worker.resource.Records;
+import fathom.worker.resource.WorkDirectory;
 import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -15,12 +15,13 @@ public class ScatterBenchmark extends Defaults {
   private static final int SHARDS = 256;
   private static final int ROUNDS = 40;
 
-  private final Records records = Fingerprints.random(1, STATES);
+  private final FingerprintRecords records = Fingerprints.random(1, STATES);
   private final PagePool.Stash stash = new PagePool().newStash();
-  private final Allowance memory = new Allowance(Long.MAX_VALUE);
+  private final MemoryQuota memory = new MemoryQuota(Long.MAX_VALUE);
   private final Candidates lists =
       new Candidates(
-          new Candidates.Setup(SHARDS, Records.PLAIN, 1, memory, new Folder(Path.of(""), false)),
+          new Candidates.Setup(
+              SHARDS, FingerprintRecords.PLAIN, 1, memory, new WorkDirectory(Path.of(""), false)),
           stash,
           new IoBuffer(0));
 

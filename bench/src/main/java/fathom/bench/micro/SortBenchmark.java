@@ -1,15 +1,15 @@
 package fathom.bench.micro;
 
-import fathom.worker.resource.Records;
-import fathom.worker.visited.Sorter;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.visited.RecordSorter;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 /** Sorts one shard's candidates, of which 40% are duplicates. */
 public class SortBenchmark extends Defaults {
-  private final Sorter sorter = new Sorter();
-  private final Records in = Fingerprints.random(1, STATES / 5 * 3);
-  private final Records out = new Records(Records.PLAIN);
+  private final RecordSorter sorter = new RecordSorter();
+  private final FingerprintRecords in = Fingerprints.random(1, STATES / 5 * 3);
+  private final FingerprintRecords out = new FingerprintRecords(FingerprintRecords.PLAIN);
 
   public SortBenchmark() {
     in.addAll(in.data(), 0, STATES - in.size());

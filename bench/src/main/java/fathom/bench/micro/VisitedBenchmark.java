@@ -1,10 +1,10 @@
 package fathom.bench.micro;
 
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.PagePool;
-import fathom.worker.resource.Records;
-import fathom.worker.visited.Visited;
-import fathom.worker.visited.Workbench;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.visited.MergeBuffers;
+import fathom.worker.visited.VisitedSet;
 import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -22,21 +22,22 @@ public class VisitedBenchmark extends Defaults {
   @Param({"0", "20"})
   public int seenPercent;
 
-  private final Folder folder = new Folder(Path.of(System.getProperty("java.io.tmpdir")), true);
-  private final Visited visited =
-      new Visited(new int[1], folder, new Visited.Limits(1, RUN_STATES, 4 << 20, 64 << 20));
-  private final Workbench bench = visited.newWorkbench(new PagePool().newStash());
-  private final Records work = new Records(Records.PLAIN);
-  private Records candidates = work;
+  private final WorkDirectory folder =
+      new WorkDirectory(Path.of(System.getProperty("java.io.tmpdir")), true);
+  private final VisitedSet visited =
+      new VisitedSet(new int[1], folder, new VisitedSet.Limits(1, RUN_STATES, 4 << 20, 64 << 20));
+  private final MergeBuffers bench = visited.newWorkbench(new PagePool().newStash());
+  private final FingerprintRecords work = new FingerprintRecords(FingerprintRecords.PLAIN);
+  private FingerprintRecords candidates = work;
 
   @Setup
   public void fill() {
     visited.limitMemory(stored ? 0 : Long.MAX_VALUE);
-    Visited.Addition addition = visited.add(0, bench);
+    VisitedSet.Addition addition = visited.add(0, bench);
     addition.keepNew(Fingerprints.sorted(Fingerprints.random(1, RUN_STATES)));
     addition.finish();
     visited.commit();
-    Records mixed = Fingerprints.random(1, STATES / 100 * seenPercent);
+    FingerprintRecords mixed = Fingerprints.random(1, STATES / 100 * seenPercent);
     mixed.addAll(Fingerprints.random(2, STATES).data(), 0, STATES - mixed.size());
     candidates = Fingerprints.sorted(mixed);
   }

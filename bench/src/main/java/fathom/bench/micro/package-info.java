@@ -1,5 +1,5 @@
 /**
  * JMH benchmarks of a worker's hot parts, each in nanoseconds for a state. They may depend on
- * {@code fathom.worker}; {@code docs/storage.md} has the command.
+ * {@code fathom.worker.search}; {@code docs/storage.md} has the command.
  */
 package fathom.bench.micro;

@@ -1,7 +1,7 @@
 package fathom.cli.tlc;
 
-import fathom.cli.local.Scratch;
-import fathom.cli.output.Text;
+import fathom.report.text.TextFormat;
+import fathom.runner.local.ScratchDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ public final class Metadir {
   private Metadir() {}
 
   /** Makes or finds the run's folder; null if the flags leave that open. */
-  public static @Nullable Path of(Flags flags) throws IOException {
+  public static @Nullable Path of(TlcFlags flags) throws IOException {
     Path recover = flags.recover();
     Path parent = flags.metadir;
     try {
@@ -33,7 +33,7 @@ public final class Metadir {
               LocalDateTime.now(ZoneId.systemDefault()).format(format));
     } catch (IOException e) {
       throw new IOException(
-          "cannot use " + (recover != null ? recover : parent) + ": " + Text.reason(e), e);
+          "cannot use " + (recover != null ? recover : parent) + ": " + TextFormat.reason(e), e);
     }
   }
 
@@ -47,6 +47,6 @@ public final class Metadir {
   }
 
   private static boolean hasStore(Path run) {
-    return Files.isDirectory(run.resolve(Scratch.CHECKPOINTS));
+    return Files.isDirectory(run.resolve(ScratchDirectory.CHECKPOINTS));
   }
 }

@@ -1,27 +1,28 @@
 package fathom.cli.tlc;
 
-import static fathom.cli.tlc.Notation.action;
-import static fathom.cli.tlc.Notation.conjunction;
-import static fathom.cli.tlc.Notation.location;
-import static fathom.cli.tlc.Notation.module;
-import static fathom.cli.tlc.Notation.now;
-import static fathom.cli.tlc.Notation.state;
+import static fathom.report.tlc.TlcNotation.action;
+import static fathom.report.tlc.TlcNotation.conjunction;
+import static fathom.report.tlc.TlcNotation.location;
+import static fathom.report.tlc.TlcNotation.module;
+import static fathom.report.tlc.TlcNotation.now;
+import static fathom.report.tlc.TlcNotation.state;
 
-import fathom.cli.output.Account;
-import fathom.cli.output.ActionTable;
-import fathom.cli.output.ProblemView;
-import fathom.cli.output.Summary;
-import fathom.cli.output.Text;
-import fathom.cli.output.TraceView;
 import fathom.model.Coverage;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.Sample;
 import fathom.model.Trace;
-import fathom.model.tla.FirstFinding;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
+import fathom.report.CheckReport;
+import fathom.report.text.ActionTable;
+import fathom.report.text.ProblemView;
+import fathom.report.text.Summary;
+import fathom.report.text.TextFormat;
+import fathom.report.text.TraceView;
+import fathom.report.tlc.TlcMessage;
+import fathom.tla.replay.FirstFinding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -34,36 +35,36 @@ public final class Transcript {
   private static final String ASSERTION_PREFIX = "assertion failed: ";
   private static final int PIECE_CHARS = 1 << 16;
 
-  private final Flags flags;
+  private final TlcFlags flags;
   private final StringBuilder out = new StringBuilder();
 
   /** Takes the text so far whenever that has grown long; null before the closing. */
   private @Nullable Consumer<String> overflow;
 
-  public Transcript(Flags flags) {
+  public Transcript(TlcFlags flags) {
     this.flags = flags;
   }
 
   /** Begins a check, or with a seed a simulation. */
   public String opening(String version, int threads, @Nullable Long seed) {
-    say(Message.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
-    String workers = " with " + Text.count(threads, "worker") + ".";
+    say(TlcMessage.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
+    String workers = " with " + TextFormat.count(threads, "worker") + ".";
     if (seed == null) {
-      say(Message.MODE, "Running breadth-first search Model-Checking" + workers);
+      say(TlcMessage.MODE, "Running breadth-first search Model-Checking" + workers);
     } else {
-      say(Message.SIMULATION_MODE, "Running Random Simulation with seed " + seed + workers);
+      say(TlcMessage.SIMULATION_MODE, "Running Random Simulation with seed " + seed + workers);
     }
     if (flags.isForTool) {
-      say(Message.PARSER_START, "Starting SANY...");
-      say(Message.PARSER_END, "SANY finished.");
+      say(TlcMessage.PARSER_START, "Starting SANY...");
+      say(TlcMessage.PARSER_END, "SANY finished.");
     }
-    say(Message.STARTING, "Starting... (" + now() + ")");
+    say(TlcMessage.STARTING, "Starting... (" + now() + ")");
     return take();
   }
 
   /** Returns a line of the spec's own output, which must not pass for a message. */
   public String printed(String line) {
-    return flags.isForTool ? Message.unmarked(line) : line;
+    return flags.isForTool ? TlcMessage.unmarked(line) : line;
   }
 
   public String progress(Result soFar, long queued, Duration time) {
@@ -81,7 +82,7 @@ public final class Transcript {
    * @param first the violation to show, if the check has any
    * @param lines takes the text piece by piece, so that a trace of any length fits
    */
-  public void closing(Account account, @Nullable FirstFinding first, Consumer<String> lines) {
+  public void closing(CheckReport account, @Nullable FirstFinding first, Consumer<String> lines) {
     overflow = lines;
     Result result = account.result();
     if (result.sample() != null) {
@@ -103,24 +104,24 @@ public final class Transcript {
     // TLC would have checked them, so not even -nowarning lets this pass in silence.
     if (result.verdict().exitCode() == 0 && !account.undecided().isEmpty()) {
       say(
-          Message.WARNING,
+          TlcMessage.WARNING,
           "These temporal properties are undecided: " + String.join(", ", account.undecided()));
     }
     for (String reason : result.approximations()) {
-      say(Message.WARNING, "This result is approximate. " + reason);
+      say(TlcMessage.WARNING, "This result is approximate. " + reason);
     }
-    say(Message.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
+    say(TlcMessage.FINISHED, "Finished in " + elapsed(account.time()) + " at (" + now() + ")");
     lines.accept(take());
   }
 
-  private void simulation(Account account, Sample sample, @Nullable FirstFinding first) {
+  private void simulation(CheckReport account, Sample sample, @Nullable FirstFinding first) {
     boolean isSampled = account.result().verdict().equals(Verdict.SAMPLED);
     if (first != null) {
       violation(account, first);
     } else if (!isSampled) {
       error(account);
     } else if (sample.behaviours() == 0) {
-      say(Message.NO_INITIAL_STATE, "There is no state satisfying the initial state predicate.");
+      say(TlcMessage.NO_INITIAL_STATE, "There is no state satisfying the initial state predicate.");
     } else {
       clashes(account.result());
     }
@@ -128,7 +129,7 @@ public final class Transcript {
       coverage(account.result());
       addProgress(sample);
       say(
-          Message.SIMULATION_COUNTS,
+          TlcMessage.SIMULATION_COUNTS,
           "The number of states generated: %s\nSimulation using seed %s and aril 0"
               .formatted(sample.generated(), Objects.requireNonNull(account.job()).seed()));
     }
@@ -139,7 +140,7 @@ public final class Transcript {
     double steps = (double) sample.steps() / count;
     double variance = Math.max(0, (double) sample.squaredSteps() / count - steps * steps);
     say(
-        Message.SIMULATION_PROGRESS,
+        TlcMessage.SIMULATION_PROGRESS,
         flags.isForTool
             ? "Progress(%s) at %s: %s states generated, -1 distinct states found, -1 states left on queue."
                 .formatted(sample.behaviours(), now(), sample.generated())
@@ -153,14 +154,14 @@ public final class Transcript {
   }
 
   private void initialStates(Result result) {
-    say(Message.COMPUTING_INITIAL, "Computing initial states...");
+    say(TlcMessage.COMPUTING_INITIAL, "Computing initial states...");
     long distinct = result.depth() == 0 ? 0 : result.levels().get(0);
     List<ActionTable.Row> actions = ActionTable.rows(result);
     long generated = actions.isEmpty() ? distinct : actions.get(0).steps();
     String start = "Finished computing initial states: ";
     if (generated > distinct) {
       say(
-          Message.INITIAL_REPEATED,
+          TlcMessage.INITIAL_REPEATED,
           start
               + generated
               + " states generated, with "
@@ -170,7 +171,7 @@ public final class Transcript {
               + ".");
     } else {
       say(
-          Message.INITIAL,
+          TlcMessage.INITIAL,
           start
               + distinct
               + " distinct state"
@@ -186,7 +187,7 @@ public final class Transcript {
     for (Coverage.Clash clash :
         flags.showsWarnings ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
       say(
-          Message.UNCHANGED,
+          TlcMessage.UNCHANGED,
           "The variable "
               + clash.variable()
               + " was changed while it is specified as UNCHANGED at\n"
@@ -194,9 +195,9 @@ public final class Transcript {
     }
   }
 
-  private void success(Account account) {
+  private void success(CheckReport account) {
     say(
-        Message.SUCCESS,
+        TlcMessage.SUCCESS,
         String.format(
             Locale.ROOT,
             """
@@ -207,11 +208,11 @@ public final class Transcript {
             account.collisionChance()));
   }
 
-  private void counts(Account account) {
+  private void counts(CheckReport account) {
     Result result = account.result();
     if (result.verdict().equals(Verdict.BOUNDED)) {
       say(
-          Message.BOUNDED_COUNTS,
+          TlcMessage.BOUNDED_COUNTS,
           result.generated()
               + " states generated, "
               + result.distinct()
@@ -232,7 +233,7 @@ public final class Transcript {
       addProgress(depth, generated, distinct, queued, time);
     }
     say(
-        Message.COUNTS,
+        TlcMessage.COUNTS,
         generated
             + " states generated, "
             + distinct
@@ -242,13 +243,13 @@ public final class Transcript {
   }
 
   private void depth(int depth) {
-    say(Message.DEPTH, "The depth of the complete state graph search is " + depth + ".");
+    say(TlcMessage.DEPTH, "The depth of the complete state graph search is " + depth + ".");
   }
 
   private void addProgress(int depth, long generated, long distinct, long queued, Duration time) {
     double minutes = (double) Math.max(1, time.toMillis()) / 60_000;
     say(
-        Message.PROGRESS,
+        TlcMessage.PROGRESS,
         String.format(
             Locale.ROOT,
             "Progress(%d) at %s: %,d states generated (%,.0f s/min), %,d distinct states found (%,.0f ds/min), %,d states left on queue.",
@@ -261,7 +262,7 @@ public final class Transcript {
             queued));
   }
 
-  private void violation(Account account, FirstFinding first) {
+  private void violation(CheckReport account, FirstFinding first) {
     Outcome outcome = first.finding().outcome();
     String name = first.finding().name();
     Trace trace = first.trace();
@@ -271,14 +272,14 @@ public final class Transcript {
     if (isSampled) {
       clashes(account.result());
     } else if (isInitial) {
-      say(Message.COMPUTING_INITIAL, "Computing initial states...");
+      say(TlcMessage.COMPUTING_INITIAL, "Computing initial states...");
     } else {
       initialStates(account.result());
     }
     if (isInitial && (outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY)) {
       boolean isInvariant = outcome == Outcome.INVARIANT;
       say(
-          isInvariant ? Message.INVARIANT_INITIALLY : Message.PROPERTY_INITIALLY,
+          isInvariant ? TlcMessage.INVARIANT_INITIALLY : TlcMessage.PROPERTY_INITIALLY,
           (isInvariant ? "Invariant " : "Property ")
               + name
               + " is violated by the initial state:\n"
@@ -291,7 +292,7 @@ public final class Transcript {
     Place place = trace.problem() == null ? null : trace.problem().place();
     if (isInAction && place != null) {
       say(
-          Message.NESTED_EXPRESSION,
+          TlcMessage.NESTED_EXPRESSION,
           "The error occurred when TLC was evaluating the nested\nexpressions at the following positions:\n"
               + "0. Line %s, column %s to line %s, column %s in %s\n\n"
                   .formatted(
@@ -319,24 +320,24 @@ public final class Transcript {
   private void cause(Outcome outcome, String name, @Nullable Problem problem) {
     String details = problem == null ? "" : ProblemView.render(problem).stripTrailing();
     switch (outcome) {
-      case INVARIANT -> say(Message.INVARIANT, "Invariant " + name + " is violated.");
-      case PROPERTY -> say(Message.PROPERTY, "Action property " + name + " is violated.");
+      case INVARIANT -> say(TlcMessage.INVARIANT, "Invariant " + name + " is violated.");
+      case PROPERTY -> say(TlcMessage.PROPERTY, "Action property " + name + " is violated.");
       // The first line is that of the 1.7 releases, and the second that of later ones.
       case LIVENESS ->
           say(
-              Message.LIVENESS,
+              TlcMessage.LIVENESS,
               "Temporal properties were violated.\nTemporal property " + name + " was violated.\n");
-      case DEADLOCK -> say(Message.DEADLOCK, "Deadlock reached.");
+      case DEADLOCK -> say(TlcMessage.DEADLOCK, "Deadlock reached.");
       case ASSERTION ->
           say(
-              Message.ASSERTION,
+              TlcMessage.ASSERTION,
               "The first argument of Assert evaluated to FALSE; the second argument was:\n"
                   + (problem == null ? "" : problem.message().replaceFirst(ASSERTION_PREFIX, "")));
       case INVARIANT_ERROR ->
-          say(Message.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
+          say(TlcMessage.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
       case PROPERTY_ERROR ->
-          say(Message.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
-      default -> say(Message.ERROR, details);
+          say(TlcMessage.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
+      default -> say(TlcMessage.ERROR, details);
     }
   }
 
@@ -344,11 +345,11 @@ public final class Transcript {
     List<Trace.Step> steps = trace.steps();
     Integer loop = trace.loop();
     if (trace.missing() != null) {
-      say(Message.ERROR, TraceView.missing(trace));
+      say(TlcMessage.ERROR, TraceView.missing(trace));
     } else if (loop != null) {
-      say(Message.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
+      say(TlcMessage.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
     } else if (!steps.isEmpty()) {
-      say(Message.BEHAVIOR, "The behavior up to this point is:");
+      say(TlcMessage.BEHAVIOR, "The behavior up to this point is:");
     }
     for (int i = 0; i < steps.size(); i++) {
       Trace.Step step = steps.get(i);
@@ -358,50 +359,50 @@ public final class Transcript {
           step.state().stream().filter(variable -> !before.contains(variable)).toList();
       String lines = step.state().size() == 1 ? state(shown) : conjunction(shown);
       say(
-          Message.STATE,
+          TlcMessage.STATE,
           (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
     }
     if (trace.stutters()) {
-      say(Message.STUTTERING, (steps.size() + 1) + ": Stuttering");
+      say(TlcMessage.STUTTERING, (steps.size() + 1) + ": Stuttering");
     } else if (loop != null) {
       String back =
           flags.isForTool ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1);
       Trace.Step closing = trace.closing();
-      say(Message.BACK_TO_STATE, back + (closing == null ? "" : ": " + action(closing)) + "\n");
+      say(TlcMessage.BACK_TO_STATE, back + (closing == null ? "" : ": " + action(closing)) + "\n");
     }
   }
 
   /** Every ending but a pass has a line that starts with "Error", which scripts rely on. */
-  private void error(Account account) {
+  private void error(CheckReport account) {
     Verdict verdict = account.result().verdict();
     Problem problem = account.result().problem();
     String details =
         problem == null ? Summary.verdict(account) : ProblemView.render(problem).stripTrailing();
     Place place = problem == null ? null : problem.place();
     if (verdict.equals(Verdict.of(Outcome.MODULE_ERROR))) {
-      out.append(Message.unmarked(details)).append("\n\n");
-      say(Message.PARSING_FAILED, "Parsing or semantic analysis failed.");
+      out.append(TlcMessage.unmarked(details)).append("\n\n");
+      say(TlcMessage.PARSING_FAILED, "Parsing or semantic analysis failed.");
     } else if (verdict.equals(Verdict.of(Outcome.CONFIG_ERROR))) {
-      say(Message.CONFIG_ERROR, details);
+      say(TlcMessage.CONFIG_ERROR, details);
     } else if (verdict.equals(Verdict.of(Outcome.POSTCONDITION))) {
-      say(Message.POSTCONDITION, details);
+      say(TlcMessage.POSTCONDITION, details);
     } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION))
         || problem == null
         || place == null) {
-      say(Message.ERROR, details);
+      say(TlcMessage.ERROR, details);
     } else if (problem.message().equals("the assumption is false")) {
-      say(Message.ASSUMPTION_FALSE, "Assumption " + location(place) + " is false.");
+      say(TlcMessage.ASSUMPTION_FALSE, "Assumption " + location(place) + " is false.");
     } else {
       say(
-          Message.ASSUMPTION_ERROR,
+          TlcMessage.ASSUMPTION_ERROR,
           "Evaluating assumption " + location(place) + " failed.\n" + details);
     }
   }
 
   private void coverage(Result result) {
     if (flags.showsCoverage) {
-      say(Message.COVERAGE_START, "The coverage statistics at " + now());
-      Message message = Message.INITIAL_COVERAGE;
+      say(TlcMessage.COVERAGE_START, "The coverage statistics at " + now());
+      TlcMessage message = TlcMessage.INITIAL_COVERAGE;
       for (ActionTable.Row row : ActionTable.rows(result)) {
         Place at = row.place();
         String name =
@@ -417,9 +418,9 @@ public final class Transcript {
                             at.column() + row.name().length() - 1));
         long states = result.sample() == null ? row.states() : row.steps();
         say(message, "<" + row.name() + name + ">: " + states + ":" + row.steps());
-        message = Message.ACTION_COVERAGE;
+        message = TlcMessage.ACTION_COVERAGE;
       }
-      say(Message.COVERAGE_END, "End of statistics.");
+      say(TlcMessage.COVERAGE_END, "End of statistics.");
     }
   }
 
@@ -435,7 +436,7 @@ public final class Transcript {
     return minutes + String.format(Locale.ROOT, "%02ds", time.toSecondsPart());
   }
 
-  private void say(Message message, String text) {
+  private void say(TlcMessage message, String text) {
     out.append(message.with(text, flags.isForTool));
     if (overflow != null && out.length() >= PIECE_CHARS) {
       overflow.accept(take());
@@ -443,7 +444,7 @@ public final class Transcript {
   }
 
   private String take() {
-    String text = Text.lines(out.toString());
+    String text = TextFormat.lines(out.toString());
     out.setLength(0);
     return text;
   }

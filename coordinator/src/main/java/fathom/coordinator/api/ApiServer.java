@@ -2,14 +2,14 @@ package fathom.coordinator.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import fathom.coordinator.jobs.Archive;
 import fathom.coordinator.jobs.JobQueue;
-import fathom.protocol.api.Applicant;
+import fathom.coordinator.jobs.JobStore;
+import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
-import fathom.protocol.net.Credentials;
-import fathom.protocol.net.Endpoint;
-import fathom.protocol.net.Role;
-import fathom.protocol.net.Tls;
+import fathom.transport.Endpoint;
+import fathom.transport.tls.CertificateRole;
+import fathom.transport.tls.Credentials;
+import fathom.transport.tls.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -35,7 +35,7 @@ public final class ApiServer implements AutoCloseable {
 
   private static final int MIN_THREADS = 8;
 
-  /** How long a connection may be silent, unless it is an upload to the {@link Relay}. */
+  /** How long a connection may be silent, unless it is an upload to the {@link CheckpointRelay}. */
   private static final long IDLE_MILLIS = 120_000;
 
   /** Address translation on the way forgets a connection that is silent for some minutes. */
@@ -46,10 +46,10 @@ public final class ApiServer implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
 
   /** Starts to serve. */
-  public ApiServer(Endpoint endpoint, JobQueue queue, Archive archive, Door door)
+  public ApiServer(Endpoint endpoint, JobQueue queue, JobStore archive, WorkerRegistry door)
       throws IOException {
     routes.addAll(new JobRoutes(queue, archive, door).routes());
-    routes.addAll(new Relay(queue, archive).routes());
+    routes.addAll(new CheckpointRelay(queue, archive).routes());
     routes.addAll(clusterRoutes(queue, door));
     var threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
     threads.setName("fathom-api");
@@ -58,23 +58,23 @@ public final class ApiServer implements AutoCloseable {
     server = new Server(threads);
     connector = connector(server, endpoint);
     server.addConnector(connector);
-    server.setErrorHandler(Router::handleError);
+    server.setErrorHandler(ApiRouter::handleError);
     try {
       boolean isLocal = InetAddress.getByName(endpoint.host()).isLoopbackAddress();
       server.setHandler(
-          new Router(routes, isLocal && endpoint.tls() == null ? endpoint.host() : null));
+          new ApiRouter(routes, isLocal && endpoint.tls() == null ? endpoint.host() : null));
       server.start();
     } catch (Exception e) {
       throw endpoint.cannotListen(e);
     }
   }
 
-  private static List<Route> clusterRoutes(JobQueue queue, Door door) throws IOException {
+  private static List<Route> clusterRoutes(JobQueue queue, WorkerRegistry door) throws IOException {
     String description;
     try (InputStream in = ApiServer.class.getResourceAsStream("openapi.yaml")) {
       description = new String(in.readAllBytes(), UTF_8);
     }
-    Role[] anyone = Role.values();
+    CertificateRole[] anyone = CertificateRole.values();
     Route.Action health = call -> call.reply(200, Map.of("version", door.version()));
     Route.Action readiness =
         call -> {
@@ -82,12 +82,12 @@ public final class ApiServer implements AutoCloseable {
           health.take(call);
         };
     return List.of(
-        Route.of("POST", "/v1/workers", door::serve, Role.WORKER),
+        Route.of("POST", "/v1/workers", door::serve, CertificateRole.WORKER),
         Route.of(
             "GET",
             "/v1/workers",
-            call -> call.reply(200, new Applicant.Listing(door.workers())),
-            Role.CLIENT),
+            call -> call.reply(200, new JoinRequest.Listing(door.workers())),
+            CertificateRole.CLIENT),
         Route.of("GET", "/v1/health", health, anyone),
         Route.of("GET", "/v1/ready", readiness, anyone),
         Route.of("GET", "/v1/metrics", new Metrics(queue, door)::serve, anyone),

@@ -1,14 +1,14 @@
 package fathom.coordinator.api;
 
-import fathom.coordinator.jobs.Archive;
 import fathom.coordinator.jobs.JobQueue;
+import fathom.coordinator.jobs.JobStore;
+import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
-import fathom.protocol.api.Denial;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.Submission;
-import fathom.protocol.net.Role;
+import fathom.transport.tls.CertificateRole;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +22,11 @@ final class JobRoutes {
   private static final long EVENT_MILLIS = 500;
 
   private final JobQueue queue;
-  private final Archive archive;
-  private final Door door;
+  private final JobStore archive;
+  private final WorkerRegistry door;
   private final Semaphore watchers = new Semaphore(MAX_WATCHERS);
 
-  JobRoutes(JobQueue queue, Archive archive, Door door) {
+  JobRoutes(JobQueue queue, JobStore archive, WorkerRegistry door) {
     this.queue = queue;
     this.archive = archive;
     this.door = door;
@@ -59,34 +59,35 @@ final class JobRoutes {
   }
 
   private static Route route(String method, String template, Route.Action action) {
-    return Route.of(method, template, action, Role.CLIENT);
+    return Route.of(method, template, action, CertificateRole.CLIENT);
   }
 
-  private void submit(Call call) throws IOException {
+  private void submit(HttpCall call) throws IOException {
     Submission submission = call.body(Submission.class);
     String key = call.header("Idempotency-Key");
     if (key != null && !Submission.KEY.matcher(key).matches()) {
-      throw new Denial(Denial.MALFORMED, Submission.BAD_KEY);
+      throw new ApiException(ApiException.MALFORMED, Submission.BAD_KEY);
     }
     JobQueue.Accepted accepted = queue.submit(submission, key, door.threads());
     call.response().getHeaders().put("Location", "/v1/jobs/" + accepted.job().id());
     call.reply(accepted.isNew() ? 201 : 200, accepted.job());
   }
 
-  private void resume(Call call) throws IOException {
+  private void resume(HttpCall call) throws IOException {
     Bounds bounds = call.hasBody() ? call.body(Bounds.class) : Bounds.NONE;
     call.reply(200, queue.resume(call.id(), bounds));
   }
 
-  private void delete(Call call) throws IOException {
+  private void delete(HttpCall call) throws IOException {
     archive.delete(call.id());
     call.response().setStatus(204);
   }
 
-  private void watch(Call call) throws IOException, InterruptedException {
-    long seen = Call.number("Last-Event-ID", call.header("Last-Event-ID"));
+  private void watch(HttpCall call) throws IOException, InterruptedException {
+    long seen = HttpCall.number("Last-Event-ID", call.header("Last-Event-ID"));
     if (!watchers.tryAcquire()) {
-      throw new Denial(Denial.UNAVAILABLE, MAX_WATCHERS + " clients are watching already");
+      throw new ApiException(
+          ApiException.UNAVAILABLE, MAX_WATCHERS + " clients are watching already");
     }
     try {
       stream(call, (int) Math.min(seen, Integer.MAX_VALUE));
@@ -96,7 +97,7 @@ final class JobRoutes {
   }
 
   /** A printed line's id is its number, so a client that comes back is sent each line once. */
-  private void stream(Call call, int seen) throws IOException, InterruptedException {
+  private void stream(HttpCall call, int seen) throws IOException, InterruptedException {
     call.begin(200, "text/event-stream");
     for (int lines = seen; ; queue.awaitChange(call.id(), EVENT_MILLIS)) {
       JobStatus status = queue.status(call.id());

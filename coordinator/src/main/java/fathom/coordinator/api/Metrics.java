@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.coordinator.jobs.JobQueue;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.Snapshot;
+import fathom.protocol.api.ProgressSnapshot;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.instrumentation.jvm.JvmMemoryMetrics;
@@ -24,14 +24,14 @@ final class Metrics {
   private final PrometheusRegistry registry = new PrometheusRegistry();
   private final JobQueue queue;
 
-  Metrics(JobQueue queue, Door door) {
+  Metrics(JobQueue queue, WorkerRegistry door) {
     this.queue = queue;
     ProcessMetrics.builder().register(registry);
     JvmMemoryMetrics.builder().register(registry);
     JvmThreadsMetrics.builder().register(registry);
     gauge("workers", "Workers that have joined.", out -> out.call(door.workers().size()));
     gauge("jobs", "Jobs in each state.", this::countJobs, "state");
-    ofJob("depth", "The deepest level.", Snapshot::depth);
+    ofJob("depth", "The deepest level.", ProgressSnapshot::depth);
     ofJob("distinct_states", "Distinct states.", now -> (double) now.distinct());
     ofJob("generated_states", "Generated states.", now -> (double) now.generated());
     ofJob("frontier_states", "States yet to be expanded.", now -> (double) now.frontier());
@@ -43,11 +43,11 @@ final class Metrics {
     ofWorker("disk_bytes", "The size of its files.", worker -> (double) worker.diskBytes());
   }
 
-  private static Snapshot.Sampled sampled(Snapshot now) {
-    return now.simulation() == null ? new Snapshot.Sampled(0, 0, 0) : now.simulation();
+  private static ProgressSnapshot.Sampled sampled(ProgressSnapshot now) {
+    return now.simulation() == null ? new ProgressSnapshot.Sampled(0, 0, 0) : now.simulation();
   }
 
-  void serve(Call call) throws IOException {
+  void serve(HttpCall call) throws IOException {
     var text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create().write(text, registry.scrape());
     call.reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
@@ -60,7 +60,7 @@ final class Metrics {
     }
   }
 
-  private void ofJob(String name, String help, ToDoubleFunction<Snapshot> value) {
+  private void ofJob(String name, String help, ToDoubleFunction<ProgressSnapshot> value) {
     gauge(
         "job_" + name,
         help,
@@ -68,7 +68,7 @@ final class Metrics {
         "id");
   }
 
-  private void ofWorker(String name, String help, ToDoubleFunction<Snapshot.Worker> value) {
+  private void ofWorker(String name, String help, ToDoubleFunction<ProgressSnapshot.Worker> value) {
     gauge(
         "worker_" + name,
         help,

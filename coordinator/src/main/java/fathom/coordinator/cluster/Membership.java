@@ -1,7 +1,7 @@
 package fathom.coordinator.cluster;
 
-import fathom.protocol.wire.Message;
-import fathom.protocol.wire.Signal;
+import fathom.transport.pekko.ActorInput;
+import fathom.transport.pekko.ControlMessage;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,10 +33,10 @@ import org.apache.pekko.cluster.typed.Subscribe;
 final class Membership {
   private static final int PROBES = 10;
 
-  private final ActorContext<Signal> context;
-  private final TimerScheduler<Signal> timers;
+  private final ActorContext<ActorInput> context;
+  private final TimerScheduler<ActorInput> timers;
   private final Duration patience;
-  private final Consumer<Signal> out;
+  private final Consumer<ActorInput> out;
   private final Map<UniqueAddress, Joined> workers = new HashMap<>();
   private final Set<UniqueAddress> members = new HashSet<>();
 
@@ -50,24 +50,24 @@ final class Membership {
   private final Map<UniqueAddress, Integer> unanswered = new HashMap<>();
 
   /** A worker has said hello, and the failure detector watches it. */
-  record Joined(String worker, UniqueAddress node, ActorRef<Signal> actor, String exchange)
-      implements Signal {}
+  record Joined(String worker, UniqueAddress node, ActorRef<ActorInput> actor, String exchange)
+      implements ActorInput {}
 
   /** A worker will not answer any more. */
-  record Gone(String worker, String message) implements Signal {}
+  record Gone(String worker, String message) implements ActorInput {}
 
   /** A node is known by other means to be of no more use. */
-  record Evict(UniqueAddress node) implements Signal {}
+  record Evict(UniqueAddress node) implements ActorInput {}
 
-  private record Changed(ClusterEvent.ClusterDomainEvent event) implements Signal {}
+  private record Changed(ClusterEvent.ClusterDomainEvent event) implements ActorInput {}
 
-  private record ProbeDue(UniqueAddress node) implements Signal {}
+  private record ProbeDue(UniqueAddress node) implements ActorInput {}
 
   private Membership(
-      ActorContext<Signal> context,
-      TimerScheduler<Signal> timers,
+      ActorContext<ActorInput> context,
+      TimerScheduler<ActorInput> timers,
       Duration patience,
-      Consumer<Signal> out) {
+      Consumer<ActorInput> out) {
     this.context = context;
     this.timers = timers;
     this.patience = patience;
@@ -75,13 +75,13 @@ final class Membership {
   }
 
   /** Makes the actor. It gives out {@link Joined}, {@link Gone} and what workers send. */
-  static Behavior<Signal> create(Duration patience, Consumer<Signal> out) {
+  static Behavior<ActorInput> create(Duration patience, Consumer<ActorInput> out) {
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(timers -> new Membership(context, timers, patience, out).found()));
   }
 
-  private Behavior<Signal> found() {
+  private Behavior<ActorInput> found() {
     Cluster cluster = Cluster.get(context.getSystem());
     var events = ClusterEvent.ClusterDomainEvent.class;
     cluster
@@ -95,8 +95,8 @@ final class Membership {
         });
   }
 
-  private void accept(Signal signal) {
-    if (signal instanceof Message.Hello hello) {
+  private void accept(ActorInput signal) {
+    if (signal instanceof ControlMessage.Hello hello) {
       greet(hello);
     } else if (signal instanceof Changed changed) {
       observe(changed.event());
@@ -112,13 +112,13 @@ final class Membership {
   }
 
   /** A worker says hello until it is welcomed, so one that is not a member yet can wait. */
-  private void greet(Message.Hello hello) {
-    ActorRef<Signal> actor =
+  private void greet(ControlMessage.Hello hello) {
+    ActorRef<ActorInput> actor =
         ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
     var node = new UniqueAddress(actor.path().address(), hello.uid());
     if (members.contains(node) && !evicted.contains(node)) {
       unanswered.remove(node);
-      actor.tell(new Message.Welcome());
+      actor.tell(new ControlMessage.Welcome());
       var joined = new Joined(hello.worker(), node, actor, hello.exchange());
       if (workers.putIfAbsent(node, joined) == null) {
         out.accept(joined);
@@ -147,7 +147,7 @@ final class Membership {
     if (evicted.contains(node) || unanswered.merge(node, 1, Integer::sum) > PROBES) {
       down(node);
     } else if (worker != null) {
-      worker.actor().tell(new Message.Probe());
+      worker.actor().tell(new ControlMessage.Probe());
     }
   }
 

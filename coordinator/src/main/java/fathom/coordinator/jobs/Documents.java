@@ -4,7 +4,7 @@ import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.Json;
-import fathom.protocol.api.Snapshot;
+import fathom.protocol.api.ProgressSnapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +24,7 @@ final class Documents {
   }
 
   /** Saves those of a turn that has ended. */
-  void save(Turn turn, Result result, Snapshot last) throws IOException {
+  void save(JobExecution turn, Result result, ProgressSnapshot last) throws IOException {
     for (Document document : RENDERED) {
       files.save(turn.id, document, render(document, turn, result, last));
     }
@@ -38,7 +38,7 @@ final class Documents {
   }
 
   /** The result, with no verdict, of a job that is waiting or has its turn. */
-  String resultSoFar(JobRecord record, @Nullable Turn turn) throws IOException {
+  String resultSoFar(JobRecord record, @Nullable JobExecution turn) throws IOException {
     String text =
         turn != null
             ? render(Document.RESULT, turn, turn.soFar(), turn.progress())
@@ -46,8 +46,9 @@ final class Documents {
     return Json.with(text, "verdict", null);
   }
 
-  private String render(Document document, Turn turn, Result result, Snapshot progress) {
-    Duration time = Turn.timeOf(progress.seconds());
+  private String render(
+      Document document, JobExecution turn, Result result, ProgressSnapshot progress) {
+    Duration time = JobExecution.timeOf(progress.seconds());
     return renderer.render(document, result, turn.submission.spec(), turn.ranJob(), time);
   }
 

@@ -54,7 +54,7 @@ final class JobFiles {
   private static Optional<JobRecord> load(Path folder, Consumer<String> log) throws IOException {
     Path file = folder.resolve(RECORD);
     if (Files.notExists(file)) {
-      OwnedFolder.deleteTree(folder);
+      LockedDirectory.deleteTree(folder);
       return Optional.empty();
     }
     int format = 0;
@@ -115,7 +115,7 @@ final class JobFiles {
 
   void delete(String id) throws IOException {
     Files.deleteIfExists(root.resolve(id).resolve(RECORD));
-    OwnedFolder.deleteTree(root.resolve(id));
+    LockedDirectory.deleteTree(root.resolve(id));
     sync(root);
   }
 

@@ -7,14 +7,14 @@ import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
+import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
-import fathom.protocol.api.Denial;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.Snapshot;
+import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.api.Submission;
-import fathom.protocol.store.Store;
+import fathom.storage.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -49,7 +49,7 @@ public final class JobQueue {
   private final Set<String> deleting = ConcurrentHashMap.newKeySet();
   private final SecureRandom random = new SecureRandom();
   private final Object changes = new Object();
-  private volatile @Nullable Turn current;
+  private volatile @Nullable JobExecution current;
   private long lastPlace;
   private boolean isClosed;
   private boolean isSealed;
@@ -59,7 +59,7 @@ public final class JobQueue {
 
   /** Starts a job's turn. */
   interface Opener {
-    Turn open(JobRecord record) throws IOException;
+    JobExecution open(JobRecord record) throws IOException;
   }
 
   /** Reads the records that a folder holds. */
@@ -88,7 +88,8 @@ public final class JobQueue {
       }
     }
     if (line().size() >= MAX_WAITING) {
-      throw new Denial(Denial.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs");
+      throw new ApiException(
+          ApiException.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs");
     }
     String id;
     do {
@@ -103,9 +104,10 @@ public final class JobQueue {
     isSealed = true;
   }
 
-  private void requireUnsealed() throws Denial {
+  private void requireUnsealed() throws ApiException {
     if (isSealed) {
-      throw new Denial(Denial.CONFLICT, "this coordinator runs one check, and then ends");
+      throw new ApiException(
+          ApiException.CONFLICT, "this coordinator runs one check, and then ends");
     }
   }
 
@@ -120,7 +122,7 @@ public final class JobQueue {
     announce(record);
   }
 
-  public JobStatus status(String id) throws Denial {
+  public JobStatus status(String id) throws ApiException {
     JobRecord record = record(id);
     return statusOf(record, record.state().isAtRest() ? List.of() : line());
   }
@@ -132,7 +134,7 @@ public final class JobQueue {
   }
 
   private JobStatus statusOf(JobRecord record, List<String> line) {
-    Turn turn = turnOf(record.id());
+    JobExecution turn = turnOf(record.id());
     JobStatus status = record.status();
     int ahead = line.indexOf(record.id());
     if (record.state().isAtRest()) {
@@ -161,7 +163,7 @@ public final class JobQueue {
 
   /** Waits until some job changes its state, or the time is up. */
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
-  public void awaitChange(String id, long millis) throws Denial, InterruptedException {
+  public void awaitChange(String id, long millis) throws ApiException, InterruptedException {
     synchronized (changes) {
       if (!record(id).state().isAtRest()) {
         changes.wait(millis);
@@ -171,7 +173,7 @@ public final class JobQueue {
 
   /** What the job's spec has printed, from the line with this index on. */
   public List<String> printed(String id, int first) throws IOException {
-    Turn turn = turnOf(id);
+    JobExecution turn = turnOf(id);
     return turn != null
         ? turn.printed.from(first)
         : files.document(record(id).id(), Document.OUTPUT).lines().skip(first).toList();
@@ -210,7 +212,7 @@ public final class JobQueue {
 
   private JobStatus interrupt(JobRecord record, JobState meanwhile, Verdict verdict)
       throws IOException {
-    Turn turn = turnOf(record.id());
+    JobExecution turn = turnOf(record.id());
     if (turn == null) {
       concludeIdle(record, Result.unsearched(verdict, null));
     } else {
@@ -246,7 +248,7 @@ public final class JobQueue {
   }
 
   /** A simulation's time is one of its ends, so it goes on for what is left of that. */
-  private static Bounds boundsToSampleOn(JobRecord record, Bounds asked) throws Denial {
+  private static Bounds boundsToSampleOn(JobRecord record, Bounds asked) throws ApiException {
     if (asked.maxDepth() != null) {
       throw conflict(record, "is a simulation, whose depth cannot change");
     }
@@ -279,7 +281,8 @@ public final class JobQueue {
   }
 
   /** Waits for a job and starts its turn. Returns null once the queue is closed. */
-  synchronized @Nullable Turn begin(Opener opener) throws IOException, InterruptedException {
+  synchronized @Nullable JobExecution begin(Opener opener)
+      throws IOException, InterruptedException {
     while (!isClosed) {
       List<String> line = line();
       if (line.isEmpty()) {
@@ -287,7 +290,7 @@ public final class JobQueue {
         continue;
       }
       JobRecord record = record(line.get(0));
-      Turn turn;
+      JobExecution turn;
       try {
         turn = opener.open(record);
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -306,16 +309,16 @@ public final class JobQueue {
   }
 
   /** Ends a turn. A job that only the coordinator's own end has stopped stays as it is. */
-  synchronized void conclude(Turn turn, Result result) throws IOException {
+  synchronized void conclude(JobExecution turn, Result result) throws IOException {
     JobRecord record = record(turn.id);
     boolean isStopped = result.verdict().equals(Verdict.STOPPED);
     files.save(turn.id, Document.OUTPUT, turn.printed.text());
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
-      Snapshot last = turn.progress();
+      ProgressSnapshot last = turn.progress();
       documents.save(turn, result, last);
       // A turn that could not read the store has learnt nothing of how far the job is.
-      Snapshot before = record.status().progress();
-      Snapshot reached = last.depth() == 0 && before.depth() > 0 ? before : last;
+      ProgressSnapshot before = record.status().progress();
+      ProgressSnapshot reached = last.depth() == 0 && before.depth() > 0 ? before : last;
       JobRecord rested =
           record.atRest(result, turn.ranJob().engine(), reached).withTakenOver(turn.isTakenOver());
       if (isStopped && record.state() == JobState.CANCELLING) {
@@ -335,7 +338,7 @@ public final class JobQueue {
   /** Starts no more jobs, and has the running one leave a checkpoint. */
   public synchronized void close() {
     isClosed = true;
-    Turn turn = current;
+    JobExecution turn = current;
     if (turn != null) {
       turn.heed(JobState.PAUSING);
     }
@@ -349,13 +352,13 @@ public final class JobQueue {
 
   /** A number that changes with each epoch of the job; empty unless it is on the cluster now. */
   public OptionalLong epochOf(String id) {
-    Turn turn = turnOf(id);
+    JobExecution turn = turnOf(id);
     return turn == null ? OptionalLong.empty() : OptionalLong.of(turn.epoch());
   }
 
   /** Whether a fault of a disk, the store or the network keeps the job waiting now. */
   public boolean isHeld(String id) {
-    Turn turn = turnOf(id);
+    JobExecution turn = turnOf(id);
     return turn != null && turn.isHeld();
   }
 
@@ -363,16 +366,16 @@ public final class JobQueue {
     return records.values().stream().sorted(Comparator.comparingLong(JobRecord::place)).toList();
   }
 
-  JobRecord record(String id) throws Denial {
+  JobRecord record(String id) throws ApiException {
     JobRecord record = records.get(id);
     if (record == null) {
-      throw new Denial(Denial.UNKNOWN, "there is no job '" + id + "'");
+      throw new ApiException(ApiException.UNKNOWN, "there is no job '" + id + "'");
     }
     return record;
   }
 
-  private @Nullable Turn turnOf(String id) {
-    Turn turn = current;
+  private @Nullable JobExecution turnOf(String id) {
+    JobExecution turn = current;
     return turn != null && turn.id.equals(id) ? turn : null;
   }
 
@@ -403,7 +406,7 @@ public final class JobQueue {
     lastPlace = Math.max(lastPlace, record.place());
   }
 
-  private static Denial conflict(JobRecord record, String why) {
-    return new Denial(Denial.CONFLICT, "job " + record.id() + " " + why);
+  private static ApiException conflict(JobRecord record, String why) {
+    return new ApiException(ApiException.CONFLICT, "job " + record.id() + " " + why);
   }
 }

@@ -14,7 +14,7 @@ import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
-import fathom.protocol.api.Snapshot;
+import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.api.Submission;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -79,7 +79,7 @@ record JobRecord(
             null,
             null,
             null,
-            job.simulation() == null ? Snapshot.NONE : Snapshot.NONE_SAMPLED);
+            job.simulation() == null ? ProgressSnapshot.NONE : ProgressSnapshot.NONE_SAMPLED);
     return new JobRecord(FORMAT, place, key, digestOf(job), job.bounds(), 0, shards, false, status);
   }
 
@@ -122,7 +122,7 @@ record JobRecord(
     return with(status.moved(state, null, status.progress()));
   }
 
-  JobRecord atRest(Result result, Engine engine, Snapshot progress) {
+  JobRecord atRest(Result result, Engine engine, ProgressSnapshot progress) {
     Verdict verdict = result.verdict();
     Problem problem = result.problem();
     JobState state = verdict.equals(Verdict.STOPPED) ? JobState.PAUSED : JobState.ENDED;

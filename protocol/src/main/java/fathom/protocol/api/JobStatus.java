@@ -24,20 +24,20 @@ public record JobStatus(
     @Nullable String verdict,
     @Nullable Integer exitCode,
     @Nullable Engine engine,
-    Snapshot progress) {
+    ProgressSnapshot progress) {
   /** Takes a record of the first release, which names no engine. */
   public JobStatus {
     engine = verdict != null && engine == null ? Engine.FIRST_RELEASE : engine;
   }
 
   /** The same job, with no verdict. */
-  public JobStatus moved(JobState next, @Nullable String why, Snapshot now) {
+  public JobStatus moved(JobState next, @Nullable String why, ProgressSnapshot now) {
     return new JobStatus(id, next, spec, config, submitted, why, null, null, null, now);
   }
 
   /** The same job, at rest. */
   public JobStatus concluded(
-      JobState next, Verdict end, Engine by, @Nullable String why, Snapshot last) {
+      JobState next, Verdict end, Engine by, @Nullable String why, ProgressSnapshot last) {
     return new JobStatus(
         id, next, spec, config, submitted, why, end.name(), end.exitCode(), by, last);
   }

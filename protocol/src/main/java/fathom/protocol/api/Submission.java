@@ -3,7 +3,7 @@ package fathom.protocol.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.model.Requests;
+import fathom.model.CheckRequests;
 import fathom.model.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
@@ -68,7 +68,7 @@ public record Submission(
             sources.constants(),
             sources.invariants(),
             sources.javaOverrides(),
-            requireNonNullElse(sources.requests(), Requests.NONE));
+            requireNonNullElse(sources.requests(), CheckRequests.NONE));
     spec = requireNonNullElse(spec, sources.root() + ".tla");
     require(
         spec.length() <= MAX_LABEL_CHARS

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param declared null unless this is a second search, without the reductions that are not proved
  */
 public record Checkpoint(
-    Counts counts,
-    List<Ending> endings,
-    List<Ending> unfinished,
+    CheckpointCounts counts,
+    List<ViolationSite> endings,
+    List<ViolationSite> unfinished,
     Sections sections,
-    @Nullable Look look,
+    @Nullable CycleCheckProgress look,
     @Nullable DeclaredSearch declared) {}

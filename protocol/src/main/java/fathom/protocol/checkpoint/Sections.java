@@ -12,33 +12,33 @@ import java.util.TreeMap;
  * The workers' data in a checkpoint, by the name of its section. The coordinator unites the parts
  * and deals them out without knowing what they hold, so a new section needs only a worker's code.
  */
-public record Sections(Map<String, List<Part>> parts) {
+public record Sections(Map<String, List<SectionPart>> parts) {
   /** Unites the workers' sections. A part that several hold is named once, and order is kept. */
   public static Sections union(List<Sections> all) {
-    Map<String, Set<Part>> united = new TreeMap<>();
+    Map<String, Set<SectionPart>> united = new TreeMap<>();
     for (Sections sections : all) {
       sections.parts.forEach(
           (name, parts) -> united.computeIfAbsent(name, n -> new LinkedHashSet<>()).addAll(parts));
     }
-    Map<String, List<Part>> lists = new TreeMap<>();
+    Map<String, List<SectionPart>> lists = new TreeMap<>();
     united.forEach((name, parts) -> lists.put(name, List.copyOf(parts)));
     return new Sections(lists);
   }
 
-  public List<Part> of(String section) {
+  public List<SectionPart> of(String section) {
     return parts.getOrDefault(section, List.of());
   }
 
   /** What one of the workers restores, given the owner of each shard. */
   public Sections shareOf(int worker, int workers, int[] owners) {
-    Map<String, List<Part>> share = new TreeMap<>();
+    Map<String, List<SectionPart>> share = new TreeMap<>();
     parts.forEach(
         (name, all) -> {
-          List<Part> own = new ArrayList<>();
+          List<SectionPart> own = new ArrayList<>();
           for (int i = 0; i < all.size(); i++) {
-            Part part = all.get(i);
-            if (part.firstShard() == Part.ANY
-                ? (part.worker() == Part.ANY ? i : part.worker()) % workers == worker
+            SectionPart part = all.get(i);
+            if (part.firstShard() == SectionPart.ANY
+                ? (part.worker() == SectionPart.ANY ? i : part.worker()) % workers == worker
                 : owns(worker, part, owners)) {
               own.add(part);
             }
@@ -48,7 +48,7 @@ public record Sections(Map<String, List<Part>> parts) {
     return new Sections(share);
   }
 
-  private static boolean owns(int worker, Part part, int[] owners) {
+  private static boolean owns(int worker, SectionPart part, int[] owners) {
     for (int shard = part.firstShard(); shard <= part.lastShard(); shard++) {
       if (owners[shard] == worker) {
         return true;
@@ -60,7 +60,7 @@ public record Sections(Map<String, List<Part>> parts) {
   /** Every file that a part lies in. */
   public Set<String> files() {
     Set<String> files = new HashSet<>();
-    for (List<Part> section : parts.values()) {
+    for (List<SectionPart> section : parts.values()) {
       section.forEach(part -> part.extents().forEach(extent -> files.add(extent.file())));
     }
     return files;

@@ -1,8 +1,8 @@
 package fathom.worker.exchange;
 
-import fathom.protocol.Trouble;
-import fathom.worker.resource.Alarm;
-import fathom.worker.resource.Fault;
+import fathom.protocol.FaultKind;
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.WorkerFault;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -35,16 +35,17 @@ public interface Exchange extends AutoCloseable {
       long epoch,
       List<String> addresses,
       long bufferBytes,
-      Consumer<Parcel> receiver,
-      Alarm alarm) {
+      Consumer<PeerMessage> receiver,
+      FailureLatch alarm) {
     /** Hands a parcel that has arrived to the receiver, and says whether it was of this epoch. */
-    public boolean deliver(long parcelEpoch, Parcel parcel) {
+    public boolean deliver(long parcelEpoch, PeerMessage parcel) {
       // One of an older epoch is from a worker that woke from a stall, and is dropped.
       if (parcelEpoch == epoch) {
         receiver.accept(parcel);
       } else if (parcelEpoch > epoch) {
         alarm.raise(
-            new Fault(Trouble.PEER, "states of epoch " + parcelEpoch + " came in epoch " + epoch));
+            new WorkerFault(
+                FaultKind.PEER, "states of epoch " + parcelEpoch + " came in epoch " + epoch));
       }
       return parcelEpoch == epoch;
     }
@@ -58,7 +59,7 @@ public interface Exchange extends AutoCloseable {
      *
      * @throws Fault if a peer cannot be reached
      */
-    void send(int worker, Parcel parcel);
+    void send(int worker, PeerMessage parcel);
 
     /** Waits until all that was sent has left this process. */
     void flush();

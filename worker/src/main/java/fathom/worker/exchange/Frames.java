@@ -1,9 +1,9 @@
 package fathom.worker.exchange;
 
 import fathom.model.Explorer;
-import fathom.worker.resource.Fault;
+import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.Lz4;
-import fathom.worker.resource.Records;
+import fathom.worker.resource.WorkerFault;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,23 +20,23 @@ final class Frames {
 
   private static final int HEADER_BYTES = PREFIX_BYTES + 24;
   private static final int MAX_BYTES = 1 << 28;
-  private static final List<Parcel.Kind> KINDS = List.of(Parcel.Kind.values());
+  private static final List<PeerMessage.Kind> KINDS = List.of(PeerMessage.Kind.values());
 
   private Frames() {}
 
   /** The length of the frame for a parcel whose block travels as {@code packed}. */
-  static int lengthBytes(Parcel parcel, byte[] packed) {
+  static int lengthBytes(PeerMessage parcel, byte[] packed) {
     if (parcel.block().length > MAX_BYTES / 2) {
-      throw new Fault("a batch of " + parcel.block().length + " bytes is too large to send");
+      throw new WorkerFault("a batch of " + parcel.block().length + " bytes is too large to send");
     }
-    Records records = parcel.records();
+    FingerprintRecords records = parcel.records();
     return HEADER_BYTES + records.size() * recordBytes(records.width()) + packed.length;
   }
 
   /** Writes a frame to an empty buffer that has room for it. */
-  static void write(long epoch, Parcel parcel, byte[] packed, ByteBuf into) {
+  static void write(long epoch, PeerMessage parcel, byte[] packed, ByteBuf into) {
     int length = lengthBytes(parcel, packed);
-    Records records = parcel.records();
+    FingerprintRecords records = parcel.records();
     ByteBuffer out = into.nioBuffer(0, length).order(ByteOrder.LITTLE_ENDIAN);
     out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(parcel.depth());
     out.putShort((short) records.size()).put((byte) records.width());
@@ -44,7 +44,7 @@ final class Frames {
     out.putInt(parcel.block().length).putFloat(parcel.place());
     for (int i = 0; i < records.size(); i++) {
       out.putLong(records.high(i)).putInt(records.low(i)).putLong(records.parent(i));
-      if (records.width() == Records.RANKED) {
+      if (records.width() == FingerprintRecords.RANKED) {
         out.putLong(records.rank(i));
       }
     }
@@ -56,23 +56,23 @@ final class Frames {
   /** Reads the length of the next frame from its prefix, without taking anything. */
   static int peekLength(ByteBuf in) {
     if (in.getIntLE(in.readerIndex()) != MAGIC) {
-      throw new Fault("it is not in this version's format");
+      throw new WorkerFault("it is not in this version's format");
     }
     int length = in.getIntLE(in.readerIndex() + Integer.BYTES);
     if (length < HEADER_BYTES || length > MAX_BYTES) {
-      throw new Fault("its length is " + length);
+      throw new WorkerFault("its length is " + length);
     }
     return length;
   }
 
   /** A frame that has been read. */
-  record Frame(long epoch, Parcel parcel) {}
+  record Frame(long epoch, PeerMessage parcel) {}
 
   /** Reads a buffer that holds exactly one frame. */
   static Frame read(ByteBuf frame) {
     ByteBuffer in = frame.nioBuffer().slice().order(ByteOrder.LITTLE_ENDIAN);
     if (in.getInt(PREFIX_BYTES - Integer.BYTES) != checksum(in)) {
-      throw new Fault("its checksum is wrong");
+      throw new WorkerFault("its checksum is wrong");
     }
     long epoch = in.position(PREFIX_BYTES).getLong();
     int depth = in.getInt();
@@ -84,30 +84,34 @@ final class Frames {
     if (kind >= KINDS.size()
         || count < 0
         || count > Explorer.Batch.MAX_STATES
-        || (width != Records.PLAIN && width != Records.RANKED)
+        || (width != FingerprintRecords.PLAIN && width != FingerprintRecords.RANKED)
         || count * recordBytes(width) > in.remaining()
         || blockBytes < in.remaining() - count * recordBytes(width)
         || blockBytes > MAX_BYTES) {
-      throw new Fault("its sizes do not add up");
+      throw new WorkerFault("its sizes do not add up");
     }
-    Records records = readRecords(in, count, width);
+    FingerprintRecords records = readRecords(in, count, width);
     byte[] packed = new byte[in.remaining()];
     in.get(packed);
     byte[] block = Lz4.unpack(packed, blockBytes);
-    var parcel = new Parcel(KINDS.get(kind), depth, records, block, place);
+    var parcel = new PeerMessage(KINDS.get(kind), depth, records, block, place);
     if (parcel.startsWithCount() && (block.length < 2 * Integer.BYTES || parcel.states() < 0)) {
-      throw new Fault("its block has no count of states");
+      throw new WorkerFault("its block has no count of states");
     }
     return new Frame(epoch, parcel);
   }
 
-  private static Records readRecords(ByteBuffer in, int count, int width) {
-    Records records = new Records(width);
+  private static FingerprintRecords readRecords(ByteBuffer in, int count, int width) {
+    FingerprintRecords records = new FingerprintRecords(width);
     records.resize(count);
     records.clear();
     for (int row = 0; row < count; row++) {
       records.add(
-          in.getLong(), in.getInt(), row, in.getLong(), width == Records.RANKED ? in.getLong() : 0);
+          in.getLong(),
+          in.getInt(),
+          row,
+          in.getLong(),
+          width == FingerprintRecords.RANKED ? in.getLong() : 0);
     }
     return records;
   }

@@ -1,8 +1,8 @@
 package fathom.worker.exchange;
 
-import fathom.protocol.net.Endpoint;
-import fathom.protocol.net.Tls;
-import fathom.worker.resource.Fault;
+import fathom.transport.Endpoint;
+import fathom.transport.tls.Tls;
+import fathom.worker.resource.WorkerFault;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
@@ -54,7 +54,7 @@ public final class NettyExchange implements Exchange {
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
       close();
-      throw new Fault(String.valueOf(endpoint.cannotListen(bound.cause()).getMessage()));
+      throw new WorkerFault(String.valueOf(endpoint.cannotListen(bound.cause()).getMessage()));
     }
     int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
     address = Endpoint.bracketed(endpoint.advertised()) + ":" + port;

@@ -1,9 +1,9 @@
 package fathom.worker.exchange;
 
-import fathom.protocol.Trouble;
-import fathom.protocol.net.Tls;
-import fathom.worker.resource.Fault;
+import fathom.protocol.FaultKind;
+import fathom.transport.tls.Tls;
 import fathom.worker.resource.Lz4;
+import fathom.worker.resource.WorkerFault;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -59,7 +59,7 @@ final class NettyLinks implements Exchange.Links {
 
   void accept(Channel channel) {
     guard(channel, Tls::serverEngine);
-    channel.pipeline().addLast(new Inbound(peers, this));
+    channel.pipeline().addLast(new FrameReader(peers, this));
     channels.add(channel);
   }
 
@@ -73,7 +73,7 @@ final class NettyLinks implements Exchange.Links {
   }
 
   @Override
-  public void send(int worker, Parcel parcel) {
+  public void send(int worker, PeerMessage parcel) {
     Channel channel = channelTo(worker);
     byte[] packed = isNetworkBound(channel) ? Lz4.pack(parcel.block()) : parcel.block();
     int length = Frames.lengthBytes(parcel, packed);
@@ -87,7 +87,7 @@ final class NettyLinks implements Exchange.Links {
         .addListener(
             written -> {
               if (!written.isSuccess()) {
-                fail(new Fault("cannot send to " + nameOf(worker), written.cause()));
+                fail(new WorkerFault("cannot send to " + nameOf(worker), written.cause()));
               }
               window.release(permits);
             });
@@ -119,7 +119,7 @@ final class NettyLinks implements Exchange.Links {
     if (!connected.isSuccess()) {
       peers.alarm().await("a connection to " + nameOf(worker), connected::await);
       if (!connected.isSuccess()) {
-        throw new Fault(Trouble.PEER, "cannot reach " + nameOf(worker), connected.cause());
+        throw new WorkerFault(FaultKind.PEER, "cannot reach " + nameOf(worker), connected.cause());
       }
     }
     return connected.channel();
@@ -170,7 +170,10 @@ final class NettyLinks implements Exchange.Links {
     if (!closed) {
       peers
           .alarm()
-          .raise(cause instanceof Fault ? new Fault(Trouble.PEER, "" + cause.getMessage()) : cause);
+          .raise(
+              cause instanceof WorkerFault
+                  ? new WorkerFault(FaultKind.PEER, "" + cause.getMessage())
+                  : cause);
     }
   }
 
@@ -202,17 +205,17 @@ final class NettyLinks implements Exchange.Links {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
       ReferenceCountUtil.release(message);
-      fail(new Fault(nameOf(worker) + " does not speak this version's format"));
+      fail(new WorkerFault(nameOf(worker) + " does not speak this version's format"));
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-      fail(new Fault("lost the connection to " + nameOf(worker)));
+      fail(new WorkerFault("lost the connection to " + nameOf(worker)));
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      fail(new Fault("lost the connection to " + nameOf(worker), cause));
+      fail(new WorkerFault("lost the connection to " + nameOf(worker), cause));
     }
   }
 }

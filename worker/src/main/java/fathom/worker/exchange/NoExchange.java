@@ -1,6 +1,6 @@
 package fathom.worker.exchange;
 
-import fathom.worker.resource.Fault;
+import fathom.worker.resource.WorkerFault;
 
 /** The exchange of a check in one process, where every candidate stays with its worker. */
 final class NoExchange implements Exchange, Exchange.Links {
@@ -12,13 +12,13 @@ final class NoExchange implements Exchange, Exchange.Links {
   @Override
   public Links join(Peers peers) {
     if (peers.addresses().size() > 1) {
-      throw new Fault("this worker has no network, but its job has other workers");
+      throw new WorkerFault("this worker has no network, but its job has other workers");
     }
     return this;
   }
 
   @Override
-  public void send(int worker, Parcel parcel) {
+  public void send(int worker, PeerMessage parcel) {
     throw new IllegalStateException("there is no worker " + worker);
   }
 

@@ -1,9 +1,9 @@
 package fathom.worker.frontier;
 
-import fathom.worker.resource.Allowance;
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
-import fathom.worker.resource.Records;
+import fathom.worker.resource.WorkDirectory;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,7 +42,8 @@ public final class Candidates {
    * @param width the longs of a record
    * @param sharers how many such sets of lists share the memory
    */
-  public record Setup(int shards, int width, int sharers, Allowance memory, Folder folder) {}
+  public record Setup(
+      int shards, int width, int sharers, MemoryQuota memory, WorkDirectory folder) {}
 
   /** A shard's full pages: the older ones in the file, the newer ones in memory. */
   private record Closed(List<SpillFile.Extent> extents, List<long[]> pages) {}
@@ -67,7 +68,7 @@ public final class Candidates {
   }
 
   /** Adds one record of a block to a shard's list; its row becomes a row of the level. */
-  public void add(int shard, Records records, int index, long firstRow) {
+  public void add(int shard, FingerprintRecords records, int index, long firstRow) {
     if (freeLongs[shard] == 0) {
       turnPage(shard);
     }
@@ -96,7 +97,7 @@ public final class Candidates {
   }
 
   private void reserveOrSpill() {
-    Allowance memory = setup.memory;
+    MemoryQuota memory = setup.memory;
     long bytes = (long) RESERVED_PAGES * PagePool.PAGE_BYTES;
     if (memory.tryTake(bytes)) {
       reservedPages += RESERVED_PAGES;

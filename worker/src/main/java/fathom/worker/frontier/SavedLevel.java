@@ -2,11 +2,11 @@ package fathom.worker.frontier;
 
 import fathom.model.Explorer;
 import fathom.protocol.checkpoint.Extent;
-import fathom.protocol.checkpoint.Part;
+import fathom.protocol.checkpoint.SectionPart;
+import fathom.worker.checkpoint.files.CheckpointFiles;
+import fathom.worker.checkpoint.files.ChunkReader;
+import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.resource.PagePool;
-import fathom.worker.shelf.ChunkReader;
-import fathom.worker.shelf.ChunkWriter;
-import fathom.worker.shelf.Shelf;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ public final class SavedLevel {
   }
 
   /** Writes what the store lacks of a slice. {@code untaken} is null if no state is taken. */
-  public static Part save(
+  public static SectionPart save(
       Frontier frontier,
       @Nullable Frontier untaken,
       Slice slice,
@@ -67,7 +67,7 @@ public final class SavedLevel {
       extents.add(out.endExtent());
     }
     long rows = blocks.stream().mapToLong(Block::rows).sum();
-    return new Part(Part.ANY, Part.ANY, rows, extents);
+    return new SectionPart(SectionPart.ANY, SectionPart.ANY, rows, extents);
   }
 
   /** Writes the blocks from a row on, in the order of their rows, as an extent. */
@@ -111,11 +111,12 @@ public final class SavedLevel {
   }
 
   /** Makes one frontier of some parts, in a spool that it takes over. */
-  public static Restored restore(List<Part> parts, Shelf shelf, Spool spool, PagePool.Stash stash) {
+  public static Restored restore(
+      List<SectionPart> parts, CheckpointFiles shelf, Spool spool, PagePool.Stash stash) {
     List<long[]> live = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
     long rows = 0;
-    for (Part part : parts) {
+    for (SectionPart part : parts) {
       int first = live.size();
       try (ChunkReader in = shelf.read(part.extents().get(0))) {
         while (in.hasNext()) {

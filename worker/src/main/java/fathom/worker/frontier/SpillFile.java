@@ -1,7 +1,7 @@
 package fathom.worker.frontier;
 
-import fathom.worker.resource.Fault;
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
  * bare extents: their places and checksums stay in memory, so it means nothing to another process.
  */
 final class SpillFile implements AutoCloseable {
-  private final Folder folder;
+  private final WorkDirectory folder;
   private final Path path;
   private final FileChannel channel;
   private final int alignmentBytes;
@@ -28,7 +28,7 @@ final class SpillFile implements AutoCloseable {
     }
   }
 
-  SpillFile(Folder folder, String extension, IoBuffer buffer) {
+  SpillFile(WorkDirectory folder, String extension, IoBuffer buffer) {
     this.folder = folder;
     path = folder.newFile(extension);
     alignmentBytes = folder.alignmentBytes();
@@ -59,7 +59,7 @@ final class SpillFile implements AutoCloseable {
         folder.count(bytes);
       }
     } catch (IOException e) {
-      throw new Fault("cannot write " + path, e);
+      throw new WorkerFault("cannot write " + path, e);
     }
     pending.clear();
   }
@@ -71,13 +71,13 @@ final class SpillFile implements AutoCloseable {
       buffer.clear().limit((int) Math.min(buffer.capacity(), alignUp(skip + extent.length - done)));
       int step = Math.min(extent.length - done, fill(buffer, extent.offset + done - skip) - skip);
       if (step <= 0) {
-        throw new Fault(path + " is damaged: it ends too early");
+        throw new WorkerFault(path + " is damaged: it ends too early");
       }
       buffer.get(skip, into, done, step);
       done += step;
     }
     if (checksum(into, extent.length) != extent.checksum) {
-      throw new Fault(path + " is damaged: wrong checksum at byte " + extent.offset);
+      throw new WorkerFault(path + " is damaged: wrong checksum at byte " + extent.offset);
     }
   }
 
@@ -85,7 +85,7 @@ final class SpillFile implements AutoCloseable {
     try {
       return channel.read(buffer, offset);
     } catch (IOException e) {
-      throw new Fault("cannot read " + path, e);
+      throw new WorkerFault("cannot read " + path, e);
     }
   }
 

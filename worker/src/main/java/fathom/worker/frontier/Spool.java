@@ -1,9 +1,9 @@
 package fathom.worker.frontier;
 
-import fathom.worker.resource.Allowance;
-import fathom.worker.resource.Folder;
 import fathom.worker.resource.Lz4;
+import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
+import fathom.worker.resource.WorkDirectory;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,8 @@ public final class Spool {
   /** After a block that would not shrink, this many are written without a try. */
   private static final int UNTRIED_BLOCKS = 63;
 
-  private final Allowance memory;
-  private final Folder folder;
+  private final MemoryQuota memory;
+  private final WorkDirectory folder;
   private final IoBuffer buffer;
   private final List<Block> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
@@ -24,7 +24,7 @@ public final class Spool {
   private long bytes;
   private int untried;
 
-  public Spool(Allowance memory, Folder folder, IoBuffer buffer) {
+  public Spool(MemoryQuota memory, WorkDirectory folder, IoBuffer buffer) {
     this.memory = memory;
     this.folder = folder;
     this.buffer = buffer;

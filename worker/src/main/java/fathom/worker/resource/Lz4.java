@@ -28,9 +28,9 @@ public final class Lz4 {
           return block;
         }
       } catch (LZ4Exception | IndexOutOfBoundsException e) {
-        throw new Fault("a compressed block is damaged", e);
+        throw new WorkerFault("a compressed block is damaged", e);
       }
     }
-    throw new Fault("a compressed block has the wrong length");
+    throw new WorkerFault("a compressed block has the wrong length");
   }
 }

@@ -1,7 +1,7 @@
 package fathom.worker.resource;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import fathom.protocol.Trouble;
+import fathom.protocol.FaultKind;
 import java.lang.management.ManagementFactory;
 
 /**
@@ -41,8 +41,8 @@ public record OpenFiles(long limit, int threads) {
     long forPeers = (long) PER_PEER * peers;
     long needed = own() + forPeers + Math.max(LEAST_FOR_RUNS, forPeers);
     if (limit < needed) {
-      throw new Fault(
-          Trouble.FATAL,
+      throw new WorkerFault(
+          FaultKind.FATAL,
           ("a large search with %d threads needs %d open files, and the limit is %d:"
                   + " raise it with 'ulimit -n', or use fewer --threads")
               .formatted(threads, needed, limit));

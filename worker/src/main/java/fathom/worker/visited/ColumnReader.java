@@ -16,7 +16,7 @@ final class ColumnReader implements AutoCloseable {
 
   private final RunStore store;
   private final RunKeys keys;
-  private final Column column;
+  private final RunColumn column;
   private final int lastBucket;
   private final long bucketBytes;
   private final long readaheadBytes;
@@ -27,7 +27,8 @@ final class ColumnReader implements AutoCloseable {
   private int position;
 
   /** Prepares to read {@code wanted} of the run's buckets, none of them after {@code last}. */
-  ColumnReader(StoredRun run, Column column, int first, int last, int wanted, Workbench bench) {
+  ColumnReader(
+      StoredRun run, RunColumn column, int first, int last, int wanted, MergeBuffers bench) {
     this.store = bench.store();
     this.keys = run.keys();
     this.column = column;

@@ -1,8 +1,8 @@
 package fathom.worker.visited;
 
+import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.PagePool;
-import fathom.worker.resource.Records;
-import fathom.worker.resource.Scale;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * A run in pages of the heap. Two states take five longs: their high parts, their low parts
  * together, and their parents. The last page is cut to size, so a run of one state is small.
  */
-final class MemoryRun implements Run {
+final class MemoryRun implements SortedRun {
   private static final int PAIR_LONGS = 5;
   private static final int LOWS = 2;
   private static final int PARENTS = 3;
@@ -25,19 +25,19 @@ final class MemoryRun implements Run {
 
   private final long[][] pages;
   private final int size;
-  private final Span span;
-  private final Filter filter;
+  private final RunSpan span;
+  private final BloomFilter filter;
 
   // For each slot of the scale, the index of its first state.
-  private final Scale scale;
+  private final FingerprintBuckets scale;
   private final int[] starts;
 
   private MemoryRun(long[][] pages, int size) {
     this.pages = pages;
     this.size = size;
-    span = new Span(size, high(0), high(size - 1));
-    filter = new Filter(span, Long.MAX_VALUE);
-    scale = new Scale(span.first(), span.last(), size / SLOT_STATES + 1);
+    span = new RunSpan(size, high(0), high(size - 1));
+    filter = new BloomFilter(span, Long.MAX_VALUE);
+    scale = new FingerprintBuckets(span.first(), span.last(), size / SLOT_STATES + 1);
     starts = new int[scale.slots() + 1];
     for (int i = 0; i < pages.length; i++) {
       index(pages[i], Math.min(PAGE_STATES, size - i * PAGE_STATES));
@@ -56,12 +56,12 @@ final class MemoryRun implements Run {
   }
 
   @Override
-  public Span span() {
+  public RunSpan span() {
     return span;
   }
 
   @Override
-  public Filter filter() {
+  public BloomFilter filter() {
     return filter;
   }
 
@@ -76,7 +76,7 @@ final class MemoryRun implements Run {
   }
 
   @Override
-  public int confirm(Records candidates, int[] indexes, int count, Workbench bench) {
+  public int confirm(FingerprintRecords candidates, int[] indexes, int count, MergeBuffers bench) {
     int[] places = new int[Math.min(count, FETCHED_STATES)];
     int found = 0;
     for (int from = 0; from < count; from += places.length) {
@@ -122,20 +122,20 @@ final class MemoryRun implements Run {
   }
 
   @Override
-  public OptionalLong parentOf(long high, Workbench bench) {
+  public OptionalLong parentOf(long high, MergeBuffers bench) {
     int at = seek(high, approach(high));
     boolean isHeld = at < size && high(at) == high;
     return isHeld ? OptionalLong.of(parent(page(at), at)) : OptionalLong.empty();
   }
 
   @Override
-  public Reader consume(Workbench bench) {
+  public Reader consume(MergeBuffers bench) {
     // Each page goes back at once, so that a merge needs no room beside its inputs.
     return reader(bench.stash()::give);
   }
 
   @Override
-  public Reader read(Workbench bench) {
+  public Reader read(MergeBuffers bench) {
     return reader(page -> {});
   }
 
@@ -144,7 +144,7 @@ final class MemoryRun implements Run {
       private int next;
 
       @Override
-      public boolean next(Records into) {
+      public boolean next(FingerprintRecords into) {
         if (next == pages.length) {
           return false;
         }
@@ -158,13 +158,13 @@ final class MemoryRun implements Run {
     };
   }
 
-  private static void decode(long[] page, int states, Records into) {
+  private static void decode(long[] page, int states, FingerprintRecords into) {
     into.resize(states);
     long[] data = into.data();
     for (int i = 0; i < states; i++) {
-      data[i * Records.PLAIN] = high(page, i);
-      data[i * Records.PLAIN + 1] = (long) low(page, i) << 32;
-      data[i * Records.PLAIN + 2] = parent(page, i);
+      data[i * FingerprintRecords.PLAIN] = high(page, i);
+      data[i * FingerprintRecords.PLAIN + 1] = (long) low(page, i) << 32;
+      data[i * FingerprintRecords.PLAIN + 2] = parent(page, i);
     }
   }
 
@@ -204,7 +204,7 @@ final class MemoryRun implements Run {
     }
 
     /** Adds records that all lie above the earlier ones. */
-    void append(Records sorted) {
+    void append(FingerprintRecords sorted) {
       int done = 0;
       while (done < sorted.size()) {
         int used = size & (PAGE_STATES - 1);
@@ -219,7 +219,8 @@ final class MemoryRun implements Run {
       }
     }
 
-    private static void encode(Records sorted, int from, int count, long[] page, int used) {
+    private static void encode(
+        FingerprintRecords sorted, int from, int count, long[] page, int used) {
       for (int i = 0; i < count; i++) {
         int pair = pair(used + i);
         int odd = (used + i) & 1;

@@ -1,8 +1,8 @@
 package fathom.worker.visited;
 
-import fathom.protocol.Trouble;
-import fathom.worker.resource.Fault;
-import fathom.worker.resource.Folder;
+import fathom.protocol.FaultKind;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,8 +42,8 @@ public final class RocksLibrary {
       }
     }
     String tried = String.join("; ", failures);
-    throw new Fault(
-        Trouble.isNoRoom(tried) ? Trouble.DISK : Trouble.FATAL,
+    throw new WorkerFault(
+        FaultKind.isNoRoom(tried) ? FaultKind.DISK : FaultKind.FATAL,
         "cannot load RocksDB's native library, which a large search needs: set TMPDIR to a"
             + " directory that has room and is not mounted noexec (%s)".formatted(tried));
   }
@@ -70,8 +70,8 @@ public final class RocksLibrary {
       NativeLibraryLoader.getInstance().loadLibrary(own.toString());
       RocksDB.loadLibrary();
     } finally {
-      Folder.delete(own.resolve(Environment.getJniLibraryFileName("rocksdb")));
-      Folder.delete(own);
+      WorkDirectory.delete(own.resolve(Environment.getJniLibraryFileName("rocksdb")));
+      WorkDirectory.delete(own);
     }
   }
 }

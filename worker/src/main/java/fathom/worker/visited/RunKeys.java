@@ -11,7 +11,7 @@ record RunKeys(int shard, long run, int segmentBuckets) {
   private static final byte FORMAT = 1;
   private static final int KEY_BYTES = 22;
 
-  byte[] of(Column column, int bucket) {
+  byte[] of(RunColumn column, int bucket) {
     return prefix()
         .putInt(bucket / segmentBuckets)
         .put((byte) column.ordinal())

@@ -1,8 +1,8 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.Fault;
-import fathom.worker.resource.Folder;
 import fathom.worker.resource.OpenFiles;
+import fathom.worker.resource.WorkDirectory;
+import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class RunStore implements AutoCloseable {
 
   private static final int CACHE_SHARD_BITS = 2;
 
-  private final Folder folder;
+  private final WorkDirectory folder;
   private final Path path;
   private final Cache cache;
   private final Options options;
@@ -39,11 +39,11 @@ final class RunStore implements AutoCloseable {
   private final RocksDB db;
   private final Set<Path> unfinished = new HashSet<>();
   private final Map<RunKeys, Long> fileBytes = new HashMap<>();
-  private final Committer committer;
+  private final RunCommitter committer;
   private long runs;
   private long bytes;
 
-  RunStore(Folder folder, Visited.Limits limits) {
+  RunStore(WorkDirectory folder, VisitedSet.Limits limits) {
     this.folder = folder;
     RocksLibrary.load(folder.path());
     path = folder.path().resolve("visited");
@@ -58,7 +58,7 @@ final class RunStore implements AutoCloseable {
     } catch (RocksDBException e) {
       throw fault("open", e);
     }
-    committer = new Committer(this, limits.threads() + 2);
+    committer = new RunCommitter(this, limits.threads() + 2);
   }
 
   private static Options options(Cache cache, boolean direct, OpenFiles files) {
@@ -86,7 +86,7 @@ final class RunStore implements AutoCloseable {
         .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL);
   }
 
-  Committer committer() {
+  RunCommitter committer() {
     return committer;
   }
 
@@ -128,7 +128,7 @@ final class RunStore implements AutoCloseable {
   void commit(List<Path> files, List<RunKeys> replaced) {
     List<byte[]> ranges = new ArrayList<>();
     for (RunKeys run : replaced) {
-      ranges.add(run.of(Column.TAGS, 0));
+      ranges.add(run.of(RunColumn.TAGS, 0));
       ranges.add(run.end());
     }
     // One commit at a time: RocksDB would put files of overlapping commits on different levels.
@@ -157,12 +157,12 @@ final class RunStore implements AutoCloseable {
     folder.count(addedBytes);
   }
 
-  Fault fault(String verb, Exception cause) {
-    return new Fault("cannot " + verb + " the visited set in " + path, cause);
+  WorkerFault fault(String verb, Exception cause) {
+    return new WorkerFault("cannot " + verb + " the visited set in " + path, cause);
   }
 
-  Fault damaged() {
-    return new Fault("the visited set in " + path + " is damaged: a bucket is missing");
+  WorkerFault damaged() {
+    return new WorkerFault("the visited set in " + path + " is damaged: a bucket is missing");
   }
 
   /** Closes the database and deletes its files. */
@@ -174,7 +174,7 @@ final class RunStore implements AutoCloseable {
         options;
         writing) {
       RocksDB.destroyDB(path.toString(), options);
-      unfinished.forEach(Folder::delete);
+      unfinished.forEach(WorkDirectory::delete);
       count(-bytes);
     } catch (RocksDBException e) {
       throw fault("delete", e);

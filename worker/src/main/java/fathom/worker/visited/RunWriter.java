@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.Records;
-import fathom.worker.resource.Scale;
+import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.resource.FingerprintRecords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,8 +15,8 @@ import org.rocksdb.SstFileWriter;
 final class RunWriter implements AutoCloseable {
   private final RunStore store;
   private final RunKeys keys;
-  private final Scale scale;
-  private final Filter filter;
+  private final FingerprintBuckets scale;
+  private final BloomFilter filter;
   private final Path file;
   private final SstFileWriter writer;
 
@@ -42,26 +42,27 @@ final class RunWriter implements AutoCloseable {
   }
 
   /** Writes the next bucket of the scale, which may be empty. */
-  void append(Records sorted) {
+  void append(FingerprintRecords sorted) {
     byte[] tagBytes = new byte[sorted.size() * Integer.BYTES];
     byte[] highBytes = new byte[sorted.size() * Long.BYTES];
     byte[] parentBytes = new byte[sorted.size() * Long.BYTES];
     encode(sorted, wrap(tagBytes), wrap(highBytes), wrap(parentBytes));
-    put(Column.TAGS, bucket++, tagBytes);
+    put(RunColumn.TAGS, bucket++, tagBytes);
     highs.add(highBytes);
     parents.add(parentBytes);
     if (highs.size() == keys.segmentBuckets() || bucket == scale.slots()) {
-      flush(Column.HIGHS, highs);
-      flush(Column.PARENTS, parents);
+      flush(RunColumn.HIGHS, highs);
+      flush(RunColumn.PARENTS, parents);
     }
   }
 
-  private void encode(Records sorted, ByteBuffer tagsOut, ByteBuffer highsOut, ByteBuffer links) {
+  private void encode(
+      FingerprintRecords sorted, ByteBuffer tagsOut, ByteBuffer highsOut, ByteBuffer links) {
     for (int i = 0; i < sorted.size(); i++) {
       long high = sorted.high(i);
       int low = sorted.low(i);
       filter.add(high, low);
-      tagsOut.putInt(i * Integer.BYTES, Column.tag(high, low));
+      tagsOut.putInt(i * Integer.BYTES, RunColumn.tag(high, low));
       highsOut.putLong(i * Long.BYTES, high);
       links.putLong(i * Long.BYTES, sorted.parent(i));
     }
@@ -71,14 +72,14 @@ final class RunWriter implements AutoCloseable {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private void flush(Column column, List<byte[]> values) {
+  private void flush(RunColumn column, List<byte[]> values) {
     for (int i = 0; i < values.size(); i++) {
       put(column, bucket - values.size() + i, values.get(i));
     }
     values.clear();
   }
 
-  private void put(Column column, int index, byte[] value) {
+  private void put(RunColumn column, int index, byte[] value) {
     try {
       writer.put(keys.of(column, index), value);
     } catch (RocksDBException e) {

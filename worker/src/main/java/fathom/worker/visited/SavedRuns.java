@@ -1,10 +1,10 @@
 package fathom.worker.visited;
 
-import fathom.protocol.checkpoint.Part;
-import fathom.worker.resource.Records;
-import fathom.worker.shelf.ChunkReader;
-import fathom.worker.shelf.ChunkWriter;
-import fathom.worker.shelf.Shelf;
+import fathom.protocol.checkpoint.SectionPart;
+import fathom.worker.checkpoint.files.CheckpointFiles;
+import fathom.worker.checkpoint.files.ChunkReader;
+import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.resource.FingerprintRecords;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -35,12 +35,13 @@ final class SavedRuns {
 
   private SavedRuns() {}
 
-  static List<Part> save(Shard shard, List<Part> saved, ChunkWriter out, Workbench bench) {
-    List<Part> parts = new ArrayList<>();
+  static List<SectionPart> save(
+      VisitedShard shard, List<SectionPart> saved, ChunkWriter out, MergeBuffers bench) {
+    List<SectionPart> parts = new ArrayList<>();
     long runEnd = 0;
     long partEnd = 0;
     int next = 0;
-    for (Run run : shard.runs()) {
+    for (SortedRun run : shard.runs()) {
       boolean startsAlike = partEnd == runEnd;
       int first = next;
       runEnd += run.span().states();
@@ -52,18 +53,18 @@ final class SavedRuns {
       } else {
         write(run, out, bench);
         int number = shard.number();
-        parts.add(new Part(number, number, run.span().states(), List.of(out.endExtent())));
+        parts.add(new SectionPart(number, number, run.span().states(), List.of(out.endExtent())));
       }
     }
     shard.markSaved();
     return parts;
   }
 
-  private static void write(Run run, ChunkWriter out, Workbench bench) {
-    Span span = run.span();
+  private static void write(SortedRun run, ChunkWriter out, MergeBuffers bench) {
+    RunSpan span = run.span();
     out.room(3 * Long.BYTES).putLong(span.states()).putLong(span.first()).putLong(span.last());
-    var group = new Records(Records.PLAIN);
-    try (Source.Reader reader = run.read(bench)) {
+    var group = new FingerprintRecords(FingerprintRecords.PLAIN);
+    try (MergeSource.Reader reader = run.read(bench)) {
       for (; reader.next(group); group.clear()) {
         ByteBuffer room = out.room(Integer.BYTES + group.size() * STATE_BYTES).putInt(group.size());
         room.position(encode(group.data(), group.size(), room.array(), room.position()));
@@ -73,7 +74,9 @@ final class SavedRuns {
 
   private static int encode(long[] records, int states, byte[] into, int from) {
     int at = from;
-    for (int i = 0; i < states * Records.PLAIN; i += Records.PLAIN, at += STATE_BYTES) {
+    for (int i = 0;
+        i < states * FingerprintRecords.PLAIN;
+        i += FingerprintRecords.PLAIN, at += STATE_BYTES) {
       LONGS.set(into, at, records[i]);
       INTS.set(into, at + Long.BYTES, (int) (records[i + 1] >> 32));
       LONGS.set(into, at + Long.BYTES + Integer.BYTES, records[i + 2]);
@@ -83,7 +86,9 @@ final class SavedRuns {
 
   private static int decode(byte[] bytes, int from, long[] records, int states) {
     int at = from;
-    for (int i = 0; i < states * Records.PLAIN; i += Records.PLAIN, at += STATE_BYTES) {
+    for (int i = 0;
+        i < states * FingerprintRecords.PLAIN;
+        i += FingerprintRecords.PLAIN, at += STATE_BYTES) {
       records[i] = (long) LONGS.get(bytes, at);
       records[i + 1] = (long) (int) INTS.get(bytes, at + Long.BYTES) << 32;
       records[i + 2] = (long) LONGS.get(bytes, at + Long.BYTES + Integer.BYTES);
@@ -93,12 +98,12 @@ final class SavedRuns {
 
   /** Puts the newest parts in memory, as far as they fit, and the others on disk. */
   static void restore(
-      Shard shard,
-      List<Part> parts,
+      VisitedShard shard,
+      List<SectionPart> parts,
       long memoryLimitBytes,
       long filterLimitBytes,
-      Shelf shelf,
-      Workbench bench) {
+      CheckpointFiles shelf,
+      MergeBuffers bench) {
     int stored = parts.size();
     for (long bytes = 0; stored > 0; stored--) {
       bytes += MemoryRun.bytesOf(parts.get(stored - 1).states());
@@ -106,11 +111,11 @@ final class SavedRuns {
         break;
       }
     }
-    double storedStates = parts.subList(0, stored).stream().mapToDouble(Part::states).sum();
+    double storedStates = parts.subList(0, stored).stream().mapToDouble(SectionPart::states).sum();
     for (int from = 0; from < stored; from += MERGED_PARTS) {
       List<Opened> inputs = new ArrayList<>();
       try {
-        for (Part part : parts.subList(from, Math.min(stored, from + MERGED_PARTS))) {
+        for (SectionPart part : parts.subList(from, Math.min(stored, from + MERGED_PARTS))) {
           inputs.add(new Opened(part, shelf));
         }
         shard.appendStored(inputs, filterLimitBytes / storedStates, bench);
@@ -118,7 +123,7 @@ final class SavedRuns {
         inputs.forEach(Opened::close);
       }
     }
-    for (Part part : parts.subList(stored, parts.size())) {
+    for (SectionPart part : parts.subList(stored, parts.size())) {
       try (var input = new Opened(part, shelf)) {
         shard.append(bench.mergeInMemory(List.of(input)));
       }
@@ -127,17 +132,17 @@ final class SavedRuns {
   }
 
   /** A part that is being read. */
-  private static final class Opened implements Source, Source.Reader {
+  private static final class Opened implements MergeSource, MergeSource.Reader {
     private final ChunkReader in;
-    private final Span span;
+    private final RunSpan span;
     private long statesRead;
     private long lastHigh;
 
-    Opened(Part part, Shelf shelf) {
+    Opened(SectionPart part, CheckpointFiles shelf) {
       in = shelf.read(part.extents().get(0));
       try {
         ByteBuffer item = in.next(3 * Long.BYTES);
-        span = new Span(item.getLong(), item.getLong(), item.getLong());
+        span = new RunSpan(item.getLong(), item.getLong(), item.getLong());
         in.require(span.states() == part.states() && span.first() <= span.last(), "a wrong span");
         lastHigh = span.first();
       } catch (RuntimeException e) {
@@ -147,17 +152,17 @@ final class SavedRuns {
     }
 
     @Override
-    public Span span() {
+    public RunSpan span() {
       return span;
     }
 
     @Override
-    public Reader consume(Workbench bench) {
+    public Reader consume(MergeBuffers bench) {
       return this;
     }
 
     @Override
-    public boolean next(Records into) {
+    public boolean next(FingerprintRecords into) {
       if (!in.hasNext()) {
         in.require(statesRead == span.states(), "a wrong number of states");
         return false;

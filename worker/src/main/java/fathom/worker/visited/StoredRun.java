@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.Records;
-import fathom.worker.resource.Scale;
+import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.resource.FingerprintRecords;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 
@@ -9,22 +9,24 @@ import java.util.OptionalLong;
  * A run in one file of RocksDB. Only its filter is in memory: the scale says which bucket a
  * fingerprint is in.
  */
-record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter) implements Run {
+record StoredRun(RunKeys keys, RunSpan span, FingerprintBuckets scale, BloomFilter filter)
+    implements SortedRun {
 
   int buckets() {
     return scale.slots();
   }
 
   @Override
-  public int confirm(Records candidates, int[] indexes, int count, Workbench bench) {
+  public int confirm(FingerprintRecords candidates, int[] indexes, int count, MergeBuffers bench) {
     return bench.prober().confirm(this, candidates, indexes, count);
   }
 
   @Override
-  public OptionalLong parentOf(long high, Workbench bench) {
+  public OptionalLong parentOf(long high, MergeBuffers bench) {
     int bucket = scale.slot(high);
-    try (ColumnReader highs = new ColumnReader(this, Column.HIGHS, bucket, bucket, 1, bench);
-        ColumnReader parents = new ColumnReader(this, Column.PARENTS, bucket, bucket, 1, bench)) {
+    try (ColumnReader highs = new ColumnReader(this, RunColumn.HIGHS, bucket, bucket, 1, bench);
+        ColumnReader parents =
+            new ColumnReader(this, RunColumn.PARENTS, bucket, bucket, 1, bench)) {
       ByteBuffer values = highs.read(bucket);
       for (int at = 0; at < values.limit(); at += Long.BYTES) {
         if (values.getLong(at) == high) {
@@ -36,20 +38,20 @@ record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter) implements
   }
 
   @Override
-  public Reader consume(Workbench bench) {
+  public Reader consume(MergeBuffers bench) {
     return read(bench);
   }
 
   @Override
-  public Reader read(Workbench bench) {
+  public Reader read(MergeBuffers bench) {
     return new Reader() {
-      private final ColumnReader tags = whole(Column.TAGS, bench);
-      private final ColumnReader highs = whole(Column.HIGHS, bench);
-      private final ColumnReader parents = whole(Column.PARENTS, bench);
+      private final ColumnReader tags = whole(RunColumn.TAGS, bench);
+      private final ColumnReader highs = whole(RunColumn.HIGHS, bench);
+      private final ColumnReader parents = whole(RunColumn.PARENTS, bench);
       private int bucket;
 
       @Override
-      public boolean next(Records into) {
+      public boolean next(FingerprintRecords into) {
         if (bucket == buckets()) {
           return false;
         }
@@ -67,15 +69,16 @@ record StoredRun(RunKeys keys, Span span, Scale scale, Filter filter) implements
     };
   }
 
-  private ColumnReader whole(Column column, Workbench bench) {
+  private ColumnReader whole(RunColumn column, MergeBuffers bench) {
     return new ColumnReader(this, column, 0, buckets() - 1, buckets(), bench);
   }
 
-  private static void decode(ByteBuffer tags, ByteBuffer highs, ByteBuffer parents, Records into) {
+  private static void decode(
+      ByteBuffer tags, ByteBuffer highs, ByteBuffer parents, FingerprintRecords into) {
     int states = tags.limit() / Integer.BYTES;
     for (int i = 0; i < states; i++) {
       long high = highs.getLong(i * Long.BYTES);
-      int low = Column.tag(high, tags.getInt(i * Integer.BYTES));
+      int low = RunColumn.tag(high, tags.getInt(i * Integer.BYTES));
       into.add(high, low, 0, parents.getLong(i * Long.BYTES), 0);
     }
   }

@@ -3,10 +3,10 @@ package fathom.worker.exchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import fathom.protocol.net.Endpoint;
-import fathom.worker.resource.Alarm;
+import fathom.transport.Endpoint;
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.Lz4;
-import fathom.worker.resource.Records;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -31,8 +31,8 @@ class ExchangeTest {
 
   private final NettyExchange sender = NettyExchange.listen(Endpoint.loopback());
   private final NettyExchange receiver = NettyExchange.listen(Endpoint.loopback());
-  private final BlockingQueue<Parcel> arrived = new LinkedBlockingQueue<>();
-  private final Alarm alarm = new Alarm();
+  private final BlockingQueue<PeerMessage> arrived = new LinkedBlockingQueue<>();
+  private final FailureLatch alarm = new FailureLatch();
 
   @AfterEach
   void closeBoth() {
@@ -40,28 +40,28 @@ class ExchangeTest {
     receiver.close();
   }
 
-  private Exchange.Links join(Exchange exchange, Consumer<Parcel> taker) {
+  private Exchange.Links join(Exchange exchange, Consumer<PeerMessage> taker) {
     List<String> addresses = List.of(sender.address(), receiver.address());
     return exchange.join(new Exchange.Peers(EPOCH, addresses, 1 << 20, taker, alarm));
   }
 
-  private void sendAlone(Parcel parcel) {
+  private void sendAlone(PeerMessage parcel) {
     Exchange.Links links = join(sender, arrived::add);
     links.send(1, parcel);
     links.flush();
   }
 
-  private static Parcel parcel(int depth, int width, int blockBytes) {
-    Records records = new Records(width);
+  private static PeerMessage parcel(int depth, int width, int blockBytes) {
+    FingerprintRecords records = new FingerprintRecords(width);
     for (int row = 0; row < 100; row++) {
       records.add(-row * 977L, ~row, row, row + 3L, Long.MIN_VALUE + row);
     }
     byte[] block = new byte[blockBytes];
     block[blockBytes / 2] = 9;
-    return new Parcel(Parcel.Kind.STATES, depth, records, block, 0.25f);
+    return new PeerMessage(PeerMessage.Kind.STATES, depth, records, block, 0.25f);
   }
 
-  private static byte[] frame(long epoch, Parcel parcel) {
+  private static byte[] frame(long epoch, PeerMessage parcel) {
     byte[] packed = Lz4.pack(parcel.block());
     ByteBuf buffer = Unpooled.buffer(Frames.lengthBytes(parcel, packed));
     Frames.write(epoch, parcel, packed, buffer);
@@ -72,7 +72,7 @@ class ExchangeTest {
     return new Socket("127.0.0.1", Integer.parseInt(receiver.address().replaceAll(".*:", "")));
   }
 
-  private static void assertSame(Parcel actual, Parcel sent) {
+  private static void assertSame(PeerMessage actual, PeerMessage sent) {
     assertThat(actual.depth()).isEqualTo(sent.depth());
     assertThat(actual.block()).isEqualTo(sent.block());
     assertThat(actual.place()).isEqualTo(sent.place());
@@ -84,7 +84,7 @@ class ExchangeTest {
   @CsvSource({"3,10", "4,3000000"})
   void aParcelArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
     join(receiver, arrived::add);
-    Parcel parcel = parcel(8, width, bytes);
+    PeerMessage parcel = parcel(8, width, bytes);
     sendAlone(parcel);
     assertSame(arrived.take(), parcel);
   }
@@ -93,8 +93,8 @@ class ExchangeTest {
   void aFrameThatIsHeldForABurstMakesWayForOneThatNeedsTheWholeWindow() throws Exception {
     join(receiver, arrived::add);
     Exchange.Links links = join(sender, arrived::add);
-    Parcel small = parcel(1, Records.PLAIN, 10);
-    Parcel large = parcel(2, Records.PLAIN, 1 << 20);
+    PeerMessage small = parcel(1, FingerprintRecords.PLAIN, 10);
+    PeerMessage large = parcel(2, FingerprintRecords.PLAIN, 1 << 20);
     links.send(1, small);
     links.send(1, large);
     assertSame(arrived.take(), small);
@@ -112,7 +112,7 @@ class ExchangeTest {
           taken.release();
         });
     Exchange.Links links = join(sender, arrived::add);
-    Parcel parcel = parcel(1, Records.PLAIN, 1 << 18);
+    PeerMessage parcel = parcel(1, FingerprintRecords.PLAIN, 1 << 18);
     CompletableFuture<Void> sending =
         CompletableFuture.runAsync(
             () -> {
@@ -133,9 +133,9 @@ class ExchangeTest {
   @Test
   void anOlderEpochIsRefusedAndACompressedFrameIsTaken() throws Exception {
     join(receiver, arrived::add);
-    Parcel current = parcel(2, Records.RANKED, 50_000);
+    PeerMessage current = parcel(2, FingerprintRecords.RANKED, 50_000);
     try (Socket socket = connect()) {
-      socket.getOutputStream().write(frame(EPOCH - 1, parcel(1, Records.PLAIN, 10)));
+      socket.getOutputStream().write(frame(EPOCH - 1, parcel(1, FingerprintRecords.PLAIN, 10)));
       assertThat(frame(EPOCH, current)).hasSizeLessThan(5000);
       socket.getOutputStream().write(frame(EPOCH, current));
       assertSame(arrived.take(), current);
@@ -147,7 +147,7 @@ class ExchangeTest {
   @CsvSource({"3,format", "7,length", "14,checksum", "500,checksum"})
   void aPeersDamagedFrameRaisesTheAlarm(int place, String cause) throws Exception {
     join(receiver, arrived::add);
-    byte[] frame = frame(EPOCH, parcel(1, Records.PLAIN, 10));
+    byte[] frame = frame(EPOCH, parcel(1, FingerprintRecords.PLAIN, 10));
     try (Socket socket = connect()) {
       socket.getOutputStream().write(frame);
       arrived.take();
@@ -167,7 +167,7 @@ class ExchangeTest {
       socket.getOutputStream().write(new byte[100]);
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
     }
-    Parcel parcel = parcel(1, Records.PLAIN, 10);
+    PeerMessage parcel = parcel(1, FingerprintRecords.PLAIN, 10);
     sendAlone(parcel);
     assertSame(arrived.take(), parcel);
     assertThat(alarm.isRaised()).isFalse();
@@ -177,7 +177,7 @@ class ExchangeTest {
   void aPeerThatIsGoneIsNamed() {
     Exchange.Links links = join(sender, arrived::add);
     receiver.close();
-    assertThatThrownBy(() -> links.send(1, parcel(1, Records.PLAIN, 10)))
+    assertThatThrownBy(() -> links.send(1, parcel(1, FingerprintRecords.PLAIN, 10)))
         .hasMessageContaining("the worker at " + receiver.address());
   }
 }

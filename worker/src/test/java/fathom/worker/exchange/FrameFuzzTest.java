@@ -3,10 +3,10 @@ package fathom.worker.exchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import fathom.worker.frontier.Loan;
-import fathom.worker.resource.Fault;
+import fathom.worker.frontier.StolenWork;
+import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.Lz4;
-import fathom.worker.resource.Records;
+import fathom.worker.resource.WorkerFault;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.lang.management.ManagementFactory;
@@ -22,7 +22,7 @@ class FrameFuzzTest {
 
   @ParameterizedTest
   @EnumSource
-  void aChangedFrameGivesAParcelOrAFault(Parcel.Kind kind) {
+  void aChangedFrameGivesAParcelOrAFault(PeerMessage.Kind kind) {
     var random = new Random(kind.ordinal());
     int refused = 0;
     for (int round = 0; round < 3000; round++) {
@@ -32,7 +32,7 @@ class FrameFuzzTest {
       long before = THREADS.getCurrentThreadAllocatedBytes();
       try {
         read(frame);
-      } catch (Fault fault) {
+      } catch (WorkerFault fault) {
         assertThat(fault.getMessage()).doesNotContain("java.");
         refused++;
       }
@@ -41,14 +41,16 @@ class FrameFuzzTest {
     assertThat(refused).isPositive();
   }
 
-  private static ByteBuf frameOf(Parcel.Kind kind, Random random) {
-    var records = new Records(random.nextBoolean() ? Records.PLAIN : Records.RANKED);
+  private static ByteBuf frameOf(PeerMessage.Kind kind, Random random) {
+    var records =
+        new FingerprintRecords(
+            random.nextBoolean() ? FingerprintRecords.PLAIN : FingerprintRecords.RANKED);
     for (int row = random.nextInt(3); row > 0; row--) {
       records.add(random.nextLong(), random.nextInt(), row, random.nextLong(), row);
     }
     byte[] block = new byte[16 + random.nextInt(200)];
     block[4] = 9;
-    var parcel = new Parcel(kind, 3, records, block, 0.5f);
+    var parcel = new PeerMessage(kind, 3, records, block, 0.5f);
     byte[] packed = random.nextBoolean() ? Lz4.pack(block) : block;
     ByteBuf frame = Unpooled.buffer(Frames.lengthBytes(parcel, packed));
     Frames.write(7, parcel, packed, frame);
@@ -72,10 +74,10 @@ class FrameFuzzTest {
   private static void read(ByteBuf frame) {
     int length = Frames.peekLength(frame);
     if (length <= frame.readableBytes()) {
-      Parcel parcel = Frames.read(frame.slice(0, length)).parcel();
+      PeerMessage parcel = Frames.read(frame.slice(0, length)).parcel();
       assertThat(parcel.states()).isNotNegative();
-      if (parcel.kind() == Parcel.Kind.LOAN) {
-        assertThat(Loan.decode(parcel.block()).rows()).isNotNegative();
+      if (parcel.kind() == PeerMessage.Kind.LOAN) {
+        assertThat(StolenWork.decode(parcel.block()).rows()).isNotNegative();
       }
     }
   }

@@ -2,10 +2,10 @@ package fathom.worker.frontier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.worker.resource.Allowance;
-import fathom.worker.resource.Folder;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
-import fathom.worker.resource.Records;
+import fathom.worker.resource.WorkDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,8 +45,8 @@ class FrontierTest {
       @ForAll boolean compresses,
       @ForAll long seed) {
     Random random = new Random(seed);
-    Allowance memory = new Allowance(memoryBytes);
-    try (Folder folder = new Folder(dir, direct)) {
+    MemoryQuota memory = new MemoryQuota(memoryBytes);
+    try (WorkDirectory folder = new WorkDirectory(dir, direct)) {
       Spool spool = new Spool(memory, folder, new IoBuffer(10_000));
       List<byte[]> blocks = new ArrayList<>();
       for (int length : lengths) {
@@ -72,21 +72,22 @@ class FrontierTest {
       @ForAll @IntRange(max = 40_000) int count,
       @ForAll @IntRange(min = 1, max = 5) int shards,
       @ForAll @IntRange(max = 600_000) int memoryBytes,
-      @ForAll @IntRange(min = Records.PLAIN, max = Records.RANKED) int width,
+      @ForAll @IntRange(min = FingerprintRecords.PLAIN, max = FingerprintRecords.RANKED) int width,
       @ForAll boolean direct) {
-    Allowance memory = new Allowance(memoryBytes);
-    try (Folder folder = new Folder(dir, direct)) {
+    MemoryQuota memory = new MemoryQuota(memoryBytes);
+    try (WorkDirectory folder = new WorkDirectory(dir, direct)) {
       Candidates.Setup setup = new Candidates.Setup(shards, width, 1, memory, folder);
       Candidates lists = new Candidates(setup, stash, new IoBuffer(50_000));
-      Records in = new Records(width);
-      List<Records> expected = Stream.generate(() -> new Records(width)).limit(shards).toList();
+      FingerprintRecords in = new FingerprintRecords(width);
+      List<FingerprintRecords> expected =
+          Stream.generate(() -> new FingerprintRecords(width)).limit(shards).toList();
       for (int i = 0; i < count; i++) {
         in.add(i * 31L, -i, i, ~i, i * 7L);
         expected.get(i % shards).add(i * 31L, -i, i + Integer.MIN_VALUE, ~i, i * 7L);
         lists.add(i % shards, in, i, 1L << 31);
       }
       for (int shard = 0; shard < shards; shard++) {
-        Records out = new Records(width);
+        FingerprintRecords out = new FingerprintRecords(width);
         Candidates.Reader reader = new Candidates.Reader(new IoBuffer(50_000));
         lists.read(shard, reader, (page, records) -> out.addAll(page, 0, records));
         assertThat(lists.count(shard)).isEqualTo(out.size());
@@ -98,7 +99,7 @@ class FrontierTest {
     }
   }
 
-  private static long[] longs(Records records) {
+  private static long[] longs(FingerprintRecords records) {
     return Arrays.copyOf(records.data(), records.size() * records.width());
   }
 
@@ -108,7 +109,8 @@ class FrontierTest {
       @ForAll @IntRange(min = 1, max = 64) int threads,
       @ForAll long seed) {
     Random random = new Random(seed);
-    Spool spool = new Spool(new Allowance(1 << 20), new Folder(dir, false), new IoBuffer(0));
+    Spool spool =
+        new Spool(new MemoryQuota(1 << 20), new WorkDirectory(dir, false), new IoBuffer(0));
     int rows = 0;
     for (int count : blockRows) {
       spool.append(new byte[0], rows, count, random.nextFloat(), false, stash);
@@ -124,9 +126,9 @@ class FrontierTest {
         live.add((long) row);
       }
     }
-    Claims claims = new Claims(frontier, threads);
+    FrontierPartition claims = new FrontierPartition(frontier, threads);
     List<Long> taken = new ArrayList<>();
-    for (Claims.Stretch stretch = claims.claim(0);
+    for (FrontierPartition.Stretch stretch = claims.claim(0);
         stretch != null;
         stretch = claims.claim(random.nextInt(threads))) {
       long row = frontier.nextLive(stretch.from(), stretch.to());

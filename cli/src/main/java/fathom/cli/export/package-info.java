@@ -1,5 +1,0 @@
-/**
- * Files to pass on: traces as ITF and Mermaid, a model's picture, and the page. It builds on {@code
- * fathom.cli.output}, and needs only the account of a check.
- */
-package fathom.cli.export;

@@ -1,0 +1,246 @@
+package fathom.cli.tlc;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** TLC's command line, turned into that of {@code fathom check}. */
+public final class TlcFlags {
+  /** What TLC exits with when it cannot read its command line. */
+  public static final int USAGE_EXIT_CODE = 1;
+
+  static final int UNSUPPORTED_EXIT_CODE = 255;
+
+  private static final Set<String> ALREADY_SO =
+      Set.of(
+          "-modelcheck",
+          "-cleanup",
+          "-nogeneratespecte",
+          "-note",
+          "-nogeneratespectebin",
+          "-notebin");
+  private static final Set<String> IDLE =
+      Set.of("-gzip", "-terse", "-view", "-debug", "-generatespecte");
+  private static final Set<String> IDLE_WITH_VALUE =
+      Set.of(
+          "-fp",
+          "-fpmem",
+          "-fpbits",
+          "-maxsetsize",
+          "-lncheck",
+          "-aril",
+          "-userfile",
+          "-tespecoutdir",
+          "-suppressmessages");
+  private static final Set<String> REFUSED =
+      Set.of(
+          "-generate",
+          "-continue",
+          "-dump",
+          "-loadtrace",
+          "-postcondition",
+          "-invlevel",
+          "-debugger",
+          "-messagesaserrors");
+
+  /** Fathom's own options that pass through, each with a value. */
+  private static final Set<String> OWN = Set.of("--memory", "--nodes", "--lib");
+
+  private final Deque<String> words;
+  private final List<String> options = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final TlcSimulationFlags simulation = new TlcSimulationFlags();
+  private @Nullable String spec;
+  private @Nullable String config;
+
+  @Nullable Path metadir;
+  @Nullable Path recover;
+  @Nullable Path traceFile;
+  boolean isForTool;
+  boolean showsDifferences;
+  boolean showsCoverage;
+  boolean showsWarnings = true;
+  boolean asksForHelp;
+
+  /** A command line that is not carried out. */
+  public static final class Refusal extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final int exitCode;
+
+    Refusal(int exitCode, String message) {
+      super(message);
+      this.exitCode = exitCode;
+    }
+
+    public int exitCode() {
+      return exitCode;
+    }
+  }
+
+  private TlcFlags(List<String> given) {
+    words = new ArrayDeque<>(given);
+  }
+
+  public static TlcFlags read(List<String> given) throws Refusal {
+    var flags = new TlcFlags(given);
+    while (!flags.words.isEmpty()) {
+      flags.take(flags.words.remove());
+    }
+    if (flags.spec == null && !flags.asksForHelp) {
+      throw wrong("Missing input TLA+ module.");
+    }
+    flags.options.addAll(flags.simulation.options(flags.notes));
+    return flags;
+  }
+
+  private void take(String word) throws Refusal {
+    String flag = word.toLowerCase(Locale.ROOT);
+    switch (flag) {
+      case "-config" -> config = value(word);
+      case "-workers" -> workers(word);
+      case "-deadlock" -> options.add("--no-deadlock");
+      case "--ignore-java" -> options.add(flag);
+      case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
+      case "-simulate" -> simulation.begin(words, notes);
+      case "-depth" -> simulation.depth = number(word);
+      case "-inv" -> options.add("--invariant=" + value(word));
+      case "-seed" -> options.add("--seed=" + number(word));
+      case "-checkpoint" -> checkpoint(count(word));
+      case "-metadir" -> metadir = Path.of(value(word));
+      case "-recover" -> recover = Path.of(value(word));
+      case "-coverage" -> showsCoverage = count(word) >= 0;
+      case "-difftrace" -> showsDifferences = true;
+      case "-dumptrace" -> dumpTrace(word);
+      case "-tool" -> isForTool = true;
+      case "-nowarning" -> showsWarnings = false;
+      case "-h", "-help", "--help" -> asksForHelp = true;
+      default -> other(word, flag);
+    }
+  }
+
+  private void other(String word, String flag) throws Refusal {
+    if (REFUSED.contains(flag)) {
+      throw new Refusal(UNSUPPORTED_EXIT_CODE, "Fathom does not support " + word + ".");
+    } else if (IDLE.contains(flag) || IDLE_WITH_VALUE.contains(flag)) {
+      if (IDLE_WITH_VALUE.contains(flag)) {
+        value(word);
+      } else if ("nomonolith".equals(words.peek())) {
+        words.remove();
+      }
+      notes.add(word + " has no meaning here, and is ignored.");
+    } else if (OWN.contains(word.split("=", 2)[0])) {
+      options.add(word.contains("=") ? word : word + "=" + value(word));
+    } else if (word.startsWith("-") && !ALREADY_SO.contains(flag)) {
+      throw wrong("unrecognized option: " + word);
+    } else if (!word.startsWith("-")) {
+      if (spec != null) {
+        throw wrong("more than one input files: " + spec + " and " + word);
+      }
+      spec = word;
+    }
+  }
+
+  private void workers(String word) throws Refusal {
+    if ("auto".equalsIgnoreCase(words.peek())) {
+      words.remove();
+      simulation.workers = Runtime.getRuntime().availableProcessors();
+    } else {
+      simulation.workers = count(word);
+      options.add("--threads=" + simulation.workers);
+    }
+  }
+
+  /** To TLC, no minutes means never. */
+  private void checkpoint(long minutes) {
+    options.add("--checkpoint-every=" + (minutes == 0 ? "8760h" : minutes + "m"));
+  }
+
+  private void dumpTrace(String word) throws Refusal {
+    String format = value(word);
+    if (!format.equalsIgnoreCase("json")) {
+      throw new Refusal(
+          UNSUPPORTED_EXIT_CODE, "Fathom supports " + word + " json, but not " + format + ".");
+    }
+    traceFile = Path.of(value(word));
+  }
+
+  private String value(String flag) throws Refusal {
+    if (words.isEmpty()) {
+      throw wrong(flag + " needs a value.");
+    }
+    return words.remove();
+  }
+
+  private long number(String flag) throws Refusal {
+    String text = value(flag);
+    try {
+      return Long.parseLong(text);
+    } catch (NumberFormatException e) {
+      throw wrong(flag + " needs a whole number, not " + text + ".");
+    }
+  }
+
+  private long count(String flag) throws Refusal {
+    long number = number(flag);
+    if (number < 0) {
+      throw wrong(flag + " needs a number that is not negative.");
+    }
+    return number;
+  }
+
+  static Refusal wrong(String message) {
+    return new Refusal(USAGE_EXIT_CODE, message);
+  }
+
+  /** Returns the arguments of the same check, but for where it keeps its files. */
+  public List<String> arguments() {
+    List<String> arguments = new ArrayList<>(options);
+    if (config != null) {
+      arguments.add("--config=" + locate(config, Path.of(String.valueOf(spec))));
+    }
+    if (recover != null) {
+      arguments.add("--resume");
+    }
+    arguments.add(spec);
+    return arguments;
+  }
+
+  /** TLC looks in the working folder first, unless the spec's path is absolute. */
+  private static Path locate(String config, Path spec) {
+    Path here = Path.of(config);
+    Path beside = spec.resolveSibling(config);
+    return exists(beside) && (spec.isAbsolute() || !exists(here)) ? beside : here;
+  }
+
+  private static boolean exists(Path config) {
+    return Files.isRegularFile(config) || Files.isRegularFile(Path.of(config + ".cfg"));
+  }
+
+  /** Returns a line for each flag that was ignored. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  public @Nullable Path recover() {
+    return recover;
+  }
+
+  public @Nullable Path traceFile() {
+    return traceFile;
+  }
+
+  public boolean showsWarnings() {
+    return showsWarnings;
+  }
+
+  public boolean asksForHelp() {
+    return asksForHelp;
+  }
+}

@@ -1,2 +1,0 @@
-/** TLC's flags and TLC's output, for scripts and editors that were written for it. */
-package fathom.cli.tlc;

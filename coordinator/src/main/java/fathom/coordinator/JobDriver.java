@@ -1,0 +1,153 @@
+package fathom.coordinator;
+
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.round.RunPolicy;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.WorkerStatus;
+import fathom.storage.Store;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Drives a job's {@link Lifecycle} over a {@link WorkerTransport}, by the real clock. Others may
+ * watch it.
+ */
+public final class JobDriver {
+  private static final long TICK_MILLIS = 100;
+
+  private final WorkerTransport team;
+  private final Journal journal;
+  private final Lifecycle lifecycle;
+
+  /** Held for each event, and so also while the store is slow. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private volatile RunStatus standing;
+  private volatile long epoch;
+
+  /**
+   * Makes a run. Whoever made the store closes it.
+   *
+   * @param leastEpoch above every epoch that the team's workers have had for other jobs
+   */
+  public JobDriver(Job job, RunPolicy policy, Store store, WorkerTransport team, long leastEpoch) {
+    this(job, policy, store, team, leastEpoch, System::nanoTime);
+  }
+
+  /** Makes a run by another clock. */
+  public JobDriver(
+      Job job,
+      RunPolicy policy,
+      Store store,
+      WorkerTransport team,
+      long leastEpoch,
+      LongSupplier clockNanos) {
+    this.team = team;
+    journal = new Journal(store, job, () -> UUID.randomUUID().toString());
+    lifecycle = new Lifecycle(policy, journal, leastEpoch, clockNanos);
+    standing = lifecycle.standing();
+    epoch = lifecycle.epoch();
+  }
+
+  /** Says that the job has run before, so that it is refused if its store is empty. */
+  public void expectSavedWork() {
+    journal.expectEntries();
+  }
+
+  /**
+   * Runs the job to its end. Only this thread changes the life cycle, so it reads without the lock.
+   *
+   * @param listener gets the status of each report, with the spec's {@code Print} output
+   */
+  public Result complete(Consumer<WorkerStatus> listener) throws InterruptedException {
+    while (true) {
+      Result result = lifecycle.result();
+      if (result != null) {
+        return result;
+      }
+      JobEvent event = team.next(lifecycle.isReady() ? 0 : TICK_MILLIS);
+      if (event instanceof JobEvent.Reported reported) {
+        listener.accept(reported.report().status());
+      }
+      for (AddressedCommand order : accept(event)) {
+        team.send(order);
+      }
+    }
+  }
+
+  private List<AddressedCommand> accept(JobEvent event) {
+    lock.lock();
+    try {
+      return lifecycle.accept(event);
+    } finally {
+      epoch = lifecycle.epoch();
+      lock.unlock();
+    }
+  }
+
+  /** How the job stands now or, while the store keeps it waiting, how it stood when last asked. */
+  public RunStatus standing() {
+    standing = peek(lifecycle::standing, standing);
+    return standing;
+  }
+
+  /**
+   * Whether the job should have stopped, but the spec's code keeps it from a barrier. A team that
+   * runs that code on the coordinator's own thread can then only be abandoned. So can a job that is
+   * asked to stop while it loads, since it has nothing to save. {@link #standing} cannot tell that:
+   * while the store is being written, it may still show the job as loading.
+   *
+   * @param isAskedToStop whether a stop was posted, which that thread may not have seen
+   */
+  public boolean isOverdue(boolean isAskedToStop) {
+    return peek(
+        () ->
+            isAskedToStop
+                ? lifecycle.isStuck() || lifecycle.standing().phase() == RunStatus.Phase.LOADING
+                : lifecycle.isOverdue(),
+        false);
+  }
+
+  /** Whether the store holds a checkpoint to go on from. */
+  public boolean hasCheckpoint() {
+    return peek(() -> journal.latest() != null, false);
+  }
+
+  /**
+   * The job as its store has it. If it had ended there already, it names the engine that ran it.
+   */
+  public Job recordedJob() {
+    return journal.recordedJob();
+  }
+
+  /** The highest epoch that this job has used. */
+  public long epoch() {
+    return epoch;
+  }
+
+  /** Whether the store has turned out to be another coordinator's. Ask once the run is complete. */
+  public boolean isTakenOver() {
+    return journal.isTakenOver();
+  }
+
+  private <T> T peek(Supplier<T> view, T otherwise) {
+    try {
+      if (lock.tryLock(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        try {
+          return view.get();
+        } finally {
+          lock.unlock();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return otherwise;
+  }
+}

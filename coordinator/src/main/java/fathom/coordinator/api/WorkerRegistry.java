@@ -1,0 +1,195 @@
+package fathom.coordinator.api;
+
+import fathom.coordinator.cluster.ClusterTransport;
+import fathom.protocol.Engine;
+import fathom.protocol.api.Admission;
+import fathom.protocol.api.ApiException;
+import fathom.protocol.api.JoinRequest;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets workers in. Each holds its request open for as long as it is a member, so either end learns
+ * at once when the other's process ends, and to close the stream is to dismiss the worker.
+ */
+public final class WorkerRegistry {
+  private static final long BEAT_MILLIS = 250;
+
+  /** Generous, since many JVMs may have to start on few cores. */
+  private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
+
+  /** A worker that is on its way knocks twice a second, and a watcher has the result to fetch. */
+  private static final long LINGER_MILLIS = 3000;
+
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\..*|\\[?[0:]+1]?");
+
+  private final String version;
+  private final Duration patience;
+  private final Consumer<String> log;
+  private final Map<String, JoinRequest> admitted = new ConcurrentHashMap<>();
+  private final Semaphore dismissals = new Semaphore(0);
+  private volatile @Nullable ClusterTransport team;
+  private volatile boolean isOver;
+
+  public WorkerRegistry(String version, Duration patience, Consumer<String> log) {
+    this.version = version;
+    this.patience = patience;
+    this.log = log;
+  }
+
+  /** Begins to let workers join the team. */
+  public void open(ClusterTransport started) {
+    team = started;
+  }
+
+  public boolean hasWorkers() {
+    return !workers().isEmpty();
+  }
+
+  /**
+   * Tells every worker to end, and every one that comes from now on. Returns once none has come for
+   * a while, but waits for the first for up to the given time.
+   */
+  public void dismissAll(Duration most) throws InterruptedException {
+    isOver = true;
+    long deadlineNanos = System.nanoTime() + most.toNanos();
+    if (!dismissals.tryAcquire(LINGER_MILLIS, TimeUnit.MILLISECONDS)) {
+      log.accept("waiting for a worker, to tell it that the check has ended");
+      if (!dismissals.tryAcquire(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        return;
+      }
+    }
+    while (dismissals.tryAcquire(LINGER_MILLIS, TimeUnit.MILLISECONDS)
+        && System.nanoTime() - deadlineNanos < 0) {
+      dismissals.drainPermits();
+    }
+  }
+
+  private void dismiss(HttpCall call) throws IOException {
+    call.send(Json.write(Admission.OVER) + "\n");
+    dismissals.release();
+  }
+
+  String version() {
+    return version;
+  }
+
+  /** The team, if it can take workers. */
+  ClusterTransport team() throws ApiException {
+    ClusterTransport started = team;
+    if (started == null || started.hasEnded()) {
+      throw new ApiException(ApiException.UNAVAILABLE, "the coordinator is not ready for workers");
+    }
+    return started;
+  }
+
+  List<JoinRequest> workers() {
+    ClusterTransport started = team;
+    return admitted.values().stream()
+        .filter(worker -> started != null && started.has(worker.name()))
+        .sorted(Comparator.comparing(JoinRequest::name))
+        .toList();
+  }
+
+  int threads() {
+    return workers().stream().mapToInt(JoinRequest::threads).sum();
+  }
+
+  void serve(HttpCall call) throws IOException, InterruptedException {
+    JoinRequest worker = call.body(JoinRequest.class);
+    var offered = new Engine(worker.version(), worker.engine());
+    var own = new Engine(version, Engine.current().digest());
+    if (!offered.equals(own)) {
+      throw refuse(worker, offered.whyNotWorkerOf(own));
+    }
+    if (isOver) {
+      call.begin(200, "application/x-ndjson");
+      dismiss(call);
+      return;
+    }
+    ClusterTransport started = team();
+    admit(worker);
+    try {
+      call.begin(200, "application/x-ndjson");
+      var admission = new Admission(started.contact(), patience.toMillis(), null, false);
+      call.send(Json.write(admission) + "\n");
+      attend(call, worker, started);
+      if (isOver) {
+        dismiss(call);
+      }
+    } finally {
+      started.lose(
+          worker.name(), worker.name() + " has ended, run out of memory, or lost its connection");
+      admitted.remove(worker.name());
+      if (!isOver) {
+        log.accept(worker.name() + " is gone");
+      }
+    }
+  }
+
+  private synchronized void admit(JoinRequest worker) throws ApiException {
+    for (JoinRequest other : admitted.values()) {
+      if (other.name().equals(worker.name())) {
+        throw refuse(worker, "another worker has its name");
+      } else if (isOnLoopback(other) != isOnLoopback(worker)) {
+        throw refuse(
+            worker,
+            "workers at %s and at %s could not reach each other: see --listen and --advertise"
+                .formatted(worker.host(), other.host()));
+      }
+    }
+    if (admitted.size() >= Submission.MAX_WORKERS) {
+      throw new ApiException(
+          ApiException.UNAVAILABLE, "the cluster has all the workers that it can use");
+    }
+    admitted.put(worker.name(), worker);
+  }
+
+  private static boolean isOnLoopback(JoinRequest worker) {
+    return LOOPBACK.matcher(worker.host()).matches();
+  }
+
+  private ApiException refuse(JoinRequest worker, String why) {
+    log.accept(worker.name() + " is refused: " + why);
+    return new ApiException(ApiException.CONFLICT, why);
+  }
+
+  private void attend(HttpCall call, JoinRequest worker, ClusterTransport started)
+      throws IOException, InterruptedException {
+    long deadlineNanos = System.nanoTime() + JOIN_TIMEOUT.toNanos();
+    while (!isOver && !started.has(worker.name())) {
+      if (System.nanoTime() - deadlineNanos > 0) {
+        String why =
+            "the worker at %s and the coordinator at %s have not reached each other: see --advertise"
+                .formatted(worker.host(), URI.create(started.contact()).getAuthority());
+        log.accept(why);
+        call.send(Json.write(Admission.refused(why)) + "\n");
+        return;
+      }
+      beat(call);
+    }
+    if (!isOver) {
+      log.accept(worker.name() + " has joined from " + worker.host());
+    }
+    while (!isOver && started.has(worker.name())) {
+      beat(call);
+    }
+  }
+
+  private static void beat(HttpCall call) throws IOException, InterruptedException {
+    Thread.sleep(BEAT_MILLIS);
+    call.send("\n");
+  }
+}

@@ -1,0 +1,187 @@
+package fathom.coordinator.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import fathom.coordinator.AddressedCommand;
+import fathom.coordinator.JobEvent;
+import fathom.coordinator.WorkerTransport;
+import fathom.transport.Endpoint;
+import fathom.transport.pekko.ActorInput;
+import fathom.transport.pekko.ActorSystems;
+import fathom.transport.pekko.ControlCodec;
+import fathom.transport.pekko.ControlMessage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.pekko.actor.typed.ActorRefResolver;
+import org.apache.pekko.actor.typed.ActorSystem;
+
+/**
+ * Workers in other processes. They serve one job at a time: the first from the start, and each
+ * later one from {@link #hire} to {@link #release}. Any thread may use the team.
+ */
+public final class ClusterTransport implements WorkerTransport, AutoCloseable {
+  private static final long REPEAT_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** How long a worker has to drop a job that has ended. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final long GRACE_CHECK_MILLIS = 10;
+
+  /** Each worker has one report under way, which bounds the queue. */
+  private final BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
+
+  private final Map<String, WorkerLink> links = new LinkedHashMap<>();
+  private final ControlCodec codec = new ControlCodec();
+  private final ActorSystem<ActorInput> system;
+  private boolean isHired = true;
+  private long checkedNanos = System.nanoTime();
+
+  /** Founds a cluster. */
+  public ClusterTransport(Endpoint endpoint, Duration patience) throws IOException {
+    system = ActorSystems.start(Membership.create(patience, this::accept), endpoint, patience);
+  }
+
+  /** What a worker needs to join. */
+  public String contact() {
+    return ActorRefResolver.get(system).toSerializationFormat(system);
+  }
+
+  /** Whether the coordinator's own node has ended, after which no worker can be reached. */
+  public boolean hasEnded() {
+    return system.whenTerminated().isCompleted();
+  }
+
+  /** Runs a task when the coordinator's own node ends. */
+  public void onEnd(Runnable task) {
+    system.getWhenTerminated().thenRun(task);
+  }
+
+  public synchronized boolean has(String worker) {
+    return links.containsKey(worker);
+  }
+
+  /** Begins a job, which hears nothing of the one before. */
+  public synchronized void hire() {
+    events.clear();
+    isHired = true;
+    links.forEach((name, link) -> events.add(new JobEvent.Joined(name, link.peer.exchange())));
+  }
+
+  /**
+   * Ends a job. A worker that is slow to answer its last command may never do so, and is dismissed.
+   *
+   * @param dismissesAll whether no worker can be trusted with another job
+   */
+  public synchronized void release(boolean dismissesAll) throws InterruptedException {
+    isHired = false;
+    events.clear();
+    while (!dismissesAll && links.values().stream().anyMatch(link -> link.isBusyWithin(GRACE))) {
+      wait(GRACE_CHECK_MILLIS);
+    }
+    for (WorkerLink link : List.copyOf(links.values())) {
+      if (dismissesAll || link.isBusy() || link.isLeaving) {
+        lose(link.peer.worker(), "");
+      }
+    }
+  }
+
+  /** Gives a worker up, and tells the job why. One that is gone already is ignored. */
+  public synchronized void lose(String worker, String message) {
+    WorkerLink link = links.remove(worker);
+    if (link != null) {
+      system.tell(new Membership.Evict(link.peer.node()));
+      tell(new JobEvent.Lost(worker, message));
+    }
+  }
+
+  @Override
+  public synchronized void post(JobEvent event) {
+    if (event instanceof JobEvent.Lost lost && has(lost.worker())) {
+      lose(lost.worker(), lost.message());
+    } else {
+      tell(event);
+    }
+  }
+
+  @Override
+  public synchronized void send(AddressedCommand order) {
+    WorkerLink link = links.get(order.worker());
+    if (link != null) {
+      link.send(order.command());
+    }
+  }
+
+  @Override
+  public JobEvent next(long timeoutMillis) throws InterruptedException {
+    repeatCommands();
+    return requireNonNullElse(
+        events.poll(timeoutMillis, TimeUnit.MILLISECONDS), new JobEvent.Tick());
+  }
+
+  private synchronized void repeatCommands() {
+    if (System.nanoTime() - checkedNanos > REPEAT_CHECK_NANOS) {
+      checkedNanos = System.nanoTime();
+      links.values().forEach(WorkerLink::repeatIfDue);
+    }
+  }
+
+  private synchronized void accept(ActorInput signal) {
+    if (signal instanceof ControlMessage.Part part) {
+      take(part);
+    } else if (signal instanceof Membership.Joined joined) {
+      links.put(joined.worker(), new WorkerLink(joined, codec));
+      tell(new JobEvent.Joined(joined.worker(), joined.exchange()));
+    } else if (signal instanceof Membership.Gone gone) {
+      lose(gone.worker(), gone.message());
+    } else if (signal instanceof ControlMessage.Leave leave) {
+      letGo(leave.worker());
+    }
+  }
+
+  private void take(ControlMessage.Part part) {
+    String worker = part.worker();
+    WorkerLink link = links.get(worker);
+    if (link == null) {
+      return;
+    }
+    try {
+      link.take(part).ifPresent(report -> tell(new JobEvent.Reported(worker, report)));
+    } catch (UncheckedIOException e) {
+      lose(worker, worker + " sent a report that cannot be read");
+    }
+    if (link.isLeaving && link.hasFinished()) {
+      lose(worker, worker + " has left");
+    }
+  }
+
+  private void letGo(String worker) {
+    WorkerLink link = links.get(worker);
+    if (link == null || link.isLeaving) {
+      return;
+    }
+    link.isLeaving = true;
+    if (isHired) {
+      tell(new JobEvent.Leaving(worker));
+    } else {
+      lose(worker, "");
+    }
+  }
+
+  private void tell(JobEvent event) {
+    if (isHired) {
+      events.add(event);
+    }
+  }
+
+  @Override
+  public void close() {
+    system.terminate();
+  }
+}

@@ -1,0 +1,196 @@
+package fathom.coordinator.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import fathom.coordinator.recovery.journal.JobDiff;
+import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.recovery.journal.JournalContents;
+import fathom.coordinator.recovery.journal.ResumeRefusedException;
+import fathom.protocol.Engine;
+import fathom.protocol.Job;
+import fathom.protocol.Verdict;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.Json;
+import fathom.protocol.api.Submission;
+import fathom.storage.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a store knows of the batch checks that have used it. A coordinator adds an entry when it
+ * starts, and one when it has a verdict. Entries are numbered and written by create-if-absent, so
+ * one that has been replaced can add no more.
+ */
+public final class BatchLog {
+  /** Raised when an older version would misread an entry. */
+  public static final int FORMAT = 1;
+
+  private static final String FOLDER = "batch";
+
+  private final Store store;
+  private final List<String> names;
+  private long lastNumber;
+
+  /**
+   * One start of a check, or its end.
+   *
+   * @param key what the starts of one attempt share
+   * @param job the id, and so the folder of its checkpoints
+   * @param submission null if the spec could not be read
+   * @param startedMillis when the attempt first started
+   * @param failures how often the attempt has ended as {@code failed}
+   * @param ending null at a start
+   * @param engine the build that wrote the entry
+   */
+  public record Entry(
+      int format,
+      String key,
+      String job,
+      @Nullable Submission submission,
+      long startedMillis,
+      int failures,
+      @Nullable Ending ending,
+      Engine engine) {
+
+    /** Refuses an entry that has lost a field. */
+    public Entry {
+      requireNonNull(key);
+      if (!JobFiles.ID.matcher(job).matches()) {
+        throw new IllegalArgumentException("'" + job + "' is not the id of a job");
+      }
+      engine = Objects.requireNonNullElse(engine, Engine.FIRST_RELEASE);
+    }
+
+    /** Whether its checkpoints, or the result that they end in, would serve for another job. */
+    public boolean checksTheSameAs(@Nullable Submission other) {
+      return submission != null
+          && other != null
+          && Objects.equals(submission.simulation(), other.simulation())
+          && (other.simulation() == null || submission.bounds().equals(other.bounds()))
+          && JobDiff.between(jobOf(submission), jobOf(other)).isEmpty();
+    }
+
+    private Job jobOf(Submission of) {
+      return JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, of).job(of);
+    }
+
+    public Entry ended(Ending how) {
+      int failed = failures + (how.verdict().equals(Verdict.FAILED) ? 1 : 0);
+      return new Entry(FORMAT, key, job, submission, startedMillis, failed, how, engine);
+    }
+  }
+
+  /** A verdict, with the texts of the {@link Renderer#DOCUMENTS}. */
+  public record Ending(Verdict verdict, String result, String summary, String account) {
+    /** Refuses an ending that has lost a field. */
+    public Ending {
+      requireNonNull(verdict.name());
+      requireNonNull(result);
+      requireNonNull(summary);
+      requireNonNull(account);
+    }
+
+    public String text(Document document) {
+      return switch (document) {
+        case RESULT -> result;
+        case SUMMARY -> summary;
+        case ACCOUNT -> account;
+        case OUTPUT -> "";
+      };
+    }
+  }
+
+  private record Header(int format) {}
+
+  /** Lists a store's entries. The caller closes the store. */
+  public BatchLog(Store store) throws IOException {
+    this.store = store;
+    names =
+        store.list(FOLDER).stream()
+            .filter(name -> name.matches(FOLDER + "/\\d{9}\\.json"))
+            .toList();
+    if (!names.isEmpty()) {
+      lastNumber = Long.parseLong(names.get(names.size() - 1).replaceAll("\\D", ""));
+    }
+  }
+
+  /** The latest of the listed entries that passes a test; null if none does. */
+  public @Nullable Entry latest(Predicate<Entry> test) throws IOException {
+    for (int i = names.size() - 1; i >= 0; i--) {
+      Entry entry = read(names.get(i));
+      if (test.test(entry)) {
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * The id of a job that has checkpoints of this check, though no entry names it; null if there is
+   * none. Its entries have been lost, and that is no reason to do its work again.
+   */
+  public @Nullable String unlistedJobOf(Submission submission) throws IOException {
+    Set<String> jobs = new TreeSet<>();
+    List<String> files = store.list("");
+    for (String file : files) {
+      if (file.matches(JobFiles.ID.pattern() + "/log/.+")) {
+        jobs.add(file.substring(0, file.indexOf('/')));
+      }
+    }
+    // A folder with a copy of its job is a standing cluster's.
+    jobs.removeIf(job -> files.stream().anyMatch(file -> file.startsWith(job + "/job-")));
+    for (String name : names) {
+      jobs.remove(read(name).job());
+    }
+    for (String job : jobs) {
+      try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + job)) {
+        JournalContents history = Journal.read(own);
+        Job saved = history.job();
+        Job wanted = JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, submission).job(submission);
+        if (saved != null && history.depth() > 0 && JobDiff.between(saved, wanted).isEmpty()) {
+          return job;
+        }
+      } catch (ResumeRefusedException ofAnotherFormat) {
+        // This version could not go on from it.
+      }
+    }
+    return null;
+  }
+
+  private Entry read(String name) throws IOException {
+    String text = new String(store.read(name), UTF_8);
+    String place = name + " in " + store.location();
+    int format;
+    try {
+      format = Json.read(text, Header.class).format();
+      if (format == FORMAT) {
+        return Json.read(text, Entry.class);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw new IOException(place + " is damaged", e);
+    }
+    throw new IOException(
+        "%s has format %s, and this version of Fathom reads format %s"
+            .formatted(place, format, FORMAT));
+  }
+
+  /** Adds an entry, and says whether it did. It does not if another coordinator has added one. */
+  public boolean append(Entry entry) throws IOException {
+    String name = String.format(Locale.ROOT, "%s/%09d.json", FOLDER, lastNumber + 1);
+    // An earlier try may have been carried out, though its answer was lost.
+    boolean isOwn =
+        store.create(name, Json.write(entry).getBytes(UTF_8))
+            || (entry.ending() != null && entry.equals(read(name)));
+    if (isOwn) {
+      lastNumber++;
+    }
+    return isOwn;
+  }
+}

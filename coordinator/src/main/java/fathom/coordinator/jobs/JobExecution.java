@@ -1,0 +1,140 @@
+package fathom.coordinator.jobs;
+
+import fathom.coordinator.JobDriver;
+import fathom.coordinator.JobEvent;
+import fathom.coordinator.RunStatus;
+import fathom.coordinator.WorkerTransport;
+import fathom.coordinator.progress.ProgressMeter;
+import fathom.coordinator.round.RunPolicy;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.ProgressSnapshot;
+import fathom.protocol.api.Submission;
+import fathom.storage.Store;
+import java.io.IOException;
+import java.time.Duration;
+
+/** One job's time on the cluster, from its start or its last checkpoint until it comes to rest. */
+final class JobExecution {
+  private static final long SAVE_NANOS = Duration.ofSeconds(5).toNanos();
+
+  final String id;
+  final Submission submission;
+  final PrintedLines printed;
+
+  private final JobFiles files;
+  private final WorkerTransport team;
+  private final Store store;
+  private final JobDriver run;
+  private final ProgressMeter gauge;
+  private final double earlierSeconds;
+  private long savedNanos = System.nanoTime();
+  private boolean hasUnsavedLines;
+
+  JobExecution(JobRecord record, JobFiles files, Store store, WorkerTransport team, long leastEpoch)
+      throws IOException {
+    id = record.id();
+    submission = files.submission(id);
+    Job job = record.job(submission);
+    printed = new PrintedLines(files.document(id, Document.OUTPUT));
+    this.files = files;
+    this.team = team;
+    this.store = store;
+    Double every = submission.checkpointSeconds();
+    earlierSeconds = record.status().progress().seconds();
+    Double most = record.bounds().maxSeconds();
+    if (most != null && job.sampling() != null) {
+      most = Math.max(0, most - earlierSeconds);
+    }
+    var policy =
+        new RunPolicy(
+            every == null ? RunPolicy.CHECKPOINT_EVERY : timeOf(every),
+            most == null ? null : timeOf(most),
+            submission.minWorkers(),
+            RunPolicy.Use.RECORD);
+    run = new JobDriver(job, policy, store, team, leastEpoch);
+    if (job.sampling() == null && record.status().progress().depth() > 0) {
+      run.expectSavedWork();
+    }
+    gauge = new ProgressMeter(run::standing, job.maxDepth(), System::nanoTime);
+  }
+
+  static Duration timeOf(double seconds) {
+    return Duration.ofMillis((long) Math.ceil(seconds * 1000));
+  }
+
+  Result complete() throws InterruptedException {
+    try (store) {
+      return run.complete(
+          status -> {
+            printed.add(status);
+            gauge.tick();
+            hasUnsavedLines |= !status.printed().isEmpty();
+            if (hasUnsavedLines && System.nanoTime() - savedNanos > SAVE_NANOS) {
+              saveOutput();
+            }
+          });
+    }
+  }
+
+  /** What was printed before a checkpoint is not printed again after a crash. */
+  private void saveOutput() {
+    savedNanos = System.nanoTime();
+    try {
+      files.save(id, Document.OUTPUT, printed.text());
+      hasUnsavedLines = false;
+    } catch (IOException e) {
+      // The search matters more, and the turn's end insists on a working disk.
+    }
+  }
+
+  /** Passes on what the job's state asks of its search. */
+  void heed(JobState state) {
+    if (state == JobState.PAUSING) {
+      team.post(new JobEvent.Stop());
+    } else if (state == JobState.CANCELLING) {
+      team.post(new JobEvent.Cancel());
+    }
+  }
+
+  /** The job, with the engine whose result this turn gives. */
+  Job ranJob() {
+    return run.recordedJob();
+  }
+
+  boolean isHeld() {
+    return run.standing().phase() == RunStatus.Phase.HELD;
+  }
+
+  boolean isTakenOver() {
+    return run.isTakenOver();
+  }
+
+  long epoch() {
+    return run.epoch();
+  }
+
+  Result soFar() {
+    return run.standing().soFar();
+  }
+
+  ProgressSnapshot progress() {
+    return gauge.read().after(earlierSeconds);
+  }
+
+  /** A job that has yet to get its first workers is, to its user, still in the queue. */
+  JobStatus status(JobRecord record) {
+    RunStatus standing = run.standing();
+    ProgressSnapshot now = progress();
+    boolean isUnstarted =
+        record.state() == JobState.RUNNING
+            && standing.phase() == RunStatus.Phase.WAITING
+            && now.depth() == 0;
+    return record
+        .status()
+        .moved(isUnstarted ? JobState.QUEUED : record.state(), ProgressMeter.noteOn(standing), now);
+  }
+}

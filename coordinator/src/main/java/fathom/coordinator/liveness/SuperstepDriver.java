@@ -1,0 +1,109 @@
+package fathom.coordinator.liveness;
+
+import fathom.coordinator.round.Round;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.liveness.CycleTask;
+import fathom.protocol.liveness.TaskResult;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leads workers through one {@link CycleTask} after another, in rounds. A round asks only those
+ * that are busy or have letters, and the task ends when there are none. No letter passes through
+ * here, but each is counted by its writer and by its reader.
+ */
+final class SuperstepDriver {
+  private final long epoch;
+  private final long sliceMillis;
+  private final Function<Supplier<Round<?>>, Round<?>> barrier;
+  private final long[] expected;
+  private final Report.Stepped[] latest;
+  private int round;
+  private long steps;
+
+  /** The barrier is passed before each round that a checkpoint may precede. */
+  SuperstepDriver(
+      long epoch, int workers, long sliceMillis, Function<Supplier<Round<?>>, Round<?>> barrier) {
+    this.epoch = epoch;
+    this.sliceMillis = sliceMillis;
+    this.barrier = barrier;
+    expected = new long[workers];
+    latest = new Report.Stepped[workers];
+  }
+
+  /** Runs a task on the first so many workers, and hands their answers on. */
+  Round<?> run(CycleTask task, int workers, Function<List<TaskResult>, Round<?>> then) {
+    // A checkpoint within this would hold some suspects of a cycle in their old group, and some
+    // in their new one.
+    boolean isAtomic = task instanceof CycleTask.Narrow;
+    return barrier.apply(() -> step(task, workers, isAtomic, then));
+  }
+
+  private Round<?> step(
+      @Nullable CycleTask begins,
+      int workers,
+      boolean isAtomic,
+      Function<List<TaskResult>, Round<?>> then) {
+    round++;
+    List<Round.Ask> asks = new ArrayList<>();
+    for (int worker = 0; worker < workers; worker++) {
+      if (begins != null || hasWork(worker)) {
+        var command = new Command.Step(epoch, round, expected[worker], begins, sliceMillis);
+        asks.add(new Round.Ask(worker, command));
+      }
+    }
+    return new Round<>(
+        asks,
+        Report.Stepped.class,
+        reports -> {
+          count(asks, reports);
+          for (int worker = 0; worker < workers; worker++) {
+            if (hasWork(worker)) {
+              Supplier<Round<?>> next = () -> step(null, workers, isAtomic, then);
+              return isAtomic ? next.get() : barrier.apply(next);
+            }
+          }
+          return then.apply(Arrays.stream(latest, 0, workers).map(Report.Stepped::answer).toList());
+        });
+  }
+
+  private boolean hasWork(int worker) {
+    return latest[worker].busy() || expected[worker] > 0;
+  }
+
+  private void count(List<Round.Ask> asks, List<Report.Stepped> reports) {
+    for (int i = 0; i < asks.size(); i++) {
+      int worker = asks.get(i).worker();
+      latest[worker] = reports.get(i);
+      if (latest[worker].received() != expected[worker]) {
+        throw new IllegalStateException(
+            "worker %d was sent %d letters but received %d"
+                .formatted(worker + 1, expected[worker], latest[worker].received()));
+      }
+      expected[worker] = 0;
+    }
+    for (Report.Stepped report : reports) {
+      steps += report.steps();
+      Arrays.setAll(expected, worker -> expected[worker] + report.sent()[worker]);
+    }
+  }
+
+  /** How many suspects the workers have together. */
+  long suspects() {
+    long suspects = 0;
+    for (Report.Stepped report : latest) {
+      suspects += report == null ? 0 : report.suspects();
+    }
+    return suspects;
+  }
+
+  /** How many edges the workers have taken. */
+  long steps() {
+    return steps;
+  }
+}

@@ -1,0 +1,174 @@
+package fathom.coordinator.progress;
+
+import static java.util.Objects.requireNonNull;
+
+import fathom.coordinator.RunStatus;
+import fathom.protocol.Progress;
+import fathom.protocol.Result;
+import fathom.protocol.api.ProgressSnapshot;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Samples a job about once a second, and works its rates out. Any thread may use it. */
+public final class ProgressMeter {
+  private static final long SAMPLE_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long RATE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final int MAX_SAMPLES = 120;
+  private static final int MAX_CHART_BARS = 512;
+
+  private final Supplier<RunStatus> source;
+  private final int maxDepth;
+  private final LongSupplier clockNanos;
+  private final Deque<Sample> samples = new ArrayDeque<>();
+
+  /** The first sample since the workers last changed. */
+  private @Nullable Sample first;
+
+  private @Nullable Long startNanos;
+  private volatile long sampledNanos;
+
+  /** A job at one barrier. */
+  private record Sample(
+      Progress progress, List<Result.Share> shares, List<String> workers, long steps) {
+    long expanded() {
+      return progress.distinct() - progress.frontier();
+    }
+
+    long nanos() {
+      return progress.elapsedNanos();
+    }
+
+    double perSecondSince(Sample earlier, ToLongFunction<Sample> count) {
+      double seconds = (double) (nanos() - earlier.nanos()) / 1e9;
+      long added = count.applyAsLong(this) - count.applyAsLong(earlier);
+      return seconds > 0 && added > 0 ? (double) added / seconds : 0;
+    }
+  }
+
+  public ProgressMeter(Supplier<RunStatus> source, int maxDepth, LongSupplier clockNanos) {
+    this.source = source;
+    this.maxDepth = maxDepth;
+    this.clockNanos = clockNanos;
+    sampledNanos = clockNanos.getAsLong() - SAMPLE_NANOS;
+  }
+
+  /** What holds a job up, if anything does. */
+  public static @Nullable String noteOn(RunStatus standing) {
+    if (standing.note().isEmpty()) {
+      return standing.phase() == RunStatus.Phase.LOADING ? "loading the spec" : null;
+    }
+    return switch (standing.phase()) {
+      case WAITING -> "waiting for workers: " + standing.note();
+      case HELD -> "held: " + standing.note();
+      case SEARCHING -> standing.note();
+      default -> "recovering: " + standing.note();
+    };
+  }
+
+  /** Takes a sample if one is due, so that there are rates when somebody asks. It is cheap. */
+  public void tick() {
+    if (clockNanos.getAsLong() - sampledNanos >= SAMPLE_NANOS) {
+      sample(source.get());
+    }
+  }
+
+  public synchronized ProgressSnapshot read() {
+    RunStatus standing = source.get();
+    Sample now = sample(standing);
+    Sample recent = samples.getFirst();
+    for (Sample sample : samples) {
+      recent = now.nanos() - sample.nanos() >= RATE_NANOS ? sample : recent;
+    }
+    List<Long> levels = standing.soFar().levels();
+    int stride = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
+    Progress progress = now.progress();
+    var sampled = standing.soFar().sample();
+    return new ProgressSnapshot(
+        progress.depth(),
+        progress.distinct(),
+        progress.generated(),
+        progress.frontier(),
+        startNanos == null ? 0 : Duration.ofNanos(sampledNanos - startNanos).toMillis() / 1000.0,
+        (long) now.perSecondSince(recent, sample -> sample.progress().generated()),
+        ProgressSnapshot.condense(levels, stride),
+        stride,
+        SizeEstimate.of(levels, maxDepth).map(total -> estimate(total, now)).orElse(null),
+        standing.cycles(),
+        workers(now, recent),
+        standing.soFar().recoveries().stream()
+            .map(recovery -> new ProgressSnapshot.Recovery(recovery.depth(), recovery.cause()))
+            .toList(),
+        sampled == null
+            ? null
+            : new ProgressSnapshot.Sampled(
+                sampled.behaviours(),
+                sampled.steps(),
+                (long) now.perSecondSince(recent, Sample::steps)));
+  }
+
+  private synchronized Sample sample(RunStatus standing) {
+    sampledNanos = clockNanos.getAsLong();
+    var sampled = standing.soFar().sample();
+    long steps = sampled == null ? 0 : sampled.steps();
+    var now =
+        new Sample(standing.progress(), standing.soFar().workers(), standing.workers(), steps);
+    if (startNanos == null && !now.workers().isEmpty()) {
+      startNanos = sampledNanos - now.nanos();
+    }
+    Sample last = samples.peekLast();
+    if (last == null
+        || standing.phase() == RunStatus.Phase.LOADING
+        || !last.workers().equals(now.workers())
+        || last.progress().generated() > now.progress().generated()) {
+      samples.clear();
+      samples.add(now);
+      first = now;
+    } else if (now.nanos() - last.nanos() >= SAMPLE_NANOS) {
+      samples.add(now);
+    }
+    if (samples.size() > MAX_SAMPLES) {
+      samples.removeFirst();
+    }
+    return now;
+  }
+
+  /**
+   * The pace swings within a level and drifts over a run, so the time left takes the faster of the
+   * recent and the overall pace for its low end, and the slower for its high end.
+   */
+  private ProgressSnapshot.Estimate estimate(ProgressSnapshot.Range total, Sample now) {
+    double recent = now.perSecondSince(samples.getFirst(), Sample::expanded);
+    double overall = now.perSecondSince(requireNonNull(first), Sample::expanded);
+    if (recent == 0 || overall == 0) {
+      return new ProgressSnapshot.Estimate(total, null);
+    }
+    double low = (double) (total.low() - now.expanded()) / Math.max(recent, overall);
+    double high = (double) (total.high() - now.expanded()) / Math.min(recent, overall);
+    return new ProgressSnapshot.Estimate(
+        total, new ProgressSnapshot.Range((long) low, (long) Math.ceil(high)));
+  }
+
+  private static List<ProgressSnapshot.Worker> workers(Sample now, Sample recent) {
+    List<ProgressSnapshot.Worker> workers = new ArrayList<>();
+    for (int i = 0; i < now.workers().size(); i++) {
+      int worker = i;
+      Result.Share share = now.shares().get(worker);
+      workers.add(
+          new ProgressSnapshot.Worker(
+              now.workers().get(worker),
+              share.distinct(),
+              (long) now.perSecondSince(recent, sample -> sample.shares().get(worker).generated()),
+              share.usage().peakResidentBytes(),
+              share.usage().diskBytes()));
+    }
+    return workers;
+  }
+}

@@ -1,0 +1,205 @@
+package fathom.coordinator.round;
+
+import fathom.model.Coverage;
+import fathom.protocol.Progress;
+import fathom.protocol.Result;
+import fathom.protocol.Usage;
+import fathom.protocol.checkpoint.CheckpointCounts;
+import fathom.protocol.control.Report;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The counts of a search, and the check that no state was lost on its way to its owner. */
+public final class SearchCounts {
+  public final SimulationCounts samples;
+  private final List<Long> levels = new ArrayList<>();
+  private final long[] shares;
+  private final long[] generatedBy;
+  private final long[] sent;
+  private final long[] remaining;
+  private final Usage[] usage;
+  private long distinct;
+  private long generated;
+  private long generatedInLevel;
+  private long frontier;
+  private Coverage coverage;
+  private Coverage coverageInLevel;
+
+  /** Starts from a checkpoint's counts, which {@link #restored} then divides among the workers. */
+  public SearchCounts(int workers, CheckpointCounts start) {
+    samples = new SimulationCounts(start.sample());
+    levels.addAll(start.levels());
+    for (long level : levels) {
+      distinct += level;
+    }
+    generated = start.generated();
+    generatedInLevel = start.generatedInLevel();
+    frontier = start.remaining();
+    coverage = start.coverage();
+    coverageInLevel = start.coverageInLevel();
+    shares = new long[workers];
+    generatedBy = new long[workers];
+    sent = new long[workers];
+    remaining = new long[workers];
+    usage = new Usage[workers];
+    Arrays.fill(usage, Usage.NONE);
+  }
+
+  /** Takes every worker's report, and says whether together they hold all that was saved. */
+  public boolean restored(List<Report.Restored> reports, CheckpointCounts saved) {
+    for (int worker = 0; worker < sent.length; worker++) {
+      shares[worker] = reports.get(worker).distinct();
+      remaining[worker] = reports.get(worker).remaining();
+      sent[worker] = reports.get(worker).received();
+    }
+    long kept = reports.stream().mapToLong(Report.Restored::kept).sum();
+    return (kept == 0 || kept == candidates())
+        && Arrays.stream(shares).sum() == distinct
+        && Arrays.stream(remaining).sum() == saved.remaining()
+        && candidates() == saved.candidates();
+  }
+
+  /**
+   * What a checkpoint keeps. A level that is only checked, at the job's greatest depth, is kept
+   * whole, so that a deeper run can expand it.
+   */
+  public CheckpointCounts counts(int maxDepth) {
+    boolean isLast = depth() == maxDepth;
+    return new CheckpointCounts(
+        levels(),
+        generated,
+        generatedInLevel,
+        isLast ? levels.get(depth() - 1) : frontier,
+        candidates(),
+        coverage,
+        isLast ? Coverage.NONE : coverageInLevel,
+        depth() == 0 ? samples.settled() : null);
+  }
+
+  public void used(int worker, Usage latest) {
+    usage[worker] = latest;
+  }
+
+  public void expanded(int worker, Report.Expanded report) {
+    generatedInLevel += report.generated();
+    coverageInLevel = coverageInLevel.plus(report.coverage());
+    generatedBy[worker] += report.generated();
+    frontier += report.remaining() - remaining[worker];
+    remaining[worker] = report.remaining();
+    for (int owner = 0; owner < sent.length; owner++) {
+      sent[owner] += report.sent()[owner];
+    }
+  }
+
+  public void generatedBy(int worker, long states) {
+    generatedBy[worker] += states;
+  }
+
+  /** Leaves out a level that was halted, since how far it got depends on scheduling. */
+  public void forgetHaltedLevel() {
+    generatedInLevel = 0;
+    coverageInLevel = Coverage.NONE;
+  }
+
+  public void received(int worker, long count) {
+    if (count != sent[worker]) {
+      throw new IllegalStateException(
+          "worker " + (worker + 1) + " was sent " + sent[worker] + " states but received " + count);
+    }
+  }
+
+  /** Takes the reports of the workers that were asked. An empty level is not recorded. */
+  public void settled(List<Round.Ask> asks, List<Report.Settled> reports) {
+    frontier = 0;
+    for (int i = 0; i < asks.size(); i++) {
+      int worker = asks.get(i).worker();
+      Report.Settled report = reports.get(i);
+      received(worker, report.received());
+      sent[worker] = 0;
+      shares[worker] += report.fresh();
+      remaining[worker] = report.fresh();
+      frontier += report.fresh();
+    }
+    generated += generatedInLevel;
+    generatedInLevel = 0;
+    coverage = coverage();
+    coverageInLevel = Coverage.NONE;
+    distinct += frontier;
+    if (frontier > 0) {
+      levels.add(frontier);
+    }
+  }
+
+  /** Takes the size of a worker's frontier, after a level whose candidates were kept. */
+  public void adopted(int worker, long expected, long states) {
+    if (states != expected) {
+      throw new IllegalStateException(
+          "worker " + (worker + 1) + " kept " + expected + " new states but has " + states);
+    }
+    remaining[worker] = states;
+  }
+
+  public void lent(int lender, int borrower, long states) {
+    remaining[lender] -= states;
+    remaining[borrower] += states;
+  }
+
+  /** How many states each worker has left of the deepest level. */
+  public long[] remaining() {
+    return remaining.clone();
+  }
+
+  /** How many candidates were sent since the last level was settled. */
+  public long candidates() {
+    return Arrays.stream(sent).sum();
+  }
+
+  /** How many candidates were sent to a worker since the last level was settled. */
+  public long sentTo(int worker) {
+    return sent[worker];
+  }
+
+  /** How many states of the deepest level have not been taken. */
+  public long frontier() {
+    return frontier;
+  }
+
+  /** How many states the level has that lies so many above the deepest; 0 if there is none. */
+  public long level(int above) {
+    return above < levels.size() ? levels.get(levels.size() - 1 - above) : 0;
+  }
+
+  public int depth() {
+    return levels.size();
+  }
+
+  public long distinct() {
+    return distinct;
+  }
+
+  public long generated() {
+    return generated + generatedInLevel + samples.all().generated();
+  }
+
+  public Coverage coverage() {
+    return coverage.plus(coverageInLevel).plus(samples.all().coverage());
+  }
+
+  public List<Long> levels() {
+    return List.copyOf(levels);
+  }
+
+  public Progress progress(long elapsedNanos) {
+    int deepest = Math.max(depth(), samples.all().depth());
+    return new Progress(deepest, distinct, generated(), frontier, elapsedNanos);
+  }
+
+  public List<Result.Share> shares() {
+    List<Result.Share> all = new ArrayList<>();
+    for (int worker = 0; worker < shares.length; worker++) {
+      all.add(new Result.Share(shares[worker], generatedBy[worker], usage[worker]));
+    }
+    return all;
+  }
+}

@@ -1,0 +1,71 @@
+package fathom.coordinator.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class LoadBalanceTest {
+  private static final long SECOND_NANOS = 1_000_000_000;
+
+  private final LoadBalance balance = new LoadBalance(2, 1000, 10);
+
+  @Test
+  void nothingMovesWhileEveryWorkerHasWork() {
+    balance.measure(0, 1000, SECOND_NANOS);
+    balance.measure(1, 1000, SECOND_NANOS);
+    long[] remaining = {90_000, 2000};
+    assertThat(balance.loans(remaining)).isEmpty();
+    assertThat(balance.sliceMillis(remaining)).isEqualTo(1000);
+  }
+
+  @Test
+  void aWorkerThatRunsDryBorrowsLittleMoreThanASlice() {
+    balance.measure(0, 1000, SECOND_NANOS);
+    balance.measure(1, 1000, SECOND_NANOS);
+    assertThat(balance.loans(new long[] {90_000, 100}).get(0)).containsExactly(0, 1400);
+  }
+
+  @Test
+  void theEndOfALevelIsSharedByPaceInAShorterSlice() {
+    balance.measure(0, 500, SECOND_NANOS / 2);
+    balance.measure(1, 3000, SECOND_NANOS);
+    long[] remaining = {2000, 0};
+    assertThat(balance.loans(remaining).get(0)).containsExactly(0, 1500);
+    assertThat(balance.sliceMillis(remaining)).isEqualTo(375);
+  }
+
+  @Test
+  void aFewStatesAreNotWorthALoan() {
+    assertThat(balance.loans(new long[] {15, 0})).isEmpty();
+  }
+
+  @Test
+  void someIdleWorkersBorrowWhereEvenSharesWouldBeTooSmall() {
+    var loans = new LoadBalance(5, 1000, 10).loans(new long[] {35, 0, 0, 0, 0});
+    assertThat(loans.get(0)).containsExactly(0, 10, 10, 0, 0);
+  }
+
+  @Test
+  void noWorkerLendsMoreThanItHasOrBothLendsAndBorrows() {
+    var random = new Random(1);
+    int lenders = 0;
+    for (int round = 0; round < 2000; round++) {
+      int workers = 2 + random.nextInt(8);
+      var many = new LoadBalance(workers, random.nextInt(3) * 500L, 1 + random.nextInt(20));
+      for (int worker = random.nextInt(2); worker < workers; worker++) {
+        many.measure(worker, random.nextInt(2000), random.nextLong(SECOND_NANOS));
+      }
+      long[] remaining = random.longs(workers, -2000, 5000).map(n -> Math.max(0, n)).toArray();
+      var loans = many.loans(remaining);
+      loans.forEach(
+          (lender, states) -> {
+            assertThat(Arrays.stream(states).sum()).isBetween(1L, remaining[lender]);
+            assertThat(loans.values()).allMatch(other -> other[lender] == 0);
+          });
+      lenders += loans.size();
+    }
+    assertThat(lenders).isGreaterThan(1000);
+  }
+}

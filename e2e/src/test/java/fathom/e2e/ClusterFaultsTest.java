@@ -1,0 +1,213 @@
+package fathom.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import fathom.e2e.Fathom.Ended;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.ProgressSnapshot;
+import fathom.runner.remote.ApiConnection;
+import fathom.runner.remote.ClusterClient;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** A standing cluster whose processes are killed and stopped. Each new one has an empty folder. */
+@Tag("slow")
+@Timeout(3600)
+class ClusterFaultsTest extends CommandTestBase {
+  private final List<Process> workers = new ArrayList<>();
+  private final Map<Process, Path> disks = new HashMap<>();
+  private Hosts hosts;
+  private ClusterClient client;
+  private String listen;
+  private Process coordinator;
+  private int folders;
+  private String id;
+  private Path store;
+
+  @BeforeEach
+  void startCluster() throws Exception {
+    hosts = new Hosts(fathom);
+    if (System.getProperty("spec") != null) {
+      fathom.useEveryCompiler();
+    }
+    startAnotherCluster();
+  }
+
+  private void startAnotherCluster() throws Exception {
+    listen = "127.0.0.1:" + Hosts.freePort();
+    client = new ClusterClient(new ApiConnection(URI.create("http://" + listen), null));
+    fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
+    workers.addAll(List.of(startWorker(), startWorker()));
+    startCoordinator();
+  }
+
+  @AfterEach
+  void endCluster() {
+    hosts.close();
+  }
+
+  @Test
+  void recoversAfterAWorkerAndThenTheCoordinatorAreKilled() throws Exception {
+    submit(Quadrant.spec(fathom), "--checkpoint-every", "200ms");
+
+    replace(0);
+    awaitRecoveries(1);
+    Quadrant.killInCheckpoint(coordinator, store);
+    startCoordinator();
+    awaitRecoveries(2);
+
+    assertThat(hosts.run("status", id).out()).contains("Recovery 1, from depth", "Recovery 2");
+    assertThat(finish().get("recoveries")).allMatch(recovery -> recovery.get("depth").asInt() > 0);
+  }
+
+  @Test
+  void aWorkerThatWakesAfterTheRecoveryDamagesNothingAndJoinsAgain() throws Exception {
+    submit(Quadrant.spec(fathom), "--checkpoint-every", "200ms");
+
+    Quadrant.signal("STOP", workers.get(0).toHandle());
+    awaitRecoveries(1);
+    assertThat(progress().workers()).hasSize(1);
+    Quadrant.signal("CONT", workers.get(0).toHandle());
+    awaitRecoveries(2);
+
+    assertThat(progress().workers()).hasSize(2).allMatch(worker -> worker.distinct() > 0);
+    finish();
+  }
+
+  @Test
+  void deletingAJobThatWasTakenOverSparesTheStore() throws Exception {
+    submit(Quadrant.spec(fathom), "--checkpoint-every", "200ms");
+    ClusterClient stale = client;
+    String address = listen;
+
+    startAnotherCluster();
+    assertThat(Hosts.await(stale, id).verdict()).isEqualTo("failed");
+    assertThat(hosts.run("delete", id, "--cluster", "http://" + address).exitCode()).isZero();
+
+    assertThat(stale.jobs().jobs()).isEmpty();
+    assertThat(store.resolve("log")).isNotEmptyDirectory();
+    awaitRecoveries(1);
+    finish();
+  }
+
+  /**
+   * To do this to a space that ends, set the properties {@code spec} and {@code config} to absolute
+   * paths, and {@code levels} to a table with a header whose second column has each level's size.
+   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, {@code
+   * gap} the most seconds of search between two, and {@code every} the time between checkpoints.
+   */
+  @Test
+  void recoversFromRandomKills() throws Exception {
+    String spec = System.getProperty("spec", Quadrant.spec(fathom));
+    String config = System.getProperty("config", "Quadrant.cfg");
+    submit(spec, "--config", config, "--checkpoint-every", System.getProperty("every", "3s"));
+    var random = new Random(1);
+    int kills = Integer.getInteger("kills", 20);
+
+    for (int kill = 1; kill <= kills; kill++) {
+      Thread.sleep(random.nextInt(1000 * Integer.getInteger("gap", 3)));
+      int recoveries = progress().recoveries().size();
+      assertThat(client.status(id).verdict()).as("the verdict before kill " + kill).isNull();
+      int victim = random.nextInt(workers.size() + 1);
+      System.out.println(
+          "Kill " + kill + ", of process " + victim + ", at depth " + progress().depth());
+      if (victim == workers.size()) {
+        coordinator.destroyForcibly().waitFor();
+        startCoordinator();
+      } else {
+        replace(victim);
+      }
+      awaitRecoveries(recoveries + 1);
+    }
+
+    String table = System.getProperty("levels");
+    JsonNode result = table == null ? finish() : awaitLevels(Path.of(table));
+    assertThat(result.get("recoveries").size()).isGreaterThanOrEqualTo(kills);
+  }
+
+  private JsonNode awaitLevels(Path table) throws Exception {
+    Hosts.await(client, id);
+    Ended ended = hosts.run("result", id, "--json", "result.json");
+    System.out.println(ended.out());
+    ended.assertVerdict("ok", 0);
+    assertThat(ended.result().get("levels"))
+        .extracting(JsonNode::asText)
+        .isEqualTo(
+            Files.readAllLines(table).stream().skip(1).map(row -> row.split("\t")[1]).toList());
+    return ended.result();
+  }
+
+  private Process startWorker() throws IOException {
+    String memory = System.getProperty("memory", "400m");
+    String name = "worker" + ++folders;
+    Process worker = hosts.start(name, "worker", "--threads", "1", "--memory", memory);
+    disks.put(worker, fathom.home.resolve(name));
+    return worker;
+  }
+
+  /** Kills a worker, and takes its disk away. */
+  private void replace(int worker) throws Exception {
+    workers.get(worker).destroyForcibly().waitFor();
+    Files.walk(disks.get(workers.get(worker)))
+        .sorted(Comparator.reverseOrder())
+        .forEach(path -> path.toFile().delete());
+    workers.set(worker, startWorker());
+  }
+
+  private void startCoordinator() throws Exception {
+    coordinator =
+        hosts.start(
+            "coordinator" + ++folders,
+            "coordinator",
+            "--listen=" + listen,
+            "--checkpoints=store",
+            "--worker-timeout=10s");
+    Hosts.awaitThat(() -> client.jobs() != null);
+  }
+
+  /** Returns once the job has a checkpoint. */
+  private void submit(String... arguments) throws Exception {
+    List<String> all = new ArrayList<>(List.of("submit", "--min-workers", "2"));
+    all.addAll(List.of(arguments));
+    id = hosts.run(all.toArray(String[]::new)).out().strip();
+    store = fathom.home.resolve("store").resolve(id);
+    Quadrant.awaitEntries(store, 2);
+  }
+
+  private ProgressSnapshot progress() throws IOException {
+    return client.status(id).progress();
+  }
+
+  /** Waits for so many recoveries in all, and for a checkpoint after them. */
+  private void awaitRecoveries(int count) throws Exception {
+    Hosts.awaitThat(() -> progress().recoveries().size() >= count);
+    // A fault in a restore is part of the same recovery, so the search must be under way again.
+    long generated = progress().generated();
+    Hosts.awaitThat(() -> progress().generated() > generated);
+    Quadrant.awaitEntries(store, 1);
+  }
+
+  /** Pauses the job, and lets it go a little deeper. */
+  private JsonNode finish() throws Exception {
+    client.pause(id);
+    int depth = Hosts.await(client, id).progress().depth() + 20;
+    client.resume(id, new Bounds(depth, null));
+    Ended ended = hosts.run("watch", id, "--json", "result.json");
+    Quadrant.assertExact(ended, depth);
+    return ended.result();
+  }
+}

@@ -1,0 +1,13 @@
+package fathom.e2e;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderStoreTest extends StoreContract {
+  @TempDir Path dir;
+
+  @Override
+  String locationOf(String name) {
+    return dir.resolve(name).toString();
+  }
+}

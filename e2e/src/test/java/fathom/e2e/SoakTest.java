@@ -1,0 +1,77 @@
+package fathom.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.runner.remote.ApiConnection;
+import fathom.runner.remote.ClusterClient;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Many small jobs in a row, on real processes. */
+@Tag("slow")
+@Timeout(1200)
+class SoakTest extends CommandTestBase {
+  private static final int JOBS = 200;
+
+  /** By then the JVMs have loaded their classes and touched their young generations. */
+  private static final int WARM_JOBS = 50;
+
+  private record Load(long residentMib, long threads, long openFiles) {
+    static Load of(Process process) throws IOException {
+      Path self = Path.of("/proc/" + process.pid());
+      String status = Files.readString(self.resolve("status"));
+      try (Stream<Path> files = Files.list(self.resolve("fd"))) {
+        return new Load(field(status, "VmRSS") >> 10, field(status, "Threads"), files.count());
+      }
+    }
+
+    private static long field(String status, String name) {
+      return Long.parseLong(status.replaceAll("(?s).*" + name + ":\\s+(\\d+).*", "$1"));
+    }
+  }
+
+  @Test
+  void leaveMemoryThreadsFilesAndDiskFlat() throws Exception {
+    try (var hosts = new Hosts(fathom)) {
+      String listen = "127.0.0.1:" + Hosts.freePort();
+      var client = new ClusterClient(new ApiConnection(URI.create("http://" + listen), null));
+      List<Process> processes =
+          List.of(
+              hosts.start("c", "coordinator", "--listen", listen),
+              hosts.start("a", "worker", "--cluster", "http://" + listen),
+              hosts.start("b", "worker", "--cluster", "http://" + listen));
+      Hosts.awaitThat(() -> client.workers().workers().size() == 2);
+      List<Load> warm = new ArrayList<>();
+      for (int job = 1; job <= JOBS; job++) {
+        int side = 2 + job % 7;
+        String id = Hosts.submit(client, Hosts.job(Hosts.grid(side - 1), 2));
+        assertThat(Hosts.await(client, id).progress().distinct()).isEqualTo(side * side);
+        client.delete(id);
+        for (int i = 0; i < processes.size() && job % WARM_JOBS == 0; i++) {
+          Load load = Load.of(processes.get(i));
+          System.out.println("job " + job + ", process " + i + ": " + load);
+          if (job == WARM_JOBS) {
+            warm.add(load);
+          }
+          assertThat(load.residentMib()).isLessThan(warm.get(i).residentMib() + 48);
+          assertThat(load.threads()).isLessThan(warm.get(i).threads() + 8);
+          assertThat(load.openFiles()).isLessThan(warm.get(i).openFiles() + 8);
+        }
+      }
+      assertThat(hosts.log("a") + hosts.log("b")).doesNotContain("afresh");
+      for (String folder : List.of("a", "b", "c", "tmp")) {
+        try (Stream<Path> tree = Files.walk(fathom.home.resolve(folder))) {
+          assertThat(tree).hasSizeLessThanOrEqualTo(4);
+        }
+      }
+    }
+  }
+}

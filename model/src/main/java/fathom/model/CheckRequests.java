@@ -1,0 +1,17 @@
+package fathom.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a check is asked beyond its config, its constants and its invariants.
+ *
+ * @param goals expressions, each of which some state must satisfy
+ * @param projection what to draw a {@link StateGraph} of: an expression, or empty for whole states
+ * @param allowsDeadlock whether deadlock goes unchecked, whatever the config says
+ */
+public record CheckRequests(
+    List<String> goals, @Nullable String projection, boolean allowsDeadlock) {
+  /** Nothing more. */
+  public static final CheckRequests NONE = new CheckRequests(List.of(), null, false);
+}

@@ -1,2 +1,0 @@
-/** Compares Fathom with TLC: on random specs, on the bundled ones, and on any folder of models. */
-package fathom.model.oracle;

@@ -1,4 +1,0 @@
-package fathom.protocol.api;
-
-/** The body of every answer that is not a success. */
-public record Failure(String error) {}

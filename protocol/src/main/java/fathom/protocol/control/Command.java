@@ -1,0 +1,213 @@
+package fathom.protocol.control;
+
+import fathom.model.Finding;
+import fathom.protocol.Job;
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.liveness.CycleTask;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the coordinator asks of a worker. A worker has one command at a time and answers it with
+ * exactly one {@link Report}: the one named here, or {@link Report.Rejected}, {@link Report.Failed}
+ * or {@link Report.Stale}. The coordinator waits for every report before it sends more, so each
+ * round is a barrier.
+ *
+ * <pre>
+ * Load                                  all workers
+ * CheckAssumptions, Seed                one worker; or, to go on from a checkpoint:
+ * Restore                               all, and then on with Expand
+ * for depth = 1, 2, ...
+ *   Settle(depth)                       those with candidates, or else all; an empty level is the end
+ *   Adopt(depth)                        all, if the candidates were kept; so is Settle then
+ *   Expand(depth)                       those with states in the level
+ *   while a worker has states left:
+ *     Drain, Expand(depth)              all, and then those with states left
+ * before any Expand: Save, Sync         all
+ *   and right before it: Lend           those with states to spare
+ * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
+ *                   FindParents ...     the owners
+ *                   Replay              one worker
+ * for liveness, between some levels and after the last:
+ *   Measure, Step ...                   all, and then those with work; Save may come between
+ *   ReplayLasso                         one worker, if there is a fair cycle
+ * after a whole space: CheckPostconditions   one worker
+ * under a reduction: ProveReductions    one worker
+ * Finish                                all
+ * </pre>
+ *
+ * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Walk} again and again,
+ * with {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and {@code
+ * Finish}.
+ *
+ * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
+ * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
+ * the worker's report to {@link Load} or {@link Settle}, also while it has no command. In a wide
+ * level, the sender <em>keeps</em> the state and routes only its fingerprint.
+ */
+public sealed interface Command {
+  /**
+   * The coordinator's term. {@link Load} and {@link Finish} set the worker's epoch and may not
+   * lower it; one of a higher epoch may come while an older command runs, and ends it. Any other
+   * command must carry exactly the worker's epoch. Otherwise the worker changes nothing and answers
+   * {@link Report.Stale}.
+   */
+  long epoch();
+
+  /**
+   * Drops whatever the worker held, and compiles the job's model. Answer: {@link Report.Loaded}.
+   *
+   * @param worker the receiver's index in the map
+   * @param isSecondSearch whether to leave out the reductions that are not proved
+   */
+  record Load(long epoch, Job job, ShardMap shards, int worker, boolean isSecondSearch)
+      implements Command {}
+
+  /** Runs {@code Model.checkAssumptions}. Answer: {@link Report.Done}. */
+  record CheckAssumptions(long epoch) implements Command {}
+
+  /**
+   * Routes the initial states to their owners, as the candidates of depth 1. Answer: {@link
+   * Report.Expanded}, with nothing remaining.
+   */
+  record Seed(long epoch) implements Command {}
+
+  /**
+   * Waits for the candidates of a depth, and makes the new ones that depth's frontier. From now on
+   * the frontier of {@code depth - 2} is not needed; that of {@code depth - 1} still is. Answer:
+   * {@link Report.Settled}.
+   *
+   * <p>A worker without candidates need not be asked. It learns that such levels are past from the
+   * depth of the next candidate or command that it gets.
+   *
+   * @param expected how many candidates of this depth were sent to this worker, by all workers
+   * @param areKept whether their senders kept them; these are then told which are new
+   */
+  record Settle(long epoch, int depth, long expected, boolean areKept) implements Command {}
+
+  /**
+   * Waits to be told which of the candidates that it kept are new, and makes those its frontier.
+   * Answer: {@link Report.Adopted}.
+   *
+   * @param expected how many are, by all their owners
+   */
+  record Adopt(long epoch, int depth, long expected) implements Command {}
+
+  /**
+   * Sends other workers states of its frontier that it has not taken, for them to expand. Answer:
+   * {@link Report.Lent}.
+   *
+   * @param states about how many each worker should get, by index
+   */
+  record Lend(long epoch, int depth, long[] states) implements Command {}
+
+  /**
+   * Goes on through the frontier of a depth for one slice of time. Each state gets {@code holds()}
+   * and, if it holds and the depth is below {@link Job#maxDepth}, {@code expand()}. Before the
+   * answer, every partial batch is sealed and on its way. Answer: {@link Report.Expanded}.
+   *
+   * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
+   * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
+   *     way, a later {@code Expand} goes on with exactly the states that have not been taken.
+   * @param keeps whether it keeps the candidates; the same for every worker and slice of a level
+   * @param borrowed how many states were lent to it in the round before
+   */
+  record Expand(
+      long epoch, int depth, long sliceMillis, boolean haltsOnFailure, boolean keeps, long borrowed)
+      implements Command {}
+
+  /**
+   * Waits until the candidates sent so far have arrived, between two slices of a level. Nothing is
+   * in flight afterwards. Answer: {@link Report.Drained}.
+   *
+   * @param expected how many candidates were sent to this worker since the last {@link Settle}
+   */
+  record Drain(long epoch, long expected) implements Command {}
+
+  /**
+   * Takes this worker's part of a checkpoint, right after {@link Load}. Answer: {@link
+   * Report.Restored}.
+   *
+   * @param depth that of the checkpoint's frontier
+   */
+  record Restore(long epoch, CheckpointLocation site, int depth, Sections sections)
+      implements Command {}
+
+  /**
+   * Writes what the store lacks of this worker's state, while nothing is in flight. The files need
+   * not be durable yet. If the store fails, the worker keeps its state and can be asked again.
+   * Answer: {@link Report.Saved}.
+   *
+   * @param depth that of the frontier
+   */
+  record Save(long epoch, CheckpointLocation site, int depth) implements Command {}
+
+  /**
+   * Waits at most the given time for the files of the last {@link Save} to be durable. If the store
+   * fails, that {@code Save} is undone. Answer: {@link Report.Synced}.
+   */
+  record Sync(long epoch, long waitMillis) implements Command {}
+
+  /**
+   * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Settle}, or the
+   * one before it. It routes nothing, and does not move the place where {@link Expand} goes on. At
+   * depth 0 it checks the initial states. Answer: {@link Report.Diagnosed}.
+   */
+  record Diagnose(long epoch, int depth) implements Command {}
+
+  /**
+   * Looks up the parents of visited states that this worker owns. Answer: {@link Report.Parents}.
+   *
+   * @param depth the depth of all these states, at least 2
+   * @param states the {@code Fingerprint.high} of each
+   */
+  record FindParents(long epoch, int depth, List<Long> states) implements Command {}
+
+  /** Runs {@code Model.replay}. Answer: {@link Report.Replayed}. */
+  record Replay(long epoch, long[] path, Finding finding) implements Command {}
+
+  /** Measures the edges that the worker has stored. Answer: {@link Report.Measured}. */
+  record Measure(long epoch) implements Command {}
+
+  /**
+   * One round of a look for cycles. The worker reads the <em>letters</em> that its peers wrote to
+   * it in the round before, and works for a slice of time. Answer: {@link Report.Stepped}.
+   *
+   * @param expected how many such letters there are
+   * @param task what begins now; null to go on with the last
+   */
+  record Step(long epoch, int round, long expected, @Nullable CycleTask task, long sliceMillis)
+      implements Command {}
+
+  /** Runs {@code Model.replayLasso}. Answer: {@link Report.Replayed}. */
+  record ReplayLasso(long epoch, long[] path, int loop, int pattern) implements Command {}
+
+  /** Runs {@code Model.checkPostconditions}. Answer: {@link Report.Done}. */
+  record CheckPostconditions(long epoch, long distinct, long generated, int depth)
+      implements Command {}
+
+  /** Runs {@code Model.proveReductions}. Answer: {@link Report.Proved}. */
+  record ProveReductions(long epoch) implements Command {}
+
+  /**
+   * Runs the random behaviours of some numbers, up to the first that fails, for at most a slice of
+   * time. The same command again goes on from there. Answer: {@link Report.Walked}.
+   *
+   * @param to the number after the last
+   */
+  record Walk(long epoch, long from, long to, long sliceMillis) implements Command {}
+
+  /** Runs {@code Simulator.retrace}. Answer: {@link Report.Retraced}. */
+  record Retrace(long epoch, long behaviour, @Nullable String goal) implements Command {}
+
+  /**
+   * Ends the job: the worker frees its memory, deletes its files, and ignores candidates that are
+   * still in flight. It can follow any report, even a failed {@link Load}. Answer: {@link
+   * Report.Done}, with fresh {@code Usage}.
+   */
+  record Finish(long epoch) implements Command {}
+
+  /** Asks, with or without a job, how much room the disk has. Answer: {@link Report.DiskRoom}. */
+  record MeasureDisk(long epoch) implements Command {}
+}

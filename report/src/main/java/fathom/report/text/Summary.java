@@ -1,0 +1,230 @@
+package fathom.report.text;
+
+import fathom.model.Model;
+import fathom.model.Sample;
+import fathom.protocol.Job;
+import fathom.protocol.Recovery;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import fathom.report.CheckReport;
+import fathom.report.Warnings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/**
+ * The end of a check's output: traces or an error, what was checked, and last of all the verdict.
+ */
+public final class Summary {
+  private static final int LABEL_WIDTH = 13;
+
+  private final List<Fact> facts = new ArrayList<>();
+  private final CheckReport account;
+  private final Result result;
+
+  /**
+   * What is shown beyond the usual.
+   *
+   * @param states whole states in a trace
+   * @param coverage the table of actions
+   */
+  public record Detail(boolean states, boolean coverage) {}
+
+  /** A labelled line. */
+  public record Fact(String label, String text) {}
+
+  private Summary(CheckReport account) {
+    this.account = account;
+    result = account.result();
+  }
+
+  public static String render(CheckReport account) {
+    return render(account, new Detail(false, false));
+  }
+
+  public static String render(CheckReport account, Detail detail) {
+    var text = new StringBuilder();
+    write(account, detail, text::append);
+    return text.toString();
+  }
+
+  /** Passes the text on in pieces, so that a trace of any length fits. */
+  public static void write(CheckReport account, Detail detail, Consumer<String> sink) {
+    Result result = account.result();
+    for (Result.Violation trace : result.traces()) {
+      TraceView.write(trace, detail.states(), sink);
+      sink.accept("\n");
+    }
+    var out = new StringBuilder();
+    if (result.violations().isEmpty() && result.problem() != null) {
+      out.append(ProblemView.render(result.problem())).append('\n');
+    }
+    out.append(detail.coverage() ? ActionTable.render(result) : "");
+    List<Fact> rows = new ArrayList<>(facts(account));
+    Warnings.of(result).forEach(warning -> rows.add(new Fact("Warning", warning)));
+    result.approximations().forEach(reason -> rows.add(new Fact("Approximate", reason)));
+    rows.add(new Fact("Verdict", verdict(account)));
+    for (Fact row : rows) {
+      out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
+      out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
+    }
+    sink.accept(out.toString());
+  }
+
+  /** Says what was checked, and how far. */
+  public static List<Fact> facts(CheckReport account) {
+    var summary = new Summary(account);
+    Job job = account.job();
+    Model.Description model = account.result().description();
+    if (job != null && model != null) {
+      summary.row("Spec", job.sources().root() + ", with " + job.sources().configName());
+      summary.model(model);
+      Sample sample = account.result().sample();
+      if (sample == null) {
+        summary.search();
+      } else {
+        summary.facts.addAll(SampleView.facts(job, account.result(), sample));
+      }
+      summary.costs();
+    }
+    return summary.facts;
+  }
+
+  /** Returns the verdict and what it means. */
+  public static String verdict(CheckReport account) {
+    return account.result().verdict().name() + ": " + new Summary(account).meaning();
+  }
+
+  private void model(Model.Description model) {
+    row("Constants", String.join(", ", model.constants()));
+    row("Constraints", String.join(", ", model.constraints()));
+    row("Reductions", String.join(", ", model.reductions()));
+    List<String> rules = new ArrayList<>(model.invariants());
+    rules.addAll(model.properties());
+    if (model.checksDeadlock()) {
+      rules.add("deadlock");
+    }
+    row("Checked", rules.isEmpty() ? "no invariant, no property, and not deadlock" : join(rules));
+    row("Goals", join(model.goals()));
+  }
+
+  private void search() {
+    row(
+        "States",
+        TextFormat.count(result.distinct())
+            + " distinct, "
+            + TextFormat.count(result.generated())
+            + " generated, depth "
+            + TextFormat.count(result.depth()));
+    row("Coverage", coverage());
+    Result.Unreduced second = result.secondSearch();
+    if (second != null && second.isComplete()) {
+      row(
+          "Confirmed",
+          "by a second search without the unproved reductions, of "
+              + TextFormat.count(second.distinct(), "state"));
+    }
+    row("Undecided", join(account.undecided()));
+    if (result.distinct() > 1) {
+      row(
+          "Collision",
+          String.format(
+              Locale.ROOT,
+              "a chance of %.1e that two states share a fingerprint",
+              account.collisionChance()));
+    }
+  }
+
+  private void costs() {
+    List<String> costs = new ArrayList<>();
+    costs.add(
+        TextFormat.time(account.time())
+            + " on "
+            + TextFormat.count(result.workers().size(), "worker"));
+    if (account.peakDiskBytes() > 0) {
+      costs.add(TextFormat.bytes(account.peakDiskBytes()) + " of disk");
+    }
+    if (account.wireBytes() > 0) {
+      costs.add(TextFormat.bytes(account.wireBytes()) + " sent");
+    }
+    row("Cost", join(costs));
+    if (!result.recoveries().isEmpty()) {
+      Recovery last = result.recoveries().get(result.recoveries().size() - 1);
+      String earlier =
+          result.recoveries().size() == 1 ? "" : result.recoveries().size() + " times, last ";
+      row("Recovered", earlier + TextFormat.recovery(last, result));
+    }
+  }
+
+  private String coverage() {
+    if (result.verdict().equals(Verdict.BOUNDED) || account.isUnreachedInBound()) {
+      long left = result.levels().get(result.depth() - 1);
+      return "part of the space: "
+          + TextFormat.count(left, "state")
+          + " at --max-depth not expanded";
+    }
+    if (!account.isWhole()) {
+      return "part of the space: the search ended early";
+    }
+    boolean isConstrained =
+        result.description() != null && !result.description().constraints().isEmpty();
+    return isConstrained ? "the whole space within the constraints" : "the whole space";
+  }
+
+  private String meaning() {
+    return switch (result.verdict().name()) {
+      case "ok" -> "no violation";
+      case "approximate" -> "no violation found, but one may have been missed";
+      case "bounded" ->
+          "no violation up to depth "
+              + TextFormat.count(result.depth())
+              + (account.undecided().isEmpty() ? "" : ", and liveness is undecided");
+      case "sampled" -> "no violation in these behaviours, but the space was not explored";
+      case "invariant", "property", "liveness" -> violated() + " violated";
+      case "unreached" ->
+          (result.sample() == null ? "no state " : "no sampled state ")
+              + (account.isUnreachedInBound()
+                  ? "up to depth " + TextFormat.count(result.depth()) + " "
+                  : "")
+              + "satisfies "
+              + unreached();
+      case "deadlock" -> "a state has no successor";
+      case "assertion" -> "an assertion fails";
+      case "assumption" -> "an assumption is false";
+      case "postcondition" -> "a postcondition is false";
+      case "unsupported" -> "Fathom cannot check this spec as asked";
+      case "stopped" -> "cut short, with no answer yet";
+      case "cancelled" -> "given up, with no answer";
+      case "failed" -> "a fault of the machine or of Fathom, with no answer";
+      default -> "the spec or its config has an error";
+    };
+  }
+
+  private String unreached() {
+    Model.Description model = result.description();
+    return model == null ? "" : join(result.coverage().missing(model.goals()));
+  }
+
+  private String violated() {
+    List<String> names =
+        result.violations().stream()
+            .map(Result.Violation::finding)
+            .filter(finding -> Verdict.of(finding.outcome()).equals(result.verdict()))
+            .map(finding -> finding.name())
+            .distinct()
+            .toList();
+    return join(names) + (names.size() == 1 ? " is" : " are");
+  }
+
+  private static String join(List<String> items) {
+    return String.join(", ", items);
+  }
+
+  /** Adds a labelled line, unless it would be empty. */
+  private void row(String label, String text) {
+    if (!text.isEmpty()) {
+      facts.add(new Fact(label, text));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package fathom.report.tlc;
+
+import fathom.model.Finding;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.protocol.Result.Violation;
+import fathom.report.CheckReport;
+import fathom.tla.TlaModels;
+import fathom.tla.parse.FrontEnd;
+import fathom.tla.replay.FirstFinding;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Picks, among a check's shortest traces, the one that single-threaded TLC finds first. */
+public final class FirstTrace {
+  private FirstTrace() {}
+
+  /**
+   * Takes a check that has a violation. If the pick cannot be made, the check's own trace stands
+   * in, as does a simulation's.
+   *
+   * @param notes is told if so
+   */
+  public static FirstFinding of(CheckReport account, Consumer<String> notes) {
+    Result result = account.result();
+    Violation own = result.violations().get(0);
+    // No order of search decides a sampled trace, nor TLC's lasso, which depends on the clock.
+    if (result.sample() != null
+        || own.trace().loop() != null
+        || result.violations().stream().anyMatch(it -> it.trace().missing() != null)) {
+      return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);
+    }
+    Job job = Objects.requireNonNull(account.job());
+    Set<Finding> endings =
+        result.violations().stream().map(Violation::finding).collect(Collectors.toSet());
+    int depth = result.violations().stream().mapToInt(FirstTrace::depthOf).min().orElseThrow();
+    FirstFinding first;
+    try {
+      first =
+          TlaModels.first(
+              FrontEnd.parse(job.sources()),
+              new TlaModels.Settings(job.seed(), job.memoizes(), line -> {}),
+              result.secondSearch() != null,
+              endings,
+              depth,
+              Runtime.getRuntime().maxMemory() / 4 * 3);
+    } catch (OutOfMemoryError e) {
+      // The verdict is known, and must not be lost over the choice of its trace.
+      first = null;
+    }
+    if (first != null) {
+      return first;
+    }
+    notes.accept(
+        "Note: this is a shortest trace, but TLC may find another first. Its order of search needs"
+            + " more --memory, or meets other states under this SYMMETRY or VIEW.");
+    long queued = result.depth() == 0 ? 0 : result.levels().get(result.depth() - 1);
+    return new FirstFinding(
+        own.finding(), own.trace(), result.generated(), result.distinct(), queued);
+  }
+
+  /** Returns the depth of the state in whose expansion a finding is met. */
+  private static int depthOf(Violation violation) {
+    return violation.trace().steps().size() - (violation.finding().stepped() ? 1 : 0);
+  }
+}

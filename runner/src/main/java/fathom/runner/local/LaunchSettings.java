@@ -1,0 +1,40 @@
+package fathom.runner.local;
+
+import fathom.worker.Worker;
+import java.nio.file.Path;
+
+/**
+ * What the script that started this JVM has decided. That script alone divides up {@code --memory}.
+ *
+ * @param script that script, which also starts worker processes
+ * @param memoryBytes the most that one process may hold
+ * @param nativeBytes the part of it that is for RocksDB and network buffers
+ * @param onTerminal whether standard error is a terminal
+ * @param isTraining whether the JVM writes a class archive as it exits
+ */
+public record LaunchSettings(
+    String script, long memoryBytes, long nativeBytes, boolean onTerminal, boolean isTraining) {
+
+  public static LaunchSettings current() {
+    String script = System.getProperty("fathom.script");
+    if (script == null) {
+      throw new IllegalStateException("start Fathom through its launcher, which sizes the JVM");
+    }
+    return new LaunchSettings(
+        script,
+        Long.getLong("fathom.memoryBytes"),
+        Long.getLong("fathom.nativeBytes"),
+        Boolean.getBoolean("fathom.terminal"),
+        Boolean.getBoolean("fathom.training"));
+  }
+
+  /** Whether to show stack traces and the libraries' logs. */
+  public static boolean isDebugging() {
+    return Boolean.getBoolean("fathom.debug");
+  }
+
+  public Worker.Options workerOptions(Path dir, int threads, boolean directReads) {
+    return new Worker.Options(
+        dir, threads, Runtime.getRuntime().maxMemory(), nativeBytes, directReads);
+  }
+}

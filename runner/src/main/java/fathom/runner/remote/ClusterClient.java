@@ -1,0 +1,171 @@
+package fathom.runner.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.protocol.api.ApiException;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.Document;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.JoinRequest;
+import fathom.protocol.api.Submission;
+import fathom.report.CheckReport;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.HttpURLConnection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a user can ask of a standing cluster. {@link ApiConnection} says what is thrown. */
+public final class ClusterClient {
+  private static final long RETRY_MILLIS = 1000;
+  private static final int SUBMIT_ATTEMPTS = 3;
+
+  /** The coordinator sends an event every half second. */
+  private static final int SILENCE_MILLIS = 15_000;
+
+  private static final Pattern ID = Pattern.compile("[\\w-]{1,64}");
+
+  private final ApiConnection connection;
+
+  /** Is told how a job goes. */
+  public interface Listener {
+    default void status(JobStatus job) {}
+
+    /** The spec has printed a line. */
+    default void printed(String line) {}
+
+    /** The coordinator is out of reach, and will be tried again. */
+    default void interrupted(String reason) {}
+  }
+
+  public ClusterClient(ApiConnection connection) {
+    this.connection = connection;
+  }
+
+  /** Submits a job. The key makes it safe to try again when an answer is lost. */
+  public JobStatus submit(Submission submission, String key)
+      throws IOException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      HttpURLConnection request = connection.prepare("POST", "/v1/jobs");
+      request.setRequestProperty("Idempotency-Key", key);
+      try {
+        return statusIn(connection.fetch(request, submission));
+      } catch (IOException e) {
+        if (e instanceof ApiException || attempt == SUBMIT_ATTEMPTS) {
+          throw e;
+        }
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  public JobStatus.Listing jobs() throws IOException {
+    return connection.parse(call("GET", "/v1/jobs", null), JobStatus.Listing.class);
+  }
+
+  public JoinRequest.Listing workers() throws IOException {
+    return connection.parse(call("GET", "/v1/workers", null), JoinRequest.Listing.class);
+  }
+
+  public JobStatus status(String id) throws IOException {
+    return statusIn(call("GET", pathOf(id), null));
+  }
+
+  public String document(String id, Document document) throws IOException {
+    return call("GET", pathOf(id) + "/" + document.word(), null);
+  }
+
+  /** All that is known of a job at rest, if this version of Fathom ran it. */
+  public CheckReport account(String id) throws IOException {
+    return JobDocuments.accountIn(document(id, Document.ACCOUNT));
+  }
+
+  public JobStatus pause(String id) throws IOException {
+    return statusIn(call("POST", pathOf(id) + "/pause", null));
+  }
+
+  public JobStatus resume(String id, Bounds bounds) throws IOException {
+    return statusIn(call("POST", pathOf(id) + "/resume", bounds));
+  }
+
+  public JobStatus cancel(String id) throws IOException {
+    return statusIn(call("POST", pathOf(id) + "/cancel", null));
+  }
+
+  public void delete(String id) throws IOException {
+    call("DELETE", pathOf(id), null);
+  }
+
+  /** Follows a job until it is at rest, however often and however long the coordinator is away. */
+  public JobStatus follow(String id, Listener listener) throws IOException, InterruptedException {
+    var events = new Events(listener);
+    while (true) {
+      HttpURLConnection request = connection.prepare("GET", pathOf(id) + "/events");
+      request.setReadTimeout(SILENCE_MILLIS);
+      request.setRequestProperty("Last-Event-ID", Long.toString(events.printedLines));
+      try (var lines =
+          new BufferedReader(new InputStreamReader(connection.send(request, null), UTF_8))) {
+        return events.read(lines);
+      } catch (IOException e) {
+        if (e instanceof ApiException denial && denial.isFinal()) {
+          throw e;
+        }
+        listener.interrupted("the cluster at " + connection.url() + " is out of reach");
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  private String call(String method, String path, @Nullable Object body) throws IOException {
+    return connection.fetch(connection.prepare(method, path), body);
+  }
+
+  private JobStatus statusIn(String text) throws ApiException {
+    return connection.parse(text, JobStatus.class);
+  }
+
+  private static String pathOf(String id) throws ApiException {
+    if (!ID.matcher(id).matches()) {
+      throw new ApiException(ApiException.UNKNOWN, "there is no job '" + id + "'");
+    }
+    return "/v1/jobs/" + id;
+  }
+
+  /** Reads server-sent events. One counts only once the empty line after it has come. */
+  private final class Events {
+    private final Listener listener;
+    private long printedLines;
+
+    Events(Listener listener) {
+      this.listener = listener;
+    }
+
+    JobStatus read(BufferedReader lines) throws IOException {
+      Map<String, String> fields = new HashMap<>();
+      for (String line; (line = lines.readLine()) != null; ) {
+        int colon = line.indexOf(": ");
+        if (colon > 0) {
+          fields.put(line.substring(0, colon), line.substring(colon + 2));
+        } else if (line.isEmpty()) {
+          String kind = fields.remove("event");
+          String data = fields.getOrDefault("data", "");
+          if ("print".equals(kind)) {
+            printedLines++;
+            listener.printed(connection.parse(data, String.class));
+          } else if ("status".equals(kind)) {
+            JobStatus job = statusIn(data);
+            listener.status(job);
+            if (job.state().isAtRest()) {
+              return job;
+            }
+          }
+        }
+      }
+      throw new EOFException();
+    }
+  }
+}

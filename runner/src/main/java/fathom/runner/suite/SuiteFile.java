@@ -1,0 +1,227 @@
+package fathom.runner.suite;
+
+import fathom.protocol.Sampling;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads a suite. It finds what it can before anything runs, missing files included. */
+public final class SuiteFile {
+  private static final int MAX_CHECKS = 1000;
+  private static final List<String> TOP_KEYS =
+      List.of("format", "spec", "lib", "ignore-java", "checks");
+  private static final List<String> KEYS =
+      List.of(
+          "name",
+          "spec",
+          "config",
+          "lib",
+          "ignore-java",
+          "constants",
+          "sweep",
+          "invariants",
+          "reach",
+          "max-depth",
+          "simulate",
+          "seed",
+          "expect",
+          "after");
+
+  private final Path file;
+  private final Map<String, YamlNode> top;
+  private final List<SuiteEntry> entries = new ArrayList<>();
+
+  private SuiteFile(Path file, Map<String, YamlNode> top) {
+    this.file = file;
+    this.top = top;
+  }
+
+  public static List<SuiteEntry> read(Path file) throws SuiteFileException {
+    YamlNode root = YamlNode.read(file);
+    Map<String, YamlNode> top = root.fields(TOP_KEYS);
+    YamlNode format = top.get("format");
+    if (format != null && !format.text().equals("1")) {
+      throw format.mistake("this Fathom reads format 1, not " + format.text());
+    }
+    YamlNode checks = top.get("checks");
+    if (checks == null || checks.items().isEmpty()) {
+      throw (checks == null ? root : checks).mistake("a suite needs a list of `checks`");
+    }
+    var suite = new SuiteFile(file, top);
+    for (YamlNode check : checks.items()) {
+      suite.add(check);
+    }
+    return suite.entries;
+  }
+
+  private void add(YamlNode check) throws SuiteFileException {
+    Map<String, YamlNode> fields = new HashMap<>(top);
+    fields.putAll(check.fields(KEYS));
+    YamlNode spec = fields.get("spec");
+    YamlNode expect = fields.get("expect");
+    if (spec == null) {
+      throw check.mistake("this check needs a `spec`, here or at the top of the file");
+    }
+    if (expect == null) {
+      throw check.mistake("this check needs `expect`: pass, or the rule that must break");
+    }
+    YamlNode after = fields.get("after");
+    if (after != null && expect.text().equals(SuiteEntry.PASS)) {
+      throw after.mistake("a pass has no last action");
+    }
+    YamlNode given = fields.get("name");
+    String name = (given != null ? given : fields.getOrDefault("config", spec)).text();
+    Map<String, String> fixed = constants(fields);
+    for (Map<String, String> swept : sweep(fields, fixed)) {
+      List<String> settings = settings(fixed);
+      settings.addAll(settings(swept));
+      List<String> arguments = options(fields);
+      settings.forEach(setting -> arguments.add("--const=" + setting));
+      arguments.addAll(List.of("--", existing(spec)));
+      List<String> words = new ArrayList<>(List.of(name));
+      words.addAll(given != null ? settings(swept) : settings);
+      entries.add(
+          new SuiteEntry(
+              String.join(" ", words),
+              check.place(),
+              arguments,
+              expect.text(),
+              after == null ? null : after.text()));
+    }
+    requireFew(entries.size(), check);
+  }
+
+  private List<String> options(Map<String, YamlNode> fields) throws SuiteFileException {
+    List<String> options = new ArrayList<>();
+    YamlNode config = fields.get("config");
+    if (config != null) {
+      options.add("--config=" + existing(config));
+    }
+    for (YamlNode lib : items(fields, "lib")) {
+      options.add("--lib=" + existing(lib));
+    }
+    if (isSet(fields, "ignore-java")) {
+      options.add("--ignore-java");
+    }
+    for (YamlNode invariant : items(fields, "invariants")) {
+      options.add("--invariant=" + invariant.text());
+    }
+    for (YamlNode goal : items(fields, "reach")) {
+      options.add("--reach=" + goal.text());
+    }
+    boolean simulates = fields.containsKey("simulate");
+    if (simulates) {
+      options.add("--simulate");
+      options.add("--behaviours=" + number(fields, "simulate", 1, Sampling.MAX_NUMBER));
+    }
+    if (fields.containsKey("max-depth")) {
+      long most = simulates ? Sampling.MAX_DEPTH : Integer.MAX_VALUE;
+      options.add("--max-depth=" + number(fields, "max-depth", 1, most));
+    }
+    if (fields.containsKey("seed")) {
+      options.add("--seed=" + number(fields, "seed", 0, Sampling.MAX_NUMBER));
+    }
+    return options;
+  }
+
+  private static boolean isSet(Map<String, YamlNode> fields, String key) throws SuiteFileException {
+    YamlNode value = fields.get(key);
+    if (value == null) {
+      return false;
+    }
+    return switch (value.text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw value.mistake("`" + key + "` needs true or false, not " + value.text());
+    };
+  }
+
+  private static long number(Map<String, YamlNode> fields, String key, long least, long most)
+      throws SuiteFileException {
+    YamlNode value = Objects.requireNonNull(fields.get(key));
+    long number = value.text().matches("\\d{1,18}") ? Long.parseLong(value.text()) : -1;
+    if (number < least || number > most) {
+      throw value.mistake(
+          "`%s` needs a whole number from %s to %s, not %s"
+              .formatted(key, least, most, value.text()));
+    }
+    return number;
+  }
+
+  private static Map<String, String> constants(Map<String, YamlNode> fields)
+      throws SuiteFileException {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Map.Entry<String, YamlNode> constant : mapping(fields, "constants").entrySet()) {
+      values.put(constant.getKey(), constant.getValue().text());
+    }
+    return values;
+  }
+
+  /** Returns every combination of the swept values. */
+  private static List<Map<String, String>> sweep(
+      Map<String, YamlNode> fields, Map<String, String> fixed) throws SuiteFileException {
+    List<Map<String, String>> all = List.of(Map.of());
+    for (Map.Entry<String, YamlNode> constant : mapping(fields, "sweep").entrySet()) {
+      YamlNode values = constant.getValue();
+      if (fixed.containsKey(constant.getKey())) {
+        throw values.mistake(constant.getKey() + " is under both `constants` and `sweep`");
+      }
+      if (values.items().isEmpty()) {
+        throw values.mistake("a sweep over no values would check nothing");
+      }
+      requireFew((long) all.size() * values.items().size(), values);
+      List<Map<String, String>> longer = new ArrayList<>();
+      for (Map<String, String> before : all) {
+        for (YamlNode value : values.items()) {
+          longer.add(new LinkedHashMap<>(before));
+          longer.get(longer.size() - 1).put(constant.getKey(), value.text());
+        }
+      }
+      all = longer;
+    }
+    return all;
+  }
+
+  private static void requireFew(long checks, YamlNode at) throws SuiteFileException {
+    if (checks > MAX_CHECKS) {
+      throw at.mistake("a suite can have at most " + MAX_CHECKS + " checks");
+    }
+  }
+
+  private static List<String> settings(Map<String, String> values) {
+    List<String> settings = new ArrayList<>();
+    values.forEach((name, value) -> settings.add(name + "=" + value));
+    return settings;
+  }
+
+  private static List<YamlNode> items(Map<String, YamlNode> fields, String key) {
+    YamlNode value = fields.get(key);
+    return value == null ? List.of() : value.items();
+  }
+
+  private static Map<String, YamlNode> mapping(Map<String, YamlNode> fields, String key)
+      throws SuiteFileException {
+    YamlNode value = fields.get(key);
+    return value == null ? Map.of() : value.fields(List.of());
+  }
+
+  /** A path is read from the suite's own folder. */
+  private String existing(YamlNode name) throws SuiteFileException {
+    try {
+      Path path = file.resolveSibling(name.text());
+      if (!Files.exists(path)) {
+        throw name.mistake(path + " does not exist");
+      }
+      return path.toString();
+    } catch (InvalidPathException e) {
+      throw name.mistake("this is not the name of a file");
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package fathom.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/**
+ * Named files that never change, in a folder or in S3. Any thread may use it. A name is a path with
+ * slashes, and a file that is not there is a {@link java.nio.file.NoSuchFileException}.
+ */
+public interface Store extends AutoCloseable {
+  /**
+   * Makes a store for a folder or for {@code s3://BUCKET/PREFIX}, without touching it.
+   *
+   * @throws IllegalArgumentException if the location is neither
+   */
+  static Store at(String location) {
+    if (location.startsWith("s3://")) {
+      return S3Store.at(location);
+    }
+    if (location.isEmpty() || location.contains("://")) {
+      throw new IllegalArgumentException(
+          "checkpoints go to a folder or to s3://BUCKET/PREFIX, not to '" + location + "'");
+    }
+    return new FolderStore(Path.of(location).toAbsolutePath());
+  }
+
+  /** Why a call failed, for the user. Java puts only the path in the commonest messages. */
+  static String reason(IOException e) {
+    return e instanceof FileSystemException failed && failed.getReason() == null
+        ? e.toString().replace("java.nio.file.", "")
+        : String.valueOf(e.getMessage());
+  }
+
+  /** What {@link #at} needs to make this store in another process. */
+  String location();
+
+  /** Writes a small file, whole and durably, unless the name is taken. Says whether it did. */
+  boolean create(String name, byte[] content) throws IOException;
+
+  /** Starts a file of any size, under a name that no other writer uses. */
+  Upload upload(String name) throws IOException;
+
+  /** Runs the calls of {@link Upload#finish} that the search should not wait for. */
+  default Executor finisher() {
+    return task -> {
+      var thread = new Thread(task, "fathom-checkpoint");
+      thread.setDaemon(true);
+      thread.start();
+    };
+  }
+
+  /** Reads a file from an offset. Reading past {@code length} bytes may or may not give more. */
+  InputStream read(String name, long offset, long length) throws IOException;
+
+  /** Reads a small file. */
+  byte[] read(String name) throws IOException;
+
+  /** The sorted names of the files below a folder, at any depth; "" is the whole store. */
+  List<String> list(String folder) throws IOException;
+
+  /** Deletes those of the files that exist. */
+  void delete(List<String> names) throws IOException;
+
+  /** Deletes every file. */
+  default void clear() throws IOException {
+    delete(list(""));
+  }
+
+  @Override
+  void close();
+
+  /** A file that is being written. Closing it before {@link #finish} abandons it. */
+  interface Upload extends AutoCloseable {
+    /** Takes all the bytes that remain in the buffer. */
+    void write(ByteBuffer bytes) throws IOException;
+
+    /** Returns once the file is whole, and would survive the loss of this machine's power. */
+    void finish() throws IOException;
+
+    @Override
+    void close() throws IOException;
+  }
+}

@@ -1,0 +1,351 @@
+package fathom.tla;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.Liveness;
+import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Simulator;
+import fathom.model.SpecException;
+import fathom.model.Trace;
+import fathom.tla.analysis.ReductionProofs;
+import fathom.tla.compile.Elaborator;
+import fathom.tla.compile.part.CompiledSpec;
+import fathom.tla.compile.part.Part;
+import fathom.tla.compile.part.TemporalSpec;
+import fathom.tla.expand.TlaExplorer;
+import fathom.tla.explain.TraceBuilder;
+import fathom.tla.replay.FirstFinding;
+import fathom.tla.replay.LassoReplay;
+import fathom.tla.replay.OrderedSearch;
+import fathom.tla.replay.PathReplay;
+import fathom.tla.replay.ReplayOutcome;
+import fathom.tla.replay.SavedTraceReplay;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.simulate.InitialStateSampler;
+import fathom.tla.simulate.TlaSimulator;
+import fathom.tla.state.Layout;
+import fathom.tla.step.ErrorReporter;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.syntax.Definition;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import fathom.tla.syntax.Spec;
+import fathom.tla.temporal.Ltl;
+import fathom.tla.value.BoolValue;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Names;
+import fathom.tla.value.Permutation;
+import fathom.tla.value.Value;
+import fathom.tla.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled spec. */
+public final class TlaModel implements Model {
+  private static final long REPLAY_BUDGET_BYTES = 32L << 20;
+
+  private final Spec spec;
+  private final CompiledSpec compiled;
+  private final ErrorReporter problems;
+  private final boolean memoizes;
+  private @Nullable ExplorationPlan plan;
+  private @Nullable TraceBuilder story;
+  private @Nullable ReductionProofs proofs;
+  private @Nullable List<Permutation> group;
+
+  /** Why the config's reductions that this model leaves out are not proved. */
+  private final List<String> leftOut;
+
+  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
+    this(spec, compiled, memoizes, List.of());
+  }
+
+  private TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes, List<String> leftOut) {
+    this.leftOut = leftOut;
+    this.spec = spec;
+    this.compiled = compiled;
+    this.memoizes = memoizes;
+    problems = new ErrorReporter(compiled.program(), spec.texts());
+  }
+
+  @Override
+  public Description description() {
+    Spec.Config config = spec.config();
+    List<String> constraints = new ArrayList<>(names(config.constraints()));
+    constraints.addAll(names(config.actionConstraints()));
+    List<String> reductions = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(spec.warnings());
+    if (config.symmetry() != null && !liveness().isEmpty()) {
+      warnings.add(
+          "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
+              .formatted(config.symmetry().name()));
+    } else if (config.symmetry() != null && !symmetries().isEmpty()) {
+      reductions.add("SYMMETRY " + config.symmetry().name());
+    }
+    if (config.view() != null && hasView()) {
+      reductions.add("VIEW " + config.view().name());
+    }
+    if (!leftOut.isEmpty()) {
+      warnings.add(
+          "The config's reductions hide this result. It is that of a second search, without those that are not proved.");
+      warnings.addAll(leftOut);
+    }
+    return new Description(
+        constants(),
+        names(config.invariants()),
+        names(config.properties()),
+        constraints,
+        reductions,
+        config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
+        warnings,
+        compiled.labels().stream()
+            .filter(label -> !label.isWrapper())
+            .map(label -> new Action(label.name(), label.place()))
+            .toList(),
+        names(config.goals()),
+        compiled.temporal().names(),
+        !compiled.temporal().fairness().equals(Ltl.TRUE),
+        compiled.parts().stream()
+            .filter(part -> part.draws() && part.role().bearsOnSearch())
+            .map(Part::name)
+            .distinct()
+            .toList(),
+        ModelDigest.of(spec, compiled, constants()));
+  }
+
+  /** A fair cycle among the states need be none among the classes of a symmetry. */
+  private List<Part> symmetries() {
+    return liveness().isEmpty() ? compiled.parts(Part.Role.SYMMETRY) : List.of();
+  }
+
+  @Override
+  public Liveness liveness() {
+    return compiled.temporal().liveness();
+  }
+
+  @Override
+  public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
+    try {
+      return new LassoReplay(plan(), story()).run(path, liveness().patterns().get(pattern));
+    } catch (OutOfMemoryError e) {
+      // Under a view, or where steps depend on more than the state, only a replay shows that the
+      // search's cycle is one of the spec.
+      Stream<Part> atoms = compiled.temporal().atoms().stream().map(TemporalSpec.Atom::part);
+      if (isReduced() || !Stream.concat(compiled.parts().stream(), atoms).allMatch(Part::isPure)) {
+        throw e;
+      }
+      return Trace.outOfMemory();
+    }
+  }
+
+  private static List<String> names(List<Spec.Named> formulas) {
+    return formulas.stream().map(Spec.Named::name).toList();
+  }
+
+  private List<String> constants() {
+    return spec.overrides().entrySet().stream()
+        .map(entry -> describe(entry.getKey().name(), entry.getValue()))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** A value from the command line arrives as a definition with the constant's own name. */
+  private String describe(String name, Expr value) {
+    if (!(value instanceof Expr.OperatorArgument other)) {
+      return name + " = " + text(value);
+    }
+    return other.symbol() instanceof Definition given && given.name().equals(name)
+        ? name + " = " + text(given.body())
+        : name + " <- " + other.symbol().name();
+  }
+
+  /** A config's set is written out, since its place is only that of its opening brace. */
+  private String text(Expr value) {
+    return value instanceof Expr.Builtin set && set.operator() == Operator.SET
+        ? set.arguments().stream().map(this::text).collect(Collectors.joining(", ", "{", "}"))
+        : problems.quote(value.place());
+  }
+
+  @Override
+  public boolean isReduced() {
+    return !symmetries().isEmpty() || hasView();
+  }
+
+  private boolean hasView() {
+    return !compiled.parts(Part.Role.VIEW).isEmpty();
+  }
+
+  @Override
+  public List<String> proveReductions() {
+    return Stream.concat(proofs().symmetryObstacles().stream(), proofs().viewObstacles().stream())
+        .toList();
+  }
+
+  @Override
+  public TlaModel withProvedReductions() {
+    CompiledSpec rest = compiled;
+    if (!proofs().symmetryObstacles().isEmpty()) {
+      rest = rest.without(Part.Role.SYMMETRY);
+    }
+    if (!proofs().viewObstacles().isEmpty()) {
+      rest = rest.without(Part.Role.VIEW);
+    }
+    return new TlaModel(spec, rest, memoizes, proveReductions());
+  }
+
+  /** Tries to prove the reductions in force. The assumptions must have been checked. */
+  synchronized ReductionProofs proofs() {
+    if (proofs == null) {
+      Names names = compiled.environment().names();
+      proofs =
+          ReductionProofs.of(
+              spec.config(),
+              group(),
+              names,
+              () -> Elaborator.resolve(spec, names, !liveness().isEmpty()));
+    }
+    return proofs;
+  }
+
+  @Override
+  public void checkAssumptions() {
+    require(
+        EvalContext.stateless(compiled.environment()), Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
+    plan();
+  }
+
+  @Override
+  public void checkPostconditions(long distinct, long generated, int depth) {
+    EvalContext context = EvalContext.stateless(compiled.environment());
+    context.circumstances().finish(new EvalEnvironment.Totals(distinct, generated, depth));
+    require(context, Part.Role.POSTCONDITION, Outcome.POSTCONDITION);
+  }
+
+  private void require(EvalContext context, Part.Role role, Outcome otherwise) {
+    for (Part part : compiled.parts(role)) {
+      if (evaluate(context, part, otherwise, value -> value) != BoolValue.TRUE) {
+        String message = "the " + otherwise.verdict() + " is false";
+        throw new SpecException(otherwise, problems.at(part.place(), message));
+      }
+    }
+  }
+
+  /** As in TLC, an error in an assumption or a postcondition counts as its failure. */
+  private <T> T evaluate(EvalContext context, Part part, Outcome failure, Reading<T> reading) {
+    try {
+      return reading.of(context.evaluate(part.code()));
+    } catch (EvalError | StackOverflowError e) {
+      boolean isRefusal = ErrorReporter.outcome(e, failure) == Outcome.UNSUPPORTED;
+      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : failure, problems.of(e, part));
+    }
+  }
+
+  private interface Reading<T> {
+    T of(Value value);
+  }
+
+  @Override
+  public Explorer newExplorer(long budgetBytes) {
+    return new TlaExplorer(plan(), budgetBytes, false);
+  }
+
+  @Override
+  public Simulator simulator(int maxDepth) {
+    return new TlaSimulator(this, compiled, maxDepth);
+  }
+
+  @Override
+  public synchronized Trace replay(long[] path, Finding finding) {
+    try {
+      return new PathReplay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
+    } catch (OutOfMemoryError e) {
+      return Trace.outOfMemory();
+    }
+  }
+
+  @Nullable FirstFinding first(Set<Finding> endings, int depth, long budgetBytes) {
+    PathReplay replay = new PathReplay(plan(), story(), true, REPLAY_BUDGET_BYTES);
+    return new OrderedSearch(plan(), replay, endings, budgetBytes).run(depth);
+  }
+
+  ReplayOutcome rerun(List<? extends ReplayOutcome.Saved> saved, @Nullable Integer loop) {
+    checkAssumptions();
+    return new SavedTraceReplay(plan(), story(), saved).run(loop);
+  }
+
+  /** It compiles the spec a second time, which only a trace is worth. */
+  public synchronized TraceBuilder story() {
+    if (story == null) {
+      story = new TraceBuilder(spec, plan());
+    }
+    return story;
+  }
+
+  /** It waits until it is needed, since the initial predicate may rely on the assumptions. */
+  public synchronized ExplorationPlan plan() {
+    if (plan == null) {
+      EvalContext context = EvalContext.stateless(compiled.environment());
+      context.circumstances().mute(true);
+      List<Permutation> symmetry = group();
+      Layout layout = new Layout(firstState(context), symmetry);
+      boolean checksDeadlock = spec.config().checksDeadlock();
+      boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
+      plan =
+          new ExplorationPlan(
+              compiled, layout, symmetry, problems, checksDeadlock, memoizes, checksEverySuccessor);
+    }
+    return plan;
+  }
+
+  /** Returns the permutations that the symmetry in force generates, or none. */
+  private synchronized List<Permutation> group() {
+    if (group == null) {
+      EvalContext context = EvalContext.stateless(compiled.environment());
+      context.circumstances().mute(true);
+      Reading<List<Permutation>> closure = value -> Permutation.group(Values.asFiniteSet(value));
+      group =
+          symmetries().isEmpty()
+              ? List.of()
+              : evaluate(context, symmetries().get(0), Outcome.SPEC_ERROR, closure);
+    }
+    return group;
+  }
+
+  /** Returns the first initial state, or if there is none, a state of scalars. */
+  private Value[] firstState(EvalContext context) {
+    Value[] state = new Value[spec.variables().size()];
+    Arrays.fill(state, BoolValue.FALSE);
+    // A simulation draws from a set like this, in which the first state may be out of reach.
+    context
+        .circumstances()
+        .narrow(
+            set -> {
+              if (InitialStateSampler.unfiltered(set).hasMoreThan(Integer.MAX_VALUE)) {
+                throw new EvalError("the set is too large to list");
+              }
+              return set;
+            });
+    try {
+      for (Part part : compiled.parts(Part.Role.INITIAL_PREDICATE)) {
+        context.initialize(
+            part.code(),
+            () -> {
+              System.arraycopy(context.nextState(), 0, state, 0, state.length);
+              throw new EvalError("one state is enough");
+            });
+      }
+      return state;
+    } catch (EvalError | StackOverflowError e) {
+      // A real error comes again, and is reported, when the search asks for the initial states.
+      return state;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package fathom.tla;
+
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.tla.compile.Compiler;
+import fathom.tla.compile.part.CompiledSpec;
+import fathom.tla.replay.FirstFinding;
+import fathom.tla.replay.ReplayOutcome;
+import fathom.tla.syntax.Spec;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes models from parsed specs. */
+public final class TlaModels {
+  private TlaModels() {}
+
+  /**
+   * How a spec is run.
+   *
+   * @param seed decides every random choice of the spec
+   * @param memoizes whether actions and rules are memoized; the results are the same either way
+   * @param printer takes the lines that the spec prints, from any thread
+   */
+  public record Settings(long seed, boolean memoizes, Consumer<String> printer) {}
+
+  /**
+   * Compiles a spec.
+   *
+   * @throws SpecException if the config names something that cannot be checked
+   */
+  public static Model compile(Spec spec, Settings settings) {
+    return model(spec, settings);
+  }
+
+  /**
+   * Compiles a spec for its {@link Model#simulator} alone, without what only a search can use.
+   *
+   * @throws SpecException if the config names something that cannot be checked
+   */
+  public static Model forSampling(Spec spec, Settings settings) {
+    CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
+    return new TlaModel(spec, compiled, settings.memoizes());
+  }
+
+  /**
+   * Searches again in TLC's order, for the first of the endings that a search has found.
+   *
+   * @param isSecondSearch whether that search left out the reductions that are not proved
+   * @param depth the depth of the states at which they are met; 0 if among the initial states
+   * @return null if the states do not fit in the budget, or that order meets none of them
+   */
+  public static @Nullable FirstFinding first(
+      Spec spec,
+      Settings settings,
+      boolean isSecondSearch,
+      Set<Finding> endings,
+      int depth,
+      long budgetBytes) {
+    TlaModel declared = model(spec, settings);
+    return (isSecondSearch ? declared.withProvedReductions() : declared)
+        .first(endings, depth, budgetBytes);
+  }
+
+  /**
+   * Follows a saved trace.
+   *
+   * @param loop for a lasso, the index of the state that follows the last one
+   * @throws SpecException if the spec cannot be checked, or an assumption is false
+   */
+  public static ReplayOutcome rerun(
+      Spec spec,
+      Settings settings,
+      List<? extends ReplayOutcome.Saved> saved,
+      @Nullable Integer loop) {
+    return model(spec, settings).rerun(saved, loop);
+  }
+
+  private static TlaModel model(Spec spec, Settings settings) {
+    CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
+    return new TlaModel(spec, compiled, settings.memoizes());
+  }
+}

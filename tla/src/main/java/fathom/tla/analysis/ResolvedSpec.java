@@ -1,0 +1,63 @@
+package fathom.tla.analysis;
+
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The formulas that decide a search's verdict, as {@link Node}s.
+ *
+ * @param steps the next-state relation
+ * @param rules the invariants, properties and goals
+ * @param temporal the specification's temporal conjuncts, apart from {@code [][Next]_vars}
+ * @param subroutines all that these formulas use
+ * @param evaluator gives the value of a constant node, or null if it has none
+ */
+public record ResolvedSpec(
+    List<String> variables,
+    List<Node> initial,
+    List<Node> steps,
+    List<Node> rules,
+    List<Node> constraints,
+    List<Node> actionConstraints,
+    List<Node> temporal,
+    boolean checksLiveness,
+    @Nullable Node view,
+    List<Subroutine> subroutines,
+    Function<Node, @Nullable Value> evaluator) {
+
+  /** Returns the formulas that are evaluated in the states of a search, or on its steps. */
+  List<Node> afterInitial() {
+    List<Node> all = new ArrayList<>(steps);
+    all.addAll(rules);
+    all.addAll(constraints);
+    all.addAll(actionConstraints);
+    all.addAll(conditions());
+    return all;
+  }
+
+  /** Returns the temporal conjuncts that bear on the verdict. Fairness does only under liveness. */
+  List<Node> conditions() {
+    return temporal.stream()
+        .filter(conjunct -> checksLiveness || !isFairness(conjunct, new HashSet<>()))
+        .toList();
+  }
+
+  private static boolean isFairness(Node node, Set<Subroutine> seen) {
+    if (node instanceof Node.Call call) {
+      return !seen.add(call.target()) || isFairness(call.target().body(), seen);
+    } else if (node instanceof Node.Binding binding) {
+      return binding.binder() == Expr.Binder.FOR_ALL && isFairness(binding.body(), seen);
+    }
+    return node.is(Operator.WEAK_FAIRNESS)
+        || node.is(Operator.STRONG_FAIRNESS)
+        || (node.is(Operator.AND)
+            && node.children().stream().allMatch(conjunct -> isFairness(conjunct, seen)));
+  }
+}

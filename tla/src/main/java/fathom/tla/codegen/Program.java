@@ -1,0 +1,75 @@
+package fathom.tla.codegen;
+
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.Routine;
+import fathom.tla.ir.Var;
+import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.Code;
+import fathom.tla.runtime.SpecRuntime;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A spec's loaded classes. */
+public final class Program {
+  private final GeneratedLoader loader;
+  private final Map<Routine, Integer> numbers;
+  private final List<Ir.Constant> constants;
+  private final Map<String, List<CodeSite>> sites;
+  private final Map<String, Code> codes = new ConcurrentHashMap<>();
+
+  Program(
+      GeneratedLoader loader,
+      Map<Routine, Integer> numbers,
+      List<Ir.Constant> constants,
+      Map<String, List<CodeSite>> sites) {
+    this.loader = loader;
+    this.numbers = numbers;
+    this.constants = constants;
+    this.sites = sites;
+  }
+
+  /** Returns an entry point, with values for the names that it takes from outside. */
+  public Closure closure(Routine entry, Map<Var, Value> bound) {
+    int number = Objects.requireNonNull(numbers.get(entry));
+    Object[] captured = new Object[entry.captured().size()];
+    for (int i = 0; i < captured.length; i++) {
+      captured[i] = bound.get(entry.captured().get(i));
+    }
+    return new Closure(
+        codes.computeIfAbsent(CodeGenerator.className(number), this::load), number, captured);
+  }
+
+  public List<SpecRuntime.Constant> constants() {
+    List<SpecRuntime.Constant> all = new ArrayList<>();
+    for (Ir.Constant constant : constants) {
+      long salt = constant.site().place().toString().hashCode();
+      all.add(new SpecRuntime.Constant(closure(constant.routine(), Map.of()), salt));
+    }
+    return all;
+  }
+
+  /** Returns the places in the spec through which an error was thrown, innermost first. */
+  public List<CodeSite> sitesOf(Throwable error) {
+    List<CodeSite> found = new ArrayList<>();
+    for (StackTraceElement frame : error.getStackTrace()) {
+      List<CodeSite> ofClass = sites.get(frame.getClassName());
+      if (ofClass != null && frame.getLineNumber() > 0) {
+        found.add(ofClass.get(frame.getLineNumber() - 1));
+      }
+    }
+    return found;
+  }
+
+  private Code load(String name) {
+    try {
+      return (Code) loader.loadClass(name).getField(GeneratedClass.INSTANCE).get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load the compiled spec", e);
+    }
+  }
+}

@@ -1,0 +1,324 @@
+package fathom.tla.compile;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.SpecException;
+import fathom.tla.compile.lower.Binders;
+import fathom.tla.compile.lower.Calls;
+import fathom.tla.compile.lower.Lowering;
+import fathom.tla.compile.lower.Primitives;
+import fathom.tla.compile.part.Formula;
+import fathom.tla.compile.part.Part;
+import fathom.tla.compile.scope.Binding;
+import fathom.tla.compile.scope.EvaluationMode;
+import fathom.tla.compile.scope.Resolver;
+import fathom.tla.compile.scope.Scope;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.CodeFacts;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Routine;
+import fathom.tla.ir.Var;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Takes actions, invariants and properties apart into a {@link Formula}. */
+final class Splitter {
+  private static final String UNNAMED_ACTION = "Action";
+
+  private final Lowering lowering;
+  private final TraitAnalysis analysis;
+  private final List<Routine> entries = new ArrayList<>();
+
+  /** The names that were bound on the way to the part in hand. */
+  private final List<Binding.Named> names = new ArrayList<>();
+
+  /** What stands around the part in hand, if anything does. */
+  private @Nullable ActionWrapper wrapper;
+
+  /** What the specification asks of a step, beyond the next-state relation. */
+  private Ir stepTest = IrBuilder.TRUE;
+
+  /** What takes the place of a violation or a reached goal, where that would prove nothing. */
+  private @Nullable Ir refusal;
+
+  private int quantifiers;
+
+  Splitter(Lowering lowering) {
+    this.lowering = lowering;
+    analysis = lowering.analysis;
+  }
+
+  /** Returns the routines that the formulas so far need. */
+  List<Routine> entries() {
+    return entries;
+  }
+
+  Formula.Leaf leaf(Part.Role role, String name, ScopedExpr term) {
+    return leaf(role, name, term.site(), lowering.value(term));
+  }
+
+  Formula.Leaf leaf(Part.Role role, String name, CodeSite site, Ir code) {
+    return new Formula.Leaf(role, name, site, entry(site, code));
+  }
+
+  private Routine entry(CodeSite site, Ir code) {
+    Ir closed = IrBuilder.as(site, Value.class, Calls.bind(names, code));
+    entries.add(Routine.of(List.of(), closed));
+    return entries.get(entries.size() - 1);
+  }
+
+  Formula.Leaf predicate(Part.Role role, String name, ScopedExpr term) {
+    CodeSite site = term.site();
+    Ir code = lowering.reasons.checked(role, term);
+    if (refusal != null) {
+      code =
+          switch (role) {
+            case INVARIANT, INITIAL_PROPERTY, STEP_PROPERTY -> IrBuilder.or(site, code, refusal);
+            case GOAL -> IrBuilder.and(site, code, refusal);
+            default -> code;
+          };
+    }
+    return leaf(role, name, site, code);
+  }
+
+  /** Makes the rules and goals from here on end the run as unsupported, where they have a trace. */
+  void refuseTraces(CodeSite site, String what) {
+    refusal = IrBuilder.as(site, boolean.class, Primitives.refuse(site, what));
+  }
+
+  /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
+  Formula conjuncts(Part.Role role, String name, ScopedExpr term) {
+    // What draws stays whole, so that it draws the same when it is explained.
+    return lowering.reasons.explains(role) || analysis.has(term, TraitAnalysis.DRAWS)
+        ? predicate(role, name, term)
+        : conjuncts(role, name, term, true);
+  }
+
+  private Formula conjuncts(Part.Role role, String name, ScopedExpr term, boolean mayQuantify) {
+    Resolver.Entered entered =
+        term.expr() instanceof Expr.Let || !analysis.has(term, TraitAnalysis.NOT_CONSTANT)
+            ? null
+            : lowering.resolver.enter(term, EvaluationMode.VALUE);
+    if (entered != null) {
+      return inside(entered, inner -> conjuncts(role, name, inner, mayQuantify));
+    }
+    if (term.is(Operator.AND)) {
+      return all(term.operands(), operand -> conjuncts(role, name, operand, mayQuantify));
+    }
+    Formula.Leaf whole = predicate(role, name, term);
+    return mayQuantify && isOverConstants(term, Expr.Binder.FOR_ALL)
+        ? each(term, role, name, whole, body -> conjuncts(role, name, body, false))
+        : whole;
+  }
+
+  /** Returns an action without steps, which does for a deadlock what {@link #refuseTraces} does. */
+  Formula refusingDeadlock(SpecificationFormula behaviour, ScopedExpr next) {
+    CodeSite site = next.site();
+    Ir stuck = IrBuilder.not(site, lowering.actions.enabled(next));
+    Ir code = IrBuilder.and(site, stuck, Objects.requireNonNull(refusal));
+    return leaf(Part.Role.ACTION, UNNAMED_ACTION, site, Calls.bind(behaviour.names, code));
+  }
+
+  List<Formula.Leaf> constantConjuncts(SpecificationFormula behaviour) {
+    names.addAll(behaviour.names);
+    List<Formula.Leaf> leaves =
+        behaviour.constantConjuncts().stream()
+            .map(term -> leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, term))
+            .toList();
+    names.clear();
+    return leaves;
+  }
+
+  Formula behaviour(SpecificationFormula behaviour, SpecConjuncts conjuncts, ScopedExpr next) {
+    stepTest = conjuncts.stepTest();
+    return inside(
+        new Resolver.Entered(next, behaviour.names),
+        term -> {
+          lowering.naming.initial(behaviour.initialName, behaviour.initial.get(0));
+          Ir code =
+              lowering.actions.generator(
+                  behaviour.initial, EvaluationMode.INITIAL, conjuncts.initialTest());
+          CodeSite site = behaviour.initial.get(0).site();
+          Formula initial = leaf(Part.Role.INITIAL_PREDICATE, behaviour.initialName, site, code);
+          return new Formula.All(List.of(initial, actions(term, UNNAMED_ACTION, null)));
+        });
+  }
+
+  /**
+   * Splits the next-state relation. TLC names an action after the last definition that it enters,
+   * and stops at an instance, at arguments that are not constant, and at any other quantifier.
+   *
+   * @param stop where TLC has stopped, if it has
+   */
+  private Formula actions(ScopedExpr term, String name, @Nullable CodeSite stop) {
+    return lowering.naming.split(term, () -> splitActions(term, name, stop));
+  }
+
+  private Formula splitActions(ScopedExpr term, String name, @Nullable CodeSite stop) {
+    boolean isNamed = stop != null;
+    Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.STEP);
+    String inner = name;
+    boolean stops = isNamed;
+    if (term.expr() instanceof Expr.Apply apply && !isNamed) {
+      Binding meaning = lowering.resolver.find(apply.symbol(), term.scope());
+      inner = (meaning instanceof Binding.Defined d ? d.definition() : apply.symbol()).name();
+      stops = apply.arguments().stream().anyMatch(a -> !isConstant(term.at(a)));
+    } else if (term.expr() instanceof Expr.Substitution substitution) {
+      stops |= !substitution.replacements().isEmpty();
+    }
+    String action = inner;
+    CodeSite end = stops && !isNamed ? term.site() : stop;
+    if (entered != null && !bindsDraw(entered)) {
+      if (!stops && term.expr() instanceof Expr.Apply) {
+        // TLC has the values of these arguments from the start, so they never branch.
+        entered.names().forEach(argument -> argument.traits = 0);
+      }
+      return inside(entered, body -> actions(body, action, end));
+    }
+    if (term.is(Operator.OR)) {
+      return all(term.operands(), operand -> actions(operand, action, end));
+    }
+    if (isOverConstants(term, Expr.Binder.EXISTS)) {
+      return each(term, Part.Role.ACTION, action, null, body -> actions(body, action, end));
+    }
+    CodeSite site = end == null ? term.site() : end;
+    if (term.is(Operator.AND) && mayUnwrap() && !analysis.has(term, TraitAnalysis.DRAWS)) {
+      wrapper = ActionWrapper.of(term, stepTest, lowering);
+      if (wrapper != null) {
+        Formula choices = actions(wrapper.choice(), action, site);
+        wrapper = null;
+        return choices;
+      }
+    }
+    Ir code =
+        wrapper == null
+            ? lowering.actions.generator(List.of(term), EvaluationMode.STEP, stepTest)
+            : guarded(site, lowering.actions.lower(term, EvaluationMode.STEP, wrapper.tail()));
+    return leaf(Part.Role.ACTION, action, site, code);
+  }
+
+  /** A name for a random value has one value in all that follows, so that must be one part. */
+  private boolean bindsDraw(Resolver.Entered entered) {
+    return entered.names().stream()
+        .anyMatch(named -> analysis.has(named.term, TraitAnalysis.DRAWS));
+  }
+
+  /** Under a quantifier, a guard may spare most of the choices, which parts would each pay for. */
+  private boolean mayUnwrap() {
+    return wrapper == null && quantifiers == 0 && !lowering.reasons.explains();
+  }
+
+  private Ir guarded(CodeSite site, Ir code) {
+    return wrapper == null ? code : IrBuilder.choice(site, wrapper.guards(), code, IrBuilder.FALSE);
+  }
+
+  /**
+   * Splits a property into what must hold initially, in every state, and on every step.
+   *
+   * @param liveness takes each conjunct that is none of these
+   */
+  Formula property(String name, ScopedExpr term, Step liveness) {
+    if (!analysis.has(term, TraitAnalysis.ACTION | TraitAnalysis.TEMPORAL)) {
+      return predicate(Part.Role.INITIAL_PROPERTY, name, term);
+    }
+    Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.VALUE);
+    if (entered != null) {
+      return inside(entered, inner -> property(name, inner, liveness));
+    }
+    if (term.is(Operator.AND)) {
+      return all(term.operands(), operand -> property(name, operand, liveness));
+    }
+    if (isOverConstants(term, Expr.Binder.FOR_ALL)) {
+      return each(
+          term, Part.Role.INITIAL_PROPERTY, name, null, body -> property(name, body, liveness));
+    }
+    if (term.is(Operator.ALWAYS)) {
+      ScopedExpr always = term.operand(0);
+      if (lowering.resolver.unfold(always).is(Operator.BOX_ACTION)) {
+        return predicate(Part.Role.STEP_PROPERTY, name, always);
+      }
+      // SANY allows no other action here: any primes are in an argument, on its way to an ENABLED.
+      if (!analysis.has(always, TraitAnalysis.TEMPORAL)) {
+        return conjuncts(Part.Role.INVARIANT, name, always);
+      }
+    }
+    Place place = term.expr().place();
+    if (analysis.has(term, TraitAnalysis.TEMPORAL)) {
+      return new Formula.Claim(name, place, liveness.split(term));
+    }
+    String message = "the property " + name + " is an action: write it as [][A]_vars";
+    throw new SpecException(Outcome.CONFIG_ERROR, message, place);
+  }
+
+  private boolean isConstant(ScopedExpr term) {
+    return !analysis.has(term, TraitAnalysis.NOT_CONSTANT);
+  }
+
+  boolean isOverConstants(ScopedExpr term, Expr.Binder binder) {
+    return term.expr() instanceof Expr.Binding binding
+        && binding.binder() == binder
+        && binding.bounds().stream()
+            .allMatch(
+                bound ->
+                    bound.set() != null
+                        && isConstant(term.at(bound.set()))
+                        && !lowering.binders.set(term, bound).facts().has(CodeFacts.IMPURE));
+  }
+
+  Formula inside(Resolver.Entered entered, Step step) {
+    int mark = names.size();
+    names.addAll(entered.names());
+    Formula formula = step.split(entered.term());
+    names.subList(mark, names.size()).clear();
+    return formula;
+  }
+
+  static Formula all(List<ScopedExpr> terms, Step step) {
+    return new Formula.All(terms.stream().map(step::split).toList());
+  }
+
+  Formula each(
+      ScopedExpr term, Part.Role role, String name, Formula.@Nullable Leaf whole, Step step) {
+    CodeSite site = term.site();
+    Expr.Binding binding = (Expr.Binding) term.expr();
+    List<Var> vars = new ArrayList<>();
+    Scope scope = term.scope();
+    for (Expr.Bound bound : binding.bounds()) {
+      vars.add(lowering.locals.strict(Value.class));
+      scope = Binders.bind(site, scope, bound, IrBuilder.local(vars.get(vars.size() - 1)));
+    }
+    quantifiers++;
+    Formula formula = step.split(new ScopedExpr(binding.body(), scope));
+    quantifiers--;
+    for (int i = 0; i < vars.size(); i++) {
+      Expr.Bound bound = binding.bounds().get(i);
+      Ir set = lowering.binders.listed(term, bound);
+      boolean isOutermost = i == vars.size() - 1;
+      Formula.Leaf listed = leaf(role, name, site, set);
+      Formula.Leaf failure = wrapper == null ? listed : leaf(role, name, site, guarded(site, set));
+      formula =
+          new Formula.Each(
+              vars.get(i), pattern(bound), listed, formula, isOutermost ? whole : null, failure);
+    }
+    return formula;
+  }
+
+  private static String pattern(Expr.Bound bound) {
+    String text = String.join(", ", bound.names().stream().map(Symbol::name).toList());
+    return bound.isTuple() ? "<<" + text + ">>" : text;
+  }
+
+  /** Takes a term apart. */
+  interface Step {
+    Formula split(ScopedExpr term);
+  }
+}

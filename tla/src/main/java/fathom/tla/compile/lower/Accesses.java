@@ -1,0 +1,183 @@
+package fathom.tla.compile.lower;
+
+import fathom.model.Place;
+import fathom.tla.compile.scope.Binding;
+import fathom.tla.compile.scope.EvaluationMode;
+import fathom.tla.compile.scope.Resolver;
+import fathom.tla.compile.scope.Scope;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.ir.CodeFacts;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Locals;
+import fathom.tla.ir.Primitive;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.state.ExceptUpdate;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.value.Functions;
+import fathom.tla.value.StringValue;
+import fathom.tla.value.Value;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Lowers reads and updates of variables and functions, so that they touch as little as they can.
+ */
+public final class Accesses {
+  private static final int IN_OTHER_FRAME = CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME;
+  private static final Primitive VARIABLE = Primitives.context("variable");
+  private static final Primitive PART = Primitives.context("part");
+  private static final Primitive NEXT_PART = Primitives.context("nextPart");
+  private static final Primitive IS_UNCHANGED = Primitives.context("isUnchanged");
+  private static final Primitive DRAFT = Primitives.context("draft");
+  private static final Primitive ENTER_PRIME = Primitives.context("enterPrime");
+  private static final Primitive LEAVE_PRIME =
+      Primitive.of(EvalContext.class, "leavePrime", IN_OTHER_FRAME);
+  private static final Primitive APPLY = Primitive.of(Functions.class, "apply");
+  private static final Primitive FIELD = Primitive.of(Functions.class, "field");
+  private static final Primitive FIND = Primitive.of(Functions.class, "find");
+  private static final Primitive WITH = Primitive.of(Functions.class, "with");
+  private static final Primitive DRAFT_FIND = Primitive.of(ExceptUpdate.class, "find");
+  private static final Primitive DRAFT_WITH = Primitive.of(ExceptUpdate.class, "with");
+  private static final Primitive IS_ABSENT = Primitives.operation("isAbsent");
+
+  private final Lowering lowering;
+
+  /** The name under which an {@code EXCEPT} binds its {@code @}. */
+  private final Symbol at =
+      new Symbol.Declared(Symbol.Kind.PARAMETER, "@", 0, new Place("", 0, 0, 0, 0));
+
+  Accesses(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  static Ir variable(CodeSite site, int index) {
+    return IrBuilder.invoke(site, VARIABLE, IrBuilder.integer(index));
+  }
+
+  /** Lowers {@code f[key]}. */
+  Ir apply(ScopedExpr term) {
+    CodeSite site = term.site();
+    ScopedExpr function = term.operand(0);
+    Ir key = IrBuilder.unboxed(lowering.value(term.operand(1)));
+    Resolver resolver = lowering.resolver;
+    int variable = resolver.variable(function);
+    if (resolver.isOfState(variable)) {
+      return IrBuilder.invoke(site, PART, IrBuilder.integer(variable), key);
+    }
+    int primed = resolver.primedVariable(function);
+    if (resolver.isOfState(primed)) {
+      return IrBuilder.invoke(site, NEXT_PART, IrBuilder.integer(primed), key);
+    }
+    boolean isField = key instanceof Ir.Literal literal && literal.value() instanceof StringValue;
+    Primitive primitive = isField ? FIELD : key.type() == int.class ? Primitives.ITEM : APPLY;
+    return IrBuilder.invoke(site, primitive, lowering.calls.applied(function), key);
+  }
+
+  public Ir primed(ScopedExpr term) {
+    CodeSite site = term.site();
+    int variable = lowering.resolver.variable(term);
+    return variable >= 0
+        ? IrBuilder.invoke(site, Primitives.NEXT, IrBuilder.integer(variable))
+        : IrBuilder.invoke(
+            site, LEAVE_PRIME, IrBuilder.invoke(site, ENTER_PRIME), lowering.value(term));
+  }
+
+  /** Lowers {@code UNCHANGED} as a test. */
+  public Ir unchanged(ScopedExpr term) {
+    CodeSite site = term.site();
+    List<ScopedExpr> components = lowering.resolver.components(term);
+    Ir all = IrBuilder.TRUE;
+    for (int i = components.size() - 1; i >= 0; i--) {
+      ScopedExpr component = components.get(i);
+      int variable = lowering.resolver.variable(component);
+      Ir same =
+          lowering.resolver.isOfState(variable)
+              ? IrBuilder.invoke(site, IS_UNCHANGED, IrBuilder.integer(variable))
+              : IrBuilder.invoke(
+                  site, Primitives.EQUAL, lowering.value(component), primed(component));
+      all = IrBuilder.and(site, same, all);
+    }
+    return all;
+  }
+
+  Ir except(ScopedExpr term, Expr.Except except) {
+    return updateAll(term, except, lowering.value(term.at(except.base())));
+  }
+
+  Ir oldValue(ScopedExpr term) {
+    return ((Binding.Bound) lowering.resolver.meaning(at, term.scope())).code();
+  }
+
+  /**
+   * Lowers the right side of {@code variable' = term}. Where that is the variable itself, or an
+   * {@code EXCEPT} on it, the code gives {@link EvalContext#SAME} or a {@link ExceptUpdate}.
+   */
+  Ir assigned(int variable, ScopedExpr term) {
+    Resolver resolver = lowering.resolver;
+    if (!resolver.isOfState(variable) || !startsFrom(variable, term)) {
+      return IrBuilder.as(term.site(), Value.class, lowering.value(term));
+    }
+    if (resolver.variable(term) == variable) {
+      return IrBuilder.literal(EvalContext.SAME);
+    }
+    if (term.expr() instanceof Expr.Except except) {
+      return updateAll(
+          term, except, IrBuilder.invoke(term.site(), DRAFT, IrBuilder.integer(variable)));
+    }
+    Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
+    return entered != null
+        ? Calls.bind(entered.names(), assigned(variable, entered.term()))
+        : lowering.expressions.conditional(term, Value.class, arm -> assigned(variable, arm));
+  }
+
+  private boolean startsFrom(int variable, ScopedExpr term) {
+    Resolver resolver = lowering.resolver;
+    if (term.expr() instanceof Expr.Except except) {
+      return resolver.variable(term.at(except.base())) == variable;
+    }
+    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+      return term.operands().stream().skip(1).anyMatch(arm -> startsFrom(variable, arm));
+    }
+    Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
+    return entered == null
+        ? resolver.variable(term) == variable
+        : startsFrom(variable, entered.term());
+  }
+
+  private Ir updateAll(ScopedExpr term, Expr.Except except, Ir base) {
+    Ir result = base;
+    for (Expr.Update update : except.updates()) {
+      result = lowering.locals.with(term.site(), result, old -> update(term, update, 0, old));
+    }
+    return result;
+  }
+
+  /** A key outside the domain leaves the function as it is, and the new value unevaluated. */
+  private Ir update(ScopedExpr term, Expr.Update update, int depth, Ir old) {
+    if (depth == update.path().size()) {
+      Scope scope = term.scope().with(Map.of(at, new Binding.Bound(old)));
+      return lowering.value(new ScopedExpr(update.value(), scope));
+    }
+    CodeSite site = term.site();
+    Locals locals = lowering.locals;
+    boolean isDraft = old.type() == ExceptUpdate.class;
+    return locals.with(
+        site,
+        IrBuilder.as(site, Value.class, lowering.value(term.at(update.path().get(depth)))),
+        key ->
+            locals.with(
+                site,
+                IrBuilder.invoke(site, isDraft ? DRAFT_FIND : FIND, old, key),
+                part -> {
+                  Ir changed = update(term, update, depth + 1, part);
+                  Ir updated =
+                      IrBuilder.invoke(site, isDraft ? DRAFT_WITH : WITH, old, key, changed);
+                  return IrBuilder.choice(
+                      site, IrBuilder.invoke(site, IS_ABSENT, part), old, updated);
+                }));
+  }
+}

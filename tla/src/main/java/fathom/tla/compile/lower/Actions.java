@@ -1,0 +1,371 @@
+package fathom.tla.compile.lower;
+
+import fathom.tla.compile.lower.CachedArguments.Cached;
+import fathom.tla.compile.scope.Binding;
+import fathom.tla.compile.scope.EnabledScopes;
+import fathom.tla.compile.scope.EvaluationMode;
+import fathom.tla.compile.scope.Resolver;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.compile.scope.SyntaxQueries;
+import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.CodeFacts;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Primitive;
+import fathom.tla.ir.Routine;
+import fathom.tla.ir.Var;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import fathom.tla.value.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+
+/**
+ * Lowers actions and initial predicates, which assign variables as they go.
+ *
+ * <p>Each conjunct is given the code for everything after it, and runs that code once for each way
+ * in which it holds. The result is true to stop the search, as {@code ENABLED} does at its first
+ * step. A choice takes back the assignments of one branch before it tries the next.
+ */
+public final class Actions {
+  private static final Primitive ASSIGN = Primitives.context("assign");
+  private static final Primitive KEEP = Primitives.context("keep");
+  private static final Primitive IS_ASSIGNED = Primitives.context("isAssigned");
+  private static final Primitive IS_COMPLETE = Primitives.context("isComplete");
+  private static final Primitive PASS_GUARD = Primitives.context("passGuard");
+  private static final Primitive UNDO = Primitives.context("undo");
+  private static final Primitive CANDIDATES = Primitives.context("candidates");
+  private static final Primitive EMIT = Primitives.context("emit");
+  private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
+  private static final Primitive LEAVE_ENABLED =
+      Primitive.of(
+          EvalContext.class,
+          "leaveEnabled",
+          CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS);
+  private static final Primitive AT_TURN = Primitives.operation("atTurn");
+  private static final Primitive TUPLE_AT_TURN = Primitives.operation("tupleAtTurn");
+  private static final Primitive ADD = Primitives.operation("addWays");
+
+  private final Lowering lowering;
+
+  Actions(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  /** Lowers a conjunction so that it hands over each state that satisfies it and passes a test. */
+  public Ir generator(List<ScopedExpr> conjuncts, EvaluationMode goal, Ir test) {
+    return conjunction(conjuncts, goal, emitIf(conjuncts.get(0).site(), test));
+  }
+
+  private static Ir emitIf(CodeSite site, Ir test) {
+    return IrBuilder.and(site, test, IrBuilder.invoke(site, EMIT));
+  }
+
+  public Ir enabled(ScopedExpr action) {
+    CodeSite site = action.site();
+    Ir search =
+        lower(
+            EnabledScopes.insideEnabled(action, lowering), EvaluationMode.ENABLED, IrBuilder.TRUE);
+    Ir enter = IrBuilder.invoke(site, ENTER_ENABLED);
+    return IrBuilder.invoke(
+        site, LEAVE_ENABLED, enter, IrBuilder.invoke(site, Primitives.MARK), search);
+  }
+
+  public Ir lower(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    return lowering.naming.lower(term, goal, () -> dispatch(term, goal, rest));
+  }
+
+  private Ir dispatch(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    if (!lowering.analysis.has(term, goal.assigning)) {
+      return guard(term, goal, rest);
+    }
+    Cached cached =
+        goal == EvaluationMode.ENABLED ? Cached.NEVER : lowering.cachedArguments.at(term);
+    return switch (cached) {
+      case NEVER, IF_PASSED -> assigning(term, goal, rest);
+      case IF_TESTED -> guardOrAssigning(term, goal, IrBuilder.shared(term.site(), rest));
+      case SURELY -> test(term, rest);
+    };
+  }
+
+  /** Takes an argument as a guard if it has a value by now, and otherwise lets it assign. */
+  private Ir guardOrAssigning(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    CodeSite site = term.site();
+    Ir noValue = IrBuilder.integer(-1);
+    return lowering.locals.with(
+        site,
+        lowering.locals.attempt(site, lowering.guards.ways(term), noValue),
+        ways ->
+            IrBuilder.choice(
+                site,
+                IrBuilder.invoke(site, Primitives.SAME_INT, ways, noValue),
+                assigning(term, goal, rest),
+                IrBuilder.and(site, IrBuilder.invoke(site, PASS_GUARD, ways), rest)));
+  }
+
+  private Ir assigning(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    Resolver.Entered entered = lowering.resolver.enter(term, goal);
+    if (entered != null && lowering.actionCalls.mayInline(term)) {
+      return Calls.bind(entered.names(), lower(entered.term(), goal, rest));
+    }
+    Expr expr = term.expr();
+    if (expr instanceof Expr.Builtin builtin) {
+      return builtin(term, builtin.operator(), goal, rest);
+    }
+    if (expr instanceof Expr.Binding binding && SyntaxQueries.isBounded(binding)) {
+      if (binding.binder() == Expr.Binder.EXISTS) {
+        return afterMark(
+            term.site(),
+            undo ->
+                lowering.binders.exists(
+                    term,
+                    set -> candidates(term.site(), goal, set),
+                    body -> IrBuilder.and(term.site(), undo, lower(body, goal, rest))));
+      }
+      if (binding.binder() == Expr.Binder.FOR_ALL) {
+        Ir shared = IrBuilder.shared(term.site(), rest);
+        Ir conjunction = universal(term, goal, shared);
+        // With nothing left to assign it is a loop, which needs no stack however large the set.
+        return goal == EvaluationMode.ENABLED || lowering.analysis.has(term, TraitAnalysis.BRANCHES)
+            ? conjunction
+            : IrBuilder.choice(
+                term.site(),
+                IrBuilder.invoke(term.site(), IS_COMPLETE),
+                test(term, shared),
+                conjunction);
+      }
+    }
+    if (expr instanceof Expr.Apply apply
+        && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+        && lowering.resolver.nativeOf(defined.definition()) == null) {
+      return lowering.naming.apart(() -> lowering.actionCalls.call(term, defined, goal, rest));
+    }
+    return test(term, rest);
+  }
+
+  private Ir builtin(ScopedExpr term, Operator operator, EvaluationMode goal, Ir rest) {
+    CodeSite site = term.site();
+    return switch (operator) {
+      case AND -> conjunction(term.operands(), goal, rest);
+      case OR -> {
+        Ir shared = IrBuilder.shared(site, rest);
+        yield either(site, term.operands().stream().map(t -> lower(t, goal, shared)).toList());
+      }
+      case IF, CASE -> {
+        Ir shared = IrBuilder.shared(site, rest);
+        yield lowering.expressions.conditional(term, boolean.class, t -> lower(t, goal, shared));
+      }
+      case IMPLIES -> {
+        Ir shared = IrBuilder.shared(site, rest);
+        Ir test = lowering.truth(term.operand(0));
+        yield IrBuilder.choice(site, test, lower(term.operand(1), goal, shared), shared);
+      }
+      case EQUAL, IN, SUBSET_OR_EQUAL -> assignment(term, operator, goal, rest);
+      case UNCHANGED -> unchanged(term.operand(0), rest);
+      case BOX_ACTION -> {
+        Ir shared = IrBuilder.shared(site, rest);
+        Ir taken = lower(term.operand(0), goal, shared);
+        yield either(site, List.of(taken, unchanged(term.operand(1), shared)));
+      }
+      case ANGLE_ACTION -> {
+        Ir changed = IrBuilder.not(site, lowering.accesses.unchanged(term.operand(1)));
+        yield lower(term.operand(0), goal, IrBuilder.and(site, changed, rest));
+      }
+      case APPLY ->
+          Objects.requireNonNullElseGet(
+              lowering.applications.action(term, goal, rest), () -> test(term, rest));
+      default -> test(term, rest);
+    };
+  }
+
+  private Ir test(ScopedExpr term, Ir rest) {
+    return IrBuilder.and(term.site(), lowering.truth(term), rest);
+  }
+
+  private Ir guard(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    if (goal == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+      return test(term, rest);
+    }
+    Ir passed = IrBuilder.invoke(term.site(), PASS_GUARD, lowering.guards.ways(term));
+    return IrBuilder.and(term.site(), passed, rest);
+  }
+
+  /** Returns the position of the first conjunct that is more than a guard, or their number. */
+  public int firstAssigning(List<ScopedExpr> conjuncts, EvaluationMode goal) {
+    int first = 0;
+    while (first < conjuncts.size()
+        && !lowering.analysis.has(conjuncts.get(first), goal.assigning)) {
+      first++;
+    }
+    return first;
+  }
+
+  /** Lowers the last conjuncts of a step, which follow one that may have assigned variables. */
+  public Ir ending(CodeSite site, List<ScopedExpr> conjuncts, Ir test) {
+    Ir code = emitIf(site, test);
+    for (int i = conjuncts.size() - 1; i >= 0; i--) {
+      code = afterAssignments(conjuncts.get(i), EvaluationMode.STEP, code);
+    }
+    return code;
+  }
+
+  public Ir conjunction(List<ScopedExpr> conjuncts, EvaluationMode goal, Ir rest) {
+    int first = firstAssigning(conjuncts, goal);
+    Ir code = rest;
+    for (int i = conjuncts.size() - 1; i >= 0; i--) {
+      ScopedExpr conjunct = conjuncts.get(i);
+      code = i > first ? afterAssignments(conjunct, goal, code) : lower(conjunct, goal, code);
+    }
+    return code;
+  }
+
+  /** Once every variable has a value, TLC stops branching and tests the remaining conjuncts. */
+  private Ir afterAssignments(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    if (goal == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+      return lower(term, goal, rest);
+    }
+    CodeSite site = term.site();
+    Ir shared = IrBuilder.shared(site, rest);
+    Ir tested = IrBuilder.shared(site, test(term, shared));
+    return IrBuilder.choice(
+        site, IrBuilder.invoke(site, IS_COMPLETE), tested, lower(term, goal, shared));
+  }
+
+  private Ir afterMark(CodeSite site, UnaryOperator<Ir> withUndo) {
+    return lowering.locals.with(
+        site,
+        IrBuilder.invoke(site, Primitives.MARK),
+        mark -> withUndo.apply(IrBuilder.invoke(site, UNDO, mark)));
+  }
+
+  private Ir either(CodeSite site, List<Ir> branches) {
+    return afterMark(
+        site,
+        undo -> {
+          Ir code = branches.get(branches.size() - 1);
+          for (int i = branches.size() - 2; i >= 0; i--) {
+            code = IrBuilder.or(site, branches.get(i), IrBuilder.and(site, undo, code));
+          }
+          return code;
+        });
+  }
+
+  private int target(ScopedExpr term, EvaluationMode goal) {
+    Resolver resolver = lowering.resolver;
+    return goal == EvaluationMode.INITIAL ? resolver.variable(term) : resolver.primedVariable(term);
+  }
+
+  private Ir assignment(ScopedExpr term, Operator operator, EvaluationMode goal, Ir rest) {
+    int variable = target(term.operand(0), goal);
+    if (variable < 0) {
+      return test(term, rest);
+    }
+    CodeSite site = term.site();
+    Ir index = IrBuilder.integer(variable);
+    ScopedExpr right = term.operand(1);
+    if (operator == Operator.EQUAL) {
+      Ir value =
+          goal == EvaluationMode.INITIAL
+              ? IrBuilder.as(site, Value.class, lowering.value(right))
+              : lowering.accesses.assigned(variable, right);
+      return IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, index, value), rest);
+    }
+    Ir set = lowering.value(right);
+    Ir choices = operator == Operator.IN ? set : IrBuilder.invoke(site, Primitives.POWER_SET, set);
+    Ir shared = IrBuilder.shared(site, rest);
+    return lowering.locals.with(
+        site, choices, known -> chooseFrom(site, goal, index, known, shared));
+  }
+
+  /** A simulation may draw an initial state, where a search lists them all. */
+  private static Ir candidates(CodeSite site, EvaluationMode goal, Ir set) {
+    return goal == EvaluationMode.INITIAL ? IrBuilder.invoke(site, CANDIDATES, set) : set;
+  }
+
+  private Ir chooseFrom(CodeSite site, EvaluationMode goal, Ir variable, Ir set, Ir rest) {
+    Ir current = IrBuilder.invoke(site, Primitives.NEXT, variable);
+    Ir tested =
+        IrBuilder.and(site, IrBuilder.invoke(site, Primitives.CONTAINS, current, set), rest);
+    Var var = lowering.locals.strict(Value.class);
+    Ir assigned =
+        IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, variable, IrBuilder.local(var)), rest);
+    Ir tried = candidates(site, goal, set);
+    Ir each =
+        afterMark(
+            site, undo -> IrBuilder.exists(site, var, tried, IrBuilder.and(site, undo, assigned)));
+    return IrBuilder.choice(site, IrBuilder.invoke(site, IS_ASSIGNED, variable), tested, each);
+  }
+
+  private Ir unchanged(ScopedExpr term, Ir rest) {
+    CodeSite site = term.site();
+    Resolver resolver = lowering.resolver;
+    List<ScopedExpr> components = resolver.components(term);
+    int[] variables = new int[components.size()];
+    for (int i = 0; i < variables.length; i++) {
+      variables[i] = resolver.variable(components.get(i));
+    }
+    Ir code = rest;
+    for (int end = variables.length; end > 0; ) {
+      int start = end - 1;
+      Ir holds;
+      if (resolver.isOfState(variables[start])) {
+        while (start > 0 && resolver.isOfState(variables[start - 1])) {
+          start--;
+        }
+        holds =
+            IrBuilder.invoke(
+                site, KEEP, IrBuilder.literal(Arrays.copyOfRange(variables, start, end)));
+      } else if (variables[start] >= 0) {
+        Ir value = IrBuilder.as(site, Value.class, lowering.value(components.get(start)));
+        holds = IrBuilder.invoke(site, ASSIGN, IrBuilder.integer(variables[start]), value);
+      } else {
+        holds = lowering.accesses.unchanged(components.get(start));
+      }
+      code = IrBuilder.and(site, holds, code);
+      end = start;
+    }
+    return code;
+  }
+
+  /** Lowers {@code \A} as a conjunction of unknown length: a routine that calls itself. */
+  private Ir universal(ScopedExpr term, EvaluationMode goal, Ir rest) {
+    CodeSite site = term.site();
+    Ir whole = lowering.binders.domain(term);
+    Ir domain = hasOneBound(term) ? IrBuilder.invoke(site, Primitives.ENUMERATED, whole) : whole;
+    return lowering.locals.with(
+        site,
+        domain,
+        set -> IrBuilder.call(site, turns(term, goal, set, rest), List.of(IrBuilder.integer(0))));
+  }
+
+  private static boolean hasOneBound(ScopedExpr term) {
+    return ((Expr.Binding) term.expr()).bounds().size() == 1;
+  }
+
+  private Routine turns(ScopedExpr term, EvaluationMode goal, Ir set, Ir rest) {
+    CodeSite site = term.site();
+    Var turn = lowering.locals.strict(int.class);
+    Ir now = IrBuilder.local(turn);
+    return lowering.routines.loop(
+        turn,
+        self -> {
+          Ir later =
+              IrBuilder.call(
+                  site, self, List.of(IrBuilder.invoke(site, ADD, now, IrBuilder.integer(1))));
+          Ir instance =
+              lowering.locals.with(
+                  site,
+                  IrBuilder.invoke(site, hasOneBound(term) ? AT_TURN : TUPLE_AT_TURN, set, now),
+                  element ->
+                      lowering.binders.atElement(
+                          term, element, body -> afterAssignments(body, goal, later)));
+          Ir size = IrBuilder.invoke(site, Primitives.SIZE, set);
+          return IrBuilder.choice(
+              site, IrBuilder.invoke(site, Primitives.SAME_INT, now, size), rest, instance);
+        });
+  }
+}

@@ -1,0 +1,139 @@
+package fathom.tla.compile.lower;
+
+import fathom.tla.compile.scope.Binding;
+import fathom.tla.compile.scope.EvaluationMode;
+import fathom.tla.compile.scope.Resolver;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.compile.scope.SyntaxQueries;
+import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Primitive;
+import fathom.tla.syntax.Expr;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Counts the ways in which a guard holds. TLC takes each true disjunct and each witness as a branch
+ * of its own, and generates the same successor again. Counting them gives its figure with one run
+ * of the rest of the action.
+ */
+final class Guards {
+  private static final Primitive ADD = Primitives.operation("addWays");
+  private static final Primitive MULTIPLY = Primitives.operation("multiplyWays");
+  private static final Primitive NEW_TALLY = Primitives.operation("newTally");
+  private static final Primitive TALLY = Primitives.operation("tally");
+  private static final Primitive WITNESS = Primitives.operation("tallyWitness");
+  private static final Primitive INSTANCE = Primitives.operation("tallyInstance");
+  private static final Ir ZERO = IrBuilder.integer(0);
+  private static final Ir ONE = IrBuilder.integer(1);
+
+  private final Lowering lowering;
+
+  Guards(Lowering lowering) {
+    this.lowering = lowering;
+  }
+
+  Ir ways(ScopedExpr term) {
+    if (!lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+      return once(term);
+    }
+    return switch (lowering.cachedArguments.at(term)) {
+      case NEVER -> branches(term);
+      case IF_PASSED, IF_TESTED -> orOnce(term, branches(term));
+      case SURELY -> once(term);
+    };
+  }
+
+  /**
+   * Counts a guard whose value TLC may have already. If a later disjunct has no value, TLC either
+   * has it or fails.
+   */
+  Ir orOnce(ScopedExpr guard, Ir ways) {
+    return lowering.locals.attempt(guard.site(), ways, once(guard));
+  }
+
+  private Ir branches(ScopedExpr term) {
+    CodeSite site = term.site();
+    Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.VALUE);
+    if (term.expr() instanceof Expr.Apply apply
+        && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+        && (entered == null || !needsArgumentText(term, apply))) {
+      return lowering.calls.call(site, defined, Calls.Form.WAYS, lowering.calls.arguments(term));
+    }
+    if (entered != null) {
+      return Calls.bind(entered.names(), ways(entered.term()));
+    }
+    if (term.expr() instanceof Expr.Binding binding && SyntaxQueries.isBounded(binding)) {
+      return quantified(term, binding.binder() == Expr.Binder.EXISTS);
+    }
+    if (!(term.expr() instanceof Expr.Builtin builtin)) {
+      return once(term);
+    }
+    return switch (builtin.operator()) {
+      case AND -> conjunction(term.operands());
+      case OR -> disjunction(term.operands());
+      case IF, CASE -> lowering.expressions.conditional(term, int.class, this::ways);
+      case IMPLIES ->
+          IrBuilder.choice(site, lowering.truth(term.operand(0)), ways(term.operand(1)), ONE);
+      case APPLY ->
+          Objects.requireNonNullElseGet(lowering.applications.ways(term), () -> once(term));
+      default -> once(term);
+    };
+  }
+
+  private boolean needsArgumentText(ScopedExpr use, Expr.Apply apply) {
+    return lowering.analysis.has(use, TraitAnalysis.USES_ENABLED)
+        || apply.arguments().stream()
+            .anyMatch(argument -> lowering.analysis.has(use.at(argument), TraitAnalysis.BRANCHES));
+  }
+
+  Ir once(ScopedExpr term) {
+    return IrBuilder.choice(term.site(), lowering.truth(term), ONE, ZERO);
+  }
+
+  private Ir conjunction(List<ScopedExpr> conjuncts) {
+    Ir product = ways(conjuncts.get(conjuncts.size() - 1));
+    for (int i = conjuncts.size() - 2; i >= 0; i--) {
+      ScopedExpr conjunct = conjuncts.get(i);
+      CodeSite site = conjunct.site();
+      Ir rest = product;
+      product =
+          !lowering.analysis.has(conjunct, TraitAnalysis.BRANCHES)
+              ? IrBuilder.choice(site, lowering.truth(conjunct), rest, ZERO)
+              : lowering.locals.with(
+                  site,
+                  ways(conjunct),
+                  first ->
+                      IrBuilder.choice(
+                          site,
+                          IrBuilder.invoke(site, Primitives.SAME_INT, first, ZERO),
+                          ZERO,
+                          IrBuilder.invoke(site, MULTIPLY, first, rest)));
+    }
+    return product;
+  }
+
+  private Ir disjunction(List<ScopedExpr> disjuncts) {
+    Ir sum = ways(disjuncts.get(0));
+    for (ScopedExpr disjunct : disjuncts.subList(1, disjuncts.size())) {
+      sum = IrBuilder.invoke(disjunct.site(), ADD, sum, ways(disjunct));
+    }
+    return sum;
+  }
+
+  private Ir quantified(ScopedExpr term, boolean isExists) {
+    CodeSite site = term.site();
+    Primitive step = isExists ? WITNESS : INSTANCE;
+    return lowering.locals.with(
+        site,
+        IrBuilder.invoke(site, NEW_TALLY, isExists ? ZERO : ONE),
+        tally ->
+            lowering.locals.with(
+                site,
+                lowering.binders.exists(
+                    term, body -> IrBuilder.invoke(site, step, tally, ways(body))),
+                unused -> IrBuilder.invoke(site, TALLY, tally)));
+  }
+}

@@ -1,0 +1,61 @@
+package fathom.tla.compile.lower;
+
+import fathom.tla.compile.scope.Resolver;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Locals;
+import fathom.tla.stdlib.Library;
+import fathom.tla.syntax.Spec;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.value.Names;
+import java.util.List;
+
+/** The parts of the lowering of one spec, which call each other as expressions nest. */
+public final class Lowering {
+  public final Names names;
+  public final Library library;
+  public final Resolver resolver;
+  public final TraitAnalysis analysis;
+  public final Locals locals = new Locals();
+  final Routines routines = new Routines();
+  public final Expressions expressions = new Expressions(this);
+  final Builtins builtins = new Builtins(this);
+  public final Accesses accesses = new Accesses(this);
+  public final Binders binders = new Binders(this);
+  final Calls calls = new Calls(this);
+  public final Actions actions = new Actions(this);
+  final Applications applications = new Applications(this);
+  final OperatorCaching recalls;
+  final ActionCalls actionCalls = new ActionCalls(this);
+  final Guards guards = new Guards(this);
+  public final ActionNaming naming = new ActionNaming(this);
+  final PartialFunctions partialFunctions = new PartialFunctions(this);
+  final CachedArguments cachedArguments;
+  public final ExplanationCode reasons;
+  public final List<String> variables;
+
+  /** The variables so far, with those that exist only inside an {@code ENABLED}. */
+  public int nextSize;
+
+  public Lowering(Spec spec, Names names, boolean explains) {
+    this.names = names;
+    reasons = new ExplanationCode(this, explains);
+    variables = spec.variables().stream().map(Symbol::name).toList();
+    library = new Library(spec);
+    resolver = new Resolver(spec, library);
+    analysis = resolver.analysis;
+    cachedArguments = new CachedArguments(resolver);
+    nextSize = spec.variables().size();
+    recalls = new OperatorCaching(locals, nextSize);
+  }
+
+  public Ir value(ScopedExpr term) {
+    return expressions.lower(term);
+  }
+
+  public Ir truth(ScopedExpr term) {
+    return IrBuilder.as(term.site(), boolean.class, value(term));
+  }
+}

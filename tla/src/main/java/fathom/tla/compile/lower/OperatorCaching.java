@@ -1,0 +1,188 @@
+package fathom.tla.compile.lower;
+
+import fathom.tla.ir.CodeFacts;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Locals;
+import fathom.tla.ir.Primitive;
+import fathom.tla.ir.Routine;
+import fathom.tla.ir.Var;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.OperatorCache;
+import fathom.tla.runtime.Thunk;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts a {@link OperatorCache} in front of the operators that cost much more than their key would.
+ */
+final class OperatorCaching {
+  private static final Primitive LOOK_UP =
+      Primitive.of(OperatorCache.class, "lookUp", CodeFacts.STATEFUL);
+  private static final Primitive RESULT = Primitive.of(OperatorCache.Entry.class, "result");
+  private static final Primitive FILL = Primitive.of(OperatorCache.Entry.class, "fill");
+  private static final Primitive IS_ABSENT = Primitives.operation("isAbsent");
+
+  /** Costs are in calls of the runtime. A loop is taken to run this many times. */
+  private static final int TURNS = 4;
+
+  private static final int LOOKUP_COST = 30;
+  private static final int KEY_PART_COST = 6;
+
+  private final Locals locals;
+  private final int variables;
+  private final Map<Routine, Routine> wrapped = new HashMap<>();
+  private final Map<Routine, Survey> surveys = new HashMap<>();
+
+  OperatorCaching(Locals locals, int variables) {
+    this.locals = locals;
+    this.variables = variables;
+  }
+
+  /** Returns the routine to call in place of a finished one. */
+  Routine wrap(CodeSite site, Routine routine) {
+    Routine known = wrapped.get(routine);
+    if (known == null) {
+      known = isWorthwhile(routine) ? recalling(site, routine) : routine;
+      wrapped.put(routine, known);
+    }
+    return known;
+  }
+
+  private boolean isWorthwhile(Routine routine) {
+    CodeFacts facts = routine.facts();
+    if (facts.has(CodeFacts.IMPURE)
+        || !facts.has(CodeFacts.STATEFUL)
+        || !routine.captured().isEmpty()) {
+      return false;
+    }
+    Survey survey = survey(routine);
+    int parts = survey.reads.cardinality() + survey.primed.cardinality();
+    return survey.isUnderstood
+        && Math.max(survey.reads.length(), survey.primed.length()) <= variables
+        && survey.cost > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size());
+  }
+
+  private Routine recalling(CodeSite site, Routine routine) {
+    Survey survey = survey(routine);
+    List<Var> parameters = new ArrayList<>();
+    List<Ir> arguments = new ArrayList<>();
+    List<Ir> key = new ArrayList<>();
+    for (int i = 0; i < routine.parameters().size(); i++) {
+      Class<?> type = routine.parameterType(i);
+      parameters.add(type == Object.class ? locals.lazy() : locals.strict(type));
+      arguments.add(IrBuilder.local(parameters.get(i)));
+      key.add(type == Object.class ? IrBuilder.delayed(site, arguments.get(i)) : arguments.get(i));
+    }
+    Ir operator =
+        IrBuilder.literal(
+            new OperatorCache.Operator(
+                wrapped.size(), survey.reads.stream().toArray(), survey.primed.stream().toArray()));
+    Ir compute = IrBuilder.call(site, routine, arguments);
+    Ir body =
+        locals.with(
+            site,
+            IrBuilder.invoke(site, LOOK_UP, operator, IrBuilder.array(site, Object[].class, key)),
+            entry ->
+                IrBuilder.choice(
+                    site,
+                    IrBuilder.invoke(site, IS_ABSENT, IrBuilder.invoke(site, RESULT, entry)),
+                    IrBuilder.invoke(site, FILL, entry, compute),
+                    IrBuilder.invoke(site, RESULT, entry)));
+    return Routine.of(parameters, IrBuilder.as(site, routine.type(), body));
+  }
+
+  /** Surveys a routine with all that it can reach, each routine once. */
+  private Survey survey(Routine routine) {
+    Survey survey = surveys.get(routine);
+    if (survey == null) {
+      survey = new Survey();
+      survey.cost = survey.costOf(routine);
+      if (survey.hasPrime) {
+        survey.primed.or(survey.reads);
+      }
+      surveys.put(routine, survey);
+    }
+    return survey;
+  }
+
+  /** What some code reads, and about what it costs. */
+  private static final class Survey {
+    private static final long MAX_COST = 1 << 20;
+
+    final BitSet reads = new BitSet();
+    final BitSet primed = new BitSet();
+    boolean hasPrime;
+    long cost;
+
+    /** False once it uses the context in a way that the key would not cover. */
+    boolean isUnderstood = true;
+
+    private final Map<Routine, Long> costs = new HashMap<>();
+
+    long costOf(Routine routine) {
+      Long known = costs.putIfAbsent(routine, MAX_COST);
+      if (known != null) {
+        return known;
+      }
+      isUnderstood &= routine.isDefined();
+      long total = isUnderstood ? Math.min(MAX_COST, costOf(routine.body())) : 0;
+      costs.put(routine, total);
+      return total;
+    }
+
+    private long costOf(Ir code) {
+      if (code instanceof Ir.Invoke invoke) {
+        note(invoke);
+        return 1 + costOf(invoke.arguments());
+      } else if (code instanceof Ir.If choice) {
+        return costOf(choice.test()) + Math.max(costOf(choice.then()), costOf(choice.otherwise()));
+      } else if (code instanceof Ir.Let let) {
+        return costOf(let.value()) + costOf(let.body());
+      } else if (code instanceof Ir.Call call) {
+        return costOf(call.arguments()) + costOf(call.routine());
+      } else if (code instanceof Ir.Exists loop) {
+        return Math.min(MAX_COST, costOf(loop.set()) + TURNS * (1 + costOf(loop.body())));
+      } else if (code instanceof Ir.Attempt attempt) {
+        return Math.min(costOf(attempt.body()), costOf(attempt.fallback()));
+      } else if (code instanceof Ir.Capture capture) {
+        return (capture.type() == Thunk.class ? 1 : TURNS) * costOf(capture.routine());
+      }
+      return code instanceof Ir.Array array ? costOf(array.items()) : 0;
+    }
+
+    private long costOf(List<Ir> parts) {
+      long total = 0;
+      for (Ir part : parts) {
+        total += costOf(part);
+      }
+      return total;
+    }
+
+    private void note(Ir.Invoke invoke) {
+      Method method = invoke.primitive().method();
+      if (method.getDeclaringClass() != EvalContext.class) {
+        return;
+      }
+      switch (method.getName()) {
+        case "variable", "part" -> reads.set(variable(invoke));
+        case "next", "nextPart" -> primed.set(variable(invoke));
+        case "isUnchanged" -> {
+          reads.set(variable(invoke));
+          primed.set(variable(invoke));
+        }
+        case "enterPrime", "leavePrime" -> hasPrime = true;
+        default -> isUnderstood = false;
+      }
+    }
+
+    private static int variable(Ir.Invoke invoke) {
+      return (Integer) ((Ir.Literal) invoke.arguments().get(0)).value();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package fathom.tla.compile.part;
+
+import fathom.model.Place;
+import fathom.tla.runtime.Closure;
+
+/**
+ * A compiled action, or a conjunct of something to check.
+ *
+ * @param name TLC's name for an action; for all else, the name in the config
+ * @param isPure whether its result follows from the slots that it reads, so it may be memoized
+ * @param draws whether it may draw a random value
+ */
+public record Part(
+    Role role, String name, Place place, Closure code, boolean isPure, boolean draws) {
+  /** What a part is for. */
+  public enum Role {
+    ASSUMPTION,
+    INITIAL_PREDICATE,
+    ACTION,
+    INVARIANT,
+    /** The part of a property that speaks of the initial states. */
+    INITIAL_PROPERTY,
+    /** The {@code [A]_v} of a property's {@code [][A]_v}. */
+    STEP_PROPERTY,
+    /** A predicate of a state in a temporal formula. */
+    STATE_ATOM,
+    /** An action in a temporal formula. */
+    STEP_ATOM,
+    /** The {@code ENABLED <<A>>_v} of a fairness condition. Its place is that of {@code A}. */
+    ENABLED_ATOM,
+    /** The {@code <<A>>_v} of a fairness condition. Its place is that of {@code A}. */
+    TAKEN_ATOM,
+    CONSTRAINT,
+    ACTION_CONSTRAINT,
+    SYMMETRY,
+    VIEW,
+    ALIAS,
+    /** What some state must satisfy. */
+    GOAL,
+    /** What a picture shows of each state. */
+    PROJECTION,
+    POSTCONDITION;
+
+    /** Whether such a part has a say in which states are searched, or in what they break. */
+    public boolean bearsOnSearch() {
+      return this != ASSUMPTION && this != POSTCONDITION && this != ALIAS && this != PROJECTION;
+    }
+
+    /** Whether such a part is tested on a step, and not in a state. */
+    public boolean isOfStep() {
+      return this == STEP_PROPERTY
+          || this == ACTION_CONSTRAINT
+          || this == STEP_ATOM
+          || this == TAKEN_ATOM;
+    }
+  }
+}

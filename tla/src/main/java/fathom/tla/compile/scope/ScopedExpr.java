@@ -1,0 +1,39 @@
+package fathom.tla.compile.scope;
+
+import fathom.tla.ir.CodeSite;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An expression with the scope in which to read it. */
+public record ScopedExpr(Expr expr, Scope scope) {
+  public ScopedExpr at(Expr other) {
+    return new ScopedExpr(other, scope);
+  }
+
+  public CodeSite site() {
+    return scope.site(expr);
+  }
+
+  public boolean is(Operator operator) {
+    return expr instanceof Expr.Builtin builtin && builtin.operator() == operator;
+  }
+
+  public boolean binds(Expr.Binder binder) {
+    return expr instanceof Expr.Binding binding && binding.binder() == binder;
+  }
+
+  /** Returns the operands of a built-in operator. */
+  public List<ScopedExpr> operands() {
+    List<ScopedExpr> operands = new ArrayList<>();
+    for (Expr argument : ((Expr.Builtin) expr).arguments()) {
+      operands.add(at(argument));
+    }
+    return operands;
+  }
+
+  public ScopedExpr operand(int index) {
+    return at(((Expr.Builtin) expr).arguments().get(index));
+  }
+}

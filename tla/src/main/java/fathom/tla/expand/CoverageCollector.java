@@ -1,0 +1,169 @@
+package fathom.tla.expand;
+
+import fathom.model.Coverage;
+import fathom.model.Place;
+import fathom.model.StateGraph;
+import fathom.tla.compile.part.ActionLabel;
+import fathom.tla.compile.part.Part;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.memo.MemoizedPredicates;
+import fathom.tla.reduce.Reduction;
+import fathom.tla.runtime.UnchangedClashes;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.value.EvalError;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one explorer's {@link Coverage}.
+ *
+ * <p>Only a state's owner knows that it is new. So a block ends with the number of the action that
+ * made each row, and the action is credited when that row is taken from a frontier.
+ */
+public final class CoverageCollector {
+  private final ExplorationPlan plan;
+  private final StateCursor cursor;
+  private final Reduction reduction;
+  private final List<ActionLabel> labels;
+
+  /** By the number of the action. */
+  public final long[] steps;
+
+  private final long[] states;
+  private final List<Part> goals;
+  private final List<MemoizedPredicates> goalTests = new ArrayList<>();
+  private final Coverage.@Nullable Sighting[] sightings;
+
+  /** Null unless a picture was asked for. */
+  final @Nullable StateGraphCollector sketch;
+
+  /** The bytes of an action's number in a block. */
+  private final int width;
+
+  private byte[] block = new byte[0];
+  private int rows;
+  private int row;
+
+  public CoverageCollector(
+      ExplorationPlan plan, StateCursor cursor, Reduction reduction, long budgetBytes) {
+    this.plan = plan;
+    this.cursor = cursor;
+    this.reduction = reduction;
+    labels = plan.spec().labels();
+    steps = new long[Math.max(1, labels.size())];
+    states = new long[steps.length];
+    width = steps.length <= 256 ? 1 : 3;
+    goals = plan.parts(Part.Role.GOAL);
+    for (Part goal : goals) {
+      goalTests.add(new MemoizedPredicates(List.of(goal), cursor, budgetBytes / goals.size()));
+    }
+    sightings = new Coverage.Sighting[goals.size()];
+    List<Part> projections = plan.parts(Part.Role.PROJECTION);
+    sketch =
+        projections.isEmpty()
+            ? null
+            : new StateGraphCollector(plan, cursor, reduction, projections.get(0));
+  }
+
+  /** Returns a block with the action of each of its rows at the end. */
+  byte[] stamp(byte[] plain, int[] actions, int count) {
+    byte[] stamped = Arrays.copyOf(plain, plain.length + width * count);
+    for (int part = 0, at = plain.length; part < width; part++) {
+      for (int i = 0; i < count; i++) {
+        stamped[at++] = (byte) (actions[i] >>> (8 * part));
+      }
+    }
+    return stamped;
+  }
+
+  void open(byte[] stamped, int count) {
+    block = stamped;
+    rows = count;
+  }
+
+  void select(int index) {
+    row = index;
+  }
+
+  /** Returns the action that made the current state. */
+  int origin() {
+    int action = 0;
+    for (int part = 0; part < width; part++) {
+      action |= (block[block.length - (width - part) * rows + row] & 0xff) << (8 * part);
+    }
+    return action;
+  }
+
+  /** Notes the current state, and returns false if a goal cannot be evaluated in it. */
+  boolean visit() {
+    states[origin()]++;
+    if (sketch != null) {
+      sketch.visit();
+    }
+    return sightings.length == 0 || lookForGoals();
+  }
+
+  private boolean lookForGoals() {
+    try {
+      for (int i = 0; i < sightings.length; i++) {
+        if (goalTests.get(i).hold()) {
+          sight(i);
+        }
+      }
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  private void sight(int goal) {
+    Coverage.Sighting known = sightings[goal];
+    if (known == null || known.depth() >= cursor.depth) {
+      reduction.ofState();
+      if (known == null || known.depth() > cursor.depth || known.state() > reduction.high) {
+        sightings[goal] =
+            new Coverage.Sighting(goals.get(goal).name(), cursor.depth, reduction.high);
+      }
+    }
+  }
+
+  /** Drops all that depends on the ids of the cursor's table. */
+  void forget() {
+    goalTests.forEach(MemoizedPredicates::forget);
+  }
+
+  public Coverage take() {
+    List<Coverage.Use> uses = new ArrayList<>();
+    for (int i = 0; i < labels.size(); i++) {
+      if (steps[i] > 0 || states[i] > 0) {
+        uses.add(new Coverage.Use(labels.get(i).name(), steps[i], states[i]));
+      }
+    }
+    Arrays.fill(steps, 0);
+    Arrays.fill(states, 0);
+    List<Coverage.Clash> clashes = new ArrayList<>();
+    for (UnchangedClashes.Clash clash : cursor.context.clashes().take()) {
+      ActionLabel label = labels.get(clash.action());
+      List<CodeSite> sites = plan.spec().program().sitesOf(clash.stack());
+      Place place = sites.isEmpty() ? label.place() : sites.get(0).place();
+      String variable = plan.spec().environment().variables().get(clash.variable());
+      clashes.add(new Coverage.Clash(label.name(), variable, place));
+    }
+    List<Coverage.Sighting> seen = new ArrayList<>();
+    for (Coverage.Sighting sighting : sightings) {
+      if (sighting != null) {
+        seen.add(sighting);
+      }
+    }
+    // A spec of assumptions alone has no search for the draws of its constants to bear on.
+    List<String> drawers =
+        plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()
+            ? List.of()
+            : plan.spec().environment().drawers().stream().sorted().toList();
+    return new Coverage(
+        uses, clashes, seen, sketch == null ? StateGraph.NONE : sketch.take(), drawers);
+  }
+}

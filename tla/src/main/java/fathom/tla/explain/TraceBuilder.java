@@ -1,0 +1,194 @@
+package fathom.tla.explain;
+
+import fathom.model.Finding;
+import fathom.model.PackedSteps;
+import fathom.model.Problem;
+import fathom.model.Trace;
+import fathom.tla.compile.part.Part;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.syntax.Spec;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.JsonText;
+import fathom.tla.value.Value;
+import fathom.tla.value.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the states of a path into a {@link Trace}. */
+public final class TraceBuilder {
+  private final Spec spec;
+  private final ExplorationPlan plan;
+  private final StateCursor cursor;
+  private final @Nullable TraceExplainer narrator;
+
+  /** A state, and TLC's name for the action that led to it. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Visit(String action, Value[] state, long luck) {
+    /** Makes a visit of a search, in which random choices follow from the state alone. */
+    public Visit(String action, Value[] state) {
+      this(action, state, 0);
+    }
+  }
+
+  public TraceBuilder(Spec spec, ExplorationPlan plan) {
+    this.spec = spec;
+    this.plan = plan;
+    cursor = new StateCursor(plan, 0);
+    cursor.context.circumstances().mute(true);
+    narrator = attempt(() -> new TraceExplainer(spec, plan));
+  }
+
+  /** A trace that cannot be explained is still a trace, and its verdict may have taken days. */
+  private static <T> @Nullable T attempt(Supplier<@Nullable T> explanation) {
+    try {
+      return explanation.get();
+    } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
+      return null;
+    }
+  }
+
+  /** Returns the states to which a call such as {@code Write(a)} leads. */
+  public List<List<Value>> targets(Value[] from, int depth, String call) {
+    return narrator == null ? List.of() : narrator.targets(from, depth, call);
+  }
+
+  private Trace.@Nullable Move move(@Nullable Visit from, Visit to, int index) {
+    TraceExplainer known = narrator;
+    if (known == null) {
+      return null;
+    }
+    known.vary(to.luck());
+    return from == null
+        ? known.start()
+        : attempt(() -> known.move(from.state(), index, to.action(), to.state()));
+  }
+
+  /** Tells a path, and why it ends in the finding if there is one. */
+  public Trace tell(List<Visit> visits, @Nullable Finding finding, @Nullable Problem problem) {
+    TraceWriter writer = newWriter();
+    visits.forEach(writer::add);
+    return writer.finish(finding, problem);
+  }
+
+  public TraceWriter newWriter() {
+    return new TraceWriter();
+  }
+
+  /** Tells a path as it is rebuilt, and holds no more than three of its states at a time. */
+  public final class TraceWriter {
+    private final PackedSteps.Builder steps = new PackedSteps.Builder();
+    private Map<String, Value> shownBefore = Map.of();
+    private List<Trace.Change> changes = List.of();
+    private @Nullable Visit previous;
+
+    /** It is told once the next is known, since an alias sees the step to that. */
+    private @Nullable Visit latest;
+
+    private int length;
+
+    public void add(Visit visit) {
+      if (latest != null) {
+        addStep(latest, visit);
+      }
+      previous = latest;
+      latest = visit;
+      length++;
+    }
+
+    private void addStep(Visit visit, Visit next) {
+      Map<String, Value> variables = named(visit.state());
+      Map<String, Value> shown = shown(visit, next, length);
+      boolean isAliased = !plan.parts(Part.Role.ALIAS).isEmpty();
+      Map<String, Value> after = isAliased ? shown : asDeclared(variables);
+      changes = StateDiff.between(shownBefore, after);
+      shownBefore = after;
+      steps.add(
+          new Trace.Step(
+              visit.action(),
+              texts(shown),
+              isAliased ? texts(variables) : List.of(),
+              move(previous, visit, length - 1),
+              changes));
+    }
+
+    public Trace finish(@Nullable Finding finding, @Nullable Problem problem) {
+      Visit last = latest;
+      if (last != null) {
+        addStep(last, last);
+      }
+      TraceExplainer known = narrator;
+      if (known == null || finding == null || last == null) {
+        return new Trace(steps.build(), problem);
+      }
+      Value[] before = (previous == null ? last : previous).state();
+      List<Trace.Reason> reasons =
+          attempt(() -> known.reasons(finding, before, last.state(), length, changes));
+      return new Trace(steps.build(), problem, reasons == null ? List.of() : reasons, null);
+    }
+  }
+
+  /** Returns a state's variables, in TLC's order. */
+  public Map<String, Value> named(Value[] state) {
+    Map<String, Value> variables = new LinkedHashMap<>();
+    for (int i = 0; i < state.length; i++) {
+      variables.put(spec.variables().get(i).name(), state[i]);
+    }
+    return variables;
+  }
+
+  private Map<String, Value> asDeclared(Map<String, Value> variables) {
+    Map<String, Value> sorted = new LinkedHashMap<>();
+    spec.variables().stream()
+        .sorted(
+            Comparator.comparing((Symbol symbol) -> symbol.place().file())
+                .thenComparingInt(symbol -> symbol.place().line())
+                .thenComparingInt(symbol -> symbol.place().column()))
+        .forEach(symbol -> sorted.put(symbol.name(), variables.get(symbol.name())));
+    return sorted;
+  }
+
+  private Map<String, Value> shown(Visit visit, Visit next, int depth) {
+    Map<String, Value> shown = new LinkedHashMap<>();
+    for (Part alias : plan.parts(Part.Role.ALIAS)) {
+      try {
+        return aliased(alias, visit, next, depth);
+      } catch (EvalError | StackOverflowError e) {
+        // As in TLC, an alias that fails leaves the state as it is, and never changes the verdict.
+        String message = plan.problems().of(e, alias).message();
+        shown.put("_ALIASEvalError", cursor.context.names().string(message));
+      }
+    }
+    shown.putAll(named(visit.state()));
+    return shown;
+  }
+
+  /** An alias sees the step to the next state of the trace; the last state steps to itself. */
+  private Map<String, Value> aliased(Part alias, Visit visit, Visit next, int depth) {
+    cursor.clearTable();
+    cursor.loadStep(visit.state(), next.state(), depth);
+    FunctionValue record = Values.asFunction(cursor.context.evaluateOnStep(alias.code()));
+    Map<String, Value> fields = new LinkedHashMap<>();
+    for (int i = 0; i < record.values.length; i++) {
+      // Hashing lists a lazy value here, where its error is caught.
+      record.values[i].high();
+      fields.put(Values.asString(record.key(i)), record.values[i]);
+    }
+    return fields;
+  }
+
+  private static List<Trace.Variable> texts(Map<String, Value> values) {
+    List<Trace.Variable> texts = new ArrayList<>();
+    values.forEach(
+        (name, value) ->
+            texts.add(new Trace.Variable(name, value.toString(), JsonText.itf(value))));
+    return texts;
+  }
+}

@@ -1,0 +1,226 @@
+package fathom.tla.explain;
+
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Trace;
+import fathom.tla.compile.Compiler;
+import fathom.tla.compile.part.ActionLabel;
+import fathom.tla.compile.part.CompiledSpec;
+import fathom.tla.compile.part.Part;
+import fathom.tla.runtime.ExplanationNotes;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.syntax.Spec;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains states that a replay has confirmed, by running the spec as compiled with notes. It has
+ * no say in the verdict: what it cannot evaluate, it leaves out.
+ */
+final class TraceExplainer {
+  private final Spec spec;
+  private final ExplorationPlan plan;
+  private final CompiledSpec compiled;
+  private final StateCursor cursor;
+  private final ExplanationNotes notes;
+  private final Map<Place, String> comments = new HashMap<>();
+
+  TraceExplainer(Spec spec, ExplorationPlan plain) {
+    this.spec = spec;
+    compiled = Compiler.explaining(spec, plain.spec().environment());
+    plan =
+        new ExplorationPlan(
+            compiled, plain.layout(), List.of(), plain.problems(), false, false, false);
+    cursor = new StateCursor(plan, 0);
+    notes = cursor.context.notes();
+  }
+
+  /** Takes the luck of the step that is explained next. */
+  void vary(long luck) {
+    cursor.context.circumstances().vary(luck);
+  }
+
+  /** Returns what stands for a move in the first state. */
+  Trace.Move start() {
+    ActionLabel label = compiled.labels().get(0);
+    return new Trace.Move(
+        label.name(), List.of(), label.place(), comment(label.place()), label.place());
+  }
+
+  /** Returns the first move from one state to another that TLC knows under the given name. */
+  Trace.@Nullable Move move(Value[] from, int depth, String action, Value[] to) {
+    List<Trace.Move> found = new ArrayList<>();
+    forEachStep(
+        from,
+        depth,
+        (part, next) -> {
+          if (found.isEmpty() && part.name().equals(action) && Arrays.equals(next, to)) {
+            found.add(moveInHand(part));
+          }
+        });
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Returns the states to which a call such as {@code Write(a)} leads. */
+  List<List<Value>> targets(Value[] from, int depth, String call) {
+    List<List<Value>> found = new ArrayList<>();
+    forEachStep(
+        from,
+        depth,
+        (part, next) -> {
+          if (moveInHand(part).call().equals(call)) {
+            found.add(List.of(next));
+          }
+        });
+    return found;
+  }
+
+  private void forEachStep(Value[] from, int depth, BiConsumer<Part, Value[]> listener) {
+    cursor.clearTable();
+    cursor.load(from, depth);
+    for (Part part : plan.parts(Part.Role.ACTION)) {
+      try {
+        cursor.context.takeSteps(
+            part.code(), () -> listener.accept(part, cursor.context.nextState()));
+      } catch (EvalError | StackOverflowError e) {
+        notes.dropFlags();
+      }
+    }
+  }
+
+  private Trace.Move moveInHand(Part part) {
+    ActionLabel label = compiled.labels().get(cursor.context.action());
+    List<String> arguments =
+        notes.arguments().stream().map(text -> text.isEmpty() ? "_" : text).toList();
+    return new Trace.Move(
+        label.name(), arguments, label.place(), comment(label.place()), part.place());
+  }
+
+  /**
+   * Says why the last state of a trace, or the step to it, breaks a rule.
+   *
+   * @param before the state before the last; at depth 1, the last itself
+   * @param changes those of the last step
+   */
+  List<Trace.Reason> reasons(
+      Finding finding, Value[] before, Value[] last, int depth, List<Trace.Change> changes) {
+    if (finding.outcome() != Outcome.INVARIANT && finding.outcome() != Outcome.PROPERTY) {
+      return List.of();
+    }
+    Part.Role role = Part.Role.INVARIANT;
+    cursor.load(last, depth);
+    if (finding.outcome() == Outcome.PROPERTY) {
+      role = depth == 1 ? Part.Role.INITIAL_PROPERTY : Part.Role.STEP_PROPERTY;
+      cursor.loadStep(before, last, Math.max(1, depth - 1));
+    }
+    List<Trace.Reason> reasons = new ArrayList<>();
+    for (Part part : plan.parts(role)) {
+      if (reasons.isEmpty() && part.name().equals(finding.name())) {
+        try {
+          cursor.holds(part);
+        } catch (EvalError | StackOverflowError e) {
+          // The notes up to the error still stand.
+        }
+        addNotes(0, reasons);
+        // A rule from the command line is its own name.
+        if (reasons.size() > 1 && reasons.get(0).formula().equals(reasons.get(1).formula())) {
+          reasons.remove(0);
+          reasons.replaceAll(TraceExplainer::outdented);
+        }
+      }
+    }
+    if (depth > 1) {
+      addFlags(before, depth - 1, last, changes, reasons);
+    }
+    return reasons;
+  }
+
+  /** Adds the formulas from which the last step set the variables that the rule reads. */
+  private void addFlags(
+      Value[] from, int depth, Value[] to, List<Trace.Change> changes, List<Trace.Reason> reasons) {
+    List<Trace.Change> open = new ArrayList<>(changes);
+    open.removeIf(change -> !isRead(change.path(), reasons));
+    if (open.isEmpty()) {
+      return;
+    }
+    forEachStep(
+        from,
+        depth,
+        (part, next) -> {
+          for (ExplanationNotes.Flag flag :
+              Arrays.equals(next, to) ? notes.flags() : List.<ExplanationNotes.Flag>of()) {
+            if (open.removeIf(change -> change.path().equals(flag.path()))) {
+              boolean truth = changes.stream().anyMatch(change -> isTurnedOn(change, flag));
+              List<Trace.Reason> why = new ArrayList<>();
+              notes.text(flag.explanation());
+              addNotes(1, why);
+              if (!why.isEmpty()) {
+                String formula = flag.path() + "'";
+                reasons.add(new Trace.Reason(0, formula, truth, List.of(), why.get(0).place(), ""));
+                reasons.addAll(why);
+              }
+            }
+          }
+        });
+  }
+
+  private static Trace.Reason outdented(Trace.Reason it) {
+    return new Trace.Reason(
+        it.depth() - 1, it.formula(), it.truth(), it.values(), it.place(), it.comment());
+  }
+
+  private static boolean isTurnedOn(Trace.Change change, ExplanationNotes.Flag flag) {
+    return change.path().equals(flag.path()) && change.after().equals("TRUE");
+  }
+
+  private static boolean isRead(String path, List<Trace.Reason> reasons) {
+    String variable = path.split("\\W", 2)[0];
+    Pattern name = Pattern.compile("\\b" + variable + "\\b");
+    return reasons.stream().anyMatch(reason -> name.matcher(reason.formula()).find());
+  }
+
+  private void addNotes(int indent, List<Trace.Reason> reasons) {
+    Map<String, String> told = new HashMap<>();
+    for (ExplanationNotes.Note note : notes.take()) {
+      ExplanationNotes.Topic topic = note.topic();
+      Place formula = topic.place();
+      Place definition = topic.definition();
+      List<Trace.Term> values = new ArrayList<>();
+      for (int i = 0; i < note.values().size(); i++) {
+        String text = plan.problems().quote(topic.subjects().get(i));
+        String value = note.values().get(i);
+        if (formula == null) {
+          told.put(text, value);
+        }
+        if (formula == null
+            || !(value.equals(told.get(text)) || value.equals(text) || value.isEmpty())) {
+          values.add(new Trace.Term(text, value));
+        }
+      }
+      Place place = formula == null ? topic.subjects().get(0) : formula;
+      reasons.add(
+          new Trace.Reason(
+              indent + topic.depth(),
+              formula == null ? "" : plan.problems().quote(formula),
+              topic.truth(),
+              values,
+              Objects.requireNonNullElse(definition, place),
+              definition == null ? "" : comment(definition)));
+    }
+  }
+
+  private String comment(Place definition) {
+    return comments.computeIfAbsent(definition, place -> Comments.above(spec.texts(), place));
+  }
+}

@@ -1,0 +1,71 @@
+package fathom.tla.ir;
+
+/**
+ * What is known about a piece of code.
+ *
+ * @param free the names that it takes from around it
+ * @param forced those of them that it evaluates on every path
+ * @param effects a sum of the constants here
+ * @param size about how many bytes of bytecode it takes
+ */
+public record CodeFacts(Vars free, Vars forced, int effects, int size) {
+  /** It reads or writes a state. */
+  public static final int STATEFUL = 1;
+
+  /** It prints, or depends on chance or the depth, so it may be neither folded nor memoized. */
+  public static final int IMPURE = 2;
+
+  /** It may evaluate a name under a prime or an {@code ENABLED}. */
+  public static final int CHANGES_FRAME = 4;
+
+  /** It may be or hold an {@code ENABLED}, in which primed variables change their values. */
+  public static final int TRIES_STEPS = 8;
+
+  /** It may draw a random value, and so is {@link #IMPURE} too. */
+  public static final int DRAWS = 16;
+
+  /** It may compute a function at all its keys. */
+  public static final int TABULATES = 32;
+
+  static final CodeFacts NONE = new CodeFacts(Vars.NONE, Vars.NONE, 0, 3);
+
+  public boolean has(int effect) {
+    return (effects & effect) != 0;
+  }
+
+  /** Whether a lazy name may as well be evaluated before this code. */
+  boolean needs(Var var) {
+    return forced.contains(var) && !has(CHANGES_FRAME);
+  }
+
+  /** Describes this code followed by the other. */
+  CodeFacts then(CodeFacts other) {
+    return new CodeFacts(
+        free.union(other.free),
+        forced.union(other.forced),
+        effects | other.effects,
+        size + other.size);
+  }
+
+  /** Describes this code or else the other. */
+  CodeFacts or(CodeFacts other) {
+    return new CodeFacts(
+        free.union(other.free),
+        forced.intersection(other.forced),
+        effects | other.effects,
+        size + other.size);
+  }
+
+  /** Describes this code where it may not run at all. */
+  CodeFacts maybe() {
+    return new CodeFacts(free, Vars.NONE, effects, size);
+  }
+
+  CodeFacts binding(Var var) {
+    return new CodeFacts(free.without(var), forced.without(var), effects, size);
+  }
+
+  CodeFacts sized(int bytes) {
+    return new CodeFacts(free, forced, effects, bytes);
+  }
+}

@@ -1,0 +1,162 @@
+package fathom.tla.parse;
+
+import fathom.model.CheckRequests;
+import fathom.model.Outcome;
+import fathom.model.Sources;
+import fathom.model.SpecException;
+import fathom.tla.parse.config.ConfigFile;
+import fathom.tla.parse.config.ConfigParser;
+import fathom.tla.parse.text.SourceText;
+import fathom.tla.syntax.Duplicate;
+import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Spec;
+import fathom.tla.syntax.Spec.Named;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.syntax.Symbol.Declared;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a spec and its config. Every fault of the input is a {@link SpecException}, and nothing is
+ * printed. Parses share no state, so they may run side by side.
+ */
+public final class FrontEnd {
+  private FrontEnd() {}
+
+  /** A spec, and the text from which {@link #parse} makes the same spec in another process. */
+  public record Parsed(Sources sources, Spec spec) {}
+
+  /**
+   * Reads a spec from files. A module is looked for beside the spec, in the libraries, on the
+   * {@code TLA-Library} path, among the built-in modules, and last in the spec's own file.
+   *
+   * @param spec the root module's file; {@code .tla} may be left out
+   * @param config by default the {@code .cfg} beside the spec
+   * @param constants {@code NAME=EXPR} overrides, on top of the config
+   * @param invariants expressions to check, on top of the config
+   */
+  public static Parsed read(
+      Path spec,
+      @Nullable Path config,
+      List<Path> libs,
+      List<String> constants,
+      List<String> invariants) {
+    return read(spec, config, libs, constants, invariants, CheckRequests.NONE, false);
+  }
+
+  /**
+   * Reads a spec of which more is asked.
+   *
+   * @param ignoresJava whether to take the spec as if no Java code were beside it. Its sources then
+   *     list no overrides, so every process that gets them runs the TLA+ definitions.
+   */
+  public static Parsed read(
+      Path spec,
+      @Nullable Path config,
+      List<Path> libs,
+      List<String> constants,
+      List<String> invariants,
+      CheckRequests requests,
+      boolean ignoresJava) {
+    SpecFiles files = new SpecFiles(spec, libs, !ignoresJava);
+    ModuleLoader library = ModuleLoader.of(files);
+    try {
+      SpecFiles.ConfigText text = files.config(config);
+      Sources request =
+          new Sources(
+              files.root(),
+              Map.of(),
+              text.name(),
+              text.text(),
+              constants,
+              invariants,
+              List.of(),
+              requests);
+      Spec parsed = parse(request, library);
+      return new Parsed(
+          new Sources(
+              files.root(),
+              library.userModules(),
+              text.name(),
+              text.text(),
+              List.copyOf(constants),
+              List.copyOf(invariants),
+              parsed.javaOverrides(),
+              requests),
+          parsed);
+    } catch (SpecException e) {
+      throw PlusCal.explain(e, library.userModules());
+    }
+  }
+
+  /** Makes the spec from text alone, without looking at the user's files. */
+  public static Spec parse(Sources sources) {
+    ModuleLoader library = ModuleLoader.of(sources);
+    try {
+      return parse(sources, library);
+    } catch (SpecException e) {
+      throw PlusCal.explain(e, library.userModules());
+    }
+  }
+
+  private static Spec parse(Sources sources, ModuleLoader library) {
+    return IsolatedTools.run(
+        tools -> {
+          try {
+            return assemble(sources, library, tools);
+          } catch (SpecException e) {
+            // A stale translation may be why a name is missing, and is then the fault to report.
+            StaleTranslations.check(tools, library.userModules(), library.readsFiles());
+            throw e;
+          }
+        });
+  }
+
+  /**
+   * Translates the PlusCal algorithm of a module, in place. If that changes the file, its former
+   * text is kept beside it as {@code .old}. A config is written only if there is none.
+   *
+   * @return the files that were written, which are none if all was up to date
+   */
+  public static List<Path> translate(Path file) {
+    return PlusCal.translate(SpecFiles.withExtension(file, ".tla"));
+  }
+
+  static Spec assemble(Sources sources, ModuleLoader library, Tla2Tools tools) {
+    String configText =
+        SourceText.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
+    ConfigFile config = ConfigParser.parse(sources.configName(), configText);
+    ModuleGraph graph = tools.parse(sources.root(), library, config.names());
+    CommandLineOverrides options = new CommandLineOverrides(graph, config);
+    Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
+    Spec.Config formulas =
+        new ConfigFormulas(graph, config, overrides)
+            .resolve(options.invariants(sources.invariants()), sources.requests(), options);
+    List<Named> assumptions = graph.assumptions();
+    List<Declared> variables = graph.variables();
+    List<Duplicate> duplicates = graph.duplicates();
+    Map<Symbol, Expr> replaced = overrides.complete();
+
+    Map<String, List<String>> texts = new LinkedHashMap<>();
+    library.allModules().forEach((name, text) -> texts.put(name + ".tla", SourceText.lines(text)));
+    options.texts().forEach((label, text) -> texts.put(label, SourceText.lines(text)));
+    texts.putIfAbsent(sources.configName(), SourceText.lines(configText));
+    List<String> warnings = new ArrayList<>(graph.warnings());
+    warnings.addAll(StaleTranslations.check(tools, library.userModules(), library.readsFiles()));
+    return new Spec(
+        variables,
+        replaced,
+        assumptions,
+        formulas,
+        graph.names(),
+        Collections.unmodifiableMap(texts),
+        library.javaOverrides(graph),
+        List.copyOf(warnings),
+        duplicates);
+  }
+}

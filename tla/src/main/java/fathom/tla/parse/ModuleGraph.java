@@ -1,0 +1,64 @@
+package fathom.tla.parse;
+
+import fathom.tla.syntax.Definition;
+import fathom.tla.syntax.Duplicate;
+import fathom.tla.syntax.Spec.Named;
+import fathom.tla.syntax.Symbol;
+import fathom.tla.syntax.Symbol.Declared;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The resolved modules of a spec. Only what is asked for, and what that uses, is converted. */
+public interface ModuleGraph {
+  /** The level of an expression without variables. */
+  int CONSTANT_LEVEL = 0;
+
+  /** The level of an expression with variables, but no primes or temporal operators. */
+  int STATE_LEVEL = 1;
+
+  String root();
+
+  /** Returns the names of the modules, each after those that it uses. */
+  List<String> modules();
+
+  List<Declared> variables();
+
+  List<Declared> constants();
+
+  /** Returns the assumptions of the root module and of those that it extends, without axioms. */
+  List<Named> assumptions();
+
+  /** Returns the constant, variable or operator definition that a name stands for in a module. */
+  @Nullable Symbol find(String module, String name);
+
+  /** Returns the names of the root module's constants and definitions. */
+  List<String> namesInScope();
+
+  /** Returns what the parser warned of. */
+  List<String> warnings();
+
+  /** Returns the names that have two definitions, in each module that has them. */
+  List<Duplicate> duplicates();
+
+  int level(Definition definition);
+
+  /** Whether a definition's value depends on a constant. */
+  boolean uses(Definition definition, Declared constant);
+
+  /** Reads an option's expression in the root module, as a definition without parameters. */
+  Definition define(CommandLineExpr option);
+
+  /** Counts a model value among the {@link #names}. */
+  void addName(String name);
+
+  /**
+   * Gives every definition that was handed out its body, and likewise those that the bodies use.
+   */
+  void complete();
+
+  /** Returns, after {@link #complete}, a definition and the copies that instances make of it. */
+  List<Definition> copies(Definition definition);
+
+  /** Returns, after {@link #complete}, the strings, fields and model values in TLC's order. */
+  List<String> names();
+}

@@ -1,0 +1,137 @@
+package fathom.tla.parse;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Sources;
+import fathom.model.SpecException;
+import fathom.tla.parse.text.SourceText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the parser the text of each module, and remembers what it gave. */
+public final class ModuleLoader {
+  /** TLC's modules for its own trace output and probes, which rest on its registers and files. */
+  private static final Set<String> TLC_INTERNALS =
+      Set.of(
+          "_DotTrace",
+          "_JsonTrace",
+          "_Possible",
+          "_TLAPlusCounterExample",
+          "_TLCActionTrace",
+          "_TLCTESpec",
+          "_TLCTrace",
+          "_TLCTracePlain");
+
+  private final Map<String, String> given;
+  private final List<String> givenOverrides;
+  private final @Nullable SpecFiles files;
+  private final Map<String, String> user = new LinkedHashMap<>();
+  private final Map<String, String> builtIn = new LinkedHashMap<>();
+
+  private ModuleLoader(
+      Map<String, String> given, List<String> givenOverrides, @Nullable SpecFiles files) {
+    this.given = given;
+    this.givenOverrides = givenOverrides;
+    this.files = files;
+  }
+
+  static ModuleLoader of(Sources sources) {
+    return new ModuleLoader(sources.modules(), sources.javaOverrides(), null);
+  }
+
+  static ModuleLoader of(SpecFiles files) {
+    ModuleLoader library =
+        new ModuleLoader(Map.of(files.root(), files.rootText()), List.of(), files);
+    library.user.put(files.root(), files.rootText());
+    return library;
+  }
+
+  /**
+   * Returns a module's text.
+   *
+   * @param usedAt where the module is named, for the message if there is none
+   */
+  public String text(String name, @Nullable Place usedAt) {
+    String text = given.get(name);
+    if (text == null && files != null) {
+      text = files.module(name);
+    }
+    if (text == null) {
+      String standard = builtInText(name);
+      if (standard != null) {
+        builtIn.put(name, standard);
+        return standard;
+      }
+      text = files == null ? null : files.appendedModule(name);
+    }
+    if (text == null) {
+      throw missing(name, usedAt);
+    }
+    text = SourceText.clean(name + ".tla", text, Outcome.MODULE_ERROR);
+    user.put(name, text);
+    return text;
+  }
+
+  Map<String, String> userModules() {
+    return Collections.unmodifiableMap(user);
+  }
+
+  /** Whether the text is read from the user's files, and is not that of a job. */
+  boolean readsFiles() {
+    return files != null;
+  }
+
+  List<String> javaOverrides(ModuleGraph graph) {
+    return files == null || !files.looksForJava()
+        ? givenOverrides
+        : JavaOverrides.in(files.folders(), allModules().keySet(), graph);
+  }
+
+  Map<String, String> allModules() {
+    Map<String, String> all = new LinkedHashMap<>(user);
+    all.putAll(builtIn);
+    return all;
+  }
+
+  private static @Nullable String builtInText(String name) {
+    // One search of the class path for each module: a failed one would open every jar on it.
+    String folder =
+        name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
+    try (InputStream in = ModuleLoader.class.getResourceAsStream(folder + name + ".tla")) {
+      return in == null
+          ? null
+          : SourceText.clean(
+              name, new String(in.readAllBytes(), StandardCharsets.UTF_8), Outcome.MODULE_ERROR);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private SpecException missing(String name, @Nullable Place usedAt) {
+    if (TLC_INTERNALS.contains(name)) {
+      return new SpecException(
+          Outcome.UNSUPPORTED,
+          "The module " + name + " is internal to TLC, and is not supported.",
+          usedAt);
+    }
+    List<String> details = new ArrayList<>();
+    if (files != null) {
+      files
+          .folders()
+          .forEach(folder -> details.add("There is no " + folder.resolve(name + ".tla")));
+      details.add("Name the folder that holds it with --lib.");
+    }
+    return new SpecException(
+        Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));
+  }
+}

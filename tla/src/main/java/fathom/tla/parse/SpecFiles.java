@@ -1,0 +1,132 @@
+package fathom.tla.parse;
+
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.tla.parse.text.SourceText;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The user's files: the spec, its config, and the folders in which modules are looked for. */
+final class SpecFiles {
+  private final Path spec;
+  private final String root;
+  private final String rootText;
+  private final boolean looksForJava;
+  private final List<Path> folders = new ArrayList<>();
+
+  /** A config's text, and the name of the file that holds it. */
+  record ConfigText(String name, String text) {}
+
+  SpecFiles(Path given, List<Path> libs, boolean looksForJava) {
+    this.looksForJava = looksForJava;
+    spec = withExtension(given, ".tla");
+    rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
+    root = stem(spec);
+    folders.add(spec.toAbsolutePath().resolveSibling(""));
+    folders.addAll(libs);
+    addFolders(System.getProperty("TLA-Library"));
+    addFolders(System.getenv("TLA-Library"));
+    addFolders(System.getenv("TLA_LIBRARY"));
+  }
+
+  /** Adds an extension that the user left out. */
+  static Path withExtension(Path file, String extension) {
+    Path longer = file.resolveSibling(file.getFileName() + extension);
+    boolean isComplete =
+        file.toString().endsWith(extension) || (Files.exists(file) && !Files.isRegularFile(longer));
+    return isComplete ? file : longer;
+  }
+
+  /** Returns a file's name without its extension. */
+  static String stem(Path file) {
+    String name = String.valueOf(file.getFileName());
+    int dot = name.lastIndexOf('.');
+    return dot > 0 ? name.substring(0, dot) : name;
+  }
+
+  String root() {
+    return root;
+  }
+
+  String rootText() {
+    return rootText;
+  }
+
+  /** Whether Java overrides count, which they do unless the user says to ignore them. */
+  boolean looksForJava() {
+    return looksForJava;
+  }
+
+  List<Path> folders() {
+    return folders;
+  }
+
+  @Nullable String module(String name) {
+    for (Path folder : folders) {
+      Path file = folder.resolve(name + ".tla");
+      if (Files.isRegularFile(file)) {
+        return SourceText.read(file, Outcome.MODULE_ERROR);
+      }
+    }
+    return null;
+  }
+
+  /** Returns a module that follows the root module in its file. */
+  @Nullable String appendedModule(String name) {
+    Matcher header = header("MODULE", name).matcher(rootText);
+    return header.find()
+        ? lineFeedsBefore(rootText, header.start()) + rootText.substring(header.start())
+        : null;
+  }
+
+  /** Reads the config, which as in TLC may also be a {@code CONFIG} section of a module's file. */
+  ConfigText config(@Nullable Path given) {
+    Path file = given == null ? spec.resolveSibling(root + ".cfg") : withExtension(given, ".cfg");
+    if (given == null && !Files.exists(file) && header("CONFIG", root).matcher(rootText).find()) {
+      file = spec;
+    }
+    String name = String.valueOf(file.getFileName());
+    String text = SourceText.read(file, Outcome.CONFIG_ERROR);
+    if (!name.endsWith(".tla")) {
+      return new ConfigText(name, text);
+    }
+    Matcher header = header("CONFIG", stem(file)).matcher(text);
+    if (!header.find()) {
+      throw new SpecException(
+          Outcome.CONFIG_ERROR,
+          name + " has no section ---- CONFIG " + stem(file) + " ----.",
+          null);
+    }
+    int end = text.indexOf("\n====", header.end());
+    return new ConfigText(
+        name,
+        lineFeedsBefore(text, header.end())
+            + text.substring(header.end(), end < 0 ? text.length() : end));
+  }
+
+  private static Pattern header(String keyword, String name) {
+    return Pattern.compile(
+        "(?m)^-{4,}+[ \\t]*" + keyword + "[ \\t]+" + Pattern.quote(name) + "[ \\t]*-{3,}");
+  }
+
+  /** Stands in for what precedes a section, so that the section's lines keep their numbers. */
+  private static String lineFeedsBefore(String text, int end) {
+    return "\n".repeat((int) text.chars().limit(end).filter(c -> c == '\n').count());
+  }
+
+  private void addFolders(@Nullable String path) {
+    if (path != null) {
+      for (String folder : path.split(File.pathSeparator, -1)) {
+        if (!folder.isEmpty()) {
+          folders.add(Path.of(folder));
+        }
+      }
+    }
+  }
+}

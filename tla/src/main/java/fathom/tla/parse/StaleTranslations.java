@@ -1,0 +1,145 @@
+package fathom.tla.parse;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.SpecException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Finds PlusCal translations that are not those of their algorithms, by translating again.
+ *
+ * <p>A difference alone does not say which side has changed. The recorded checksums do: if the
+ * translation is still as the translator wrote it, the algorithm has.
+ */
+final class StaleTranslations {
+  private static final Pattern ALGORITHM = Pattern.compile("--(?:fair\\s+)?algorithm\\b");
+  private static final Pattern OPTIONS = Pattern.compile("PlusCal\\s+options\\s*\\(");
+
+  /** The translator gives every {@code --fair algorithm} this checksum, whatever it says. */
+  private static final String FAIR_CHECKSUM = Translation.crc(List.of("fair"));
+
+  private enum Status {
+    CURRENT,
+    /** It differs, but it may have been edited by hand. */
+    DIFFERENT,
+    STALE
+  }
+
+  private final Tla2Tools tools;
+  private final String file;
+  private final String text;
+  private final Translation written;
+  private final List<String> details = new ArrayList<>();
+
+  private StaleTranslations(Tla2Tools tools, String file, String text, Translation written) {
+    this.tools = tools;
+    this.file = file;
+    this.text = text;
+    this.written = written;
+  }
+
+  /**
+   * Returns a warning for each translation that differs from its algorithm.
+   *
+   * @param refuses whether a stale one is a fault. A job that was saved earlier must still open.
+   */
+  static List<String> check(Tla2Tools tools, Map<String, String> modules, boolean refuses) {
+    List<String> warnings = new ArrayList<>();
+    for (Map.Entry<String, String> module : modules.entrySet()) {
+      String file = module.getKey() + ".tla";
+      String text = module.getValue();
+      Translation written = ALGORITHM.matcher(text).find() ? Translation.in(text) : null;
+      if (written == null) {
+        continue;
+      }
+      StaleTranslations check = new StaleTranslations(tools, file, text, written);
+      Status status = check.status();
+      if (status == Status.STALE && refuses) {
+        throw check.refusal();
+      }
+      if (status != Status.CURRENT) {
+        warnings.add(
+            ("The translation in %s is not that of its PlusCal algorithm, and the translation is"
+                    + " what is checked. Unless that is meant, run: fathom translate %s")
+                .formatted(file, file));
+      }
+    }
+    warnings.sort(null);
+    return warnings;
+  }
+
+  private Status status() {
+    Translation fresh;
+    try {
+      fresh = translate();
+    } catch (SpecException e) {
+      details.add(e.problem().message());
+      return isUnedited(List.of()) ? Status.STALE : Status.DIFFERENT;
+    }
+    if (hasSameAlgorithm(fresh) || saysTheSame(fresh)) {
+      return Status.CURRENT;
+    }
+    return isUnedited(fresh.body()) ? Status.STALE : Status.DIFFERENT;
+  }
+
+  private Translation translate() {
+    try {
+      return Translation.of(tools, file, text, false);
+    } catch (SpecException e) {
+      // It may have been translated with -label on the command line.
+      return Translation.of(tools, file, text, true);
+    }
+  }
+
+  /** The checksum of an algorithm does not cover the options that the file gives the translator. */
+  private boolean hasSameAlgorithm(Translation fresh) {
+    String checksum = written.algorithmChecksum();
+    return Translation.crc(fresh.body()).equals(written.textChecksum())
+        || (checksum != null
+            && checksum.equals(fresh.algorithmChecksum())
+            && !checksum.equals(FAIR_CHECKSUM)
+            && !OPTIONS.matcher(text).find());
+  }
+
+  private boolean saysTheSame(Translation fresh) {
+    String before = String.join("\n", written.body());
+    String now = String.join("\n", fresh.body());
+    try {
+      return before.equals(now)
+          || tools.shapeOfTranslation(file, before).equals(tools.shapeOfTranslation(file, now));
+    } catch (SpecException doesNotParse) {
+      return false;
+    }
+  }
+
+  /** Editors trim the ends of lines unasked, so those are also tried as a translation has them. */
+  private boolean isUnedited(List<String> fresh) {
+    Map<String, String> untrimmed = new HashMap<>();
+    fresh.forEach(line -> untrimmed.put(line.stripTrailing(), line));
+    List<String> restored =
+        written.body().stream().map(line -> untrimmed.getOrDefault(line, line)).toList();
+    String checksum = written.textChecksum();
+    return Translation.crc(written.body()).equals(checksum)
+        || Translation.crc(restored).equals(checksum);
+  }
+
+  private SpecException refusal() {
+    details.add(
+        "If the translator was given options such as -wf, write them into the file, as in"
+            + " (* PlusCal options (wf) *).");
+    details.add("To check the translation as it stands, delete the checksums from this line.");
+    int line = written.begin() + 1;
+    return new SpecException(
+        Outcome.MODULE_ERROR,
+        new Problem(
+            "The PlusCal algorithm in %s has changed since it was translated. Run: fathom translate %s"
+                .formatted(file, file),
+            new Place(file, line, 1, line, 1),
+            details));
+  }
+}

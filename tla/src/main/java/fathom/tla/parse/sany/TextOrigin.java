@@ -1,0 +1,32 @@
+package fathom.tla.parse.sany;
+
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.SpecException;
+import org.jspecify.annotations.Nullable;
+import tla2sany.st.Location;
+
+/**
+ * Where a text came from.
+ *
+ * @param file the name in its places
+ * @param fault the outcome of an error in it
+ */
+record TextOrigin(String file, Outcome fault) {
+  static TextOrigin ofModule(String name) {
+    return new TextOrigin(name + ".tla", Outcome.MODULE_ERROR);
+  }
+
+  Place place(Location location) {
+    return new Place(
+        file,
+        location.beginLine(),
+        location.beginColumn(),
+        location.endLine(),
+        location.endColumn());
+  }
+
+  SpecException error(String message, @Nullable Place place) {
+    return new SpecException(fault, message, place);
+  }
+}

@@ -1,0 +1,139 @@
+package fathom.tla.replay;
+
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.model.Trace;
+import fathom.tla.compile.part.Part;
+import fathom.tla.expand.StepInspector;
+import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.Visit;
+import fathom.tla.reduce.Reduction;
+import fathom.tla.runtime.Draws;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a path of fingerprints through the model, to turn it into a trace. */
+public final class PathReplay implements StepInspector.Listener {
+  private final ExplorationPlan plan;
+  private final long budgetBytes;
+  private final StateCursor cursor;
+  private final Reduction reduction;
+  private final StepInspector inspector;
+
+  private final TraceBuilder story;
+
+  /** Whether the search kept the first state of each fingerprint, and not the least. */
+  private final boolean keepsFirst;
+
+  private @Nullable Long wantedState;
+  private @Nullable Visit foundState;
+  private long foundRank;
+  private @Nullable Finding wantedFinding;
+  private StepInspector.@Nullable Fault foundFault;
+  private boolean isInitial;
+
+  public PathReplay(
+      ExplorationPlan plan, TraceBuilder story, boolean keepsFirst, long budgetBytes) {
+    this.story = story;
+    this.keepsFirst = keepsFirst;
+    this.plan = plan;
+    this.budgetBytes = budgetBytes;
+    cursor = new StateCursor(plan, 0);
+    cursor.context.circumstances().mute(true);
+    reduction = Reduction.of(plan, cursor);
+    inspector = new StepInspector(plan, cursor, reduction);
+  }
+
+  public Trace run(long[] path, Finding finding) {
+    TraceBuilder.TraceWriter trace = story.newWriter();
+    Visit last = null;
+    for (int depth = 0; depth < path.length; depth++) {
+      wantedState = path[depth];
+      foundState = null;
+      inspectAfter(last, depth, false);
+      if (foundState == null) {
+        inspectWithOneStream(last, depth, false);
+      }
+      if (foundState == null) {
+        throw new IllegalStateException("the model does not take step " + depth);
+      }
+      last = foundState;
+      trace.add(last);
+    }
+    if (finding.outcome() == Outcome.REACH) {
+      requireGoal(finding.name(), Objects.requireNonNull(last), path.length);
+      return trace.finish(null, null);
+    }
+    wantedState = null;
+    wantedFinding = finding;
+    inspectAfter(last, path.length, true);
+    if (foundFault == null) {
+      inspectWithOneStream(last, path.length, true);
+    }
+    if (foundFault == null) {
+      throw new IllegalStateException("the trace does not end in " + finding);
+    }
+    if (foundFault.state() != null) {
+      trace.add(new Visit(finding.action(), foundFault.state()));
+    }
+    return trace.finish(finding, foundFault.problem());
+  }
+
+  private void requireGoal(String name, Visit last, int depth) {
+    cursor.load(last.state(), depth);
+    if (plan.parts(Part.Role.GOAL).stream()
+        .noneMatch(goal -> goal.name().equals(name) && cursor.holds(goal))) {
+      throw new IllegalStateException("the trace does not reach " + name);
+    }
+  }
+
+  /** Takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
+  private void inspectWithOneStream(@Nullable Visit last, int depth, boolean checksRules) {
+    Draws draws = cursor.context.circumstances().draws();
+    draws.shareOneStream(true);
+    inspectAfter(last, depth, checksRules);
+    draws.shareOneStream(false);
+  }
+
+  private void inspectAfter(@Nullable Visit last, int depth, boolean checksRules) {
+    isInitial = last == null;
+    if (last == null) {
+      inspector.initialStates(this, () -> !checksRules);
+    } else {
+      makeRoom();
+      cursor.load(last.state(), depth);
+      inspector.successors(this, checksRules);
+    }
+  }
+
+  @Override
+  public void makeRoom() {
+    if (cursor.table.bytes() + reduction.bytes() > budgetBytes) {
+      cursor.clearTable();
+      reduction.forget();
+    }
+  }
+
+  /** Of the states with the wanted fingerprint, the search kept the one of least rank. */
+  @Override
+  public void state(String action, long high, int low, long rank) {
+    if (wantedState != null
+        && wantedState == high
+        && (foundState == null || (!keepsFirst && rank < foundRank))) {
+      foundState = new Visit(action, cursor.values());
+      foundRank = rank;
+    }
+    if (isInitial) {
+      makeRoom();
+    }
+  }
+
+  @Override
+  public void fault(StepInspector.Fault fault) {
+    if (foundFault == null && fault.finding().equals(wantedFinding)) {
+      foundFault = fault;
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package fathom.tla.runtime;
+
+import fathom.tla.value.Hashes;
+import fathom.tla.value.Value;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's random choices. In each state, each action or rule that draws has a stream of its
+ * own. A draw follows from its position in that stream, and the stream's start from the seed, the
+ * state and the part's salt. So draws are independent of each other, and the same in every thread
+ * and process, whatever else was run or skipped before.
+ */
+public final class Draws {
+  private static final String CONSTANT = "a constant";
+
+  private final SpecRuntime environment;
+
+  /** What is being evaluated, in words for the user; null if its draws bear on no search. */
+  private @Nullable String origin;
+
+  /** The generator of a constant, an assumption or an initial predicate, which runs only once. */
+  private @Nullable SplittableRandom shared;
+
+  private boolean sharesOneStream;
+  private boolean hasStream;
+  private long start;
+  private long position;
+  private @Nullable Long forcedStart;
+
+  Draws(SpecRuntime environment) {
+    this.environment = environment;
+  }
+
+  /**
+   * Returns code that notes under a name that it has drawn.
+   *
+   * @param salt sets its stream apart from every other; null for an initial predicate
+   */
+  public static Closure tracked(Closure code, String name, @Nullable Long salt) {
+    Code wrapper =
+        new Code() {
+          @Override
+          public Value run(
+              int method,
+              EvalContext context,
+              Object[] captured,
+              @Nullable Object first,
+              @Nullable Object second) {
+            return context.circumstances().draws().run(context, code, name, salt);
+          }
+        };
+    return new Closure(wrapper, 0, new Object[0]);
+  }
+
+  private Value run(EvalContext context, Closure code, String name, @Nullable Long salt) {
+    origin = name;
+    if (salt != null) {
+      hasStream = !sharesOneStream;
+      long stateKey = context.circumstances().stateKey();
+      start = forcedStart != null ? forcedStart : Hashes.lowTerm(salt, stateKey);
+      position = start;
+    }
+    try {
+      return code.run(context);
+    } finally {
+      origin = null;
+      hasStream = false;
+    }
+  }
+
+  /** Returns the generator for one draw. */
+  SplittableRandom next(long stateKey) {
+    if (origin != null && !environment.drawers().contains(origin)) {
+      environment.drawers().add(origin);
+    }
+    if (hasStream) {
+      return new SplittableRandom(Hashes.highTerm(1, position++));
+    }
+    if (shared == null) {
+      shared = new SplittableRandom(stateKey);
+    }
+    return shared;
+  }
+
+  void restart() {
+    shared = null;
+  }
+
+  /** Returns the position of the first draw of the part that ran last. */
+  public long start() {
+    return start;
+  }
+
+  /** Returns how many draws that part made. */
+  public long count() {
+    return position - start;
+  }
+
+  /** Starts every stream at the given position, or with null at its own again. */
+  public void startAt(@Nullable Long first) {
+    forcedStart = first;
+  }
+
+  /**
+   * Makes all parts draw from one stream of the state. A checkpoint of the first release holds
+   * states that were reached so, and a trace may lead through them.
+   */
+  public void shareOneStream(boolean shares) {
+    sharesOneStream = shares;
+  }
+
+  void imitate(Draws other) {
+    sharesOneStream = other.sharesOneStream;
+  }
+
+  Value asConstant(long salt, Supplier<Value> evaluation) {
+    SplittableRandom outerShared = shared;
+    String outerOrigin = origin;
+    boolean hadStream = hasStream;
+    shared = new SplittableRandom(Hashes.lowTerm(environment.seed(), salt));
+    origin = CONSTANT;
+    hasStream = false;
+    try {
+      return evaluation.get();
+    } finally {
+      shared = outerShared;
+      origin = outerOrigin;
+      hasStream = hadStream;
+    }
+  }
+}

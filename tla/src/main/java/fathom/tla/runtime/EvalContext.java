@@ -1,0 +1,447 @@
+package fathom.tla.runtime;
+
+import fathom.tla.state.ExceptUpdate;
+import fathom.tla.state.IntList;
+import fathom.tla.state.Layout;
+import fathom.tla.state.SlotTable;
+import fathom.tla.state.StateView;
+import fathom.tla.value.BoolValue;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Functions;
+import fathom.tla.value.LazyFunction;
+import fathom.tla.value.Names;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Value;
+import fathom.tla.value.ValueOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's evaluation: the states that variables refer to, and the next state as an action
+ * builds it. Compiled code passes it to every method.
+ */
+public final class EvalContext {
+  /** Stands for "as in the current state", which needs no read. */
+  public static final Object SAME = new Object();
+
+  private static final int WEIGHT_ENTRY = -1;
+
+  final SpecRuntime environment;
+  final StateView state;
+  final OperatorCache recall;
+  Frame frame;
+
+  /** See {@link Laziness}. */
+  boolean keepsFunctionsLazy;
+
+  private final Frame building;
+  private final Frame checking;
+  private final int variables;
+  private final @Nullable Value[] constants;
+  private final EvalEnvironment circumstances;
+
+  /** What to take back: variables that were assigned, and changes of the weight. */
+  private final IntList trail = new IntList();
+
+  private int assigned;
+  private int weight = 1;
+  private int action;
+  private final UnchangedClashes clashes;
+  private @Nullable ExplanationNotes notes;
+  private Runnable onStep = () -> {};
+
+  /**
+   * Makes a context.
+   *
+   * @param recalled how many results of operators it keeps: a power of two, or 0
+   */
+  public EvalContext(SpecRuntime environment, StateView state, int recalled) {
+    this(environment, state, recalled, null);
+  }
+
+  private EvalContext(
+      SpecRuntime environment,
+      StateView state,
+      int recalled,
+      @Nullable Value @Nullable [] current) {
+    this.environment = environment;
+    this.state = state;
+    variables = environment.variables().size();
+    constants = new Value[environment.constants().size()];
+    circumstances = new EvalEnvironment(environment);
+    clashes = new UnchangedClashes(variables);
+    building = new Frame(new Object[environment.nextSize()], current, false, false);
+    checking = new Frame(building.next, null, true, false);
+    frame = building;
+    recall = new OperatorCache(this, recalled);
+  }
+
+  /** Makes a context for expressions that read no current state. */
+  public static EvalContext stateless(SpecRuntime environment) {
+    Value[] anyState = new Value[environment.variables().size()];
+    Arrays.fill(anyState, BoolValue.FALSE);
+    StateView unused = new StateView(new Layout(anyState, List.of()), new SlotTable());
+    return new EvalContext(environment, unused, 0, new Value[anyState.length]);
+  }
+
+  public Names names() {
+    return environment.names();
+  }
+
+  public EvalEnvironment circumstances() {
+    return circumstances;
+  }
+
+  public UnchangedClashes clashes() {
+    return clashes;
+  }
+
+  public ExplanationNotes notes() {
+    if (notes == null) {
+      notes = new ExplanationNotes(this);
+    }
+    return notes;
+  }
+
+  /** Evaluates an expression in the current state. */
+  public Value evaluate(Closure expression) {
+    return run(expression, building);
+  }
+
+  /** Evaluates an expression on the step from the view's current state to its second state. */
+  public Value evaluateOnStep(Closure expression) {
+    return run(expression, checking);
+  }
+
+  /** Runs an action. The listener gets each next state through {@link #writeChanges}. */
+  public void takeSteps(Closure action, Runnable listener) {
+    onStep = listener;
+    run(action, building);
+  }
+
+  /** Runs an initial predicate. The listener gets each state through {@link #nextState}. */
+  public void initialize(Closure predicate, Runnable listener) {
+    onStep = listener;
+    run(predicate, building.primed());
+  }
+
+  private Value run(Closure code, Frame start) {
+    if (frame.next == building.next) {
+      undo(0);
+    } else {
+      // An error left an ENABLED half done.
+      Arrays.fill(building.next, null);
+      trail.size = 0;
+      assigned = 0;
+      weight = 1;
+    }
+    frame = start;
+    circumstances.restart();
+    return code.run(this);
+  }
+
+  /** Returns how many times TLC would generate the state in hand. */
+  public int weight() {
+    return weight;
+  }
+
+  /** Returns the number of the action that made the state in hand. */
+  public int action() {
+    return action;
+  }
+
+  /** Appends the ids of the slots in which the state in hand may differ from the current one. */
+  public void writeChanges(IntList changes) {
+    @Nullable Object[] next = building.next;
+    for (int variable = 0; variable < variables; variable++) {
+      Object value = next[variable];
+      if (value instanceof ExceptUpdate draft) {
+        draft.write(changes);
+      } else if (value instanceof Value whole) {
+        state.write(variable, whole, changes);
+      }
+    }
+  }
+
+  /** Returns the values of the state in hand. */
+  public Value[] nextState() {
+    Value[] values = new Value[variables];
+    Arrays.setAll(values, variable -> next(variable).explicit());
+    return values;
+  }
+
+  // Compiled code calls the rest.
+
+  /** Comes before each operator that is not pure. */
+  public void beforeEffect() {
+    if (state.isRecording()) {
+      throw new SideEffectSignal();
+    }
+  }
+
+  /** Returns the elements of a set that an initial predicate is to try. */
+  public SetValue candidates(SetValue set) {
+    return circumstances.narrowed(set);
+  }
+
+  public Value constant(int index) {
+    Value value = constants[index];
+    if (value != null) {
+      return value;
+    }
+    return keepsFunctionsLazy ? defineIfTotal(index) : define(index);
+  }
+
+  /** A constant is kept only with its functions computed, whoever asks for it first. */
+  private Value defineIfTotal(int index) {
+    Frame outer = frame;
+    int mark = mark();
+    keepsFunctionsLazy = false;
+    try {
+      return define(index);
+    } catch (EvalError e) {
+      recover(outer, mark);
+    } finally {
+      keepsFunctionsLazy = true;
+    }
+    return compute(index);
+  }
+
+  private Value compute(int index) {
+    SpecRuntime.Constant constant = environment.constants().get(index);
+    return circumstances.asConstant(constant.salt(), () -> constant.code().run(this));
+  }
+
+  private Value define(int index) {
+    Value value = environment.known().get(index);
+    if (value == null) {
+      value = compute(index);
+      if (value.isPlainData()) {
+        environment.known().set(index, value);
+      }
+    }
+    constants[index] = value;
+    return value;
+  }
+
+  public Value variable(int variable) {
+    if (frame.isPlain) {
+      return state.variable(variable, false);
+    }
+    return frame.isPrimed ? next(variable) : current(variable);
+  }
+
+  /** Returns {@code variable[key]}. */
+  public Value part(int variable, Value key) {
+    if (frame.isPlain) {
+      return state.part(variable, key, false);
+    }
+    return frame.isPrimed ? nextPart(variable, key) : Functions.apply(current(variable), key);
+  }
+
+  private Value current(int variable) {
+    if (frame.current == null) {
+      return state.variable(variable, false);
+    }
+    Value value = frame.current[variable];
+    if (value == null) {
+      throw new EvalError(
+          "the variable " + environment.variables().get(variable) + " has no value here");
+    }
+    return value;
+  }
+
+  /** Returns {@code variable'}. */
+  public Value next(int variable) {
+    return frame.isStepGiven
+        ? state.variable(variable, true)
+        : resolve(variable, frame.next[variable]);
+  }
+
+  /** Returns {@code variable'[key]}. */
+  public Value nextPart(int variable, Value key) {
+    if (frame.isStepGiven) {
+      return state.part(variable, key, true);
+    }
+    Object value = frame.next[variable];
+    if (value instanceof ExceptUpdate draft) {
+      return draft.part(key);
+    }
+    return value == SAME && frame.current == null
+        ? state.part(variable, key, false)
+        : Functions.apply(resolve(variable, value), key);
+  }
+
+  private Value resolve(int variable, @Nullable Object value) {
+    if (value instanceof Value whole) {
+      return whole;
+    }
+    if (value instanceof ExceptUpdate draft) {
+      return draft.value();
+    }
+    if (value == null) {
+      throw unassigned(variable);
+    }
+    return current(variable);
+  }
+
+  private EvalError unassigned(int variable) {
+    String name = variable < variables ? name(variable) : "a primed variable";
+    return new EvalError(name + " is used before it has been given a value");
+  }
+
+  private String name(int variable) {
+    return environment.variables().get(variable) + (frame == building.primed() ? "" : "'");
+  }
+
+  public boolean isUnchanged(int variable) {
+    return ValueOrder.equal(current(variable), next(variable));
+  }
+
+  public boolean isPrimed() {
+    return frame.isPrimed;
+  }
+
+  public ExceptUpdate draft(int variable) {
+    return new ExceptUpdate(state, variable, frame.current == null ? null : current(variable));
+  }
+
+  /** Does {@code variable' = value}: an assignment the first time, and after that a test. */
+  public boolean assign(int variable, Object value) {
+    if (frame.next[variable] != null) {
+      return ValueOrder.equal(next(variable), resolve(variable, value))
+          || (frame.next[variable] == SAME && clash(variable));
+    }
+    frame.next[variable] = value instanceof LazyFunction lazy ? lazy.explicit() : value;
+    trail.add(variable);
+    assigned++;
+    return true;
+  }
+
+  /** Does {@code UNCHANGED} for some variables. */
+  public boolean keep(int[] kept) {
+    @Nullable Object[] next = frame.next;
+    trail.reserve(kept.length);
+    for (int variable : kept) {
+      if (next[variable] == null) {
+        next[variable] = SAME;
+        trail.items[trail.size++] = variable;
+        assigned++;
+      } else if (next[variable] != SAME && !isUnchanged(variable)) {
+        return clash(variable);
+      }
+    }
+    return true;
+  }
+
+  private boolean clash(int variable) {
+    if (frame == building) {
+      clashes.note(action, variable);
+    }
+    return false;
+  }
+
+  /** Says which action the steps from here on belong to, and returns true. */
+  public boolean label(int number) {
+    action = number;
+    return true;
+  }
+
+  public boolean isAssigned(int variable) {
+    return frame.next[variable] != null;
+  }
+
+  public boolean isComplete() {
+    return assigned == variables;
+  }
+
+  /** Passes a guard that holds in so many ways, each of which TLC counts as a step. */
+  public boolean passGuard(int ways) {
+    if (ways > 1) {
+      trail.add(weight);
+      trail.add(WEIGHT_ENTRY);
+      weight = Operations.multiplyWays(weight, ways);
+    }
+    return ways > 0;
+  }
+
+  public int mark() {
+    return trail.size;
+  }
+
+  /** Takes back all since a mark, and returns true. */
+  public boolean undo(int mark) {
+    while (trail.size > mark) {
+      int entry = trail.items[--trail.size];
+      if (entry == WEIGHT_ENTRY) {
+        weight = trail.items[--trail.size];
+      } else {
+        frame.next[entry] = null;
+        assigned--;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Goes back to where an expression began whose error was caught. It can have assigned variables
+   * only in the frames of its own {@code ENABLED}s, which are dropped.
+   */
+  void recover(Frame outer, int mark) {
+    while (trail.size > mark) {
+      if (trail.items[--trail.size] == WEIGHT_ENTRY) {
+        weight = trail.items[--trail.size];
+      } else {
+        assigned--;
+      }
+    }
+    frame = outer;
+  }
+
+  /** Hands over the next state, and returns false so that the action goes on to find others. */
+  public boolean emit() {
+    if (assigned != variables) {
+      String missing =
+          IntStream.range(0, variables)
+              .filter(variable -> !isAssigned(variable))
+              .mapToObj(this::name)
+              .collect(Collectors.joining(", "));
+      throw new EvalError("no value is given to " + missing);
+    }
+    onStep.run();
+    return false;
+  }
+
+  public Frame enterPrime() {
+    Frame outer = frame;
+    frame = outer.primed();
+    return outer;
+  }
+
+  public Value leavePrime(Frame outer, Value value) {
+    frame = outer;
+    return value;
+  }
+
+  public Frame enterEnabled() {
+    Frame outer = frame;
+    @Nullable Value[] current = outer.current;
+    if (outer.isPrimed) {
+      current = new Value[variables];
+      for (int variable = 0; variable < variables; variable++) {
+        current[variable] = outer.isStepGiven || isAssigned(variable) ? next(variable) : null;
+      }
+    }
+    frame = new Frame(new Object[outer.next.length], current, false, false);
+    return outer;
+  }
+
+  public boolean leaveEnabled(Frame outer, int mark, boolean enabled) {
+    undo(mark);
+    frame = outer;
+    return enabled;
+  }
+}

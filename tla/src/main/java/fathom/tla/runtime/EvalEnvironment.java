@@ -1,0 +1,113 @@
+package fathom.tla.runtime;
+
+import fathom.tla.value.Hashes;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Value;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What a few operators see beyond the state: its depth, chance, the user, the search's totals. */
+public final class EvalEnvironment {
+  private final SpecRuntime environment;
+  private long fingerprint;
+  private int depth;
+  private long luck;
+  private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
+  private boolean isMuted;
+  private final Draws draws;
+  private @Nullable Totals totals;
+
+  /** The counts of a finished search. */
+  public record Totals(long distinct, long generated, int depth) {}
+
+  EvalEnvironment(SpecRuntime environment) {
+    this.environment = environment;
+    draws = new Draws(environment);
+  }
+
+  /** Names the current state. Random choices in it follow from the seed and its fingerprint. */
+  public void enter(long stateFingerprint, int stateDepth) {
+    fingerprint = stateFingerprint;
+    depth = stateDepth;
+  }
+
+  /** Makes them follow from this too, so that a simulation draws afresh in a state that recurs. */
+  public void vary(long stepLuck) {
+    luck = stepLuck;
+  }
+
+  /** Says which elements of each set an initial predicate tries. */
+  public void narrow(UnaryOperator<SetValue> toSubset) {
+    narrowing = toSubset;
+  }
+
+  SetValue narrowed(SetValue set) {
+    return narrowing.apply(set);
+  }
+
+  /** Prints, draws and narrows as another does. */
+  public void imitate(EvalEnvironment other) {
+    isMuted = other.isMuted;
+    luck = other.luck;
+    draws.imitate(other.draws);
+    narrowing = other.narrowing;
+  }
+
+  public int depth() {
+    return depth;
+  }
+
+  /** Drops what is printed, for steps that are taken a second time. */
+  public void mute(boolean muted) {
+    isMuted = muted;
+  }
+
+  public boolean isMuted() {
+    return isMuted;
+  }
+
+  public void print(String line) {
+    if (!isMuted) {
+      environment.printer().accept(line);
+    }
+  }
+
+  public void finish(Totals counts) {
+    totals = counts;
+  }
+
+  public @Nullable Totals totals() {
+    return totals;
+  }
+
+  public Draws draws() {
+    return draws;
+  }
+
+  /** Returns what all random choices in the current state follow from. */
+  public long stateKey() {
+    return Hashes.highTerm(environment.seed(), fingerprint ^ luck);
+  }
+
+  /** Returns the generator for one draw, however many numbers that takes. */
+  public SplittableRandom random() {
+    return draws.next(stateKey());
+  }
+
+  void restart() {
+    draws.restart();
+  }
+
+  Value asConstant(long salt, Supplier<Value> evaluation) {
+    boolean wasMuted = isMuted;
+    // A constant is evaluated only once, so what it prints cannot wait for another time.
+    isMuted = false;
+    try {
+      return draws.asConstant(salt, evaluation);
+    } finally {
+      isMuted = wasMuted;
+    }
+  }
+}

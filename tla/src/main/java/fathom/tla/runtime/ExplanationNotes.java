@@ -1,0 +1,119 @@
+package fathom.tla.runtime;
+
+import fathom.model.Place;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.ValuePrinter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What code says about itself when it was compiled to explain. The search's code never comes here.
+ * Each static method is called by that code, and returns true unless it says otherwise.
+ */
+public final class ExplanationNotes {
+  private static final int MAX_NOTES = 40;
+  private static final int MAX_REPEATS = 3;
+
+  private final EvalContext context;
+  private final List<Note> notes = new ArrayList<>();
+  private final Map<Topic, Integer> repeats = new HashMap<>();
+  private final List<Flag> flags = new ArrayList<>();
+  private Closure[] arguments = new Closure[0];
+
+  /**
+   * A place at which the code has something to say.
+   *
+   * @param place a formula; null for the names of a quantifier
+   * @param definition the definition that the formula uses, if it is such a use
+   * @param subjects the expressions whose values are noted
+   */
+  public record Topic(
+      int depth,
+      @Nullable Place place,
+      boolean truth,
+      @Nullable Place definition,
+      List<Place> subjects) {}
+
+  /** A topic, and the value of each subject: empty if it has none. */
+  public record Note(Topic topic, List<String> values) {}
+
+  /** A variable or field that the step in hand sets to a formula, and the code to explain that. */
+  public record Flag(String path, Closure explanation) {}
+
+  ExplanationNotes(EvalContext context) {
+    this.context = context;
+  }
+
+  /** Returns the notes since the last call. */
+  public List<Note> take() {
+    List<Note> taken = List.copyOf(notes);
+    notes.clear();
+    repeats.clear();
+    return taken;
+  }
+
+  /** Returns the arguments of the action that the step in hand took. */
+  public List<String> arguments() {
+    return texts(arguments);
+  }
+
+  public List<Flag> flags() {
+    return List.copyOf(flags);
+  }
+
+  /** Forgets the flags of an action that an error cut short. */
+  public void dropFlags() {
+    flags.clear();
+  }
+
+  /**
+   * Runs code in the middle of other code, and returns its value's text, or nothing if it fails.
+   */
+  public String text(Closure code) {
+    Frame frame = context.frame;
+    try {
+      return ValuePrinter.brief(code.run(context));
+    } catch (EvalError | StackOverflowError e) {
+      // An argument is lazy, so it need not have a value.
+      context.frame = frame;
+      return "";
+    }
+  }
+
+  private List<String> texts(Closure[] codes) {
+    List<String> texts = new ArrayList<>();
+    for (Closure code : codes) {
+      texts.add(text(code));
+    }
+    return texts;
+  }
+
+  public static boolean called(EvalContext context, Closure[] arguments) {
+    context.notes().arguments = arguments;
+    return true;
+  }
+
+  /** Returns false if enough has been said, in all or on this topic. */
+  public static boolean note(EvalContext context, Topic topic, Closure[] subjects) {
+    ExplanationNotes all = context.notes();
+    if (all.notes.size() >= MAX_NOTES || all.repeats.merge(topic, 1, Integer::sum) > MAX_REPEATS) {
+      return false;
+    }
+    all.notes.add(new Note(topic, all.texts(subjects)));
+    return true;
+  }
+
+  public static boolean raise(EvalContext context, String path, Closure explanation) {
+    return context.notes().flags.add(new Flag(path, explanation));
+  }
+
+  /** Takes the latest flag back, and passes on the result of the code that ran under it. */
+  public static boolean lower(EvalContext context, boolean result) {
+    List<Flag> raised = context.notes().flags;
+    raised.remove(raised.size() - 1);
+    return result;
+  }
+}

@@ -1,0 +1,43 @@
+package fathom.tla.runtime;
+
+import fathom.tla.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** What variables and primed variables mean. A prime or an {@code ENABLED} enters a new frame. */
+public final class Frame {
+  /** For each variable: null if unassigned, {@link EvalContext#SAME}, a value, or a draft. */
+  final @Nullable Object[] next;
+
+  /** Stands in for the current state, in an {@code ENABLED} that is itself primed. */
+  final @Nullable Value @Nullable [] current;
+
+  /** Whether the next state is the second state of the view, and not being built. */
+  final boolean isStepGiven;
+
+  /** Whether a plain variable means the next state, as under a prime or in an initial predicate. */
+  final boolean isPrimed;
+
+  /** Whether a plain variable means the view's current state: the usual case. */
+  final boolean isPlain;
+
+  private @Nullable Frame primed;
+
+  Frame(
+      @Nullable Object[] next,
+      @Nullable Value @Nullable [] current,
+      boolean isStepGiven,
+      boolean isPrimed) {
+    this.next = next;
+    this.current = current;
+    this.isStepGiven = isStepGiven;
+    this.isPrimed = isPrimed;
+    isPlain = current == null && !isPrimed;
+  }
+
+  Frame primed() {
+    if (primed == null) {
+      primed = new Frame(next, current, isStepGiven, true);
+    }
+    return primed;
+  }
+}

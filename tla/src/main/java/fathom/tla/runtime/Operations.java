@@ -1,0 +1,182 @@
+package fathom.tla.runtime;
+
+import fathom.tla.value.EvalError;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.IntValue;
+import fathom.tla.value.PowerSet;
+import fathom.tla.value.ProductSet;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Value;
+import fathom.tla.value.ValueList;
+import fathom.tla.value.ValueOrder;
+import fathom.tla.value.ValuePrinter;
+import fathom.tla.value.Values;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The language's own operators, and the steps of its loops, in the forms that compiled code calls.
+ */
+public final class Operations {
+  private Operations() {}
+
+  public static boolean sameInt(int a, int b) {
+    return a == b;
+  }
+
+  public static boolean sameTruth(boolean a, boolean b) {
+    return a == b;
+  }
+
+  public static boolean equalsInt(Value a, int b) {
+    return a instanceof IntValue integer
+        ? integer.number == b
+        : ValueOrder.equal(a, IntValue.of(b));
+  }
+
+  public static boolean isAbsent(@Nullable Value value) {
+    return value == null;
+  }
+
+  public static SetValue setOf(Value[] elements) {
+    return FiniteSet.of(elements);
+  }
+
+  public static Object[] join(Object[] front, Object[] back) {
+    Object[] both = Arrays.copyOf(front, front.length + back.length);
+    System.arraycopy(back, 0, both, front.length, back.length);
+    return both;
+  }
+
+  public static Value[] asValues(Object[] values) {
+    return (Value[]) values;
+  }
+
+  /** Makes a record from values in the order of the text, given where each belongs. */
+  public static FunctionValue record(FunctionValue shape, int[] positions, Value[] values) {
+    Value[] sorted = new Value[values.length];
+    for (int i = 0; i < values.length; i++) {
+      sorted[positions[i]] = values[i];
+    }
+    return shape.withValues(sorted);
+  }
+
+  public static SetValue powerSet(SetValue base) {
+    return new PowerSet(base);
+  }
+
+  public static SetValue product(FunctionValue ranges) {
+    return new ProductSet(ranges);
+  }
+
+  public static SetValue functionSet(SetValue domain, SetValue range) {
+    return new FunctionSet(domain, range);
+  }
+
+  /** Returns a value that a pattern such as {@code <<x, y>>} is about to take apart. */
+  public static Value requireTuple(Value value, int size) {
+    if (Values.asSequence(value).length != size) {
+      throw EvalError.expected("a tuple of " + size, value);
+    }
+    return value;
+  }
+
+  public static Value requireKey(Value key, SetValue domain) {
+    if (!domain.contains(key)) {
+      throw new EvalError(
+          ValuePrinter.brief(key) + " is not in the domain " + ValuePrinter.brief(domain));
+    }
+    return key;
+  }
+
+  public static ValueList newList(int expectedSize) {
+    return new ValueList(expectedSize);
+  }
+
+  /** Adds to a list, and returns false so that the loop goes on. */
+  public static boolean collect(ValueList list, Value value) {
+    list.add(value);
+    return false;
+  }
+
+  /** Does {@link #collect} for a set, which needs no duplicates. */
+  public static boolean collectElement(ValueList list, Value value) {
+    list.addElement(value);
+    return false;
+  }
+
+  public static SetValue toSubset(ValueList list) {
+    return FiniteSet.ofSorted(list.toArray());
+  }
+
+  public static FunctionValue toFunction(SetValue domain, ValueList list) {
+    return FunctionValue.of(domain, list.toArray());
+  }
+
+  public static Value chosen(ValueList list, SetValue set) {
+    Value[] found = list.toArray();
+    if (found.length == 0) {
+      throw new EvalError("CHOOSE finds no such element in " + ValuePrinter.brief(set));
+    }
+    return found[0];
+  }
+
+  /**
+   * Returns the element that TLC takes at a turn of a universal action: first, then from the end.
+   */
+  public static Value atTurn(SetValue set, int turn) {
+    return set.get(turn == 0 ? 0 : set.size() - turn);
+  }
+
+  /** Does {@link #atTurn} for several names, of which the first varies fastest. */
+  public static Value tupleAtTurn(SetValue product, int turn) {
+    return ((ProductSet) product).combination(turn == 0 ? 0 : product.size() - turn, true);
+  }
+
+  public static int[] newTally(int ways) {
+    return new int[] {ways};
+  }
+
+  public static int tally(int[] tally) {
+    return tally[0];
+  }
+
+  /** Adds the ways of one witness, and returns false so that the loop goes on. */
+  public static boolean tallyWitness(int[] tally, int ways) {
+    tally[0] = addWays(tally[0], ways);
+    return false;
+  }
+
+  /** Multiplies by the ways of one instance, and returns whether that ends the loop. */
+  public static boolean tallyInstance(int[] tally, int ways) {
+    tally[0] = multiplyWays(tally[0], ways);
+    return ways == 0;
+  }
+
+  public static int addWays(int a, int b) {
+    return limitWays((long) a + b);
+  }
+
+  public static int multiplyWays(int a, int b) {
+    return limitWays((long) a * b);
+  }
+
+  private static int limitWays(long ways) {
+    if (ways > Integer.MAX_VALUE) {
+      throw EvalError.unsupported("a guard that holds in more than 2^31 ways");
+    }
+    return (int) ways;
+  }
+
+  @SuppressWarnings("DoNotCallSuggester") // Compiled code calls it where it needs a value.
+  public static Value fail(String message) {
+    throw new EvalError(message);
+  }
+
+  @SuppressWarnings("DoNotCallSuggester")
+  public static Value refuse(String what) {
+    throw EvalError.unsupported(what);
+  }
+}

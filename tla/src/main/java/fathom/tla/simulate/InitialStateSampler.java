@@ -1,0 +1,185 @@
+package fathom.tla.simulate;
+
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.tla.expand.StepInspector;
+import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.value.FilteredSet;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.Hashes;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The initial states of a simulation. They are listed and checked once, as far as a bounded effort
+ * goes. If they are too many to keep, each behaviour draws its own: it runs the initial predicate
+ * with one random element of each set that a variable or a quantifier ranges over.
+ */
+public final class InitialStateSampler {
+  private static final int MOST_KEPT = 1 << 16;
+  private static final int MOST_LISTED = 1 << 20;
+
+  /** Bounds the listing of a predicate that rejects most of what it tries. */
+  private static final int MOST_ELEMENTS = 1 << 24;
+
+  /** After so many draws that the predicate rejects, one of the kept states stands in. */
+  private static final int FEW_DRAWS = 64;
+
+  private static final int MOST_DRAWS = 1 << 20;
+  private static final long BUDGET_BYTES = 16L << 20;
+
+  private final Harvest listed = new Harvest(MOST_KEPT, 0);
+  private final boolean isWhole;
+  private int states;
+  private int elements;
+
+  InitialStateSampler(ExplorationPlan plan) {
+    isWhole = list(new SimulationStepper(plan, BUDGET_BYTES)) && listed.count <= MOST_KEPT;
+  }
+
+  /** Ends a listing that has taken too much. */
+  private static final class TooMany extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private boolean list(SimulationStepper stepper) {
+    stepper.cursor.context.circumstances().narrow(this::charge);
+    try {
+      listed.gather(
+          stepper,
+          () -> {
+            if (++states > MOST_LISTED || listed.fault != null) {
+              throw new TooMany();
+            }
+          });
+      return true;
+    } catch (TooMany e) {
+      return false;
+    }
+  }
+
+  private SetValue charge(SetValue set) {
+    SetValue pool = unfiltered(set);
+    if (pool.hasMoreThan(MOST_ELEMENTS - elements)) {
+      throw new TooMany();
+    }
+    elements += pool.size();
+    return set;
+  }
+
+  /** To count a filtered set, or to pick from it, would list it. */
+  public static SetValue unfiltered(SetValue set) {
+    return set instanceof FilteredSet filtered ? unfiltered(filtered.base()) : set;
+  }
+
+  /** Whether there is neither an initial state nor a fault. */
+  boolean isEmpty() {
+    return isWhole && listed.count == 0 && listed.fault == null;
+  }
+
+  /** Returns the initial states that were kept. */
+  List<Value[]> kept() {
+    return listed.kept;
+  }
+
+  /**
+   * Makes a random initial state the stepper's current one, or returns what is wrong with one.
+   *
+   * @throws SpecException if none can be found
+   */
+  StepInspector.@Nullable Fault draw(SimulationStepper stepper, long luck) {
+    Harvest harvest = listed;
+    if (!isWhole && listed.fault == null) {
+      harvest = drawAfresh(stepper, luck);
+    }
+    if (harvest.fault == null) {
+      int index = (int) Long.remainderUnsigned(luck, harvest.kept.size());
+      stepper.load(harvest.kept.get(index), 1);
+    }
+    return harvest.fault;
+  }
+
+  private Harvest drawAfresh(SimulationStepper stepper, long luck) {
+    EvalEnvironment circumstances = stepper.cursor.context.circumstances();
+    var random = new SplittableRandom(luck);
+    var drawn = new Harvest(1, ~luck);
+    circumstances.narrow(set -> oneOf(set, random));
+    for (int tries = listed.count > 0 ? FEW_DRAWS : MOST_DRAWS; tries > 0; tries--) {
+      drawn.gather(stepper, () -> {});
+      if (drawn.count > 0 || drawn.fault != null) {
+        break;
+      }
+    }
+    circumstances.narrow(UnaryOperator.identity());
+    if (drawn.count == 0 && drawn.fault == null && listed.count == 0) {
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          "the initial predicate has too many candidates to list, and none of a million that were"
+              + " drawn satisfies it and the constraints",
+          null);
+    }
+    return drawn.count > 0 || drawn.fault != null ? drawn : listed;
+  }
+
+  private static SetValue oneOf(SetValue set, SplittableRandom random) {
+    SetValue pool = unfiltered(set);
+    if (!pool.hasMoreThan(0)) {
+      return FiniteSet.EMPTY;
+    }
+    Value element = pool.pick(random);
+    return set instanceof FilteredSet && !set.contains(element)
+        ? FiniteSet.EMPTY
+        : FiniteSet.of(element);
+  }
+
+  /** An even sample of the states that an initial predicate gives, and its first fault. */
+  private static final class Harvest {
+    final List<Value[]> kept = new ArrayList<>();
+    int count;
+    StepInspector.@Nullable Fault fault;
+    private final int room;
+    private final long luck;
+
+    Harvest(int room, long luck) {
+      this.room = room;
+      this.luck = luck;
+    }
+
+    void gather(SimulationStepper stepper, Runnable beforeState) {
+      stepper.inspector.initialStates(
+          new StepInspector.Listener() {
+            @Override
+            public void state(String action, long high, int low, long rank) {
+              keep(stepper.cursor);
+            }
+
+            @Override
+            public void fault(StepInspector.Fault found) {
+              fault = fault == null ? found : fault;
+            }
+          },
+          () -> {
+            beforeState.run();
+            stepper.trim();
+            return stepper.keepsInvariants();
+          });
+    }
+
+    private void keep(StateCursor cursor) {
+      count++;
+      long place = Long.remainderUnsigned(Hashes.highTerm(count, luck), count);
+      if (kept.size() < room) {
+        kept.add(cursor.values());
+      } else if (place < room) {
+        kept.set((int) place, cursor.values());
+      }
+    }
+  }
+}

@@ -1,0 +1,271 @@
+package fathom.tla.simulate;
+
+import fathom.tla.compile.part.Part;
+import fathom.tla.expand.EdgeLabeller;
+import fathom.tla.expand.StepInspector;
+import fathom.tla.memo.Memo;
+import fathom.tla.memo.MemoizedPredicates;
+import fathom.tla.reduce.Reduction;
+import fathom.tla.state.IntList;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the steps of one part of the next-state relation at a time, and checks them. Like a {@code
+ * TlaExplorer} it only notices that something is wrong, and leaves the rest to its inspector.
+ */
+final class SimulationStepper {
+  final StateCursor cursor;
+  final StepInspector inspector;
+  final Part[] parts;
+
+  /** Null unless there is a liveness property. */
+  final @Nullable EdgeLabeller labeller;
+
+  /** The parts that may have a step, in no order, as of the last {@link #screen}. */
+  final IntList open = new IntList();
+
+  /** The steps of the part that was last offered. */
+  final IntList steps = new IntList();
+
+  /** The positions of those that the constraints allow. */
+  final IntList allowed = new IntList();
+
+  /** How many successors have been checked. */
+  long generated;
+
+  private final Memo actions;
+
+  /** For each part that the memo knows to have steps: its index, their length, and the steps. */
+  private final IntList known = new IntList();
+
+  /** For each open part, where its steps are in {@link #known}; 0 if it has to be run. */
+  private final int[] positions;
+
+  private final MemoizedPredicates invariants;
+  private final MemoizedPredicates constraints;
+  private final MemoizedPredicates actionConstraints;
+  private final MemoizedPredicates stepProperties;
+  private final List<MemoizedPredicates> goals = new ArrayList<>();
+  private final boolean checksSteps;
+  private final long tableBudgetBytes;
+
+  SimulationStepper(ExplorationPlan plan, long budgetBytes) {
+    long share = plan.memoizes() ? budgetBytes / 36 : 0;
+    cursor = new StateCursor(plan, 2 * share);
+    inspector = new StepInspector(plan, cursor, new Reduction.None(cursor));
+    parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
+    positions = new int[parts.length];
+    labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, false) : null;
+    actions =
+        new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
+    invariants = new MemoizedPredicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
+    constraints = new MemoizedPredicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
+    actionConstraints =
+        new MemoizedPredicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
+    stepProperties = new MemoizedPredicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    List<Part> wanted = plan.parts(Part.Role.GOAL);
+    wanted.forEach(
+        goal -> goals.add(new MemoizedPredicates(List.of(goal), cursor, share / wanted.size())));
+    checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
+    tableBudgetBytes = budgetBytes / 2;
+  }
+
+  /** Says what the spec's random choices follow from, beside the seed and the state. */
+  void vary(long luck) {
+    cursor.context.circumstances().vary(luck);
+  }
+
+  private void runLabelled(int part, IntList output) {
+    int start = output.size;
+    output.add(part);
+    output.add(0);
+    cursor.takeSteps(parts[part], output);
+    output.items[start + 1] = output.size - start - 2;
+    if (output.size == start + 2) {
+      output.size = start;
+    }
+  }
+
+  /**
+   * Asks the memo which parts are {@link #open} in the current state. One walk of its tree rules
+   * most of them out. Returns about how many ints that has taken.
+   */
+  int screen() {
+    known.size = 0;
+    open.size = 0;
+    try {
+      actions.screen(known, open);
+    } catch (EvalError | StackOverflowError e) {
+      // An error counts only if its part is offered, as it would without the memo.
+      known.size = 0;
+      for (int part = 0; part < parts.length; part++) {
+        open.add(part);
+      }
+    }
+    for (int i = 0; i < open.size; i++) {
+      positions[open.items[i]] = 0;
+    }
+    for (int at = 0; at < known.size; at += 2 + known.items[at + 1]) {
+      open.add(known.items[at]);
+      positions[known.items[at]] = at + 2;
+    }
+    return known.size + 4 * open.size;
+  }
+
+  /** Lists a part's steps from the current state, and returns whether none breaks a rule. */
+  boolean offer(int part) {
+    return offerFrom(part, 0);
+  }
+
+  /** Does so for a part that is open, while the state is that which was screened. */
+  boolean offerOpen(int part) {
+    return offerFrom(part, positions[part]);
+  }
+
+  private boolean offerFrom(int part, int position) {
+    steps.size = 0;
+    allowed.size = 0;
+    try {
+      if (position == 0) {
+        cursor.takeSteps(parts[part], steps);
+      } else {
+        steps.addAll(known.items, position, known.items[position - 1]);
+      }
+      for (int at = 0; at < steps.size; at = StateCursor.end(steps.items, at)) {
+        if (!check(steps.items, at)) {
+          return false;
+        }
+      }
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  private boolean check(int[] all, int at) {
+    generated += all[at + StateCursor.WEIGHT];
+    cursor.measure(all, at);
+    if (checksSteps) {
+      cursor.show(all, at);
+      if (!stepProperties.hold()) {
+        return false;
+      }
+    }
+    boolean isAllowed;
+    cursor.enter(all, at);
+    try {
+      if (!invariants.hold()) {
+        return false;
+      }
+      isAllowed = constraints.isEmpty() || constraints.hold();
+    } finally {
+      cursor.leave(all, at);
+    }
+    if (isAllowed && (!checksSteps || actionConstraints.hold())) {
+      allowed.add(at);
+      tryGoals(all, at);
+    }
+    return true;
+  }
+
+  /** A goal may be false in a successor, but it must have a value. */
+  private void tryGoals(int[] all, int at) {
+    if (!goals.isEmpty()) {
+      cursor.enter(all, at);
+      try {
+        goals.forEach(MemoizedPredicates::hold);
+      } finally {
+        cursor.leave(all, at);
+      }
+    }
+  }
+
+  /** Whether the invariants surely hold in the current state. */
+  boolean keepsInvariants() {
+    return holds(invariants);
+  }
+
+  /** Whether the current state satisfies a goal. */
+  boolean reaches(int goal) {
+    return holds(goals.get(goal));
+  }
+
+  private static boolean holds(MemoizedPredicates predicates) {
+    try {
+      return predicates.hold();
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  /** Moves on by the step at a position. */
+  void take(int at) {
+    cursor.measure(steps.items, at);
+    cursor.enter(steps.items, at);
+    trim();
+  }
+
+  /** Returns a way to the current state with the step at a position after it, and stays put. */
+  WalkedPath extend(WalkedPath way, int part, long luck, int at) {
+    long[] changes = changes(at);
+    cursor.measure(steps.items, at);
+    cursor.enter(steps.items, at);
+    var longer =
+        new WalkedPath(way, part, luck, changes, cursor.values(), cursor.high, cursor.depth);
+    cursor.leave(steps.items, at);
+    return longer;
+  }
+
+  /** Leaves out what a memoized step sets to the value that it has already. */
+  long[] changes(int at) {
+    long[] changes = new long[2 * steps.items[at + StateCursor.CHANGE_COUNT]];
+    int size = 0;
+    for (int i = at + StateCursor.CHANGES; i < StateCursor.end(steps.items, at); i++) {
+      int id = steps.items[i];
+      if (cursor.ids[cursor.table.slot(id)] != id) {
+        changes[size++] = cursor.table.slot(id);
+        changes[size++] = cursor.table.high(id);
+      }
+    }
+    return Arrays.copyOf(changes, size);
+  }
+
+  void load(Value[] state, int depth) {
+    cursor.load(state, depth);
+    trim();
+  }
+
+  /** Empties the tables if they have outgrown their budget. The current state stays. */
+  void trim() {
+    if (cursor.table.bytes() > tableBudgetBytes) {
+      reset();
+    }
+  }
+
+  private void reset() {
+    Value[] state = cursor.values();
+    cursor.clearTable();
+    actions.clear();
+    if (labeller != null) {
+      labeller.forget();
+    }
+    List.of(invariants, constraints, actionConstraints, stepProperties)
+        .forEach(MemoizedPredicates::forget);
+    goals.forEach(MemoizedPredicates::forget);
+    cursor.load(state, cursor.depth);
+  }
+
+  /** Returns all that is wrong at the current state or on a step from it, in TLC's order. */
+  List<StepInspector.Fault> faults() {
+    List<StepInspector.Fault> faults = new ArrayList<>();
+    inspector.successors(faults::add, true);
+    return faults;
+  }
+}

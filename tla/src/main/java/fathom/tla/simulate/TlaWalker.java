@@ -1,0 +1,302 @@
+package fathom.tla.simulate;
+
+import fathom.model.Coverage;
+import fathom.model.Sample;
+import fathom.model.Simulator;
+import fathom.model.StateGraph;
+import fathom.tla.compile.part.Part;
+import fathom.tla.expand.CoverageCollector;
+import fathom.tla.expand.EdgeLabeller;
+import fathom.tla.expand.StepInspector;
+import fathom.tla.reduce.Reduction;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Hashes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs random behaviours. A step tries the parts of the next-state relation in a random order, up
+ * to the first that has a successor within the constraints, and takes one of those at random. With
+ * a liveness property, the behaviour's {@link WalkedGraph} is searched when it ends.
+ */
+final class TlaWalker implements Simulator.Walker {
+  private static final int DEAR_SCREEN_INTS = 512;
+  private static final int UNSCREENED_STEPS = 1024;
+  private static final int MANY_TRIES = 32;
+
+  private final ExplorationPlan plan;
+  private final InitialStateSampler starts;
+  private final int maxDepth;
+  private final SimulationStepper stepper;
+  private final StateCursor cursor;
+  private final CoverageCollector surveyor;
+  private final FeistelShuffle shuffle;
+  private final long[] order;
+  private final List<Part> goals;
+  private final Coverage.@Nullable Sighting[] sightings;
+  private final WalkedGraph graph;
+
+  private long number;
+  private long key;
+  private long draws;
+  private long luck;
+  private int unscreenedSteps;
+  private boolean isStuck;
+  private boolean hasEnded = true;
+  private boolean hasFailed;
+  private StepInspector.@Nullable Fault initialFault;
+  private WalkedGraph.@Nullable Violation violation;
+
+  /** The behaviour so far, if it is being recorded. */
+  private @Nullable WalkedPath way;
+
+  private long behaviours;
+  private long steps;
+  private long squaredSteps;
+  private int deepest;
+
+  TlaWalker(
+      ExplorationPlan plan, InitialStateSampler starts, int maxDepth, SimulationStepper stepper) {
+    this.plan = plan;
+    this.starts = starts;
+    this.maxDepth = maxDepth;
+    this.stepper = stepper;
+    cursor = stepper.cursor;
+    surveyor = new CoverageCollector(plan, cursor, new Reduction.None(cursor), 0);
+    shuffle = new FeistelShuffle(stepper.parts.length);
+    order = new long[stepper.parts.length];
+    goals = plan.parts(Part.Role.GOAL);
+    sightings = new Coverage.Sighting[goals.size()];
+    graph = new WalkedGraph(plan.spec().temporal().liveness().violations());
+  }
+
+  @Override
+  public void start(long behaviour) {
+    if (starts.isEmpty()) {
+      return;
+    }
+    number = behaviour;
+    key = Hashes.lowTerm(plan.spec().environment().seed(), behaviour);
+    draws = 0;
+    violation = null;
+    graph.clear();
+    behaviours++;
+    surveyor.steps[0]++;
+    stepper.generated++;
+    deepest = Math.max(deepest, 1);
+    tryLuck();
+    initialFault = starts.draw(stepper, luck);
+    hasFailed = initialFault != null;
+    hasEnded = hasFailed;
+    if (!hasFailed) {
+      arrive();
+    }
+  }
+
+  @Override
+  public boolean advance(int most) {
+    for (int left = most; left > 0 && !hasEnded; left--) {
+      step();
+    }
+    return hasEnded;
+  }
+
+  /** Both ways of finding the step try the parts in one order, so they find the same. */
+  private void step() {
+    tryLuck();
+    if (stepper.labeller != null && !labelState(stepper.labeller)) {
+      return;
+    }
+    isStuck = true;
+    if (!(unscreenedSteps > 0 ? tryInTurn() : tryOpen())) {
+      // As in a search, a successor that a constraint excludes prevents a deadlock.
+      end((isStuck && plan.checksDeadlock()) || breaksLiveness());
+    }
+  }
+
+  /** Adds the current state to the graph, or ends the behaviour at an error in a temporal atom. */
+  private boolean labelState(EdgeLabeller labeller) {
+    try {
+      labeller.enter(stepper.steps);
+      graph.addStuttering(cursor, labeller.ofStuttering());
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      end(true);
+      return false;
+    }
+  }
+
+  /** Does so for a step from it. */
+  private boolean labelStep(EdgeLabeller labeller, int at) {
+    try {
+      cursor.measure(stepper.steps.items, at);
+      graph.addStep(cursor, labeller.ofStep(stepper.steps.items, at));
+      return true;
+    } catch (EvalError | StackOverflowError e) {
+      end(true);
+      return false;
+    }
+  }
+
+  private boolean breaksLiveness() {
+    violation = stepper.labeller == null ? null : graph.findViolation();
+    return violation != null;
+  }
+
+  /** Suits the usual spec, in which few parts are enabled at a time. */
+  private boolean tryOpen() {
+    if (stepper.screen() > DEAR_SCREEN_INTS) {
+      unscreenedSteps = UNSCREENED_STEPS;
+    }
+    int count = stepper.open.size;
+    for (int i = 0; i < count; i++) {
+      int part = stepper.open.items[i];
+      order[i] = (long) shuffle.placeOf(part, luck) << 32 | part;
+    }
+    Arrays.sort(order, 0, count);
+    for (int i = 0; i < count; i++) {
+      if (settles((int) order[i], stepper.offerOpen((int) order[i]))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Suits a spec in which so many are enabled that the first few tries find one. */
+  private boolean tryInTurn() {
+    unscreenedSteps--;
+    for (int place = 0, tries = 0; place < shuffle.places(); place++) {
+      int part = shuffle.itemAt(place, luck);
+      if (part < order.length) {
+        unscreenedSteps = ++tries > MANY_TRIES ? 0 : unscreenedSteps;
+        if (settles(part, stepper.offer(part))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Takes a step of the part that was offered, or fails. Returns false if it does neither. */
+  private boolean settles(int part, boolean keepsRules) {
+    isStuck &= stepper.steps.size == 0;
+    if (!keepsRules) {
+      end(true);
+    } else if (stepper.allowed.size > 0) {
+      take(part, stepper.allowed.items[below(stepper.allowed.size)]);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void take(int part, int at) {
+    if (stepper.labeller != null && !labelStep(stepper.labeller, at)) {
+      return;
+    }
+    surveyor.steps[stepper.steps.items[at + StateCursor.ACTION]]++;
+    steps++;
+    squaredSteps += 2L * cursor.depth - 1;
+    if (way != null) {
+      way = stepper.extend(way, part, luck, at);
+    }
+    stepper.take(at);
+    arrive();
+  }
+
+  private void arrive() {
+    deepest = Math.max(deepest, cursor.depth);
+    hasEnded = cursor.depth >= maxDepth;
+    for (int goal = 0; goal < sightings.length; goal++) {
+      Coverage.Sighting known = sightings[goal];
+      if ((known == null || known.depth() > cursor.depth) && stepper.reaches(goal)) {
+        sightings[goal] = new Coverage.Sighting(goals.get(goal).name(), cursor.depth, number);
+      }
+    }
+    EdgeLabeller labeller = stepper.labeller;
+    if (labeller != null && (hasEnded || graph.isFull()) && labelState(labeller)) {
+      if (breaksLiveness()) {
+        end(true);
+      } else if (!hasEnded) {
+        graph.nextWindow();
+      }
+    }
+  }
+
+  private void end(boolean fails) {
+    hasEnded = true;
+    hasFailed = fails;
+  }
+
+  private void tryLuck() {
+    luck = Hashes.highTerm(++draws, key);
+    stepper.vary(luck);
+  }
+
+  private int below(int bound) {
+    return (int) (((Hashes.highTerm(++draws, key) >>> 32) * bound) >>> 32);
+  }
+
+  @Override
+  public boolean hasFailed() {
+    return hasFailed;
+  }
+
+  @Override
+  public Sample take() {
+    List<Coverage.Sighting> seen = new ArrayList<>();
+    for (int goal = 0; goal < sightings.length; goal++) {
+      if (sightings[goal] != null) {
+        seen.add(sightings[goal]);
+        sightings[goal] = null;
+      }
+    }
+    Coverage noted = surveyor.take();
+    var coverage = new Coverage(noted.uses(), noted.clashes(), seen, StateGraph.NONE);
+    var sample = new Sample(behaviours, steps, squaredSteps, stepper.generated, deepest, coverage);
+    behaviours = 0;
+    steps = 0;
+    squaredSteps = 0;
+    stepper.generated = 0;
+    deepest = 0;
+    return sample;
+  }
+
+  /**
+   * Runs a behaviour up to its fault, or up to a goal. If it breaks a liveness property instead,
+   * the result has no fault, and {@link #lasso} says how.
+   *
+   * @param goal its index, or -1
+   */
+  Counterexample record(long behaviour, int goal) {
+    start(behaviour);
+    if (initialFault != null) {
+      return new Counterexample(null, luck, initialFault);
+    }
+    way = WalkedPath.from(cursor, luck);
+    while (!hasEnded && (goal < 0 || sightings[goal] == null)) {
+      step();
+    }
+    if (goal >= 0 ? sightings[goal] != null : violation != null) {
+      return new Counterexample(way, luck, null);
+    }
+    StepInspector.Fault fault =
+        hasFailed ? stepper.faults().stream().min(Counterexample.GRAVEST).orElse(null) : null;
+    if (goal >= 0 || fault == null) {
+      throw new IllegalStateException("behaviour " + behaviour + " did not end as it did before");
+    }
+    return new Counterexample(way, luck, fault);
+  }
+
+  /** Returns the lasso with which the recorded behaviour breaks a liveness property, if it does. */
+  @Nullable WalkedLasso lasso() {
+    return violation == null
+        ? null
+        : new WalkedLasso(Objects.requireNonNull(way).prefixes(), luck, violation);
+  }
+}

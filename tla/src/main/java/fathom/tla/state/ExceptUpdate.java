@@ -1,0 +1,98 @@
+package fathom.tla.state;
+
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.Functions;
+import fathom.tla.value.Value;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** {@code [x EXCEPT ...]} for a variable x, which touches only the slots that it names. */
+public final class ExceptUpdate {
+  private final StateView state;
+  private final int variable;
+
+  /** The new value of each slot that has one, until the draft needs the whole value. */
+  private @Nullable Value @Nullable [] parts;
+
+  private @Nullable Value whole;
+
+  /**
+   * Starts a draft.
+   *
+   * @param whole the value to start from, or null for the variable's value in the current state
+   */
+  public ExceptUpdate(StateView state, int variable, @Nullable Value whole) {
+    this.whole = whole;
+    this.state = state;
+    this.variable = variable;
+  }
+
+  /** Returns the value at a key, or null outside the domain. */
+  public @Nullable Value find(Value key) {
+    int index = whole == null ? state.layout().indexOf(variable, key) : -1;
+    if (index >= 0) {
+      Value part = parts == null ? null : parts[index];
+      part = part != null ? part : state.partAt(variable, index, false);
+      if (part != null) {
+        return part;
+      }
+    }
+    whole = value();
+    return Functions.find(whole, key);
+  }
+
+  /** Replaces the value at a key that {@link #find} has found, and returns this draft. */
+  public ExceptUpdate with(Value key, Value value) {
+    if (whole != null) {
+      whole = Functions.with(whole, key, value);
+      return this;
+    }
+    if (parts == null) {
+      Layout layout = state.layout();
+      parts = new Value[layout.firstSlot(variable + 1) - layout.firstSlot(variable)];
+    }
+    parts[state.layout().indexOf(variable, key)] = value;
+    return this;
+  }
+
+  public Value value() {
+    if (whole != null) {
+      return whole;
+    }
+    Value current = state.variable(variable, false);
+    if (parts == null) {
+      return current;
+    }
+    FunctionValue function = (FunctionValue) current;
+    Value[] values = function.values.clone();
+    for (int i = 0; i < values.length; i++) {
+      values[i] = Objects.requireNonNullElse(parts[i], values[i]);
+    }
+    return function.withValues(values);
+  }
+
+  /** Returns the value at a key of the finished draft. */
+  public Value part(Value key) {
+    if (whole != null) {
+      return Functions.apply(whole, key);
+    }
+    int index = state.layout().indexOf(variable, key);
+    Value part = index < 0 || parts == null ? null : parts[index];
+    return part != null ? part : state.part(variable, key, false);
+  }
+
+  /** Appends the ids of the slots that the draft may change. */
+  public void write(IntList changes) {
+    if (whole != null) {
+      state.write(variable, whole, changes);
+      return;
+    }
+    int first = state.layout().firstSlot(variable);
+    for (int i = 0; parts != null && i < parts.length; i++) {
+      Value part = parts[i];
+      if (part != null) {
+        state.writeSlot(first + i, part, changes);
+      }
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package fathom.tla.stdlib;
+
+import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.IntValue;
+import fathom.tla.value.Interval;
+import fathom.tla.value.LazyFunction;
+import fathom.tla.value.ProductSet;
+import fathom.tla.value.Sets;
+import fathom.tla.value.Value;
+import fathom.tla.value.ValueList;
+import fathom.tla.value.Values;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** {@code Bags}: the operators whose definitions are slow, or that TLC answers otherwise. */
+public final class BagsModule {
+  private BagsModule() {}
+
+  public static boolean isABag(Value value) {
+    return (value instanceof FunctionValue || value instanceof LazyFunction)
+        && Arrays.stream(Values.asFunction(value).values)
+            .allMatch(copies -> copies instanceof IntValue count && count.number > 0);
+  }
+
+  public static boolean bagIn(Value element, FunctionValue bag) {
+    return copiesIn(element, bag) > 0;
+  }
+
+  public static boolean isSubBag(FunctionValue first, FunctionValue second) {
+    return subtract(first, second).values.length == 0;
+  }
+
+  public static FunctionValue add(FunctionValue first, FunctionValue second) {
+    requireBag(first);
+    requireBag(second);
+    return sum(Sets.cup(first.domain(), second.domain()).explicit(), first, second, 1);
+  }
+
+  public static FunctionValue subtract(FunctionValue first, FunctionValue second) {
+    return sum(first.domain().explicit(), first, second, -1);
+  }
+
+  public static FunctionValue bagUnion(FiniteSet bags) {
+    Map<Value, Value> all = new HashMap<>();
+    for (Value each : bags.elements) {
+      FunctionValue bag = Values.asFunction(each);
+      for (int i = 0; i < bag.values.length; i++) {
+        all.merge(bag.key(i), bag.values[i], BagsModule::plus);
+      }
+    }
+    return FunctionValue.of(all);
+  }
+
+  private static Value plus(Value a, Value b) {
+    return IntValue.of(IntegersModule.plus(Values.asInt(a), Values.asInt(b)));
+  }
+
+  public static int copiesIn(Value element, FunctionValue bag) {
+    int index = bag.indexOf(element);
+    return index < 0 ? 0 : Values.asInt(bag.values[index]);
+  }
+
+  public static int bagCardinality(FunctionValue bag) {
+    requireBag(bag);
+    int total = 0;
+    for (Value copies : bag.values) {
+      total = IntegersModule.plus(total, Values.asInt(copies));
+    }
+    return total;
+  }
+
+  public static FunctionValue bagOfAll(EvalContext context, Closure map, FunctionValue bag) {
+    Map<Value, Value> images = new HashMap<>();
+    for (int i = 0; i < bag.values.length; i++) {
+      images.merge(map.apply(context, bag.key(i)), bag.values[i], BagsModule::plus);
+    }
+    return FunctionValue.of(images);
+  }
+
+  /** Counts through every choice of a number of copies for each element. */
+  public static FiniteSet subBag(FunctionValue bag) {
+    Value[] ranges = new Value[bag.values.length];
+    Arrays.setAll(ranges, i -> new Interval(0, Values.asInt(bag.values[i])));
+    Value[] bags = new ProductSet(bag.withValues(ranges)).explicit().elements.clone();
+    Arrays.setAll(bags, i -> subtract((FunctionValue) bags[i], FunctionValue.EMPTY));
+    return FiniteSet.of(bags);
+  }
+
+  static void requireBag(FunctionValue bag) {
+    if (!isABag(bag)) {
+      throw EvalError.expected("a bag", bag);
+    }
+  }
+
+  private static FunctionValue sum(
+      FiniteSet keys, FunctionValue first, FunctionValue second, int sign) {
+    ValueList kept = new ValueList(keys.size());
+    ValueList counts = new ValueList(keys.size());
+    for (Value key : keys.elements) {
+      int copies = IntegersModule.plus(copiesIn(key, first), sign * copiesIn(key, second));
+      if (copies > 0) {
+        kept.add(key);
+        counts.add(IntValue.of(copies));
+      }
+    }
+    return FunctionValue.of(FiniteSet.ofSorted(kept.toArray()), counts.toArray());
+  }
+}

@@ -1,0 +1,46 @@
+package fathom.tla.stdlib;
+
+import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.value.Elements;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.KSubsetSet;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Sets;
+import fathom.tla.value.Value;
+
+/** {@code FiniteSetsExt}. A fold takes the elements in ascending order, as in TLC. */
+public final class FiniteSetsExtModule {
+  /** Up to this many subsets are listed at once, which makes unions and filters of them quick. */
+  private static final int FEW_SUBSETS = 256;
+
+  private FiniteSetsExtModule() {}
+
+  public static Value foldSet(EvalContext context, Closure op, Value base, SetValue set) {
+    Value result = base;
+    Elements elements = set.elements();
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+      result = op.applyToTwo(context, element, result);
+    }
+    return result;
+  }
+
+  public static int quantify(EvalContext context, SetValue set, Closure test) {
+    int count = 0;
+    Elements elements = set.elements();
+    Value element;
+    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+      count = IntegersModule.plus(count, test.test(context, element) ? 1 : 0);
+    }
+    return count;
+  }
+
+  public static SetValue kSubset(int size, SetValue set) {
+    if (size < 0) {
+      return FiniteSet.EMPTY;
+    }
+    SetValue subsets = new KSubsetSet(size, set);
+    return Sets.isCheap(set) && !subsets.hasMoreThan(FEW_SUBSETS) ? subsets.explicit() : subsets;
+  }
+}

@@ -1,0 +1,136 @@
+package fathom.tla.stdlib;
+
+import fathom.tla.ir.Primitive;
+import fathom.tla.runtime.Operations;
+import fathom.tla.syntax.Definition;
+import fathom.tla.syntax.Spec;
+import fathom.tla.syntax.Symbol;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells which of a spec's definitions are operators of the {@link Registry}.
+ *
+ * <p>A definition is one if it has the operator's name, stands in a module of the right name, and
+ * has the {@link DefinitionDigest} of a definition that the operator was tested against. Any other
+ * is compiled as it is written, and has only the effects of what it uses.
+ */
+public final class Library {
+  private static final Primitive REFUSAL = Primitive.of(Operations.class, "refuse");
+
+  private final Set<Symbol> replaced;
+  private final Set<String> javaOverrides;
+  private final BiPredicate<LibraryOperator, String> isTested;
+  private final Map<Definition, Optional<LibraryOperator>> operators = new HashMap<>();
+  private final Map<Definition, Optional<Primitive>> natives = new HashMap<>();
+
+  /** Makes the library of one spec. It is not for use by several threads. */
+  public Library(Spec spec) {
+    this(spec.overrides().keySet(), Set.copyOf(spec.javaOverrides()), TestedDefinitions::contains);
+  }
+
+  Library(
+      Set<Symbol> replaced,
+      Set<String> javaOverrides,
+      BiPredicate<LibraryOperator, String> isTested) {
+    this.replaced = replaced;
+    this.javaOverrides = javaOverrides;
+    this.isTested = isTested;
+  }
+
+  /**
+   * Returns the operator that a definition stands for, in whatever instance it is used, or null.
+   * The operator takes the last {@link Definition#exportedArity} arguments. If the config replaces
+   * the definition itself, the caller has to follow that first.
+   */
+  public @Nullable LibraryOperator operator(Definition definition) {
+    Optional<LibraryOperator> found = operators.get(definition);
+    if (found == null) {
+      // No library operators use each other in a circle, so one that is met again is none.
+      operators.put(definition, Optional.empty());
+      found = Optional.ofNullable(recognize(definition));
+      operators.put(definition, found);
+    }
+    return found.orElse(null);
+  }
+
+  /** Returns the code that runs in place of a definition, which may be a refusal, or null. */
+  public @Nullable Primitive find(Definition definition) {
+    Optional<Primitive> found = natives.get(definition);
+    if (found == null) {
+      found = Optional.ofNullable(code(definition));
+      natives.put(definition, found);
+    }
+    return found.orElse(null);
+  }
+
+  public static boolean isRefusal(Primitive primitive) {
+    return primitive == REFUSAL;
+  }
+
+  /** Says why a run that reaches a refused definition ends. */
+  public String describe(Definition definition) {
+    return operator(definition) != null
+        ? fullName(definition)
+        : "the Java override of "
+            + fullName(definition)
+            + " (--ignore-java runs its TLA+ definition instead)";
+  }
+
+  private @Nullable Primitive code(Definition definition) {
+    LibraryOperator operator = operator(definition);
+    if (operator != null) {
+      return operator.isRefused() ? REFUSAL : operator.code();
+    }
+    return isOverriddenInJava(definition) ? REFUSAL : null;
+  }
+
+  private boolean isOverriddenInJava(Symbol symbol) {
+    return symbol instanceof Definition definition
+        && definition.exportedArity() >= 0
+        && javaOverrides.contains(fullName(definition));
+  }
+
+  private @Nullable LibraryOperator recognize(Definition definition) {
+    if (definition.exportedArity() < 0) {
+      return null;
+    }
+    LibraryOperator candidate = Registry.named(fullName(definition));
+    if (candidate != null) {
+      return standsFor(candidate, definition) ? candidate : null;
+    }
+    return javaOverrides.isEmpty() ? null : recognizeCopy(definition);
+  }
+
+  /**
+   * A library's definition that was copied into another module, and sped up there with Java code,
+   * is no stub. Its native spares the run the override. A copy without one runs as it is written.
+   */
+  private @Nullable LibraryOperator recognizeCopy(Definition definition) {
+    for (LibraryOperator candidate : Registry.all()) {
+      if (!candidate.isPrimitive()
+          && candidate.name().equals(definition.simpleName())
+          && standsFor(candidate, definition)
+          && (isOverriddenInJava(definition)
+              || DefinitionDigest.of(definition, this::isOverriddenInJava, this::operator)
+                  == null)) {
+        return candidate;
+      }
+    }
+    return null;
+  }
+
+  private boolean standsFor(LibraryOperator operator, Definition definition) {
+    Set<Symbol> changed = operator.isPrimitive() ? Set.of() : replaced;
+    String digest = DefinitionDigest.of(definition, changed::contains, this::operator);
+    return digest != null && isTested.test(operator, digest);
+  }
+
+  private static String fullName(Definition definition) {
+    return definition.module() + "!" + definition.simpleName();
+  }
+}

@@ -1,0 +1,227 @@
+package fathom.tla.stdlib;
+
+import static fathom.tla.stdlib.OperatorEffect.DEPENDS_ON_ORDER;
+import static fathom.tla.stdlib.OperatorEffect.DRAWS;
+import static fathom.tla.stdlib.OperatorEffect.PRINTS;
+import static fathom.tla.stdlib.OperatorEffect.READS_OUTSIDE;
+import static fathom.tla.stdlib.OperatorEffect.READS_SEARCH;
+import static fathom.tla.stdlib.OperatorEffect.WRITES_OUTSIDE;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every operator that Fathom runs natively or refuses, with its effects. A name only says which
+ * entry a definition might be: {@link Library} decides whether it is.
+ */
+public final class Registry {
+  private static final Map<String, LibraryOperator> OPERATORS = new LinkedHashMap<>();
+
+  static {
+    addStandardModules();
+    addTlcModules();
+    addCommunityModules();
+    addJavaOnlyCommunityModules();
+  }
+
+  private Registry() {}
+
+  /** Whether any operator belongs to a module of this name. */
+  public static boolean hasModule(String module) {
+    return all().stream().anyMatch(operator -> operator.module().equals(module));
+  }
+
+  static @Nullable LibraryOperator named(String fullName) {
+    return OPERATORS.get(fullName);
+  }
+
+  static Collection<LibraryOperator> all() {
+    return Collections.unmodifiableCollection(OPERATORS.values());
+  }
+
+  private static void addStandardModules() {
+    primitives("Naturals", IntegersModule.class)
+        .add("Nat", "nat")
+        .add("+", "plus")
+        .add("-", "minus")
+        .add("*", "times")
+        .add("^", "power")
+        .add("<", "less")
+        .add(">", "greater")
+        .add("\\leq", "atMost")
+        .add("\\geq", "atLeast")
+        .add("%", "modulo")
+        .add("\\div", "divide")
+        .add("..", "interval");
+    primitives("Integers", IntegersModule.class).add("Int", "integers").add("-.", "negate");
+    primitives("Reals", null).refuse("Real").refuse("/").refuse("Infinity");
+    primitives("Sequences", SequencesModule.class)
+        .add("Seq", "seq")
+        .add("Len", "len")
+        .add("Head", "head")
+        .add("Tail", "tail")
+        .add("Append", "append")
+        .add("\\o", "concatenate")
+        .add("SubSeq", "subSeq")
+        .add("SelectSeq", "selectSeq");
+    primitives("FiniteSets", FiniteSetsModule.class)
+        .add("Cardinality", "cardinality")
+        .add("IsFiniteSet", "isFiniteSet");
+    defined("Bags", BagsModule.class)
+        .add("IsABag", "isABag")
+        .add("BagIn", "bagIn")
+        .add("\\sqsubseteq", "isSubBag")
+        .add("\\oplus", "add")
+        .add("\\ominus", "subtract")
+        .add("BagUnion", "bagUnion")
+        .add("CopiesIn", "copiesIn")
+        .add("BagCardinality", "bagCardinality")
+        .add("BagOfAll", "bagOfAll")
+        .add("SubBag", "subBag");
+  }
+
+  private static void addTlcModules() {
+    primitives("TLC", TlcModule.class)
+        .add("Print", "print", PRINTS)
+        .add("PrintT", "printT", PRINTS)
+        .add("Assert", "assertThat")
+        .add("TLCGet", "get", READS_SEARCH)
+        .add(":>", "single")
+        .add("@@", "merge")
+        .add("Permutations", "permutations")
+        .add("SortSeq", "sortSeq")
+        .add("RandomElement", "randomElement", DRAWS)
+        .add("Any", "any")
+        .add("ToString", "asText", DEPENDS_ON_ORDER)
+        .add("TLCEval", "evaluate")
+        .refuse("TLCSet", WRITES_OUTSIDE)
+        .refuse("JavaTime", READS_OUTSIDE);
+    primitives("Randomization", RandomizationModule.class)
+        .add("RandomSubset", "randomSubset", DRAWS)
+        .add("RandomSetOfSubsets", "randomSetOfSubsets", DRAWS)
+        .refuse("TestRandomSetOfSubsets", DRAWS);
+    primitives("TLCExt", TlcExtModule.class)
+        .add("TLCModelValue", "modelValue", DEPENDS_ON_ORDER)
+        .add("TLCFP", "fingerprint", DEPENDS_ON_ORDER)
+        .refuse("AssertError")
+        .refuse("TLCGetOrDefault", READS_OUTSIDE)
+        .refuse("TLCGetAndSet", READS_OUTSIDE, WRITES_OUTSIDE)
+        .refuse("Trace", READS_SEARCH)
+        .refuse("CounterExample", READS_SEARCH)
+        .refuse("ToTrace")
+        .refuse("TLCDefer", READS_SEARCH)
+        .refuse("PickSuccessor", READS_OUTSIDE)
+        .refuse("TLCEvalDefinition");
+    primitives("Json", JsonModule.class)
+        .add("ToJson", "toJson", DEPENDS_ON_ORDER)
+        .add("ToJsonArray", "toJsonArray", DEPENDS_ON_ORDER)
+        .add("ToJsonObject", "toJsonObject", DEPENDS_ON_ORDER)
+        .refuse("JsonSerialize", WRITES_OUTSIDE)
+        .refuse("ndJsonSerialize", WRITES_OUTSIDE)
+        .refuse("JsonDeserialize", READS_OUTSIDE)
+        .refuse("ndJsonDeserialize", READS_OUTSIDE);
+  }
+
+  private static void addCommunityModules() {
+    defined("Folds", FoldsModule.class).add("MapThenFoldSet", "mapThenFoldSet");
+    defined("Functions", FunctionsModule.class)
+        .add("FoldFunction", "foldFunction", DEPENDS_ON_ORDER)
+        .add("FoldFunctionOnSet", "foldFunctionOnSet", DEPENDS_ON_ORDER)
+        .add("IsInjective", "isInjective")
+        .add("AntiFunction", "antiFunction");
+    defined("FiniteSetsExt", FiniteSetsExtModule.class)
+        .add("FoldSet", "foldSet", DEPENDS_ON_ORDER)
+        .add("Quantify", "quantify")
+        .add("kSubset", "kSubset");
+    defined("SequencesExt", SequencesExtModule.class)
+        .add("SetToSeq", "setToSeq", DEPENDS_ON_ORDER)
+        .add("SetToSeqs", "setToSeqs")
+        .add("FoldSeq", "foldSeq", DEPENDS_ON_ORDER)
+        .add("FoldLeft", "foldLeft")
+        .add("FoldRight", "foldRight")
+        .add("FoldLeftDomain", "foldLeftDomain")
+        .add("FoldRightDomain", "foldRightDomain")
+        .add("FlattenSeq", "flattenSeq")
+        .add("Contains", "contains")
+        .add("SelectInSeq", "selectInSeq")
+        .add("SelectLastInSeq", "selectLastInSeq")
+        .add("SelectInSubSeq", "selectInSubSeq")
+        .add("SelectLastInSubSeq", "selectLastInSubSeq")
+        .add("IsPrefix", "isPrefix")
+        .add("LongestCommonPrefix", "longestCommonPrefix")
+        .add("ReplaceAllSubSeqs", "replaceAllSubSeqs")
+        .add("ReplaceFirstSubSeq", "replaceFirstSubSeq");
+    defined("BagsExt", BagsExtModule.class).add("FoldBag", "foldBag", DEPENDS_ON_ORDER);
+    defined("Bitwise", BitwiseModule.class)
+        .add("&", "and")
+        .add("|", "or")
+        .add("^^", "xor")
+        .add("Not", "not")
+        .add("shiftR", "shiftR");
+    defined("Combinatorics", CombinatoricsModule.class).add("choose", "choose");
+    defined("DyadicRationals", DyadicRationalsModule.class).add("Reduce", "reduce");
+    defined("Graphs", GraphsModule.class)
+        .add("SimplePath", "simplePath")
+        .add("AreConnectedIn", "areConnectedIn")
+        .add("IsStronglyConnected", "isStronglyConnected");
+    defined("UndirectedGraphs", UndirectedGraphsModule.class)
+        .add("SimplePath", "simplePath")
+        .add("AreConnectedIn", "areConnectedIn")
+        .add("ConnectedComponents", "connectedComponents");
+  }
+
+  private static void addJavaOnlyCommunityModules() {
+    primitives("IOUtils", IoUtilsModule.class)
+        .add("atoi", "atoi")
+        .refuse("Serialize", WRITES_OUTSIDE)
+        .refuse("IOSerialize", WRITES_OUTSIDE)
+        .refuse("Deserialize", READS_OUTSIDE)
+        .refuse("IODeserialize", READS_OUTSIDE)
+        .refuse("IOEnv", READS_OUTSIDE)
+        .refuse("IOExec", READS_OUTSIDE, WRITES_OUTSIDE)
+        .refuse("IOEnvExec", READS_OUTSIDE, WRITES_OUTSIDE)
+        .refuse("IOExecTemplate", READS_OUTSIDE, WRITES_OUTSIDE)
+        .refuse("IOEnvExecTemplate", READS_OUTSIDE, WRITES_OUTSIDE);
+    primitives("CSV", null)
+        .refuse("CSVRead", READS_OUTSIDE)
+        .refuse("CSVRecords", READS_OUTSIDE)
+        .refuse("CSVWrite", WRITES_OUTSIDE)
+        .refuse("CSVWriteRecord", WRITES_OUTSIDE);
+    primitives("SVG", null)
+        .refuse("SVGElemToString", DEPENDS_ON_ORDER)
+        .refuse("NodeOfRingNetwork")
+        .refuse("NodesOfDirectedMultiGraph", DEPENDS_ON_ORDER)
+        .refuse("PointOnLine");
+    primitives("GraphViz", null).refuse("DotDiGraph", DEPENDS_ON_ORDER);
+    primitives("VectorClocks", null).refuse("CausalOrder", DEPENDS_ON_ORDER);
+    primitives("Statistics", null).refuse("ChiSquare");
+  }
+
+  private static ModuleEntries primitives(String module, @Nullable Class<?> owner) {
+    return new ModuleEntries(module, owner, true);
+  }
+
+  private static ModuleEntries defined(String module, Class<?> owner) {
+    return new ModuleEntries(module, owner, false);
+  }
+
+  /** Adds the operators of one module. */
+  private record ModuleEntries(String module, @Nullable Class<?> owner, boolean arePrimitive) {
+    ModuleEntries add(String name, String method, OperatorEffect... effects) {
+      return put(new LibraryOperator(module, name, owner, method, arePrimitive, Set.of(effects)));
+    }
+
+    ModuleEntries refuse(String name, OperatorEffect... effects) {
+      return put(new LibraryOperator(module, name, null, "", arePrimitive, Set.of(effects)));
+    }
+
+    private ModuleEntries put(LibraryOperator operator) {
+      OPERATORS.put(operator.fullName(), operator);
+      return this;
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package fathom.tla.stdlib;
+
+import fathom.model.Outcome;
+import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.value.BoolValue;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.Functions;
+import fathom.tla.value.InfiniteSet;
+import fathom.tla.value.IntValue;
+import fathom.tla.value.LazyFunction;
+import fathom.tla.value.Names;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Sets;
+import fathom.tla.value.StringValue;
+import fathom.tla.value.Value;
+import fathom.tla.value.ValueOrder;
+import fathom.tla.value.ValuePrinter;
+import fathom.tla.value.Values;
+import java.util.Arrays;
+import java.util.Map;
+
+/** {@code TLC}. */
+public final class TlcModule {
+  private TlcModule() {}
+
+  public static Value print(EvalContext context, Value shown, Value result) {
+    context.circumstances().print(shown + "  " + result);
+    return result;
+  }
+
+  public static boolean printT(EvalContext context, Value shown) {
+    context.circumstances().print(shown.toString());
+    return true;
+  }
+
+  public static boolean assertThat(Value condition, Value message) {
+    if (condition != BoolValue.TRUE) {
+      throw new EvalError(Outcome.ASSERTION, "assertion failed: " + message);
+    }
+    return true;
+  }
+
+  /** Knows the keys whose values are the same on any number of workers. */
+  public static Value get(EvalContext context, Value key) {
+    EvalEnvironment.Totals totals = context.circumstances().totals();
+    String name = key instanceof StringValue string ? string.text : "";
+    if (name.equals("level")) {
+      int depth = context.circumstances().depth();
+      // An initial predicate is at level 0, and evaluated as if primed.
+      return IntValue.of(depth > 0 && context.isPrimed() ? depth + 1 : depth);
+    }
+    if (totals != null) {
+      Names names = context.names();
+      Map<Value, Value> known =
+          Map.of(
+              names.string("distinct"), count(totals.distinct()),
+              names.string("generated"), count(totals.generated()),
+              names.string("diameter"), count(totals.depth()),
+              names.string("queue"), count(0));
+      Value value = name.equals("stats") ? FunctionValue.of(known) : known.get(key);
+      if (value != null) {
+        return value;
+      }
+    }
+    throw EvalError.unsupported("TLCGet(" + ValuePrinter.brief(key) + ")");
+  }
+
+  private static Value count(long count) {
+    if (count > Integer.MAX_VALUE) {
+      throw new EvalError("the count " + count + " overflows a 32-bit integer");
+    }
+    return IntValue.of((int) count);
+  }
+
+  public static FunctionValue single(Value key, Value value) {
+    return FunctionValue.of(FiniteSet.of(key), new Value[] {value});
+  }
+
+  public static FunctionValue merge(FunctionValue first, FunctionValue second) {
+    FiniteSet keys = Sets.cup(first.domain(), second.domain()).explicit();
+    Value[] values = new Value[keys.size()];
+    for (int i = 0, inFirst = 0, inSecond = 0; i < values.length; i++) {
+      if (isKeyAt(second, inSecond, keys.elements[i])) {
+        values[i] = second.values[inSecond++];
+      }
+      if (isKeyAt(first, inFirst, keys.elements[i])) {
+        values[i] = first.values[inFirst++];
+      }
+    }
+    return FunctionValue.of(keys, values);
+  }
+
+  private static boolean isKeyAt(FunctionValue function, int index, Value key) {
+    return index < function.values.length && ValueOrder.equal(function.key(index), key);
+  }
+
+  public static FiniteSet permutations(FiniteSet set) {
+    Value[] all = Combinations.orderings(set);
+    Arrays.setAll(all, i -> FunctionValue.of(set, Values.asSequence(all[i])));
+    return FiniteSet.ofSorted(all);
+  }
+
+  /** Sorts by insertion, as TLC does, since the test need not be a consistent order. */
+  public static FunctionValue sortSeq(EvalContext context, Value[] items, Closure before) {
+    Value[] sorted = items.clone();
+    for (int i = 1; i < sorted.length; i++) {
+      int at = i;
+      while (at > 0 && Values.asBoolean(before.applyToTwo(context, items[i], sorted[at - 1]))) {
+        sorted[at] = sorted[at - 1];
+        at--;
+      }
+      sorted[at] = items[i];
+    }
+    return FunctionValue.tuple(sorted);
+  }
+
+  public static Value randomElement(EvalContext context, SetValue set) {
+    return RandomizationModule.pick(context.circumstances().random(), set);
+  }
+
+  public static SetValue any() {
+    return InfiniteSet.ANY;
+  }
+
+  public static Value asText(EvalContext context, Value value) {
+    return context.names().string(ValuePrinter.canonical(value));
+  }
+
+  public static Value evaluate(Value value) {
+    boolean isInfinite =
+        value instanceof SetValue set
+            ? !set.isEnumerable()
+            : value instanceof LazyFunction && !Functions.domain(value).isEnumerable();
+    return isInfinite ? value : value.explicit();
+  }
+}

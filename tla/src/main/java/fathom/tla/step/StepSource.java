@@ -1,0 +1,159 @@
+package fathom.tla.step;
+
+import fathom.tla.compile.part.Part;
+import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.state.IntList;
+import fathom.tla.value.Value;
+import java.util.IdentityHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the steps from a cursor's state in bounded memory, however many there are.
+ *
+ * <p>Steps are listed first, which is fastest. If a state's list or the values that it adds to the
+ * table outgrow the budget, the listing overflows, and the caller streams the steps instead. The
+ * action then runs on a second cursor. So the caller can evaluate rules on its own cursor, and
+ * empty its table, while the action is still running.
+ */
+public final class StepSource {
+  /** What each listed int costs, with its copies in the memo and its share of a fingerprint. */
+  private static final int BYTES_PER_INT = 32;
+
+  private static final long LEAST_BYTES = 128 << 10;
+  private static final int CHUNK_INTS = 2048;
+
+  private final ExplorationPlan plan;
+  private final StateCursor cursor;
+  private final long budgetBytes;
+  private final Runnable recorder = this::record;
+  private final IntList chunk = new IntList();
+
+  /** For each part that overflowed in this state, how many steps it had taken by then. */
+  private final IdentityHashMap<Part, Long> overflowed = new IdentityHashMap<>();
+
+  private @Nullable StateCursor producer;
+  private IntList output = chunk;
+  private long taken;
+  private long listedInts;
+  private long tableBytesBefore;
+
+  /** Ends an action's run from inside it. */
+  private static final class Overflow extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Overflow() {
+      super(null, null, false, false);
+    }
+  }
+
+  public StepSource(ExplorationPlan plan, StateCursor cursor, long budgetBytes) {
+    this.plan = plan;
+    this.cursor = cursor;
+    this.budgetBytes = Math.max(LEAST_BYTES, budgetBytes);
+  }
+
+  /** Starts a listing with the whole budget. */
+  public void begin() {
+    listedInts = 0;
+    tableBytesBefore = cursor.table.bytes();
+    if (hasOverflowed()) {
+      overflowed.clear();
+    }
+  }
+
+  /** Appends a part's steps to a list, or none of them if the listing overflows. */
+  public void list(Part part, IntList steps) {
+    int start = steps.size;
+    output = steps;
+    taken = 0;
+    try {
+      cursor.takeSteps(part, recorder);
+    } catch (Overflow e) {
+      steps.size = start;
+      overflowed.put(part, taken);
+    }
+  }
+
+  private void record() {
+    int start = output.size;
+    StateCursor.record(cursor.context, cursor.context.action(), output);
+    taken++;
+    listedInts += output.size - start;
+    if (listedInts * BYTES_PER_INT > budgetBytes || tableGrowth() > budgetBytes) {
+      throw new Overflow();
+    }
+  }
+
+  private long tableGrowth() {
+    return cursor.table.bytes() - tableBytesBefore;
+  }
+
+  /** Whether steps are missing from what was listed since {@link #begin}. */
+  public boolean hasOverflowed() {
+    return !overflowed.isEmpty();
+  }
+
+  /**
+   * Hands over all of a part's steps in order, a few at a time. The part has been listed before,
+   * and what it printed then is not printed again.
+   *
+   * @param makeRoom may empty the cursor's table between two chunks; the state stays current
+   */
+  public void stream(Part part, Consumer<IntList> consumer, Runnable makeRoom) {
+    stream(part, overflowed.getOrDefault(part, Long.MAX_VALUE), consumer, makeRoom);
+  }
+
+  /** Does the same, and prints nothing. */
+  public void streamSilently(Part part, Consumer<IntList> consumer, Runnable makeRoom) {
+    stream(part, Long.MAX_VALUE, consumer, makeRoom);
+  }
+
+  private void stream(Part part, long printedSteps, Consumer<IntList> consumer, Runnable makeRoom) {
+    if (producer == null) {
+      producer = new StateCursor(plan, 0);
+    }
+    StateCursor source = producer;
+    Value[] state = cursor.values();
+    EvalEnvironment circumstances = source.context.circumstances();
+    circumstances.imitate(cursor.context.circumstances());
+    boolean wasMuted = circumstances.isMuted();
+    circumstances.mute(true);
+    source.clearTable();
+    source.load(state, cursor.depth);
+    Runnable nextChunk =
+        () -> {
+          makeRoom.run();
+          cursor.load(state, cursor.depth);
+          chunk.size = 0;
+          tableBytesBefore = cursor.table.bytes();
+        };
+    nextChunk.run();
+    taken = 0;
+    source.takeSteps(
+        part,
+        () -> {
+          addToChunk(source);
+          circumstances.mute(++taken < printedSteps || wasMuted);
+          if (chunk.size > CHUNK_INTS || tableGrowth() > budgetBytes / 4) {
+            consumer.accept(chunk);
+            nextChunk.run();
+          }
+        });
+    consumer.accept(chunk);
+    cursor.context.clashes().takeFrom(source.context.clashes());
+  }
+
+  /** Appends the step that the other cursor has in hand, in the ids of this one. */
+  private void addToChunk(StateCursor source) {
+    Value[] next = source.context.nextState();
+    int start = chunk.size;
+    chunk.addAll(StateCursor.NO_STEP, 0, StateCursor.CHANGES);
+    for (int variable = 0; variable < next.length; variable++) {
+      cursor.view.write(variable, next[variable], chunk);
+    }
+    chunk.items[start + StateCursor.ACTION] = source.context.action();
+    chunk.items[start + StateCursor.WEIGHT] = source.context.weight();
+    chunk.items[start + StateCursor.CHANGE_COUNT] = chunk.size - start - StateCursor.CHANGES;
+  }
+}

@@ -1,0 +1,56 @@
+package fathom.tla.syntax;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A root module with its config applied.
+ *
+ * @param variables the root module's variables, in the order in which TLC compares states
+ * @param overrides what the config puts in place of constants and definitions, wherever they are
+ *     used: a value, or an {@link Expr.OperatorArgument} for {@code <-}. A constant's replacement
+ *     is read in the root module, and a definition's where it is used. Every constant of the root
+ *     module has one.
+ * @param assumptions the assumptions that TLC checks, in its order
+ * @param names every string, model value and field name of the text, in TLC's order for them
+ * @param texts each file's lines by {@code Place.file}, to quote in messages
+ * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
+ * @param warnings the parser's, each a sentence that starts with its place
+ */
+public record Spec(
+    List<Symbol.Declared> variables,
+    Map<Symbol, Expr> overrides,
+    List<Named> assumptions,
+    Config config,
+    List<String> names,
+    Map<String, List<String>> texts,
+    List<String> javaOverrides,
+    List<String> warnings,
+    List<Duplicate> duplicates) {
+
+  /** An expression of the root module, with the name under which it is reported. */
+  public record Named(String name, Expr expr) {}
+
+  /**
+   * The formulas that a config names. Each is an {@link Expr.Apply} without arguments. There is a
+   * specification, or both an init and a next, or none of the three.
+   *
+   * @param projection what a picture shows; its name is empty for whole states
+   */
+  public record Config(
+      @Nullable Named specification,
+      @Nullable Named init,
+      @Nullable Named next,
+      List<Named> invariants,
+      List<Named> properties,
+      List<Named> constraints,
+      List<Named> actionConstraints,
+      List<Named> postconditions,
+      @Nullable Named symmetry,
+      @Nullable Named view,
+      @Nullable Named alias,
+      boolean checksDeadlock,
+      List<Named> goals,
+      @Nullable Named projection) {}
+}

@@ -1,0 +1,54 @@
+package fathom.tla.syntax;
+
+import fathom.model.Place;
+
+/** Something that a name can refer to. Symbols are compared by identity. */
+public sealed interface Symbol permits Symbol.Declared, Definition {
+  String name();
+
+  int arity();
+
+  Place place();
+
+  /** What a symbol without a body stands for. */
+  enum Kind {
+    CONSTANT,
+    VARIABLE,
+    /** An operator's parameter, or a name that a quantifier or constructor binds. */
+    PARAMETER
+  }
+
+  /** A symbol without a body. */
+  final class Declared implements Symbol {
+    private final Kind kind;
+    private final String name;
+    private final int arity;
+    private final Place place;
+
+    public Declared(Kind kind, String name, int arity, Place place) {
+      this.kind = kind;
+      this.name = name;
+      this.arity = arity;
+      this.place = place;
+    }
+
+    public Kind kind() {
+      return kind;
+    }
+
+    @Override
+    public String name() {
+      return name;
+    }
+
+    @Override
+    public int arity() {
+      return arity;
+    }
+
+    @Override
+    public Place place() {
+      return place;
+    }
+  }
+}

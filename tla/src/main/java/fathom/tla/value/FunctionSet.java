@@ -1,0 +1,81 @@
+package fathom.tla.value;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** {@code [domain -> range]}. */
+public final class FunctionSet extends SymbolicSet {
+  final SetValue domain;
+  final SetValue range;
+  private @Nullable ProductSet product;
+
+  public FunctionSet(SetValue domain, SetValue range) {
+    this.domain = domain;
+    this.range = range;
+  }
+
+  @Override
+  public boolean contains(Value value) {
+    if (!ValueOrder.isFunction(value)) {
+      return containsOtherKind(value);
+    }
+    FunctionValue function = Values.asFunction(value);
+    if (!ValueOrder.equal(function.domain(), domain)) {
+      return false;
+    }
+    for (Value element : function.values) {
+      if (!Sets.contains(element, range)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isEnumerable() {
+    return domain.isEnumerable() && (range.isEnumerable() || countOf(domain) == 0);
+  }
+
+  @Override
+  boolean isIndexed() {
+    return true;
+  }
+
+  @Override
+  long count() {
+    return product().count();
+  }
+
+  @Override
+  public Value get(int index) {
+    return product().get(index);
+  }
+
+  @Override
+  Elements stream() {
+    return product().stream();
+  }
+
+  @Override
+  public Value pick(SplittableRandom random) {
+    return product().pick(random);
+  }
+
+  @Override
+  public boolean isPlainData() {
+    return domain.isPlainData() && range.isPlainData();
+  }
+
+  private ProductSet product() {
+    ProductSet set = product;
+    if (set == null) {
+      FiniteSet keys = domain.explicit();
+      Value[] ranges = new Value[keys.size()];
+      Arrays.fill(ranges, range);
+      set = new ProductSet(FunctionValue.of(keys, ranges));
+      product = set;
+    }
+    return set;
+  }
+}

@@ -1,0 +1,92 @@
+package fathom.tla.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** Applying and changing functions, listed or lazy. */
+public final class Functions {
+  private Functions() {}
+
+  public static Value apply(Value function, Value key) {
+    if (function instanceof FunctionValue listed) {
+      int index = listed.indexOf(key);
+      if (index >= 0) {
+        return listed.values[index];
+      }
+    }
+    return applyOther(function, key);
+  }
+
+  /**
+   * Does {@link #apply} for a string of the spec's text, which is the only object with its text.
+   */
+  public static Value field(Value record, Value name) {
+    if (record instanceof FunctionValue listed && listed.keys != null) {
+      Value[] keys = listed.keys.elements;
+      for (int i = 0; i < keys.length; i++) {
+        if (keys[i] == name) {
+          return listed.values[i];
+        }
+      }
+    }
+    return applyOther(record, name);
+  }
+
+  /** Does {@link #apply} for an integer. */
+  public static Value item(Value sequence, int index) {
+    if (sequence instanceof FunctionValue listed
+        && listed.keys == null
+        && index >= 1
+        && index <= listed.values.length) {
+      return listed.values[index - 1];
+    }
+    return applyOther(sequence, IntValue.of(index));
+  }
+
+  private static Value applyOther(Value function, Value key) {
+    Value value = find(function, key);
+    if (value == null) {
+      throw new EvalError(
+          ValuePrinter.brief(key) + " is not in the domain of " + ValuePrinter.brief(function));
+    }
+    return value;
+  }
+
+  /** Returns the value at a key, or null outside the domain. */
+  public static @Nullable Value find(Value function, Value key) {
+    if (function instanceof LazyFunction lazy) {
+      return lazy.find(key);
+    }
+    FunctionValue listed = Values.asFunction(function);
+    int index = listed.indexOf(key);
+    return index < 0 ? null : listed.values[index];
+  }
+
+  /** Replaces the value at a key of the domain. */
+  public static Value with(Value function, Value key, Value value) {
+    if (function instanceof LazyFunction lazy && !canTabulate(lazy)) {
+      return new LazyFunction(
+          lazy.domain, (self, at) -> ValueOrder.equal(at, key) ? value : apply(lazy, at));
+    }
+    FunctionValue listed = Values.asFunction(function);
+    return listed.with(listed.indexOf(key), value);
+  }
+
+  /** A function that fails at some key may never be applied there. */
+  private static boolean canTabulate(LazyFunction function) {
+    if (!Sets.isCheap(function.domain)) {
+      return false;
+    }
+    try {
+      function.explicit();
+      return true;
+    } catch (EvalError e) {
+      return false;
+    }
+  }
+
+  public static SetValue domain(Value function) {
+    return function instanceof LazyFunction lazy
+        ? lazy.domain
+        : Values.asFunction(function).domain();
+  }
+}

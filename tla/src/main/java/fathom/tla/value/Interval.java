@@ -1,0 +1,58 @@
+package fathom.tla.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** {@code from..to}. */
+public final class Interval extends SymbolicSet implements Elements {
+  public final int from;
+  public final int to;
+
+  public Interval(int from, int to) {
+    this.from = from;
+    this.to = to;
+  }
+
+  @Override
+  public boolean contains(Value value) {
+    if (value instanceof IntValue integer) {
+      return from <= integer.number && integer.number <= to;
+    }
+    return from <= to && containsOtherKind(value);
+  }
+
+  @Override
+  public boolean isEnumerable() {
+    return true;
+  }
+
+  @Override
+  long count() {
+    return Math.max(0, (long) to - from + 1);
+  }
+
+  @Override
+  public Value get(int index) {
+    return IntValue.of(from + index);
+  }
+
+  @Override
+  public SetValue enumerated() {
+    return this;
+  }
+
+  @Override
+  public Elements elements() {
+    // The turns of a pass must not overflow.
+    return size() == 0 ? FiniteSet.EMPTY : this;
+  }
+
+  @Override
+  Elements stream() {
+    return elements();
+  }
+
+  @Override
+  public @Nullable Value next(int turn) {
+    return turn <= to - from ? IntValue.of(from + turn) : null;
+  }
+}

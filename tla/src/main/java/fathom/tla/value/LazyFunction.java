@@ -1,0 +1,83 @@
+package fathom.tla.value;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A function that computes a value when it is first asked for it. Only one thread may use it. */
+public final class LazyFunction extends Value {
+  /** Past this many values it forgets them, since a constant one lives as long as the run. */
+  private static final int MAX_REMEMBERED = 1 << 18;
+
+  final SetValue domain;
+  private final BiFunction<LazyFunction, Value, Value> rule;
+  private @Nullable Value @Nullable [] byPosition;
+  private @Nullable Map<Value, Value> byKey;
+  private @Nullable FunctionValue listed;
+
+  /**
+   * Makes the function.
+   *
+   * @param rule takes the function itself, for recursion, and a key of the domain
+   */
+  public LazyFunction(SetValue domain, BiFunction<LazyFunction, Value, Value> rule) {
+    this.domain = domain;
+    this.rule = rule;
+  }
+
+  /** Returns the value at a key, or null outside the domain. */
+  @Nullable Value find(Value key) {
+    if (listed != null) {
+      return Functions.find(listed, key);
+    }
+    if (domain instanceof FiniteSet keys) {
+      return atPosition(keys.indexOf(key), key);
+    }
+    if (!domain.contains(key)) {
+      return null;
+    }
+    if (domain instanceof Interval span && span.count() <= 64) {
+      return atPosition(((IntValue) key).number - span.from, key);
+    }
+    if (byKey == null || byKey.size() > MAX_REMEMBERED) {
+      byKey = new HashMap<>();
+    }
+    Value value = byKey.get(key);
+    if (value == null) {
+      value = rule.apply(this, key);
+      byKey.put(key, value);
+    }
+    return value;
+  }
+
+  private @Nullable Value atPosition(int position, Value key) {
+    if (position < 0) {
+      return null;
+    }
+    if (byPosition == null) {
+      byPosition = new Value[domain.size()];
+    }
+    if (byPosition[position] == null) {
+      byPosition[position] = rule.apply(this, key);
+    }
+    return byPosition[position];
+  }
+
+  @Override
+  public FunctionValue explicit() {
+    if (listed == null) {
+      FiniteSet keys = domain.explicit();
+      Value[] values = new Value[keys.size()];
+      Arrays.setAll(values, i -> Functions.apply(this, keys.elements[i]));
+      listed = FunctionValue.of(keys, values);
+    }
+    return listed;
+  }
+
+  @Override
+  public boolean isPlainData() {
+    return false;
+  }
+}

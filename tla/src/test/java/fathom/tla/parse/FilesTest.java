@@ -1,0 +1,133 @@
+package fathom.tla.parse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.Place;
+import fathom.model.Sources;
+import fathom.tla.syntax.Symbol.Declared;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FilesTest {
+  private static final String ALGORITHM =
+      Specs.module(
+          "M",
+          "EXTENDS Naturals \\* größe\n(* --algorithm count\nvariable n;\nbegin Step: n := 1;\nend algorithm *)");
+
+  @TempDir Path folder;
+
+  @Test
+  void findsModulesBesideTheSpecFirstAndRecordsThem() throws IOException {
+    write("my specs/M.tla", Specs.module("M", "EXTENDS A, B, Naturals"));
+    write("my specs/M.cfg", "");
+    write("my specs/A.tla", Specs.module("A", "ASSUME \"beside\""));
+    write("lib/A.tla", Specs.module("A", "ASSUME \"hidden\""));
+    write("lib/B.tla", Specs.module("B", "ASSUME \"library\""));
+    Sources sources =
+        FrontEnd.read(
+                folder.resolve("my specs/M"),
+                null,
+                List.of(folder.resolve("lib")),
+                List.of(),
+                List.of())
+            .sources();
+    assertThat(sources.modules()).containsOnlyKeys("M", "A", "B");
+    assertThat(FrontEnd.parse(sources).names()).containsExactly("beside", "library");
+  }
+
+  @Test
+  void aFileFromWindowsWithTabsAndNotesReadsLikeACleanOne() throws IOException {
+    String text =
+        "Notizen: größer ∧\n"
+            + Specs.module("M", "CONSTANT C\nASSUME\t/\\ 1\n        /\\ C")
+            + "§ (* ende";
+    write("M.tla", "\uFEFF" + text.replace("\n", "\r\n"));
+    write("M.cfg", "\uFEFF\\* größe\r\nCONSTANT\tC = 2\r\n");
+    FrontEnd.Parsed parsed = read();
+    assertThat(parsed.sources().modules()).containsEntry("M", text);
+    assertThat(Specs.assumptions(parsed.spec())).containsExactly("AND(1,C)");
+    Place place = parsed.spec().assumptions().get(0).expr().place();
+    assertThat(
+            parsed.spec().texts().get("M.tla").get(place.line() - 1).substring(place.column() - 1))
+        .isEqualTo("/\\ 1");
+  }
+
+  @Test
+  void aStringThatIsNotUtf8IsRefused() throws IOException {
+    Files.writeString(
+        folder.resolve("M.tla"),
+        Specs.module("M", "\\* é\nASSUME \"é\" # \"è\""),
+        StandardCharsets.ISO_8859_1);
+    write("M.cfg", "");
+    assertThat(Specs.report(this::read))
+        .startsWith("150 M.tla:3:8 This string is not valid UTF-8.");
+  }
+
+  @Test
+  void oneFileMayHoldItsConfigAndFurtherModules() throws IOException {
+    write(
+        "M.tla",
+        Specs.module("M", "EXTENDS N")
+            + "---- CONFIG M ----\nCONSTANT C = 2\n====\n"
+            + Specs.module("N", "CONSTANT C"));
+    assertThat(Specs.overrides(FrontEnd.parse(read().sources()))).isEqualTo(Map.of("C", "2"));
+  }
+
+  @Test
+  void namesAMissingFileAndAMisnamedModule() throws IOException {
+    assertThat(Specs.report(this::read))
+        .startsWith("150")
+        .endsWith("M.tla: there is no such file.");
+    write("M.tla", Specs.module("Other", ""));
+    assertThat(Specs.report(this::read))
+        .startsWith("151")
+        .endsWith("M.cfg: there is no such file.");
+    write("M.cfg", "");
+    assertThat(Specs.report(this::read)).startsWith("150 M.tla:1:13 The module is named Other");
+    write("M.tla", "");
+    assertThat(Specs.report(this::read)).startsWith("150 M.tla:1:1 The file has no header");
+  }
+
+  @Test
+  void anAlgorithmIsSaidToNeedTranslationAndThenLoads() throws IOException {
+    String before = ALGORITHM.replace("\n", "\r\n");
+    Path file = write("M.tla", before);
+    assertThat(Specs.report(this::read))
+        .startsWith("151 M.tla:3:4 The PlusCal algorithm in M.tla has not been translated.");
+    FrontEnd.translate(file);
+    assertThat(read().spec().variables())
+        .extracting(Declared::name)
+        .containsExactlyInAnyOrder("n", "pc");
+    assertThat(Files.readString(file)).contains("größe\r\n");
+    assertThat(FrontEnd.translate(file)).isEmpty();
+    assertThat(Files.readString(folder.resolve("M.old"))).isEqualTo(before);
+    write("M.cfg", "CONSTANT defaultInitValue = d SPECIFICATION Nope");
+    assertThat(Specs.report(this::read)).contains("SPECIFICATION names Nope");
+  }
+
+  @Test
+  void aFailedTranslationLeavesTheFileAlone() throws IOException {
+    String broken = ALGORITHM.replace(":=", "=");
+    Path file = write("M.tla", broken);
+    assertThat(Specs.report(() -> FrontEnd.translate(file)))
+        .startsWith("150 M.tla:5:")
+        .contains("Cannot translate M.tla");
+    assertThat(Files.readString(file)).isEqualTo(broken);
+  }
+
+  private FrontEnd.Parsed read() {
+    return FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of());
+  }
+
+  private Path write(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+}

@@ -1,0 +1,96 @@
+package fathom.transport.tls;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+
+/** One role's key and certificate, and the authority of its cluster, from one PEM file. */
+public final class Credentials {
+  /** The only version of TLS that any channel speaks. */
+  public static final String PROTOCOL = "TLSv1.3";
+
+  private static final int MAX_FILE_BYTES = 64 << 10;
+  private static final Pattern BLOCK =
+      Pattern.compile("-----BEGIN (PRIVATE KEY|CERTIFICATE)-----([^-]*)-----END \\1-----");
+
+  private final PrivateKey key;
+  private final X509Certificate own;
+  private final X509Certificate authority;
+  private final CertificateRole role;
+
+  private Credentials(PrivateKey key, X509Certificate own, X509Certificate authority)
+      throws GeneralSecurityException {
+    this.key = key;
+    this.own = own;
+    this.authority = authority;
+    role = CertificateRole.of(own);
+    own.checkValidity();
+  }
+
+  /** Reads a file that holds a key, its certificate and the authority's, in that order. */
+  public static Credentials read(Path file) throws IOException {
+    String text;
+    try (InputStream in = Files.newInputStream(file)) {
+      text = new String(in.readNBytes(MAX_FILE_BYTES), US_ASCII);
+    }
+    try {
+      List<byte[]> blocks =
+          BLOCK
+              .matcher(text)
+              .results()
+              .map(m -> Base64.getMimeDecoder().decode(m.group(2)))
+              .toList();
+      if (blocks.size() != 3) {
+        throw new IOException("it does not hold a key and two certificates");
+      }
+      return new Credentials(
+          KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(blocks.get(0))),
+          certificate(blocks.get(1)),
+          certificate(blocks.get(2)));
+    } catch (GeneralSecurityException | IllegalArgumentException e) {
+      throw new IOException("it is damaged or out of date (" + e.getMessage() + ")", e);
+    }
+  }
+
+  private static X509Certificate certificate(byte[] bytes) throws CertificateException {
+    return (X509Certificate)
+        CertificateFactory.getInstance("X.509")
+            .generateCertificate(new ByteArrayInputStream(bytes));
+  }
+
+  public CertificateRole role() {
+    return role;
+  }
+
+  /** Makes the TLS of one channel, whose peers must be of this cluster and in one of the roles. */
+  public Tls trusting(CertificateRole... peers) {
+    try {
+      SSLContext context = SSLContext.getInstance(PROTOCOL);
+      context.init(
+          new KeyManager[] {new SingleKeyManager(key, own)},
+          new TrustManager[] {new RoleTrustManager(authority, Set.of(peers))},
+          null);
+      return new Tls(context);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JVM has " + PROTOCOL, e);
+    }
+  }
+}

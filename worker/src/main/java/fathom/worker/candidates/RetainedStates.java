@@ -1,0 +1,148 @@
+package fathom.worker.candidates;
+
+import fathom.protocol.checkpoint.SectionPart;
+import fathom.worker.checkpoint.files.CheckpointFiles;
+import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.exchange.PeerMessage;
+import fathom.worker.frontier.Block;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.frontier.SavedLevel;
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.PagePool;
+import fathom.worker.resource.SearchThreads;
+import fathom.worker.resource.WorkerFault;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/**
+ * Holds the blocks that this worker has found for the next level, until their owners answer which
+ * states are new. A keeper's number is its worker's index. After a restore on fewer workers it also
+ * stands in for the keepers whose numbers leave that remainder, each with its own count of rows.
+ */
+public final class RetainedStates {
+  private final int number;
+  private final Spools blocks;
+  private final Spools answers;
+  private final PagePool.Stash stash;
+  private final ArrivalCounter arrivals = new ArrivalCounter();
+
+  /** Where each keeper's rows start among the level's. This one's are last, since they grow. */
+  private final Map<Integer, Long> firstRows = new HashMap<>();
+
+  /**
+   * What the store holds.
+   *
+   * @param depth the level that the blocks are for
+   * @param rows how many of its rows the parts hold
+   */
+  public record Saved(int depth, long rows, List<SectionPart> parts) {
+    public static final Saved NONE = new Saved(0, 0, List.of());
+  }
+
+  public RetainedStates(int number, LevelStorage storage) {
+    this.number = number;
+    blocks = new Spools(storage);
+    answers = new Spools(storage);
+    stash = storage.newStash();
+    firstRows.put(number, 0L);
+  }
+
+  public int number() {
+    return number;
+  }
+
+  public long rows() {
+    return blocks.rows();
+  }
+
+  /** Takes a parcel's block, from any thread, and returns its first row as a slip names it. */
+  public long keep(PeerMessage parcel) {
+    return blocks.add(parcel.block(), parcel.states(), parcel.place()) - firstRowOf(number);
+  }
+
+  private long firstRowOf(int keeper) {
+    Long firstRow = firstRows.get(keeper);
+    if (firstRow == null) {
+      throw new WorkerFault("an answer for keeper " + keeper + " came to keeper " + number);
+    }
+    return firstRow;
+  }
+
+  /** Hands over the level's blocks, in which no row is live before {@link #adopt}. */
+  public Frontier seal() {
+    return blocks.seal();
+  }
+
+  /** Takes an owner's answer, from any thread. */
+  public void accept(PeerMessage answer) {
+    answers.add(answer.block(), answer.states(), 0);
+    arrivals.add(answer.states());
+  }
+
+  /** Waits for the answers that name so many states, and makes those live in the sealed level. */
+  public void adopt(
+      Frontier level,
+      long expected,
+      FailureLatch alarm,
+      SearchThreads crew,
+      IntFunction<IoBuffer> buffers) {
+    arrivals.await(expected, alarm);
+    Frontier all = answers.seal();
+    try {
+      List<Block> spooled = all.blocks();
+      crew.share(
+          spooled.size(),
+          Integer.MAX_VALUE,
+          (thread, i) ->
+              mark(level, new StateRefs(spooled.get(i).content().read(buffers.apply(thread)))));
+    } finally {
+      all.drop(stash);
+    }
+    arrivals.reset();
+    firstRows.clear();
+    firstRows.put(number, 0L);
+  }
+
+  private void mark(Frontier level, StateRefs answer) {
+    long firstRow = firstRowOf(answer.keeper());
+    for (int i = 0; i < answer.size(); i++) {
+      level.mark((int) (firstRow + answer.row(i)));
+    }
+  }
+
+  /** Writes what has come since, and returns what the store then holds. */
+  public Saved save(Saved before, int depth, ChunkWriter out, IoBuffer buffer) {
+    Saved known = before.depth() == depth ? before : Saved.NONE;
+    List<SectionPart> parts = new ArrayList<>(known.parts());
+    if (rows() > known.rows()) {
+      var extent = SavedLevel.writeFrom(known.rows(), blocks.blocks(), out, buffer);
+      parts.add(SectionPart.ofWorker(number, rows() - known.rows(), List.of(extent)));
+    }
+    return new Saved(depth, rows(), parts);
+  }
+
+  /** Reads parts, among which each keeper's are in the order in which they were written. */
+  public Saved restore(List<SectionPart> parts, int depth, CheckpointFiles shelf) {
+    List<SectionPart> ordered = new ArrayList<>(parts);
+    ordered.sort(
+        Comparator.comparing(part -> part.worker() == number ? Integer.MAX_VALUE : part.worker()));
+    firstRows.clear();
+    for (SectionPart part : ordered) {
+      firstRows.putIfAbsent(part.worker(), rows());
+      blocks.restore(part, shelf);
+    }
+    firstRows.putIfAbsent(number, rows());
+    return new Saved(depth, rows(), parts);
+  }
+
+  /** Deletes the files. */
+  public void drop() {
+    blocks.drop();
+    answers.drop();
+  }
+}

@@ -1,0 +1,112 @@
+package fathom.worker.checkpoint.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.protocol.FaultKind;
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.Extent;
+import fathom.storage.Store;
+import fathom.worker.resource.WorkerFault;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
+
+/** One worker's access to the store in one epoch. Any thread may use it. */
+public final class CheckpointFiles implements AutoCloseable {
+  /** A chunk starts with the length of its content, that length's complement, and a checksum. */
+  static final int HEADER_BYTES = 3 * Integer.BYTES;
+
+  private final Store store;
+  private final String marker;
+  private final String prefix;
+  private final AtomicLong files = new AtomicLong();
+
+  /** Takes the store over. */
+  public CheckpointFiles(Store store, CheckpointLocation site, long epoch, int worker) {
+    this.store = store;
+    marker = site.marker();
+    prefix = CheckpointLocation.DATA + "/" + epoch + "-" + worker + "-";
+  }
+
+  /** Makes sure that this is the store that the coordinator sees. */
+  public void checkShared() {
+    try {
+      store.read(marker);
+    } catch (NoSuchFileException e) {
+      throw new WorkerFault(
+          FaultKind.STORE, "the worker does not see this job's checkpoints in " + store.location());
+    } catch (IOException e) {
+      throw fault(e);
+    }
+  }
+
+  /** Makes a writer, whose file comes to be with its first chunk. */
+  public ChunkWriter newWriter(String extension) {
+    return new ChunkWriter(this, prefix + files.getAndIncrement() + "." + extension);
+  }
+
+  public ChunkReader read(Extent extent) {
+    return new ChunkReader(this, extent, open(extent, extent.offset()));
+  }
+
+  /** Opens the rest of an extent, from an offset in its file. */
+  InputStream open(Extent extent, long offset) {
+    try {
+      return store.read(extent.file(), offset, extent.offset() + extent.bytes() - offset);
+    } catch (IOException e) {
+      throw readFault(extent, e);
+    }
+  }
+
+  /** A fault is the file's own only if the rest of the store can be read. */
+  WorkerFault readFault(Extent extent, IOException e) {
+    if (e instanceof FileSystemException) {
+      checkShared();
+      return damage(
+          extent,
+          e instanceof NoSuchFileException
+              ? "it is missing"
+              : "it cannot be read: " + Store.reason(e));
+    }
+    return new WorkerFault(
+        FaultKind.STORE,
+        "cannot read " + extent.file() + " in " + store.location() + ": " + Store.reason(e));
+  }
+
+  Store store() {
+    return store;
+  }
+
+  /** Covers the chunk's place too, so that one file cannot stand in for another. */
+  static int checksum(String file, long offset, byte[] chunk, int contentBytes) {
+    var crc = new CRC32C();
+    crc.update((file + "@" + offset).getBytes(UTF_8));
+    crc.update(chunk, HEADER_BYTES, contentBytes);
+    return (int) crc.getValue();
+  }
+
+  static ByteBuffer allocate(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  WorkerFault fault(IOException e) {
+    return new WorkerFault(
+        FaultKind.STORE,
+        "cannot use the checkpoint store " + store.location() + ": " + Store.reason(e));
+  }
+
+  WorkerFault damage(Extent extent, String how) {
+    return new WorkerFault(
+        FaultKind.DAMAGE, extent.file() + " in " + store.location() + " is damaged: " + how);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,77 @@
+package fathom.worker.exchange;
+
+import fathom.worker.resource.WorkerFault;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/**
+ * Reads one peer's frames and hands them to the job. The job takes each on this thread, so a slow
+ * receiver stops reading, and TCP holds the sender back.
+ *
+ * <p>A connection is a stranger's until it has brought a good frame, and what a stranger sends only
+ * closes it. No state is lost that way: a real peer fails the job when its connection closes.
+ */
+final class FrameReader extends ByteToMessageDecoder {
+  private final Exchange.Peers peers;
+  private final NettyLinks links;
+  private boolean isPeer;
+
+  FrameReader(Exchange.Peers peers, NettyLinks links) {
+    this.peers = peers;
+    this.links = links;
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+    // After a failure the connection stays open, so that the peers do not report it as their own.
+    if (links.isClosed() || peers.alarm().isRaised()) {
+      in.skipBytes(in.readableBytes());
+      return;
+    }
+    Frames.Frame frame;
+    try {
+      if (in.readableBytes() < Frames.PREFIX_BYTES || in.readableBytes() < Frames.peekLength(in)) {
+        return;
+      }
+      frame = Frames.read(in.readSlice(Frames.peekLength(in)));
+    } catch (RuntimeException e) {
+      in.skipBytes(in.readableBytes());
+      refuse(
+          context,
+          new WorkerFault("a bad frame came from " + context.channel().remoteAddress(), e));
+      return;
+    }
+    isPeer |= peers.deliver(frame.epoch(), frame.parcel());
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) throws Exception {
+    super.channelInactive(context);
+    if (isPeer) {
+      links.fail(new WorkerFault("lost the connection from " + context.channel().remoteAddress()));
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause instanceof Error) {
+      links.fail(cause);
+    } else {
+      refuse(
+          context,
+          new WorkerFault("lost the connection from " + context.channel().remoteAddress(), cause));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
+  private void refuse(ChannelHandlerContext context, WorkerFault fault) {
+    if (isPeer) {
+      links.fail(fault);
+    } else if (context.channel().isOpen()) {
+      System.err.println("fathom: turned a stranger away: " + fault.getMessage());
+      context.close();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package fathom.worker.frontier;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deals a frontier out to threads, each stretch once. A thread works through a range from its
+ * front, and when that is empty takes the back half of the longest. So it mostly meets neighbours
+ * in turn, whose common successors its cache drops.
+ */
+public final class FrontierPartition {
+  /** Blocks are cut until each thread has about this many stretches: one state can be costly. */
+  private static final int STRETCHES_PER_THREAD = 16;
+
+  private final Frontier frontier;
+  private final List<Block> blocks;
+  private final boolean isBorrowed;
+  private final int cuts;
+  private final int[] next;
+  private final int[] end;
+
+  /** What was left of the stretches that a thread had in hand when its time was up. */
+  private final Deque<Stretch> returned = new ArrayDeque<>();
+
+  /**
+   * The rows of a block from {@code from} up to {@code to}, which is not included.
+   *
+   * @param place how far through the frontier it is, from 0 to 1; a loan lies before or behind that
+   */
+  public record Stretch(Frontier level, Block block, long from, long to, float place) {
+    /** How many of its rows are live. */
+    public long states() {
+      long states = 0;
+      for (long row = from; row < to; row += Long.SIZE) {
+        states += Long.bitCount(level.bits(row, to));
+      }
+      return states;
+    }
+
+    /** Whether it ends in the same block where the other begins. */
+    public boolean precedes(Stretch other) {
+      return block == other.block && to == other.from;
+    }
+
+    /** The part of it from a row on. */
+    public Stretch startingAt(long row) {
+      return new Stretch(level, block, row, to, place);
+    }
+
+    /** Itself together with a stretch that it precedes. */
+    public Stretch through(Stretch other) {
+      return new Stretch(level, block, from, other.to, place);
+    }
+  }
+
+  public FrontierPartition(Frontier frontier, int threads) {
+    this(frontier, threads, false);
+  }
+
+  private FrontierPartition(Frontier frontier, int threads, boolean isBorrowed) {
+    this.isBorrowed = isBorrowed;
+    this.frontier = frontier;
+    blocks = frontier.blocks();
+    long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), STRETCHES_PER_THREAD * 1L * threads);
+    cuts = (int) Math.max(1, wanted / Math.max(1, blocks.size()));
+    next = new int[threads];
+    end = new int[threads];
+    end[0] = blocks.size() * cuts;
+  }
+
+  /** Deals out borrowed blocks, whose stretches keep the places that their lenders gave. */
+  public static FrontierPartition ofLoans(Frontier loans, int threads) {
+    return new FrontierPartition(loans, threads, true);
+  }
+
+  public Frontier frontier() {
+    return frontier;
+  }
+
+  /** Whether every stretch is taken. */
+  public synchronized boolean isEmpty() {
+    return returned.isEmpty() && Arrays.equals(next, end);
+  }
+
+  /** The last stretch of the frontier that is not taken, or null if all are. */
+  public synchronized @Nullable Stretch claimLast() {
+    int last = -1;
+    for (int thread = 0; thread < next.length; thread++) {
+      if (next[thread] < end[thread] && (last < 0 || end[thread] > end[last])) {
+        last = thread;
+      }
+    }
+    return last < 0 ? returned.pollLast() : stretch(--end[last]);
+  }
+
+  /** The thread's next stretch, or null if all are taken. */
+  public synchronized @Nullable Stretch claim(int thread) {
+    if (!returned.isEmpty()) {
+      return returned.remove();
+    }
+    if (next[thread] == end[thread] && !steal(thread)) {
+      return null;
+    }
+    return stretch(next[thread]++);
+  }
+
+  /** Takes back the end of a claimed stretch, which is dealt out again before any other. */
+  public synchronized void giveBack(Stretch rest) {
+    returned.add(rest);
+  }
+
+  /** A view of the frontier in which only the states of stretches that are not taken are live. */
+  public synchronized Frontier rest() {
+    Frontier rest = frontier.blank();
+    for (int thread = 0; thread < next.length; thread++) {
+      for (int unit = next[thread]; unit < end[thread]; unit++) {
+        copyLiveRows(stretch(unit), rest);
+      }
+    }
+    returned.forEach(stretch -> copyLiveRows(stretch, rest));
+    return rest;
+  }
+
+  private void copyLiveRows(Stretch stretch, Frontier into) {
+    for (long row = stretch.from(); row < stretch.to(); row += Long.SIZE) {
+      into.markAll(row, frontier.bits(row, stretch.to()));
+    }
+  }
+
+  private Stretch stretch(int unit) {
+    Block block = blocks.get(unit / cuts);
+    long cut = unit % cuts;
+    return new Stretch(
+        frontier,
+        block,
+        block.firstRow() + block.rows() * cut / cuts,
+        block.firstRow() + block.rows() * (cut + 1) / cuts,
+        isBorrowed ? block.place() : (float) unit / (blocks.size() * cuts));
+  }
+
+  private boolean steal(int thief) {
+    int victim = 0;
+    for (int thread = 1; thread < next.length; thread++) {
+      if (end[thread] - next[thread] > end[victim] - next[victim]) {
+        victim = thread;
+      }
+    }
+    if (next[victim] == end[victim]) {
+      return false;
+    }
+    end[thief] = end[victim];
+    end[victim] = (next[victim] + end[victim]) >>> 1;
+    next[thief] = end[victim];
+    return true;
+  }
+}

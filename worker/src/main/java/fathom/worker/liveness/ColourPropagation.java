@@ -1,0 +1,184 @@
+package fathom.worker.liveness;
+
+import fathom.protocol.liveness.CycleTask;
+import fathom.protocol.liveness.FairCycleNode;
+import fathom.protocol.liveness.TaskResult;
+import fathom.worker.liveness.graph.PairMasks;
+import fathom.worker.liveness.graph.ProductGraph;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each suspect has a colour of its own, and takes the greatest that reaches it within its group.
+ * With a colour come the responses on all the paths from its <em>root</em>, whose own it is.
+ *
+ * <p>The nodes of a cycle end with one colour and the same responses, among them all the cycle's.
+ * What comes back to a root is exactly the responses of its strongly connected component.
+ *
+ * <p>A positive note is the colour. A message is the target, the group, the colour and responses.
+ */
+final class ColourPropagation extends Worklist {
+  private static final long NODE_MASK = (1L << ProductGraph.NODE_BITS) - 1;
+  private static final int BANDS = 32;
+
+  private final SccCandidates suspects;
+  private final SuperstepOutbox post;
+  private final CycleTask.Spread task;
+  private final long[] allowed;
+  private final long[] carried;
+  private final long[] offered;
+
+  ColourPropagation(SccCandidates suspects, SuperstepOutbox post, CycleTask.Spread task) {
+    super(suspects.product);
+    this.suspects = suspects;
+    this.post = post;
+    this.task = task;
+    allowed = new long[product.moves.words];
+    carried = new long[allowed.length];
+    offered = new long[allowed.length];
+    pending.addAll(suspects.members);
+  }
+
+  /**
+   * No two nodes have the same. Scrambled colours halve any chain of components in a pass or two,
+   * and a node changes its colour only a few times. Every other pass puts bands of depth first,
+   * which keeps a colour from flooding the components that lie deeper.
+   */
+  private long ownColour(long index) {
+    long colour = (product.nodeAt(index) + task.pass()) * 0xFF51AFD7ED558CCDL & NODE_MASK;
+    colour = (colour ^ colour >>> 23) * 0xC4CEB9FE1A85EC53L & NODE_MASK;
+    long depth = task.pass() % 2 == 0 ? 0 : product.graph.depth(product.stateAt(index));
+    return (1 + depth * BANDS / task.depth()) << ProductGraph.NODE_BITS | (colour ^ colour >>> 25);
+  }
+
+  private long colour(long index, long record) {
+    long colour = suspects.note(record);
+    if (colour <= 0) {
+      colour = ownColour(index);
+      suspects.setNote(record, colour);
+    }
+    return colour;
+  }
+
+  @Override
+  void visit(long index) {
+    long record = suspects.find(index);
+    long group = suspects.group(record);
+    long colour = colour(index, record);
+    for (int word = 0; word < carried.length; word++) {
+      carried[word] = suspects.responses(record, word);
+    }
+    steps.from(index, suspects.allowed(record, allowed));
+    while (steps.next()) {
+      for (int word = 0; word < carried.length; word++) {
+        offered[word] = carried[word] | steps.responses(word);
+      }
+      if (steps.isLoop()) {
+        boolean grew = offer(index, record, colour);
+        System.arraycopy(offered, 0, carried, 0, carried.length);
+        // Only an edge to the same state, in another state of the automaton, can have gone before.
+        if (grew && product.moves.automaton.pattern.states() > 1) {
+          steps.from(index, allowed);
+        }
+      } else {
+        send(steps.target(), group, colour);
+      }
+    }
+  }
+
+  private void send(long node, long group, long colour) {
+    if (product.isOwn(node)) {
+      arrive(node, group, colour);
+      return;
+    }
+    ByteBuffer letter = post.to(product.graph.workerAt(node), (3 + offered.length) * Long.BYTES);
+    letter.putLong(node).putLong(group).putLong(colour);
+    for (long word : offered) {
+      letter.putLong(word);
+    }
+  }
+
+  @Override
+  public void receive(ByteBuffer letter) {
+    long node = letter.getLong();
+    long group = letter.getLong();
+    long colour = letter.getLong();
+    for (int word = 0; word < offered.length; word++) {
+      offered[word] = letter.getLong();
+    }
+    arrive(node, group, colour);
+  }
+
+  private void arrive(long node, long group, long colour) {
+    long index = product.indexOf(node);
+    long record = suspects.find(index, group);
+    if (record >= 0 && offer(index, record, colour)) {
+      pending.add(index);
+    }
+  }
+
+  /** Offers a suspect a colour with {@link #offered}, and says whether that changed it. */
+  private boolean offer(long index, long record, long colour) {
+    long held = colour(index, record);
+    if (colour < held) {
+      return false;
+    }
+    boolean changes = colour > held;
+    if (changes) {
+      suspects.setNote(record, colour);
+    }
+    for (int word = 0; word < offered.length; word++) {
+      long before = suspects.responses(record, word);
+      long after = colour > held ? offered[word] : before | offered[word];
+      if (after != before) {
+        suspects.setResponses(record, word, after);
+        changes = true;
+      }
+    }
+    return changes;
+  }
+
+  /** Returns the phase that draws the conclusions, once nothing spreads any more. */
+  TaskPhase narrow() {
+    return new Narrow();
+  }
+
+  /**
+   * A suspect is now allowed only the requests whose responses reached it, and is cleared if that
+   * leaves it no edge. Those with the same colour and requests make a group. A root that has lost
+   * nothing lies on a fair cycle.
+   */
+  private final class Narrow extends Worklist {
+    private @Nullable FairCycleNode anchor;
+
+    Narrow() {
+      super(suspects.product);
+      pending.addAll(suspects.members);
+    }
+
+    @Override
+    void visit(long index) {
+      long record = suspects.find(index);
+      long group = PairMasks.mix(0, suspects.note(record));
+      suspects.allowed(record, allowed);
+      for (int word = 0; word < carried.length; word++) {
+        carried[word] = allowed[word] & suspects.responses(record, word);
+        group = PairMasks.mix(group, carried[word]);
+      }
+      if (Arrays.equals(carried, allowed) && suspects.note(record) == ownColour(index)) {
+        anchor = product.anchor(anchor, index, allowed);
+      }
+      if (PairMasks.contains(carried, product.moves.required)) {
+        suspects.reset(record, group, carried);
+      } else {
+        suspects.clear(index, record);
+      }
+    }
+
+    @Override
+    public TaskResult answer() {
+      return new TaskResult(0, anchor, null);
+    }
+  }
+}

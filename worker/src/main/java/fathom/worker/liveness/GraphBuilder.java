@@ -1,0 +1,247 @@
+package fathom.worker.liveness;
+
+import fathom.protocol.liveness.TaskResult;
+import fathom.worker.frontier.Block;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.frontier.Spool;
+import fathom.worker.liveness.edges.EdgeBlock;
+import fathom.worker.liveness.edges.EdgeLog;
+import fathom.worker.liveness.graph.BehaviourGraph;
+import fathom.worker.liveness.graph.GraphStorage;
+import fathom.worker.liveness.graph.StateIndex;
+import fathom.worker.resource.PagePool;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The phases that make a {@link BehaviourGraph} of the log. Each goes through it a block at a time.
+ */
+final class GraphBuilder implements AutoCloseable {
+  private final BehaviourGraph graph;
+  private final EdgeLog log;
+  private final SuperstepOutbox post;
+  private final int workers;
+  private final IoBuffer buffer;
+  private final PagePool.Stash stash;
+
+  /** The states that other workers have expanded, and that this one searches. */
+  private final Spool borrowed;
+
+  GraphBuilder(
+      BehaviourGraph graph,
+      EdgeLog log,
+      SuperstepOutbox post,
+      int workers,
+      GraphStorage resources) {
+    this.graph = graph;
+    this.log = log;
+    this.post = post;
+    this.workers = workers;
+    buffer = resources.newBuffer();
+    stash = resources.newStash();
+    borrowed = resources.newLogSpool();
+  }
+
+  TaskPhase deal() {
+    return new Deal();
+  }
+
+  TaskPhase enumerate() {
+    return new Scan() {
+      @Override
+      void take(EdgeBlock block) {
+        while (nextOwnState(block)) {
+          graph.addState(block.high(), block.low(), block.depth(), block.degree());
+        }
+      }
+
+      @Override
+      public TaskResult answer() {
+        return TaskResult.counting(graph.states());
+      }
+    };
+  }
+
+  TaskPhase link(StateIndex directory) {
+    return new Link(directory);
+  }
+
+  @Override
+  public void close() {
+    borrowed.drop(stash);
+  }
+
+  private final class Deal implements TaskPhase {
+    private final List<Block> blocks = log.seal();
+    private int next;
+
+    @Override
+    public boolean work() {
+      if (next < blocks.size()) {
+        lend(next++);
+      }
+      return next < blocks.size();
+    }
+
+    private void lend(int place) {
+      if (graph.isWhole() && graph.self != 0) {
+        post.send(0, blocks.get(place).content().read(buffer));
+      } else if (!graph.isWhole() && log.hasStrays(place)) {
+        byte[] block = blocks.get(place).content().read(buffer);
+        for (int worker = 0; worker < workers; worker++) {
+          int owner = worker;
+          if (owner != graph.self) {
+            log.select(block, owner, strays -> post.send(owner, strays));
+          }
+        }
+      }
+    }
+
+    @Override
+    public void receive(ByteBuffer letter) {
+      byte[] block = new byte[letter.remaining()];
+      letter.get(block);
+      borrowed.append(block, 0, 0, false, stash);
+    }
+  }
+
+  /** Meets the graph's states in the order of their numbers. */
+  private abstract class Scan implements TaskPhase {
+    private final List<Block> blocks = new ArrayList<>(log.seal());
+    private int next;
+
+    Scan() {
+      blocks.addAll(borrowed.seal());
+    }
+
+    abstract void take(EdgeBlock block);
+
+    boolean nextOwnState(EdgeBlock block) {
+      while (block.nextState()) {
+        if (graph.holderOf(block.high()) == graph.self) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public boolean work() {
+      if (next < blocks.size()) {
+        take(new EdgeBlock(blocks.get(next++).content().read(buffer)));
+      }
+      return next < blocks.size();
+    }
+  }
+
+  /**
+   * Asks each target's holder for its address. A question is the edge, the asker and the target's
+   * fingerprint. An answer is the edge's complement and the address.
+   */
+  private final class Link extends Scan {
+    private static final int QUESTION_BYTES = 2 * Long.BYTES + Short.BYTES + Integer.BYTES;
+    private static final int BATCH = 64;
+
+    private final StateIndex directory;
+
+    // The questions for this worker, its own included, which are answered a batch at a time.
+    private final long[] edges = new long[BATCH];
+    private final int[] askers = new int[BATCH];
+    private final long[] highs = new long[BATCH];
+    private final int[] lows = new int[BATCH];
+    private int waiting;
+
+    private long state;
+    private long edge;
+    private long found;
+
+    Link(StateIndex directory) {
+      this.directory = directory;
+    }
+
+    @Override
+    public boolean work() {
+      boolean hasMore = super.work();
+      answerAll();
+      return hasMore;
+    }
+
+    @Override
+    void take(EdgeBlock block) {
+      long[] labels = directory.isFirst() ? block.numberLabels(graph.labels::number) : new long[0];
+      for (; nextOwnState(block); state++) {
+        for (; block.nextEdge(); edge++) {
+          if (directory.isFirst()) {
+            graph.setLabel(edge, labels[block.label()]);
+          }
+          if (block.isLoop() && directory.isFirst()) {
+            link(edge, graph.addressOf(state));
+          } else if (!block.isLoop() && directory.covers(block.targetHigh())) {
+            ask(block.targetHigh(), block.targetLow());
+          }
+        }
+      }
+    }
+
+    private void ask(long high, int low) {
+      int holder = graph.holderOf(high);
+      if (holder == graph.self) {
+        queue(edge, holder, high, low);
+      } else {
+        ByteBuffer letter = post.to(holder, QUESTION_BYTES);
+        letter.putLong(edge).putShort((short) graph.self).putLong(high).putInt(low);
+      }
+    }
+
+    @Override
+    public void receive(ByteBuffer letter) {
+      long asked = letter.getLong();
+      if (asked < 0) {
+        link(~asked, letter.getLong());
+      } else {
+        queue(asked, letter.getShort(), letter.getLong(), letter.getInt());
+      }
+    }
+
+    private void queue(long asked, int asker, long high, int low) {
+      edges[waiting] = asked;
+      askers[waiting] = asker;
+      highs[waiting] = high;
+      lows[waiting] = low;
+      if (++waiting == BATCH) {
+        answerAll();
+      }
+    }
+
+    private void answerAll() {
+      for (int i = 0; i < waiting; i++) {
+        directory.prefetch(highs[i]);
+      }
+      for (int i = 0; i < waiting; i++) {
+        long target = directory.find(highs[i], lows[i]);
+        if (target >= 0 && askers[i] == graph.self) {
+          link(edges[i], graph.addressOf(target));
+        } else if (target >= 0) {
+          post.to(askers[i], 2 * Long.BYTES).putLong(~edges[i]).putLong(graph.addressOf(target));
+        }
+      }
+      waiting = 0;
+    }
+
+    private void link(long asked, long address) {
+      graph.setTarget(asked, address);
+      found++;
+    }
+
+    @Override
+    public TaskResult answer() {
+      return TaskResult.counting(found);
+    }
+
+    @Override
+    public void end() {
+      directory.drop();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package fathom.worker.liveness;
+
+import fathom.protocol.liveness.FairCycleNode;
+import fathom.protocol.liveness.TaskResult;
+import fathom.worker.liveness.graph.AutomatonFacts;
+import fathom.worker.liveness.graph.LabelTransitions.Move;
+import fathom.worker.liveness.graph.PairMasks;
+import fathom.worker.liveness.graph.ProductEdges;
+import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.paged.LongSet;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Floods the product from its initial nodes. Each node decides for itself whether staying there for
+ * ever is fair, so that later phases need only look for cycles of two nodes or more.
+ */
+final class Reachability extends Worklist {
+  /** The nodes from which a cycle could go on to another. They outlast this phase. */
+  final LongSet candidates;
+
+  private final SuperstepOutbox post;
+  private final LongSet reached;
+  private final boolean[] isEverywhere;
+  private final List<Move> loops = new ArrayList<>();
+  private final long[] answered;
+  private @Nullable FairCycleNode anchor;
+
+  Reachability(ProductGraph product, SuperstepOutbox post) {
+    super(product);
+    this.post = post;
+    candidates = new LongSet(product.graph.cache);
+    reached = new LongSet(product.graph.cache);
+    answered = new long[product.moves.words];
+    AutomatonFacts automaton = product.moves.automaton;
+    isEverywhere = new boolean[automaton.pattern.states()];
+    for (int state : automaton.pattern.initial()) {
+      isEverywhere[state] = automaton.isEverywhere(state);
+      if (isEverywhere[state]) {
+        long first = product.indexOf(state, 0);
+        pending.addRange(first, first + product.graph.states());
+      } else {
+        product.forInitial(state, this::arrive);
+      }
+    }
+  }
+
+  private void arrive(long index) {
+    if (reached.add(index)) {
+      pending.add(index);
+    }
+  }
+
+  @Override
+  void visit(long index) {
+    boolean goesOn = false;
+    loops.clear();
+    steps.from(index, ProductEdges.ANY);
+    while (steps.next()) {
+      Move move = steps.move();
+      if (!steps.isLoop()) {
+        goesOn |= move.isCyclic();
+        if (!isEverywhere[move.to()]) {
+          send(steps.target());
+        }
+      } else if (move.isCyclic()) {
+        loops.add(move);
+      }
+    }
+    if (goesOn) {
+      candidates.add(index);
+    }
+    if (areLoopsFair()) {
+      anchor = product.anchor(anchor, index, ProductEdges.ANY);
+    }
+  }
+
+  private void send(long node) {
+    if (product.isOwn(node)) {
+      arrive(product.indexOf(node));
+    } else {
+      post.to(product.graph.workerAt(node), Long.BYTES).putLong(node);
+    }
+  }
+
+  /** Drops each loop with a request that no loop answers, until those that are left are fair. */
+  private boolean areLoopsFair() {
+    for (int before = 0; before != loops.size(); ) {
+      before = loops.size();
+      for (int word = 0; word < answered.length; word++) {
+        answered[word] = 0;
+        for (int i = 0; i < before; i++) {
+          answered[word] |= loops.get(i).responses()[word];
+        }
+      }
+      for (int i = before - 1; i >= 0; i--) {
+        if (!PairMasks.contains(answered, loops.get(i).requests())) {
+          loops.remove(i);
+        }
+      }
+    }
+    return !loops.isEmpty();
+  }
+
+  @Override
+  public void receive(ByteBuffer letter) {
+    arrive(product.indexOf(letter.getLong()));
+  }
+
+  @Override
+  public TaskResult answer() {
+    return new TaskResult(0, anchor, null);
+  }
+
+  @Override
+  public void end() {
+    super.end();
+    reached.close();
+  }
+}

@@ -1,0 +1,67 @@
+package fathom.worker.liveness;
+
+import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.PeerMessage;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Collects a round's messages into letters for the other workers, and counts the letters. */
+final class SuperstepOutbox {
+  private static final int LETTER_BYTES = 32 << 10;
+
+  private final Exchange.Links links;
+  private final ByteBuffer[] open;
+  private final long[] sent;
+  private int round;
+
+  SuperstepOutbox(Exchange.Links links, int workers) {
+    this.links = links;
+    open = new ByteBuffer[workers];
+    Arrays.fill(open, ByteBuffer.allocate(0));
+    sent = new long[workers];
+  }
+
+  static ByteBuffer read(byte[] letter) {
+    return ByteBuffer.wrap(letter).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  void beginRound(int number) {
+    round = number;
+    Arrays.fill(sent, 0);
+  }
+
+  /** Returns a letter with room for one message of this size. */
+  ByteBuffer to(int worker, int bytes) {
+    if (open[worker].remaining() < bytes) {
+      flush(worker);
+      if (open[worker].capacity() < bytes) {
+        open[worker] = read(new byte[LETTER_BYTES + bytes]);
+      }
+    }
+    return open[worker];
+  }
+
+  /** Sends a letter that is one message. */
+  void send(int worker, byte[] letter) {
+    links.send(worker, PeerMessage.letter(round, letter));
+    sent[worker]++;
+  }
+
+  private void flush(int worker) {
+    if (open[worker].position() > 0) {
+      byte[] letter = new byte[open[worker].position()];
+      open[worker].flip().get(letter).clear();
+      send(worker, letter);
+    }
+  }
+
+  /** Sends what is left, and returns how many letters each worker was sent in the round. */
+  long[] endRound() {
+    for (int worker = 0; worker < open.length; worker++) {
+      flush(worker);
+    }
+    links.flush();
+    return sent.clone();
+  }
+}

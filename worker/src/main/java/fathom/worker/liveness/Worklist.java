@@ -1,0 +1,42 @@
+package fathom.worker.liveness;
+
+import fathom.worker.liveness.graph.ProductEdges;
+import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.paged.LongSet;
+
+/**
+ * Visits pending nodes until none is left. It goes round in the order of their indexes, which is
+ * about that of the breadth-first search, so that it meets pages in turn and most edges lead ahead.
+ */
+public abstract class Worklist implements TaskPhase {
+  public static final int NODES_PER_STEP = 128;
+
+  final ProductGraph product;
+  final ProductEdges steps;
+  final LongSet pending;
+  private long cursor;
+
+  Worklist(ProductGraph product) {
+    this.product = product;
+    steps = product.steps;
+    pending = new LongSet(product.graph.cache);
+  }
+
+  abstract void visit(long index);
+
+  @Override
+  public boolean work() {
+    for (int i = 0; i < NODES_PER_STEP && pending.size() > 0; i++) {
+      long next = pending.next(cursor);
+      cursor = next >= 0 ? next : pending.next(0);
+      pending.remove(cursor);
+      visit(cursor);
+    }
+    return pending.size() > 0;
+  }
+
+  @Override
+  public void end() {
+    pending.close();
+  }
+}

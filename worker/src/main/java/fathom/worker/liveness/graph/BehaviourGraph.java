@@ -1,0 +1,144 @@
+package fathom.worker.liveness.graph;
+
+import fathom.protocol.control.ShardMap;
+import fathom.worker.liveness.paged.LongArray;
+import fathom.worker.liveness.paged.LongSet;
+import fathom.worker.liveness.paged.PageCache;
+import fathom.worker.resource.WorkerFault;
+
+/**
+ * This worker's states during one look, numbered from 0, with their edges side by side. Across
+ * workers, a state is known by its <em>address</em>: its number above its worker's.
+ */
+public final class BehaviourGraph {
+  static final int ADDRESS_BITS = 38;
+
+  /** What a state and an edge take here. */
+  public static final int STATE_BYTES = 3 * Long.BYTES;
+
+  public static final int EDGE_BYTES = Long.BYTES;
+
+  private static final long ADDRESS_MASK = (1L << ADDRESS_BITS) - 1;
+  private static final int MOST_LABELS = 1 << (Long.SIZE - ADDRESS_BITS);
+
+  public final PageCache cache;
+  public final LabelTable labels;
+  final LongSet initial;
+  public final int self;
+  public final boolean isGathered;
+
+  private final ShardMap shards;
+  private final int workerBits;
+  private final long mostStates;
+
+  /** For each state, its fingerprint's high part, and its low part above the depth. */
+  private final LongArray names;
+
+  private final LongArray firstEdges;
+
+  /** The label above the target's address plus one. A target that is not expanded stays zero. */
+  private final LongArray edges;
+
+  private long states;
+
+  /** Makes an empty graph. If it is gathered, the first worker gets every state. */
+  public BehaviourGraph(
+      ShardMap shards, int self, boolean isGathered, int labelWords, GraphStorage resources) {
+    this.shards = shards;
+    this.self = self;
+    this.isGathered = isGathered;
+    cache = resources.newCache();
+    workerBits = isGathered ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(shards.workers() - 1);
+    mostStates = Math.min(Integer.MAX_VALUE, ADDRESS_MASK >>> workerBits);
+    labels = new LabelTable(labelWords, resources.labelBytes(), cache);
+    initial = new LongSet(cache);
+    names = new LongArray(cache);
+    firstEdges = new LongArray(cache);
+    edges = new LongArray(cache);
+  }
+
+  /** Whether one worker has all the states. */
+  public boolean isWhole() {
+    return workerBits == 0;
+  }
+
+  /** The worker that has the state with this fingerprint. */
+  public int holderOf(long high) {
+    return isWhole() ? 0 : shards.ownerOf(high);
+  }
+
+  public void addState(long high, int low, int depth, int degree) {
+    if (states == mostStates) {
+      throw new WorkerFault(
+          "one worker can look for cycles among at most " + mostStates + " states");
+    }
+    names.set(2 * states, high);
+    names.set(2 * states + 1, (long) low << 32 | depth);
+    firstEdges.set(states + 1, firstEdges.get(states) + degree);
+    if (depth == 1) {
+      initial.add(states);
+    }
+    states++;
+  }
+
+  public void setLabel(long edge, long label) {
+    if (label >= MOST_LABELS) {
+      throw new WorkerFault(
+          "the edges of one worker have over " + MOST_LABELS + " labels; add workers");
+    }
+    edges.set(edge, label << ADDRESS_BITS);
+  }
+
+  public void setTarget(long edge, long address) {
+    edges.set(edge, edges.get(edge) | (address + 1));
+  }
+
+  public long states() {
+    return states;
+  }
+
+  public long high(long state) {
+    return names.get(2 * state);
+  }
+
+  public int low(long state) {
+    return (int) (names.get(2 * state + 1) >> 32);
+  }
+
+  public int depth(long state) {
+    return (int) names.get(2 * state + 1);
+  }
+
+  /** A state's edges go from this one up to the next state's first. */
+  long firstEdge(long state) {
+    return firstEdges.get(state);
+  }
+
+  /** An edge, for {@link #labelOf} and {@link #targetOf}. */
+  long edge(long index) {
+    return edges.get(index);
+  }
+
+  static int labelOf(long edge) {
+    return (int) (edge >>> ADDRESS_BITS);
+  }
+
+  /** The address of an edge's target; negative if that state has not been expanded. */
+  static long targetOf(long edge) {
+    return (edge & ADDRESS_MASK) - 1;
+  }
+
+  public long addressOf(long state) {
+    return state << workerBits | self;
+  }
+
+  /** The worker of an address. Bits above the address are ignored. */
+  public int workerAt(long address) {
+    return (int) address & ((1 << workerBits) - 1);
+  }
+
+  /** The state of an address. Bits above the address are ignored. */
+  public long stateAt(long address) {
+    return (address & ADDRESS_MASK) >>> workerBits;
+  }
+}

@@ -1,0 +1,99 @@
+package fathom.worker.liveness.paged;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An array without an end, all zeros at first. Only the pages that are written take room. */
+public final class LongArray implements AutoCloseable {
+  private static final int MASK = PageCache.PAGE_LONGS - 1;
+
+  private final PageCache cache;
+
+  // The cache learns of a use only when a page is missing here, so that a hit costs one test.
+  private long[][] readable = new long[0][];
+  private long[][] writable = new long[0][];
+  private Page[] pages = new Page[0];
+
+  public LongArray(PageCache cache) {
+    this.cache = cache;
+  }
+
+  public long get(long index) {
+    int number = (int) (index >>> PageCache.PAGE_BITS);
+    long[] page = number < readable.length ? readable[number] : null;
+    if (page != null) {
+      return page[(int) index & MASK];
+    }
+    Page known = number < pages.length ? pages[number] : null;
+    return known == null ? 0 : map(known, false)[(int) index & MASK];
+  }
+
+  public void set(long index, long value) {
+    int number = (int) (index >>> PageCache.PAGE_BITS);
+    long[] page = number < writable.length ? writable[number] : null;
+    if (page == null) {
+      page = map(pageAt(Math.toIntExact(index >>> PageCache.PAGE_BITS)), true);
+    }
+    page[(int) index & MASK] = value;
+  }
+
+  private Page pageAt(int number) {
+    if (number >= pages.length) {
+      int length = Math.max(number + 1, pages.length + pages.length / 2);
+      readable = Arrays.copyOf(readable, length);
+      writable = Arrays.copyOf(writable, length);
+      pages = Arrays.copyOf(pages, length);
+    }
+    Page page = pages[number];
+    if (page == null) {
+      page = new Page(this, number);
+      pages[number] = page;
+    }
+    return page;
+  }
+
+  private long[] map(Page page, boolean writes) {
+    long[] content = cache.fetch(page);
+    page.isDirty |= writes;
+    readable[page.number] = content;
+    writable[page.number] = page.isDirty ? content : null;
+    return content;
+  }
+
+  /** Makes the next use of a page known to the cache. Says whether there was one since the last. */
+  boolean unmap(int number) {
+    boolean wasUsed = readable[number] != null;
+    readable[number] = null;
+    writable[number] = null;
+    return wasUsed;
+  }
+
+  /** Gives the pages back, which leaves all zeros. */
+  @Override
+  public void close() {
+    if (pages.length > 0) {
+      cache.release(this, pages);
+    }
+    readable = new long[0][];
+    writable = new long[0][];
+    pages = new Page[0];
+  }
+
+  /** A page that has been written to. It is in memory, in the file, or both. */
+  static final class Page {
+    final LongArray array;
+    final int number;
+    long @Nullable [] content;
+    boolean isDirty;
+
+    /** Its place in the file; negative if it has none. */
+    int slot = -1;
+
+    int checksum;
+
+    Page(LongArray array, int number) {
+      this.array = array;
+      this.number = number;
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package fathom.worker.resource;
+
+import fathom.protocol.FaultKind;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a job's first failure, from whichever thread, so that all the others stop too. */
+public final class FailureLatch {
+  private static final long POLL_MILLIS = 50;
+  private static final long PATIENCE_SECONDS = 300;
+
+  private volatile @Nullable Throwable failure;
+
+  /** Records a failure, unless an earlier one is known. */
+  public synchronized void raise(Throwable cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  public boolean isRaised() {
+    return failure != null;
+  }
+
+  /** Throws the first failure, if there was one. */
+  public void check() {
+    Throwable cause = failure;
+    if (cause instanceof RuntimeException exception) {
+      throw exception;
+    } else if (cause instanceof Error error) {
+      throw error;
+    } else if (cause != null) {
+      throw new WorkerFault("the search stopped", cause);
+    }
+  }
+
+  /**
+   * Waits for something that a peer must do. Gives up on a failure, on an interrupt, or after
+   * minutes, so that a silent peer cannot hold the job for ever.
+   */
+  public void await(String what, Attempt attempt) {
+    long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+    try {
+      while (!attempt.succeedsWithin(POLL_MILLIS)) {
+        check();
+        if (System.nanoTime() - deadlineNanos > 0) {
+          throw new WorkerFault(
+              FaultKind.PEER, "waited " + PATIENCE_SECONDS + " seconds for " + what);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WorkerFault("interrupted while waiting for " + what);
+    }
+    check();
+  }
+
+  /** One bounded wait. */
+  public interface Attempt {
+    boolean succeedsWithin(long millis) throws InterruptedException;
+  }
+}

@@ -1,0 +1,29 @@
+package fathom.worker.resource;
+
+/**
+ * Cuts a range of fingerprints into equal slots, in order. Fingerprints are spread evenly, so the
+ * slot says where one belongs without a search. An uneven spread costs time, never an answer.
+ */
+public final class FingerprintBuckets {
+  private final long first;
+  private final long factor;
+  private final int slots;
+
+  /** Cuts the high parts from {@code first} to {@code last}, both included, in signed order. */
+  public FingerprintBuckets(long first, long last, int slots) {
+    this.first = first;
+    this.slots = slots;
+    // Distances are halved to fit a signed long. The cast saturates if the range is tiny.
+    this.factor = (long) (0x1p64 * slots / (((last - first) >>> 1) + 1.0));
+  }
+
+  public int slots() {
+    return slots;
+  }
+
+  /** The slot of a high part. One outside the range gets the nearest slot. */
+  public int slot(long high) {
+    long slot = Math.multiplyHigh((Math.max(high, first) - first) >>> 1, factor);
+    return slot < slots ? (int) slot : slots - 1;
+  }
+}

@@ -1,0 +1,82 @@
+package fathom.worker.resource;
+
+import fathom.worker.Worker;
+import fathom.worker.visited.VisitedSet;
+
+/**
+ * How a worker divides its memory. Each share is a limit, taken only as the space needs it.
+ *
+ * @param usableBytes the part of the heap that the search may fill
+ */
+public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
+  private static final long MB = 1 << 20;
+
+  /** Leaves out the young generation, the model and the libraries, and slack for the collector. */
+  public static MemoryBudget of(Worker.Options options) {
+    long heapBytes = options.heapBudgetBytes();
+    long oldBytes = heapBytes - Math.min(128 * MB, heapBytes / 4);
+    long freeBytes = oldBytes - Math.min(40 * MB, oldBytes / 2);
+    return new MemoryBudget(options.threads(), freeBytes / 10 * 8, options.nativeBudgetBytes());
+  }
+
+  /** With liveness, for the edges and the search for cycles among them. */
+  public long graphBytes() {
+    return usableBytes / 100 * 60;
+  }
+
+  /** What that leaves for all the rest. */
+  public MemoryBudget besideGraph() {
+    return new MemoryBudget(threads, usableBytes - graphBytes(), nativeBytes);
+  }
+
+  /** For each thread's explorer. */
+  public long explorerBytes() {
+    return perThread(20, 1024 * MB);
+  }
+
+  /** For each thread's cache of recent fingerprints, which must also suit the processor's. */
+  public long cacheBytes() {
+    return perThread(3, MB / 4);
+  }
+
+  /** For all of one thread's open batches. */
+  public long batchBytes() {
+    return perThread(3, 64 * MB);
+  }
+
+  /** For each thread's sorting of candidates. */
+  public long sortBytes() {
+    return perThread(10, 64 * MB);
+  }
+
+  private long writerBytes() {
+    return perThread(2, 4 * MB);
+  }
+
+  private long filterBytes() {
+    return usableBytes / 100 * 20;
+  }
+
+  /** The rest, which runs, spools and candidate lists share as each level needs. */
+  public long pageBytes() {
+    long threadBytes = explorerBytes() + cacheBytes() + batchBytes() + sortBytes() + writerBytes();
+    return usableBytes - filterBytes() - threads * threadBytes;
+  }
+
+  public VisitedSet.Limits visited() {
+    return new VisitedSet.Limits(threads, filterBytes(), writerBytes(), nativeBytes / 8 * 5);
+  }
+
+  public long exchangeBytes() {
+    return nativeBytes / 4;
+  }
+
+  /** For each native buffer of spill files. A thread has up to five. */
+  public int ioBufferBytes() {
+    return (int) Math.max(16 << 10, Math.min(MB, nativeBytes / 8 / 5 / (threads + 1)));
+  }
+
+  private long perThread(int percent, long mostBytes) {
+    return Math.min(mostBytes, usableBytes / 100 * percent / threads);
+  }
+}

@@ -1,0 +1,130 @@
+package fathom.worker.resource;
+
+import com.sun.nio.file.ExtendedOpenOption;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one job keeps its files, and how much they hold. It is a folder of a fresh name, made at
+ * the first spill, so that nothing else is in it.
+ */
+public final class WorkDirectory implements AutoCloseable {
+  private final Path parent;
+  private final boolean direct;
+  private @Nullable Path path;
+  private int alignmentBytes = 1;
+  private long files;
+  private long bytes;
+  private long peakBytes;
+
+  /** Describes a folder inside {@code parent}; {@code direct} files bypass the page cache. */
+  public WorkDirectory(Path parent, boolean direct) {
+    this.parent = parent;
+    this.direct = direct;
+  }
+
+  /** Returns the folder, and makes it if need be. */
+  public synchronized Path path() {
+    if (path == null) {
+      try {
+        path = Files.createTempDirectory(Files.createDirectories(parent), "search-");
+        alignmentBytes = direct ? (int) Files.getFileStore(path).getBlockSize() : 1;
+      } catch (IOException e) {
+        throw new WorkerFault("cannot write to " + parent, e);
+      }
+    }
+    return path;
+  }
+
+  /** Returns a name that no file of this job has had. */
+  public synchronized Path newFile(String extension) {
+    return path().resolve(files++ + "." + extension);
+  }
+
+  /** Makes a file to read and write. */
+  public FileChannel create(Path file) {
+    Set<OpenOption> options =
+        new HashSet<>(
+            Set.of(
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    if (direct) {
+      options.add(ExtendedOpenOption.DIRECT);
+    }
+    try {
+      return FileChannel.open(file, options);
+    } catch (IOException e) {
+      throw new WorkerFault("cannot create " + file, e);
+    }
+  }
+
+  /** Closes and deletes a file that was counted as so many bytes. */
+  public void discard(Path file, FileChannel channel, long countedBytes) {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw new WorkerFault("cannot close " + file, e);
+    } finally {
+      delete(file);
+      count(-countedBytes);
+    }
+  }
+
+  /** The room on the folder's file system, whether the folder has been made or not. */
+  public long freeBytes() {
+    Path existing = parent.toAbsolutePath();
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    return existing.toFile().getUsableSpace();
+  }
+
+  public boolean isDirect() {
+    return direct;
+  }
+
+  /** What the place and the length of each read and write must be a multiple of. */
+  public synchronized int alignmentBytes() {
+    return alignmentBytes;
+  }
+
+  /** Notes that the files grew, or shrank if the number is negative. */
+  public synchronized void count(long addedBytes) {
+    bytes += addedBytes;
+    peakBytes = Math.max(peakBytes, bytes);
+  }
+
+  public synchronized long bytes() {
+    return bytes;
+  }
+
+  public synchronized long peakBytes() {
+    return peakBytes;
+  }
+
+  /** Deletes a file or an empty folder. A folder that holds someone else's file stays. */
+  public static void delete(Path file) {
+    try {
+      Files.deleteIfExists(file);
+    } catch (DirectoryNotEmptyException e) {
+      // Not ours to delete.
+    } catch (IOException e) {
+      throw new WorkerFault("cannot delete " + file, e);
+    }
+  }
+
+  /** Deletes the folder, once the owner of each file has deleted that file. */
+  @Override
+  public synchronized void close() {
+    if (path != null) {
+      delete(path);
+    }
+  }
+}

@@ -1,0 +1,220 @@
+package fathom.worker.search;
+
+import fathom.model.Explorer;
+import fathom.model.Finding;
+import fathom.model.Model;
+import fathom.protocol.control.ShardMap;
+import fathom.worker.candidates.RetainedStates;
+import fathom.worker.frontier.Block;
+import fathom.worker.frontier.Frontier;
+import fathom.worker.frontier.FrontierPartition;
+import fathom.worker.frontier.IoBuffer;
+import fathom.worker.liveness.edges.EdgeWriter;
+import fathom.worker.resource.CoarseClock;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.MemoryBudget;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's expansion: it takes states from a frontier and routes their successors. */
+final class Expander implements Explorer.Sink {
+  private static final long SEED_CHECKS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Explorer explorer;
+  private final int workers;
+  private final RecentCache recent;
+  private final CandidateRouter router;
+  private final IoBuffer buffer;
+  private final @Nullable EdgeWriter edges;
+  private ExpansionCounts tally;
+  private @Nullable Block openBlock;
+  private long current;
+
+  /** What is done with each state. */
+  enum Task {
+    CHECK,
+    /** Checks and expands, and sends the successors to their owners. */
+    EXPAND_AND_SEND,
+    /** Checks and expands, and keeps the successors. */
+    EXPAND_AND_KEEP,
+    DIAGNOSE
+  }
+
+  /** Makes an expander, which has a writer for its edges only if the model has liveness. */
+  Expander(
+      Model model,
+      ShardMap shards,
+      MemoryBudget budget,
+      IoBuffer buffer,
+      RetainedStates keeper,
+      CandidateRouter.Post post,
+      @Nullable EdgeWriter edges) {
+    this.edges = edges;
+    workers = shards.workers();
+    this.buffer = buffer;
+    explorer = model.newExplorer(budget.explorerBytes());
+    recent = new RecentCache(budget.cacheBytes(), model.isReduced());
+    tally = new ExpansionCounts(workers);
+    int width = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
+    long shareBytes = budget.batchBytes() / (workers > 1 && edges == null ? 3 : 1);
+    router = new CandidateRouter(explorer, width, shareBytes, shards, keeper, post);
+  }
+
+  /**
+   * Routes the initial states. No checkpoint can be taken among them. So if they take long, the
+   * invariants of the rest are left to the expansion of depth 1, which checks them in any case.
+   */
+  void seed(CoarseClock clock) {
+    long startNanos = System.nanoTime();
+    BooleanSupplier isLate = () -> clock.nanos() - startNanos >= SEED_CHECKS_NANOS;
+    router.aim(1, 0, false);
+    current = 0;
+    long generated =
+        explorer.initialStates(
+            new Explorer.Sink() {
+              @Override
+              public void state(long high, int low, long rank) {
+                Expander.this.state(high, low, rank);
+                Expander.this.makeRoom();
+              }
+
+              @Override
+              public void finding(Finding finding) {
+                Expander.this.finding(finding);
+              }
+
+              @Override
+              public boolean defersInvariants() {
+                return isLate.getAsBoolean() && !tally.hasWitnesses();
+              }
+            });
+    tally.count(0, generated, true);
+    if (isLate.getAsBoolean() && tally.hasWitnesses()) {
+      // The search ends here, and its verdict must not depend on how far the checks got.
+      tally.note(explorer.takeCoverage());
+      diagnoseInitialStates();
+    }
+  }
+
+  /** Checks the initial states against every rule, and routes none. */
+  void diagnoseInitialStates() {
+    explorer.initialStates(
+        new Explorer.Sink() {
+          @Override
+          public void state(long high, int low, long rank) {
+            Expander.this.makeRoom();
+          }
+
+          @Override
+          public void finding(Finding finding) {
+            tally.witness(finding, 0);
+          }
+        });
+    // They have been counted once.
+    explorer.takeCoverage();
+  }
+
+  /**
+   * Works through the live states of a stretch, at least one and then until it is told to stop.
+   * Returns what is left of the stretch, or null if nothing is.
+   */
+  FrontierPartition.@Nullable Stretch visit(
+      FrontierPartition.Stretch stretch, int depth, Task task, BooleanSupplier isLate) {
+    Frontier frontier = stretch.level();
+    Block block = stretch.block();
+    long end = stretch.to();
+    long row = frontier.nextLive(stretch.from(), end);
+    if (row < end && block != openBlock) {
+      open(block);
+    }
+    router.aim(depth + 1, stretch.place(), task == Task.EXPAND_AND_KEEP);
+    boolean expands = task == Task.EXPAND_AND_SEND || task == Task.EXPAND_AND_KEEP;
+    long taken = 0;
+    long generated = 0;
+    boolean held = true;
+    for (;
+        row < end && (taken == 0 || !isLate.getAsBoolean());
+        row = frontier.nextLive(row + 1, end)) {
+      explorer.select((int) (row - block.firstRow()), depth);
+      current = explorer.fingerprint();
+      if (task == Task.DIAGNOSE) {
+        explorer.diagnose(this);
+      } else if (!explorer.holds()) {
+        held = false;
+      } else if (expands) {
+        generated += explorer.expand(this);
+      }
+      if (edges != null && expands) {
+        edges.endState(current, depth);
+      }
+      taken++;
+      makeRoom();
+    }
+    tally.count(taken, generated, held);
+    return row < end ? stretch.startingAt(row) : null;
+  }
+
+  private void open(Block block) {
+    int states = explorer.open(block.content().read(buffer));
+    if (states != block.rows()) {
+      throw new IllegalStateException("a block of " + block.rows() + " states holds " + states);
+    }
+    openBlock = block;
+  }
+
+  @Override
+  public void makeRoom() {
+    if (explorer.isFull()) {
+      flush();
+      explorer.reset();
+    }
+  }
+
+  @Override
+  public void state(long high, int low, long rank) {
+    if (!recent.isRepeat(high, low, rank)) {
+      router.add(high, low, current, rank);
+    }
+  }
+
+  @Override
+  public void edge(long high, int low, long[] label) {
+    Objects.requireNonNull(edges).edge(high, low, label);
+  }
+
+  @Override
+  public void expect(long high) {
+    recent.prefetch(high);
+  }
+
+  @Override
+  public void finding(Finding finding) {
+    tally.witness(finding, current);
+  }
+
+  /** Sends every partial batch. */
+  void flush() {
+    router.flush();
+  }
+
+  /** Whether it has taken a state since {@link #takeTally}. */
+  boolean hasTaken() {
+    return tally.taken() > 0;
+  }
+
+  /** Whether the invariants held in all of those. */
+  boolean invariantsHeld() {
+    return tally.invariantsHeld();
+  }
+
+  /** Returns what was counted since the last call. */
+  ExpansionCounts takeTally() {
+    ExpansionCounts taken = tally;
+    taken.note(explorer.takeCoverage());
+    taken.countSent(router.takeSent());
+    tally = new ExpansionCounts(workers);
+    return taken;
+  }
+}

@@ -1,0 +1,172 @@
+package fathom.worker.simulation;
+
+import fathom.model.Model;
+import fathom.model.Sample;
+import fathom.model.Simulator;
+import fathom.protocol.WorkerStatus;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.MemoryBudget;
+import fathom.worker.resource.SearchThreads;
+import fathom.worker.resource.WorkerFault;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's part of a simulation in one epoch. It holds nothing that a checkpoint needs. */
+public final class SimulationWorker implements AutoCloseable {
+  private static final int CHUNKS_PER_THREAD = 16;
+  private static final int LEAST_PER_THREAD = 4;
+  private static final int MOST_GROWTH = 16;
+
+  /** How many steps a thread takes between two looks at the clock. */
+  private static final int STRIDE = 32;
+
+  private final Model model;
+  private final Simulator simulator;
+  private final MemoryBudget budget;
+  private final FailureLatch alarm;
+  private final SearchThreads crew;
+  private final Simulator.@Nullable Walker[] walkers;
+  private @Nullable Range range;
+
+  public SimulationWorker(Model model, int maxDepth, MemoryBudget budget, FailureLatch alarm) {
+    this.model = model;
+    this.budget = budget;
+    this.alarm = alarm;
+    simulator = model.simulator(maxDepth);
+    crew = new SearchThreads(budget.threads(), alarm);
+    walkers = new Simulator.Walker[budget.threads()];
+  }
+
+  public Model.Description description() {
+    return simulator.description();
+  }
+
+  /** Carries a command out. The status is asked for afterwards, so that it has what was printed. */
+  public Report answer(Command command, Supplier<WorkerStatus> status) {
+    if (command instanceof Command.Walk walk) {
+      if (range == null || range.from != walk.from()) {
+        range = new Range(walk.from(), walk.to());
+      }
+      return range.run(TimeUnit.MILLISECONDS.toNanos(walk.sliceMillis()), status);
+    } else if (command instanceof Command.Retrace retrace) {
+      // Their tables make room for the search for a shorter trace.
+      Arrays.fill(walkers, null);
+      Simulator.Retraced retraced = simulator.retrace(retrace.behaviour(), retrace.goal());
+      return new Report.Retraced(status.get(), retraced);
+    } else if (command instanceof Command.Save) {
+      return new Report.Saved(status.get(), new Sections(Map.of()));
+    } else if (command instanceof Command.Sync) {
+      return new Report.Synced(status.get(), true);
+    } else if (command instanceof Command.CheckAssumptions) {
+      model.checkAssumptions();
+      return new Report.Done(status.get());
+    }
+    throw new WorkerFault("a simulation does not know " + command.getClass().getSimpleName());
+  }
+
+  private Simulator.Walker walker(int thread) {
+    Simulator.Walker walker = walkers[thread];
+    if (walker == null) {
+      walker = simulator.newWalker(budget.explorerBytes());
+      walkers[thread] = walker;
+    }
+    return walker;
+  }
+
+  @Override
+  public void close() {
+    crew.close();
+  }
+
+  /**
+   * Some behaviours in a row, which threads claim in chunks. Each chunk is counted by itself, so
+   * that those after a failure can be left out and the counts do not depend on scheduling.
+   */
+  private final class Range {
+    final long from;
+    private final long to;
+    private final long chunkSize;
+    private final Sample[] chunks;
+    private final AtomicInteger claimed = new AtomicInteger();
+    private final AtomicLong failed = new AtomicLong(Long.MAX_VALUE);
+
+    /** The behaviour in the middle of which each thread ran out of time, or 0. */
+    private final long[] paused = new long[walkers.length];
+
+    private long spentNanos;
+
+    Range(long from, long to) {
+      this.from = from;
+      this.to = to;
+      chunkSize = (to - from - 1) / ((long) CHUNKS_PER_THREAD * walkers.length) + 1;
+      chunks = new Sample[chunkOf(to - 1) + 1];
+      Arrays.fill(chunks, Sample.NONE);
+    }
+
+    private int chunkOf(long behaviour) {
+      return (int) ((behaviour - from) / chunkSize);
+    }
+
+    Report run(long sliceNanos, Supplier<WorkerStatus> status) {
+      long startNanos = System.nanoTime();
+      crew.run(chunks.length, thread -> work(thread, startNanos + sliceNanos));
+      spentNanos += System.nanoTime() - startNanos;
+      long failure = failed.get();
+      Sample sum = Sample.NONE;
+      for (int chunk = 0; chunk <= chunkOf(Math.min(failure, to - 1)); chunk++) {
+        sum = sum.plus(chunks[chunk]);
+      }
+      boolean isWhole = Arrays.stream(paused).allMatch(at -> at == 0 || at > failure);
+      double pace = Math.min(MOST_GROWTH, (double) sliceNanos / 2 / (double) (spentNanos + 1));
+      long appetite =
+          Math.max((long) LEAST_PER_THREAD * walkers.length, (long) (pace * (double) (to - from)));
+      return new Report.Walked(
+          status.get(), sum, isWhole, failure == Long.MAX_VALUE ? null : failure, appetite);
+    }
+
+    private void work(int thread, long deadlineNanos) {
+      Simulator.Walker walker = walker(thread);
+      boolean goesOn = paused[thread] == 0 || walk(walker, thread, paused[thread], deadlineNanos);
+      while (goesOn) {
+        long first = from + chunkSize * claimed.getAndIncrement();
+        goesOn = first < Math.min(to, failed.get());
+        if (goesOn) {
+          walker.start(first);
+          goesOn = walk(walker, thread, first, deadlineNanos);
+        }
+      }
+    }
+
+    /** Goes on from a behaviour that has begun, and returns whether it got to its chunk's end. */
+    private boolean walk(Simulator.Walker walker, int thread, long begun, long deadlineNanos) {
+      int chunk = chunkOf(begun);
+      long end = Math.min(to, from + chunkSize * (chunk + 1));
+      paused[thread] = 0;
+      long at = begun;
+      while (at < Math.min(end, failed.get())) {
+        alarm.check();
+        if (walker.advance(STRIDE)) {
+          if (walker.hasFailed()) {
+            failed.accumulateAndGet(at, Math::min);
+          } else if (++at < end) {
+            walker.start(at);
+          }
+        }
+        if (at < Math.min(end, failed.get()) && System.nanoTime() - deadlineNanos >= 0) {
+          paused[thread] = at;
+          break;
+        }
+      }
+      chunks[chunk] = chunks[chunk].plus(walker.take());
+      return at == end;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.resource.FingerprintRecords;
+
+/**
+ * A Bloom filter for one run. A fingerprint's bits lie in one word, and words follow the order of
+ * fingerprints, so sorted candidates read the filter from front to back. It can only answer "new".
+ */
+final class BloomFilter {
+  /** The size that a filter has while memory allows: about one wrong guess in 200. */
+  static final int FULL_BITS_PER_STATE = 16;
+
+  private static final double LEAST_USEFUL_BITS_PER_STATE = 2.5;
+
+  private final FingerprintBuckets scale;
+  private final long states;
+  private long[] words;
+  private int folds;
+
+  /** Makes an empty filter of at most about {@code limitBytes}. */
+  BloomFilter(RunSpan span, long limitBytes) {
+    long bytes = Math.min(span.states() * FULL_BITS_PER_STATE / Byte.SIZE, limitBytes);
+    states = span.states();
+    words = new long[Math.toIntExact(bytes / Long.BYTES + 1)];
+    scale = new FingerprintBuckets(span.first(), span.last(), words.length);
+  }
+
+  void add(long high, int low) {
+    words[scale.slot(high) >> folds] |= bits(high, low);
+  }
+
+  /** Lists the indexes of the records that the run may hold, and returns how many there are. */
+  int select(FingerprintRecords records, int[] indexes) {
+    long[] data = records.data();
+    int width = records.width();
+    int size = records.size();
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      long high = data[i * width];
+      long missing =
+          bits(high, (int) (data[i * width + 1] >> 32)) & ~words[scale.slot(high) >> folds];
+      // The answer is as good as random, so the count advances without a branch.
+      indexes[count] = i;
+      count += Long.numberOfLeadingZeros(missing) >> 6;
+    }
+    return count;
+  }
+
+  /** Halves the filter. One that would no longer be worth its memory lets everything through. */
+  void fold() {
+    if (bitsPerState() / 2 < LEAST_USEFUL_BITS_PER_STATE) {
+      words = new long[] {-1};
+      folds = Integer.SIZE - 1;
+      return;
+    }
+    long[] folded = new long[(words.length + 1) / 2];
+    for (int i = 0; i < words.length; i++) {
+      folded[i / 2] |= words[i];
+    }
+    words = folded;
+    folds++;
+  }
+
+  boolean canFold() {
+    return words.length > 1;
+  }
+
+  double bitsPerState() {
+    return (double) words.length * Long.SIZE / states;
+  }
+
+  long bytes() {
+    return (long) words.length * Long.BYTES;
+  }
+
+  private static long bits(long high, int low) {
+    int mixed = (int) high + low;
+    return 1L << mixed | 1L << (mixed >> 6) | 1L << (mixed >> 12) | 1L << (mixed >> 18);
+  }
+}

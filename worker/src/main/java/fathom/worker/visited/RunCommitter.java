@@ -1,0 +1,112 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.FailureLatch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+
+/**
+ * Ends the files of new runs and commits them in batches, on threads of its own. RocksDB syncs the
+ * disk twice for each file, and the search has better things to do than wait for that.
+ */
+final class RunCommitter implements AutoCloseable {
+  private static final int FILES_PER_COMMIT = 32;
+
+  /** Replaced runs may wait for a commit while they are under this part of all stored runs. */
+  private static final int REPLACED_SHARE = 64;
+
+  private final RunStore store;
+  private final int openFiles;
+  private final Semaphore room;
+  private final ExecutorService threads;
+  private final FailureLatch alarm = new FailureLatch();
+  private final List<Path> written = new ArrayList<>();
+  private final List<RunKeys> replaced = new ArrayList<>();
+  private long replacedBytes;
+
+  /** Lets at most {@code openFiles} writers, each with a native buffer, wait for their end. */
+  RunCommitter(RunStore store, int openFiles) {
+    this.store = store;
+    this.openFiles = openFiles;
+    room = new Semaphore(openFiles);
+    threads =
+        Executors.newCachedThreadPool(
+            body -> {
+              Thread thread = new Thread(body, "fathom-commit");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /** Takes over a writer that has all its buckets. Its run replaces those with the given keys. */
+  void submit(RunWriter writer, List<RunKeys> inputs) {
+    alarm.check();
+    room.acquireUninterruptibly();
+    try {
+      threads.execute(() -> finish(writer, inputs));
+    } catch (RuntimeException | Error e) {
+      room.release();
+      throw e;
+    }
+  }
+
+  private void finish(RunWriter writer, List<RunKeys> inputs) {
+    try {
+      Path file;
+      try (writer) {
+        file = writer.finish();
+      }
+      if (add(file, inputs)) {
+        commit();
+      }
+    } catch (RuntimeException | Error e) {
+      alarm.raise(e);
+    } finally {
+      room.release();
+    }
+  }
+
+  /** Says whether a commit is due. */
+  private synchronized boolean add(Path file, List<RunKeys> inputs) {
+    written.add(file);
+    replaced.addAll(inputs);
+    replacedBytes += inputs.stream().mapToLong(store::bytesOf).sum();
+    return written.size() >= FILES_PER_COMMIT || replacedBytes * REPLACED_SHARE > store.bytes();
+  }
+
+  private void commit() {
+    List<Path> files;
+    List<RunKeys> inputs;
+    synchronized (this) {
+      files = List.copyOf(written);
+      inputs = List.copyOf(replaced);
+      written.clear();
+      replaced.clear();
+      replacedBytes = 0;
+    }
+    if (!files.isEmpty()) {
+      store.commit(files, inputs);
+    }
+  }
+
+  /** Returns once every submitted run can be read. */
+  void flush() {
+    awaitIdle();
+    alarm.check();
+    commit();
+  }
+
+  private void awaitIdle() {
+    room.acquireUninterruptibly(openFiles);
+    room.release(openFiles);
+  }
+
+  @Override
+  public void close() {
+    awaitIdle();
+    threads.shutdown();
+  }
+}

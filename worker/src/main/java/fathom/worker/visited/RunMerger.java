@@ -1,0 +1,96 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.WorkerFault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Merges runs a bucket at a time: it takes each run's part of the bucket, and sorts them together.
+ * That fits the processor's first cache, and costs the same for any number of runs.
+ */
+final class RunMerger {
+  /** The mean number of states in a bucket. */
+  static final int BUCKET_STATES = 1024;
+
+  private final RecordSorter sorter = new RecordSorter();
+  private final FingerprintRecords gathered = new FingerprintRecords(FingerprintRecords.PLAIN);
+  private final FingerprintRecords sorted = new FingerprintRecords(FingerprintRecords.PLAIN);
+
+  static FingerprintBuckets bucketsOf(RunSpan span) {
+    return new FingerprintBuckets(
+        span.first(), span.last(), Math.toIntExact(span.states() / BUCKET_STATES + 1));
+  }
+
+  /** Uses the runs up, and hands over every bucket of the scale in order. */
+  void merge(
+      List<? extends MergeSource> runs,
+      FingerprintBuckets scale,
+      MergeBuffers bench,
+      Consumer<FingerprintRecords> out) {
+    List<Input> inputs = new ArrayList<>();
+    long states = 0;
+    try {
+      runs.forEach(run -> inputs.add(new Input(run.consume(bench))));
+      for (int bucket = 0; bucket < scale.slots(); bucket++) {
+        gathered.clear();
+        for (Input input : inputs) {
+          input.take(scale, bucket, gathered);
+        }
+        FingerprintRecords result = gathered;
+        if (inputs.size() > 1) {
+          sorter.sort(gathered, sorted);
+          result = sorted;
+        }
+        states += result.size();
+        out.accept(result);
+      }
+    } finally {
+      inputs.forEach(input -> input.reader.close());
+    }
+    if (states != RunSpan.of(runs).states()) {
+      throw new WorkerFault(
+          "a merge of " + RunSpan.of(runs).states() + " visited states gave " + states);
+    }
+  }
+
+  private static final class Input {
+    private final MergeSource.Reader reader;
+    private final FingerprintRecords ahead = new FingerprintRecords(FingerprintRecords.PLAIN);
+    private int at;
+
+    Input(MergeSource.Reader reader) {
+      this.reader = reader;
+    }
+
+    void take(FingerprintBuckets scale, int bucket, FingerprintRecords into) {
+      do {
+        int end = endOf(scale, bucket);
+        into.addAll(ahead.data(), at, end - at);
+        at = end;
+      } while (at == ahead.size() && refill());
+    }
+
+    private int endOf(FingerprintBuckets scale, int bucket) {
+      int from = at;
+      int to = ahead.size();
+      while (from < to) {
+        int middle = (from + to) >>> 1;
+        if (scale.slot(ahead.high(middle)) <= bucket) {
+          from = middle + 1;
+        } else {
+          to = middle;
+        }
+      }
+      return from;
+    }
+
+    private boolean refill() {
+      ahead.clear();
+      at = 0;
+      return reader.next(ahead);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package fathom.worker.visited;
+
+import fathom.worker.resource.FingerprintRecords;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The runs of one shard, oldest first, and when they merge or leave memory. */
+final class VisitedShard {
+  // A run is merged once the newer ones outweigh it this many times. A merge on disk costs more.
+  private static final int MEMORY_TIER = 5;
+  private static final int STORED_TIER = 6;
+
+  private final int number;
+  private final List<StoredRun> stored = new ArrayList<>();
+  private final List<MemoryRun> recent = new ArrayList<>();
+  private long memoryBytes;
+
+  /** The oldest states, which a checkpoint holds. Merged with newer ones, they would go again. */
+  private long savedStates;
+
+  VisitedShard(int number) {
+    this.number = number;
+  }
+
+  /** Removes the visited states from sorted candidates. Most duplicates are recent. */
+  void subtractFrom(FingerprintRecords candidates, MergeBuffers bench) {
+    for (int i = recent.size() - 1; i >= 0 && candidates.size() > 0; i--) {
+      bench.subtract(recent.get(i), candidates);
+    }
+    for (int i = stored.size() - 1; i >= 0 && candidates.size() > 0; i--) {
+      bench.subtract(stored.get(i), candidates);
+    }
+  }
+
+  OptionalLong parentOf(long high, MergeBuffers bench) {
+    List<SortedRun> runs = runs();
+    for (int i = runs.size() - 1; i >= 0; i--) {
+      OptionalLong parent = runs.get(i).parentOf(high, bench);
+      if (parent.isPresent()) {
+        return parent;
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** The size of the runs in memory. */
+  long memoryBytes() {
+    return memoryBytes;
+  }
+
+  /** Adds a level's run, within limits for the runs in memory and for the filters of the rest. */
+  void add(MemoryRun run, long memoryLimitBytes, long filterLimitBytes, MergeBuffers bench) {
+    append(run);
+    if (memoryBytes > memoryLimitBytes) {
+      spill(memoryLimitBytes / 2, filterLimitBytes, bench);
+    }
+    int fence = savedStates == 0 ? 0 : savedRuns(recent, RunSpan.of(stored).states());
+    mergeTier(recent.subList(fence, recent.size()), bench);
+    mergeTier(recent.subList(0, fence), bench);
+  }
+
+  /** Adds a run in memory, and merges nothing. */
+  void append(MemoryRun run) {
+    recent.add(run);
+    memoryBytes += run.bytes();
+  }
+
+  private void mergeTier(List<MemoryRun> side, MergeBuffers bench) {
+    List<MemoryRun> tier = side.subList(tierStart(side, 0, MEMORY_TIER), side.size());
+    if (tier.size() > 1) {
+      MemoryRun merged = bench.mergeInMemory(tier);
+      tier.forEach(input -> memoryBytes -= input.bytes());
+      tier.clear();
+      side.add(merged);
+      memoryBytes += merged.bytes();
+    }
+  }
+
+  /** Writes the oldest runs of memory out, with the stored runs that they outweigh. */
+  private void spill(long keptBytes, long filterLimitBytes, MergeBuffers bench) {
+    List<SortedRun> leaving = new ArrayList<>();
+    while (memoryBytes > keptBytes) {
+      MemoryRun oldest = recent.remove(0);
+      memoryBytes -= oldest.bytes();
+      leaving.add(oldest);
+    }
+    long storedStates = RunSpan.of(stored).states();
+    double filterBytesPerState =
+        filterLimitBytes / (double) (storedStates + RunSpan.of(leaving).states());
+    int fence = savedRuns(leaving, storedStates);
+    int storedFence = savedRuns(stored, 0);
+    List<StoredRun> older = new ArrayList<>(stored.subList(0, storedFence));
+    List<StoredRun> newer = new ArrayList<>(stored.subList(storedFence, stored.size()));
+    store(leaving.subList(0, fence), older, filterBytesPerState, bench);
+    store(leaving.subList(fence, leaving.size()), newer, filterBytesPerState, bench);
+    stored.clear();
+    stored.addAll(older);
+    stored.addAll(newer);
+    shrinkFilters(filterLimitBytes);
+  }
+
+  private void store(
+      List<SortedRun> leaving,
+      List<StoredRun> side,
+      double filterBytesPerState,
+      MergeBuffers bench) {
+    List<StoredRun> tier =
+        side.subList(tierStart(side, RunSpan.of(leaving).states(), STORED_TIER), side.size());
+    List<SortedRun> inputs = new ArrayList<>(leaving);
+    inputs.addAll(tier);
+    if (!inputs.isEmpty()) {
+      tier.clear();
+      side.add(toDisk(inputs, filterBytesPerState, bench));
+    }
+  }
+
+  /** Adds states as one stored run, before any run is in memory. */
+  void appendStored(
+      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers bench) {
+    stored.add(toDisk(inputs, filterBytesPerState, bench));
+  }
+
+  private StoredRun toDisk(
+      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers bench) {
+    double states = (double) RunSpan.of(inputs).states();
+    return bench.mergeToDisk(number, inputs, (long) (filterBytesPerState * states));
+  }
+
+  int number() {
+    return number;
+  }
+
+  /** Every run, oldest first. */
+  List<SortedRun> runs() {
+    List<SortedRun> runs = new ArrayList<>(stored);
+    runs.addAll(recent);
+    return runs;
+  }
+
+  /** Notes that a checkpoint holds every run so far. */
+  void markSaved() {
+    savedStates = RunSpan.of(runs()).states();
+  }
+
+  /** How many of these runs a checkpoint holds, if so many states come before them. */
+  private int savedRuns(List<? extends SortedRun> runs, long statesBefore) {
+    int count = 0;
+    for (long states = statesBefore; count < runs.size() && states < savedStates; count++) {
+      states += runs.get(count).span().states();
+    }
+    return count;
+  }
+
+  /** The first run that those after it, with some further states, outweigh; else the list's end. */
+  private static int tierStart(List<? extends SortedRun> runs, long furtherStates, int ratio) {
+    int start = runs.size();
+    long newer = furtherStates;
+    for (int i = runs.size() - 1; i >= 0; i--) {
+      long states = runs.get(i).span().states();
+      if (newer >= states * ratio) {
+        start = i;
+      }
+      newer += states;
+    }
+    return start;
+  }
+
+  private void shrinkFilters(long limitBytes) {
+    List<BloomFilter> filters = stored.stream().map(StoredRun::filter).toList();
+    while (filters.stream().mapToLong(BloomFilter::bytes).sum() > limitBytes) {
+      Optional<BloomFilter> richest =
+          filters.stream()
+              .filter(BloomFilter::canFold)
+              .max(Comparator.comparingDouble(BloomFilter::bitsPerState));
+      if (richest.isEmpty()) {
+        return;
+      }
+      richest.get().fold();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package fathom.worker.visited;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.worker.Disk;
+import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.resource.PagePool;
+import fathom.worker.resource.WorkDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.BeforeTry;
+
+/** One shard against a hash map, in memory and in real RocksDB. */
+class VisitedSetTest {
+  private final Map<Long, Long> parents = new HashMap<>();
+  private final List<Long> seen = new ArrayList<>();
+  private Path dir;
+  private WorkDirectory folder;
+  private VisitedSet visited;
+  private MergeBuffers bench;
+
+  @BeforeTry
+  void makeFolder() throws IOException {
+    dir = Files.createTempDirectory("visited");
+    folder = new WorkDirectory(dir, false);
+    parents.clear();
+    seen.clear();
+  }
+
+  @AfterTry
+  void leavesNoFile() throws IOException {
+    visited.close();
+    folder.close();
+    Files.delete(dir);
+  }
+
+  private void open(long memoryBytes, long filterBytes) {
+    visited = new VisitedSet(new int[] {7}, folder, new VisitedSet.Limits(1, filterBytes, 0, 0));
+    visited.limitMemory(memoryBytes);
+    bench = visited.newWorkbench(new PagePool().newStash());
+  }
+
+  /** Settles a level of which about a third was seen before, and checks what is called new. */
+  private void addLevel(int size, Random random) {
+    FingerprintRecords level = new FingerprintRecords(FingerprintRecords.PLAIN);
+    for (int i = 0; i < size; i++) {
+      boolean repeats = !seen.isEmpty() && random.nextInt(3) == 0;
+      long high = repeats ? seen.get(random.nextInt(seen.size())) : random.nextLong();
+      level.add(high, Long.hashCode(high), i, random.nextLong(), 0);
+    }
+    FingerprintRecords sorted = new FingerprintRecords(FingerprintRecords.PLAIN);
+    new RecordSorter().sort(level, sorted);
+    int known = seen.size();
+    for (int i = 0; i < sorted.size(); i++) {
+      if (parents.putIfAbsent(sorted.high(i), sorted.parent(i)) == null) {
+        seen.add(sorted.high(i));
+      }
+    }
+    VisitedSet.Addition addition = visited.add(0, bench);
+    addition.keepNew(sorted);
+    addition.finish();
+    visited.commit();
+    List<Long> fresh = new ArrayList<>();
+    for (int i = 0; i < sorted.size(); i++) {
+      fresh.add(sorted.high(i));
+    }
+    assertThat(fresh).isEqualTo(seen.subList(known, seen.size()));
+  }
+
+  @Property(seed = "1", tries = 30, edgeCases = EdgeCasesMode.NONE)
+  void exactlyTheUnseenStatesAreNewAndEachKeepsItsParent(
+      @ForAll @Size(min = 1, max = 24) List<@IntRange(max = 13) Integer> sizeBits,
+      @ForAll @IntRange(min = 10, max = 23) int memoryBits,
+      @ForAll @IntRange(max = 50_000) int filterBytes,
+      @ForAll long seed) {
+    open(1L << memoryBits, filterBytes);
+    Random random = new Random(seed);
+    sizeBits.forEach(bits -> addLevel(1 + random.nextInt(2 << bits), random));
+    assertThat(visited.memoryBytes()).isLessThanOrEqualTo(Math.max(2048, 1L << memoryBits));
+    for (int i = 0; i < 100; i++) {
+      long high = seen.get(random.nextInt(seen.size()));
+      assertThat(visited.parentOf(0, high, bench)).hasValue(parents.get(high));
+      assertThat(visited.parentOf(0, high + 1, bench)).isEmpty();
+    }
+  }
+
+  @Example
+  void aStateBelowAStoredRunDoesNotUpsetItsScan() {
+    open(0, 0);
+    Random random = new Random(1);
+    addLevel(3000, random);
+    addLevel(60_000, random);
+    assertThat(visited.hasSpilled()).isTrue();
+  }
+
+  @Example
+  void mergedRunsLeaveTheDisk() {
+    open(0, 1 << 20);
+    Random random = new Random(1);
+    for (int level = 0; level < 40; level++) {
+      addLevel(6000, random);
+    }
+    List<Path> files = Disk.files(dir, "sst");
+    assertThat(files).hasSizeLessThan(13);
+    assertThat(files.stream().mapToLong(file -> file.toFile().length()).sum())
+        .isEqualTo(folder.bytes())
+        .isBetween(20L * seen.size(), 21L * seen.size());
+  }
+}
