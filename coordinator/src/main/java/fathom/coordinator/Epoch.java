@@ -109,7 +109,7 @@ final class Epoch implements BreadthFirstSearch.Barrier {
     } else if (report instanceof Report.Failed failed
         && !CheckpointCommitter.absorbs(round, failed)) {
       String who = workers.size() > 1 ? worker + ": " : "";
-      leave(new EpochExit.Broken(failed.trouble(), who + failed.message()));
+      leave(new EpochExit.Broken(failed.kind(), who + failed.message()));
     } else if (report instanceof Report.Loaded loaded) {
       return step(
           () -> {
@@ -309,12 +309,12 @@ final class Epoch implements BreadthFirstSearch.Barrier {
   boolean runsSpec() {
     return !(round.asks().isEmpty()
         || isSaving()
-        || round.asksFor(Command.Settle.class)
-        || round.asksFor(Command.Adopt.class)
-        || round.asksFor(Command.Lend.class)
+        || round.asksFor(Command.Deduplicate.class)
+        || round.asksFor(Command.PromoteRetained.class)
+        || round.asksFor(Command.Rebalance.class)
         || round.asksFor(Command.Drain.class)
-        || round.asksFor(Command.Measure.class)
-        || round.asksFor(Command.Step.class)
+        || round.asksFor(Command.MeasureGraph.class)
+        || round.asksFor(Command.Superstep.class)
         || round.asksFor(Command.Restore.class));
   }
 }

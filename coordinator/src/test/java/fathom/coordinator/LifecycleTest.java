@@ -52,15 +52,15 @@ class LifecycleTest {
     report("a", new Report.Done(STATUS));
     assertThat(report("a", expanded(3, 4, 0)))
         .containsExactly(
-            new AddressedCommand("a", new Command.Settle(EPOCH, 1, 3, false)),
-            new AddressedCommand("b", new Command.Settle(EPOCH, 1, 4, false)));
+            new AddressedCommand("a", new Command.Deduplicate(EPOCH, 1, 3, false)),
+            new AddressedCommand("b", new Command.Deduplicate(EPOCH, 1, 4, false)));
   }
 
   @Test
   void aStateLostBeforeSettlingFailsTheRun() {
     both(
-        new Report.Settled(STATUS, 3, 3, new long[0]),
-        new Report.Settled(STATUS, 3, 3, new long[0]));
+        new Report.Deduplicated(STATUS, 3, 3, new long[0]),
+        new Report.Deduplicated(STATUS, 3, 3, new long[0]));
     assertFailed("worker 2 was sent 4 states but received 3");
   }
 
@@ -79,23 +79,23 @@ class LifecycleTest {
   void aWorkerWithoutCandidatesIsNotAskedToSettle() {
     settle();
     assertThat(both(expanded(0, 2, 0), expanded(0, 1, 0)))
-        .containsExactly(new AddressedCommand("b", new Command.Settle(EPOCH, 2, 3, false)));
+        .containsExactly(new AddressedCommand("b", new Command.Deduplicate(EPOCH, 2, 3, false)));
   }
 
   @Test
   void aReportOfAnOlderEpochIsIgnored() {
-    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
-    assertThat(report("b", new Report.Settled(WorkerStatus.of(EPOCH - 1), 4, 1, new long[0])))
+    report("a", new Report.Deduplicated(STATUS, 3, 3, new long[0]));
+    assertThat(report("b", new Report.Deduplicated(WorkerStatus.of(EPOCH - 1), 4, 1, new long[0])))
         .isEmpty();
-    assertThat(report("b", new Report.Settled(STATUS, 4, 4, new long[0]))).hasSize(2);
+    assertThat(report("b", new Report.Deduplicated(STATUS, 4, 4, new long[0]))).hasSize(2);
     assertThat(job.standing().progress().distinct()).isEqualTo(7);
   }
 
   @Test
   void aSecondReportFailsTheRun() {
-    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
-    report("a", new Report.Settled(STATUS, 3, 3, new long[0]));
-    assertFailed("worker 1 sent an unexpected Settled");
+    report("a", new Report.Deduplicated(STATUS, 3, 3, new long[0]));
+    report("a", new Report.Deduplicated(STATUS, 3, 3, new long[0]));
+    assertFailed("worker 1 sent an unexpected Deduplicated");
   }
 
   @Test
@@ -173,7 +173,8 @@ class LifecycleTest {
         "a",
         new Report.Expanded(again, 7, new long[] {3, 4}, 0, 1, false, List.of(), Coverage.NONE));
     both(
-        new Report.Settled(again, 3, 3, new long[0]), new Report.Settled(again, 4, 4, new long[0]));
+        new Report.Deduplicated(again, 3, 3, new long[0]),
+        new Report.Deduplicated(again, 4, 4, new long[0]));
 
     for (int checkpoint = 0; checkpoint < 3; checkpoint++) {
       after(Duration.ofSeconds(10));
@@ -270,8 +271,8 @@ class LifecycleTest {
     var last = new Report.Expanded(status, 0, new long[2], 0, 1, false, List.of(), Coverage.NONE);
     assertThat(report("a", last))
         .containsExactly(
-            new AddressedCommand("a", new Command.Settle(epoch, 2, 3, false)),
-            new AddressedCommand("b", new Command.Settle(epoch, 2, 0, false)));
+            new AddressedCommand("a", new Command.Deduplicate(epoch, 2, 3, false)),
+            new AddressedCommand("b", new Command.Deduplicate(epoch, 2, 0, false)));
   }
 
   @Test
@@ -305,19 +306,19 @@ class LifecycleTest {
     settle();
     both(expanded(0, 40_000, 0), expanded(0, 0, 0));
     long[] none = new long[0];
-    assertThat(report("b", new Report.Settled(STATUS, 40_000, 40_000, none)))
+    assertThat(report("b", new Report.Deduplicated(STATUS, 40_000, 40_000, none)))
         .singleElement()
-        .matches(order -> order.command() instanceof Command.Lend);
+        .matches(order -> order.command() instanceof Command.Rebalance);
     job.accept(new JobEvent.Stop());
     assertThat(after(Duration.ofSeconds(30))).isEmpty();
 
-    report("b", new Report.Lent(STATUS, new long[] {3000, 0}));
+    report("b", new Report.Rebalanced(STATUS, new long[] {3000, 0}));
     both(expanded(1, 0, 0), expanded(0, 0, 0));
     both(
-        new Report.Settled(STATUS, 1, 1, new long[] {1, 0}),
-        new Report.Settled(STATUS, 0, 0, new long[2]));
+        new Report.Deduplicated(STATUS, 1, 1, new long[] {1, 0}),
+        new Report.Deduplicated(STATUS, 0, 0, new long[2]));
     assertThat(after(Duration.ofSeconds(30))).isEmpty();
-    assertThat(both(new Report.Adopted(STATUS, 1), new Report.Adopted(STATUS, 0)))
+    assertThat(both(new Report.Promoted(STATUS, 1), new Report.Promoted(STATUS, 0)))
         .hasSize(2)
         .allMatch(order -> order.command() instanceof Command.Save);
   }
@@ -349,8 +350,8 @@ class LifecycleTest {
 
   private List<AddressedCommand> settle() {
     return both(
-        new Report.Settled(STATUS, 3, 3, new long[0]),
-        new Report.Settled(STATUS, 4, 4, new long[0]));
+        new Report.Deduplicated(STATUS, 3, 3, new long[0]),
+        new Report.Deduplicated(STATUS, 4, 4, new long[0]));
   }
 
   private static Report expanded(long toFirst, long toSecond, long remaining) {

@@ -77,10 +77,10 @@ class RunTest {
       List<String> none = List.of();
       var description = new Model.Description(none, none, none, none, none, true, none);
       return new Report.Loaded(status, description, List.of());
-    } else if (command instanceof Command.Walk walk) {
+    } else if (command instanceof Command.Simulate walk) {
       team.post(new JobEvent.Stop());
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
-      return new Report.Walked(status, sample, true, null, 16);
+      return new Report.Simulated(status, sample, true, null, 16);
     } else if (command instanceof Command.Save) {
       return new Report.Saved(status, new Sections(Map.of()));
     }

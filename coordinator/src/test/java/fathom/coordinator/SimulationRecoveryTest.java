@@ -42,7 +42,7 @@ class SimulationRecoveryTest {
   void goesOnAfterTheSettledBehavioursHoweverManyWorkersDie() {
     for (int life = 0; life < 20; life++) {
       AddressedCommand order = join("w" + life);
-      assertThat(((Command.Walk) order.command()).from()).isEqualTo(1 + 16 * life);
+      assertThat(((Command.Simulate) order.command()).from()).isEqualTo(1 + 16 * life);
       answer(order);
       job.accept(new JobEvent.Lost(order.worker(), "it was killed"));
     }
@@ -74,9 +74,9 @@ class SimulationRecoveryTest {
     if (order.command() instanceof Command.Load) {
       var description = new Model.Description(none, none, none, none, none, true, none);
       report = new Report.Loaded(status, description, List.of());
-    } else if (order.command() instanceof Command.Walk walk) {
+    } else if (order.command() instanceof Command.Simulate walk) {
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
-      report = new Report.Walked(status, sample, true, null, 16);
+      report = new Report.Simulated(status, sample, true, null, 16);
     }
     return job.accept(new JobEvent.Reported(order.worker(), report));
   }

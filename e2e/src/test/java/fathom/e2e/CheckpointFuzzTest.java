@@ -92,7 +92,7 @@ class CheckpointFuzzTest {
               Report.Failed.class,
               failed -> {
                 assertThat(failed.message()).startsWith(extent.file()).contains("is damaged");
-                assertThat(failed.trouble()).isEqualTo(FaultKind.DAMAGE);
+                assertThat(failed.kind()).isEqualTo(FaultKind.DAMAGE);
               });
     }
     Files.write(file, good);

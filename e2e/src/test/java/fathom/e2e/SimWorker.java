@@ -119,12 +119,12 @@ final class SimWorker implements Exchange {
     }
     Report report = worker.handle(command);
     Object what =
-        command instanceof Command.Step step && step.task() != null ? step.task() : command;
+        command instanceof Command.Superstep step && step.task() != null ? step.task() : command;
     world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
     account(command, report);
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.
-      assertThat(failed.trouble()).as(failed.message()).isNotIn(FaultKind.FATAL, FaultKind.MACHINE);
+      assertThat(failed.kind()).as(failed.message()).isNotIn(FaultKind.FATAL, FaultKind.MACHINE);
     }
     task.answer().accept(report);
   }
@@ -133,16 +133,18 @@ final class SimWorker implements Exchange {
   private void account(Command command, Report report) {
     if (command instanceof Command.Load load && report instanceof Report.Loaded) {
       index = load.worker();
-    } else if (command instanceof Command.Step step && report instanceof Report.Stepped) {
+    } else if (command instanceof Command.Superstep step
+        && report instanceof Report.SuperstepDone) {
       // The next look numbers its rounds from 1 again.
       letters.remove(step.round() - 1);
-    } else if (report instanceof Report.Settled settled && settled.answered().length > 0) {
-      arrived.merge(PeerMessage.Kind.ANSWER, settled.answered()[index], Long::sum);
-    } else if (report instanceof Report.Adopted) {
+    } else if (report instanceof Report.Deduplicated settled
+        && settled.freshBySender().length > 0) {
+      arrived.merge(PeerMessage.Kind.ANSWER, settled.freshBySender()[index], Long::sum);
+    } else if (report instanceof Report.Promoted) {
       arrived.remove(PeerMessage.Kind.ANSWER);
     } else if (report instanceof Report.Expanded) {
       arrived.remove(PeerMessage.Kind.LOAN);
-    } else if (report instanceof Report.Restored restored && restored.kept() > 0) {
+    } else if (report instanceof Report.Restored restored && restored.retained() > 0) {
       world.note(name + " keeps states again");
     }
   }
@@ -153,7 +155,7 @@ final class SimWorker implements Exchange {
       return worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained;
     }
     long expected =
-        command instanceof Command.Settle settle
+        command instanceof Command.Deduplicate settle
             ? settle.expected()
             : command instanceof Command.Drain drain ? drain.expected() : 0;
     return expected > 0
@@ -162,13 +164,13 @@ final class SimWorker implements Exchange {
   }
 
   private boolean lacksParcels(Command command) {
-    if (command instanceof Command.Step step) {
+    if (command instanceof Command.Superstep step) {
       return letters.getOrDefault(step.round() - 1, 0L) < step.expected();
-    } else if (command instanceof Command.Adopt adopt) {
+    } else if (command instanceof Command.PromoteRetained adopt) {
       return arrived.getOrDefault(PeerMessage.Kind.ANSWER, 0L) < adopt.expected();
     }
     return command instanceof Command.Expand expand
-        && arrived.getOrDefault(PeerMessage.Kind.LOAN, 0L) < expand.borrowed();
+        && arrived.getOrDefault(PeerMessage.Kind.LOAN, 0L) < expand.stolen();
   }
 
   /** A connection of the exchange breaks. */

@@ -58,7 +58,7 @@ class SimulationTest {
         fromCheckpoints += recoveries.stream().filter(recovery -> recovery.depth() > 0).count();
         fromSuspects += count(simulation, " Resume ");
         fromKept += count(simulation, " keeps states again");
-        loans += count(simulation, " Lend ");
+        loans += count(simulation, " Rebalance ");
       } catch (AssertionError | RuntimeException e) {
         List<String> story = simulation.story;
         String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));

@@ -223,14 +223,14 @@ public final class Worker implements AutoCloseable {
   private Report run(Command command, SearchWorker job) {
     if (command instanceof Command.Expand expand) {
       return expanded(() -> job.expand(expand), job);
-    } else if (command instanceof Command.Settle settle) {
+    } else if (command instanceof Command.Deduplicate settle) {
       return settle(settle, job);
-    } else if (command instanceof Command.Adopt adopt) {
+    } else if (command instanceof Command.PromoteRetained adopt) {
       long states = job.adopt(adopt);
-      return new Report.Adopted(status(), states);
-    } else if (command instanceof Command.Lend lend) {
+      return new Report.Promoted(status(), states);
+    } else if (command instanceof Command.Rebalance lend) {
       long[] lent = job.lend(lend);
-      return new Report.Lent(status(), lent);
+      return new Report.Rebalanced(status(), lent);
     } else if (command instanceof Command.Drain drain) {
       long received = job.drain(drain.expected());
       return new Report.Drained(status(), received);
@@ -240,14 +240,14 @@ public final class Worker implements AutoCloseable {
     return examine(command, job);
   }
 
-  private Report settle(Command.Settle command, SearchWorker job) {
+  private Report settle(Command.Deduplicate command, SearchWorker job) {
     long received = job.drain(command.expected());
-    if (command.areKept()) {
+    if (command.areRetained()) {
       long[] answered = job.settleSlips(command.depth());
-      return new Report.Settled(status(), received, Arrays.stream(answered).sum(), answered);
+      return new Report.Deduplicated(status(), received, Arrays.stream(answered).sum(), answered);
     }
     long fresh = job.settle(command.depth());
-    return new Report.Settled(status(), received, fresh, new long[0]);
+    return new Report.Deduplicated(status(), received, fresh, new long[0]);
   }
 
   private Report examine(Command command, SearchWorker job) {
@@ -258,9 +258,9 @@ public final class Worker implements AutoCloseable {
       List<Long> parents = new ArrayList<>();
       find.states().forEach(state -> parents.add(job.parentOf(state)));
       return new Report.Parents(status(), parents);
-    } else if (command instanceof Command.Step step) {
+    } else if (command instanceof Command.Superstep step) {
       return job.cycles().step(step, job.links(), this::status);
-    } else if (command instanceof Command.Measure) {
+    } else if (command instanceof Command.MeasureGraph) {
       return job.cycles().measure(status());
     }
     return keep(command, job);

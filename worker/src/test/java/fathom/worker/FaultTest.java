@@ -113,7 +113,8 @@ class FaultTest {
   void closingEndsACommandThatWaits() {
     try (Team team = team(1, AMPLE_BYTES, new Grid(1, 2))) {
       team.start(1);
-      CompletableFuture<Report> waiting = team.ask(0, new Command.Settle(team.epoch, 1, 2, false));
+      CompletableFuture<Report> waiting =
+          team.ask(0, new Command.Deduplicate(team.epoch, 1, 2, false));
       team.workers.get(0).close();
       assertThat(((Report.Failed) waiting.join()).message()).isEqualTo("the worker was stopped");
     }

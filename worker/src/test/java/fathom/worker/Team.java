@@ -90,10 +90,10 @@ final class Team implements AutoCloseable {
   /** Settles the next level, and says whether it has a state. */
   boolean settle() {
     boolean areKept = keeps && !levels.isEmpty();
-    List<Report.Settled> reports =
+    List<Report.Deduplicated> reports =
         all(
-            Report.Settled.class,
-            i -> new Command.Settle(epoch, levels.size() + 1, sent[i], areKept));
+            Report.Deduplicated.class,
+            i -> new Command.Deduplicate(epoch, levels.size() + 1, sent[i], areKept));
     long fresh = 0;
     for (int i = 0; i < sent.length; i++) {
       assertThat(reports.get(i).received()).isEqualTo(sent[i]);
@@ -107,12 +107,15 @@ final class Team implements AutoCloseable {
     return fresh > 0 && levels.add(fresh);
   }
 
-  private void adopt(List<Report.Settled> settled) {
+  private void adopt(List<Report.Deduplicated> settled) {
     long[] expected = new long[workers.size()];
-    Arrays.setAll(expected, i -> settled.stream().mapToLong(report -> report.answered()[i]).sum());
-    List<Report.Adopted> reports =
-        all(Report.Adopted.class, i -> new Command.Adopt(epoch, levels.size() + 1, expected[i]));
-    adopted = reports.stream().mapToLong(Report.Adopted::states).toArray();
+    Arrays.setAll(
+        expected, i -> settled.stream().mapToLong(report -> report.freshBySender()[i]).sum());
+    List<Report.Promoted> reports =
+        all(
+            Report.Promoted.class,
+            i -> new Command.PromoteRetained(epoch, levels.size() + 1, expected[i]));
+    adopted = reports.stream().mapToLong(Report.Promoted::states).toArray();
     assertThat(adopted).isEqualTo(expected);
   }
 

@@ -172,15 +172,15 @@ public final class CycleSearch {
   private Round<?> measure() {
     return Round.all(
         setting.workers(),
-        worker -> new Command.Measure(setting.epoch()),
-        Report.Measured.class,
+        worker -> new Command.MeasureGraph(setting.epoch()),
+        Report.GraphMeasured.class,
         reports -> {
-          long neededBytes = reports.stream().mapToLong(Report.Measured::neededBytes).sum();
+          long neededBytes = reports.stream().mapToLong(Report.GraphMeasured::neededBytes).sum();
           gathers = setting.mayGather() && neededBytes <= reports.get(0).roomBytes();
-          int pieces = reports.stream().mapToInt(Report.Measured::pieces).max().orElseThrow();
-          long edges = reports.stream().mapToLong(Report.Measured::edges).sum();
+          int pieces = reports.stream().mapToInt(Report.GraphMeasured::pieces).max().orElseThrow();
+          long edges = reports.stream().mapToLong(Report.GraphMeasured::edges).sum();
           return conductor.run(
-              new CycleTask.Deal(gathers),
+              new CycleTask.Distribute(gathers),
               setting.workers(),
               dealt -> enumerate(gathers ? 1 : pieces, edges));
         });
@@ -200,7 +200,9 @@ public final class CycleSearch {
     return run(
         piece,
         indexed ->
-            resumes() ? run(new CycleTask.Recall(standing.cleared()), link) : link.apply(indexed));
+            resumes()
+                ? run(new CycleTask.LoadSaved(standing.cleared()), link)
+                : link.apply(indexed));
   }
 
   private boolean resumes() {
@@ -238,7 +240,8 @@ public final class CycleSearch {
     }
     stage = Stage.REACHING;
     return seek(
-        new CycleTask.Reach(pattern), () -> run(new CycleTask.Enlist(), enlisted -> pass(1)));
+        new CycleTask.Reach(pattern),
+        () -> run(new CycleTask.SelectCandidates(), enlisted -> pass(1)));
   }
 
   private Round<?> release() {
@@ -254,8 +257,9 @@ public final class CycleSearch {
       return seek(new CycleTask.Decompose(), () -> reach(next));
     }
     turnTo(standing.cleared(), pass);
-    Supplier<Round<?>> narrow = () -> seek(new CycleTask.Narrow(), () -> pass(pass + 1));
-    Supplier<Round<?>> spread = () -> run(new CycleTask.Spread(pass, depth), done -> narrow.get());
+    Supplier<Round<?>> narrow = () -> seek(new CycleTask.Refine(), () -> pass(pass + 1));
+    Supplier<Round<?>> spread =
+        () -> run(new CycleTask.PropagateColours(pass, depth), done -> narrow.get());
     return run(
         new CycleTask.Count(), counted -> run(new CycleTask.Trim(), trimmed -> spread.get()));
   }

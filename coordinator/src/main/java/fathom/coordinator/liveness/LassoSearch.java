@@ -63,7 +63,7 @@ final class LassoSearch {
     }
     long[] goals = {anchor.node()};
     return walk(
-        new CycleTask.Seek(from, goals, anchor.allowed(), wanted.toLongArray()),
+        new CycleTask.FindPath(from, goals, anchor.allowed(), wanted.toLongArray()),
         hops -> {
           int taken = 0;
           while (taken < hops.size() - 1 && !responses.intersects(wanted)) {
@@ -79,7 +79,7 @@ final class LassoSearch {
   private Round<?> prefix() {
     long[] goals = cycle.stream().mapToLong(Hop::node).toArray();
     return walk(
-        new CycleTask.Seek(CycleTask.NONE, goals, NONE, NONE),
+        new CycleTask.FindPath(CycleTask.NONE, goals, NONE, NONE),
         hops -> {
           int loop = hops.size() - 1;
           long entry = hops.remove(loop).node();
@@ -123,6 +123,6 @@ final class LassoSearch {
   }
 
   private static List<PathSegment> trailsOf(List<TaskResult> answers) {
-    return answers.stream().map(TaskResult::trail).filter(Objects::nonNull).toList();
+    return answers.stream().map(TaskResult::path).filter(Objects::nonNull).toList();
   }
 }

@@ -22,7 +22,7 @@ final class SuperstepDriver {
   private final long sliceMillis;
   private final Function<Supplier<Round<?>>, Round<?>> barrier;
   private final long[] expected;
-  private final Report.Stepped[] latest;
+  private final Report.SuperstepDone[] latest;
   private int round;
   private long steps;
 
@@ -33,14 +33,14 @@ final class SuperstepDriver {
     this.sliceMillis = sliceMillis;
     this.barrier = barrier;
     expected = new long[workers];
-    latest = new Report.Stepped[workers];
+    latest = new Report.SuperstepDone[workers];
   }
 
   /** Runs a task on the first so many workers, and hands their answers on. */
   Round<?> run(CycleTask task, int workers, Function<List<TaskResult>, Round<?>> then) {
     // A checkpoint within this would hold some suspects of a cycle in their old group, and some
     // in their new one.
-    boolean isAtomic = task instanceof CycleTask.Narrow;
+    boolean isAtomic = task instanceof CycleTask.Refine;
     return barrier.apply(() -> step(task, workers, isAtomic, then));
   }
 
@@ -53,13 +53,13 @@ final class SuperstepDriver {
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < workers; worker++) {
       if (begins != null || hasWork(worker)) {
-        var command = new Command.Step(epoch, round, expected[worker], begins, sliceMillis);
+        var command = new Command.Superstep(epoch, round, expected[worker], begins, sliceMillis);
         asks.add(new Round.Ask(worker, command));
       }
     }
     return new Round<>(
         asks,
-        Report.Stepped.class,
+        Report.SuperstepDone.class,
         reports -> {
           count(asks, reports);
           for (int worker = 0; worker < workers; worker++) {
@@ -68,7 +68,8 @@ final class SuperstepDriver {
               return isAtomic ? next.get() : barrier.apply(next);
             }
           }
-          return then.apply(Arrays.stream(latest, 0, workers).map(Report.Stepped::answer).toList());
+          return then.apply(
+              Arrays.stream(latest, 0, workers).map(Report.SuperstepDone::result).toList());
         });
   }
 
@@ -76,7 +77,7 @@ final class SuperstepDriver {
     return latest[worker].busy() || expected[worker] > 0;
   }
 
-  private void count(List<Round.Ask> asks, List<Report.Stepped> reports) {
+  private void count(List<Round.Ask> asks, List<Report.SuperstepDone> reports) {
     for (int i = 0; i < asks.size(); i++) {
       int worker = asks.get(i).worker();
       latest[worker] = reports.get(i);
@@ -87,7 +88,7 @@ final class SuperstepDriver {
       }
       expected[worker] = 0;
     }
-    for (Report.Stepped report : reports) {
+    for (Report.SuperstepDone report : reports) {
       steps += report.steps();
       Arrays.setAll(expected, worker -> expected[worker] + report.sent()[worker]);
     }
@@ -96,8 +97,8 @@ final class SuperstepDriver {
   /** How many suspects the workers have together. */
   long suspects() {
     long suspects = 0;
-    for (Report.Stepped report : latest) {
-      suspects += report == null ? 0 : report.suspects();
+    for (Report.SuperstepDone report : latest) {
+      suspects += report == null ? 0 : report.sccCandidates();
     }
     return suspects;
   }

@@ -200,7 +200,7 @@ public final class CheckpointCommitter {
 
   /** Whether a failure in this round is the saver's to deal with. */
   public static boolean absorbs(Round<?> round, Report.Failed failed) {
-    return failed.trouble() == FaultKind.STORE && isAtWork(round);
+    return failed.kind() == FaultKind.STORE && isAtWork(round);
   }
 
   public static boolean isAtWork(Round<?> round) {

@@ -53,7 +53,7 @@ public final class SearchCounts {
       remaining[worker] = reports.get(worker).remaining();
       sent[worker] = reports.get(worker).received();
     }
-    long kept = reports.stream().mapToLong(Report.Restored::kept).sum();
+    long kept = reports.stream().mapToLong(Report.Restored::retained).sum();
     return (kept == 0 || kept == candidates())
         && Arrays.stream(shares).sum() == distinct
         && Arrays.stream(remaining).sum() == saved.remaining()
@@ -110,11 +110,11 @@ public final class SearchCounts {
   }
 
   /** Takes the reports of the workers that were asked. An empty level is not recorded. */
-  public void settled(List<Round.Ask> asks, List<Report.Settled> reports) {
+  public void settled(List<Round.Ask> asks, List<Report.Deduplicated> reports) {
     frontier = 0;
     for (int i = 0; i < asks.size(); i++) {
       int worker = asks.get(i).worker();
-      Report.Settled report = reports.get(i);
+      Report.Deduplicated report = reports.get(i);
       received(worker, report.received());
       sent[worker] = 0;
       shares[worker] += report.fresh();

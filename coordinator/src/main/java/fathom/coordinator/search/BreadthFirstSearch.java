@@ -209,10 +209,10 @@ public final class BreadthFirstSearch {
 
   private Round<?> countEdges(boolean isWhole) {
     return all(
-        worker -> new Command.Measure(epoch),
-        Report.Measured.class,
+        worker -> new Command.MeasureGraph(epoch),
+        Report.GraphMeasured.class,
         reports -> {
-          long states = reports.stream().mapToLong(Report.Measured::states).sum();
+          long states = reports.stream().mapToLong(Report.GraphMeasured::states).sum();
           boolean hasAll = states == tally.distinct() - tally.frontier();
           return barrier.restored(isWhole && hasAll, this::resume);
         });
@@ -247,13 +247,13 @@ public final class BreadthFirstSearch {
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < shards.workers(); worker++) {
       if (asksAll || tally.sentTo(worker) > 0) {
-        var command = new Command.Settle(epoch, depth, tally.sentTo(worker), keeps);
+        var command = new Command.Deduplicate(epoch, depth, tally.sentTo(worker), keeps);
         asks.add(new Round.Ask(worker, command));
       }
     }
     return new Round<>(
         asks,
-        Report.Settled.class,
+        Report.Deduplicated.class,
         reports -> {
           tally.settled(asks, reports);
           return keeps

@@ -54,20 +54,20 @@ final class LevelScheduler {
     if (tally.candidates() == 0) {
       begin();
     } else {
-      keeps = reports.stream().anyMatch(report -> report.kept() > 0);
+      keeps = reports.stream().anyMatch(report -> report.retained() > 0);
     }
   }
 
   /** Has each worker take the new ones among the candidates that it kept. */
-  Round<?> adopt(int depth, List<Report.Settled> settled, Supplier<Round<?>> then) {
+  Round<?> adopt(int depth, List<Report.Deduplicated> settled, Supplier<Round<?>> then) {
     long[] expected = new long[workers];
-    for (Report.Settled report : settled) {
-      Arrays.setAll(expected, worker -> expected[worker] + report.answered()[worker]);
+    for (Report.Deduplicated report : settled) {
+      Arrays.setAll(expected, worker -> expected[worker] + report.freshBySender()[worker]);
     }
     return Round.all(
         workers,
-        worker -> new Command.Adopt(epoch, depth, expected[worker]),
-        Report.Adopted.class,
+        worker -> new Command.PromoteRetained(epoch, depth, expected[worker]),
+        Report.Promoted.class,
         reports -> {
           for (int worker = 0; worker < workers; worker++) {
             tally.adopted(worker, expected[worker], reports.get(worker).states());
@@ -81,7 +81,7 @@ final class LevelScheduler {
     List<Round.Ask> asks = new ArrayList<>();
     if (isMovable) {
       for (var loan : balance.loans(tally.remaining()).entrySet()) {
-        var command = new Command.Lend(epoch, tally.depth(), loan.getValue());
+        var command = new Command.Rebalance(epoch, tally.depth(), loan.getValue());
         asks.add(new Round.Ask(loan.getKey(), command));
       }
     }
@@ -89,11 +89,13 @@ final class LevelScheduler {
       return expand(haltsOnFailure, new long[workers], then);
     }
     return new Round<>(
-        asks, Report.Lent.class, reports -> expand(haltsOnFailure, lent(asks, reports), then));
+        asks,
+        Report.Rebalanced.class,
+        reports -> expand(haltsOnFailure, lent(asks, reports), then));
   }
 
   /** Returns how many states each worker has borrowed. */
-  private long[] lent(List<Round.Ask> asks, List<Report.Lent> reports) {
+  private long[] lent(List<Round.Ask> asks, List<Report.Rebalanced> reports) {
     long[] borrowed = new long[workers];
     for (int i = 0; i < asks.size(); i++) {
       long[] states = reports.get(i).states();

@@ -45,9 +45,9 @@ public final class SimulationDriver {
   private final long[] appetites;
 
   /** The ranges in hand, by worker, and the latest report on each. */
-  private final List<Command.Walk> ranges = new ArrayList<>();
+  private final List<Command.Simulate> ranges = new ArrayList<>();
 
-  private final List<Report.Walked> reports = new ArrayList<>();
+  private final List<Report.Simulated> reports = new ArrayList<>();
 
   public SimulationDriver(
       Sampling sampling,
@@ -84,7 +84,7 @@ public final class SimulationDriver {
     for (long from = next(); ranges.size() < appetites.length && from < sampling.end(); ) {
       long even = (sampling.end() - from - 1) / (appetites.length - ranges.size()) + 1;
       long to = from + Math.min(even, appetites[ranges.size()]);
-      ranges.add(new Command.Walk(epoch, from, to, sliceMillis));
+      ranges.add(new Command.Simulate(epoch, from, to, sliceMillis));
       from = to;
     }
     return ranges.isEmpty() ? pass(List.of()) : walk();
@@ -92,20 +92,20 @@ public final class SimulationDriver {
 
   /** A worker whose range is done only says so again. */
   private Round<?> walk() {
-    return Round.all(ranges.size(), ranges::get, Report.Walked.class, this::afterWalk);
+    return Round.all(ranges.size(), ranges::get, Report.Simulated.class, this::afterWalk);
   }
 
-  private Round<?> afterWalk(List<Report.Walked> latest) {
+  private Round<?> afterWalk(List<Report.Simulated> latest) {
     Sample sum = Sample.NONE;
     boolean isWhole = true;
     Long failed = null;
     for (int worker = 0; worker < latest.size() && failed == null; worker++) {
-      Report.Walked report = latest.get(worker);
+      Report.Simulated report = latest.get(worker);
       long known = reports.isEmpty() ? 0 : reports.get(worker).sample().generated();
       tally.generatedBy(worker, report.sample().generated() - known);
-      appetites[worker] = report.appetite();
+      appetites[worker] = report.nextRangeSize();
       sum = sum.plus(report.sample());
-      isWhole &= report.isWhole();
+      isWhole &= report.isComplete();
       failed = report.failed();
     }
     reports.clear();

@@ -19,32 +19,32 @@ import org.jspecify.annotations.Nullable;
  * CheckAssumptions, Seed                one worker; or, to go on from a checkpoint:
  * Restore                               all, and then on with Expand
  * for depth = 1, 2, ...
- *   Settle(depth)                       those with candidates, or else all; an empty level is the end
- *   Adopt(depth)                        all, if the candidates were kept; so is Settle then
+ *   Deduplicate(depth)                       those with candidates, or else all; an empty level is the end
+ *   PromoteRetained(depth)                        all, if the candidates were kept; so is Deduplicate then
  *   Expand(depth)                       those with states in the level
  *   while a worker has states left:
  *     Drain, Expand(depth)              all, and then those with states left
  * before any Expand: Save, Sync         all
- *   and right before it: Lend           those with states to spare
+ *   and right before it: Rebalance           those with states to spare
  * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
  *                   FindParents ...     the owners
  *                   Replay              one worker
  * for liveness, between some levels and after the last:
- *   Measure, Step ...                   all, and then those with work; Save may come between
+ *   MeasureGraph, Superstep ...                   all, and then those with work; Save may come between
  *   ReplayLasso                         one worker, if there is a fair cycle
  * after a whole space: CheckPostconditions   one worker
  * under a reduction: ProveReductions    one worker
  * Finish                                all
  * </pre>
  *
- * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Walk} again and again,
- * with {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and {@code
- * Finish}.
+ * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Simulate} again and
+ * again, with {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and
+ * {@code Finish}.
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
  * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
- * the worker's report to {@link Load} or {@link Settle}, also while it has no command. In a wide
- * level, the sender <em>keeps</em> the state and routes only its fingerprint.
+ * the worker's report to {@link Load} or {@link Deduplicate}, also while it has no command. In a
+ * wide level, the sender <em>keeps</em> the state and routes only its fingerprint.
  */
 public sealed interface Command {
   /**
@@ -76,31 +76,32 @@ public sealed interface Command {
   /**
    * Waits for the candidates of a depth, and makes the new ones that depth's frontier. From now on
    * the frontier of {@code depth - 2} is not needed; that of {@code depth - 1} still is. Answer:
-   * {@link Report.Settled}.
+   * {@link Report.Deduplicated}.
    *
    * <p>A worker without candidates need not be asked. It learns that such levels are past from the
    * depth of the next candidate or command that it gets.
    *
    * @param expected how many candidates of this depth were sent to this worker, by all workers
-   * @param areKept whether their senders kept them; these are then told which are new
+   * @param areRetained whether their senders kept them; these are then told which are new
    */
-  record Settle(long epoch, int depth, long expected, boolean areKept) implements Command {}
+  record Deduplicate(long epoch, int depth, long expected, boolean areRetained)
+      implements Command {}
 
   /**
    * Waits to be told which of the candidates that it kept are new, and makes those its frontier.
-   * Answer: {@link Report.Adopted}.
+   * Answer: {@link Report.Promoted}.
    *
    * @param expected how many are, by all their owners
    */
-  record Adopt(long epoch, int depth, long expected) implements Command {}
+  record PromoteRetained(long epoch, int depth, long expected) implements Command {}
 
   /**
    * Sends other workers states of its frontier that it has not taken, for them to expand. Answer:
-   * {@link Report.Lent}.
+   * {@link Report.Rebalanced}.
    *
    * @param states about how many each worker should get, by index
    */
-  record Lend(long epoch, int depth, long[] states) implements Command {}
+  record Rebalance(long epoch, int depth, long[] states) implements Command {}
 
   /**
    * Goes on through the frontier of a depth for one slice of time. Each state gets {@code holds()}
@@ -110,18 +111,18 @@ public sealed interface Command {
    * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
    * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
    *     way, a later {@code Expand} goes on with exactly the states that have not been taken.
-   * @param keeps whether it keeps the candidates; the same for every worker and slice of a level
-   * @param borrowed how many states were lent to it in the round before
+   * @param retains whether it keeps the candidates; the same for every worker and slice of a level
+   * @param stolen how many states were lent to it in the round before
    */
   record Expand(
-      long epoch, int depth, long sliceMillis, boolean haltsOnFailure, boolean keeps, long borrowed)
+      long epoch, int depth, long sliceMillis, boolean haltsOnFailure, boolean retains, long stolen)
       implements Command {}
 
   /**
    * Waits until the candidates sent so far have arrived, between two slices of a level. Nothing is
    * in flight afterwards. Answer: {@link Report.Drained}.
    *
-   * @param expected how many candidates were sent to this worker since the last {@link Settle}
+   * @param expected how many candidates were sent to this worker since the last {@link Deduplicate}
    */
   record Drain(long epoch, long expected) implements Command {}
 
@@ -150,9 +151,9 @@ public sealed interface Command {
   record Sync(long epoch, long waitMillis) implements Command {}
 
   /**
-   * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Settle}, or the
-   * one before it. It routes nothing, and does not move the place where {@link Expand} goes on. At
-   * depth 0 it checks the initial states. Answer: {@link Report.Diagnosed}.
+   * Runs {@code diagnose()} on every state of a frontier: that of the last {@link Deduplicate}, or
+   * the one before it. It routes nothing, and does not move the place where {@link Expand} goes on.
+   * At depth 0 it checks the initial states. Answer: {@link Report.Diagnosed}.
    */
   record Diagnose(long epoch, int depth) implements Command {}
 
@@ -167,17 +168,17 @@ public sealed interface Command {
   /** Runs {@code Model.replay}. Answer: {@link Report.Replayed}. */
   record Replay(long epoch, long[] path, Finding finding) implements Command {}
 
-  /** Measures the edges that the worker has stored. Answer: {@link Report.Measured}. */
-  record Measure(long epoch) implements Command {}
+  /** Measures the edges that the worker has stored. Answer: {@link Report.GraphMeasured}. */
+  record MeasureGraph(long epoch) implements Command {}
 
   /**
    * One round of a look for cycles. The worker reads the <em>letters</em> that its peers wrote to
-   * it in the round before, and works for a slice of time. Answer: {@link Report.Stepped}.
+   * it in the round before, and works for a slice of time. Answer: {@link Report.SuperstepDone}.
    *
    * @param expected how many such letters there are
    * @param task what begins now; null to go on with the last
    */
-  record Step(long epoch, int round, long expected, @Nullable CycleTask task, long sliceMillis)
+  record Superstep(long epoch, int round, long expected, @Nullable CycleTask task, long sliceMillis)
       implements Command {}
 
   /** Runs {@code Model.replayLasso}. Answer: {@link Report.Replayed}. */
@@ -192,11 +193,11 @@ public sealed interface Command {
 
   /**
    * Runs the random behaviours of some numbers, up to the first that fails, for at most a slice of
-   * time. The same command again goes on from there. Answer: {@link Report.Walked}.
+   * time. The same command again goes on from there. Answer: {@link Report.Simulated}.
    *
    * @param to the number after the last
    */
-  record Walk(long epoch, long from, long to, long sliceMillis) implements Command {}
+  record Simulate(long epoch, long from, long to, long sliceMillis) implements Command {}
 
   /** Runs {@code Simulator.retrace}. Answer: {@link Report.Retraced}. */
   record Retrace(long epoch, long behaviour, @Nullable String goal) implements Command {}

@@ -55,7 +55,7 @@ public sealed interface Report {
   /**
    * Nothing is in flight to this worker.
    *
-   * @param received how many candidates it has taken in since the last {@link Command.Settle}
+   * @param received how many candidates it has taken in since the last {@link Command.Deduplicate}
    */
   record Drained(WorkerStatus status, long received) implements Report {}
 
@@ -64,16 +64,16 @@ public sealed interface Report {
    *
    * @param received how many candidates it took in for the level, its own included
    * @param fresh how many of them were new: the size of its frontier, unless they were kept
-   * @param answered if they were kept, how many of the new ones each worker has; or else empty
+   * @param freshBySender if they were kept, how many of the new ones each worker has; or else empty
    */
-  record Settled(WorkerStatus status, long received, long fresh, long[] answered)
+  record Deduplicated(WorkerStatus status, long received, long fresh, long[] freshBySender)
       implements Report {}
 
   /** The size of the worker's frontier. */
-  record Adopted(WorkerStatus status, long states) implements Report {}
+  record Promoted(WorkerStatus status, long states) implements Report {}
 
   /** How many states are on their way to each worker, by index. */
-  record Lent(WorkerStatus status, long[] states) implements Report {}
+  record Rebalanced(WorkerStatus status, long[] states) implements Report {}
 
   /**
    * The worker is back at a checkpoint.
@@ -81,9 +81,9 @@ public sealed interface Report {
    * @param distinct the visited states of its shards
    * @param remaining how many states of its frontier have not been taken yet
    * @param received the candidates of its shards, which count as sent to it
-   * @param kept the candidates whose states it keeps
+   * @param retained the candidates whose states it keeps
    */
-  record Restored(WorkerStatus status, long distinct, long remaining, long received, long kept)
+  record Restored(WorkerStatus status, long distinct, long remaining, long received, long retained)
       implements Report {}
 
   /** All the parts that this worker's state consists of, old and new. */
@@ -105,7 +105,7 @@ public sealed interface Report {
    * @param roomBytes the memory that this worker has for a graph
    * @param pieces into how many the states must be cut, for the table of one to fit there
    */
-  record Measured(
+  record GraphMeasured(
       WorkerStatus status, long states, long edges, long neededBytes, long roomBytes, int pieces)
       implements Report {}
 
@@ -116,16 +116,16 @@ public sealed interface Report {
    * @param sent how many letters it has written to each worker
    * @param busy whether it has more to do, even if no letter comes
    * @param steps how many edges it has taken
-   * @param suspects how many it holds now
+   * @param sccCandidates how many it holds now
    */
-  record Stepped(
+  record SuperstepDone(
       WorkerStatus status,
       long received,
       long[] sent,
       boolean busy,
       long steps,
-      long suspects,
-      TaskResult answer)
+      long sccCandidates,
+      TaskResult result)
       implements Report {}
 
   /** Why the model's reductions are not proved; empty if they are. */
@@ -138,14 +138,18 @@ public sealed interface Report {
   record Replayed(WorkerStatus status, Trace trace) implements Report {}
 
   /**
-   * How far the behaviours of a {@link Command.Walk} are, since it first came.
+   * How far the behaviours of a {@link Command.Simulate} are, since it first came.
    *
-   * @param isWhole whether all have ended, or all up to the one that failed
+   * @param isComplete whether all have ended, or all up to the one that failed
    * @param failed the least number of one that failed; {@code sample} leaves out those after it
-   * @param appetite how many behaviours would take this worker about half a slice
+   * @param nextRangeSize how many behaviours would take this worker about half a slice
    */
-  record Walked(
-      WorkerStatus status, Sample sample, boolean isWhole, @Nullable Long failed, long appetite)
+  record Simulated(
+      WorkerStatus status,
+      Sample sample,
+      boolean isComplete,
+      @Nullable Long failed,
+      long nextRangeSize)
       implements Report {}
 
   /** The shortened behaviour that the model confirmed. */
@@ -159,7 +163,7 @@ public sealed interface Report {
    *
    * @param message the cause, for the user, with no stack trace
    */
-  record Failed(WorkerStatus status, FaultKind trouble, String message) implements Report {}
+  record Failed(WorkerStatus status, FaultKind kind, String message) implements Report {}
 
   /**
    * The command was refused for its epoch.

@@ -22,7 +22,7 @@ public sealed interface CycleTask {
    *
    * @param gathers whether that is the first worker, rather than the state's owner
    */
-  record Deal(boolean gathers) implements CycleTask {}
+  record Distribute(boolean gathers) implements CycleTask {}
 
   /** Numbers the states. It counts them. */
   record Enumerate() implements CycleTask {}
@@ -31,7 +31,7 @@ public sealed interface CycleTask {
   record Index(int piece, int pieces) implements CycleTask {}
 
   /** Reads those of the checkpoint's suspects that are in the piece. */
-  record Recall(int pattern) implements CycleTask {}
+  record LoadSaved(int pattern) implements CycleTask {}
 
   /** Finds the numbers of the edges' targets that are in the piece. It counts those found. */
   record Link() implements CycleTask {}
@@ -40,9 +40,9 @@ public sealed interface CycleTask {
   record Reach(int pattern) implements CycleTask {}
 
   /** Makes suspects of the reached nodes from which a cycle could go on. */
-  record Enlist() implements CycleTask {}
+  record SelectCandidates() implements CycleTask {}
 
-  /** Takes the recalled suspects, in place of {@link Reach} and {@link Enlist}. */
+  /** Takes the recalled suspects, in place of {@link Reach} and {@link SelectCandidates}. */
   record Resume(int pattern) implements CycleTask {}
 
   /** Decides every suspect, on a worker that has them all. It may give an anchor. */
@@ -59,10 +59,10 @@ public sealed interface CycleTask {
    *
    * @param depth the greatest depth of a state
    */
-  record Spread(int pass, int depth) implements CycleTask {}
+  record PropagateColours(int pass, int depth) implements CycleTask {}
 
   /** Divides and clears suspects by what has spread to them. It may give an anchor. */
-  record Narrow() implements CycleTask {}
+  record Refine() implements CycleTask {}
 
   /**
    * Begins a breadth-first walk. Each of its tasks counts the nodes of the next level, and gives a
@@ -72,7 +72,7 @@ public sealed interface CycleTask {
    * @param allowed the requests that a cycle may make; empty for a walk along any edges
    * @param wanted unless it is empty, the walk must pass one of these responses
    */
-  record Seek(long from, long[] goals, long[] allowed, long[] wanted) implements CycleTask {}
+  record FindPath(long from, long[] goals, long[] allowed, long[] wanted) implements CycleTask {}
 
   /** Takes the walk one level further, or more if one worker has all of it. */
   record Advance() implements CycleTask {}

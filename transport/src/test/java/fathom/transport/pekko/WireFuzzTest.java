@@ -37,8 +37,8 @@ class WireFuzzTest {
         new ControlMessage.Hello("worker", "actor", 1, "host:1"),
         new ControlMessage.Leave("worker"),
         new Command.Load(7, job, ShardMap.even(4, List.of("a:1", "b:2")), 1, false),
-        new Command.Step(
-            7, 1, 2, new CycleTask.Seek(3, new long[] {4}, new long[0], new long[] {5}), 6),
+        new Command.Superstep(
+            7, 1, 2, new CycleTask.FindPath(3, new long[] {4}, new long[0], new long[] {5}), 6),
         new Report.Expanded(
             WorkerStatus.of(7), 3, new long[] {1, 2}, 4, 1, true, List.of(), Coverage.NONE));
   }

@@ -24,12 +24,12 @@ final class ColourPropagation extends Worklist {
 
   private final SccCandidates suspects;
   private final SuperstepOutbox post;
-  private final CycleTask.Spread task;
+  private final CycleTask.PropagateColours task;
   private final long[] allowed;
   private final long[] carried;
   private final long[] offered;
 
-  ColourPropagation(SccCandidates suspects, SuperstepOutbox post, CycleTask.Spread task) {
+  ColourPropagation(SccCandidates suspects, SuperstepOutbox post, CycleTask.PropagateColours task) {
     super(suspects.product);
     this.suspects = suspects;
     this.post = post;

@@ -80,13 +80,13 @@ final class CycleCheck implements AutoCloseable {
       return builder.link(requireNonNull(directory));
     } else if (task instanceof CycleTask.Reach reach) {
       return new Reachability(turnTo(reach.pattern()), post);
-    } else if (task instanceof CycleTask.Enlist) {
+    } else if (task instanceof CycleTask.SelectCandidates) {
       suspects = new SccCandidates(requireNonNull(product), ((Reachability) phase).candidates);
       return TaskPhase.DONE;
     } else if (task instanceof CycleTask.Resume resume) {
       suspects = requireNonNull(saved).resume(turnTo(resume.pattern()));
       return TaskPhase.DONE;
-    } else if (task instanceof CycleTask.Seek seek) {
+    } else if (task instanceof CycleTask.FindPath seek) {
       return new ShortestPath(requireNonNull(product), post, seek);
     }
     return decide(task, requireNonNull(suspects));
@@ -108,9 +108,9 @@ final class CycleCheck implements AutoCloseable {
       return SccTrimming.counting(left, post);
     } else if (task instanceof CycleTask.Trim) {
       return SccTrimming.clearing(left, post);
-    } else if (task instanceof CycleTask.Spread spread) {
+    } else if (task instanceof CycleTask.PropagateColours spread) {
       return new ColourPropagation(left, post, spread);
-    } else if (task instanceof CycleTask.Narrow) {
+    } else if (task instanceof CycleTask.Refine) {
       return ((ColourPropagation) phase).narrow();
     }
     throw new IllegalStateException("a look has no task " + task);

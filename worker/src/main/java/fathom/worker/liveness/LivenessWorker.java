@@ -87,7 +87,7 @@ public final class LivenessWorker implements AutoCloseable {
     mailbox.accept(letter.depth(), letter.block());
   }
 
-  public Report.Measured measure(WorkerStatus status) {
+  public Report.GraphMeasured measure(WorkerStatus status) {
     log.seal();
     long stateBytes =
         BehaviourGraph.STATE_BYTES + Math.max(StateIndex.STATE_BYTES, mostSuspectBytes());
@@ -96,7 +96,7 @@ public final class LivenessWorker implements AutoCloseable {
     long pieces =
         Math.min(
             64, log.states() * StateIndex.STATE_BYTES / (resources.cacheBytes() / 4 * 3 + 1) + 1);
-    return new Report.Measured(
+    return new Report.GraphMeasured(
         status, log.states(), log.edges(), neededBytes, resources.cacheBytes(), (int) pieces);
   }
 
@@ -112,8 +112,8 @@ public final class LivenessWorker implements AutoCloseable {
   }
 
   /** Reads the last round's letters, and then works until it has nothing left or time is up. */
-  public Report.Stepped step(
-      Command.Step command, Exchange.Links links, Supplier<WorkerStatus> status) {
+  public Report.SuperstepDone step(
+      Command.Superstep command, Exchange.Links links, Supplier<WorkerStatus> status) {
     long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(command.sliceMillis());
     if (post == null) {
       post = new SuperstepOutbox(links, shards.workers());
@@ -131,7 +131,7 @@ public final class LivenessWorker implements AutoCloseable {
     } while (isBusy && System.nanoTime() - endNanos < 0);
     long[] sent = post.endRound();
     SccCandidates suspects = look == null ? null : look.suspects();
-    return new Report.Stepped(
+    return new Report.SuperstepDone(
         status.get(),
         received,
         sent,
@@ -148,14 +148,14 @@ public final class LivenessWorker implements AutoCloseable {
   }
 
   private void begin(CycleTask task, SuperstepOutbox out) {
-    if (task instanceof CycleTask.Deal deal) {
+    if (task instanceof CycleTask.Distribute deal) {
       var graph =
           new BehaviourGraph(shards, self, deal.gathers(), liveness.labelWords(), resources);
       var builder = new GraphBuilder(graph, log, out, shards.workers(), resources);
       look = new CycleCheck(liveness.patterns(), graph, builder, out);
     } else if (task instanceof CycleTask.Release) {
       release();
-    } else if (task instanceof CycleTask.Recall recall) {
+    } else if (task instanceof CycleTask.LoadSaved recall) {
       requireNonNull(look).recall(recall.pattern(), storedSuspects, requireNonNull(shelf));
     } else {
       if (task instanceof CycleTask.Reach || task instanceof CycleTask.Resume) {

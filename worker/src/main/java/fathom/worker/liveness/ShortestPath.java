@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShortestPath extends Worklist {
   private final SuperstepOutbox post;
-  private final CycleTask.Seek task;
+  private final CycleTask.FindPath task;
   private final long[] goals;
 
   /** For each place, its parent plus two, and the parent's rank. Zero means unvisited. */
@@ -28,7 +28,7 @@ final class ShortestPath extends Worklist {
   private long goal = CycleTask.NONE;
   private @Nullable PathSegment trail;
 
-  ShortestPath(ProductGraph product, SuperstepOutbox post, CycleTask.Seek task) {
+  ShortestPath(ProductGraph product, SuperstepOutbox post, CycleTask.FindPath task) {
     super(product);
     this.post = post;
     this.task = task;

@@ -194,7 +194,7 @@ public final class SearchWorker implements AutoCloseable {
   }
 
   /** Makes the kept states that their owners found new the frontier, and returns their number. */
-  public long adopt(Command.Adopt command) {
+  public long adopt(Command.PromoteRetained command) {
     requireDepth(command.depth() == settled, command.depth());
     keeper.adopt(frontier, command.expected(), alarm, crew, thread -> seats[thread].buffer);
     backlog.start(frontier, frontier.states());
@@ -204,7 +204,7 @@ public final class SearchWorker implements AutoCloseable {
   /**
    * Sends other workers about the states that they are to borrow, and returns how many each got.
    */
-  public long[] lend(Command.Lend command) {
+  public long[] lend(Command.Rebalance command) {
     requireDepth(command.depth() == settled, command.depth());
     long[] lent = courier.lend(backlog, command.states(), settled);
     links.flush();
@@ -261,13 +261,13 @@ public final class SearchWorker implements AutoCloseable {
 
   public ExpansionCounts expand(Command.Expand command) {
     int depth = command.depth();
-    if (command.borrowed() > 0) {
+    if (command.stolen() > 0) {
       catchUp(depth);
-      backlog.borrow(command.borrowed(), alarm);
+      backlog.borrow(command.stolen(), alarm);
     }
     requireDepth(depth == settled, depth);
     Expander.Task expansion =
-        command.keeps() ? Expander.Task.EXPAND_AND_KEEP : Expander.Task.EXPAND_AND_SEND;
+        command.retains() ? Expander.Task.EXPAND_AND_KEEP : Expander.Task.EXPAND_AND_SEND;
     Expander.Task task = depth < maxDepth ? expansion : Expander.Task.CHECK;
     FrontierPass pass =
         new FrontierPass(

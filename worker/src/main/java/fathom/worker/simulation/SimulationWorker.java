@@ -51,7 +51,7 @@ public final class SimulationWorker implements AutoCloseable {
 
   /** Carries a command out. The status is asked for afterwards, so that it has what was printed. */
   public Report answer(Command command, Supplier<WorkerStatus> status) {
-    if (command instanceof Command.Walk walk) {
+    if (command instanceof Command.Simulate walk) {
       if (range == null || range.from != walk.from()) {
         range = new Range(walk.from(), walk.to());
       }
@@ -128,7 +128,7 @@ public final class SimulationWorker implements AutoCloseable {
       double pace = Math.min(MOST_GROWTH, (double) sliceNanos / 2 / (double) (spentNanos + 1));
       long appetite =
           Math.max((long) LEAST_PER_THREAD * walkers.length, (long) (pace * (double) (to - from)));
-      return new Report.Walked(
+      return new Report.Simulated(
           status.get(), sum, isWhole, failure == Long.MAX_VALUE ? null : failure, appetite);
     }
 
