@@ -8,7 +8,7 @@ import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Explorer;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;

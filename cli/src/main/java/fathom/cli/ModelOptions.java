@@ -4,7 +4,7 @@ import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 
 import fathom.coordinator.round.RunPolicy;
-import fathom.model.CheckRequests;
+import fathom.model.input.CheckRequests;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.tla.parse.FrontEnd;

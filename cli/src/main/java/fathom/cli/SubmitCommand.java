@@ -4,8 +4,8 @@ import static fathom.cli.Arguments.flag;
 import static fathom.cli.Arguments.option;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;

@@ -9,7 +9,7 @@ import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
 import fathom.protocol.Progress;

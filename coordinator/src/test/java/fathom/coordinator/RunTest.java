@@ -7,7 +7,7 @@ import fathom.coordinator.round.RunPolicy;
 import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.model.Sample;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.protocol.Verdict;

@@ -1,7 +1,7 @@
 package fathom.e2e;
 
 import fathom.cli.Arguments;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;

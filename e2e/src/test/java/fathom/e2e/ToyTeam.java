@@ -6,7 +6,7 @@ import fathom.coordinator.JobEvent;
 import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Model;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.storage.Store;

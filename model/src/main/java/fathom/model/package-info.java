@@ -1,5 +1,5 @@
 /**
- * What the search sees of a spec: a {@link fathom.model.Model}. This package depends on nothing, so
- * the search can be tested on toy models. Its subpackages turn TLA+ text into such a model.
+ * What a search sees of a spec. Start with {@link fathom.model.Model} and {@link
+ * fathom.model.Explorer}. It depends on nothing, so a search can be tested on toy models.
  */
 package fathom.model;

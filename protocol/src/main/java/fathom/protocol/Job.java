@@ -1,6 +1,6 @@
 package fathom.protocol;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

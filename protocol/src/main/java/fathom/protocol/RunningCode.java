@@ -1,6 +1,6 @@
 package fathom.protocol;
 
-import fathom.model.Digest;
+import fathom.model.encoding.Digest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package fathom.tla;
 
-import fathom.model.Digest;
+import fathom.model.encoding.Digest;
 import fathom.tla.compile.part.ActionLabel;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;

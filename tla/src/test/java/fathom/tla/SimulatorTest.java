@@ -3,14 +3,14 @@ package fathom.tla;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import fathom.model.CheckRequests;
 import fathom.model.Coverage;
 import fathom.model.Outcome;
 import fathom.model.Sample;
 import fathom.model.Simulator;
-import fathom.model.Sources;
 import fathom.model.SpecException;
 import fathom.model.Trace;
+import fathom.model.input.CheckRequests;
+import fathom.model.input.Sources;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.simulate.FeistelShuffle;
 import java.util.List;

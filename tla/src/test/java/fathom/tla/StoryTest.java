@@ -2,8 +2,8 @@ package fathom.tla;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.model.Sources;
 import fathom.model.Trace;
+import fathom.model.input.Sources;
 import fathom.tla.parse.FrontEnd;
 import java.util.List;
 import java.util.Map;

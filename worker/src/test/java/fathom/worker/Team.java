@@ -3,7 +3,7 @@ package fathom.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Model;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;

@@ -3,8 +3,8 @@ package fathom.protocol.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import fathom.model.CheckRequests;
-import fathom.model.Sources;
+import fathom.model.input.CheckRequests;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import java.util.regex.Pattern;

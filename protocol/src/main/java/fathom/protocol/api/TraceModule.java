@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import fathom.model.PackedSteps;
 import fathom.model.Trace;
+import fathom.model.encoding.PackedSteps;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package fathom.tla.explain;
 
 import fathom.model.Finding;
-import fathom.model.PackedSteps;
 import fathom.model.Problem;
 import fathom.model.Trace;
+import fathom.model.encoding.PackedSteps;
 import fathom.tla.compile.part.Part;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;

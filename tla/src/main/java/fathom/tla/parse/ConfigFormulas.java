@@ -1,9 +1,9 @@
 package fathom.tla.parse;
 
-import fathom.model.CheckRequests;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
+import fathom.model.input.CheckRequests;
 import fathom.tla.parse.config.ConfigFile;
 import fathom.tla.parse.config.ConfigToken;
 import fathom.tla.parse.config.Keyword;

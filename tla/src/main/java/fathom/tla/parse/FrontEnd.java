@@ -1,9 +1,9 @@
 package fathom.tla.parse;
 
-import fathom.model.CheckRequests;
 import fathom.model.Outcome;
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.CheckRequests;
+import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigFile;
 import fathom.tla.parse.config.ConfigParser;
 import fathom.tla.parse.text.SourceText;

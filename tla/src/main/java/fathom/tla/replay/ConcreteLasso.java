@@ -1,7 +1,7 @@
 package fathom.tla.replay;
 
-import fathom.model.PackedSteps;
 import fathom.model.Trace;
+import fathom.model.encoding.PackedSteps;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.replay.LabelledSteps.Stride;

@@ -1,6 +1,6 @@
 package fathom.tla.analysis;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.ReusedParser;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package fathom.tla.oracle;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

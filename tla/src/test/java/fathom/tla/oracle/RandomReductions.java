@@ -1,6 +1,6 @@
 package fathom.tla.oracle;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

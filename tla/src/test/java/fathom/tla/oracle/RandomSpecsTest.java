@@ -2,7 +2,7 @@ package fathom.tla.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;

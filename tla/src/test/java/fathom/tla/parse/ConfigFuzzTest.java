@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import fathom.model.Outcome;
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigParser;
 import java.lang.management.ManagementFactory;
 import java.util.List;

@@ -3,8 +3,8 @@ package fathom.tla.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigParser;
 import fathom.tla.parse.text.SourceText;
 import fathom.tla.syntax.Spec;

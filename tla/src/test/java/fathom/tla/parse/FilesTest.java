@@ -3,7 +3,7 @@ package fathom.tla.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Place;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.tla.syntax.Symbol.Declared;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -7,8 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Outcome;
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.text.SourceText;

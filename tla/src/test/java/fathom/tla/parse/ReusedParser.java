@@ -1,6 +1,6 @@
 package fathom.tla.parse;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.tla.parse.sany.SanyTools;
 import fathom.tla.syntax.Spec;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package fathom.tla.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Spec;

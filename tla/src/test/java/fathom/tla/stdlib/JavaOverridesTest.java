@@ -3,7 +3,7 @@ package fathom.tla.stdlib;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.model.CheckRequests;
+import fathom.model.input.CheckRequests;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.compile.Checks;

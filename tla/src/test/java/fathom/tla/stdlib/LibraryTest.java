@@ -2,7 +2,7 @@ package fathom.tla.stdlib;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.syntax.Definition;

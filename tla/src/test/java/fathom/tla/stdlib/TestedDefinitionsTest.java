@@ -2,8 +2,8 @@ package fathom.tla.stdlib;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.model.Sources;
 import fathom.model.SpecException;
+import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.ir.Primitive;

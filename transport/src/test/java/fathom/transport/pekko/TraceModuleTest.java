@@ -3,9 +3,9 @@ package fathom.transport.pekko;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import fathom.model.PackedSteps;
 import fathom.model.Place;
 import fathom.model.Trace;
+import fathom.model.encoding.PackedSteps;
 import fathom.protocol.api.Json;
 import java.io.IOException;
 import java.util.ArrayList;

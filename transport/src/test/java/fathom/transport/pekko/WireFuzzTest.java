@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import fathom.model.Coverage;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.WorkerStatus;
 import fathom.protocol.control.Command;

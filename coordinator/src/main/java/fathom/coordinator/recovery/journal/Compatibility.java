@@ -1,6 +1,6 @@
 package fathom.coordinator.recovery.journal;
 
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import java.util.ArrayList;

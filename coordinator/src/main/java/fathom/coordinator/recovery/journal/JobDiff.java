@@ -1,7 +1,7 @@
 package fathom.coordinator.recovery.journal;
 
-import fathom.model.CheckRequests;
-import fathom.model.Sources;
+import fathom.model.input.CheckRequests;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.model.Coverage;
-import fathom.model.Sources;
+import fathom.model.input.Sources;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;

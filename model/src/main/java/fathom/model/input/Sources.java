@@ -1,4 +1,4 @@
-package fathom.model;
+package fathom.model.input;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package fathom.model;
+package fathom.model.encoding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,7 +1,9 @@
-package fathom.model;
+package fathom.model.encoding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import fathom.model.Place;
+import fathom.model.Trace;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -1,4 +1,4 @@
-package fathom.model;
+package fathom.model.input;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a check is asked beyond its config, its constants and its invariants.
  *
  * @param goals expressions, each of which some state must satisfy
- * @param projection what to draw a {@link StateGraph} of: an expression, or empty for whole states
+ * @param projection what to draw a state graph of: an expression, or empty for whole states
  * @param allowsDeadlock whether deadlock goes unchecked, whatever the config says
  */
 public record CheckRequests(
