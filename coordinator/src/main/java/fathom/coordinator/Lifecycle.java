@@ -390,7 +390,8 @@ public final class Lifecycle {
   }
 
   private void close(EpochExit.Decided ending) {
-    EpochExit.Decided decided = known.conclude(ending);
+    // The coordinator that has taken the job over will build the traces.
+    EpochExit.Decided decided = journal.isTakenOver() ? ending : known.conclude(ending);
     Epoch ended = epoch;
     epoch = null;
     List<String> busy = new ArrayList<>(ended == null ? List.of() : ended.workers());
