@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>fathom</groupId>
   <artifactId>fathom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Fathom</name>
   <description>A distributed model checker for TLA+</description>
@@ -87,6 +87,27 @@
         <groupId>fathom</groupId>
         <artifactId>fathom-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-model</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-storage</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>fathom</groupId>
+        <artifactId>fathom-runner</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>de.hhu.stups</groupId>
@@ -253,6 +274,20 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <executions>
+            <execution>
+              <!-- A module that shares its test helpers gives this a phase. -->
+              <id>test-helpers</id>
+              <phase>none</phase>
+              <goals>
+                <goal>test-jar</goal>
+              </goals>
+              <configuration>
+                <!-- Maven resolves the jar even in a build that compiles no tests. -->
+                <skip>false</skip>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

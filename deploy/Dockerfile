@@ -1,11 +1,11 @@
 # From the root of the checkout, after `mvn package`:
-#   docker build -f deploy/Dockerfile -t fathom:0.1.0 .
+#   docker build -f deploy/Dockerfile -t fathom:0.2.0 .
 #
 # The base needs Java 17 or later, bash, and glibc with libstdc++ for RocksDB.
 ARG BASE=eclipse-temurin:25-jre
 
 FROM $BASE AS unpacked
-ARG VERSION=0.1.0
+ARG VERSION=0.2.0
 COPY target/fathom-$VERSION.tar.gz /release.tar.gz
 RUN mkdir /opt/fathom && tar -xzf /release.tar.gz -C /opt/fathom --strip-components=1 --no-same-owner
 

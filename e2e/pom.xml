@@ -4,7 +4,7 @@
   <parent>
     <groupId>fathom</groupId>
     <artifactId>fathom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fathom-e2e</artifactId>
 
@@ -22,6 +22,21 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-storage</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-runner</artifactId>
+      <type>test-jar</type>
     </dependency>
   </dependencies>
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>fathom</groupId>
     <artifactId>fathom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fathom-runner</artifactId>
 
@@ -33,5 +33,24 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
     </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>test-helpers</id>
+            <phase>package</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

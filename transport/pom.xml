@@ -4,7 +4,7 @@
   <parent>
     <groupId>fathom</groupId>
     <artifactId>fathom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fathom-transport</artifactId>
 

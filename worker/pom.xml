@@ -4,7 +4,7 @@
   <parent>
     <groupId>fathom</groupId>
     <artifactId>fathom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>fathom-worker</artifactId>
 
@@ -32,6 +32,11 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-model</artifactId>
+      <type>test-jar</type>
     </dependency>
   </dependencies>
 </project>

@@ -138,11 +138,11 @@ class ApiTest {
 
   @Test
   void aKeyMakesOneJobEvenAcrossARestart() throws Exception {
-    String id = client.submit(Hosts.job(Hosts.grid(1), 1), "build-7").id();
+    String id = client.submit(Jobs.job(Jobs.grid(1), 1), "build-7").id();
     end();
     start();
-    assertThat(client.submit(Hosts.job(Hosts.grid(1), 1), "build-7").id()).isEqualTo(id);
-    assertThatThrownBy(() -> client.submit(Hosts.job(Hosts.grid(2), 1), "build-7"))
+    assertThat(client.submit(Jobs.job(Jobs.grid(1), 1), "build-7").id()).isEqualTo(id);
+    assertThatThrownBy(() -> client.submit(Jobs.job(Jobs.grid(2), 1), "build-7"))
         .hasMessageContaining("a different submission");
     assertThat(client.jobs().jobs()).hasSize(1);
   }
@@ -150,7 +150,7 @@ class ApiTest {
   @Test
   void recordsOfFormatOneAreRead() throws Exception {
     end();
-    Path fixture = Path.of("src/test/resources/fixtures/jobs-1");
+    Path fixture = Fixtures.ROOT.resolve("jobs-1");
     try (Stream<Path> files = Files.walk(fixture)) {
       for (Path file : files.skip(1).toList()) {
         Files.copy(file, dir.resolve("jobs").resolve(fixture.relativize(file)));
@@ -162,9 +162,9 @@ class ApiTest {
     assertThat(jobs.get(0).exitCode()).isZero();
     assertThat(client.document(jobs.get(0).id(), Document.SUMMARY)).contains("16 distinct");
 
-    Hosts.serve(coordinator);
+    Jobs.serve(coordinator);
     String waiting = jobs.get(1).id();
-    Hosts.awaitThat(() -> client.status(waiting).note().contains("0 of 3 workers"));
+    Jobs.awaitThat(() -> client.status(waiting).note().contains("0 of 3 workers"));
     assertThat(client.document(waiting, Document.RESULT)).contains("\"maxDepth\" : 4");
     coordinator.stop();
   }
@@ -176,25 +176,25 @@ class ApiTest {
     start(dir.resolve("lost"), store.toString());
     List<String> ids = new ArrayList<>();
     for (int side = 1; side <= 4; side++) {
-      ids.add(Hosts.submit(client, Hosts.job(Hosts.grid(side), 1)));
+      ids.add(Jobs.submit(client, Jobs.job(Jobs.grid(side), 1)));
     }
     client.cancel(ids.remove(1));
-    Hosts.serve(coordinator);
-    Fathom.awaitThat(() -> Files.exists(store.resolve(ids.get(2) + "/job-000000.json")));
+    Jobs.serve(coordinator);
+    Await.until(() -> Files.exists(store.resolve(ids.get(2) + "/job-000000.json")));
     coordinator.stop();
     end();
 
     start(dir.resolve("empty"), store.toString());
-    Hosts.serve(coordinator);
-    Hosts.awaitThat(() -> client.jobs().jobs().size() == ids.size());
+    Jobs.serve(coordinator);
+    Jobs.awaitThat(() -> client.jobs().jobs().size() == ids.size());
     assertThat(client.jobs().jobs()).extracting(JobStatus::id).isEqualTo(ids);
     coordinator.stop();
   }
 
   @Test
   void aDamagedRecordIsLeftOutButALaterFormatStopsTheStart() throws Exception {
-    Path record = dir.resolve("jobs/" + Hosts.submit(client, Hosts.job("", 1)) + "/job.json");
-    String kept = Hosts.submit(client, Hosts.job("", 1));
+    Path record = dir.resolve("jobs/" + Jobs.submit(client, Jobs.job("", 1)) + "/job.json");
+    String kept = Jobs.submit(client, Jobs.job("", 1));
     String text = Files.readString(record);
     end();
     Files.writeString(record, text.substring(0, 40));

@@ -115,16 +115,16 @@ class BatchTest extends CommandTestBase {
     String[] check = {Quadrant.spec(fathom), "--checkpoint-every=200ms"};
     Process worker = worker();
     Process first = batch("a", check);
-    Hosts.awaitThat(() -> client.jobs().jobs().get(0).progress().depth() > 20);
+    Jobs.awaitThat(() -> client.jobs().jobs().get(0).progress().depth() > 20);
     String id = client.jobs().jobs().get(0).id();
-    assertThatThrownBy(() -> Hosts.submit(client, Hosts.job(Hosts.ENDLESS, 1)))
+    assertThatThrownBy(() -> Jobs.submit(client, Jobs.job(Jobs.ENDLESS, 1)))
         .hasMessageContaining("runs one check");
     first.destroy();
     assertThat(first.waitFor()).isEqualTo(143);
     assertThat(stored().err()).contains("job " + id + " has left no result");
 
     Process second = batch("a", check);
-    Hosts.awaitThat(() -> client.status(id).progress().recoveries().get(0).depth() > 0);
+    Jobs.awaitThat(() -> client.status(id).progress().recoveries().get(0).depth() > 0);
     assertThat(hosts.run("status").out()).contains(id);
     client.pause(id);
     assertThat(second.waitFor()).as(log()).isEqualTo(20);

@@ -131,7 +131,7 @@ class CheckpointFuzzTest {
   }
 
   private void open(String name) throws IOException {
-    Path fixture = Path.of("src/test/resources/fixtures", name);
+    Path fixture = Fixtures.ROOT.resolve(name);
     Path store = dir.resolve("store");
     try (Stream<Path> all = Files.walk(fixture)) {
       for (Path path : all.sorted().toList()) {

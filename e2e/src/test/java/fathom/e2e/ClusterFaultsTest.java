@@ -95,7 +95,7 @@ class ClusterFaultsTest extends CommandTestBase {
     String address = listen;
 
     startAnotherCluster();
-    assertThat(Hosts.await(stale, id).verdict()).isEqualTo("failed");
+    assertThat(Jobs.await(stale, id).verdict()).isEqualTo("failed");
     assertThat(hosts.run("delete", id, "--cluster", "http://" + address).exitCode()).isZero();
 
     assertThat(stale.jobs().jobs()).isEmpty();
@@ -140,7 +140,7 @@ class ClusterFaultsTest extends CommandTestBase {
   }
 
   private JsonNode awaitLevels(Path table) throws Exception {
-    Hosts.await(client, id);
+    Jobs.await(client, id);
     Ended ended = hosts.run("result", id, "--json", "result.json");
     System.out.println(ended.out());
     ended.assertVerdict("ok", 0);
@@ -176,7 +176,7 @@ class ClusterFaultsTest extends CommandTestBase {
             "--listen=" + listen,
             "--checkpoints=store",
             "--worker-timeout=10s");
-    Hosts.awaitThat(() -> client.jobs() != null);
+    Jobs.awaitThat(() -> client.jobs() != null);
   }
 
   /** Returns once the job has a checkpoint. */
@@ -194,17 +194,17 @@ class ClusterFaultsTest extends CommandTestBase {
 
   /** Waits for so many recoveries in all, and for a checkpoint after them. */
   private void awaitRecoveries(int count) throws Exception {
-    Hosts.awaitThat(() -> progress().recoveries().size() >= count);
+    Jobs.awaitThat(() -> progress().recoveries().size() >= count);
     // A fault in a restore is part of the same recovery, so the search must be under way again.
     long generated = progress().generated();
-    Hosts.awaitThat(() -> progress().generated() > generated);
+    Jobs.awaitThat(() -> progress().generated() > generated);
     Quadrant.awaitEntries(store, 1);
   }
 
   /** Pauses the job, and lets it go a little deeper. */
   private JsonNode finish() throws Exception {
     client.pause(id);
-    int depth = Hosts.await(client, id).progress().depth() + 20;
+    int depth = Jobs.await(client, id).progress().depth() + 20;
     client.resume(id, new Bounds(depth, null));
     Ended ended = hosts.run("watch", id, "--json", "result.json");
     Quadrant.assertExact(ended, depth);

@@ -46,7 +46,7 @@ class ClusterTest {
     fathom.environment.put("FATHOM_CLUSTER", "http://" + listen);
     workers.add(startWorker("a"));
     workers.add(startWorker("b"));
-    Fathom.awaitThat(() -> hosts.log("b").contains("trying again"));
+    Await.until(() -> hosts.log("b").contains("trying again"));
     startCoordinator();
   }
 
@@ -56,12 +56,12 @@ class ClusterTest {
 
   private void startCoordinator() throws Exception {
     coordinator = hosts.start("c", "coordinator", "--listen", listen, "--checkpoints", "store");
-    Hosts.awaitThat(() -> client.jobs() != null);
+    Jobs.awaitThat(() -> client.jobs() != null);
   }
 
   @AfterEach
   void freeTheCluster() throws IOException {
-    Hosts.cancelAll(client);
+    Jobs.cancelAll(client);
   }
 
   @AfterAll
@@ -74,7 +74,7 @@ class ClusterTest {
     Files.writeString(
         Files.createDirectory(fathom.home.resolve("lib")).resolve("Limit.tla"),
         "---- MODULE Limit ----\nMost == 5\n====\n");
-    String body = Hosts.grid(9) + "INSTANCE Limit\nInv == x < Most\nASSUME PrintT(\"\u001b[2J\")\n";
+    String body = Jobs.grid(9) + "INSTANCE Limit\nInv == x < Most\nASSUME PrintT(\"\u001b[2J\")\n";
     String spec = fathom.spec("Broken", body, "INIT Init NEXT Next INVARIANT Inv");
     Ended checked = fathom.check(spec, "--lib", "lib");
 
@@ -97,7 +97,7 @@ class ClusterTest {
 
   @Test
   void aSuiteRunsAsJobsWhoseResultsCanBePassedOn() throws Exception {
-    fathom.spec("Suited", Hosts.grid(3), "INIT Init NEXT Next CHECK_DEADLOCK FALSE");
+    fathom.spec("Suited", Jobs.grid(3), "INIT Init NEXT Next CHECK_DEADLOCK FALSE");
     Files.writeString(
         fathom.home.resolve("suite.yaml"),
         """
@@ -121,18 +121,18 @@ class ClusterTest {
 
   @Test
   void theQueueOutlivesItsCoordinatorAndAJobThatHangs() throws Exception {
-    String ended = Hosts.submit(client, Hosts.job(Hosts.grid(2), 1));
-    String stuck = Hosts.submit(client, Hosts.job(Hosts.STUCK, 2));
-    String first = Hosts.submit(client, Hosts.job(Hosts.grid(3), 2));
-    String second = Hosts.submit(client, Hosts.job(Hosts.grid(4), 2));
+    String ended = Jobs.submit(client, Jobs.job(Jobs.grid(2), 1));
+    String stuck = Jobs.submit(client, Jobs.job(Jobs.STUCK, 2));
+    String first = Jobs.submit(client, Jobs.job(Jobs.grid(3), 2));
+    String second = Jobs.submit(client, Jobs.job(Jobs.grid(4), 2));
     Process watch = hosts.start(List.of(), "watch", List.of("watch", second));
-    Fathom.awaitThat(() -> hosts.log("watch").contains("waiting for job " + stuck + " and 1 more"));
+    Await.until(() -> hosts.log("watch").contains("waiting for job " + stuck + " and 1 more"));
 
     coordinator.destroyForcibly().waitFor();
-    Fathom.awaitThat(() -> hosts.log("watch").contains("out of reach"));
+    Await.until(() -> hosts.log("watch").contains("out of reach"));
     startCoordinator();
     assertThat(client.status(ended).verdict()).isEqualTo("ok");
-    Hosts.awaitThat(() -> client.status(stuck).progress().depth() == 1);
+    Jobs.awaitThat(() -> client.status(stuck).progress().depth() == 1);
     Ended waiting = hosts.run("status", first, "--json", "result.json");
     assertThat(waiting.out()).contains("queued", "waiting for job " + stuck);
     assertThat(waiting.result().has("verdict")).isFalse();
@@ -159,16 +159,16 @@ class ClusterTest {
         Init == n = <<1>>
         Next == n' = Doubled(n, 1000000000)
         """;
-    String failing = Hosts.submit(client, Hosts.job(hog, 2));
-    String next = Hosts.submit(client, Hosts.job(Hosts.grid(3), 2));
-    assertThat(Hosts.await(client, next).progress().distinct()).isEqualTo(16);
+    String failing = Jobs.submit(client, Jobs.job(hog, 2));
+    String next = Jobs.submit(client, Jobs.job(Jobs.grid(3), 2));
+    assertThat(Jobs.await(client, next).progress().distinct()).isEqualTo(16);
     assertThat(client.status(failing).verdict()).isEqualTo("failed");
     assertThat(client.document(failing, Document.SUMMARY)).contains("memory");
   }
 
   @Test
   void aJobIsPausedAndResumedAndOutlivesAWorkerThatLeaves() throws Exception {
-    String spec = fathom.spec("Endless", Hosts.ENDLESS, "INIT Init NEXT Next");
+    String spec = fathom.spec("Endless", Jobs.ENDLESS, "INIT Init NEXT Next");
     Ended bounded =
         hosts.run(
             "submit",
@@ -183,11 +183,11 @@ class ClusterTest {
     bounded.assertVerdict("bounded", 0);
     String id = bounded.out().strip();
     assertThat(hosts.run("resume", id).exitCode()).isZero();
-    Hosts.awaitThat(() -> client.status(id).progress().depth() > 20);
+    Jobs.awaitThat(() -> client.status(id).progress().depth() > 20);
 
     workers.get(1).destroy();
     assertThat(workers.get(1).waitFor()).isEqualTo(143);
-    Hosts.awaitThat(() -> client.status(id).progress().workers().size() == 1);
+    Jobs.awaitThat(() -> client.status(id).progress().workers().size() == 1);
     workers.set(1, startWorker("b"));
     Ended paused = hosts.run("pause", id, "--json", "result.json");
     paused.assertVerdict("stopped", 0);
@@ -196,21 +196,21 @@ class ClusterTest {
 
     int goal = paused.result().get("depth").asInt() + 10;
     client.resume(id, new Bounds(goal, null));
-    assertThat(Hosts.await(client, id).progress().distinct()).isEqualTo(goal);
+    assertThat(Jobs.await(client, id).progress().distinct()).isEqualTo(goal);
   }
 
   @Test
   void aSimulationIsPausedAndResumedAndOutlivesAWorker() throws Exception {
-    String spec = fathom.spec("Sampled", Hosts.ENDLESS, "INIT Init NEXT Next");
+    String spec = fathom.spec("Sampled", Jobs.ENDLESS, "INIT Init NEXT Next");
     String id =
         hosts.run("submit", spec, "--simulate", "--max-time=1d", "--min-workers=2").out().strip();
-    Hosts.awaitThat(() -> behaviours(id) > 1000);
+    Jobs.awaitThat(() -> behaviours(id) > 1000);
     var api = new OpenApi(new ApiConnection(URI.create("http://" + listen), null));
     assertThat(api.call(200, "GET /v1/jobs/{id}", id, null)).contains("stepsPerSecond");
 
     workers.get(1).destroyForcibly().waitFor();
     workers.set(1, startWorker("b"));
-    Hosts.awaitThat(() -> !client.status(id).progress().recoveries().isEmpty());
+    Jobs.awaitThat(() -> !client.status(id).progress().recoveries().isEmpty());
     Ended paused = hosts.run("pause", id, "--json", "result.json");
     paused.assertVerdict("stopped", 0);
     assertThat(paused.out()).contains("behaviours", "Recovery 1: ").doesNotContain("distinct");

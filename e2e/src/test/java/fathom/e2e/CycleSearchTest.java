@@ -54,7 +54,7 @@ class CycleSearchTest {
     var looks = new Looks(1 + random.nextInt(100), gathers);
     Result result = search(graph, maxDepth, scratch(workers, looks), AMPLE_BYTES, RANDOM_DIR);
 
-    PlainCycles.assertAgrees(graph, maxDepth, result);
+    CycleOracle.assertAgrees(graph, maxDepth, result);
     Statistics.collect(kindOf(result));
     Statistics.coverage(
         kinds ->
@@ -69,7 +69,7 @@ class CycleSearchTest {
     Result result =
         search(graph, Job.UNBOUNDED, scratch(workers, Looks.AT_END), TINY_BYTES, RANDOM_DIR);
 
-    PlainCycles.assertAgrees(graph, Job.UNBOUNDED, result);
+    CycleOracle.assertAgrees(graph, Job.UNBOUNDED, result);
     assertThat(result.workers()).allMatch(worker -> worker.usage().diskBytes() == 0);
   }
 
@@ -173,7 +173,7 @@ class CycleSearchTest {
         assertThat(++legs).isLessThan(100);
       } while (result.verdict().equals(Verdict.STOPPED));
 
-      PlainCycles.assertAgrees(graph, Job.UNBOUNDED, result);
+      CycleOracle.assertAgrees(graph, Job.UNBOUNDED, result);
       assertThat(result.recoveries()).hasSize(legs - 1).allMatch(recovery -> recovery.depth() > 0);
       assertThat(legs).as("some legs end within the look").isGreaterThan(result.depth() + 2);
     }

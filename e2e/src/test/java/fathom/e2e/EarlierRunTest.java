@@ -18,7 +18,7 @@ class EarlierRunTest extends CommandTestBase {
     fathom.environment.put("TMPDIR", tmp.toString());
     String spec = Quadrant.spec(fathom);
     Process killed = fathom.startCheck(spec, "--checkpoint-every", "20ms");
-    Fathom.awaitThat(() -> fathom.read("err").contains("Checkpoints are in"));
+    Await.until(() -> fathom.read("err").contains("Checkpoints are in"));
     Quadrant.signal("STOP", killed.toHandle());
     Path folder = tmp.toFile().listFiles()[0].toPath();
     Ended whileAlive = fathom.check(spec, "--resume");

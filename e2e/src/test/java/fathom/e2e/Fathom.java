@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Runs the real command, through the real start script, on the classes under test. */
@@ -90,13 +89,6 @@ final class Fathom implements AutoCloseable {
       return Files.readString(home.resolve(name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  static void awaitThat(BooleanSupplier condition) throws InterruptedException {
-    for (long tries = GIVE_UP_SECONDS * 20; !condition.getAsBoolean(); tries--) {
-      assertThat(tries).as("tries left").isPositive();
-      Thread.sleep(50);
     }
   }
 

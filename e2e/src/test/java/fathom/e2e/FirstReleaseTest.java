@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * each kind of value and comes back to old states, so a changed fingerprint changes the counts.
  */
 class FirstReleaseTest extends CommandTestBase {
-  private static final Path SAMPLES = Path.of("src/test/resources/fixtures/release-0.1.0");
+  private static final Path SAMPLES = Fixtures.ROOT.resolve("release-0.1.0");
 
   @ParameterizedTest
   @CsvSource({
@@ -55,7 +55,7 @@ class FirstReleaseTest extends CommandTestBase {
     try (var hosts = new Hosts(fathom)) {
       hosts.start("coordinator", "coordinator", "--listen", address);
       hosts.start("worker", "worker", "--cluster", url, "--memory", "512m", "--threads", "2");
-      Hosts.awaitThat(() -> client.status("e2aa9ae7").state().isAtRest());
+      Jobs.awaitThat(() -> client.status("e2aa9ae7").state().isAtRest());
 
       assertThat(client.status("fee23015").verdict()).isEqualTo("ok");
       assertThat(client.account("fee23015").result().distinct()).isEqualTo(5701);

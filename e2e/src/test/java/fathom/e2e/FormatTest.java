@@ -2,21 +2,14 @@ package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.coordinator.round.RunPolicy;
 import fathom.e2e.Fathom.Ended;
-import fathom.protocol.Job;
-import fathom.protocol.Recovery;
-import fathom.protocol.Result;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Checkpoints that format 1 wrote. Every later version must go on from them, so their files are
@@ -24,19 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * meaning: that needs a new format, and a reader for this one.
  */
 class FormatTest extends CommandTestBase {
-  private static final Path FIXTURES = Path.of("src/test/resources/fixtures");
-
   private void copyFixture(String name) throws IOException {
-    copyFixture(name, fathom.home.resolve("store"));
-  }
-
-  private static void copyFixture(String name, Path store) throws IOException {
-    Path fixture = FIXTURES.resolve(name);
-    try (Stream<Path> all = Files.walk(fixture)) {
-      for (Path path : all.toList()) {
-        Files.copy(path, store.resolve(fixture.relativize(path)));
-      }
-    }
+    Fixtures.copy(name, fathom.home.resolve("store"));
   }
 
   /** It was taken inside a level, on two workers and under a symmetry. */
@@ -52,24 +34,6 @@ class FormatTest extends CommandTestBase {
     assertThat(ended.result().get("distinct").asLong()).isEqualTo(830);
     assertThat(ended.result().get("generated").asLong()).isEqualTo(2145);
     assertThat(ended.result().at("/violations/0/trace")).hasSize(11);
-  }
-
-  /** It was taken inside a level whose candidates three workers kept. */
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 5})
-  void goesOnFromKeptStatesOnAnyWorkers(int workers) throws Exception {
-    copyFixture("kept-1", fathom.home.resolve("checkpoints"));
-    var graph =
-        new Graph(
-            new int[] {1}, n -> new int[] {3 * n % 500, (3 * n + 1) % 500, (5 * n + 2) % 500});
-    var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, workers, RunPolicy.Use.RESUME);
-    Job job = ToyTeam.job("", Job.UNBOUNDED).withShards(4);
-
-    Result result = ToyTeam.search(graph, job, policy, 128 << 20, fathom.home);
-
-    new PlainSearch(graph, Job.UNBOUNDED).assertAgrees(result);
-    // The checkpoint lists eight.
-    assertThat(result.recoveries()).hasSize(9).endsWith(new Recovery(5, "the run was resumed"));
   }
 
   @Test

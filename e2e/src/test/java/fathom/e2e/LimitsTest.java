@@ -126,8 +126,8 @@ class LimitsTest extends CommandTestBase {
             PLAIN + " ALIAS Shown");
     Files.writeString(fathom.home.resolve("bug.json"), "an older result");
     Process process = fathom.start("check", spec, "--json", "bug.json");
-    Fathom.awaitThat(() -> fathom.read("err").contains("Building the trace"));
-    Fathom.awaitThat(() -> Files.exists(fathom.home.resolve("bug.json")));
+    Await.until(() -> fathom.read("err").contains("Building the trace"));
+    Await.until(() -> Files.exists(fathom.home.resolve("bug.json")));
     process.destroyForcibly().waitFor();
     JsonNode result = new ObjectMapper().readTree(fathom.read("bug.json"));
     assertThat(result.path("verdict").asText()).isEqualTo("invariant");

@@ -56,7 +56,7 @@ class LogFuzzTest {
   @CsvSource({"checkpoint-1, 26", "release-0.1.0/coordinator/checkpoints/015447a3, 2"})
   void aChangedJournalEntryIsUsedOrRefused(String fixture, int number) throws IOException {
     String name = "log/%012d.json.gz".formatted(number);
-    Path source = Path.of("src/test/resources/fixtures", fixture);
+    Path source = Fixtures.ROOT.resolve(fixture);
     if (Files.exists(source.resolve("data"))) {
       Files.createDirectory(dir.resolve("data"));
       for (String file : Store.at(source.toString()).list("data")) {
@@ -90,7 +90,7 @@ class LogFuzzTest {
 
   @Test
   void aChangedLedgerEntryIsUsedOrRefused() throws IOException {
-    Submission submission = Hosts.job(Hosts.ENDLESS, 1);
+    Submission submission = Jobs.job(Jobs.ENDLESS, 1);
     var ending = new BatchLog.Ending(Verdict.OK, "{}", "ok", "{}");
     var entry =
         new BatchLog.Entry(1, "key", "0123abcd", submission, 1, 0, ending, Engine.current());

@@ -85,7 +85,7 @@ class NamespacesTest extends CommandTestBase {
           "--exchange-port",
           "7402");
     }
-    Fathom.awaitThat(() -> hosts.log("1").contains("is ready"));
+    Await.until(() -> hosts.log("1").contains("is ready"));
     assertThat(start(2, "id", "submit", Quadrant.spec(fathom), "--min-workers", "3").waitFor())
         .isZero();
     String id = hosts.log("id").strip();
@@ -93,7 +93,7 @@ class NamespacesTest extends CommandTestBase {
     // An exchange port lets no one in between jobs, so the job must outlast these visits.
     for (String port :
         List.of("1:7400", "1:7401", "2:7401", "2:7402", "3:7401", "3:7402", "4:7401", "4:7402")) {
-      Hosts.awaitThat(() -> isLetIn(port, "-cert ours/worker.pem"));
+      Jobs.awaitThat(() -> isLetIn(port, "-cert ours/worker.pem"));
       assertThat(isLetIn(port, "")).isFalse();
       assertThat(isLetIn(port, "-cert theirs/worker.pem")).isFalse();
     }
@@ -120,10 +120,10 @@ class NamespacesTest extends CommandTestBase {
     start(2, "watch", "watch", id);
 
     ip(0, "link set port3 nomaster");
-    Fathom.awaitThat(() -> hosts.log("watch").contains("Recovery 1"));
+    Await.until(() -> hosts.log("watch").contains("Recovery 1"));
     Quadrant.awaitEntries(store.resolve(id), 1);
     ip(0, "link set port3 master switch");
-    Fathom.awaitThat(() -> hosts.log("watch").contains("the workers have changed"));
+    Await.until(() -> hosts.log("watch").contains("the workers have changed"));
     Quadrant.awaitEntries(store.resolve(id), 1);
 
     assertThat(pauseAndFinish(id).at("/statistics/workers")).hasSize(2);

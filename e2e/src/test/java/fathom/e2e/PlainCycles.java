@@ -1,13 +1,8 @@
 package fathom.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import fathom.model.Liveness.Pair;
 import fathom.model.Liveness.Pattern;
 import fathom.model.Liveness.Transition;
-import fathom.model.Outcome;
-import fathom.protocol.Result;
-import fathom.protocol.Verdict;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,19 +25,6 @@ final class PlainCycles {
   private record Edge(Node from, Node to, long[] label, long marks) {}
 
   private PlainCycles() {}
-
-  /** Checks a result's verdict. A lasso has been checked already, by the graph's replay. */
-  static void assertAgrees(Graph graph, int maxDepth, Result result) {
-    if (result.verdict().equals(Verdict.of(Outcome.LIVENESS))) {
-      assertThat(result.violations()).hasSize(1);
-      assertThat(violated(graph, maxDepth)).contains(result.violations().get(0).finding().name());
-      return;
-    }
-    new PlainSearch(graph, maxDepth).assertAgrees(result);
-    if (result.violations().isEmpty()) {
-      assertThat(violated(graph, maxDepth)).isEmpty();
-    }
-  }
 
   /** The properties that the states above the given depth violate among themselves. */
   static List<String> violated(Graph graph, int maxDepth) {

@@ -45,7 +45,7 @@ class ProcessesTest extends CommandTestBase {
     parent.destroyForcibly();
 
     // An orphan that nobody reaps still counts as alive, but has no command.
-    Fathom.awaitThat(() -> workers.stream().allMatch(w -> w.info().command().isEmpty()));
+    Await.until(() -> workers.stream().allMatch(w -> w.info().command().isEmpty()));
     assertThat(fathom.home.resolve("tmp")).isEmptyDirectory();
   }
 
@@ -84,7 +84,7 @@ class ProcessesTest extends CommandTestBase {
     Process process =
         fathom.startCheck(
             Stream.concat(Stream.of(spec), Stream.of(options)).toArray(String[]::new));
-    Fathom.awaitThat(() -> fathom.read("out").contains("ten") || !process.isAlive());
+    Await.until(() -> fathom.read("out").contains("ten") || !process.isAlive());
     assertThat(process.isAlive()).as(fathom.read("out")).isTrue();
     return process;
   }

@@ -43,7 +43,7 @@ final class Quadrant {
   /** Waits until so many more entries have been written to the log in a folder. */
   static void awaitEntries(Path store, int count) throws InterruptedException {
     long wanted = lastEntry(store) + count;
-    Fathom.awaitThat(() -> lastEntry(store) >= wanted);
+    Await.until(() -> lastEntry(store) >= wanted);
   }
 
   private static long lastEntry(Path store) {

@@ -131,7 +131,7 @@ class RecoveryTest extends CommandTestBase {
     awaitRecovery();
 
     Path away = Files.move(store, store.resolveSibling("away"));
-    Fathom.awaitThat(() -> fathom.read("err").contains("Held"));
+    Await.until(() -> fathom.read("err").contains("Held"));
     // A file that was being written may have made the folder again.
     shell("rm -rf run/checkpoints");
     Files.move(away, store);
@@ -179,12 +179,12 @@ class RecoveryTest extends CommandTestBase {
         new ArrayList<>(List.of(spec, "--dir", "run", "--checkpoint-every", "200ms"));
     all.addAll(List.of(options));
     Process process = fathom.startCheck(all.toArray(String[]::new));
-    Fathom.awaitThat(() -> fathom.read("err").matches("(?s).*(Checkpoints are|Held).*"));
+    Await.until(() -> fathom.read("err").matches("(?s).*(Checkpoints are|Held).*"));
     return process;
   }
 
   private void awaitRecovery() throws InterruptedException {
-    Fathom.awaitThat(() -> fathom.read("err").contains("Going on from"));
+    Await.until(() -> fathom.read("err").contains("Going on from"));
     Quadrant.awaitEntries(store, 2);
   }
 

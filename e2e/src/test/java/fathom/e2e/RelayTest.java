@@ -53,8 +53,8 @@ class RelayTest {
   void aSilentTransferLastsAsLongAsItsJob(boolean usesTls) throws Exception {
     start(usesTls);
     var client = new ClusterClient(connection(CertificateRole.CLIENT));
-    String id = Hosts.submit(client, Hosts.job(Hosts.ENDLESS, 1));
-    Hosts.awaitThat(() -> client.status(id).note().contains("0 of 1 workers"));
+    String id = Jobs.submit(client, Jobs.job(Jobs.ENDLESS, 1));
+    Jobs.awaitThat(() -> client.status(id).note().contains("0 of 1 workers"));
     Path data = dir.resolve("c/checkpoints/" + id + "/data");
     var store = new RelayStore(connection(CertificateRole.WORKER), "/elsewhere/" + id);
     var shelf =
@@ -62,7 +62,7 @@ class RelayTest {
 
     ChunkWriter level = shelf.newWriter("level");
     write(level, 0, 2);
-    Fathom.awaitThat(() -> Files.exists(data.resolve("1-0-0.level")));
+    Await.until(() -> Files.exists(data.resolve("1-0-0.level")));
     outwaitTimeout();
     write(level, 2, ITEMS);
     Extent extent = level.endExtent();
@@ -81,11 +81,11 @@ class RelayTest {
 
     ChunkWriter unwanted = shelf.newWriter("visited");
     write(unwanted, 0, 2);
-    Fathom.awaitThat(() -> Files.exists(data.resolve("1-0-1.visited")));
+    Await.until(() -> Files.exists(data.resolve("1-0-1.visited")));
     client.pause(id);
-    Hosts.await(client, id);
+    Jobs.await(client, id);
     coordinator.server().setIdleTimeout(IDLE);
-    Fathom.awaitThat(() -> Files.notExists(data.resolve("1-0-1.visited")));
+    Await.until(() -> Files.notExists(data.resolve("1-0-1.visited")));
     unwanted.abandon();
   }
 
@@ -104,7 +104,7 @@ class RelayTest {
         new NodeConfig(dir.resolve("c"), null, 0, credentials(CertificateRole.COORDINATOR), false);
     var address = new InetSocketAddress("127.0.0.1", 0);
     coordinator = new CoordinatorProcess(premises, address, null, ActorSystems.PATIENCE, "1");
-    Hosts.serve(coordinator);
+    Jobs.serve(coordinator);
   }
 
   private Credentials credentials(CertificateRole role) throws IOException {

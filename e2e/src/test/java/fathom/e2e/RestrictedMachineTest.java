@@ -72,7 +72,7 @@ class RestrictedMachineTest extends CommandTestBase {
     // Deleting the ballast makes room, from outside the namespace.
     String mounts = "mount -t tmpfs -o size=400m none disk && fallocate -l 384M disk/ballast";
     Process check = start(mounts, options + " --max-depth " + DEPTH);
-    Fathom.awaitThat(() -> hosts.log("check").contains("waiting for room") || !check.isAlive());
+    Await.until(() -> hosts.log("check").contains("waiting for room") || !check.isAlive());
     assertThat(hosts.log("check")).contains("No space left", "waiting for room");
 
     Files.delete(Path.of("/proc/" + check.pid() + "/cwd/disk/ballast"));
@@ -95,7 +95,7 @@ class RestrictedMachineTest extends CommandTestBase {
   @Test
   @Tag("slow")
   void aLimitThatIsTooLowFailsALongCheckThoughItHasNotSpilled() throws Exception {
-    spec = fathom.spec("Endless", Hosts.ENDLESS, "INIT Init NEXT Next");
+    spec = fathom.spec("Endless", Jobs.ENDLESS, "INIT Init NEXT Next");
     assertThat(start("ulimit -n 200", "--max-depth 9").waitFor()).isZero();
     assertThat(start("ulimit -n 200", "--dir run").waitFor()).isEqualTo(255);
     assertThat(hosts.log("check")).contains("open files, and the limit is 200", "ulimit -n");

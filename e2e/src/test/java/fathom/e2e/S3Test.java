@@ -140,10 +140,10 @@ class S3Test extends StoreContract {
               "1s",
               "--nodes",
               "2");
-      Fathom.awaitThat(() -> fathom.read("err").contains("Checkpoints are"));
+      Await.until(() -> fathom.read("err").contains("Checkpoints are"));
       Quadrant.signal("STOP", server.process());
       try {
-        Fathom.awaitThat(() -> fathom.read("err").contains("Held"));
+        Await.until(() -> fathom.read("err").contains("Held"));
       } finally {
         Quadrant.signal("CONT", server.process());
       }

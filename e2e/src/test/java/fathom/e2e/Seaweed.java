@@ -102,7 +102,7 @@ final class Seaweed implements AutoCloseable {
               .redirectErrorStream(true)
               .redirectOutput(dir.resolve("weed.log").toFile())
               .start();
-      Fathom.awaitThat(() -> isReady(client));
+      Await.until(() -> isReady(client));
     }
   }
 

@@ -71,7 +71,7 @@ class SecureClusterTest {
             null,
             ActorSystems.PATIENCE,
             Version.number());
-    Hosts.serve(coordinator);
+    Jobs.serve(coordinator);
     client = new ClusterClient(connection("ours", CertificateRole.CLIENT));
     hosts.fathom.environment.put("FATHOM_CLUSTER", coordinator.url());
     hosts.fathom.environment.put("FATHOM_CREDENTIALS", "ours");
@@ -84,7 +84,7 @@ class SecureClusterTest {
 
   @AfterEach
   void freeTheCluster() throws IOException {
-    Hosts.cancelAll(client);
+    Jobs.cancelAll(client);
   }
 
   @AfterAll
@@ -103,8 +103,8 @@ class SecureClusterTest {
   }
 
   private String startEndless() throws Exception {
-    String id = Hosts.submit(client, Hosts.job(Hosts.ENDLESS, 2));
-    Hosts.awaitThat(() -> client.status(id).progress().depth() > 20);
+    String id = Jobs.submit(client, Jobs.job(Jobs.ENDLESS, 2));
+    Jobs.awaitThat(() -> client.status(id).progress().depth() > 20);
     return id;
   }
 
@@ -124,7 +124,7 @@ class SecureClusterTest {
       Handshakes.babble(port);
     }
     int depth = client.status(id).progress().depth();
-    Hosts.awaitThat(() -> client.status(id).progress().depth() > depth + 20);
+    Jobs.awaitThat(() -> client.status(id).progress().depth() > depth + 20);
     assertThat(client.status(id).progress().recoveries()).isEmpty();
   }
 
@@ -135,7 +135,7 @@ class SecureClusterTest {
     new OpenApi(connection("ours", CertificateRole.CLIENT))
         .call(403, "POST /v1/workers", "", applicant);
     var asWorker = new OpenApi(connection("ours", CertificateRole.WORKER));
-    asWorker.call(403, "POST /v1/jobs", "", Hosts.job(Hosts.ENDLESS, 1));
+    asWorker.call(403, "POST /v1/jobs", "", Jobs.job(Jobs.ENDLESS, 1));
     assertThat(
             asWorker.call(
                 409, "POST /v1/workers", "", new JoinRequest("w", "0.0.1", "", "127.0.0.1", 1)))
@@ -156,9 +156,9 @@ class SecureClusterTest {
     var api = new OpenApi(connection("ours", CertificateRole.CLIENT));
     assertThat(api.operations())
         .containsExactlyInAnyOrderElementsOf(coordinator.server().operations());
-    String accepted = api.call(201, "POST /v1/jobs", "", Hosts.job(Hosts.ENDLESS, 2));
+    String accepted = api.call(201, "POST /v1/jobs", "", Jobs.job(Jobs.ENDLESS, 2));
     String id = Json.read(accepted, JobStatus.class).id();
-    Hosts.awaitThat(() -> client.status(id).progress().depth() > 20);
+    Jobs.awaitThat(() -> client.status(id).progress().depth() > 20);
     String job = "/v1/jobs/{id}";
     for (String path :
         List.of(
@@ -180,7 +180,7 @@ class SecureClusterTest {
     api.checkJob(events.get(events.size() - 2).substring("data: ".length()));
     api.call(200, "POST " + job + "/resume", id, new Bounds(null, 1000.0));
     api.call(200, "POST " + job + "/cancel", id, null);
-    assertThat(Hosts.await(client, id).exitCode()).isEqualTo(255);
+    assertThat(Jobs.await(client, id).exitCode()).isEqualTo(255);
     for (String document : List.of("summary", "output", "account")) {
       api.call(200, "GET " + job + "/" + document, id, null);
     }
@@ -215,13 +215,13 @@ class SecureClusterTest {
     Path abandoned = hosts.fathom.home.resolve("c/checkpoints/" + id + "/data/half");
     try (Store.Upload upload = store.upload("data/half")) {
       upload.write(ByteBuffer.wrap(bytes));
-      Fathom.awaitThat(() -> Files.exists(abandoned));
+      Await.until(() -> Files.exists(abandoned));
     }
-    Fathom.awaitThat(() -> Files.notExists(abandoned));
+    Await.until(() -> Files.notExists(abandoned));
     assertThatThrownBy(() -> store.read("data/half")).isInstanceOf(NoSuchFileException.class);
     assertThatThrownBy(() -> store.read("data/../../x")).hasMessageContaining("name is not");
     client.cancel(id);
-    Hosts.await(client, id);
+    Jobs.await(client, id);
     assertThatThrownBy(() -> store.read("data/whole")).hasMessageContaining("is not running");
   }
 }

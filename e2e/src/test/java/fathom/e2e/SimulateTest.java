@@ -61,7 +61,7 @@ class SimulateTest extends CommandTestBase {
 
   @Test
   void aSignalGivesTheSummaryAndWithAFolderTheRunGoesOn() throws Exception {
-    String spec = fathom.spec("Loud", Hosts.ENDLESS + "R == PrintT(1)\n", "INIT Init NEXT Next");
+    String spec = fathom.spec("Loud", Jobs.ENDLESS + "R == PrintT(1)\n", "INIT Init NEXT Next");
     Ended scratch = stopOnceItPrints(spec, "--invariant=R", "--max-time=1d");
     scratch.assertVerdict("stopped", 143);
     assertThat(scratch.out()).contains("Sampled").doesNotContain("--resume");
@@ -130,7 +130,7 @@ class SimulateTest extends CommandTestBase {
 
   @Test
   void checksAssumptionsAndRefusesBadBounds() throws Exception {
-    String spec = fathom.spec("Unsure", Hosts.ENDLESS + "ASSUME 1 > 2\n", "INIT Init NEXT Next");
+    String spec = fathom.spec("Unsure", Jobs.ENDLESS + "ASSUME 1 > 2\n", "INIT Init NEXT Next");
     simulate(spec).assertVerdict("assumption", 10);
     Ended deep = simulate(grid, "--max-depth=1000001");
     assertThat(deep.exitCode() + " " + deep.err()).startsWith("2 fathom: --max-depth needs");
@@ -169,7 +169,7 @@ class SimulateTest extends CommandTestBase {
 
   private Ended stopOnceItPrints(String... arguments) throws Exception {
     Process process = start(List.of(arguments));
-    Fathom.awaitThat(() -> !fathom.read("out").isEmpty());
+    Await.until(() -> !fathom.read("out").isEmpty());
     process.destroy();
     return fathom.await(process);
   }

@@ -165,7 +165,7 @@ final class Simulation {
     if (reached.verdict().equals(Verdict.FAILED)) {
       assertThat(reached.problem().message()).containsAnyOf("has taken over", "is gone");
     } else if (!reached.verdict().equals(Verdict.STOPPED)) {
-      PlainCycles.assertAgrees(graph, job.maxDepth(), reached);
+      CycleOracle.assertAgrees(graph, job.maxDepth(), reached);
       result = reached;
     }
   }

@@ -48,12 +48,12 @@ class SoakTest extends CommandTestBase {
               hosts.start("c", "coordinator", "--listen", listen),
               hosts.start("a", "worker", "--cluster", "http://" + listen),
               hosts.start("b", "worker", "--cluster", "http://" + listen));
-      Hosts.awaitThat(() -> client.workers().workers().size() == 2);
+      Jobs.awaitThat(() -> client.workers().workers().size() == 2);
       List<Load> warm = new ArrayList<>();
       for (int job = 1; job <= JOBS; job++) {
         int side = 2 + job % 7;
-        String id = Hosts.submit(client, Hosts.job(Hosts.grid(side - 1), 2));
-        assertThat(Hosts.await(client, id).progress().distinct()).isEqualTo(side * side);
+        String id = Jobs.submit(client, Jobs.job(Jobs.grid(side - 1), 2));
+        assertThat(Jobs.await(client, id).progress().distinct()).isEqualTo(side * side);
         client.delete(id);
         for (int i = 0; i < processes.size() && job % WARM_JOBS == 0; i++) {
           Load load = Load.of(processes.get(i));
