@@ -14,6 +14,7 @@ import fathom.runner.standing.BatchProcess;
 import fathom.runner.standing.CoordinatorProcess;
 import fathom.runner.standing.TerminationLog;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -83,7 +84,7 @@ final class BatchCommand implements Subcommand {
             Version.number());
     var console = new Console(System.out, System.err, LaunchSettings.current().onTerminal());
     try (CoordinatorProcess coordinator = CoordinatorCommand.open(arguments, true);
-        Store store = Store.at(coordinator.store())) {
+        Store store = Stores.at(coordinator.store())) {
       var batch = new BatchProcess(coordinator, store, console, settings);
       Submission submission;
       try {

@@ -154,7 +154,7 @@ final class Check implements LocalRun.Listener {
     if (job != null && job.sampling() != null) {
       console.note(SampleView.opening(job, job.sampling(), model.maxTime()));
     }
-    ProgressTicker.start(model.spec().toString(), model.maxDepth(), started::standing, console);
+    ProgressTicker.start(model.spec().toString(), model.maxDepth(), started::status, console);
   }
 
   @Override

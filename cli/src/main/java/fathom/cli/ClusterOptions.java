@@ -10,6 +10,7 @@ import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.NodeConfig;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import fathom.transport.tls.CertificateRole;
 import fathom.transport.tls.Credentials;
 import java.io.IOException;
@@ -121,7 +122,7 @@ final class ClusterOptions {
   /** The store that a user has named. The caller closes it. */
   static Store store(String location) throws ParseException {
     try {
-      return Store.at(location);
+      return Stores.at(location);
     } catch (IllegalArgumentException e) {
       throw new ParseException(e.getMessage());
     }

@@ -133,7 +133,7 @@ final class LocalRun {
     Throwable cause = thrown instanceof UncheckedIOException ? thrown.getCause() : null;
     Result failed = FailureMessages.resultOf(cause != null ? cause : thrown);
     JobDriver started = run;
-    Result soFar = started == null ? failed : started.standing().soFar();
+    Result soFar = started == null ? failed : started.status().soFar();
     return soFar.violations().isEmpty()
         ? failed
         : soFar.withoutTraces(Objects.requireNonNull(failed.problem()).message());
@@ -154,7 +154,7 @@ final class LocalRun {
     if (started == null) {
       return stops ? Result.unsearched(Verdict.STOPPED, null) : null;
     }
-    RunStatus standing = started.standing();
+    RunStatus standing = started.status();
     listener.watch(standing, location());
     return started.isOverdue(stops) ? standing.soFar() : null;
   }
@@ -330,7 +330,7 @@ final class LocalRun {
     JobDriver started = run;
     // A run that never got as far as loading was refused, and so would the same command be.
     boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();
-    boolean isResumable = started != null && !isRefused && started.standing().checkpointDepth() > 0;
+    boolean isResumable = started != null && !isRefused && started.status().checkpointDepth() > 0;
     Workspace files = space;
     if (model.simulation() != null) {
       isResumable =

@@ -5,7 +5,7 @@ import static fathom.cli.Arguments.option;
 
 import fathom.coordinator.round.RunPolicy;
 import fathom.protocol.Job;
-import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.Option;
@@ -26,7 +26,7 @@ record RunOptions(
     @Nullable String checkpoints,
     Start start,
     boolean directReads,
-    RunPolicy.Looks looks,
+    RunPolicy.CycleChecks looks,
     @Nullable String json) {
   /** Where a check starts. */
   enum Start {
@@ -72,7 +72,7 @@ record RunOptions(
     String checkpoints = arguments.text(CHECKPOINTS);
     if (checkpoints != null) {
       try {
-        Store.at(checkpoints).close();
+        Stores.at(checkpoints).close();
       } catch (IllegalArgumentException e) {
         throw new ParseException(e.getMessage());
       }
@@ -88,7 +88,7 @@ record RunOptions(
         checkpoints,
         arguments.has(RESUME) ? resumes : Start.AFRESH,
         arguments.has(DIRECT_READS),
-        arguments.has(CYCLES_AT_END) ? RunPolicy.Looks.AT_END : RunPolicy.Looks.USUAL,
+        arguments.has(CYCLES_AT_END) ? RunPolicy.CycleChecks.AT_END : RunPolicy.CycleChecks.USUAL,
         json(arguments));
   }
 

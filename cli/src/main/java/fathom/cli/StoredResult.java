@@ -10,6 +10,7 @@ import fathom.report.Version;
 import fathom.report.text.TextFormat;
 import fathom.runner.remote.JobDocuments;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -69,7 +70,7 @@ final class StoredResult {
       throw new IOException(
           store.location() + " holds several jobs, so name one: " + String.join(", ", jobs));
     }
-    try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + jobs.get(0))) {
+    try (Store own = Stores.at(store.location().replaceAll("/$", "") + "/" + jobs.get(0))) {
       JournalContents history = Journal.read(own);
       Job job = history.job();
       Result result = history.result();

@@ -51,7 +51,7 @@ public final class JobDriver {
     this.team = team;
     journal = new Journal(store, job, () -> UUID.randomUUID().toString());
     lifecycle = new Lifecycle(policy, journal, leastEpoch, clockNanos);
-    standing = lifecycle.standing();
+    standing = lifecycle.status();
     epoch = lifecycle.epoch();
   }
 
@@ -92,15 +92,15 @@ public final class JobDriver {
   }
 
   /** How the job stands now or, while the store keeps it waiting, how it stood when last asked. */
-  public RunStatus standing() {
-    standing = peek(lifecycle::standing, standing);
+  public RunStatus status() {
+    standing = peek(lifecycle::status, standing);
     return standing;
   }
 
   /**
    * Whether the job should have stopped, but the spec's code keeps it from a barrier. A team that
    * runs that code on the coordinator's own thread can then only be abandoned. So can a job that is
-   * asked to stop while it loads, since it has nothing to save. {@link #standing} cannot tell that:
+   * asked to stop while it loads, since it has nothing to save. {@link #status} cannot tell that:
    * while the store is being written, it may still show the job as loading.
    *
    * @param isAskedToStop whether a stop was posted, which that thread may not have seen
@@ -109,7 +109,7 @@ public final class JobDriver {
     return peek(
         () ->
             isAskedToStop
-                ? lifecycle.isStuck() || lifecycle.standing().phase() == RunStatus.Phase.LOADING
+                ? lifecycle.isStuck() || lifecycle.status().phase() == RunStatus.Phase.LOADING
                 : lifecycle.isOverdue(),
         false);
   }

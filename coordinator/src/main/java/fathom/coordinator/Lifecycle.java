@@ -442,7 +442,7 @@ public final class Lifecycle {
     return closing == null ? null : closing.result();
   }
 
-  public RunStatus standing() {
+  public RunStatus status() {
     Result ended = result();
     return new RunStatus(
         phase(),

@@ -20,7 +20,7 @@ import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.protocol.control.Witness;
-import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,7 @@ class LifecycleTest {
     job = newJob(RunPolicy.Use.FRESH, EPOCH);
     job.accept(new JobEvent.Joined("a", "a:1"));
     assertThat(job.accept(new JobEvent.Tick())).isEmpty();
-    assertThat(job.standing().note()).isEqualTo("1 of 2 workers have joined");
+    assertThat(job.status().note()).isEqualTo("1 of 2 workers have joined");
     job.accept(new JobEvent.Joined("b", "b:2"));
     assertThat(job.accept(new JobEvent.Tick())).hasSize(2);
 
@@ -88,7 +88,7 @@ class LifecycleTest {
     assertThat(report("b", new Report.Deduplicated(WorkerStatus.of(EPOCH - 1), 4, 1, new long[0])))
         .isEmpty();
     assertThat(report("b", new Report.Deduplicated(STATUS, 4, 4, new long[0]))).hasSize(2);
-    assertThat(job.standing().progress().distinct()).isEqualTo(7);
+    assertThat(job.status().progress().distinct()).isEqualTo(7);
   }
 
   @Test
@@ -114,7 +114,7 @@ class LifecycleTest {
     both(failed, expanded(0, 0, 0));
     var finding = new Finding(Outcome.INVARIANT, "Inv", "Init", true);
     report("a", new Report.Diagnosed(STATUS, List.of(new Witness(finding, 0))));
-    assertThat(job.standing().soFar().verdict().exitCode()).isEqualTo(12);
+    assertThat(job.status().soFar().verdict().exitCode()).isEqualTo(12);
 
     report("a", new Report.Failed(STATUS, FaultKind.FATAL, "out of memory"));
     after(Duration.ofSeconds(10));
@@ -137,15 +137,15 @@ class LifecycleTest {
           .extracting(AddressedCommand::command)
           .containsExactly(new Command.MeasureDisk(EPOCH + 1), new Command.MeasureDisk(EPOCH + 1));
       both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, (100 << 20) + polls));
-      assertThat(job.standing().phase()).isEqualTo(Phase.HELD);
-      assertThat(job.standing().note())
+      assertThat(job.status().phase()).isEqualTo(Phase.HELD);
+      assertThat(job.status().note())
           .isEqualTo("b: no room; waiting for room, with no checkpoint yet");
     }
     after(Duration.ofSeconds(1));
     both(new Report.DiskRoom(idle, 1L << 40), new Report.DiskRoom(idle, 200 << 20));
 
     assertLoads(job.accept(new JobEvent.Tick()));
-    assertThat(job.standing().soFar().recoveries()).containsExactly(new Recovery(0, "b: no room"));
+    assertThat(job.status().soFar().recoveries()).containsExactly(new Recovery(0, "b: no room"));
   }
 
   @Test
@@ -192,7 +192,7 @@ class LifecycleTest {
 
     report("b", new Report.Failed(again, FaultKind.DISK, "no room"));
     assertThat(after(Duration.ofMinutes(1))).isEmpty();
-    assertThat(job.standing().checkpointDepth()).isEqualTo(1);
+    assertThat(job.status().checkpointDepth()).isEqualTo(1);
   }
 
   private static void assertLoads(List<AddressedCommand> orders) {
@@ -234,10 +234,10 @@ class LifecycleTest {
     both(saved, saved);
     assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, false)))
         .allMatch(order -> order.command() instanceof Command.Sync);
-    assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isFalse();
+    assertThat(Journal.read(Stores.at(dir.toString())).holdsWork()).isFalse();
     assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true)))
         .contains(new AddressedCommand("b", new Command.Finish(EPOCH + 1)));
-    assertThat(Journal.read(Store.at(dir.toString())).holdsWork()).isTrue();
+    assertThat(Journal.read(Stores.at(dir.toString())).holdsWork()).isTrue();
     assertThat(job.accept(new JobEvent.Tick()))
         .extracting(AddressedCommand::worker)
         .containsExactly("a");
@@ -291,7 +291,7 @@ class LifecycleTest {
     settle();
     nowNanos = 350;
     both(expanded(1, 2, 1), expanded(0, 0, 4));
-    assertThat(job.standing().progress()).isEqualTo(new Progress(1, 7, 10, 5, 250));
+    assertThat(job.status().progress()).isEqualTo(new Progress(1, 7, 10, 5, 250));
     both(new Report.Drained(STATUS, 1), new Report.Drained(STATUS, 2));
     job.accept(new JobEvent.Stop());
     assertThat(after(Duration.ofSeconds(19))).isEmpty();
@@ -326,7 +326,7 @@ class LifecycleTest {
   private Lifecycle newJob(RunPolicy.Use use, long leastEpoch) {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var journal =
-        new Journal(Store.at(dir.toString()), new Job(sources, 0, true, 4, 99), use::name);
+        new Journal(Stores.at(dir.toString()), new Job(sources, 0, true, 4, 99), use::name);
     var policy = new RunPolicy(Duration.ofMinutes(5), Duration.ofHours(1), 2, use);
     return new Lifecycle(policy, journal, leastEpoch, () -> nowNanos);
   }

@@ -16,6 +16,7 @@ import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ class RunTest {
   /** The watcher last looked while it was loading, and next looks while the store is busy. */
   @Test
   void isNotAbandonedBetweenItsClaimAndItsCheckpoint() throws Exception {
-    Store folder = Store.at(dir.toString());
+    Store folder = Stores.at(dir.toString());
     List<Boolean> overdueDuringWrites = new ArrayList<>();
     Store watched =
         (Store)
@@ -64,7 +65,7 @@ class RunTest {
   private boolean isOverdue() {
     return CompletableFuture.supplyAsync(
             () -> {
-              run.standing();
+              run.status();
               return run.isOverdue(true);
             })
         .join();

@@ -14,7 +14,7 @@ import fathom.protocol.Verdict;
 import fathom.protocol.WorkerStatus;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
-import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,7 @@ class SimulationRecoveryTest {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var simulation = new Job(sources, 0, true, 4, 99, new Sampling(1L, null));
     var policy = new RunPolicy(Duration.ofDays(1), Duration.ofHours(1), 1, RunPolicy.Use.SCRATCH);
-    var journal = new Journal(Store.at(dir.toString()), simulation, () -> "me");
+    var journal = new Journal(Stores.at(dir.toString()), simulation, () -> "me");
     job = new Lifecycle(policy, journal, 1, () -> nowNanos);
   }
 

@@ -9,7 +9,7 @@ import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Engine;
 import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
-import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,7 +69,7 @@ class BatchTest extends CommandTestBase {
     worker();
     assertThat(batch("a", grid).waitFor()).as(log()).isZero();
     Path store = fathom.home.resolve("store");
-    for (String name : Store.at(store.toString()).list("")) {
+    for (String name : Stores.at(store.toString()).list("")) {
       if (name.endsWith(".json") || name.endsWith(".json.gz")) {
         renameEngine(store.resolve(name));
       }

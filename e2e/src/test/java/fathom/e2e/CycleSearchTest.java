@@ -3,7 +3,7 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.coordinator.round.RunPolicy;
-import fathom.coordinator.round.RunPolicy.Looks;
+import fathom.coordinator.round.RunPolicy.CycleChecks;
 import fathom.model.EdgeGuard;
 import fathom.model.Liveness;
 import fathom.model.Liveness.Pair;
@@ -34,7 +34,7 @@ class CycleSearchTest {
   private static final long TINY_BYTES = 200 << 10;
 
   private static final Verdict LIVENESS = Verdict.of(Outcome.LIVENESS);
-  private static final Looks SHARDED = new Looks(Long.MAX_VALUE, false);
+  private static final CycleChecks SHARDED = new CycleChecks(Long.MAX_VALUE, false);
   private static final EdgeGuard MOVES = new EdgeGuard.Atom(0, true);
   private static final EdgeGuard CAN_CLIMB = new EdgeGuard.Atom(1, true);
   private static final EdgeGuard CLIMBS = new EdgeGuard.Atom(2, true);
@@ -51,7 +51,7 @@ class CycleSearchTest {
     var random = new Random(seed + workers);
     Graph graph = new FairGraphs(random).next(2 + random.nextInt(80));
     int maxDepth = random.nextInt(4) == 0 ? 1 + random.nextInt(12) : Job.UNBOUNDED;
-    var looks = new Looks(1 + random.nextInt(100), gathers);
+    var looks = new CycleChecks(1 + random.nextInt(100), gathers);
     Result result = search(graph, maxDepth, scratch(workers, looks), AMPLE_BYTES, RANDOM_DIR);
 
     CycleOracle.assertAgrees(graph, maxDepth, result);
@@ -67,7 +67,7 @@ class CycleSearchTest {
     var random = new Random(seed + workers);
     Graph graph = new FairGraphs(random).next(1000 + random.nextInt(1000));
     Result result =
-        search(graph, Job.UNBOUNDED, scratch(workers, Looks.AT_END), TINY_BYTES, RANDOM_DIR);
+        search(graph, Job.UNBOUNDED, scratch(workers, CycleChecks.AT_END), TINY_BYTES, RANDOM_DIR);
 
     CycleOracle.assertAgrees(graph, Job.UNBOUNDED, result);
     assertThat(result.workers()).allMatch(worker -> worker.usage().diskBytes() == 0);
@@ -111,13 +111,14 @@ class CycleSearchTest {
 
   @Test
   void strongFairnessHoldsWhereWeakFairnessGivesTheFirstRing() throws Exception {
-    for (Looks looks : List.of(Looks.AT_END, SHARDED)) {
+    for (CycleChecks looks : List.of(CycleChecks.AT_END, SHARDED)) {
       RunPolicy policy = scratch(2, looks);
       assertThat(search(tower(300, 5, STRONG), Job.UNBOUNDED, policy, AMPLE_BYTES, dir).verdict())
           .isEqualTo(Verdict.OK);
     }
     Result result =
-        search(tower(300, 5, WEAK), Job.UNBOUNDED, scratch(2, Looks.AT_END), AMPLE_BYTES, dir);
+        search(
+            tower(300, 5, WEAK), Job.UNBOUNDED, scratch(2, CycleChecks.AT_END), AMPLE_BYTES, dir);
     Trace lasso = result.violations().get(0).trace();
     assertThat(lasso.steps())
         .extracting(Trace.Step::action)
@@ -129,9 +130,9 @@ class CycleSearchTest {
   void aSpaceWithoutAnEndGivesItsLassoAtTheSameCountOnAnyWorkers() throws Exception {
     Graph endless = tower(100_000_000, 5, WEAK);
     Result alone =
-        search(endless, Job.UNBOUNDED, scratch(1, new Looks(500, true)), AMPLE_BYTES, dir);
+        search(endless, Job.UNBOUNDED, scratch(1, new CycleChecks(500, true)), AMPLE_BYTES, dir);
     Result shared =
-        search(endless, Job.UNBOUNDED, scratch(3, new Looks(500, false)), AMPLE_BYTES, dir);
+        search(endless, Job.UNBOUNDED, scratch(3, new CycleChecks(500, false)), AMPLE_BYTES, dir);
 
     assertThat(List.of(alone.verdict(), shared.verdict())).containsOnly(LIVENESS);
     assertThat(shared.distinct()).isEqualTo(alone.distinct()).isBetween(500L, 520L);
@@ -196,7 +197,7 @@ class CycleSearchTest {
               pairs);
       graph.liveness = new Liveness(1, List.of(top, fair));
       Verdict expected = climbing.equals(WEAK) ? Verdict.OK : Verdict.APPROXIMATE;
-      RunPolicy early = scratch(2, new Looks(2, true));
+      RunPolicy early = scratch(2, new CycleChecks(2, true));
       assertThat(search(graph, Job.UNBOUNDED, early, AMPLE_BYTES, dir).verdict())
           .isEqualTo(expected);
 
@@ -211,7 +212,7 @@ class CycleSearchTest {
     }
   }
 
-  private static RunPolicy scratch(int workers, Looks looks) {
+  private static RunPolicy scratch(int workers, CycleChecks looks) {
     return new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, workers, RunPolicy.Use.SCRATCH)
         .with(looks);
   }

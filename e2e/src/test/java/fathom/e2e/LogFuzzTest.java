@@ -22,6 +22,7 @@ import fathom.protocol.checkpoint.Checkpoint;
 import fathom.report.CheckReport;
 import fathom.runner.remote.JobDocuments;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -59,7 +60,7 @@ class LogFuzzTest {
     Path source = Fixtures.ROOT.resolve(fixture);
     if (Files.exists(source.resolve("data"))) {
       Files.createDirectory(dir.resolve("data"));
-      for (String file : Store.at(source.toString()).list("data")) {
+      for (String file : Stores.at(source.toString()).list("data")) {
         Files.createFile(dir.resolve(file));
       }
     }
@@ -77,7 +78,7 @@ class LogFuzzTest {
     var journal = new Journal(store, job, () -> "reader");
     journal.open();
     var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, 1, RunPolicy.Use.RESUME);
-    new Lifecycle(policy, journal, 1, () -> 0).standing();
+    new Lifecycle(policy, journal, 1, () -> 0).status();
     Checkpoint latest = journal.latest();
     if (latest != null) {
       latest.sections().shareOf(1, 2, new int[job.shards()]);
@@ -108,7 +109,7 @@ class LogFuzzTest {
   private void fuzz(String name, String good, Reading reading) throws IOException {
     Path file = dir.resolve(name);
     Files.createDirectories(file.getParent());
-    Store store = Store.at(dir.toString());
+    Store store = Stores.at(dir.toString());
     Files.write(file, encode(name, good));
     reading.run(store);
     var random = new Random(1);

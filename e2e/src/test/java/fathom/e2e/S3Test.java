@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.e2e.Fathom.Ended;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ class S3Test extends StoreContract {
   @Test
   void listsPastOnePage() throws IOException {
     List<String> names = IntStream.range(1000, 2010).mapToObj(n -> "data/" + n).toList();
-    try (Store store = Store.at(locationOf("pages"))) {
+    try (Store store = Stores.at(locationOf("pages"))) {
       for (String name : names) {
         store.create(name, new byte[0]);
       }
@@ -59,7 +60,7 @@ class S3Test extends StoreContract {
   /** The tag of an object that came in parts ends in their number. */
   @Test
   void sendsALargeFileInPartsOfTheLeastSizeAndAbortsOneThatIsGivenUp() throws IOException {
-    try (Store store = Store.at(locationOf("parts"));
+    try (Store store = Stores.at(locationOf("parts"));
         S3Client client = S3Client.create()) {
       for (String name : List.of("whole", "given-up")) {
         try (Store.Upload upload = store.upload(name)) {
@@ -96,7 +97,7 @@ class S3Test extends StoreContract {
   void aMissingOrShortObjectIsRefusedByNameUntilItIsBack(@TempDir Path dir) throws Exception {
     String store = locationOf("harmed");
     try (Fathom fathom = commandIn(dir);
-        Store bucket = Store.at(store)) {
+        Store bucket = Stores.at(store)) {
       Quadrant.assertExact(
           fathom.check(Quadrant.spec(fathom), "--checkpoints", store, "--max-depth", "40"), 40);
       for (String ending : List.of(".visited", "2.json.gz")) {
@@ -147,7 +148,7 @@ class S3Test extends StoreContract {
       } finally {
         Quadrant.signal("CONT", server.process());
       }
-      try (Store bucket = Store.at(store)) {
+      try (Store bucket = Stores.at(store)) {
         List<String> before = bucket.list("log");
         while (bucket.list("log").equals(before)) {
           Thread.sleep(100);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -111,7 +112,7 @@ final class Seaweed implements AutoCloseable {
       if (client.listBuckets().buckets().isEmpty()) {
         client.createBucket(create -> create.bucket(BUCKET));
       }
-      try (Store store = Store.at("s3://" + BUCKET)) {
+      try (Store store = Stores.at("s3://" + BUCKET)) {
         store.create("ready", new byte[1]);
       }
       return true;

@@ -10,6 +10,7 @@ import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -118,7 +119,7 @@ class SimulateTest extends CommandTestBase {
   void aCheckDoesNotTakeUpASimulationThatEndedBeforeItsFirstCheckpoint() throws Exception {
     var sources = ToyTeam.job("", 1).sources();
     var job = new Job(sources, 0, true, 16, 100, new Sampling(1L, null));
-    try (Store store = Store.at(fathom.home.resolve("d/checkpoints").toString())) {
+    try (Store store = Stores.at(fathom.home.resolve("d/checkpoints").toString())) {
       var journal = new Journal(store, job, () -> "killed");
       journal.nextEpoch(1);
       journal.claim();

@@ -56,7 +56,7 @@ final class Simulation {
         new RunPolicy(every, null, 1 + random.nextInt(3), RunPolicy.Use.RECORD, Duration.ZERO);
     policy =
         hasLiveness
-            ? plain.with(new RunPolicy.Looks(1 + random.nextInt(400), clock.oneIn(4)))
+            ? plain.with(new RunPolicy.CycleChecks(1 + random.nextInt(400), clock.oneIn(4)))
             : plain.withWideStates(1 + random.nextInt(16));
   }
 

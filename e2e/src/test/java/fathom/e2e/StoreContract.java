@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -26,7 +27,7 @@ abstract class StoreContract {
   @Test
   void exactlyOneOfSeveralWritersCreatesAFile() throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(4);
-    try (Store store = Store.at(locationOf("race"))) {
+    try (Store store = Stores.at(locationOf("race"))) {
       for (int round = 0; round < 10; round++) {
         String name = "log/" + round;
         List<Callable<Boolean>> writers = new ArrayList<>();
@@ -51,7 +52,7 @@ abstract class StoreContract {
   void readsAnyStretchOfALargeFile() throws IOException {
     byte[] content = new byte[11 << 20];
     new Random(1).nextBytes(content);
-    try (Store store = Store.at(locationOf("large"))) {
+    try (Store store = Stores.at(locationOf("large"))) {
       try (Store.Upload upload = store.upload("data/file")) {
         upload.write(ByteBuffer.wrap(content, 0, 1000));
         upload.write(ByteBuffer.wrap(content, 1000, content.length - 1000));
@@ -70,8 +71,8 @@ abstract class StoreContract {
 
   @Test
   void aFileThatIsGivenUpOrDeletedIsNotThereAndANeighbourIsNotTouched() throws IOException {
-    try (Store store = Store.at(locationOf("job"));
-        Store neighbour = Store.at(locationOf("job2"))) {
+    try (Store store = Stores.at(locationOf("job"));
+        Store neighbour = Stores.at(locationOf("job2"))) {
       neighbour.create("log/1", new byte[1]);
       store.create("log/1", new byte[1]);
       try (Store.Upload upload = store.upload("data/1")) {

@@ -10,6 +10,7 @@ import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import fathom.transport.Endpoint;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
@@ -51,7 +52,7 @@ final class ToyTeam implements WorkerTransport {
       throws Exception {
     var team = new ToyTeam();
     int size = policy.minWorkers();
-    try (Store store = Store.at(dir.resolve("checkpoints").toString())) {
+    try (Store store = Stores.at(dir.resolve("checkpoints").toString())) {
       for (int i = 0; i < size; i++) {
         Exchange exchange =
             size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback());

@@ -1,15 +1,18 @@
 package fathom.storage;
 
+import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +23,11 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.UploadPartResponse;
 
 /** A store in a bucket. The SDK finds credentials, region and endpoint in its usual places. */
 final class S3Store implements Store {
@@ -33,14 +38,13 @@ final class S3Store implements Store {
 
   private final String bucket;
   private final String prefix;
-  private final Supplier<S3Client> clients;
+
   private @Nullable S3Client client;
 
   /** Makes a store whose keys all start with the prefix, which is empty or ends in a slash. */
-  S3Store(String bucket, String prefix, Supplier<S3Client> clients) {
+  private S3Store(String bucket, String prefix) {
     this.bucket = bucket;
     this.prefix = prefix;
-    this.clients = clients;
   }
 
   static Store at(String location) {
@@ -48,9 +52,9 @@ final class S3Store implements Store {
     if (!parts.matches()) {
       throw new IllegalArgumentException("'" + location + "' is not s3://BUCKET/PREFIX");
     }
-    String folder = parts.group(2);
+    String directory = parts.group(2);
     return new S3Store(
-        parts.group(1), folder == null || folder.isEmpty() ? "" : folder + "/", S3Store::connect);
+        parts.group(1), directory == null || directory.isEmpty() ? "" : directory + "/");
   }
 
   private static S3Client connect() {
@@ -97,7 +101,7 @@ final class S3Store implements Store {
 
   @Override
   public Upload upload(String name) {
-    return new S3Upload(this, bucket, prefix + name);
+    return new S3Upload(prefix + name);
   }
 
   @Override
@@ -145,8 +149,8 @@ final class S3Store implements Store {
   }
 
   @Override
-  public List<String> list(String folder) throws IOException {
-    String start = prefix + (folder.isEmpty() ? "" : folder + "/");
+  public List<String> list(String directory) throws IOException {
+    String start = prefix + (directory.isEmpty() ? "" : directory + "/");
     return call(
         s3 ->
             s3.listObjectsV2Paginator(list -> list.bucket(bucket).prefix(start)).contents().stream()
@@ -162,7 +166,7 @@ final class S3Store implements Store {
     }
   }
 
-  <T> T call(Function<S3Client, T> request) throws IOException {
+  private <T> T call(Function<S3Client, T> request) throws IOException {
     try {
       return request.apply(client());
     } catch (NoSuchKeyException e) {
@@ -178,7 +182,7 @@ final class S3Store implements Store {
 
   private synchronized S3Client client() {
     if (client == null) {
-      client = clients.get();
+      client = connect();
     }
     return client;
   }
@@ -187,6 +191,92 @@ final class S3Store implements Store {
   public synchronized void close() {
     if (client != null) {
       client.close();
+    }
+  }
+
+  /** Uploads a file: in one request if it is small, and otherwise in parts. */
+  private final class S3Upload implements Upload {
+    /** S3 wants at least this much in every part but the last. */
+    private static final int LEAST_PART_BYTES = 5 << 20;
+
+    /** S3 takes at most 10,000 parts, so they double in size after every so many. */
+    private static final int PARTS_PER_SIZE = 1200;
+
+    private final String key;
+    private final List<CompletedPart> parts = new ArrayList<>();
+    private byte[] buffer = new byte[0];
+    private int filled;
+
+    /** S3's id for the upload in parts, while there is one. */
+    private @Nullable String id;
+
+    S3Upload(String key) {
+      this.key = key;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes) throws IOException {
+      while (bytes.hasRemaining()) {
+        int partBytes = LEAST_PART_BYTES << (parts.size() / PARTS_PER_SIZE);
+        if (filled == partBytes) {
+          sendPart();
+        }
+        int step = Math.min(bytes.remaining(), partBytes - filled);
+        if (filled + step > buffer.length) {
+          buffer = Arrays.copyOf(buffer, (int) Math.min(partBytes, 4L * (filled + step)));
+        }
+        bytes.get(buffer, filled, step);
+        filled += step;
+      }
+    }
+
+    private void sendPart() throws IOException {
+      if (id == null) {
+        id =
+            call(s3 -> s3.createMultipartUpload(create -> create.bucket(bucket).key(key)))
+                .uploadId();
+      }
+      int number = parts.size() + 1;
+      UploadPartResponse sent =
+          call(
+              s3 ->
+                  s3.uploadPart(
+                      part -> part.bucket(bucket).key(key).uploadId(id).partNumber(number),
+                      body()));
+      parts.add(CompletedPart.builder().partNumber(number).eTag(sent.eTag()).build());
+      filled = 0;
+    }
+
+    private RequestBody body() {
+      return RequestBody.fromContentProvider(
+          () -> new ByteArrayInputStream(buffer, 0, filled), filled, "application/octet-stream");
+    }
+
+    @Override
+    public void finish() throws IOException {
+      if (id == null) {
+        call(s3 -> s3.putObject(put -> put.bucket(bucket).key(key), body()));
+        return;
+      }
+      sendPart();
+      call(
+          s3 ->
+              s3.completeMultipartUpload(
+                  end ->
+                      end.bucket(bucket)
+                          .key(key)
+                          .uploadId(id)
+                          .multipartUpload(upload -> upload.parts(parts))));
+      id = null;
+    }
+
+    @Override
+    public void close() throws IOException {
+      buffer = new byte[0];
+      if (id != null) {
+        call(s3 -> s3.abortMultipartUpload(end -> end.bucket(bucket).key(key).uploadId(id)));
+        id = null;
+      }
     }
   }
 }

@@ -4,30 +4,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executor;
 
 /**
- * Named files that never change, in a folder or in S3. Any thread may use it. A name is a path with
- * slashes, and a file that is not there is a {@link java.nio.file.NoSuchFileException}.
+ * Named files that never change, in a directory or in S3. Any thread may use it. A name is a path
+ * with slashes, and a file that is not there is a {@link java.nio.file.NoSuchFileException}.
  */
 public interface Store extends AutoCloseable {
-  /**
-   * Makes a store for a folder or for {@code s3://BUCKET/PREFIX}, without touching it.
-   *
-   * @throws IllegalArgumentException if the location is neither
-   */
-  static Store at(String location) {
-    if (location.startsWith("s3://")) {
-      return S3Store.at(location);
-    }
-    if (location.isEmpty() || location.contains("://")) {
-      throw new IllegalArgumentException(
-          "checkpoints go to a folder or to s3://BUCKET/PREFIX, not to '" + location + "'");
-    }
-    return new FolderStore(Path.of(location).toAbsolutePath());
-  }
 
   /** Why a call failed, for the user. Java puts only the path in the commonest messages. */
   static String reason(IOException e) {
@@ -36,7 +20,7 @@ public interface Store extends AutoCloseable {
         : String.valueOf(e.getMessage());
   }
 
-  /** What {@link #at} needs to make this store in another process. */
+  /** What {@link Stores#at} needs to make this store in another process. */
   String location();
 
   /** Writes a small file, whole and durably, unless the name is taken. Says whether it did. */
@@ -60,8 +44,8 @@ public interface Store extends AutoCloseable {
   /** Reads a small file. */
   byte[] read(String name) throws IOException;
 
-  /** The sorted names of the files below a folder, at any depth; "" is the whole store. */
-  List<String> list(String folder) throws IOException;
+  /** The sorted names of the files below a directory, at any depth; "" is the whole store. */
+  List<String> list(String directory) throws IOException;
 
   /** Deletes those of the files that exist. */
   void delete(List<String> names) throws IOException;

@@ -14,6 +14,7 @@ import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.protocol.control.Witness;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.resource.FailureLatch;
 import fathom.worker.resource.MemoryBudget;
@@ -90,7 +91,7 @@ public final class Worker implements AutoCloseable {
    */
   public Worker(
       Options options, Exchange exchange, BiFunction<Job, Consumer<String>, Model> models) {
-    this(options, exchange, models, Store::at);
+    this(options, exchange, models, Stores::at);
   }
 
   /** Makes a worker that reaches the checkpoint store of a location in its own way. */

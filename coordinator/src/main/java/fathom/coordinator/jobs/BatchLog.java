@@ -13,10 +13,11 @@ import fathom.protocol.Verdict;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.Submission;
+import fathom.storage.AppendOnlyLog;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,17 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a store knows of the batch checks that have used it. A coordinator adds an entry when it
- * starts, and one when it has a verdict. Entries are numbered and written by create-if-absent, so
- * one that has been replaced can add no more.
+ * starts, and one when it has a verdict. A coordinator that has been replaced can add no more.
  */
 public final class BatchLog {
   /** Raised when an older version would misread an entry. */
   public static final int FORMAT = 1;
 
-  private static final String FOLDER = "batch";
+  private static final AppendOnlyLog LOG = new AppendOnlyLog("batch", 9, ".json");
 
   private final Store store;
-  private final List<String> names;
+  private final List<Long> numbers;
   private long lastNumber;
 
   /**
@@ -112,19 +112,14 @@ public final class BatchLog {
   /** Lists a store's entries. The caller closes the store. */
   public BatchLog(Store store) throws IOException {
     this.store = store;
-    names =
-        store.list(FOLDER).stream()
-            .filter(name -> name.matches(FOLDER + "/\\d{9}\\.json"))
-            .toList();
-    if (!names.isEmpty()) {
-      lastNumber = Long.parseLong(names.get(names.size() - 1).replaceAll("\\D", ""));
-    }
+    numbers = LOG.numbers(store);
+    lastNumber = numbers.isEmpty() ? 0 : numbers.get(numbers.size() - 1);
   }
 
   /** The latest of the listed entries that passes a test; null if none does. */
   public @Nullable Entry latest(Predicate<Entry> test) throws IOException {
-    for (int i = names.size() - 1; i >= 0; i--) {
-      Entry entry = read(names.get(i));
+    for (int i = numbers.size() - 1; i >= 0; i--) {
+      Entry entry = read(numbers.get(i));
       if (test.test(entry)) {
         return entry;
       }
@@ -146,11 +141,11 @@ public final class BatchLog {
     }
     // A folder with a copy of its job is a standing cluster's.
     jobs.removeIf(job -> files.stream().anyMatch(file -> file.startsWith(job + "/job-")));
-    for (String name : names) {
-      jobs.remove(read(name).job());
+    for (long number : numbers) {
+      jobs.remove(read(number).job());
     }
     for (String job : jobs) {
-      try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + job)) {
+      try (Store own = Stores.at(store.location().replaceAll("/$", "") + "/" + job)) {
         JournalContents history = Journal.read(own);
         Job saved = history.job();
         Job wanted = JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, submission).job(submission);
@@ -164,7 +159,8 @@ public final class BatchLog {
     return null;
   }
 
-  private Entry read(String name) throws IOException {
+  private Entry read(long number) throws IOException {
+    String name = LOG.nameOf(number);
     String text = new String(store.read(name), UTF_8);
     String place = name + " in " + store.location();
     int format;
@@ -183,11 +179,11 @@ public final class BatchLog {
 
   /** Adds an entry, and says whether it did. It does not if another coordinator has added one. */
   public boolean append(Entry entry) throws IOException {
-    String name = String.format(Locale.ROOT, "%s/%09d.json", FOLDER, lastNumber + 1);
+
     // An earlier try may have been carried out, though its answer was lost.
     boolean isOwn =
-        store.create(name, Json.write(entry).getBytes(UTF_8))
-            || (entry.ending() != null && entry.equals(read(name)));
+        LOG.append(store, lastNumber, Json.write(entry).getBytes(UTF_8))
+            || (entry.ending() != null && entry.equals(read(lastNumber + 1)));
     if (isOwn) {
       lastNumber++;
     }

@@ -59,7 +59,7 @@ final class JobExecution {
     if (job.sampling() == null && record.status().progress().depth() > 0) {
       run.expectSavedWork();
     }
-    gauge = new ProgressMeter(run::standing, job.maxDepth(), System::nanoTime);
+    gauge = new ProgressMeter(run::status, job.maxDepth(), System::nanoTime);
   }
 
   static Duration timeOf(double seconds) {
@@ -106,7 +106,7 @@ final class JobExecution {
   }
 
   boolean isHeld() {
-    return run.standing().phase() == RunStatus.Phase.HELD;
+    return run.status().phase() == RunStatus.Phase.HELD;
   }
 
   boolean isTakenOver() {
@@ -118,7 +118,7 @@ final class JobExecution {
   }
 
   Result soFar() {
-    return run.standing().soFar();
+    return run.status().soFar();
   }
 
   ProgressSnapshot progress() {
@@ -127,7 +127,7 @@ final class JobExecution {
 
   /** A job that has yet to get its first workers is, to its user, still in the queue. */
   JobStatus status(JobRecord record) {
-    RunStatus standing = run.standing();
+    RunStatus standing = run.status();
     ProgressSnapshot now = progress();
     boolean isUnstarted =
         record.state() == JobState.RUNNING

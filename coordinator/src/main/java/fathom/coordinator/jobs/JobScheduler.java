@@ -4,10 +4,11 @@ import fathom.coordinator.cluster.ClusterTransport;
 import fathom.model.Problem;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
+import fathom.storage.Retry;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Gives the cluster to one job after another. */
 public final class JobScheduler {
@@ -36,7 +37,7 @@ public final class JobScheduler {
   public void serve() throws InterruptedException {
     team.release(false);
     while (true) {
-      JobExecution turn = persistently(() -> queue.begin(this::open));
+      JobExecution turn = retrying(() -> Optional.ofNullable(queue.begin(this::open))).orElse(null);
       if (turn == null) {
         return;
       }
@@ -44,10 +45,10 @@ public final class JobScheduler {
       leastEpoch = Math.max(leastEpoch, turn.epoch()) + 1;
       // A JVM that has run out of memory, for one, is not fit for another job.
       team.release(result.verdict().equals(Verdict.FAILED));
-      persistently(
+      retrying(
           () -> {
             conclude(turn, result);
-            return null;
+            return true;
           });
     }
   }
@@ -90,18 +91,11 @@ public final class JobScheduler {
   }
 
   /** A full disk holds the queue, and loses no result. */
-  private @Nullable JobExecution persistently(Step step) throws InterruptedException {
-    while (true) {
-      try {
-        return step.take();
-      } catch (IOException e) {
-        log.accept("cannot write a job's record, and will try again: " + e);
-        Thread.sleep(RETRY_MILLIS);
-      }
-    }
-  }
-
-  private interface Step {
-    @Nullable JobExecution take() throws IOException, InterruptedException;
+  private <T> T retrying(Retry.Operation<T> operation) throws InterruptedException {
+    return Retry.every(
+        RETRY_MILLIS,
+        operation,
+        failure ->
+            log.accept("cannot write a job's record, and will try again: " + failure.cause()));
   }
 }

@@ -8,7 +8,9 @@ import fathom.protocol.Verdict;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.Submission;
+import fathom.storage.Retry;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,7 +54,7 @@ public final class JobStore {
 
   /** A job's store, which the caller closes. */
   public Store storeOf(String id) {
-    return Store.at(location + "/" + id);
+    return Stores.at(location + "/" + id);
   }
 
   /** Deletes a job at rest, and all that is kept of it. */
@@ -66,17 +68,22 @@ public final class JobStore {
 
   /** Keeps the store in step with the queue, until the thread is interrupted. */
   public void serve() throws InterruptedException {
-    String told = "";
     while (true) {
-      try {
-        tidy();
-        told = "";
-      } catch (IOException e) {
-        if (!told.equals(e.toString())) {
-          log.accept("cannot use " + location + ", and will try again: " + e.getMessage());
-        }
-        told = e.toString();
-      }
+      Retry.every(
+          TIDY_MILLIS,
+          () -> {
+            tidy();
+            return true;
+          },
+          failure -> {
+            if (failure.isNew()) {
+              log.accept(
+                  "cannot use "
+                      + location
+                      + ", and will try again: "
+                      + failure.cause().getMessage());
+            }
+          });
       Thread.sleep(TIDY_MILLIS);
     }
   }
@@ -120,7 +127,7 @@ public final class JobStore {
 
   /** Queues each job that only the store knows. One that had ended finds its result there. */
   private void adopt() throws IOException {
-    try (Store store = Store.at(location)) {
+    try (Store store = Stores.at(location)) {
       Map<String, String> latest = new HashMap<>();
       for (String name : store.list("")) {
         Matcher copy = COPY.matcher(name);

@@ -19,7 +19,7 @@ public record RunPolicy(
     int minWorkers,
     Use use,
     Duration slice,
-    Looks looks,
+    CycleChecks looks,
     long wideStates) {
 
   /** The usual time between two checkpoints. */
@@ -51,11 +51,11 @@ public record RunPolicy(
    *     number has grown eightfold
    * @param gathers whether a graph that fits in one worker is searched there
    */
-  public record Looks(long firstStates, boolean gathers) {
+  public record CycleChecks(long firstStates, boolean gathers) {
     /** A small space is explored first, so that a broken invariant decides, as it does in TLC. */
-    public static final Looks USUAL = new Looks(1 << 17, true);
+    public static final CycleChecks USUAL = new CycleChecks(1 << 17, true);
 
-    public static final Looks AT_END = new Looks(Long.MAX_VALUE, true);
+    public static final CycleChecks AT_END = new CycleChecks(Long.MAX_VALUE, true);
 
     /** Whether a look follows the level that took the expanded states from one count to another. */
     public boolean isDue(long before, long after) {
@@ -68,7 +68,7 @@ public record RunPolicy(
   }
 
   /** The same, with other looks for cycles. */
-  public RunPolicy with(Looks other) {
+  public RunPolicy with(CycleChecks other) {
     return new RunPolicy(checkpointEvery, maxTime, minWorkers, use, slice, other, wideStates);
   }
 
@@ -83,7 +83,7 @@ public record RunPolicy(
       int minWorkers,
       Use use,
       Duration slice) {
-    this(checkpointEvery, maxTime, minWorkers, use, slice, Looks.USUAL, WIDE_STATES);
+    this(checkpointEvery, maxTime, minWorkers, use, slice, CycleChecks.USUAL, WIDE_STATES);
   }
 
   public RunPolicy(Duration checkpointEvery, @Nullable Duration maxTime, int minWorkers, Use use) {

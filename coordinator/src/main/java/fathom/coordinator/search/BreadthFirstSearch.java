@@ -59,7 +59,7 @@ public final class BreadthFirstSearch {
   private final ShardMap shards;
   private final long epoch;
   private final long sliceMillis;
-  private final RunPolicy.Looks looks;
+  private final RunPolicy.CycleChecks looks;
   private final Barrier barrier;
   private final @Nullable Checkpoint start;
   private final @Nullable SecondSearch second;

@@ -6,6 +6,7 @@ import fathom.coordinator.recovery.journal.JournalContents;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
 import fathom.protocol.Job;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
@@ -36,7 +37,7 @@ public record EarlierRun(Path folder, int depth) {
   }
 
   private static @Nullable EarlierRun read(Path folder, UnaryOperator<Job> asNow) {
-    try (Store store = Store.at(folder.resolve(ScratchDirectory.CHECKPOINTS).toString())) {
+    try (Store store = Stores.at(folder.resolve(ScratchDirectory.CHECKPOINTS).toString())) {
       JournalContents history = Journal.read(store);
       Job saved = history.job();
       return saved != null

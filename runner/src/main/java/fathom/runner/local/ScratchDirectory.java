@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import fathom.report.text.TextFormat;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -160,7 +161,7 @@ public final class ScratchDirectory implements AutoCloseable {
 
   /** Deletes the folder of a run that has ended and will not be resumed, checkpoints and all. */
   public static void discard(Path folder) throws IOException {
-    try (Store store = Store.at(folder.resolve(CHECKPOINTS).toAbsolutePath().toString())) {
+    try (Store store = Stores.at(folder.resolve(CHECKPOINTS).toAbsolutePath().toString())) {
       store.clear();
     }
     delete(folder);

@@ -6,6 +6,7 @@ import fathom.coordinator.recovery.journal.ResumeRefusedException;
 import fathom.protocol.Job;
 import fathom.report.text.TextFormat;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ public final class Workspace implements AutoCloseable {
     this.dir = dir;
     Path own = (dir != null ? dir : scratch.folder()).resolve(ScratchDirectory.CHECKPOINTS);
     folder = checkpoints == null ? own : null;
-    store = Store.at(checkpoints == null ? own.toAbsolutePath().toString() : checkpoints);
+    store = Stores.at(checkpoints == null ? own.toAbsolutePath().toString() : checkpoints);
   }
 
   /** Takes {@code --dir} and {@code --checkpoints}, either of which may be missing. */

@@ -9,6 +9,7 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
+import fathom.storage.Retry;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -49,18 +50,18 @@ public final class ClusterClient {
   /** Submits a job. The key makes it safe to try again when an answer is lost. */
   public JobStatus submit(Submission submission, String key)
       throws IOException, InterruptedException {
-    for (int attempt = 1; ; attempt++) {
-      HttpURLConnection request = connection.prepare("POST", "/v1/jobs");
-      request.setRequestProperty("Idempotency-Key", key);
-      try {
-        return statusIn(connection.fetch(request, submission));
-      } catch (IOException e) {
-        if (e instanceof ApiException || attempt == SUBMIT_ATTEMPTS) {
-          throw e;
-        }
-        Thread.sleep(RETRY_MILLIS);
-      }
-    }
+    return Retry.every(
+        RETRY_MILLIS,
+        () -> {
+          HttpURLConnection request = connection.prepare("POST", "/v1/jobs");
+          request.setRequestProperty("Idempotency-Key", key);
+          return statusIn(connection.fetch(request, submission));
+        },
+        failure -> {
+          if (failure.cause() instanceof ApiException || failure.attempt() == SUBMIT_ATTEMPTS) {
+            throw failure.cause();
+          }
+        });
   }
 
   public JobStatus.Listing jobs() throws IOException {
@@ -103,21 +104,23 @@ public final class ClusterClient {
   /** Follows a job until it is at rest, however often and however long the coordinator is away. */
   public JobStatus follow(String id, Listener listener) throws IOException, InterruptedException {
     var events = new Events(listener);
-    while (true) {
-      HttpURLConnection request = connection.prepare("GET", pathOf(id) + "/events");
-      request.setReadTimeout(SILENCE_MILLIS);
-      request.setRequestProperty("Last-Event-ID", Long.toString(events.printedLines));
-      try (var lines =
-          new BufferedReader(new InputStreamReader(connection.send(request, null), UTF_8))) {
-        return events.read(lines);
-      } catch (IOException e) {
-        if (e instanceof ApiException denial && denial.isFinal()) {
-          throw e;
-        }
-        listener.interrupted("the cluster at " + connection.url() + " is out of reach");
-        Thread.sleep(RETRY_MILLIS);
-      }
-    }
+    return Retry.every(
+        RETRY_MILLIS,
+        () -> {
+          HttpURLConnection request = connection.prepare("GET", pathOf(id) + "/events");
+          request.setReadTimeout(SILENCE_MILLIS);
+          request.setRequestProperty("Last-Event-ID", Long.toString(events.printedLines));
+          try (var lines =
+              new BufferedReader(new InputStreamReader(connection.send(request, null), UTF_8))) {
+            return events.read(lines);
+          }
+        },
+        failure -> {
+          if (failure.cause() instanceof ApiException denial && denial.isFinal()) {
+            throw denial;
+          }
+          listener.interrupted("the cluster at " + connection.url() + " is out of reach");
+        });
   }
 
   private String call(String method, String path, @Nullable Object body) throws IOException {

@@ -26,7 +26,9 @@ import fathom.report.progress.Console;
 import fathom.report.text.TextFormat;
 import fathom.runner.remote.JobDocuments;
 import fathom.runner.remote.JobWatcher;
+import fathom.storage.Retry;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -164,7 +166,7 @@ public final class BatchProcess {
 
   /** Another engine's result stays with its job, and the check becomes a new one. */
   private boolean holdsOutdatedResult(String id) throws IOException {
-    try (Store own = Store.at(store.location().replaceAll("/$", "") + "/" + id)) {
+    try (Store own = Stores.at(store.location().replaceAll("/$", "") + "/" + id)) {
       JournalContents history = Journal.read(own);
       return history.result() != null
           && !requireNonNull(history.job()).engine().equals(Engine.current());
@@ -262,7 +264,7 @@ public final class BatchProcess {
     }
   }
 
-  private int record(StoreCall<Opening> opener, Ending ending)
+  private int record(Retry.Operation<Opening> opener, Ending ending)
       throws IOException, InterruptedException {
     try {
       Opening opening = persistently(opener);
@@ -292,24 +294,20 @@ public final class BatchProcess {
     return exitCode == Verdict.FAILED.exitCode() ? FINAL_EXIT_CODE : exitCode;
   }
 
-  private interface StoreCall<T> {
-    T make() throws IOException;
-  }
-
-  private <T> T persistently(StoreCall<T> call) throws TimeoutException, InterruptedException {
+  private <T> T persistently(Retry.Operation<T> call)
+      throws TimeoutException, InterruptedException {
     long startNanos = System.nanoTime();
-    for (String told = ""; ; Thread.sleep(RETRY_MILLIS)) {
-      try {
-        return call.make();
-      } catch (IOException e) {
-        String fault = "cannot use the store " + store.location() + ": " + Store.reason(e);
-        if (isOverdue(startNanos)) {
-          throw new TimeoutException(fault);
-        } else if (!told.equals(fault)) {
-          OperatorLog.line(fault + "; trying again");
-        }
-        told = fault;
-      }
-    }
+    return Retry.every(
+        RETRY_MILLIS,
+        call,
+        failure -> {
+          String fault =
+              "cannot use the store " + store.location() + ": " + Store.reason(failure.cause());
+          if (isOverdue(startNanos)) {
+            throw new TimeoutException(fault);
+          } else if (failure.isNew()) {
+            OperatorLog.line(fault + "; trying again");
+          }
+        });
   }
 }

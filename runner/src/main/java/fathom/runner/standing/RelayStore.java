@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.protocol.api.ApiException;
 import fathom.runner.remote.ApiConnection;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +35,7 @@ public final class RelayStore implements Store {
   /** A job's folder has a random name, so one that this host has too is the same one, shared. */
   static Store unlessInReach(ApiConnection connection, String location) {
     return location.startsWith("s3://") || Files.isWritable(Path.of(location))
-        ? Store.at(location)
+        ? Stores.at(location)
         : new RelayStore(connection, location);
   }
 

@@ -1,5 +1,8 @@
 package fathom.coordinator.recovery.journal;
 
+import static fathom.coordinator.recovery.journal.JournalFiles.ENTRIES;
+import static fathom.coordinator.recovery.journal.JournalFiles.RECEIPTS;
+
 import fathom.protocol.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +35,8 @@ final class Damage {
           "Or, to resume from an earlier checkpoint at depth %d, first delete %s and %s."
               .formatted(
                   earlier.getValue().counts().depth(),
-                  AppendOnlyLog.nameOf(entry),
-                  AppendOnlyLog.receiptOf(entry)));
+                  ENTRIES.nameOf(entry),
+                  RECEIPTS.nameOf(entry)));
     }
     choices.add("Or delete " + location + ", and start the check afresh.");
     return new ResumeRefusedException(message, choices, true);

@@ -1,5 +1,7 @@
 package fathom.coordinator.recovery.journal;
 
+import static fathom.coordinator.recovery.journal.JournalFiles.epochOf;
+
 import fathom.model.Trace;
 import fathom.protocol.Job;
 import fathom.protocol.checkpoint.Checkpoint;
@@ -70,6 +72,6 @@ final class EntryValidator {
   }
 
   private static boolean fits(Extent extent) {
-    return Journal.epochOf(extent.file()) > 0 && extent.offset() >= 0 && extent.bytes() >= 0;
+    return epochOf(extent.file()) > 0 && extent.offset() >= 0 && extent.bytes() >= 0;
   }
 }

@@ -1,5 +1,8 @@
 package fathom.coordinator.recovery.journal;
 
+import static fathom.coordinator.recovery.journal.JournalFiles.ENTRIES;
+import static fathom.coordinator.recovery.journal.JournalFiles.epochOf;
+
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
@@ -18,8 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +33,6 @@ public final class Journal {
   /** The last checkpoint, and one that the user can go back to if that is damaged. */
   private static final int KEPT_CHECKPOINTS = 2;
 
-  private static final Pattern DATA_FILE =
-      Pattern.compile("data/(\\d{1,18})-\\d+-\\d+\\.(visited|level|edges)");
-
   private final Store store;
   private final Supplier<String> writers;
   private final List<Recovery> recoveries = new ArrayList<>();
@@ -46,7 +44,7 @@ public final class Journal {
   private @Nullable String model;
   private volatile Job job;
   private volatile JournalContents history = new JournalContents();
-  private @Nullable AppendOnlyLog log;
+  private @Nullable JournalWriter log;
   private String writer = "";
   private long epoch;
   private long claimNumber;
@@ -87,7 +85,7 @@ public final class Journal {
     JournalContents found = JournalContents.read(store);
     if (!found.holdsWork()) {
       store.delete(found.dataFiles().stream().filter(name -> epochOf(name) > 0).toList());
-      new AppendOnlyLog(store, "", found.lastNumber()).keepOnly(Set.of());
+      new JournalWriter(store, "", found.lastNumber()).keepOnly(Set.of());
     }
     return !found.holdsWork();
   }
@@ -304,7 +302,7 @@ public final class Journal {
       claimNumber = log().last();
       isClaimed = true;
     }
-    return new CheckpointLocation(store.location(), AppendOnlyLog.nameOf(claimNumber));
+    return new CheckpointLocation(store.location(), ENTRIES.nameOf(claimNumber));
   }
 
   /** Makes a checkpoint, whose files are durable, the latest, and removes what is too old. */
@@ -380,12 +378,6 @@ public final class Journal {
             .toList());
   }
 
-  /** The epoch that wrote a file; 0 if it is not one of Fathom's. */
-  static long epochOf(String name) {
-    Matcher parts = DATA_FILE.matcher(name);
-    return parts.matches() ? Long.parseLong(parts.group(1)) : 0;
-  }
-
   private void append(JournalEntry entry) throws IOException {
     requireOwn(log().append(entry));
   }
@@ -410,9 +402,9 @@ public final class Journal {
         result);
   }
 
-  private AppendOnlyLog log() {
+  private JournalWriter log() {
     if (log == null) {
-      log = new AppendOnlyLog(store, writer(), history.lastNumber());
+      log = new JournalWriter(store, writer(), history.lastNumber());
     }
     return log;
   }

@@ -1,5 +1,9 @@
 package fathom.coordinator.recovery.journal;
 
+import static fathom.coordinator.recovery.journal.JournalFiles.ENTRIES;
+import static fathom.coordinator.recovery.journal.JournalFiles.RECEIPTS;
+import static fathom.coordinator.recovery.journal.JournalFiles.epochOf;
+
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
@@ -33,8 +37,8 @@ public final class JournalContents {
 
   static JournalContents read(Store store) throws IOException {
     var history = new JournalContents();
-    List<Long> receipts = AppendOnlyLog.receipts(store);
-    List<Long> numbers = AppendOnlyLog.numbers(store);
+    List<Long> receipts = RECEIPTS.numbers(store);
+    List<Long> numbers = ENTRIES.numbers(store);
     for (long number : numbers) {
       history.readEntry(store, number);
       history.lastNumber = number;
@@ -48,15 +52,14 @@ public final class JournalContents {
     }
     history.damage = history.findDamage(store.location());
     if (history.damage != null
-        && !(receipts.equals(AppendOnlyLog.receipts(store))
-            && numbers.equals(AppendOnlyLog.numbers(store)))) {
+        && !(receipts.equals(RECEIPTS.numbers(store)) && numbers.equals(ENTRIES.numbers(store)))) {
       throw new IOException("another coordinator has just written to it");
     }
     return history;
   }
 
   private void readEntry(Store store, long number) throws IOException {
-    String name = AppendOnlyLog.nameOf(number);
+    String name = ENTRIES.nameOf(number);
     try {
       JournalEntry entry = EntryCodec.decode(store.read(name), name + " in " + store.location());
       if (entry == null) {
@@ -70,7 +73,7 @@ public final class JournalContents {
   }
 
   private boolean hasUnexplainedData() {
-    return !holdsWork() && dataFiles.stream().anyMatch(name -> Journal.epochOf(name) > 0);
+    return !holdsWork() && dataFiles.stream().anyMatch(name -> epochOf(name) > 0);
   }
 
   /**
@@ -84,8 +87,7 @@ public final class JournalContents {
     Map.Entry<Long, Checkpoint> latest = all.lastEntry();
     Map.Entry<Long, String> bad = damaged.lastEntry();
     if (bad != null && (latest == null || bad.getKey() > latest.getKey())) {
-      String message =
-          AppendOnlyLog.nameOf(bad.getKey()) + " in " + location + " " + bad.getValue();
+      String message = ENTRIES.nameOf(bad.getKey()) + " in " + location + " " + bad.getValue();
       return Damage.of(message, location, bad.getKey(), latest);
     }
     var missing =

@@ -1,5 +1,6 @@
 package fathom.coordinator.recovery.journal;
 
+import static fathom.coordinator.recovery.journal.JournalFiles.ENTRIES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
 import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,13 +57,13 @@ class JournalTest {
 
     assertThatThrownBy(() -> first.commit(CHECKPOINT)).isInstanceOf(ResumeRefusedException.class);
     second.commit(CHECKPOINT);
-    assertThat(AppendOnlyLog.numbers(store())).containsExactly(1L, 2L);
+    assertThat(ENTRIES.numbers(store())).containsExactly(1L, 2L);
   }
 
   @Test
   void aDamagedClaimStillBelongsToItsWriter() throws IOException {
     Journal journal = claiming("only");
-    Files.writeString(dir.resolve(AppendOnlyLog.nameOf(1)), "damaged");
+    Files.writeString(dir.resolve(ENTRIES.nameOf(1)), "damaged");
 
     journal.commit(CHECKPOINT);
     assertThat(Journal.read(store()).checkpoints()).containsOnlyKeys(2L);
@@ -115,6 +117,6 @@ class JournalTest {
   }
 
   private Store store() {
-    return Store.at(dir.toString());
+    return Stores.at(dir.toString());
   }
 }

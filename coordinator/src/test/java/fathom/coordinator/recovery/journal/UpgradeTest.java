@@ -14,7 +14,7 @@ import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
-import fathom.storage.Store;
+import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -116,7 +116,7 @@ class UpgradeTest {
   }
 
   private Journal open(Engine engine) throws IOException {
-    var journal = new Journal(Store.at(dir.toString()), job(engine, "M", ""), engine::digest);
+    var journal = new Journal(Stores.at(dir.toString()), job(engine, "M", ""), engine::digest);
     journal.open();
     return journal;
   }
@@ -125,7 +125,7 @@ class UpgradeTest {
   private String commit(Journal journal, int depth) throws IOException {
     String file = "data/" + journal.nextEpoch(1) + "-0-0.visited";
     journal.claim();
-    Store.at(dir.toString()).create(file, new byte[1]);
+    Stores.at(dir.toString()).create(file, new byte[1]);
     var counts =
         new CheckpointCounts(
             Collections.nCopies(depth, 1L), 1, 0, 1, 0, Coverage.NONE, Coverage.NONE, null);

@@ -24,11 +24,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 
-/** A store in a folder, which is made when the first file is written. */
-final class FolderStore implements Store {
+/** A store in a directory, which is made when the first file is written. */
+final class DirectoryStore implements Store {
   private final Path root;
 
-  FolderStore(Path root) {
+  DirectoryStore(Path root) {
     this.root = root.normalize();
   }
 
@@ -59,7 +59,7 @@ final class FolderStore implements Store {
   @Override
   public Upload upload(String name) throws IOException {
     Path path = pathOf(name);
-    makeFolder(parentOf(path));
+    makeDirectory(parentOf(path));
     FileChannel channel = FileChannel.open(path, CREATE_NEW, WRITE);
     return new Upload() {
       private boolean isWhole;
@@ -90,16 +90,16 @@ final class FolderStore implements Store {
     };
   }
 
-  private static void makeFolder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      makeFolder(parentOf(folder));
-      Files.createDirectories(folder);
-      sync(parentOf(folder));
+  private static void makeDirectory(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      makeDirectory(parentOf(directory));
+      Files.createDirectories(directory);
+      sync(parentOf(directory));
     }
   }
 
-  private static void sync(Path folder) throws IOException {
-    try (FileChannel channel = FileChannel.open(folder, READ)) {
+  private static void sync(Path directory) throws IOException {
+    try (FileChannel channel = FileChannel.open(directory, READ)) {
       channel.force(true);
     }
   }
@@ -128,15 +128,15 @@ final class FolderStore implements Store {
   }
 
   @Override
-  public List<String> list(String folder) throws IOException {
+  public List<String> list(String directory) throws IOException {
     List<String> names = new ArrayList<>();
-    collect(pathOf(folder), names);
+    collect(pathOf(directory), names);
     Collections.sort(names);
     return names;
   }
 
-  private void collect(Path folder, List<String> names) throws IOException {
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+  private void collect(Path directory, List<String> names) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
       for (Path entry : entries) {
         if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
           collect(entry, names);
@@ -145,27 +145,27 @@ final class FolderStore implements Store {
         }
       }
     } catch (NoSuchFileException none) {
-      // As in S3, a folder that is not there is an empty one.
+      // As in S3, a directory that is not there is an empty one.
     }
   }
 
-  /** A folder inside the store goes with its last file, as in S3. */
+  /** A directory inside the store goes with its last file, as in S3. */
   @Override
   public void delete(List<String> names) throws IOException {
     for (String name : names) {
       Path path = pathOf(name);
       try {
         Files.deleteIfExists(path);
-        for (path = parentOf(path); isInnerFolder(path); path = parentOf(path)) {
+        for (path = parentOf(path); isInnerDirectory(path); path = parentOf(path)) {
           Files.deleteIfExists(path);
         }
       } catch (DirectoryNotEmptyException stillInUse) {
-        // The folders above it are not empty either.
+        // The directories above it are not empty either.
       }
     }
   }
 
-  private boolean isInnerFolder(Path path) {
+  private boolean isInnerDirectory(Path path) {
     return path.getNameCount() > root.getNameCount()
         && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
   }

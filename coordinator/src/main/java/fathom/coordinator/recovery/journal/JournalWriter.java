@@ -1,0 +1,102 @@
+package fathom.coordinator.recovery.journal;
+
+import static fathom.coordinator.recovery.journal.JournalFiles.ENTRIES;
+import static fathom.coordinator.recovery.journal.JournalFiles.RECEIPTS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import fathom.storage.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Appends one coordinator's entries to a job's log, until another coordinator writes there. */
+final class JournalWriter {
+  private final Store store;
+  private final String writer;
+  private final long lastInherited;
+  private long last;
+
+  JournalWriter(Store store, String writer, long last) {
+    this.store = store;
+    this.writer = writer;
+    this.last = last;
+    lastInherited = last;
+  }
+
+  /** Adds an entry, and says whether it did. It does not if another writer has been here. */
+  boolean append(JournalEntry entry) throws IOException {
+    boolean isAdded = add(entry);
+    if (isAdded) {
+      RECEIPTS.append(
+          store, last - 1, ("format 1\n" + ENTRIES.nameOf(last) + "\n").getBytes(UTF_8));
+    }
+    return isAdded;
+  }
+
+  private boolean add(JournalEntry entry) throws IOException {
+    if (!isOwn()) {
+      return false;
+    }
+    long number = last + 1;
+    boolean isCreated = ENTRIES.append(store, last, EntryCodec.encode(entry));
+    // The number may have been free only because a newer writer has removed its old entries. Or it
+    // may have been taken by this very write, if the store's client sent it twice.
+    return endsWithOwn(isCreated) && last == number && (isCreated || add(entry));
+  }
+
+  /** Whether the log ends with this writer's entry, even if that write had seemed to fail. */
+  boolean isOwn() throws IOException {
+    return endsWithOwn(false) && (last == lastInherited || !isAnothers(last));
+  }
+
+  private boolean endsWithOwn(boolean hasCreatedNext) throws IOException {
+    List<Long> numbers = ENTRIES.numbers(store);
+    long end = numbers.isEmpty() ? 0 : numbers.get(numbers.size() - 1);
+    if (end > last + 1 || (end > last && !hasCreatedNext && !hasWritten(end))) {
+      return false;
+    }
+    if (last > 0 && !numbers.contains(last)) {
+      throw new IOException(ENTRIES.nameOf(last) + " is no longer there");
+    }
+    last = end;
+    return true;
+  }
+
+  private boolean hasWritten(long number) throws IOException {
+    JournalEntry entry = read(number);
+    return entry != null && entry.writer().equals(writer);
+  }
+
+  /** A check that starts afresh removes a lone claim, and then uses its number again. */
+  private boolean isAnothers(long number) throws IOException {
+    JournalEntry entry = read(number);
+    return entry != null && !entry.writer().equals(writer);
+  }
+
+  private @Nullable JournalEntry read(long number) throws IOException {
+    return EntryCodec.decode(store.read(ENTRIES.nameOf(number)), ENTRIES.nameOf(number));
+  }
+
+  long last() {
+    return last;
+  }
+
+  /** Deletes the entries up to this writer's last, but for the given ones. */
+  void keepOnly(Set<Long> kept) throws IOException {
+    remove(number -> !kept.contains(number));
+  }
+
+  /** Deletes the entries that this writer has added. */
+  void withdraw() throws IOException {
+    if (isOwn()) {
+      remove(number -> number > lastInherited);
+    }
+  }
+
+  private void remove(LongPredicate isChosen) throws IOException {
+    RECEIPTS.remove(store, last, isChosen);
+    ENTRIES.remove(store, last, isChosen);
+  }
+}
