@@ -9,6 +9,7 @@ import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Engine;
 import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.Jobs;
 import fathom.storage.Stores;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -8,6 +8,7 @@ import fathom.protocol.api.Bounds;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.Jobs;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.e2e.Fathom.Ended;
+import fathom.runner.Fixtures;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

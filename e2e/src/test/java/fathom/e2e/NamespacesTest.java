@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.runner.Await;
 import fathom.runner.remote.CertificateAuthority;
+import fathom.runner.standing.Jobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,9 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.e2e.Fathom.Ended;
+import fathom.runner.Await;
 import fathom.storage.Store;
+import fathom.storage.StoreContract;
 import fathom.storage.Stores;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,7 +43,7 @@ class S3Test extends StoreContract {
   }
 
   @Override
-  String locationOf(String name) {
+  public String locationOf(String name) {
     return "s3://" + Seaweed.BUCKET + "/" + name;
   }
 

@@ -3,6 +3,7 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import fathom.runner.Await;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import java.io.File;

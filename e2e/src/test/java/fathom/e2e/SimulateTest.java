@@ -9,6 +9,9 @@ import fathom.coordinator.recovery.journal.Journal;
 import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Job;
 import fathom.protocol.Sampling;
+import fathom.runner.Await;
+import fathom.runner.engine.ToyCluster;
+import fathom.runner.standing.Jobs;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import java.nio.file.Files;
@@ -117,7 +120,7 @@ class SimulateTest extends CommandTestBase {
 
   @Test
   void aCheckDoesNotTakeUpASimulationThatEndedBeforeItsFirstCheckpoint() throws Exception {
-    var sources = ToyTeam.job("", 1).sources();
+    var sources = ToyCluster.job("", 1).sources();
     var job = new Job(sources, 0, true, 16, 100, new Sampling(1L, null));
     try (Store store = Stores.at(fathom.home.resolve("d/checkpoints").toString())) {
       var journal = new Journal(store, job, () -> "killed");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.Jobs;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

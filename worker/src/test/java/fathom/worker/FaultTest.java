@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.model.Outcome;
 import fathom.model.SpecException;
+import fathom.model.toy.Grid;
+import fathom.model.toy.Toy;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.protocol.control.ShardMap;
@@ -80,7 +82,7 @@ class FaultTest {
     Grid grid =
         new Grid(5, 8) {
           @Override
-          boolean isGood(long state) {
+          public boolean isGood(long state) {
             if (state == 0x0303030303L) {
               throw new OutOfMemoryError("Java heap space");
             }

@@ -2,6 +2,8 @@ package fathom.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.model.toy.Grid;
+import fathom.model.toy.Toy;
 import fathom.protocol.Usage;
 import fathom.protocol.WorkerStatus;
 import fathom.protocol.control.Command;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Finding;
 import fathom.model.Outcome;
+import fathom.model.toy.Grid;
+import fathom.model.toy.Toy;
 import fathom.protocol.Usage;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
@@ -51,7 +53,7 @@ class WorkerTest {
     Grid grid =
         new Grid(6, 8) {
           @Override
-          int stateBytes() {
+          public int stateBytes() {
             return 24;
           }
         };
@@ -87,12 +89,12 @@ class WorkerTest {
     Grid grid =
         new Grid(4, 10) {
           @Override
-          long tableStates() {
+          public long tableStates() {
             return 100;
           }
 
           @Override
-          void checked(long state, int depth) {
+          public void checked(long state, int depth) {
             assertThat(depths.put(state, depth)).isNull();
           }
         };
@@ -108,15 +110,15 @@ class WorkerTest {
     Toy many =
         new Toy() {
           @Override
-          void initial(LongConsumer out) {
+          public void initial(LongConsumer out) {
             LongStream.range(0, 30_000).map(i -> i % 20_000).forEach(out);
           }
 
           @Override
-          void next(long state, LongConsumer out) {}
+          public void next(long state, LongConsumer out) {}
 
           @Override
-          long tableStates() {
+          public long tableStates() {
             return 777;
           }
         };
@@ -133,12 +135,12 @@ class WorkerTest {
     Grid grid =
         new Grid(4, 10) {
           @Override
-          long high(long state) {
+          public long high(long state) {
             return mix(sharesHigh ? state >>> 8 : state);
           }
 
           @Override
-          int low(long state) {
+          public int low(long state) {
             return sharesHigh ? (int) (state & 0xFF) << 24 : 0;
           }
         };
@@ -183,34 +185,34 @@ class WorkerTest {
     }
 
     @Override
-    void initial(LongConsumer out) {
+    public void initial(LongConsumer out) {
       LongStream.range(0, 20).forEach(i -> out.accept(i << 8));
     }
 
     @Override
-    void next(long state, LongConsumer out) {
+    public void next(long state, LongConsumer out) {
       if (state >> 8 < 20) {
         LongStream.range(100, 3100).forEach(group -> out.accept(group << 8 | state >> 8));
       }
     }
 
     @Override
-    long high(long state) {
+    public long high(long state) {
       return super.high(state >> 8);
     }
 
     @Override
-    int low(long state) {
+    public int low(long state) {
       return super.low(state >> 8);
     }
 
     @Override
-    long rank(long state) {
+    public long rank(long state) {
       return mix(state);
     }
 
     @Override
-    void checked(long state, int depth) {
+    public void checked(long state, int depth) {
       kept.add(state);
     }
   }
@@ -220,12 +222,12 @@ class WorkerTest {
     Toy alike =
         new Toy() {
           @Override
-          void initial(LongConsumer out) {
+          public void initial(LongConsumer out) {
             LongStream.range(0, 50).forEach(out);
           }
 
           @Override
-          void next(long state, LongConsumer out) {
+          public void next(long state, LongConsumer out) {
             LongStream.range(100, 1100).forEach(out);
           }
         };
@@ -258,7 +260,7 @@ class WorkerTest {
     Grid grid =
         new Grid(5, 8) {
           @Override
-          boolean isGood(long state) {
+          public boolean isGood(long state) {
             return state != bad;
           }
         };
@@ -280,7 +282,7 @@ class WorkerTest {
     Grid ring =
         new Grid(1, 5) {
           @Override
-          List<Finding> findings(long state) {
+          public List<Finding> findings(long state) {
             return state == 4 ? List.of(wraps) : List.of();
           }
         };
@@ -296,15 +298,15 @@ class WorkerTest {
     Toy allBad =
         new Toy() {
           @Override
-          void initial(LongConsumer out) {
+          public void initial(LongConsumer out) {
             LongStream.range(0, 50_000).forEach(out);
           }
 
           @Override
-          void next(long state, LongConsumer out) {}
+          public void next(long state, LongConsumer out) {}
 
           @Override
-          boolean isGood(long state) {
+          public boolean isGood(long state) {
             checks.incrementAndGet();
             return false;
           }
@@ -323,7 +325,7 @@ class WorkerTest {
     Grid grid =
         new Grid(2, 9) {
           @Override
-          boolean isGood(long state) {
+          public boolean isGood(long state) {
             return state != 2;
           }
         };
@@ -340,7 +342,7 @@ class WorkerTest {
     Toy chain =
         new Toy() {
           @Override
-          void next(long state, LongConsumer out) {
+          public void next(long state, LongConsumer out) {
             out.accept((state + 1) % 3000);
           }
         };

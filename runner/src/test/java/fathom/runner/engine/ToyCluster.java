@@ -1,0 +1,101 @@
+package fathom.runner.engine;
+
+import fathom.coordinator.AddressedCommand;
+import fathom.coordinator.JobDriver;
+import fathom.coordinator.JobEvent;
+import fathom.coordinator.WorkerTransport;
+import fathom.coordinator.round.RunPolicy;
+import fathom.model.Model;
+import fathom.model.input.Sources;
+import fathom.protocol.Job;
+import fathom.protocol.Result;
+import fathom.storage.Store;
+import fathom.storage.Stores;
+import fathom.transport.Endpoint;
+import fathom.worker.Worker;
+import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.NettyExchange;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** Real workers on threads of this process, which exchange the states of a toy model by socket. */
+public final class ToyCluster implements WorkerTransport {
+  private final List<Worker> workers = new ArrayList<>();
+  private final List<Exchange> exchanges = new ArrayList<>();
+  private final List<ExecutorService> threads = new ArrayList<>();
+  private final BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
+
+  private ToyCluster() {}
+
+  static Result search(Model model, int size, int maxDepth, Path dir) throws Exception {
+    var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, size, RunPolicy.Use.SCRATCH);
+    return search(model, job("", maxDepth), policy, 128 << 20, dir);
+  }
+
+  /** Runs a job on as many workers as it waits for, with its checkpoints in the folder. */
+  static Result search(Model model, Job job, RunPolicy policy, long heapBytes, Path dir)
+      throws Exception {
+    return search(model, job, policy, heapBytes, dir, System::nanoTime);
+  }
+
+  /** Does so with a clock of the test's own for the coordinator. */
+  static Result search(
+      Model model, Job job, RunPolicy policy, long heapBytes, Path dir, LongSupplier clockNanos)
+      throws Exception {
+    var team = new ToyCluster();
+    int size = policy.minWorkers();
+    try (Store store = Stores.at(dir.resolve("checkpoints").toString())) {
+      for (int i = 0; i < size; i++) {
+        Exchange exchange =
+            size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback());
+        team.post(new JobEvent.Joined("" + i, exchange.address()));
+        team.exchanges.add(exchange);
+        team.threads.add(Executors.newSingleThreadExecutor());
+        team.workers.add(
+            new Worker(
+                new Worker.Options(dir.resolve("" + i), 2, heapBytes, 16 << 20, false),
+                exchange,
+                (loaded, printer) -> model));
+      }
+      return new JobDriver(job, policy, store, team, 1, clockNanos).complete(status -> {});
+    } finally {
+      team.threads.forEach(ExecutorService::shutdownNow);
+      team.workers.forEach(Worker::close);
+      team.exchanges.forEach(Exchange::close);
+    }
+  }
+
+  public static Job job(String text, int maxDepth) {
+    var sources = new Sources("Toy", Map.of("Toy", text), "Toy.cfg", "", List.of(), List.of());
+    return new Job(sources, 0, true, 16, maxDepth);
+  }
+
+  @Override
+  public void send(AddressedCommand order) {
+    int index = Integer.parseInt(order.worker());
+    Worker worker = workers.get(index);
+    worker.supersede(order.command().epoch());
+    threads
+        .get(index)
+        .execute(() -> post(new JobEvent.Reported(order.worker(), worker.handle(order.command()))));
+  }
+
+  @Override
+  public JobEvent next(long timeoutMillis) throws InterruptedException {
+    JobEvent event = events.poll(timeoutMillis, TimeUnit.MILLISECONDS);
+    return event != null ? event : new JobEvent.Tick();
+  }
+
+  @Override
+  public void post(JobEvent event) {
+    events.add(event);
+  }
+}

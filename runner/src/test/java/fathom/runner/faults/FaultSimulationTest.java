@@ -1,0 +1,79 @@
+package fathom.runner.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.protocol.Recovery;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Runs seeds of the {@link FaultSimulation}. {@code -Dfathom.seeds=17-17} replays one. */
+class FaultSimulationTest {
+  @Test
+  void noStateIsLostOrCountedTwice() {
+    run("1-300", false);
+  }
+
+  @Test
+  void noFairCycleIsLostOrMadeUp() {
+    run("1-60", true);
+  }
+
+  @Test
+  @Tag("slow")
+  void noFairCycleIsLostOrMadeUpInTwoThousandSeeds() {
+    run(1, 2000, true);
+  }
+
+  @Test
+  @Tag("slow")
+  void noStateIsLostOrCountedTwiceInTenThousandSeeds() {
+    run(1, 10_000, false);
+  }
+
+  @Test
+  void aSeedReplaysItsRun() {
+    for (long seed = 1; seed <= 10; seed++) {
+      var first = new FaultSimulation(seed, seed > 7);
+      var second = new FaultSimulation(seed, seed > 7);
+      assertThat(first.run().recoveries()).isEqualTo(second.run().recoveries());
+      assertThat(first.story).hasSizeGreaterThan(5).isEqualTo(second.story);
+    }
+  }
+
+  private static void run(String usualSeeds, boolean hasLiveness) {
+    String[] range = System.getProperty("fathom.seeds", usualSeeds).split("-");
+    run(Long.parseLong(range[0]), Long.parseLong(range[1]), hasLiveness);
+  }
+
+  private static void run(long firstSeed, long lastSeed, boolean hasLiveness) {
+    long fromSuspects = 0;
+    long fromCheckpoints = 0;
+    long fromKept = 0;
+    long loans = 0;
+    for (long seed = firstSeed; seed <= lastSeed; seed++) {
+      var simulation = new FaultSimulation(seed, hasLiveness);
+      try {
+        List<Recovery> recoveries = simulation.run().recoveries();
+        fromCheckpoints += recoveries.stream().filter(recovery -> recovery.depth() > 0).count();
+        fromSuspects += count(simulation, " Resume ");
+        fromKept += count(simulation, " keeps states again");
+        loans += count(simulation, " Rebalance ");
+      } catch (AssertionError | RuntimeException e) {
+        List<String> story = simulation.story;
+        String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));
+        throw new AssertionError("seed " + seed + ": " + e + "\nafter\n" + end, e);
+      }
+    }
+    System.out.printf(
+        "Seeds %d to %d went on from %d checkpoints.%n", firstSeed, lastSeed, fromCheckpoints);
+    assertThat(fromCheckpoints).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 10);
+    assertThat(fromSuspects).isGreaterThanOrEqualTo(hasLiveness ? (lastSeed - firstSeed) / 50 : 0);
+    assertThat(Math.min(fromKept, loans))
+        .isGreaterThanOrEqualTo(hasLiveness ? 0 : (lastSeed - firstSeed) / 10);
+  }
+
+  private static long count(FaultSimulation simulation, String event) {
+    return simulation.story.stream().filter(line -> line.contains(event)).count();
+  }
+}
