@@ -204,7 +204,7 @@ public final class TlaModel implements Model {
   /** Tries to prove the reductions in force. The assumptions must have been checked. */
   synchronized ReductionProofs proofs() {
     if (proofs == null) {
-      Names names = compiled.environment().names();
+      Names names = compiled.runtime().names();
       proofs =
           ReductionProofs.of(
               spec.config(),
@@ -217,15 +217,14 @@ public final class TlaModel implements Model {
 
   @Override
   public void checkAssumptions() {
-    require(
-        EvalContext.stateless(compiled.environment()), Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
+    require(compiled.statelessContext(), Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
     plan();
   }
 
   @Override
   public void checkPostconditions(long distinct, long generated, int depth) {
-    EvalContext context = EvalContext.stateless(compiled.environment());
-    context.circumstances().finish(new EvalEnvironment.Totals(distinct, generated, depth));
+    EvalContext context = compiled.statelessContext();
+    context.environment().finish(new EvalEnvironment.Totals(distinct, generated, depth));
     require(context, Part.Role.POSTCONDITION, Outcome.POSTCONDITION);
   }
 
@@ -292,8 +291,8 @@ public final class TlaModel implements Model {
   /** It waits until it is needed, since the initial predicate may rely on the assumptions. */
   public synchronized ExplorationPlan plan() {
     if (plan == null) {
-      EvalContext context = EvalContext.stateless(compiled.environment());
-      context.circumstances().mute(true);
+      EvalContext context = compiled.statelessContext();
+      context.environment().mute(true);
       List<Permutation> symmetry = group();
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();
@@ -308,8 +307,8 @@ public final class TlaModel implements Model {
   /** Returns the permutations that the symmetry in force generates, or none. */
   private synchronized List<Permutation> group() {
     if (group == null) {
-      EvalContext context = EvalContext.stateless(compiled.environment());
-      context.circumstances().mute(true);
+      EvalContext context = compiled.statelessContext();
+      context.environment().mute(true);
       Reading<List<Permutation>> closure = value -> Permutation.group(Values.asFiniteSet(value));
       group =
           symmetries().isEmpty()
@@ -325,7 +324,7 @@ public final class TlaModel implements Model {
     Arrays.fill(state, BoolValue.FALSE);
     // A simulation draws from a set like this, in which the first state may be out of reach.
     context
-        .circumstances()
+        .environment()
         .narrow(
             set -> {
               if (InitialStateSampler.unfiltered(set).hasMoreThan(Integer.MAX_VALUE)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Trace;
+import fathom.model.input.CheckRequests;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.FrontEnd;
 import java.nio.file.Path;
@@ -204,7 +205,15 @@ class LivenessTest {
   /** Compiles the spec that was last checked. */
   private Model model() {
     return TlaModels.compile(
-        FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of()).spec(),
+        FrontEnd.read(
+                folder.resolve("M.tla"),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                CheckRequests.NONE,
+                false)
+            .spec(),
         new TlaModels.Settings(1, true, line -> {}));
   }
 }

@@ -8,6 +8,7 @@ import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.model.Trace;
+import fathom.model.input.CheckRequests;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.syntax.Spec;
 import fathom.tla.temporal.SmallGraph;
@@ -85,7 +86,8 @@ public final class PlainSearch implements Explorer.Sink {
   public static Result check(
       Path spec, Path config, List<Path> libs, TlaModels.Settings settings, long budgetBytes) {
     try {
-      Spec parsed = FrontEnd.read(spec, config, libs, List.of(), List.of()).spec();
+      Spec parsed =
+          FrontEnd.read(spec, config, libs, List.of(), List.of(), CheckRequests.NONE, false).spec();
       return check(parsed, settings, budgetBytes);
     } catch (SpecException e) {
       return refused(e);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Trace;
+import fathom.model.input.CheckRequests;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.step.StateCursor;
@@ -172,7 +173,15 @@ class RandomDrawsTest {
     summary(ONE_STEP.formatted("Pick(1) \\/ Pick(2)"), "INIT Init NEXT Next");
     var settings = new TlaModels.Settings(1, true, line -> {});
     Spec parsed =
-        FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of()).spec();
+        FrontEnd.read(
+                folder.resolve("M.tla"),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                CheckRequests.NONE,
+                false)
+            .spec();
     var model = (TlaModel) TlaModels.compile(parsed, settings);
     var cursor = new StateCursor(model.plan(), 0);
     cursor.load(new Value[] {IntValue.of(0)}, 1);

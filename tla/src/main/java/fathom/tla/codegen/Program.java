@@ -6,13 +6,14 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.Code;
-import fathom.tla.runtime.SpecRuntime;
+import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** A spec's loaded classes. */
 public final class Program {
@@ -44,13 +45,14 @@ public final class Program {
         codes.computeIfAbsent(CodeGenerator.className(number), this::load), number, captured);
   }
 
-  public List<SpecRuntime.Constant> constants() {
-    List<SpecRuntime.Constant> all = new ArrayList<>();
+  /** Returns the constant expressions, none of them evaluated yet. */
+  public EvalContext.Constants newConstants() {
+    List<EvalContext.Constant> all = new ArrayList<>();
     for (Ir.Constant constant : constants) {
       long salt = constant.site().place().toString().hashCode();
-      all.add(new SpecRuntime.Constant(closure(constant.routine(), Map.of()), salt));
+      all.add(new EvalContext.Constant(closure(constant.routine(), Map.of()), salt));
     }
-    return all;
+    return new EvalContext.Constants(all, new AtomicReferenceArray<>(all.size()));
   }
 
   /** Returns the places in the spec through which an error was thrown, innermost first. */

@@ -20,8 +20,6 @@ import fathom.tla.value.BoolValue;
 import fathom.tla.value.Names;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,19 +71,10 @@ public final class Compiler {
     Compiler compiler = new Compiler(lowering);
     compiler.lower(spec, searches);
     Program program = CodeGenerator.generate(compiler.splitter.entries());
-    List<SpecRuntime.Constant> constants = program.constants();
-    SpecRuntime environment =
-        new SpecRuntime(
-            compiler.lowering.names,
-            lowering.variables,
-            compiler.lowering.nextSize,
-            constants,
-            new AtomicReferenceArray<>(constants.size()),
-            seed,
-            printer,
-            ConcurrentHashMap.newKeySet());
+    EvalContext.Constants constants = program.newConstants();
+    SpecRuntime runtime = lowering.runtime(seed, printer);
     QuantifierExpansion instances =
-        new QuantifierExpansion(program, EvalContext.stateless(environment));
+        new QuantifierExpansion(program, EvalContext.stateless(runtime, constants));
     for (Formula.Leaf conjunct : compiler.constantConjuncts) {
       if (instances.valueOf(conjunct) == BoolValue.FALSE) {
         String message =
@@ -101,7 +90,7 @@ public final class Compiler {
     boolean isConstrained =
         !spec.config().constraints().isEmpty() || !spec.config().actionConstraints().isEmpty();
     TemporalSpec temporal = instances.temporal(compiler.fairness, next, searches && isConstrained);
-    return new CompiledSpec(environment, program, parts, lowering.naming.labels(), temporal);
+    return new CompiledSpec(runtime, constants, program, parts, lowering.naming.labels(), temporal);
   }
 
   private void lower(Spec spec, boolean searches) {

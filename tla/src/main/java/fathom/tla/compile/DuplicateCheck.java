@@ -17,7 +17,6 @@ import fathom.tla.compile.scope.SyntaxQueries;
 import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.runtime.EvalContext;
-import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Duplicate;
 import fathom.tla.syntax.Expr;
@@ -35,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -220,18 +218,8 @@ final class DuplicateCheck {
             trials.stream()
                 .flatMap(it -> Stream.of(it.kept().code(), it.dropped().code()))
                 .toList());
-    List<SpecRuntime.Constant> constants = program.constants();
     EvalContext context =
-        EvalContext.stateless(
-            new SpecRuntime(
-                lowering.names,
-                lowering.variables,
-                lowering.nextSize,
-                constants,
-                new AtomicReferenceArray<>(constants.size()),
-                0,
-                line -> {},
-                new HashSet<>()));
+        EvalContext.stateless(lowering.runtime(0, line -> {}), program.newConstants());
     for (Trial trial : trials) {
       try {
         Value kept = context.evaluate(program.closure(trial.kept().code(), Map.of()));

@@ -15,7 +15,6 @@ import fathom.tla.compile.scope.Binding;
 import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.runtime.EvalContext;
-import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.stdlib.LibraryOperator;
 import fathom.tla.stdlib.OperatorEffect;
 import fathom.tla.syntax.Definition;
@@ -28,13 +27,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -284,18 +281,9 @@ public final class Elaborator {
               new Resolver.Entered(term, behaviour.names),
               inner -> splitter.leaf(Part.Role.ASSUMPTION, "", inner));
       Program program = CodeGenerator.generate(splitter.entries());
-      SpecRuntime environment =
-          new SpecRuntime(
-              lowering.names,
-              lowering.variables,
-              lowering.nextSize,
-              program.constants(),
-              new AtomicReferenceArray<>(program.constants().size()),
-              0,
-              line -> {},
-              new HashSet<>());
-      return new QuantifierExpansion(program, EvalContext.stateless(environment))
-          .valueOf((Formula.Leaf) leaf);
+      EvalContext context =
+          EvalContext.stateless(lowering.runtime(0, line -> {}), program.newConstants());
+      return new QuantifierExpansion(program, context).valueOf((Formula.Leaf) leaf);
     } catch (SpecException e) {
       // It is beyond a limit of the compiler, so its value stays unknown.
       return null;

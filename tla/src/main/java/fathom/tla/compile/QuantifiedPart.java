@@ -5,7 +5,6 @@ import fathom.tla.compile.part.Formula;
 import fathom.tla.compile.part.Part;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.Closure;
-import fathom.tla.runtime.Code;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.Elements;
@@ -14,27 +13,24 @@ import fathom.tla.value.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a leaf for each element of the quantifiers around it, where they are too large to give a
  * part for each. An action takes all their steps, and a rule must hold for all.
  */
-final class QuantifiedPart extends Code {
+final class QuantifiedPart {
   private final Program program;
   private final Formula.Leaf leaf;
   private final List<Formula.Each> quantifiers;
-  private final Map<Var, Value> outerNames;
 
   /** The result of the leaf that lets the loops go on. */
   private final Value neutral;
 
-  private QuantifiedPart(
-      Program program, Formula.Leaf leaf, List<Formula.Each> quantifiers, Map<Var, Value> bound) {
+  private QuantifiedPart(Program program, Formula.Leaf leaf, List<Formula.Each> quantifiers) {
     this.program = program;
     this.leaf = leaf;
     this.quantifiers = List.copyOf(quantifiers);
-    outerNames = Map.copyOf(bound);
+
     neutral = BoolValue.of(leaf.role() != Part.Role.ACTION);
   }
 
@@ -46,17 +42,9 @@ final class QuantifiedPart extends Code {
    */
   static Closure of(
       Program program, Formula.Leaf leaf, List<Formula.Each> quantifiers, Map<Var, Value> bound) {
-    return new Closure(new QuantifiedPart(program, leaf, quantifiers, bound), 0, new Object[0]);
-  }
-
-  @Override
-  public Value run(
-      int method,
-      EvalContext context,
-      Object[] captured,
-      @Nullable Object first,
-      @Nullable Object second) {
-    return run(context, 0, new HashMap<>(outerNames));
+    QuantifiedPart part = new QuantifiedPart(program, leaf, quantifiers);
+    Map<Var, Value> outerNames = Map.copyOf(bound);
+    return Closure.of(context -> part.run(context, 0, new HashMap<>(outerNames)));
   }
 
   private Value run(EvalContext context, int depth, Map<Var, Value> bound) {

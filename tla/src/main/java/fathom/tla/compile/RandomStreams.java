@@ -3,7 +3,7 @@ package fathom.tla.compile;
 import fathom.tla.compile.part.Formula;
 import fathom.tla.compile.part.Part;
 import fathom.tla.runtime.Closure;
-import fathom.tla.runtime.Draws;
+import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.value.Hashes;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +20,16 @@ final class RandomStreams {
     String key = leaf.role() + " " + leaf.name();
     long salt = Hashes.highTerm(key.hashCode(), counts.merge(key, 1, Integer::sum));
     String name = leaf.name().isEmpty() ? "a temporal formula" : leaf.name();
-    boolean isInitial = leaf.role() == Part.Role.INITIAL_PREDICATE;
-    return leaf.role().bearsOnSearch() ? Draws.tracked(code, name, isInitial ? null : salt) : code;
+    Long stream = leaf.role() == Part.Role.INITIAL_PREDICATE ? null : salt;
+    if (!leaf.role().bearsOnSearch()) {
+      return code;
+    }
+    return Closure.of(
+        context -> {
+          EvalEnvironment environment = context.environment();
+          return environment
+              .draws()
+              .asPart(name, stream, environment.stateKey(), () -> code.run(context));
+        });
   }
 }

@@ -149,7 +149,7 @@ public final class CoverageCollector {
       ActionLabel label = labels.get(clash.action());
       List<CodeSite> sites = plan.spec().program().sitesOf(clash.stack());
       Place place = sites.isEmpty() ? label.place() : sites.get(0).place();
-      String variable = plan.spec().environment().variables().get(clash.variable());
+      String variable = plan.spec().runtime().variables().get(clash.variable());
       clashes.add(new Coverage.Clash(label.name(), variable, place));
     }
     List<Coverage.Sighting> seen = new ArrayList<>();
@@ -162,7 +162,7 @@ public final class CoverageCollector {
     List<String> drawers =
         plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()
             ? List.of()
-            : plan.spec().environment().drawers().stream().sorted().toList();
+            : plan.spec().runtime().drawers().stream().sorted().toList();
     return new Coverage(
         uses, clashes, seen, sketch == null ? StateGraph.NONE : sketch.take(), drawers);
   }

@@ -73,9 +73,7 @@ public final class EdgeLabeller {
     this.cursor = cursor;
     this.isGivenNext = isGivenNext;
     TemporalSpec temporal = plan.spec().temporal();
-    context =
-        new EvalContext(
-            plan.spec().environment(), cursor.view, StateCursor.recalled(budgetBytes / 5));
+    context = plan.spec().newContext(cursor.view, StateCursor.recalled(budgetBytes / 5));
     undefined = new UndefinedAtoms(temporal, cursor, context);
     actions = temporal.actions().toArray(new TemporalSpec.FairAction[0]);
     BitSet ofActions = new BitSet();
@@ -133,16 +131,16 @@ public final class EdgeLabeller {
    * @param next the state's steps, if this labeller is given them
    */
   public void enter(IntList next) {
-    EvalEnvironment circumstances = context.circumstances();
-    circumstances.imitate(cursor.context.circumstances());
-    circumstances.enter(cursor.high, cursor.depth);
+    EvalEnvironment environment = context.environment();
+    environment.copySettings(cursor.context.environment());
+    environment.enter(cursor.high, cursor.depth);
     Arrays.fill(stateLabel, 0);
     listed.size = 0;
     unlisted.clear();
     // What a fair action prints, it has printed as part of the next-state relation.
-    circumstances.mute(true);
+    environment.mute(true);
     listings.collect(listed);
-    circumstances.mute(cursor.context.circumstances().isMuted());
+    environment.mute(cursor.context.environment().isMuted());
     taken.clear();
     add(next);
     noteListed();

@@ -88,7 +88,7 @@ final class StateGraphCollector {
   private String state() {
     List<String> lines = new ArrayList<>();
     for (Value value : cursor.values()) {
-      lines.add(plan.spec().environment().variables().get(lines.size()) + " = " + value);
+      lines.add(plan.spec().runtime().variables().get(lines.size()) + " = " + value);
     }
     return String.join("\n", lines.stream().sorted().toList());
   }

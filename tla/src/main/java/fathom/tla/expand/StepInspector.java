@@ -78,7 +78,7 @@ public final class StepInspector {
     this.cursor = cursor;
     this.reduction = reduction;
     source = new StepSource(plan, cursor, LISTING_BYTES);
-    builder = EvalContext.stateless(plan.spec().environment());
+    builder = plan.spec().statelessContext();
     actions = plan.parts(Part.Role.ACTION);
     invariants = plan.parts(Part.Role.INVARIANT);
     initialProperties = plan.parts(Part.Role.INITIAL_PROPERTY);
@@ -96,7 +96,7 @@ public final class StepInspector {
    */
   public long initialStates(Listener listener, Supplier<Boolean> surelyHolds) {
     generated = 0;
-    builder.circumstances().imitate(cursor.context.circumstances());
+    builder.environment().copySettings(cursor.context.environment());
     for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
       action = part.name();
       try {
@@ -124,9 +124,9 @@ public final class StepInspector {
    * @param checksRules whether to check the rules, or only to find the successors
    */
   public void successors(Listener listener, boolean checksRules) {
-    EvalEnvironment circumstances = cursor.context.circumstances();
-    boolean wasMuted = circumstances.isMuted();
-    circumstances.mute(true);
+    EvalEnvironment environment = cursor.context.environment();
+    boolean wasMuted = environment.isMuted();
+    environment.mute(true);
     boolean isStuck = true;
     source.begin();
     stateAtomFault = checksRules ? tryAtoms(this::labelState, false) : null;
@@ -135,7 +135,7 @@ public final class StepInspector {
       action = actions.get(index).name();
       isStuck &= !takeSteps(actions.get(index), listener, checksRules);
     }
-    circumstances.mute(wasMuted);
+    environment.mute(wasMuted);
     if (stateAtomFault != null) {
       listener.fault(stateAtomFault);
     }

@@ -74,7 +74,7 @@ public final class TlaExplorer implements Explorer {
     cursor = new StateCursor(plan, 2 * share);
     reduction = Reduction.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
-    reader = new BlockReader(plan.spec().environment().names(), cursor.table, cursor.slots);
+    reader = new BlockReader(plan.spec().runtime().names(), cursor.table, cursor.slots);
     writer = new BlockWriter(cursor.table, cursor.slots);
     checksDeadlock = plan.checksDeadlock();
     isReduced = !(reduction instanceof Reduction.None);

@@ -42,7 +42,7 @@ public final class TraceBuilder {
     this.spec = spec;
     this.plan = plan;
     cursor = new StateCursor(plan, 0);
-    cursor.context.circumstances().mute(true);
+    cursor.context.environment().mute(true);
     narrator = attempt(() -> new TraceExplainer(spec, plan));
   }
 

@@ -38,17 +38,17 @@ final class TraceExplainer {
 
   TraceExplainer(Spec spec, ExplorationPlan plain) {
     this.spec = spec;
-    compiled = Compiler.explaining(spec, plain.spec().environment());
+    compiled = Compiler.explaining(spec, plain.spec().runtime());
     plan =
         new ExplorationPlan(
             compiled, plain.layout(), List.of(), plain.problems(), false, false, false);
     cursor = new StateCursor(plan, 0);
-    notes = cursor.context.notes();
+    notes = ExplanationNotes.of(cursor.context);
   }
 
   /** Takes the luck of the step that is explained next. */
   void vary(long luck) {
-    cursor.context.circumstances().vary(luck);
+    cursor.context.environment().setStepSeed(luck);
   }
 
   /** Returns what stands for a move in the first state. */

@@ -6,6 +6,8 @@ import fathom.model.input.CheckRequests;
 import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigFile;
 import fathom.tla.parse.config.ConfigParser;
+import fathom.tla.parse.pluscal.PlusCal;
+import fathom.tla.parse.pluscal.StaleTranslations;
 import fathom.tla.parse.text.SourceText;
 import fathom.tla.syntax.Duplicate;
 import fathom.tla.syntax.Expr;
@@ -39,19 +41,6 @@ public final class FrontEnd {
    * @param config by default the {@code .cfg} beside the spec
    * @param constants {@code NAME=EXPR} overrides, on top of the config
    * @param invariants expressions to check, on top of the config
-   */
-  public static Parsed read(
-      Path spec,
-      @Nullable Path config,
-      List<Path> libs,
-      List<String> constants,
-      List<String> invariants) {
-    return read(spec, config, libs, constants, invariants, CheckRequests.NONE, false);
-  }
-
-  /**
-   * Reads a spec of which more is asked.
-   *
    * @param ignoresJava whether to take the spec as if no Java code were beside it. Its sources then
    *     list no overrides, so every process that gets them runs the TLA+ definitions.
    */
@@ -124,7 +113,8 @@ public final class FrontEnd {
    * @return the files that were written, which are none if all was up to date
    */
   public static List<Path> translate(Path file) {
-    return PlusCal.translate(SpecFiles.withExtension(file, ".tla"));
+    return IsolatedTools.run(
+        tools -> PlusCal.translate(tools, SpecFiles.withExtension(file, ".tla")));
   }
 
   static Spec assemble(Sources sources, ModuleLoader library, Tla2Tools tools) {

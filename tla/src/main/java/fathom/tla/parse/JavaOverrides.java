@@ -3,6 +3,7 @@ package fathom.tla.parse;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.tla.parse.text.InputLimits;
+import fathom.tla.parse.text.SourceText;
 import fathom.tla.stdlib.Registry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,7 +93,7 @@ final class JavaOverrides {
     for (Path file : list(root.resolve(PACKAGE), "*.{class,java}")) {
       OverridingClass type = read(file);
       addTargets(type, isLibrary);
-      if (SpecFiles.stem(file).endsWith("Overrides")) {
+      if (SourceText.stem(file).endsWith("Overrides")) {
         indexed.addAll(type.classes());
       }
     }

@@ -27,7 +27,7 @@ final class SpecFiles {
     this.looksForJava = looksForJava;
     spec = withExtension(given, ".tla");
     rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
-    root = stem(spec);
+    root = SourceText.stem(spec);
     folders.add(spec.toAbsolutePath().resolveSibling(""));
     folders.addAll(libs);
     addFolders(System.getProperty("TLA-Library"));
@@ -41,13 +41,6 @@ final class SpecFiles {
     boolean isComplete =
         file.toString().endsWith(extension) || (Files.exists(file) && !Files.isRegularFile(longer));
     return isComplete ? file : longer;
-  }
-
-  /** Returns a file's name without its extension. */
-  static String stem(Path file) {
-    String name = String.valueOf(file.getFileName());
-    int dot = name.lastIndexOf('.');
-    return dot > 0 ? name.substring(0, dot) : name;
   }
 
   String root() {
@@ -96,11 +89,11 @@ final class SpecFiles {
     if (!name.endsWith(".tla")) {
       return new ConfigText(name, text);
     }
-    Matcher header = header("CONFIG", stem(file)).matcher(text);
+    Matcher header = header("CONFIG", SourceText.stem(file)).matcher(text);
     if (!header.find()) {
       throw new SpecException(
           Outcome.CONFIG_ERROR,
-          name + " has no section ---- CONFIG " + stem(file) + " ----.",
+          name + " has no section ---- CONFIG " + SourceText.stem(file) + " ----.",
           null);
     }
     int end = text.indexOf("\n====", header.end());

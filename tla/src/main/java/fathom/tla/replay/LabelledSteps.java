@@ -48,7 +48,7 @@ public final class LabelledSteps {
   public LabelledSteps(ExplorationPlan plan, Function<StateCursor, Reduction> reducing) {
     this.plan = plan;
     cursor = new StateCursor(plan, 0);
-    cursor.context.circumstances().mute(true);
+    cursor.context.environment().mute(true);
     reduction = reducing.apply(cursor);
     labeller = new EdgeLabeller(plan, cursor, 0, false);
   }
@@ -56,7 +56,7 @@ public final class LabelledSteps {
   /** Says what the spec's random choices follow from, beside the seed and the state. */
   public void vary(long stepLuck) {
     luck = stepLuck;
-    cursor.context.circumstances().vary(stepLuck);
+    cursor.context.environment().setStepSeed(stepLuck);
   }
 
   /** Also takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
@@ -102,7 +102,7 @@ public final class LabelledSteps {
     try {
       List<Stride> found = take(state, depth, isWanted);
       if (addsOneStream) {
-        Draws draws = cursor.context.circumstances().draws();
+        Draws draws = cursor.context.environment().draws();
         draws.shareOneStream(true);
         take(state, depth, isWanted).stream().filter(it -> !it.isStuttering()).forEach(found::add);
         draws.shareOneStream(false);

@@ -41,7 +41,7 @@ public final class PathReplay implements StepInspector.Listener {
     this.plan = plan;
     this.budgetBytes = budgetBytes;
     cursor = new StateCursor(plan, 0);
-    cursor.context.circumstances().mute(true);
+    cursor.context.environment().mute(true);
     reduction = Reduction.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
   }
@@ -91,7 +91,7 @@ public final class PathReplay implements StepInspector.Listener {
 
   /** Takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
   private void inspectWithOneStream(@Nullable Visit last, int depth, boolean checksRules) {
-    Draws draws = cursor.context.circumstances().draws();
+    Draws draws = cursor.context.environment().draws();
     draws.shareOneStream(true);
     inspectAfter(last, depth, checksRules);
     draws.shareOneStream(false);

@@ -66,7 +66,7 @@ public final class SavedTraceReplay {
     this.story = story;
     this.saved = saved;
     cursor = new StateCursor(plan, 0);
-    cursor.context.circumstances().mute(true);
+    cursor.context.environment().mute(true);
     reduction = Reduction.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
   }

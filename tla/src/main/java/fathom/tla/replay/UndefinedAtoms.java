@@ -90,7 +90,7 @@ public final class UndefinedAtoms {
             .toList();
     List<long[]> labels = lasso.strides().stream().map(stride -> stride.label().clone()).toList();
     StateCursor cursor = new StateCursor(plan, 0);
-    cursor.context.circumstances().mute(true);
+    cursor.context.environment().mute(true);
     Value[] state = lasso.start().state();
     for (int at = 0; at < labels.size() && !guarded.isEmpty(); at++) {
       Value[] next = lasso.strides().get(at).to().state();
@@ -112,7 +112,7 @@ public final class UndefinedAtoms {
   }
 
   private static SpecException failure(ExplorationPlan plan, Problem problem, Value[] state) {
-    List<String> names = plan.spec().environment().variables();
+    List<String> names = plan.spec().runtime().variables();
     List<String> details = new ArrayList<>(problem.details());
     details.add(
         IntStream.range(0, state.length)

@@ -2,9 +2,10 @@ package fathom.tla.runtime;
 
 import fathom.tla.value.Value;
 import fathom.tla.value.Values;
+import org.jspecify.annotations.Nullable;
 
 /** An operator as a value. Each argument is a {@link Value} or a {@link Thunk}. */
-public final class Closure {
+public final class Closure implements EvalContext.Evaluable {
   private final Code code;
   private final int method;
   private final Object[] captured;
@@ -15,6 +16,24 @@ public final class Closure {
     this.captured = captured;
   }
 
+  /** Wraps Java code as an operator without arguments. */
+  public static Closure of(EvalContext.Evaluable body) {
+    Code wrapper =
+        new Code() {
+          @Override
+          public Value run(
+              int method,
+              EvalContext context,
+              Object[] captured,
+              @Nullable Object first,
+              @Nullable Object second) {
+            return body.run(context);
+          }
+        };
+    return new Closure(wrapper, 0, new Object[0]);
+  }
+
+  @Override
   public Value run(EvalContext context) {
     return code.run(method, context, captured, null, null);
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Draws {
   private static final String CONSTANT = "a constant";
 
-  private final SpecRuntime environment;
+  private final SpecRuntime runtime;
 
   /** What is being evaluated, in words for the user; null if its draws bear on no search. */
   private @Nullable String origin;
@@ -29,41 +29,24 @@ public final class Draws {
   private long position;
   private @Nullable Long forcedStart;
 
-  Draws(SpecRuntime environment) {
-    this.environment = environment;
+  Draws(SpecRuntime runtime) {
+    this.runtime = runtime;
   }
 
   /**
-   * Returns code that notes under a name that it has drawn.
+   * Evaluates a part that may draw, and records under its name whether it does.
    *
    * @param salt sets its stream apart from every other; null for an initial predicate
    */
-  public static Closure tracked(Closure code, String name, @Nullable Long salt) {
-    Code wrapper =
-        new Code() {
-          @Override
-          public Value run(
-              int method,
-              EvalContext context,
-              Object[] captured,
-              @Nullable Object first,
-              @Nullable Object second) {
-            return context.circumstances().draws().run(context, code, name, salt);
-          }
-        };
-    return new Closure(wrapper, 0, new Object[0]);
-  }
-
-  private Value run(EvalContext context, Closure code, String name, @Nullable Long salt) {
+  public Value asPart(String name, @Nullable Long salt, long stateKey, Supplier<Value> evaluation) {
     origin = name;
     if (salt != null) {
       hasStream = !sharesOneStream;
-      long stateKey = context.circumstances().stateKey();
       start = forcedStart != null ? forcedStart : Hashes.lowTerm(salt, stateKey);
       position = start;
     }
     try {
-      return code.run(context);
+      return evaluation.get();
     } finally {
       origin = null;
       hasStream = false;
@@ -72,8 +55,8 @@ public final class Draws {
 
   /** Returns the generator for one draw. */
   SplittableRandom next(long stateKey) {
-    if (origin != null && !environment.drawers().contains(origin)) {
-      environment.drawers().add(origin);
+    if (origin != null && !runtime.drawers().contains(origin)) {
+      runtime.drawers().add(origin);
     }
     if (hasStream) {
       return new SplittableRandom(Hashes.highTerm(1, position++));
@@ -111,7 +94,7 @@ public final class Draws {
     sharesOneStream = shares;
   }
 
-  void imitate(Draws other) {
+  void copySettings(Draws other) {
     sharesOneStream = other.sharesOneStream;
   }
 
@@ -119,7 +102,7 @@ public final class Draws {
     SplittableRandom outerShared = shared;
     String outerOrigin = origin;
     boolean hadStream = hasStream;
-    shared = new SplittableRandom(Hashes.lowTerm(environment.seed(), salt));
+    shared = new SplittableRandom(Hashes.lowTerm(runtime.seed(), salt));
     origin = CONSTANT;
     hasStream = false;
     try {

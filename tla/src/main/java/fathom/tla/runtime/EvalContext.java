@@ -15,6 +15,7 @@ import fathom.tla.value.Value;
 import fathom.tla.value.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +30,25 @@ public final class EvalContext {
 
   private static final int WEIGHT_ENTRY = -1;
 
-  final SpecRuntime environment;
-  final StateView state;
-  final OperatorCache recall;
+  private final SpecRuntime runtime;
+  private final Constants shared;
+  private final StateView state;
+  final OperatorCache operatorCache;
   Frame frame;
 
   /** See {@link Laziness}. */
   boolean keepsFunctionsLazy;
 
+  /**
+   * Belongs to {@link ExplanationNotes}. It is untyped so that the search does not depend on that.
+   */
+  @Nullable Object notes;
+
   private final Frame building;
   private final Frame checking;
   private final int variables;
   private final @Nullable Value[] constants;
-  private final EvalEnvironment circumstances;
+  private final EvalEnvironment environment;
 
   /** What to take back: variables that were assigned, and changes of the weight. */
   private final IntList trail = new IntList();
@@ -50,85 +57,91 @@ public final class EvalContext {
   private int weight = 1;
   private int action;
   private final UnchangedClashes clashes;
-  private @Nullable ExplanationNotes notes;
+
   private Runnable onStep = () -> {};
 
+  /** Compiled code without arguments: an expression, an action or an initial predicate. */
+  public interface Evaluable {
+    Value run(EvalContext context);
+  }
+
   /**
-   * Makes a context.
+   * A constant expression, evaluated when it is first needed.
    *
-   * @param recalled how many results of operators it keeps: a power of two, or 0
+   * @param salt seeds its random choices alike in every process
    */
-  public EvalContext(SpecRuntime environment, StateView state, int recalled) {
-    this(environment, state, recalled, null);
+  public record Constant(Evaluable code, long salt) {}
+
+  /** A spec's constant expressions, with the values so far that all threads may share. */
+  public record Constants(List<Constant> code, AtomicReferenceArray<Value> values) {}
+
+  /** Makes a context whose {@link OperatorCache} has a power of two entries, or none. */
+  public EvalContext(SpecRuntime runtime, Constants shared, StateView state, int cacheSize) {
+    this(runtime, shared, state, cacheSize, null);
   }
 
   private EvalContext(
-      SpecRuntime environment,
+      SpecRuntime runtime,
+      Constants shared,
       StateView state,
-      int recalled,
+      int cacheSize,
       @Nullable Value @Nullable [] current) {
-    this.environment = environment;
+    this.runtime = runtime;
+    this.shared = shared;
     this.state = state;
-    variables = environment.variables().size();
-    constants = new Value[environment.constants().size()];
-    circumstances = new EvalEnvironment(environment);
+    variables = runtime.variables().size();
+    constants = new Value[shared.code().size()];
+    environment = new EvalEnvironment(runtime);
     clashes = new UnchangedClashes(variables);
-    building = new Frame(new Object[environment.nextSize()], current, false, false);
+    building = new Frame(new Object[runtime.nextSize()], current, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
-    recall = new OperatorCache(this, recalled);
+    operatorCache = new OperatorCache(state, cacheSize);
   }
 
   /** Makes a context for expressions that read no current state. */
-  public static EvalContext stateless(SpecRuntime environment) {
-    Value[] anyState = new Value[environment.variables().size()];
+  public static EvalContext stateless(SpecRuntime runtime, Constants shared) {
+    Value[] anyState = new Value[runtime.variables().size()];
     Arrays.fill(anyState, BoolValue.FALSE);
     StateView unused = new StateView(new Layout(anyState, List.of()), new SlotTable());
-    return new EvalContext(environment, unused, 0, new Value[anyState.length]);
+    return new EvalContext(runtime, shared, unused, 0, new Value[anyState.length]);
   }
 
   public Names names() {
-    return environment.names();
+    return runtime.names();
   }
 
-  public EvalEnvironment circumstances() {
-    return circumstances;
+  public EvalEnvironment environment() {
+    return environment;
   }
 
   public UnchangedClashes clashes() {
     return clashes;
   }
 
-  public ExplanationNotes notes() {
-    if (notes == null) {
-      notes = new ExplanationNotes(this);
-    }
-    return notes;
-  }
-
   /** Evaluates an expression in the current state. */
-  public Value evaluate(Closure expression) {
+  public Value evaluate(Evaluable expression) {
     return run(expression, building);
   }
 
   /** Evaluates an expression on the step from the view's current state to its second state. */
-  public Value evaluateOnStep(Closure expression) {
+  public Value evaluateOnStep(Evaluable expression) {
     return run(expression, checking);
   }
 
   /** Runs an action. The listener gets each next state through {@link #writeChanges}. */
-  public void takeSteps(Closure action, Runnable listener) {
+  public void takeSteps(Evaluable action, Runnable listener) {
     onStep = listener;
     run(action, building);
   }
 
   /** Runs an initial predicate. The listener gets each state through {@link #nextState}. */
-  public void initialize(Closure predicate, Runnable listener) {
+  public void initialize(Evaluable predicate, Runnable listener) {
     onStep = listener;
     run(predicate, building.primed());
   }
 
-  private Value run(Closure code, Frame start) {
+  private Value run(Evaluable code, Frame start) {
     if (frame.next == building.next) {
       undo(0);
     } else {
@@ -139,7 +152,7 @@ public final class EvalContext {
       weight = 1;
     }
     frame = start;
-    circumstances.restart();
+    environment.restart();
     return code.run(this);
   }
 
@@ -184,7 +197,7 @@ public final class EvalContext {
 
   /** Returns the elements of a set that an initial predicate is to try. */
   public SetValue candidates(SetValue set) {
-    return circumstances.narrowed(set);
+    return environment.narrowed(set);
   }
 
   public Value constant(int index) {
@@ -211,16 +224,16 @@ public final class EvalContext {
   }
 
   private Value compute(int index) {
-    SpecRuntime.Constant constant = environment.constants().get(index);
-    return circumstances.asConstant(constant.salt(), () -> constant.code().run(this));
+    Constant constant = shared.code().get(index);
+    return environment.asConstant(constant.salt(), () -> constant.code().run(this));
   }
 
   private Value define(int index) {
-    Value value = environment.known().get(index);
+    Value value = shared.values().get(index);
     if (value == null) {
       value = compute(index);
       if (value.isPlainData()) {
-        environment.known().set(index, value);
+        shared.values().set(index, value);
       }
     }
     constants[index] = value;
@@ -249,7 +262,7 @@ public final class EvalContext {
     Value value = frame.current[variable];
     if (value == null) {
       throw new EvalError(
-          "the variable " + environment.variables().get(variable) + " has no value here");
+          "the variable " + runtime.variables().get(variable) + " has no value here");
     }
     return value;
   }
@@ -294,7 +307,7 @@ public final class EvalContext {
   }
 
   private String name(int variable) {
-    return environment.variables().get(variable) + (frame == building.primed() ? "" : "'");
+    return runtime.variables().get(variable) + (frame == building.primed() ? "" : "'");
   }
 
   public boolean isUnchanged(int variable) {

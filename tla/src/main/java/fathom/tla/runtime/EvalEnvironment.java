@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a few operators see beyond the state: its depth, chance, the user, the search's totals. */
 public final class EvalEnvironment {
-  private final SpecRuntime environment;
+  private final SpecRuntime runtime;
   private long fingerprint;
   private int depth;
-  private long luck;
+  private long stepSeed;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
   private final Draws draws;
@@ -22,9 +22,9 @@ public final class EvalEnvironment {
   /** The counts of a finished search. */
   public record Totals(long distinct, long generated, int depth) {}
 
-  EvalEnvironment(SpecRuntime environment) {
-    this.environment = environment;
-    draws = new Draws(environment);
+  EvalEnvironment(SpecRuntime runtime) {
+    this.runtime = runtime;
+    draws = new Draws(runtime);
   }
 
   /** Names the current state. Random choices in it follow from the seed and its fingerprint. */
@@ -34,8 +34,8 @@ public final class EvalEnvironment {
   }
 
   /** Makes them follow from this too, so that a simulation draws afresh in a state that recurs. */
-  public void vary(long stepLuck) {
-    luck = stepLuck;
+  public void setStepSeed(long seed) {
+    stepSeed = seed;
   }
 
   /** Says which elements of each set an initial predicate tries. */
@@ -48,10 +48,10 @@ public final class EvalEnvironment {
   }
 
   /** Prints, draws and narrows as another does. */
-  public void imitate(EvalEnvironment other) {
+  public void copySettings(EvalEnvironment other) {
     isMuted = other.isMuted;
-    luck = other.luck;
-    draws.imitate(other.draws);
+    stepSeed = other.stepSeed;
+    draws.copySettings(other.draws);
     narrowing = other.narrowing;
   }
 
@@ -70,7 +70,7 @@ public final class EvalEnvironment {
 
   public void print(String line) {
     if (!isMuted) {
-      environment.printer().accept(line);
+      runtime.printer().accept(line);
     }
   }
 
@@ -88,7 +88,7 @@ public final class EvalEnvironment {
 
   /** Returns what all random choices in the current state follow from. */
   public long stateKey() {
-    return Hashes.highTerm(environment.seed(), fingerprint ^ luck);
+    return Hashes.highTerm(runtime.seed(), fingerprint ^ stepSeed);
   }
 
   /** Returns the generator for one draw, however many numbers that takes. */

@@ -43,8 +43,16 @@ public final class ExplanationNotes {
   /** A variable or field that the step in hand sets to a formula, and the code to explain that. */
   public record Flag(String path, Closure explanation) {}
 
-  ExplanationNotes(EvalContext context) {
+  private ExplanationNotes(EvalContext context) {
     this.context = context;
+  }
+
+  /** Returns the notes of a context, which are made on first use. */
+  public static ExplanationNotes of(EvalContext context) {
+    if (context.notes == null) {
+      context.notes = new ExplanationNotes(context);
+    }
+    return (ExplanationNotes) context.notes;
   }
 
   /** Returns the notes since the last call. */
@@ -92,13 +100,13 @@ public final class ExplanationNotes {
   }
 
   public static boolean called(EvalContext context, Closure[] arguments) {
-    context.notes().arguments = arguments;
+    of(context).arguments = arguments;
     return true;
   }
 
   /** Returns false if enough has been said, in all or on this topic. */
   public static boolean note(EvalContext context, Topic topic, Closure[] subjects) {
-    ExplanationNotes all = context.notes();
+    ExplanationNotes all = of(context);
     if (all.notes.size() >= MAX_NOTES || all.repeats.merge(topic, 1, Integer::sum) > MAX_REPEATS) {
       return false;
     }
@@ -107,12 +115,12 @@ public final class ExplanationNotes {
   }
 
   public static boolean raise(EvalContext context, String path, Closure explanation) {
-    return context.notes().flags.add(new Flag(path, explanation));
+    return of(context).flags.add(new Flag(path, explanation));
   }
 
   /** Takes the latest flag back, and passes on the result of the code that ran under it. */
   public static boolean lower(EvalContext context, boolean result) {
-    List<Flag> raised = context.notes().flags;
+    List<Flag> raised = of(context).flags;
     raised.remove(raised.size() - 1);
     return result;
   }

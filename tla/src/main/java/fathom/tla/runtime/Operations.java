@@ -40,6 +40,12 @@ public final class Operations {
     return value == null;
   }
 
+  /** Returns the cache entry for a call. Each argument is a value or a thunk. */
+  public static OperatorCache.Entry lookUp(
+      EvalContext context, OperatorCache.Operator operator, Object[] arguments) {
+    return context.operatorCache.find(context.frame, operator, arguments);
+  }
+
   public static SetValue setOf(Value[] elements) {
     return FiniteSet.of(elements);
   }

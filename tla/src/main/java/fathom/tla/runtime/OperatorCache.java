@@ -21,7 +21,7 @@ public final class OperatorCache {
 
   private static final Entry BYPASS = new Entry(0, 0);
 
-  private final EvalContext context;
+  private final StateView state;
   private final @Nullable Entry[] entries;
   private final IntList changes = new IntList();
 
@@ -65,19 +65,14 @@ public final class OperatorCache {
   }
 
   /** Makes a table of a power of two entries, or of none. */
-  OperatorCache(EvalContext context, int size) {
-    this.context = context;
+  OperatorCache(StateView state, int size) {
+    this.state = state;
     entries = new Entry[size];
   }
 
-  /** Returns the entry for a call. Each argument is a value or a thunk. */
-  public static Entry lookUp(EvalContext context, Operator operator, Object[] arguments) {
-    return context.recall.find(operator, arguments);
-  }
-
-  private Entry find(Operator operator, Object[] arguments) {
+  Entry find(Frame frame, Operator operator, Object[] arguments) {
     // A hit reads nothing, so it would hide reads from a memo that is recording them.
-    if (entries.length == 0 || context.state.isRecording() || context.frame.current != null) {
+    if (entries.length == 0 || state.isRecording() || frame.current != null) {
       return BYPASS;
     }
     int at = 3 * operator.number();
@@ -88,7 +83,7 @@ public final class OperatorCache {
       counts[at + 2]--;
       return BYPASS;
     }
-    Entry entry = makeKey(operator, arguments) ? entry() : BYPASS;
+    Entry entry = makeKey(frame, operator, arguments) ? entry() : BYPASS;
     counts[at + 1] += entry.result == null ? 0 : 1;
     if (++counts[at] == WINDOW) {
       counts[at + 2] = counts[at + 1] < WINDOW / 3 ? 32 * WINDOW : 0;
@@ -108,18 +103,18 @@ public final class OperatorCache {
     return entry;
   }
 
-  private boolean makeKey(Operator operator, Object[] arguments) {
+  private boolean makeKey(Frame frame, Operator operator, Object[] arguments) {
     high = 0;
     low = 0;
-    boolean isPrimed = context.frame.isPrimed;
+    boolean isPrimed = frame.isPrimed;
     for (int variable : operator.reads()) {
-      if (!add(variable, isPrimed)) {
+      if (!add(frame, variable, isPrimed)) {
         return false;
       }
     }
     mix(operator.number(), operator.number());
     for (int variable : operator.primedReads()) {
-      if (!add(variable, true)) {
+      if (!add(frame, variable, true)) {
         return false;
       }
     }
@@ -139,9 +134,8 @@ public final class OperatorCache {
   }
 
   /** Adds a variable's share of the fingerprint, or returns false if it has no value yet. */
-  private boolean add(int variable, boolean isNext) {
-    StateView state = context.state;
-    Frame frame = context.frame;
+  private boolean add(Frame frame, int variable, boolean isNext) {
+
     changes.size = 0;
     if (isNext && !frame.isStepGiven) {
       Object value = frame.next[variable];

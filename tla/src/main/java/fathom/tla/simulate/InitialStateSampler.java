@@ -50,7 +50,7 @@ public final class InitialStateSampler {
   }
 
   private boolean list(SimulationStepper stepper) {
-    stepper.cursor.context.circumstances().narrow(this::charge);
+    stepper.cursor.context.environment().narrow(this::charge);
     try {
       listed.gather(
           stepper,
@@ -107,17 +107,17 @@ public final class InitialStateSampler {
   }
 
   private Harvest drawAfresh(SimulationStepper stepper, long luck) {
-    EvalEnvironment circumstances = stepper.cursor.context.circumstances();
+    EvalEnvironment environment = stepper.cursor.context.environment();
     var random = new SplittableRandom(luck);
     var drawn = new Harvest(1, ~luck);
-    circumstances.narrow(set -> oneOf(set, random));
+    environment.narrow(set -> oneOf(set, random));
     for (int tries = listed.count > 0 ? FEW_DRAWS : MOST_DRAWS; tries > 0; tries--) {
       drawn.gather(stepper, () -> {});
       if (drawn.count > 0 || drawn.fault != null) {
         break;
       }
     }
-    circumstances.narrow(UnaryOperator.identity());
+    environment.narrow(UnaryOperator.identity());
     if (drawn.count == 0 && drawn.fault == null && listed.count == 0) {
       throw new SpecException(
           Outcome.UNSUPPORTED,

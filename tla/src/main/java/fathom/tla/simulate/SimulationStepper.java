@@ -79,7 +79,7 @@ final class SimulationStepper {
 
   /** Says what the spec's random choices follow from, beside the seed and the state. */
   void vary(long luck) {
-    cursor.context.circumstances().vary(luck);
+    cursor.context.environment().setStepSeed(luck);
   }
 
   private void runLabelled(int part, IntList output) {

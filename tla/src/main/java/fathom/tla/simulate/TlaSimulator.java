@@ -107,7 +107,7 @@ public final class TlaSimulator implements Simulator {
 
   private static SimulationStepper muted(ExplorationPlan plan) {
     var stepper = new SimulationStepper(plan, RETRACE_BUDGET_BYTES);
-    stepper.cursor.context.circumstances().mute(true);
+    stepper.cursor.context.environment().mute(true);
     return stepper;
   }
 

@@ -81,7 +81,7 @@ final class TlaWalker implements Simulator.Walker {
       return;
     }
     number = behaviour;
-    key = Hashes.lowTerm(plan.spec().environment().seed(), behaviour);
+    key = Hashes.lowTerm(plan.spec().runtime().seed(), behaviour);
     draws = 0;
     violation = null;
     graph.clear();

@@ -32,12 +32,12 @@ public final class Redraws {
   Redraws(ExplorationPlan plan, StateCursor cursor) {
     this.cursor = cursor;
     actions = plan.parts(Part.Role.ACTION).stream().filter(Part::draws).toList();
-    context = new EvalContext(plan.spec().environment(), cursor.view, 0);
+    context = plan.spec().newContext(cursor.view, 0);
   }
 
   /** Whether some draws make a part true. An error counts only if no draws give it a value. */
   public boolean holds(EvalContext evaluating, Part part) {
-    Draws draws = evaluating.circumstances().draws();
+    Draws draws = evaluating.environment().draws();
     EvalError failure = null;
     try {
       if (StateCursor.holds(evaluating, part)) {
@@ -66,7 +66,7 @@ public final class Redraws {
 
   /** Takes a part's steps again with the draws of the state's steps, if its last run has drawn. */
   public void takeSteps(EvalContext taking, Part part, Runnable listener) {
-    Draws draws = taking.circumstances().draws();
+    Draws draws = taking.environment().draws();
     if (draws.count() > 0) {
       repeat(
           draws,
@@ -104,11 +104,11 @@ public final class Redraws {
   }
 
   private long[] positions() {
-    long key = cursor.context.circumstances().stateKey();
+    long key = cursor.context.environment().stateKey();
     if (key != stateKey || depth != cursor.depth) {
-      context.circumstances().imitate(cursor.context.circumstances());
-      context.circumstances().mute(true);
-      context.circumstances().enter(cursor.high, cursor.depth);
+      context.environment().copySettings(cursor.context.environment());
+      context.environment().mute(true);
+      context.environment().enter(cursor.high, cursor.depth);
       positions = actions.stream().flatMapToLong(this::positionsOf).toArray();
       stateKey = key;
       depth = cursor.depth;
@@ -122,7 +122,7 @@ public final class Redraws {
           context.takeSteps(action.code(), () -> {});
           return true;
         });
-    Draws draws = context.circumstances().draws();
+    Draws draws = context.environment().draws();
     long start = draws.start();
     return LongStream.range(0, draws.count()).map(offset -> start + offset);
   }

@@ -58,7 +58,7 @@ public final class StateCursor {
   public StateCursor(ExplorationPlan plan, long recallBytes) {
     layout = plan.layout();
     view = new StateView(layout, table);
-    context = new EvalContext(plan.spec().environment(), view, recalled(recallBytes));
+    context = plan.spec().newContext(view, recalled(recallBytes));
     redraws = new Redraws(plan, this);
     slots = layout.slots();
     ids = view.ids;
@@ -86,7 +86,7 @@ public final class StateCursor {
     high = stateHigh;
     low = stateLow;
     depth = stateDepth;
-    context.circumstances().enter(stateHigh, stateDepth);
+    context.environment().enter(stateHigh, stateDepth);
   }
 
   public void load(Value[] state, int stateDepth) {

@@ -115,10 +115,10 @@ public final class StepSource {
     }
     StateCursor source = producer;
     Value[] state = cursor.values();
-    EvalEnvironment circumstances = source.context.circumstances();
-    circumstances.imitate(cursor.context.circumstances());
-    boolean wasMuted = circumstances.isMuted();
-    circumstances.mute(true);
+    EvalEnvironment environment = source.context.environment();
+    environment.copySettings(cursor.context.environment());
+    boolean wasMuted = environment.isMuted();
+    environment.mute(true);
     source.clearTable();
     source.load(state, cursor.depth);
     Runnable nextChunk =
@@ -134,7 +134,7 @@ public final class StepSource {
         part,
         () -> {
           addToChunk(source);
-          circumstances.mute(++taken < printedSteps || wasMuted);
+          environment.mute(++taken < printedSteps || wasMuted);
           if (chunk.size > CHUNK_INTS || tableGrowth() > budgetBytes / 4) {
             consumer.accept(chunk);
             nextChunk.run();

@@ -2,6 +2,7 @@ package fathom.tla.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.model.input.CheckRequests;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.syntax.Spec;
@@ -98,7 +99,15 @@ class DuplicateCheckTest {
     checks.module("B", "D == 3");
     checks.check("EXTENDS State, A, B\nINSTANCE B", "INIT Init NEXT Next");
     Spec spec =
-        FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of()).spec();
+        FrontEnd.read(
+                folder.resolve("M.tla"),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                CheckRequests.NONE,
+                false)
+            .spec();
     TlaModels.Settings settings = new TlaModels.Settings(0, true, line -> {});
     assertThat(TlaModels.compile(spec, settings).description().warnings())
         .hasSize(2)

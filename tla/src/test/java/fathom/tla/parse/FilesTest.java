@@ -3,6 +3,7 @@ package fathom.tla.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Place;
+import fathom.model.input.CheckRequests;
 import fathom.model.input.Sources;
 import fathom.tla.syntax.Symbol.Declared;
 import java.io.IOException;
@@ -35,7 +36,9 @@ class FilesTest {
                 null,
                 List.of(folder.resolve("lib")),
                 List.of(),
-                List.of())
+                List.of(),
+                CheckRequests.NONE,
+                false)
             .sources();
     assertThat(sources.modules()).containsOnlyKeys("M", "A", "B");
     assertThat(FrontEnd.parse(sources).names()).containsExactly("beside", "library");
@@ -122,7 +125,8 @@ class FilesTest {
   }
 
   private FrontEnd.Parsed read() {
-    return FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of());
+    return FrontEnd.read(
+        folder.resolve("M.tla"), null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
   }
 
   private Path write(String name, String text) throws IOException {

@@ -28,6 +28,10 @@ public final class ReusedParser {
     }
   }
 
+  public Tla2Tools tools() {
+    return tools;
+  }
+
   public Spec parse(Sources sources) {
     return FrontEnd.assemble(sources, ModuleLoader.of(sources), tools);
   }

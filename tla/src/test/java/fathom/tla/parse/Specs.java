@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Makes specs from text, and shows expressions without their places. */
-final class Specs {
+public final class Specs {
   private Specs() {}
 
   /** Wraps a body in a module. The header is line 1. */
-  static String module(String name, String body) {
+  public static String module(String name, String body) {
     return "---- MODULE " + name + " ----\n" + body + "\n====\n";
   }
 
@@ -38,7 +38,7 @@ final class Specs {
   }
 
   /** Returns a fault as its exit code, place and message. */
-  static String report(Runnable work) {
+  public static String report(Runnable work) {
     SpecException fault = fault(work);
     return fault.outcome().exitCode() + " " + fault.problem().place() + " " + fault.getMessage();
   }

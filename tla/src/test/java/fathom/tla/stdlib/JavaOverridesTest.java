@@ -50,7 +50,8 @@ class JavaOverridesTest {
     }
     assertThat(assume("Check")).startsWith(REFUSAL);
     Path spec = checks.folder().resolve("M.tla");
-    FrontEnd.Parsed parsed = FrontEnd.read(spec, null, List.of(), List.of(), List.of());
+    FrontEnd.Parsed parsed =
+        FrontEnd.read(spec, null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
     assertThat(FrontEnd.parse(parsed.sources()).javaOverrides()).containsExactly("Fast!Check");
   }
 

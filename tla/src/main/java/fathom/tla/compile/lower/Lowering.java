@@ -6,11 +6,14 @@ import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Locals;
+import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.stdlib.Library;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Names;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** The parts of the lowering of one spec, which call each other as expressions nest. */
 public final class Lowering {
@@ -57,5 +60,11 @@ public final class Lowering {
 
   public Ir truth(ScopedExpr term) {
     return IrBuilder.as(term.site(), boolean.class, value(term));
+  }
+
+  /** Describes the spec for the code that was lowered. Call it once all is lowered. */
+  public SpecRuntime runtime(long seed, Consumer<String> printer) {
+    return new SpecRuntime(
+        names, variables, nextSize, seed, printer, ConcurrentHashMap.newKeySet());
   }
 }

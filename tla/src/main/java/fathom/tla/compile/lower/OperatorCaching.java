@@ -9,6 +9,7 @@ import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.Operations;
 import fathom.tla.runtime.OperatorCache;
 import fathom.tla.runtime.Thunk;
 import java.lang.reflect.Method;
@@ -23,7 +24,7 @@ import java.util.Map;
  */
 final class OperatorCaching {
   private static final Primitive LOOK_UP =
-      Primitive.of(OperatorCache.class, "lookUp", CodeFacts.STATEFUL);
+      Primitive.of(Operations.class, "lookUp", CodeFacts.STATEFUL);
   private static final Primitive RESULT = Primitive.of(OperatorCache.Entry.class, "result");
   private static final Primitive FILL = Primitive.of(OperatorCache.Entry.class, "fill");
   private static final Primitive IS_ABSENT = Primitives.operation("isAbsent");

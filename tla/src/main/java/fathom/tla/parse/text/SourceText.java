@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads files within the size limit, and makes text the same however it was saved. */
@@ -72,6 +73,11 @@ public final class SourceText {
   /** Returns how many columns a line fills once a character is added to it. */
   public static int advance(int columns, char next) {
     return next == '\t' ? columns + TAB_COLUMNS - columns % TAB_COLUMNS : columns + 1;
+  }
+
+  /** Returns a file's name without its extension. */
+  public static String stem(Path file) {
+    return FilenameUtils.removeExtension(String.valueOf(file.getFileName()));
   }
 
   public static String reason(IOException e) {

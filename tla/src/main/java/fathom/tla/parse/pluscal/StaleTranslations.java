@@ -1,4 +1,4 @@
-package fathom.tla.parse;
+package fathom.tla.parse.pluscal;
 
 import fathom.model.Outcome;
 import fathom.model.Place;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * <p>A difference alone does not say which side has changed. The recorded checksums do: if the
  * translation is still as the translator wrote it, the algorithm has.
  */
-final class StaleTranslations {
+public final class StaleTranslations {
   private static final Pattern ALGORITHM = Pattern.compile("--(?:fair\\s+)?algorithm\\b");
   private static final Pattern OPTIONS = Pattern.compile("PlusCal\\s+options\\s*\\(");
 
@@ -30,13 +30,14 @@ final class StaleTranslations {
     STALE
   }
 
-  private final Tla2Tools tools;
+  private final PlusCalTranslator tools;
   private final String file;
   private final String text;
   private final Translation written;
   private final List<String> details = new ArrayList<>();
 
-  private StaleTranslations(Tla2Tools tools, String file, String text, Translation written) {
+  private StaleTranslations(
+      PlusCalTranslator tools, String file, String text, Translation written) {
     this.tools = tools;
     this.file = file;
     this.text = text;
@@ -48,7 +49,8 @@ final class StaleTranslations {
    *
    * @param refuses whether a stale one is a fault. A job that was saved earlier must still open.
    */
-  static List<String> check(Tla2Tools tools, Map<String, String> modules, boolean refuses) {
+  public static List<String> check(
+      PlusCalTranslator tools, Map<String, String> modules, boolean refuses) {
     List<String> warnings = new ArrayList<>();
     for (Map.Entry<String, String> module : modules.entrySet()) {
       String file = module.getKey() + ".tla";

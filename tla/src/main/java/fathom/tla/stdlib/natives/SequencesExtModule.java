@@ -1,4 +1,4 @@
-package fathom.tla.stdlib;
+package fathom.tla.stdlib.natives;
 
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
@@ -24,7 +24,7 @@ public final class SequencesExtModule {
   }
 
   public static FiniteSet setToSeqs(FiniteSet set) {
-    return FiniteSet.ofSorted(Combinations.orderings(set));
+    return FiniteSet.ofSorted(orderings(set));
   }
 
   public static Value foldSeq(EvalContext context, Closure op, Value base, FunctionValue sequence) {
@@ -158,5 +158,27 @@ public final class SequencesExtModule {
     }
     pieces.add(SequencesModule.subSeq(context, sequence, from, length));
     return flattenSeq(context, pieces.toArray(new Value[0]));
+  }
+
+  /** Returns every sequence that has each element of the set once, in TLC's order. */
+  static Value[] orderings(FiniteSet set) {
+    ValueList all = new ValueList(set.size());
+    order(set.elements, new Value[set.size()], new boolean[set.size()], 0, all);
+    return all.toArray();
+  }
+
+  private static void order(
+      Value[] from, Value[] chosen, boolean[] used, int count, ValueList out) {
+    if (count == from.length) {
+      out.add(FunctionValue.tuple(chosen.clone()));
+    }
+    for (int i = 0; i < from.length; i++) {
+      if (!used[i]) {
+        used[i] = true;
+        chosen[count] = from[i];
+        order(from, chosen, used, count + 1, out);
+        used[i] = false;
+      }
+    }
   }
 }

@@ -1,4 +1,4 @@
-package fathom.tla.parse;
+package fathom.tla.parse.pluscal;
 
 import fathom.model.Outcome;
 import fathom.model.Place;
@@ -19,11 +19,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Translates a PlusCal algorithm in its file, and notices one that was never translated. */
-final class PlusCal {
+public final class PlusCal {
   private PlusCal() {}
 
   /** Returns a better fault if a missing translation explains this one, and otherwise the same. */
-  static SpecException explain(SpecException fault, Map<String, String> modules) {
+  public static SpecException explain(SpecException fault, Map<String, String> modules) {
     // What a translation would have defined is missing, or the config that would have come with it.
     Pattern symptom =
         Pattern.compile(
@@ -57,22 +57,23 @@ final class PlusCal {
     return fault;
   }
 
-  static List<Path> translate(Path file) {
+  /** Translates the algorithm of a module in place, and returns the files that it wrote. */
+  public static List<Path> translate(PlusCalTranslator tools, Path file) {
     byte[] before = SourceText.bytes(file, Outcome.MODULE_ERROR);
     Charset charset = SourceText.charset(before);
     String name = String.valueOf(file.getFileName());
     String text = SourceText.clean(name, new String(before, charset), Outcome.MODULE_ERROR);
-    Translation fresh = IsolatedTools.run(tools -> Translation.of(tools, name, text, false));
+    Translation fresh = Translation.of(tools, name, text, false);
     byte[] after = splice(before, charset, Translation.in(text), fresh);
     List<Path> written = new ArrayList<>();
     try {
       if (!Arrays.equals(after, before)) {
-        Path backup = file.resolveSibling(SpecFiles.stem(file) + ".old");
+        Path backup = file.resolveSibling(SourceText.stem(file) + ".old");
         Files.write(backup, before);
         Files.write(file, after);
         written.addAll(List.of(file, backup));
       }
-      Path config = file.resolveSibling(SpecFiles.stem(file) + ".cfg");
+      Path config = file.resolveSibling(SourceText.stem(file) + ".cfg");
       if (!Files.exists(config)) {
         boolean hasDefault = fresh.body().contains("CONSTANT defaultInitValue");
         Files.writeString(

@@ -1,4 +1,4 @@
-package fathom.tla.parse;
+package fathom.tla.parse.pluscal;
 
 import fathom.tla.parse.text.SourceText;
 import fathom.tla.parse.text.Unicode;

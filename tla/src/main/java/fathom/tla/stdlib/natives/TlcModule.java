@@ -1,4 +1,4 @@
-package fathom.tla.stdlib;
+package fathom.tla.stdlib.natives;
 
 import fathom.model.Outcome;
 import fathom.tla.runtime.Closure;
@@ -28,12 +28,12 @@ public final class TlcModule {
   private TlcModule() {}
 
   public static Value print(EvalContext context, Value shown, Value result) {
-    context.circumstances().print(shown + "  " + result);
+    context.environment().print(shown + "  " + result);
     return result;
   }
 
   public static boolean printT(EvalContext context, Value shown) {
-    context.circumstances().print(shown.toString());
+    context.environment().print(shown.toString());
     return true;
   }
 
@@ -46,10 +46,10 @@ public final class TlcModule {
 
   /** Knows the keys whose values are the same on any number of workers. */
   public static Value get(EvalContext context, Value key) {
-    EvalEnvironment.Totals totals = context.circumstances().totals();
+    EvalEnvironment.Totals totals = context.environment().totals();
     String name = key instanceof StringValue string ? string.text : "";
     if (name.equals("level")) {
-      int depth = context.circumstances().depth();
+      int depth = context.environment().depth();
       // An initial predicate is at level 0, and evaluated as if primed.
       return IntValue.of(depth > 0 && context.isPrimed() ? depth + 1 : depth);
     }
@@ -99,7 +99,7 @@ public final class TlcModule {
   }
 
   public static FiniteSet permutations(FiniteSet set) {
-    Value[] all = Combinations.orderings(set);
+    Value[] all = SequencesExtModule.orderings(set);
     Arrays.setAll(all, i -> FunctionValue.of(set, Values.asSequence(all[i])));
     return FiniteSet.ofSorted(all);
   }
@@ -119,7 +119,7 @@ public final class TlcModule {
   }
 
   public static Value randomElement(EvalContext context, SetValue set) {
-    return RandomizationModule.pick(context.circumstances().random(), set);
+    return RandomizationModule.pick(context.environment().random(), set);
   }
 
   public static SetValue any() {

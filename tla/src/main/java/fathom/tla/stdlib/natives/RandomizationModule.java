@@ -1,4 +1,4 @@
-package fathom.tla.stdlib;
+package fathom.tla.stdlib.natives;
 
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.EvalError;
@@ -26,7 +26,7 @@ public final class RandomizationModule {
     if (!set.hasMoreThan(size)) {
       return set.explicit();
     }
-    SplittableRandom random = context.circumstances().random();
+    SplittableRandom random = context.environment().random();
     Set<Value> picked = new HashSet<>();
     while (picked.size() < size) {
       picked.add(pick(random, set));
@@ -45,7 +45,7 @@ public final class RandomizationModule {
               + " from "
               + ValuePrinter.brief(set));
     }
-    SplittableRandom random = context.circumstances().random();
+    SplittableRandom random = context.environment().random();
     ValueList subsets = new ValueList(count);
     for (int i = 0; i < count; i++) {
       subsets.add(subset(set, () -> random.nextInt(set.size()) < size));

@@ -1,4 +1,4 @@
-package fathom.tla.stdlib;
+package fathom.tla.stdlib.natives;
 
 /** {@code Bitwise}. */
 public final class BitwiseModule {

@@ -1,4 +1,4 @@
-package fathom.tla.parse;
+package fathom.tla.parse.pluscal;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ record Translation(List<String> lines, int begin, int end) {
   }
 
   /** Translates a module's algorithm, whatever characters it uses. */
-  static Translation of(Tla2Tools tools, String file, String text, boolean addsLabels) {
+  static Translation of(PlusCalTranslator tools, String file, String text, boolean addsLabels) {
     String ascii = AsciiSpelling.of(withChecksums(text));
     Translation made = in(AsciiSpelling.restore(tools.translate(file, ascii, addsLabels)));
     if (made == null) {

@@ -1,4 +1,4 @@
-package fathom.tla.stdlib;
+package fathom.tla.stdlib.natives;
 
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.FiniteSet;

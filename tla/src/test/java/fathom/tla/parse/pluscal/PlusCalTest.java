@@ -1,4 +1,4 @@
-package fathom.tla.parse;
+package fathom.tla.parse.pluscal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
@@ -8,9 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Outcome;
 import fathom.model.SpecException;
+import fathom.model.input.CheckRequests;
 import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
+import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.ReusedParser;
+import fathom.tla.parse.Specs;
 import fathom.tla.parse.text.SourceText;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -38,14 +42,14 @@ class PlusCalTest {
           } *)
           """);
 
-  private static Tla2Tools tools;
+  private static PlusCalTranslator tools;
   private static String translated;
 
   @TempDir Path folder;
 
   @BeforeAll
-  static void translateOnce() throws IOException, ReflectiveOperationException {
-    tools = new IsolatedTools().newTools();
+  static void translateOnce() {
+    tools = ReusedParser.isolated().tools();
     translated = translate(ALGORITHM);
   }
 
@@ -177,7 +181,8 @@ class PlusCalTest {
   }
 
   private FrontEnd.Parsed read() {
-    return FrontEnd.read(folder.resolve("M.tla"), null, List.of(), List.of(), List.of());
+    return FrontEnd.read(
+        folder.resolve("M.tla"), null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
   }
 
   private static String withoutTranslation(String text) {
