@@ -46,7 +46,7 @@ final class DiskWait {
     polledNanos = startNanos - POLL_NANOS;
   }
 
-  /** Takes an event, and returns the orders that follow from it. */
+  /** Takes an event, and returns the commands that follow from it. */
   List<AddressedCommand> accept(JobEvent event) {
     if (event instanceof JobEvent.Reported reported) {
       if (reported.report().status().epoch() == epoch) {

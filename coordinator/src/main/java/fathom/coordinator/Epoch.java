@@ -3,9 +3,12 @@ package fathom.coordinator;
 import fathom.coordinator.recovery.CheckpointCommitter;
 import fathom.coordinator.recovery.JobContext;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
+import fathom.coordinator.round.Barrier;
+import fathom.coordinator.round.EpochContext;
+import fathom.coordinator.round.Exploration;
 import fathom.coordinator.round.Round;
 import fathom.coordinator.round.RunPolicy;
-import fathom.coordinator.search.BreadthFirstSearch;
+import fathom.coordinator.round.SearchCounts;
 import fathom.coordinator.search.SecondSearch;
 import fathom.model.Model;
 import fathom.model.Outcome;
@@ -15,6 +18,7 @@ import fathom.protocol.Job;
 import fathom.protocol.Result.Violation;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
@@ -28,25 +32,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A search on one set of workers, from the latest checkpoint to an {@link EpochExit}. */
-final class Epoch implements BreadthFirstSearch.Barrier {
+/**
+ * Drives an {@link Exploration} on one fixed set of workers, from the latest checkpoint to an
+ * {@link EpochExit}. At its barriers, the {@link CheckpointCommitter} takes the checkpoints.
+ */
+final class Epoch implements Barrier {
   /** After a fault a checkpoint comes this soon, so that frequent faults cannot starve a job. */
-  private static final long WARY_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long AFTER_FAULT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final JobContext context;
   private final long number;
   private final List<String> workers = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
   private final boolean followsFault;
-  private final @Nullable SecondSearch second;
-  private final BreadthFirstSearch search;
-  private final CheckpointCommitter saver;
+  private final SearchMode mode;
+  private final ShardMap shards;
+  private final SearchCounts counts;
+  private final Exploration exploration;
+  private final CheckpointCommitter committer;
+  private Model.@Nullable Description description;
   private Round<?> round = Round.idle();
   private long roundNanos;
   private boolean isLoading = true;
   private boolean yields;
   private boolean hasExpired;
-  private boolean hasRecruits;
+  private boolean hasNewWorkers;
   private @Nullable EpochExit exit;
 
   Epoch(
@@ -54,11 +64,11 @@ final class Epoch implements BreadthFirstSearch.Barrier {
       long number,
       List<JobEvent.Joined> members,
       boolean followsFault,
-      @Nullable SecondSearch second) {
+      SearchMode mode) {
     this.context = context;
     this.number = number;
     this.followsFault = followsFault;
-    this.second = second;
+    this.mode = mode;
     List<String> addresses = new ArrayList<>();
     for (JobEvent.Joined member : members) {
       indexes.put(member.worker(), workers.size());
@@ -66,48 +76,53 @@ final class Epoch implements BreadthFirstSearch.Barrier {
       addresses.add(member.address());
     }
     Job job = context.journal().job();
-    Checkpoint latest = context.journal().latest();
-    // A second search begins afresh, until it has a checkpoint of its own.
-    Checkpoint start =
-        second == null || (latest != null && latest.declared() != null) ? latest : null;
-    search =
-        new BreadthFirstSearch(
-            job,
-            ShardMap.even(job.shards(), addresses),
-            number,
-            context.policy(),
-            start,
-            second,
-            this);
-    saver = new CheckpointCommitter(context, number, workers.size(), search);
+    Checkpoint start = mode.startFrom(context.journal().latest());
+    shards = ShardMap.even(job.shards(), addresses);
+    counts =
+        new SearchCounts(shards.workers(), start == null ? CheckpointCounts.NONE : start.counts());
+    var epoch = new EpochContext(job, number, shards, context.policy(), start, counts, this);
+    exploration = mode.explore(epoch);
+    committer = new CheckpointCommitter(context, epoch, exploration);
   }
 
-  /** Returns the first orders. The site is null if the epoch has not been claimed yet. */
+  /** Returns the first commands. The site is null if the epoch has not been claimed yet. */
   List<AddressedCommand> start(@Nullable CheckpointLocation site) {
-    return open(search.load(site));
+    Job job = context.journal().job();
+    boolean isSecondSearch = mode instanceof SearchMode.Unreduced;
+    return open(
+        Round.all(
+            shards.workers(),
+            worker -> new Command.Load(number, job, shards, worker, isSecondSearch),
+            Report.Loaded.class,
+            reports -> {
+              description = reports.get(0).description();
+              return exploration.start(reports.get(0), site);
+            }));
   }
 
-  /** Takes a report, and returns the orders that follow from it: none until a round is complete. */
+  /**
+   * Takes a report, and returns the commands that follow from it: none until a round is complete.
+   */
   List<AddressedCommand> accept(String worker, Report report) {
     Integer index = indexes.get(worker);
     if (index == null || report.status().epoch() != number) {
       return List.of();
     }
-    account(worker, report);
+    recordUsage(worker, report);
     if (report instanceof Report.Rejected rejected) {
       // A spec that has been searched before is now refused only by another version of Fathom.
-      boolean isDoubtful = isLoading && context.journal().holdsCheckpoint();
-      boolean isFinal = !isDoubtful && rejected.outcome() != Outcome.UNSUPPORTED;
+      boolean wasAccepted = isLoading && context.journal().holdsCheckpoint();
+      boolean isFinal = !wasAccepted && rejected.outcome() != Outcome.UNSUPPORTED;
       var decided =
           new EpochExit.Decided(
               Verdict.of(rejected.outcome()), rejected.problem(), List.of(), isFinal);
-      // An untrue view can make a cycle that does not replay.
+      // An unsound view can make a cycle that does not replay.
       boolean isFalseCycle = round.asksFor(Command.ReplayLasso.class);
       return step(() -> isFalseCycle ? proveReductions(decided) : leave(decided));
     } else if (report instanceof Report.Stale stale) {
-      leave(new EpochExit.Outranked(stale.workerEpoch()));
+      leave(new EpochExit.Superseded(stale.workerEpoch()));
     } else if (report instanceof Report.Failed failed
-        && !CheckpointCommitter.absorbs(round, failed)) {
+        && !CheckpointCommitter.handles(round, failed)) {
       String who = workers.size() > 1 ? worker + ": " : "";
       leave(new EpochExit.Broken(failed.kind(), who + failed.message()));
     } else if (report instanceof Report.Loaded loaded) {
@@ -123,16 +138,16 @@ final class Epoch implements BreadthFirstSearch.Barrier {
   }
 
   /** Notes what a worker has used. */
-  void account(String worker, Report report) {
+  void recordUsage(String worker, Report report) {
     Integer index = indexes.get(worker);
     if (index != null) {
-      search.tally().used(index, report.status().usage());
+      counts.used(index, report.status().usage());
     }
   }
 
   /** Tries again to save, if the search is held for that. */
   List<AddressedCommand> tick() {
-    return step(() -> Objects.<Round<?>>requireNonNullElse(saver.retry(), round));
+    return step(() -> Objects.<Round<?>>requireNonNullElse(committer.retry(), round));
   }
 
   private List<AddressedCommand> step(Supplier<Round<?>> next) {
@@ -150,11 +165,11 @@ final class Epoch implements BreadthFirstSearch.Barrier {
   private List<AddressedCommand> open(Round<?> next) {
     round = next;
     roundNanos = context.clockNanos().getAsLong();
-    List<AddressedCommand> orders = new ArrayList<>();
+    List<AddressedCommand> commands = new ArrayList<>();
     for (Round.Ask ask : next.asks()) {
-      orders.add(new AddressedCommand(workers.get(ask.worker()), ask.command()));
+      commands.add(new AddressedCommand(workers.get(ask.worker()), ask.command()));
     }
-    return orders;
+    return commands;
   }
 
   /** Asks for a checkpoint at the next barrier, and then for an end to this epoch. */
@@ -162,9 +177,9 @@ final class Epoch implements BreadthFirstSearch.Barrier {
     yields = true;
   }
 
-  /** The same, but at a barrier where that loses no work: more workers can wait. */
+  /** The same, but only at a barrier where that loses no work, since new workers can wait. */
   void yieldAtRest() {
-    hasRecruits = true;
+    hasNewWorkers = true;
   }
 
   /** Says that the job's time is up. */
@@ -179,28 +194,26 @@ final class Epoch implements BreadthFirstSearch.Barrier {
 
   @Override
   public boolean isEnding() {
-    // A checkpoint that is no gain would let a row of short runs go on for ever.
-    return yields || (hasRecruits && search.isAtRest()) || (hasExpired && !search.isCatchingUp());
+    // An epoch that is only redoing work goes on, or a series of short runs would never advance.
+    return yields
+        || (hasNewWorkers && exploration.isAtRest())
+        || (hasExpired && !exploration.isCatchingUp());
   }
 
   @Override
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     beginSearching();
-    if (!takesCheckpoints()) {
+    if (!mode.takesCheckpoints()) {
       return isEnding() ? leave(new EpochExit.Yielded()) : goOn.get();
     }
     return isEnding()
-        ? saver.saveNow(() -> leave(new EpochExit.Yielded()))
-        : saver.pass(isBetweenLevels, goOn);
+        ? committer.saveNow(() -> leave(new EpochExit.Yielded()))
+        : committer.pass(isBetweenLevels, goOn);
   }
 
   @Override
-  public Round<?> secure(Supplier<Round<?>> goOn) {
-    return takesCheckpoints() ? saver.secure(goOn) : goOn.get();
-  }
-
-  private boolean takesCheckpoints() {
-    return second == null || second.takesCheckpoints();
+  public Round<?> saveWork(Supplier<Round<?>> goOn) {
+    return mode.takesCheckpoints() ? committer.saveWork(goOn) : goOn.get();
   }
 
   @Override
@@ -218,8 +231,8 @@ final class Epoch implements BreadthFirstSearch.Barrier {
       context.journal().recovered();
       Checkpoint latest = context.journal().latest();
       // The first checkpoint of a second search is small, and keeps the result of the first search.
-      boolean isResultAtRisk = second != null && latest != null && second.needsCheckpoint(latest);
-      saver.start(isResultAtRisk ? 0 : followsFault ? WARY_NANOS : Long.MAX_VALUE);
+      boolean isResultAtRisk = latest != null && mode.needsCheckpoint(latest);
+      committer.start(isResultAtRisk ? 0 : followsFault ? AFTER_FAULT_NANOS : Long.MAX_VALUE);
     }
   }
 
@@ -227,24 +240,22 @@ final class Epoch implements BreadthFirstSearch.Barrier {
   public Round<?> conclude(Verdict verdict, List<Violation> violations) {
     Problem problem = violations.isEmpty() ? null : violations.get(0).trace().problem();
     boolean canGoDeeper =
-        second == null
+        mode instanceof SearchMode.Declared
             && (verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH)))
-            && search.tally().depth() == context.journal().job().maxDepth()
+            && counts.depth() == context.journal().job().maxDepth()
             && context.policy().use() != RunPolicy.Use.SCRATCH;
     boolean isFinal = !canGoDeeper && !verdict.equals(Verdict.of(Outcome.UNSUPPORTED));
     var decided = new EpochExit.Decided(verdict, problem, violations, isFinal);
     Supplier<Round<?>> end =
         () -> SecondSearch.mayChange(verdict) ? proveReductions(decided) : leave(decided);
-    return canGoDeeper ? saver.saveNow(end) : end.get();
+    return canGoDeeper ? committer.saveNow(end) : end.get();
   }
 
   /** Ends with the verdict, unless that rests on a reduction which cannot be proved. */
   private Round<?> proveReductions(EpochExit.Decided decided) {
-    Model.Description model = search.description();
-    if (second != null
-        || model == null
-        || model.reductions().isEmpty()
-        || context.journal().job().sampling() != null) {
+    if (!(mode instanceof SearchMode.Declared)
+        || description == null
+        || description.reductions().isEmpty()) {
       return leave(decided);
     }
     return Round.one(
@@ -274,12 +285,21 @@ final class Epoch implements BreadthFirstSearch.Barrier {
     return workers;
   }
 
-  BreadthFirstSearch search() {
-    return search;
+  Exploration exploration() {
+    return exploration;
   }
 
-  CheckpointCommitter saver() {
-    return saver;
+  SearchCounts counts() {
+    return counts;
+  }
+
+  /** What is being checked; null until the workers have loaded the model. */
+  Model.@Nullable Description description() {
+    return description;
+  }
+
+  CheckpointCommitter committer() {
+    return committer;
   }
 
   /** Whether it has done nothing yet that a checkpoint could keep. */
@@ -288,7 +308,7 @@ final class Epoch implements BreadthFirstSearch.Barrier {
   }
 
   boolean isSaving() {
-    return CheckpointCommitter.isAtWork(round);
+    return CheckpointCommitter.isCheckpointRound(round);
   }
 
   /** When the last barrier was. */

@@ -29,12 +29,12 @@ public sealed interface EpochExit {
   /** The search has a verdict that rests on reductions which are not proved. */
   record Unproved(Decided decided, List<String> obstacles) implements EpochExit {}
 
-  /** It was asked to make way, and all of its work is in a checkpoint. */
+  /** It was asked to end, and all of its work is in a checkpoint. */
   record Yielded() implements EpochExit {}
 
   /** Its work since the last checkpoint is lost. */
-  record Broken(FaultKind trouble, String message) implements EpochExit {}
+  record Broken(FaultKind kind, String message) implements EpochExit {}
 
-  /** A worker has been in a later epoch. */
-  record Outranked(long epoch) implements EpochExit {}
+  /** A worker has been in a later epoch, so this one is fenced off. */
+  record Superseded(long epoch) implements EpochExit {}
 }

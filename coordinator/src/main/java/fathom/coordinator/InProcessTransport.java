@@ -23,8 +23,8 @@ public final class InProcessTransport implements WorkerTransport {
   }
 
   @Override
-  public void send(AddressedCommand order) {
-    commands.add(order.command());
+  public void send(AddressedCommand addressed) {
+    commands.add(addressed.command());
   }
 
   @Override

@@ -15,29 +15,30 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Drives a job's {@link Lifecycle} over a {@link WorkerTransport}, by the real clock. Others may
- * watch it.
+ * Drives a job's {@link Lifecycle} over a {@link WorkerTransport}, by the real clock. Other threads
+ * may read its status.
  */
 public final class JobDriver {
   private static final long TICK_MILLIS = 100;
 
-  private final WorkerTransport team;
+  private final WorkerTransport transport;
   private final Journal journal;
   private final Lifecycle lifecycle;
 
   /** Held for each event, and so also while the store is slow. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  private volatile RunStatus standing;
+  private volatile RunStatus status;
   private volatile long epoch;
 
   /**
    * Makes a run. Whoever made the store closes it.
    *
-   * @param leastEpoch above every epoch that the team's workers have had for other jobs
+   * @param leastEpoch above every epoch that its workers have had for other jobs
    */
-  public JobDriver(Job job, RunPolicy policy, Store store, WorkerTransport team, long leastEpoch) {
-    this(job, policy, store, team, leastEpoch, System::nanoTime);
+  public JobDriver(
+      Job job, RunPolicy policy, Store store, WorkerTransport transport, long leastEpoch) {
+    this(job, policy, store, transport, leastEpoch, System::nanoTime);
   }
 
   /** Makes a run by another clock. */
@@ -45,13 +46,13 @@ public final class JobDriver {
       Job job,
       RunPolicy policy,
       Store store,
-      WorkerTransport team,
+      WorkerTransport transport,
       long leastEpoch,
       LongSupplier clockNanos) {
-    this.team = team;
+    this.transport = transport;
     journal = new Journal(store, job, () -> UUID.randomUUID().toString());
     lifecycle = new Lifecycle(policy, journal, leastEpoch, clockNanos);
-    standing = lifecycle.status();
+    status = lifecycle.status();
     epoch = lifecycle.epoch();
   }
 
@@ -71,12 +72,12 @@ public final class JobDriver {
       if (result != null) {
         return result;
       }
-      JobEvent event = team.next(lifecycle.isReady() ? 0 : TICK_MILLIS);
+      JobEvent event = transport.next(lifecycle.isReady() ? 0 : TICK_MILLIS);
       if (event instanceof JobEvent.Reported reported) {
         listener.accept(reported.report().status());
       }
-      for (AddressedCommand order : accept(event)) {
-        team.send(order);
+      for (AddressedCommand command : accept(event)) {
+        transport.send(command);
       }
     }
   }
@@ -91,17 +92,17 @@ public final class JobDriver {
     }
   }
 
-  /** How the job stands now or, while the store keeps it waiting, how it stood when last asked. */
+  /** The job's status or, while a slow store holds the lock, its status when last asked. */
   public RunStatus status() {
-    standing = peek(lifecycle::status, standing);
-    return standing;
+    status = peek(lifecycle::status, status);
+    return status;
   }
 
   /**
-   * Whether the job should have stopped, but the spec's code keeps it from a barrier. A team that
-   * runs that code on the coordinator's own thread can then only be abandoned. So can a job that is
-   * asked to stop while it loads, since it has nothing to save. {@link #status} cannot tell that:
-   * while the store is being written, it may still show the job as loading.
+   * Whether the job should have stopped, but the spec's code keeps it from a barrier. A transport
+   * that runs that code on the coordinator's own thread can then only be abandoned. So can a job
+   * that is asked to stop while it loads, since it has nothing to save. {@link #status} cannot tell
+   * that: while the store is being written, it may still show the job as loading.
    *
    * @param isAskedToStop whether a stop was posted, which that thread may not have seen
    */

@@ -2,7 +2,7 @@ package fathom.coordinator;
 
 import fathom.protocol.control.Report;
 
-/** What moves a job on. A worker's name stands for one life of it, and is never used again. */
+/** An input of a job's life cycle. A worker that joins again has a new name. */
 public sealed interface JobEvent {
   /**
    * A worker takes commands from now on.

@@ -16,10 +16,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The end of a job whose verdict is known: its workers finish, and then its store is tidied. */
+/**
+ * Ends a job whose verdict is known: waits for its workers to finish, then records the result or
+ * deletes the checkpoints.
+ */
 final class JobShutdown {
-  /** A worker that is caught in the spec's code never answers, and changes no verdict. */
-  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  /** A worker that is stuck in the spec's code never answers, and changes no verdict. */
+  private static final long FINISH_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final JobContext context;
   private final boolean isFinal;
@@ -28,7 +31,7 @@ final class JobShutdown {
   private final Supplier<Result> results;
   private final Backoff backoff;
   private final long startNanos;
-  private boolean isHurried;
+  private boolean isStopAsked;
   private @Nullable Result result;
 
   /** Waits for the workers that were sent {@code Finish}. The result includes what they report. */
@@ -51,21 +54,21 @@ final class JobShutdown {
   void accept(JobEvent event) {
     if (event instanceof JobEvent.Reported reported) {
       if (last != null && reported.report().status().epoch() > last.number()) {
-        last.account(reported.worker(), reported.report());
+        last.recordUsage(reported.worker(), reported.report());
         awaited.remove(reported.worker());
       }
     } else if (event instanceof JobEvent.Lost lost) {
       awaited.remove(lost.worker());
     } else if (event instanceof JobEvent.Stop || event instanceof JobEvent.Cancel) {
-      isHurried = true;
+      isStopAsked = true;
     }
     proceed();
   }
 
   private void proceed() {
     boolean waits =
-        !awaited.isEmpty() && context.clockNanos().getAsLong() - startNanos < PATIENCE_NANOS;
-    if (result != null || waits || (backoff.isWaiting() && !isHurried)) {
+        !awaited.isEmpty() && context.clockNanos().getAsLong() - startNanos < FINISH_TIMEOUT_NANOS;
+    if (result != null || waits || (backoff.isWaiting() && !isStopAsked)) {
       return;
     }
     Result reached = results.get();
@@ -73,7 +76,7 @@ final class JobShutdown {
       tidy(reached, context.journal());
     } catch (IOException e) {
       // Only a result that others will look for in the store is worth waiting for.
-      if (records(reached) && !isHurried) {
+      if (records(reached) && !isStopAsked) {
         backoff.hold(CheckpointCommitter.describe(context.journal(), e));
         return;
       }
@@ -101,7 +104,7 @@ final class JobShutdown {
         && !reached.verdict().equals(Verdict.CANCELLED);
   }
 
-  /** Why the result cannot be recorded; empty if nothing is in the way. */
+  /** Why the result cannot be recorded; empty if it can. */
   String fault() {
     return backoff.cause();
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A job as others see it at one moment.
  *
  * @param note what it waits for, or why it is held or recovers; empty if there is nothing to tell
- * @param cycles null unless it is looking for cycles
+ * @param cycles null unless a cycle check is running
  * @param soFar the counts and the recoveries; until the job has ended, its verdict means nothing
  *     unless it has violations, whose traces are then still being built
  * @param workers the names of those that hold its shards, in the order of {@link Result#workers}

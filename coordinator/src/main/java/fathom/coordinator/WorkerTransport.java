@@ -12,7 +12,7 @@ public interface WorkerTransport {
    * unanswered one and takes its place: the older need not be carried out or answered, and its
    * arrival must interrupt it.
    */
-  void send(AddressedCommand order);
+  void send(AddressedCommand addressed);
 
   /** Returns the next event, or a {@link JobEvent.Tick} if there is none in the given time. */
   JobEvent next(long timeoutMillis) throws InterruptedException;

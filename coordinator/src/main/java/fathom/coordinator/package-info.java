@@ -1,7 +1,10 @@
 /**
- * Leads a job: its epochs, the level barrier, checkpoints, the verdict and the traces. {@link
- * fathom.coordinator.Lifecycle} is a plain state machine, and a {@link
- * fathom.coordinator.WorkerTransport} carries its commands. This package depends on {@code
- * fathom.protocol} and {@code fathom.model}, never on a worker or on Pekko.
+ * Runs one job from its first epoch to its result. {@link fathom.coordinator.Lifecycle} is a plain
+ * state machine, whose commands a {@link fathom.coordinator.WorkerTransport} carries. Each {@code
+ * Epoch} drives the exploration of the job's {@code SearchMode}. Checkpoints are committed by
+ * {@link fathom.coordinator.recovery.CheckpointCommitter}.
+ *
+ * <p>It depends on {@code search}, {@code simulation}, {@code recovery} and {@code round}, never on
+ * a worker or on Pekko.
  */
 package fathom.coordinator;

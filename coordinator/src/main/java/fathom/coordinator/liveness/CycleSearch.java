@@ -1,7 +1,7 @@
 package fathom.coordinator.liveness;
 
+import fathom.coordinator.round.EpochContext;
 import fathom.coordinator.round.Round;
-import fathom.coordinator.search.BreadthFirstSearch;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.protocol.Result.Violation;
@@ -14,102 +14,89 @@ import fathom.protocol.liveness.CycleTask;
 import fathom.protocol.liveness.FairCycleNode;
 import fathom.protocol.liveness.TaskResult;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look for fair cycles among the states that have been expanded. Each name is a {@link
+ * One check for fair cycles among the states that have been expanded. Each name is a {@link
  * CycleTask}.
  *
  * <pre>
- * Deal, Enumerate, and for each piece Index, Link       the graph
+ * Distribute, Enumerate, and for each piece Index, Link    the graph
  * for each pattern
- *   Reach, Enlist; or Resume from a checkpoint          the suspects
+ *   Reach, SelectCandidates; or Resume from a checkpoint   the SCC candidates
  *   Decompose, if one worker can hold the graph; else
- *   Count, Trim, Spread, Narrow                         until no suspect is left
- * after any anchor: the lasso, and its replay           the verdict
+ *   Count, Trim, PropagateColours, Refine                  until no candidate is left
+ * once a node on a fair cycle is found: lasso, replay      the verdict
  * </pre>
  *
- * <p>Under constraints, the last patterns ask only for a fair behaviour. A look at the whole space
- * goes on to them, and ends at the first anchor, with no violation.
+ * <p>Under constraints, the last patterns ask only for a fair behaviour. A check of the whole space
+ * goes on to them, and ends at the first fair cycle, with no violation.
  */
 public final class CycleSearch {
-  private final Setting setting;
+  private final EpochContext context;
+
+  /** The finding that each pattern shows. */
+  private final List<Finding> findings;
+
   private final int depth;
   private final boolean isWhole;
   private final Supplier<Round<?>> onNoCycle;
-  private final SuperstepDriver conductor;
+  private final SuperstepDriver supersteps;
 
-  /** How many of the patterns, from the first, it looks for. */
+  /** How many of the patterns, from the first, it checks. */
   private final int patterns;
 
-  /** Where the checkpoint left off; null if this look is new. */
+  /** Where the checkpoint left off; null if this check is new. */
   private final @Nullable CycleCheckProgress start;
 
-  private CycleCheckProgress standing;
+  private CycleCheckProgress position;
   private Stage stage = Stage.LINKING;
   private boolean gathers;
 
-  /** Whether the workers hold the suspects of the standing's pass, so that their count is live. */
-  private boolean hasSuspects;
+  /** Whether the workers hold the candidates of the current pass, so that their count is live. */
+  private boolean hasCandidates;
 
-  /** Whether no round has run since a pattern or a pass ended, or since the look began. */
+  /** Whether no round has run since a pattern or a pass ended, or since the check began. */
   private boolean isAtRest = true;
 
-  /**
-   * What all the looks of an epoch have in common.
-   *
-   * @param patterns the finding that each pattern shows
-   */
-  public record Setting(
-      long epoch,
-      int workers,
-      long sliceMillis,
-      List<Finding> patterns,
-      boolean mayGather,
-      BreadthFirstSearch.Barrier barrier) {
-    /** How many patterns violate a property. The rest ask only for a fair behaviour. */
-    public int violations() {
-      return (int) patterns.stream().filter(found -> found.outcome() != Outcome.REACH).count();
-    }
-  }
-
   private enum Stage {
-    LINKING("linking"),
-    REACHING("reaching"),
-    NARROWING("narrowing"),
-    TRACING("tracing");
+    LINKING,
+    REACHING,
+    NARROWING,
+    TRACING
+  }
 
-    final String word;
-
-    Stage(String word) {
-      this.word = word;
-    }
+  /** How many patterns violate a property. The rest ask only for a fair behaviour. */
+  public static int violationCount(List<Finding> patterns) {
+    return (int) patterns.stream().filter(found -> found.outcome() != Outcome.REACH).count();
   }
 
   /**
-   * Prepares a look.
+   * Prepares a check.
    *
    * @param isWhole whether every state has been expanded
-   * @param earlier the latest look, which is taken up if it covers as many states
+   * @param earlier the latest check, which is resumed if it covers as many states
    */
   public CycleSearch(
-      Setting setting,
+      EpochContext context,
+      List<Finding> findings,
       long states,
-      int depth,
       boolean isWhole,
       @Nullable CycleCheckProgress earlier,
       Supplier<Round<?>> onNoCycle) {
-    this.setting = setting;
-    this.depth = depth;
+    this.context = context;
+    this.findings = findings;
+    depth = context.counts().depth();
     this.isWhole = isWhole;
     this.onNoCycle = onNoCycle;
-    patterns = isWhole ? setting.patterns().size() : setting.violations();
+    patterns = isWhole ? findings.size() : violationCount(findings);
     start = earlier != null && earlier.states() == states ? earlier : null;
-    standing = start != null ? start : new CycleCheckProgress(states, 0, 0, 0);
-    conductor =
-        new SuperstepDriver(setting.epoch(), setting.workers(), setting.sliceMillis(), this::pause);
+    position = start != null ? start : new CycleCheckProgress(states, 0, 0, 0);
+    supersteps =
+        new SuperstepDriver(context.epoch(), context.workers(), context.sliceMillis(), this::pause);
   }
 
   private Round<?> pause(Supplier<Round<?>> goOn) {
@@ -118,13 +105,13 @@ public final class CycleSearch {
           isAtRest = false;
           return goOn.get();
         };
-    return setting.barrier().pass(true, work);
+    return context.barrier().pass(true, work);
   }
 
-  private void turnTo(int pattern, int pass) {
-    isAtRest = pattern != standing.cleared() || pass != standing.pass();
-    standing = new CycleCheckProgress(standing.states(), pattern, pass, 0);
-    hasSuspects = pass > 0;
+  private void moveTo(int pattern, int pass) {
+    isAtRest = pattern != position.cleared() || pass != position.pass();
+    position = new CycleCheckProgress(position.states(), pattern, pass, 0);
+    hasCandidates = pass > 0;
   }
 
   /** Whether a checkpoint now would keep all that was done, but for the linking. */
@@ -133,64 +120,65 @@ public final class CycleSearch {
   }
 
   /** What a checkpoint keeps. */
-  public CycleCheckProgress standing() {
-    return hasSuspects
+  public CycleCheckProgress saved() {
+    return hasCandidates
         ? new CycleCheckProgress(
-            standing.states(), standing.cleared(), standing.pass(), conductor.suspects())
-        : standing;
+            position.states(), position.cleared(), position.pass(), supersteps.candidates())
+        : position;
   }
 
-  /** Whether a checkpoint now would hold no more than the one that this look was taken up from. */
+  /** Whether a checkpoint now would hold no more than the one that this check resumed from. */
   public boolean isCatchingUp() {
-    return stage == Stage.TRACING || standing().equals(start);
+    return stage == Stage.TRACING || saved().equals(start);
   }
 
   public ProgressSnapshot.Cycles progress() {
-    int pattern = Math.min(standing.cleared(), patterns - 1);
+    int pattern = Math.min(position.cleared(), patterns - 1);
     return new ProgressSnapshot.Cycles(
-        stage.word,
-        standing.states(),
-        setting.patterns().get(pattern).name(),
+        stage.name().toLowerCase(Locale.ROOT),
+        position.states(),
+        findings.get(pattern).name(),
         pattern + 1,
         patterns,
-        stage == Stage.LINKING ? standing.suspects() : conductor.suspects(),
-        conductor.steps());
+        stage == Stage.LINKING ? position.suspects() : supersteps.candidates(),
+        supersteps.steps());
   }
 
   /** Whether, now that it is over, it has looked for a fair behaviour and found none. */
   public boolean foundNoFairBehaviour() {
-    return patterns > setting.violations() && standing.cleared() == patterns;
+    return patterns > violationCount(findings) && position.cleared() == patterns;
   }
 
   public Round<?> begin() {
-    if (standing.cleared() >= patterns) {
+    if (position.cleared() >= patterns) {
       return onNoCycle.get();
     }
-    return start != null ? measure() : setting.barrier().secure(this::measure);
+    return start != null ? measure() : context.barrier().saveWork(this::measure);
   }
 
   private Round<?> measure() {
     return Round.all(
-        setting.workers(),
-        worker -> new Command.MeasureGraph(setting.epoch()),
+        context.workers(),
+        worker -> new Command.MeasureGraph(context.epoch()),
         Report.GraphMeasured.class,
         reports -> {
           long neededBytes = reports.stream().mapToLong(Report.GraphMeasured::neededBytes).sum();
-          gathers = setting.mayGather() && neededBytes <= reports.get(0).roomBytes();
+          gathers =
+              context.policy().cycleChecks().gathers() && neededBytes <= reports.get(0).roomBytes();
           int pieces = reports.stream().mapToInt(Report.GraphMeasured::pieces).max().orElseThrow();
           long edges = reports.stream().mapToLong(Report.GraphMeasured::edges).sum();
-          return conductor.run(
+          return supersteps.run(
               new CycleTask.Distribute(gathers),
-              setting.workers(),
-              dealt -> enumerate(gathers ? 1 : pieces, edges));
+              context.workers(),
+              distributed -> enumerate(gathers ? 1 : pieces, edges));
         });
   }
 
   private Round<?> enumerate(int pieces, long edges) {
     return run(
         new CycleTask.Enumerate(),
-        answers -> {
-          require(sum(answers), standing.states(), "expanded states");
+        results -> {
+          require(sum(results), position.states(), "expanded states");
           return index(new CycleTask.Index(0, pieces), edges, 0);
         });
   }
@@ -201,112 +189,112 @@ public final class CycleSearch {
         piece,
         indexed ->
             resumes()
-                ? run(new CycleTask.LoadSaved(standing.cleared()), link)
+                ? run(new CycleTask.LoadSaved(position.cleared()), link)
                 : link.apply(indexed));
   }
 
   private boolean resumes() {
-    return standing.pass() > 0 && !gathers;
+    return position.pass() > 0 && !gathers;
   }
 
   private Round<?> link(CycleTask.Index piece, long edges, long before) {
     return run(
         new CycleTask.Link(),
-        answers -> {
-          long linked = before + sum(answers);
+        results -> {
+          long linked = before + sum(results);
           if (piece.piece() + 1 < piece.pieces()) {
             return index(new CycleTask.Index(piece.piece() + 1, piece.pieces()), edges, linked);
           }
           if (isWhole) {
             require(linked, edges, "edges");
           }
-          return resumes() ? resume() : reach(standing.cleared());
+          return resumes() ? resume() : reach(position.cleared());
         });
   }
 
   private Round<?> resume() {
     return run(
-        new CycleTask.Resume(standing.cleared()),
+        new CycleTask.Resume(position.cleared()),
         resumed -> {
-          require(conductor.suspects(), standing.suspects(), "saved suspects");
-          return pass(standing.pass());
+          require(supersteps.candidates(), position.suspects(), "saved candidates");
+          return pass(position.pass());
         });
   }
 
   private Round<?> reach(int pattern) {
-    turnTo(pattern, 0);
+    moveTo(pattern, 0);
     if (pattern == patterns) {
       return release();
     }
     stage = Stage.REACHING;
     return seek(
         new CycleTask.Reach(pattern),
-        () -> run(new CycleTask.SelectCandidates(), enlisted -> pass(1)));
+        () -> run(new CycleTask.SelectCandidates(), selected -> pass(1)));
   }
 
   private Round<?> release() {
-    return conductor.run(new CycleTask.Release(), setting.workers(), released -> onNoCycle.get());
+    return supersteps.run(new CycleTask.Release(), context.workers(), released -> onNoCycle.get());
   }
 
   private Round<?> pass(int pass) {
-    int next = standing.cleared() + 1;
+    int next = position.cleared() + 1;
     stage = Stage.NARROWING;
-    if (conductor.suspects() == 0) {
+    if (supersteps.candidates() == 0) {
       return reach(next);
     } else if (gathers) {
       return seek(new CycleTask.Decompose(), () -> reach(next));
     }
-    turnTo(standing.cleared(), pass);
-    Supplier<Round<?>> narrow = () -> seek(new CycleTask.Refine(), () -> pass(pass + 1));
-    Supplier<Round<?>> spread =
-        () -> run(new CycleTask.PropagateColours(pass, depth), done -> narrow.get());
+    moveTo(position.cleared(), pass);
+    Supplier<Round<?>> refine = () -> seek(new CycleTask.Refine(), () -> pass(pass + 1));
+    Supplier<Round<?>> propagate =
+        () -> run(new CycleTask.PropagateColours(pass, depth), done -> refine.get());
     return run(
-        new CycleTask.Count(), counted -> run(new CycleTask.Trim(), trimmed -> spread.get()));
+        new CycleTask.Count(), counted -> run(new CycleTask.Trim(), trimmed -> propagate.get()));
   }
 
-  /** Runs a task that may find an anchor, and goes on only if it does not. */
+  /** Runs a task that may find a node on a fair cycle, and goes on only if it does not. */
   private Round<?> seek(CycleTask task, Supplier<Round<?>> otherwise) {
     return run(
         task,
-        answers -> {
+        results -> {
           FairCycleNode best = null;
-          for (TaskResult answer : answers) {
-            best = answer.anchor() == null ? best : answer.anchor().orShallower(best);
+          for (TaskResult result : results) {
+            best = result.anchor() == null ? best : result.anchor().orShallower(best);
           }
           if (best == null) {
             return otherwise.get();
           }
           stage = Stage.TRACING;
-          if (standing.cleared() >= setting.violations()) {
-            // A checkpoint from here on has no suspects, and leads to this anchor again.
-            turnTo(standing.cleared(), 0);
+          if (position.cleared() >= violationCount(findings)) {
+            // A checkpoint from here on has no candidates, and leads to this cycle again.
+            moveTo(position.cleared(), 0);
             return release();
           }
-          return new LassoSearch(conductor, searchers(), best, this::replay).start();
+          return new LassoSearch(supersteps, searchers(), best, this::replay).start();
         });
   }
 
   private Round<?> replay(long[] path, int loop) {
-    Finding finding = setting.patterns().get(standing.cleared());
+    Finding finding = findings.get(position.cleared());
     return Round.one(
-        new Command.ReplayLasso(setting.epoch(), path, loop, standing.cleared()),
+        new Command.ReplayLasso(context.epoch(), path, loop, position.cleared()),
         Report.Replayed.class,
         reports -> {
           var violation = new Violation(finding, reports.get(0).trace());
-          return setting.barrier().conclude(Verdict.of(finding.outcome()), List.of(violation));
+          return context.barrier().conclude(Verdict.of(finding.outcome()), List.of(violation));
         });
   }
 
   private Round<?> run(CycleTask task, Function<List<TaskResult>, Round<?>> then) {
-    return conductor.run(task, searchers(), then);
+    return supersteps.run(task, searchers(), then);
   }
 
   private int searchers() {
-    return gathers ? 1 : setting.workers();
+    return gathers ? 1 : context.workers();
   }
 
-  private static long sum(List<TaskResult> answers) {
-    return answers.stream().mapToLong(TaskResult::count).sum();
+  private static long sum(List<TaskResult> results) {
+    return results.stream().mapToLong(TaskResult::count).sum();
   }
 
   /** A graph with something missing could hide a cycle. */

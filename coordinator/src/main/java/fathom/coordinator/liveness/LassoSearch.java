@@ -15,14 +15,16 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Builds a lasso around an anchor, of shortest walks. While the cycle has a request without a
- * response, it takes the shortest way back to the anchor that passes one, as far as that response.
- * So it never leaves the anchor's component. The prefix is the shortest way to any of its nodes.
+ * Builds a lasso from shortest paths, around an anchor: a node that is known to lie on a fair
+ * cycle. Each fairness condition is a request that needs a response. While the cycle has a request
+ * without one, it takes the shortest path back to the anchor that passes a response, as far as that
+ * response. So it never leaves the anchor's component. The prefix is the shortest path to any node
+ * of the cycle.
  */
 final class LassoSearch {
   private static final long[] NONE = {};
 
-  private final SuperstepDriver conductor;
+  private final SuperstepDriver supersteps;
   private final int workers;
   private final FairCycleNode anchor;
   private final BiFunction<long[], Integer, Round<?>> then;
@@ -32,11 +34,11 @@ final class LassoSearch {
 
   /** {@code then} takes the path, and the index in it to which its last state leads. */
   LassoSearch(
-      SuperstepDriver conductor,
+      SuperstepDriver supersteps,
       int workers,
       FairCycleNode anchor,
       BiFunction<long[], Integer, Round<?>> then) {
-    this.conductor = conductor;
+    this.supersteps = supersteps;
     this.workers = workers;
     this.anchor = anchor;
     this.then = then;
@@ -62,7 +64,7 @@ final class LassoSearch {
       wanted.clear(CycleTask.MOVED_BIT);
     }
     long[] goals = {anchor.node()};
-    return walk(
+    return findPath(
         new CycleTask.FindPath(from, goals, anchor.allowed(), wanted.toLongArray()),
         hops -> {
           int taken = 0;
@@ -78,7 +80,7 @@ final class LassoSearch {
 
   private Round<?> prefix() {
     long[] goals = cycle.stream().mapToLong(Hop::node).toArray();
-    return walk(
+    return findPath(
         new CycleTask.FindPath(CycleTask.NONE, goals, NONE, NONE),
         hops -> {
           int loop = hops.size() - 1;
@@ -89,20 +91,20 @@ final class LassoSearch {
         });
   }
 
-  /** Runs a walk's tasks until it meets a goal, and hands on its hops, the goal last. */
-  private Round<?> walk(CycleTask task, Function<List<Hop>, Round<?>> onward) {
-    return conductor.run(
+  /** Runs a path search until it meets a goal, and passes on its hops, the goal last. */
+  private Round<?> findPath(CycleTask task, Function<List<Hop>, Round<?>> onward) {
+    return supersteps.run(
         task,
         workers,
-        answers -> {
-          List<PathSegment> trails = trailsOf(answers);
-          if (!trails.isEmpty()) {
-            return backtrack(trails.get(0).rest(), new ArrayList<>(), onward);
+        results -> {
+          List<PathSegment> segments = segmentsOf(results);
+          if (!segments.isEmpty()) {
+            return backtrack(segments.get(0).rest(), new ArrayList<>(), onward);
           }
-          if (answers.stream().allMatch(answer -> answer.count() == 0)) {
+          if (results.stream().allMatch(answer -> answer.count() == 0)) {
             throw new IllegalStateException("a fair cycle was found, but no lasso through it");
           }
-          return walk(new CycleTask.Advance(), onward);
+          return findPath(new CycleTask.Advance(), onward);
         });
   }
 
@@ -112,17 +114,17 @@ final class LassoSearch {
       Collections.reverse(hops);
       return onward.apply(hops);
     }
-    return conductor.run(
+    return supersteps.run(
         task,
         workers,
-        answers -> {
-          PathSegment trail = trailsOf(answers).get(0);
-          hops.addAll(trail.hops());
-          return backtrack(trail.rest(), hops, onward);
+        results -> {
+          PathSegment segment = segmentsOf(results).get(0);
+          hops.addAll(segment.hops());
+          return backtrack(segment.rest(), hops, onward);
         });
   }
 
-  private static List<PathSegment> trailsOf(List<TaskResult> answers) {
-    return answers.stream().map(TaskResult::path).filter(Objects::nonNull).toList();
+  private static List<PathSegment> segmentsOf(List<TaskResult> results) {
+    return results.stream().map(TaskResult::path).filter(Objects::nonNull).toList();
   }
 }

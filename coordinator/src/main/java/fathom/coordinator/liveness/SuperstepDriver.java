@@ -13,9 +13,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leads workers through one {@link CycleTask} after another, in rounds. A round asks only those
- * that are busy or have letters, and the task ends when there are none. No letter passes through
- * here, but each is counted by its writer and by its reader.
+ * Leads workers through one {@link CycleTask} after another, in supersteps. Each asks only those
+ * that are busy or have messages, and the task ends when there are none. No message passes through
+ * here, but each is counted by its sender and by its receiver, so that a lost one is noticed.
  */
 final class SuperstepDriver {
   private final long epoch;
@@ -38,7 +38,7 @@ final class SuperstepDriver {
 
   /** Runs a task on the first so many workers, and hands their answers on. */
   Round<?> run(CycleTask task, int workers, Function<List<TaskResult>, Round<?>> then) {
-    // A checkpoint within this would hold some suspects of a cycle in their old group, and some
+    // A checkpoint within this would hold some candidates of a cycle in their old group, and some
     // in their new one.
     boolean isAtomic = task instanceof CycleTask.Refine;
     return barrier.apply(() -> step(task, workers, isAtomic, then));
@@ -83,7 +83,7 @@ final class SuperstepDriver {
       latest[worker] = reports.get(i);
       if (latest[worker].received() != expected[worker]) {
         throw new IllegalStateException(
-            "worker %d was sent %d letters but received %d"
+            "worker %d was sent %d messages but received %d"
                 .formatted(worker + 1, expected[worker], latest[worker].received()));
       }
       expected[worker] = 0;
@@ -94,13 +94,13 @@ final class SuperstepDriver {
     }
   }
 
-  /** How many suspects the workers have together. */
-  long suspects() {
-    long suspects = 0;
+  /** How many candidates the workers have together. */
+  long candidates() {
+    long candidates = 0;
     for (Report.SuperstepDone report : latest) {
-      suspects += report == null ? 0 : report.sccCandidates();
+      candidates += report == null ? 0 : report.sccCandidates();
     }
-    return suspects;
+    return candidates;
   }
 
   /** How many edges the workers have taken. */

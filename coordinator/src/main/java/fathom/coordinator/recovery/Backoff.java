@@ -28,7 +28,7 @@ public final class Backoff {
     waitNanos = Math.min(MOST_NANOS, 2 * waitNanos);
   }
 
-  /** The fault is mended. */
+  /** Forgets the faults, after a success. */
   public void reset() {
     cause = "";
     waitNanos = FIRST_NANOS;
@@ -38,7 +38,7 @@ public final class Backoff {
     return !cause.isEmpty() && clockNanos.getAsLong() - untilNanos < 0;
   }
 
-  /** The last fault; empty if it is mended. */
+  /** The last fault; empty after a reset. */
   public String cause() {
     return cause;
   }

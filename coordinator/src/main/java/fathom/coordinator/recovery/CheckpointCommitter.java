@@ -1,8 +1,10 @@
 package fathom.coordinator.recovery;
 
 import fathom.coordinator.recovery.journal.Journal;
+import fathom.coordinator.round.EpochContext;
+import fathom.coordinator.round.Exploration;
 import fathom.coordinator.round.Round;
-import fathom.coordinator.search.BreadthFirstSearch;
+import fathom.coordinator.round.SearchCounts;
 import fathom.protocol.FaultKind;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointLocation;
@@ -20,23 +22,31 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes an epoch's checkpoints. The workers write their files at a barrier, and the search goes on
- * while those become durable. Only then is the checkpoint committed. A fault of the store holds the
- * search at its barrier, with nothing lost, until a whole checkpoint succeeds.
+ * Takes and commits an epoch's checkpoints, in three steps.
+ *
+ * <ol>
+ *   <li>{@link #write}: at a barrier, each worker writes its files.
+ *   <li>{@link #sync}: the search goes on while those become durable.
+ *   <li>{@link #commit}: {@link Journal#commit} appends the entry that names them. That one
+ *       create-if-absent is the commit point.
+ * </ol>
+ *
+ * <p>A fault of the store holds the search at its barrier, with nothing lost, until a whole
+ * checkpoint succeeds.
  */
 public final class CheckpointCommitter {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long WAIT_MILLIS = 1000;
 
-  /** A first checkpoint out of turn is taken only to keep this much work. */
-  private static final long WORTH_NANOS = TimeUnit.SECONDS.toNanos(5);
+  /** A job's first checkpoint is taken ahead of schedule only if it saves this much work. */
+  private static final long MIN_SAVED_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   // Work that a full disk has undone is done again with so many checkpoints along the way.
-  private static final int HASTY_CHECKPOINTS = 10;
-  private static final long LEAST_HASTY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
-  private static final long HASTE_MARGIN_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final int REDO_CHECKPOINTS = 10;
+  private static final long MIN_REDO_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long REDO_MARGIN_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  // A full store is tried again only after a wait that dwarfs the failed try.
+  // A full store is tried again only after a wait much longer than the failed attempt.
   private static final int IDLE_RATIO = 20;
   private static final long MOST_IDLE_NANOS = TimeUnit.MINUTES.toNanos(10);
 
@@ -45,7 +55,8 @@ public final class CheckpointCommitter {
   private final int workers;
   private final long everyNanos;
   private final LongSupplier clockNanos;
-  private final BreadthFirstSearch search;
+  private final SearchCounts counts;
+  private final Exploration search;
   private final Backoff backoff;
   private long savedNanos;
   private long dueAfterNanos;
@@ -66,10 +77,10 @@ public final class CheckpointCommitter {
   /** What follows the checkpoint that the search is held for. */
   private @Nullable Supplier<Round<?>> held;
 
-  public CheckpointCommitter(
-      JobContext context, long epoch, int workers, BreadthFirstSearch search) {
-    this.epoch = epoch;
-    this.workers = workers;
+  public CheckpointCommitter(JobContext context, EpochContext current, Exploration search) {
+    epoch = current.epoch();
+    workers = current.workers();
+    counts = current.counts();
     this.search = search;
     journal = context.journal();
     clockNanos = context.clockNanos();
@@ -87,21 +98,24 @@ public final class CheckpointCommitter {
   private void schedule(long withinNanos) {
     savedNanos = clockNanos.getAsLong();
     dueAfterNanos = Math.min(withinNanos, everyNanos);
-    if (isHasty()) {
-      long hastyNanos = Math.max(LEAST_HASTY_NANOS, redoneNanos / HASTY_CHECKPOINTS);
-      dueAfterNanos = Math.min(dueAfterNanos, hastyNanos);
+    if (isRedoing()) {
+      long intervalNanos = Math.max(MIN_REDO_INTERVAL_NANOS, redoneNanos / REDO_CHECKPOINTS);
+      dueAfterNanos = Math.min(dueAfterNanos, intervalNanos);
     }
   }
 
   /** Takes frequent checkpoints while the search does so much lost work again, if that is any. */
-  public void hasten(long lostNanos) {
+  public void redo(long lostNanos) {
     redoneNanos = lostNanos;
   }
 
-  /** Whether it still takes those, which it does until well past the place of the fault. */
-  public boolean isHasty() {
+  /**
+   * Whether it still takes frequent checkpoints, which it does until well past the point of the
+   * fault.
+   */
+  public boolean isRedoing() {
     return redoneNanos > 0
-        && clockNanos.getAsLong() - begunNanos < 3 * redoneNanos + HASTE_MARGIN_NANOS;
+        && clockNanos.getAsLong() - begunNanos < 3 * redoneNanos + REDO_MARGIN_NANOS;
   }
 
   /** How much of the search no committed checkpoint holds. */
@@ -126,8 +140,8 @@ public final class CheckpointCommitter {
   }
 
   /** As {@link #saveNow}, unless the job is so short that it has no need of the store. */
-  public Round<?> secure(Supplier<Round<?>> then) {
-    boolean isShort = !journal.ownsStore() && clockNanos.getAsLong() - savedNanos < WORTH_NANOS;
+  public Round<?> saveWork(Supplier<Round<?>> then) {
+    boolean isShort = !journal.ownsStore() && clockNanos.getAsLong() - savedNanos < MIN_SAVED_NANOS;
     return isShort ? then.get() : saveNow(then);
   }
 
@@ -146,11 +160,11 @@ public final class CheckpointCommitter {
       return hold(describe(journal, e), afterHold);
     }
     return ask(
-        new Command.Save(epoch, site, search.tally().depth()),
+        new Command.Save(epoch, site, counts.depth()),
         afterHold,
         reports -> {
           List<Sections> all = reports.stream().map(r -> ((Report.Saved) r).sections()).toList();
-          written = search.cut(Sections.union(all));
+          written = search.checkpoint(Sections.union(all));
           schedule(everyNanos);
           return then.get();
         });
@@ -198,12 +212,12 @@ public final class CheckpointCommitter {
         });
   }
 
-  /** Whether a failure in this round is the saver's to deal with. */
-  public static boolean absorbs(Round<?> round, Report.Failed failed) {
-    return failed.kind() == FaultKind.STORE && isAtWork(round);
+  /** Whether a failure in this round is handled here, without ending the epoch. */
+  public static boolean handles(Round<?> round, Report.Failed failed) {
+    return failed.kind() == FaultKind.STORE && isCheckpointRound(round);
   }
 
-  public static boolean isAtWork(Round<?> round) {
+  public static boolean isCheckpointRound(Round<?> round) {
     return round.asksFor(Command.Save.class) || round.asksFor(Command.Sync.class);
   }
 
@@ -213,7 +227,7 @@ public final class CheckpointCommitter {
     reason = message;
     if (FaultKind.isNoRoom(message)) {
       long idleNanos = IDLE_RATIO * (clockNanos.getAsLong() - triedNanos);
-      backoff.hold(waitsForRoom(journal, message), Math.min(MOST_IDLE_NANOS, idleNanos));
+      backoff.hold(describeFullDisk(journal, message), Math.min(MOST_IDLE_NANOS, idleNanos));
     } else {
       backoff.hold(message);
     }
@@ -245,8 +259,8 @@ public final class CheckpointCommitter {
     return backoff.cause();
   }
 
-  /** Tells of a full disk, and of what is safe in the meantime. */
-  public static String waitsForRoom(Journal journal, String fault) {
+  /** The message for a full disk, which says what is saved in the meantime. */
+  public static String describeFullDisk(Journal journal, String fault) {
     Checkpoint latest = journal.latest();
     String saved =
         latest == null ? "no checkpoint yet" : "a checkpoint at depth " + latest.counts().depth();

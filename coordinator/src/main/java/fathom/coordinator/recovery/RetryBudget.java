@@ -7,8 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a job that kills its workers from one on machines that come and go. The first fails at the
- * same place each time, so faults count only while the job gets no further.
+ * Distinguishes a job that crashes its workers from one that runs on unreliable machines. The first
+ * fails at the same place each time, so faults count only while the job gets no further.
  */
 public final class RetryBudget {
   /** The weights of the faults that end a job: six deaths, or fewer that a worker reports. */
@@ -22,20 +22,20 @@ public final class RetryBudget {
   private int faults;
   private long deepest = -1;
   private long savedStates = -1;
-  private @Nullable CycleCheckProgress savedLook;
+  private @Nullable CycleCheckProgress savedCycleCheck;
 
   /** Counts a fault at a depth or a behaviour, and says whether that was one too many. */
   public boolean add(int weight, long depth, @Nullable Checkpoint latest) {
     CheckpointCounts saved = latest == null ? CheckpointCounts.NONE : latest.counts();
     long expanded = saved.levels().stream().mapToLong(level -> level).sum() - saved.remaining();
-    CycleCheckProgress look = latest == null ? null : latest.look();
-    if (depth > deepest || expanded > savedStates || !Objects.equals(look, savedLook)) {
+    CycleCheckProgress cycleCheck = latest == null ? null : latest.look();
+    if (depth > deepest || expanded > savedStates || !Objects.equals(cycleCheck, savedCycleCheck)) {
       weights = 0;
       faults = 0;
     }
     deepest = Math.max(deepest, depth);
     savedStates = Math.max(savedStates, expanded);
-    savedLook = look;
+    savedCycleCheck = cycleCheck;
     faults++;
     weights += weight;
     return weights >= LIMIT;

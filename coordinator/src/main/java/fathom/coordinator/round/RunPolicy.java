@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxTime when to stop with a checkpoint, counted from the first workers' start
  * @param minWorkers how many workers the job waits for at first; later it goes on with fewer
  * @param slice how long workers expand between two barriers of a level
- * @param looks when and how it looks for cycles; an early look may end it with a lasso
+ * @param cycleChecks when and how it checks for cycles; an early check may end it with a lasso
  * @param wideStates from so many states for each worker, a level's successors stay with the workers
  *     that find them; a narrower level is not worth the rounds that this takes
  */
@@ -19,7 +19,7 @@ public record RunPolicy(
     int minWorkers,
     Use use,
     Duration slice,
-    CycleChecks looks,
+    CycleChecks cycleChecks,
     long wideStates) {
 
   /** The usual time between two checkpoints. */
@@ -27,7 +27,7 @@ public record RunPolicy(
 
   private static final long WIDE_STATES = 1 << 14;
 
-  /** What a job finds in its store, and what it leaves there when it is not cut short. */
+  /** What a job finds in its store, and what it leaves there when it is not stopped early. */
   public enum Use {
     /** The store is empty, is not touched before the first checkpoint, and is left empty. */
     SCRATCH,
@@ -44,8 +44,8 @@ public record RunPolicy(
   }
 
   /**
-   * The looks for cycles before the one at the end. They depend on counts alone, so the verdict
-   * does not depend on timing. Together they cover at most 8/7 as many states as the last.
+   * The cycle checks before the one at the end. They depend on counts alone, so the verdict does
+   * not depend on timing. Together they cover at most 8/7 as many states as the last.
    *
    * @param firstStates the first comes once so many states are expanded, and another each time that
    *     number has grown eightfold
@@ -57,7 +57,9 @@ public record RunPolicy(
 
     public static final CycleChecks AT_END = new CycleChecks(Long.MAX_VALUE, true);
 
-    /** Whether a look follows the level that took the expanded states from one count to another. */
+    /**
+     * Whether a check follows the level that took the expanded states from one count to another.
+     */
     public boolean isDue(long before, long after) {
       long mark = firstStates;
       while (mark <= before) {
@@ -67,14 +69,14 @@ public record RunPolicy(
     }
   }
 
-  /** The same, with other looks for cycles. */
+  /** The same, with other cycle checks. */
   public RunPolicy with(CycleChecks other) {
     return new RunPolicy(checkpointEvery, maxTime, minWorkers, use, slice, other, wideStates);
   }
 
   /** The same, with another measure of a wide level. */
   public RunPolicy withWideStates(long states) {
-    return new RunPolicy(checkpointEvery, maxTime, minWorkers, use, slice, looks, states);
+    return new RunPolicy(checkpointEvery, maxTime, minWorkers, use, slice, cycleChecks, states);
   }
 
   public RunPolicy(

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The counts of a search, and the check that no state was lost on its way to its owner. */
+/** The counts of a search, and the check that no state was lost in transit to its owner. */
 public final class SearchCounts {
   public final SimulationCounts samples;
   private final List<Long> levels = new ArrayList<>();
@@ -53,8 +53,8 @@ public final class SearchCounts {
       remaining[worker] = reports.get(worker).remaining();
       sent[worker] = reports.get(worker).received();
     }
-    long kept = reports.stream().mapToLong(Report.Restored::retained).sum();
-    return (kept == 0 || kept == candidates())
+    long retained = reports.stream().mapToLong(Report.Restored::retained).sum();
+    return (retained == 0 || retained == candidates())
         && Arrays.stream(shares).sum() == distinct
         && Arrays.stream(remaining).sum() == saved.remaining()
         && candidates() == saved.candidates();
@@ -64,7 +64,7 @@ public final class SearchCounts {
    * What a checkpoint keeps. A level that is only checked, at the job's greatest depth, is kept
    * whole, so that a deeper run can expand it.
    */
-  public CheckpointCounts counts(int maxDepth) {
+  public CheckpointCounts forCheckpoint(int maxDepth) {
     boolean isLast = depth() == maxDepth;
     return new CheckpointCounts(
         levels(),
@@ -74,7 +74,7 @@ public final class SearchCounts {
         candidates(),
         coverage,
         isLast ? Coverage.NONE : coverageInLevel,
-        depth() == 0 ? samples.settled() : null);
+        depth() == 0 ? samples.completed() : null);
   }
 
   public void used(int worker, Usage latest) {
@@ -110,7 +110,7 @@ public final class SearchCounts {
   }
 
   /** Takes the reports of the workers that were asked. An empty level is not recorded. */
-  public void settled(List<Round.Ask> asks, List<Report.Deduplicated> reports) {
+  public void deduplicated(List<Round.Ask> asks, List<Report.Deduplicated> reports) {
     frontier = 0;
     for (int i = 0; i < asks.size(); i++) {
       int worker = asks.get(i).worker();
@@ -131,8 +131,11 @@ public final class SearchCounts {
     }
   }
 
-  /** Takes the size of a worker's frontier, after a level whose candidates were kept. */
-  public void adopted(int worker, long expected, long states) {
+  /**
+   * Takes the size of a worker's frontier, after a level whose candidates were retained by their
+   * senders.
+   */
+  public void promoted(int worker, long expected, long states) {
     if (states != expected) {
       throw new IllegalStateException(
           "worker " + (worker + 1) + " kept " + expected + " new states but has " + states);
@@ -140,9 +143,9 @@ public final class SearchCounts {
     remaining[worker] = states;
   }
 
-  public void lent(int lender, int borrower, long states) {
-    remaining[lender] -= states;
-    remaining[borrower] += states;
+  public void transferred(int sender, int receiver, long states) {
+    remaining[sender] -= states;
+    remaining[receiver] += states;
   }
 
   /** How many states each worker has left of the deepest level. */
@@ -150,12 +153,12 @@ public final class SearchCounts {
     return remaining.clone();
   }
 
-  /** How many candidates were sent since the last level was settled. */
+  /** How many candidates were sent since the last level was deduplicated. */
   public long candidates() {
     return Arrays.stream(sent).sum();
   }
 
-  /** How many candidates were sent to a worker since the last level was settled. */
+  /** How many candidates were sent to a worker since the last level was deduplicated. */
   public long sentTo(int worker) {
     return sent[worker];
   }

@@ -1,20 +1,20 @@
 package fathom.coordinator.search;
 
 import fathom.coordinator.liveness.CycleSearch;
+import fathom.coordinator.round.Barrier;
+import fathom.coordinator.round.EpochContext;
+import fathom.coordinator.round.Exploration;
 import fathom.coordinator.round.Round;
 import fathom.coordinator.round.RunPolicy;
 import fathom.coordinator.round.SearchCounts;
-import fathom.coordinator.simulation.SimulationDriver;
 import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.protocol.Job;
-import fathom.protocol.Result.Violation;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.checkpoint.Checkpoint;
-import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.CycleCheckProgress;
 import fathom.protocol.checkpoint.Sections;
@@ -34,40 +34,41 @@ import org.jspecify.annotations.Nullable;
  * A breadth-first search on workers that do not fail. Each method below opens a {@link Round}.
  *
  * <pre>
- * round           when                                           next
- * load            there is no checkpoint                         assumptions, seed, settle
- *                 there is one                                   restore, expand
- * settle          the candidates were kept                       adopt, and on as below
- *                 the level has states                           now and then a look, expand
- *                 an initial state has a finding                 trace
- *                 it is empty                                    look, postconditions; or trace
- *                 a second search is over its budget             look, the verdict
- * lend            before an expand, if a worker runs dry         expand
- * expand          an invariant failed                            diagnose the level before
- *                 states are left                                drain, expand
- *                 the level is done, with no finding             settle
- *                 ... with a finding at this depth               trace
- *                 ... with a finding one step deeper             diagnose this level
- * diagnose        no other finding can win the tie               trace
- *                 an error, which a deadlock would beat          go on to the end of that depth
- * look            there is a fair cycle                          the verdict
- * trace, postconditions                                          the verdict
+ * round           when                                         next
+ * start           there is no checkpoint                       assumptions, seed, deduplicate
+ *                 there is one                                 restore, expand
+ * deduplicate     the senders retained the candidates          promote them, and on as below
+ *                 the level has states                         a cycle check if due, expand
+ *                 an initial state has a finding               trace
+ *                 it is empty                                  cycle check, postconditions; or trace
+ *                 a second search is over its budget           cycle check, the verdict
+ * rebalance       before an expand, if a worker would idle     expand
+ * expand          an invariant failed                          diagnose the level before
+ *                 states are left                              drain, expand
+ *                 the level is done, with no finding           deduplicate
+ *                 ... with a finding at this depth             trace
+ *                 ... with a finding one step deeper           diagnose this level
+ * diagnose        no other finding can win the tie             trace
+ *                 an error, which a deadlock would beat        go on to the end of that depth
+ * cycle check     there is a fair cycle                        the verdict
+ * trace, postconditions                                        the verdict
  * </pre>
  */
-public final class BreadthFirstSearch {
+public final class BreadthFirstSearch implements Exploration {
+  private final EpochContext context;
   private final Job job;
   private final ShardMap shards;
   private final long epoch;
-  private final long sliceMillis;
-  private final RunPolicy.CycleChecks looks;
+
+  private final RunPolicy.CycleChecks cycleChecks;
   private final Barrier barrier;
   private final @Nullable Checkpoint start;
   private final @Nullable SecondSearch second;
-  private final SearchCounts tally;
-  private final LevelScheduler slicer;
-  private final ShortestViolations endings;
+  private final SearchCounts counts;
+  private final LevelScheduler scheduler;
+  private final ShortestViolations found;
 
-  /** The findings of the level in hand, which count only once all of it has been expanded. */
+  /** The findings of the current level, which count only once all of it has been expanded. */
   private final ShortestViolations unfinished;
 
   private Model.@Nullable Description description;
@@ -75,120 +76,79 @@ public final class BreadthFirstSearch {
   /** What each liveness pattern shows; none for a safety check. */
   private List<Finding> patterns = List.of();
 
-  /** The findings that decide the verdict, from the moment when only their traces are lacking. */
   private List<Finding> decisive = List.of();
 
-  private @Nullable CycleSearch looking;
-  private @Nullable CycleCheckProgress looked;
+  private @Nullable CycleSearch cycleSearch;
+  private @Nullable CycleCheckProgress lastCycleCheck;
   private boolean hasNoFairBehaviour;
   private List<String> approximations = List.of();
 
-  /** The moments at which a search lets its owner decide what comes next. */
-  public interface Barrier {
-    /** Nothing is in flight, so a checkpoint can be {@link #cut} before the search goes on. */
-    Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn);
-
-    /** A long stretch of work ends here, and should not be lost to a fault in what follows. */
-    Round<?> secure(Supplier<Round<?>> goOn);
-
-    /** The workers hold what the checkpoint says; if not {@code isWhole}, their counts differ. */
-    Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn);
-
-    /** Whether the job's time is up, which ends a simulation as well as its count does. */
-    boolean hasExpired();
-
-    /** Whether the next barrier would end the epoch. */
-    boolean isEnding();
-
-    Round<?> conclude(Verdict verdict, List<Violation> violations);
-  }
-
-  public BreadthFirstSearch(
-      Job job,
-      ShardMap shards,
-      long epoch,
-      RunPolicy policy,
-      @Nullable Checkpoint start,
-      @Nullable SecondSearch second,
-      Barrier barrier) {
-    this.job = job;
-    this.shards = shards;
-    this.epoch = epoch;
-    sliceMillis = policy.slice().toMillis();
-    looks = policy.looks();
-    looked = start == null ? null : start.look();
-    this.start = start;
+  /**
+   * Prepares a search. {@code second} is null unless this is the search without unproved
+   * reductions.
+   */
+  public BreadthFirstSearch(EpochContext context, @Nullable SecondSearch second) {
+    this.context = context;
     this.second = second;
-    this.barrier = barrier;
-    tally =
-        new SearchCounts(shards.workers(), start == null ? CheckpointCounts.NONE : start.counts());
-    slicer = new LevelScheduler(epoch, shards.workers(), policy, tally);
-    endings = new ShortestViolations(start == null ? List.of() : start.endings());
+    job = context.job();
+    shards = context.shards();
+    epoch = context.epoch();
+    start = context.start();
+    barrier = context.barrier();
+    counts = context.counts();
+    cycleChecks = context.policy().cycleChecks();
+    lastCycleCheck = start == null ? null : start.look();
+    scheduler = new LevelScheduler(context);
+    found = new ShortestViolations(start == null ? List.of() : start.endings());
     unfinished = new ShortestViolations(start == null ? List.of() : start.unfinished());
   }
 
-  public SearchCounts tally() {
-    return tally;
-  }
-
-  public Model.@Nullable Description description() {
-    return description;
-  }
-
-  /** Why its pass may have missed a violation; empty unless it has passed. */
+  @Override
   public List<String> approximations() {
     return approximations;
   }
 
+  @Override
   public List<Finding> decisiveFindings() {
     return decisive;
   }
 
+  @Override
   public ProgressSnapshot.@Nullable Cycles cycles() {
-    return looking == null ? null : looking.progress();
+    return cycleSearch == null ? null : cycleSearch.progress();
   }
 
-  /** Whether a checkpoint now would keep the work in hand. */
+  @Override
   public boolean isAtRest() {
-    return looking == null || looking.isAtRest();
+    return cycleSearch == null || cycleSearch.isAtRest();
   }
 
-  /** Whether it is doing again what it did before its checkpoint, or is about to end. */
+  @Override
   public boolean isCatchingUp() {
     // The last level is saved whole, so a checkpoint within it keeps none of its checks.
     boolean repeatsLastLevel = start != null && start.counts().depth() == job.maxDepth();
-    return looking == null ? repeatsLastLevel : looking.isCatchingUp();
+    return cycleSearch == null ? repeatsLastLevel : cycleSearch.isCatchingUp();
   }
 
-  /** The checkpoint that the workers' sections make, at a barrier. */
-  public Checkpoint cut(Sections sections) {
+  @Override
+  public Checkpoint checkpoint(Sections sections) {
     return new Checkpoint(
-        tally.counts(job.maxDepth()),
-        endings.ranked(),
+        counts.forCheckpoint(job.maxDepth()),
+        found.ranked(),
         unfinished.ranked(),
         sections,
-        looking == null ? looked : looking.standing(),
+        cycleSearch == null ? lastCycleCheck : cycleSearch.saved(),
         second == null ? null : second.declared());
   }
 
-  /** Opens the first round. The site is needed only to start from a checkpoint. */
-  public Round<?> load(@Nullable CheckpointLocation site) {
-    return all(
-        worker -> new Command.Load(epoch, job, shards, worker, second != null),
-        Report.Loaded.class,
-        reports -> {
-          description = reports.get(0).description();
-          if (job.sampling() != null) {
-            List<String> goals = description.goals();
-            return new SimulationDriver(job.sampling(), epoch, sliceMillis, goals, tally, barrier)
-                .start();
-          }
-          patterns = reports.get(0).patterns();
-          slicer.bindToOwners(!patterns.isEmpty());
-          return start != null && site != null
-              ? restore(start, site)
-              : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
-        });
+  @Override
+  public Round<?> start(Report.Loaded loaded, @Nullable CheckpointLocation site) {
+    description = loaded.description();
+    patterns = loaded.patterns();
+    scheduler.bindToOwners(!patterns.isEmpty());
+    return start != null && site != null
+        ? restore(start, site)
+        : Round.one(new Command.CheckAssumptions(epoch), Report.Done.class, done -> seed());
   }
 
   private Round<?> restore(Checkpoint checkpoint, CheckpointLocation site) {
@@ -197,12 +157,12 @@ public final class BreadthFirstSearch {
             new Command.Restore(
                 epoch,
                 site,
-                tally.depth(),
+                counts.depth(),
                 checkpoint.sections().shareOf(worker, shards.workers(), shards.owners())),
         Report.Restored.class,
         reports -> {
-          boolean isWhole = tally.restored(reports, checkpoint.counts());
-          slicer.resume(reports);
+          boolean isWhole = counts.restored(reports, checkpoint.counts());
+          scheduler.resume(reports);
           return patterns.isEmpty() ? barrier.restored(isWhole, this::resume) : countEdges(isWhole);
         });
   }
@@ -213,17 +173,17 @@ public final class BreadthFirstSearch {
         Report.GraphMeasured.class,
         reports -> {
           long states = reports.stream().mapToLong(Report.GraphMeasured::states).sum();
-          boolean hasAll = states == tally.distinct() - tally.frontier();
+          boolean hasAll = states == counts.distinct() - counts.frontier();
           return barrier.restored(isWhole && hasAll, this::resume);
         });
   }
 
   private Round<?> resume() {
-    if (tally.frontier() == 0) {
-      // The checkpoint is of the last look for cycles, and no candidate is left.
-      return settle();
+    if (counts.frontier() == 0) {
+      // The checkpoint is of the last cycle check, and no candidate is left.
+      return deduplicate();
     }
-    return tally.frontier() == tally.level(0) ? beginLevel() : expand();
+    return counts.frontier() == counts.level(0) ? beginLevel() : expand();
   }
 
   private Round<?> seed() {
@@ -231,23 +191,23 @@ public final class BreadthFirstSearch {
         new Command.Seed(epoch),
         Report.Expanded.class,
         reports -> {
-          tally.expanded(0, reports.get(0));
-          endings.add(reports.get(0).witnesses(), 0);
-          return settle();
+          counts.expanded(0, reports.get(0));
+          found.add(reports.get(0).witnesses(), 0);
+          return deduplicate();
         });
   }
 
-  private Round<?> settle() {
-    int depth = tally.depth() + 1;
+  private Round<?> deduplicate() {
+    int depth = counts.depth() + 1;
     // A narrow level costs a few messages, however many workers there are. But a restored one can
     // have left blocks with a worker that owns none of their states.
-    boolean isRestored = start != null && start.counts().depth() == tally.depth();
-    boolean keeps = slicer.keeps();
-    boolean asksAll = keeps || isRestored || tally.candidates() == 0;
+    boolean isRestored = start != null && start.counts().depth() == counts.depth();
+    boolean retains = scheduler.retains();
+    boolean asksAll = retains || isRestored || counts.candidates() == 0;
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < shards.workers(); worker++) {
-      if (asksAll || tally.sentTo(worker) > 0) {
-        var command = new Command.Deduplicate(epoch, depth, tally.sentTo(worker), keeps);
+      if (asksAll || counts.sentTo(worker) > 0) {
+        var command = new Command.Deduplicate(epoch, depth, counts.sentTo(worker), retains);
         asks.add(new Round.Ask(worker, command));
       }
     }
@@ -255,40 +215,42 @@ public final class BreadthFirstSearch {
         asks,
         Report.Deduplicated.class,
         reports -> {
-          tally.settled(asks, reports);
-          return keeps
-              ? slicer.adopt(depth, reports, () -> afterSettling(depth))
-              : afterSettling(depth);
+          counts.deduplicated(asks, reports);
+          return retains
+              ? scheduler.promote(depth, reports, () -> afterDeduplicating(depth))
+              : afterDeduplicating(depth);
         });
   }
 
-  private Round<?> afterSettling(int depth) {
-    if (tally.frontier() == 0) {
-      return endings.isEmpty() ? look(true, this::postconditions) : trace();
+  private Round<?> afterDeduplicating(int depth) {
+    if (counts.frontier() == 0) {
+      return found.isEmpty() ? checkCycles(true, this::postconditions) : trace();
     }
-    slicer.begin();
-    return depth == 1 && !endings.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
+    scheduler.begin();
+    return depth == 1 && !found.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
   }
 
-  /** Whether it is a second search that has found more states than it may expand. */
+  @Override
   public boolean isOverBudget() {
-    return second != null && tally.distinct() > second.declared().budget();
+    return second != null && counts.distinct() > second.declared().budget();
   }
 
   private Round<?> beginLevel() {
-    if (isOverBudget() && endings.isEmpty()) {
-      return look(false, () -> pass(Verdict.BOUNDED));
+    if (isOverBudget() && found.isEmpty()) {
+      return checkCycles(false, () -> concludeWithoutViolation(Verdict.BOUNDED));
     }
-    long expanded = tally.distinct() - tally.level(0);
-    boolean isDue = looks.isDue(expanded - tally.level(1), expanded);
-    return isDue && endings.isEmpty() && tally.depth() < job.maxDepth()
-        ? look(false, this::expand)
+    long expanded = counts.distinct() - counts.level(0);
+    boolean isDue = cycleChecks.isDue(expanded - counts.level(1), expanded);
+    return isDue && found.isEmpty() && counts.depth() < job.maxDepth()
+        ? checkCycles(false, this::expand)
         : expand();
   }
 
-  /** Looks for cycles among all the states, or all but the deepest, and goes on if none is fair. */
-  private Round<?> look(boolean isWhole, Supplier<Round<?>> then) {
-    long states = tally.distinct() - (isWhole ? 0 : tally.level(0));
+  /**
+   * Checks for cycles among all the states, or all but the deepest, and goes on if none is fair.
+   */
+  private Round<?> checkCycles(boolean isWhole, Supplier<Round<?>> then) {
+    long states = counts.distinct() - (isWhole ? 0 : counts.level(0));
     if (patterns.isEmpty() || states == 0) {
       hasNoFairBehaviour =
           isWhole
@@ -297,79 +259,79 @@ public final class BreadthFirstSearch {
               && !description.constraints().isEmpty();
       return then.get();
     }
-    var setting =
-        new CycleSearch.Setting(
-            epoch, shards.workers(), sliceMillis, patterns, looks.gathers(), barrier);
-    looking =
+    cycleSearch =
         new CycleSearch(
-            setting,
+            context,
+            patterns,
             states,
-            tally.depth(),
             isWhole,
-            looked,
+            lastCycleCheck,
             () -> {
-              hasNoFairBehaviour = Objects.requireNonNull(looking).foundNoFairBehaviour();
-              looked = new CycleCheckProgress(states, setting.violations(), 0, 0);
-              looking = null;
+              hasNoFairBehaviour = Objects.requireNonNull(cycleSearch).foundNoFairBehaviour();
+              lastCycleCheck =
+                  new CycleCheckProgress(states, CycleSearch.violationCount(patterns), 0, 0);
+              cycleSearch = null;
               return then.get();
             });
-    return looking.begin();
+    return cycleSearch.begin();
   }
 
   private Round<?> expand() {
-    return slicer.slice(endings.isEmpty(), this::afterSlice);
+    return scheduler.slice(found.isEmpty(), this::afterSlice);
   }
 
   private Round<?> afterSlice(List<Report.Expanded> reports) {
     boolean invariantFailed = false;
     for (Report.Expanded report : reports) {
-      unfinished.add(report.witnesses(), tally.depth());
+      unfinished.add(report.witnesses(), counts.depth());
       invariantFailed |= report.invariantFailed();
     }
-    // Endings that are known by now came with a diagnosis of the level before.
-    return invariantFailed && endings.isEmpty() ? explainFailure() : goOn();
+    // Violations that are known by now came with a diagnosis of the level before.
+    return invariantFailed && found.isEmpty() ? explainFailure() : goOn();
   }
 
   private Round<?> explainFailure() {
-    int depth = tally.depth();
+    int depth = counts.depth();
     return diagnose(
         depth - 1,
         () -> {
-          if (endings.isEmpty()) {
+          if (found.isEmpty()) {
             throw new IllegalStateException(
                 "an invariant fails at depth " + depth + ", but on no step to that depth");
           }
-          if (!endings.areDecisive()) {
+          if (!found.areDecisive()) {
             return goOn();
           }
-          tally.forgetHaltedLevel();
+          counts.forgetHaltedLevel();
           return trace();
         });
   }
 
   private Round<?> goOn() {
-    if (tally.frontier() > 0) {
+    if (counts.frontier() > 0) {
       return drain();
     }
-    int depth = tally.depth();
-    endings.takeFrom(unfinished);
-    if (endings.isEmpty()) {
-      return depth == job.maxDepth() ? look(false, () -> pass(Verdict.BOUNDED)) : settle();
+    int depth = counts.depth();
+    found.takeFrom(unfinished);
+    if (found.isEmpty()) {
+      return depth == job.maxDepth()
+          ? checkCycles(false, () -> concludeWithoutViolation(Verdict.BOUNDED))
+          : deduplicate();
     }
-    if (endings.length() <= depth) {
+    if (found.length() <= depth) {
       return trace();
     }
     // The invariants of the next depth tie with these findings.
-    return diagnose(depth, () -> endings.areDecisive() ? trace() : settle());
+    return diagnose(depth, () -> found.areDecisive() ? trace() : deduplicate());
   }
 
   private Round<?> drain() {
     return all(
-        worker -> new Command.Drain(epoch, tally.sentTo(worker)),
+        worker -> new Command.Drain(epoch, counts.sentTo(worker)),
         Report.Drained.class,
         reports -> {
           for (int worker = 0; worker < reports.size(); worker++) {
-            tally.received(worker, reports.get(worker).received());
+            counts.received(worker, reports.get(worker).received());
           }
           return barrier.pass(false, this::expand);
         });
@@ -382,17 +344,17 @@ public final class BreadthFirstSearch {
         worker -> new Command.Diagnose(epoch, depth),
         Report.Diagnosed.class,
         reports -> {
-          reports.forEach(report -> endings.add(report.witnesses(), depth));
+          reports.forEach(report -> found.add(report.witnesses(), depth));
           return then.get();
         });
   }
 
   private Round<?> trace() {
-    decisive = endings.ranked().stream().map(ViolationSite::finding).toList();
+    decisive = found.ranked().stream().map(ViolationSite::finding).toList();
     return new TraceReconstruction(
             shards,
             epoch,
-            endings.ranked(),
+            found.ranked(),
             violations ->
                 barrier.conclude(Verdict.of(violations.get(0).finding().outcome()), violations))
         .start();
@@ -400,20 +362,21 @@ public final class BreadthFirstSearch {
 
   private Round<?> postconditions() {
     if (second != null && second.followsPass()) {
-      // They speak of the declared search's counts, and have held there.
-      return pass(Verdict.OK);
+      // Postconditions refer to the declared search's counts, and have held there.
+      return concludeWithoutViolation(Verdict.OK);
     }
     return Round.one(
-        new Command.CheckPostconditions(epoch, tally.distinct(), tally.generated(), tally.depth()),
+        new Command.CheckPostconditions(
+            epoch, counts.distinct(), counts.generated(), counts.depth()),
         Report.Done.class,
-        done -> pass(Verdict.OK));
+        done -> concludeWithoutViolation(Verdict.OK));
   }
 
   /** No rule is broken, so the goals decide. */
-  private Round<?> pass(Verdict verdict) {
-    Coverage coverage = tally.coverage();
+  private Round<?> concludeWithoutViolation(Verdict verdict) {
+    Coverage coverage = counts.coverage();
     boolean isMissing = description != null && !coverage.missing(description.goals()).isEmpty();
-    List<ViolationSite> sighted =
+    List<ViolationSite> goals =
         coverage.sightings().stream()
             .map(goal -> new ViolationSite(goal.finding(), goal.state(), goal.depth()))
             .toList();
@@ -421,7 +384,7 @@ public final class BreadthFirstSearch {
       approximations = Approximations.of(description, coverage, hasNoFairBehaviour);
     }
     Verdict last = isMissing ? Verdict.of(Outcome.REACH) : verdict;
-    return new TraceReconstruction(shards, epoch, sighted, ways -> barrier.conclude(last, ways))
+    return new TraceReconstruction(shards, epoch, goals, traces -> barrier.conclude(last, traces))
         .start();
   }
 

@@ -1,7 +1,7 @@
 package fathom.coordinator.search;
 
+import fathom.coordinator.round.EpochContext;
 import fathom.coordinator.round.Round;
-import fathom.coordinator.round.RunPolicy;
 import fathom.coordinator.round.SearchCounts;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
@@ -13,25 +13,25 @@ import java.util.function.Supplier;
 
 /** The rounds that get a level's states to the workers, and expand them a slice at a time. */
 final class LevelScheduler {
-  /** The least loan is this part of what makes a level wide. */
-  private static final int LOANS_IN_WIDE = 8;
+  /** The smallest transfer is a worker's share of a wide level, divided by this. */
+  private static final int TRANSFERS_PER_WIDE_LEVEL = 8;
 
   private final long epoch;
   private final int workers;
   private final long sliceMillis;
   private final long wideStates;
-  private final SearchCounts tally;
+  private final SearchCounts counts;
   private final LoadBalance balance;
   private boolean isMovable;
-  private boolean keeps;
+  private boolean retains;
 
-  LevelScheduler(long epoch, int workers, RunPolicy policy, SearchCounts tally) {
-    this.epoch = epoch;
-    this.workers = workers;
-    this.tally = tally;
-    sliceMillis = policy.slice().toMillis();
-    wideStates = policy.wideStates();
-    balance = new LoadBalance(workers, sliceMillis, wideStates / LOANS_IN_WIDE + 1);
+  LevelScheduler(EpochContext context) {
+    epoch = context.epoch();
+    workers = context.workers();
+    counts = context.counts();
+    sliceMillis = context.sliceMillis();
+    wideStates = context.policy().wideStates();
+    balance = new LoadBalance(workers, sliceMillis, wideStates / TRANSFERS_PER_WIDE_LEVEL + 1);
   }
 
   /** Says whether only its owner may expand a state, as it must to log edges for liveness. */
@@ -39,29 +39,29 @@ final class LevelScheduler {
     isMovable = workers > 1 && !isBound;
   }
 
-  /** Whether the successors of the level in hand stay with the workers that find them. */
-  boolean keeps() {
-    return keeps;
+  /** Whether the successors of the current level stay with the workers that find them. */
+  boolean retains() {
+    return retains;
   }
 
-  /** Decides that for a level that has just been settled. */
+  /** Decides that for a level that has just been deduplicated. */
   void begin() {
-    keeps = isMovable && tally.level(0) >= wideStates * workers;
+    retains = isMovable && counts.level(0) >= wideStates * workers;
   }
 
   /** A restored level that has candidates goes on as it began. */
   void resume(List<Report.Restored> reports) {
-    if (tally.candidates() == 0) {
+    if (counts.candidates() == 0) {
       begin();
     } else {
-      keeps = reports.stream().anyMatch(report -> report.retained() > 0);
+      retains = reports.stream().anyMatch(report -> report.retained() > 0);
     }
   }
 
-  /** Has each worker take the new ones among the candidates that it kept. */
-  Round<?> adopt(int depth, List<Report.Deduplicated> settled, Supplier<Round<?>> then) {
+  /** Has each worker add to its frontier the retained candidates that their owners found new. */
+  Round<?> promote(int depth, List<Report.Deduplicated> deduplicated, Supplier<Round<?>> then) {
     long[] expected = new long[workers];
-    for (Report.Deduplicated report : settled) {
+    for (Report.Deduplicated report : deduplicated) {
       Arrays.setAll(expected, worker -> expected[worker] + report.freshBySender()[worker]);
     }
     return Round.all(
@@ -70,19 +70,21 @@ final class LevelScheduler {
         Report.Promoted.class,
         reports -> {
           for (int worker = 0; worker < workers; worker++) {
-            tally.adopted(worker, expected[worker], reports.get(worker).states());
+            counts.promoted(worker, expected[worker], reports.get(worker).states());
           }
           return then.get();
         });
   }
 
-  /** Expands one slice, after any loans that are due. Its reports are in the tally by the end. */
+  /**
+   * Expands one slice, after any transfers that are due. Its reports are in the counts by the end.
+   */
   Round<?> slice(boolean haltsOnFailure, Function<List<Report.Expanded>, Round<?>> then) {
     List<Round.Ask> asks = new ArrayList<>();
     if (isMovable) {
-      for (var loan : balance.loans(tally.remaining()).entrySet()) {
-        var command = new Command.Rebalance(epoch, tally.depth(), loan.getValue());
-        asks.add(new Round.Ask(loan.getKey(), command));
+      for (var transfer : balance.transfers(counts.remaining()).entrySet()) {
+        var command = new Command.Rebalance(epoch, counts.depth(), transfer.getValue());
+        asks.add(new Round.Ask(transfer.getKey(), command));
       }
     }
     if (asks.isEmpty()) {
@@ -91,32 +93,32 @@ final class LevelScheduler {
     return new Round<>(
         asks,
         Report.Rebalanced.class,
-        reports -> expand(haltsOnFailure, lent(asks, reports), then));
+        reports -> expand(haltsOnFailure, countTransfers(asks, reports), then));
   }
 
-  /** Returns how many states each worker has borrowed. */
-  private long[] lent(List<Round.Ask> asks, List<Report.Rebalanced> reports) {
-    long[] borrowed = new long[workers];
+  /** Returns how many states each worker has received. */
+  private long[] countTransfers(List<Round.Ask> asks, List<Report.Rebalanced> reports) {
+    long[] received = new long[workers];
     for (int i = 0; i < asks.size(); i++) {
       long[] states = reports.get(i).states();
       for (int worker = 0; worker < workers; worker++) {
-        borrowed[worker] += states[worker];
-        tally.lent(asks.get(i).worker(), worker, states[worker]);
+        received[worker] += states[worker];
+        counts.transferred(asks.get(i).worker(), worker, states[worker]);
       }
     }
-    return borrowed;
+    return received;
   }
 
   private Round<?> expand(
-      boolean haltsOnFailure, long[] borrowed, Function<List<Report.Expanded>, Round<?>> then) {
-    long[] remaining = tally.remaining();
-    long millis = keeps ? balance.sliceMillis(remaining) : sliceMillis;
+      boolean haltsOnFailure, long[] received, Function<List<Report.Expanded>, Round<?>> then) {
+    long[] remaining = counts.remaining();
+    long millis = retains ? balance.sliceMillis(remaining) : sliceMillis;
     List<Round.Ask> asks = new ArrayList<>();
     for (int worker = 0; worker < workers; worker++) {
       if (remaining[worker] > 0) {
         var command =
             new Command.Expand(
-                epoch, tally.depth(), millis, haltsOnFailure, keeps, borrowed[worker]);
+                epoch, counts.depth(), millis, haltsOnFailure, retains, received[worker]);
         asks.add(new Round.Ask(worker, command));
       }
     }
@@ -128,7 +130,7 @@ final class LevelScheduler {
             int worker = asks.get(i).worker();
             Report.Expanded report = reports.get(i);
             balance.measure(worker, remaining[worker] - report.remaining(), report.busyNanos());
-            tally.expanded(worker, report);
+            counts.expanded(worker, report);
           }
           return then.apply(reports);
         });

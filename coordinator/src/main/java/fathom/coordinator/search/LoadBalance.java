@@ -7,28 +7,32 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Evens out a level whose states lie with the workers that found them. A worker that is about to
- * run dry borrows from those that have more than their share, by the pace that each has shown.
+ * run out of states is sent some by those that have more than their share. Shares follow the
+ * measured rate of each worker.
  */
 final class LoadBalance {
-  /** A borrower is topped up to this many slices of work. */
-  private static final double STOCK_SLICES = 1.5;
+  /** A receiver is topped up to this many slices of work. */
+  private static final double TARGET_SLICES = 1.5;
 
-  /** The last slices each cover this part of what is left, so that a wrong guess is made good. */
+  /**
+   * The last slices each cover this fraction of what is left, so that a wrong estimate can be
+   * corrected.
+   */
   private static final double LAST_PART = 0.75;
 
   private static final long LEAST_SLICE_MILLIS = 50;
 
   private final long sliceMillis;
-  private final long leastLoan;
+  private final long minTransfer;
 
   // What each worker took lately, and in what time. Each slice halves the weight of the past.
   private final double[] states;
   private final double[] nanos;
 
-  /** Makes a balance that does not move fewer than {@code leastLoan} states. */
-  LoadBalance(int workers, long sliceMillis, long leastLoan) {
+  /** Makes a balance that does not move fewer than {@code minTransfer} states. */
+  LoadBalance(int workers, long sliceMillis, long minTransfer) {
     this.sliceMillis = sliceMillis;
-    this.leastLoan = leastLoan;
+    this.minTransfer = minTransfer;
     states = new double[workers];
     nanos = new double[workers];
   }
@@ -39,62 +43,63 @@ final class LoadBalance {
   }
 
   /**
-   * For each lender, how many states it should lend to each worker, given how many each has left.
+   * For each sender, how many states it should send to each worker, given how many each has left.
    */
-  SortedMap<Integer, long[]> loans(long[] remaining) {
-    double[] paces = paces();
-    double slices = slices(remaining, paces);
+  SortedMap<Integer, long[]> transfers(long[] remaining) {
+    double[] rates = rates();
+    double slices = slices(remaining, rates);
     long[] spare = new long[remaining.length];
     for (int worker = 0; worker < spare.length; worker++) {
-      spare[worker] = remaining[worker] - Math.round(paces[worker] * slices);
+      spare[worker] = remaining[worker] - Math.round(rates[worker] * slices);
     }
-    SortedMap<Integer, long[]> loans = new TreeMap<>();
-    for (int borrower = 0; borrower < spare.length; borrower++) {
-      long wanted = (long) (paces[borrower] * Math.min(slices, STOCK_SLICES)) - remaining[borrower];
-      if (remaining[borrower] == 0) {
-        // Where even shares are too small to move, some workers at least need not idle.
-        wanted = Math.max(wanted, leastLoan);
+    SortedMap<Integer, long[]> transfers = new TreeMap<>();
+    for (int receiver = 0; receiver < spare.length; receiver++) {
+      long wanted =
+          (long) (rates[receiver] * Math.min(slices, TARGET_SLICES)) - remaining[receiver];
+      if (remaining[receiver] == 0) {
+        // Even if equal shares are too small to move, give idle workers something.
+        wanted = Math.max(wanted, minTransfer);
       }
-      while (wanted >= leastLoan) {
-        int lender = indexOfMost(spare);
-        long loan = Math.min(wanted, spare[lender]);
-        if (loan < leastLoan) {
+      while (wanted >= minTransfer) {
+        int sender = indexOfMost(spare);
+        long transfer = Math.min(wanted, spare[sender]);
+        if (transfer < minTransfer) {
           break;
         }
-        loans.computeIfAbsent(lender, key -> new long[spare.length])[borrower] = loan;
-        spare[lender] -= loan;
-        wanted -= loan;
+        transfers.computeIfAbsent(sender, key -> new long[spare.length])[receiver] = transfer;
+        spare[sender] -= transfer;
+        wanted -= transfer;
       }
     }
-    return loans;
+    return transfers;
   }
 
   /** How long the next slice should be. */
   long sliceMillis(long[] remaining) {
-    long millis = (long) (LAST_PART * slices(remaining, paces()) * sliceMillis);
+    long millis = (long) (LAST_PART * slices(remaining, rates()) * sliceMillis);
     return Math.min(sliceMillis, Math.max(LEAST_SLICE_MILLIS, millis));
   }
 
-  /** The states that each takes in a whole slice. One that has shown no pace counts as fastest. */
-  private double[] paces() {
-    double[] paces = new double[states.length];
-    double fastest = leastLoan;
+  /** The states that each takes in a whole slice. One that has shown no rate counts as fastest. */
+  private double[] rates() {
+    double[] rates = new double[states.length];
+    double fastest = minTransfer;
     long sliceNanos = TimeUnit.MILLISECONDS.toNanos(sliceMillis);
-    for (int worker = 0; worker < paces.length; worker++) {
+    for (int worker = 0; worker < rates.length; worker++) {
       if (nanos[worker] > 0) {
-        paces[worker] = Math.max((double) leastLoan, states[worker] * sliceNanos / nanos[worker]);
-        fastest = Math.max(fastest, paces[worker]);
+        rates[worker] = Math.max((double) minTransfer, states[worker] * sliceNanos / nanos[worker]);
+        fastest = Math.max(fastest, rates[worker]);
       }
     }
-    for (int worker = 0; worker < paces.length; worker++) {
-      paces[worker] = paces[worker] > 0 ? paces[worker] : fastest;
+    for (int worker = 0; worker < rates.length; worker++) {
+      rates[worker] = rates[worker] > 0 ? rates[worker] : fastest;
     }
-    return paces;
+    return rates;
   }
 
   /** How many slices the rest of the level takes if it is shared out evenly. */
-  private static double slices(long[] remaining, double[] paces) {
-    return Arrays.stream(remaining).sum() / Arrays.stream(paces).sum();
+  private static double slices(long[] remaining, double[] rates) {
+    return Arrays.stream(remaining).sum() / Arrays.stream(rates).sum();
   }
 
   private static int indexOfMost(long[] values) {

@@ -1,13 +1,11 @@
 package fathom.coordinator.search;
 
-import fathom.coordinator.EpochExit;
 import fathom.model.Coverage;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.StateGraph;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
-import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.DeclaredSearch;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +34,7 @@ public final class SecondSearch {
     this.maxDepth = maxDepth;
   }
 
-  /** Whether a reduction that is untrue can be the cause of this verdict. */
+  /** Whether an unsound reduction can be the cause of this verdict. */
   public static boolean mayChange(Verdict verdict) {
     return breaksNoRule(verdict) || verdict.equals(Verdict.of(Outcome.LIVENESS));
   }
@@ -61,16 +59,11 @@ public final class SecondSearch {
     return declared.isFinal() && !isBounded(declared.result());
   }
 
-  /** Whether the declared result is in no checkpoint yet, and one can be taken. */
-  public boolean needsCheckpoint(@Nullable Checkpoint latest) {
-    return takesCheckpoints() && (latest == null || latest.declared() == null);
-  }
-
-  /** Whether the checkpoints can go, given how the second search has ended. */
-  public boolean isFinal(EpochExit.Decided second) {
-    return isInterrupted(second.verdict())
-        ? second.isFinal()
-        : declared.isFinal() || isViolation(second.verdict());
+  /**
+   * Whether the checkpoints can go, given the second search's verdict and whether that is final.
+   */
+  public boolean isFinal(Verdict verdict, boolean isVerdictFinal) {
+    return isInterrupted(verdict) ? isVerdictFinal : declared.isFinal() || isViolation(verdict);
   }
 
   /**
@@ -139,9 +132,9 @@ public final class SecondSearch {
       Result second,
       Result.Unreduced size) {
     List<Result.Violation> reached = new ArrayList<>(counted.reached());
-    for (Result.Violation way : second.reached()) {
-      if (reached.stream().noneMatch(known -> known.finding().equals(way.finding()))) {
-        reached.add(way);
+    for (Result.Violation goal : second.reached()) {
+      if (reached.stream().noneMatch(known -> known.finding().equals(goal.finding()))) {
+        reached.add(goal);
       }
     }
     var sightings =

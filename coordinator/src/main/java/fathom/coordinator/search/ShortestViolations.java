@@ -15,8 +15,8 @@ final class ShortestViolations {
   private int length = Integer.MAX_VALUE;
 
   ShortestViolations(List<ViolationSite> known) {
-    for (ViolationSite ending : known) {
-      add(ending);
+    for (ViolationSite site : known) {
+      add(site);
     }
   }
 
@@ -26,20 +26,20 @@ final class ShortestViolations {
     }
   }
 
-  private void add(ViolationSite ending) {
-    if (ending.length() < length) {
+  private void add(ViolationSite site) {
+    if (site.length() < length) {
       shortest.clear();
-      length = ending.length();
+      length = site.length();
     }
-    if (ending.length() == length) {
-      shortest.merge(ending.finding(), ending, (a, b) -> a.state() <= b.state() ? a : b);
+    if (site.length() == length) {
+      shortest.merge(site.finding(), site, (a, b) -> a.state() <= b.state() ? a : b);
     }
   }
 
   /** Moves the other's findings into this. */
   void takeFrom(ShortestViolations other) {
-    for (ViolationSite ending : other.shortest.values()) {
-      add(ending);
+    for (ViolationSite site : other.shortest.values()) {
+      add(site);
     }
     other.shortest.clear();
     other.length = Integer.MAX_VALUE;
@@ -54,14 +54,14 @@ final class ShortestViolations {
   }
 
   /**
-   * Whether the verdict stands whatever the expansion of these traces' last states may find. An
-   * assertion is the best that it can find at this length, and an error gives way to that.
+   * Whether the verdict holds whatever the expansion of these traces' last states may find. An
+   * assertion is the best that it can find at this length, and an error ranks below that.
    */
   boolean areDecisive() {
     return shortest.keySet().stream().anyMatch(f -> f.outcome().compareTo(Outcome.ASSERTION) <= 0);
   }
 
-  /** The endings in the order they are shown. The first decides the verdict. */
+  /** The findings in the order they are shown. The first decides the verdict. */
   List<ViolationSite> ranked() {
     Comparator<Finding> order =
         Comparator.comparing(Finding::outcome)

@@ -14,16 +14,17 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Rebuilds the traces of some endings. It follows their parent links across the shards, all of them
- * together and one depth in a round, and then has a worker replay each path against the model.
+ * Rebuilds the traces to some violations or goals. It follows their parent links across the shards,
+ * all of them together and one depth in a round, and then has a worker replay each path against the
+ * model.
  */
 final class TraceReconstruction {
   private final ShardMap shards;
   private final long epoch;
-  private final List<ViolationSite> endings;
+  private final List<ViolationSite> sites;
   private final Function<List<Violation>, Round<?>> then;
 
-  /** For each ending, the state at each depth; depth 1 is at index 0. */
+  /** For each site, the state at each depth; depth 1 is at index 0. */
   private final List<long[]> paths = new ArrayList<>();
 
   private final List<Violation> violations = new ArrayList<>();
@@ -31,28 +32,28 @@ final class TraceReconstruction {
   TraceReconstruction(
       ShardMap shards,
       long epoch,
-      List<ViolationSite> endings,
+      List<ViolationSite> sites,
       Function<List<Violation>, Round<?>> then) {
     this.shards = shards;
     this.epoch = epoch;
-    this.endings = endings;
+    this.sites = sites;
     this.then = then;
   }
 
   Round<?> start() {
     int deepest = 0;
-    for (ViolationSite ending : endings) {
-      long[] path = new long[ending.depth()];
+    for (ViolationSite site : sites) {
+      long[] path = new long[site.depth()];
       if (path.length > 0) {
-        path[path.length - 1] = ending.state();
+        path[path.length - 1] = site.state();
       }
       paths.add(path);
       deepest = Math.max(deepest, path.length);
     }
-    return climb(deepest);
+    return findParents(deepest);
   }
 
-  private Round<?> climb(int depth) {
+  private Round<?> findParents(int depth) {
     if (depth <= 1) {
       return replay();
     }
@@ -77,16 +78,16 @@ final class TraceReconstruction {
             Iterator<Long> parent = report.next().parents().iterator();
             owned.forEach(path -> path[depth - 2] = parent.next());
           }
-          return climb(depth - 1);
+          return findParents(depth - 1);
         });
   }
 
   private Round<?> replay() {
     int next = violations.size();
-    if (next == endings.size()) {
+    if (next == sites.size()) {
       return then.apply(List.copyOf(violations));
     }
-    var command = new Command.Replay(epoch, paths.get(next), endings.get(next).finding());
+    var command = new Command.Replay(epoch, paths.get(next), sites.get(next).finding());
     return Round.one(
         command,
         Report.Replayed.class,

@@ -16,7 +16,7 @@ class LoadBalanceTest {
     balance.measure(0, 1000, SECOND_NANOS);
     balance.measure(1, 1000, SECOND_NANOS);
     long[] remaining = {90_000, 2000};
-    assertThat(balance.loans(remaining)).isEmpty();
+    assertThat(balance.transfers(remaining)).isEmpty();
     assertThat(balance.sliceMillis(remaining)).isEqualTo(1000);
   }
 
@@ -24,7 +24,7 @@ class LoadBalanceTest {
   void aWorkerThatRunsDryBorrowsLittleMoreThanASlice() {
     balance.measure(0, 1000, SECOND_NANOS);
     balance.measure(1, 1000, SECOND_NANOS);
-    assertThat(balance.loans(new long[] {90_000, 100}).get(0)).containsExactly(0, 1400);
+    assertThat(balance.transfers(new long[] {90_000, 100}).get(0)).containsExactly(0, 1400);
   }
 
   @Test
@@ -32,19 +32,19 @@ class LoadBalanceTest {
     balance.measure(0, 500, SECOND_NANOS / 2);
     balance.measure(1, 3000, SECOND_NANOS);
     long[] remaining = {2000, 0};
-    assertThat(balance.loans(remaining).get(0)).containsExactly(0, 1500);
+    assertThat(balance.transfers(remaining).get(0)).containsExactly(0, 1500);
     assertThat(balance.sliceMillis(remaining)).isEqualTo(375);
   }
 
   @Test
   void aFewStatesAreNotWorthALoan() {
-    assertThat(balance.loans(new long[] {15, 0})).isEmpty();
+    assertThat(balance.transfers(new long[] {15, 0})).isEmpty();
   }
 
   @Test
   void someIdleWorkersBorrowWhereEvenSharesWouldBeTooSmall() {
-    var loans = new LoadBalance(5, 1000, 10).loans(new long[] {35, 0, 0, 0, 0});
-    assertThat(loans.get(0)).containsExactly(0, 10, 10, 0, 0);
+    var transfers = new LoadBalance(5, 1000, 10).transfers(new long[] {35, 0, 0, 0, 0});
+    assertThat(transfers.get(0)).containsExactly(0, 10, 10, 0, 0);
   }
 
   @Test
@@ -58,13 +58,13 @@ class LoadBalanceTest {
         many.measure(worker, random.nextInt(2000), random.nextLong(SECOND_NANOS));
       }
       long[] remaining = random.longs(workers, -2000, 5000).map(n -> Math.max(0, n)).toArray();
-      var loans = many.loans(remaining);
-      loans.forEach(
-          (lender, states) -> {
-            assertThat(Arrays.stream(states).sum()).isBetween(1L, remaining[lender]);
-            assertThat(loans.values()).allMatch(other -> other[lender] == 0);
+      var transfers = many.transfers(remaining);
+      transfers.forEach(
+          (sender, states) -> {
+            assertThat(Arrays.stream(states).sum()).isBetween(1L, remaining[sender]);
+            assertThat(transfers.values()).allMatch(other -> other[sender] == 0);
           });
-      lenders += loans.size();
+      lenders += transfers.size();
     }
     assertThat(lenders).isGreaterThan(1000);
   }
