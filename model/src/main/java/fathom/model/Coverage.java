@@ -3,18 +3,16 @@ package fathom.model;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 
 /**
- * What explorers note beside the verdict. The search only adds these up, as it does its counts, and
- * the order in which it does so makes no difference.
+ * What explorers count beside the verdict. The search only adds these up, as it does its counts,
+ * and the order in which it does so makes no difference.
  *
  * @param uses the actions that were taken, the initial predicate among them
  * @param sightings the goals that were reached
+ * @param picture the state graph, if one was asked for
  * @param drawers the actions and rules that have drawn a random value
  */
 public record Coverage(
@@ -23,14 +21,16 @@ public record Coverage(
     List<Sighting> sightings,
     StateGraph picture,
     List<String> drawers) {
-  /** Stands among the drawers for a part of the search whose checkpoint does not name them. */
+  /**
+   * In {@link #drawers}, says that part of the search is from a checkpoint that did not list them.
+   */
   public static final String UNRECORDED = "";
 
-  /** Nothing noted. */
+  /** Nothing counted. */
   public static final Coverage NONE =
       new Coverage(List.of(), List.of(), List.of(), StateGraph.NONE);
 
-  /** Takes a stored coverage that has no {@code drawers}. */
+  /** A checkpoint of format 1 may lack {@code drawers}, which does not mean that none drew. */
   public Coverage {
     drawers = Objects.requireNonNullElse(drawers, List.of(UNRECORDED));
   }
@@ -62,7 +62,7 @@ public record Coverage(
    * @param state its {@link Fingerprint#high}
    */
   public record Sighting(String goal, int depth, long state) {
-    /** Returns what {@link Model#replay} needs to rebuild the way there. */
+    /** Returns what {@link Model#replay} needs to rebuild the path there. */
     public Finding finding() {
       return new Finding(Outcome.REACH, goal, "", false);
     }
@@ -70,20 +70,20 @@ public record Coverage(
 
   public Coverage plus(Coverage other) {
     return new Coverage(
-        merge(uses, other.uses, Use::action, Use::plus),
-        merge(
+        KeyedLists.merge(uses, other.uses, Use::action, Use::plus),
+        KeyedLists.merge(
             clashes,
             other.clashes,
             clash -> clash.action() + " " + clash.variable(),
             BinaryOperator.minBy(Comparator.comparing(clash -> clash.place().toString()))),
-        merge(
+        KeyedLists.merge(
             sightings,
             other.sightings,
             Sighting::goal,
             BinaryOperator.minBy(
                 Comparator.comparingInt(Sighting::depth).thenComparingLong(Sighting::state))),
         picture.plus(other.picture),
-        merge(drawers, other.drawers, name -> name, (name, same) -> name));
+        KeyedLists.merge(drawers, other.drawers, name -> name, (name, same) -> name));
   }
 
   /** Returns those of the goals that no state has satisfied. */
@@ -91,20 +91,5 @@ public record Coverage(
     List<String> missing = new ArrayList<>(goals);
     missing.removeAll(sightings.stream().map(Sighting::goal).toList());
     return missing;
-  }
-
-  /** Joins two lists into one that has one item for each key. */
-  static <T, K extends Comparable<K>> List<T> merge(
-      List<T> first, List<T> second, Function<T, K> key, BinaryOperator<T> join) {
-    if (second.isEmpty()) {
-      return first;
-    }
-    Map<K, T> all = new TreeMap<>();
-    for (List<T> items : List.of(first, second)) {
-      for (T item : items) {
-        all.merge(key.apply(item), item, join);
-      }
-    }
-    return new ArrayList<>(all.values());
   }
 }

@@ -51,7 +51,7 @@ public interface Explorer {
   void diagnose(Sink sink);
 
   /**
-   * Returns what was noted since the last call. A state counts when {@link #holds} is asked, and
+   * Returns what was counted since the last call. A state counts when {@link #holds} is asked, and
    * its steps count in {@link #expand}.
    */
   default Coverage takeCoverage() {

@@ -2,7 +2,7 @@ package fathom.model;
 
 /**
  * A broken rule or an error, met at the current state or on a step from it. Equal findings at
- * different states are one ending, for which one trace is shown.
+ * different states are one violation, for which one trace is shown.
  *
  * @param name the rule; for a deadlock, an assertion or an error, a fixed word or the place
  * @param action the action that was being taken, by TLC's name; empty if none was

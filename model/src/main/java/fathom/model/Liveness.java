@@ -43,9 +43,9 @@ public record Liveness(int labelWords, List<Pattern> patterns) {
   }
 
   /**
-   * One way to violate a property. A property may have several. Where constraints may have left no
-   * fair behaviour, there are also patterns that every fair behaviour has, under the name {@link
-   * #ANY_FAIR_BEHAVIOUR}.
+   * One class of behaviours that violate a property. A property may have several. Where constraints
+   * may have left no fair behaviour, there are also patterns that every fair behaviour has, under
+   * the name {@link #ANY_FAIR_BEHAVIOUR}.
    *
    * @param states how many states the automaton has; they are numbered from 0
    * @param always what every edge of the cycle must satisfy; it may read marks

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A state space and the rules that it must keep.
+ * A state space and the rules that it must satisfy.
  *
  * <p>Every process that loads the same job gets a model with the same fingerprints and the same
  * encoding. A model is shared between threads; each thread works through its own {@link Explorer}.
@@ -12,6 +12,11 @@ import java.util.Objects;
 public interface Model {
   /** Says what is checked, for the result. */
   Description description();
+
+  /** Says what a simulation checks, and warns of what it does not. */
+  default Description simulationDescription() {
+    return description();
+  }
 
   /**
    * Whether different states can share a fingerprint on purpose, as under a symmetry or a view. The
@@ -22,7 +27,7 @@ public interface Model {
   /**
    * Tries to prove that the reductions change no verdict, once the assumptions are known to hold.
    *
-   * @return what stands in the way, a sentence each; empty if they are proved
+   * @return the obstacles to the proof, a sentence each; empty if they are proved
    */
   default List<String> proveReductions() {
     return List.of();

@@ -1,8 +1,8 @@
 package fathom.model;
 
 /**
- * The ways in which a spec can fail a check, each with its verdict and exit code. Between traces of
- * one length, the earlier constant decides the verdict.
+ * The kinds of failure of a check, each with its verdict and exit code. Between traces of one
+ * length, the earlier constant decides the verdict.
  */
 public enum Outcome {
   INVARIANT("invariant", 12),
@@ -15,7 +15,10 @@ public enum Outcome {
   LIVENESS("liveness", 13),
   ASSUMPTION("assumption", 10),
   POSTCONDITION("postcondition", 10),
-  /** A goal. It fails a check if no state satisfies it; as a finding, it ends the way there. */
+  /**
+   * A goal. It fails a check if no state satisfies it; as a finding, it ends the path to such a
+   * state.
+   */
   REACH("unreached", 10),
   MODULE_ERROR("error", 150),
   CONFIG_ERROR("error", 151),

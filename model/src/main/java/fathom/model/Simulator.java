@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
  * every thread and process. A simulator is shared between threads, and each has its own walker.
  */
 public interface Simulator {
-  /** Says what the behaviours are checked against, and warns of what they are not. */
-  Model.Description description();
 
   /**
    * Makes a walker whose tables stay within about the given size. The model's assumptions must

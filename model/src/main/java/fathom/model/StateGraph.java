@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The states of a model, or the values of an expression in them, and the steps between them. */
 public record StateGraph(List<Node> nodes, List<Arrow> arrows) {
-  /** The most nodes that a picture may have. */
+  /** The most nodes that a graph may have. */
   public static final int MAX_NODES = 300;
 
   /** Nothing drawn. */
@@ -22,11 +22,11 @@ public record StateGraph(List<Node> nodes, List<Arrow> arrows) {
 
   StateGraph plus(StateGraph other) {
     return new StateGraph(
-        Coverage.merge(nodes, other.nodes, Node::id, (a, b) -> a.depth() <= b.depth() ? a : b),
-        Coverage.merge(arrows, other.arrows, Arrow::toString, (a, b) -> a));
+        KeyedLists.merge(nodes, other.nodes, Node::id, (a, b) -> a.depth() <= b.depth() ? a : b),
+        KeyedLists.merge(arrows, other.arrows, Arrow::toString, (a, b) -> a));
   }
 
-  /** Returns the refusal of a picture that has more than {@link #MAX_NODES}. */
+  /** Returns the refusal of a graph that has more than {@link #MAX_NODES}. */
   public static Problem tooLarge() {
     return new Problem(
         "the picture would have more than " + MAX_NODES + " nodes",

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param reasons why the broken rule is false, as an outline
  * @param loop for a lasso, the index of the state that follows the last one
  * @param closing for a lasso that does not end in stuttering, the step back to that state
- * @param missing why it has no steps, if they could not be rebuilt; the finding stands all the same
+ * @param missing why it has no steps, if they could not be rebuilt; the finding is valid all the
+ *     same
  */
 public record Trace(
     List<Step> steps,

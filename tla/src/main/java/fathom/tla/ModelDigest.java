@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.TreeMap;
 
 /**
- * Sums up a compiled spec: its modules and constants, its parts, and the numbers of names, actions,
+ * Hashes a compiled spec: its modules and constants, its parts, and the numbers of names, actions,
  * temporal atoms and automaton states, which blocks and checkpoints hold. The code of the parts
  * follows from these and the engine. It leaves out what a resumed check may change: the config's
  * file name, and spaces at the end of a line.

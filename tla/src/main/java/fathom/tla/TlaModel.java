@@ -12,7 +12,6 @@ import fathom.tla.analysis.ReductionProofs;
 import fathom.tla.compile.Elaborator;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
-import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.expand.TlaExplorer;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.replay.FirstFinding;
@@ -43,45 +42,53 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A compiled spec. */
+/** A compiled spec as a {@link Model}. What only some checks need is built on first use. */
 public final class TlaModel implements Model {
-  private static final long REPLAY_BUDGET_BYTES = 32L << 20;
 
   private final Spec spec;
   private final CompiledSpec compiled;
-  private final ErrorReporter problems;
+  private final ErrorReporter errors;
   private final boolean memoizes;
   private @Nullable ExplorationPlan plan;
-  private @Nullable TraceBuilder story;
+  private @Nullable TraceBuilder traces;
   private @Nullable ReductionProofs proofs;
   private @Nullable List<Permutation> group;
 
   /** Why the config's reductions that this model leaves out are not proved. */
   private final List<String> leftOut;
 
-  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
-    this(spec, compiled, memoizes, List.of());
-  }
-
-  private TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes, List<String> leftOut) {
+  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes, List<String> leftOut) {
     this.leftOut = leftOut;
     this.spec = spec;
     this.compiled = compiled;
     this.memoizes = memoizes;
-    problems = new ErrorReporter(compiled.program(), spec.texts());
+    errors = new ErrorReporter(compiled.program(), spec.texts());
   }
 
   @Override
   public Description description() {
+    return describe(false);
+  }
+
+  @Override
+  public Description simulationDescription() {
+    return describe(true);
+  }
+
+  private Description describe(boolean isSimulation) {
     Spec.Config config = spec.config();
     List<String> constraints = new ArrayList<>(names(config.constraints()));
     constraints.addAll(names(config.actionConstraints()));
     List<String> reductions = new ArrayList<>();
     List<String> warnings = new ArrayList<>(spec.warnings());
+    if (isSimulation && !compiled.parts(Part.Role.POSTCONDITION).isEmpty()) {
+      warnings.add(0, "The postcondition is not checked: that needs a whole space.");
+    }
     if (config.symmetry() != null && !liveness().isEmpty()) {
       warnings.add(
           "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
@@ -102,7 +109,7 @@ public final class TlaModel implements Model {
         names(config.invariants()),
         names(config.properties()),
         constraints,
-        reductions,
+        isSimulation ? List.of() : reductions,
         config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
         warnings,
         compiled.labels().stream()
@@ -120,7 +127,7 @@ public final class TlaModel implements Model {
         ModelDigest.of(spec, compiled, constants()));
   }
 
-  /** A fair cycle among the states need be none among the classes of a symmetry. */
+  /** Liveness switches a symmetry off, since merging symmetric states can hide a fair cycle. */
   private List<Part> symmetries() {
     return liveness().isEmpty() ? compiled.parts(Part.Role.SYMMETRY) : List.of();
   }
@@ -133,12 +140,12 @@ public final class TlaModel implements Model {
   @Override
   public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
     try {
-      return new LassoReplay(plan(), story()).run(path, liveness().patterns().get(pattern));
+      return new LassoReplay(plan(), traces()).run(path, liveness().patterns().get(pattern));
     } catch (OutOfMemoryError e) {
       // Under a view, or where steps depend on more than the state, only a replay shows that the
       // search's cycle is one of the spec.
-      Stream<Part> atoms = compiled.temporal().atoms().stream().map(TemporalSpec.Atom::part);
-      if (isReduced() || !Stream.concat(compiled.parts().stream(), atoms).allMatch(Part::isPure)) {
+
+      if (isReduced() || !plan().isPure()) {
         throw e;
       }
       return Trace.outOfMemory();
@@ -171,7 +178,7 @@ public final class TlaModel implements Model {
   private String text(Expr value) {
     return value instanceof Expr.Builtin set && set.operator() == Operator.SET
         ? set.arguments().stream().map(this::text).collect(Collectors.joining(", ", "{", "}"))
-        : problems.quote(value.place());
+        : errors.quote(value.place());
   }
 
   @Override
@@ -232,23 +239,20 @@ public final class TlaModel implements Model {
     for (Part part : compiled.parts(role)) {
       if (evaluate(context, part, otherwise, value -> value) != BoolValue.TRUE) {
         String message = "the " + otherwise.verdict() + " is false";
-        throw new SpecException(otherwise, problems.at(part.place(), message));
+        throw new SpecException(otherwise, errors.at(part.place(), message));
       }
     }
   }
 
   /** As in TLC, an error in an assumption or a postcondition counts as its failure. */
-  private <T> T evaluate(EvalContext context, Part part, Outcome failure, Reading<T> reading) {
+  private <T> T evaluate(
+      EvalContext context, Part part, Outcome failure, Function<Value, T> convert) {
     try {
-      return reading.of(context.evaluate(part.code()));
+      return convert.apply(context.evaluate(part.code()));
     } catch (EvalError | StackOverflowError e) {
       boolean isRefusal = ErrorReporter.outcome(e, failure) == Outcome.UNSUPPORTED;
-      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : failure, problems.of(e, part));
+      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : failure, errors.of(e, part));
     }
-  }
-
-  private interface Reading<T> {
-    T of(Value value);
   }
 
   @Override
@@ -258,37 +262,37 @@ public final class TlaModel implements Model {
 
   @Override
   public Simulator simulator(int maxDepth) {
-    return new TlaSimulator(this, compiled, maxDepth);
+    return new TlaSimulator(this::plan, this::traces, maxDepth);
   }
 
   @Override
   public synchronized Trace replay(long[] path, Finding finding) {
     try {
-      return new PathReplay(plan(), story(), false, REPLAY_BUDGET_BYTES).run(path, finding);
+      return new PathReplay(plan(), traces(), false).run(path, finding);
     } catch (OutOfMemoryError e) {
       return Trace.outOfMemory();
     }
   }
 
-  @Nullable FirstFinding first(Set<Finding> endings, int depth, long budgetBytes) {
-    PathReplay replay = new PathReplay(plan(), story(), true, REPLAY_BUDGET_BYTES);
-    return new OrderedSearch(plan(), replay, endings, budgetBytes).run(depth);
+  @Nullable FirstFinding first(Set<Finding> findings, int depth, long budgetBytes) {
+    PathReplay replay = new PathReplay(plan(), traces(), true);
+    return new OrderedSearch(plan(), replay, findings, budgetBytes).run(depth);
   }
 
   ReplayOutcome rerun(List<? extends ReplayOutcome.Saved> saved, @Nullable Integer loop) {
     checkAssumptions();
-    return new SavedTraceReplay(plan(), story(), saved).run(loop);
+    return new SavedTraceReplay(plan(), traces(), saved).run(loop);
   }
 
-  /** It compiles the spec a second time, which only a trace is worth. */
-  public synchronized TraceBuilder story() {
-    if (story == null) {
-      story = new TraceBuilder(spec, plan());
+  /** Built on first use, because explaining a trace compiles the spec a second time. */
+  private synchronized TraceBuilder traces() {
+    if (traces == null) {
+      traces = new TraceBuilder(spec, plan());
     }
-    return story;
+    return traces;
   }
 
-  /** It waits until it is needed, since the initial predicate may rely on the assumptions. */
+  /** Built on first use, since the initial predicate may rely on the assumptions. */
   public synchronized ExplorationPlan plan() {
     if (plan == null) {
       EvalContext context = compiled.statelessContext();
@@ -299,7 +303,7 @@ public final class TlaModel implements Model {
       boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
       plan =
           new ExplorationPlan(
-              compiled, layout, symmetry, problems, checksDeadlock, memoizes, checksEverySuccessor);
+              compiled, layout, symmetry, errors, checksDeadlock, memoizes, checksEverySuccessor);
     }
     return plan;
   }
@@ -309,7 +313,8 @@ public final class TlaModel implements Model {
     if (group == null) {
       EvalContext context = compiled.statelessContext();
       context.environment().mute(true);
-      Reading<List<Permutation>> closure = value -> Permutation.group(Values.asFiniteSet(value));
+      Function<Value, List<Permutation>> closure =
+          value -> Permutation.group(Values.asFiniteSet(value));
       group =
           symmetries().isEmpty()
               ? List.of()

@@ -28,7 +28,7 @@ public final class TlaModels {
   /**
    * Compiles a spec.
    *
-   * @throws SpecException if the config names something that cannot be checked
+   * @throws fathom.model.SpecException if the config names something that cannot be checked
    */
   public static Model compile(Spec spec, Settings settings) {
     return model(spec, settings);
@@ -37,15 +37,15 @@ public final class TlaModels {
   /**
    * Compiles a spec for its {@link Model#simulator} alone, without what only a search can use.
    *
-   * @throws SpecException if the config names something that cannot be checked
+   * @throws fathom.model.SpecException if the config names something that cannot be checked
    */
   public static Model forSampling(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
-    return new TlaModel(spec, compiled, settings.memoizes());
+    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
   }
 
   /**
-   * Searches again in TLC's order, for the first of the endings that a search has found.
+   * Searches again in TLC's order, for the first of the findings that a search has found.
    *
    * @param isSecondSearch whether that search left out the reductions that are not proved
    * @param depth the depth of the states at which they are met; 0 if among the initial states
@@ -55,19 +55,19 @@ public final class TlaModels {
       Spec spec,
       Settings settings,
       boolean isSecondSearch,
-      Set<Finding> endings,
+      Set<Finding> findings,
       int depth,
       long budgetBytes) {
     TlaModel declared = model(spec, settings);
     return (isSecondSearch ? declared.withProvedReductions() : declared)
-        .first(endings, depth, budgetBytes);
+        .first(findings, depth, budgetBytes);
   }
 
   /**
    * Follows a saved trace.
    *
    * @param loop for a lasso, the index of the state that follows the last one
-   * @throws SpecException if the spec cannot be checked, or an assumption is false
+   * @throws fathom.model.SpecException if the spec cannot be checked, or an assumption is false
    */
   public static ReplayOutcome rerun(
       Spec spec,
@@ -79,6 +79,6 @@ public final class TlaModels {
 
   private static TlaModel model(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
-    return new TlaModel(spec, compiled, settings.memoizes());
+    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
   }
 }

@@ -37,8 +37,8 @@ public final class CoverageCollector {
   private final List<MemoizedPredicates> goalTests = new ArrayList<>();
   private final Coverage.@Nullable Sighting[] sightings;
 
-  /** Null unless a picture was asked for. */
-  final @Nullable StateGraphCollector sketch;
+  /** Null unless a state graph was asked for. */
+  final @Nullable StateGraphCollector graph;
 
   /** The bytes of an action's number in a block. */
   private final int width;
@@ -62,25 +62,25 @@ public final class CoverageCollector {
     }
     sightings = new Coverage.Sighting[goals.size()];
     List<Part> projections = plan.parts(Part.Role.PROJECTION);
-    sketch =
+    graph =
         projections.isEmpty()
             ? null
             : new StateGraphCollector(plan, cursor, reduction, projections.get(0));
   }
 
   /** Returns a block with the action of each of its rows at the end. */
-  byte[] stamp(byte[] plain, int[] actions, int count) {
-    byte[] stamped = Arrays.copyOf(plain, plain.length + width * count);
+  byte[] appendActions(byte[] plain, int[] actions, int count) {
+    byte[] withActions = Arrays.copyOf(plain, plain.length + width * count);
     for (int part = 0, at = plain.length; part < width; part++) {
       for (int i = 0; i < count; i++) {
-        stamped[at++] = (byte) (actions[i] >>> (8 * part));
+        withActions[at++] = (byte) (actions[i] >>> (8 * part));
       }
     }
-    return stamped;
+    return withActions;
   }
 
-  void open(byte[] stamped, int count) {
-    block = stamped;
+  void open(byte[] withActions, int count) {
+    block = withActions;
     rows = count;
   }
 
@@ -100,17 +100,17 @@ public final class CoverageCollector {
   /** Notes the current state, and returns false if a goal cannot be evaluated in it. */
   boolean visit() {
     states[origin()]++;
-    if (sketch != null) {
-      sketch.visit();
+    if (graph != null) {
+      graph.visit();
     }
-    return sightings.length == 0 || lookForGoals();
+    return sightings.length == 0 || testGoals();
   }
 
-  private boolean lookForGoals() {
+  private boolean testGoals() {
     try {
       for (int i = 0; i < sightings.length; i++) {
         if (goalTests.get(i).hold()) {
-          sight(i);
+          noteGoal(i);
         }
       }
       return true;
@@ -119,7 +119,7 @@ public final class CoverageCollector {
     }
   }
 
-  private void sight(int goal) {
+  private void noteGoal(int goal) {
     Coverage.Sighting known = sightings[goal];
     if (known == null || known.depth() >= cursor.depth) {
       reduction.ofState();
@@ -131,8 +131,8 @@ public final class CoverageCollector {
   }
 
   /** Drops all that depends on the ids of the cursor's table. */
-  void forget() {
-    goalTests.forEach(MemoizedPredicates::forget);
+  void clear() {
+    goalTests.forEach(MemoizedPredicates::clear);
   }
 
   public Coverage take() {
@@ -164,6 +164,6 @@ public final class CoverageCollector {
             ? List.of()
             : plan.spec().runtime().drawers().stream().sorted().toList();
     return new Coverage(
-        uses, clashes, seen, sketch == null ? StateGraph.NONE : sketch.take(), drawers);
+        uses, clashes, seen, graph == null ? StateGraph.NONE : graph.take(), drawers);
   }
 }

@@ -3,11 +3,11 @@ package fathom.tla.expand;
 import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.memo.Memo;
-import fathom.tla.replay.UndefinedAtoms;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.state.IntList;
 import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.Redraws;
 import fathom.tla.step.StateCursor;
 import fathom.tla.value.EvalError;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class EdgeLabeller {
 
   private final StateCursor cursor;
 
-  /** Its own, so that what a fair action does counts in no coverage. */
+  /** Separate from the cursor's, so that running a fair action does not count in the coverage. */
   private final EvalContext context;
 
   private final UndefinedAtoms undefined;
@@ -45,7 +45,7 @@ public final class EdgeLabeller {
   /** The parts that are listed, and the index of each one's action. */
   private final List<Part> parts = new ArrayList<>();
 
-  private final IntList owners = new IntList();
+  private final IntList actionOfPart = new IntList();
   private final boolean isGivenNext;
   private final Memo listings;
   private final Memo ofStates;
@@ -73,7 +73,7 @@ public final class EdgeLabeller {
     this.cursor = cursor;
     this.isGivenNext = isGivenNext;
     TemporalSpec temporal = plan.spec().temporal();
-    context = plan.spec().newContext(cursor.view, StateCursor.recalled(budgetBytes / 5));
+    context = plan.spec().newContext(cursor.view, StateCursor.operatorCacheSize(budgetBytes / 5));
     undefined = new UndefinedAtoms(temporal, cursor, context);
     actions = temporal.actions().toArray(new TemporalSpec.FairAction[0]);
     BitSet ofActions = new BitSet();
@@ -82,7 +82,7 @@ public final class EdgeLabeller {
       ofActions.set(actions[index].taken().bit());
       for (Part part : isGiven(actions[index]) ? List.<Part>of() : actions[index].parts()) {
         parts.add(part);
-        owners.add(index);
+        actionOfPart.add(index);
       }
     }
     List<TemporalSpec.Atom> plain =
@@ -126,7 +126,7 @@ public final class EdgeLabeller {
   }
 
   /**
-   * Turns to the cursor's state. The cursor's measured and shown steps are lost.
+   * Prepares the labels of the cursor's state. It overwrites the cursor's hashed and primed steps.
    *
    * @param next the state's steps, if this labeller is given them
    */
@@ -143,7 +143,7 @@ public final class EdgeLabeller {
     environment.mute(cursor.context.environment().isMuted());
     taken.clear();
     add(next);
-    noteListed();
+    addListedSteps();
     collect(ofStates, stateLabel);
     for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
       evaluate(actions[i].enabled(), stateLabel);
@@ -160,35 +160,37 @@ public final class EdgeLabeller {
     for (int index = 0; index < actions.length; index++) {
       int size = isGiven(actions[index]) ? next.size : 0;
       for (int at = 0; at < size; at = StateCursor.end(next.items, at)) {
-        note(actions[index], next.items, at);
+        addFairStep(actions[index], next.items, at);
       }
     }
   }
 
-  /** Lists a part's steps under the index of its action, or else one step of no weight. */
+  /**
+   * Lists a part's steps under the index of its action, or, if that fails, one step of weight 0.
+   */
   private void list(int part, IntList output) {
     int start = output.size;
-    int owner = owners.items[part];
+    int fairAction = actionOfPart.items[part];
     try {
       context.takeSteps(
           parts.get(part).code(),
           () -> {
-            StateCursor.record(context, owner, output);
-            if (output.size - start > MAX_LISTED_INTS && !actions[owner].isNext()) {
+            StateCursor.record(context, fairAction, output);
+            if (output.size - start > MAX_LISTED_INTS && !actions[fairAction].isNext()) {
               throw new EvalError("the steps are too many to list");
             }
           });
-      if (parts.get(part).draws() && !actions[owner].isNext()) {
+      if (parts.get(part).draws() && !actions[fairAction].isNext()) {
         cursor.redraws.takeSteps(
-            context, parts.get(part), () -> StateCursor.record(context, owner, output));
+            context, parts.get(part), () -> StateCursor.record(context, fairAction, output));
       }
     } catch (EvalError | StackOverflowError e) {
       output.size = start;
-      output.addAll(new int[] {owner, 0, 0}, 0, StateCursor.CHANGES);
+      output.addAll(new int[] {fairAction, 0, 0}, 0, StateCursor.CHANGES);
     }
   }
 
-  private void noteListed() {
+  private void addListedSteps() {
     int[] all = listed.items;
     for (int at = 0; at < listed.size; at = StateCursor.end(all, at)) {
       if (all[at + StateCursor.WEIGHT] == 0) {
@@ -197,19 +199,19 @@ public final class EdgeLabeller {
     }
     for (int at = 0; at < listed.size; at = StateCursor.end(all, at)) {
       if (!unlisted.get(all[at + StateCursor.ACTION])) {
-        note(actions[all[at + StateCursor.ACTION]], all, at);
+        addFairStep(actions[all[at + StateCursor.ACTION]], all, at);
       }
     }
   }
 
-  private void note(TemporalSpec.FairAction action, int[] steps, int at) {
-    cursor.measure(steps, at);
+  private void addFairStep(TemporalSpec.FairAction action, int[] steps, int at) {
+    cursor.hashStep(steps, at);
     if (cursor.isStuttering()) {
       return;
     }
     Part changes = action.changes();
     if (changes != null) {
-      cursor.show(steps, at);
+      cursor.prime(steps, at);
     }
     if (changes == null || holds(changes)) {
       set(stateLabel, action.enabled().bit());
@@ -217,14 +219,14 @@ public final class EdgeLabeller {
     }
   }
 
-  /** Returns the label of the step that the cursor last measured, valid until the next call. */
+  /** Returns the label of the step that the cursor last hashed, valid until the next call. */
   public long[] ofStep(int[] steps, int at) {
     for (int word = 0; word < label.length; word++) {
       label[word] = stateLabel[word];
     }
     taken.addTo(label, cursor.nextHigh, cursor.nextLow);
     if (stepAtoms.length > 0 || !unlisted.isEmpty()) {
-      cursor.show(steps, at);
+      cursor.prime(steps, at);
       collect(ofSteps, label);
       for (int i = unlisted.nextSetBit(0); i >= 0; i = unlisted.nextSetBit(i + 1)) {
         evaluate(actions[i].taken(), label);
@@ -233,19 +235,19 @@ public final class EdgeLabeller {
     return label;
   }
 
-  /** Returns the label of the step that changes nothing, which it measures. */
+  /** Returns the label of the step that changes nothing, which it hashes. */
   public long[] ofStuttering() {
-    cursor.measure(StateCursor.NO_STEP, 0);
+    cursor.hashStep(StateCursor.NO_STEP, 0);
     return ofStep(StateCursor.NO_STEP, 0);
   }
 
   /**
    * Returns a step's label with every atom evaluated as it is written, as a check on the listing.
-   * Where that has no value, or draws random values of its own, the listing stands.
+   * Where that has no value, or draws random values of its own, the listed value is kept.
    */
   public long[] confirmed(int[] steps, int at) {
     long[] known = ofStep(steps, at).clone();
-    cursor.show(steps, at);
+    cursor.prime(steps, at);
     for (TemporalSpec.FairAction action : actions) {
       for (TemporalSpec.Atom atom : List.of(action.enabled(), action.taken())) {
         try {
@@ -262,7 +264,7 @@ public final class EdgeLabeller {
     return known;
   }
 
-  public void forget() {
+  public void clear() {
     List.of(listings, ofStates, ofSteps).forEach(Memo::clear);
   }
 
@@ -292,7 +294,7 @@ public final class EdgeLabeller {
     running = part;
     return (part.draws() && part.role() != Part.Role.STATE_ATOM)
         ? cursor.redraws.holds(context, part)
-        : StateCursor.holds(context, part);
+        : Redraws.holdsOnce(context, part);
   }
 
   private static void set(long[] bits, int bit) {

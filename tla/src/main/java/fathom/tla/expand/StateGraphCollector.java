@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One explorer's share of a {@link StateGraph}. It grows with the picture, not with the space. */
+/**
+ * One explorer's share of a {@link StateGraph}. It grows with that graph, not with the state space.
+ */
 final class StateGraphCollector {
   private final ExplorationPlan plan;
   private final StateCursor cursor;
@@ -42,20 +44,20 @@ final class StateGraphCollector {
     isWhole = projection.name().isEmpty();
   }
 
-  /** Draws the current state. */
+  /** Adds the current state. */
   void visit() {
     if (isWhole) {
       reduction.ofState();
     }
-    current = draw();
+    current = addNode();
   }
 
-  /** Draws a step from it, whose fingerprint the reduction has just worked out. */
+  /** Adds a step from it, whose fingerprint the reduction has just worked out. */
   void step(int[] steps, int at) {
     long target = reduction.high;
     if (!isWhole) {
       cursor.enter(steps, at);
-      target = draw();
+      target = addNode();
       cursor.leave(steps, at);
     }
     // Nearly every action has steps that a projection does not see.
@@ -68,7 +70,7 @@ final class StateGraphCollector {
     }
   }
 
-  private long draw() {
+  private long addNode() {
     try {
       Value value = isWhole ? BoolValue.TRUE : cursor.context.evaluate(projection.code());
       long id = isWhole ? reduction.high : value.high();
@@ -81,7 +83,7 @@ final class StateGraphCollector {
       }
       return id;
     } catch (EvalError | StackOverflowError e) {
-      throw new SpecException(Outcome.SPEC_ERROR, plan.problems().of(e, projection));
+      throw new SpecException(Outcome.SPEC_ERROR, plan.errors().of(e, projection));
     }
   }
 
@@ -93,11 +95,11 @@ final class StateGraphCollector {
     return String.join("\n", lines.stream().sorted().toList());
   }
 
-  /** Returns what was drawn since the last call. */
+  /** Returns what was added since the last call. */
   StateGraph take() {
-    var picture = new StateGraph(List.copyOf(nodes), List.copyOf(arrows));
+    var graph = new StateGraph(List.copyOf(nodes), List.copyOf(arrows));
     nodes.clear();
     arrows.clear();
-    return picture;
+    return graph;
   }
 }

@@ -12,17 +12,18 @@ import fathom.tla.state.IntList;
 import fathom.tla.step.ErrorReporter;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
+import fathom.tla.step.StepRules;
 import fathom.tla.step.StepSource;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes steps the slow way, in TLC's order and with no memo, and says exactly what they break. */
+/** Takes steps in TLC's order and with no memo, and says exactly which rules they break. */
 public final class StepInspector {
   private static final long LISTING_BYTES = 2 << 20;
 
@@ -54,16 +55,19 @@ public final class StepInspector {
   private final List<Part> actions;
   private final List<Part> invariants;
   private final List<Part> initialProperties;
-  private final List<Part> stepProperties;
+
   private final List<Part> constraints;
-  private final List<Part> actionConstraints;
+  private final StepRules rules;
   private final List<Part> goals;
   private final @Nullable EdgeLabeller labeller;
   private final StepSource source;
   private final IntList steps = new IntList();
   private long generated;
 
-  /** The action that led to the state in hand, and what went wrong on the way. */
+  /** Whether invariants and properties are checked, beside the constraints. */
+  private boolean checksRules;
+
+  /** The action that led to the successor under examination, and the faults of that step. */
   private String action = "";
 
   private final List<Fault> faults = new ArrayList<>();
@@ -82,9 +86,9 @@ public final class StepInspector {
     actions = plan.parts(Part.Role.ACTION);
     invariants = plan.parts(Part.Role.INVARIANT);
     initialProperties = plan.parts(Part.Role.INITIAL_PROPERTY);
-    stepProperties = plan.parts(Part.Role.STEP_PROPERTY);
+
     constraints = plan.parts(Part.Role.CONSTRAINT);
-    actionConstraints = plan.parts(Part.Role.ACTION_CONSTRAINT);
+    rules = new StepRules(plan, cursor, ReportingConjunction::new);
     goals = plan.parts(Part.Role.GOAL);
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 0, false) : null;
   }
@@ -94,7 +98,7 @@ public final class StepInspector {
    *
    * @param surelyHolds a quick test of the invariants in the cursor's state
    */
-  public long initialStates(Listener listener, Supplier<Boolean> surelyHolds) {
+  public long initialStates(Listener listener, BooleanSupplier surelyHolds) {
     generated = 0;
     builder.environment().copySettings(cursor.context.environment());
     for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
@@ -105,10 +109,10 @@ public final class StepInspector {
             () -> {
               generated += builder.weight();
               cursor.load(builder.nextState(), 1);
-              if (!surelyHolds.get()) {
-                check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
+              if (!surelyHolds.getAsBoolean()) {
+                check(invariants);
               }
-              check(initialProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
+              check(initialProperties);
               finishState(allow(constraints), listener);
             });
       } catch (EvalError | StackOverflowError e) {
@@ -127,30 +131,31 @@ public final class StepInspector {
     EvalEnvironment environment = cursor.context.environment();
     boolean wasMuted = environment.isMuted();
     environment.mute(true);
-    boolean isStuck = true;
+    this.checksRules = checksRules;
+    boolean hasSteps = false;
     source.begin();
     stateAtomFault = checksRules ? tryAtoms(this::labelState, false) : null;
     isLabelled = checksRules && stateAtomFault == null;
-    for (int index = 0; index < actions.size(); index++) {
-      action = actions.get(index).name();
-      isStuck &= !takeSteps(actions.get(index), listener, checksRules);
+    for (Part part : actions) {
+      action = part.name();
+      hasSteps |= takeSteps(part, listener);
     }
     environment.mute(wasMuted);
     if (stateAtomFault != null) {
       listener.fault(stateAtomFault);
     }
-    if (isStuck && plan.checksDeadlock()) {
+    if (rules.isDeadlock(hasSteps)) {
       listener.fault(new Fault(new Finding(Outcome.DEADLOCK, "Deadlock", "", false), null, null));
     }
   }
 
   /** Examines an action's steps, and returns whether it has any or fails. */
-  private boolean takeSteps(Part part, Listener listener, boolean checksRules) {
+  private boolean takeSteps(Part part, Listener listener) {
     steps.size = 0;
     try {
       source.list(part, steps);
       if (source.hasOverflowed()) {
-        source.stream(part, chunk -> examineAll(chunk, listener, checksRules), listener::makeRoom);
+        source.stream(part, chunk -> examineAll(chunk, listener), listener::makeRoom);
         source.begin();
         return true;
       }
@@ -160,35 +165,28 @@ public final class StepInspector {
       listener.fault(error(e, part, Outcome.SPEC_ERROR, false));
       return true;
     }
-    examineAll(steps, listener, checksRules);
+    examineAll(steps, listener);
     return steps.size > 0;
   }
 
-  private void examineAll(IntList all, Listener listener, boolean checksRules) {
+  private void examineAll(IntList all, Listener listener) {
     for (int at = 0; at < all.size; at = StateCursor.end(all.items, at)) {
-      examine(all.items, at, listener, checksRules);
+      examine(all.items, at, listener);
     }
   }
 
-  private void examine(int[] all, int at, Listener listener, boolean checksRules) {
+  private void examine(int[] all, int at, Listener listener) {
     listener.step(all[at + StateCursor.WEIGHT]);
-    cursor.measure(all, at);
-    cursor.show(all, at);
-    if (checksRules) {
-      check(stepProperties, Outcome.PROPERTY, Outcome.PROPERTY_ERROR);
-    }
-    cursor.enter(all, at);
-    boolean isAllowed = allow(constraints);
-    cursor.leave(all, at);
-    isAllowed = isAllowed && allow(actionConstraints);
+    cursor.hashStep(all, at);
+    boolean isAllowed = rules.check(all, at).isAllowed();
     Fault inAtom = isAllowed && isLabelled ? tryAtoms(atoms -> atoms.ofStep(all, at), true) : null;
     if (inAtom != null) {
       faults.add(inAtom);
     }
-    cursor.enter(all, at);
-    if (checksRules) {
-      check(invariants, Outcome.INVARIANT, Outcome.INVARIANT_ERROR);
+    if (isAllowed) {
+      rules.invariantsHoldAfter(all, at);
     }
+    cursor.enter(all, at);
     finishState(isAllowed, listener);
     cursor.leave(all, at);
   }
@@ -246,22 +244,49 @@ public final class StepInspector {
     }
   }
 
-  /** Checks each rule up to its first conjunct that is not true. */
-  private void check(List<Part> parts, Outcome broken, Outcome failing) {
-    String settled = null;
-    for (Part part : parts) {
-      try {
-        if (!part.name().equals(settled) && !cursor.holds(part)) {
-          settled = part.name();
-          faults.add(new Fault(new Finding(broken, part.name(), action, true), null, null));
-        }
-      } catch (EvalError | StackOverflowError e) {
-        settled = part.name();
-        faults.add(error(e, part, failing, true));
-      }
+  /** Evaluates parts one by one, and records in {@link #faults} what is wrong with each. */
+  private final class ReportingConjunction implements StepRules.Conjunction {
+    private final Part.Role role;
+    private final List<Part> parts;
+
+    ReportingConjunction(Part.Role role) {
+      this.role = role;
+      parts = plan.parts(role);
+    }
+
+    @Override
+    public boolean isEmpty() {
+      return parts.isEmpty();
+    }
+
+    @Override
+    public boolean hold() {
+      boolean isConstraint = role == Part.Role.CONSTRAINT || role == Part.Role.ACTION_CONSTRAINT;
+      return isConstraint ? allow(parts) : !checksRules || check(parts);
     }
   }
 
+  /** Checks each invariant or property up to its first conjunct that is not true. */
+  private boolean check(List<Part> parts) {
+    String failed = null;
+    for (Part part : parts) {
+      boolean isInvariant = part.role() == Part.Role.INVARIANT;
+      try {
+        if (!part.name().equals(failed) && !cursor.holds(part)) {
+          failed = part.name();
+          Outcome outcome = isInvariant ? Outcome.INVARIANT : Outcome.PROPERTY;
+          faults.add(new Fault(new Finding(outcome, failed, action, true), null, null));
+        }
+      } catch (EvalError | StackOverflowError e) {
+        failed = part.name();
+        faults.add(
+            error(e, part, isInvariant ? Outcome.INVARIANT_ERROR : Outcome.PROPERTY_ERROR, true));
+      }
+    }
+    return failed == null;
+  }
+
+  /** Evaluates constraints. One that has no value is a fault, and excludes the step. */
   private boolean allow(List<Part> parts) {
     for (Part part : parts) {
       try {
@@ -277,7 +302,7 @@ public final class StepInspector {
   }
 
   private Fault error(Throwable error, Part part, Outcome plain, boolean stepped) {
-    Problem problem = plan.problems().of(error, part);
+    Problem problem = plan.errors().of(error, part);
     // Where the stack runs out varies from run to run, and a replay must meet the same finding.
     Place place = error instanceof EvalError ? problem.place() : part.place();
     Outcome outcome = ErrorReporter.outcome(error, plain);

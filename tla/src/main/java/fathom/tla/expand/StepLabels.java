@@ -7,7 +7,7 @@ final class StepLabels {
   /** An entry is the two halves of a fingerprint, the second with a generation, and the bits. */
   private static final int KEY_WORDS = 2;
 
-  private final int stride;
+  private final int entryWords;
   private long[] entries;
   private int capacity = 32;
   private int size;
@@ -16,8 +16,8 @@ final class StepLabels {
   private int generation = 1;
 
   StepLabels(int words) {
-    stride = KEY_WORDS + words;
-    entries = new long[capacity * stride];
+    entryWords = KEY_WORDS + words;
+    entries = new long[capacity * entryWords];
   }
 
   void clear() {
@@ -36,8 +36,8 @@ final class StepLabels {
     if (!isUsed(entries, at)) {
       size++;
       entries[at] = high;
-      entries[at + 1] = stamped(low);
-      for (int word = KEY_WORDS; word < stride; word++) {
+      entries[at + 1] = withGeneration(low);
+      for (int word = KEY_WORDS; word < entryWords; word++) {
         entries[at + word] = 0;
       }
     }
@@ -56,14 +56,14 @@ final class StepLabels {
 
   private int find(long high, int low) {
     for (int slot = (int) high; ; slot++) {
-      int at = (slot & (capacity - 1)) * stride;
-      if (!isUsed(entries, at) || (entries[at] == high && entries[at + 1] == stamped(low))) {
+      int at = (slot & (capacity - 1)) * entryWords;
+      if (!isUsed(entries, at) || (entries[at] == high && entries[at + 1] == withGeneration(low))) {
         return at;
       }
     }
   }
 
-  private long stamped(int low) {
+  private long withGeneration(int low) {
     return (long) generation << 32 | Integer.toUnsignedLong(low);
   }
 
@@ -74,10 +74,10 @@ final class StepLabels {
   private void grow() {
     long[] old = entries;
     capacity *= 2;
-    entries = new long[capacity * stride];
-    for (int at = 0; at < old.length; at += stride) {
+    entries = new long[capacity * entryWords];
+    for (int at = 0; at < old.length; at += entryWords) {
       if (isUsed(old, at)) {
-        System.arraycopy(old, at, entries, find(old[at], (int) old[at + 1]), stride);
+        System.arraycopy(old, at, entries, find(old[at], (int) old[at + 1]), entryWords);
       }
     }
   }

@@ -8,8 +8,8 @@ import fathom.tla.step.StepSource;
 import java.util.Arrays;
 
 /**
- * Puts a state's steps back into TLC's order, which the {@link Memo} gives up. For that they carry
- * the index of their part, and lose the number of their action.
+ * Puts a state's steps back into TLC's order, which the {@link Memo} does not keep. To that end a
+ * step carries the index of its part in place of the number of its action.
  */
 final class StepOrder {
   private final IntList copy = new IntList();

@@ -7,21 +7,23 @@ import fathom.tla.compile.part.Part;
 import fathom.tla.memo.Memo;
 import fathom.tla.memo.MemoizedPredicates;
 import fathom.tla.reduce.Reduction;
+import fathom.tla.reduce.Reductions;
 import fathom.tla.state.BlockReader;
 import fathom.tla.state.BlockWriter;
 import fathom.tla.state.IntList;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
+import fathom.tla.step.StepRules;
 import fathom.tla.step.StepSource;
 import fathom.tla.value.EvalError;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path of expansion. It only notices that something is wrong at a state, and leaves it to
- * the {@link StepInspector} to say what.
+ * The fast path of expansion: it takes a state's steps from the {@link Memo}, checks each against
+ * the {@link StepRules}, and hands on the successors. It only notices that something is wrong at a
+ * state, and leaves it to the {@link StepInspector} to say what.
  */
 public final class TlaExplorer implements Explorer {
   private final StateCursor cursor;
@@ -29,38 +31,36 @@ public final class TlaExplorer implements Explorer {
   private final StepInspector inspector;
   private final BlockReader reader;
   private final BlockWriter writer;
-  private final boolean checksDeadlock;
+
   private final boolean isReduced;
-  private final boolean checksSteps;
+
   private final boolean checksEverySuccessor;
   private final long tableBudgetBytes;
 
-  private final CoverageCollector surveyor;
+  private final CoverageCollector coverage;
   private final @Nullable StepOrder order;
   private final @Nullable EdgeLabeller labeller;
   private final Part[] parts;
   private final StepSource source;
   private final Memo actions;
-  private final MemoizedPredicates invariants;
-  private final MemoizedPredicates constraints;
-  private final MemoizedPredicates actionConstraints;
-  private final MemoizedPredicates stepProperties;
+  private final StepRules rules;
 
   private final IntList listed = new IntList();
 
   /** The two halves of each step's fingerprint. */
-  private long[] measured = new long[0];
+  private long[] stepHashes = new long[0];
 
-  /** What the steps of the current state have come to so far. */
+  /** How many successors of the current state have been generated so far. */
   private long generated;
 
-  private boolean isSound;
+  /** Whether those have broken no rule and raised no error. */
+  private boolean isFaultless;
 
   private boolean hasFingerprint;
   private long fingerprint;
   private int fingerprintLow;
 
-  /** The step that the sink is being handed. */
+  /** The list that holds the step which the sink is being handed, and its position there. */
   private int[] handed = StateCursor.NO_STEP;
 
   private int handedAt;
@@ -68,20 +68,24 @@ public final class TlaExplorer implements Explorer {
   /** What the open block took when the table was last emptied, which no reset can free. */
   private long blockBytes;
 
-  /** Makes an explorer. One that hands over successors in TLC's order keeps no true coverage. */
+  /**
+   * Makes an explorer.
+   *
+   * @param isOrdered whether successors come in TLC's order; the coverage is then meaningless
+   */
   public TlaExplorer(ExplorationPlan plan, long budgetBytes, boolean isOrdered) {
-    long share = plan.memoizes() ? budgetBytes / 36 : 0;
+    long share = plan.cacheShare(budgetBytes);
     cursor = new StateCursor(plan, 2 * share);
-    reduction = Reduction.of(plan, cursor);
+    reduction = Reductions.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
     reader = new BlockReader(plan.spec().runtime().names(), cursor.table, cursor.slots);
     writer = new BlockWriter(cursor.table, cursor.slots);
-    checksDeadlock = plan.checksDeadlock();
+
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     source = new StepSource(plan, cursor, tableBudgetBytes);
-    surveyor = new CoverageCollector(plan, cursor, reduction, share);
+    coverage = new CoverageCollector(plan, cursor, reduction, share);
     order = isOrdered ? new StepOrder() : null;
     Memo.Runner runner =
         isOrdered
@@ -89,13 +93,8 @@ public final class TlaExplorer implements Explorer {
             : (index, output) -> source.list(parts[index], output);
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, true) : null;
     actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 10 : 5) * share);
-    invariants = new MemoizedPredicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
-    constraints = new MemoizedPredicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
-    actionConstraints =
-        new MemoizedPredicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
-    stepProperties = new MemoizedPredicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    rules = MemoizedPredicates.rules(plan, cursor, share);
     checksEverySuccessor = plan.checksEverySuccessor();
-    checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
   }
 
   @Override
@@ -116,23 +115,23 @@ public final class TlaExplorer implements Explorer {
               }
             },
             // A reduction may drop this state for another, and then nobody would check it.
-            () -> (!isReduced && sink.defersInvariants()) || keepsInvariants());
-    surveyor.steps[0] += count;
+            () -> (!isReduced && sink.defersInvariants()) || rules.invariantsSurelyHold());
+    coverage.steps[0] += count;
     return count;
   }
 
   @Override
   public int open(byte[] block) {
     int rows = reader.open(block);
-    surveyor.open(block, rows);
+    coverage.open(block, rows);
     return rows;
   }
 
   @Override
   public void select(int index, int depth) {
     reader.read(index, cursor.ids);
-    surveyor.select(index);
-    cursor.become(reader.high, reader.low, depth);
+    coverage.select(index);
+    cursor.setCurrent(reader.high, reader.low, depth);
     hasFingerprint = false;
   }
 
@@ -149,22 +148,14 @@ public final class TlaExplorer implements Explorer {
 
   @Override
   public boolean holds() {
-    return surveyor.visit() && keepsInvariants();
-  }
-
-  private boolean keepsInvariants() {
-    try {
-      return invariants.hold();
-    } catch (EvalError | StackOverflowError e) {
-      return false;
-    }
+    return coverage.visit() && rules.invariantsSurelyHold();
   }
 
   @Override
   public long expand(Sink sink) {
     fingerprint();
     generated = 0;
-    isSound = true;
+    isFaultless = true;
     try {
       listed.size = 0;
       source.begin();
@@ -175,14 +166,14 @@ public final class TlaExplorer implements Explorer {
         takeListedSteps(sink);
       }
     } catch (EvalError | StackOverflowError e) {
-      isSound = false;
+      isFaultless = false;
     }
     if (source.hasOverflowed()) {
       // The memo has learnt a list with steps missing.
       actions.clear();
     }
     // After an error some successors were never handed over, so their invariants are checked here.
-    if ((!isSound || (generated == 0 && checksDeadlock)) && !report(sink)) {
+    if ((!isFaultless || rules.isDeadlock(generated != 0)) && !report(sink)) {
       throw new IllegalStateException("a fault in a step did not come again when it was examined");
     }
     return generated;
@@ -192,12 +183,12 @@ public final class TlaExplorer implements Explorer {
     if (order != null) {
       order.sort(listed);
     }
-    measureAll(listed, sink);
+    hashAll(listed, sink);
     if (labeller != null) {
       labeller.enter(listed);
       sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
     }
-    takeMeasuredSteps(listed, sink);
+    takeHashedSteps(listed, sink);
   }
 
   /** Takes the steps of a state that has too many to list, in the order of the spec. */
@@ -216,38 +207,38 @@ public final class TlaExplorer implements Explorer {
           part,
           chunk -> {
             reduction.ofState();
-            measureAll(chunk, sink);
-            takeMeasuredSteps(chunk, sink);
+            hashAll(chunk, sink);
+            takeHashedSteps(chunk, sink);
           },
           sink::makeRoom);
     }
   }
 
-  private void takeMeasuredSteps(IntList steps, Sink sink) {
+  private void takeHashedSteps(IntList steps, Sink sink) {
     int[] all = steps.items;
     handed = all;
-    if (!constraints.isEmpty() && steps.size > 0) {
-      constraints.anchor();
+    if (steps.size > 0) {
+      rules.anchorConstraints();
     }
     for (int at = 0, step = 0; at < steps.size; at = StateCursor.end(all, at), step += 2) {
       generated += all[at + StateCursor.WEIGHT];
-      surveyor.steps[all[at + StateCursor.ACTION]] += all[at + StateCursor.WEIGHT];
-      cursor.nextHigh = measured[step];
-      cursor.nextLow = (int) measured[step + 1];
-      isSound &= takeStep(all, at, sink);
+      coverage.steps[all[at + StateCursor.ACTION]] += all[at + StateCursor.WEIGHT];
+      cursor.nextHigh = stepHashes[step];
+      cursor.nextLow = (int) stepHashes[step + 1];
+      isFaultless &= takeStep(all, at, sink);
     }
   }
 
   /** Announces all the successors first, so that the sink's cache misses overlap. */
-  private void measureAll(IntList steps, Sink sink) {
+  private void hashAll(IntList steps, Sink sink) {
     int[] all = steps.items;
-    if (measured.length < steps.size) {
-      measured = new long[all.length];
+    if (stepHashes.length < steps.size) {
+      stepHashes = new long[all.length];
     }
     for (int at = 0, step = 0; at < steps.size; at = StateCursor.end(all, at), step += 2) {
-      cursor.measure(all, at);
-      measured[step] = cursor.nextHigh;
-      measured[step + 1] = cursor.nextLow;
+      cursor.hashStep(all, at);
+      stepHashes[step] = cursor.nextHigh;
+      stepHashes[step + 1] = cursor.nextLow;
       if (!isReduced) {
         sink.expect(cursor.nextHigh);
       }
@@ -256,24 +247,17 @@ public final class TlaExplorer implements Explorer {
 
   /** Hands over a successor if the constraints allow it, and returns whether it breaks no rule. */
   private boolean takeStep(int[] all, int at, Sink sink) {
-    boolean keepsRules = true;
-    if (checksSteps) {
-      cursor.show(all, at);
-      keepsRules = stepProperties.hold();
-    }
-    boolean isAllowed =
-        constraints.isEmpty()
-            || constraints.surelyHoldAfter(all, at)
-            || holdAfter(constraints, all, at);
-    if (!isAllowed || (checksSteps && !actionConstraints.hold())) {
-      return keepsRules && holdAfter(invariants, all, at);
+    StepRules.Judgement judgement = rules.check(all, at);
+    boolean keepsRules = !judgement.isViolating();
+    if (!judgement.isAllowed()) {
+      return keepsRules;
     }
     if (checksEverySuccessor) {
-      keepsRules &= holdAfter(invariants, all, at);
+      keepsRules &= rules.invariantsHoldAfter(all, at);
     }
     reduction.ofStep(all, at);
-    if (surveyor.sketch != null) {
-      surveyor.sketch.step(all, at);
+    if (coverage.graph != null) {
+      coverage.graph.step(all, at);
     }
     handedAt = at;
     sink.state(reduction.high, reduction.low, isReduced ? cursor.nextHigh : 0);
@@ -281,15 +265,6 @@ public final class TlaExplorer implements Explorer {
       sink.edge(reduction.high, reduction.low, labeller.ofStep(all, at));
     }
     return keepsRules;
-  }
-
-  private boolean holdAfter(MemoizedPredicates predicates, int[] all, int at) {
-    cursor.enter(all, at);
-    try {
-      return predicates.hold();
-    } finally {
-      cursor.leave(all, at);
-    }
   }
 
   @Override
@@ -301,13 +276,13 @@ public final class TlaExplorer implements Explorer {
   /** Whether the invariants hold in the successor that the sink is being handed. */
   public boolean successorHolds() {
     try {
-      return holdAfter(invariants, handed, handedAt);
+      return rules.invariantsHoldAfter(handed, handedAt);
     } catch (EvalError | StackOverflowError e) {
       return false;
     }
   }
 
-  /** Takes the current state's steps the slow way. */
+  /** Takes the current state's steps with the inspector. */
   public void inspect(StepInspector.Listener listener) {
     fingerprint();
     inspector.successors(listener, true);
@@ -315,7 +290,7 @@ public final class TlaExplorer implements Explorer {
 
   @Override
   public Coverage takeCoverage() {
-    return surveyor.take();
+    return coverage.take();
   }
 
   private boolean report(Sink sink) {
@@ -344,22 +319,20 @@ public final class TlaExplorer implements Explorer {
 
   @Override
   public boolean isFull() {
-    return cursor.table.bytes() + reduction.bytes() > tableBudgetBytes + blockBytes;
+    return reduction.tableBytes() > tableBudgetBytes + blockBytes;
   }
 
   @Override
   public void reset() {
-    cursor.clearTable();
-    reduction.forget();
+    reduction.clearTables();
     actions.clear();
-    surveyor.forget();
+    coverage.clear();
     if (labeller != null) {
-      labeller.forget();
+      labeller.clear();
     }
-    List.of(invariants, constraints, actionConstraints, stepProperties)
-        .forEach(MemoizedPredicates::forget);
+    rules.clear();
     reader.reopen();
-    blockBytes = cursor.table.bytes() + reduction.bytes();
+    blockBytes = reduction.tableBytes();
   }
 
   /** Holds states as ids until it is sealed. */
@@ -379,7 +352,7 @@ public final class TlaExplorer implements Explorer {
 
     @Override
     public byte[] seal() {
-      byte[] block = surveyor.stamp(writer.encode(rows.items, count), origins.items, count);
+      byte[] block = coverage.appendActions(writer.encode(rows.items, count), origins.items, count);
       origins.size = 0;
       rows.size = 0;
       count = 0;

@@ -1,5 +1,5 @@
 /**
- * A compiled spec as a {@link fathom.model.Model}: expansion, memoizing, symmetry and views, and
- * traces. {@link fathom.tla.TlaModels} is the way in. It depends on the compiler and all below it.
+ * Expands a state into its successors, for a search. It depends on {@code step}, {@code memo} and
+ * {@code reduce}.
  */
 package fathom.tla.expand;

@@ -27,13 +27,18 @@ public final class TraceBuilder {
   private final Spec spec;
   private final ExplorationPlan plan;
   private final StateCursor cursor;
-  private final @Nullable TraceExplainer narrator;
+  private final @Nullable TraceExplainer explainer;
 
-  /** A state, and TLC's name for the action that led to it. */
+  /**
+   * A state of a trace.
+   *
+   * @param action TLC's name for the action that led to it
+   * @param salt what that step's random draws depend on, beside the seed and the state
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Visit(String action, Value[] state, long luck) {
-    /** Makes a visit of a search, in which random choices follow from the state alone. */
-    public Visit(String action, Value[] state) {
+  public record TraceState(String action, Value[] state, long salt) {
+    /** Makes a state of a search, in which random choices follow from the state alone. */
+    public TraceState(String action, Value[] state) {
       this(action, state, 0);
     }
   }
@@ -41,9 +46,8 @@ public final class TraceBuilder {
   public TraceBuilder(Spec spec, ExplorationPlan plan) {
     this.spec = spec;
     this.plan = plan;
-    cursor = new StateCursor(plan, 0);
-    cursor.context.environment().mute(true);
-    narrator = attempt(() -> new TraceExplainer(spec, plan));
+    cursor = StateCursor.muted(plan);
+    explainer = attempt(() -> new TraceExplainer(spec, plan));
   }
 
   /** A trace that cannot be explained is still a trace, and its verdict may have taken days. */
@@ -57,24 +61,25 @@ public final class TraceBuilder {
 
   /** Returns the states to which a call such as {@code Write(a)} leads. */
   public List<List<Value>> targets(Value[] from, int depth, String call) {
-    return narrator == null ? List.of() : narrator.targets(from, depth, call);
+    return explainer == null ? List.of() : explainer.targets(from, depth, call);
   }
 
-  private Trace.@Nullable Move move(@Nullable Visit from, Visit to, int index) {
-    TraceExplainer known = narrator;
+  private Trace.@Nullable Move move(@Nullable TraceState from, TraceState to, int index) {
+    TraceExplainer known = explainer;
     if (known == null) {
       return null;
     }
-    known.vary(to.luck());
+    known.vary(to.salt());
     return from == null
         ? known.start()
         : attempt(() -> known.move(from.state(), index, to.action(), to.state()));
   }
 
-  /** Tells a path, and why it ends in the finding if there is one. */
-  public Trace tell(List<Visit> visits, @Nullable Finding finding, @Nullable Problem problem) {
+  /** Builds the trace of a path, and explains why it ends in the finding if there is one. */
+  public Trace toTrace(
+      List<TraceState> states, @Nullable Finding finding, @Nullable Problem problem) {
     TraceWriter writer = newWriter();
-    visits.forEach(writer::add);
+    states.forEach(writer::add);
     return writer.finish(finding, problem);
   }
 
@@ -82,49 +87,51 @@ public final class TraceBuilder {
     return new TraceWriter();
   }
 
-  /** Tells a path as it is rebuilt, and holds no more than three of its states at a time. */
+  /**
+   * Writes a trace while its path is rebuilt, and holds no more than three of its states at a time.
+   */
   public final class TraceWriter {
     private final PackedSteps.Builder steps = new PackedSteps.Builder();
     private Map<String, Value> shownBefore = Map.of();
     private List<Trace.Change> changes = List.of();
-    private @Nullable Visit previous;
+    private @Nullable TraceState previous;
 
-    /** It is told once the next is known, since an alias sees the step to that. */
-    private @Nullable Visit latest;
+    /** It is written once the next is known, since an alias sees the step to that. */
+    private @Nullable TraceState latest;
 
     private int length;
 
-    public void add(Visit visit) {
+    public void add(TraceState current) {
       if (latest != null) {
-        addStep(latest, visit);
+        addStep(latest, current);
       }
       previous = latest;
-      latest = visit;
+      latest = current;
       length++;
     }
 
-    private void addStep(Visit visit, Visit next) {
-      Map<String, Value> variables = named(visit.state());
-      Map<String, Value> shown = shown(visit, next, length);
+    private void addStep(TraceState current, TraceState next) {
+      Map<String, Value> variables = named(current.state());
+      Map<String, Value> shown = shown(current, next, length);
       boolean isAliased = !plan.parts(Part.Role.ALIAS).isEmpty();
       Map<String, Value> after = isAliased ? shown : asDeclared(variables);
       changes = StateDiff.between(shownBefore, after);
       shownBefore = after;
       steps.add(
           new Trace.Step(
-              visit.action(),
+              current.action(),
               texts(shown),
               isAliased ? texts(variables) : List.of(),
-              move(previous, visit, length - 1),
+              move(previous, current, length - 1),
               changes));
     }
 
     public Trace finish(@Nullable Finding finding, @Nullable Problem problem) {
-      Visit last = latest;
+      TraceState last = latest;
       if (last != null) {
         addStep(last, last);
       }
-      TraceExplainer known = narrator;
+      TraceExplainer known = explainer;
       if (known == null || finding == null || last == null) {
         return new Trace(steps.build(), problem);
       }
@@ -155,25 +162,25 @@ public final class TraceBuilder {
     return sorted;
   }
 
-  private Map<String, Value> shown(Visit visit, Visit next, int depth) {
+  private Map<String, Value> shown(TraceState current, TraceState next, int depth) {
     Map<String, Value> shown = new LinkedHashMap<>();
     for (Part alias : plan.parts(Part.Role.ALIAS)) {
       try {
-        return aliased(alias, visit, next, depth);
+        return aliased(alias, current, next, depth);
       } catch (EvalError | StackOverflowError e) {
         // As in TLC, an alias that fails leaves the state as it is, and never changes the verdict.
-        String message = plan.problems().of(e, alias).message();
+        String message = plan.errors().of(e, alias).message();
         shown.put("_ALIASEvalError", cursor.context.names().string(message));
       }
     }
-    shown.putAll(named(visit.state()));
+    shown.putAll(named(current.state()));
     return shown;
   }
 
   /** An alias sees the step to the next state of the trace; the last state steps to itself. */
-  private Map<String, Value> aliased(Part alias, Visit visit, Visit next, int depth) {
+  private Map<String, Value> aliased(Part alias, TraceState current, TraceState next, int depth) {
     cursor.clearTable();
-    cursor.loadStep(visit.state(), next.state(), depth);
+    cursor.loadStep(current.state(), next.state(), depth);
     FunctionValue record = Values.asFunction(cursor.context.evaluateOnStep(alias.code()));
     Map<String, Value> fields = new LinkedHashMap<>();
     for (int i = 0; i < record.values.length; i++) {

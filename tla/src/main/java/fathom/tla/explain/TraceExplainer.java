@@ -41,14 +41,14 @@ final class TraceExplainer {
     compiled = Compiler.explaining(spec, plain.spec().runtime());
     plan =
         new ExplorationPlan(
-            compiled, plain.layout(), List.of(), plain.problems(), false, false, false);
+            compiled, plain.layout(), List.of(), plain.errors(), false, false, false);
     cursor = new StateCursor(plan, 0);
     notes = ExplanationNotes.of(cursor.context);
   }
 
-  /** Takes the luck of the step that is explained next. */
-  void vary(long luck) {
-    cursor.context.environment().setStepSeed(luck);
+  /** Takes the salt of the step that is explained next. */
+  void vary(long salt) {
+    cursor.context.environment().setStepSeed(salt);
   }
 
   /** Returns what stands for a move in the first state. */
@@ -66,7 +66,7 @@ final class TraceExplainer {
         depth,
         (part, next) -> {
           if (found.isEmpty() && part.name().equals(action) && Arrays.equals(next, to)) {
-            found.add(moveInHand(part));
+            found.add(currentMove(part));
           }
         });
     return found.isEmpty() ? null : found.get(0);
@@ -79,7 +79,7 @@ final class TraceExplainer {
         from,
         depth,
         (part, next) -> {
-          if (moveInHand(part).call().equals(call)) {
+          if (currentMove(part).call().equals(call)) {
             found.add(List.of(next));
           }
         });
@@ -99,7 +99,7 @@ final class TraceExplainer {
     }
   }
 
-  private Trace.Move moveInHand(Part part) {
+  private Trace.Move currentMove(Part part) {
     ActionLabel label = compiled.labels().get(cursor.context.action());
     List<String> arguments =
         notes.arguments().stream().map(text -> text.isEmpty() ? "_" : text).toList();
@@ -130,7 +130,7 @@ final class TraceExplainer {
         try {
           cursor.holds(part);
         } catch (EvalError | StackOverflowError e) {
-          // The notes up to the error still stand.
+          // The notes up to the error are still true.
         }
         addNotes(0, reasons);
         // A rule from the command line is its own name.
@@ -191,20 +191,20 @@ final class TraceExplainer {
   }
 
   private void addNotes(int indent, List<Trace.Reason> reasons) {
-    Map<String, String> told = new HashMap<>();
+    Map<String, String> shown = new HashMap<>();
     for (ExplanationNotes.Note note : notes.take()) {
       ExplanationNotes.Topic topic = note.topic();
       Place formula = topic.place();
       Place definition = topic.definition();
       List<Trace.Term> values = new ArrayList<>();
       for (int i = 0; i < note.values().size(); i++) {
-        String text = plan.problems().quote(topic.subjects().get(i));
+        String text = plan.errors().quote(topic.subjects().get(i));
         String value = note.values().get(i);
         if (formula == null) {
-          told.put(text, value);
+          shown.put(text, value);
         }
         if (formula == null
-            || !(value.equals(told.get(text)) || value.equals(text) || value.isEmpty())) {
+            || !(value.equals(shown.get(text)) || value.equals(text) || value.isEmpty())) {
           values.add(new Trace.Term(text, value));
         }
       }
@@ -212,7 +212,7 @@ final class TraceExplainer {
       reasons.add(
           new Trace.Reason(
               indent + topic.depth(),
-              formula == null ? "" : plan.problems().quote(formula),
+              formula == null ? "" : plan.errors().quote(formula),
               topic.truth(),
               values,
               Objects.requireNonNullElse(definition, place),

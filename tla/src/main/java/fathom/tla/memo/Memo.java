@@ -68,11 +68,11 @@ public final class Memo {
 
   private final MemoEdges edges = new MemoEdges();
 
-  /** The edge from which all else hangs, or -1. An edge is its children and then its output. */
+  /** The edge at the root of the tree, or -1. An edge is its children and then its output. */
   private long root = -1;
 
   private boolean isFull;
-  private long era;
+  private long generation;
   private int[] queue = new int[64];
   private int[] found = new int[64];
 
@@ -80,12 +80,12 @@ public final class Memo {
   private final boolean[] isRead;
 
   /**
-   * What the tasks of one miss read and gave, and for each task where its share starts and ends.
+   * What the tasks of one miss read and gave, and where each task's range of each starts and ends.
    */
   private final IntList reads = new IntList();
 
   private final IntList outputs = new IntList();
-  private final int[] shares;
+  private final int[] ranges;
 
   /** For each task of that miss, whether its later reads and its output were left out. */
   private final boolean[] isCut;
@@ -99,14 +99,14 @@ public final class Memo {
     taskCount = (parts + partsPerTask - 1) / partsPerTask;
     policy = new MemoPolicy(taskCount, budgetBytes > 0);
     isCut = new boolean[taskCount];
-    shares = new int[4 * taskCount];
+    ranges = new int[4 * taskCount];
     isRead = new boolean[view.ids.length];
     assignTasks();
   }
 
   /** Appends the output of every part. A part's output stays whole, but parts come in any order. */
   public void collect(IntList output) {
-    recall(output);
+    collectMemoized(output);
     if (deferred.size > 0) {
       runDeferred(output);
     }
@@ -117,7 +117,7 @@ public final class Memo {
 
   /** Appends the output that it remembers or learns, and lists the parts that are left to run. */
   public void screen(IntList output, IntList left) {
-    recall(output);
+    collectMemoized(output);
     deferred.addAll(direct.items, 0, direct.size);
     for (int i = 0; i < deferred.size; i++) {
       int first = deferred.items[i] * partsPerTask;
@@ -127,7 +127,7 @@ public final class Memo {
     }
   }
 
-  private void recall(IntList output) {
+  private void collectMemoized(IntList output) {
     if (++seen == MemoPolicy.WINDOW) {
       seen = 0;
       if (policy.review()) {
@@ -143,7 +143,7 @@ public final class Memo {
     }
   }
 
-  /** Goes in the order of the spec, which is that in which the user expects what it prints. */
+  /** Runs them in the spec's order, so that what they print comes in the order that is expected. */
   private void runDeferred(IntList output) {
     Arrays.sort(deferred.items, 0, deferred.size);
     for (int i = 0; i < deferred.size; i++) {
@@ -152,11 +152,11 @@ public final class Memo {
   }
 
   /** Returns how many times the tree has been emptied. */
-  long era() {
-    return era;
+  long generation() {
+    return generation;
   }
 
-  /** Whether no part has read this slot in this era. */
+  /** Whether no part has read this slot since the tree was last emptied. */
   boolean ignores(int slot) {
     return direct.size == 0 && !hasCuts && !isRead[slot];
   }
@@ -188,7 +188,7 @@ public final class Memo {
       int branch = queue[head];
       int id = ids[tree[branch]];
       if (id != tree[branch + 1]) {
-        turn(branch, id);
+        switchEdge(branch, id);
         tree = branches.items;
       }
       children = tree[branch + 2];
@@ -227,7 +227,7 @@ public final class Memo {
   }
 
   /** Makes the edge for an id the branch's latest. */
-  private void turn(int branch, int id) {
+  private void switchEdge(int branch, int id) {
     long edge = edges.find(branch, id);
     if (edge < 0) {
       edge = extend(branch, id);
@@ -252,7 +252,7 @@ public final class Memo {
     root = -1;
     isFull = false;
     hasCuts = false;
-    era++;
+    generation++;
   }
 
   private long extend(int branch, int id) {
@@ -276,15 +276,15 @@ public final class Memo {
     reads.size = 0;
     outputs.size = 0;
     for (int task : group) {
-      shares[4 * task] = reads.size;
-      shares[4 * task + 2] = outputs.size;
+      ranges[4 * task] = reads.size;
+      ranges[4 * task + 2] = outputs.size;
       boolean isWhole = record(task);
-      int made = reads.size - shares[4 * task];
-      int kept = Math.max(depth, policy.missed(task, made, outputs.size == shares[4 * task + 2]));
+      int made = reads.size - ranges[4 * task];
+      int kept = Math.max(depth, policy.missed(task, made, outputs.size == ranges[4 * task + 2]));
       isCut[task] = kept < made || !isWhole;
       hasCuts |= isCut[task];
-      shares[4 * task + 1] = shares[4 * task] + kept;
-      shares[4 * task + 3] = isCut[task] ? shares[4 * task + 2] : outputs.size;
+      ranges[4 * task + 1] = ranges[4 * task] + kept;
+      ranges[4 * task + 3] = isCut[task] ? ranges[4 * task + 2] : outputs.size;
     }
     return build(group, 0, count, depth);
   }
@@ -312,8 +312,8 @@ public final class Memo {
 
   /** Returns the slot that a task read after so many others, or -1 if it ended there. */
   private int readAt(int task, int depth) {
-    int at = shares[4 * task] + depth;
-    return at < shares[4 * task + 1] ? reads.items[at] : -1;
+    int at = ranges[4 * task] + depth;
+    return at < ranges[4 * task + 1] ? reads.items[at] : -1;
   }
 
   private long build(int[] tasks, int from, int to, int depth) {
@@ -322,8 +322,8 @@ public final class Memo {
     int output = stored.size;
     stored.add(0);
     for (; first < to && readAt(tasks[first], depth) < 0; first++) {
-      int start = shares[4 * tasks[first] + 2];
-      stored.addAll(outputs.items, start, shares[4 * tasks[first] + 3] - start);
+      int start = ranges[4 * tasks[first] + 2];
+      stored.addAll(outputs.items, start, ranges[4 * tasks[first] + 3] - start);
     }
     stored.items[output] = stored.size - output - 1;
     for (int i = from; i < first; i++) {

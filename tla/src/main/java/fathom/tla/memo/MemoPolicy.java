@@ -2,7 +2,7 @@ package fathom.tla.memo;
 
 /**
  * Judges, after each window of states, how much of each task is worth remembering. A task that
- * loses is tried again after a while, which grows each time.
+ * misses too often is demoted, and tried again after a delay that grows each time.
  */
 final class MemoPolicy {
   /** How many states are seen before the tasks are judged. */
@@ -62,7 +62,7 @@ final class MemoPolicy {
     return history.mode == Mode.SCREENED ? Math.min(reads, history.guardReads) : reads;
   }
 
-  /** Notes that a lookup came to the end of a deep run, be it one that it has just learnt. */
+  /** Notes that a lookup came to the end of a deep run, even one that it has just learnt. */
   void visitedDeep(int task) {
     tasks[task].deepVisits++;
   }
@@ -88,7 +88,7 @@ final class MemoPolicy {
     return changed;
   }
 
-  /** A recorded run costs about three plain ones, since it can recall no operator. */
+  /** A recorded run costs about three plain ones, since it cannot use the operator cache. */
   private static boolean isTooDeep(History task) {
     return task.deepMisses >= LEAST_DEEP_MISSES && 3 * task.deepMisses > task.deepVisits;
   }

@@ -2,18 +2,20 @@ package fathom.tla.memo;
 
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.IntList;
+import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
+import fathom.tla.step.StepRules;
 import fathom.tla.value.EvalError;
 import java.util.List;
 
 /** A conjunction of parts, tested through a {@link Memo}. */
-public final class MemoizedPredicates {
+public final class MemoizedPredicates implements StepRules.Conjunction {
   private final List<Part> parts;
   private final StateCursor cursor;
   private final Memo memo;
   private final boolean isMemoized;
   private final IntList failures = new IntList();
-  private long anchorEra = -1;
+  private long anchorGeneration = -1;
 
   public MemoizedPredicates(List<Part> parts, StateCursor cursor, long budgetBytes) {
     this.parts = parts;
@@ -22,10 +24,22 @@ public final class MemoizedPredicates {
     memo = new Memo(parts.size(), cursor.view, this::test, budgetBytes);
   }
 
+  /** Returns the rules of a step, memoized in six shares of so many bytes. */
+  public static StepRules rules(ExplorationPlan plan, StateCursor cursor, long share) {
+    return new StepRules(
+        plan,
+        cursor,
+        role ->
+            new MemoizedPredicates(
+                plan.parts(role), cursor, role == Part.Role.INVARIANT ? 3 * share : share));
+  }
+
+  @Override
   public boolean isEmpty() {
     return parts.isEmpty();
   }
 
+  @Override
   public boolean hold() {
     if (!isMemoized) {
       return holdInOrder();
@@ -35,30 +49,31 @@ public final class MemoizedPredicates {
       memo.collect(failures);
       return failures.size == 0;
     } catch (EvalError | StackOverflowError e) {
-      anchorEra = -1;
+      anchorGeneration = -1;
       // The memo also runs the parts after a false one, whose errors do not count.
       return holdInOrder();
     }
   }
 
-  /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
+  @Override
   public void anchor() {
-    anchorEra = memo.era();
+    anchorGeneration = memo.generation();
     if (!isMemoized || !hold()) {
-      anchorEra = -1;
+      anchorGeneration = -1;
     }
   }
 
-  /** Whether they held at the anchor, and a step from there changes nothing that they read. */
+  @Override
   public boolean surelyHoldAfter(int[] steps, int at) {
-    boolean holds = anchorEra == memo.era();
+    boolean holds = anchorGeneration == memo.generation();
     for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
       holds &= memo.ignores(cursor.table.slot(steps[i]));
     }
     return holds;
   }
 
-  public void forget() {
+  @Override
+  public void clear() {
     memo.clear();
   }
 

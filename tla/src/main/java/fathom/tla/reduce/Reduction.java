@@ -1,12 +1,9 @@
 package fathom.tla.reduce;
 
-import fathom.tla.compile.part.Part;
-import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
-import java.util.List;
 
 /** Gives states the fingerprints under which the search knows them. */
-public abstract sealed class Reduction permits Reduction.None, SymmetryReduction, ViewReduction {
+public abstract class Reduction {
   final StateCursor cursor;
 
   /** The fingerprint that was last worked out. */
@@ -18,29 +15,30 @@ public abstract sealed class Reduction permits Reduction.None, SymmetryReduction
     this.cursor = cursor;
   }
 
-  public static Reduction of(ExplorationPlan plan, StateCursor cursor) {
-    List<Part> views = plan.parts(Part.Role.VIEW);
-    if (!views.isEmpty()) {
-      return new ViewReduction(cursor, views.get(0), plan.symmetry());
-    }
-    return plan.symmetry().isEmpty() ? new None(cursor) : new SymmetryReduction(cursor, plan);
-  }
-
   /** Works out the current state's fingerprint. It must come before that of any of its steps. */
   public abstract void ofState();
 
-  /** Works out the fingerprint after the step that the cursor last measured. */
+  /** Works out the fingerprint after the step that the cursor last hashed. */
   public abstract void ofStep(int[] steps, int at);
 
-  /** Returns the memory that it holds for the ids of the cursor's table. */
-  public long bytes() {
-    return 0;
+  /** Returns the memory of the cursor's table, and of what this holds for its ids. */
+  public long tableBytes() {
+    return cursor.table.bytes();
   }
 
-  /** Drops all that depends on those ids. */
-  public void forget() {}
+  /** Empties the cursor's table, and drops what this holds for its ids. */
+  public void clearTables() {
+    cursor.clearTable();
+  }
 
-  /** Each state is itself. */
+  /** Empties them if they have outgrown a budget. No state is then current. */
+  public final void trim(long budgetBytes) {
+    if (tableBytes() > budgetBytes) {
+      clearTables();
+    }
+  }
+
+  /** No reduction: a state keeps its own fingerprint. */
   public static final class None extends Reduction {
     public None(StateCursor cursor) {
       super(cursor);

@@ -18,7 +18,7 @@ final class SymmetryReduction extends Reduction {
   /** For each permutation, where each slot goes. */
   private final int[][] slots;
 
-  /** For each id, the two halves of its term under each permutation in turn. */
+  /** For each id, the two halves of its term under each permutation. */
   private long[] @Nullable [] terms = new long[0][];
 
   private final long[] stateSums;
@@ -97,12 +97,13 @@ final class SymmetryReduction extends Reduction {
   }
 
   @Override
-  public long bytes() {
-    return cursor.table.size() * (24 + 8L * stateSums.length);
+  public long tableBytes() {
+    return super.tableBytes() + cursor.table.size() * (24 + 8L * stateSums.length);
   }
 
   @Override
-  public void forget() {
+  public void clearTables() {
+    super.clearTables();
     Arrays.fill(terms, null);
     Arrays.fill(stateSums, 0);
     Arrays.fill(summed, 0);

@@ -33,7 +33,7 @@ final class ViewReduction extends Reduction {
       hashView();
     } finally {
       System.arraycopy(saved, 0, cursor.ids, 0, saved.length);
-      cursor.arrive(cursor.depth);
+      cursor.rehash(cursor.depth);
     }
   }
 

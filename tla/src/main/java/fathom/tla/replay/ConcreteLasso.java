@@ -1,56 +1,64 @@
 package fathom.tla.replay;
 
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.encoding.PackedSteps;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.explain.TraceBuilder;
-import fathom.tla.replay.LabelledSteps.Stride;
+import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
 import fathom.tla.temporal.LassoWord;
+import fathom.tla.temporal.Occurrence;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An infinite behaviour of the model.
  *
- * @param strides the step from each state; the last leads back to the state at {@code loop}
+ * @param steps the step from each state; the last leads back to the state at {@code loop}
  */
-public record ConcreteLasso(TraceBuilder.Visit start, List<Stride> strides, int loop) {
+public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> steps, int loop) {
   /** Returns a lasso through some states for each step from the last to the one at an index. */
   static List<ConcreteLasso> through(
-      List<TraceBuilder.Visit> visits, int loop, LabelledSteps model) {
-    List<Stride> way = new ArrayList<>();
-    for (int i = 1; i < visits.size(); i++) {
-      Value[] next = visits.get(i).state();
+      List<TraceBuilder.TraceState> states, int loop, LabelledSteps model) {
+    List<LabelledStep> path = new ArrayList<>();
+    for (int i = 1; i < states.size(); i++) {
+      Value[] next = states.get(i).state();
       long target = model.fingerprint(next, i + 1);
-      way.add(
-          model.from(visits.get(i - 1).state(), i, to -> to == target).stream()
-              .filter(stride -> Arrays.equals(stride.to().state(), next))
+      path.add(
+          model.from(states.get(i - 1).state(), i, to -> to == target).stream()
+              .filter(step -> Arrays.equals(step.to().state(), next))
               .findFirst()
               .orElseThrow());
     }
-    long entry = model.fingerprint(visits.get(loop).state(), loop + 1);
+    long entry = model.fingerprint(states.get(loop).state(), loop + 1);
     List<ConcreteLasso> lassos = new ArrayList<>();
-    Value[] last = visits.get(visits.size() - 1).state();
-    for (Stride closing : model.from(last, visits.size(), to -> to == entry)) {
-      List<Stride> strides = new ArrayList<>(way);
-      strides.add(closing);
-      lassos.add(new ConcreteLasso(visits.get(0), strides, loop).tidied());
+    Value[] last = states.get(states.size() - 1).state();
+    for (LabelledStep closing : model.from(last, states.size(), to -> to == entry)) {
+      List<LabelledStep> steps = new ArrayList<>(path);
+      steps.add(closing);
+      lassos.add(new ConcreteLasso(states.get(0), steps, loop).normalized());
     }
     return lassos;
   }
 
   /**
-   * Returns the same behaviour without needless stuttering, its cycle entered as early as can be.
+   * Returns the same behaviour without needless stuttering, its cycle entered as early as possible.
    */
-  public ConcreteLasso tidied() {
-    List<Stride> kept = new ArrayList<>(moves(strides.subList(0, loop)));
+  public ConcreteLasso normalized() {
+    List<LabelledStep> kept = new ArrayList<>(moves(steps.subList(0, loop)));
     int entry = kept.size();
-    List<Stride> cycle = moves(strides.subList(loop, strides.size()));
-    kept.addAll(cycle.isEmpty() ? List.of(strides.get(loop)) : cycle);
+    List<LabelledStep> cycle = moves(steps.subList(loop, steps.size()));
+    kept.addAll(cycle.isEmpty() ? List.of(steps.get(loop)) : cycle);
     while (entry > 0 && isSameStep(kept, entry - 1, kept.size() - 1)) {
       kept.remove(kept.size() - 1);
       entry--;
@@ -58,21 +66,21 @@ public record ConcreteLasso(TraceBuilder.Visit start, List<Stride> strides, int 
     return new ConcreteLasso(start, kept, entry);
   }
 
-  private static List<Stride> moves(List<Stride> strides) {
-    return strides.stream().filter(stride -> !stride.isStuttering()).toList();
+  private static List<LabelledStep> moves(List<LabelledStep> steps) {
+    return steps.stream().filter(step -> !step.isStuttering()).toList();
   }
 
-  private boolean isSameStep(List<Stride> all, int first, int second) {
+  private boolean isSameStep(List<LabelledStep> all, int first, int second) {
     return Arrays.equals(source(all, first).state(), source(all, second).state())
         && Arrays.equals(all.get(first).to().state(), all.get(second).to().state());
   }
 
-  private TraceBuilder.Visit source(List<Stride> all, int index) {
+  private TraceBuilder.TraceState source(List<LabelledStep> all, int index) {
     return index == 0 ? start : all.get(index - 1).to();
   }
 
   private LassoWord word() {
-    return new LassoWord(strides.stream().map(Stride::label).toList(), loop);
+    return new LassoWord(steps.stream().map(LabelledStep::label).toList(), loop);
   }
 
   public boolean isFair(TemporalSpec temporal) {
@@ -86,31 +94,32 @@ public record ConcreteLasso(TraceBuilder.Visit start, List<Stride> strides, int 
   }
 
   /**
-   * Tells it, and why it breaks a claim if it is given one.
+   * Builds its trace, and explains why it breaks a claim if it is given one.
    *
-   * @throws fathom.model.SpecException if that rests on an atom which cannot be evaluated
+   * @throws SpecException if that rests on an atom which cannot be evaluated
    */
-  public Trace tell(ExplorationPlan plan, TraceBuilder story, TemporalSpec.@Nullable Claim broken) {
+  public Trace toTrace(
+      ExplorationPlan plan, TraceBuilder traces, TemporalSpec.@Nullable Claim broken) {
     if (broken != null) {
-      UndefinedAtoms.requireViolation(plan, this, broken);
+      requireViolation(plan, broken);
     }
-    List<TraceBuilder.Visit> visits = new ArrayList<>(List.of(start));
-    moves(strides).forEach(stride -> visits.add(stride.to()));
-    List<Trace.Step> steps = story.tell(visits, null, null).steps();
-    boolean stutters = strides.get(strides.size() - 1).isStuttering();
+    List<TraceBuilder.TraceState> states = new ArrayList<>(List.of(start));
+    moves(steps).forEach(step -> states.add(step.to()));
+    List<Trace.Step> written = traces.toTrace(states, null, null).steps();
+    boolean stutters = steps.get(steps.size() - 1).isStuttering();
     var kept = new PackedSteps.Builder();
-    steps.subList(0, strides.size()).forEach(kept::add);
+    written.subList(0, steps.size()).forEach(kept::add);
     return new Trace(
         kept.build(),
         null,
         broken == null ? List.of() : reasons(plan, broken),
         loop,
-        stutters ? null : steps.get(strides.size()));
+        stutters ? null : written.get(steps.size()));
   }
 
   private List<Trace.Reason> reasons(ExplorationPlan plan, TemporalSpec.Claim claim) {
     List<Trace.Reason> reasons = new ArrayList<>();
-    String text = plan.problems().quote(claim.place());
+    String text = plan.errors().quote(claim.place());
     reasons.add(new Trace.Reason(0, text, false, List.of(), claim.place(), ""));
     for (LassoWord.Fact fact : word().explain(claim.formula())) {
       for (TemporalSpec.Atom atom : plan.spec().temporal().atoms()) {
@@ -133,11 +142,55 @@ public record ConcreteLasso(TraceBuilder.Visit start, List<Stride> strides, int 
   }
 
   private static String describe(ExplorationPlan plan, TemporalSpec.Atom atom) {
-    String text = plan.problems().quote(atom.part().place());
+    String text = plan.errors().quote(atom.part().place());
     return switch (atom.part().role()) {
       case ENABLED_ATOM -> "ENABLED <<" + text + ">>";
       case TAKEN_ATOM -> "<<" + text + ">>";
       default -> text;
     };
+  }
+
+  /**
+   * Checks that it is fair and breaks a claim whatever the values of the atoms that have none.
+   *
+   * @throws SpecException with the error of an atom on which that depends
+   */
+  private void requireViolation(ExplorationPlan plan, TemporalSpec.Claim claim) {
+    TemporalSpec temporal = plan.spec().temporal();
+    List<TemporalSpec.Atom> guarded =
+        temporal.atoms().stream()
+            .filter(atom -> atom.occurrences().stream().anyMatch(Occurrence::hasEarlierGuard))
+            .toList();
+    List<long[]> labels = steps.stream().map(step -> step.label().clone()).toList();
+    StateCursor cursor = StateCursor.muted(plan);
+    Value[] state = start.state();
+    for (int at = 0; at < labels.size() && !guarded.isEmpty(); at++) {
+      Value[] next = steps.get(at).to().state();
+      cursor.clearTable();
+      cursor.loadStep(state, next, at + 1);
+      for (TemporalSpec.Atom atom : guarded) {
+        try {
+          cursor.holds(atom.part());
+        } catch (EvalError e) {
+          labels.get(at)[atom.bit() / Long.SIZE] ^= 1L << atom.bit();
+          LassoWord word = new LassoWord(labels, loop);
+          if (!word.satisfies(temporal.fairness()) || word.satisfies(claim.formula())) {
+            throw failure(plan, plan.errors().of(e, atom.part()), state);
+          }
+        }
+      }
+      state = next;
+    }
+  }
+
+  private static SpecException failure(ExplorationPlan plan, Problem problem, Value[] state) {
+    List<String> names = plan.spec().runtime().variables();
+    List<String> details = new ArrayList<>(problem.details());
+    details.add(
+        IntStream.range(0, state.length)
+            .mapToObj(variable -> names.get(variable) + " = " + state[variable])
+            .collect(Collectors.joining(", ", "in the reachable state ", "")));
+    return new SpecException(
+        Outcome.PROPERTY_ERROR, new Problem(problem.message(), problem.place(), details));
   }
 }

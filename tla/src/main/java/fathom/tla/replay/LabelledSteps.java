@@ -6,12 +6,15 @@ import fathom.tla.compile.part.Part;
 import fathom.tla.expand.EdgeLabeller;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.memo.MemoizedPredicates;
 import fathom.tla.reduce.Reduction;
+import fathom.tla.reduce.Reductions;
 import fathom.tla.runtime.Draws;
 import fathom.tla.state.IntList;
 import fathom.tla.step.ErrorReporter;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
+import fathom.tla.step.StepRules;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
@@ -20,16 +23,17 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 
-/** Takes the labelled steps of a lasso the slow way, with no memo. */
+/** Takes the labelled steps of a lasso again, with no memo. */
 public final class LabelledSteps {
   private static final long TABLE_BYTES = 32L << 20;
 
   private final ExplorationPlan plan;
   private final StateCursor cursor;
   private final Reduction reduction;
+  private final StepRules rules;
   private final EdgeLabeller labeller;
   private final IntList steps = new IntList();
-  private long luck;
+  private long salt;
   private boolean addsOneStream;
 
   /**
@@ -38,25 +42,32 @@ public final class LabelledSteps {
    * @param isStuttering whether it changes nothing
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Stride(
-      TraceBuilder.Visit to, long fingerprint, long[] label, boolean isStuttering) {}
+  public record LabelledStep(
+      TraceBuilder.TraceState to, long fingerprint, long[] label, boolean isStuttering) {}
 
   LabelledSteps(ExplorationPlan plan) {
-    this(plan, cursor -> Reduction.of(plan, cursor));
+    this(plan, cursor -> Reductions.of(plan, cursor));
   }
 
   public LabelledSteps(ExplorationPlan plan, Function<StateCursor, Reduction> reducing) {
     this.plan = plan;
-    cursor = new StateCursor(plan, 0);
-    cursor.context.environment().mute(true);
+    cursor = StateCursor.muted(plan);
     reduction = reducing.apply(cursor);
+    // The search has checked the other rules, and for the state constraints see from().
+    rules =
+        new StepRules(
+            plan,
+            cursor,
+            role ->
+                new MemoizedPredicates(
+                    role == Part.Role.ACTION_CONSTRAINT ? plan.parts(role) : List.of(), cursor, 0));
     labeller = new EdgeLabeller(plan, cursor, 0, false);
   }
 
-  /** Says what the spec's random choices follow from, beside the seed and the state. */
-  public void vary(long stepLuck) {
-    luck = stepLuck;
-    cursor.context.environment().setStepSeed(stepLuck);
+  /** Sets the salt, on which the spec's random draws depend beside the seed and the state. */
+  public void vary(long stepSalt) {
+    salt = stepSalt;
+    cursor.context.environment().setStepSeed(stepSalt);
   }
 
   /** Also takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
@@ -65,17 +76,17 @@ public final class LabelledSteps {
   }
 
   /** Returns the initial states of the wanted fingerprints, as steps without a label. */
-  List<Stride> initial(LongPredicate isWanted) {
-    List<Stride> found = new ArrayList<>();
+  List<LabelledStep> initial(LongPredicate isWanted) {
+    List<LabelledStep> found = new ArrayList<>();
     StepInspector.Listener listener =
         new StepInspector.Listener() {
           @Override
           public void state(String action, long high, int low, long rank) {
             if (isWanted.test(high)) {
-              TraceBuilder.Visit visit = new TraceBuilder.Visit(action, cursor.values());
-              found.add(new Stride(visit, high, new long[0], false));
+              TraceBuilder.TraceState visit = new TraceBuilder.TraceState(action, cursor.values());
+              found.add(new LabelledStep(visit, high, new long[0], false));
             }
-            trimTable();
+            reduction.trim(TABLE_BYTES);
           }
 
           @Override
@@ -86,7 +97,7 @@ public final class LabelledSteps {
   }
 
   long fingerprint(Value[] state, int depth) {
-    trimTable();
+    reduction.trim(TABLE_BYTES);
     cursor.load(state, depth);
     reduction.ofState();
     return reduction.high;
@@ -98,9 +109,9 @@ public final class LabelledSteps {
    *
    * @throws SpecException if an atom cannot be evaluated
    */
-  public List<Stride> from(Value[] state, int depth, LongPredicate isWanted) {
+  public List<LabelledStep> from(Value[] state, int depth, LongPredicate isWanted) {
     try {
-      List<Stride> found = take(state, depth, isWanted);
+      List<LabelledStep> found = take(state, depth, isWanted);
       if (addsOneStream) {
         Draws draws = cursor.context.environment().draws();
         draws.shareOneStream(true);
@@ -111,28 +122,30 @@ public final class LabelledSteps {
     } catch (EvalError | StackOverflowError e) {
       Part atom = Objects.requireNonNull(labeller.running());
       throw new SpecException(
-          ErrorReporter.outcome(e, Outcome.PROPERTY_ERROR), plan.problems().of(e, atom));
+          ErrorReporter.outcome(e, Outcome.PROPERTY_ERROR), plan.errors().of(e, atom));
     }
   }
 
-  private List<Stride> take(Value[] state, int depth, LongPredicate isWanted) {
+  private List<LabelledStep> take(Value[] state, int depth, LongPredicate isWanted) {
     long own = fingerprint(state, depth);
     labeller.enter(steps);
-    List<Stride> found = new ArrayList<>();
+    List<LabelledStep> found = new ArrayList<>();
     if (isWanted.test(own)) {
-      cursor.measure(StateCursor.NO_STEP, 0);
+      cursor.hashStep(StateCursor.NO_STEP, 0);
       long[] label = labeller.confirmed(StateCursor.NO_STEP, 0);
-      found.add(new Stride(new TraceBuilder.Visit("", state), own, label, true));
+      found.add(new LabelledStep(new TraceBuilder.TraceState("", state), own, label, true));
     }
     for (Part action : plan.parts(Part.Role.ACTION)) {
       takeSteps(action);
       for (int at = 0; at < steps.size; at = StateCursor.end(steps.items, at)) {
-        cursor.measure(steps.items, at);
+        cursor.hashStep(steps.items, at);
         if (!cursor.isStuttering() && isAllowed(at, isWanted)) {
           cursor.enter(steps.items, at);
-          TraceBuilder.Visit visit = new TraceBuilder.Visit(action.name(), cursor.values(), luck);
+          TraceBuilder.TraceState visit =
+              new TraceBuilder.TraceState(action.name(), cursor.values(), salt);
           cursor.leave(steps.items, at);
-          found.add(new Stride(visit, reduction.high, labeller.confirmed(steps.items, at), false));
+          found.add(
+              new LabelledStep(visit, reduction.high, labeller.confirmed(steps.items, at), false));
         }
       }
     }
@@ -152,19 +165,10 @@ public final class LabelledSteps {
   private boolean isAllowed(int at, LongPredicate isWanted) {
     try {
       reduction.ofStep(steps.items, at);
-      cursor.show(steps.items, at);
-      return isWanted.test(reduction.high)
-          && plan.parts(Part.Role.ACTION_CONSTRAINT).stream().allMatch(cursor::holds);
+      return isWanted.test(reduction.high) && rules.check(steps.items, at).isAllowed();
     } catch (EvalError | StackOverflowError e) {
       // The view need have no value outside the constraints.
       return false;
-    }
-  }
-
-  private void trimTable() {
-    if (cursor.table.bytes() + reduction.bytes() > TABLE_BYTES) {
-      cursor.clearTable();
-      reduction.forget();
     }
   }
 }

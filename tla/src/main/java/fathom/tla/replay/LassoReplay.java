@@ -8,7 +8,7 @@ import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.explain.TraceBuilder;
-import fathom.tla.replay.LabelledSteps.Stride;
+import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.temporal.SmallGraph;
 import fathom.tla.temporal.SmallGraph.Edge;
@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,25 +32,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LassoReplay {
   private final ExplorationPlan plan;
-  private final TraceBuilder story;
-  private final LabelledSteps strides;
-  private final Map<Long, TraceBuilder.Visit> starts = new LinkedHashMap<>();
+  private final TraceBuilder traces;
+  private final LabelledSteps model;
+  private final Map<Long, TraceBuilder.TraceState> starts = new LinkedHashMap<>();
   private final Map<Long, List<Edge>> edges = new HashMap<>();
 
   /** The depth of each state among those of the lasso. */
   private final Map<Long, Integer> depths = new HashMap<>();
 
-  public LassoReplay(ExplorationPlan plan, TraceBuilder story) {
+  public LassoReplay(ExplorationPlan plan, TraceBuilder traces) {
     this.plan = plan;
-    this.story = story;
-    strides = new LabelledSteps(plan);
+    this.traces = traces;
+    model = new LabelledSteps(plan);
   }
 
   public Trace run(long[] path, Liveness.Pattern pattern) {
     TemporalSpec temporal = plan.spec().temporal();
     SmallGraph.Lasso found = find(path, pattern);
     if (found == null && plan.parts(Part.Role.ACTION).stream().anyMatch(Part::draws)) {
-      strides.addStepsOfOneStream();
+      model.addStepsOfOneStream();
       found = find(path, pattern);
     }
     ConcreteLasso lasso = found == null ? null : follow(found);
@@ -62,7 +61,7 @@ public final class LassoReplay {
     if (lasso == null || broken == null) {
       throw unconfirmed(plan, claims.get(0), !plan.parts(Part.Role.VIEW).isEmpty());
     }
-    return lasso.tell(plan, story, broken);
+    return lasso.toTrace(plan, traces, broken);
   }
 
   private SmallGraph.@Nullable Lasso find(long[] path, Liveness.Pattern pattern) {
@@ -73,58 +72,58 @@ public final class LassoReplay {
   }
 
   private void explore(Set<Long> states) {
-    Deque<Stride> queue = new ArrayDeque<>();
-    for (Stride start : strides.initial(states::contains)) {
+    Deque<LabelledStep> queue = new ArrayDeque<>();
+    for (LabelledStep start : model.initial(states::contains)) {
       if (starts.putIfAbsent(start.fingerprint(), start.to()) == null) {
         depths.put(start.fingerprint(), 1);
         queue.add(start);
       }
     }
     while (!queue.isEmpty()) {
-      Stride last = queue.remove();
+      LabelledStep last = queue.remove();
       int depth = depths.getOrDefault(last.fingerprint(), 1);
       List<Edge> leaving = new ArrayList<>();
-      for (Stride stride : strides.from(last.to().state(), depth, states::contains)) {
-        leaving.add(new Edge(last.fingerprint(), stride.fingerprint(), stride.label()));
-        if (depths.putIfAbsent(stride.fingerprint(), depth + 1) == null) {
-          queue.add(stride);
+      for (LabelledStep step : model.from(last.to().state(), depth, states::contains)) {
+        leaving.add(new Edge(last.fingerprint(), step.fingerprint(), step.label()));
+        if (depths.putIfAbsent(step.fingerprint(), depth + 1) == null) {
+          queue.add(step);
         }
       }
       edges.put(last.fingerprint(), leaving);
     }
   }
 
-  /** Under a view, the states on this way need not be those in which the edges were found. */
+  /** Under a view, the states on this path need not be those in which the edges were found. */
   private @Nullable ConcreteLasso follow(SmallGraph.Lasso found) {
-    TraceBuilder.Visit start = Objects.requireNonNull(starts.get(found.edges().get(0).from()));
-    List<Stride> taken = new ArrayList<>();
-    TraceBuilder.Visit at = start;
+    TraceBuilder.TraceState start = Objects.requireNonNull(starts.get(found.edges().get(0).from()));
+    List<LabelledStep> taken = new ArrayList<>();
+    TraceBuilder.TraceState at = start;
     for (Edge edge : found.edges()) {
-      List<Stride> choices =
-          strides.from(at.state(), depths.getOrDefault(edge.from(), 1), to -> to == edge.to());
+      List<LabelledStep> choices =
+          model.from(at.state(), depths.getOrDefault(edge.from(), 1), to -> to == edge.to());
       if (choices.isEmpty()) {
         return null;
       }
-      Stride stride =
+      LabelledStep step =
           choices.stream()
               .filter(choice -> Arrays.equals(choice.label(), edge.label()))
               .findFirst()
               .orElse(choices.get(0));
-      taken.add(stride);
-      at = stride.to();
+      taken.add(step);
+      at = step.to();
     }
-    return new ConcreteLasso(start, taken, found.loop()).tidied();
+    return new ConcreteLasso(start, taken, found.loop()).normalized();
   }
 
   /** Says why a lasso of the search may be none of the spec, or else that Fathom is at fault. */
   public static RuntimeException unconfirmed(
       ExplorationPlan plan, TemporalSpec.Claim claim, boolean usesView) {
     String message = "a cycle seems to violate " + claim.property() + ", but its replay does not";
-    Stream<Part> atoms = plan.spec().temporal().atoms().stream().map(TemporalSpec.Atom::part);
+
     String cause;
     if (usesView) {
       cause = "The VIEW merges states that the steps, the fairness or the property tell apart.";
-    } else if (!Stream.concat(plan.spec().parts().stream(), atoms).allMatch(Part::isPure)) {
+    } else if (!plan.isPure()) {
       cause = "The steps or the property depend on more than the state, as on TLCGet(\"level\").";
     } else {
       return new IllegalStateException(message);

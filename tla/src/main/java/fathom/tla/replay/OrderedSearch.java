@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds which of a search's endings single-threaded TLC meets first, by going through the states
+ * Finds which of a search's findings single-threaded TLC meets first, by going through the states
  * again in its order: first in, first out, and each state's successors as the spec lists them.
  *
  * <p>It runs on one thread and in memory. Above the last level it checks no invariant, since the
@@ -28,14 +28,14 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
   private final PathReplay replay;
   private final TlaExplorer explorer;
   private final Explorer.Batch batch;
-  private final Set<Finding> endings;
+  private final Set<Finding> findings;
   private final long budgetBytes;
   private final Deque<byte[]> blocks = new ArrayDeque<>();
   private long blockBytes;
   private int batched;
 
   /** Each state's fingerprint and its parent's index, in the order of discovery. */
-  private long[] prints = new long[1024];
+  private long[] fingerprints = new long[1024];
 
   private int[] parents = new int[1024];
 
@@ -50,27 +50,27 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
   private boolean isLast;
 
   /** Whether the fast path has noticed a fault at this state of the last level. */
-  private boolean isSuspect;
+  private boolean needsInspection;
 
-  /** Whether the step in hand is the one that broke a rule, and how many were queued before it. */
+  /** Whether the current step is the one that broke a rule, and how many were queued before it. */
   private boolean isAtFault;
 
   private int queued;
 
   public OrderedSearch(
-      ExplorationPlan plan, PathReplay replay, Set<Finding> endings, long budgetBytes) {
+      ExplorationPlan plan, PathReplay replay, Set<Finding> findings, long budgetBytes) {
     this.replay = replay;
-    this.endings = endings;
+    this.findings = findings;
     this.budgetBytes = budgetBytes - budgetBytes / 8;
     explorer = new TlaExplorer(plan, Math.min(budgetBytes / 8, 256L << 20), true);
     batch = explorer.newBatch();
   }
 
   /**
-   * Returns null if the states do not fit, or if this order meets no ending at that depth, as can
-   * happen under a symmetry or a view that is not a true one.
+   * Returns null if the states do not fit, or if this order meets no violation at that depth, as
+   * can happen under a symmetry or a view that is not a true one.
    *
-   * @param lastDepth the depth of the states at which the endings are met; 0 for the initial ones
+   * @param lastDepth the depth of the states at which the findings are met; 0 for the initial ones
    */
   public @Nullable FirstFinding run(int lastDepth) {
     generated = explorer.initialStates(this);
@@ -89,7 +89,7 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
     }
     long[] path = new long[lastDepth];
     for (int i = lastDepth - 1, state = current; i >= 0; i--, state = parents[state]) {
-      path[i] = prints[state];
+      path[i] = fingerprints[state];
     }
     return new FirstFinding(found, replay.run(path, found), generated, count, queued);
   }
@@ -106,10 +106,10 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
       current++;
       explorer.select(row, depth);
       int before = count;
-      isSuspect = false;
+      needsInspection = false;
       long steps = explorer.expand(this);
-      if (isSuspect) {
-        forgetFrom(before);
+      if (needsInspection) {
+        removeFrom(before);
         explorer.select(row, depth);
         explorer.inspect(this);
       } else {
@@ -118,10 +118,10 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
     }
   }
 
-  /** The latest entry of the table is the last of its run, so it can simply be taken out. */
-  private void forgetFrom(int index) {
+  /** Removes the newest states. Each is the last of its probe sequence, so no other has to move. */
+  private void removeFrom(int index) {
     for (; count > index; count--) {
-      table[slot(prints[count - 1])] = 0;
+      table[slot(fingerprints[count - 1])] = 0;
     }
   }
 
@@ -145,7 +145,7 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
   public void state(long high, int low, long rank) {
     boolean isNew = add(high);
     if (isNew && isLast) {
-      isSuspect |= !explorer.successorHolds();
+      needsInspection |= !explorer.successorHolds();
     } else if (isNew) {
       batch.add();
       if (++batched == BLOCK_STATES) {
@@ -169,7 +169,7 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
     if (current < 0) {
       meet(finding);
     }
-    isSuspect = isLast;
+    needsInspection = isLast;
   }
 
   @Override
@@ -191,7 +191,7 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
   }
 
   private boolean meet(Finding finding) {
-    if (found != null || !endings.contains(finding)) {
+    if (found != null || !findings.contains(finding)) {
       return false;
     }
     found = finding;
@@ -205,15 +205,15 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
     if (table[at] != 0) {
       return false;
     }
-    prints[count] = high;
+    fingerprints[count] = high;
     parents[count] = current;
     table[at] = ++count;
-    if (count == prints.length) {
-      prints = Arrays.copyOf(prints, 2 * count);
+    if (count == fingerprints.length) {
+      fingerprints = Arrays.copyOf(fingerprints, 2 * count);
       parents = Arrays.copyOf(parents, 2 * count);
       table = new int[(int) Math.min(1 << 30, 4L * count)];
       for (int i = 0; i < count; i++) {
-        table[slot(prints[i])] = i + 1;
+        table[slot(fingerprints[i])] = i + 1;
       }
     }
     return true;
@@ -221,7 +221,7 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
 
   private int slot(long high) {
     int at = (int) high & (table.length - 1);
-    while (table[at] != 0 && prints[table[at] - 1] != high) {
+    while (table[at] != 0 && fingerprints[table[at] - 1] != high) {
       at = (at + 1) & (table.length - 1);
     }
     return at;

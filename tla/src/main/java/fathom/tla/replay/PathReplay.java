@@ -6,8 +6,9 @@ import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.explain.TraceBuilder;
-import fathom.tla.explain.TraceBuilder.Visit;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.reduce.Reduction;
+import fathom.tla.reduce.Reductions;
 import fathom.tla.runtime.Draws;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
@@ -16,39 +17,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows a path of fingerprints through the model, to turn it into a trace. */
 public final class PathReplay implements StepInspector.Listener {
+  private static final long TABLE_BYTES = 32L << 20;
+
   private final ExplorationPlan plan;
-  private final long budgetBytes;
+
   private final StateCursor cursor;
   private final Reduction reduction;
   private final StepInspector inspector;
 
-  private final TraceBuilder story;
+  private final TraceBuilder traces;
 
   /** Whether the search kept the first state of each fingerprint, and not the least. */
   private final boolean keepsFirst;
 
   private @Nullable Long wantedState;
-  private @Nullable Visit foundState;
+  private @Nullable TraceState foundState;
   private long foundRank;
   private @Nullable Finding wantedFinding;
   private StepInspector.@Nullable Fault foundFault;
   private boolean isInitial;
 
-  public PathReplay(
-      ExplorationPlan plan, TraceBuilder story, boolean keepsFirst, long budgetBytes) {
-    this.story = story;
+  public PathReplay(ExplorationPlan plan, TraceBuilder traces, boolean keepsFirst) {
+    this.traces = traces;
     this.keepsFirst = keepsFirst;
     this.plan = plan;
-    this.budgetBytes = budgetBytes;
-    cursor = new StateCursor(plan, 0);
-    cursor.context.environment().mute(true);
-    reduction = Reduction.of(plan, cursor);
+
+    cursor = StateCursor.muted(plan);
+    reduction = Reductions.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
   }
 
   public Trace run(long[] path, Finding finding) {
-    TraceBuilder.TraceWriter trace = story.newWriter();
-    Visit last = null;
+    TraceBuilder.TraceWriter trace = traces.newWriter();
+    TraceState last = null;
     for (int depth = 0; depth < path.length; depth++) {
       wantedState = path[depth];
       foundState = null;
@@ -76,12 +77,12 @@ public final class PathReplay implements StepInspector.Listener {
       throw new IllegalStateException("the trace does not end in " + finding);
     }
     if (foundFault.state() != null) {
-      trace.add(new Visit(finding.action(), foundFault.state()));
+      trace.add(new TraceState(finding.action(), foundFault.state()));
     }
     return trace.finish(finding, foundFault.problem());
   }
 
-  private void requireGoal(String name, Visit last, int depth) {
+  private void requireGoal(String name, TraceState last, int depth) {
     cursor.load(last.state(), depth);
     if (plan.parts(Part.Role.GOAL).stream()
         .noneMatch(goal -> goal.name().equals(name) && cursor.holds(goal))) {
@@ -90,14 +91,14 @@ public final class PathReplay implements StepInspector.Listener {
   }
 
   /** Takes the steps that a stored checkpoint may have: see {@link Draws#shareOneStream}. */
-  private void inspectWithOneStream(@Nullable Visit last, int depth, boolean checksRules) {
+  private void inspectWithOneStream(@Nullable TraceState last, int depth, boolean checksRules) {
     Draws draws = cursor.context.environment().draws();
     draws.shareOneStream(true);
     inspectAfter(last, depth, checksRules);
     draws.shareOneStream(false);
   }
 
-  private void inspectAfter(@Nullable Visit last, int depth, boolean checksRules) {
+  private void inspectAfter(@Nullable TraceState last, int depth, boolean checksRules) {
     isInitial = last == null;
     if (last == null) {
       inspector.initialStates(this, () -> !checksRules);
@@ -110,10 +111,7 @@ public final class PathReplay implements StepInspector.Listener {
 
   @Override
   public void makeRoom() {
-    if (cursor.table.bytes() + reduction.bytes() > budgetBytes) {
-      cursor.clearTable();
-      reduction.forget();
-    }
+    reduction.trim(TABLE_BYTES);
   }
 
   /** Of the states with the wanted fingerprint, the search kept the one of least rank. */
@@ -122,7 +120,7 @@ public final class PathReplay implements StepInspector.Listener {
     if (wantedState != null
         && wantedState == high
         && (foundState == null || (!keepsFirst && rank < foundRank))) {
-      foundState = new Visit(action, cursor.values());
+      foundState = new TraceState(action, cursor.values());
       foundRank = rank;
     }
     if (isInitial) {

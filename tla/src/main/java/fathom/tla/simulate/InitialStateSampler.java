@@ -29,13 +29,13 @@ public final class InitialStateSampler {
   /** Bounds the listing of a predicate that rejects most of what it tries. */
   private static final int MOST_ELEMENTS = 1 << 24;
 
-  /** After so many draws that the predicate rejects, one of the kept states stands in. */
+  /** After so many draws that the predicate rejects, one of the kept states is used. */
   private static final int FEW_DRAWS = 64;
 
   private static final int MOST_DRAWS = 1 << 20;
   private static final long BUDGET_BYTES = 16L << 20;
 
-  private final Harvest listed = new Harvest(MOST_KEPT, 0);
+  private final Reservoir listed = new Reservoir(MOST_KEPT, 0);
   private final boolean isWhole;
   private int states;
   private int elements;
@@ -50,7 +50,7 @@ public final class InitialStateSampler {
   }
 
   private boolean list(SimulationStepper stepper) {
-    stepper.cursor.context.environment().narrow(this::charge);
+    stepper.cursor.context.environment().narrow(this::countElements);
     try {
       listed.gather(
           stepper,
@@ -65,16 +65,18 @@ public final class InitialStateSampler {
     }
   }
 
-  private SetValue charge(SetValue set) {
-    SetValue pool = unfiltered(set);
-    if (pool.hasMoreThan(MOST_ELEMENTS - elements)) {
+  private SetValue countElements(SetValue set) {
+    SetValue base = unfiltered(set);
+    if (base.hasMoreThan(MOST_ELEMENTS - elements)) {
       throw new TooMany();
     }
-    elements += pool.size();
+    elements += base.size();
     return set;
   }
 
-  /** To count a filtered set, or to pick from it, would list it. */
+  /**
+   * Strips the filters off a set, since counting a filtered set or picking from it would list it.
+   */
   public static SetValue unfiltered(SetValue set) {
     return set instanceof FilteredSet filtered ? unfiltered(filtered.base()) : set;
   }
@@ -94,22 +96,22 @@ public final class InitialStateSampler {
    *
    * @throws SpecException if none can be found
    */
-  StepInspector.@Nullable Fault draw(SimulationStepper stepper, long luck) {
-    Harvest harvest = listed;
+  StepInspector.@Nullable Fault draw(SimulationStepper stepper, long salt) {
+    Reservoir reservoir = listed;
     if (!isWhole && listed.fault == null) {
-      harvest = drawAfresh(stepper, luck);
+      reservoir = drawAfresh(stepper, salt);
     }
-    if (harvest.fault == null) {
-      int index = (int) Long.remainderUnsigned(luck, harvest.kept.size());
-      stepper.load(harvest.kept.get(index), 1);
+    if (reservoir.fault == null) {
+      int index = (int) Long.remainderUnsigned(salt, reservoir.kept.size());
+      stepper.load(reservoir.kept.get(index), 1);
     }
-    return harvest.fault;
+    return reservoir.fault;
   }
 
-  private Harvest drawAfresh(SimulationStepper stepper, long luck) {
+  private Reservoir drawAfresh(SimulationStepper stepper, long salt) {
     EvalEnvironment environment = stepper.cursor.context.environment();
-    var random = new SplittableRandom(luck);
-    var drawn = new Harvest(1, ~luck);
+    var random = new SplittableRandom(salt);
+    var drawn = new Reservoir(1, ~salt);
     environment.narrow(set -> oneOf(set, random));
     for (int tries = listed.count > 0 ? FEW_DRAWS : MOST_DRAWS; tries > 0; tries--) {
       drawn.gather(stepper, () -> {});
@@ -129,27 +131,27 @@ public final class InitialStateSampler {
   }
 
   private static SetValue oneOf(SetValue set, SplittableRandom random) {
-    SetValue pool = unfiltered(set);
-    if (!pool.hasMoreThan(0)) {
+    SetValue base = unfiltered(set);
+    if (!base.hasMoreThan(0)) {
       return FiniteSet.EMPTY;
     }
-    Value element = pool.pick(random);
+    Value element = base.pick(random);
     return set instanceof FilteredSet && !set.contains(element)
         ? FiniteSet.EMPTY
         : FiniteSet.of(element);
   }
 
-  /** An even sample of the states that an initial predicate gives, and its first fault. */
-  private static final class Harvest {
+  /** A uniform sample of the states that an initial predicate gives, and its first fault. */
+  private static final class Reservoir {
     final List<Value[]> kept = new ArrayList<>();
     int count;
     StepInspector.@Nullable Fault fault;
-    private final int room;
-    private final long luck;
+    private final int capacity;
+    private final long salt;
 
-    Harvest(int room, long luck) {
-      this.room = room;
-      this.luck = luck;
+    Reservoir(int capacity, long salt) {
+      this.capacity = capacity;
+      this.salt = salt;
     }
 
     void gather(SimulationStepper stepper, Runnable beforeState) {
@@ -168,16 +170,16 @@ public final class InitialStateSampler {
           () -> {
             beforeState.run();
             stepper.trim();
-            return stepper.keepsInvariants();
+            return stepper.rules.invariantsSurelyHold();
           });
     }
 
     private void keep(StateCursor cursor) {
       count++;
-      long place = Long.remainderUnsigned(Hashes.highTerm(count, luck), count);
-      if (kept.size() < room) {
+      long place = Long.remainderUnsigned(Hashes.highTerm(count, salt), count);
+      if (kept.size() < capacity) {
         kept.add(cursor.values());
-      } else if (place < room) {
+      } else if (place < capacity) {
         kept.set((int) place, cursor.values());
       }
     }

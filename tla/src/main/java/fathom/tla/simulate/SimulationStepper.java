@@ -9,6 +9,7 @@ import fathom.tla.reduce.Reduction;
 import fathom.tla.state.IntList;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
+import fathom.tla.step.StepRules;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
@@ -24,14 +25,15 @@ final class SimulationStepper {
   final StateCursor cursor;
   final StepInspector inspector;
   final Part[] parts;
+  final StepRules rules;
 
   /** Null unless there is a liveness property. */
   final @Nullable EdgeLabeller labeller;
 
   /** The parts that may have a step, in no order, as of the last {@link #screen}. */
-  final IntList open = new IntList();
+  final IntList candidates = new IntList();
 
-  /** The steps of the part that was last offered. */
+  /** The steps of the part that was last tried. */
   final IntList steps = new IntList();
 
   /** The positions of those that the constraints allow. */
@@ -45,19 +47,15 @@ final class SimulationStepper {
   /** For each part that the memo knows to have steps: its index, their length, and the steps. */
   private final IntList known = new IntList();
 
-  /** For each open part, where its steps are in {@link #known}; 0 if it has to be run. */
+  /** For each candidate, where its steps are in {@link #known}; 0 if it has to be run. */
   private final int[] positions;
 
-  private final MemoizedPredicates invariants;
-  private final MemoizedPredicates constraints;
-  private final MemoizedPredicates actionConstraints;
-  private final MemoizedPredicates stepProperties;
   private final List<MemoizedPredicates> goals = new ArrayList<>();
-  private final boolean checksSteps;
+
   private final long tableBudgetBytes;
 
   SimulationStepper(ExplorationPlan plan, long budgetBytes) {
-    long share = plan.memoizes() ? budgetBytes / 36 : 0;
+    long share = plan.cacheShare(budgetBytes);
     cursor = new StateCursor(plan, 2 * share);
     inspector = new StepInspector(plan, cursor, new Reduction.None(cursor));
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
@@ -65,21 +63,17 @@ final class SimulationStepper {
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, false) : null;
     actions =
         new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
-    invariants = new MemoizedPredicates(plan.parts(Part.Role.INVARIANT), cursor, 3 * share);
-    constraints = new MemoizedPredicates(plan.parts(Part.Role.CONSTRAINT), cursor, share);
-    actionConstraints =
-        new MemoizedPredicates(plan.parts(Part.Role.ACTION_CONSTRAINT), cursor, share);
-    stepProperties = new MemoizedPredicates(plan.parts(Part.Role.STEP_PROPERTY), cursor, share);
+    rules = MemoizedPredicates.rules(plan, cursor, share);
     List<Part> wanted = plan.parts(Part.Role.GOAL);
     wanted.forEach(
         goal -> goals.add(new MemoizedPredicates(List.of(goal), cursor, share / wanted.size())));
-    checksSteps = !actionConstraints.isEmpty() || !stepProperties.isEmpty();
+
     tableBudgetBytes = budgetBytes / 2;
   }
 
-  /** Says what the spec's random choices follow from, beside the seed and the state. */
-  void vary(long luck) {
-    cursor.context.environment().setStepSeed(luck);
+  /** Sets the salt, on which the spec's random draws depend beside the seed and the state. */
+  void vary(long salt) {
+    cursor.context.environment().setStepSeed(salt);
   }
 
   private void runLabelled(int part, IntList output) {
@@ -94,42 +88,42 @@ final class SimulationStepper {
   }
 
   /**
-   * Asks the memo which parts are {@link #open} in the current state. One walk of its tree rules
-   * most of them out. Returns about how many ints that has taken.
+   * Asks the memo which parts are {@link #candidates} in the current state. One walk of its tree
+   * rules most of them out. Returns about how many ints that has taken.
    */
   int screen() {
     known.size = 0;
-    open.size = 0;
+    candidates.size = 0;
     try {
-      actions.screen(known, open);
+      actions.screen(known, candidates);
     } catch (EvalError | StackOverflowError e) {
-      // An error counts only if its part is offered, as it would without the memo.
+      // An error counts only if its part is tried, as it would without the memo.
       known.size = 0;
       for (int part = 0; part < parts.length; part++) {
-        open.add(part);
+        candidates.add(part);
       }
     }
-    for (int i = 0; i < open.size; i++) {
-      positions[open.items[i]] = 0;
+    for (int i = 0; i < candidates.size; i++) {
+      positions[candidates.items[i]] = 0;
     }
     for (int at = 0; at < known.size; at += 2 + known.items[at + 1]) {
-      open.add(known.items[at]);
+      candidates.add(known.items[at]);
       positions[known.items[at]] = at + 2;
     }
-    return known.size + 4 * open.size;
+    return known.size + 4 * candidates.size;
   }
 
   /** Lists a part's steps from the current state, and returns whether none breaks a rule. */
-  boolean offer(int part) {
-    return offerFrom(part, 0);
+  boolean tryPart(int part) {
+    return tryFrom(part, 0);
   }
 
-  /** Does so for a part that is open, while the state is that which was screened. */
-  boolean offerOpen(int part) {
-    return offerFrom(part, positions[part]);
+  /** Does the same for a candidate, reusing what {@link #screen} found in this state. */
+  boolean tryCandidate(int part) {
+    return tryFrom(part, positions[part]);
   }
 
-  private boolean offerFrom(int part, int position) {
+  private boolean tryFrom(int part, int position) {
     steps.size = 0;
     allowed.size = 0;
     try {
@@ -151,24 +145,15 @@ final class SimulationStepper {
 
   private boolean check(int[] all, int at) {
     generated += all[at + StateCursor.WEIGHT];
-    cursor.measure(all, at);
-    if (checksSteps) {
-      cursor.show(all, at);
-      if (!stepProperties.hold()) {
+    cursor.hashStep(all, at);
+    StepRules.Judgement judgement = rules.check(all, at);
+    if (judgement.isViolating()) {
+      return false;
+    }
+    if (judgement.isAllowed()) {
+      if (!rules.invariantsHoldAfter(all, at)) {
         return false;
       }
-    }
-    boolean isAllowed;
-    cursor.enter(all, at);
-    try {
-      if (!invariants.hold()) {
-        return false;
-      }
-      isAllowed = constraints.isEmpty() || constraints.hold();
-    } finally {
-      cursor.leave(all, at);
-    }
-    if (isAllowed && (!checksSteps || actionConstraints.hold())) {
       allowed.add(at);
       tryGoals(all, at);
     }
@@ -187,43 +172,34 @@ final class SimulationStepper {
     }
   }
 
-  /** Whether the invariants surely hold in the current state. */
-  boolean keepsInvariants() {
-    return holds(invariants);
-  }
-
   /** Whether the current state satisfies a goal. */
   boolean reaches(int goal) {
-    return holds(goals.get(goal));
-  }
-
-  private static boolean holds(MemoizedPredicates predicates) {
     try {
-      return predicates.hold();
+      return goals.get(goal).hold();
     } catch (EvalError | StackOverflowError e) {
       return false;
     }
   }
 
-  /** Moves on by the step at a position. */
+  /** Takes the step at a position of {@link #steps}. */
   void take(int at) {
-    cursor.measure(steps.items, at);
+    cursor.hashStep(steps.items, at);
     cursor.enter(steps.items, at);
     trim();
   }
 
-  /** Returns a way to the current state with the step at a position after it, and stays put. */
-  WalkedPath extend(WalkedPath way, int part, long luck, int at) {
+  /** Appends a step to the path to the current state. The cursor does not move. */
+  WalkedPath extend(WalkedPath path, int part, long salt, int at) {
     long[] changes = changes(at);
-    cursor.measure(steps.items, at);
+    cursor.hashStep(steps.items, at);
     cursor.enter(steps.items, at);
     var longer =
-        new WalkedPath(way, part, luck, changes, cursor.values(), cursor.high, cursor.depth);
+        new WalkedPath(path, part, salt, changes, cursor.values(), cursor.high, cursor.depth);
     cursor.leave(steps.items, at);
     return longer;
   }
 
-  /** Leaves out what a memoized step sets to the value that it has already. */
+  /** Returns the slots that a step really changes: a memoized step may also list unchanged ones. */
   long[] changes(int at) {
     long[] changes = new long[2 * steps.items[at + StateCursor.CHANGE_COUNT]];
     int size = 0;
@@ -244,21 +220,17 @@ final class SimulationStepper {
 
   /** Empties the tables if they have outgrown their budget. The current state stays. */
   void trim() {
-    if (cursor.table.bytes() > tableBudgetBytes) {
-      reset();
+    if (cursor.table.bytes() <= tableBudgetBytes) {
+      return;
     }
-  }
-
-  private void reset() {
     Value[] state = cursor.values();
     cursor.clearTable();
     actions.clear();
     if (labeller != null) {
-      labeller.forget();
+      labeller.clear();
     }
-    List.of(invariants, constraints, actionConstraints, stepProperties)
-        .forEach(MemoizedPredicates::forget);
-    goals.forEach(MemoizedPredicates::forget);
+    rules.clear();
+    goals.forEach(MemoizedPredicates::clear);
     cursor.load(state, cursor.depth);
   }
 

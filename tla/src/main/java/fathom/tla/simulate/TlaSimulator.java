@@ -1,13 +1,10 @@
 package fathom.tla.simulate;
 
 import fathom.model.Finding;
-import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.Simulator;
 import fathom.model.Trace;
-import fathom.tla.TlaModel;
-import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.explain.TraceBuilder;
@@ -16,90 +13,71 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The random behaviours of a compiled spec. They know no symmetry and no view. */
+/** The random behaviours of a compiled spec. They ignore any symmetry or view. */
 public final class TlaSimulator implements Simulator {
   private static final long RETRACE_BUDGET_BYTES = 32L << 20;
 
-  private final TlaModel model;
-  private final CompiledSpec compiled;
+  private final Supplier<ExplorationPlan> lazyPlan;
+  private final Supplier<TraceBuilder> lazyTraces;
   private final int maxDepth;
-  private @Nullable InitialStateSampler starts;
+  private @Nullable InitialStateSampler initialStates;
 
-  public TlaSimulator(TlaModel model, CompiledSpec compiled, int maxDepth) {
-    this.model = model;
-    this.compiled = compiled;
+  /** It asks for the plan only once it runs, by when the assumptions have been checked. */
+  public TlaSimulator(
+      Supplier<ExplorationPlan> lazyPlan, Supplier<TraceBuilder> lazyTraces, int maxDepth) {
+    this.lazyPlan = lazyPlan;
+    this.lazyTraces = lazyTraces;
     this.maxDepth = maxDepth;
   }
 
-  @Override
-  public Model.Description description() {
-    Model.Description whole = model.description();
-    List<String> warnings = new ArrayList<>();
-    if (!compiled.parts(Part.Role.POSTCONDITION).isEmpty()) {
-      warnings.add("The postcondition is not checked: that needs a whole space.");
+  private synchronized InitialStateSampler initialStates() {
+    if (initialStates == null) {
+      initialStates = new InitialStateSampler(lazyPlan.get());
     }
-    warnings.addAll(whole.warnings());
-    return new Model.Description(
-        whole.constants(),
-        whole.invariants(),
-        whole.properties(),
-        whole.constraints(),
-        List.of(),
-        whole.checksDeadlock(),
-        warnings,
-        whole.actions(),
-        whole.goals(),
-        whole.liveness(),
-        whole.assumesFairness(),
-        whole.mayDraw(),
-        whole.digest());
-  }
-
-  private synchronized InitialStateSampler starts() {
-    if (starts == null) {
-      starts = new InitialStateSampler(model.plan());
-    }
-    return starts;
+    return initialStates;
   }
 
   @Override
   public Walker newWalker(long budgetBytes) {
-    ExplorationPlan plan = model.plan();
-    return new TlaWalker(plan, starts(), maxDepth, new SimulationStepper(plan, budgetBytes));
+    ExplorationPlan plan = lazyPlan.get();
+    return new TlaWalker(plan, initialStates(), maxDepth, new SimulationStepper(plan, budgetBytes));
   }
 
   @Override
   public Retraced retrace(long behaviour, @Nullable String goal) {
-    ExplorationPlan plan = model.plan();
+    ExplorationPlan plan = lazyPlan.get();
     int index = plan.parts(Part.Role.GOAL).stream().map(Part::name).toList().indexOf("" + goal);
     int wanted = goal == null ? -1 : index;
     SimulationStepper stepper = muted(plan);
-    var walker = new TlaWalker(plan, starts(), maxDepth, stepper);
+    var walker = new TlaWalker(plan, initialStates(), maxDepth, stepper);
     Counterexample found = walker.record(behaviour, wanted);
     WalkedLasso lasso = goal == null ? walker.lasso() : null;
     if (lasso != null) {
-      return lasso.confirm(plan, model.story());
+      return lasso.confirm(plan, lazyTraces.get());
     }
-    Counterexample shortest = new TraceShortener(stepper, found, wanted).run(starts().kept());
-    List<TraceBuilder.Visit> visits = confirm(shortest, plan, wanted);
+    Counterexample shortest =
+        new TraceShortener(stepper, found, wanted).run(initialStates().kept());
+    List<TraceBuilder.TraceState> states = confirm(shortest, plan, wanted);
     StepInspector.Fault fault = shortest.fault();
     if (fault == null) {
       var finding = new Finding(Outcome.REACH, Objects.requireNonNull(goal), "", false);
-      return new Retraced(finding, tell(visits, null, null), found.length());
+      return new Retraced(finding, toTrace(states, null, null), found.length());
     }
     if (fault.state() != null) {
-      visits.add(new TraceBuilder.Visit(fault.finding().action(), fault.state(), shortest.luck()));
+      states.add(
+          new TraceBuilder.TraceState(fault.finding().action(), fault.state(), shortest.salt()));
     }
     return new Retraced(
-        fault.finding(), tell(visits, fault.finding(), fault.problem()), found.length());
+        fault.finding(), toTrace(states, fault.finding(), fault.problem()), found.length());
   }
 
-  private Trace tell(
-      List<TraceBuilder.Visit> visits, @Nullable Finding finding, @Nullable Problem problem) {
+  private Trace toTrace(
+      List<TraceBuilder.TraceState> states, @Nullable Finding finding, @Nullable Problem problem) {
     try {
-      return model.story().tell(visits, finding, problem);
+      return lazyTraces.get().toTrace(states, finding, problem);
     } catch (OutOfMemoryError e) {
       return Trace.outOfMemory();
     }
@@ -112,55 +90,55 @@ public final class TlaSimulator implements Simulator {
   }
 
   /**
-   * Replays a way with the inspector, which has no memo, and returns its states. The first came
-   * from the inspector in the first place.
+   * Replays a path with the inspector, which has no memo, and returns its states. The initial state
+   * needs no replay, since the inspector generated it.
    */
-  private static List<TraceBuilder.Visit> confirm(
+  private static List<TraceBuilder.TraceState> confirm(
       Counterexample claim, ExplorationPlan plan, int goal) {
-    List<TraceBuilder.Visit> visits = new ArrayList<>();
-    WalkedPath last = claim.way();
+    List<TraceBuilder.TraceState> states = new ArrayList<>();
+    WalkedPath last = claim.path();
     if (last == null) {
-      return visits;
+      return states;
     }
     SimulationStepper stepper = muted(plan);
-    for (WalkedPath way : last.prefixes()) {
+    for (WalkedPath path : last.prefixes()) {
       String action =
-          visits.isEmpty()
+          states.isEmpty()
               ? plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name()
-              : stepper.parts[way.part()].name();
-      stepper.vary(way.luck());
-      if (!visits.isEmpty() && !leadsTo(stepper, action, way)) {
-        throw new IllegalStateException("the model does not take step " + visits.size());
+              : stepper.parts[path.part()].name();
+      stepper.vary(path.salt());
+      if (!states.isEmpty() && !leadsTo(stepper, action, path)) {
+        throw new IllegalStateException("the model does not take step " + states.size());
       }
-      stepper.load(way.state(), way.depth());
-      visits.add(new TraceBuilder.Visit(action, way.state(), way.luck()));
+      stepper.load(path.state(), path.depth());
+      states.add(new TraceBuilder.TraceState(action, path.state(), path.salt()));
     }
-    stepper.vary(claim.luck());
+    stepper.vary(claim.salt());
     StepInspector.Fault fault = claim.fault();
-    boolean endsSo =
+    boolean endsAsBefore =
         fault == null
             ? stepper.cursor.holds(plan.parts(Part.Role.GOAL).get(goal))
             : stepper.faults().stream().anyMatch(met -> isSame(met, fault));
-    if (!endsSo) {
+    if (!endsAsBefore) {
       throw new IllegalStateException("the shortened trace does not end as the behaviour did");
     }
-    return visits;
+    return states;
   }
 
   private static boolean isSame(StepInspector.Fault one, StepInspector.Fault other) {
     return one.finding().equals(other.finding()) && Arrays.equals(one.state(), other.state());
   }
 
-  private static boolean leadsTo(SimulationStepper stepper, String wanted, WalkedPath way) {
+  private static boolean leadsTo(SimulationStepper stepper, String wanted, WalkedPath path) {
     boolean[] isFound = {false};
     stepper.inspector.successors(
         new StepInspector.Listener() {
           @Override
           public void state(String action, long high, int low, long rank) {
             isFound[0] |=
-                high == way.fingerprint()
+                high == path.fingerprint()
                     && action.equals(wanted)
-                    && Arrays.equals(stepper.cursor.values(), way.state());
+                    && Arrays.equals(stepper.cursor.values(), path.state());
           }
 
           @Override

@@ -25,16 +25,16 @@ import org.jspecify.annotations.Nullable;
  * a liveness property, the behaviour's {@link WalkedGraph} is searched when it ends.
  */
 final class TlaWalker implements Simulator.Walker {
-  private static final int DEAR_SCREEN_INTS = 512;
+  private static final int COSTLY_SCREEN_INTS = 512;
   private static final int UNSCREENED_STEPS = 1024;
   private static final int MANY_TRIES = 32;
 
   private final ExplorationPlan plan;
-  private final InitialStateSampler starts;
+  private final InitialStateSampler initialStates;
   private final int maxDepth;
   private final SimulationStepper stepper;
   private final StateCursor cursor;
-  private final CoverageCollector surveyor;
+  private final CoverageCollector coverageCollector;
   private final FeistelShuffle shuffle;
   private final long[] order;
   private final List<Part> goals;
@@ -44,16 +44,16 @@ final class TlaWalker implements Simulator.Walker {
   private long number;
   private long key;
   private long draws;
-  private long luck;
+  private long salt;
   private int unscreenedSteps;
-  private boolean isStuck;
+  private boolean hasSteps;
   private boolean hasEnded = true;
   private boolean hasFailed;
   private StepInspector.@Nullable Fault initialFault;
   private WalkedGraph.@Nullable Violation violation;
 
   /** The behaviour so far, if it is being recorded. */
-  private @Nullable WalkedPath way;
+  private @Nullable WalkedPath path;
 
   private long behaviours;
   private long steps;
@@ -61,13 +61,16 @@ final class TlaWalker implements Simulator.Walker {
   private int deepest;
 
   TlaWalker(
-      ExplorationPlan plan, InitialStateSampler starts, int maxDepth, SimulationStepper stepper) {
+      ExplorationPlan plan,
+      InitialStateSampler initialStates,
+      int maxDepth,
+      SimulationStepper stepper) {
     this.plan = plan;
-    this.starts = starts;
+    this.initialStates = initialStates;
     this.maxDepth = maxDepth;
     this.stepper = stepper;
     cursor = stepper.cursor;
-    surveyor = new CoverageCollector(plan, cursor, new Reduction.None(cursor), 0);
+    coverageCollector = new CoverageCollector(plan, cursor, new Reduction.None(cursor), 0);
     shuffle = new FeistelShuffle(stepper.parts.length);
     order = new long[stepper.parts.length];
     goals = plan.parts(Part.Role.GOAL);
@@ -77,7 +80,7 @@ final class TlaWalker implements Simulator.Walker {
 
   @Override
   public void start(long behaviour) {
-    if (starts.isEmpty()) {
+    if (initialStates.isEmpty()) {
       return;
     }
     number = behaviour;
@@ -86,11 +89,11 @@ final class TlaWalker implements Simulator.Walker {
     violation = null;
     graph.clear();
     behaviours++;
-    surveyor.steps[0]++;
+    coverageCollector.steps[0]++;
     stepper.generated++;
     deepest = Math.max(deepest, 1);
-    tryLuck();
-    initialFault = starts.draw(stepper, luck);
+    nextSalt();
+    initialFault = initialStates.draw(stepper, salt);
     hasFailed = initialFault != null;
     hasEnded = hasFailed;
     if (!hasFailed) {
@@ -106,16 +109,15 @@ final class TlaWalker implements Simulator.Walker {
     return hasEnded;
   }
 
-  /** Both ways of finding the step try the parts in one order, so they find the same. */
+  /** With or without screening, the parts are tried in one order, so the same step is found. */
   private void step() {
-    tryLuck();
+    nextSalt();
     if (stepper.labeller != null && !labelState(stepper.labeller)) {
       return;
     }
-    isStuck = true;
-    if (!(unscreenedSteps > 0 ? tryInTurn() : tryOpen())) {
-      // As in a search, a successor that a constraint excludes prevents a deadlock.
-      end((isStuck && plan.checksDeadlock()) || breaksLiveness());
+    hasSteps = false;
+    if (!(unscreenedSteps > 0 ? tryAll() : tryCandidates())) {
+      end(stepper.rules.isDeadlock(hasSteps) || breaksLiveness());
     }
   }
 
@@ -131,10 +133,10 @@ final class TlaWalker implements Simulator.Walker {
     }
   }
 
-  /** Does so for a step from it. */
+  /** Does the same for a step from the current state. */
   private boolean labelStep(EdgeLabeller labeller, int at) {
     try {
-      cursor.measure(stepper.steps.items, at);
+      cursor.hashStep(stepper.steps.items, at);
       graph.addStep(cursor, labeller.ofStep(stepper.steps.items, at));
       return true;
     } catch (EvalError | StackOverflowError e) {
@@ -148,33 +150,35 @@ final class TlaWalker implements Simulator.Walker {
     return violation != null;
   }
 
-  /** Suits the usual spec, in which few parts are enabled at a time. */
-  private boolean tryOpen() {
-    if (stepper.screen() > DEAR_SCREEN_INTS) {
+  /**
+   * Tries only the parts that the memo cannot rule out. That suits a spec with few enabled parts.
+   */
+  private boolean tryCandidates() {
+    if (stepper.screen() > COSTLY_SCREEN_INTS) {
       unscreenedSteps = UNSCREENED_STEPS;
     }
-    int count = stepper.open.size;
+    int count = stepper.candidates.size;
     for (int i = 0; i < count; i++) {
-      int part = stepper.open.items[i];
-      order[i] = (long) shuffle.placeOf(part, luck) << 32 | part;
+      int part = stepper.candidates.items[i];
+      order[i] = (long) shuffle.placeOf(part, salt) << 32 | part;
     }
     Arrays.sort(order, 0, count);
     for (int i = 0; i < count; i++) {
-      if (settles((int) order[i], stepper.offerOpen((int) order[i]))) {
+      if (takeOrFail((int) order[i], stepper.tryCandidate((int) order[i]))) {
         return true;
       }
     }
     return false;
   }
 
-  /** Suits a spec in which so many are enabled that the first few tries find one. */
-  private boolean tryInTurn() {
+  /** Tries every part. That suits a spec with so many enabled that the first few tries find one. */
+  private boolean tryAll() {
     unscreenedSteps--;
     for (int place = 0, tries = 0; place < shuffle.places(); place++) {
-      int part = shuffle.itemAt(place, luck);
+      int part = shuffle.itemAt(place, salt);
       if (part < order.length) {
         unscreenedSteps = ++tries > MANY_TRIES ? 0 : unscreenedSteps;
-        if (settles(part, stepper.offer(part))) {
+        if (takeOrFail(part, stepper.tryPart(part))) {
           return true;
         }
       }
@@ -182,9 +186,9 @@ final class TlaWalker implements Simulator.Walker {
     return false;
   }
 
-  /** Takes a step of the part that was offered, or fails. Returns false if it does neither. */
-  private boolean settles(int part, boolean keepsRules) {
-    isStuck &= stepper.steps.size == 0;
+  /** Takes a step of the part that was tried, or fails. Returns false if it does neither. */
+  private boolean takeOrFail(int part, boolean keepsRules) {
+    hasSteps |= stepper.steps.size > 0;
     if (!keepsRules) {
       end(true);
     } else if (stepper.allowed.size > 0) {
@@ -199,11 +203,11 @@ final class TlaWalker implements Simulator.Walker {
     if (stepper.labeller != null && !labelStep(stepper.labeller, at)) {
       return;
     }
-    surveyor.steps[stepper.steps.items[at + StateCursor.ACTION]]++;
+    coverageCollector.steps[stepper.steps.items[at + StateCursor.ACTION]]++;
     steps++;
     squaredSteps += 2L * cursor.depth - 1;
-    if (way != null) {
-      way = stepper.extend(way, part, luck, at);
+    if (path != null) {
+      path = stepper.extend(path, part, salt, at);
     }
     stepper.take(at);
     arrive();
@@ -233,9 +237,9 @@ final class TlaWalker implements Simulator.Walker {
     hasFailed = fails;
   }
 
-  private void tryLuck() {
-    luck = Hashes.highTerm(++draws, key);
-    stepper.vary(luck);
+  private void nextSalt() {
+    salt = Hashes.highTerm(++draws, key);
+    stepper.vary(salt);
   }
 
   private int below(int bound) {
@@ -256,7 +260,7 @@ final class TlaWalker implements Simulator.Walker {
         sightings[goal] = null;
       }
     }
-    Coverage noted = surveyor.take();
+    Coverage noted = coverageCollector.take();
     var coverage = new Coverage(noted.uses(), noted.clashes(), seen, StateGraph.NONE);
     var sample = new Sample(behaviours, steps, squaredSteps, stepper.generated, deepest, coverage);
     behaviours = 0;
@@ -276,27 +280,27 @@ final class TlaWalker implements Simulator.Walker {
   Counterexample record(long behaviour, int goal) {
     start(behaviour);
     if (initialFault != null) {
-      return new Counterexample(null, luck, initialFault);
+      return new Counterexample(null, salt, initialFault);
     }
-    way = WalkedPath.from(cursor, luck);
+    path = WalkedPath.from(cursor, salt);
     while (!hasEnded && (goal < 0 || sightings[goal] == null)) {
       step();
     }
     if (goal >= 0 ? sightings[goal] != null : violation != null) {
-      return new Counterexample(way, luck, null);
+      return new Counterexample(path, salt, null);
     }
     StepInspector.Fault fault =
-        hasFailed ? stepper.faults().stream().min(Counterexample.GRAVEST).orElse(null) : null;
+        hasFailed ? stepper.faults().stream().min(Counterexample.SEARCH_ORDER).orElse(null) : null;
     if (goal >= 0 || fault == null) {
       throw new IllegalStateException("behaviour " + behaviour + " did not end as it did before");
     }
-    return new Counterexample(way, luck, fault);
+    return new Counterexample(path, salt, fault);
   }
 
   /** Returns the lasso with which the recorded behaviour breaks a liveness property, if it does. */
   @Nullable WalkedLasso lasso() {
     return violation == null
         ? null
-        : new WalkedLasso(Objects.requireNonNull(way).prefixes(), luck, violation);
+        : new WalkedLasso(Objects.requireNonNull(path).prefixes(), salt, violation);
   }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Looks for a shorter way to the same broken rule, error or goal. It cuts loops, drops steps and
+ * Looks for a shorter path to the same broken rule, error or goal. It cuts loops, drops steps and
  * searches for shortcuts. Every candidate is run on the model, so a step may depend on the depth or
  * on chance.
  *
@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
  * a spec so slow that it meets the time limit first is an exception.
  */
 final class TraceShortener {
-  /** To offer a part costs 1. */
+  /** Trying a part costs 1. */
   private static final long EFFORT = 8_000_000;
 
   private static final int EFFORT_OF_SUCCESSOR = 10;
@@ -37,13 +37,13 @@ final class TraceShortener {
   private final StateCursor cursor;
   private final int goal;
   private final long startNanos = System.nanoTime();
-  private long offers;
+  private long effort;
   private Counterexample best;
 
-  /** The ways to the states of the best, and the last place of each state among them. */
-  private List<WalkedPath> path = List.of();
+  /** The prefixes of the best path, and for each fingerprint the index of its last occurrence. */
+  private List<WalkedPath> prefixes = List.of();
 
-  private final Map<Long, Integer> places = new HashMap<>();
+  private final Map<Long, Integer> lastIndices = new HashMap<>();
 
   /** Takes what to shorten, and the index of its goal, or -1. */
   TraceShortener(SimulationStepper stepper, Counterexample found, int goal) {
@@ -57,61 +57,65 @@ final class TraceShortener {
 
   /** Returns the shortest that it finds, which may start from another of the initial states. */
   Counterexample run(List<Value[]> starts) {
-    if (path.size() > 1) {
+    if (prefixes.size() > 1) {
       cutLoops();
       dropParts();
       do {
         int before;
         do {
-          before = path.size();
+          before = prefixes.size();
           dropSteps();
           takeShortcuts();
-        } while (path.size() < before);
+        } while (prefixes.size() < before);
       } while (search(roots(starts), FAR_STATES));
     }
     return best;
   }
 
   private List<WalkedPath> roots(List<Value[]> starts) {
-    List<WalkedPath> roots = new ArrayList<>(path.subList(0, 1));
+    List<WalkedPath> roots = new ArrayList<>(prefixes.subList(0, 1));
     for (Value[] state : starts.subList(0, Math.min(MOST_STARTS, starts.size()))) {
       stepper.load(state, 1);
-      roots.add(WalkedPath.from(cursor, roots.get(0).luck()));
+      roots.add(WalkedPath.from(cursor, roots.get(0).salt()));
     }
     return roots;
   }
 
   private boolean hasEffortLeft() {
-    return offers + EFFORT_OF_SUCCESSOR * stepper.generated < EFFORT
+    return effort + EFFORT_OF_SUCCESSOR * stepper.generated < EFFORT
         && System.nanoTime() - startNanos < LIMIT_NANOS;
   }
 
   private void cutLoops() {
     List<WalkedPath> moves = new ArrayList<>();
-    for (int at = lastPlace(path.get(0)) + 1; at < path.size(); at = lastPlace(path.get(at)) + 1) {
-      moves.add(path.get(at));
+    for (int at = lastIndex(prefixes.get(0)) + 1;
+        at < prefixes.size();
+        at = lastIndex(prefixes.get(at)) + 1) {
+      moves.add(prefixes.get(at));
     }
-    follow(path.get(0), moves);
+    follow(prefixes.get(0), moves);
   }
 
-  private int lastPlace(WalkedPath way) {
-    return places.getOrDefault(way.fingerprint(), -1);
+  private int lastIndex(WalkedPath path) {
+    return lastIndices.getOrDefault(path.fingerprint(), -1);
   }
 
   /** Tries to do without all steps of each part, which is cheap however long the path is. */
   private void dropParts() {
-    for (int part : path.stream().skip(1).mapToInt(WalkedPath::part).distinct().toArray()) {
+    for (int part : prefixes.stream().skip(1).mapToInt(WalkedPath::part).distinct().toArray()) {
       if (hasEffortLeft()) {
-        follow(path.get(0), path.stream().skip(1).filter(move -> move.part() != part).toList());
+        follow(
+            prefixes.get(0),
+            prefixes.stream().skip(1).filter(move -> move.part() != part).toList());
       }
     }
   }
 
   /** Tries to do without each run of steps, the long runs first. */
   private void dropSteps() {
-    for (int count = path.size() / 2; count > 0; count /= 2) {
-      for (int at = 1; at + count <= path.size() && hasEffortLeft(); ) {
-        if (!follow(path.get(at - 1), path.subList(at + count, path.size()))) {
+    for (int count = prefixes.size() / 2; count > 0; count /= 2) {
+      for (int at = 1; at + count <= prefixes.size() && hasEffortLeft(); ) {
+        if (!follow(prefixes.get(at - 1), prefixes.subList(at + count, prefixes.size()))) {
           at += count;
         }
       }
@@ -119,44 +123,44 @@ final class TraceShortener {
   }
 
   private void takeShortcuts() {
-    for (int at = 0; at < path.size() - 1 && hasEffortLeft(); ) {
-      if (!search(List.of(path.get(at)), NEAR_STATES)) {
+    for (int at = 0; at < prefixes.size() - 1 && hasEffortLeft(); ) {
+      if (!search(List.of(prefixes.get(at)), NEAR_STATES)) {
         at++;
       }
     }
   }
 
   /**
-   * Goes on from a way by the last steps of others, as nearly as it can: one that is not enabled is
+   * Extends a path by the last steps of others, as nearly as it can: a step that is not enabled is
    * left out. Returns whether that gives a new best.
    */
   private boolean follow(WalkedPath from, List<WalkedPath> moves) {
-    WalkedPath way = from;
-    stepper.load(way.state(), way.depth());
+    WalkedPath path = from;
+    stepper.load(path.state(), path.depth());
     for (WalkedPath move : moves) {
-      if (way.depth() >= path.size()) {
+      if (path.depth() >= prefixes.size()) {
         return false;
       }
-      if (goal >= 0 && accept(way, move.luck())) {
+      if (goal >= 0 && accept(path, move.salt())) {
         return true;
       }
-      if (!offer(move.part(), move.luck())) {
-        if (accept(way, move.luck())) {
+      if (!tryPart(move.part(), move.salt())) {
+        if (accept(path, move.salt())) {
           return true;
         }
       } else if (stepper.allowed.size > 0) {
         int at = mostLike(move);
-        way = stepper.extend(way, move.part(), move.luck(), at);
+        path = stepper.extend(path, move.part(), move.salt(), at);
         stepper.take(at);
       }
     }
-    return expand(way, best.luck(), (part, at) -> {});
+    return expand(path, best.salt(), (part, at) -> {});
   }
 
-  private boolean offer(int part, long luck) {
-    offers++;
-    stepper.vary(luck);
-    return stepper.offer(part);
+  private boolean tryPart(int part, long salt) {
+    effort++;
+    stepper.vary(salt);
+    return stepper.tryPart(part);
   }
 
   /** Picks the allowed step that changes the same slots as a move, to the same values. */
@@ -185,76 +189,76 @@ final class TraceShortener {
     void take(int part, int at);
   }
 
-  /** Hands over the steps from the current state, and returns whether its way is a new best. */
-  private boolean expand(WalkedPath way, long luck, Successors successors) {
-    boolean isSound = true;
-    boolean isStuck = true;
-    offers += stepper.parts.length;
-    stepper.vary(luck);
+  /** Hands over the steps from the current state, and returns whether its path is a new best. */
+  private boolean expand(WalkedPath path, long salt, Successors successors) {
+    boolean isFaultless = true;
+    boolean hasNoSteps = true;
+    effort += stepper.parts.length;
+    stepper.vary(salt);
     stepper.screen();
-    Arrays.sort(stepper.open.items, 0, stepper.open.size);
-    for (int index = 0; index < stepper.open.size; index++) {
-      int part = stepper.open.items[index];
-      boolean keepsRules = stepper.offerOpen(part);
-      isSound &= keepsRules;
-      isStuck &= stepper.steps.size == 0;
+    Arrays.sort(stepper.candidates.items, 0, stepper.candidates.size);
+    for (int index = 0; index < stepper.candidates.size; index++) {
+      int part = stepper.candidates.items[index];
+      boolean keepsRules = stepper.tryCandidate(part);
+      isFaultless &= keepsRules;
+      hasNoSteps &= stepper.steps.size == 0;
       for (int i = 0; keepsRules && i < stepper.allowed.size; i++) {
         successors.take(part, stepper.allowed.items[i]);
       }
     }
-    return (goal >= 0 || !isSound || isStuck) && accept(way, luck);
+    return (goal >= 0 || !isFaultless || hasNoSteps) && accept(path, salt);
   }
 
   /**
    * Searches breadth-first through so many states, for the end itself or for a later state of the
-   * path. Returns whether that gives a new best.
+   * best path. Returns whether that gives a new best.
    */
   private boolean search(List<WalkedPath> roots, int mostStates) {
     Queue<WalkedPath> queue = new ArrayDeque<>(roots);
     Set<Long> seen = new HashSet<>();
     roots.forEach(root -> seen.add(root.fingerprint()));
     WalkedPath shortcut = roots.get(0);
-    while (!queue.isEmpty() && queue.element().depth() < path.size() && hasEffortLeft()) {
-      WalkedPath way = queue.remove();
-      shortcut = gain(way) > gain(shortcut) ? way : shortcut;
-      long luck = path.get(way.depth()).luck();
-      stepper.load(way.state(), way.depth());
+    while (!queue.isEmpty() && queue.element().depth() < prefixes.size() && hasEffortLeft()) {
+      WalkedPath path = queue.remove();
+      shortcut = gain(path) > gain(shortcut) ? path : shortcut;
+      long salt = prefixes.get(path.depth()).salt();
+      stepper.load(path.state(), path.depth());
       Successors enqueue =
           (part, at) -> {
-            cursor.measure(stepper.steps.items, at);
-            boolean isWanted = seen.size() < mostStates || places.containsKey(cursor.nextHigh);
+            cursor.hashStep(stepper.steps.items, at);
+            boolean isWanted = seen.size() < mostStates || lastIndices.containsKey(cursor.nextHigh);
             if (isWanted && seen.add(cursor.nextHigh)) {
-              queue.add(stepper.extend(way, part, luck, at));
+              queue.add(stepper.extend(path, part, salt, at));
             }
           };
-      if (expand(way, luck, enqueue)) {
+      if (expand(path, salt, enqueue)) {
         return true;
       }
     }
     return gain(shortcut) > 0
-        && follow(shortcut, path.subList(lastPlace(shortcut) + 1, path.size()));
+        && follow(shortcut, prefixes.subList(lastIndex(shortcut) + 1, prefixes.size()));
   }
 
-  /** How many steps sooner a way reaches its state than the path does. */
-  private int gain(WalkedPath way) {
-    return lastPlace(way) + 1 - way.depth();
+  /** How many steps sooner a path reaches its state than the best one does. */
+  private int gain(WalkedPath path) {
+    return lastIndex(path) + 1 - path.depth();
   }
 
-  /** Takes the way to the current state as the best, if it is shorter and has the same end. */
-  private boolean accept(WalkedPath way, long luck) {
+  /** Takes the path to the current state as the best, if it is shorter and has the same end. */
+  private boolean accept(WalkedPath path, long salt) {
     StepInspector.Fault wanted = best.fault();
-    if (way.depth() >= path.size()) {
+    if (path.depth() >= prefixes.size()) {
       return false;
     }
     if (wanted == null) {
-      stepper.vary(way.luck());
-      return stepper.reaches(goal) && improve(new Counterexample(way, way.luck(), null));
+      stepper.vary(path.salt());
+      return stepper.reaches(goal) && improve(new Counterexample(path, path.salt(), null));
     }
-    offers += EFFORT_OF_SUCCESSOR * (long) stepper.parts.length;
-    stepper.vary(luck);
+    effort += EFFORT_OF_SUCCESSOR * (long) stepper.parts.length;
+    stepper.vary(salt);
     for (StepInspector.Fault fault : stepper.faults()) {
       if (isSameRule(fault.finding(), wanted.finding())) {
-        return improve(new Counterexample(way, luck, fault));
+        return improve(new Counterexample(path, salt, fault));
       }
     }
     return false;
@@ -271,12 +275,12 @@ final class TraceShortener {
   }
 
   private void index() {
-    WalkedPath way = best.way();
-    path = way == null ? List.of() : way.prefixes();
-    places.clear();
-    for (int place = 0; place < path.size(); place++) {
-      places.put(path.get(place).fingerprint(), place);
+    WalkedPath path = best.path();
+    prefixes = path == null ? List.of() : path.prefixes();
+    lastIndices.clear();
+    for (int place = 0; place < prefixes.size(); place++) {
+      lastIndices.put(prefixes.get(place).fingerprint(), place);
     }
-    offers += path.size();
+    effort += prefixes.size();
   }
 }

@@ -66,7 +66,7 @@ final class WalkedGraph {
     add(state, state, label, true);
   }
 
-  /** Adds the step that the cursor last measured. */
+  /** Adds the step that the cursor last hashed. */
   void addStep(StateCursor cursor, long[] label) {
     int from = number(cursor.high, cursor.low);
     labels.add(add(from, number(cursor.nextHigh, cursor.nextLow), label, false).label());

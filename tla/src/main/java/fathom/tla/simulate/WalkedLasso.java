@@ -9,7 +9,7 @@ import fathom.tla.explain.TraceBuilder;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.replay.ConcreteLasso;
 import fathom.tla.replay.LabelledSteps;
-import fathom.tla.replay.LabelledSteps.Stride;
+import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.replay.LassoReplay;
 import fathom.tla.step.ExplorationPlan;
 import java.util.ArrayList;
@@ -19,12 +19,12 @@ import java.util.List;
 /**
  * A lasso among the steps of a random behaviour.
  *
- * @param path the way to each state of the behaviour
- * @param lastLuck what the random choices in its last state follow from
+ * @param path the path to each state of the behaviour
+ * @param lastSalt what the random choices in its last state follow from
  */
-record WalkedLasso(List<WalkedPath> path, long lastLuck, WalkedGraph.Violation violation) {
+record WalkedLasso(List<WalkedPath> path, long lastSalt, WalkedGraph.Violation violation) {
   /** Takes its steps again with no memo, and evaluates the fairness and the property on them. */
-  Simulator.Retraced confirm(ExplorationPlan plan, TraceBuilder story) {
+  Simulator.Retraced confirm(ExplorationPlan plan, TraceBuilder traces) {
     TemporalSpec temporal = plan.spec().temporal();
     List<TemporalSpec.Claim> claims =
         temporal.claims().stream()
@@ -32,29 +32,29 @@ record WalkedLasso(List<WalkedPath> path, long lastLuck, WalkedGraph.Violation v
             .toList();
     LabelledSteps model = new LabelledSteps(plan, Reduction.None::new);
     String initial = plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name();
-    var start = new TraceBuilder.Visit(initial, path.get(0).state(), path.get(0).luck());
-    List<Stride> strides = new ArrayList<>();
-    TraceBuilder.Visit at = start;
+    var start = new TraceBuilder.TraceState(initial, path.get(0).state(), path.get(0).salt());
+    List<LabelledStep> steps = new ArrayList<>();
+    TraceBuilder.TraceState at = start;
     int depth = 1;
     for (WalkedGraph.Step step : violation.steps()) {
       int next = step.from() + 1;
       WalkedPath target = path.get(step.isStuttering() ? step.from() : next);
-      model.vary(next < path.size() ? path.get(next).luck() : lastLuck);
-      Stride stride =
+      model.vary(next < path.size() ? path.get(next).salt() : lastSalt);
+      LabelledStep taken =
           model.from(at.state(), depth, to -> to == target.fingerprint()).stream()
               .filter(choice -> Arrays.equals(choice.to().state(), target.state()))
               .findFirst()
               .orElseThrow(() -> LassoReplay.unconfirmed(plan, claims.get(0), false));
-      strides.add(stride);
-      at = stride.to();
+      steps.add(taken);
+      at = taken.to();
       depth += step.isStuttering() ? 0 : 1;
     }
-    ConcreteLasso lasso = new ConcreteLasso(start, strides, violation.loop()).tidied();
+    ConcreteLasso lasso = new ConcreteLasso(start, steps, violation.loop()).normalized();
     TemporalSpec.Claim broken = lasso.isFair(temporal) ? lasso.firstBroken(claims) : null;
     if (broken == null) {
       throw LassoReplay.unconfirmed(plan, claims.get(0), false);
     }
     var finding = new Finding(Outcome.LIVENESS, violation.property(), "", false);
-    return new Simulator.Retraced(finding, lasso.tell(plan, story, broken), path.size());
+    return new Simulator.Retraced(finding, lasso.toTrace(plan, traces, broken), path.size());
   }
 }

@@ -52,12 +52,8 @@ public final class BlockReader {
       states = readColumns(bytes);
       return states;
     } catch (IndexOutOfBoundsException e) {
-      throw damage("it ends too early, or holds a name that the spec does not have");
+      throw Bytes.damage("it ends too early, or holds a name that the spec does not have");
     }
-  }
-
-  static IllegalArgumentException damage(String how) {
-    return new IllegalArgumentException("a block of states is damaged: " + how);
   }
 
   private int readColumns(byte[] bytes) {
@@ -69,7 +65,7 @@ public final class BlockReader {
     }
     int count = in.getVarint();
     if (count < 0 || count > Explorer.Batch.MAX_STATES) {
-      throw damage("it has " + count + " states");
+      throw Bytes.damage("it has " + count + " states");
     }
     ValueReader values = new ValueReader(names, in);
     columns.size = 0;
@@ -80,7 +76,7 @@ public final class BlockReader {
       readColumn(slot, count, in, values);
     }
     if (in.size >= bytes.length) {
-      throw damage("it ends too early");
+      throw Bytes.damage("it ends too early");
     }
     return count;
   }
@@ -88,7 +84,7 @@ public final class BlockReader {
   private void readColumn(int slot, int count, Bytes in, ValueReader values) {
     int distinct = in.getVarint();
     if (distinct < 0 || distinct > count) {
-      throw damage("a column has more values than states");
+      throw Bytes.damage("a column has more values than states");
     }
     if (distinct == 1) {
       fixed[slot] = readEntry(slot, in, values);
@@ -123,7 +119,7 @@ public final class BlockReader {
     if (id == 0) {
       id = table.intern(slot, values.value(reference));
       if (table.high(id) != termHigh || table.low(id) != termLow) {
-        throw damage("a value does not have the hash that is stored with it");
+        throw Bytes.damage("a value does not have the hash that is stored with it");
       }
     }
     return id;
@@ -132,7 +128,7 @@ public final class BlockReader {
   /** Writes a state's ids to the start of an array, and works out its fingerprint. */
   public void read(int row, int[] ids) {
     if (row >= states) {
-      throw damage("it has too few states");
+      throw Bytes.damage("it has too few states");
     }
     System.arraycopy(fixed, 0, ids, 0, fixed.length);
     byte[] bytes = block;
@@ -146,7 +142,7 @@ public final class BlockReader {
       int code = (char) PAIRS.get(bytes, varying[at + 1] + (bit >>> 3)) >>> (bit & 7);
       int entry = varying[at + 3] + (code & ((1 << bits) - 1));
       if (entry >= varying[at + 4]) {
-        throw damage("a state has a value that its column lacks");
+        throw Bytes.damage("a state has a value that its column lacks");
       }
       int id = known[entry];
       ids[varying[at]] = id;

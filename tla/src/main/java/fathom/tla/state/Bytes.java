@@ -57,9 +57,13 @@ final class Bytes {
   /** Makes sure that so many bytes are left to read, and returns that number. */
   int requireBytes(int count) {
     if (count < 0 || count > array.length - size) {
-      throw BlockReader.damage("a length reaches past its end");
+      throw damage("a length reaches past its end");
     }
     return count;
+  }
+
+  static IllegalArgumentException damage(String how) {
+    return new IllegalArgumentException("a block of states is damaged: " + how);
   }
 
   void putInt(int number) {

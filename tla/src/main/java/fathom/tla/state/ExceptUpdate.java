@@ -11,13 +11,13 @@ public final class ExceptUpdate {
   private final StateView state;
   private final int variable;
 
-  /** The new value of each slot that has one, until the draft needs the whole value. */
+  /** The new value of each slot that has one, until the update needs the whole value. */
   private @Nullable Value @Nullable [] parts;
 
   private @Nullable Value whole;
 
   /**
-   * Starts a draft.
+   * Starts an update.
    *
    * @param whole the value to start from, or null for the variable's value in the current state
    */
@@ -41,7 +41,7 @@ public final class ExceptUpdate {
     return Functions.find(whole, key);
   }
 
-  /** Replaces the value at a key that {@link #find} has found, and returns this draft. */
+  /** Replaces the value at a key that {@link #find} has found, and returns this update. */
   public ExceptUpdate with(Value key, Value value) {
     if (whole != null) {
       whole = Functions.with(whole, key, value);
@@ -71,7 +71,7 @@ public final class ExceptUpdate {
     return function.withValues(values);
   }
 
-  /** Returns the value at a key of the finished draft. */
+  /** Returns the value at a key of the finished update. */
   public Value part(Value key) {
     if (whole != null) {
       return Functions.apply(whole, key);
@@ -81,7 +81,7 @@ public final class ExceptUpdate {
     return part != null ? part : state.part(variable, key, false);
   }
 
-  /** Appends the ids of the slots that the draft may change. */
+  /** Appends the ids of the slots that the update may change. */
   public void write(IntList changes) {
     if (whole != null) {
       state.write(variable, whole, changes);

@@ -135,7 +135,7 @@ public final class Layout {
     return WRAPPER.withValues(new Value[] {whole});
   }
 
-  /** Gives a decoded wrapper the very domain that {@link #isWrapper} looks for. */
+  /** Gives a decoded wrapper the same domain object that {@link #isWrapper} looks for. */
   static Value canonical(Value value) {
     return value instanceof FunctionValue function && function.hasDomainOf(WRAPPER)
         ? WRAPPER.withValues(function.values)

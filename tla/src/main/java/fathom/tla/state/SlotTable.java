@@ -119,7 +119,10 @@ public final class SlotTable {
     }
   }
 
-  /** Weighs the parts that have no hash yet: the others are shared with values already counted. */
+  /**
+   * Hashes a value, and returns the bytes of its parts that had no hash yet. The other parts are
+   * shared with values that are already counted.
+   */
   private static long hashAndWeigh(Value value) {
     if (value.isHashed()) {
       return 0;

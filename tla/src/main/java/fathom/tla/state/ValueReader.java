@@ -52,7 +52,7 @@ final class ValueReader {
 
   private Value node(int number, int parent) {
     if (number >= parent) {
-      throw BlockReader.damage("it refers to a value that is not written yet");
+      throw Bytes.damage("it refers to a value that is not written yet");
     }
     Value value = decoded[number];
     if (value == null) {
@@ -76,13 +76,13 @@ final class ValueReader {
       case ValueWriter.INT_NODE -> IntValue.of(in.getVarint());
       case ValueWriter.STRING_NODE -> names.string(text(length));
       case ValueWriter.MODEL_VALUE_NODE -> names.modelValue(text(length));
-      default -> throw BlockReader.damage("a value is of an unknown kind");
+      default -> throw Bytes.damage("a value is of an unknown kind");
     };
   }
 
   private static Value function(Value domain, Value[] values) {
     if (!(domain instanceof FiniteSet keys) || keys.elements.length != values.length) {
-      throw BlockReader.damage("a function's values do not match its domain");
+      throw Bytes.damage("a function's values do not match its domain");
     }
     return FunctionValue.of(keys, values);
   }

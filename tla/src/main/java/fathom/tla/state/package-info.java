@@ -1,4 +1,5 @@
 /**
- * States as rows of small ids, and blocks of them as bytes. It depends on {@code fathom.tla.value}.
+ * How a state is represented: a row of small ids in memory, a block of bytes between processes. It
+ * depends on {@code fathom.tla.value} and {@code fathom.model}.
  */
 package fathom.tla.state;

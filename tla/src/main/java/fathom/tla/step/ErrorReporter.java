@@ -24,7 +24,7 @@ public final class ErrorReporter {
     this.texts = texts;
   }
 
-  /** Returns what an error amounts to, given what a plain evaluation error is at that point. */
+  /** Returns an error's own outcome, such as that of a failed assertion, or else the given one. */
   public static Outcome outcome(Throwable error, Outcome plain) {
     return error instanceof EvalError known && known.outcome() != Outcome.SPEC_ERROR
         ? known.outcome()

@@ -17,13 +17,27 @@ public record ExplorationPlan(
     CompiledSpec spec,
     Layout layout,
     List<Permutation> symmetry,
-    ErrorReporter problems,
+    ErrorReporter errors,
     boolean checksDeadlock,
     boolean memoizes,
     boolean checksEverySuccessor) {
 
   public List<Part> parts(Part.Role role) {
     return spec.parts(role);
+  }
+
+  /**
+   * Returns the unit in which a thread divides its budget among its caches. They take 18 such
+   * shares, and the other half of the budget is for its table of values.
+   */
+  public long cacheShare(long budgetBytes) {
+    return memoizes ? budgetBytes / 36 : 0;
+  }
+
+  /** Whether the steps and the temporal atoms depend on nothing but the state. */
+  public boolean isPure() {
+    return spec.parts().stream().allMatch(Part::isPure)
+        && spec.temporal().atoms().stream().allMatch(atom -> atom.part().isPure());
   }
 
   public boolean checksLiveness() {

@@ -3,23 +3,29 @@ package fathom.tla.step;
 import fathom.tla.compile.part.Part;
 import fathom.tla.runtime.Draws;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.state.StateView;
+import fathom.tla.value.BoolValue;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Hashes;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 
 /**
  * Runs an action that draws random values again, where a fairness condition or a property speaks of
- * it. A step is one of that action if some draws make it so. Its own would hardly ever match those
- * of the step, so it is also run from the position of each draw that the next-state relation makes
- * in the cursor's state. One of these runs draws just what the step drew.
+ * it. A step belongs to that action if some draws produce it. Fresh draws would hardly ever match
+ * those of the step, so it is also run from the position of each draw that the next-state relation
+ * makes in the cursor's state. One of these runs draws just what the step drew.
  */
 public final class Redraws {
   /** How many further draws may show that an action is enabled, or takes a step. */
   private static final int FRESH_TRIES = 64;
 
-  private final StateCursor cursor;
+  /** The cursor's context, and the fingerprint of its current state. */
+  private final EvalContext current;
+
+  private final LongSupplier fingerprint;
   private final List<Part> actions;
   private final EvalContext context;
 
@@ -29,10 +35,19 @@ public final class Redraws {
   private long stateKey;
   private int depth = -1;
 
-  Redraws(ExplorationPlan plan, StateCursor cursor) {
-    this.cursor = cursor;
+  Redraws(ExplorationPlan plan, StateView view, EvalContext current, LongSupplier fingerprint) {
+    this.current = current;
+    this.fingerprint = fingerprint;
     actions = plan.parts(Part.Role.ACTION).stream().filter(Part::draws).toList();
-    context = plan.spec().newContext(cursor.view, 0);
+    context = plan.spec().newContext(view, 0);
+  }
+
+  /** Evaluates a predicate with its own draws alone. */
+  public static boolean holdsOnce(EvalContext context, Part part) {
+    return BoolValue.TRUE
+        == (part.role().isOfStep()
+            ? context.evaluateOnStep(part.code())
+            : context.evaluate(part.code()));
   }
 
   /** Whether some draws make a part true. An error counts only if no draws give it a value. */
@@ -40,7 +55,7 @@ public final class Redraws {
     Draws draws = evaluating.environment().draws();
     EvalError failure = null;
     try {
-      if (StateCursor.holds(evaluating, part)) {
+      if (holdsOnce(evaluating, part)) {
         return true;
       }
     } catch (EvalError e) {
@@ -49,7 +64,7 @@ public final class Redraws {
     boolean[] hasValue = {failure == null};
     BooleanSupplier test =
         () -> {
-          boolean holds = StateCursor.holds(evaluating, part);
+          boolean holds = holdsOnce(evaluating, part);
           hasValue[0] = true;
           return holds;
         };
@@ -104,14 +119,14 @@ public final class Redraws {
   }
 
   private long[] positions() {
-    long key = cursor.context.environment().stateKey();
-    if (key != stateKey || depth != cursor.depth) {
-      context.environment().copySettings(cursor.context.environment());
+    long key = current.environment().stateKey();
+    if (key != stateKey || depth != current.environment().depth()) {
+      context.environment().copySettings(current.environment());
       context.environment().mute(true);
-      context.environment().enter(cursor.high, cursor.depth);
+      context.environment().enter(fingerprint.getAsLong(), current.environment().depth());
       positions = actions.stream().flatMapToLong(this::positionsOf).toArray();
       stateKey = key;
-      depth = cursor.depth;
+      depth = current.environment().depth();
     }
     return positions;
   }

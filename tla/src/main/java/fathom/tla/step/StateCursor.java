@@ -1,13 +1,11 @@
 package fathom.tla.step;
 
 import fathom.tla.compile.part.Part;
-import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Layout;
 import fathom.tla.state.SlotTable;
 import fathom.tla.state.StateView;
-import fathom.tla.value.BoolValue;
 import fathom.tla.value.Value;
 import java.util.Arrays;
 
@@ -24,6 +22,7 @@ public final class StateCursor {
   public static final int CHANGES = 3;
 
   /** The step that changes nothing. */
+  @SuppressWarnings("MutablePublicArray") // It is passed where a list of steps is only read.
   public static final int[] NO_STEP = new int[CHANGES];
 
   public final SlotTable table = new SlotTable();
@@ -32,7 +31,7 @@ public final class StateCursor {
   public final Redraws redraws;
   public final int slots;
 
-  /** The current state's ids, and after them those of a step that is shown. */
+  /** The current state's ids, and after them those of the primed state. */
   public final int[] ids;
 
   /** The current state's fingerprint, before any symmetry or view. */
@@ -41,7 +40,7 @@ public final class StateCursor {
   public int low;
   public int depth;
 
-  /** The fingerprint after the step that {@link #measure} was last given. */
+  /** The fingerprint after the step that {@link #hashStep} was last given. */
   public long nextHigh;
 
   public int nextLow;
@@ -55,34 +54,44 @@ public final class StateCursor {
   private IntList recorded = scratch;
   private final Runnable recorder = this::recordStep;
 
-  public StateCursor(ExplorationPlan plan, long recallBytes) {
+  public StateCursor(ExplorationPlan plan, long operatorCacheBytes) {
     layout = plan.layout();
     view = new StateView(layout, table);
-    context = plan.spec().newContext(view, recalled(recallBytes));
-    redraws = new Redraws(plan, this);
+    context = plan.spec().newContext(view, operatorCacheSize(operatorCacheBytes));
+    redraws = new Redraws(plan, view, context, () -> high);
     slots = layout.slots();
     ids = view.ids;
     replaced = new int[slots];
   }
 
-  /** Allows half a kilobyte for a result, and no more results than the processor's cache suits. */
-  public static int recalled(long budgetBytes) {
+  /** Makes a cursor for steps that are taken a second time. It caches and prints nothing. */
+  public static StateCursor muted(ExplorationPlan plan) {
+    var cursor = new StateCursor(plan, 0);
+    cursor.context.environment().mute(true);
+    return cursor;
+  }
+
+  /**
+   * Returns how many results of operators to cache: half a kilobyte is allowed for each, and more
+   * than 32,768 would not suit the processor's cache.
+   */
+  public static int operatorCacheSize(long budgetBytes) {
     return (int) Long.highestOneBit(Math.min(1 << 15, budgetBytes / 512));
   }
 
-  /** Takes the state that now stands in {@link #ids} as the current one. */
-  public void arrive(int stateDepth) {
+  /** Makes the state that is now in {@link #ids} the current one, and works out its fingerprint. */
+  public void rehash(int stateDepth) {
     long sumHigh = 0;
     int sumLow = 0;
     for (int slot = 0; slot < slots; slot++) {
       sumHigh += table.high(ids[slot]);
       sumLow += table.low(ids[slot]);
     }
-    become(sumHigh, sumLow, stateDepth);
+    setCurrent(sumHigh, sumLow, stateDepth);
   }
 
-  /** Takes it so, where its fingerprint is known. */
-  public void become(long stateHigh, int stateLow, int stateDepth) {
+  /** Makes the state in {@link #ids} the current one, given its fingerprint. */
+  public void setCurrent(long stateHigh, int stateLow, int stateDepth) {
     high = stateHigh;
     low = stateLow;
     depth = stateDepth;
@@ -97,10 +106,10 @@ public final class StateCursor {
     for (int i = 0; i < scratch.size; i++) {
       ids[table.slot(scratch.items[i])] = scratch.items[i];
     }
-    arrive(stateDepth);
+    rehash(stateDepth);
   }
 
-  /** Makes a state the current one, and the step to another the one that is shown. */
+  /** Makes a state the current one, and another the primed one. */
   public void loadStep(Value[] state, Value[] next, int stateDepth) {
     load(next, stateDepth + 1);
     System.arraycopy(ids, 0, ids, slots, slots);
@@ -133,7 +142,7 @@ public final class StateCursor {
     record(context, context.action(), recorded);
   }
 
-  /** Appends the step that a context has in hand. */
+  /** Appends the step that a context has just generated. */
   public static void record(EvalContext context, int action, IntList recorded) {
     int start = recorded.size;
     recorded.reserve(CHANGES);
@@ -150,7 +159,7 @@ public final class StateCursor {
   }
 
   /** Works out a successor's fingerprint from what the step changes. */
-  public void measure(int[] steps, int at) {
+  public void hashStep(int[] steps, int at) {
     long sumHigh = high;
     int sumLow = low;
     for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
@@ -163,7 +172,7 @@ public final class StateCursor {
     nextLow = sumLow;
   }
 
-  /** Whether the step that was last measured changes nothing. */
+  /** Whether the step that was last hashed changes nothing. */
   public boolean isStuttering() {
     return nextHigh == high && nextLow == low;
   }
@@ -176,12 +185,12 @@ public final class StateCursor {
     }
   }
 
-  /** Makes a step the one that primed variables refer to. */
-  public void show(int[] steps, int at) {
+  /** Makes a step's successor the state that primed variables refer to. */
+  public void prime(int[] steps, int at) {
     copy(steps, at, ids, slots);
   }
 
-  /** Makes the successor that was last measured the current state, until {@link #leave}. */
+  /** Makes the successor that was last hashed the current state, until {@link #leave}. */
   public void enter(int[] steps, int at) {
     for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
       int id = steps[at + CHANGES + i];
@@ -190,26 +199,20 @@ public final class StateCursor {
     }
     formerHigh = high;
     formerLow = low;
-    become(nextHigh, nextLow, depth + 1);
+    setCurrent(nextHigh, nextLow, depth + 1);
   }
 
   public void leave(int[] steps, int at) {
     for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
       ids[table.slot(replaced[i])] = replaced[i];
     }
-    become(formerHigh, formerLow, depth - 1);
+    setCurrent(formerHigh, formerLow, depth - 1);
   }
 
-  /** Evaluates a predicate, on the step that is shown if it speaks of steps. */
+  /** Evaluates a predicate, with the primed state if it is one of steps. */
   public boolean holds(Part part) {
     return (part.draws() && part.role() == Part.Role.STEP_PROPERTY)
         ? redraws.holds(context, part)
-        : holds(context, part);
-  }
-
-  public static boolean holds(EvalContext context, Part part) {
-    Closure code = part.code();
-    return BoolValue.TRUE
-        == (part.role().isOfStep() ? context.evaluateOnStep(code) : context.evaluate(code));
+        : Redraws.holdsOnce(context, part);
   }
 }

@@ -144,7 +144,7 @@ public final class StepSource {
     cursor.context.clashes().takeFrom(source.context.clashes());
   }
 
-  /** Appends the step that the other cursor has in hand, in the ids of this one. */
+  /** Appends the step that the other cursor has just generated, in the ids of this one. */
   private void addToChunk(StateCursor source) {
     Value[] next = source.context.nextState();
     int start = chunk.size;

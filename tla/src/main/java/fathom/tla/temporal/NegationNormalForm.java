@@ -65,7 +65,8 @@ sealed interface NegationNormalForm {
     if (!(operand instanceof Junction junction)) {
       return new Modal(isAll, operand);
     }
-    // [] goes into any conjunction. Of a disjunction it lets the limits go, and goes into <>s.
+    // [] distributes over any conjunction. In a disjunction, the limits move out of it, and it
+    // distributes over the <>s.
     List<NegationNormalForm> parts = new ArrayList<>();
     List<NegationNormalForm> rest = new ArrayList<>();
     boolean distributes =

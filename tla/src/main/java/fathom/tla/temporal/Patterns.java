@@ -35,7 +35,7 @@ public final class Patterns {
   private int counted;
   private int splitsLeft;
 
-  /** One way for a formula to hold. */
+  /** One disjunct of a formula. */
   private record Case(List<EdgeGuard> always, List<Pair> pairs, List<NegationNormalForm> rest) {
     static Case of(List<Case> conjuncts) {
       Case all = new Case(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
@@ -48,15 +48,6 @@ public final class Patterns {
     }
   }
 
-  /** Says which limit a formula is past. */
-  static final class TooLarge extends Exception {
-    private static final long serialVersionUID = 1;
-
-    TooLarge(String what, int limit, String unit) {
-      super(what + " more than " + limit + " " + unit);
-    }
-  }
-
   public Patterns(Ltl fairness) {
     this.fairness = NegationNormalForm.of(fairness, true);
   }
@@ -66,7 +57,7 @@ public final class Patterns {
   }
 
   /**
-   * Adds the ways to violate a property.
+   * Adds the patterns that violate a property.
    *
    * @throws SpecException if they are too many or too large
    */
@@ -81,7 +72,7 @@ public final class Patterns {
           addOrSplit(name, each);
         }
       }
-    } catch (TooLarge e) {
+    } catch (FormulaTooLarge e) {
       String message =
           "the property %s, with the fairness of the specification, is too large: %s"
               .formatted(name, e.getMessage());
@@ -90,10 +81,10 @@ public final class Patterns {
   }
 
   /** A disjunction in one automaton spares searches, so it is split only if that is too large. */
-  private void addOrSplit(String name, Case each) throws TooLarge {
+  private void addOrSplit(String name, Case each) throws FormulaTooLarge {
     try {
       add(name, each);
-    } catch (TooLarge e) {
+    } catch (FormulaTooLarge e) {
       NegationNormalForm widest =
           Collections.max(each.rest(), Comparator.comparingInt(it -> it.operands(false).size()));
       if (widest.operands(false).size() == 1 || --splitsLeft < 0) {
@@ -110,7 +101,7 @@ public final class Patterns {
     requireFew(++counted);
   }
 
-  private void add(String name, Case each) throws TooLarge {
+  private void add(String name, Case each) throws FormulaTooLarge {
     NegationNormalForm rest = NegationNormalForm.junction(true, each.rest());
     Tableau.Automaton automaton = automata.get(rest);
     if (automaton == null) {
@@ -132,7 +123,7 @@ public final class Patterns {
     }
   }
 
-  private static List<Case> cases(NegationNormalForm formula) throws TooLarge {
+  private static List<Case> cases(NegationNormalForm formula) throws FormulaTooLarge {
     EdgeGuard lasting = limit(formula, false);
     if (lasting != null) {
       return List.of(new Case(List.of(lasting), List.of(), List.of()));
@@ -174,22 +165,23 @@ public final class Patterns {
   /** Reads a disjunction of any number of {@code []<>} and at most one {@code <>[]} as a pair. */
   private static @Nullable Pair pair(NegationNormalForm formula) {
     List<EdgeGuard> responses = new ArrayList<>();
-    EdgeGuard excuse = null;
+    EdgeGuard persistent = null;
     for (NegationNormalForm disjunct : formula.operands(false)) {
       EdgeGuard recurring = limit(disjunct, true);
       EdgeGuard lasting = limit(disjunct, false);
       if (recurring != null) {
         responses.add(recurring);
-      } else if (lasting != null && excuse == null) {
-        excuse = lasting;
+      } else if (lasting != null && persistent == null) {
+        persistent = lasting;
       } else {
         return null;
       }
     }
-    return new Pair(excuse == null ? EdgeGuard.TRUE : excuse.negate(), EdgeGuard.any(responses));
+    return new Pair(
+        persistent == null ? EdgeGuard.TRUE : persistent.negate(), EdgeGuard.any(responses));
   }
 
-  private static List<Case> product(List<List<Case>> factors) throws TooLarge {
+  private static List<Case> product(List<List<Case>> factors) throws FormulaTooLarge {
     int count = 1;
     for (List<Case> factor : factors) {
       count *= factor.size();
@@ -208,9 +200,9 @@ public final class Patterns {
     return all;
   }
 
-  private static void requireFew(int cases) throws TooLarge {
+  private static void requireFew(int cases) throws FormulaTooLarge {
     if (cases > MAX_PATTERNS) {
-      throw new TooLarge("the violations fall into", MAX_PATTERNS, "cases");
+      throw new FormulaTooLarge("the violations fall into", MAX_PATTERNS, "cases");
     }
   }
 }

@@ -66,7 +66,7 @@ public final class SmallGraph {
     graph.multiply(initial, edges);
     for (int before = -1; before != graph.arcs.size(); ) {
       before = graph.arcs.size();
-      graph.dropUnanswered();
+      graph.dropUnsatisfiedRequests();
     }
     return graph.arcs.isEmpty() ? null : graph.lasso();
   }
@@ -106,8 +106,8 @@ public final class SmallGraph {
     return number;
   }
 
-  /** Keeps the arcs inside a component that request nothing that it cannot answer. */
-  private void dropUnanswered() {
+  /** Keeps the arcs inside a component, but drops a pair's requests where it has no response. */
+  private void dropUnsatisfiedRequests() {
     int[] component = StrongComponents.of(nodes.size(), arcs, Arc::from, Arc::to);
     arcs.removeIf(arc -> component[arc.from()] != component[arc.to()]);
     for (Pair pair : pattern.pairs()) {
@@ -121,7 +121,7 @@ public final class SmallGraph {
 
   private Lasso lasso() {
     int entry = Collections.min(arcs, Comparator.comparingInt(Arc::from)).from();
-    List<Arc> walk = wayTo(entry, parents);
+    List<Arc> walk = pathTo(entry, parents);
     int loop = walk.size();
     Map<Integer, List<Arc>> leaving = arcs.stream().collect(Collectors.groupingBy(Arc::from));
     List<Arc> cycle = new ArrayList<>();
@@ -148,7 +148,7 @@ public final class SmallGraph {
     return new Lasso(walk.stream().map(Arc::edge).toList(), loop);
   }
 
-  /** Returns a shortest way that ends in a wanted arc. The component is known to have one. */
+  /** Returns a shortest path that ends in a wanted arc. The component is known to have one. */
   private static List<Arc> nearest(
       int start, Predicate<Arc> isWanted, Map<Integer, List<Arc>> leaving) {
     Map<Integer, Arc> reachedBy = new HashMap<>();
@@ -156,9 +156,9 @@ public final class SmallGraph {
     while (true) {
       for (Arc arc : leaving.getOrDefault(queue.remove(), List.of())) {
         if (isWanted.test(arc)) {
-          List<Arc> way = wayTo(arc.from(), reachedBy);
-          way.add(arc);
-          return way;
+          List<Arc> path = pathTo(arc.from(), reachedBy);
+          path.add(arc);
+          return path;
         }
         if (arc.to() != start && reachedBy.putIfAbsent(arc.to(), arc) == null) {
           queue.add(arc.to());
@@ -167,12 +167,12 @@ public final class SmallGraph {
     }
   }
 
-  private static List<Arc> wayTo(int node, Map<Integer, Arc> reachedBy) {
-    List<Arc> way = new ArrayList<>();
+  private static List<Arc> pathTo(int node, Map<Integer, Arc> reachedBy) {
+    List<Arc> path = new ArrayList<>();
     for (Arc arc = reachedBy.get(node); arc != null; arc = reachedBy.get(arc.from())) {
-      way.add(arc);
+      path.add(arc);
     }
-    Collections.reverse(way);
-    return way;
+    Collections.reverse(path);
+    return path;
   }
 }

@@ -3,7 +3,6 @@ package fathom.tla.temporal;
 import fathom.model.EdgeGuard;
 import fathom.model.Liveness;
 import fathom.model.Liveness.Transition;
-import fathom.tla.temporal.Patterns.TooLarge;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Builds the automaton of a formula. A state is the set of modal formulas that are still owed. A
- * transition has a mark for each {@code <>} that it does not put off, and a run is accepted if it
- * has every mark again and again.
+ * Builds the automaton of a formula. A state is the set of modal formulas that must still hold: its
+ * obligations. A transition has a mark for each {@code <>} that it does not postpone, and a run is
+ * accepted if it has every mark again and again.
  */
 final class Tableau {
   /** One bit of the marks says that a transition can lie on an accepted cycle. */
@@ -25,14 +24,14 @@ final class Tableau {
   private static final int ON_CYCLE = MAX_EVENTUALITIES;
   private static final int MAX_MOVES = 100_000;
 
-  /** Numbers the formulas that can be owed. */
+  /** Numbers the formulas that can be obligations. */
   private final Map<NegationNormalForm, Integer> numbers = new HashMap<>();
 
   private final List<NegationNormalForm> formulas = new ArrayList<>();
   private final Map<NegationNormalForm, Integer> eventualities = new HashMap<>();
   private final Map<NegationNormalForm, Set<Move>> expansions = new HashMap<>();
   private final Map<BitSet, Integer> states = new HashMap<>();
-  private final List<BitSet> debts = new ArrayList<>();
+  private final List<BitSet> obligations = new ArrayList<>();
   private int work;
 
   /**
@@ -44,71 +43,72 @@ final class Tableau {
   record Automaton(
       int states, List<Transition> transitions, EdgeGuard cycles, List<EdgeGuard> recurring) {}
 
-  /** A way to meet a formula: what must hold now, what is then owed, and what is put off. */
-  private record Move(EdgeGuard guard, BitSet owed, long putOff) {
+  /** One expansion of a formula: what must hold now, what must hold next, and what is postponed. */
+  private record Move(EdgeGuard guard, BitSet next, long postponed) {
     Move and(Move other) {
-      BitSet both = (BitSet) owed.clone();
-      both.or(other.owed);
-      return new Move(EdgeGuard.all(List.of(guard, other.guard)), both, putOff | other.putOff);
+      BitSet both = (BitSet) next.clone();
+      both.or(other.next);
+      return new Move(
+          EdgeGuard.all(List.of(guard, other.guard)), both, postponed | other.postponed);
     }
   }
 
-  private record Arc(int from, int to, long putOff) {}
+  private record Arc(int from, int to, long postponed) {}
 
   private Tableau() {}
 
-  static Automaton of(NegationNormalForm formula) throws TooLarge {
+  static Automaton of(NegationNormalForm formula) throws FormulaTooLarge {
     Tableau tableau = new Tableau();
     Map<Arc, List<EdgeGuard>> arcs = tableau.explore(formula);
-    return trimmed(tableau.debts.size(), arcs);
+    return trimmed(tableau.obligations.size(), arcs);
   }
 
-  private Map<Arc, List<EdgeGuard>> explore(NegationNormalForm formula) throws TooLarge {
+  private Map<Arc, List<EdgeGuard>> explore(NegationNormalForm formula) throws FormulaTooLarge {
     Map<Arc, List<EdgeGuard>> arcs = new LinkedHashMap<>();
     BitSet start = new BitSet();
-    formula.operands(true).stream().filter(f -> !f.is(true)).forEach(f -> start.or(owing(f)));
+    formula.operands(true).stream().filter(f -> !f.is(true)).forEach(f -> start.or(obligation(f)));
     state(start);
-    for (int from = 0; from < debts.size(); from++) {
+    for (int from = 0; from < obligations.size(); from++) {
       Set<Move> moves = now(EdgeGuard.TRUE);
-      for (int owed : debts.get(from).stream().toArray()) {
-        moves = both(moves, expand(formulas.get(owed)));
+      for (int next : obligations.get(from).stream().toArray()) {
+        moves = both(moves, expand(formulas.get(next)));
       }
       for (Move move : moves) {
-        Arc arc = new Arc(from, state(move.owed()), move.putOff());
+        Arc arc = new Arc(from, state(move.next()), move.postponed());
         arcs.computeIfAbsent(arc, key -> new ArrayList<>()).add(move.guard());
       }
     }
     return arcs;
   }
 
-  private int state(BitSet owed) throws TooLarge {
+  private int state(BitSet next) throws FormulaTooLarge {
     // []F asks for F anew at each step.
-    BitSet least = (BitSet) owed.clone();
-    for (int index : owed.stream().toArray()) {
+    BitSet least = (BitSet) next.clone();
+    for (int index : next.stream().toArray()) {
       if (formulas.get(index) instanceof NegationNormalForm.Modal modal && modal.isAll()) {
-        least.andNot(owing(modal.operand()));
+        least.andNot(obligation(modal.operand()));
       }
     }
-    if (states.putIfAbsent(least, debts.size()) == null) {
-      debts.add(least);
+    if (states.putIfAbsent(least, obligations.size()) == null) {
+      obligations.add(least);
     }
-    if (debts.size() > Liveness.MAX_AUTOMATON_STATES) {
-      throw new TooLarge("its automaton has", Liveness.MAX_AUTOMATON_STATES, "states");
+    if (obligations.size() > Liveness.MAX_AUTOMATON_STATES) {
+      throw new FormulaTooLarge("its automaton has", Liveness.MAX_AUTOMATON_STATES, "states");
     }
     return states.getOrDefault(least, 0);
   }
 
-  private BitSet owing(NegationNormalForm formula) {
+  private BitSet obligation(NegationNormalForm formula) {
     int number = numbers.computeIfAbsent(formula, key -> formulas.size());
     if (number == formulas.size()) {
       formulas.add(formula);
     }
-    BitSet owed = new BitSet();
-    owed.set(number);
-    return owed;
+    BitSet next = new BitSet();
+    next.set(number);
+    return next;
   }
 
-  private Set<Move> expand(NegationNormalForm formula) throws TooLarge {
+  private Set<Move> expand(NegationNormalForm formula) throws FormulaTooLarge {
     Set<Move> moves = expansions.get(formula);
     if (moves != null) {
       return moves;
@@ -116,10 +116,10 @@ final class Tableau {
     if (formula instanceof NegationNormalForm.Now now) {
       moves = now(now.guard());
     } else if (formula instanceof NegationNormalForm.Modal modal && modal.isAll()) {
-      moves = both(expand(modal.operand()), Set.of(new Move(EdgeGuard.TRUE, owing(modal), 0)));
+      moves = both(expand(modal.operand()), Set.of(new Move(EdgeGuard.TRUE, obligation(modal), 0)));
     } else if (formula instanceof NegationNormalForm.Modal modal) {
       moves = new LinkedHashSet<>(expand(modal.operand()));
-      moves.add(new Move(unless(modal.operand()), owing(modal), mark(modal)));
+      moves.add(new Move(unless(modal.operand()), obligation(modal), mark(modal)));
     } else {
       moves = expandJunction((NegationNormalForm.Junction) formula);
     }
@@ -127,7 +127,7 @@ final class Tableau {
     return moves;
   }
 
-  private Set<Move> expandJunction(NegationNormalForm.Junction junction) throws TooLarge {
+  private Set<Move> expandJunction(NegationNormalForm.Junction junction) throws FormulaTooLarge {
     Set<Move> moves = junction.isAll() ? now(EdgeGuard.TRUE) : new LinkedHashSet<>();
     for (NegationNormalForm operand : junction.operands()) {
       if (junction.isAll()) {
@@ -142,7 +142,8 @@ final class Tableau {
   }
 
   /**
-   * Where a guard settles a formula at once, no other move is needed, and the product is spared.
+   * Where a guard satisfies a formula at once, no other move is needed. That keeps the product
+   * small.
    */
   private static EdgeGuard unless(NegationNormalForm formula) {
     for (NegationNormalForm disjunct : formula.operands(false)) {
@@ -153,11 +154,11 @@ final class Tableau {
     return EdgeGuard.TRUE;
   }
 
-  private long mark(NegationNormalForm eventuality) throws TooLarge {
+  private long mark(NegationNormalForm eventuality) throws FormulaTooLarge {
     int known = eventualities.size();
     int index = eventualities.computeIfAbsent(eventuality, key -> known);
     if (index == MAX_EVENTUALITIES) {
-      throw new TooLarge("its automaton waits for", MAX_EVENTUALITIES, "things");
+      throw new FormulaTooLarge("its automaton waits for", MAX_EVENTUALITIES, "things");
     }
     return 1L << index;
   }
@@ -166,12 +167,12 @@ final class Tableau {
     return Set.of(new Move(guard, new BitSet(), 0));
   }
 
-  private Set<Move> both(Set<Move> first, Set<Move> second) throws TooLarge {
+  private Set<Move> both(Set<Move> first, Set<Move> second) throws FormulaTooLarge {
     Set<Move> moves = new LinkedHashSet<>();
     for (Move one : first) {
       for (Move other : second) {
         if (++work > MAX_MOVES) {
-          throw new TooLarge("its automaton takes", MAX_MOVES, "steps to build");
+          throw new FormulaTooLarge("its automaton takes", MAX_MOVES, "steps to build");
         }
         Move move = one.and(other);
         if (!move.guard().equals(EdgeGuard.FALSE)) {
@@ -185,24 +186,24 @@ final class Tableau {
   /** Marks the transitions of the components that can accept, and keeps the marks that matter. */
   private static Automaton trimmed(int states, Map<Arc, List<EdgeGuard>> arcs) {
     int[] component = StrongComponents.of(states, List.copyOf(arcs.keySet()), Arc::from, Arc::to);
-    Map<Integer, Long> alwaysPutOff = new HashMap<>();
+    Map<Integer, Long> alwaysPostponed = new HashMap<>();
     for (Arc arc : arcs.keySet()) {
       if (component[arc.from()] == component[arc.to()]) {
-        alwaysPutOff.merge(component[arc.from()], arc.putOff(), (a, b) -> a & b);
+        alwaysPostponed.merge(component[arc.from()], arc.postponed(), (a, b) -> a & b);
       }
     }
     List<Arc> cyclic =
         arcs.keySet().stream()
             .filter(arc -> component[arc.from()] == component[arc.to()])
-            .filter(arc -> alwaysPutOff.getOrDefault(component[arc.from()], -1L) == 0)
+            .filter(arc -> alwaysPostponed.getOrDefault(component[arc.from()], -1L) == 0)
             .toList();
-    long needed = cyclic.stream().mapToLong(Arc::putOff).reduce(0, (a, b) -> a | b);
+    long needed = cyclic.stream().mapToLong(Arc::postponed).reduce(0, (a, b) -> a | b);
     boolean isAllCyclic = cyclic.size() == arcs.size();
     Set<Arc> onCycle = Set.copyOf(cyclic);
     List<Transition> transitions = new ArrayList<>();
     arcs.forEach(
         (arc, guards) -> {
-          long marks = (needed & ~arc.putOff()) | (isAllCyclic ? 0 : 1L << ON_CYCLE);
+          long marks = (needed & ~arc.postponed()) | (isAllCyclic ? 0 : 1L << ON_CYCLE);
           transitions.add(
               new Transition(
                   arc.from(), EdgeGuard.any(guards), arc.to(), onCycle.contains(arc) ? marks : 0));

@@ -46,7 +46,7 @@ public final class SimulationWorker implements AutoCloseable {
   }
 
   public Model.Description description() {
-    return simulator.description();
+    return model.simulationDescription();
   }
 
   /** Carries a command out. The status is asked for afterwards, so that it has what was printed. */

@@ -1,0 +1,4 @@
+/**
+ * Runs random behaviours of a spec. It depends on {@code expand}, {@code replay} and what they use.
+ */
+package fathom.tla.simulate;

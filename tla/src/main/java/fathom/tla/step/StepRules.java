@@ -1,0 +1,147 @@
+package fathom.tla.step;
+
+import fathom.tla.compile.part.Part;
+import fathom.tla.value.EvalError;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The one definition of what is checked on a step, and in which order. The search, simulations and
+ * replays all use it, and differ only in how they evaluate a {@link Conjunction}.
+ *
+ * <ol>
+ *   <li>The action properties are checked on every step, even one that a constraint excludes.
+ *   <li>The state constraints are evaluated in the successor.
+ *   <li>If those hold, the action constraints are evaluated on the step.
+ *   <li>If a constraint excludes the successor, its invariants are checked at once, since nothing
+ *       will see it again.
+ * </ol>
+ *
+ * <p>The caller checks the invariants of an allowed successor, with {@link #invariantsHoldAfter} or
+ * once it is the current state. That lets a search deduplicate it first.
+ */
+public final class StepRules {
+  /** All the parts of one role, evaluated on the cursor's current state and its primed state. */
+  public interface Conjunction {
+    boolean isEmpty();
+
+    /** Evaluates the parts. An error in one may be thrown. */
+    boolean hold();
+
+    /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
+    default void anchor() {}
+
+    /** Whether they held at the anchor, and a step from there changes nothing that they read. */
+    default boolean surelyHoldAfter(int[] steps, int at) {
+      return false;
+    }
+
+    /** Drops all that depends on the ids of the cursor's table. */
+    default void clear() {}
+  }
+
+  /** Whether the constraints allow a step, and whether it breaks a rule. */
+  public enum Judgement {
+    ALLOWED,
+    EXCLUDED,
+    ALLOWED_BUT_VIOLATING,
+    EXCLUDED_AND_VIOLATING;
+
+    public boolean isAllowed() {
+      return this == ALLOWED || this == ALLOWED_BUT_VIOLATING;
+    }
+
+    public boolean isViolating() {
+      return this == ALLOWED_BUT_VIOLATING || this == EXCLUDED_AND_VIOLATING;
+    }
+  }
+
+  private final StateCursor cursor;
+  private final Conjunction actionProperties;
+  private final Conjunction constraints;
+  private final Conjunction actionConstraints;
+  private final Conjunction invariants;
+  private final boolean readsPrimedState;
+  private final boolean checksDeadlock;
+
+  public StepRules(
+      ExplorationPlan plan, StateCursor cursor, Function<Part.Role, Conjunction> conjunctions) {
+    this.cursor = cursor;
+    actionProperties = conjunctions.apply(Part.Role.STEP_PROPERTY);
+    constraints = conjunctions.apply(Part.Role.CONSTRAINT);
+    actionConstraints = conjunctions.apply(Part.Role.ACTION_CONSTRAINT);
+    invariants = conjunctions.apply(Part.Role.INVARIANT);
+    readsPrimedState = !actionProperties.isEmpty() || !actionConstraints.isEmpty();
+    checksDeadlock = plan.checksDeadlock();
+  }
+
+  /**
+   * Evaluates the constraints in the current state, so that {@link #check} can skip them after a
+   * step that changes nothing that they read. A caller that does this must do it in every state
+   * whose steps it checks.
+   */
+  public void anchorConstraints() {
+    if (!constraints.isEmpty()) {
+      constraints.anchor();
+    }
+  }
+
+  /** Checks the step that the cursor last hashed. It runs for every step, and allocates nothing. */
+  public Judgement check(int[] steps, int at) {
+    boolean holds = true;
+    if (readsPrimedState) {
+      cursor.prime(steps, at);
+      holds = actionProperties.hold();
+    }
+    if (isAllowed(steps, at)) {
+      return holds ? Judgement.ALLOWED : Judgement.ALLOWED_BUT_VIOLATING;
+    }
+    holds &= invariantsHoldAfter(steps, at);
+    return holds ? Judgement.EXCLUDED : Judgement.EXCLUDED_AND_VIOLATING;
+  }
+
+  private boolean isAllowed(int[] steps, int at) {
+    return (constraints.isEmpty()
+            || constraints.surelyHoldAfter(steps, at)
+            || holdAfter(constraints, steps, at))
+        && (!readsPrimedState || actionConstraints.hold());
+  }
+
+  /** Checks the invariants in the successor that the cursor last hashed. */
+  public boolean invariantsHoldAfter(int[] steps, int at) {
+    return holdAfter(invariants, steps, at);
+  }
+
+  private boolean holdAfter(Conjunction conjunction, int[] steps, int at) {
+    cursor.enter(steps, at);
+    try {
+      return conjunction.hold();
+    } finally {
+      cursor.leave(steps, at);
+    }
+  }
+
+  /** Whether the invariants have a value in the current state, and are true. */
+  public boolean invariantsSurelyHold() {
+    try {
+      return invariants.hold();
+    } catch (EvalError | StackOverflowError e) {
+      return false;
+    }
+  }
+
+  /**
+   * Whether a state is a deadlock that must be reported.
+   *
+   * @param hasSteps whether it has any step, even one that stutters or that a constraint excludes
+   */
+  public boolean isDeadlock(boolean hasSteps) {
+    return checksDeadlock && !hasSteps;
+  }
+
+  /** Drops all that depends on the ids of the cursor's table. */
+  public void clear() {
+    List.of(actionProperties, constraints, actionConstraints, invariants)
+        .forEach(Conjunction::clear);
+  }
+}
