@@ -19,9 +19,9 @@
     <module>protocol</module>
     <module>storage</module>
     <module>transport</module>
+    <module>report</module>
     <module>worker</module>
     <module>coordinator</module>
-    <module>report</module>
     <module>runner</module>
     <module>cli</module>
     <module>e2e</module>

@@ -22,6 +22,10 @@
       <artifactId>fathom-transport</artifactId>
     </dependency>
     <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-report</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
     </dependency>

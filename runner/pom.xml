@@ -30,10 +30,6 @@
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-    </dependency>
-    <dependency>
       <groupId>fathom</groupId>
       <artifactId>fathom-model</artifactId>
       <type>test-jar</type>

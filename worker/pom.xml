@@ -22,6 +22,14 @@
       <artifactId>fathom-transport</artifactId>
     </dependency>
     <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
     </dependency>

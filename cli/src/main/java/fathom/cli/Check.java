@@ -19,7 +19,7 @@ import fathom.runner.FailureMessages;
 import fathom.runner.ProgressTicker;
 import fathom.runner.StopSignals;
 import fathom.runner.local.EarlierRun;
-import fathom.runner.local.LaunchSettings;
+import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package fathom.cli;
 import static fathom.cli.Arguments.option;
 import static java.util.Objects.requireNonNullElse;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.report.Version;
-import fathom.runner.standing.CoordinatorProcess;
 import fathom.storage.Store;
 import fathom.transport.pekko.ActorSystems;
 import fathom.transport.tls.CertificateRole;

@@ -1,12 +1,12 @@
 package fathom.cli;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.model.Explorer;
 import fathom.report.Version;
-import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.CertificateAuthority;
 import fathom.runner.remote.ClusterClient;
-import fathom.runner.standing.CoordinatorProcess;
-import fathom.runner.standing.NodeConfig;
+import fathom.transport.NodeConfig;
+import fathom.transport.http.ApiConnection;
 import fathom.transport.pekko.ActorSystems;
 import fathom.transport.tls.CertificateRole;
 import fathom.transport.tls.Credentials;

@@ -1,12 +1,12 @@
 package fathom.cli;
 
+import fathom.coordinator.node.JobDocuments;
 import fathom.protocol.api.Document;
 import fathom.report.CheckReport;
 import fathom.report.json.ResultFile;
 import fathom.report.progress.Console;
 import fathom.report.text.Summary;
-import fathom.runner.local.LaunchSettings;
-import fathom.runner.remote.JobDocuments;
+import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
 import java.io.PrintStream;
 import org.apache.commons.cli.ParseException;

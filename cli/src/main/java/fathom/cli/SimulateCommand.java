@@ -1,6 +1,6 @@
 package fathom.cli;
 
-import fathom.runner.local.LaunchSettings;
+import fathom.worker.node.LaunchSettings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.Option;

@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import fathom.coordinator.jobs.BatchLog;
+import fathom.coordinator.node.JobDocuments;
 import fathom.coordinator.recovery.journal.Journal;
 import fathom.coordinator.recovery.journal.JournalContents;
 import fathom.protocol.Job;
@@ -8,7 +9,6 @@ import fathom.protocol.Result;
 import fathom.report.CheckReport;
 import fathom.report.Version;
 import fathom.report.text.TextFormat;
-import fathom.runner.remote.JobDocuments;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import java.io.IOException;

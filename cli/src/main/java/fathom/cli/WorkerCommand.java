@@ -3,10 +3,10 @@ package fathom.cli;
 import static fathom.cli.Arguments.option;
 
 import fathom.report.Version;
-import fathom.runner.local.LaunchSettings;
-import fathom.runner.standing.NodeConfig;
-import fathom.runner.standing.StandingWorker;
+import fathom.transport.NodeConfig;
 import fathom.transport.tls.CertificateRole;
+import fathom.worker.node.LaunchSettings;
+import fathom.worker.node.StandingWorker;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.cli.Option;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.coordinator.node.BatchProcess;
 import fathom.model.Outcome;
 import fathom.protocol.Verdict;
-import fathom.runner.standing.BatchProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import com.networknt.schema.SpecificationVersion;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.ErrorBody;
 import fathom.protocol.api.Json;
-import fathom.runner.remote.ApiConnection;
+import fathom.transport.http.ApiConnection;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.Jobs;
+import fathom.transport.http.ApiConnection;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

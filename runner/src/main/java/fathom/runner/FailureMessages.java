@@ -6,7 +6,7 @@ import fathom.model.SpecException;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.report.text.ProblemView;
-import fathom.runner.local.LaunchSettings;
+import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
 import java.util.List;
 

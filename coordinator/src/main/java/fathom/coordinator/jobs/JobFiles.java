@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.Submission;
+import fathom.storage.LockedDirectory;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;

@@ -6,6 +6,7 @@ import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.cluster.ClusterTransport;
 import fathom.transport.Endpoint;
 import fathom.transport.pekko.ActorSystems;
+import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   private final int threads;
   private final boolean directReads;
   private final CompletableFuture<ClusterTransport> team;
-  private final Map<String, WorkerProcess> workers = new HashMap<>();
+  private final Map<String, ChildProcess> workers = new HashMap<>();
   private final Set<String> joined = new HashSet<>();
   private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
   private int started;
@@ -64,8 +65,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   public synchronized void start() throws IOException {
     while (workers.size() < nodes && !isClosed) {
       var arguments = new LocalWorker.Arguments(threads, ++started, folder, directReads);
-      var process =
-          new WorkerProcess(launch, arguments, how -> exits.add(new Exit(arguments, how)));
+      var process = new ChildProcess(launch, arguments, how -> exits.add(new Exit(arguments, how)));
       workers.put(arguments.name(), process);
       team.thenAccept(node -> process.invite(node.contact()));
     }
@@ -123,14 +123,14 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The node has no work left to wait for.
   public synchronized void close() {
     isClosed = true;
-    for (WorkerProcess worker : workers.values()) {
+    for (ChildProcess worker : workers.values()) {
       if (launch.isTraining()) {
         worker.dismiss();
       } else {
         worker.kill();
       }
     }
-    workers.values().forEach(WorkerProcess::awaitExit);
+    workers.values().forEach(ChildProcess::awaitExit);
     team.thenAccept(ClusterTransport::close);
   }
 }

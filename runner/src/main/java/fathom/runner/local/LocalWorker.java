@@ -9,6 +9,8 @@ import fathom.transport.Endpoint;
 import fathom.transport.pekko.ActorSystems;
 import fathom.worker.Worker;
 import fathom.worker.exchange.NettyExchange;
+import fathom.worker.node.JobModels;
+import fathom.worker.node.LaunchSettings;
 import fathom.worker.node.WorkerNode;
 import java.io.BufferedReader;
 import java.io.IOException;

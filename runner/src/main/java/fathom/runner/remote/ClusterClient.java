@@ -2,6 +2,7 @@ package fathom.runner.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import fathom.coordinator.node.JobDocuments;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.Document;
@@ -10,6 +11,7 @@ import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
 import fathom.storage.Retry;
+import fathom.transport.http.ApiConnection;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.runner.Await;
 import fathom.runner.Fixtures;
-import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.ClusterClient;
+import fathom.transport.NodeConfig;
+import fathom.transport.http.ApiConnection;
 import fathom.transport.pekko.ActorSystems;
 import java.io.IOException;
 import java.net.InetSocketAddress;

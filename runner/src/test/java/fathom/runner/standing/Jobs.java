@@ -1,5 +1,6 @@
 package fathom.runner.standing;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobStatus;

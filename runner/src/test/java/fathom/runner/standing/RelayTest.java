@@ -2,18 +2,21 @@ package fathom.runner.standing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.Extent;
 import fathom.runner.Await;
-import fathom.runner.remote.ApiConnection;
 import fathom.runner.remote.CertificateAuthority;
 import fathom.runner.remote.ClusterClient;
+import fathom.transport.NodeConfig;
+import fathom.transport.http.ApiConnection;
 import fathom.transport.pekko.ActorSystems;
 import fathom.transport.tls.CertificateRole;
 import fathom.transport.tls.Credentials;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.node.RelayStore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;

@@ -1,5 +1,5 @@
 /**
- * Makes a worker a member of a Pekko cluster: commands come in and reports go out. It depends on
- * {@code fathom.protocol} and Pekko, and knows nothing of how a command is carried out.
+ * Runs a worker in a process of its own, as a member of a cluster. It is the only package of the
+ * worker that may depend on {@code fathom.tla}, {@code fathom.report} or Pekko.
  */
 package fathom.worker.node;

@@ -1,11 +1,11 @@
-package fathom.runner.standing;
+package fathom.worker.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.protocol.api.Admission;
 import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Json;
-import fathom.runner.remote.ApiConnection;
+import fathom.transport.http.ApiConnection;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;

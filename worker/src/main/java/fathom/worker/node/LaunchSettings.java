@@ -1,4 +1,4 @@
-package fathom.runner.local;
+package fathom.worker.node;
 
 import fathom.worker.Worker;
 import java.nio.file.Path;

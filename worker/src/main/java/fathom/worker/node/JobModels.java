@@ -1,4 +1,4 @@
-package fathom.runner.local;
+package fathom.worker.node;
 
 import fathom.model.Model;
 import fathom.protocol.Job;

@@ -1,4 +1,4 @@
-package fathom.coordinator.jobs;
+package fathom.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,8 +8,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A folder that one process has to itself. The lock ends with the process, however that ends. */
 public final class LockedDirectory implements AutoCloseable {
@@ -21,18 +21,27 @@ public final class LockedDirectory implements AutoCloseable {
     this.lock = lock;
   }
 
-  /** Makes the folder if need be. Returns null if another process has it. */
-  public static @Nullable LockedDirectory claim(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
-    var lock =
-        FileChannel.open(folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (lock.tryLock() == null) {
+  /**
+   * Locks a directory, which is made if need be.
+   *
+   * @param reason puts a fault of the file system into words for the user
+   */
+  public static LockedDirectory claim(Path dir, Function<IOException, String> reason)
+      throws IOException {
+    try {
+      if (!Files.isDirectory(dir)) {
+        Files.createDirectories(dir);
+      }
+      var lock =
+          FileChannel.open(dir.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() != null) {
+        return new LockedDirectory(lock);
+      }
       lock.close();
-      return null;
+    } catch (IOException e) {
+      throw new IOException("cannot write in the folder " + dir + ": " + reason.apply(e), e);
     }
-    return new LockedDirectory(lock);
+    throw new IOException("another process is using the folder " + dir);
   }
 
   /** Deletes a folder and all that it holds, if it is there. Links are not followed. */

@@ -1,4 +1,4 @@
-package fathom.runner.remote;
+package fathom.coordinator.node;
 
 import fathom.coordinator.jobs.BatchLog;
 import fathom.coordinator.jobs.Renderer;

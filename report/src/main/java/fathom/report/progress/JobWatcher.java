@@ -1,10 +1,8 @@
-package fathom.runner.remote;
+package fathom.report.progress;
 
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.ProgressSnapshot;
-import fathom.report.progress.Console;
-import fathom.report.progress.ProgressDisplay;
-import fathom.report.progress.ProgressScreen;
+import fathom.runner.remote.ClusterClient;
 
 /** Shows a cluster's job as {@code check} shows its own. */
 public final class JobWatcher implements ClusterClient.Listener {

@@ -1,9 +1,8 @@
-package fathom.runner.standing;
+package fathom.worker.node;
 
 import com.sun.jna.Function;
 import com.sun.jna.Platform;
 import com.sun.jna.StringArray;
-import fathom.runner.local.LaunchSettings;
 import java.util.ArrayList;
 import java.util.List;
 

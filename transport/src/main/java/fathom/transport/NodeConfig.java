@@ -1,8 +1,5 @@
-package fathom.runner.standing;
+package fathom.transport;
 
-import fathom.coordinator.jobs.LockedDirectory;
-import fathom.report.text.TextFormat;
-import fathom.transport.Endpoint;
 import fathom.transport.tls.CertificateRole;
 import fathom.transport.tls.Credentials;
 import java.io.IOException;
@@ -29,22 +26,8 @@ public record NodeConfig(
     @Nullable Credentials credentials,
     boolean isInsecure) {
 
-  /** Takes the folder for this process alone. */
-  LockedDirectory claim() throws IOException {
-    LockedDirectory folder;
-    try {
-      folder = LockedDirectory.claim(dir);
-    } catch (IOException e) {
-      throw new IOException("cannot write in the folder " + dir + ": " + TextFormat.reason(e), e);
-    }
-    if (folder == null) {
-      throw new IOException("another process is using the folder " + dir);
-    }
-    return folder;
-  }
-
   /** The endpoint of one channel, whose peers must have one of the roles. */
-  Endpoint endpoint(String host, int port, CertificateRole... peers) throws IOException {
+  public Endpoint endpoint(String host, int port, CertificateRole... peers) throws IOException {
     InetAddress bound;
     try {
       bound = InetAddress.getByName(host);

@@ -1,4 +1,4 @@
-package fathom.runner.standing;
+package fathom.coordinator.node;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -23,9 +23,9 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
 import fathom.report.progress.Console;
+import fathom.report.progress.JobWatcher;
+import fathom.report.progress.OperatorLog;
 import fathom.report.text.TextFormat;
-import fathom.runner.remote.JobDocuments;
-import fathom.runner.remote.JobWatcher;
 import fathom.storage.Retry;
 import fathom.storage.Store;
 import fathom.storage.Stores;

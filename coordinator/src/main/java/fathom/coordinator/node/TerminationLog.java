@@ -1,9 +1,10 @@
-package fathom.runner.standing;
+package fathom.coordinator.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
+import fathom.report.progress.OperatorLog;
 import fathom.report.text.ProblemView;
 import fathom.report.text.Summary;
 import fathom.report.text.TextFormat;

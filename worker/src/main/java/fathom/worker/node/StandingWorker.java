@@ -1,6 +1,5 @@
-package fathom.runner.standing;
+package fathom.worker.node;
 
-import fathom.coordinator.jobs.LockedDirectory;
 import fathom.model.Explorer;
 import fathom.protocol.Engine;
 import fathom.protocol.Verdict;
@@ -8,16 +7,16 @@ import fathom.protocol.api.ApiException;
 import fathom.protocol.api.JoinRequest;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
+import fathom.report.progress.OperatorLog;
 import fathom.report.text.TextFormat;
-import fathom.runner.local.JobModels;
-import fathom.runner.local.LaunchSettings;
-import fathom.runner.remote.ApiConnection;
+import fathom.storage.LockedDirectory;
 import fathom.tla.parse.FrontEnd;
 import fathom.transport.Endpoint;
+import fathom.transport.NodeConfig;
+import fathom.transport.http.ApiConnection;
 import fathom.transport.tls.CertificateRole;
 import fathom.worker.Worker;
 import fathom.worker.exchange.NettyExchange;
-import fathom.worker.node.WorkerNode;
 import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -87,7 +86,7 @@ public final class StandingWorker {
    * for good. Returns the exit code.
    */
   public int run() throws IOException, InterruptedException {
-    try (LockedDirectory unused = premises.claim()) {
+    try (LockedDirectory unused = LockedDirectory.claim(premises.dir(), TextFormat::reason)) {
       LockedDirectory.deleteTree(states);
       var restart = new JvmRestart(settings.launch(), settings.words());
       Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "fathom-leave"));

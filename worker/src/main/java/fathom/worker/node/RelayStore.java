@@ -1,11 +1,11 @@
-package fathom.runner.standing;
+package fathom.worker.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.protocol.api.ApiException;
-import fathom.runner.remote.ApiConnection;
 import fathom.storage.Store;
 import fathom.storage.Stores;
+import fathom.transport.http.ApiConnection;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package fathom.runner.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.report.text.TextFormat;
+import fathom.worker.node.LaunchSettings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The parent's hold on one {@link LocalWorker}. */
-final class WorkerProcess {
+final class ChildProcess {
   private static final int KILLED_EXIT_CODE = 128 + 9;
 
   private final String name;
@@ -19,7 +20,7 @@ final class WorkerProcess {
   private final PrintStream input;
 
   /** Starts the process. When it ends, for whatever reason, {@code onExit} is told how. */
-  WorkerProcess(LaunchSettings launch, LocalWorker.Arguments arguments, Consumer<String> onExit)
+  ChildProcess(LaunchSettings launch, LocalWorker.Arguments arguments, Consumer<String> onExit)
       throws IOException {
     name = arguments.name();
     List<String> command = new ArrayList<>();

@@ -1,4 +1,4 @@
-package fathom.runner.remote;
+package fathom.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,4 @@
-package fathom.runner.standing;
+package fathom.coordinator.node;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,9 +8,11 @@ import fathom.coordinator.cluster.ClusterTransport;
 import fathom.coordinator.jobs.JobQueue;
 import fathom.coordinator.jobs.JobScheduler;
 import fathom.coordinator.jobs.JobStore;
-import fathom.coordinator.jobs.LockedDirectory;
-import fathom.runner.remote.JobDocuments;
+import fathom.report.progress.OperatorLog;
+import fathom.report.text.TextFormat;
+import fathom.storage.LockedDirectory;
 import fathom.transport.Endpoint;
+import fathom.transport.NodeConfig;
 import fathom.transport.tls.CertificateRole;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -71,7 +73,7 @@ public final class CoordinatorProcess implements AutoCloseable {
         premises.endpoint(host, listen.getPort(), CertificateRole.CLIENT, CertificateRole.WORKER);
     control = premises.endpoint(host, premises.controlPort(), CertificateRole.WORKER);
     this.patience = patience;
-    folder = premises.claim();
+    folder = LockedDirectory.claim(premises.dir(), TextFormat::reason);
     Path records = premises.dir().resolve(isBatch ? "fathom-batch" : "jobs");
     if (isBatch) {
       LockedDirectory.deleteTree(records);

@@ -1,13 +1,13 @@
-package fathom.runner.standing;
+package fathom.report.progress;
 
 import fathom.report.text.TextFormat;
 import java.time.Instant;
 
 /** What a coordinator or a worker tells its operator, on standard error. */
-final class OperatorLog {
+public final class OperatorLog {
   private OperatorLog() {}
 
-  static void line(String message) {
+  public static void line(String message) {
     System.err.println(
         Instant.ofEpochSecond(Instant.now().getEpochSecond()) + " " + TextFormat.line(message));
   }
