@@ -1,6 +1,5 @@
 package fathom.tla.analysis;
 
-import fathom.model.Place;
 import fathom.tla.analysis.SymmetryAnalysis.Asymmetry;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Spec;
@@ -97,9 +96,9 @@ public record ReductionProofs(
     Node use = asymmetry.use();
     String constant =
         use instanceof Node.Call call ? call.target().name() : "a constant expression";
-    String at = " at " + line(cause.place());
+    String at = " at " + ViewProof.line(cause.place());
     if (cause instanceof Node.Literal literal && literal.expr() instanceof Expr.ModelValue model) {
-      String where = line(use == null ? cause.place() : use.place());
+      String where = ViewProof.line(use == null ? cause.place() : use.place());
       return "%s, which is read at %s, singles out %s".formatted(constant, where, model.name());
     } else if (cause instanceof Node.Level) {
       return "TLCGet(\"level\") is read" + at + ", and the initial states may not be symmetric";
@@ -114,10 +113,6 @@ public record ReductionProofs(
             : "the CHOOSE" + at + " may single out one of the permuted values";
     return use == null || use.place().equals(cause.place())
         ? what
-        : what + ", in " + constant + ", which is read at " + line(use.place());
-  }
-
-  static String line(Place place) {
-    return place.file() + ":" + place.line();
+        : what + ", in " + constant + ", which is read at " + ViewProof.line(use.place());
   }
 }

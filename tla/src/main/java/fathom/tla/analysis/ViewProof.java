@@ -69,7 +69,7 @@ final class ViewProof {
     for (Map.Entry<StatePath, Place> use : parts.places().entrySet()) {
       if (!kept.contains(use.getKey())) {
         isDropped = true;
-        uses.putIfAbsent(use.getKey(), how + " at " + ReductionProofs.line(use.getValue()));
+        uses.putIfAbsent(use.getKey(), how + " at " + line(use.getValue()));
       }
     }
     return isDropped;
@@ -104,5 +104,10 @@ final class ViewProof {
     return path.equals(StatePath.OUTSIDE)
         ? "merges states that may differ in a random or outside value"
         : "drops " + spec.variables().get(path.variable());
+  }
+
+  /** Returns a place as the messages of both proofs give it. */
+  static String line(Place place) {
+    return place.file() + ":" + place.line();
   }
 }

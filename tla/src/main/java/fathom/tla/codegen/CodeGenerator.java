@@ -1,98 +1,22 @@
 package fathom.tla.codegen;
 
-import fathom.model.Outcome;
-import fathom.model.SpecException;
-import fathom.tla.ir.CodeSite;
-import fathom.tla.ir.Ir;
 import fathom.tla.ir.Routine;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/** Numbers routines as it meets them, and emits all that the entry points can reach. */
+/** Emits all the routines that some entry points can reach. */
 public final class CodeGenerator {
-  /** Few enough that a class's dispatch method stays small and its line numbers fit 16 bits. */
-  private static final int ROUTINES_PER_CLASS = 32;
-
-  /** The JVM passes 255 arguments, and one is the context. */
-  private static final int MAX_ARGUMENTS = 254;
-
-  private final List<Routine> routines = new ArrayList<>();
-  private final Map<Routine, Integer> numbers = new HashMap<>();
-  private final List<GeneratedClass> classes = new ArrayList<>();
-  private final List<Ir.Constant> constants = new ArrayList<>();
-  private final Map<Routine, Integer> constantNumbers = new HashMap<>();
-  private final LiteralPool literals = new LiteralPool();
-
   private CodeGenerator() {}
 
   /** Compiles routines that return a value, and loads the classes. */
   public static Program generate(List<Routine> entries) {
-    CodeGenerator generator = new CodeGenerator();
-    for (Routine entry : entries) {
-      generator.entryNumber(entry);
+    RoutineTable table = new RoutineTable();
+    entries.forEach(table::entryNumber);
+    // Emitting a routine appends those that it calls to the table.
+    for (int number = 0; number < table.routines.size(); number++) {
+      Routine routine = table.routines.get(number);
+      GeneratedClass owner = table.classOf(number);
+      new MethodEmitter(table, owner, owner.startMethod(number, routine)).emit(routine);
     }
-    return generator.finish();
-  }
-
-  private Program finish() {
-    for (int number = 0; number < routines.size(); number++) {
-      Routine routine = routines.get(number);
-      GeneratedClass owner = classOf(number);
-      new MethodEmitter(this, owner, owner.startMethod(number, routine)).emit(routine);
-    }
-    Map<String, byte[]> files = new HashMap<>();
-    Map<String, List<CodeSite>> sites = new HashMap<>();
-    for (GeneratedClass generated : classes) {
-      files.put(generated.name, generated.finish());
-      sites.put(generated.name, generated.sites);
-    }
-    literals.writeClasses(files);
-    return new Program(new GeneratedLoader(files, literals.values()), numbers, constants, sites);
-  }
-
-  int number(Routine routine) {
-    Integer known = numbers.putIfAbsent(routine, routines.size());
-    if (known != null) {
-      return known;
-    }
-    if (routine.parameters().size() + routine.captured().size() > MAX_ARGUMENTS) {
-      String what = "an expression that uses more than " + MAX_ARGUMENTS + " local names at once";
-      throw new SpecException(Outcome.UNSUPPORTED, what + " is not supported", null);
-    }
-    if (routines.size() % ROUTINES_PER_CLASS == 0) {
-      classes.add(new GeneratedClass(className(routines.size())));
-    }
-    routines.add(routine);
-    return routines.size() - 1;
-  }
-
-  int entryNumber(Routine routine) {
-    int number = number(routine);
-    classOf(number).addEntry(number, routine);
-    return number;
-  }
-
-  int constantNumber(Ir.Constant constant) {
-    Integer known = constantNumbers.putIfAbsent(constant.routine(), constants.size());
-    if (known != null) {
-      return known;
-    }
-    entryNumber(constant.routine());
-    constants.add(constant);
-    return constants.size() - 1;
-  }
-
-  GeneratedClass classOf(int number) {
-    return classes.get(number / ROUTINES_PER_CLASS);
-  }
-
-  static String className(int number) {
-    return "Spec" + number / ROUTINES_PER_CLASS;
-  }
-
-  LiteralPool literals() {
-    return literals;
+    return new Program(table);
   }
 }

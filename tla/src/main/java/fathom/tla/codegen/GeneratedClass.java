@@ -117,18 +117,18 @@ final class GeneratedClass {
       out.visitVarInsn(ALOAD, arity > 2 ? 4 : 4 + i);
       if (arity > 2) {
         out.visitTypeInsn(Opcodes.CHECKCAST, Type.getInternalName(Object[].class));
-        MethodEmitter.push(out, i);
+        Instructions.push(out, i);
         out.visitInsn(Opcodes.AALOAD);
       }
       if (routine.parameterType(i) != Object.class) {
         out.visitVarInsn(ALOAD, 2);
-        MethodEmitter.invoke(out, FORCE);
+        Instructions.invoke(out, FORCE);
       }
     }
     List<Var> captured = routine.captured();
     for (int i = 0; i < captured.size(); i++) {
       out.visitVarInsn(ALOAD, 3);
-      MethodEmitter.push(out, i);
+      Instructions.push(out, i);
       out.visitInsn(Opcodes.AALOAD);
       Class<?> type = captured.get(i).passedType();
       if (type.isPrimitive()) {

@@ -41,7 +41,7 @@ final class LiteralPool {
       for (int i = first; i < Math.min(values.size(), first + FIELDS_PER_CLASS); i++) {
         writer.visitField(ACC_STATIC | ACC_FINAL, "k" + i, descriptor(i), null, null);
         out.visitLdcInsn(Type.getObjectType(name));
-        MethodEmitter.push(out, i);
+        Instructions.push(out, i);
         out.visitMethodInsn(
             Opcodes.INVOKESTATIC,
             Type.getInternalName(GeneratedLoader.class),

@@ -40,7 +40,7 @@ final class MethodEmitter {
   private static final Primitive ELEMENTS = Primitive.of(SetValue.class, "elements");
   private static final Primitive NEXT = Primitive.of(Elements.class, "next");
 
-  private final CodeGenerator generator;
+  private final RoutineTable table;
   private final GeneratedClass owner;
   private final MethodVisitor out;
   private final Map<Var, Slot> slots = new HashMap<>();
@@ -48,8 +48,8 @@ final class MethodEmitter {
 
   private record Slot(int index, Class<?> type) {}
 
-  MethodEmitter(CodeGenerator generator, GeneratedClass owner, MethodVisitor out) {
-    this.generator = generator;
+  MethodEmitter(RoutineTable table, GeneratedClass owner, MethodVisitor out) {
+    this.table = table;
     this.owner = owner;
     this.out = out;
   }
@@ -87,7 +87,7 @@ final class MethodEmitter {
     } else if (code instanceof Ir.Local local) {
       if (load(local.var()) == Object.class && !local.isRaw()) {
         out.visitVarInsn(ALOAD, 0);
-        invoke(out, FORCE);
+        Instructions.invoke(out, FORCE);
       }
     } else if (code instanceof Ir.Let let) {
       bind(let);
@@ -101,15 +101,15 @@ final class MethodEmitter {
       newArray(array.type().getComponentType(), array.items().size());
       for (int i = 0; i < array.items().size(); i++) {
         out.visitInsn(DUP);
-        push(out, i);
+        Instructions.push(out, i);
         value(array.items().get(i));
         out.visitInsn(Opcodes.AASTORE);
       }
     } else if (code instanceof Ir.Constant constant) {
       out.visitVarInsn(ALOAD, 0);
-      push(out, generator.constantNumber(constant));
+      Instructions.push(out, table.constantNumber(constant));
       at(constant.site());
-      invoke(out, CONSTANT);
+      Instructions.invoke(out, CONSTANT);
     } else if (code instanceof Ir.If choice) {
       select(choice.test(), choice.then(), choice.otherwise());
     } else {
@@ -178,16 +178,16 @@ final class MethodEmitter {
     int elements = nextSlot++;
     int turn = nextSlot++;
     at(loop.site());
-    invoke(out, ELEMENTS);
+    Instructions.invoke(out, ELEMENTS);
     out.visitVarInsn(ASTORE, elements);
-    push(out, 0);
+    Instructions.push(out, 0);
     out.visitVarInsn(ISTORE, turn);
     Label top = new Label();
     Label end = new Label();
     out.visitLabel(top);
     out.visitVarInsn(ALOAD, elements);
     out.visitVarInsn(ILOAD, turn);
-    invoke(out, NEXT);
+    Instructions.invoke(out, NEXT);
     store(loop.var(), Value.class);
     load(loop.var());
     out.visitJumpInsn(Opcodes.IFNULL, end);
@@ -217,11 +217,11 @@ final class MethodEmitter {
 
   private void literal(Ir.Literal literal) {
     if (literal.value() instanceof Integer number) {
-      push(out, number);
+      Instructions.push(out, number);
     } else if (literal.value() instanceof Boolean truth) {
-      push(out, truth ? 1 : 0);
+      Instructions.push(out, truth ? 1 : 0);
     } else {
-      generator.literals().load(out, literal.value());
+      table.literals.load(out, literal.value());
     }
   }
 
@@ -242,22 +242,10 @@ final class MethodEmitter {
     }
     if ((call.primitive().effects() & CodeFacts.IMPURE) != 0) {
       out.visitVarInsn(ALOAD, 0);
-      invoke(out, BEFORE_EFFECT);
+      Instructions.invoke(out, BEFORE_EFFECT);
     }
     at(call.site());
-    invoke(out, call.primitive());
-  }
-
-  static void invoke(MethodVisitor out, Primitive primitive) {
-    Method method = primitive.method();
-    boolean isOfInterface = method.getDeclaringClass().isInterface();
-    int virtual = isOfInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL;
-    out.visitMethodInsn(
-        Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : virtual,
-        Type.getInternalName(method.getDeclaringClass()),
-        method.getName(),
-        primitive.descriptor(),
-        isOfInterface);
+    Instructions.invoke(out, call.primitive());
   }
 
   private void call(Ir.Call call) {
@@ -268,30 +256,30 @@ final class MethodEmitter {
     for (Var var : call.routine().captured()) {
       load(var);
     }
-    int number = generator.number(call.routine());
+    int number = table.number(call.routine());
     at(call.site());
     out.visitMethodInsn(
         Opcodes.INVOKESTATIC,
-        generator.classOf(number).name,
+        table.classOf(number).name,
         GeneratedClass.methodName(number),
         GeneratedClass.descriptor(call.routine()),
         false);
   }
 
   private void capture(Ir.Capture capture) {
-    int number = generator.entryNumber(capture.routine());
+    int number = table.entryNumber(capture.routine());
     String type = Type.getInternalName(capture.type());
     String code = Type.getDescriptor(Code.class);
     out.visitTypeInsn(Opcodes.NEW, type);
     out.visitInsn(DUP);
     out.visitFieldInsn(
-        Opcodes.GETSTATIC, generator.classOf(number).name, GeneratedClass.INSTANCE, code);
-    push(out, number);
+        Opcodes.GETSTATIC, table.classOf(number).name, GeneratedClass.INSTANCE, code);
+    Instructions.push(out, number);
     List<Var> captured = capture.routine().captured();
     newArray(Object.class, captured.size());
     for (int i = 0; i < captured.size(); i++) {
       out.visitInsn(DUP);
-      push(out, i);
+      Instructions.push(out, i);
       if (load(captured.get(i)).isPrimitive()) {
         out.visitMethodInsn(
             Opcodes.INVOKESTATIC, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", false);
@@ -308,7 +296,7 @@ final class MethodEmitter {
   }
 
   private void newArray(Class<?> component, int length) {
-    push(out, length);
+    Instructions.push(out, length);
     out.visitTypeInsn(Opcodes.ANEWARRAY, Type.getInternalName(component));
   }
 
@@ -318,15 +306,5 @@ final class MethodEmitter {
     out.visitLabel(here);
     owner.sites.add(site);
     out.visitLineNumber(owner.sites.size(), here);
-  }
-
-  static void push(MethodVisitor out, int number) {
-    if (number >= -1 && number <= 5) {
-      out.visitInsn(Opcodes.ICONST_0 + number);
-    } else if (number == (short) number) {
-      out.visitIntInsn(number == (byte) number ? Opcodes.BIPUSH : Opcodes.SIPUSH, number);
-    } else {
-      out.visitLdcInsn(number);
-    }
   }
 }

@@ -9,6 +9,7 @@ import fathom.tla.runtime.Code;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,18 +21,19 @@ public final class Program {
   private final GeneratedLoader loader;
   private final Map<Routine, Integer> numbers;
   private final List<Ir.Constant> constants;
-  private final Map<String, List<CodeSite>> sites;
+  private final Map<String, List<CodeSite>> sites = new HashMap<>();
   private final Map<String, Code> codes = new ConcurrentHashMap<>();
 
-  Program(
-      GeneratedLoader loader,
-      Map<Routine, Integer> numbers,
-      List<Ir.Constant> constants,
-      Map<String, List<CodeSite>> sites) {
-    this.loader = loader;
-    this.numbers = numbers;
-    this.constants = constants;
-    this.sites = sites;
+  Program(RoutineTable table) {
+    Map<String, byte[]> files = new HashMap<>();
+    for (GeneratedClass generated : table.classes) {
+      files.put(generated.name, generated.finish());
+      sites.put(generated.name, generated.sites);
+    }
+    table.literals.writeClasses(files);
+    loader = new GeneratedLoader(files, table.literals.values());
+    numbers = table.numbers;
+    constants = table.constants;
   }
 
   /** Returns an entry point, with values for the names that it takes from outside. */
@@ -42,7 +44,7 @@ public final class Program {
       captured[i] = bound.get(entry.captured().get(i));
     }
     return new Closure(
-        codes.computeIfAbsent(CodeGenerator.className(number), this::load), number, captured);
+        codes.computeIfAbsent(RoutineTable.className(number), this::load), number, captured);
   }
 
   /** Returns the constant expressions, none of them evaluated yet. */

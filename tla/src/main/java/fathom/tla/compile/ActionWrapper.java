@@ -49,7 +49,7 @@ record ActionWrapper(Ir guards, ScopedExpr choice, Ir tail) {
       return choices(entered.term(), lowering);
     }
     if (term.binds(Expr.Binder.EXISTS)) {
-      return choices(term.at(((Expr.Binding) term.expr()).body()), lowering);
+      return choices(term.body(), lowering);
     }
     int count = 0;
     for (ScopedExpr disjunct : term.is(Operator.OR) ? term.operands() : List.<ScopedExpr>of()) {

@@ -108,14 +108,17 @@ public final class Compiler {
       splitter.refuseTraces(unenforced.site(), UNENFORCED);
     }
     for (Spec.Named invariant : config.invariants()) {
-      formulas.add(splitter.conjuncts(Part.Role.INVARIANT, invariant.name(), term(invariant)));
+      formulas.add(
+          splitter.conjuncts(
+              Part.Role.INVARIANT, invariant.name(), lowering.resolver.inRoot(invariant)));
     }
     TemporalSplitter temporals =
         new TemporalSplitter(
             lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
     Splitter.Step liveness = lowering.reasons.explains() ? unused -> TRUE : temporals::lower;
     for (Spec.Named property : config.properties()) {
-      formulas.add(splitter.property(property.name(), term(property), liveness));
+      formulas.add(
+          splitter.property(property.name(), lowering.resolver.inRoot(property), liveness));
     }
     lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
     lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
@@ -129,7 +132,7 @@ public final class Compiler {
     if (unenforced != null) {
       // The search for cycles does obey the conjunct, and a pass holds of fewer behaviours too.
       if (!temporals.isUsed()) {
-        throw TemporalSplitter.refusal(unenforced, UNENFORCED);
+        throw unenforced.unsupported(UNENFORCED);
       }
       if (config.checksDeadlock()) {
         formulas.add(splitter.refusingDeadlock(behaviour, behaviour.next));
@@ -146,18 +149,17 @@ public final class Compiler {
     if (replaced instanceof Symbol.Declared
         && replaced.arity() == 0
         && lowering.analysis.has(term, TraitAnalysis.NOT_CONSTANT)) {
-      String message =
-          "TLCGet in the value of the constant " + replaced.name() + " is not supported";
-      throw new SpecException(Outcome.UNSUPPORTED, message, replacement.place());
+      throw term.unsupported("TLCGet in the value of the constant " + replaced.name());
     }
   }
 
   private void lowerPredicates(Part.Role role, List<Spec.Named> predicates) {
     for (Spec.Named predicate : predicates) {
-      Formula.Leaf leaf = splitter.predicate(role, predicate.name(), term(predicate));
+      Formula.Leaf leaf =
+          splitter.predicate(role, predicate.name(), lowering.resolver.inRoot(predicate));
       formulas.add(leaf);
       boolean isConstraint = role == Part.Role.CONSTRAINT || role == Part.Role.ACTION_CONSTRAINT;
-      if (isConstraint && !lowering.analysis.has(term(predicate), TraitAnalysis.NOT_CONSTANT)) {
+      if (isConstraint && lowering.analysis.isConstant(lowering.resolver.inRoot(predicate))) {
         constantConjuncts.add(leaf);
       }
     }
@@ -165,11 +167,7 @@ public final class Compiler {
 
   private void lowerValue(Part.Role role, Spec.@Nullable Named named) {
     if (named != null) {
-      formulas.add(splitter.leaf(role, named.name(), term(named)));
+      formulas.add(splitter.leaf(role, named.name(), lowering.resolver.inRoot(named)));
     }
-  }
-
-  private ScopedExpr term(Spec.Named named) {
-    return new ScopedExpr(named.expr(), lowering.resolver.root);
   }
 }

@@ -14,7 +14,6 @@ import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.Scope;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.SyntaxQueries;
-import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.syntax.Definition;
@@ -95,7 +94,7 @@ final class DuplicateCheck {
             spec.assumptions().stream())
         .flatMap(formulas -> formulas)
         .filter(Objects::nonNull)
-        .forEach(formula -> open.add(new ScopedExpr(formula.expr(), resolver.root)));
+        .forEach(formula -> open.add(resolver.inRoot(formula)));
     Set<Binding> seen = new HashSet<>();
     for (int visits = 0; !open.isEmpty() && visits < MAX_VISITS; visits++) {
       ScopedExpr term = open.remove();
@@ -155,19 +154,12 @@ final class DuplicateCheck {
       throw refusal(duplicate, "they take different numbers of arguments");
     }
     List<Expr> parameters =
-        kept.parameters().stream()
-            .<Expr>map(
-                name ->
-                    name.arity() == 0
-                        ? new Expr.Apply(name, List.of(), name.place())
-                        : new Expr.OperatorArgument(name, name.place()))
-            .toList();
+        kept.parameters().stream().map(name -> name.asArgument(name.place())).toList();
     ScopedExpr first = applied(kept, parameters, module);
     ScopedExpr second = applied(duplicate.dropped(), parameters, module);
     TermComparison.Difference difference = TermComparison.of(first, second, resolver);
     boolean isConstant =
-        !lowering.analysis.has(first, TraitAnalysis.NOT_CONSTANT)
-            && !lowering.analysis.has(second, TraitAnalysis.NOT_CONSTANT);
+        lowering.analysis.isConstant(first) && lowering.analysis.isConstant(second);
     // The comparison does not go into recursive operators, which have arguments.
     boolean mayDiffer = difference != TermComparison.Difference.NONE || kept.arity() > 0;
     if (isConstant && mayDiffer && kept.parameters().stream().allMatch(name -> name.arity() == 0)) {

@@ -100,8 +100,7 @@ public final class Elaborator {
   }
 
   private List<Node> formulas(List<Spec.Named> formulas) {
-    return nodes(
-        formulas.stream().map(f -> new ScopedExpr(f.expr(), lowering.resolver.root)).toList());
+    return nodes(formulas.stream().map(lowering.resolver::inRoot).toList());
   }
 
   private List<Node> nodes(List<ScopedExpr> terms) {

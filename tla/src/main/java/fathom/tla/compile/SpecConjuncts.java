@@ -1,6 +1,5 @@
 package fathom.tla.compile;
 
-import fathom.tla.compile.lower.Calls;
 import fathom.tla.compile.lower.Lowering;
 import fathom.tla.compile.scope.Binding;
 import fathom.tla.compile.scope.EvaluationMode;
@@ -136,7 +135,7 @@ final class SpecConjuncts {
         combine(
             formula,
             part ->
-                isChoice && isConstant(part.term())
+                isChoice && lowering.analysis.isConstant(part.term())
                     ? signed(part, lowering.truth(part.term()))
                     : onStep(part));
     return code == null ? leaveUnenforced(term) : code;
@@ -150,7 +149,7 @@ final class SpecConjuncts {
     }
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.INITIAL);
     if (entered != null) {
-      return Calls.bind(entered.names(), always(operand.with(entered.term())));
+      return entered.bind(always(operand.with(entered.term())));
     }
     if (!term.is(operand.isPositive() ? Operator.BOX_ACTION : Operator.ANGLE_ACTION)) {
       return leaveUnenforced(term);
@@ -170,7 +169,7 @@ final class SpecConjuncts {
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.INITIAL);
     Junction junction = junction(formula);
     if (entered != null) {
-      return Calls.bind(entered.names(), part.apply(formula.with(entered.term())));
+      return entered.bind(part.apply(formula.with(entered.term())));
     } else if (junction != null) {
       Ir code = IrBuilder.truth(junction.isAll());
       for (Signed operand : junction.operands()) {
@@ -197,15 +196,18 @@ final class SpecConjuncts {
     Junction junction = junction(formula);
     if (junction != null) {
       return junction.isAll()
-          || junction.operands().stream().filter(it -> !isConstant(it.term())).count() <= 1;
+          || junction.operands().stream()
+                  .filter(it -> !lowering.analysis.isConstant(it.term()))
+                  .count()
+              <= 1;
     }
     if (isQuantifier(term)) {
       List<Expr> children = SyntaxQueries.children(term.expr());
       return isUniversal(formula)
           && children.subList(0, children.size() - 1).stream()
-              .allMatch(set -> isConstant(term.at(set)));
+              .allMatch(set -> lowering.analysis.isConstant(term.at(set)));
     }
-    return !isConditional(term) || tests(term).stream().allMatch(this::isConstant);
+    return !isConditional(term) || tests(term).stream().allMatch(lowering.analysis::isConstant);
   }
 
   /** Whether some part of it is neither a state predicate nor a liveness condition. */
@@ -250,7 +252,7 @@ final class SpecConjuncts {
   private boolean isRecursiveLiveness(Signed formula) {
     ScopedExpr term = formula.term();
     if (!(term.expr() instanceof Expr.Apply apply
-        && resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+        && resolver.applied(term) instanceof Binding.Defined defined
         && resolver.nativeOf(defined.definition()) == null)) {
       return false;
     }
@@ -277,9 +279,7 @@ final class SpecConjuncts {
       List<ScopedExpr> tests = tests(term);
       return term.operands().stream().filter(it -> !tests.contains(it)).map(formula::with).toList();
     }
-    return isQuantifier(term)
-        ? List.of(formula.with(term.at(((Expr.Binding) term.expr()).body())))
-        : List.of();
+    return isQuantifier(term) ? List.of(formula.with(term.body())) : List.of();
   }
 
   private static @Nullable Junction junction(Signed formula) {
@@ -325,10 +325,6 @@ final class SpecConjuncts {
 
   private boolean isAction(ScopedExpr term) {
     return lowering.analysis.has(term, TraitAnalysis.ACTION);
-  }
-
-  private boolean isConstant(ScopedExpr term) {
-    return !lowering.analysis.has(term, TraitAnalysis.NOT_CONSTANT);
   }
 
   private static Ir signed(Signed formula, Ir code) {

@@ -6,7 +6,6 @@ import fathom.tla.compile.lower.Lowering;
 import fathom.tla.compile.scope.Binding;
 import fathom.tla.compile.scope.EvaluationMode;
 import fathom.tla.compile.scope.Resolver;
-import fathom.tla.compile.scope.Scope;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.syntax.Expr;
@@ -37,17 +36,17 @@ final class SpecificationFormula {
   SpecificationFormula(Lowering lowering, Spec spec) {
     this.lowering = lowering;
     Spec.Config config = spec.config();
-    Scope root = lowering.resolver.root;
+
     if (config.specification() != null) {
-      take(new ScopedExpr(config.specification().expr(), root));
+      take(lowering.resolver.inRoot(config.specification()));
       if (initial.isEmpty() && isOnlyAssumptions(spec)) {
         next = null;
       } else if (initial.isEmpty() || next == null) {
         String missing = initial.isEmpty() ? "initial predicate" : "[][Next]_vars";
-        throw error(new ScopedExpr(config.specification().expr(), root), "has no " + missing);
+        throw error(lowering.resolver.inRoot(config.specification()), "has no " + missing);
       }
     } else if (config.init() != null && config.next() != null) {
-      ScopedExpr init = new ScopedExpr(config.init().expr(), root);
+      ScopedExpr init = lowering.resolver.inRoot(config.init());
       if (lowering.analysis.has(init, TraitAnalysis.TEMPORAL)) {
         String message =
             "INIT needs a state predicate, but %s is a temporal formula: name it as SPECIFICATION"
@@ -55,7 +54,7 @@ final class SpecificationFormula {
         throw new SpecException(Outcome.CONFIG_ERROR, message, init.expr().place());
       }
       take(init);
-      next = new ScopedExpr(config.next().expr(), root);
+      next = lowering.resolver.inRoot(config.next());
     }
   }
 
@@ -87,8 +86,7 @@ final class SpecificationFormula {
 
   private boolean isConstantName(ScopedExpr term) {
     boolean isName = term.expr() instanceof Expr.Apply apply && apply.arguments().isEmpty();
-    return (isName || term.is(Operator.FALSE))
-        && !lowering.analysis.has(term, TraitAnalysis.NOT_CONSTANT);
+    return (isName || term.is(Operator.FALSE)) && lowering.analysis.isConstant(term);
   }
 
   private void take(ScopedExpr term) {
@@ -111,8 +109,7 @@ final class SpecificationFormula {
       takeAlways(term, lowering.resolver.unfold(term.operand(0)));
     } else if (term.binds(Expr.Binder.TEMPORAL_EXISTS)
         || term.binds(Expr.Binder.TEMPORAL_FOR_ALL)) {
-      throw new SpecException(
-          Outcome.UNSUPPORTED, "a temporal quantifier is not supported", term.expr().place());
+      throw term.unsupported("a temporal quantifier");
     } else if (!analysis.has(term, TraitAnalysis.TEMPORAL)) {
       throw error(term, "has an action outside [][Next]_vars");
     } else {

@@ -4,7 +4,6 @@ import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
 import fathom.tla.compile.lower.Binders;
-import fathom.tla.compile.lower.Calls;
 import fathom.tla.compile.lower.Lowering;
 import fathom.tla.compile.lower.Primitives;
 import fathom.tla.compile.part.Formula;
@@ -71,7 +70,7 @@ final class Splitter {
   }
 
   private Routine entry(CodeSite site, Ir code) {
-    Ir closed = IrBuilder.as(site, Value.class, Calls.bind(names, code));
+    Ir closed = IrBuilder.as(site, Value.class, Binding.bind(names, code));
     entries.add(Routine.of(List.of(), closed));
     return entries.get(entries.size() - 1);
   }
@@ -105,7 +104,7 @@ final class Splitter {
 
   private Formula conjuncts(Part.Role role, String name, ScopedExpr term, boolean mayQuantify) {
     Resolver.Entered entered =
-        term.expr() instanceof Expr.Let || !analysis.has(term, TraitAnalysis.NOT_CONSTANT)
+        term.expr() instanceof Expr.Let || analysis.isConstant(term)
             ? null
             : lowering.resolver.enter(term, EvaluationMode.VALUE);
     if (entered != null) {
@@ -125,7 +124,7 @@ final class Splitter {
     CodeSite site = next.site();
     Ir stuck = IrBuilder.not(site, lowering.actions.enabled(next));
     Ir code = IrBuilder.and(site, stuck, Objects.requireNonNull(refusal));
-    return leaf(Part.Role.ACTION, UNNAMED_ACTION, site, Calls.bind(behaviour.names, code));
+    return leaf(Part.Role.ACTION, UNNAMED_ACTION, site, Binding.bind(behaviour.names, code));
   }
 
   List<Formula.Leaf> constantConjuncts(SpecificationFormula behaviour) {
@@ -171,7 +170,7 @@ final class Splitter {
     if (term.expr() instanceof Expr.Apply apply && !isNamed) {
       Binding meaning = lowering.resolver.find(apply.symbol(), term.scope());
       inner = (meaning instanceof Binding.Defined d ? d.definition() : apply.symbol()).name();
-      stops = apply.arguments().stream().anyMatch(a -> !isConstant(term.at(a)));
+      stops = apply.arguments().stream().anyMatch(a -> !analysis.isConstant(term.at(a)));
     } else if (term.expr() instanceof Expr.Substitution substitution) {
       stops |= !substitution.replacements().isEmpty();
     }
@@ -259,10 +258,6 @@ final class Splitter {
     throw new SpecException(Outcome.CONFIG_ERROR, message, place);
   }
 
-  private boolean isConstant(ScopedExpr term) {
-    return !analysis.has(term, TraitAnalysis.NOT_CONSTANT);
-  }
-
   boolean isOverConstants(ScopedExpr term, Expr.Binder binder) {
     return term.expr() instanceof Expr.Binding binding
         && binding.binder() == binder
@@ -270,7 +265,7 @@ final class Splitter {
             .allMatch(
                 bound ->
                     bound.set() != null
-                        && isConstant(term.at(bound.set()))
+                        && analysis.isConstant(term.at(bound.set()))
                         && !lowering.binders.set(term, bound).facts().has(CodeFacts.IMPURE));
   }
 

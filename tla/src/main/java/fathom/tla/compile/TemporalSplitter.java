@@ -97,8 +97,7 @@ final class TemporalSplitter {
     }
     Binding.Defined inner = definition(entered.term());
     return inner == null
-            && term.expr() instanceof Expr.Apply apply
-            && resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+            && resolver.applied(term) instanceof Binding.Defined defined
             && defined.definition().isTopLevel()
         ? defined
         : inner;
@@ -115,11 +114,11 @@ final class TemporalSplitter {
       return quantified(term);
     } else if (term.binds(Expr.Binder.TEMPORAL_EXISTS)
         || term.binds(Expr.Binder.TEMPORAL_FOR_ALL)) {
-      throw refusal(term, "a temporal quantifier");
+      throw term.unsupported("a temporal quantifier");
     } else if (term.expr() instanceof Expr.Apply apply) {
       return unfolding.apply(term, apply);
     }
-    throw refusal(term, "a temporal formula inside a value");
+    throw term.unsupported("a temporal formula inside a value");
   }
 
   private Formula builtin(ScopedExpr term, Operator operator) {
@@ -138,9 +137,9 @@ final class TemporalSplitter {
       case EVENTUALLY -> eventually(operand(term, 0));
       case LEADS_TO -> new Formula.Always(implies(operand(term, 0), eventually(operand(term, 1))));
       case WEAK_FAIRNESS, STRONG_FAIRNESS -> fair(term, operator == Operator.STRONG_FAIRNESS);
-      case WHILE_PLUS -> throw refusal(term, "the operator -+->");
+      case WHILE_PLUS -> throw term.unsupported("the operator -+->");
       case CASE -> cases(term);
-      default -> throw refusal(term, "a temporal formula inside a value");
+      default -> throw term.unsupported("a temporal formula inside a value");
     };
   }
 
@@ -168,7 +167,7 @@ final class TemporalSplitter {
   private Formula quantified(ScopedExpr term) {
     boolean isAll = term.binds(Expr.Binder.FOR_ALL);
     if (!splitter.isOverConstants(term, isAll ? Expr.Binder.FOR_ALL : Expr.Binder.EXISTS)) {
-      throw refusal(term, "a temporal formula under a quantifier whose set is not a constant");
+      throw term.unsupported("a temporal formula under a quantifier whose set is not a constant");
     }
     Formula each =
         splitter.each(
@@ -269,9 +268,5 @@ final class TemporalSplitter {
 
   private static Formula choice(Formula test, Formula then, Formula otherwise) {
     return new Formula.All(List.of(implies(test, then), implies(not(test), otherwise)));
-  }
-
-  static SpecException refusal(ScopedExpr term, String what) {
-    return new SpecException(Outcome.UNSUPPORTED, what + " is not supported", term.expr().place());
   }
 }

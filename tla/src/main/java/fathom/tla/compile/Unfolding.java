@@ -4,7 +4,6 @@ import fathom.tla.compile.lower.Lowering;
 import fathom.tla.compile.part.Formula;
 import fathom.tla.compile.part.Part;
 import fathom.tla.compile.scope.Binding;
-import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.Scope;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.SyntaxQueries;
@@ -60,11 +59,10 @@ final class Unfolding {
     if (parameter != null) {
       return parameter;
     }
-    Binding callee = meaning instanceof Binding.Named named ? Resolver.asDefined(named) : meaning;
+    Binding callee = meaning instanceof Binding.Named named ? named.asDefined() : meaning;
     if (!(callee instanceof Binding.Defined defined)
         || lowering.resolver.nativeOf(defined.definition()) != null) {
-      throw TemporalSplitter.refusal(
-          use, "a temporal formula in the native " + apply.symbol().name());
+      throw use.unsupported("a temporal formula in the native " + apply.symbol().name());
     }
     boolean recurses =
         open.keySet().stream().anyMatch(key -> key.defined().definition() == defined.definition());
@@ -94,12 +92,11 @@ final class Unfolding {
       }
     }
     boolean isOperator = argument.expr() instanceof Expr.OperatorArgument;
-    if (!isOperator && !lowering.analysis.has(argument, TraitAnalysis.NOT_CONSTANT)) {
+    if (!isOperator && lowering.analysis.isConstant(argument)) {
       return new Passing(null, false);
     }
     if (recurses && isOperator) {
-      throw TemporalSplitter.refusal(
-          argument, "a new operator argument in a recursive temporal formula");
+      throw argument.unsupported("a new operator argument in a recursive temporal formula");
     }
     if (recurses) {
       return new Passing(null, true);

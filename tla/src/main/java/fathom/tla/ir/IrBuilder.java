@@ -3,11 +3,18 @@ package fathom.tla.ir;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.Operations;
 import fathom.tla.runtime.Thunk;
+import fathom.tla.value.BoolValue;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.IntValue;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
+import fathom.tla.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Builds {@link Ir}. Each method converts its operands, works out the {@link CodeFacts}, and moves
@@ -24,6 +31,17 @@ public final class IrBuilder {
   private static final int MAX_ARRAY_ITEMS = 32;
   private static final Primitive JOIN = Primitive.of(Operations.class, "join");
   private static final Primitive AS_VALUES = Primitive.of(Operations.class, "asValues");
+  private static final Primitive BOX_INT = Primitive.of(IntValue.class, "of");
+  private static final Primitive BOX_BOOLEAN = Primitive.of(BoolValue.class, "of");
+  private static final Map<Class<?>, Primitive> FROM_VALUE =
+      Map.of(
+          boolean.class, Primitive.of(Values.class, "asBoolean"),
+          int.class, Primitive.of(Values.class, "asInt"),
+          String.class, Primitive.of(Values.class, "asString"),
+          SetValue.class, Primitive.of(Values.class, "asSet"),
+          FiniteSet.class, Primitive.of(Values.class, "asFiniteSet"),
+          FunctionValue.class, Primitive.of(Values.class, "asFunction"),
+          Value[].class, Primitive.of(Values.class, "asSequence"));
 
   private IrBuilder() {}
 
@@ -43,13 +61,48 @@ public final class IrBuilder {
     return new Ir.Local(var, false, var.type(), new CodeFacts(Vars.of(var), Vars.of(var), 0, 5));
   }
 
+  /** Converts between values and the Java types that operators take, checking where it must. */
   public static Ir as(CodeSite site, Class<?> type, Ir code) {
-    return Conversions.convert(code, type, site);
+    if (type.isAssignableFrom(code.type())) {
+      return code;
+    }
+    Ir bare = unboxed(code);
+    if (bare.type() == type) {
+      return bare;
+    }
+    if (code.type().isPrimitive()) {
+      return as(site, type, box(code, site));
+    }
+    Primitive check = Objects.requireNonNull(FROM_VALUE.get(type), type.getName());
+    return invoke(site, check, code);
   }
 
   /** Returns the {@code int} or {@code boolean} inside code that only wraps one, else the code. */
   public static Ir unboxed(Ir code) {
-    return Conversions.unboxed(code);
+    if (code instanceof Ir.Literal literal) {
+      if (literal.value() instanceof IntValue integer) {
+        return integer(integer.number);
+      }
+      return literal.value() instanceof BoolValue truth ? truth(truth == BoolValue.TRUE) : code;
+    }
+    return code instanceof Ir.Invoke call
+            && (call.primitive() == BOX_INT || call.primitive() == BOX_BOOLEAN)
+        ? call.arguments().get(0)
+        : code;
+  }
+
+  static boolean isCheck(Primitive primitive) {
+    return primitive.method().getDeclaringClass() == Values.class;
+  }
+
+  private static Ir box(Ir code, CodeSite site) {
+    if (code instanceof Ir.Literal literal) {
+      return literal(
+          literal.value() instanceof Integer number
+              ? IntValue.of(number)
+              : BoolValue.of((Boolean) literal.value()));
+    }
+    return invoke(site, code.type() == int.class ? BOX_INT : BOX_BOOLEAN, code);
   }
 
   /** Whether the code may be repeated instead of shared. */

@@ -118,7 +118,7 @@ public final class Locals {
     } else if (code instanceof Ir.Invoke invoke) {
       Ir bare = IrBuilder.unboxed(parts.get(0));
       // Checking that a freshly wrapped number is a number leaves just the number.
-      boolean cancels = Conversions.isCheck(invoke.primitive()) && bare.type() == code.type();
+      boolean cancels = IrBuilder.isCheck(invoke.primitive()) && bare.type() == code.type();
       rebuilt = cancels ? bare : IrBuilder.invoke(invoke.site(), invoke.primitive(), parts);
     } else if (code instanceof Ir.Array) {
       rebuilt = IrBuilder.array(site, code.type(), parts);

@@ -64,7 +64,7 @@ final class CommandLineOverrides {
     for (String option : options) {
       ConfigToken text = register("--invariant", option);
       Definition invariant = define(text.text().strip(), text);
-      ConfigFormulas.checkInvariant(graph, invariant, text);
+      graph.checkInvariant(invariant, text);
       invariants.add(
           new Named(invariant.name(), new Expr.Apply(invariant, List.of(), text.place())));
     }

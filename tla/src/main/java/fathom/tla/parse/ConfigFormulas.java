@@ -65,17 +65,6 @@ final class ConfigFormulas {
     return resolved;
   }
 
-  static void checkInvariant(ModuleGraph graph, Definition invariant, ConfigToken name) {
-    if (graph.level(invariant) > ModuleGraph.STATE_LEVEL) {
-      throw new SpecException(
-          Outcome.INVARIANT_ERROR,
-          "The invariant "
-              + name.text()
-              + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.",
-          name.place());
-    }
-  }
-
   private void checkBehavior(Spec.Config resolved) {
     Named init = resolved.init();
     Named next = resolved.next();
@@ -106,11 +95,7 @@ final class ConfigFormulas {
   }
 
   private List<Named> all(Keyword keyword) {
-    List<Named> named = new ArrayList<>();
-    for (ConfigToken name : config.section(keyword)) {
-      named.add(formula(keyword, name));
-    }
-    return List.copyOf(named);
+    return config.section(keyword).stream().map(name -> formula(keyword, name)).toList();
   }
 
   private Named formula(Keyword keyword, ConfigToken name) {
@@ -120,12 +105,8 @@ final class ConfigFormulas {
     }
     if (symbol.arity() > 0) {
       throw name.fault(
-          keyword
-              + " needs a definition without arguments, but "
-              + name.text()
-              + " takes "
-              + Overrides.arguments(symbol.arity())
-              + ".");
+          "%s needs a definition without arguments, but %s takes %s."
+              .formatted(keyword, name.text(), Overrides.arguments(symbol.arity())));
     }
     Expr override = overrides.of(symbol);
     Symbol meant = override instanceof Expr.OperatorArgument operator ? operator.symbol() : symbol;
@@ -137,7 +118,7 @@ final class ConfigFormulas {
             keyword + " needs a formula, but the config gives " + name.text() + " a value.");
       }
     } else if (keyword == Keyword.INVARIANT && meant instanceof Definition definition) {
-      checkInvariant(graph, definition, name);
+      graph.checkInvariant(definition, name);
     }
     return new Named(name.text(), new Expr.Apply(symbol, List.of(), name.place()));
   }
@@ -154,10 +135,7 @@ final class ConfigFormulas {
           text + " is neither a keyword nor defined in the spec." + Spelling.hint(meant));
     }
     return name.fault(
-        keyword
-            + " names "
-            + text
-            + ", which the spec does not define."
-            + Spelling.hint(Spelling.nearest(text, graph.namesInScope())));
+        "%s names %s, which the spec does not define.%s"
+            .formatted(keyword, text, Spelling.hint(Spelling.nearest(text, graph.namesInScope()))));
   }
 }

@@ -56,14 +56,8 @@ final class ConstantOperators {
   /** Applies an operator to as many of the last parameters as it takes. */
   private static Expr applied(Expr.OperatorArgument operator, List<Declared> parameters) {
     Place place = operator.place();
-    List<Expr> kept = new ArrayList<>();
-    for (Declared parameter :
-        parameters.subList(parameters.size() - operator.symbol().arity(), parameters.size())) {
-      kept.add(
-          parameter.arity() == 0
-              ? new Expr.Apply(parameter, List.of(), place)
-              : new Expr.OperatorArgument(parameter, place));
-    }
+    int first = parameters.size() - operator.symbol().arity();
+    List<Expr> kept = parameters.stream().skip(first).map(it -> it.asArgument(place)).toList();
     return new Expr.Apply(operator.symbol(), kept, place);
   }
 

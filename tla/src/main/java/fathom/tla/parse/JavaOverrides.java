@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Finds the operators that TLC would replace with a user's Java code. Their TLA+ definitions are
@@ -41,11 +42,6 @@ final class JavaOverrides {
   /** The classes that an index such as {@code TLCOverrides} lists, which may be in any package. */
   private final Set<String> indexed = new LinkedHashSet<>();
 
-  /** What is done with a folder, or with the root of a jar. */
-  private interface Search {
-    void in(Path root) throws IOException;
-  }
-
   private JavaOverrides(Set<String> modules, ModuleGraph graph) {
     this.graph = graph;
     this.modules = modules;
@@ -61,15 +57,15 @@ final class JavaOverrides {
     return List.copyOf(overrides.found);
   }
 
-  private static void search(List<Path> folders, Search search) {
+  private static void search(List<Path> folders, IOConsumer<Path> search) {
     for (Path folder : folders) {
       Path current = folder;
       try {
-        search.in(folder);
+        search.accept(folder);
         for (Path jar : list(folder, "*.jar")) {
           current = jar;
           try (FileSystem contents = FileSystems.newFileSystem(jar)) {
-            search.in(contents.getPath("/"));
+            search.accept(contents.getPath("/"));
           }
         }
       } catch (IOException e) {

@@ -1,5 +1,8 @@
 package fathom.tla.parse;
 
+import fathom.model.Outcome;
+import fathom.model.SpecException;
+import fathom.tla.parse.config.ConfigToken;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Duplicate;
 import fathom.tla.syntax.Spec.Named;
@@ -41,6 +44,18 @@ public interface ModuleGraph {
   List<Duplicate> duplicates();
 
   int level(Definition definition);
+
+  /** Refuses an invariant that is not a state predicate. */
+  default void checkInvariant(Definition invariant, ConfigToken name) {
+    if (level(invariant) > STATE_LEVEL) {
+      throw new SpecException(
+          Outcome.INVARIANT_ERROR,
+          "The invariant "
+              + name.text()
+              + " is not a state predicate: it has primes or temporal operators. Such a formula belongs under PROPERTY.",
+          name.place());
+    }
+  }
 
   /** Whether a definition's value depends on a constant. */
   boolean uses(Definition definition, Declared constant);

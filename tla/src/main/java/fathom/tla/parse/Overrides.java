@@ -86,24 +86,19 @@ final class Overrides {
   static Expr substitute(ModuleGraph graph, Symbol target, Definition other, ConfigToken at) {
     if (other.arity() != target.arity()) {
       throw at.fault(
-          target.name()
-              + " takes "
-              + arguments(target.arity())
-              + ", but "
-              + other.name()
-              + " takes "
-              + arguments(other.arity())
-              + ".");
+          "%s takes %s, but %s takes %s."
+              .formatted(
+                  target.name(),
+                  arguments(target.arity()),
+                  other.name(),
+                  arguments(other.arity())));
     }
     if (target instanceof Declared
         && target.arity() == 0
         && graph.level(other) > ModuleGraph.CONSTANT_LEVEL) {
       throw at.fault(
-          "The constant "
-              + target.name()
-              + " cannot be replaced by "
-              + at.text()
-              + ", which depends on variables.");
+          "The constant %s cannot be replaced by %s, which depends on variables."
+              .formatted(target.name(), at.text()));
     }
     return new Expr.OperatorArgument(other, at.place());
   }
@@ -152,12 +147,8 @@ final class Overrides {
         throw entry
             .name()
             .fault(
-                target.name()
-                    + " takes "
-                    + arguments(target.arity())
-                    + ", but is given "
-                    + entry.arguments().size()
-                    + " here.");
+                "%s takes %s, but is given %s here."
+                    .formatted(target.name(), arguments(target.arity()), entry.arguments().size()));
       }
     }
     for (Map.Entry<Symbol, List<ConfigFile.Assignment>> table : rows.entrySet()) {

@@ -376,7 +376,7 @@ public final class EvalContext {
     if (ways > 1) {
       trail.add(weight);
       trail.add(WEIGHT_ENTRY);
-      weight = Operations.multiplyWays(weight, ways);
+      weight = GuardCounts.multiplyWays(weight, ways);
     }
     return ways > 0;
   }

@@ -141,41 +141,6 @@ public final class Operations {
     return ((ProductSet) product).combination(turn == 0 ? 0 : product.size() - turn, true);
   }
 
-  public static int[] newTally(int ways) {
-    return new int[] {ways};
-  }
-
-  public static int tally(int[] tally) {
-    return tally[0];
-  }
-
-  /** Adds the ways of one witness, and returns false so that the loop goes on. */
-  public static boolean tallyWitness(int[] tally, int ways) {
-    tally[0] = addWays(tally[0], ways);
-    return false;
-  }
-
-  /** Multiplies by the ways of one instance, and returns whether that ends the loop. */
-  public static boolean tallyInstance(int[] tally, int ways) {
-    tally[0] = multiplyWays(tally[0], ways);
-    return ways == 0;
-  }
-
-  public static int addWays(int a, int b) {
-    return limitWays((long) a + b);
-  }
-
-  public static int multiplyWays(int a, int b) {
-    return limitWays((long) a * b);
-  }
-
-  private static int limitWays(long ways) {
-    if (ways > Integer.MAX_VALUE) {
-      throw EvalError.unsupported("a guard that holds in more than 2^31 ways");
-    }
-    return (int) ways;
-  }
-
   @SuppressWarnings("DoNotCallSuggester") // Compiled code calls it where it needs a value.
   public static Value fail(String message) {
     throw new EvalError(message);

@@ -1,6 +1,7 @@
 package fathom.tla.syntax;
 
 import fathom.model.Place;
+import java.util.List;
 
 /** Something that a name can refer to. Symbols are compared by identity. */
 public sealed interface Symbol permits Symbol.Declared, Definition {
@@ -30,6 +31,13 @@ public sealed interface Symbol permits Symbol.Declared, Definition {
       this.name = name;
       this.arity = arity;
       this.place = place;
+    }
+
+    /** Returns the expression that passes this name on as an argument. */
+    public Expr asArgument(Place use) {
+      return arity == 0
+          ? new Expr.Apply(this, List.of(), use)
+          : new Expr.OperatorArgument(this, use);
     }
 
     public Kind kind() {

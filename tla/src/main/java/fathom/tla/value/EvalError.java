@@ -22,6 +22,11 @@ public final class EvalError extends RuntimeException {
     return new EvalError("expected " + kind + ", but found " + ValuePrinter.brief(found));
   }
 
+  static EvalError outsideDomain(Value key, Value function) {
+    return new EvalError(
+        ValuePrinter.brief(key) + " is not in the domain of " + ValuePrinter.brief(function));
+  }
+
   /** Refuses something valid that Fathom cannot check. */
   public static EvalError unsupported(String what) {
     return new EvalError(Outcome.UNSUPPORTED, what + " is not supported");

@@ -21,15 +21,7 @@ public final class FunctionSet extends SymbolicSet {
       return containsOtherKind(value);
     }
     FunctionValue function = Values.asFunction(value);
-    if (!ValueOrder.equal(function.domain(), domain)) {
-      return false;
-    }
-    for (Value element : function.values) {
-      if (!Sets.contains(element, range)) {
-        return false;
-      }
-    }
-    return true;
+    return ValueOrder.equal(function.domain(), domain) && Sets.containsAll(function.values, range);
   }
 
   @Override

@@ -45,8 +45,7 @@ public final class Functions {
   private static Value applyOther(Value function, Value key) {
     Value value = find(function, key);
     if (value == null) {
-      throw new EvalError(
-          ValuePrinter.brief(key) + " is not in the domain of " + ValuePrinter.brief(function));
+      throw EvalError.outsideDomain(key, function);
     }
     return value;
   }

@@ -3,6 +3,7 @@ package fathom.tla.value;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -52,13 +53,13 @@ public final class JsonText {
         : value.toString().toLowerCase(Locale.ROOT);
   }
 
-  private static String array(Value[] values, Writer writer) {
-    return Arrays.stream(values).map(writer::write).collect(Collectors.joining(",", "[", "]"));
+  private static String array(Value[] values, Function<Value, String> writer) {
+    return Arrays.stream(values).map(writer).collect(Collectors.joining(",", "[", "]"));
   }
 
-  private static String object(FunctionValue function, Writer writer) {
+  private static String object(FunctionValue function, Function<Value, String> writer) {
     return IntStream.range(0, function.values.length)
-        .mapToObj(i -> quote(key(function.key(i))) + ":" + writer.write(function.values[i]))
+        .mapToObj(i -> quote(key(function.key(i))) + ":" + writer.apply(function.values[i]))
         .collect(Collectors.joining(",", "{", "}"));
   }
 
@@ -68,9 +69,5 @@ public final class JsonText {
 
   private static String quote(String text) {
     return "\"" + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + "\"";
-  }
-
-  private interface Writer {
-    String write(Value value);
   }
 }

@@ -69,7 +69,7 @@ public final class KSubsetSet extends SymbolicSet {
   }
 
   /** Returns {@code n} choose {@code k}. Past 2^32 it may return {@link Long#MAX_VALUE}. */
-  static long binomial(int n, int k) {
+  public static long binomial(int n, int k) {
     long result = k > n ? 0 : 1;
     for (int i = 0; i < Math.min(k, n - k); i++) {
       if (result > 1L << 32) {

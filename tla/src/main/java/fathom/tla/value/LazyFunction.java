@@ -30,7 +30,8 @@ public final class LazyFunction extends Value {
   /** Returns the value at a key, or null outside the domain. */
   @Nullable Value find(Value key) {
     if (listed != null) {
-      return Functions.find(listed, key);
+      int index = listed.indexOf(key);
+      return index < 0 ? null : listed.values[index];
     }
     if (domain instanceof FiniteSet keys) {
       return atPosition(keys.indexOf(key), key);
@@ -48,6 +49,14 @@ public final class LazyFunction extends Value {
     if (value == null) {
       value = rule.apply(this, key);
       byKey.put(key, value);
+    }
+    return value;
+  }
+
+  private Value apply(Value key) {
+    Value value = find(key);
+    if (value == null) {
+      throw EvalError.outsideDomain(key, this);
     }
     return value;
   }
@@ -70,7 +79,7 @@ public final class LazyFunction extends Value {
     if (listed == null) {
       FiniteSet keys = domain.explicit();
       Value[] values = new Value[keys.size()];
-      Arrays.setAll(values, i -> Functions.apply(this, keys.elements[i]));
+      Arrays.setAll(values, i -> apply(keys.elements[i]));
       listed = FunctionValue.of(keys, values);
     }
     return listed;

@@ -14,15 +14,9 @@ public final class SequenceSet extends SymbolicSet {
       return containsOtherKind(value);
     }
     FunctionValue function = Values.asFunction(value);
-    if (!function.isSequence()) {
-      return containsOtherKind(value);
-    }
-    for (Value element : function.values) {
-      if (!Sets.contains(element, base)) {
-        return false;
-      }
-    }
-    return true;
+    return function.isSequence()
+        ? Sets.containsAll(function.values, base)
+        : containsOtherKind(value);
   }
 
   @Override

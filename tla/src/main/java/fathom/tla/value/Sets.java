@@ -48,14 +48,18 @@ public final class Sets {
     return isMember;
   }
 
+  static boolean containsAll(Value[] values, SetValue set) {
+    for (Value value : values) {
+      if (!contains(value, set)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public static boolean isSubset(SetValue a, SetValue b) {
     if (a instanceof FiniteSet listed) {
-      for (Value element : listed.elements) {
-        if (!contains(element, b)) {
-          return false;
-        }
-      }
-      return true;
+      return containsAll(listed.elements, b);
     }
     if (a instanceof PowerSet x && b instanceof PowerSet y) {
       return isSubset(x.base, y.base);

@@ -42,7 +42,6 @@ public final class Accesses {
   private static final Primitive WITH = Primitive.of(Functions.class, "with");
   private static final Primitive DRAFT_FIND = Primitive.of(ExceptUpdate.class, "find");
   private static final Primitive DRAFT_WITH = Primitive.of(ExceptUpdate.class, "with");
-  private static final Primitive IS_ABSENT = Primitives.operation("isAbsent");
 
   private final Lowering lowering;
 
@@ -130,7 +129,7 @@ public final class Accesses {
     }
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
     return entered != null
-        ? Calls.bind(entered.names(), assigned(variable, entered.term()))
+        ? entered.bind(assigned(variable, entered.term()))
         : lowering.expressions.conditional(term, Value.class, arm -> assigned(variable, arm));
   }
 
@@ -177,7 +176,7 @@ public final class Accesses {
                   Ir updated =
                       IrBuilder.invoke(site, isDraft ? DRAFT_WITH : WITH, old, key, changed);
                   return IrBuilder.choice(
-                      site, IrBuilder.invoke(site, IS_ABSENT, part), old, updated);
+                      site, IrBuilder.invoke(site, Primitives.IS_ABSENT, part), old, updated);
                 }));
   }
 }

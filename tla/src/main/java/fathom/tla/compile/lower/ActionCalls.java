@@ -61,8 +61,7 @@ final class ActionCalls {
   /** Counts a use of a definition, and says whether its body is to take the place of this one. */
   boolean mayInline(ScopedExpr use) {
     if (!(use.expr() instanceof Expr.Apply apply
-        && lowering.resolver.find(apply.symbol(), use.scope())
-            instanceof Binding.Defined defined)) {
+        && lowering.resolver.applied(use) instanceof Binding.Defined defined)) {
       return true;
     }
     return inlined.merge(defined.definition(), 1, Integer::sum) <= MAX_INLINED

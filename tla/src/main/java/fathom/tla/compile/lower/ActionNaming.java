@@ -4,6 +4,7 @@ import fathom.model.Place;
 import fathom.tla.compile.part.ActionLabel;
 import fathom.tla.compile.part.Formula;
 import fathom.tla.compile.scope.EvaluationMode;
+import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.ir.CodeSite;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ public final class ActionNaming {
   private static final Primitive NAME = Primitives.context("label");
   private static final String UNNAMED = "Action";
 
-  private final Lowering lowering;
+  private final Resolver resolver;
   final PrincipalActions principals;
   private final List<ActionLabel> labels = new ArrayList<>();
   private final Map<String, Integer> numbers = new HashMap<>();
@@ -71,9 +73,9 @@ public final class ActionNaming {
     }
   }
 
-  ActionNaming(Lowering lowering) {
-    this.lowering = lowering;
-    principals = new PrincipalActions(lowering);
+  ActionNaming(Resolver resolver, int variableCount) {
+    this.resolver = resolver;
+    principals = new PrincipalActions(resolver, variableCount);
   }
 
   public List<ActionLabel> labels() {
@@ -94,26 +96,31 @@ public final class ActionNaming {
   }
 
   /** Whether the path goes on through this conjunct of the conjunction that is being split. */
-  @SuppressWarnings("ReferenceEquality")
-  public // Equal text at one place can stand in two scopes.
-  boolean isPrincipal(ScopedExpr conjunct) {
+  @SuppressWarnings("ReferenceEquality") // Equal text at one place can stand in two scopes.
+  public boolean isPrincipal(ScopedExpr conjunct) {
     return position != null && position.principal == conjunct.expr();
   }
 
-  /** Lowers part of an action. */
-  Ir lower(ScopedExpr term, EvaluationMode goal, Supplier<Ir> plain) {
+  /**
+   * Lowers part of an action.
+   *
+   * @param inAction wraps the code of a whole named action, given the use of its definition
+   */
+  Ir lower(
+      ScopedExpr term,
+      EvaluationMode goal,
+      Supplier<Ir> plain,
+      BiFunction<@Nullable ScopedExpr, Ir, Ir> inAction) {
     Position here = goal == EvaluationMode.STEP ? inside(term) : null;
     Ir code = at(here, plain);
-    if (goal == EvaluationMode.STEP) {
-      code = lowering.reasons.flagged(term, code);
-    }
+
     // A conjunction may test its principal without going into it.
     if (here == null || (here.goesOn && here.principal == null)) {
       return code;
     }
     CodeSite site = term.site();
     Ir named = IrBuilder.invoke(site, NAME, IrBuilder.integer(number(here)));
-    return IrBuilder.and(site, named, lowering.reasons.called(site, here.call, code));
+    return IrBuilder.and(site, named, inAction.apply(here.call, code));
   }
 
   private <T> T at(@Nullable Position here, Supplier<T> work) {
@@ -150,7 +157,7 @@ public final class ActionNaming {
       }
     } else if (term.binds(Expr.Binder.EXISTS) || term.is(Operator.IF) || term.is(Operator.CASE)) {
       here.inner = standing == Standing.TOP ? Standing.DISJUNCT : standing;
-    } else if (lowering.resolver.enter(term, EvaluationMode.STEP) != null) {
+    } else if (resolver.enter(term, EvaluationMode.STEP) != null) {
       here.inner = standing;
     }
     if (standing != Standing.PART && principals.definition(term) != null) {
@@ -173,7 +180,7 @@ public final class ActionNaming {
     if (number == labels.size()) {
       labels.add(new ActionLabel(name, place, true));
     }
-    if (!here.goesOn && lowering.analysis.has(here.term, TraitAnalysis.ACTION)) {
+    if (!here.goesOn && resolver.analysis.has(here.term, TraitAnalysis.ACTION)) {
       labels.set(number, new ActionLabel(name, labels.get(number).place(), false));
     }
     return number;

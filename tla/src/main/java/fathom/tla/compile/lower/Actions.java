@@ -48,7 +48,6 @@ public final class Actions {
           CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS);
   private static final Primitive AT_TURN = Primitives.operation("atTurn");
   private static final Primitive TUPLE_AT_TURN = Primitives.operation("tupleAtTurn");
-  private static final Primitive ADD = Primitives.operation("addWays");
 
   private final Lowering lowering;
 
@@ -69,14 +68,20 @@ public final class Actions {
     CodeSite site = action.site();
     Ir search =
         lower(
-            EnabledScopes.insideEnabled(action, lowering), EvaluationMode.ENABLED, IrBuilder.TRUE);
+            EnabledScopes.insideEnabled(action, lowering.resolver, () -> lowering.nextSize++),
+            EvaluationMode.ENABLED,
+            IrBuilder.TRUE);
     Ir enter = IrBuilder.invoke(site, ENTER_ENABLED);
     return IrBuilder.invoke(
         site, LEAVE_ENABLED, enter, IrBuilder.invoke(site, Primitives.MARK), search);
   }
 
   public Ir lower(ScopedExpr term, EvaluationMode goal, Ir rest) {
-    return lowering.naming.lower(term, goal, () -> dispatch(term, goal, rest));
+    return lowering.naming.lower(
+        term,
+        goal,
+        () -> lowering.reasons.flagged(term, goal, dispatch(term, goal, rest)),
+        (call, code) -> lowering.reasons.called(term.site(), call, code));
   }
 
   private Ir dispatch(ScopedExpr term, EvaluationMode goal, Ir rest) {
@@ -110,7 +115,7 @@ public final class Actions {
   private Ir assigning(ScopedExpr term, EvaluationMode goal, Ir rest) {
     Resolver.Entered entered = lowering.resolver.enter(term, goal);
     if (entered != null && lowering.actionCalls.mayInline(term)) {
-      return Calls.bind(entered.names(), lower(entered.term(), goal, rest));
+      return entered.bind(lower(entered.term(), goal, rest));
     }
     Expr expr = term.expr();
     if (expr instanceof Expr.Builtin builtin) {
@@ -139,8 +144,7 @@ public final class Actions {
                 conjunction);
       }
     }
-    if (expr instanceof Expr.Apply apply
-        && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+    if (lowering.resolver.applied(term) instanceof Binding.Defined defined
         && lowering.resolver.nativeOf(defined.definition()) == null) {
       return lowering.naming.apart(() -> lowering.actionCalls.call(term, defined, goal, rest));
     }
@@ -355,7 +359,9 @@ public final class Actions {
         self -> {
           Ir later =
               IrBuilder.call(
-                  site, self, List.of(IrBuilder.invoke(site, ADD, now, IrBuilder.integer(1))));
+                  site,
+                  self,
+                  List.of(IrBuilder.invoke(site, Primitives.ADD_WAYS, now, IrBuilder.integer(1))));
           Ir instance =
               lowering.locals.with(
                   site,

@@ -6,7 +6,6 @@ import fathom.tla.compile.scope.EvaluationMode;
 import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.Scope;
 import fathom.tla.compile.scope.ScopedExpr;
-import fathom.tla.compile.scope.TraitAnalysis;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Applications {
   private static final Primitive REQUIRE_KEY = Primitives.operation("requireKey");
-  private static final Primitive IS_PRIMED = Primitives.context("isPrimed");
 
   private final Lowering lowering;
 
@@ -56,9 +54,10 @@ final class Applications {
     CodeSite site = application.site();
     Ir ways = IrBuilder.call(site, routine, List.of(lowering.value(application.operand(1))));
     // Only an initial predicate counts its guards in a primed frame.
-    Ir isTable = IrBuilder.and(site, IrBuilder.invoke(site, IS_PRIMED), isTable(function));
+    Ir isTable =
+        IrBuilder.and(site, IrBuilder.invoke(site, Primitives.IS_PRIMED), isTable(function));
     Ir once = lowering.guards.once(application);
-    Ir code = Calls.bind(names, IrBuilder.choice(site, isTable, once, ways));
+    Ir code = Binding.bind(names, IrBuilder.choice(site, isTable, once, ways));
     return mayBeCached(application.operand(0)) ? lowering.guards.orOnce(application, code) : code;
   }
 
@@ -103,7 +102,7 @@ final class Applications {
       Ir tested = IrBuilder.and(site, lowering.truth(application), shared);
       code = IrBuilder.choice(site, isTable(function), tested, code);
     }
-    return Calls.bind(names, code);
+    return Binding.bind(names, code);
   }
 
   private Ir body(ScopedExpr function, Var key, Expressions.Arm arm) {
@@ -132,7 +131,7 @@ final class Applications {
             && apply.symbol() instanceof Definition definition
             && definition.isTopLevel()
             && definition.arity() == 0
-            && !lowering.analysis.has(term, TraitAnalysis.NOT_CONSTANT);
+            && lowering.analysis.isConstant(term);
     boolean isCached =
         goal != EvaluationMode.ENABLED && lowering.cachedArguments.at(term) == Cached.SURELY;
     Resolver.Entered entered = isConstant || isCached ? null : lowering.resolver.enter(term, goal);

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Lowers quantifiers, {@code CHOOSE}, and the constructors of sets and functions, as loops. */
@@ -88,10 +89,10 @@ public final class Binders {
         sets -> nest(binding, term.scope(), sets.stream().map(tried).toList(), body));
   }
 
-  private Ir withSets(ScopedExpr term, List<Ir> sets, Loops loops) {
+  private Ir withSets(ScopedExpr term, List<Ir> sets, Function<List<Ir>, Ir> loops) {
     List<Expr.Bound> bounds = bounds(term);
     if (sets.size() == bounds.size()) {
-      return loops.over(sets);
+      return loops.apply(sets);
     }
     UnaryOperator<Ir> rest =
         set -> {
@@ -292,7 +293,7 @@ public final class Binders {
     if (term.expr() instanceof Expr.Let) {
       Resolver.Entered entered =
           Objects.requireNonNull(lowering.resolver.enter(term, EvaluationMode.VALUE));
-      return Calls.bind(entered.names(), row(entered.term(), self));
+      return entered.bind(row(entered.term(), self));
     }
     if (!term.binds(Expr.Binder.FUNCTION) || !SyntaxQueries.mentions(term.expr(), self)) {
       return lowering.value(term);
@@ -311,9 +312,5 @@ public final class Binders {
     }
     Ir code = atElement(new ScopedExpr(term.expr(), scope), IrBuilder.local(element), body);
     return Routine.of(List.of(self, element), IrBuilder.as(term.site(), Value.class, code));
-  }
-
-  private interface Loops {
-    Ir over(List<Ir> sets);
   }
 }

@@ -77,7 +77,7 @@ final class Builtins {
       case UNION -> union(term);
       case PRODUCT ->
           IrBuilder.invoke(site, Primitives.PRODUCT, tuple(site, values(term.operands())));
-      case SET -> set(term);
+      case SET -> setOf(site, values(term.operands()));
       case TUPLE -> tuple(site, values(term.operands()));
       case RECORD -> record(term);
       case RECORD_SET -> IrBuilder.invoke(site, Primitives.PRODUCT, record(term));
@@ -122,17 +122,12 @@ final class Builtins {
 
   private Ir junction(ScopedExpr term, boolean isAnd) {
     List<ScopedExpr> operands = term.operands();
-    Ir rest = IrBuilder.truth(isAnd);
-    for (int i = operands.size() - 1; i >= 0; i--) {
+    int last = operands.size() - 1;
+    CodeSite site = term.site();
+    Ir rest = last < 0 ? IrBuilder.truth(isAnd) : lowering.truth(operands.get(last));
+    for (int i = last - 1; i >= 0; i--) {
       Ir first = lowering.truth(operands.get(i));
-      if (i == operands.size() - 1) {
-        rest = first;
-      } else {
-        rest =
-            isAnd
-                ? IrBuilder.and(term.site(), first, rest)
-                : IrBuilder.or(term.site(), first, rest);
-      }
+      rest = isAnd ? IrBuilder.and(site, first, rest) : IrBuilder.or(site, first, rest);
     }
     return rest;
   }
@@ -182,10 +177,6 @@ final class Builtins {
     return sets.binds(Expr.Binder.MAP)
         ? IrBuilder.invoke(term.site(), UNION_OF, lowering.binders.images(sets))
         : strict(term, UNION);
-  }
-
-  private Ir set(ScopedExpr term) {
-    return setOf(term.site(), values(term.operands()));
   }
 
   static Ir setOf(CodeSite site, Ir array) {

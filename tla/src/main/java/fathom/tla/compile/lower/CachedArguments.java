@@ -83,7 +83,7 @@ final class CachedArguments {
           visit(local.body(), max(effect, Cached.IF_PASSED), isCached);
         }
       }
-      List<Expr> parts = PartialFunctions.parts(expr);
+      List<Expr> parts = SyntaxQueries.parts(expr);
       boolean isCachedByNow = isCached;
       for (int i = 0; i < parts.size(); i++) {
         Cached position = max(effect, position(expr, i));
@@ -127,7 +127,7 @@ final class CachedArguments {
 
   /** Says what standing as a part of an expression does to a name. */
   private static Cached position(Expr expr, int index) {
-    boolean isLast = index == PartialFunctions.parts(expr).size() - 1;
+    boolean isLast = index == SyntaxQueries.parts(expr).size() - 1;
     boolean isGuard;
     if (expr instanceof Expr.Builtin builtin) {
       isGuard =

@@ -31,7 +31,6 @@ import java.util.Objects;
  * where it is used; {@link Locals#bindLazy} and {@link IrBuilder#call} make that cheap.
  */
 public final class Calls {
-  private static final Primitive IS_PRIMED = Primitives.context("isPrimed");
   private static final Primitive APPLY =
       Primitive.of(Closure.class, "apply", CodeFacts.CHANGES_FRAME);
   private static final Primitive APPLY_TO_TWO =
@@ -61,7 +60,7 @@ public final class Calls {
     if (meaning instanceof Binding.Defined defined && needsArgumentText(defined, term)) {
 
       Resolver.Entered entered = lowering.resolver.inline(defined, term, EvaluationMode.VALUE);
-      return bind(entered.names(), lowering.value(entered.term()));
+      return entered.bind(lowering.value(entered.term()));
     }
     return use(term.site(), meaning, arguments(term));
   }
@@ -107,7 +106,7 @@ public final class Calls {
     } else if (meaning instanceof Binding.Hidden hidden) {
       return IrBuilder.choice(
           site,
-          IrBuilder.invoke(site, IS_PRIMED),
+          IrBuilder.invoke(site, Primitives.IS_PRIMED),
           IrBuilder.invoke(site, Primitives.NEXT, IrBuilder.integer(hidden.index())),
           use(site, hidden.replacement(), arguments));
     }
@@ -147,7 +146,7 @@ public final class Calls {
     }
     Resolver.Entered entered =
         Objects.requireNonNull(lowering.resolver.enter(term, EvaluationMode.VALUE));
-    return bind(entered.names(), unevaluated(entered.term()));
+    return entered.bind(unevaluated(entered.term()));
   }
 
   /** A function of random values must be the same one whether it is applied or used whole. */
@@ -171,8 +170,8 @@ public final class Calls {
   }
 
   private Ir useNamed(CodeSite site, Binding.Named named, Form form) {
-    if (named.definition != null && lowering.analysis.isRecursive(Resolver.asDefined(named))) {
-      return call(site, Resolver.asDefined(named), form, List.of());
+    if (named.definition != null && lowering.analysis.isRecursive(named.asDefined())) {
+      return call(site, named.asDefined(), form, List.of());
     }
     Ir use = named.uses[form.ordinal()];
     if (use != null) {
@@ -191,20 +190,6 @@ public final class Calls {
     }
     named.uses[form.ordinal()] = use;
     return use;
-  }
-
-  /** Binds, around the code that was lowered in their scope, those of the names that it used. */
-  public static Ir bind(List<Binding.Named> names, Ir body) {
-    List<Binding.Pending> pending = new ArrayList<>();
-    for (Binding.Named named : names) {
-      pending.addAll(named.pending);
-    }
-    pending.sort((a, b) -> b.order() - a.order());
-    Ir code = body;
-    for (Binding.Pending each : pending) {
-      code = Locals.bindLazy(each.site(), each.var(), each.value(), code);
-    }
-    return code;
   }
 
   Ir call(CodeSite site, Binding.Defined defined, Form form, List<Ir> arguments) {

@@ -77,8 +77,10 @@ public final class ExplanationCode {
   }
 
   /** Lets the flags that part of an action sets explain themselves. */
-  Ir flagged(ScopedExpr term, Ir code) {
-    return explains && partsInAll < MAX_PARTS_IN_ALL ? flags.around(term, code) : code;
+  Ir flagged(ScopedExpr term, EvaluationMode goal, Ir code) {
+    return explains && goal == EvaluationMode.STEP && partsInAll < MAX_PARTS_IN_ALL
+        ? flags.around(term, code)
+        : code;
   }
 
   /** Returns code that says why a formula has the given value, and runs only where it has. */
@@ -94,8 +96,7 @@ public final class ExplanationCode {
     Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.VALUE);
     if (entered != null) {
       boolean isCall = definition(term) != null;
-      Ir inner =
-          Calls.bind(entered.names(), explain(entered.term(), truth, depth + (isCall ? 1 : 0)));
+      Ir inner = entered.bind(explain(entered.term(), truth, depth + (isCall ? 1 : 0)));
       return isCall
           ? IrBuilder.and(term.site(), claim(term, truth, depth, children(term)), inner)
           : inner;

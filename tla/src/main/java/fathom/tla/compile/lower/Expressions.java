@@ -48,7 +48,7 @@ public final class Expressions {
     }
     Resolver.Entered entered =
         Objects.requireNonNull(lowering.resolver.enter(term, EvaluationMode.VALUE));
-    return Calls.bind(entered.names(), lower(entered.term()));
+    return entered.bind(lower(entered.term()));
   }
 
   /** Lowers {@code IF} or {@code CASE}, with the given meaning for what stands in the arms. */

@@ -10,6 +10,7 @@ import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Primitive;
+import fathom.tla.runtime.GuardCounts;
 import fathom.tla.syntax.Expr;
 import java.util.List;
 import java.util.Objects;
@@ -20,12 +21,11 @@ import java.util.Objects;
  * of the rest of the action.
  */
 final class Guards {
-  private static final Primitive ADD = Primitives.operation("addWays");
-  private static final Primitive MULTIPLY = Primitives.operation("multiplyWays");
-  private static final Primitive NEW_TALLY = Primitives.operation("newTally");
-  private static final Primitive TALLY = Primitives.operation("tally");
-  private static final Primitive WITNESS = Primitives.operation("tallyWitness");
-  private static final Primitive INSTANCE = Primitives.operation("tallyInstance");
+  private static final Primitive MULTIPLY = Primitive.of(GuardCounts.class, "multiplyWays");
+  private static final Primitive NEW_COUNTER = Primitive.of(GuardCounts.class, "newCounter");
+  private static final Primitive TOTAL = Primitive.of(GuardCounts.class, "total");
+  private static final Primitive WITNESS = Primitive.of(GuardCounts.class, "addWitness");
+  private static final Primitive INSTANCE = Primitive.of(GuardCounts.class, "multiplyInstance");
   private static final Ir ZERO = IrBuilder.integer(0);
   private static final Ir ONE = IrBuilder.integer(1);
 
@@ -58,12 +58,12 @@ final class Guards {
     CodeSite site = term.site();
     Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.VALUE);
     if (term.expr() instanceof Expr.Apply apply
-        && lowering.resolver.find(apply.symbol(), term.scope()) instanceof Binding.Defined defined
+        && lowering.resolver.applied(term) instanceof Binding.Defined defined
         && (entered == null || !needsArgumentText(term, apply))) {
       return lowering.calls.call(site, defined, Calls.Form.WAYS, lowering.calls.arguments(term));
     }
     if (entered != null) {
-      return Calls.bind(entered.names(), ways(entered.term()));
+      return entered.bind(ways(entered.term()));
     }
     if (term.expr() instanceof Expr.Binding binding && SyntaxQueries.isBounded(binding)) {
       return quantified(term, binding.binder() == Expr.Binder.EXISTS);
@@ -118,7 +118,7 @@ final class Guards {
   private Ir disjunction(List<ScopedExpr> disjuncts) {
     Ir sum = ways(disjuncts.get(0));
     for (ScopedExpr disjunct : disjuncts.subList(1, disjuncts.size())) {
-      sum = IrBuilder.invoke(disjunct.site(), ADD, sum, ways(disjunct));
+      sum = IrBuilder.invoke(disjunct.site(), Primitives.ADD_WAYS, sum, ways(disjunct));
     }
     return sum;
   }
@@ -128,12 +128,12 @@ final class Guards {
     Primitive step = isExists ? WITNESS : INSTANCE;
     return lowering.locals.with(
         site,
-        IrBuilder.invoke(site, NEW_TALLY, isExists ? ZERO : ONE),
-        tally ->
+        IrBuilder.invoke(site, NEW_COUNTER, isExists ? ZERO : ONE),
+        counter ->
             lowering.locals.with(
                 site,
                 lowering.binders.exists(
-                    term, body -> IrBuilder.invoke(site, step, tally, ways(body))),
-                unused -> IrBuilder.invoke(site, TALLY, tally)));
+                    term, body -> IrBuilder.invoke(site, step, counter, ways(body))),
+                unused -> IrBuilder.invoke(site, TOTAL, counter)));
   }
 }

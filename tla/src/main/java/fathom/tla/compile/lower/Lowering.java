@@ -33,7 +33,7 @@ public final class Lowering {
   final OperatorCaching recalls;
   final ActionCalls actionCalls = new ActionCalls(this);
   final Guards guards = new Guards(this);
-  public final ActionNaming naming = new ActionNaming(this);
+  public final ActionNaming naming;
   final PartialFunctions partialFunctions = new PartialFunctions(this);
   final CachedArguments cachedArguments;
   public final ExplanationCode reasons;
@@ -50,6 +50,7 @@ public final class Lowering {
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;
     cachedArguments = new CachedArguments(resolver);
+    naming = new ActionNaming(resolver, variables.size());
     nextSize = spec.variables().size();
     recalls = new OperatorCaching(locals, nextSize);
   }

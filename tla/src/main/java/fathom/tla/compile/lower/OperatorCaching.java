@@ -27,7 +27,6 @@ final class OperatorCaching {
       Primitive.of(Operations.class, "lookUp", CodeFacts.STATEFUL);
   private static final Primitive RESULT = Primitive.of(OperatorCache.Entry.class, "result");
   private static final Primitive FILL = Primitive.of(OperatorCache.Entry.class, "fill");
-  private static final Primitive IS_ABSENT = Primitives.operation("isAbsent");
 
   /** Costs are in calls of the runtime. A loop is taken to run this many times. */
   private static final int TURNS = 4;
@@ -92,7 +91,8 @@ final class OperatorCaching {
             entry ->
                 IrBuilder.choice(
                     site,
-                    IrBuilder.invoke(site, IS_ABSENT, IrBuilder.invoke(site, RESULT, entry)),
+                    IrBuilder.invoke(
+                        site, Primitives.IS_ABSENT, IrBuilder.invoke(site, RESULT, entry)),
                     IrBuilder.invoke(site, FILL, entry, compute),
                     IrBuilder.invoke(site, RESULT, entry)));
     return Routine.of(parameters, IrBuilder.as(site, routine.type(), body));

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /**
  * Lets a function fail at keys where it is never applied, wherever TLC does: in the {@code f} of
@@ -121,7 +120,7 @@ final class PartialFunctions {
           }
         }
       }
-      List<Expr> parts = parts(expr);
+      List<Expr> parts = SyntaxQueries.parts(expr);
       for (int i = 0; i < parts.size(); i++) {
         if (isAppliedIn(name, parts.get(i))
             || (expr instanceof Expr.Apply use
@@ -138,22 +137,6 @@ final class PartialFunctions {
     return SyntaxQueries.symbol(expr) == name
         || (expr instanceof Expr.Let let
             && let.definitions().stream().anyMatch(local -> uses(local.body(), name)))
-        || parts(expr).stream().anyMatch(part -> uses(part, name));
-  }
-
-  /** Returns the children of an expression, with the body of a {@code LAMBDA} or an instance. */
-  static List<Expr> parts(Expr expr) {
-    if (expr instanceof Expr.OperatorArgument operator
-        && operator.symbol() instanceof Definition lambda
-        && lambda.name().equals("LAMBDA")) {
-      return List.of(lambda.body());
-    }
-    if (expr instanceof Expr.Substitution instance) {
-      return Stream.concat(
-              instance.replacements().stream().map(Expr.Replacement::value),
-              Stream.of(instance.body()))
-          .toList();
-    }
-    return SyntaxQueries.children(expr);
+        || SyntaxQueries.parts(expr).stream().anyMatch(part -> uses(part, name));
   }
 }

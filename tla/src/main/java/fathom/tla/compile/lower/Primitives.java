@@ -6,6 +6,7 @@ import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Primitive;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.GuardCounts;
 import fathom.tla.runtime.Operations;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
@@ -24,6 +25,9 @@ public final class Primitives {
   static final Primitive SAME_INT = operation("sameInt");
   static final Primitive PRODUCT = operation("product");
   static final Primitive POWER_SET = operation("powerSet");
+  static final Primitive IS_PRIMED = context("isPrimed");
+  static final Primitive IS_ABSENT = operation("isAbsent");
+  static final Primitive ADD_WAYS = Primitive.of(GuardCounts.class, "addWays");
   static final Primitive NEXT = context("next");
   static final Primitive MARK = context("mark");
 

@@ -22,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  * and uses helpers. An action accounts for most of the variables, and a helper for a few.
  */
 final class PrincipalActions {
-  private final Lowering lowering;
+  private final Resolver resolver;
+  private final int variableCount;
   private final Map<Definition, BitSet> accounted = new HashMap<>();
 
-  PrincipalActions(Lowering lowering) {
-    this.lowering = lowering;
+  PrincipalActions(Resolver resolver, int variableCount) {
+    this.resolver = resolver;
+    this.variableCount = variableCount;
   }
 
   /**
@@ -54,25 +56,22 @@ final class PrincipalActions {
 
   /** Returns the definition that a term is a use of, if it is one. */
   @Nullable Definition definition(ScopedExpr term) {
-    Binding meaning =
-        term.expr() instanceof Expr.Apply apply
-            ? lowering.resolver.find(apply.symbol(), term.scope())
-            : null;
+    Binding meaning = resolver.applied(term);
     if (meaning instanceof Binding.Defined defined) {
-      return lowering.resolver.nativeOf(defined.definition()) == null ? defined.definition() : null;
+      return resolver.nativeOf(defined.definition()) == null ? defined.definition() : null;
     }
     return meaning instanceof Binding.Named named ? named.definition : null;
   }
 
   private List<ScopedExpr> actions(ScopedExpr junction) {
     return junction.operands().stream()
-        .filter(operand -> lowering.analysis.has(operand, TraitAnalysis.ACTION))
+        .filter(operand -> resolver.analysis.has(operand, TraitAnalysis.ACTION))
         .toList();
   }
 
   /** Whether a term chooses between different named actions. */
   private boolean isChoice(ScopedExpr term) {
-    Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.STEP);
+    Resolver.Entered entered = resolver.enter(term, EvaluationMode.STEP);
     return entered != null ? isChoice(entered.term()) : calls(term).size() > 1;
   }
 
@@ -83,7 +82,7 @@ final class PrincipalActions {
     if (definition != null) {
       found.add(definition);
     } else if (term.binds(Expr.Binder.EXISTS)) {
-      found.addAll(calls(term.at(((Expr.Binding) term.expr()).body())));
+      found.addAll(calls(term.body()));
     } else if (term.is(Operator.OR) || (term.is(Operator.AND) && actions(term).size() == 1)) {
       actions(term).forEach(operand -> found.addAll(calls(operand)));
     }
@@ -91,12 +90,12 @@ final class PrincipalActions {
   }
 
   private boolean isMost(ScopedExpr term) {
-    return 2 * variables(term).cardinality() > lowering.variables.size();
+    return 2 * variables(term).cardinality() > variableCount;
   }
 
   /** Returns the variables that a term may set or keep. */
   private BitSet variables(ScopedExpr term) {
-    Resolver resolver = lowering.resolver;
+
     Definition definition = definition(term);
     BitSet found = definition == null ? null : accounted.get(definition);
     if (found != null) {
@@ -104,7 +103,7 @@ final class PrincipalActions {
     }
     found = new BitSet();
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.STEP);
-    if (!lowering.analysis.has(term, TraitAnalysis.ACTION)) {
+    if (!resolver.analysis.has(term, TraitAnalysis.ACTION)) {
       return found;
     } else if (entered != null) {
       found.or(variables(entered.term()));

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Compiles each definition once for each way in which it is used, recursive ones included. */
@@ -20,18 +21,13 @@ final class Routines {
   private final Set<Routine> called = new HashSet<>();
 
   /** Makes a routine of one counter that tests something, and that its body may call. */
-  Routine loop(Var counter, Body body) {
+  Routine loop(Var counter, Function<Routine, Ir> body) {
     List<Var> parameters = List.of(counter);
     return get(
         counter,
         parameters,
         boolean.class,
-        () -> body.of(get(counter, parameters, boolean.class, () -> IrBuilder.FALSE)));
-  }
-
-  /** Builds a routine's code, given the routine. */
-  interface Body {
-    Ir of(Routine self);
+        () -> body.apply(get(counter, parameters, boolean.class, () -> IrBuilder.FALSE)));
   }
 
   /**

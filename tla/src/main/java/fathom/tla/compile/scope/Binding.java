@@ -2,12 +2,14 @@ package fathom.tla.compile.scope;
 
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
+import fathom.tla.ir.Locals;
 import fathom.tla.ir.Var;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a name stands for. */
@@ -56,6 +58,11 @@ public sealed interface Binding {
       this.term = term;
       this.isByName = isByName;
     }
+
+    /** Returns the {@code LET} definition that this name is. */
+    public Defined asDefined() {
+      return new Defined(Objects.requireNonNull(definition), term.scope());
+    }
   }
 
   /** A parameter or a {@code LET} name, and the text that can use it. */
@@ -67,4 +74,16 @@ public sealed interface Binding {
    * @param order greater than that of every name that the value uses
    */
   record Pending(Var var, Ir value, CodeSite site, int order) {}
+
+  /** Binds, around the code that was lowered in their scope, those of the names that it used. */
+  static Ir bind(List<Named> names, Ir body) {
+    List<Pending> pending = new ArrayList<>();
+    names.forEach(named -> pending.addAll(named.pending));
+    pending.sort((a, b) -> b.order() - a.order());
+    Ir code = body;
+    for (Pending each : pending) {
+      code = Locals.bindLazy(each.site(), each.var(), each.value(), code);
+    }
+    return code;
+  }
 }

@@ -1,6 +1,5 @@
 package fathom.tla.compile.scope;
 
-import fathom.tla.compile.lower.Lowering;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.syntax.Symbol;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
 
 /**
  * Copies a scope for the inside of an {@code ENABLED}, where some of an instance's variables are
@@ -35,8 +35,11 @@ public final class EnabledScopes {
    * <p>One that simply stands for a variable of the root module can share that variable's place in
    * the next state, unless the action also gets at the state in another way, as through an
    * argument. Even then, as in TLC, two variables of one name are the same.
+   *
+   * @param newVariable gives the index for each variable that cannot share a place
    */
-  public static ScopedExpr insideEnabled(ScopedExpr action, Lowering lowering) {
+  public static ScopedExpr insideEnabled(
+      ScopedExpr action, Resolver resolver, IntSupplier newVariable) {
     Map<Symbol, Binding.Named> own = new LinkedHashMap<>();
     action
         .scope()
@@ -52,23 +55,24 @@ public final class EnabledScopes {
     Set<Integer> taken = new HashSet<>();
     Boolean readsOthers = null;
     for (Map.Entry<Symbol, Binding.Named> entry : own.entrySet()) {
-      int variable = lowering.resolver.variable(entry.getValue().term);
+      int variable = resolver.variable(entry.getValue().term);
       boolean shares = variable >= 0;
-      if (shares && !hasName(variable, entry.getKey().name(), lowering)) {
+      if (shares && !hasName(variable, entry.getKey().name(), resolver)) {
         if (readsOthers == null) {
-          readsOthers = readsOtherVariables(action, own.values(), lowering.analysis);
+          readsOthers = readsOtherVariables(action, own.values(), resolver.analysis);
         }
         shares = !readsOthers;
       }
       if (!shares || !taken.add(variable)) {
-        hidden.put(entry.getValue(), new Binding.Hidden(lowering.nextSize++, entry.getValue()));
+        hidden.put(entry.getValue(), new Binding.Hidden(newVariable.getAsInt(), entry.getValue()));
       }
     }
-    return hidden.isEmpty() ? action : new EnabledScopes(lowering.analysis, hidden).copy(action);
+    return hidden.isEmpty() ? action : new EnabledScopes(resolver.analysis, hidden).copy(action);
   }
 
-  private static boolean hasName(int variable, String name, Lowering lowering) {
-    return lowering.resolver.isOfState(variable) && lowering.variables.get(variable).equals(name);
+  private static boolean hasName(int variable, String name, Resolver resolver) {
+    return resolver.isOfState(variable)
+        && resolver.spec.variables().get(variable).name().equals(name);
   }
 
   /** Whether an action would still read the state if the given variables were constants. */
@@ -115,7 +119,7 @@ public final class EnabledScopes {
       return new Binding.Defined(local.definition(), copy(local.scope()));
     }
     if (!(meaning instanceof Binding.Named named)
-        || !analysis.has(named.term, TraitAnalysis.NOT_CONSTANT)
+        || analysis.isConstant(named.term)
         || copy(named.term.scope()) == named.term.scope()) {
       return meaning;
     }

@@ -1,8 +1,6 @@
 package fathom.tla.compile.scope;
 
-import fathom.model.Outcome;
-import fathom.model.SpecException;
-import fathom.tla.ir.Primitive;
+import fathom.tla.ir.Ir;
 import fathom.tla.stdlib.Library;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
@@ -11,85 +9,25 @@ import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Looks names up, and steps through definitions, {@code LET} and instances to what they stand for.
- */
-public final class Resolver {
-  public final Scope root = Scope.ofModule(Map.of());
+/** Steps through definitions, {@code LET} and instances to what they stand for. */
+public final class Resolver extends NameLookup {
   public final TraitAnalysis analysis;
 
-  private final Spec spec;
-  private final Library library;
-  private final OverrideScopes overrideScopes;
-  private final Map<Symbol, Binding> globals = new HashMap<>();
-  private final IdentityHashMap<List<Expr.Replacement>, Map<Scope, Scope>> instances =
-      new IdentityHashMap<>();
-
   /** An expression that others stood for, and the names that were bound on the way to it. */
-  public record Entered(ScopedExpr term, List<Binding.Named> names) {}
+  public record Entered(ScopedExpr term, List<Binding.Named> names) {
+    /** Binds the names around the code that was lowered from the term. */
+    public Ir bind(Ir code) {
+      return Binding.bind(names, code);
+    }
+  }
 
   public Resolver(Spec spec, Library library) {
-    this.spec = spec;
-    this.library = library;
-    overrideScopes = new OverrideScopes(spec.overrides(), root);
+    super(spec, library);
     analysis = new TraitAnalysis(this);
-    for (int i = 0; i < spec.variables().size(); i++) {
-      globals.put(spec.variables().get(i), new Binding.Variable(i));
-    }
-  }
-
-  /** Returns a symbol's meaning, or null for a parameter that the scope does not bind. */
-  public @Nullable Binding find(Symbol symbol, Scope scope) {
-    Binding meaning = scope.find(symbol);
-    if (meaning == null
-        && symbol instanceof Definition
-        && spec.overrides().get(symbol) instanceof Expr.OperatorArgument other) {
-      meaning =
-          new Binding.Named(new ScopedExpr(other, overrideScopes.of(other.symbol(), scope)), true);
-    }
-    if (meaning == null) {
-      meaning = global(symbol);
-    }
-    if (meaning == null && symbol instanceof Definition definition) {
-      return new Binding.Defined(definition, definition.isTopLevel() ? scope.module : scope);
-    }
-    if (meaning instanceof Binding.Named named
-        && named.term.expr() instanceof Expr.OperatorArgument operator) {
-      return operator.symbol() == symbol && symbol instanceof Definition definition
-          ? new Binding.Defined(definition, named.term.scope().module)
-          : find(operator.symbol(), named.term.scope());
-    }
-    return meaning;
-  }
-
-  public Binding meaning(Symbol symbol, Scope scope) {
-    Binding meaning = find(symbol, scope);
-    if (meaning == null) {
-      throw new SpecException(
-          Outcome.CONFIG_ERROR, "no value is given to " + symbol.name(), symbol.place());
-    }
-    return meaning;
-  }
-
-  private @Nullable Binding global(Symbol symbol) {
-    Binding meaning = globals.get(symbol);
-    Expr override = spec.overrides().get(symbol);
-    if (meaning == null && override != null) {
-      meaning = new Binding.Named(new ScopedExpr(override, root), true);
-      globals.put(symbol, meaning);
-    }
-    return meaning;
-  }
-
-  public @Nullable Primitive nativeOf(Definition definition) {
-    return library.find(definition);
   }
 
   /** Whether the definition's body can take the place of a use. */
@@ -110,21 +48,14 @@ public final class Resolver {
       Scope inner = instance(substitution, term.scope());
       return new Entered(new ScopedExpr(substitution.body(), inner), List.of());
     }
-    if (!(expr instanceof Expr.Apply apply)) {
-      return null;
-    }
-    Binding meaning = find(apply.symbol(), term.scope());
+    Binding meaning = applied(term);
     if (meaning instanceof Binding.Named named) {
-      boolean recurses = named.definition != null && analysis.isRecursive(asDefined(named));
+      boolean recurses = named.definition != null && analysis.isRecursive(named.asDefined());
       return recurses ? null : new Entered(named.term, List.of());
     }
     return meaning instanceof Binding.Defined defined && isInlinable(defined)
         ? inline(defined, term, goal)
         : null;
-  }
-
-  public static Binding.Defined asDefined(Binding.Named named) {
-    return new Binding.Defined(Objects.requireNonNull(named.definition), named.term.scope());
   }
 
   public Entered inline(Binding.Defined defined, ScopedExpr use, EvaluationMode goal) {
@@ -175,31 +106,6 @@ public final class Resolver {
     return new Binding.Named(term, isByName);
   }
 
-  /** Returns the scope inside an instance. One without parameters is compiled only once. */
-  public Scope instance(Expr.Substitution substitution, Scope outer) {
-    List<Expr.Replacement> replacements = substitution.replacements();
-    if (replacements.isEmpty()) {
-      return outer;
-    }
-    Map<Scope, Scope> known = instances.computeIfAbsent(replacements, key -> new HashMap<>());
-    Scope module = known.get(outer.module);
-    if (module == null) {
-      boolean isFixed = replacements.stream().allMatch(r -> SyntaxQueries.isTopLevel(r.value()));
-      Map<Symbol, Binding> meanings = new LinkedHashMap<>();
-      for (Expr.Replacement replacement : replacements) {
-        ScopedExpr value = new ScopedExpr(replacement.value(), isFixed ? outer.module : outer);
-        meanings.put(replacement.target(), new Binding.Named(value, true));
-      }
-      // An inner module also sees the constants and variables of the module around it.
-      outer.replacements().forEach(meanings::putIfAbsent);
-      module = Scope.ofModule(meanings);
-      if (isFixed) {
-        known.put(outer.module, module);
-      }
-    }
-    return outer.in(module);
-  }
-
   /** Steps through names without arguments and through instances, which bind nothing. */
   public ScopedExpr unfold(ScopedExpr term) {
     Entered entered = enterWithoutBinding(term);
@@ -224,9 +130,7 @@ public final class Resolver {
 
   /** Returns the index of the variable that an expression is, or -1. */
   public int variable(ScopedExpr term) {
-    ScopedExpr plain = unfoldThroughLets(term);
-    Binding meaning =
-        plain.expr() instanceof Expr.Apply apply ? find(apply.symbol(), plain.scope()) : null;
+    Binding meaning = applied(unfoldThroughLets(term));
     if (meaning instanceof Binding.Variable variable) {
       return variable.index();
     }

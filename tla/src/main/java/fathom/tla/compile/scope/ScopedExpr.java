@@ -1,5 +1,7 @@
 package fathom.tla.compile.scope;
 
+import fathom.model.Outcome;
+import fathom.model.SpecException;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
@@ -31,6 +33,16 @@ public record ScopedExpr(Expr expr, Scope scope) {
       operands.add(at(argument));
     }
     return operands;
+  }
+
+  /** Returns the body of a quantifier or constructor, without binding its names. */
+  public ScopedExpr body() {
+    return at(((Expr.Binding) expr).body());
+  }
+
+  /** Returns the error that refuses something at this place. */
+  public SpecException unsupported(String what) {
+    return new SpecException(Outcome.UNSUPPORTED, what + " is not supported", expr.place());
   }
 
   public ScopedExpr operand(int index) {

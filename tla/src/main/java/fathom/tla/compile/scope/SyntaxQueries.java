@@ -5,6 +5,7 @@ import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Questions about an expression that need no scope. */
@@ -73,5 +74,21 @@ public final class SyntaxQueries {
 
   public static boolean isBounded(Expr.Binding binding) {
     return binding.bounds().stream().allMatch(bound -> bound.set() != null);
+  }
+
+  /** Returns the children of an expression, with the body of a {@code LAMBDA} or an instance. */
+  public static List<Expr> parts(Expr expr) {
+    if (expr instanceof Expr.OperatorArgument operator
+        && operator.symbol() instanceof Definition lambda
+        && lambda.name().equals("LAMBDA")) {
+      return List.of(lambda.body());
+    }
+    if (expr instanceof Expr.Substitution instance) {
+      return Stream.concat(
+              instance.replacements().stream().map(Expr.Replacement::value),
+              Stream.of(instance.body()))
+          .toList();
+    }
+    return children(expr);
   }
 }

@@ -34,7 +34,7 @@ public final class TraitAnalysis {
 
   public static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
 
-  private final Resolver resolver;
+  private final NameLookup lookup;
   private final Map<Binding.Defined, Integer> known = new HashMap<>();
   private final Set<Definition> recursive = new HashSet<>();
   private final List<Binding.Defined> open = new ArrayList<>();
@@ -52,8 +52,8 @@ public final class TraitAnalysis {
 
   private record Partial(int traits, int cycleStart) {}
 
-  TraitAnalysis(Resolver resolver) {
-    this.resolver = resolver;
+  TraitAnalysis(NameLookup lookup) {
+    this.lookup = lookup;
   }
 
   public boolean has(ScopedExpr term, int traits) {
@@ -62,6 +62,10 @@ public final class TraitAnalysis {
 
   public boolean has(Binding.Defined defined, int traits) {
     return (traits(defined) & traits) != 0;
+  }
+
+  public boolean isConstant(ScopedExpr term) {
+    return !has(term, NOT_CONSTANT);
   }
 
   public boolean isRecursive(Binding.Defined defined) {
@@ -82,17 +86,17 @@ public final class TraitAnalysis {
       return traits;
     }
     if (expr instanceof Expr.Substitution substitution) {
-      return traits(substitution.body(), resolver.instance(substitution, scope));
+      return traits(substitution.body(), lookup.instance(substitution, scope));
     }
     if (expr instanceof Expr.OperatorArgument operator) {
-      return traits(resolver.find(operator.symbol(), scope));
+      return traits(lookup.find(operator.symbol(), scope));
     }
     int traits = 0;
     for (Expr child : SyntaxQueries.children(expr)) {
       traits |= traits(child, scope);
     }
     if (expr instanceof Expr.Apply apply) {
-      Binding meaning = resolver.find(apply.symbol(), scope);
+      Binding meaning = lookup.find(apply.symbol(), scope);
       traits |= traits(meaning);
       return meaning instanceof Binding.Defined defined && isOpaque(apply, defined, traits)
           ? traits & ~BRANCHES
@@ -116,10 +120,10 @@ public final class TraitAnalysis {
   /** TLC does not look inside a native operator, nor a constant that it computed at the start. */
   private boolean isOpaque(Expr.Apply use, Binding.Defined defined, int traits) {
     Definition definition = defined.definition();
-    return resolver.nativeOf(definition) != null
+    return lookup.nativeOf(definition) != null
         || (definition == use.symbol()
             && definition.arity() == 0
-            && defined.scope() == resolver.root
+            && defined.scope() == lookup.root
             && definition.isTopLevel()
             && (traits & NOT_CONSTANT) == 0);
   }
@@ -157,7 +161,7 @@ public final class TraitAnalysis {
   private int traits(@Nullable Binding meaning) {
     if (meaning instanceof Binding.Named named) {
       if (named.definition != null) {
-        return traits(Resolver.asDefined(named));
+        return traits(named.asDefined());
       }
       int traits = named.traits >= 0 ? named.traits : traits(named.term.expr(), named.term.scope());
       named.traits = cycleStart == Integer.MAX_VALUE ? traits : -1;
@@ -177,7 +181,7 @@ public final class TraitAnalysis {
     if (cached != null) {
       return cached;
     }
-    Primitive primitive = resolver.nativeOf(defined.definition());
+    Primitive primitive = lookup.nativeOf(defined.definition());
     if (primitive != null) {
       return ((primitive.effects() & CodeFacts.STATEFUL) != 0 ? STATE : 0)
           | ((primitive.effects() & CodeFacts.DRAWS) != 0 ? DRAWS : 0);

@@ -196,12 +196,8 @@ public final class ConfigParser {
   }
 
   private static boolean isNumber(String text) {
-    int start = text.startsWith("-") ? 1 : 0;
-    int end = start;
-    while (end < text.length() && Character.isDigit(text.charAt(end))) {
-      end++;
-    }
-    return end > start && end == text.length();
+    String digits = text.substring(text.startsWith("-") ? 1 : 0);
+    return !digits.isEmpty() && digits.chars().allMatch(Character::isDigit);
   }
 
   private static Expr number(ConfigToken word) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -137,15 +138,12 @@ final class Diagnostics {
   }
 
   private String withPlaces(String message) {
-    Matcher range = Pattern.compile(RANGE).matcher(message);
-    StringBuilder out = new StringBuilder();
-    while (range.find()) {
-      range.appendReplacement(out, Matcher.quoteReplacement(place(range).toString()));
-    }
-    return range.appendTail(out).toString();
+    return Pattern.compile(RANGE)
+        .matcher(message)
+        .replaceAll(range -> Matcher.quoteReplacement(place(range).toString()));
   }
 
-  private Place place(Matcher range) {
+  private Place place(MatchResult range) {
     return new Place(
         origin(range.group(5)).file(),
         Math.max(1, Integer.parseInt(range.group(1))),
@@ -155,11 +153,6 @@ final class Diagnostics {
   }
 
   private TextOrigin origin(String module) {
-    TextOrigin origin = origins.get(module);
-    if (origin == null) {
-      origin = TextOrigin.ofModule(module);
-      origins.put(module, origin);
-    }
-    return origin;
+    return origins.computeIfAbsent(module, TextOrigin::ofModule);
   }
 }

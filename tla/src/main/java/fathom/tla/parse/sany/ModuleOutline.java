@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import tla2sany.parser.TLAplusParser;
-import tla2sany.parser.Token;
 import tla2sany.st.SyntaxTreeConstants;
 import tla2sany.st.TreeNode;
 
@@ -43,10 +42,7 @@ record ModuleOutline(
       throw e;
     } catch (RuntimeException e) {
       // SANY trips over some malformed text instead of reporting it.
-      Token last = parser.token;
-      throw origin.error(
-          "Syntax error near here.",
-          new Place(origin.file(), last.beginLine, last.beginColumn, last.endLine, last.endColumn));
+      throw origin.error("Syntax error near here.", origin.place(parser.token));
     }
     return of(parser.rootNode(), origin, 0);
   }

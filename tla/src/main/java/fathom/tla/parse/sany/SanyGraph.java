@@ -39,9 +39,7 @@ final class SanyGraph implements ModuleGraph {
     this.symbols = new SymbolConverter(modules, diagnostics);
     this.options = new OptionModules(modules, root, diagnostics);
     this.expressions = new ExprConverter(symbols, options, diagnostics);
-    for (String name : firstNames) {
-      expressions.name(UniqueString.uniqueStringOf(name));
-    }
+    firstNames.forEach(this::addName);
   }
 
   @Override
@@ -89,13 +87,10 @@ final class SanyGraph implements ModuleGraph {
 
   @Override
   public List<String> namesInScope() {
-    List<String> names = new ArrayList<>();
-    for (SymbolNode symbol : SanyModules.symbols(root.getContext())) {
-      if (canBeNamed(symbol) && symbol.getKind() != ASTConstants.VariableDeclKind) {
-        names.add(symbol.getName().toString());
-      }
-    }
-    return names;
+    return SanyModules.symbols(root.getContext()).stream()
+        .filter(symbol -> canBeNamed(symbol) && symbol.getKind() != ASTConstants.VariableDeclKind)
+        .map(symbol -> symbol.getName().toString())
+        .toList();
   }
 
   @Override

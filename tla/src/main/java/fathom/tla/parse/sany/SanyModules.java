@@ -107,11 +107,8 @@ final class SanyModules {
           ModuleOutline.parse(origin, library.text(name, usedAt), 1, diagnostics);
       if (!outline.name().equals(name)) {
         throw origin.error(
-            "The module is named "
-                + outline.name()
-                + ", but its file is "
-                + origin.file()
-                + ". The names must match.",
+            "The module is named %s, but its file is %s. The names must match."
+                .formatted(outline.name(), origin.file()),
             origin.place(outline.nameToken().getLocation()));
       }
       unit = new Unit(outline, origin);

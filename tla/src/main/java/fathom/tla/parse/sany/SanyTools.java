@@ -23,9 +23,7 @@ public final class SanyTools implements Tla2Tools {
   @Override
   public ModuleGraph parse(String root, ModuleLoader library, List<String> firstNames) {
     // TLC orders names by when they were first interned, and reads the config before the spec.
-    for (String name : firstNames) {
-      UniqueString.uniqueStringOf(name);
-    }
+    firstNames.forEach(UniqueString::uniqueStringOf);
     Diagnostics diagnostics = prepare();
     SanyModules modules = new SanyModules(library, diagnostics);
     return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);

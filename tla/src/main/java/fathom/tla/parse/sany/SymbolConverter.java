@@ -8,6 +8,7 @@ import fathom.tla.syntax.Symbol;
 import fathom.tla.syntax.Symbol.Declared;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -51,13 +52,9 @@ final class SymbolConverter {
   }
 
   List<Declared> declared(SymbolNode[] declarations) {
-    List<Declared> declared = new ArrayList<>();
-    if (declarations != null) {
-      for (SymbolNode node : declarations) {
-        declared.add((Declared) of(node));
-      }
-    }
-    return List.copyOf(declared);
+    return declarations == null
+        ? List.of()
+        : Arrays.stream(declarations).map(node -> (Declared) of(node)).toList();
   }
 
   Definition option(OpDefNode node, CommandLineExpr option) {

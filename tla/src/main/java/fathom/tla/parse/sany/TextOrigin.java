@@ -4,6 +4,7 @@ import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
 import org.jspecify.annotations.Nullable;
+import tla2sany.parser.Token;
 import tla2sany.st.Location;
 
 /**
@@ -24,6 +25,10 @@ record TextOrigin(String file, Outcome fault) {
         location.beginColumn(),
         location.endLine(),
         location.endColumn());
+  }
+
+  Place place(Token token) {
+    return new Place(file, token.beginLine, token.beginColumn, token.endLine, token.endColumn);
   }
 
   SpecException error(String message, @Nullable Place place) {

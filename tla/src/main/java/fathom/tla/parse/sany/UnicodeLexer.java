@@ -46,7 +46,7 @@ final class UnicodeLexer extends TLAplusParserTokenManager {
       }
     }
     switch (token.kind) {
-      case STRING_LITERAL -> Unicode.checkString(token.image, origin.fault(), place(token));
+      case STRING_LITERAL -> Unicode.checkString(token.image, origin.fault(), origin.place(token));
       case LBR, LSB, LBC, LAB -> depth++;
       case RBR, RSB, ARSB, RBC, RAB, ARAB -> depth--;
       default -> {}
@@ -54,7 +54,7 @@ final class UnicodeLexer extends TLAplusParserTokenManager {
     if (depth > InputLimits.BRACKET_DEPTH) {
       throw origin.error(
           "Brackets are nested beyond the limit of " + InputLimits.BRACKET_DEPTH + ".",
-          place(token));
+          origin.place(token));
     }
     return token;
   }
@@ -82,7 +82,7 @@ final class UnicodeLexer extends TLAplusParserTokenManager {
     }
     String spelling = Unicode.spelling(symbol);
     if (spelling == null) {
-      throw origin.error(Unicode.unexpected(symbol), place(token));
+      throw origin.error(Unicode.unexpected(symbol), origin.place(token));
     }
     if (spelling.equals(">>") && takeUnderscore()) {
       spelling = ">>_";
@@ -110,11 +110,6 @@ final class UnicodeLexer extends TLAplusParserTokenManager {
 
   private static int kindOf(String spelling) {
     return new TLAplusParserTokenManager(new Characters(spelling, 1), SPEC).getNextToken().kind;
-  }
-
-  private Place place(Token token) {
-    return new Place(
-        origin.file(), token.beginLine, token.beginColumn, token.endLine, token.endColumn);
   }
 
   private static final class Characters extends SimpleCharStream {

@@ -1,6 +1,7 @@
 package fathom.tla.stdlib.natives;
 
 import fathom.tla.value.EvalError;
+import fathom.tla.value.KSubsetSet;
 
 /** {@code Combinatorics}. The definition of {@code choose} overflows from 13 on. */
 public final class CombinatoricsModule {
@@ -10,13 +11,10 @@ public final class CombinatoricsModule {
     if (n < 0 || k < 0) {
       throw new EvalError("choose(" + n + ", " + k + ") is not defined");
     }
-    long ways = k <= n ? 1 : 0;
-    for (int i = 0; i < Math.min(k, n - k); i++) {
-      ways = ways * (n - i) / (i + 1);
-      if (ways > Integer.MAX_VALUE) {
-        throw new EvalError("choose(" + n + ", " + k + ") overflows a 32-bit integer");
-      }
+    long count = KSubsetSet.binomial(n, k);
+    if (count > Integer.MAX_VALUE) {
+      throw new EvalError("choose(" + n + ", " + k + ") overflows a 32-bit integer");
     }
-    return (int) ways;
+    return (int) count;
   }
 }

@@ -38,12 +38,8 @@ public final class RandomizationModule {
       EvalContext context, int count, int size, FiniteSet set) {
     if (count < 0 || size < 0 || size > set.size() || !new PowerSet(set).hasMoreThan(count - 1)) {
       throw new EvalError(
-          "cannot pick "
-              + count
-              + " subsets of about "
-              + size
-              + " from "
-              + ValuePrinter.brief(set));
+          "cannot pick %s subsets of about %s from %s"
+              .formatted(count, size, ValuePrinter.brief(set)));
     }
     SplittableRandom random = context.environment().random();
     ValueList subsets = new ValueList(count);

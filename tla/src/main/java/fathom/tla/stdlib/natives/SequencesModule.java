@@ -90,12 +90,8 @@ public final class SequencesModule {
     int length = len(sequence);
     if (from <= to && (from < 1 || to > length)) {
       throw new EvalError(
-          "the span from "
-              + from
-              + " to "
-              + to
-              + " leaves the domain of "
-              + ValuePrinter.brief(sequence));
+          "the span from %s to %s leaves the domain of %s"
+              .formatted(from, to, ValuePrinter.brief(sequence)));
     }
   }
 }
