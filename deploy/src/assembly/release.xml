@@ -61,7 +61,7 @@
       <fileMode>0644</fileMode>
       <includes>
         <include>fathom:*</include>
-        <include>commons-cli:commons-cli</include>
+        <include>info.picocli:picocli</include>
         <include>commons-io:commons-io</include>
         <include>org.ow2.asm:asm</include>
         <include>de.hhu.stups:tlatools</include>
@@ -74,7 +74,7 @@
       <fileMode>0644</fileMode>
       <excludes>
         <exclude>fathom:*</exclude>
-        <exclude>commons-cli:commons-cli</exclude>
+        <exclude>info.picocli:picocli</exclude>
         <exclude>commons-io:commons-io</exclude>
         <exclude>org.ow2.asm:asm</exclude>
         <exclude>de.hhu.stups:tlatools</exclude>

@@ -1,63 +1,59 @@
 package fathom.cli;
 
+import fathom.model.Outcome;
+import fathom.protocol.Verdict;
+import fathom.runner.check.LocalRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.cli.Option;
-import org.jspecify.annotations.Nullable;
 
-/** The command line that goes on from where a check has ended. */
-final class ResumeHint {
-  private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
+/**
+ * Tells the user the command line that goes on from where a check has ended.
+ *
+ * @param words the check's own arguments
+ */
+record ResumeHint(List<String> words, boolean isSimulation) {
+  private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+=:,./-]+");
 
-  private ResumeHint() {}
-
-  /**
-   * The check's own arguments, without the limit that ended it.
-   *
-   * @param scratch the folder that holds the checkpoint, if the arguments do not say where that is
-   */
-  static String after(List<String> words, boolean isBounded, @Nullable Path scratch) {
+  /** Leaves out the limit that ended a search. A simulation's limits are its goal, so they stay. */
+  String after(LocalRun.Ended ended) {
     List<String> kept = new ArrayList<>(words);
-    remove(kept, RunOptions.RESUME);
-    remove(kept, ModelOptions.MAX_TIME);
+    remove(kept, CliOption.RESUME);
+    if (isSimulation) {
+      kept.add(0, "--resume");
+      return hint("To go on", "simulate", kept);
+    }
+    Verdict verdict = ended.report().result().verdict();
+    boolean isBounded =
+        verdict.equals(Verdict.BOUNDED) || verdict.equals(Verdict.of(Outcome.REACH));
+    remove(kept, CliOption.MAX_TIME);
     if (isBounded) {
-      remove(kept, ModelOptions.MAX_DEPTH);
+      remove(kept, CliOption.MAX_DEPTH);
     }
-    List<String> added = new ArrayList<>();
-    if (scratch != null) {
-      added.addAll(List.of("--dir", scratch.toString()));
-    }
-    added.add("--resume");
-    kept.addAll(kept.contains("--") ? kept.indexOf("--") : kept.size(), added);
-    return line("check", kept);
+    Path scratch = ended.scratch();
+    kept.addAll(
+        kept.contains("--") ? kept.indexOf("--") : kept.size(),
+        scratch == null ? List.of("--resume") : List.of("--dir", scratch.toString(), "--resume"));
+    return hint(isBounded ? "To go deeper" : "To go on from the last checkpoint", "check", kept);
   }
 
-  /** A simulation's own arguments. Its limits are its ends, so they stay. */
-  static String ofSimulation(List<String> words) {
-    List<String> kept = new ArrayList<>(words);
-    remove(kept, RunOptions.RESUME);
-    kept.add(0, "--resume");
-    return line("simulate", kept);
-  }
-
-  private static String line(String command, List<String> words) {
+  private static String hint(String purpose, String command, List<String> words) {
     return words.stream()
         .map(ResumeHint::quoted)
-        .collect(Collectors.joining(" ", "fathom " + command + " ", ""));
+        .collect(Collectors.joining(" ", "\n" + purpose + ":\n  fathom " + command + " ", "\n"));
   }
 
-  private static void remove(List<String> words, Option option) {
-    String name = "--" + option.getLongOpt();
-    for (int at = words.indexOf(name); at >= 0; at = words.indexOf(name)) {
-      words.subList(at, Math.min(words.size(), at + (option.hasArg() ? 2 : 1))).clear();
+  private static void remove(List<String> words, CliOption option) {
+    int length = option.valueLabel == null ? 1 : 2;
+    for (int at = words.indexOf(option.flag); at >= 0; at = words.indexOf(option.flag)) {
+      words.subList(at, Math.min(words.size(), at + length)).clear();
     }
-    words.removeIf(word -> word.startsWith(name + "="));
+    words.removeIf(word -> word.startsWith(option.flag + "="));
   }
 
   private static String quoted(String word) {
-    return PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

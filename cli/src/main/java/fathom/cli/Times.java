@@ -5,7 +5,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.cli.ParseException;
 
 /** Reads a length of time as people write it: {@code 90s}, {@code 1.5h}, {@code 1h30m}. */
 final class Times {
@@ -17,7 +16,7 @@ final class Times {
 
   private Times() {}
 
-  static Duration parse(String option, String text) throws ParseException {
+  static Duration parse(String option, String text) throws UsageException {
     Matcher term = TERM.matcher(text.toLowerCase(Locale.ROOT));
     double millis = 0;
     int end = 0;
@@ -26,7 +25,7 @@ final class Times {
       end = term.end();
     }
     if (end < text.length() || millis < 1 || millis > MOST.toMillis()) {
-      throw new ParseException(
+      throw new UsageException(
           "%s needs a time from 1ms to %dd, such as 90s, 5m or 24h, not '%s'"
               .formatted(option, MOST.toDays(), text));
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import fathom.cli.Arguments;
 import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Engine;
 import fathom.runner.remote.ClusterClient;
@@ -220,7 +219,7 @@ class BatchTest extends CommandTestBase {
   }
 
   private Process worker(String... more) throws IOException {
-    List<String> all = Arguments.join(List.of("worker", "--threads=1"), List.of(more));
+    List<String> all = Fathom.join(List.of("worker", "--threads=1"), List.of(more));
     return hosts.start("worker" + ++folders, all.toArray(String[]::new));
   }
 
@@ -233,7 +232,7 @@ class BatchTest extends CommandTestBase {
             "--termination-log=message",
             "--idempotency-key=" + key);
     latest = "coordinator" + ++folders;
-    return hosts.start(latest, Arguments.join(own, List.of(check)).toArray(String[]::new));
+    return hosts.start(latest, Fathom.join(own, List.of(check)).toArray(String[]::new));
   }
 
   private String log() {
@@ -242,6 +241,6 @@ class BatchTest extends CommandTestBase {
 
   private Ended stored(String... more) throws Exception {
     List<String> own = List.of("result", "--from", "store", "--json", "result.json");
-    return hosts.run(Arguments.join(own, List.of(more)).toArray(String[]::new));
+    return hosts.run(Fathom.join(own, List.of(more)).toArray(String[]::new));
   }
 }

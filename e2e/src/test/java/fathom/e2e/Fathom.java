@@ -105,4 +105,8 @@ final class Fathom implements AutoCloseable {
           .isEqualTo(verdict + " " + code);
     }
   }
+
+  static List<String> join(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
 }

@@ -1,6 +1,5 @@
 package fathom.e2e;
 
-import fathom.cli.Arguments;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -29,7 +28,7 @@ final class Hosts implements AutoCloseable {
 
   /** Starts a process whose folder is {@code name}, and whose log is {@code name.log}. */
   Process start(String name, String... arguments) throws IOException {
-    return start(List.of(), name, Arguments.join(List.of(arguments), List.of("--dir", name)));
+    return start(List.of(), name, Fathom.join(List.of(arguments), List.of("--dir", name)));
   }
 
   /** Starts the command behind a prefix, such as {@code ip netns exec NAME}. */

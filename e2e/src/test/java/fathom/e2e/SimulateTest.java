@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import fathom.cli.Arguments;
 import fathom.coordinator.recovery.journal.Journal;
 import fathom.e2e.Fathom.Ended;
 import fathom.protocol.Job;
@@ -187,11 +186,11 @@ class SimulateTest extends CommandTestBase {
   }
 
   private Ended simulate(List<String> model, String... arguments) throws Exception {
-    return fathom.await(start(Arguments.join(model, List.of(arguments))));
+    return fathom.await(start(Fathom.join(model, List.of(arguments))));
   }
 
   private Process start(List<String> arguments) throws Exception {
-    List<String> words = Arguments.join(List.of("simulate", "--json=result.json"), arguments);
+    List<String> words = Fathom.join(List.of("simulate", "--json=result.json"), arguments);
     return fathom.start(words.toArray(new String[0]));
   }
 

@@ -5,9 +5,13 @@ import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
+import fathom.report.CheckReport;
+import fathom.report.Version;
 import fathom.report.text.ProblemView;
 import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** Turns whatever was thrown into a verdict and a message, never a stack trace. */
@@ -25,6 +29,11 @@ public final class FailureMessages {
       return Result.unsearched(Verdict.FAILED, refusal.problem());
     }
     return Result.unsearched(Verdict.FAILED, problemOf(fault));
+  }
+
+  /** Returns the report of a check whose spec could not be read. */
+  public static CheckReport reportOf(SpecException error, Path spec) {
+    return new CheckReport(resultOf(error), spec, null, Version.number(), Duration.ZERO);
   }
 
   /** Tells the user of a fault outside a check, and returns the exit code. */

@@ -2,7 +2,7 @@ package fathom.runner;
 
 import java.util.concurrent.CompletableFuture;
 
-/** While it is open, SIGINT and SIGTERM stop the work and then wait for it to have its say. */
+/** While it is open, SIGINT and SIGTERM stop the work and then wait for it to report. */
 public final class StopSignals implements AutoCloseable {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 

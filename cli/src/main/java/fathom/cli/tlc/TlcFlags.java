@@ -1,5 +1,7 @@
 package fathom.cli.tlc;
 
+import fathom.report.tlc.Transcript;
+import fathom.runner.tlc.TlcOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -12,12 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** TLC's command line, turned into that of {@code fathom check}. */
 public final class TlcFlags {
-  /** What TLC exits with when it cannot read its command line. */
-  public static final int USAGE_EXIT_CODE = 1;
-
-  static final int UNSUPPORTED_EXIT_CODE = 255;
-
-  private static final Set<String> ALREADY_SO =
+  /** Flags that ask for what Fathom does anyway. */
+  private static final Set<String> DEFAULT_BEHAVIOUR =
       Set.of(
           "-modelcheck",
           "-cleanup",
@@ -25,9 +23,10 @@ public final class TlcFlags {
           "-note",
           "-nogeneratespectebin",
           "-notebin");
-  private static final Set<String> IDLE =
+
+  private static final Set<String> IGNORED =
       Set.of("-gzip", "-terse", "-view", "-debug", "-generatespecte");
-  private static final Set<String> IDLE_WITH_VALUE =
+  private static final Set<String> IGNORED_WITH_VALUE =
       Set.of(
           "-fp",
           "-fpmem",
@@ -59,48 +58,32 @@ public final class TlcFlags {
   private @Nullable String spec;
   private @Nullable String config;
 
-  @Nullable Path metadir;
-  @Nullable Path recover;
-  @Nullable Path traceFile;
-  boolean isForTool;
-  boolean showsDifferences;
-  boolean showsCoverage;
-  boolean showsWarnings = true;
-  boolean asksForHelp;
-
-  /** A command line that is not carried out. */
-  public static final class Refusal extends Exception {
-    private static final long serialVersionUID = 1;
-
-    private final int exitCode;
-
-    Refusal(int exitCode, String message) {
-      super(message);
-      this.exitCode = exitCode;
-    }
-
-    public int exitCode() {
-      return exitCode;
-    }
-  }
+  private @Nullable Path metadir;
+  private @Nullable Path recover;
+  private @Nullable Path traceFile;
+  private boolean isForTool;
+  private boolean showsDifferences;
+  private boolean showsCoverage;
+  private boolean showsWarnings = true;
+  private boolean asksForHelp;
 
   private TlcFlags(List<String> given) {
     words = new ArrayDeque<>(given);
   }
 
-  public static TlcFlags read(List<String> given) throws Refusal {
+  public static TlcFlags read(List<String> given) throws TlcFlagException {
     var flags = new TlcFlags(given);
     while (!flags.words.isEmpty()) {
       flags.take(flags.words.remove());
     }
     if (flags.spec == null && !flags.asksForHelp) {
-      throw wrong("Missing input TLA+ module.");
+      throw TlcFlagException.wrong("Missing input TLA+ module.");
     }
     flags.options.addAll(flags.simulation.options(flags.notes));
     return flags;
   }
 
-  private void take(String word) throws Refusal {
+  private void take(String word) throws TlcFlagException {
     String flag = word.toLowerCase(Locale.ROOT);
     switch (flag) {
       case "-config" -> config = value(word);
@@ -125,11 +108,11 @@ public final class TlcFlags {
     }
   }
 
-  private void other(String word, String flag) throws Refusal {
+  private void other(String word, String flag) throws TlcFlagException {
     if (REFUSED.contains(flag)) {
-      throw new Refusal(UNSUPPORTED_EXIT_CODE, "Fathom does not support " + word + ".");
-    } else if (IDLE.contains(flag) || IDLE_WITH_VALUE.contains(flag)) {
-      if (IDLE_WITH_VALUE.contains(flag)) {
+      throw TlcFlagException.unsupported("Fathom does not support " + word + ".");
+    } else if (IGNORED.contains(flag) || IGNORED_WITH_VALUE.contains(flag)) {
+      if (IGNORED_WITH_VALUE.contains(flag)) {
         value(word);
       } else if ("nomonolith".equals(words.peek())) {
         words.remove();
@@ -137,17 +120,17 @@ public final class TlcFlags {
       notes.add(word + " has no meaning here, and is ignored.");
     } else if (OWN.contains(word.split("=", 2)[0])) {
       options.add(word.contains("=") ? word : word + "=" + value(word));
-    } else if (word.startsWith("-") && !ALREADY_SO.contains(flag)) {
-      throw wrong("unrecognized option: " + word);
+    } else if (word.startsWith("-") && !DEFAULT_BEHAVIOUR.contains(flag)) {
+      throw TlcFlagException.wrong("unrecognized option: " + word);
     } else if (!word.startsWith("-")) {
       if (spec != null) {
-        throw wrong("more than one input files: " + spec + " and " + word);
+        throw TlcFlagException.wrong("more than one input files: " + spec + " and " + word);
       }
       spec = word;
     }
   }
 
-  private void workers(String word) throws Refusal {
+  private void workers(String word) throws TlcFlagException {
     if ("auto".equalsIgnoreCase(words.peek())) {
       words.remove();
       simulation.workers = Runtime.getRuntime().availableProcessors();
@@ -162,45 +145,41 @@ public final class TlcFlags {
     options.add("--checkpoint-every=" + (minutes == 0 ? "8760h" : minutes + "m"));
   }
 
-  private void dumpTrace(String word) throws Refusal {
+  private void dumpTrace(String word) throws TlcFlagException {
     String format = value(word);
     if (!format.equalsIgnoreCase("json")) {
-      throw new Refusal(
-          UNSUPPORTED_EXIT_CODE, "Fathom supports " + word + " json, but not " + format + ".");
+      throw TlcFlagException.unsupported(
+          "Fathom supports " + word + " json, but not " + format + ".");
     }
     traceFile = Path.of(value(word));
   }
 
-  private String value(String flag) throws Refusal {
+  private String value(String flag) throws TlcFlagException {
     if (words.isEmpty()) {
-      throw wrong(flag + " needs a value.");
+      throw TlcFlagException.wrong(flag + " needs a value.");
     }
     return words.remove();
   }
 
-  private long number(String flag) throws Refusal {
+  private long number(String flag) throws TlcFlagException {
     String text = value(flag);
     try {
       return Long.parseLong(text);
     } catch (NumberFormatException e) {
-      throw wrong(flag + " needs a whole number, not " + text + ".");
+      throw TlcFlagException.wrong(flag + " needs a whole number, not " + text + ".");
     }
   }
 
-  private long count(String flag) throws Refusal {
+  private long count(String flag) throws TlcFlagException {
     long number = number(flag);
     if (number < 0) {
-      throw wrong(flag + " needs a number that is not negative.");
+      throw TlcFlagException.wrong(flag + " needs a number that is not negative.");
     }
     return number;
   }
 
-  static Refusal wrong(String message) {
-    return new Refusal(USAGE_EXIT_CODE, message);
-  }
-
   /** Returns the arguments of the same check, but for where it keeps its files. */
-  public List<String> arguments() {
+  public List<String> checkArguments() {
     List<String> arguments = new ArrayList<>(options);
     if (config != null) {
       arguments.add("--config=" + locate(config, Path.of(String.valueOf(spec))));
@@ -223,21 +202,9 @@ public final class TlcFlags {
     return Files.isRegularFile(config) || Files.isRegularFile(Path.of(config + ".cfg"));
   }
 
-  /** Returns a line for each flag that was ignored. */
-  public List<String> notes() {
-    return notes;
-  }
-
-  public @Nullable Path recover() {
-    return recover;
-  }
-
-  public @Nullable Path traceFile() {
-    return traceFile;
-  }
-
-  public boolean showsWarnings() {
-    return showsWarnings;
+  public TlcOptions options() {
+    var style = new Transcript.Style(isForTool, showsDifferences, showsCoverage, showsWarnings);
+    return new TlcOptions(metadir, recover, traceFile, style, notes);
   }
 
   public boolean asksForHelp() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What TLC's command line says of a simulation. Its flags may come in any order. */
 final class TlcSimulationFlags {
-  private static final long USUAL_STEPS = 100;
+  private static final long DEFAULT_STEPS = 100;
 
   /** TLC counts steps, and takes -1 for no bound. */
   @Nullable Long depth;
@@ -17,7 +17,7 @@ final class TlcSimulationFlags {
   private long perWorker = Sampling.MAX_NUMBER;
 
   /** Takes {@code -simulate}, and the word after it if that is a list such as {@code num=5}. */
-  void begin(Deque<String> words, List<String> notes) throws TlcFlags.Refusal {
+  void begin(Deque<String> words, List<String> notes) throws TlcFlagException {
     simulates = true;
     String next = words.peek();
     if (next == null || !next.matches("(num|file|stats|sched)=.*")) {
@@ -27,10 +27,9 @@ final class TlcSimulationFlags {
       if (setting.matches("num=0*[1-9]\\d*")) {
         perWorker = (long) Math.min(Sampling.MAX_NUMBER, Double.parseDouble(setting.substring(4)));
       } else if (setting.startsWith("num=")) {
-        throw TlcFlags.wrong("-simulate needs a whole number from 1 in " + setting + ".");
+        throw TlcFlagException.wrong("-simulate needs a whole number from 1 in " + setting + ".");
       } else if (setting.startsWith("file=")) {
-        throw new TlcFlags.Refusal(
-            TlcFlags.UNSUPPORTED_EXIT_CODE, "Fathom does not support -simulate file=.");
+        throw TlcFlagException.unsupported("Fathom does not support -simulate file=.");
       } else {
         notes.add("-simulate " + setting + " has no meaning here, and is ignored.");
       }
@@ -38,16 +37,16 @@ final class TlcSimulationFlags {
   }
 
   /** Returns the options of the same simulation, once all flags have been read. */
-  List<String> options(List<String> notes) throws TlcFlags.Refusal {
+  List<String> options(List<String> notes) throws TlcFlagException {
     if (!simulates) {
       if (depth != null) {
         notes.add("-depth has no meaning here, and is ignored.");
       }
       return List.of();
     }
-    long steps = depth == null ? USUAL_STEPS : depth;
+    long steps = depth == null ? DEFAULT_STEPS : depth;
     if (steps < -1) {
-      throw TlcFlags.wrong("-depth needs a number from -1.");
+      throw TlcFlagException.wrong("-depth needs a number from -1.");
     } else if (steps == -1 || steps >= Sampling.MAX_DEPTH) {
       steps = Sampling.MAX_DEPTH - 1;
       notes.add("a behaviour ends after " + Sampling.MAX_DEPTH + " states, whatever -depth says.");

@@ -3,8 +3,8 @@ package fathom.report.export;
 import fathom.model.StateGraph;
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
-import fathom.report.WholeFile;
 import fathom.report.text.TextFormat;
+import fathom.report.text.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +24,8 @@ public record Exports(
     @Nullable Path mermaid,
     @Nullable Path graph,
     int pick) {
+  public static final Exports NONE = new Exports(null, null, null, null, 1);
+
   /** Finds out before a search what could not be written after it. */
   public void prepare() throws IOException {
     for (Path file : new Path[] {html, itf, mermaid, graph}) {
@@ -34,11 +36,11 @@ public record Exports(
   }
 
   /** Writes the files, and returns a line for each one that there is nothing for. */
-  public String write(CheckReport account) throws IOException {
-    Result result = account.result();
+  public String write(CheckReport report) throws IOException {
+    Result result = report.result();
     List<String> notes = new ArrayList<>();
     if (html != null) {
-      writeIfItFits(html, out -> out.write(HtmlPage.render(account)), notes);
+      writeIfItFits(html, out -> out.write(HtmlPage.render(report)), notes);
     }
     List<Result.Violation> traces = result.traces();
     boolean hasTrace = pick <= traces.size() && traces.get(pick - 1).trace().missing() == null;
@@ -48,7 +50,7 @@ public record Exports(
       }
     }
     if (itf != null && hasTrace) {
-      writeIfItFits(itf, out -> Itf.write(account.spec(), traces.get(pick - 1), out), notes);
+      writeIfItFits(itf, out -> Itf.write(report.spec(), traces.get(pick - 1), out), notes);
     }
     if (mermaid != null && hasTrace) {
       Path file = mermaid;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
-import fathom.report.Warnings;
 import fathom.report.text.ActionTable;
 import fathom.report.text.ProblemView;
 import fathom.report.text.Summary;
 import fathom.report.text.TextFormat;
+import fathom.report.text.Warnings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -25,20 +25,20 @@ final class HtmlPage {
   private static final int CHART_HEIGHT = 160;
 
   private final Html html = new Html();
-  private final CheckReport account;
+  private final CheckReport report;
   private final Result result;
 
-  private HtmlPage(CheckReport account) {
-    this.account = account;
-    result = account.result();
+  private HtmlPage(CheckReport report) {
+    this.report = report;
+    result = report.result();
   }
 
-  static String render(CheckReport account) throws IOException {
-    return new HtmlPage(account).write(resource("page.css"), resource("page.js"));
+  static String render(CheckReport report) throws IOException {
+    return new HtmlPage(report).write(resource("page.css"), resource("page.js"));
   }
 
   private String write(String style, String script) {
-    String title = account.spec().getFileName() + ": " + result.verdict().name();
+    String title = report.spec().getFileName() + ": " + result.verdict().name();
     html.markup("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">")
         .markup("<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; ")
         .markup("style-src 'unsafe-inline'; script-src 'sha256-" + sha256(script) + "'\">")
@@ -51,19 +51,19 @@ final class HtmlPage {
   }
 
   private void body() {
-    html.element("h1", String.valueOf(account.spec().getFileName()));
+    html.element("h1", String.valueOf(report.spec().getFileName()));
     String tone = result.verdict().exitCode() == 0 ? "pass" : "fail";
-    html.element("p class=\"verdict " + tone + "\"", Summary.verdict(account));
+    html.element("p class=\"verdict " + tone + "\"", Summary.verdict(report));
     Warnings.withApproximations(result)
         .forEach(warning -> html.element("p class=\"warning\"", warning));
     if (result.violations().isEmpty() && result.problem() != null) {
       html.element("pre", ProblemView.render(result.problem()));
     }
     result.traces().forEach(trace -> new TraceViewer(html, trace).write());
-    section("What was checked", !Summary.facts(account).isEmpty(), this::facts);
+    section("What was checked", !Summary.facts(report).isEmpty(), this::facts);
     section("New states at each depth", !result.levels().isEmpty(), this::levels);
     section("Coverage", !ActionTable.rows(result).isEmpty(), this::coverage);
-    html.element("footer", "Fathom " + account.version());
+    html.element("footer", "Fathom " + report.version());
   }
 
   private void section(String title, boolean hasContent, Runnable content) {
@@ -76,7 +76,7 @@ final class HtmlPage {
     html.element(
         "dl",
         () ->
-            Summary.facts(account)
+            Summary.facts(report)
                 .forEach(fact -> html.element("dt", fact.label()).element("dd", fact.text())));
   }
 

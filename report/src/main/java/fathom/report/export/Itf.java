@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
-import fathom.report.EscapingWriter;
+import fathom.report.text.EscapingWriter;
 import fathom.report.text.TraceView;
 import java.io.IOException;
 import java.io.StringWriter;

@@ -1,9 +1,9 @@
 package fathom.report.json;
 
 import fathom.report.CheckReport;
-import fathom.report.EscapingWriter;
-import fathom.report.WholeFile;
+import fathom.report.text.EscapingWriter;
 import fathom.report.text.TextFormat;
+import fathom.report.text.WholeFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -39,22 +39,22 @@ public final class ResultFile {
   }
 
   /** Records a verdict whose traces are still to come, if the file can be replaced then. */
-  public void writeAhead(CheckReport account) throws IOException {
+  public void writeAhead(CheckReport report) throws IOException {
     if (isReplaceable()) {
-      write(account);
+      write(report);
     }
   }
 
   /** Writes the result: without its traces, if the disk or the heap has no room for them. */
-  public void write(CheckReport account) throws IOException {
+  public void write(CheckReport report) throws IOException {
     try {
-      writeContent(out -> ResultJson.write(account, out));
+      writeContent(out -> ResultJson.write(report, out));
     } catch (IOException | OutOfMemoryError e) {
-      if (!isReplaceable() || account.result().traces().isEmpty()) {
+      if (!isReplaceable() || report.result().traces().isEmpty()) {
         throw e;
       }
       String reason = e instanceof IOException ? e.getMessage() : "out of memory";
-      CheckReport bare = account.with(account.result().withoutTraces(String.valueOf(reason)));
+      CheckReport bare = report.with(report.result().withoutTraces(String.valueOf(reason)));
       writeContent(out -> ResultJson.write(bare, out));
       System.err.println("fathom: the result file has no trace: " + TextFormat.line("" + reason));
     }

@@ -15,8 +15,8 @@ import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
-import fathom.report.Warnings;
 import fathom.report.text.ActionTable;
+import fathom.report.text.Warnings;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -42,32 +42,32 @@ public final class ResultJson {
     this.json = json;
   }
 
-  public static String render(CheckReport account) throws IOException {
+  public static String render(CheckReport report) throws IOException {
     var text = new StringWriter();
-    write(account, text);
+    write(report, text);
     return text.toString();
   }
 
   /** Writes it a step at a time, so that a trace of any length fits. */
-  static void write(CheckReport account, Writer out) throws IOException {
+  static void write(CheckReport report, Writer out) throws IOException {
     try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
       json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
       json.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
-      new ResultJson(json.useDefaultPrettyPrinter()).account(account);
+      new ResultJson(json.useDefaultPrettyPrinter()).report(report);
     }
     out.write('\n');
   }
 
-  private void account(CheckReport account) throws IOException {
-    Result result = account.result();
+  private void report(CheckReport report) throws IOException {
+    Result result = report.result();
     json.writeStartObject();
     json.writeNumberField("format", FORMAT);
-    json.writeStringField("version", account.version());
-    Job job = account.job();
+    json.writeStringField("version", report.version());
+    Job job = report.job();
     json.writeStringField("engine", (job == null ? Engine.current() : job.engine()).digest());
     json.writeStringField("verdict", result.verdict().name());
     error(result.problem());
-    counts(account);
+    counts(report);
     json.writeArrayFieldStart("violations");
     for (Result.Violation violation : result.violations()) {
       violation(violation);
@@ -82,7 +82,7 @@ public final class ResultJson {
       json.writeEndObject();
     }
     json.writeEndArray();
-    strings("undecided", account.undecided());
+    strings("undecided", report.undecided());
     secondSearch(result.secondSearch());
     strings("approximations", result.approximations());
     strings("warnings", Warnings.of(result));
@@ -95,14 +95,14 @@ public final class ResultJson {
       json.writeEndObject();
     }
     json.writeEndArray();
-    checked(account);
-    statistics(account);
+    checked(report);
+    statistics(report);
     json.writeEndObject();
   }
 
   /** A simulation does not know which of its states are distinct, so it has no such field. */
-  private void counts(CheckReport account) throws IOException {
-    Result result = account.result();
+  private void counts(CheckReport report) throws IOException {
+    Result result = report.result();
     Sample sample = result.sample();
     if (sample == null) {
       json.writeNumberField("distinct", result.distinct());
@@ -118,9 +118,9 @@ public final class ResultJson {
         json.writeNumber(level);
       }
       json.writeEndArray();
-      json.writeNumberField("collisionChance", account.collisionChance());
-    } else if (account.job() != null) {
-      json.writeNumberField("seed", account.job().seed());
+      json.writeNumberField("collisionChance", report.collisionChance());
+    } else if (report.job() != null) {
+      json.writeNumberField("seed", report.job().seed());
     }
   }
 
@@ -228,10 +228,10 @@ public final class ResultJson {
     }
   }
 
-  private void checked(CheckReport account) throws IOException {
+  private void checked(CheckReport report) throws IOException {
     json.writeObjectFieldStart("checked");
-    json.writeStringField("spec", account.spec().toString());
-    Job job = account.job();
+    json.writeStringField("spec", report.spec().toString());
+    Job job = report.job();
     if (job != null) {
       json.writeStringField("config", job.sources().configName());
       json.writeStringField("sha256", sha256(job.sources()));
@@ -240,7 +240,7 @@ public final class ResultJson {
         json.writeNumberField("maxDepth", job.maxDepth());
       }
     }
-    Model.Description model = account.result().description();
+    Model.Description model = report.result().description();
     if (model != null) {
       json.writeStringField("model", model.digest());
       strings("constants", model.constants());
@@ -254,15 +254,15 @@ public final class ResultJson {
     json.writeEndObject();
   }
 
-  private void statistics(CheckReport account) throws IOException {
+  private void statistics(CheckReport report) throws IOException {
     json.writeObjectFieldStart("statistics");
-    json.writeNumberField("seconds", account.time().toMillis() / 1000.0);
-    json.writeNumberField("wireBytes", account.wireBytes());
-    json.writeNumberField("diskBytes", account.peakDiskBytes());
+    json.writeNumberField("seconds", report.time().toMillis() / 1000.0);
+    json.writeNumberField("wireBytes", report.wireBytes());
+    json.writeNumberField("diskBytes", report.peakDiskBytes());
     json.writeArrayFieldStart("workers");
-    for (Result.Share share : account.result().workers()) {
+    for (Result.Share share : report.result().workers()) {
       json.writeStartObject();
-      if (account.result().sample() == null) {
+      if (report.result().sample() == null) {
         json.writeNumberField("distinct", share.distinct());
       }
       json.writeNumberField("peakResidentBytes", share.usage().peakResidentBytes());

@@ -7,7 +7,6 @@ import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.report.CheckReport;
-import fathom.report.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +19,7 @@ public final class Summary {
   private static final int LABEL_WIDTH = 13;
 
   private final List<Fact> facts = new ArrayList<>();
-  private final CheckReport account;
+  private final CheckReport report;
   private final Result result;
 
   /**
@@ -34,24 +33,24 @@ public final class Summary {
   /** A labelled line. */
   public record Fact(String label, String text) {}
 
-  private Summary(CheckReport account) {
-    this.account = account;
-    result = account.result();
+  private Summary(CheckReport report) {
+    this.report = report;
+    result = report.result();
   }
 
-  public static String render(CheckReport account) {
-    return render(account, new Detail(false, false));
+  public static String render(CheckReport report) {
+    return render(report, new Detail(false, false));
   }
 
-  public static String render(CheckReport account, Detail detail) {
+  public static String render(CheckReport report, Detail detail) {
     var text = new StringBuilder();
-    write(account, detail, text::append);
+    write(report, detail, text::append);
     return text.toString();
   }
 
   /** Passes the text on in pieces, so that a trace of any length fits. */
-  public static void write(CheckReport account, Detail detail, Consumer<String> sink) {
-    Result result = account.result();
+  public static void write(CheckReport report, Detail detail, Consumer<String> sink) {
+    Result result = report.result();
     for (Result.Violation trace : result.traces()) {
       TraceView.write(trace, detail.states(), sink);
       sink.accept("\n");
@@ -61,10 +60,10 @@ public final class Summary {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
     out.append(detail.coverage() ? ActionTable.render(result) : "");
-    List<Fact> rows = new ArrayList<>(facts(account));
+    List<Fact> rows = new ArrayList<>(facts(report));
     Warnings.of(result).forEach(warning -> rows.add(new Fact("Warning", warning)));
     result.approximations().forEach(reason -> rows.add(new Fact("Approximate", reason)));
-    rows.add(new Fact("Verdict", verdict(account)));
+    rows.add(new Fact("Verdict", verdict(report)));
     for (Fact row : rows) {
       out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
       out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
@@ -73,18 +72,18 @@ public final class Summary {
   }
 
   /** Says what was checked, and how far. */
-  public static List<Fact> facts(CheckReport account) {
-    var summary = new Summary(account);
-    Job job = account.job();
-    Model.Description model = account.result().description();
+  public static List<Fact> facts(CheckReport report) {
+    var summary = new Summary(report);
+    Job job = report.job();
+    Model.Description model = report.result().description();
     if (job != null && model != null) {
       summary.row("Spec", job.sources().root() + ", with " + job.sources().configName());
       summary.model(model);
-      Sample sample = account.result().sample();
+      Sample sample = report.result().sample();
       if (sample == null) {
         summary.search();
       } else {
-        summary.facts.addAll(SampleView.facts(job, account.result(), sample));
+        summary.facts.addAll(SampleView.facts(job, report.result(), sample));
       }
       summary.costs();
     }
@@ -92,8 +91,8 @@ public final class Summary {
   }
 
   /** Returns the verdict and what it means. */
-  public static String verdict(CheckReport account) {
-    return account.result().verdict().name() + ": " + new Summary(account).meaning();
+  public static String verdict(CheckReport report) {
+    return report.result().verdict().name() + ": " + new Summary(report).meaning();
   }
 
   private void model(Model.Description model) {
@@ -125,28 +124,28 @@ public final class Summary {
           "by a second search without the unproved reductions, of "
               + TextFormat.count(second.distinct(), "state"));
     }
-    row("Undecided", join(account.undecided()));
+    row("Undecided", join(report.undecided()));
     if (result.distinct() > 1) {
       row(
           "Collision",
           String.format(
               Locale.ROOT,
               "a chance of %.1e that two states share a fingerprint",
-              account.collisionChance()));
+              report.collisionChance()));
     }
   }
 
   private void costs() {
     List<String> costs = new ArrayList<>();
     costs.add(
-        TextFormat.time(account.time())
+        TextFormat.time(report.time())
             + " on "
             + TextFormat.count(result.workers().size(), "worker"));
-    if (account.peakDiskBytes() > 0) {
-      costs.add(TextFormat.bytes(account.peakDiskBytes()) + " of disk");
+    if (report.peakDiskBytes() > 0) {
+      costs.add(TextFormat.bytes(report.peakDiskBytes()) + " of disk");
     }
-    if (account.wireBytes() > 0) {
-      costs.add(TextFormat.bytes(account.wireBytes()) + " sent");
+    if (report.wireBytes() > 0) {
+      costs.add(TextFormat.bytes(report.wireBytes()) + " sent");
     }
     row("Cost", join(costs));
     if (!result.recoveries().isEmpty()) {
@@ -158,13 +157,13 @@ public final class Summary {
   }
 
   private String coverage() {
-    if (result.verdict().equals(Verdict.BOUNDED) || account.isUnreachedInBound()) {
+    if (result.verdict().equals(Verdict.BOUNDED) || report.isUnreachedInBound()) {
       long left = result.levels().get(result.depth() - 1);
       return "part of the space: "
           + TextFormat.count(left, "state")
           + " at --max-depth not expanded";
     }
-    if (!account.isWhole()) {
+    if (!report.isWhole()) {
       return "part of the space: the search ended early";
     }
     boolean isConstrained =
@@ -179,12 +178,12 @@ public final class Summary {
       case "bounded" ->
           "no violation up to depth "
               + TextFormat.count(result.depth())
-              + (account.undecided().isEmpty() ? "" : ", and liveness is undecided");
+              + (report.undecided().isEmpty() ? "" : ", and liveness is undecided");
       case "sampled" -> "no violation in these behaviours, but the space was not explored";
       case "invariant", "property", "liveness" -> violated() + " violated";
       case "unreached" ->
           (result.sample() == null ? "no state " : "no sampled state ")
-              + (account.isUnreachedInBound()
+              + (report.isUnreachedInBound()
                   ? "up to depth " + TextFormat.count(result.depth()) + " "
                   : "")
               + "satisfies "

@@ -1,2 +1,5 @@
-/** TLC's flags and TLC's output, for scripts and editors that were written for it. */
+/**
+ * A result in the words of TLC, for scripts and editors that were written for it. It builds on
+ * {@code fathom.report.text}.
+ */
 package fathom.report.tlc;

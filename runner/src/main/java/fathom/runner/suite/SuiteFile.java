@@ -1,6 +1,11 @@
 package fathom.runner.suite;
 
+import fathom.coordinator.round.RunPolicy;
+import fathom.model.input.CheckRequests;
+import fathom.protocol.Job;
 import fathom.protocol.Sampling;
+import fathom.report.suite.ExpectedResult;
+import fathom.runner.ModelOptions;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -73,7 +78,7 @@ public final class SuiteFile {
       throw check.mistake("this check needs `expect`: pass, or the rule that must break");
     }
     YamlNode after = fields.get("after");
-    if (after != null && expect.text().equals(SuiteEntry.PASS)) {
+    if (after != null && expect.text().equals(ExpectedResult.PASS)) {
       throw after.mistake("a pass has no last action");
     }
     YamlNode given = fields.get("name");
@@ -82,53 +87,62 @@ public final class SuiteFile {
     for (Map<String, String> swept : sweep(fields, fixed)) {
       List<String> settings = settings(fixed);
       settings.addAll(settings(swept));
-      List<String> arguments = options(fields);
-      settings.forEach(setting -> arguments.add("--const=" + setting));
-      arguments.addAll(List.of("--", existing(spec)));
       List<String> words = new ArrayList<>(List.of(name));
       words.addAll(given != null ? settings(swept) : settings);
-      entries.add(
-          new SuiteEntry(
+      var expected =
+          new ExpectedResult(
               String.join(" ", words),
               check.place(),
-              arguments,
               expect.text(),
-              after == null ? null : after.text()));
+              after == null ? null : after.text());
+      entries.add(new SuiteEntry(model(fields, spec, settings), expected));
     }
     requireFew(entries.size(), check);
   }
 
-  private List<String> options(Map<String, YamlNode> fields) throws SuiteFileException {
-    List<String> options = new ArrayList<>();
+  private ModelOptions model(Map<String, YamlNode> fields, YamlNode spec, List<String> constants)
+      throws SuiteFileException {
     YamlNode config = fields.get("config");
-    if (config != null) {
-      options.add("--config=" + existing(config));
-    }
+    List<Path> libs = new ArrayList<>();
     for (YamlNode lib : items(fields, "lib")) {
-      options.add("--lib=" + existing(lib));
+      libs.add(existing(lib));
     }
-    if (isSet(fields, "ignore-java")) {
-      options.add("--ignore-java");
-    }
-    for (YamlNode invariant : items(fields, "invariants")) {
-      options.add("--invariant=" + invariant.text());
-    }
-    for (YamlNode goal : items(fields, "reach")) {
-      options.add("--reach=" + goal.text());
-    }
-    boolean simulates = fields.containsKey("simulate");
-    if (simulates) {
-      options.add("--simulate");
-      options.add("--behaviours=" + number(fields, "simulate", 1, Sampling.MAX_NUMBER));
+    ModelOptions.SimulationOptions simulation = null;
+    int maxDepth = Job.UNBOUNDED;
+    if (fields.containsKey("simulate")) {
+      var sampling = new Sampling(1L, number(fields, "simulate", 1, Sampling.MAX_NUMBER));
+      simulation = new ModelOptions.SimulationOptions(sampling, true);
+      maxDepth = Sampling.DEFAULT_DEPTH;
     }
     if (fields.containsKey("max-depth")) {
-      long most = simulates ? Sampling.MAX_DEPTH : Integer.MAX_VALUE;
-      options.add("--max-depth=" + number(fields, "max-depth", 1, most));
+      maxDepth =
+          (int)
+              number(
+                  fields, "max-depth", 1, simulation != null ? Sampling.MAX_DEPTH : Job.UNBOUNDED);
     }
-    if (fields.containsKey("seed")) {
-      options.add("--seed=" + number(fields, "seed", 0, Sampling.MAX_NUMBER));
+    return new ModelOptions(
+        existing(spec),
+        config == null ? null : existing(config),
+        libs,
+        constants,
+        texts(fields, "invariants"),
+        new CheckRequests(texts(fields, "reach"), null, false),
+        isSet(fields, "ignore-java"),
+        maxDepth,
+        fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,
+        /* memoizes= */ true,
+        RunPolicy.CHECKPOINT_EVERY,
+        /* maxTime= */ null,
+        simulation);
+  }
+
+  private static List<String> texts(Map<String, YamlNode> fields, String key)
+      throws SuiteFileException {
+    List<String> texts = new ArrayList<>();
+    for (YamlNode item : items(fields, key)) {
+      texts.add(item.text());
     }
-    return options;
+    return texts;
   }
 
   private static boolean isSet(Map<String, YamlNode> fields, String key) throws SuiteFileException {
@@ -213,13 +227,13 @@ public final class SuiteFile {
   }
 
   /** A path is read from the suite's own folder. */
-  private String existing(YamlNode name) throws SuiteFileException {
+  private Path existing(YamlNode name) throws SuiteFileException {
     try {
       Path path = file.resolveSibling(name.text());
       if (!Files.exists(path)) {
         throw name.mistake(path + " does not exist");
       }
-      return path.toString();
+      return path;
     } catch (InvalidPathException e) {
       throw name.mistake("this is not the name of a file");
     }

@@ -1,5 +1,5 @@
 /**
- * Suites: the file that lists checks with the result expected of each, and the reports on them. It
- * runs no check itself.
+ * Runs the checks that a suite file lists. It builds on {@code fathom.runner.check}, {@code
+ * fathom.runner.remote} and {@code fathom.report.suite}.
  */
 package fathom.runner.suite;

@@ -1,0 +1,123 @@
+package fathom.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Every option, with its line of help. {@link Subcommand} says which command takes which. Where
+ * commands word the same option differently, it has a constant for each wording.
+ */
+enum CliOption {
+  CONFIG("--config FILE", "The config. Default: the .cfg beside the spec."),
+  LIB("--lib DIR", "Another place to look for modules. Repeatable."),
+  CONST("--const NAME=EXPR", "Set a constant, on top of the config. Repeatable."),
+  INVARIANT("--invariant EXPR", "Check one more invariant. Repeatable."),
+  REACH("--reach EXPR", "Fail unless some state satisfies it; show a trace. Repeatable."),
+  NO_DEADLOCK("--no-deadlock", "Do not check for deadlock."),
+  IGNORE_JAVA("--ignore-java", "Run the TLA+ definitions of operators that Java code overrides."),
+  MAX_DEPTH("--max-depth N", "Check the states at depth N, but do not expand them."),
+  MAX_TIME("--max-time TIME", "Stop with a checkpoint after this long, such as 90s or 24h."),
+  CHECKPOINT_EVERY("--checkpoint-every TIME", "The time between two checkpoints. Default: 5m."),
+  SEED("--seed N", "The seed of the spec's random choices. Default: 0."),
+  NO_MEMO("--no-memo", "Do not reuse the results of actions and invariants."),
+
+  SIMULATE("--simulate", "Run random behaviours, as 'fathom simulate'."),
+  BEHAVIOURS("--behaviours N", "End after N behaviours."),
+  FIRST("--first N", "Start at behaviour number N. Default: 1."),
+  SIMULATION_TIME("--max-time TIME", "End after this long, such as 90s or 24h."),
+  SIMULATION_DEPTH("--max-depth N", "The most states of a behaviour. Default: 100."),
+  SIMULATION_SEED("--seed N", "The seed of every random choice. Default: a new one."),
+
+  // The start script reads these three too, to size the JVM.
+  NODES("--nodes N", "Start N worker processes. Default: one worker in this process."),
+  THREADS("--threads N", "Threads for each worker. Default: its share of the cores."),
+  MEMORY("--memory SIZE", "For each worker, such as 2g. Default: its share of half the RAM."),
+
+  DIR("--dir DIR", "Where states and checkpoints go. Default: a scratch directory."),
+  CHECKPOINTS("--checkpoints STORE", "A directory, or s3://BUCKET/PREFIX. Default: inside --dir."),
+  RESUME("--resume", "Go on from the last checkpoint. With --dir, the spec may be left out."),
+  DIRECT_READS("--direct-reads", "Read stored states past the page cache."),
+  CYCLES_AT_END(
+      "--cycles-at-end", "For liveness, check for cycles only once the search has ended."),
+
+  JSON("--json FILE", "Write the result file; - is standard output."),
+  STATES("--states", "Show whole states in a trace, not only what changed."),
+  COVERAGE("--coverage", "Show each action's steps and new states."),
+  HTML("--html FILE", "Write the result as one page."),
+  ITF("--itf FILE", "Write a trace as ITF, for 'fathom replay'."),
+  MERMAID("--mermaid FILE", "Write a trace as a Mermaid diagram."),
+  PICK("--pick N", "Take trace N, of several. Default: 1."),
+  GRAPH("--graph FILE", "Draw the states: DOT in a .dot file, else Mermaid."),
+  PROJECT("--project EXPR", "With --graph: draw the values of this expression."),
+  JUNIT("--junit FILE", "Write the results as JUnit XML."),
+
+  CLUSTER("--cluster URL", "The coordinator. Default: $FATHOM_CLUSTER."),
+  CREDENTIALS("--credentials PATH", "A file or directory of them. Default: $FATHOM_CREDENTIALS."),
+  MIN_WORKERS("--min-workers N", "Start only when N workers have joined. Default: 1."),
+  WAIT("--wait", "Watch the job, and end with its exit code."),
+  KEY("--idempotency-key KEY", "Make no second job if one has this key."),
+  RESUME_DEPTH(
+      "--max-depth N", "Go on to this depth. Default: as before, or all if it was reached."),
+  RESUME_TIME("--max-time TIME", "Pause again after this long."),
+  FROM("--from STORE", "Read it from a checkpoint store, with no cluster."),
+  FROM_KEY("--idempotency-key KEY", "With --from: take only the batch that had this key."),
+
+  NODE_DIR("--dir DIR", "A directory for this process alone."),
+  ADVERTISE("--advertise HOST", "How other hosts reach this one, if not at the bound address."),
+  CONTROL_PORT("--control-port PORT", "For membership and commands. Default: any free port."),
+  INSECURE("--insecure", "Listen beyond loopback with no credentials."),
+  API_LISTEN("--listen HOST:PORT", "Where the API listens. Default: 127.0.0.1:7400."),
+  WORKER_TIMEOUT("--worker-timeout TIME", "When to give a silent worker up. Default: 30s."),
+  WORKER_LISTEN("--listen HOST", "Default: the address by which it reaches the coordinator."),
+  EXCHANGE_PORT("--exchange-port PORT", "For states from other workers. Default: any free port."),
+  WORKER_THREADS("--threads N", "Default: the cores."),
+  WORKER_MEMORY("--memory SIZE", "The most that it may hold, such as 2g. Default: half the RAM."),
+  WORKER_GIVE_UP("--give-up-after TIME", "End, with 20, after this long with no coordinator."),
+  BATCH_KEY("--idempotency-key KEY", "A later start with this key repeats the verdict."),
+  TOTAL_THREADS("--total-threads N", "How many the workers will have, to cut enough shards."),
+  BATCH_GIVE_UP(
+      "--give-up-after TIME", "Stop after this long held, or short of workers. Default: 20m."),
+  TERMINATION_LOG("--termination-log FILE", "Write the verdict there, in a few lines."),
+
+  // These serve help and completion. TlcFlags reads them, since TLC has a syntax of its own.
+  TLC_CONFIG("-config FILE", "The config."),
+  TLC_WORKERS("-workers N|auto", "The threads."),
+  TLC_DEADLOCK("-deadlock", "Do not check for deadlock."),
+  TLC_DFID("-dfid DEPTH", "Search only to this depth."),
+  TLC_INV("-inv EXPR", "Check one more invariant."),
+  TLC_SEED("-seed N", "The seed of random choices."),
+  TLC_SIMULATE("-simulate [num=N]", "Run random behaviours, N for each thread."),
+  TLC_DEPTH("-depth STEPS", "The most steps of a behaviour."),
+  TLC_METADIR("-metadir DIR", "Where states and checkpoints go."),
+  TLC_CLEANUP("-cleanup", "Remove the working files, as every run does."),
+  TLC_CHECKPOINT("-checkpoint MINUTES", "The time between two checkpoints; 0 is never."),
+  TLC_RECOVER("-recover DIR", "Go on from the last checkpoint there."),
+  TLC_TOOL("-tool", "Mark each message, for an editor."),
+  TLC_COVERAGE("-coverage MINUTES", "Show each action's steps and new states, at the end."),
+  TLC_DIFFTRACE("-difftrace", "Show only what changed in a trace."),
+  TLC_NOWARNING("-nowarning", "Show no warnings."),
+  TLC_DUMP_TRACE("-dumpTrace json FILE", "Write the trace as JSON.");
+
+  /** As the user types it, with its dashes. */
+  final String flag;
+
+  /** Null if the option takes no value. */
+  final @Nullable String valueLabel;
+
+  private final String description;
+
+  CliOption(String usage, String description) {
+    int space = usage.indexOf(' ');
+    flag = space < 0 ? usage : usage.substring(0, space);
+    valueLabel = space < 0 ? null : usage.substring(space + 1);
+    this.description = description;
+  }
+
+  /** Returns a new one each time, since picocli keeps the parsed values in it. */
+  OptionSpec spec() {
+    OptionSpec.Builder spec = OptionSpec.builder(flag).description(description);
+    return valueLabel == null
+        ? spec.arity("0").type(boolean.class).build()
+        : spec.arity("1").type(String.class).paramLabel(valueLabel).build();
+  }
+}

@@ -1,0 +1,2 @@
+/** The result file of {@code --json}. It builds on {@code fathom.report.text}. */
+package fathom.report.json;

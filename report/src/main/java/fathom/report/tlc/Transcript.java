@@ -1,0 +1,454 @@
+package fathom.report.tlc;
+
+import static fathom.report.tlc.TlcNotation.action;
+import static fathom.report.tlc.TlcNotation.conjunction;
+import static fathom.report.tlc.TlcNotation.location;
+import static fathom.report.tlc.TlcNotation.module;
+import static fathom.report.tlc.TlcNotation.now;
+import static fathom.report.tlc.TlcNotation.state;
+
+import fathom.model.Coverage;
+import fathom.model.Outcome;
+import fathom.model.Place;
+import fathom.model.Problem;
+import fathom.model.Sample;
+import fathom.model.Trace;
+import fathom.protocol.Result;
+import fathom.protocol.Verdict;
+import fathom.report.CheckReport;
+import fathom.report.text.ActionTable;
+import fathom.report.text.ProblemView;
+import fathom.report.text.Summary;
+import fathom.report.text.TextFormat;
+import fathom.report.text.TraceView;
+import fathom.tla.replay.FirstFinding;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Says what TLC's 1.7 releases would say. Each public method returns lines to print. */
+public final class Transcript {
+  private static final String ASSERTION_PREFIX = "assertion failed: ";
+  private static final int PIECE_CHARS = 1 << 16;
+
+  private final Style style;
+  private final StringBuilder out = new StringBuilder();
+
+  /** Takes the text so far whenever that has grown long; null before the closing. */
+  private @Nullable Consumer<String> overflow;
+
+  /** What TLC's {@code -tool}, {@code -difftrace}, {@code -coverage} and {@code -nowarning} set. */
+  public record Style(
+      boolean isForTool, boolean showsDifferences, boolean showsCoverage, boolean showsWarnings) {}
+
+  public Transcript(Style style) {
+    this.style = style;
+  }
+
+  /** Begins a check, or with a seed a simulation. */
+  public String opening(String version, int threads, @Nullable Long seed) {
+    say(TlcMessage.VERSION, "TLC2 Version 2.18 as spoken by Fathom " + version);
+    String workers = " with " + TextFormat.count(threads, "worker") + ".";
+    if (seed == null) {
+      say(TlcMessage.MODE, "Running breadth-first search Model-Checking" + workers);
+    } else {
+      say(TlcMessage.SIMULATION_MODE, "Running Random Simulation with seed " + seed + workers);
+    }
+    if (style.isForTool()) {
+      say(TlcMessage.PARSER_START, "Starting SANY...");
+      say(TlcMessage.PARSER_END, "SANY finished.");
+    }
+    say(TlcMessage.STARTING, "Starting... (" + now() + ")");
+    return take();
+  }
+
+  /** Returns a line of the spec's own output, which must not pass for a message. */
+  public String printed(String line) {
+    return style.isForTool() ? TlcMessage.unmarked(line) : line;
+  }
+
+  public String progress(Result soFar, long queued, Duration time) {
+    if (soFar.sample() != null) {
+      addProgress(soFar.sample());
+    } else {
+      addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
+    }
+    return take();
+  }
+
+  /**
+   * Tells how a check ended.
+   *
+   * @param first the violation to show, if the check has any
+   * @param lines takes the text piece by piece, so that a trace of any length fits
+   */
+  public void closing(CheckReport report, @Nullable FirstFinding first, Consumer<String> lines) {
+    overflow = lines;
+    Result result = report.result();
+    if (result.sample() != null) {
+      simulation(report, result.sample(), first);
+    } else if (first != null) {
+      violation(report, first);
+    } else if (result.depth() == 0 && result.verdict().exitCode() != 0) {
+      error(report);
+    } else {
+      initialStates(result);
+      if (result.verdict().passesWholeSearch()) {
+        success(report);
+      } else if (!result.verdict().equals(Verdict.BOUNDED)) {
+        error(report);
+      }
+      coverage(result);
+      counts(report);
+    }
+    // TLC would have checked them, so not even -nowarning lets this pass in silence.
+    if (result.verdict().exitCode() == 0 && !report.undecided().isEmpty()) {
+      say(
+          TlcMessage.WARNING,
+          "These temporal properties are undecided: " + String.join(", ", report.undecided()));
+    }
+    for (String reason : result.approximations()) {
+      say(TlcMessage.WARNING, "This result is approximate. " + reason);
+    }
+    say(TlcMessage.FINISHED, "Finished in " + elapsed(report.time()) + " at (" + now() + ")");
+    lines.accept(take());
+  }
+
+  private void simulation(CheckReport report, Sample sample, @Nullable FirstFinding first) {
+    boolean isSampled = report.result().verdict().equals(Verdict.SAMPLED);
+    if (first != null) {
+      violation(report, first);
+    } else if (!isSampled) {
+      error(report);
+    } else if (sample.behaviours() == 0) {
+      say(TlcMessage.NO_INITIAL_STATE, "There is no state satisfying the initial state predicate.");
+    } else {
+      clashes(report.result());
+    }
+    if (sample.behaviours() > 0) {
+      coverage(report.result());
+      addProgress(sample);
+      say(
+          TlcMessage.SIMULATION_COUNTS,
+          "The number of states generated: %s\nSimulation using seed %s and aril 0"
+              .formatted(sample.generated(), Objects.requireNonNull(report.job()).seed()));
+    }
+  }
+
+  private void addProgress(Sample sample) {
+    double count = (double) Math.max(1, sample.behaviours());
+    double steps = (double) sample.steps() / count;
+    double variance = Math.max(0, (double) sample.squaredSteps() / count - steps * steps);
+    say(
+        TlcMessage.SIMULATION_PROGRESS,
+        style.isForTool()
+            ? "Progress(%s) at %s: %s states generated, -1 distinct states found, -1 states left on queue."
+                .formatted(sample.behaviours(), now(), sample.generated())
+            : "Progress: %s states checked, %s traces generated (trace length: mean=%s, var(x)=%s, sd=%s)"
+                .formatted(
+                    sample.generated(),
+                    sample.behaviours(),
+                    Math.round(steps + 1),
+                    Math.round(variance),
+                    Math.round(Math.sqrt(variance))));
+  }
+
+  private void initialStates(Result result) {
+    say(TlcMessage.COMPUTING_INITIAL, "Computing initial states...");
+    long distinct = result.depth() == 0 ? 0 : result.levels().get(0);
+    List<ActionTable.Row> actions = ActionTable.rows(result);
+    long generated = actions.isEmpty() ? distinct : actions.get(0).steps();
+    String start = "Finished computing initial states: ";
+    if (generated > distinct) {
+      say(
+          TlcMessage.INITIAL_REPEATED,
+          start
+              + generated
+              + " states generated, with "
+              + distinct
+              + " of them distinct at "
+              + now()
+              + ".");
+    } else {
+      say(
+          TlcMessage.INITIAL,
+          start
+              + distinct
+              + " distinct state"
+              + (distinct == 1 ? "" : "s")
+              + " generated at "
+              + now()
+              + ".");
+    }
+    clashes(result);
+  }
+
+  private void clashes(Result result) {
+    for (Coverage.Clash clash :
+        style.showsWarnings() ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
+      say(
+          TlcMessage.UNCHANGED,
+          "The variable "
+              + clash.variable()
+              + " was changed while it is specified as UNCHANGED at\n"
+              + location(clash.place()));
+    }
+  }
+
+  private void success(CheckReport report) {
+    say(
+        TlcMessage.SUCCESS,
+        String.format(
+            Locale.ROOT,
+            """
+            Model checking completed. No error has been found.
+              Estimates of the probability that TLC did not check all reachable states
+              because two distinct states had the same fingerprint:
+              calculated (optimistic):  val = %.1E""",
+            report.collisionChance()));
+  }
+
+  private void counts(CheckReport report) {
+    Result result = report.result();
+    if (result.verdict().equals(Verdict.BOUNDED)) {
+      say(
+          TlcMessage.BOUNDED_COUNTS,
+          result.generated()
+              + " states generated, "
+              + result.distinct()
+              + " distinct states found.");
+      return;
+    }
+    boolean isWhole =
+        result.verdict().passesWholeSearch() || result.verdict().name().equals("postcondition");
+    long queued = isWhole ? 0 : result.levels().get(result.depth() - 1);
+    totals(result.depth(), result.generated(), result.distinct(), queued, report.time());
+    if (isWhole) {
+      depth(result.depth());
+    }
+  }
+
+  private void totals(int depth, long generated, long distinct, long queued, Duration time) {
+    if (style.isForTool()) {
+      addProgress(depth, generated, distinct, queued, time);
+    }
+    say(
+        TlcMessage.COUNTS,
+        generated
+            + " states generated, "
+            + distinct
+            + " distinct states found, "
+            + queued
+            + " states left on queue.");
+  }
+
+  private void depth(int depth) {
+    say(TlcMessage.DEPTH, "The depth of the complete state graph search is " + depth + ".");
+  }
+
+  private void addProgress(int depth, long generated, long distinct, long queued, Duration time) {
+    double minutes = (double) Math.max(1, time.toMillis()) / 60_000;
+    say(
+        TlcMessage.PROGRESS,
+        String.format(
+            Locale.ROOT,
+            "Progress(%d) at %s: %,d states generated (%,.0f s/min), %,d distinct states found (%,.0f ds/min), %,d states left on queue.",
+            depth,
+            now(),
+            generated,
+            (double) generated / minutes,
+            distinct,
+            (double) distinct / minutes,
+            queued));
+  }
+
+  private void violation(CheckReport report, FirstFinding first) {
+    Outcome outcome = first.finding().outcome();
+    String name = first.finding().name();
+    Trace trace = first.trace();
+    boolean isInitial =
+        trace.missing() == null && trace.steps().size() == (first.finding().stepped() ? 1 : 0);
+    boolean isSampled = report.result().sample() != null;
+    if (isSampled) {
+      clashes(report.result());
+    } else if (isInitial) {
+      say(TlcMessage.COMPUTING_INITIAL, "Computing initial states...");
+    } else {
+      initialStates(report.result());
+    }
+    if (isInitial && (outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY)) {
+      boolean isInvariant = outcome == Outcome.INVARIANT;
+      say(
+          isInvariant ? TlcMessage.INVARIANT_INITIALLY : TlcMessage.PROPERTY_INITIALLY,
+          (isInvariant ? "Invariant " : "Property ")
+              + name
+              + " is violated by the initial state:\n"
+              + state(trace.steps().get(0).state()));
+      return;
+    }
+    cause(outcome, name, trace.problem());
+    behavior(trace);
+    boolean isInAction = outcome == Outcome.ASSERTION || outcome == Outcome.SPEC_ERROR;
+    Place place = trace.problem() == null ? null : trace.problem().place();
+    if (isInAction && place != null) {
+      say(
+          TlcMessage.NESTED_EXPRESSION,
+          "The error occurred when TLC was evaluating the nested\nexpressions at the following positions:\n"
+              + "0. Line %s, column %s to line %s, column %s in %s\n\n"
+                  .formatted(
+                      place.line(),
+                      place.column(),
+                      place.endLine(),
+                      place.endColumn(),
+                      module(place)));
+    }
+    if (!isInitial && !isSampled) {
+      coverage(report.result());
+      boolean isLasso = outcome == Outcome.LIVENESS;
+      totals(
+          isLasso ? report.result().depth() : trace.steps().size(),
+          first.generated(),
+          first.distinct(),
+          first.queued(),
+          report.time());
+      if (!isInAction && !isLasso) {
+        depth(trace.steps().size());
+      }
+    }
+  }
+
+  private void cause(Outcome outcome, String name, @Nullable Problem problem) {
+    String details = problem == null ? "" : ProblemView.render(problem).stripTrailing();
+    switch (outcome) {
+      case INVARIANT -> say(TlcMessage.INVARIANT, "Invariant " + name + " is violated.");
+      case PROPERTY -> say(TlcMessage.PROPERTY, "Action property " + name + " is violated.");
+      // The first line is that of the 1.7 releases, and the second that of later ones.
+      case LIVENESS ->
+          say(
+              TlcMessage.LIVENESS,
+              "Temporal properties were violated.\nTemporal property " + name + " was violated.\n");
+      case DEADLOCK -> say(TlcMessage.DEADLOCK, "Deadlock reached.");
+      case ASSERTION ->
+          say(
+              TlcMessage.ASSERTION,
+              "The first argument of Assert evaluated to FALSE; the second argument was:\n"
+                  + (problem == null ? "" : problem.message().replaceFirst(ASSERTION_PREFIX, "")));
+      case INVARIANT_ERROR ->
+          say(TlcMessage.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
+      case PROPERTY_ERROR ->
+          say(TlcMessage.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
+      default -> say(TlcMessage.ERROR, details);
+    }
+  }
+
+  private void behavior(Trace trace) {
+    List<Trace.Step> steps = trace.steps();
+    Integer loop = trace.loop();
+    if (trace.missing() != null) {
+      say(TlcMessage.ERROR, TraceView.missing(trace));
+    } else if (loop != null) {
+      say(TlcMessage.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
+    } else if (!steps.isEmpty()) {
+      say(TlcMessage.BEHAVIOR, "The behavior up to this point is:");
+    }
+    for (int i = 0; i < steps.size(); i++) {
+      Trace.Step step = steps.get(i);
+      boolean isWhole = !style.showsDifferences() || i == 0 || i == steps.size() - 1;
+      List<Trace.Variable> before = isWhole ? List.of() : steps.get(i - 1).state();
+      List<Trace.Variable> shown =
+          step.state().stream().filter(variable -> !before.contains(variable)).toList();
+      String lines = step.state().size() == 1 ? state(shown) : conjunction(shown);
+      say(
+          TlcMessage.STATE,
+          (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
+    }
+    if (trace.stutters()) {
+      say(TlcMessage.STUTTERING, (steps.size() + 1) + ": Stuttering");
+    } else if (loop != null) {
+      String back =
+          style.isForTool() ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1);
+      Trace.Step closing = trace.closing();
+      say(TlcMessage.BACK_TO_STATE, back + (closing == null ? "" : ": " + action(closing)) + "\n");
+    }
+  }
+
+  /** Every verdict but a pass has a line that starts with "Error", which scripts rely on. */
+  private void error(CheckReport report) {
+    Verdict verdict = report.result().verdict();
+    Problem problem = report.result().problem();
+    String details =
+        problem == null ? Summary.verdict(report) : ProblemView.render(problem).stripTrailing();
+    Place place = problem == null ? null : problem.place();
+    if (verdict.equals(Verdict.of(Outcome.MODULE_ERROR))) {
+      out.append(TlcMessage.unmarked(details)).append("\n\n");
+      say(TlcMessage.PARSING_FAILED, "Parsing or semantic analysis failed.");
+    } else if (verdict.equals(Verdict.of(Outcome.CONFIG_ERROR))) {
+      say(TlcMessage.CONFIG_ERROR, details);
+    } else if (verdict.equals(Verdict.of(Outcome.POSTCONDITION))) {
+      say(TlcMessage.POSTCONDITION, details);
+    } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION))
+        || problem == null
+        || place == null) {
+      say(TlcMessage.ERROR, details);
+    } else if (problem.message().equals("the assumption is false")) {
+      say(TlcMessage.ASSUMPTION_FALSE, "Assumption " + location(place) + " is false.");
+    } else {
+      say(
+          TlcMessage.ASSUMPTION_ERROR,
+          "Evaluating assumption " + location(place) + " failed.\n" + details);
+    }
+  }
+
+  private void coverage(Result result) {
+    if (style.showsCoverage()) {
+      say(TlcMessage.COVERAGE_START, "The coverage statistics at " + now());
+      TlcMessage message = TlcMessage.INITIAL_COVERAGE;
+      for (ActionTable.Row row : ActionTable.rows(result)) {
+        Place at = row.place();
+        String name =
+            at == null
+                ? ""
+                : " "
+                    + location(
+                        new Place(
+                            at.file(),
+                            at.line(),
+                            at.column(),
+                            at.line(),
+                            at.column() + row.name().length() - 1));
+        long states = result.sample() == null ? row.states() : row.steps();
+        say(message, "<" + row.name() + name + ">: " + states + ":" + row.steps());
+        message = TlcMessage.ACTION_COVERAGE;
+      }
+      say(TlcMessage.COVERAGE_END, "End of statistics.");
+    }
+  }
+
+  private String elapsed(Duration time) {
+    if (style.isForTool()) {
+      return time.toMillis() + "ms";
+    }
+    if (time.toHours() > 0) {
+      return String.format(Locale.ROOT, "%02dh %02dmin", time.toHours(), time.toMinutesPart());
+    }
+    String minutes =
+        time.toMinutes() > 0 ? String.format(Locale.ROOT, "%02dmin ", time.toMinutes()) : "";
+    return minutes + String.format(Locale.ROOT, "%02ds", time.toSecondsPart());
+  }
+
+  private void say(TlcMessage message, String text) {
+    out.append(message.with(text, style.isForTool()));
+    if (overflow != null && out.length() >= PIECE_CHARS) {
+      overflow.accept(take());
+    }
+  }
+
+  private String take() {
+    String text = TextFormat.lines(out.toString());
+    out.setLength(0);
+    return text;
+  }
+}
