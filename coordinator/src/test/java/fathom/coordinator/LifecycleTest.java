@@ -344,7 +344,9 @@ class LifecycleTest {
 
   private static Report loaded(WorkerStatus status) {
     List<String> none = List.of();
-    var description = new Model.Description(none, none, none, none, none, true, none);
+    var description =
+        new Model.Description(
+            none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "");
     return new Report.Loaded(status, description, List.of());
   }
 

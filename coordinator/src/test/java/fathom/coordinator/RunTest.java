@@ -76,7 +76,10 @@ class RunTest {
     if (command instanceof Command.Load) {
       mayBeAbandonedWhileLoading = isOverdue();
       List<String> none = List.of();
-      var description = new Model.Description(none, none, none, none, none, true, none);
+      var description =
+          new Model.Description(
+              none, none, none, none, none, true, none, List.of(), List.of(), none, false, none,
+              "");
       return new Report.Loaded(status, description, List.of());
     } else if (command instanceof Command.Simulate walk) {
       team.post(new JobEvent.Stop());

@@ -18,7 +18,7 @@ import java.util.function.BinaryOperator;
 public record Coverage(
     List<Use> uses,
     List<Clash> clashes,
-    List<Sighting> sightings,
+    List<ReachedGoal> sightings,
     StateGraph picture,
     List<String> drawers) {
   /**
@@ -28,17 +28,11 @@ public record Coverage(
 
   /** Nothing counted. */
   public static final Coverage NONE =
-      new Coverage(List.of(), List.of(), List.of(), StateGraph.NONE);
+      new Coverage(List.of(), List.of(), List.of(), StateGraph.NONE, List.of());
 
   /** A checkpoint of format 1 may lack {@code drawers}, which does not mean that none drew. */
   public Coverage {
     drawers = Objects.requireNonNullElse(drawers, List.of(UNRECORDED));
-  }
-
-  /** Makes a coverage in which no draw is noted. */
-  public Coverage(
-      List<Use> uses, List<Clash> clashes, List<Sighting> sightings, StateGraph picture) {
-    this(uses, clashes, sightings, picture, List.of());
   }
 
   /**
@@ -61,7 +55,7 @@ public record Coverage(
    *
    * @param state its {@link Fingerprint#high}
    */
-  public record Sighting(String goal, int depth, long state) {
+  public record ReachedGoal(String goal, int depth, long state) {
     /** Returns what {@link Model#replay} needs to rebuild the path there. */
     public Finding finding() {
       return new Finding(Outcome.REACH, goal, "", false);
@@ -79,9 +73,9 @@ public record Coverage(
         KeyedLists.merge(
             sightings,
             other.sightings,
-            Sighting::goal,
+            ReachedGoal::goal,
             BinaryOperator.minBy(
-                Comparator.comparingInt(Sighting::depth).thenComparingLong(Sighting::state))),
+                Comparator.comparingInt(ReachedGoal::depth).thenComparingLong(ReachedGoal::state))),
         picture.plus(other.picture),
         KeyedLists.merge(drawers, other.drawers, name -> name, (name, same) -> name));
   }
@@ -89,7 +83,7 @@ public record Coverage(
   /** Returns those of the goals that no state has satisfied. */
   public List<String> missing(List<String> goals) {
     List<String> missing = new ArrayList<>(goals);
-    missing.removeAll(sightings.stream().map(Sighting::goal).toList());
+    missing.removeAll(sightings.stream().map(ReachedGoal::goal).toList());
     return missing;
   }
 }

@@ -64,7 +64,7 @@ public interface Explorer {
   /**
    * Whether the tables have outgrown their budget. The caller then seals every batch and calls
    * {@link #reset}. It may do so between two states, in {@link Sink#makeRoom}, or inside the sink
-   * of {@link #initialStates} once it is done with the state in hand.
+   * of {@link #initialStates} once it is done with that state.
    */
   boolean isFull();
 

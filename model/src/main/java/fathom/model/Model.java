@@ -1,7 +1,6 @@
 package fathom.model;
 
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A state space and the rules that it must satisfy.
@@ -117,39 +116,7 @@ public interface Model {
       List<String> liveness,
       boolean assumesFairness,
       List<String> mayDraw,
-      String digest) {
-    /** Takes a stored description that lacks the later fields. */
-    public Description {
-      liveness = Objects.requireNonNullElse(liveness, List.of());
-      mayDraw = Objects.requireNonNullElse(mayDraw, List.of());
-      digest = Objects.requireNonNullElse(digest, "");
-    }
-
-    /** Describes a model that names no actions and has no goals. */
-    public Description(
-        List<String> constants,
-        List<String> invariants,
-        List<String> properties,
-        List<String> constraints,
-        List<String> reductions,
-        boolean checksDeadlock,
-        List<String> warnings) {
-      this(
-          constants,
-          invariants,
-          properties,
-          constraints,
-          reductions,
-          checksDeadlock,
-          warnings,
-          List.of(),
-          List.of(),
-          List.of(),
-          false,
-          List.of(),
-          "");
-    }
-  }
+      String digest) {}
 
   /** An action, by its name in a {@link Coverage}. */
   record Action(String name, Place place) {}

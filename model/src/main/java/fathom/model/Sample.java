@@ -8,7 +8,7 @@ package fathom.model;
  * @param squaredSteps the sum of the square of each one's steps, for their variance
  * @param generated their initial states, and every successor that was checked, taken or not
  * @param depth how many states the longest has
- * @param coverage counts the steps that were taken; a sighting's state is a behaviour's number
+ * @param coverage counts the steps that were taken; a reached goal's state is a behaviour's number
  */
 public record Sample(
     long behaviours, long steps, long squaredSteps, long generated, int depth, Coverage coverage) {

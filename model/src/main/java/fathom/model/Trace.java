@@ -20,25 +20,9 @@ public record Trace(
     @Nullable Integer loop,
     @Nullable Step closing,
     @Nullable String missing) {
-  /** Makes a trace that has its steps. */
-  public Trace(
-      List<Step> steps,
-      @Nullable Problem problem,
-      List<Reason> reasons,
-      @Nullable Integer loop,
-      @Nullable Step closing) {
-    this(steps, problem, reasons, loop, closing, null);
-  }
-
-  /** Makes a trace that has no step back. */
-  public Trace(
-      List<Step> steps, @Nullable Problem problem, List<Reason> reasons, @Nullable Integer loop) {
-    this(steps, problem, reasons, loop, null);
-  }
-
   /** Makes a finite trace that explains nothing. */
   public Trace(List<Step> steps, @Nullable Problem problem) {
-    this(steps, problem, List.of(), null);
+    this(steps, problem, List.of(), null, null, null);
   }
 
   /** Returns what stands for a trace that could not be rebuilt. */

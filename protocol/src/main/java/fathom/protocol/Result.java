@@ -7,7 +7,6 @@ import fathom.model.Problem;
 import fathom.model.Sample;
 import fathom.model.Trace;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +36,6 @@ public record Result(
     @Nullable Sample sample,
     List<String> approximations,
     @Nullable Unreduced secondSearch) {
-
-  /** A stored result need not have this field. */
-  @Override
-  public List<Violation> reached() {
-    return Objects.requireNonNullElse(reached, List.of());
-  }
-
-  /** A result of format 1 need not have this field. */
-  @Override
-  public List<String> approximations() {
-    return Objects.requireNonNullElse(approximations, List.of());
-  }
 
   /** The result of a check that ended before its search began. */
   public static Result unsearched(Verdict verdict, @Nullable Problem problem) {

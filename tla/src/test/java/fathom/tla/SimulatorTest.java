@@ -206,8 +206,8 @@ class SimulatorTest {
   @Test
   void sightsAGoalAndShortensTheWayThere() {
     Simulator simulator = simulator(COUNTERS + "Next == Right \\/ Up", PLAIN, 50, "x = 9", "x < 0");
-    List<Coverage.Sighting> seen = pass(simulator, 3).coverage().sightings();
-    assertThat(seen).extracting(Coverage.Sighting::goal).containsExactly("x = 9");
+    List<Coverage.ReachedGoal> seen = pass(simulator, 3).coverage().sightings();
+    assertThat(seen).extracting(Coverage.ReachedGoal::goal).containsExactly("x = 9");
     Simulator.Retraced way = simulator.retrace(seen.get(0).state(), "x = 9");
     assertThat(way.length()).isEqualTo(seen.get(0).depth()).isGreaterThan(10);
     assertThat(way.trace().steps()).hasSize(10);

@@ -212,6 +212,6 @@ class StoryTest {
     var sources = new Sources("M", Map.of("M", module), "M.cfg", config, List.of(), List.of());
     var settings = new TlaModels.Settings(0, true, line -> {});
     PlainSearch.Result result = PlainSearch.check(FrontEnd.parse(sources), settings, 1 << 24);
-    return new Trace(result.trace(), result.problem(), result.reasons(), null);
+    return new Trace(result.trace(), result.problem(), result.reasons(), null, null, null);
   }
 }

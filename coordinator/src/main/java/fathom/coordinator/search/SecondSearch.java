@@ -138,7 +138,8 @@ public final class SecondSearch {
       }
     }
     var sightings =
-        new Coverage(List.of(), List.of(), second.coverage().sightings(), StateGraph.NONE);
+        new Coverage(
+            List.of(), List.of(), second.coverage().sightings(), StateGraph.NONE, List.of());
     return new Result(
         verdict,
         problem,

@@ -141,7 +141,7 @@ public final class SimulationDriver implements Exploration {
       boolean isMissing = !coverage.missing(goals).isEmpty();
       return barrier.conclude(isMissing ? Verdict.of(Outcome.REACH) : Verdict.SAMPLED, traces);
     }
-    Coverage.Sighting sighting = coverage.sightings().get(traces.size());
+    Coverage.ReachedGoal sighting = coverage.sightings().get(traces.size());
     return retrace(
         sighting.state(),
         sighting.goal(),

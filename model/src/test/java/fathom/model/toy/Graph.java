@@ -110,7 +110,20 @@ public final class Graph implements Model {
   @Override
   public Description description() {
     List<String> reductions = unreduced == null ? List.of() : List.of("VIEW Toy");
-    return new Description(List.of(), List.of(), List.of(), List.of(), reductions, true, List.of());
+    return new Description(
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        reductions,
+        true,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        false,
+        List.of(),
+        "");
   }
 
   @Override
@@ -192,7 +205,7 @@ public final class Graph implements Model {
       throw new IllegalStateException("no fair lasso: " + Arrays.toString(states) + " to " + loop);
     }
     var shown = IntStream.of(states).mapToObj(state -> new Trace.Step("" + state, List.of()));
-    return new Trace(shown.toList(), null, List.of(), loop);
+    return new Trace(shown.toList(), null, List.of(), loop, null, null);
   }
 
   private final class Walker implements Explorer {

@@ -66,7 +66,9 @@ public abstract class Toy implements Model {
 
   @Override
   public Description description() {
-    return new Description(List.of(), List.of(), List.of(), List.of(), List.of(), false, List.of());
+    return new Description(
+        List.of(), List.of(), List.of(), List.of(), List.of(), false, List.of(), List.of(),
+        List.of(), List.of(), false, List.of(), "");
   }
 
   @Override

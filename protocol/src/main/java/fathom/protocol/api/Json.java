@@ -43,6 +43,7 @@ public final class Json {
   private static final JsonMapper MAPPER =
       JsonMapper.builder(FACTORY)
           .addModule(new TraceModule())
+          .addModule(new AddedFieldsModule())
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
           .withConfigOverride(List.class, override -> override.setSetterInfo(NO_NULLS))

@@ -52,9 +52,11 @@ class OutputTest {
   @Test
   void aLassoSaysWhereItGoesOn() {
     var step = new Trace.Step("Next", List.of());
-    assertThat(TraceView.render(new Trace(List.of(step, step), null, List.of(), 0), false))
+    assertThat(
+            TraceView.render(new Trace(List.of(step, step), null, List.of(), 0, null, null), false))
         .endsWith("Back to state 1, for ever.\n");
-    assertThat(TraceView.render(new Trace(List.of(step, step), null, List.of(), 1), false))
+    assertThat(
+            TraceView.render(new Trace(List.of(step, step), null, List.of(), 1, null, null), false))
         .endsWith("This state repeats for ever.\n");
   }
 

@@ -97,7 +97,8 @@ class ToySamplingTest {
     @Override
     public Description description() {
       List<String> none = List.of();
-      return new Description(none, none, none, none, none, true, none);
+      return new Description(
+          none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "");
     }
 
     @Override

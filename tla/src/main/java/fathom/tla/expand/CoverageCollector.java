@@ -35,7 +35,7 @@ public final class CoverageCollector {
   private final long[] states;
   private final List<Part> goals;
   private final List<MemoizedPredicates> goalTests = new ArrayList<>();
-  private final Coverage.@Nullable Sighting[] sightings;
+  private final Coverage.@Nullable ReachedGoal[] reached;
 
   /** Null unless a state graph was asked for. */
   final @Nullable StateGraphCollector graph;
@@ -60,7 +60,7 @@ public final class CoverageCollector {
     for (Part goal : goals) {
       goalTests.add(new MemoizedPredicates(List.of(goal), cursor, budgetBytes / goals.size()));
     }
-    sightings = new Coverage.Sighting[goals.size()];
+    reached = new Coverage.ReachedGoal[goals.size()];
     List<Part> projections = plan.parts(Part.Role.PROJECTION);
     graph =
         projections.isEmpty()
@@ -103,12 +103,12 @@ public final class CoverageCollector {
     if (graph != null) {
       graph.visit();
     }
-    return sightings.length == 0 || testGoals();
+    return reached.length == 0 || testGoals();
   }
 
   private boolean testGoals() {
     try {
-      for (int i = 0; i < sightings.length; i++) {
+      for (int i = 0; i < reached.length; i++) {
         if (goalTests.get(i).hold()) {
           noteGoal(i);
         }
@@ -120,12 +120,12 @@ public final class CoverageCollector {
   }
 
   private void noteGoal(int goal) {
-    Coverage.Sighting known = sightings[goal];
+    Coverage.ReachedGoal known = reached[goal];
     if (known == null || known.depth() >= cursor.depth) {
       reduction.ofState();
       if (known == null || known.depth() > cursor.depth || known.state() > reduction.high) {
-        sightings[goal] =
-            new Coverage.Sighting(goals.get(goal).name(), cursor.depth, reduction.high);
+        reached[goal] =
+            new Coverage.ReachedGoal(goals.get(goal).name(), cursor.depth, reduction.high);
       }
     }
   }
@@ -152,10 +152,10 @@ public final class CoverageCollector {
       String variable = plan.spec().runtime().variables().get(clash.variable());
       clashes.add(new Coverage.Clash(label.name(), variable, place));
     }
-    List<Coverage.Sighting> seen = new ArrayList<>();
-    for (Coverage.Sighting sighting : sightings) {
-      if (sighting != null) {
-        seen.add(sighting);
+    List<Coverage.ReachedGoal> seen = new ArrayList<>();
+    for (Coverage.ReachedGoal goal : reached) {
+      if (goal != null) {
+        seen.add(goal);
       }
     }
     // A spec of assumptions alone has no search for the draws of its constants to bear on.

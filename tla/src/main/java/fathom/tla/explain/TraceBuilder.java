@@ -138,7 +138,8 @@ public final class TraceBuilder {
       Value[] before = (previous == null ? last : previous).state();
       List<Trace.Reason> reasons =
           attempt(() -> known.reasons(finding, before, last.state(), length, changes));
-      return new Trace(steps.build(), problem, reasons == null ? List.of() : reasons, null);
+      return new Trace(
+          steps.build(), problem, reasons == null ? List.of() : reasons, null, null, null);
     }
   }
 

@@ -7,6 +7,7 @@ import fathom.model.Trace;
 import fathom.model.encoding.PackedSteps;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
@@ -17,6 +18,7 @@ import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +28,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps the step from each state; the last leads back to the state at {@code loop}
  */
-public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> steps, int loop) {
+public record ConcreteLasso(TraceState start, List<LabelledStep> steps, int loop) {
   /** Returns a lasso through some states for each step from the last to the one at an index. */
-  static List<ConcreteLasso> through(
-      List<TraceBuilder.TraceState> states, int loop, LabelledSteps model) {
+  static List<ConcreteLasso> through(List<TraceState> states, int loop, LabelledSteps model) {
     List<LabelledStep> path = new ArrayList<>();
     for (int i = 1; i < states.size(); i++) {
       Value[] next = states.get(i).state();
       long target = model.fingerprint(next, i + 1);
-      path.add(
-          model.from(states.get(i - 1).state(), i, to -> to == target).stream()
-              .filter(step -> Arrays.equals(step.to().state(), next))
-              .findFirst()
-              .orElseThrow());
+      path.add(Objects.requireNonNull(model.stepTo(states.get(i - 1).state(), i, next, target)));
     }
     long entry = model.fingerprint(states.get(loop).state(), loop + 1);
     List<ConcreteLasso> lassos = new ArrayList<>();
@@ -75,7 +72,7 @@ public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> st
         && Arrays.equals(all.get(first).to().state(), all.get(second).to().state());
   }
 
-  private TraceBuilder.TraceState source(List<LabelledStep> all, int index) {
+  private TraceState source(List<LabelledStep> all, int index) {
     return index == 0 ? start : all.get(index - 1).to();
   }
 
@@ -83,12 +80,12 @@ public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> st
     return new LassoWord(steps.stream().map(LabelledStep::label).toList(), loop);
   }
 
-  public boolean isFair(TemporalSpec temporal) {
+  boolean isFair(TemporalSpec temporal) {
     return word().satisfies(temporal.fairness());
   }
 
   /** Returns the first of the claims that it breaks, if any. */
-  public TemporalSpec.@Nullable Claim firstBroken(List<TemporalSpec.Claim> claims) {
+  TemporalSpec.@Nullable Claim firstBroken(List<TemporalSpec.Claim> claims) {
     LassoWord word = word();
     return claims.stream().filter(it -> !word.satisfies(it.formula())).findFirst().orElse(null);
   }
@@ -98,12 +95,11 @@ public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> st
    *
    * @throws SpecException if that rests on an atom which cannot be evaluated
    */
-  public Trace toTrace(
-      ExplorationPlan plan, TraceBuilder traces, TemporalSpec.@Nullable Claim broken) {
+  Trace toTrace(ExplorationPlan plan, TraceBuilder traces, TemporalSpec.@Nullable Claim broken) {
     if (broken != null) {
       requireViolation(plan, broken);
     }
-    List<TraceBuilder.TraceState> states = new ArrayList<>(List.of(start));
+    List<TraceState> states = new ArrayList<>(List.of(start));
     moves(steps).forEach(step -> states.add(step.to()));
     List<Trace.Step> written = traces.toTrace(states, null, null).steps();
     boolean stutters = steps.get(steps.size() - 1).isStuttering();
@@ -114,7 +110,8 @@ public record ConcreteLasso(TraceBuilder.TraceState start, List<LabelledStep> st
         null,
         broken == null ? List.of() : reasons(plan, broken),
         loop,
-        stutters ? null : written.get(steps.size()));
+        stutters ? null : written.get(steps.size()),
+        null);
   }
 
   private List<Trace.Reason> reasons(ExplorationPlan plan, TemporalSpec.Claim claim) {

@@ -5,7 +5,7 @@ import fathom.model.SpecException;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.EdgeLabeller;
 import fathom.tla.expand.StepInspector;
-import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.memo.MemoizedPredicates;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
@@ -18,10 +18,12 @@ import fathom.tla.step.StepRules;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the labelled steps of a lasso again, with no memo. */
 public final class LabelledSteps {
@@ -42,8 +44,7 @@ public final class LabelledSteps {
    * @param isStuttering whether it changes nothing
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record LabelledStep(
-      TraceBuilder.TraceState to, long fingerprint, long[] label, boolean isStuttering) {}
+  public record LabelledStep(TraceState to, long fingerprint, long[] label, boolean isStuttering) {}
 
   LabelledSteps(ExplorationPlan plan) {
     this(plan, cursor -> Reductions.of(plan, cursor));
@@ -83,8 +84,8 @@ public final class LabelledSteps {
           @Override
           public void state(String action, long high, int low, long rank) {
             if (isWanted.test(high)) {
-              TraceBuilder.TraceState visit = new TraceBuilder.TraceState(action, cursor.values());
-              found.add(new LabelledStep(visit, high, new long[0], false));
+              TraceState reached = new TraceState(action, cursor.values());
+              found.add(new LabelledStep(reached, high, new long[0], false));
             }
             reduction.trim(TABLE_BYTES);
           }
@@ -109,7 +110,7 @@ public final class LabelledSteps {
    *
    * @throws SpecException if an atom cannot be evaluated
    */
-  public List<LabelledStep> from(Value[] state, int depth, LongPredicate isWanted) {
+  List<LabelledStep> from(Value[] state, int depth, LongPredicate isWanted) {
     try {
       List<LabelledStep> found = take(state, depth, isWanted);
       if (addsOneStream) {
@@ -126,6 +127,14 @@ public final class LabelledSteps {
     }
   }
 
+  /** Returns the first step to a state, whose fingerprint is given, or null if there is none. */
+  public @Nullable LabelledStep stepTo(Value[] state, int depth, Value[] next, long fingerprint) {
+    return from(state, depth, to -> to == fingerprint).stream()
+        .filter(step -> Arrays.equals(step.to().state(), next))
+        .findFirst()
+        .orElse(null);
+  }
+
   private List<LabelledStep> take(Value[] state, int depth, LongPredicate isWanted) {
     long own = fingerprint(state, depth);
     labeller.enter(steps);
@@ -133,7 +142,7 @@ public final class LabelledSteps {
     if (isWanted.test(own)) {
       cursor.hashStep(StateCursor.NO_STEP, 0);
       long[] label = labeller.confirmed(StateCursor.NO_STEP, 0);
-      found.add(new LabelledStep(new TraceBuilder.TraceState("", state), own, label, true));
+      found.add(new LabelledStep(new TraceState("", state), own, label, true));
     }
     for (Part action : plan.parts(Part.Role.ACTION)) {
       takeSteps(action);
@@ -141,11 +150,11 @@ public final class LabelledSteps {
         cursor.hashStep(steps.items, at);
         if (!cursor.isStuttering() && isAllowed(at, isWanted)) {
           cursor.enter(steps.items, at);
-          TraceBuilder.TraceState visit =
-              new TraceBuilder.TraceState(action.name(), cursor.values(), salt);
+          TraceState reached = new TraceState(action.name(), cursor.values(), salt);
           cursor.leave(steps.items, at);
           found.add(
-              new LabelledStep(visit, reduction.high, labeller.confirmed(steps.items, at), false));
+              new LabelledStep(
+                  reached, reduction.high, labeller.confirmed(steps.items, at), false));
         }
       }
     }

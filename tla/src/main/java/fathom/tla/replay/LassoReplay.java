@@ -8,6 +8,7 @@ import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.temporal.SmallGraph;
@@ -34,7 +35,7 @@ public final class LassoReplay {
   private final ExplorationPlan plan;
   private final TraceBuilder traces;
   private final LabelledSteps model;
-  private final Map<Long, TraceBuilder.TraceState> starts = new LinkedHashMap<>();
+  private final Map<Long, TraceState> starts = new LinkedHashMap<>();
   private final Map<Long, List<Edge>> edges = new HashMap<>();
 
   /** The depth of each state among those of the lasso. */
@@ -47,21 +48,14 @@ public final class LassoReplay {
   }
 
   public Trace run(long[] path, Liveness.Pattern pattern) {
-    TemporalSpec temporal = plan.spec().temporal();
+
     SmallGraph.Lasso found = find(path, pattern);
     if (found == null && plan.parts(Part.Role.ACTION).stream().anyMatch(Part::draws)) {
       model.addStepsOfOneStream();
       found = find(path, pattern);
     }
     ConcreteLasso lasso = found == null ? null : follow(found);
-    List<TemporalSpec.Claim> claims =
-        temporal.claims().stream().filter(it -> it.property().equals(pattern.property())).toList();
-    TemporalSpec.Claim broken =
-        lasso != null && lasso.isFair(temporal) ? lasso.firstBroken(claims) : null;
-    if (lasso == null || broken == null) {
-      throw unconfirmed(plan, claims.get(0), !plan.parts(Part.Role.VIEW).isEmpty());
-    }
-    return lasso.toTrace(plan, traces, broken);
+    return confirm(plan, traces, lasso, pattern.property(), !plan.parts(Part.Role.VIEW).isEmpty());
   }
 
   private SmallGraph.@Nullable Lasso find(long[] path, Liveness.Pattern pattern) {
@@ -95,9 +89,9 @@ public final class LassoReplay {
 
   /** Under a view, the states on this path need not be those in which the edges were found. */
   private @Nullable ConcreteLasso follow(SmallGraph.Lasso found) {
-    TraceBuilder.TraceState start = Objects.requireNonNull(starts.get(found.edges().get(0).from()));
+    TraceState start = Objects.requireNonNull(starts.get(found.edges().get(0).from()));
     List<LabelledStep> taken = new ArrayList<>();
-    TraceBuilder.TraceState at = start;
+    TraceState at = start;
     for (Edge edge : found.edges()) {
       List<LabelledStep> choices =
           model.from(at.state(), depths.getOrDefault(edge.from(), 1), to -> to == edge.to());
@@ -115,8 +109,30 @@ public final class LassoReplay {
     return new ConcreteLasso(start, taken, found.loop()).normalized();
   }
 
+  /**
+   * Checks that a lasso is fair and breaks a property, and returns its trace.
+   *
+   * @param lasso null if its steps could not be taken again
+   */
+  public static Trace confirm(
+      ExplorationPlan plan,
+      TraceBuilder traces,
+      @Nullable ConcreteLasso lasso,
+      String property,
+      boolean usesView) {
+    TemporalSpec temporal = plan.spec().temporal();
+    List<TemporalSpec.Claim> claims =
+        temporal.claims().stream().filter(it -> it.property().equals(property)).toList();
+    TemporalSpec.Claim broken =
+        lasso != null && lasso.isFair(temporal) ? lasso.firstBroken(claims) : null;
+    if (lasso == null || broken == null) {
+      throw unconfirmed(plan, claims.get(0), usesView);
+    }
+    return lasso.toTrace(plan, traces, broken);
+  }
+
   /** Says why a lasso of the search may be none of the spec, or else that Fathom is at fault. */
-  public static RuntimeException unconfirmed(
+  private static RuntimeException unconfirmed(
       ExplorationPlan plan, TemporalSpec.Claim claim, boolean usesView) {
     String message = "a cycle seems to violate " + claim.property() + ", but its replay does not";
 

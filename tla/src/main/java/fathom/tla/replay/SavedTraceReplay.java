@@ -7,6 +7,7 @@ import fathom.model.Trace;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
 import fathom.tla.step.ExplorationPlan;
@@ -44,14 +45,13 @@ public final class SavedTraceReplay {
 
   private @Nullable Violation violation;
 
-  private record MatchedPath(
-      @Nullable MatchedPath before, TraceBuilder.@Nullable TraceState last, int length) {
+  private record MatchedPath(@Nullable MatchedPath before, @Nullable TraceState last, int length) {
     MatchedPath then(String action, Value[] state) {
-      return new MatchedPath(this, new TraceBuilder.TraceState(action, state), length + 1);
+      return new MatchedPath(this, new TraceState(action, state), length + 1);
     }
 
-    List<TraceBuilder.TraceState> states() {
-      List<TraceBuilder.TraceState> states = new ArrayList<>();
+    List<TraceState> states() {
+      List<TraceState> states = new ArrayList<>();
       for (MatchedPath path = this; path != null && path.last != null; path = path.before) {
         states.add(path.last);
       }

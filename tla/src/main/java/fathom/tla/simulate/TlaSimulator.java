@@ -8,6 +8,7 @@ import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.step.ExplorationPlan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,22 +61,21 @@ public final class TlaSimulator implements Simulator {
     }
     Counterexample shortest =
         new TraceShortener(stepper, found, wanted).run(initialStates().kept());
-    List<TraceBuilder.TraceState> states = confirm(shortest, plan, wanted);
+    List<TraceState> states = confirm(shortest, plan, wanted);
     StepInspector.Fault fault = shortest.fault();
     if (fault == null) {
       var finding = new Finding(Outcome.REACH, Objects.requireNonNull(goal), "", false);
       return new Retraced(finding, toTrace(states, null, null), found.length());
     }
     if (fault.state() != null) {
-      states.add(
-          new TraceBuilder.TraceState(fault.finding().action(), fault.state(), shortest.salt()));
+      states.add(new TraceState(fault.finding().action(), fault.state(), shortest.salt()));
     }
     return new Retraced(
         fault.finding(), toTrace(states, fault.finding(), fault.problem()), found.length());
   }
 
   private Trace toTrace(
-      List<TraceBuilder.TraceState> states, @Nullable Finding finding, @Nullable Problem problem) {
+      List<TraceState> states, @Nullable Finding finding, @Nullable Problem problem) {
     try {
       return lazyTraces.get().toTrace(states, finding, problem);
     } catch (OutOfMemoryError e) {
@@ -93,9 +93,8 @@ public final class TlaSimulator implements Simulator {
    * Replays a path with the inspector, which has no memo, and returns its states. The initial state
    * needs no replay, since the inspector generated it.
    */
-  private static List<TraceBuilder.TraceState> confirm(
-      Counterexample claim, ExplorationPlan plan, int goal) {
-    List<TraceBuilder.TraceState> states = new ArrayList<>();
+  private static List<TraceState> confirm(Counterexample claim, ExplorationPlan plan, int goal) {
+    List<TraceState> states = new ArrayList<>();
     WalkedPath last = claim.path();
     if (last == null) {
       return states;
@@ -111,7 +110,7 @@ public final class TlaSimulator implements Simulator {
         throw new IllegalStateException("the model does not take step " + states.size());
       }
       stepper.load(path.state(), path.depth());
-      states.add(new TraceBuilder.TraceState(action, path.state(), path.salt()));
+      states.add(new TraceState(action, path.state(), path.salt()));
     }
     stepper.vary(claim.salt());
     StepInspector.Fault fault = claim.fault();

@@ -38,7 +38,7 @@ final class TlaWalker implements Simulator.Walker {
   private final FeistelShuffle shuffle;
   private final long[] order;
   private final List<Part> goals;
-  private final Coverage.@Nullable Sighting[] sightings;
+  private final Coverage.@Nullable ReachedGoal[] reached;
   private final WalkedGraph graph;
 
   private long number;
@@ -74,7 +74,7 @@ final class TlaWalker implements Simulator.Walker {
     shuffle = new FeistelShuffle(stepper.parts.length);
     order = new long[stepper.parts.length];
     goals = plan.parts(Part.Role.GOAL);
-    sightings = new Coverage.Sighting[goals.size()];
+    reached = new Coverage.ReachedGoal[goals.size()];
     graph = new WalkedGraph(plan.spec().temporal().liveness().violations());
   }
 
@@ -216,10 +216,10 @@ final class TlaWalker implements Simulator.Walker {
   private void arrive() {
     deepest = Math.max(deepest, cursor.depth);
     hasEnded = cursor.depth >= maxDepth;
-    for (int goal = 0; goal < sightings.length; goal++) {
-      Coverage.Sighting known = sightings[goal];
+    for (int goal = 0; goal < reached.length; goal++) {
+      Coverage.ReachedGoal known = reached[goal];
       if ((known == null || known.depth() > cursor.depth) && stepper.reaches(goal)) {
-        sightings[goal] = new Coverage.Sighting(goals.get(goal).name(), cursor.depth, number);
+        reached[goal] = new Coverage.ReachedGoal(goals.get(goal).name(), cursor.depth, number);
       }
     }
     EdgeLabeller labeller = stepper.labeller;
@@ -253,15 +253,15 @@ final class TlaWalker implements Simulator.Walker {
 
   @Override
   public Sample take() {
-    List<Coverage.Sighting> seen = new ArrayList<>();
-    for (int goal = 0; goal < sightings.length; goal++) {
-      if (sightings[goal] != null) {
-        seen.add(sightings[goal]);
-        sightings[goal] = null;
+    List<Coverage.ReachedGoal> seen = new ArrayList<>();
+    for (int goal = 0; goal < reached.length; goal++) {
+      if (reached[goal] != null) {
+        seen.add(reached[goal]);
+        reached[goal] = null;
       }
     }
     Coverage noted = coverageCollector.take();
-    var coverage = new Coverage(noted.uses(), noted.clashes(), seen, StateGraph.NONE);
+    var coverage = new Coverage(noted.uses(), noted.clashes(), seen, StateGraph.NONE, List.of());
     var sample = new Sample(behaviours, steps, squaredSteps, stepper.generated, deepest, coverage);
     behaviours = 0;
     steps = 0;
@@ -283,10 +283,10 @@ final class TlaWalker implements Simulator.Walker {
       return new Counterexample(null, salt, initialFault);
     }
     path = WalkedPath.from(cursor, salt);
-    while (!hasEnded && (goal < 0 || sightings[goal] == null)) {
+    while (!hasEnded && (goal < 0 || reached[goal] == null)) {
       step();
     }
-    if (goal >= 0 ? sightings[goal] != null : violation != null) {
+    if (goal >= 0 ? reached[goal] != null : violation != null) {
       return new Counterexample(path, salt, null);
     }
     StepInspector.Fault fault =

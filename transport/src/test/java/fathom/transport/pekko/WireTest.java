@@ -95,7 +95,9 @@ class WireTest {
         Report.class,
         new Report.Loaded(
             STATUS,
-            new Model.Description(names, names, names, names, names, true, names),
+            new Model.Description(
+                names, names, names, names, names, true, names, List.of(), List.of(), List.of(),
+                false, List.of(), ""),
             List.of(FINDING)),
         new Report.GraphMeasured(STATUS, 1, 2, 3, 4, 5),
         new Report.SuperstepDone(
