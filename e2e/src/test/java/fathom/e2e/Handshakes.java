@@ -2,8 +2,8 @@ package fathom.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import fathom.transport.tls.Credentials;
 import fathom.transport.tls.SingleKeyManager;
+import fathom.transport.tls.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -49,7 +49,7 @@ final class Handshakes {
                   .generateCertificate(new ByteArrayInputStream(blocks.get(1)));
       keys = new KeyManager[] {new SingleKeyManager(key, certificate)};
     }
-    SSLContext context = SSLContext.getInstance(Credentials.PROTOCOL);
+    SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);
     context.init(keys, new TrustManager[] {new Credulous()}, null);
     return context;
   }

@@ -13,7 +13,7 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a coordinator or a worker is told of its place in the network and on the disk.
+ * The directory, addresses and credentials of a coordinator or a worker.
  *
  * @param advertised the host that the others are told, if it is not the one that is bound
  * @param controlPort 0 for any free one

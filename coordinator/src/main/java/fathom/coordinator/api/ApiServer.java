@@ -8,7 +8,6 @@ import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
 import fathom.transport.Endpoint;
 import fathom.transport.tls.CertificateRole;
-import fathom.transport.tls.Credentials;
 import fathom.transport.tls.Tls;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,7 +77,7 @@ public final class ApiServer implements AutoCloseable {
     Route.Action health = call -> call.reply(200, Map.of("version", door.version()));
     Route.Action readiness =
         call -> {
-          door.team();
+          door.transport();
           health.take(call);
         };
     return List.of(
@@ -106,7 +105,7 @@ public final class ApiServer implements AutoCloseable {
     if (tls != null) {
       guard = new SslContextFactory.Server();
       guard.setSslContext(tls.context());
-      guard.setIncludeProtocols(Credentials.PROTOCOL);
+      guard.setIncludeProtocols(Tls.PROTOCOL);
       guard.setNeedClientAuth(true);
       // The certificate names a role, not a host.
       http.addCustomizer(new SecureRequestCustomizer(false));

@@ -21,37 +21,45 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets workers in. Each holds its request open for as long as it is a member, so either end learns
- * at once when the other's process ends, and to close the stream is to dismiss the worker.
+ * Admits workers. Each holds its request open for as long as it is a member, so either end learns
+ * at once when the other's process ends, and closing the response dismisses the worker.
+ *
+ * <p>Pekko Cluster cannot take this over. Its transport reconnects when a connection breaks, and
+ * tells the failure detector nothing. So it notices a killed process only by missing heartbeats,
+ * after a pause that must be longer than any garbage collection. It does notice the stalls and
+ * partitions that leave this request open.
  */
 public final class WorkerRegistry {
-  private static final long BEAT_MILLIS = 250;
+  private static final long HEARTBEAT_MILLIS = 250;
 
   /** Generous, since many JVMs may have to start on few cores. */
   private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
 
-  /** A worker that is on its way knocks twice a second, and a watcher has the result to fetch. */
+  /**
+   * Time for a worker that is starting, and retries twice a second, and for a client to fetch the
+   * result.
+   */
   private static final long LINGER_MILLIS = 3000;
 
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\..*|\\[?[0:]+1]?");
 
   private final String version;
-  private final Duration patience;
+  private final Duration suspectAfter;
   private final Consumer<String> log;
   private final Map<String, JoinRequest> admitted = new ConcurrentHashMap<>();
   private final Semaphore dismissals = new Semaphore(0);
-  private volatile @Nullable ClusterTransport team;
+  private volatile @Nullable ClusterTransport transport;
   private volatile boolean isOver;
 
-  public WorkerRegistry(String version, Duration patience, Consumer<String> log) {
+  public WorkerRegistry(String version, Duration suspectAfter, Consumer<String> log) {
     this.version = version;
-    this.patience = patience;
+    this.suspectAfter = suspectAfter;
     this.log = log;
   }
 
-  /** Begins to let workers join the team. */
+  /** Begins to admit workers. */
   public void open(ClusterTransport started) {
-    team = started;
+    transport = started;
   }
 
   public boolean hasWorkers() {
@@ -86,9 +94,9 @@ public final class WorkerRegistry {
     return version;
   }
 
-  /** The team, if it can take workers. */
-  ClusterTransport team() throws ApiException {
-    ClusterTransport started = team;
+  /** The transport, if it can take workers. */
+  ClusterTransport transport() throws ApiException {
+    ClusterTransport started = transport;
     if (started == null || started.hasEnded()) {
       throw new ApiException(ApiException.UNAVAILABLE, "the coordinator is not ready for workers");
     }
@@ -96,7 +104,7 @@ public final class WorkerRegistry {
   }
 
   List<JoinRequest> workers() {
-    ClusterTransport started = team;
+    ClusterTransport started = transport;
     return admitted.values().stream()
         .filter(worker -> started != null && started.has(worker.name()))
         .sorted(Comparator.comparing(JoinRequest::name))
@@ -119,13 +127,13 @@ public final class WorkerRegistry {
       dismiss(call);
       return;
     }
-    ClusterTransport started = team();
+    ClusterTransport started = transport();
     admit(worker);
     try {
       call.begin(200, "application/x-ndjson");
-      var admission = new Admission(started.contact(), patience.toMillis(), null, false);
+      var admission = new Admission(started.contact(), suspectAfter.toMillis(), null, false);
       call.send(Json.write(admission) + "\n");
-      attend(call, worker, started);
+      holdOpen(call, worker, started);
       if (isOver) {
         dismiss(call);
       }
@@ -166,7 +174,7 @@ public final class WorkerRegistry {
     return new ApiException(ApiException.CONFLICT, why);
   }
 
-  private void attend(HttpCall call, JoinRequest worker, ClusterTransport started)
+  private void holdOpen(HttpCall call, JoinRequest worker, ClusterTransport started)
       throws IOException, InterruptedException {
     long deadlineNanos = System.nanoTime() + JOIN_TIMEOUT.toNanos();
     while (!isOver && !started.has(worker.name())) {
@@ -178,18 +186,18 @@ public final class WorkerRegistry {
         call.send(Json.write(Admission.refused(why)) + "\n");
         return;
       }
-      beat(call);
+      sendHeartbeat(call);
     }
     if (!isOver) {
       log.accept(worker.name() + " has joined from " + worker.host());
     }
     while (!isOver && started.has(worker.name())) {
-      beat(call);
+      sendHeartbeat(call);
     }
   }
 
-  private static void beat(HttpCall call) throws IOException, InterruptedException {
-    Thread.sleep(BEAT_MILLIS);
+  private static void sendHeartbeat(HttpCall call) throws IOException, InterruptedException {
+    Thread.sleep(HEARTBEAT_MILLIS);
     call.send("\n");
   }
 }

@@ -24,15 +24,15 @@ import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
  * Workers in other processes. They serve one job at a time: the first from the start, and each
- * later one from {@link #hire} to {@link #release}. Any thread may use the team.
+ * later one from {@link #beginJob} to {@link #endJob}. Any thread may use this class.
  */
 public final class ClusterTransport implements WorkerTransport, AutoCloseable {
-  private static final long REPEAT_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long RESEND_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** How long a worker has to drop a job that has ended. */
-  private static final Duration GRACE = Duration.ofSeconds(5);
+  private static final Duration FINISH_TIME = Duration.ofSeconds(5);
 
-  private static final long GRACE_CHECK_MILLIS = 10;
+  private static final long FINISH_POLL_MILLIS = 10;
 
   /** Each worker has one report under way, which bounds the queue. */
   private final BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
@@ -40,12 +40,13 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
   private final Map<String, WorkerLink> links = new LinkedHashMap<>();
   private final ControlCodec codec = new ControlCodec();
   private final ActorSystem<ActorInput> system;
-  private boolean isHired = true;
+  private boolean hasJob = true;
   private long checkedNanos = System.nanoTime();
 
-  /** Founds a cluster. */
-  public ClusterTransport(Endpoint endpoint, Duration patience) throws IOException {
-    system = ActorSystems.start(Membership.create(patience, this::accept), endpoint, patience);
+  /** Starts a cluster whose only member is the coordinator. */
+  public ClusterTransport(Endpoint endpoint, Duration suspectAfter) throws IOException {
+    system =
+        ActorSystems.start(Membership.create(suspectAfter, this::accept), endpoint, suspectAfter);
   }
 
   /** What a worker needs to join. */
@@ -67,10 +68,10 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     return links.containsKey(worker);
   }
 
-  /** Begins a job, which hears nothing of the one before. */
-  public synchronized void hire() {
+  /** Begins a job. Events of the job before are dropped. */
+  public synchronized void beginJob() {
     events.clear();
-    isHired = true;
+    hasJob = true;
     links.forEach((name, link) -> events.add(new JobEvent.Joined(name, link.peer.exchange())));
   }
 
@@ -79,11 +80,12 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
    *
    * @param dismissesAll whether no worker can be trusted with another job
    */
-  public synchronized void release(boolean dismissesAll) throws InterruptedException {
-    isHired = false;
+  public synchronized void endJob(boolean dismissesAll) throws InterruptedException {
+    hasJob = false;
     events.clear();
-    while (!dismissesAll && links.values().stream().anyMatch(link -> link.isBusyWithin(GRACE))) {
-      wait(GRACE_CHECK_MILLIS);
+    while (!dismissesAll
+        && links.values().stream().anyMatch(link -> link.isBusyWithin(FINISH_TIME))) {
+      wait(FINISH_POLL_MILLIS);
     }
     for (WorkerLink link : List.copyOf(links.values())) {
       if (dismissesAll || link.isBusy() || link.isLeaving) {
@@ -92,12 +94,12 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     }
   }
 
-  /** Gives a worker up, and tells the job why. One that is gone already is ignored. */
+  /** Removes a worker, and tells the job why. One that is gone already is ignored. */
   public synchronized void lose(String worker, String message) {
     WorkerLink link = links.remove(worker);
     if (link != null) {
       system.tell(new Membership.Evict(link.peer.node()));
-      tell(new JobEvent.Lost(worker, message));
+      publish(new JobEvent.Lost(worker, message));
     }
   }
 
@@ -106,53 +108,53 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     if (event instanceof JobEvent.Lost lost && has(lost.worker())) {
       lose(lost.worker(), lost.message());
     } else {
-      tell(event);
+      publish(event);
     }
   }
 
   @Override
-  public synchronized void send(AddressedCommand order) {
-    WorkerLink link = links.get(order.worker());
+  public synchronized void send(AddressedCommand addressed) {
+    WorkerLink link = links.get(addressed.worker());
     if (link != null) {
-      link.send(order.command());
+      link.send(addressed.command());
     }
   }
 
   @Override
   public JobEvent next(long timeoutMillis) throws InterruptedException {
-    repeatCommands();
+    resendCommands();
     return requireNonNullElse(
         events.poll(timeoutMillis, TimeUnit.MILLISECONDS), new JobEvent.Tick());
   }
 
-  private synchronized void repeatCommands() {
-    if (System.nanoTime() - checkedNanos > REPEAT_CHECK_NANOS) {
+  private synchronized void resendCommands() {
+    if (System.nanoTime() - checkedNanos > RESEND_CHECK_NANOS) {
       checkedNanos = System.nanoTime();
-      links.values().forEach(WorkerLink::repeatIfDue);
+      links.values().forEach(WorkerLink::resendIfDue);
     }
   }
 
-  private synchronized void accept(ActorInput signal) {
-    if (signal instanceof ControlMessage.Part part) {
-      take(part);
-    } else if (signal instanceof Membership.Joined joined) {
+  private synchronized void accept(ActorInput input) {
+    if (input instanceof ControlMessage.Part part) {
+      onPart(part);
+    } else if (input instanceof Membership.Joined joined) {
       links.put(joined.worker(), new WorkerLink(joined, codec));
-      tell(new JobEvent.Joined(joined.worker(), joined.exchange()));
-    } else if (signal instanceof Membership.Gone gone) {
+      publish(new JobEvent.Joined(joined.worker(), joined.exchange()));
+    } else if (input instanceof Membership.Gone gone) {
       lose(gone.worker(), gone.message());
-    } else if (signal instanceof ControlMessage.Leave leave) {
-      letGo(leave.worker());
+    } else if (input instanceof ControlMessage.Leave leave) {
+      onLeave(leave.worker());
     }
   }
 
-  private void take(ControlMessage.Part part) {
+  private void onPart(ControlMessage.Part part) {
     String worker = part.worker();
     WorkerLink link = links.get(worker);
     if (link == null) {
       return;
     }
     try {
-      link.take(part).ifPresent(report -> tell(new JobEvent.Reported(worker, report)));
+      link.receive(part).ifPresent(report -> publish(new JobEvent.Reported(worker, report)));
     } catch (UncheckedIOException e) {
       lose(worker, worker + " sent a report that cannot be read");
     }
@@ -161,21 +163,21 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     }
   }
 
-  private void letGo(String worker) {
+  private void onLeave(String worker) {
     WorkerLink link = links.get(worker);
     if (link == null || link.isLeaving) {
       return;
     }
     link.isLeaving = true;
-    if (isHired) {
-      tell(new JobEvent.Leaving(worker));
+    if (hasJob) {
+      publish(new JobEvent.Leaving(worker));
     } else {
       lose(worker, "");
     }
   }
 
-  private void tell(JobEvent event) {
-    if (isHired) {
+  private void publish(JobEvent event) {
+    if (hasJob) {
       events.add(event);
     }
   }

@@ -23,30 +23,31 @@ import org.apache.pekko.cluster.typed.Join;
 import org.apache.pekko.cluster.typed.Subscribe;
 
 /**
- * The coordinator's actor. It founds the cluster, says which workers have joined and which are
+ * The coordinator's actor. It starts the cluster, says which workers have joined and which are
  * gone, and passes their messages on.
  *
- * <p>A suspicion is only hearsay: it may come by gossip from a member that is itself short of CPU,
- * or follow a pause of the whole cluster, as by Ctrl-Z. So the coordinator probes a suspect itself,
- * and downs it only if it then stays silent for as long again.
+ * <p>A suspicion of the failure detector may be false: it may come by gossip from a member that is
+ * itself short of CPU, or follow a pause of the whole cluster, as by Ctrl-Z. So the coordinator
+ * probes a suspected member itself, and downs it only if it then stays silent for as long again.
  */
 final class Membership {
   private static final int PROBES = 10;
 
   private final ActorContext<ActorInput> context;
   private final TimerScheduler<ActorInput> timers;
-  private final Duration patience;
+  private final Duration suspectAfter;
   private final Consumer<ActorInput> out;
   private final Map<UniqueAddress, Joined> workers = new HashMap<>();
   private final Set<UniqueAddress> members = new HashSet<>();
 
   /**
-   * Nodes that are of no more use, and are downed as soon as they are suspected. To down one sooner
-   * would keep a new worker from its address until then, where otherwise it takes its place.
+   * Nodes whose workers were removed. Each is downed only once it is suspected. A node that is
+   * downed sooner would block its address until then, whereas a new worker at the address of a live
+   * member replaces it at once.
    */
   private final Set<UniqueAddress> evicted = new HashSet<>();
 
-  /** How many probes in a row each suspect has not answered. */
+  /** How many probes in a row each suspected member has not answered. */
   private final Map<UniqueAddress, Integer> unanswered = new HashMap<>();
 
   /** A worker has said hello, and the failure detector watches it. */
@@ -56,7 +57,7 @@ final class Membership {
   /** A worker will not answer any more. */
   record Gone(String worker, String message) implements ActorInput {}
 
-  /** A node is known by other means to be of no more use. */
+  /** A node's worker was removed, without the failure detector. */
   record Evict(UniqueAddress node) implements ActorInput {}
 
   private record Changed(ClusterEvent.ClusterDomainEvent event) implements ActorInput {}
@@ -66,22 +67,26 @@ final class Membership {
   private Membership(
       ActorContext<ActorInput> context,
       TimerScheduler<ActorInput> timers,
-      Duration patience,
+      Duration suspectAfter,
       Consumer<ActorInput> out) {
     this.context = context;
     this.timers = timers;
-    this.patience = patience;
+    this.suspectAfter = suspectAfter;
     this.out = out;
   }
 
-  /** Makes the actor. It gives out {@link Joined}, {@link Gone} and what workers send. */
-  static Behavior<ActorInput> create(Duration patience, Consumer<ActorInput> out) {
+  /**
+   * Makes the actor. It passes to {@code out} each {@link Joined}, {@link Gone} and what workers
+   * send.
+   */
+  static Behavior<ActorInput> create(Duration suspectAfter, Consumer<ActorInput> out) {
     return Behaviors.setup(
         context ->
-            Behaviors.withTimers(timers -> new Membership(context, timers, patience, out).found()));
+            Behaviors.withTimers(
+                timers -> new Membership(context, timers, suspectAfter, out).start()));
   }
 
-  private Behavior<ActorInput> found() {
+  private Behavior<ActorInput> start() {
     Cluster cluster = Cluster.get(context.getSystem());
     var events = ClusterEvent.ClusterDomainEvent.class;
     cluster
@@ -89,30 +94,30 @@ final class Membership {
         .tell(Subscribe.create(context.messageAdapter(events, Changed::new), events));
     cluster.manager().tell(Join.create(cluster.selfMember().address()));
     return Behaviors.receiveMessage(
-        signal -> {
-          accept(signal);
+        input -> {
+          accept(input);
           return Behaviors.same();
         });
   }
 
-  private void accept(ActorInput signal) {
-    if (signal instanceof ControlMessage.Hello hello) {
-      greet(hello);
-    } else if (signal instanceof Changed changed) {
-      observe(changed.event());
-    } else if (signal instanceof ProbeDue due) {
+  private void accept(ActorInput input) {
+    if (input instanceof ControlMessage.Hello hello) {
+      onHello(hello);
+    } else if (input instanceof Changed changed) {
+      onClusterEvent(changed.event());
+    } else if (input instanceof ProbeDue due) {
       probe(due.node());
-    } else if (signal instanceof Evict evict) {
+    } else if (input instanceof Evict evict) {
       if (workers.remove(evict.node()) != null) {
         evicted.add(evict.node());
       }
     } else {
-      out.accept(signal);
+      out.accept(input);
     }
   }
 
   /** A worker says hello until it is welcomed, so one that is not a member yet can wait. */
-  private void greet(ControlMessage.Hello hello) {
+  private void onHello(ControlMessage.Hello hello) {
     ActorRef<ActorInput> actor =
         ActorRefResolver.get(context.getSystem()).resolveActorRef(hello.actor());
     var node = new UniqueAddress(actor.path().address(), hello.uid());
@@ -126,10 +131,10 @@ final class Membership {
     }
   }
 
-  private void observe(ClusterEvent.ClusterDomainEvent event) {
+  private void onClusterEvent(ClusterEvent.ClusterDomainEvent event) {
     if (event instanceof ClusterEvent.UnreachableMember unreachable) {
       UniqueAddress node = unreachable.member().uniqueAddress();
-      timers.startTimerWithFixedDelay(node, new ProbeDue(node), patience.dividedBy(PROBES));
+      timers.startTimerWithFixedDelay(node, new ProbeDue(node), suspectAfter.dividedBy(PROBES));
     } else if (event instanceof ClusterEvent.ReachableMember reachable) {
       stopProbing(reachable.member().uniqueAddress());
     } else if (event instanceof ClusterEvent.MemberEvent change) {

@@ -11,20 +11,26 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The conversation with one worker. Pekko delivers a message at most once, so a command is repeated
- * until its report has come, and sequence numbers make the repeats harmless.
+ * The commands to one worker, and its reports. Pekko delivers a message at most once, so a command
+ * is resent until its report has come, and sequence numbers make the duplicates harmless.
+ *
+ * <p>Pekko's reliable delivery would do this too, and its chunking, which comes only with it, would
+ * replace {@link MessageAssembler}. They are not used for two reasons. The documentation of Pekko
+ * 1.7 advises against that module in production. And it puts a controller actor at each end of each
+ * direction, with a request or a confirmation for every message, while a deep state space is
+ * already bound by the time of a round trip. Here the report is the only acknowledgement.
  */
 final class WorkerLink {
-  private static final long REPEAT_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long RESEND_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   final Membership.Joined peer;
   boolean isLeaving;
 
   private final ControlCodec codec;
-  private final MessageAssembler assembly = new MessageAssembler();
+  private final MessageAssembler assembler = new MessageAssembler();
   private long sequence;
   private List<ControlMessage.Part> unanswered = List.of();
-  private long orderedNanos;
+  private long firstSentNanos;
   private long sentNanos;
   private boolean isFinishing;
 
@@ -35,13 +41,13 @@ final class WorkerLink {
 
   void send(Command command) {
     unanswered = codec.encode(peer.worker(), ++sequence, command);
-    orderedNanos = System.nanoTime();
+    firstSentNanos = System.nanoTime();
     isFinishing = command instanceof Command.Finish;
     transmit();
   }
 
-  void repeatIfDue() {
-    if (isBusy() && System.nanoTime() - sentNanos > REPEAT_NANOS) {
+  void resendIfDue() {
+    if (isBusy() && System.nanoTime() - sentNanos > RESEND_NANOS) {
       transmit();
     }
   }
@@ -52,8 +58,8 @@ final class WorkerLink {
   }
 
   /** Takes a part, and returns the report if that was its last. */
-  Optional<Report> take(ControlMessage.Part part) {
-    Optional<Report> report = assembly.add(part).map(bytes -> codec.decode(bytes, Report.class));
+  Optional<Report> receive(ControlMessage.Part part) {
+    Optional<Report> report = assembler.add(part).map(bytes -> codec.decode(bytes, Report.class));
     if (report.isPresent() && part.sequence() == sequence) {
       unanswered = List.of();
     }
@@ -66,7 +72,7 @@ final class WorkerLink {
 
   /** Whether the worker is busy with a command that it got less than this long ago. */
   boolean isBusyWithin(Duration time) {
-    return isBusy() && System.nanoTime() - orderedNanos < time.toNanos();
+    return isBusy() && System.nanoTime() - firstSentNanos < time.toNanos();
   }
 
   /** Whether the worker has answered the command that ends its part in a job. */

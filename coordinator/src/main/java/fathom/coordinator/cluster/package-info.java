@@ -1,5 +1,5 @@
 /**
- * Reaches workers in other processes through Pekko Cluster, and notices when one is gone. It adapts
- * {@link fathom.coordinator.WorkerTransport} and holds none of the search's logic.
+ * The coordinator's transport to workers in other processes, over Pekko Cluster. It depends on
+ * {@code fathom.transport}, and holds none of the search's logic.
  */
 package fathom.coordinator.cluster;

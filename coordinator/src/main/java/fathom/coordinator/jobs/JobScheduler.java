@@ -35,7 +35,7 @@ public final class JobScheduler {
 
   /** Runs jobs until the queue is closed. */
   public void serve() throws InterruptedException {
-    team.release(false);
+    team.endJob(false);
     while (true) {
       JobExecution turn = retrying(() -> Optional.ofNullable(queue.begin(this::open))).orElse(null);
       if (turn == null) {
@@ -44,7 +44,7 @@ public final class JobScheduler {
       Result result = complete(turn);
       leastEpoch = Math.max(leastEpoch, turn.epoch()) + 1;
       // A JVM that has run out of memory, for one, is not fit for another job.
-      team.release(result.verdict().equals(Verdict.FAILED));
+      team.endJob(result.verdict().equals(Verdict.FAILED));
       retrying(
           () -> {
             conclude(turn, result);
@@ -56,7 +56,7 @@ public final class JobScheduler {
   private JobExecution open(JobRecord record) throws IOException {
     var turn =
         new JobExecution(record, queue.files, archive.storeOf(record.id()), team, leastEpoch);
-    team.hire();
+    team.beginJob();
     return turn;
   }
 

@@ -60,7 +60,7 @@ public final class BatchProcess {
   private static final long RETRY_MILLIS = 2000;
 
   /** How long it waits for a worker that has most likely been told already, or will never come. */
-  private static final Duration SHORT_FAREWELL = Duration.ofMinutes(2);
+  private static final Duration SHORT_DISMISSAL_WAIT = Duration.ofMinutes(2);
 
   private final CoordinatorProcess coordinator;
   private final Store store;
@@ -75,16 +75,16 @@ public final class BatchProcess {
    *
    * @param key the same for each start of one attempt; null if no scheduler starts it again
    * @param threads how many the workers will have in all
-   * @param patience how long it waits for workers, or for a fault to pass
+   * @param giveUpAfter how long it waits for workers, or for a fault to pass
    */
   public record Settings(
       @Nullable String key,
       int threads,
-      Duration patience,
+      Duration giveUpAfter,
       TerminationLog terminationLog,
       String version) {}
 
-  private record Opening(BatchLog ledger, Entry entry) {}
+  private record Attempt(BatchLog log, Entry entry) {}
 
   public BatchProcess(
       CoordinatorProcess coordinator, Store store, Console console, Settings settings) {
@@ -106,33 +106,33 @@ public final class BatchProcess {
 
   /** Runs a check, or goes on with it, or repeats its verdict. Returns the exit code. */
   public int check(Submission submission) throws IOException, InterruptedException {
-    Opening opening;
+    Attempt attempt;
     try {
-      opening = persistently(() -> open(submission));
+      attempt = retry(() -> open(submission));
     } catch (TimeoutException e) {
       var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
       Result failed = Result.unsearched(Verdict.FAILED, problem);
       Path spec = Path.of(submission.spec());
-      var account = new CheckReport(failed, spec, null, settings.version(), Duration.ZERO);
-      return conclude(JobDocuments.endingOf(account), true);
+      var report = new CheckReport(failed, spec, null, settings.version(), Duration.ZERO);
+      return conclude(JobDocuments.endingOf(report), true);
     }
-    Entry entry = opening.entry();
+    Entry entry = attempt.entry();
     if (entry.ending() != null) {
       OperatorLog.line("job " + entry.job() + " has ended already");
       expectsWorkers = false;
       return conclude(entry.ending(), true);
     }
-    return record(() -> opening, search(entry, submission));
+    return record(() -> attempt, search(entry, submission));
   }
 
   /** Ends with the verdict on a spec that could not be read. */
-  public int refuse(CheckReport account) throws IOException, InterruptedException {
-    return record(() -> open(null), JobDocuments.endingOf(account));
+  public int refuse(CheckReport report) throws IOException, InterruptedException {
+    return record(() -> open(null), JobDocuments.endingOf(report));
   }
 
-  private Opening open(@Nullable Submission submission) throws IOException {
-    var ledger = new BatchLog(store);
-    Entry same = submission == null ? null : ledger.latest(e -> e.checksTheSameAs(submission));
+  private Attempt open(@Nullable Submission submission) throws IOException {
+    var log = new BatchLog(store);
+    Entry same = submission == null ? null : log.latest(e -> e.checksTheSameAs(submission));
     boolean goesOn =
         same != null
             && same.engine().equals(Engine.current())
@@ -142,10 +142,10 @@ public final class BatchProcess {
                 .equals(requireNonNull(submission).bounds());
     Entry before = goesOn ? same : null;
     if (before != null && isFinal(before)) {
-      return new Opening(ledger, before);
+      return new Attempt(log, before);
     }
     String job =
-        same != null ? same.job() : submission == null ? null : ledger.unlistedJobOf(submission);
+        same != null ? same.job() : submission == null ? null : log.unlistedJobOf(submission);
     var entry =
         new Entry(
             BatchLog.FORMAT,
@@ -158,10 +158,10 @@ public final class BatchProcess {
             before != null ? before.failures() : 0,
             null,
             Engine.current());
-    if (!ledger.append(entry)) {
+    if (!log.append(entry)) {
       throw new IOException("another coordinator has just written to it");
     }
-    return new Opening(ledger, entry);
+    return new Attempt(log, entry);
   }
 
   /** Another engine's result stays with its job, and the check becomes a new one. */
@@ -191,7 +191,8 @@ public final class BatchProcess {
     double spentSeconds = Math.max(0, System.currentTimeMillis() - entry.startedMillis()) / 1000.0;
     Double most = submission.bounds().maxSeconds();
     if (most != null) {
-      // A search's time counts from its turn's start, and a simulation's from its very first.
+      // A search's time limit counts from this start of the process, and a simulation's from the
+      // first.
       double offset = submission.simulation() == null ? 0 : spentSeconds;
       most = Math.max(Math.min(most, 1), most - spentSeconds) + offset;
     }
@@ -207,8 +208,8 @@ public final class BatchProcess {
 
   private JobStatus follow(JobQueue queue, String id) throws IOException, InterruptedException {
     var watch = new JobWatcher(console);
-    long staffedNanos = System.nanoTime();
-    long advancedNanos = staffedNanos;
+    long hadWorkersNanos = System.nanoTime();
+    long advancedNanos = hadWorkersNanos;
     long mostGenerated = 0;
     for (int lines = 0; ; queue.awaitChange(id, POLL_MILLIS)) {
       JobStatus job = queue.status(id);
@@ -219,20 +220,20 @@ public final class BatchProcess {
         return job;
       }
       watch.status(job);
-      requireService();
-      if (job.state() != JobState.QUEUED && coordinator.door().hasWorkers()) {
-        staffedNanos = System.nanoTime();
+      checkServing();
+      if (job.state() != JobState.QUEUED && coordinator.registry().hasWorkers()) {
+        hadWorkersNanos = System.nanoTime();
       }
       if (job.progress().generated() > mostGenerated) {
         mostGenerated = job.progress().generated();
         advancedNanos = System.nanoTime();
       }
-      boolean isDeserted = isOverdue(staffedNanos);
+      boolean lacksWorkers = isOverdue(hadWorkersNanos);
       if (job.state() != JobState.PAUSING
-          && (isDeserted || (isOverdue(advancedNanos) && queue.isHeld(id)))) {
+          && (lacksWorkers || (isOverdue(advancedNanos) && queue.isHeld(id)))) {
         String why = queue.isHeld(id) ? " of being held" : " with too few workers";
-        OperatorLog.line("giving up, after " + TextFormat.time(settings.patience()) + why);
-        expectsWorkers = !isDeserted;
+        OperatorLog.line("giving up, after " + TextFormat.time(settings.giveUpAfter()) + why);
+        expectsWorkers = !lacksWorkers;
         giveUp(queue, id);
       }
     }
@@ -247,10 +248,10 @@ public final class BatchProcess {
   }
 
   private boolean isOverdue(long sinceNanos) {
-    return System.nanoTime() - sinceNanos > settings.patience().toNanos();
+    return System.nanoTime() - sinceNanos > settings.giveUpAfter().toNanos();
   }
 
-  private void requireService() throws IOException, InterruptedException {
+  private void checkServing() throws IOException, InterruptedException {
     if (serving.isDone()) {
       try {
         serving.get();
@@ -264,12 +265,12 @@ public final class BatchProcess {
     }
   }
 
-  private int record(Retry.Operation<Opening> opener, Ending ending)
+  private int record(Retry.Operation<Attempt> open, Ending ending)
       throws IOException, InterruptedException {
     try {
-      Opening opening = persistently(opener);
-      Entry entry = opening.entry().ended(ending);
-      if (!persistently(() -> opening.ledger().append(entry))) {
+      Attempt attempt = retry(open);
+      Entry entry = attempt.entry().ended(ending);
+      if (!retry(() -> attempt.log().append(entry))) {
         throw new IOException("another coordinator has taken the check over");
       }
       return conclude(ending, isFinal(entry));
@@ -288,14 +289,13 @@ public final class BatchProcess {
       return exitCode;
     }
     // Workers that come after this process has ended would wait for it, and be paid for.
-    Duration patience = settings.patience();
-    boolean waitsLong = expectsWorkers || patience.compareTo(SHORT_FAREWELL) < 0;
-    coordinator.door().dismissAll(waitsLong ? patience : SHORT_FAREWELL);
+    Duration giveUpAfter = settings.giveUpAfter();
+    boolean waitsLong = expectsWorkers || giveUpAfter.compareTo(SHORT_DISMISSAL_WAIT) < 0;
+    coordinator.registry().dismissAll(waitsLong ? giveUpAfter : SHORT_DISMISSAL_WAIT);
     return exitCode == Verdict.FAILED.exitCode() ? FINAL_EXIT_CODE : exitCode;
   }
 
-  private <T> T persistently(Retry.Operation<T> call)
-      throws TimeoutException, InterruptedException {
+  private <T> T retry(Retry.Operation<T> call) throws TimeoutException, InterruptedException {
     long startNanos = System.nanoTime();
     return Retry.every(
         RETRY_MILLIS,

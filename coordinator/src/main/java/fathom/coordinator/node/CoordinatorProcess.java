@@ -27,54 +27,52 @@ public final class CoordinatorProcess implements AutoCloseable {
   /** How long its end waits for the running job's checkpoint. */
   private static final Duration STOP_TIME = Duration.ofMinutes(5);
 
-  private final LockedDirectory folder;
+  private final LockedDirectory lock;
   private final Endpoint control;
-  private final Duration patience;
+  private final Duration suspectAfter;
   private final JobQueue queue;
-  private final JobStore archive;
-  private final WorkerRegistry door;
+  private final JobStore jobStore;
+  private final WorkerRegistry registry;
   private final ApiServer server;
   private final String url;
   private final String store;
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile boolean isServing;
 
-  /**
-   * Reads the records and serves the API. Jobs are taken from now on, but none runs yet.
-   *
-   * @param checkpoints null for a folder inside the coordinator's own
-   * @param patience how long a worker may be silent before it is suspected
-   */
+  /** Makes the coordinator of a standing cluster. */
   public CoordinatorProcess(
-      NodeConfig premises,
+      NodeConfig config,
       InetSocketAddress listen,
       @Nullable String checkpoints,
-      Duration patience,
+      Duration suspectAfter,
       String version)
       throws IOException {
-    this(premises, listen, checkpoints, patience, version, false);
+    this(config, listen, checkpoints, suspectAfter, version, false);
   }
 
   /**
-   * Makes the coordinator of a cluster, or of a {@link BatchProcess}.
+   * Reads the job records and serves the API. Jobs are accepted from now on, but none runs yet.
    *
-   * @param isBatch whether it takes no jobs from users, and remembers none from an earlier start
+   * @param checkpoints null for a directory inside the coordinator's own
+   * @param suspectAfter how long a worker may be silent before it is suspected
+   * @param isBatch whether it serves a {@link BatchProcess}, and so takes no jobs from users and
+   *     remembers none from an earlier start
    */
   public CoordinatorProcess(
-      NodeConfig premises,
+      NodeConfig config,
       InetSocketAddress listen,
       @Nullable String checkpoints,
-      Duration patience,
+      Duration suspectAfter,
       String version,
       boolean isBatch)
       throws IOException {
     String host = listen.getHostString();
     Endpoint api =
-        premises.endpoint(host, listen.getPort(), CertificateRole.CLIENT, CertificateRole.WORKER);
-    control = premises.endpoint(host, premises.controlPort(), CertificateRole.WORKER);
-    this.patience = patience;
-    folder = LockedDirectory.claim(premises.dir(), TextFormat::reason);
-    Path records = premises.dir().resolve(isBatch ? "fathom-batch" : "jobs");
+        config.endpoint(host, listen.getPort(), CertificateRole.CLIENT, CertificateRole.WORKER);
+    control = config.endpoint(host, config.controlPort(), CertificateRole.WORKER);
+    this.suspectAfter = suspectAfter;
+    lock = LockedDirectory.claim(config.dir(), TextFormat::reason);
+    Path records = config.dir().resolve(isBatch ? "fathom-batch" : "jobs");
     if (isBatch) {
       LockedDirectory.deleteTree(records);
     }
@@ -82,12 +80,12 @@ public final class CoordinatorProcess implements AutoCloseable {
     if (isBatch) {
       queue.seal();
     }
-    String own = premises.dir().resolve("checkpoints").toAbsolutePath().toString();
+    String own = config.dir().resolve("checkpoints").toAbsolutePath().toString();
     boolean keepsCopies = checkpoints != null && !isBatch;
     store = requireNonNullElse(checkpoints, own);
-    archive = new JobStore(store, keepsCopies, queue, OperatorLog::line);
-    door = new WorkerRegistry(version, patience, OperatorLog::line);
-    server = new ApiServer(api, queue, archive, door);
+    jobStore = new JobStore(store, keepsCopies, queue, OperatorLog::line);
+    registry = new WorkerRegistry(version, suspectAfter, OperatorLog::line);
+    server = new ApiServer(api, queue, jobStore, registry);
     String scheme = api.tls() == null ? "http" : "https";
     url = scheme + "://" + Endpoint.bracketed(api.advertised()) + ":" + server.port();
   }
@@ -109,33 +107,33 @@ public final class CoordinatorProcess implements AutoCloseable {
     return queue;
   }
 
-  WorkerRegistry door() {
-    return door;
+  WorkerRegistry registry() {
+    return registry;
   }
 
-  /** Lets workers in, and runs jobs until {@link #stop}. */
+  /** Admits workers, and runs jobs until {@link #stop}. */
   public void serve() throws IOException, InterruptedException {
     isServing = true;
-    var archivist = new Thread(this::keepArchive, "fathom-archive");
-    archivist.setDaemon(true);
-    try (var team = new ClusterTransport(control, patience)) {
-      team.onEnd(queue::close);
-      archivist.start();
-      door.open(team);
+    var copier = new Thread(this::copyJobs, "fathom-job-store");
+    copier.setDaemon(true);
+    try (var transport = new ClusterTransport(control, suspectAfter)) {
+      transport.onEnd(queue::close);
+      copier.start();
+      registry.open(transport);
       OperatorLog.line("the coordinator is ready at " + url);
-      new JobScheduler(queue, archive, team, OperatorLog::line).serve();
-      if (team.hasEnded()) {
+      new JobScheduler(queue, jobStore, transport, OperatorLog::line).serve();
+      if (transport.hasEnded()) {
         throw new IOException("the coordinator's control channel has failed");
       }
     } finally {
-      archivist.interrupt();
+      copier.interrupt();
       ended.countDown();
     }
   }
 
-  private void keepArchive() {
+  private void copyJobs() {
     try {
-      archive.serve();
+      jobStore.serve();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -156,7 +154,7 @@ public final class CoordinatorProcess implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (folder) {
+    try (lock) {
       server.close();
     }
   }

@@ -26,13 +26,13 @@ public record TerminationLog(@Nullable Path file) {
   /** Of a longer one, Kubernetes would keep the end. */
   private static final int MAX_BYTES = 4096;
 
-  void write(CheckReport account) {
+  void write(CheckReport report) {
     if (file == null) {
       return;
     }
-    Result result = account.result();
-    var text = new StringBuilder(Summary.verdict(account)).append('\n');
-    Summary.facts(account).stream()
+    Result result = report.result();
+    var text = new StringBuilder(Summary.verdict(report)).append('\n');
+    Summary.facts(report).stream()
         .filter(fact -> fact.label().equals("States"))
         .forEach(fact -> text.append(fact.text()).append('\n'));
     if (result.problem() != null) {

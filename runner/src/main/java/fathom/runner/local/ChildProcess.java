@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The parent's hold on one {@link LocalWorker}. */
+/** The process of one {@link LocalWorker}, as its parent sees it. */
 final class ChildProcess {
   private static final int KILLED_EXIT_CODE = 128 + 9;
 
@@ -34,12 +34,12 @@ final class ChildProcess {
   }
 
   /** Tells the worker where its coordinator is. One that cannot be told has exited. */
-  void invite(String contact) {
+  void sendContact(String contact) {
     input.println(contact);
   }
 
   /** Lets the worker exit by itself. */
-  void dismiss() {
+  void closeInput() {
     input.close();
   }
 
@@ -53,7 +53,7 @@ final class ChildProcess {
 
   /** Reads the worker's output until it exits. It prints only if something has gone wrong. */
   private String watch() {
-    String lastWords = "";
+    String lastError = "";
     try (BufferedReader output = process.inputReader(UTF_8)) {
       for (String line = output.readLine(); line != null; line = output.readLine()) {
         if (LaunchSettings.isDebugging()) {
@@ -61,13 +61,13 @@ final class ChildProcess {
         }
         // The lines of a stack trace are indented.
         if (!line.isEmpty() && !Character.isWhitespace(line.charAt(0))) {
-          lastWords = ": " + line;
+          lastError = ": " + line;
         }
       }
       int code = process.waitFor();
       return code == KILLED_EXIT_CODE
           ? name + " was killed, perhaps by the system for want of memory"
-          : name + " ended with exit code " + code + lastWords;
+          : name + " ended with exit code " + code + lastError;
     } catch (IOException | InterruptedException e) {
       return name + " is out of reach: " + e.getMessage();
     }

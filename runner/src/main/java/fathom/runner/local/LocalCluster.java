@@ -27,11 +27,11 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   private static final int FAILED_STARTS = 3;
 
   private final LaunchSettings launch;
-  private final Path folder;
+  private final Path runDirectory;
   private final int nodes;
   private final int threads;
   private final boolean directReads;
-  private final CompletableFuture<ClusterTransport> team;
+  private final CompletableFuture<ClusterTransport> transport;
   private final Map<String, ChildProcess> workers = new HashMap<>();
   private final Set<String> joined = new HashSet<>();
   private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
@@ -43,16 +43,16 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
 
   /** Starts the coordinator's node in the background. */
   public LocalCluster(
-      LaunchSettings launch, Path folder, int nodes, int threads, boolean directReads) {
+      LaunchSettings launch, Path runDirectory, int nodes, int threads, boolean directReads) {
     this.launch = launch;
-    this.folder = folder;
+    this.runDirectory = runDirectory;
     this.nodes = nodes;
     this.threads = threads;
     this.directReads = directReads;
-    team = CompletableFuture.supplyAsync(LocalCluster::found);
+    transport = CompletableFuture.supplyAsync(LocalCluster::startTransport);
   }
 
-  private static ClusterTransport found() {
+  private static ClusterTransport startTransport() {
     try {
       return new ClusterTransport(Endpoint.loopback(), ActorSystems.PATIENCE);
     } catch (IOException e) {
@@ -64,16 +64,17 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // If the node does not start, next says so.
   public synchronized void start() throws IOException {
     while (workers.size() < nodes && !isClosed) {
-      var arguments = new LocalWorker.Arguments(threads, ++started, folder, directReads);
-      var process = new ChildProcess(launch, arguments, how -> exits.add(new Exit(arguments, how)));
+      var arguments = new LocalWorker.Arguments(threads, ++started, runDirectory, directReads);
+      var process =
+          new ChildProcess(launch, arguments, message -> exits.add(new Exit(arguments, message)));
       workers.put(arguments.name(), process);
-      team.thenAccept(node -> process.invite(node.contact()));
+      transport.thenAccept(node -> process.sendContact(node.contact()));
     }
   }
 
   @Override
-  public void send(AddressedCommand order) {
-    team.join().send(order);
+  public void send(AddressedCommand command) {
+    transport.join().send(command);
   }
 
   @Override
@@ -81,7 +82,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
     for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) {
       replace(exit);
     }
-    JobEvent event = team.join().next(timeoutMillis);
+    JobEvent event = transport.join().next(timeoutMillis);
     observe(event);
     return event;
   }
@@ -115,7 +116,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
 
   @Override
   public void post(JobEvent event) {
-    team.join().post(event);
+    transport.join().post(event);
   }
 
   /** Ends the workers and waits until they are gone. */
@@ -125,12 +126,12 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
     isClosed = true;
     for (ChildProcess worker : workers.values()) {
       if (launch.isTraining()) {
-        worker.dismiss();
+        worker.closeInput();
       } else {
         worker.kill();
       }
     }
     workers.values().forEach(ChildProcess::awaitExit);
-    team.thenAccept(ClusterTransport::close);
+    transport.thenAccept(ClusterTransport::close);
   }
 }

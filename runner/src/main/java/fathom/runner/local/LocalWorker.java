@@ -1,27 +1,25 @@
 package fathom.runner.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import fathom.model.Explorer;
 import fathom.protocol.Verdict;
-import fathom.tla.parse.FrontEnd;
+import fathom.storage.Stores;
 import fathom.transport.Endpoint;
 import fathom.transport.pekko.ActorSystems;
-import fathom.worker.Worker;
 import fathom.worker.exchange.NettyExchange;
-import fathom.worker.node.JobModels;
 import fathom.worker.node.LaunchSettings;
-import fathom.worker.node.WorkerNode;
+import fathom.worker.node.WorkerProcess;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 
 /**
- * The entry point of a worker process of {@code check --nodes}. Its standard input is a pipe from
- * the parent, which writes the coordinator's address there. The pipe closes however the parent
+ * The entry point of a {@link WorkerProcess} of {@code check --nodes}. Its standard input is a pipe
+ * from the parent, which writes the coordinator's address there. The pipe closes however the parent
  * ends, even by {@code kill -9}; the worker then deletes the run's working files and exits. On
  * SIGTERM it asks to hand its shards over, and the parent ends it when that is done.
  */
@@ -29,7 +27,7 @@ public final class LocalWorker {
   private LocalWorker() {}
 
   /** What the parent tells a worker. The launch script reads the threads too, so they are first. */
-  record Arguments(int threads, int number, Path folder, boolean directReads) {
+  record Arguments(int threads, int number, Path runDirectory, boolean directReads) {
     static Arguments parse(String[] args) {
       return new Arguments(
           Integer.parseInt(args[0]),
@@ -39,7 +37,7 @@ public final class LocalWorker {
     }
 
     List<String> toList() {
-      return List.of("" + threads, "" + number, folder.toString(), "" + directReads);
+      return List.of("" + threads, "" + number, runDirectory.toString(), "" + directReads);
     }
 
     String name() {
@@ -47,21 +45,21 @@ public final class LocalWorker {
     }
 
     Path dir() {
-      return folder.resolve("worker-" + number);
+      return runDirectory.resolve("worker-" + number);
     }
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) {
     Arguments arguments = Arguments.parse(args);
     var contact = new CompletableFuture<String>();
     var orphaned = new CompletableFuture<Void>();
-    new Thread(
-            null, () -> serve(arguments, contact, orphaned), "fathom-worker", Explorer.STACK_BYTES)
-        .start();
-    try (var parent = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
-      parent.lines().forEach(contact::complete);
+    new Thread(() -> serve(arguments, contact, orphaned), "fathom-start").start();
+    try {
+      new BufferedReader(new InputStreamReader(System.in, UTF_8))
+          .lines()
+          .forEach(contact::complete);
     } finally {
-      ScratchDirectory.delete(arguments.folder());
+      ScratchDirectory.delete(arguments.runDirectory());
       orphaned.complete(null);
       System.exit(0);
     }
@@ -69,29 +67,30 @@ public final class LocalWorker {
 
   private static void serve(
       Arguments arguments, CompletableFuture<String> contact, CompletableFuture<Void> orphaned) {
-    Worker.Options options =
-        LaunchSettings.current()
-            .workerOptions(arguments.dir(), arguments.threads(), arguments.directReads());
-    try (var node = new WorkerNode(arguments.name(), Endpoint.loopback(), ActorSystems.PATIENCE)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(node, orphaned), "fathom-leave"));
-      NettyExchange exchange = NettyExchange.listen(Endpoint.loopback());
-      var worker =
-          new Worker(
-              options,
-              exchange,
-              (job, printer) -> JobModels.compile(FrontEnd.parse(job.sources()), job, printer));
-      node.serve(contact.join(), exchange.address(), worker::handle, worker::supersede);
+    try {
+      var process =
+          new WorkerProcess(
+              arguments.name(),
+              Endpoint.loopback(),
+              ActorSystems.PATIENCE,
+              NettyExchange.listen(Endpoint.loopback()),
+              LaunchSettings.current()
+                  .workerOptions(arguments.dir(), arguments.threads(), arguments.directReads()),
+              Stores::at);
+      Runnable leave =
+          () -> {
+            if (!orphaned.isDone() && process.askToLeave()) {
+              orphaned.join();
+            }
+          };
+      Runtime.getRuntime().addShutdownHook(new Thread(leave, "fathom-leave"));
+      process.serve(contact.join(), () -> {}).get();
     } catch (Throwable fault) {
       // The parent shows the user the first line of this, and the rest only when debugging.
-      fault.printStackTrace(System.err);
+      (fault instanceof ExecutionException ? requireNonNull(fault.getCause()) : fault)
+          .printStackTrace(System.err);
     } finally {
       Runtime.getRuntime().halt(Verdict.FAILED.exitCode());
-    }
-  }
-
-  private static void leave(WorkerNode node, CompletableFuture<Void> orphaned) {
-    if (!orphaned.isDone() && node.askToLeave()) {
-      orphaned.join();
     }
   }
 }

@@ -92,7 +92,7 @@ public final class ApiConnection {
       throw explain(e);
     }
     if (status / 100 != 2) {
-      throw denial(request, status);
+      throw refusal(request, status);
     }
     return request.getInputStream();
   }
@@ -116,7 +116,7 @@ public final class ApiConnection {
     }
   }
 
-  private ApiException denial(HttpURLConnection request, int status) {
+  private ApiException refusal(HttpURLConnection request, int status) {
     try (InputStream body =
         requireNonNullElse(request.getErrorStream(), InputStream.nullInputStream())) {
       ErrorBody failure =

@@ -26,7 +26,7 @@ public final class ActorSystems {
   private ActorSystems() {}
 
   public static ActorSystem<ActorInput> start(
-      Behavior<ActorInput> actor, Endpoint endpoint, Duration patience) throws IOException {
+      Behavior<ActorInput> actor, Endpoint endpoint, Duration suspectAfter) throws IOException {
     Tls tls = endpoint.tls();
     Map<String, Object> settings =
         Map.of(
@@ -34,7 +34,7 @@ public final class ActorSystems {
             "pekko.remote.artery.bind.hostname", endpoint.host(),
             "pekko.remote.artery.canonical.hostname", Endpoint.bracketed(endpoint.advertised()),
             "pekko.remote.artery.canonical.port", endpoint.port(),
-            "pekko.cluster.failure-detector.acceptable-heartbeat-pause", patience);
+            "pekko.cluster.failure-detector.acceptable-heartbeat-pause", suspectAfter);
     Config config =
         ConfigFactory.parseMap(settings)
             .withFallback(ConfigFactory.parseResources(ActorSystems.class, "node.conf"));

@@ -36,9 +36,7 @@ public final class ControlCodec {
             .build();
   }
 
-  /**
-   * Encodes a command or a report, of any size, for an {@link MessageAssembler} to put together.
-   */
+  /** Encodes a command or a report, of any size, for a {@link MessageAssembler} to put together. */
   public List<ControlMessage.Part> encode(String worker, long sequence, Object value) {
     byte[] bytes;
     try {

@@ -4,7 +4,7 @@ package fathom.transport.pekko;
 public sealed interface ControlMessage extends ActorInput {
 
   /**
-   * A worker offers itself to the coordinator.
+   * A worker asks to be given work.
    *
    * @param actor where it takes commands, in Pekko's serialization format
    * @param uid tells its node from an earlier one at the same address
@@ -12,7 +12,7 @@ public sealed interface ControlMessage extends ActorInput {
    */
   record Hello(String worker, String actor, long uid, String exchange) implements ControlMessage {}
 
-  /** The coordinator has taken the worker in. */
+  /** The coordinator has accepted the worker. */
   record Welcome() implements ControlMessage {}
 
   /** The coordinator asks a worker that others cannot reach to say {@link Hello} again. */

@@ -1,5 +1,5 @@
 /**
- * How commands and reports travel between the nodes of a Pekko cluster. Both ends use this package.
- * It depends on {@code fathom.protocol}, Pekko and Jackson; a check in one process never loads it.
+ * Carries control messages between the nodes of a Pekko cluster, for both ends. It depends on
+ * {@code fathom.protocol}, Pekko and Jackson. A check in one process never loads it.
  */
 package fathom.transport.pekko;

@@ -16,9 +16,9 @@ public enum CertificateRole {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** The role's file in a folder of credentials. */
-  public Path fileIn(Path folder) {
-    return folder.resolve(word() + ".pem");
+  /** The role's file in a directory of credentials. */
+  public Path fileIn(Path dir) {
+    return dir.resolve(word() + ".pem");
   }
 
   /** The subject of a certificate for this role. */

@@ -24,9 +24,6 @@ import javax.net.ssl.TrustManager;
 
 /** One role's key and certificate, and the authority of its cluster, from one PEM file. */
 public final class Credentials {
-  /** The only version of TLS that any channel speaks. */
-  public static final String PROTOCOL = "TLSv1.3";
-
   private static final int MAX_FILE_BYTES = 64 << 10;
   private static final Pattern BLOCK =
       Pattern.compile("-----BEGIN (PRIVATE KEY|CERTIFICATE)-----([^-]*)-----END \\1-----");
@@ -83,14 +80,14 @@ public final class Credentials {
   /** Makes the TLS of one channel, whose peers must be of this cluster and in one of the roles. */
   public Tls trusting(CertificateRole... peers) {
     try {
-      SSLContext context = SSLContext.getInstance(PROTOCOL);
+      SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);
       context.init(
           new KeyManager[] {new SingleKeyManager(key, own)},
           new TrustManager[] {new RoleTrustManager(authority, Set.of(peers))},
           null);
       return new Tls(context);
     } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JVM has " + PROTOCOL, e);
+      throw new IllegalStateException("every JVM has " + Tls.PROTOCOL, e);
     }
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Where a process listens, and how it proves who it is. All three channels use this package. It
- * depends on the JDK alone.
+ * Mutual TLS by role, for the API, the control channel and the exchange. It depends on the JDK
+ * alone.
  */
 package fathom.transport.tls;

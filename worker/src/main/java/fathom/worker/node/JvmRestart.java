@@ -16,9 +16,9 @@ final class JvmRestart {
   private final Object[] arguments;
 
   /** Prepares everything now, while there is memory to spare. */
-  JvmRestart(LaunchSettings launch, List<String> words) {
+  JvmRestart(LaunchSettings launch, List<String> commandLine) {
     List<String> command = new ArrayList<>(List.of("bash", launch.script(), "--again"));
-    command.addAll(words);
+    command.addAll(commandLine);
     arguments = new Object[] {"bash", new StringArray(command.toArray(new String[0]))};
   }
 

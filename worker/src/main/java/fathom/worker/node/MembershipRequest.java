@@ -13,36 +13,36 @@ import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 
-/** A worker's place in a cluster: a request that stays open for as long as it is a member. */
+/** The HTTP request by which a worker joins, and which stays open for as long as it is a member. */
 record MembershipRequest(
-    String name, String contact, Duration patience, boolean isOver, BufferedReader stream) {
-  /** Why a seat is lost for good. */
+    String name, String contact, Duration suspectAfter, boolean isOver, BufferedReader stream) {
+  static final String DISMISSED = "the coordinator has let this worker go";
+
+  /** The reason after which the worker does not join again. */
   static final String OVER = "the check has ended";
 
   /** The coordinator sends a line four times a second. */
   private static final int SILENCE_MILLIS = 60_000;
 
-  static MembershipRequest take(ApiConnection connection, JoinRequest applicant)
-      throws IOException {
+  static MembershipRequest open(ApiConnection connection, JoinRequest worker) throws IOException {
     HttpURLConnection request = connection.prepare("POST", "/v1/workers");
     request.setReadTimeout(SILENCE_MILLIS);
-    var stream =
-        new BufferedReader(new InputStreamReader(connection.send(request, applicant), UTF_8));
+    var stream = new BufferedReader(new InputStreamReader(connection.send(request, worker), UTF_8));
     String line = stream.readLine();
     if (line == null) {
       throw new EOFException("the coordinator has hung up");
     }
     Admission admission = connection.parse(line, Admission.class);
     return new MembershipRequest(
-        applicant.name(),
+        worker.name(),
         String.valueOf(admission.contact()),
         Duration.ofMillis(admission.patienceMillis()),
         admission.isOver(),
         stream);
   }
 
-  /** Waits until the seat is lost, and says why. */
-  String awaitLoss() {
+  /** Waits until the membership ends, and says why. */
+  String awaitEnd() {
     try {
       for (String line; (line = stream.readLine()) != null; ) {
         if (!line.isEmpty()) {
@@ -50,7 +50,7 @@ record MembershipRequest(
           return last.isOver() ? OVER : String.valueOf(last.error());
         }
       }
-      return "the coordinator has let this worker go";
+      return DISMISSED;
     } catch (IOException e) {
       return "the coordinator is out of reach";
     }

@@ -26,14 +26,17 @@ public final class RelayStore implements Store {
   private final ApiConnection connection;
   private final String location;
 
-  /** Makes a store for a job's folder on the coordinator's host, whose name is the job's id. */
+  /** Makes a store for a job's directory on the coordinator's host, whose name is the job's id. */
   public RelayStore(ApiConnection connection, String location) {
     this.connection = connection;
     this.location = location;
   }
 
-  /** A job's folder has a random name, so one that this host has too is the same one, shared. */
-  static Store unlessInReach(ApiConnection connection, String location) {
+  /**
+   * Opens a store directly if this host can. A job's directory has a random name, so if this host
+   * has one of that name, it is the same directory on a shared file system.
+   */
+  static Store unlessReachable(ApiConnection connection, String location) {
     return location.startsWith("s3://") || Files.isWritable(Path.of(location))
         ? Stores.at(location)
         : new RelayStore(connection, location);
@@ -96,11 +99,11 @@ public final class RelayStore implements Store {
           in.close();
         }
       };
-    } catch (ApiException denial) {
-      throw switch (denial.status()) {
+    } catch (ApiException refusal) {
+      throw switch (refusal.status()) {
         case ApiException.UNKNOWN -> new NoSuchFileException(name);
-        case ApiException.FORBIDDEN -> new AccessDeniedException(null, null, denial.getMessage());
-        default -> denial;
+        case ApiException.FORBIDDEN -> new AccessDeniedException(null, null, refusal.getMessage());
+        default -> refusal;
       };
     }
   }
@@ -123,7 +126,7 @@ public final class RelayStore implements Store {
   }
 
   @Override
-  public List<String> list(String folder) throws IOException {
+  public List<String> list(String directory) throws IOException {
     throw notForWorkers();
   }
 

@@ -1,21 +1,19 @@
 package fathom.worker.node;
 
-import fathom.model.Explorer;
+import static java.util.Objects.requireNonNull;
+
 import fathom.protocol.Engine;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.JoinRequest;
-import fathom.protocol.control.Command;
-import fathom.protocol.control.Report;
 import fathom.report.progress.OperatorLog;
 import fathom.report.text.TextFormat;
 import fathom.storage.LockedDirectory;
-import fathom.tla.parse.FrontEnd;
+import fathom.storage.Retry;
 import fathom.transport.Endpoint;
 import fathom.transport.NodeConfig;
 import fathom.transport.http.ApiConnection;
 import fathom.transport.tls.CertificateRole;
-import fathom.worker.Worker;
 import fathom.worker.exchange.NettyExchange;
 import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
@@ -34,70 +32,69 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process of {@code fathom worker}. It joins once. When it loses its seat, for whatever reason,
- * it starts a new JVM, which joins again under a new name: so nothing of a job that hung, or ran
- * out of memory, or went on without it, reaches the next.
+ * Keeps the {@link WorkerProcess} of {@code fathom worker} in a standing cluster. A JVM joins only
+ * once. When its membership ends, for whatever reason, the process starts a new JVM, which joins
+ * under a new name. So nothing of a job that hung, ran out of memory or went on without this worker
+ * reaches the next job.
  */
 public final class StandingWorker {
   private static final long RETRY_MILLIS = 500;
-
-  /** How long it waits to hand its shards over. */
-  private static final Duration LEAVE_TIME = Duration.ofMinutes(5);
-
   private static final int MAX_HOST_CHARS = 40;
 
   private final Settings settings;
-  private final NodeConfig premises;
+  private final NodeConfig config;
   private final ApiConnection connection;
   private final Path states;
-  private final CompletableFuture<String> loss = new CompletableFuture<>();
+
+  /** Completes with the reason why the membership has ended. */
+  private final CompletableFuture<String> ended = new CompletableFuture<>();
+
   private final long startNanos = System.nanoTime();
-  private volatile @Nullable WorkerNode node;
-  private volatile @Nullable Worker worker;
+  private volatile @Nullable WorkerProcess process;
   private boolean isLeaving;
 
   /**
-   * What only a worker is told.
+   * The settings that a worker has beside its {@link NodeConfig}.
    *
    * @param listen null for the address by which this host reaches the coordinator
    * @param exchangePort 0 for any free one
-   * @param patience how long it tries to reach a coordinator; null for ever
-   * @param words the command line, with which it starts again
+   * @param giveUpAfter how long it tries to reach a coordinator; null for ever
+   * @param arguments the command line, with which it starts again
    */
   public record Settings(
       @Nullable String listen,
       int exchangePort,
       int threads,
       boolean directReads,
-      @Nullable Duration patience,
+      @Nullable Duration giveUpAfter,
       String version,
       LaunchSettings launch,
-      List<String> words) {}
+      List<String> arguments) {}
 
-  public StandingWorker(NodeConfig premises, ApiConnection connection, Settings settings) {
-    this.premises = premises;
+  public StandingWorker(NodeConfig config, ApiConnection connection, Settings settings) {
+    this.config = config;
     this.connection = connection;
     this.settings = settings;
-    states = premises.dir().resolve("fathom-states");
+    states = config.dir().resolve("fathom-states");
   }
 
   /**
-   * Serves until a signal ends the process, a batch ends, its patience does, or it is turned away
-   * for good. Returns the exit code.
+   * Serves until a signal ends the process, a batch ends, the coordinator stays unreachable for too
+   * long, or it refuses this worker for good. Returns the exit code.
    */
   public int run() throws IOException, InterruptedException {
-    try (LockedDirectory unused = LockedDirectory.claim(premises.dir(), TextFormat::reason)) {
+    try (LockedDirectory unused = LockedDirectory.claim(config.dir(), TextFormat::reason)) {
       LockedDirectory.deleteTree(states);
-      var restart = new JvmRestart(settings.launch(), settings.words());
+      var restart = new JvmRestart(settings.launch(), settings.arguments());
       Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "fathom-leave"));
-      Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> lose(fault));
+      Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> ended.complete(describe(fault)));
       try {
         join();
       } catch (TimeoutException e) {
         OperatorLog.line(String.valueOf(e.getMessage()));
         return Verdict.STOPPED.exitCode();
       }
-      String reason = loss.join();
+      String reason = ended.join();
       if (reason.equals(MembershipRequest.OVER)) {
         OperatorLog.line(reason);
         return 0;
@@ -116,29 +113,43 @@ public final class StandingWorker {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes complete `ended`.
   private void join() throws IOException, InterruptedException, TimeoutException {
-    String host = settings.listen() != null ? settings.listen() : persistently(this::ownAddress);
+    String host = settings.listen() != null ? settings.listen() : retry(this::ownAddress);
     Endpoint control =
-        premises.endpoint(
-            host, premises.controlPort(), CertificateRole.COORDINATOR, CertificateRole.WORKER);
-    Endpoint data = premises.endpoint(host, settings.exchangePort(), CertificateRole.WORKER);
+        config.endpoint(
+            host, config.controlPort(), CertificateRole.COORDINATOR, CertificateRole.WORKER);
+    Endpoint data = config.endpoint(host, settings.exchangePort(), CertificateRole.WORKER);
     NettyExchange exchange;
     try {
       exchange = NettyExchange.listen(data);
     } catch (WorkerFault fault) {
       throw new IOException(fault.getMessage(), fault);
     }
-    MembershipRequest seat =
-        persistently(() -> MembershipRequest.take(connection, applicant(control.advertised())));
-    if (seat.isOver()) {
-      loss.complete(MembershipRequest.OVER);
+    MembershipRequest membership =
+        retry(() -> MembershipRequest.open(connection, joinRequest(control.advertised())));
+    if (membership.isOver()) {
+      ended.complete(MembershipRequest.OVER);
       return;
     }
-    var started = new WorkerNode(seat.name(), control, seat.patience());
-    node = started;
-    OperatorLog.line("joining " + connection.url() + " as " + seat.name());
-    start("fathom-worker", Explorer.STACK_BYTES, () -> serve(started, seat, exchange));
-    start("fathom-seat", 0, () -> loss.complete(seat.awaitLoss()));
+    var started =
+        new WorkerProcess(
+            membership.name(),
+            control,
+            membership.suspectAfter(),
+            exchange,
+            settings.launch().workerOptions(states, settings.threads(), settings.directReads()),
+            location -> RelayStore.unlessReachable(connection, location));
+    process = started;
+    OperatorLog.line("joining " + connection.url() + " as " + membership.name());
+    started
+        .serve(membership.contact(), StandingWorker::releaseMemory)
+        .whenComplete(
+            (none, fault) ->
+                ended.complete(fault == null ? MembershipRequest.DISMISSED : describe(fault)));
+    var watcher = new Thread(() -> ended.complete(membership.awaitEnd()), "fathom-membership");
+    watcher.setDaemon(true);
+    watcher.start();
   }
 
   /** Connecting a datagram socket picks a route, and sends nothing. */
@@ -155,69 +166,44 @@ public final class StandingWorker {
     }
   }
 
-  private JoinRequest applicant(String host) {
-    String life = HexFormat.of().toHexDigits(new SecureRandom().nextInt(), 6);
-    String name = host.substring(0, Math.min(host.length(), MAX_HOST_CHARS)) + "#" + life;
+  private JoinRequest joinRequest(String host) {
+    String suffix = HexFormat.of().toHexDigits(new SecureRandom().nextInt(), 6);
+    String name = host.substring(0, Math.min(host.length(), MAX_HOST_CHARS)) + "#" + suffix;
     return new JoinRequest(
         name, settings.version(), Engine.current().digest(), host, settings.threads());
   }
 
-  private interface Attempt<T> {
-    T make() throws IOException;
-  }
-
-  private <T> T persistently(Attempt<T> attempt)
+  private <T> T retry(Retry.Operation<T> operation)
       throws ApiException, InterruptedException, TimeoutException {
-    Duration patience = settings.patience();
-    String told = "";
-    while (true) {
-      try {
-        return attempt.make();
-      } catch (IOException e) {
-        if (e instanceof ApiException denial && denial.isFinal()) {
-          throw denial;
-        }
-        if (patience != null && System.nanoTime() - startNanos > patience.toNanos()) {
-          throw new TimeoutException(
-              e.getMessage() + "; giving up after " + TextFormat.time(patience));
-        }
-        if (!told.equals(e.toString())) {
-          OperatorLog.line(e.getMessage() + "; trying again");
-        }
-        told = e.toString();
-        Thread.sleep(RETRY_MILLIS);
-      }
-    }
-  }
-
-  private void serve(WorkerNode started, MembershipRequest seat, NettyExchange exchange) {
-    var own =
-        new Worker(
-            settings.launch().workerOptions(states, settings.threads(), settings.directReads()),
-            exchange,
-            (job, printer) -> JobModels.compile(FrontEnd.parse(job.sources()), job, printer),
-            location -> RelayStore.unlessInReach(connection, location));
-    worker = own;
+    Duration limit = settings.giveUpAfter();
     try {
-      started.serve(
-          seat.contact(), exchange.address(), command -> handle(own, command), own::supersede);
-      loss.complete("the coordinator has let this worker go");
-    } catch (InterruptedException e) {
-      lose(e);
+      return Retry.every(
+          RETRY_MILLIS,
+          operation,
+          failure -> {
+            if (isFinal(failure.cause())
+                || (limit != null && System.nanoTime() - startNanos > limit.toNanos())) {
+              throw failure.cause();
+            } else if (failure.isNew()) {
+              OperatorLog.line(failure.cause().getMessage() + "; trying again");
+            }
+          });
+    } catch (IOException e) {
+      if (isFinal(e)) {
+        throw (ApiException) e;
+      }
+      throw new TimeoutException(
+          e.getMessage() + "; giving up after " + TextFormat.time(requireNonNull(limit)));
     }
   }
 
-  private static Report handle(Worker own, Command command) {
-    Report report = own.handle(command);
-    if (command instanceof Command.Finish) {
-      // Unloads the job's classes, which nothing else would do until many jobs had piled up.
-      System.gc();
-      forgetPeakMemory();
-    }
-    return report;
+  private static boolean isFinal(IOException fault) {
+    return fault instanceof ApiException refusal && refusal.isFinal();
   }
 
-  private static void forgetPeakMemory() {
+  /** Unloads a job's classes, which would otherwise pile up, and resets the peak of memory. */
+  private static void releaseMemory() {
+    System.gc();
     try {
       Files.writeString(Path.of("/proc/self/clear_refs"), "5", StandardOpenOption.WRITE);
     } catch (IOException notLinux) {
@@ -225,33 +211,23 @@ public final class StandingWorker {
     }
   }
 
-  private void lose(Throwable fault) {
-    loss.complete(fault instanceof OutOfMemoryError ? "out of memory" : "internal error: " + fault);
+  private static String describe(Throwable fault) {
+    return fault instanceof OutOfMemoryError ? "out of memory" : "internal error: " + fault;
   }
 
-  private static void start(String name, long stackBytes, Runnable task) {
-    var thread = new Thread(null, task, name, stackBytes);
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  /** Runs as the process ends. The coordinator closes the seat once the shards are safe. */
+  /** Runs as the process ends. The coordinator ends the membership once the shards are saved. */
   private void leave() {
     synchronized (this) {
       isLeaving = true;
     }
     try {
-      WorkerNode started = node;
-      long deadlineNanos = System.nanoTime() + LEAVE_TIME.toNanos();
-      if (started != null && !isOver() && started.askToLeave()) {
-        OperatorLog.line("handing over, and leaving");
-        while (!loss.isDone() && started.askToLeave() && System.nanoTime() - deadlineNanos < 0) {
-          Thread.sleep(RETRY_MILLIS);
+      WorkerProcess started = process;
+      if (started != null) {
+        if (!isOver() && started.askToLeave()) {
+          OperatorLog.line("handing over, and leaving");
+          started.awaitDismissal(ended);
         }
-      }
-      Worker own = worker;
-      if (own != null) {
-        own.close();
+        started.dropJob();
       }
       LockedDirectory.deleteTree(states);
     } catch (IOException | InterruptedException e) {
@@ -264,6 +240,6 @@ public final class StandingWorker {
   }
 
   private boolean isOver() {
-    return MembershipRequest.OVER.equals(loss.getNow(""));
+    return MembershipRequest.OVER.equals(ended.getNow(""));
   }
 }

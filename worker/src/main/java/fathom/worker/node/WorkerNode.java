@@ -36,7 +36,7 @@ public final class WorkerNode implements AutoCloseable {
   /** Holds at most one command, since a later one takes the place of any that has not begun. */
   private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
 
-  private final MessageAssembler assembly = new MessageAssembler();
+  private final MessageAssembler assembler = new MessageAssembler();
   private final ControlCodec codec = new ControlCodec();
   private final String name;
   private final ActorSystem<ActorInput> system;
@@ -49,9 +49,9 @@ public final class WorkerNode implements AutoCloseable {
   private record Service(
       ActorRef<ActorInput> coordinator, ControlMessage.Hello hello, LongConsumer onEpoch) {}
 
-  public WorkerNode(String name, Endpoint endpoint, Duration patience) throws IOException {
+  public WorkerNode(String name, Endpoint endpoint, Duration suspectAfter) throws IOException {
     this.name = name;
-    system = ActorSystems.start(Behaviors.receiveMessage(this::receive), endpoint, patience);
+    system = ActorSystems.start(Behaviors.receiveMessage(this::receive), endpoint, suspectAfter);
   }
 
   /**
@@ -95,28 +95,28 @@ public final class WorkerNode implements AutoCloseable {
     return true;
   }
 
-  private Behavior<ActorInput> receive(ActorInput signal) {
+  private Behavior<ActorInput> receive(ActorInput input) {
     Service current = service;
     if (current == null) {
       return Behaviors.same();
     }
-    if (signal instanceof ControlMessage.Part part && part.worker().equals(name)) {
-      take(part, current);
-    } else if (signal instanceof ControlMessage.Probe) {
+    if (input instanceof ControlMessage.Part part && part.worker().equals(name)) {
+      onPart(part, current);
+    } else if (input instanceof ControlMessage.Probe) {
       current.coordinator().tell(current.hello());
-    } else if (signal instanceof ControlMessage.Welcome) {
+    } else if (input instanceof ControlMessage.Welcome) {
       isWelcome = true;
     }
     return Behaviors.same();
   }
 
-  private void take(ControlMessage.Part part, Service current) {
+  private void onPart(ControlMessage.Part part, Service current) {
     List<ControlMessage.Part> report = lastReport;
     if (part.index() == 0 && !report.isEmpty() && report.get(0).sequence() == part.sequence()) {
-      // The coordinator repeats a command whose report it has not seen.
+      // The coordinator resends a command whose report it has not seen.
       report.forEach(current.coordinator()::tell);
     }
-    Optional<byte[]> whole = assembly.add(part);
+    Optional<byte[]> whole = assembler.add(part);
     if (whole.isPresent()) {
       Command command = codec.decode(whole.get(), Command.class);
       tasks.clear();
