@@ -11,8 +11,8 @@ import java.util.function.LongSupplier;
 final class PrintBuffer implements Consumer<String> {
   static final int BURST_LINES = 10_000;
   static final int LINES_PER_SECOND = 1000;
-  static final int MOST_LINE_CHARS = 1 << 16;
-  private static final int MOST_REPORT_CHARS = 1 << 18;
+  static final int MAX_LINE_CHARS = 1 << 16;
+  private static final int MAX_REPORT_CHARS = 1 << 18;
 
   private final LongSupplier clockNanos;
   private final List<String> lines = new ArrayList<>();
@@ -29,16 +29,16 @@ final class PrintBuffer implements Consumer<String> {
   @Override
   public synchronized void accept(String line) {
     if (lines.size() == WorkerStatus.MAX_PRINTED_LINES
-        || chars >= MOST_REPORT_CHARS
+        || chars >= MAX_REPORT_CHARS
         || !isAllowed()) {
       dropped++;
       return;
     }
-    int excess = line.length() - MOST_LINE_CHARS;
+    int excess = line.length() - MAX_LINE_CHARS;
     String kept =
         excess <= 0
             ? line
-            : line.substring(0, MOST_LINE_CHARS) + "... (" + excess + " more characters)";
+            : line.substring(0, MAX_LINE_CHARS) + "... (" + excess + " more characters)";
     lines.add(kept);
     chars += kept.length();
     allowedLines--;

@@ -16,15 +16,15 @@ import java.util.function.LongSupplier;
 final class SpillPreflight {
   private static final long DUE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final int threads;
   private final int peers;
   private final LongSupplier clockNanos;
   private final long startNanos;
   private boolean hasRun;
 
-  SpillPreflight(WorkDirectory folder, int threads, int peers, LongSupplier clockNanos) {
-    this.folder = folder;
+  SpillPreflight(WorkDirectory directory, int threads, int peers, LongSupplier clockNanos) {
+    this.directory = directory;
     this.threads = threads;
     this.peers = peers;
     this.clockNanos = clockNanos;
@@ -33,18 +33,18 @@ final class SpillPreflight {
 
   /** Throws a fault if the search has lasted a while or has begun to spill, and cannot spill. */
   void runIfDue() {
-    if (hasRun || (folder.peakBytes() == 0 && clockNanos.getAsLong() - startNanos < DUE_NANOS)) {
+    if (hasRun || (directory.peakBytes() == 0 && clockNanos.getAsLong() - startNanos < DUE_NANOS)) {
       return;
     }
     hasRun = true;
     OpenFiles.ofThisProcess(threads).require(peers);
     try {
-      Path probe = folder.newFile("probe");
-      folder.discard(probe, folder.create(probe), 0);
-      RocksLibrary.load(folder.path());
+      Path probe = directory.newFile("probe");
+      directory.discard(probe, directory.create(probe), 0);
+      RocksLibrary.load(directory.path());
     } catch (WorkerFault fault) {
       // A disk that is full now may have room by the time that it is needed.
-      if (fault.trouble() != FaultKind.DISK) {
+      if (fault.kind() != FaultKind.DISK) {
         throw fault;
       }
     }

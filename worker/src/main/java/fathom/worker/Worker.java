@@ -9,30 +9,27 @@ import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
 import fathom.protocol.Usage;
 import fathom.protocol.WorkerStatus;
-import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
-import fathom.protocol.control.Witness;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import fathom.worker.exchange.Exchange;
+import fathom.worker.liveness.LivenessWorker;
+import fathom.worker.liveness.edges.GraphRecorder;
+import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.resource.FailureLatch;
 import fathom.worker.resource.MemoryBudget;
 import fathom.worker.resource.WorkDirectory;
 import fathom.worker.resource.WorkerFault;
-import fathom.worker.search.ExpansionCounts;
 import fathom.worker.search.SearchWorker;
 import fathom.worker.simulation.SimulationWorker;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,17 +48,14 @@ public final class Worker implements AutoCloseable {
   private final ResidentMemory resident = new ResidentMemory();
   private final ReentrantLock busy = new ReentrantLock();
 
-  private final Object fence = new Object();
-  private volatile FailureLatch alarm = new FailureLatch();
+  private final Object epochLock = new Object();
+  private volatile FailureLatch failures = new FailureLatch();
   private volatile boolean closed;
   private long epoch = Long.MIN_VALUE;
   private long announcedEpoch = Long.MIN_VALUE;
   private PrintBuffer printer = new PrintBuffer(System::nanoTime);
-  private WorkDirectory folder;
-  private @Nullable SearchWorker search;
-  private @Nullable SimulationWorker walks;
-  private @Nullable SpillPreflight preflight;
-  private long wireBytes;
+  private WorkDirectory directory;
+  private LoadedJob job = new LoadedJob.NoJob(0);
 
   @SuppressWarnings("UnusedVariable") // Given up to make room for a report when the heap is full.
   private byte @Nullable [] reserve;
@@ -104,7 +98,7 @@ public final class Worker implements AutoCloseable {
     this.options = options;
     this.exchange = exchange;
     this.models = models;
-    folder = new WorkDirectory(options.dir(), options.directReads());
+    directory = new WorkDirectory(options.dir(), options.directReads());
   }
 
   /**
@@ -120,12 +114,12 @@ public final class Worker implements AutoCloseable {
     } catch (SpecException e) {
       return new Report.Rejected(status(), e.outcome(), e.problem());
     } catch (RuntimeException | Error e) {
-      FaultKind trouble = e instanceof WorkerFault fault ? fault.trouble() : FaultKind.FATAL;
-      if (trouble != FaultKind.STORE || command instanceof Command.Restore) {
+      FaultKind kind = e instanceof WorkerFault fault ? fault.kind() : FaultKind.FATAL;
+      if (kind != FaultKind.STORE || command instanceof Command.Restore) {
         reserve = null;
-        alarm.raise(e);
+        failures.raise(e);
       }
-      return new Report.Failed(status(), trouble, describe(e));
+      return new Report.Failed(status(), kind, describe(e));
     } finally {
       if (closed) {
         dropJobQuietly();
@@ -139,18 +133,18 @@ public final class Worker implements AutoCloseable {
    * older one fails as soon as it can, rather than wait for a peer that may be gone.
    */
   public void supersede(long newEpoch) {
-    synchronized (fence) {
+    synchronized (epochLock) {
       announcedEpoch = Math.max(announcedEpoch, newEpoch);
       if (announcedEpoch > epoch) {
-        alarm.raise(new WorkerFault(FaultKind.PEER, "epoch " + announcedEpoch + " has begun"));
+        failures.raise(new WorkerFault(FaultKind.PEER, "epoch " + announcedEpoch + " has begun"));
       }
     }
   }
 
   private void enter(long newEpoch) {
-    synchronized (fence) {
+    synchronized (epochLock) {
       epoch = newEpoch;
-      alarm = new FailureLatch();
+      failures = new FailureLatch();
       supersede(newEpoch);
     }
   }
@@ -171,25 +165,16 @@ public final class Worker implements AutoCloseable {
       return new Report.Done(status());
     }
     if (command instanceof Command.MeasureDisk) {
-      return new Report.DiskRoom(status(), folder.freeBytes());
+      return new Report.DiskRoom(status(), directory.freeBytes());
     }
-    alarm.check();
-    if (walks != null) {
-      return walks.answer(command, this::status);
-    }
-    if (search == null) {
-      throw new WorkerFault("the worker has no job");
-    }
-    if (preflight != null && command instanceof Command.Expand) {
-      preflight.runIfDue();
-    }
-    return run(command, search);
+    failures.check();
+    return job.answer(command, this::status);
   }
 
   private Report load(Command.Load load) {
     enter(load.epoch());
     dropJob();
-    alarm.check();
+    failures.check();
     if (closed) {
       throw stopped();
     }
@@ -197,136 +182,55 @@ public final class Worker implements AutoCloseable {
       throw new WorkerFault(FaultKind.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
     }
     printer = new PrintBuffer(System::nanoTime);
-    folder = new WorkDirectory(options.dir(), options.directReads());
-    wireBytes = 0;
+    directory = new WorkDirectory(options.dir(), options.directReads());
+    job = new LoadedJob.NoJob(0);
     reserve = new byte[RESERVE_BYTES];
     // The first search has printed what the spec prints.
     Model model =
         load.isSecondSearch()
             ? models.apply(load.job(), line -> {}).withProvedReductions()
             : models.apply(load.job(), printer);
+    var budget =
+        MemoryBudget.of(options.threads(), options.heapBudgetBytes(), options.nativeBudgetBytes());
     if (load.job().sampling() != null) {
-      walks = new SimulationWorker(model, load.job().maxDepth(), MemoryBudget.of(options), alarm);
-      return new Report.Loaded(status(), walks.description(), List.of());
+      var simulation = new SimulationWorker(model, load.job().maxDepth(), budget, failures);
+      job = new LoadedJob.SimulationJob(model, simulation);
+      return new Report.Loaded(status(), model.simulationDescription(), List.of());
     }
-    search =
-        new SearchWorker(load, model, MemoryBudget.of(options), folder, exchange, stores, alarm);
-    preflight =
-        new SpillPreflight(
-            folder, options.threads(), load.shards().workers() - 1, System::nanoTime);
-    List<Finding> patterns = new ArrayList<>();
-    for (Liveness.Pattern pattern : model.liveness().patterns()) {
-      patterns.add(pattern.finding());
+    Liveness liveness = model.liveness();
+    if (liveness.isEmpty()) {
+      job = safetyJob(load, model, budget, GraphRecorder.NONE);
+    } else {
+      var storage =
+          new GraphStorage(budget.graphBytes(), budget.ioBufferBytes(), directory, failures);
+      var cycles = new LivenessWorker(liveness, load.shards(), load.worker(), storage);
+      job = new LoadedJob.LivenessJob(safetyJob(load, model, budget.besideGraph(), cycles), cycles);
     }
+    List<Finding> patterns = liveness.patterns().stream().map(Liveness.Pattern::finding).toList();
     return new Report.Loaded(status(), model.description(), patterns);
   }
 
-  private Report run(Command command, SearchWorker job) {
-    if (command instanceof Command.Expand expand) {
-      return expanded(() -> job.expand(expand), job);
-    } else if (command instanceof Command.Deduplicate settle) {
-      return settle(settle, job);
-    } else if (command instanceof Command.PromoteRetained adopt) {
-      long states = job.adopt(adopt);
-      return new Report.Promoted(status(), states);
-    } else if (command instanceof Command.Rebalance lend) {
-      long[] lent = job.lend(lend);
-      return new Report.Rebalanced(status(), lent);
-    } else if (command instanceof Command.Drain drain) {
-      long received = job.drain(drain.expected());
-      return new Report.Drained(status(), received);
-    } else if (command instanceof Command.Seed) {
-      return expanded(job::seed, job);
-    }
-    return examine(command, job);
-  }
-
-  private Report settle(Command.Deduplicate command, SearchWorker job) {
-    long received = job.drain(command.expected());
-    if (command.areRetained()) {
-      long[] answered = job.settleSlips(command.depth());
-      return new Report.Deduplicated(status(), received, Arrays.stream(answered).sum(), answered);
-    }
-    long fresh = job.settle(command.depth());
-    return new Report.Deduplicated(status(), received, fresh, new long[0]);
-  }
-
-  private Report examine(Command command, SearchWorker job) {
-    if (command instanceof Command.Diagnose diagnose) {
-      List<Witness> witnesses = job.diagnose(diagnose.depth()).witnesses();
-      return new Report.Diagnosed(status(), witnesses);
-    } else if (command instanceof Command.FindParents find) {
-      List<Long> parents = new ArrayList<>();
-      find.states().forEach(state -> parents.add(job.parentOf(state)));
-      return new Report.Parents(status(), parents);
-    } else if (command instanceof Command.Superstep step) {
-      return job.cycles().step(step, job.links(), this::status);
-    } else if (command instanceof Command.MeasureGraph) {
-      return job.cycles().measure(status());
-    }
-    return keep(command, job);
-  }
-
-  private Report keep(Command command, SearchWorker job) {
-    if (command instanceof Command.Save save) {
-      Sections sections = job.save(save.site(), save.depth());
-      return new Report.Saved(status(), sections);
-    } else if (command instanceof Command.Sync sync) {
-      boolean durable = job.sync(sync.waitMillis());
-      return new Report.Synced(status(), durable);
-    } else if (command instanceof Command.Restore restore) {
-      long distinct = job.restore(restore);
-      return new Report.Restored(status(), distinct, job.remaining(), job.drain(0), job.kept());
-    }
-    return ask(command, job.model());
-  }
-
-  private Report ask(Command command, Model model) {
-    if (command instanceof Command.Replay replay) {
-      var trace = model.replay(replay.path(), replay.finding());
-      return new Report.Replayed(status(), trace);
-    } else if (command instanceof Command.ReplayLasso lasso) {
-      var trace = model.replayLasso(lasso.path(), lasso.loop(), lasso.pattern());
-      return new Report.Replayed(status(), trace);
-    } else if (command instanceof Command.ProveReductions) {
-      List<String> obstacles = model.proveReductions();
-      return new Report.Proved(status(), obstacles);
-    } else if (command instanceof Command.CheckAssumptions) {
-      model.checkAssumptions();
-    } else if (command instanceof Command.CheckPostconditions check) {
-      model.checkPostconditions(check.distinct(), check.generated(), check.depth());
-    } else {
-      throw new WorkerFault("the worker does not know " + command.getClass().getSimpleName());
-    }
-    return new Report.Done(status());
-  }
-
-  private Report expanded(Supplier<ExpansionCounts> work, SearchWorker job) {
-    long startNanos = System.nanoTime();
-    ExpansionCounts tally = work.get();
-    return new Report.Expanded(
-        status(),
-        tally.generated(),
-        tally.sent(),
-        job.remaining(),
-        System.nanoTime() - startNanos,
-        !tally.invariantsHeld(),
-        tally.witnesses(),
-        tally.coverage());
+  private LoadedJob.SafetyJob safetyJob(
+      Command.Load load, Model model, MemoryBudget budget, GraphRecorder graph) {
+    int peers = load.shards().workers() - 1;
+    return new LoadedJob.SafetyJob(
+        model,
+        new SearchWorker(load, model, budget, graph, directory, exchange, stores, failures),
+        new SpillPreflight(directory, options.threads(), peers, System::nanoTime));
   }
 
   private WorkerStatus status() {
-    long sentBytes = search == null ? wireBytes : search.wireBytes();
     return printer.takeStatus(
         epoch,
-        new Usage(sentBytes, folder.bytes(), folder.peakBytes(), resident.recentPeakBytes()));
+        new Usage(
+            job.sentBytes(), directory.bytes(), directory.peakBytes(), resident.recentPeakBytes()));
   }
 
   private String describe(Throwable failure) {
     if (failure instanceof WorkerFault fault) {
       String message = String.valueOf(failure.getMessage());
       // Which of its files was the one too many is of no use to the user.
-      return fault.trouble() != FaultKind.DISK
+      return fault.kind() != FaultKind.DISK
           ? message
           : "the working disk is full, at "
               + options.dir()
@@ -345,16 +249,9 @@ public final class Worker implements AutoCloseable {
   }
 
   private void dropJob() {
-    if (walks != null) {
-      walks.close();
-      walks = null;
-    }
-    SearchWorker job = search;
-    search = null;
-    if (job != null) {
-      wireBytes = job.wireBytes();
-      job.close();
-    }
+    LoadedJob ended = job;
+    job = new LoadedJob.NoJob(ended.sentBytes());
+    ended.close();
   }
 
   private void dropJobQuietly() {
@@ -372,7 +269,7 @@ public final class Worker implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    alarm.raise(stopped());
+    failures.raise(stopped());
     try {
       if (busy.tryLock() || busy.tryLock(CLOSE_SECONDS, TimeUnit.SECONDS)) {
         try {

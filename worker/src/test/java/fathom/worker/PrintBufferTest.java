@@ -55,7 +55,7 @@ class PrintBufferTest {
 
   @Test
   void aHugeLineIsCutAndSaysSo() {
-    printer.accept("x".repeat(PrintBuffer.MOST_LINE_CHARS + 7));
+    printer.accept("x".repeat(PrintBuffer.MAX_LINE_CHARS + 7));
     assertThat(print(0).printed().get(0)).endsWith("x... (7 more characters)");
   }
 }

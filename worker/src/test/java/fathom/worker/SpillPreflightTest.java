@@ -28,11 +28,11 @@ class SpillPreflightTest {
 
   @Test
   void itLeavesNoFile() {
-    try (var folder = new WorkDirectory(dir, false)) {
-      var preflight = new SpillPreflight(folder, 1, 0, () -> nowNanos);
+    try (var directory = new WorkDirectory(dir, false)) {
+      var preflight = new SpillPreflight(directory, 1, 0, () -> nowNanos);
       nowNanos += Duration.ofSeconds(10).toNanos();
       preflight.runIfDue();
-      assertThat(folder.path()).isEmptyDirectory();
+      assertThat(directory.path()).isEmptyDirectory();
     }
   }
 

@@ -12,6 +12,7 @@ import fathom.protocol.control.Witness;
 import fathom.transport.Endpoint;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
+import fathom.worker.exchange.NoExchange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +53,7 @@ final class Team implements AutoCloseable {
 
   Team(int size, Worker.Options options, Function<Consumer<String>, Model> models) {
     for (int i = 0; i < size; i++) {
-      exchanges.add(size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback()));
+      exchanges.add(size == 1 ? new NoExchange() : NettyExchange.listen(Endpoint.loopback()));
       workers.add(new Worker(options, exchanges.get(i), (job, printer) -> models.apply(printer)));
       threads.add(Executors.newSingleThreadExecutor());
     }

@@ -1,7 +1,7 @@
 package fathom.bench.micro;
 
-import fathom.worker.resource.FingerprintRecords;
-import fathom.worker.visited.RecordSorter;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.records.RecordSorter;
 import java.util.SplittableRandom;
 
 /** Seeded records for the benchmarks. Lists of one seed begin alike. */

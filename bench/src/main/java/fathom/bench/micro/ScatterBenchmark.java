@@ -2,7 +2,7 @@ package fathom.bench.micro;
 
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
@@ -16,7 +16,7 @@ public class ScatterBenchmark extends Defaults {
   private static final int ROUNDS = 40;
 
   private final FingerprintRecords records = Fingerprints.random(1, STATES);
-  private final PagePool.Stash stash = new PagePool().newStash();
+  private final PagePool.Local stash = new PagePool().newLocalPool();
   private final MemoryQuota memory = new MemoryQuota(Long.MAX_VALUE);
   private final Candidates lists =
       new Candidates(

@@ -1,7 +1,7 @@
 package fathom.bench.micro;
 
-import fathom.worker.resource.FingerprintRecords;
-import fathom.worker.visited.RecordSorter;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.records.RecordSorter;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 

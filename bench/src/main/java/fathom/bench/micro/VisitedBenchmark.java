@@ -1,9 +1,10 @@
 package fathom.bench.micro;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
 import fathom.worker.visited.MergeBuffers;
+import fathom.worker.visited.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
 import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -25,8 +26,8 @@ public class VisitedBenchmark extends Defaults {
   private final WorkDirectory folder =
       new WorkDirectory(Path.of(System.getProperty("java.io.tmpdir")), true);
   private final VisitedSet visited =
-      new VisitedSet(new int[1], folder, new VisitedSet.Limits(1, RUN_STATES, 4 << 20, 64 << 20));
-  private final MergeBuffers bench = visited.newWorkbench(new PagePool().newStash());
+      new VisitedSet(new int[1], folder, new VisitedLimits(1, RUN_STATES, 4 << 20, 64 << 20));
+  private final MergeBuffers bench = visited.newBuffers(new PagePool().newLocalPool());
   private final FingerprintRecords work = new FingerprintRecords(FingerprintRecords.PLAIN);
   private FingerprintRecords candidates = work;
 

@@ -22,7 +22,7 @@ import fathom.runner.local.LocalCluster;
 import fathom.runner.local.Workspace;
 import fathom.tla.parse.FrontEnd;
 import fathom.worker.Worker;
-import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.NoExchange;
 import fathom.worker.node.JobModels;
 import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
@@ -303,7 +303,7 @@ public final class LocalRun {
                 files.scratchFolder().resolve("worker-1"),
                 options.threads(),
                 options.directReads()),
-            Exchange.alone(),
+            new NoExchange(),
             (ownJob, printer) -> JobModels.compile(parsed.spec(), ownJob, printer));
     return new InProcessTransport(worker::handle);
   }

@@ -20,7 +20,7 @@ import fathom.protocol.control.ShardMap;
 import fathom.runner.Fixtures;
 import fathom.tla.parse.FrontEnd;
 import fathom.worker.Worker;
-import fathom.worker.exchange.Exchange;
+import fathom.worker.exchange.NoExchange;
 import fathom.worker.node.JobModels;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -68,7 +68,7 @@ class CheckpointFuzzTest {
             .filter(parts -> !parts.isEmpty())
             .toList();
     var options = new Worker.Options(dir.resolve("worker"), 1, 128 << 20, 16 << 20, false);
-    try (var worker = new Worker(options, Exchange.alone(), (job, printer) -> model)) {
+    try (var worker = new Worker(options, new NoExchange(), (job, printer) -> model)) {
       assertThat(restore(worker)).isInstanceOf(Report.Restored.class);
       var random = new Random(1);
       for (int round = 0; round < ROUNDS; round++) {
@@ -124,7 +124,7 @@ class CheckpointFuzzTest {
   }
 
   private Report restore(Worker worker) {
-    ShardMap map = ShardMap.even(saved.job().shards(), List.of(Exchange.alone().address()));
+    ShardMap map = ShardMap.even(saved.job().shards(), List.of(new NoExchange().address()));
     Job job = saved.job().withEngine(Engine.current());
     worker.handle(new Command.Load(++epoch, job, map, 0, false));
     Checkpoint checkpoint = saved.checkpoint();

@@ -15,6 +15,7 @@ import fathom.transport.Endpoint;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
+import fathom.worker.exchange.NoExchange;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class ToyCluster implements WorkerTransport {
     try (Store store = Stores.at(dir.resolve("checkpoints").toString())) {
       for (int i = 0; i < size; i++) {
         Exchange exchange =
-            size == 1 ? Exchange.alone() : NettyExchange.listen(Endpoint.loopback());
+            size == 1 ? new NoExchange() : NettyExchange.listen(Endpoint.loopback());
         team.post(new JobEvent.Joined("" + i, exchange.address()));
         team.exchanges.add(exchange);
         team.threads.add(Executors.newSingleThreadExecutor());

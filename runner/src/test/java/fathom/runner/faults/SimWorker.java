@@ -8,7 +8,7 @@ import fathom.protocol.control.Report;
 import fathom.worker.Worker;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.PeerMessage;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.WorkerFault;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -143,7 +143,7 @@ final class SimWorker implements Exchange {
     } else if (report instanceof Report.Promoted) {
       arrived.remove(PeerMessage.Kind.ANSWER);
     } else if (report instanceof Report.Expanded) {
-      arrived.remove(PeerMessage.Kind.LOAN);
+      arrived.remove(PeerMessage.Kind.STOLEN_WORK);
     } else if (report instanceof Report.Restored restored && restored.retained() > 0) {
       world.note(name + " keeps states again");
     }
@@ -170,13 +170,13 @@ final class SimWorker implements Exchange {
       return arrived.getOrDefault(PeerMessage.Kind.ANSWER, 0L) < adopt.expected();
     }
     return command instanceof Command.Expand expand
-        && arrived.getOrDefault(PeerMessage.Kind.LOAN, 0L) < expand.stolen();
+        && arrived.getOrDefault(PeerMessage.Kind.STOLEN_WORK, 0L) < expand.stolen();
   }
 
   /** A connection of the exchange breaks. */
   void losePeer() {
     if (peers != null) {
-      peers.alarm().raise(new WorkerFault(FaultKind.PEER, "lost a connection"));
+      peers.failures().raise(new WorkerFault(FaultKind.PEER, "lost a connection"));
     }
   }
 
@@ -219,7 +219,7 @@ final class SimWorker implements Exchange {
   private void receive(Peers sender, PeerMessage parcel) {
     if (peers != null && peers.deliver(sender.epoch(), parcel)) {
       arrived.merge(parcel.kind(), (long) parcel.states(), Long::sum);
-      if (parcel.kind() == PeerMessage.Kind.LETTER) {
+      if (parcel.kind() == PeerMessage.Kind.SUPERSTEP) {
         letters.merge(parcel.depth(), 1L, Long::sum);
       }
     }

@@ -61,7 +61,7 @@ class RelayTest {
     var shelf =
         new CheckpointFiles(store, new CheckpointLocation(store.location(), "log/none"), 1, 0);
 
-    ChunkWriter level = shelf.newWriter("level");
+    ChunkWriter level = new ChunkWriter(shelf, "level");
     write(level, 0, 2);
     Await.until(() -> Files.exists(data.resolve("1-0-0.level")));
     outwaitTimeout();
@@ -70,7 +70,7 @@ class RelayTest {
     outwaitTimeout();
     level.finish();
 
-    try (ChunkReader in = shelf.read(extent)) {
+    try (ChunkReader in = new ChunkReader(shelf, extent)) {
       for (int i = 0; i < ITEMS; i++) {
         assertThat(Arrays.equals(in.nextBytes(), item(i))).as("item %s", i).isTrue();
         if (i == 0) {
@@ -80,7 +80,7 @@ class RelayTest {
       assertThat(in.hasNext()).isFalse();
     }
 
-    ChunkWriter unwanted = shelf.newWriter("visited");
+    ChunkWriter unwanted = new ChunkWriter(shelf, "visited");
     write(unwanted, 0, 2);
     Await.until(() -> Files.exists(data.resolve("1-0-1.visited")));
     client.pause(id);

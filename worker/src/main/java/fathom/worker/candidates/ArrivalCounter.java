@@ -16,13 +16,13 @@ public final class ArrivalCounter {
   }
 
   /** Waits until so many are in, and returns how many are. Each arrival renews its patience. */
-  public long await(long expected, FailureLatch alarm) {
+  public long await(long expected, FailureLatch failures) {
     for (long known = count(); known < expected; known = count()) {
       long before = known;
-      alarm.await(
+      failures.await(
           (expected - known) + " states from other workers", millis -> exceeds(before, millis));
     }
-    alarm.check();
+    failures.check();
     return count();
   }
 

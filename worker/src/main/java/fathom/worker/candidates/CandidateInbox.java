@@ -3,11 +3,10 @@ package fathom.worker.candidates;
 import fathom.worker.exchange.PeerMessage;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.FailureLatch;
-import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkerFault;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,13 +23,13 @@ public final class CandidateInbox {
   private final OwnedShards owned;
   private final Candidates.Setup setup;
   private final Spools spools;
-  private final Map<Thread, Lane> laneOfThread = new ConcurrentHashMap<>();
-  private final List<Pile> piles = new CopyOnWriteArrayList<>();
+  private final Map<Thread, PerThread> byThread = new ConcurrentHashMap<>();
+  private final List<SenderLists> senderLists = new CopyOnWriteArrayList<>();
   private final ArrivalCounter arrivals = new ArrivalCounter();
   private volatile int depth = 1;
 
   /** What one thread took in from one keeper. Candidates that have none count as the first's. */
-  private record Pile(int keeper, Candidates lists) {}
+  private record SenderLists(int sender, Candidates lists) {}
 
   public CandidateInbox(LevelStorage storage, OwnedShards owned, int recordWidth, int workers) {
     this.storage = storage;
@@ -40,25 +39,25 @@ public final class CandidateInbox {
   }
 
   /** Spools the parcel's block or slip, and sorts its records into their shards' lists. */
-  public void accept(PeerMessage parcel) {
-    FingerprintRecords records = parcel.records();
-    if (parcel.depth() > depth) {
-      skipTo(parcel.depth());
+  public void accept(PeerMessage message) {
+    FingerprintRecords records = message.records();
+    if (message.depth() > depth) {
+      skipTo(message.depth());
     }
-    if (parcel.depth() != depth || records.width() != setup.width()) {
+    if (message.depth() != depth || records.width() != setup.width()) {
       throw new WorkerFault(
-          "states of depth " + parcel.depth() + " came that do not fit level " + depth + " here");
+          "states of depth " + message.depth() + " came that do not fit level " + depth + " here");
     }
-    long firstRow = spools.add(parcel.block(), records.size(), parcel.place());
-    int keeper =
-        parcel.kind() == PeerMessage.Kind.SLIP ? new StateRefs(parcel.block()).keeper() : 0;
-    addRecords(records, firstRow, keeper);
+    long firstRow = spools.add(message.block(), records.size(), message.place());
+    int sender =
+        message.kind() == PeerMessage.Kind.STATE_REFS ? new StateRefs(message.block()).sender() : 0;
+    addRecords(records, firstRow, sender);
   }
 
   /** Takes in records whose rows count from {@code firstRow}. */
-  public void addRecords(FingerprintRecords records, long firstRow, int keeper) {
+  public void addRecords(FingerprintRecords records, long firstRow, int sender) {
     Candidates lists =
-        laneOfThread.computeIfAbsent(Thread.currentThread(), thread -> new Lane()).of(keeper);
+        byThread.computeIfAbsent(Thread.currentThread(), thread -> new PerThread()).of(sender);
     for (int i = 0; i < records.size(); i++) {
       lists.add(owned.indexOf(records.high(i)), records, i, firstRow);
     }
@@ -66,8 +65,8 @@ public final class CandidateInbox {
   }
 
   /** Waits until the given number of candidates is in, and returns how many are. */
-  public long await(long expected, FailureLatch alarm) {
-    return arrivals.await(expected, alarm);
+  public long await(long expected, FailureLatch failures) {
+    return arrivals.await(expected, failures);
   }
 
   /** The depth that candidates are taken in for. */
@@ -96,25 +95,18 @@ public final class CandidateInbox {
 
   /** All the lists of the level's candidates. New ones only ever join at the end. */
   public List<Candidates> candidates() {
-    return listsOf(piles);
+    return senderLists.stream().map(SenderLists::lists).toList();
   }
 
   /**
    * The same lists, the first keeper's first. A state that several keep then goes to the same one
    * as its neighbours, whoever owns it.
    */
-  public List<Candidates> candidatesByKeeper() {
-    List<Pile> ordered = new ArrayList<>(piles);
-    ordered.sort(Comparator.comparingInt(Pile::keeper));
-    return listsOf(ordered);
-  }
-
-  private static List<Candidates> listsOf(List<Pile> some) {
-    List<Candidates> all = new ArrayList<>();
-    for (Pile pile : some) {
-      all.add(pile.lists());
-    }
-    return all;
+  public List<Candidates> candidatesBySender() {
+    return senderLists.stream()
+        .sorted(Comparator.comparingInt(SenderLists::sender))
+        .map(SenderLists::lists)
+        .toList();
   }
 
   /** Opens the next level, once this one is settled. */
@@ -130,17 +122,17 @@ public final class CandidateInbox {
     candidates().forEach(Candidates::reset);
   }
 
-  private final class Lane {
-    private final PagePool.Stash stash = storage.newStash();
+  private final class PerThread {
+    private final PagePool.Local pool = storage.newLocalPool();
     private final IoBuffer buffer = storage.newBuffer();
-    private final Map<Integer, Candidates> ofKeeper = new HashMap<>();
+    private final Map<Integer, Candidates> bySender = new HashMap<>();
 
-    Candidates of(int keeper) {
-      Candidates lists = ofKeeper.get(keeper);
+    Candidates of(int sender) {
+      Candidates lists = bySender.get(sender);
       if (lists == null) {
-        lists = new Candidates(setup, stash, buffer);
-        ofKeeper.put(keeper, lists);
-        piles.add(new Pile(keeper, lists));
+        lists = new Candidates(setup, pool, buffer);
+        bySender.put(sender, lists);
+        senderLists.add(new SenderLists(sender, lists));
       }
       return lists;
     }

@@ -3,11 +3,12 @@ package fathom.worker.candidates;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.Spool;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.MemoryBudget;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
+import fathom.worker.visited.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
 
 /**
@@ -22,18 +23,21 @@ public final class LevelStorage implements AutoCloseable {
   private static final int PLAIN_BYTES_PER_STATE = 4;
 
   private final MemoryBudget budget;
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final PagePool pages = new PagePool();
   private final MemoryQuota spools = new MemoryQuota(0);
   private final MemoryQuota candidates = new MemoryQuota(0);
   private final VisitedSet visited;
   private volatile long plainBytes;
 
-  public LevelStorage(MemoryBudget budget, WorkDirectory folder, OwnedShards owned) {
+  public LevelStorage(MemoryBudget budget, WorkDirectory directory, OwnedShards owned) {
     this.budget = budget;
-    this.folder = folder;
-    visited = new VisitedSet(owned.numbers(), folder, budget.visited());
-    afterSettling(0);
+    this.directory = directory;
+    var limits =
+        new VisitedLimits(
+            budget.threads(), budget.filterBytes(), budget.writerBytes(), budget.rocksDbBytes());
+    visited = new VisitedSet(owned.numbers(), directory, limits);
+    afterDeduplication(0);
   }
 
   /** Keeps the runs from the memory that levels of this size need. */
@@ -45,7 +49,7 @@ public final class LevelStorage implements AutoCloseable {
   }
 
   /** Gives the next level what the runs have left. */
-  public void afterSettling(long visitedStates) {
+  public void afterDeduplication(long visitedStates) {
     long leftBytes = Math.max(0, budget.pageBytes() - visited.memoryBytes());
     spools.setLimitBytes(leftBytes / 4 * 3);
     candidates.setLimitBytes(leftBytes / 4);
@@ -64,8 +68,8 @@ public final class LevelStorage implements AutoCloseable {
     return visited;
   }
 
-  public PagePool.Stash newStash() {
-    return pages.newStash();
+  public PagePool.Local newLocalPool() {
+    return pages.newLocalPool();
   }
 
   public IoBuffer newBuffer() {
@@ -73,17 +77,17 @@ public final class LevelStorage implements AutoCloseable {
   }
 
   public Spool newSpool(IoBuffer buffer) {
-    return new Spool(spools, folder, buffer);
+    return new Spool(spools, directory, buffer);
   }
 
   Candidates.Setup candidateSetup(int shards, int recordWidth, int workers) {
     return new Candidates.Setup(
-        shards, recordWidth, budget.threads() + workers, candidates, folder);
+        shards, recordWidth, budget.threads() + workers, candidates, directory);
   }
 
   @Override
   public void close() {
-    try (folder) {
+    try (directory) {
       visited.close();
     }
   }

@@ -1,7 +1,7 @@
 package fathom.worker.candidates;
 
 import fathom.protocol.control.ShardMap;
-import fathom.worker.resource.FingerprintBuckets;
+import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.resource.WorkerFault;
 import java.util.Arrays;
 

@@ -28,7 +28,7 @@ public final class RetainedStates {
   private final int number;
   private final Spools blocks;
   private final Spools answers;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
   private final ArrivalCounter arrivals = new ArrivalCounter();
 
   /** Where each keeper's rows start among the level's. This one's are last, since they grow. */
@@ -48,7 +48,7 @@ public final class RetainedStates {
     this.number = number;
     blocks = new Spools(storage);
     answers = new Spools(storage);
-    stash = storage.newStash();
+    pool = storage.newLocalPool();
     firstRows.put(number, 0L);
   }
 
@@ -61,19 +61,19 @@ public final class RetainedStates {
   }
 
   /** Takes a parcel's block, from any thread, and returns its first row as a slip names it. */
-  public long keep(PeerMessage parcel) {
-    return blocks.add(parcel.block(), parcel.states(), parcel.place()) - firstRowOf(number);
+  public long retain(PeerMessage message) {
+    return blocks.add(message.block(), message.states(), message.place()) - firstRowOf(number);
   }
 
-  private long firstRowOf(int keeper) {
-    Long firstRow = firstRows.get(keeper);
+  private long firstRowOf(int sender) {
+    Long firstRow = firstRows.get(sender);
     if (firstRow == null) {
-      throw new WorkerFault("an answer for keeper " + keeper + " came to keeper " + number);
+      throw new WorkerFault("an answer for keeper " + sender + " came to keeper " + number);
     }
     return firstRow;
   }
 
-  /** Hands over the level's blocks, in which no row is live before {@link #adopt}. */
+  /** Hands over the level's blocks, in which no row is live before {@link #promote}. */
   public Frontier seal() {
     return blocks.seal();
   }
@@ -85,23 +85,22 @@ public final class RetainedStates {
   }
 
   /** Waits for the answers that name so many states, and makes those live in the sealed level. */
-  public void adopt(
+  public void promote(
       Frontier level,
       long expected,
-      FailureLatch alarm,
-      SearchThreads crew,
+      FailureLatch failures,
+      SearchThreads threadPool,
       IntFunction<IoBuffer> buffers) {
-    arrivals.await(expected, alarm);
+    arrivals.await(expected, failures);
     Frontier all = answers.seal();
     try {
       List<Block> spooled = all.blocks();
-      crew.share(
+      threadPool.share(
           spooled.size(),
-          Integer.MAX_VALUE,
           (thread, i) ->
               mark(level, new StateRefs(spooled.get(i).content().read(buffers.apply(thread)))));
     } finally {
-      all.drop(stash);
+      all.drop(pool);
     }
     arrivals.reset();
     firstRows.clear();
@@ -109,7 +108,7 @@ public final class RetainedStates {
   }
 
   private void mark(Frontier level, StateRefs answer) {
-    long firstRow = firstRowOf(answer.keeper());
+    long firstRow = firstRowOf(answer.sender());
     for (int i = 0; i < answer.size(); i++) {
       level.mark((int) (firstRow + answer.row(i)));
     }
@@ -127,14 +126,14 @@ public final class RetainedStates {
   }
 
   /** Reads parts, among which each keeper's are in the order in which they were written. */
-  public Saved restore(List<SectionPart> parts, int depth, CheckpointFiles shelf) {
+  public Saved restore(List<SectionPart> parts, int depth, CheckpointFiles files) {
     List<SectionPart> ordered = new ArrayList<>(parts);
     ordered.sort(
         Comparator.comparing(part -> part.worker() == number ? Integer.MAX_VALUE : part.worker()));
     firstRows.clear();
     for (SectionPart part : ordered) {
       firstRows.putIfAbsent(part.worker(), rows());
-      blocks.restore(part, shelf);
+      blocks.restore(part, files);
     }
     firstRows.putIfAbsent(number, rows());
     return new Saved(depth, rows(), parts);

@@ -19,11 +19,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Gathers blocks and numbers their rows. Each thread that adds has a spool of its own. */
 public final class Spools {
-  private static final long MOST_ROWS = 1L << 32;
+  private static final long MAX_ROWS = 1L << 32;
 
   private final LevelStorage storage;
-  private final Map<Thread, Lane> laneOfThread = new ConcurrentHashMap<>();
-  private final List<Lane> lanes = new CopyOnWriteArrayList<>();
+  private final Map<Thread, PerThread> byThread = new ConcurrentHashMap<>();
+  private final List<PerThread> all = new CopyOnWriteArrayList<>();
   private final AtomicLong rows = new AtomicLong();
   private final AtomicLong blockBytes = new AtomicLong();
 
@@ -34,9 +34,9 @@ public final class Spools {
   /** Sets so many rows aside, and returns the first. */
   private long reserve(long count) {
     long firstRow = rows.getAndAdd(count);
-    if (firstRow + count > MOST_ROWS) {
+    if (firstRow + count > MAX_ROWS) {
       throw new WorkerFault(
-          "one worker has over " + MOST_ROWS + " candidates in a level; add workers");
+          "one worker has over " + MAX_ROWS + " candidates in a level; add workers");
     }
     return firstRow;
   }
@@ -49,17 +49,17 @@ public final class Spools {
   }
 
   private void add(byte[] block, long firstRow, int count, float place) {
-    Lane lane = laneOfThread.computeIfAbsent(Thread.currentThread(), thread -> newLane());
+    PerThread own = byThread.computeIfAbsent(Thread.currentThread(), thread -> newPerThread());
     boolean compresses = storage.shouldCompress(blockBytes.addAndGet(block.length));
-    lane.spool.append(block, firstRow, count, place, compresses, lane.stash);
+    own.spool.append(block, firstRow, count, place, compresses, own.pool);
   }
 
   /**
    * Adds the blocks of a part that {@link SavedLevel#writeFrom} wrote, and returns their first row.
    */
-  public long restore(SectionPart part, CheckpointFiles shelf) {
+  public long restore(SectionPart part, CheckpointFiles files) {
     long firstRow = reserve(part.states());
-    try (ChunkReader in = shelf.read(part.extents().get(0))) {
+    try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
       long row = firstRow;
       while (in.hasNext()) {
         int blockRows = SavedLevel.readRows(in);
@@ -71,10 +71,10 @@ public final class Spools {
     return firstRow;
   }
 
-  private Lane newLane() {
-    var lane = new Lane();
-    lanes.add(lane);
-    return lane;
+  private PerThread newPerThread() {
+    var own = new PerThread();
+    all.add(own);
+    return own;
   }
 
   public long rows() {
@@ -83,24 +83,24 @@ public final class Spools {
 
   /** The blocks so far. Nothing may be added while they are read. */
   public List<Block> blocks() {
-    List<Block> all = new ArrayList<>();
-    for (Lane lane : lanes) {
-      all.addAll(lane.spool.seal());
+    List<Block> blocks = new ArrayList<>();
+    for (PerThread own : all) {
+      blocks.addAll(own.spool.seal());
     }
-    return all;
+    return blocks;
   }
 
   /** Hands over the blocks, and starts afresh. Nothing may be added meanwhile. */
   public Frontier seal() {
     List<Spool> spools = new ArrayList<>();
-    for (Lane lane : lanes) {
-      if (!lane.spool.isEmpty()) {
-        spools.add(lane.spool);
+    for (PerThread own : all) {
+      if (!own.spool.isEmpty()) {
+        spools.add(own.spool);
       }
     }
     var frontier = new Frontier(spools, rows.get());
-    for (Lane lane : lanes) {
-      lane.spool = storage.newSpool(lane.buffer);
+    for (PerThread own : all) {
+      own.spool = storage.newSpool(own.buffer);
     }
     rows.set(0);
     blockBytes.set(0);
@@ -109,13 +109,13 @@ public final class Spools {
 
   /** Deletes the files. */
   public void drop() {
-    for (Lane lane : lanes) {
-      lane.spool.drop(lane.stash);
+    for (PerThread own : all) {
+      own.spool.drop(own.pool);
     }
   }
 
-  private final class Lane {
-    final PagePool.Stash stash = storage.newStash();
+  private final class PerThread {
+    final PagePool.Local pool = storage.newLocalPool();
     final IoBuffer buffer = storage.newBuffer();
     Spool spool = storage.newSpool(buffer);
   }

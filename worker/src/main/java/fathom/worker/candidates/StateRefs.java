@@ -24,10 +24,10 @@ public final class StateRefs {
   }
 
   /** Encodes the first {@code count} rows. */
-  static byte[] encode(int keeper, int[] rows, int count) {
+  static byte[] encode(int sender, int[] rows, int count) {
     byte[] bytes = new byte[at(count)];
     ByteBuffer out = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    out.putInt(count).putInt(keeper).asIntBuffer().put(rows, 0, count);
+    out.putInt(count).putInt(sender).asIntBuffer().put(rows, 0, count);
     return bytes;
   }
 
@@ -39,7 +39,7 @@ public final class StateRefs {
     return content.getInt(0);
   }
 
-  public int keeper() {
+  public int sender() {
     return content.getInt(Integer.BYTES);
   }
 
@@ -48,13 +48,13 @@ public final class StateRefs {
   }
 
   /** Encodes its live part, given where it stands among the settled slips. */
-  public byte[] answer(Frontier slips, long firstRow) {
+  public byte[] answer(Frontier level, long firstRow) {
     int[] fresh = new int[size()];
     int count = 0;
     long end = firstRow + fresh.length;
-    for (long at = slips.nextLive(firstRow, end); at < end; at = slips.nextLive(at + 1, end)) {
+    for (long at = level.nextLive(firstRow, end); at < end; at = level.nextLive(at + 1, end)) {
       fresh[count++] = (int) row((int) (at - firstRow));
     }
-    return encode(keeper(), fresh, count);
+    return encode(sender(), fresh, count);
   }
 }

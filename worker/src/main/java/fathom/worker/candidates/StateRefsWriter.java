@@ -1,22 +1,22 @@
 package fathom.worker.candidates;
 
 import fathom.worker.exchange.PeerMessage;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 
 /** The slip that one thread is filling for one owner. It spans blocks, so it is never a crumb. */
 public final class StateRefsWriter {
-  private static final int LEAST_STATES = 16;
-  private static final int MOST_STATES = 2048;
+  private static final int MIN_STATES = 16;
+  private static final int MAX_STATES = 2048;
 
-  private final int keeper;
+  private final int sender;
   private final FingerprintRecords records;
   private final int[] rows;
 
-  public StateRefsWriter(int keeper, int recordWidth, long budgetBytes) {
-    this.keeper = keeper;
+  public StateRefsWriter(int sender, int recordWidth, long budgetBytes) {
+    this.sender = sender;
     records = new FingerprintRecords(recordWidth);
     long stateBytes = (long) recordWidth * Long.BYTES + Integer.BYTES;
-    rows = new int[(int) Math.max(LEAST_STATES, Math.min(MOST_STATES, budgetBytes / stateBytes))];
+    rows = new int[(int) Math.max(MIN_STATES, Math.min(MAX_STATES, budgetBytes / stateBytes))];
   }
 
   /** Adds a record of a block that is kept from a row on, and says whether the slip is now full. */
@@ -34,7 +34,11 @@ public final class StateRefsWriter {
   /** Seals the slip. The parcel is good until {@link #clear}. */
   public PeerMessage seal(int depth) {
     return new PeerMessage(
-        PeerMessage.Kind.SLIP, depth, records, StateRefs.encode(keeper, rows, records.size()), 0);
+        PeerMessage.Kind.STATE_REFS,
+        depth,
+        records,
+        StateRefs.encode(sender, rows, records.size()),
+        0);
   }
 
   public void clear() {

@@ -10,7 +10,7 @@ import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.SavedLevel;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,11 +76,11 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<SectionPa
 
   /** Takes this worker's candidates of a part into the inbox. */
   static void restore(
-      SectionPart part, CheckpointFiles shelf, CandidateInbox inbox, OwnedShards owned) {
-    long firstRow = inbox.spools().restore(part, shelf);
+      SectionPart part, CheckpointFiles files, CandidateInbox inbox, OwnedShards owned) {
+    long firstRow = inbox.spools().restore(part, files);
     var records = new FingerprintRecords(inbox.recordWidth());
     long[] record = new long[records.width()];
-    try (ChunkReader in = shelf.read(part.extents().get(1))) {
+    try (ChunkReader in = new ChunkReader(files, part.extents().get(1))) {
       for (; in.hasNext(); records.clear()) {
         int recordBytes = record.length * Long.BYTES;
         for (int left = in.nextCount(recordBytes); left > 0; left--) {

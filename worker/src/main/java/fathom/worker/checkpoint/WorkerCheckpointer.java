@@ -13,7 +13,7 @@ import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.SavedLevel;
 import fathom.worker.frontier.SavedLevel.Slice;
 import fathom.worker.frontier.Spool;
-import fathom.worker.liveness.LivenessWorker;
+import fathom.worker.liveness.edges.GraphRecorder;
 import fathom.worker.resource.SearchThreads;
 import fathom.worker.visited.MergeBuffers;
 import java.util.ArrayList;
@@ -21,9 +21,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -40,7 +38,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
   private static final String CANDIDATES = "candidates";
 
   /** The states of the candidates, if those are slips. */
-  private static final String KEPT = "kept";
+  private static final String RETAINED = "kept";
 
   /** Levels are soon garbage, so they do not share a file with runs. */
   private static final String LEVEL_FILE = "level";
@@ -48,149 +46,125 @@ public final class WorkerCheckpointer implements AutoCloseable {
   private static final String EDGES_FILE = "edges";
 
   /** Each has two files open, and a store may buffer megabytes for a file. */
-  private static final int MOST_WRITERS = 8;
+  private static final int MAX_WRITERS = 8;
 
-  private final CheckpointFiles shelf;
+  private final CheckpointFiles files;
   private final LevelStorage storage;
   private final OwnedShards owned;
   private final CandidateInbox inbox;
-  private final RetainedStates keeper;
-  private final @Nullable LivenessWorker cycles;
-  private final SearchThreads crew;
+  private final RetainedStates retained;
+  private final GraphRecorder graph;
+  private final SearchThreads threadPool;
   private final IntFunction<Tools> tools;
 
   /** The spools of a restore, which has no frontier to drop them if it fails. */
   private final List<Spool> spools = Collections.synchronizedList(new ArrayList<>());
 
-  private Ledger durable;
+  private Contents durable = new Contents();
   private @Nullable Written written;
 
   /** What one thread works with. */
-  public record Tools(MergeBuffers bench, IoBuffer buffer) {}
+  public record Tools(MergeBuffers buffers, IoBuffer buffer) {}
 
   /** The frontier of a depth, the view of what is left of it, and the frontier before it. */
   public record Levels(int depth, Frontier previous, Frontier frontier, Frontier untaken) {}
 
-  /**
-   * What the store holds.
-   *
-   * @param runs the parts of each owned shard
-   * @param levels the slices of frontiers, by depth
-   */
-  private record Ledger(
-      List<List<SectionPart>> runs,
-      Map<Integer, List<Slice>> levels,
-      SavedCandidates candidates,
-      RetainedStates.Saved kept,
-      LivenessWorker.Saved graph) {}
+  /** What the store holds. Parallel tasks fill in different fields of it. */
+  private static final class Contents {
+    /** The parts of each owned shard. */
+    List<List<SectionPart>> runs = List.of();
+
+    /** The slices of frontiers, by depth. */
+    Map<Integer, List<Slice>> levels = Map.of();
+
+    SavedCandidates candidates = SavedCandidates.NONE;
+    RetainedStates.Saved retained = RetainedStates.Saved.NONE;
+    GraphRecorder.Saved graph = GraphRecorder.Saved.NONE;
+  }
 
   /** A save that counts only once its files are durable. */
-  private record Written(Ledger ledger, CheckpointWrite files) {}
+  private record Written(Contents contents, CheckpointWrite write) {}
 
   public WorkerCheckpointer(
-      CheckpointFiles shelf,
+      CheckpointFiles files,
       LevelStorage storage,
       OwnedShards owned,
       CandidateInbox inbox,
-      RetainedStates keeper,
-      @Nullable LivenessWorker cycles,
-      SearchThreads crew,
+      RetainedStates retained,
+      GraphRecorder graph,
+      SearchThreads threadPool,
       IntFunction<Tools> tools) {
-    this.shelf = shelf;
+    this.files = files;
     this.storage = storage;
     this.owned = owned;
     this.inbox = inbox;
-    this.keeper = keeper;
-    this.cycles = cycles;
-    this.crew = crew;
+    this.retained = retained;
+    this.graph = graph;
+    this.threadPool = threadPool;
     this.tools = tools;
-    List<List<SectionPart>> none = Collections.nCopies(owned.numbers().length, List.of());
-    durable =
-        new Ledger(
-            none,
-            Map.of(),
-            SavedCandidates.NONE,
-            RetainedStates.Saved.NONE,
-            LivenessWorker.Saved.NONE);
+    durable.runs = Collections.nCopies(owned.numbers().length, List.of());
   }
 
   /** Saves the levels, and what is left of each loan as more of the frontier. */
-  public Sections save(Levels levels, List<Frontier> loans) {
+  public Sections save(Levels levels, List<Frontier> stolen) {
     sync(Long.MAX_VALUE);
-    shelf.checkShared();
-    var files = new CheckpointWrite(shelf);
+    files.checkShared();
+    var write = new CheckpointWrite(files);
     List<IntConsumer> tasks = new ArrayList<>();
-    var graph = new AtomicReference<>(durable.graph());
-    if (cycles != null) {
-      tasks.add(thread -> graph.set(saveGraph(files, thread)));
-    }
-    var candidates = new AtomicReference<>(durable.candidates());
+    var next = new Contents();
+    int depth = levels.depth();
     tasks.add(
         thread ->
-            candidates.set(
-                durable
-                    .candidates()
-                    .save(
-                        inbox, owned, files.of(thread, LEVEL_FILE), tools.apply(thread).buffer())));
-    int depth = levels.depth();
-    var kept = new AtomicReference<>(durable.kept());
-    tasks.add(thread -> kept.set(saveKept(depth + 1, files, thread)));
+            next.graph =
+                graph.save(
+                    durable.graph, write.of(thread, EDGES_FILE), write.of(thread, LEVEL_FILE)));
+    tasks.add(
+        thread ->
+            next.candidates =
+                durable.candidates.save(
+                    inbox, owned, write.of(thread, LEVEL_FILE), buffer(thread)));
+    tasks.add(
+        thread ->
+            next.retained =
+                retained.save(
+                    durable.retained, depth + 1, write.of(thread, LEVEL_FILE), buffer(thread)));
     boolean isBegun = levels.untaken().states() < levels.frontier().states();
     var previous =
-        new Level(durable.levels().get(depth - 1), levels.previous(), null, files, tasks);
+        new LevelSave(durable.levels.get(depth - 1), levels.previous(), null, write, tasks);
     Frontier untaken = isBegun ? levels.untaken() : null;
-    var frontier = new Level(durable.levels().get(depth), levels.frontier(), untaken, files, tasks);
-    List<Level> pieces = new ArrayList<>(List.of(frontier));
-    loans.forEach(loan -> pieces.add(new Level(null, loan, null, files, tasks)));
-    List<List<SectionPart>> runs = new ArrayList<>(durable.runs());
-    for (int index = 0; index < runs.size(); index++) {
+    var frontier =
+        new LevelSave(durable.levels.get(depth), levels.frontier(), untaken, write, tasks);
+    List<LevelSave> pieces = new ArrayList<>(List.of(frontier));
+    stolen.forEach(work -> pieces.add(new LevelSave(null, work, null, write, tasks)));
+    next.runs = new ArrayList<>(durable.runs);
+    for (int index = 0; index < next.runs.size(); index++) {
       int shard = index;
-      tasks.add(thread -> runs.set(shard, saveShard(shard, files, thread)));
+      List<SectionPart> saved = durable.runs.get(shard);
+      tasks.add(
+          thread ->
+              next.runs.set(
+                  shard, storage.visited().save(shard, saved, write.of(thread, VISITED))));
     }
     try {
-      crew.share(tasks.size(), MOST_WRITERS, (thread, i) -> files.fill(tasks.get(i), thread));
-      files.seal();
+      threadPool.share(tasks.size(), MAX_WRITERS, (thread, i) -> write.fill(tasks.get(i), thread));
+      write.seal();
     } catch (RuntimeException | Error e) {
-      files.abandon();
+      write.abandon();
       throw e;
     }
-    Map<Integer, List<Slice>> slices =
-        Map.of(depth - 1, previous.slices(), depth, frontier.slices());
-    var ledger =
-        new Ledger(
-            runs,
-            slices,
-            Objects.requireNonNull(candidates.get()),
-            Objects.requireNonNull(kept.get()),
-            Objects.requireNonNull(graph.get()));
-    written = new Written(ledger, files);
-    Map<String, List<SectionPart>> sections = new TreeMap<>(ledger.graph().sections());
-    sections.put(VISITED, runs.stream().flatMap(List::stream).toList());
+    next.levels = Map.of(depth - 1, previous.slices(), depth, frontier.slices());
+    written = new Written(next, write);
+    Map<String, List<SectionPart>> sections = new TreeMap<>(next.graph.sections());
+    sections.put(VISITED, next.runs.stream().flatMap(List::stream).toList());
     sections.put(PREVIOUS, List.of(previous.parts));
     sections.put(FRONTIER, pieces.stream().flatMap(piece -> Stream.of(piece.parts)).toList());
-    sections.put(CANDIDATES, ledger.candidates().parts());
-    sections.put(KEPT, ledger.kept().parts());
+    sections.put(CANDIDATES, next.candidates.parts());
+    sections.put(RETAINED, next.retained.parts());
     return new Sections(sections);
   }
 
-  private RetainedStates.Saved saveKept(int depth, CheckpointWrite files, int thread) {
-    IoBuffer buffer = tools.apply(thread).buffer();
-    return keeper.save(durable.kept(), depth, files.of(thread, LEVEL_FILE), buffer);
-  }
-
-  private LivenessWorker.Saved saveGraph(CheckpointWrite files, int thread) {
-    return Objects.requireNonNull(cycles)
-        .save(durable.graph(), files.of(thread, EDGES_FILE), files.of(thread, LEVEL_FILE));
-  }
-
-  private List<SectionPart> saveShard(int shard, CheckpointWrite files, int thread) {
-    return storage
-        .visited()
-        .save(
-            shard,
-            durable.runs().get(shard),
-            files.of(thread, VISITED),
-            tools.apply(thread).bench());
+  private IoBuffer buffer(int thread) {
+    return tools.apply(thread).buffer();
   }
 
   /** Waits a while for the last save to be durable, and says whether it is. */
@@ -199,8 +173,8 @@ public final class WorkerCheckpointer implements AutoCloseable {
     if (last != null) {
       // If the files fail, the next save starts from the one before.
       written = null;
-      if (last.files().awaitDurable(waitMillis)) {
-        durable = last.ledger();
+      if (last.write().awaitDurable(waitMillis)) {
+        durable = last.contents();
       } else {
         written = last;
       }
@@ -210,7 +184,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
 
   /** Returns how many states were visited. */
   public long restoreVisited(Sections share) {
-    shelf.checkShared();
+    files.checkShared();
     Map<Integer, List<SectionPart>> byShard = new HashMap<>();
     long states = 0;
     for (SectionPart part : share.of(VISITED)) {
@@ -224,15 +198,15 @@ public final class WorkerCheckpointer implements AutoCloseable {
     storage.leaveRoomFor(
         share.of(FRONTIER).stream().mapToLong(SectionPart::states).sum(),
         share.of(FRONTIER).stream().mapToLong(part -> part.extents().get(0).bytes()).sum());
-    crew.share(
+    threadPool.share(
         runs.size(),
-        Integer.MAX_VALUE,
         (thread, shard) ->
-            storage.visited().restore(shard, runs.get(shard), shelf, tools.apply(thread).bench()));
+            storage
+                .visited()
+                .restore(shard, runs.get(shard), files, tools.apply(thread).buffers()));
     storage.visited().commit();
-    storage.afterSettling(states);
-    durable =
-        new Ledger(runs, durable.levels(), durable.candidates(), durable.kept(), durable.graph());
+    storage.afterDeduplication(states);
+    durable.runs = runs;
     return states;
   }
 
@@ -240,56 +214,51 @@ public final class WorkerCheckpointer implements AutoCloseable {
   public Levels restoreLevels(Sections share, int depth) {
     var levels = new SavedLevel.Restored[2];
     List<SectionPart> candidates = share.of(CANDIDATES);
-    var kept = new AtomicReference<>(RetainedStates.Saved.NONE);
-    crew.share(
+
+    threadPool.share(
         levels.length + 1 + candidates.size(),
-        Integer.MAX_VALUE,
         (thread, i) -> {
           if (i < levels.length) {
             levels[i] = restoreLevel(share.of(i == 0 ? PREVIOUS : FRONTIER), thread);
           } else if (i == levels.length) {
-            kept.set(keeper.restore(share.of(KEPT), depth + 1, shelf));
+            durable.retained = retained.restore(share.of(RETAINED), depth + 1, files);
           } else {
-            SavedCandidates.restore(candidates.get(i - levels.length - 1), shelf, inbox, owned);
+            SavedCandidates.restore(candidates.get(i - levels.length - 1), files, inbox, owned);
           }
         });
     spools.clear();
-    durable =
-        new Ledger(
-            durable.runs(),
-            Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices()),
-            SavedCandidates.of(inbox, owned, candidates),
-            Objects.requireNonNull(kept.get()),
-            cycles == null ? LivenessWorker.Saved.NONE : cycles.restore(share, shelf));
+    durable.levels = Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices());
+    durable.candidates = SavedCandidates.of(inbox, owned, candidates);
+    durable.graph = graph.restore(share, files);
     return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
   }
 
   private SavedLevel.Restored restoreLevel(List<SectionPart> parts, int thread) {
-    Spool spool = storage.newSpool(tools.apply(thread).buffer());
+    Spool spool = storage.newSpool(buffer(thread));
     spools.add(spool);
-    return SavedLevel.restore(parts, shelf, spool, storage.newStash());
+    return SavedLevel.restore(parts, files, spool, storage.newLocalPool());
   }
 
   @Override
   public void close() {
-    try (shelf) {
-      spools.forEach(spool -> spool.drop(storage.newStash()));
+    try (files) {
+      spools.forEach(spool -> spool.drop(storage.newLocalPool()));
       if (written != null) {
-        written.files().giveUp();
+        written.write().giveUp();
       }
     }
   }
 
   /** The saving of one frontier, as a task for each slice. */
-  private final class Level {
+  private final class LevelSave {
     final List<Slice> before;
     final SectionPart[] parts;
 
-    Level(
+    LevelSave(
         @Nullable List<Slice> known,
         Frontier frontier,
         @Nullable Frontier untaken,
-        CheckpointWrite files,
+        CheckpointWrite write,
         List<IntConsumer> tasks) {
       before = known != null ? known : SavedLevel.cut(frontier);
       parts = new SectionPart[before.size()];
@@ -302,8 +271,8 @@ public final class WorkerCheckpointer implements AutoCloseable {
                         frontier,
                         untaken,
                         before.get(i),
-                        files.of(thread, LEVEL_FILE),
-                        tools.apply(thread).buffer()));
+                        write.of(thread, LEVEL_FILE),
+                        buffer(thread)));
       }
     }
 

@@ -8,11 +8,6 @@ import java.util.function.Consumer;
 
 /** A worker's door to the others. It outlives jobs, and whoever made it closes it. */
 public interface Exchange extends AutoCloseable {
-  /** The exchange of a worker that has no peers. It opens no socket. */
-  static Exchange alone() {
-    return new NoExchange();
-  }
-
   /** Where other workers reach this one, as {@code host:port}. */
   String address();
 
@@ -29,25 +24,25 @@ public interface Exchange extends AutoCloseable {
    * @param bufferBytes the native memory that parcels on their way may take
    * @param receiver takes each parcel of this epoch, on a thread of the exchange; while it is busy,
    *     the senders are held back
-   * @param alarm learns of a lost peer or a bad frame, and ends any wait
+   * @param failures learns of a lost peer or a bad frame, and ends any wait
    */
   record Peers(
       long epoch,
       List<String> addresses,
       long bufferBytes,
       Consumer<PeerMessage> receiver,
-      FailureLatch alarm) {
+      FailureLatch failures) {
     /** Hands a parcel that has arrived to the receiver, and says whether it was of this epoch. */
-    public boolean deliver(long parcelEpoch, PeerMessage parcel) {
+    public boolean deliver(long messageEpoch, PeerMessage message) {
       // One of an older epoch is from a worker that woke from a stall, and is dropped.
-      if (parcelEpoch == epoch) {
-        receiver.accept(parcel);
-      } else if (parcelEpoch > epoch) {
-        alarm.raise(
+      if (messageEpoch == epoch) {
+        receiver.accept(message);
+      } else if (messageEpoch > epoch) {
+        failures.raise(
             new WorkerFault(
-                FaultKind.PEER, "states of epoch " + parcelEpoch + " came in epoch " + epoch));
+                FaultKind.PEER, "states of epoch " + messageEpoch + " came in epoch " + epoch));
       }
-      return parcelEpoch == epoch;
+      return messageEpoch == epoch;
     }
   }
 
@@ -59,7 +54,7 @@ public interface Exchange extends AutoCloseable {
      *
      * @throws Fault if a peer cannot be reached
      */
-    void send(int worker, PeerMessage parcel);
+    void send(int worker, PeerMessage message);
 
     /** Waits until all that was sent has left this process. */
     void flush();

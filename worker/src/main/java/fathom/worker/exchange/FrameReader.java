@@ -5,6 +5,8 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Reads one peer's frames and hands them to the job. The job takes each on this thread, so a slow
@@ -15,18 +17,20 @@ import java.util.List;
  */
 final class FrameReader extends ByteToMessageDecoder {
   private final Exchange.Peers peers;
-  private final NettyLinks links;
+  private final BooleanSupplier isClosed;
+  private final Consumer<Throwable> onFailure;
   private boolean isPeer;
 
-  FrameReader(Exchange.Peers peers, NettyLinks links) {
+  FrameReader(Exchange.Peers peers, BooleanSupplier isClosed, Consumer<Throwable> onFailure) {
     this.peers = peers;
-    this.links = links;
+    this.isClosed = isClosed;
+    this.onFailure = onFailure;
   }
 
   @Override
   protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
     // After a failure the connection stays open, so that the peers do not report it as their own.
-    if (links.isClosed() || peers.alarm().isRaised()) {
+    if (isClosed.getAsBoolean() || peers.failures().isRaised()) {
       in.skipBytes(in.readableBytes());
       return;
     }
@@ -43,21 +47,22 @@ final class FrameReader extends ByteToMessageDecoder {
           new WorkerFault("a bad frame came from " + context.channel().remoteAddress(), e));
       return;
     }
-    isPeer |= peers.deliver(frame.epoch(), frame.parcel());
+    isPeer |= peers.deliver(frame.epoch(), frame.message());
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext context) throws Exception {
     super.channelInactive(context);
     if (isPeer) {
-      links.fail(new WorkerFault("lost the connection from " + context.channel().remoteAddress()));
+      onFailure.accept(
+          new WorkerFault("lost the connection from " + context.channel().remoteAddress()));
     }
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (cause instanceof Error) {
-      links.fail(cause);
+      onFailure.accept(cause);
     } else {
       refuse(
           context,
@@ -68,7 +73,7 @@ final class FrameReader extends ByteToMessageDecoder {
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
   private void refuse(ChannelHandlerContext context, WorkerFault fault) {
     if (isPeer) {
-      links.fail(fault);
+      onFailure.accept(fault);
     } else if (context.channel().isOpen()) {
       System.err.println("fathom: turned a stranger away: " + fault.getMessage());
       context.close();

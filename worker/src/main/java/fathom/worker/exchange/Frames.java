@@ -1,7 +1,7 @@
 package fathom.worker.exchange;
 
 import fathom.model.Explorer;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.Lz4;
 import fathom.worker.resource.WorkerFault;
 import io.netty.buffer.ByteBuf;
@@ -25,23 +25,23 @@ final class Frames {
   private Frames() {}
 
   /** The length of the frame for a parcel whose block travels as {@code packed}. */
-  static int lengthBytes(PeerMessage parcel, byte[] packed) {
-    if (parcel.block().length > MAX_BYTES / 2) {
-      throw new WorkerFault("a batch of " + parcel.block().length + " bytes is too large to send");
+  static int lengthBytes(PeerMessage message, byte[] packed) {
+    if (message.block().length > MAX_BYTES / 2) {
+      throw new WorkerFault("a batch of " + message.block().length + " bytes is too large to send");
     }
-    FingerprintRecords records = parcel.records();
+    FingerprintRecords records = message.records();
     return HEADER_BYTES + records.size() * recordBytes(records.width()) + packed.length;
   }
 
   /** Writes a frame to an empty buffer that has room for it. */
-  static void write(long epoch, PeerMessage parcel, byte[] packed, ByteBuf into) {
-    int length = lengthBytes(parcel, packed);
-    FingerprintRecords records = parcel.records();
+  static void write(long epoch, PeerMessage message, byte[] packed, ByteBuf into) {
+    int length = lengthBytes(message, packed);
+    FingerprintRecords records = message.records();
     ByteBuffer out = into.nioBuffer(0, length).order(ByteOrder.LITTLE_ENDIAN);
-    out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(parcel.depth());
+    out.putInt(MAGIC).putInt(length).putInt(0).putLong(epoch).putInt(message.depth());
     out.putShort((short) records.size()).put((byte) records.width());
-    out.put((byte) parcel.kind().ordinal());
-    out.putInt(parcel.block().length).putFloat(parcel.place());
+    out.put((byte) message.kind().ordinal());
+    out.putInt(message.block().length).putFloat(message.place());
     for (int i = 0; i < records.size(); i++) {
       out.putLong(records.high(i)).putInt(records.low(i)).putLong(records.parent(i));
       if (records.width() == FingerprintRecords.RANKED) {
@@ -66,7 +66,7 @@ final class Frames {
   }
 
   /** A frame that has been read. */
-  record Frame(long epoch, PeerMessage parcel) {}
+  record Frame(long epoch, PeerMessage message) {}
 
   /** Reads a buffer that holds exactly one frame. */
   static Frame read(ByteBuf frame) {
@@ -94,11 +94,11 @@ final class Frames {
     byte[] packed = new byte[in.remaining()];
     in.get(packed);
     byte[] block = Lz4.unpack(packed, blockBytes);
-    var parcel = new PeerMessage(KINDS.get(kind), depth, records, block, place);
-    if (parcel.startsWithCount() && (block.length < 2 * Integer.BYTES || parcel.states() < 0)) {
+    var message = new PeerMessage(KINDS.get(kind), depth, records, block, place);
+    if (message.startsWithCount() && (block.length < 2 * Integer.BYTES || message.states() < 0)) {
       throw new WorkerFault("its block has no count of states");
     }
-    return new Frame(epoch, parcel);
+    return new Frame(epoch, message);
   }
 
   private static FingerprintRecords readRecords(ByteBuffer in, int count, int width) {

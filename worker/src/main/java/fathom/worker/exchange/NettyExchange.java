@@ -49,7 +49,7 @@ public final class NettyExchange implements Exchange {
             .group(threads)
             .channel(NioServerSocketChannel.class)
             .childOption(ChannelOption.ALLOCATOR, allocator)
-            .childHandler(new Doorman())
+            .childHandler(new InboundInitializer())
             .bind(endpoint.host(), endpoint.port())
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
@@ -96,7 +96,7 @@ public final class NettyExchange implements Exchange {
   }
 
   /** Ties each connection to the job of the moment, so that it ends with that job. */
-  private final class Doorman extends ChannelInitializer<Channel> {
+  private final class InboundInitializer extends ChannelInitializer<Channel> {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
     protected void initChannel(Channel channel) {

@@ -31,7 +31,7 @@ final class NettyLinks implements Exchange.Links {
   private static final long HANDSHAKE_MILLIS = 60_000;
 
   /** A job that ends does not wait to take leave of a peer that has stalled. */
-  private static final long FAREWELL_MILLIS = 50;
+  private static final long CLOSE_NOTIFY_MILLIS = 50;
 
   /** Frames leave together, since a thread of the exchange that wakes spoils a core's cache. */
   private static final int BURST_BYTES = 2 << 20;
@@ -58,29 +58,29 @@ final class NettyLinks implements Exchange.Links {
   }
 
   void accept(Channel channel) {
-    guard(channel, Tls::serverEngine);
-    channel.pipeline().addLast(new FrameReader(peers, this));
+    addTls(channel, Tls::serverEngine);
+    channel.pipeline().addLast(new FrameReader(peers, this::isClosed, this::fail));
     channels.add(channel);
   }
 
-  private void guard(Channel channel, Function<Tls, SSLEngine> engine) {
+  private void addTls(Channel channel, Function<Tls, SSLEngine> engine) {
     if (tls != null) {
       var handler = new SslHandler(engine.apply(tls));
       handler.setHandshakeTimeoutMillis(HANDSHAKE_MILLIS);
-      handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
+      handler.setCloseNotifyFlushTimeoutMillis(CLOSE_NOTIFY_MILLIS);
       channel.pipeline().addLast(handler);
     }
   }
 
   @Override
-  public void send(int worker, PeerMessage parcel) {
+  public void send(int worker, PeerMessage message) {
     Channel channel = channelTo(worker);
-    byte[] packed = isNetworkBound(channel) ? Lz4.pack(parcel.block()) : parcel.block();
-    int length = Frames.lengthBytes(parcel, packed);
+    byte[] packed = isNetworkBound(channel) ? Lz4.pack(message.block()) : message.block();
+    int length = Frames.lengthBytes(message, packed);
     int permits = Math.min(length, windowBytes);
     acquire(permits);
     ByteBuf frame = channel.alloc().directBuffer(length, length);
-    Frames.write(peers.epoch(), parcel, packed, frame);
+    Frames.write(peers.epoch(), message, packed, frame);
     sentBytes.add(length);
     channel
         .write(frame)
@@ -117,7 +117,7 @@ final class NettyLinks implements Exchange.Links {
   private Channel channelTo(int worker) {
     ChannelFuture connected = outbound.computeIfAbsent(worker, this::connect);
     if (!connected.isSuccess()) {
-      peers.alarm().await("a connection to " + nameOf(worker), connected::await);
+      peers.failures().await("a connection to " + nameOf(worker), connected::await);
       if (!connected.isSuccess()) {
         throw new WorkerFault(FaultKind.PEER, "cannot reach " + nameOf(worker), connected.cause());
       }
@@ -135,7 +135,7 @@ final class NettyLinks implements Exchange.Links {
                 new ChannelInitializer<Channel>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    guard(channel, Tls::clientEngine);
+                    addTls(channel, Tls::clientEngine);
                     channel.pipeline().addLast(new Outbound(worker));
                   }
                 })
@@ -145,7 +145,7 @@ final class NettyLinks implements Exchange.Links {
   }
 
   private void acquire(int permits) {
-    peers.alarm().await("other workers to take states", millis -> tryAcquire(permits, millis));
+    peers.failures().await("other workers to take states", millis -> tryAcquire(permits, millis));
   }
 
   private boolean tryAcquire(int permits, long millis) throws InterruptedException {
@@ -166,10 +166,10 @@ final class NettyLinks implements Exchange.Links {
     return sentBytes.sum();
   }
 
-  void fail(Throwable cause) {
+  private void fail(Throwable cause) {
     if (!closed) {
       peers
-          .alarm()
+          .failures()
           .raise(
               cause instanceof WorkerFault
                   ? new WorkerFault(FaultKind.PEER, "" + cause.getMessage())

@@ -3,7 +3,7 @@ package fathom.worker.exchange;
 import fathom.worker.resource.WorkerFault;
 
 /** The exchange of a check in one process, where every candidate stays with its worker. */
-final class NoExchange implements Exchange, Exchange.Links {
+public final class NoExchange implements Exchange, Exchange.Links {
   @Override
   public String address() {
     return "local:0";
@@ -18,7 +18,7 @@ final class NoExchange implements Exchange, Exchange.Links {
   }
 
   @Override
-  public void send(int worker, PeerMessage parcel) {
+  public void send(int worker, PeerMessage message) {
     throw new IllegalStateException("there is no worker " + worker);
   }
 

@@ -1,6 +1,6 @@
 package fathom.worker.exchange;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -18,22 +18,18 @@ public record PeerMessage(
     /** The candidates' states. */
     STATES,
     /** Where the candidates' states are kept. */
-    SLIP,
+    STATE_REFS,
     /** Which kept states are new. It starts with their number. */
     ANSWER,
     /** Some of the sender's frontier. It starts with the number of states. */
-    LOAN,
+    STOLEN_WORK,
     /** Messages of the search for cycles. */
-    LETTER
+    SUPERSTEP
   }
 
   /** Makes one that has no candidates. */
   public PeerMessage(Kind kind, int depth, byte[] block, float place) {
     this(kind, depth, new FingerprintRecords(FingerprintRecords.PLAIN), block, place);
-  }
-
-  public static PeerMessage letter(int round, byte[] content) {
-    return new PeerMessage(Kind.LETTER, round, content, 0);
   }
 
   /** How many states it is about. */
@@ -44,6 +40,6 @@ public record PeerMessage(
   }
 
   boolean startsWithCount() {
-    return kind == Kind.ANSWER || kind == Kind.LOAN;
+    return kind == Kind.ANSWER || kind == Kind.STOLEN_WORK;
   }
 }

@@ -22,14 +22,14 @@ public record Block(long firstRow, int rows, float place, Content content) {
 
   /** Whole pages of the pool, and the bytes that are left over. */
   record Paged(long[][] pages, byte[] tail) implements Content {
-    static Paged of(byte[] bytes, PagePool.Stash stash) {
+    static Paged of(byte[] bytes, PagePool.Local pool) {
       long[][] pages = new long[bytes.length / PagePool.PAGE_BYTES][];
       if (pages.length == 0) {
         return new Paged(pages, bytes);
       }
       LongBuffer source = longs(bytes);
       for (int i = 0; i < pages.length; i++) {
-        pages[i] = stash.take();
+        pages[i] = pool.take();
         source.get(pages[i]);
       }
       return new Paged(

@@ -1,6 +1,6 @@
 package fathom.worker.frontier;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
@@ -21,7 +21,7 @@ public final class Candidates {
   private static final long[] NO_PAGE = {};
 
   private final Setup setup;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
   private final IoBuffer buffer;
   private final int width;
   private final int pageLongs;
@@ -43,7 +43,7 @@ public final class Candidates {
    * @param sharers how many such sets of lists share the memory
    */
   public record Setup(
-      int shards, int width, int sharers, MemoryQuota memory, WorkDirectory folder) {}
+      int shards, int width, int sharers, MemoryQuota memory, WorkDirectory directory) {}
 
   /** A shard's full pages: the older ones in the file, the newer ones in memory. */
   private record Closed(List<SpillFile.Extent> extents, List<long[]> pages) {}
@@ -53,9 +53,9 @@ public final class Candidates {
     void accept(long[] page, int records);
   }
 
-  public Candidates(Setup setup, PagePool.Stash stash, IoBuffer buffer) {
+  public Candidates(Setup setup, PagePool.Local pool, IoBuffer buffer) {
     this.setup = setup;
-    this.stash = stash;
+    this.pool = pool;
     this.buffer = buffer;
     width = setup.width;
     pageLongs = PagePool.PAGE_LONGS / width * width;
@@ -70,7 +70,7 @@ public final class Candidates {
   /** Adds one record of a block to a shard's list; its row becomes a row of the level. */
   public void add(int shard, FingerprintRecords records, int index, long firstRow) {
     if (freeLongs[shard] == 0) {
-      turnPage(shard);
+      nextPage(shard);
     }
     long[] page = open[shard];
     int place = pageLongs - freeLongs[shard];
@@ -83,7 +83,7 @@ public final class Candidates {
     page[place + width - 1] = data[at + width - 1];
   }
 
-  private void turnPage(int shard) {
+  private void nextPage(int shard) {
     if (open[shard] == NO_PAGE) {
       touched.set(shard);
     } else {
@@ -92,7 +92,7 @@ public final class Candidates {
         reserveOrSpill();
       }
     }
-    open[shard] = stash.take();
+    open[shard] = pool.take();
     freeLongs[shard] = pageLongs;
   }
 
@@ -112,7 +112,7 @@ public final class Candidates {
 
   private void spill() {
     if (file == null) {
-      file = new SpillFile(setup.folder, "candidates", buffer);
+      file = new SpillFile(setup.directory, "candidates", buffer);
     }
     SpillFile target = file;
     byte[] bytes = new byte[Math.min(closedPages, EXTENT_PAGES) * PagePool.PAGE_BYTES];
@@ -123,7 +123,7 @@ public final class Candidates {
         list.pages.subList(from, to).forEach(extent::put);
         list.extents.add(target.append(bytes, (to - from) * PagePool.PAGE_BYTES));
       }
-      list.pages.forEach(stash::give);
+      list.pages.forEach(pool::give);
       list.pages.clear();
     }
     target.flush();
@@ -153,12 +153,10 @@ public final class Candidates {
     return (pages * pageLongs - freeLongs[shard]) / width;
   }
 
-  /** Hands over a shard's candidates in the order in which they came. */
-  public void read(int shard, Reader reader, PageSink sink) {
-    read(shard, 0, reader, sink);
-  }
-
-  /** As {@link #read}, but may leave out any of the first {@code known} candidates. */
+  /**
+   * Passes a shard's candidates to the sink in arrival order. It may skip any of the first {@code
+   * known}.
+   */
   public void read(int shard, long known, Reader reader, PageSink sink) {
     if (open[shard] == NO_PAGE) {
       return;
@@ -177,7 +175,7 @@ public final class Candidates {
   }
 
   /** Empties a shard's list. Different threads may do so for different shards. */
-  public void discard(int shard, PagePool.Stash into) {
+  public void discard(int shard, PagePool.Local into) {
     Closed list = closed.get(shard);
     for (long[] page : list.pages) {
       into.give(page);

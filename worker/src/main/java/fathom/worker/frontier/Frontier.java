@@ -121,9 +121,9 @@ public final class Frontier {
   }
 
   /** Gives the memory back and deletes the files. */
-  public void drop(PagePool.Stash stash) {
+  public void drop(PagePool.Local pool) {
     for (Spool spool : spools) {
-      spool.drop(stash);
+      spool.drop(pool);
     }
   }
 }

@@ -13,24 +13,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FrontierPartition {
   /** Blocks are cut until each thread has about this many stretches: one state can be costly. */
-  private static final int STRETCHES_PER_THREAD = 16;
+  private static final int RANGES_PER_THREAD = 16;
 
   private final Frontier frontier;
   private final List<Block> blocks;
-  private final boolean isBorrowed;
+  private final boolean isStolen;
   private final int cuts;
   private final int[] next;
   private final int[] end;
 
   /** What was left of the stretches that a thread had in hand when its time was up. */
-  private final Deque<Stretch> returned = new ArrayDeque<>();
+  private final Deque<RowRange> returned = new ArrayDeque<>();
 
   /**
    * The rows of a block from {@code from} up to {@code to}, which is not included.
    *
    * @param place how far through the frontier it is, from 0 to 1; a loan lies before or behind that
    */
-  public record Stretch(Frontier level, Block block, long from, long to, float place) {
+  public record RowRange(Frontier level, Block block, long from, long to, float place) {
     /** How many of its rows are live. */
     public long states() {
       long states = 0;
@@ -41,39 +41,31 @@ public final class FrontierPartition {
     }
 
     /** Whether it ends in the same block where the other begins. */
-    public boolean precedes(Stretch other) {
+    public boolean precedes(RowRange other) {
       return block == other.block && to == other.from;
     }
 
     /** The part of it from a row on. */
-    public Stretch startingAt(long row) {
-      return new Stretch(level, block, row, to, place);
+    public RowRange startingAt(long row) {
+      return new RowRange(level, block, row, to, place);
     }
 
     /** Itself together with a stretch that it precedes. */
-    public Stretch through(Stretch other) {
-      return new Stretch(level, block, from, other.to, place);
+    public RowRange through(RowRange other) {
+      return new RowRange(level, block, from, other.to, place);
     }
   }
 
-  public FrontierPartition(Frontier frontier, int threads) {
-    this(frontier, threads, false);
-  }
-
-  private FrontierPartition(Frontier frontier, int threads, boolean isBorrowed) {
-    this.isBorrowed = isBorrowed;
+  /** If the blocks were stolen from other workers, their ranges keep the places that those gave. */
+  public FrontierPartition(Frontier frontier, int threads, boolean isStolen) {
+    this.isStolen = isStolen;
     this.frontier = frontier;
     blocks = frontier.blocks();
-    long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), STRETCHES_PER_THREAD * 1L * threads);
+    long wanted = threads == 1 ? 1 : Math.min(frontier.rows(), RANGES_PER_THREAD * 1L * threads);
     cuts = (int) Math.max(1, wanted / Math.max(1, blocks.size()));
     next = new int[threads];
     end = new int[threads];
     end[0] = blocks.size() * cuts;
-  }
-
-  /** Deals out borrowed blocks, whose stretches keep the places that their lenders gave. */
-  public static FrontierPartition ofLoans(Frontier loans, int threads) {
-    return new FrontierPartition(loans, threads, true);
   }
 
   public Frontier frontier() {
@@ -86,29 +78,29 @@ public final class FrontierPartition {
   }
 
   /** The last stretch of the frontier that is not taken, or null if all are. */
-  public synchronized @Nullable Stretch claimLast() {
+  public synchronized @Nullable RowRange claimLast() {
     int last = -1;
     for (int thread = 0; thread < next.length; thread++) {
       if (next[thread] < end[thread] && (last < 0 || end[thread] > end[last])) {
         last = thread;
       }
     }
-    return last < 0 ? returned.pollLast() : stretch(--end[last]);
+    return last < 0 ? returned.pollLast() : range(--end[last]);
   }
 
   /** The thread's next stretch, or null if all are taken. */
-  public synchronized @Nullable Stretch claim(int thread) {
+  public synchronized @Nullable RowRange claim(int thread) {
     if (!returned.isEmpty()) {
       return returned.remove();
     }
     if (next[thread] == end[thread] && !steal(thread)) {
       return null;
     }
-    return stretch(next[thread]++);
+    return range(next[thread]++);
   }
 
   /** Takes back the end of a claimed stretch, which is dealt out again before any other. */
-  public synchronized void giveBack(Stretch rest) {
+  public synchronized void giveBack(RowRange rest) {
     returned.add(rest);
   }
 
@@ -117,28 +109,28 @@ public final class FrontierPartition {
     Frontier rest = frontier.blank();
     for (int thread = 0; thread < next.length; thread++) {
       for (int unit = next[thread]; unit < end[thread]; unit++) {
-        copyLiveRows(stretch(unit), rest);
+        copyLiveRows(range(unit), rest);
       }
     }
-    returned.forEach(stretch -> copyLiveRows(stretch, rest));
+    returned.forEach(range -> copyLiveRows(range, rest));
     return rest;
   }
 
-  private void copyLiveRows(Stretch stretch, Frontier into) {
-    for (long row = stretch.from(); row < stretch.to(); row += Long.SIZE) {
-      into.markAll(row, frontier.bits(row, stretch.to()));
+  private void copyLiveRows(RowRange range, Frontier into) {
+    for (long row = range.from(); row < range.to(); row += Long.SIZE) {
+      into.markAll(row, frontier.bits(row, range.to()));
     }
   }
 
-  private Stretch stretch(int unit) {
+  private RowRange range(int unit) {
     Block block = blocks.get(unit / cuts);
     long cut = unit % cuts;
-    return new Stretch(
+    return new RowRange(
         frontier,
         block,
         block.firstRow() + block.rows() * cut / cuts,
         block.firstRow() + block.rows() * (cut + 1) / cuts,
-        isBorrowed ? block.place() : (float) unit / (blocks.size() * cuts));
+        isStolen ? block.place() : (float) unit / (blocks.size() * cuts));
   }
 
   private boolean steal(int thief) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SavedLevel {
   /** So that more workers than now can share the level. */
-  private static final int MOST_SLICES = 64;
+  private static final int MAX_SLICES = 64;
 
   private SavedLevel() {}
 
@@ -37,7 +37,7 @@ public final class SavedLevel {
   /** Cuts a frontier that is not in the store. */
   public static List<Slice> cut(Frontier frontier) {
     long blocks = frontier.blocks().size();
-    long count = Math.min(blocks, MOST_SLICES);
+    long count = Math.min(blocks, MAX_SLICES);
     List<Slice> slices = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       slices.add(new Slice((int) (blocks * i / count), (int) (blocks * (i + 1) / count), null));
@@ -112,16 +112,16 @@ public final class SavedLevel {
 
   /** Makes one frontier of some parts, in a spool that it takes over. */
   public static Restored restore(
-      List<SectionPart> parts, CheckpointFiles shelf, Spool spool, PagePool.Stash stash) {
+      List<SectionPart> parts, CheckpointFiles files, Spool spool, PagePool.Local pool) {
     List<long[]> live = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
     long rows = 0;
     for (SectionPart part : parts) {
       int first = live.size();
-      try (ChunkReader in = shelf.read(part.extents().get(0))) {
+      try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
         while (in.hasNext()) {
           int blockRows = readRows(in);
-          spool.append(in.nextBytes(), rows, blockRows, false, stash);
+          spool.append(in.nextBytes(), rows, blockRows, 0, false, pool);
           live.add(readBits(blockRows, in));
           rows += blockRows;
         }
@@ -132,7 +132,7 @@ public final class SavedLevel {
     markAll(frontier, live);
     for (int i = 0; i < parts.size(); i++) {
       if (parts.get(i).extents().size() > 1) {
-        try (ChunkReader in = shelf.read(parts.get(i).extents().get(1))) {
+        try (ChunkReader in = new ChunkReader(files, parts.get(i).extents().get(1))) {
           for (int block = slices.get(i).from(); block < slices.get(i).to(); block++) {
             live.set(block, readBits(frontier.blocks().get(block).rows(), in));
           }

@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
  * bare extents: their places and checksums stay in memory, so it means nothing to another process.
  */
 final class SpillFile implements AutoCloseable {
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final Path path;
   private final FileChannel channel;
   private final int alignmentBytes;
@@ -28,12 +28,12 @@ final class SpillFile implements AutoCloseable {
     }
   }
 
-  SpillFile(WorkDirectory folder, String extension, IoBuffer buffer) {
-    this.folder = folder;
-    path = folder.newFile(extension);
-    alignmentBytes = folder.alignmentBytes();
+  SpillFile(WorkDirectory directory, String extension, IoBuffer buffer) {
+    this.directory = directory;
+    path = directory.newFile(extension);
+    alignmentBytes = directory.alignmentBytes();
     pending = buffer.get(alignmentBytes).clear();
-    channel = folder.create(path);
+    channel = directory.create(path);
   }
 
   Extent append(byte[] bytes, int length) {
@@ -56,7 +56,7 @@ final class SpillFile implements AutoCloseable {
       while (pending.hasRemaining()) {
         int bytes = channel.write(pending, writtenBytes);
         writtenBytes += bytes;
-        folder.count(bytes);
+        directory.count(bytes);
       }
     } catch (IOException e) {
       throw new WorkerFault("cannot write " + path, e);
@@ -104,6 +104,6 @@ final class SpillFile implements AutoCloseable {
   public void close() {
     long bytes = writtenBytes;
     writtenBytes = 0;
-    folder.discard(path, channel, bytes);
+    directory.discard(path, channel, bytes);
   }
 }

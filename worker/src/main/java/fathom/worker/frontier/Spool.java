@@ -16,7 +16,7 @@ public final class Spool {
   private static final int UNTRIED_BLOCKS = 63;
 
   private final MemoryQuota memory;
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final IoBuffer buffer;
   private final List<Block> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
@@ -24,35 +24,24 @@ public final class Spool {
   private long bytes;
   private int untried;
 
-  public Spool(MemoryQuota memory, WorkDirectory folder, IoBuffer buffer) {
+  public Spool(MemoryQuota memory, WorkDirectory directory, IoBuffer buffer) {
     this.memory = memory;
-    this.folder = folder;
+    this.directory = directory;
     this.buffer = buffer;
   }
 
   /** Adds a block. If it goes to the file, {@code compresses} says whether to try to shrink it. */
   public void append(
-      byte[] block, long firstRow, int rows, boolean compresses, PagePool.Stash stash) {
-    append(block, firstRow, rows, 0, compresses, stash);
-  }
-
-  /** Adds a block that has a {@link Block#place}. */
-  public void append(
-      byte[] block,
-      long firstRow,
-      int rows,
-      float place,
-      boolean compresses,
-      PagePool.Stash stash) {
+      byte[] block, long firstRow, int rows, float place, boolean compresses, PagePool.Local pool) {
     bytes += block.length;
     long neededBytes = (long) block.length + OBJECT_BYTES;
     if (memory.tryTake(neededBytes)) {
       memoryBytes += neededBytes;
-      blocks.add(new Block(firstRow, rows, place, Block.Paged.of(block, stash)));
+      blocks.add(new Block(firstRow, rows, place, Block.Paged.of(block, pool)));
       return;
     }
     if (file == null) {
-      file = new SpillFile(folder, "spool", buffer);
+      file = new SpillFile(directory, "spool", buffer);
     }
     SpillFile target = file;
     byte[] stored = compresses ? pack(block) : block;
@@ -88,11 +77,11 @@ public final class Spool {
   }
 
   /** Gives the memory back and deletes the file. */
-  public void drop(PagePool.Stash stash) {
+  public void drop(PagePool.Local pool) {
     for (Block block : blocks) {
       if (block.content() instanceof Block.Paged paged) {
         for (long[] page : paged.pages()) {
-          stash.give(page);
+          pool.give(page);
         }
       }
     }

@@ -8,24 +8,14 @@ import java.nio.ByteOrder;
  * A stretch of one worker's frontier, for another to expand. It travels as the number of its states
  * and of the block's rows, a bit for each row, and the block.
  */
-public final class StolenWork {
-  private final int rows;
-  private final long[] liveBits;
-  private final byte[] block;
-
-  private StolenWork(int rows, long[] liveBits, byte[] block) {
-    this.rows = rows;
-    this.liveBits = liveBits;
-    this.block = block;
-  }
-
-  public static byte[] encode(FrontierPartition.Stretch stretch, IoBuffer buffer) {
-    Block whole = stretch.block();
+public record StolenWork(int rows, long[] liveBits, byte[] block) {
+  public static byte[] encode(FrontierPartition.RowRange range, IoBuffer buffer) {
+    Block whole = range.block();
     byte[] content = whole.content().read(buffer);
     long[] words = new long[Frontier.wordsOf(whole.rows())];
-    Frontier level = stretch.level();
-    long end = stretch.to();
-    for (long row = level.nextLive(stretch.from(), end);
+    Frontier level = range.level();
+    long end = range.to();
+    for (long row = level.nextLive(range.from(), end);
         row < end;
         row = level.nextLive(row + 1, end)) {
       int index = (int) (row - whole.firstRow());
@@ -33,7 +23,7 @@ public final class StolenWork {
     }
     byte[] bytes = new byte[2 * Integer.BYTES + words.length * Long.BYTES + content.length];
     ByteBuffer out = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    out.putInt((int) stretch.states()).putInt(whole.rows());
+    out.putInt((int) range.states()).putInt(whole.rows());
     for (long word : words) {
       out.putLong(word);
     }
@@ -57,18 +47,5 @@ public final class StolenWork {
     byte[] block = new byte[in.remaining()];
     in.get(block);
     return new StolenWork(rows, words, block);
-  }
-
-  public int rows() {
-    return rows;
-  }
-
-  /** The first row's bit is the lowest of the first word. */
-  public long[] liveBits() {
-    return liveBits;
-  }
-
-  public byte[] block() {
-    return block;
   }
 }

@@ -22,22 +22,23 @@ final class ColourPropagation extends Worklist {
   private static final long NODE_MASK = (1L << ProductGraph.NODE_BITS) - 1;
   private static final int BANDS = 32;
 
-  private final SccCandidates suspects;
-  private final SuperstepOutbox post;
+  private final SccCandidates candidates;
+  private final SuperstepOutbox outbox;
   private final CycleTask.PropagateColours task;
   private final long[] allowed;
   private final long[] carried;
   private final long[] offered;
 
-  ColourPropagation(SccCandidates suspects, SuperstepOutbox post, CycleTask.PropagateColours task) {
-    super(suspects.product);
-    this.suspects = suspects;
-    this.post = post;
+  ColourPropagation(
+      SccCandidates candidates, SuperstepOutbox outbox, CycleTask.PropagateColours task) {
+    super(candidates.product);
+    this.candidates = candidates;
+    this.outbox = outbox;
     this.task = task;
     allowed = new long[product.moves.words];
     carried = new long[allowed.length];
     offered = new long[allowed.length];
-    pending.addAll(suspects.members);
+    pending.addAll(candidates.members);
   }
 
   /**
@@ -53,36 +54,36 @@ final class ColourPropagation extends Worklist {
   }
 
   private long colour(long index, long record) {
-    long colour = suspects.note(record);
+    long colour = candidates.scratch(record);
     if (colour <= 0) {
       colour = ownColour(index);
-      suspects.setNote(record, colour);
+      candidates.setScratch(record, colour);
     }
     return colour;
   }
 
   @Override
   void visit(long index) {
-    long record = suspects.find(index);
-    long group = suspects.group(record);
+    long record = candidates.find(index);
+    long group = candidates.group(record);
     long colour = colour(index, record);
     for (int word = 0; word < carried.length; word++) {
-      carried[word] = suspects.responses(record, word);
+      carried[word] = candidates.responses(record, word);
     }
-    steps.from(index, suspects.allowed(record, allowed));
-    while (steps.next()) {
+    edges.from(index, candidates.allowed(record, allowed));
+    while (edges.next()) {
       for (int word = 0; word < carried.length; word++) {
-        offered[word] = carried[word] | steps.responses(word);
+        offered[word] = carried[word] | edges.responses(word);
       }
-      if (steps.isLoop()) {
+      if (edges.isLoop()) {
         boolean grew = offer(index, record, colour);
         System.arraycopy(offered, 0, carried, 0, carried.length);
         // Only an edge to the same state, in another state of the automaton, can have gone before.
         if (grew && product.moves.automaton.pattern.states() > 1) {
-          steps.from(index, allowed);
+          edges.from(index, allowed);
         }
       } else {
-        send(steps.target(), group, colour);
+        send(edges.target(), group, colour);
       }
     }
   }
@@ -92,27 +93,27 @@ final class ColourPropagation extends Worklist {
       arrive(node, group, colour);
       return;
     }
-    ByteBuffer letter = post.to(product.graph.workerAt(node), (3 + offered.length) * Long.BYTES);
-    letter.putLong(node).putLong(group).putLong(colour);
+    ByteBuffer batch = outbox.to(product.graph.workerAt(node), (3 + offered.length) * Long.BYTES);
+    batch.putLong(node).putLong(group).putLong(colour);
     for (long word : offered) {
-      letter.putLong(word);
+      batch.putLong(word);
     }
   }
 
   @Override
-  public void receive(ByteBuffer letter) {
-    long node = letter.getLong();
-    long group = letter.getLong();
-    long colour = letter.getLong();
+  public void receive(ByteBuffer batch) {
+    long node = batch.getLong();
+    long group = batch.getLong();
+    long colour = batch.getLong();
     for (int word = 0; word < offered.length; word++) {
-      offered[word] = letter.getLong();
+      offered[word] = batch.getLong();
     }
     arrive(node, group, colour);
   }
 
   private void arrive(long node, long group, long colour) {
     long index = product.indexOf(node);
-    long record = suspects.find(index, group);
+    long record = candidates.find(index, group);
     if (record >= 0 && offer(index, record, colour)) {
       pending.add(index);
     }
@@ -126,13 +127,13 @@ final class ColourPropagation extends Worklist {
     }
     boolean changes = colour > held;
     if (changes) {
-      suspects.setNote(record, colour);
+      candidates.setScratch(record, colour);
     }
     for (int word = 0; word < offered.length; word++) {
-      long before = suspects.responses(record, word);
+      long before = candidates.responses(record, word);
       long after = colour > held ? offered[word] : before | offered[word];
       if (after != before) {
-        suspects.setResponses(record, word, after);
+        candidates.setResponses(record, word, after);
         changes = true;
       }
     }
@@ -140,8 +141,8 @@ final class ColourPropagation extends Worklist {
   }
 
   /** Returns the phase that draws the conclusions, once nothing spreads any more. */
-  TaskPhase narrow() {
-    return new Narrow();
+  TaskPhase refine() {
+    return new Refine();
   }
 
   /**
@@ -149,35 +150,35 @@ final class ColourPropagation extends Worklist {
    * leaves it no edge. Those with the same colour and requests make a group. A root that has lost
    * nothing lies on a fair cycle.
    */
-  private final class Narrow extends Worklist {
+  private final class Refine extends Worklist {
     private @Nullable FairCycleNode anchor;
 
-    Narrow() {
-      super(suspects.product);
-      pending.addAll(suspects.members);
+    Refine() {
+      super(candidates.product);
+      pending.addAll(candidates.members);
     }
 
     @Override
     void visit(long index) {
-      long record = suspects.find(index);
-      long group = PairMasks.mix(0, suspects.note(record));
-      suspects.allowed(record, allowed);
+      long record = candidates.find(index);
+      long group = PairMasks.mix(0, candidates.scratch(record));
+      candidates.allowed(record, allowed);
       for (int word = 0; word < carried.length; word++) {
-        carried[word] = allowed[word] & suspects.responses(record, word);
+        carried[word] = allowed[word] & candidates.responses(record, word);
         group = PairMasks.mix(group, carried[word]);
       }
-      if (Arrays.equals(carried, allowed) && suspects.note(record) == ownColour(index)) {
+      if (Arrays.equals(carried, allowed) && candidates.scratch(record) == ownColour(index)) {
         anchor = product.anchor(anchor, index, allowed);
       }
       if (PairMasks.contains(carried, product.moves.required)) {
-        suspects.reset(record, group, carried);
+        candidates.reset(record, group, carried);
       } else {
-        suspects.clear(index, record);
+        candidates.clear(index, record);
       }
     }
 
     @Override
-    public TaskResult answer() {
+    public TaskResult result() {
       return new TaskResult(0, anchor, null);
     }
   }

@@ -9,7 +9,6 @@ import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.PairMasks;
 import fathom.worker.liveness.graph.ProductGraph;
-import fathom.worker.liveness.graph.StateIndex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,21 +17,21 @@ final class CycleCheck implements AutoCloseable {
   private final List<Pattern> patterns;
   private final BehaviourGraph graph;
   private final GraphBuilder builder;
-  private final SuperstepOutbox post;
+  private final SuperstepOutbox outbox;
   private TaskPhase phase;
-  private @Nullable StateIndex directory;
+  private @Nullable StateIndex stateIndex;
   private @Nullable SavedSccCandidates saved;
   private @Nullable ProductGraph product;
-  private @Nullable SccCandidates suspects;
+  private @Nullable SccCandidates candidates;
 
   /** Takes the builder and the graph's cache over, and begins to deal. */
   CycleCheck(
-      List<Pattern> patterns, BehaviourGraph graph, GraphBuilder builder, SuperstepOutbox post) {
+      List<Pattern> patterns, BehaviourGraph graph, GraphBuilder builder, SuperstepOutbox outbox) {
     this.patterns = patterns;
     this.graph = graph;
     this.builder = builder;
-    this.post = post;
-    phase = builder.deal();
+    this.outbox = outbox;
+    phase = builder.distribute();
   }
 
   TaskPhase phase() {
@@ -40,22 +39,22 @@ final class CycleCheck implements AutoCloseable {
   }
 
   /** Null until a pattern has any. */
-  @Nullable SccCandidates suspects() {
-    return suspects;
+  @Nullable SccCandidates candidates() {
+    return candidates;
   }
 
   /** How many edges of the product were taken since the last call. */
-  long takeSteps() {
-    return product == null ? 0 : product.steps.takeCount();
+  long takeEdgeCount() {
+    return product == null ? 0 : product.edges.takeCount();
   }
 
-  void recall(int pattern, List<SectionPart> parts, CheckpointFiles shelf) {
+  void load(int pattern, List<SectionPart> parts, CheckpointFiles files) {
     if (saved == null) {
       saved =
           new SavedSccCandidates(graph, PairMasks.wordsFor(patterns.get(pattern).pairs().size()));
     }
     for (SectionPart part : parts) {
-      saved.recall(part, shelf, requireNonNull(directory));
+      saved.load(part, files, requireNonNull(stateIndex));
     }
   }
 
@@ -74,28 +73,28 @@ final class CycleCheck implements AutoCloseable {
     if (task instanceof CycleTask.Enumerate) {
       return builder.enumerate();
     } else if (task instanceof CycleTask.Index index) {
-      directory = new StateIndex(graph, index.piece(), index.pieces());
-      return directory;
+      stateIndex = new StateIndex(graph, index.piece(), index.pieces());
+      return stateIndex;
     } else if (task instanceof CycleTask.Link) {
-      return builder.link(requireNonNull(directory));
+      return builder.link(requireNonNull(stateIndex));
     } else if (task instanceof CycleTask.Reach reach) {
-      return new Reachability(turnTo(reach.pattern()), post);
+      return new Reachability(selectPattern(reach.pattern()), outbox);
     } else if (task instanceof CycleTask.SelectCandidates) {
-      suspects = new SccCandidates(requireNonNull(product), ((Reachability) phase).candidates);
+      candidates = new SccCandidates(requireNonNull(product), ((Reachability) phase).candidates);
       return TaskPhase.DONE;
     } else if (task instanceof CycleTask.Resume resume) {
-      suspects = requireNonNull(saved).resume(turnTo(resume.pattern()));
+      candidates = requireNonNull(saved).resume(selectPattern(resume.pattern()));
       return TaskPhase.DONE;
-    } else if (task instanceof CycleTask.FindPath seek) {
-      return new ShortestPath(requireNonNull(product), post, seek);
+    } else if (task instanceof CycleTask.FindPath find) {
+      return new ShortestPath(requireNonNull(product), outbox, find);
     }
-    return decide(task, requireNonNull(suspects));
+    return decide(task, requireNonNull(candidates));
   }
 
-  private ProductGraph turnTo(int pattern) {
-    if (suspects != null) {
-      suspects.drop();
-      suspects = null;
+  private ProductGraph selectPattern(int pattern) {
+    if (candidates != null) {
+      candidates.drop();
+      candidates = null;
     }
     product = new ProductGraph(graph, patterns.get(pattern));
     return product;
@@ -104,14 +103,12 @@ final class CycleCheck implements AutoCloseable {
   private TaskPhase decide(CycleTask task, SccCandidates left) {
     if (task instanceof CycleTask.Decompose) {
       return new SccDecomposition(left);
-    } else if (task instanceof CycleTask.Count) {
-      return SccTrimming.counting(left, post);
-    } else if (task instanceof CycleTask.Trim) {
-      return SccTrimming.clearing(left, post);
-    } else if (task instanceof CycleTask.PropagateColours spread) {
-      return new ColourPropagation(left, post, spread);
+    } else if (task instanceof CycleTask.Count || task instanceof CycleTask.Trim) {
+      return new SccTrimming(left, outbox, task instanceof CycleTask.Trim);
+    } else if (task instanceof CycleTask.PropagateColours propagate) {
+      return new ColourPropagation(left, outbox, propagate);
     } else if (task instanceof CycleTask.Refine) {
-      return ((ColourPropagation) phase).narrow();
+      return ((ColourPropagation) phase).refine();
     }
     throw new IllegalStateException("a look has no task " + task);
   }

@@ -8,7 +8,6 @@ import fathom.worker.liveness.edges.EdgeBlock;
 import fathom.worker.liveness.edges.EdgeLog;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.GraphStorage;
-import fathom.worker.liveness.graph.StateIndex;
 import fathom.worker.resource.PagePool;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,31 +19,31 @@ import java.util.List;
 final class GraphBuilder implements AutoCloseable {
   private final BehaviourGraph graph;
   private final EdgeLog log;
-  private final SuperstepOutbox post;
+  private final SuperstepOutbox outbox;
   private final int workers;
   private final IoBuffer buffer;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
 
   /** The states that other workers have expanded, and that this one searches. */
-  private final Spool borrowed;
+  private final Spool received;
 
   GraphBuilder(
       BehaviourGraph graph,
       EdgeLog log,
-      SuperstepOutbox post,
+      SuperstepOutbox outbox,
       int workers,
-      GraphStorage resources) {
+      GraphStorage storage) {
     this.graph = graph;
     this.log = log;
-    this.post = post;
+    this.outbox = outbox;
     this.workers = workers;
-    buffer = resources.newBuffer();
-    stash = resources.newStash();
-    borrowed = resources.newLogSpool();
+    buffer = storage.newBuffer();
+    pool = storage.newLocalPool();
+    received = storage.newLogSpool();
   }
 
-  TaskPhase deal() {
-    return new Deal();
+  TaskPhase distribute() {
+    return new Distribute();
   }
 
   TaskPhase enumerate() {
@@ -57,52 +56,52 @@ final class GraphBuilder implements AutoCloseable {
       }
 
       @Override
-      public TaskResult answer() {
+      public TaskResult result() {
         return TaskResult.counting(graph.states());
       }
     };
   }
 
-  TaskPhase link(StateIndex directory) {
-    return new Link(directory);
+  TaskPhase link(StateIndex stateIndex) {
+    return new Link(stateIndex);
   }
 
   @Override
   public void close() {
-    borrowed.drop(stash);
+    received.drop(pool);
   }
 
-  private final class Deal implements TaskPhase {
+  private final class Distribute implements TaskPhase {
     private final List<Block> blocks = log.seal();
     private int next;
 
     @Override
     public boolean work() {
       if (next < blocks.size()) {
-        lend(next++);
+        send(next++);
       }
       return next < blocks.size();
     }
 
-    private void lend(int place) {
+    private void send(int place) {
       if (graph.isWhole() && graph.self != 0) {
-        post.send(0, blocks.get(place).content().read(buffer));
-      } else if (!graph.isWhole() && log.hasStrays(place)) {
+        outbox.send(0, blocks.get(place).content().read(buffer));
+      } else if (!graph.isWhole() && log.hasForeign(place)) {
         byte[] block = blocks.get(place).content().read(buffer);
         for (int worker = 0; worker < workers; worker++) {
           int owner = worker;
           if (owner != graph.self) {
-            log.select(block, owner, strays -> post.send(owner, strays));
+            log.select(block, owner, foreign -> outbox.send(owner, foreign));
           }
         }
       }
     }
 
     @Override
-    public void receive(ByteBuffer letter) {
-      byte[] block = new byte[letter.remaining()];
-      letter.get(block);
-      borrowed.append(block, 0, 0, false, stash);
+    public void receive(ByteBuffer batch) {
+      byte[] block = new byte[batch.remaining()];
+      batch.get(block);
+      received.append(block, 0, 0, 0, false, pool);
     }
   }
 
@@ -112,7 +111,7 @@ final class GraphBuilder implements AutoCloseable {
     private int next;
 
     Scan() {
-      blocks.addAll(borrowed.seal());
+      blocks.addAll(received.seal());
     }
 
     abstract void take(EdgeBlock block);
@@ -141,23 +140,23 @@ final class GraphBuilder implements AutoCloseable {
    */
   private final class Link extends Scan {
     private static final int QUESTION_BYTES = 2 * Long.BYTES + Short.BYTES + Integer.BYTES;
-    private static final int BATCH = 64;
+    private static final int LOOKUP_GROUP = 64;
 
-    private final StateIndex directory;
+    private final StateIndex stateIndex;
 
     // The questions for this worker, its own included, which are answered a batch at a time.
-    private final long[] edges = new long[BATCH];
-    private final int[] askers = new int[BATCH];
-    private final long[] highs = new long[BATCH];
-    private final int[] lows = new int[BATCH];
+    private final long[] edges = new long[LOOKUP_GROUP];
+    private final int[] askers = new int[LOOKUP_GROUP];
+    private final long[] highs = new long[LOOKUP_GROUP];
+    private final int[] lows = new int[LOOKUP_GROUP];
     private int waiting;
 
     private long state;
     private long edge;
     private long found;
 
-    Link(StateIndex directory) {
-      this.directory = directory;
+    Link(StateIndex stateIndex) {
+      this.stateIndex = stateIndex;
     }
 
     @Override
@@ -169,15 +168,15 @@ final class GraphBuilder implements AutoCloseable {
 
     @Override
     void take(EdgeBlock block) {
-      long[] labels = directory.isFirst() ? block.numberLabels(graph.labels::number) : new long[0];
+      long[] labels = stateIndex.isFirst() ? block.numberLabels(graph.labels::number) : new long[0];
       for (; nextOwnState(block); state++) {
         for (; block.nextEdge(); edge++) {
-          if (directory.isFirst()) {
+          if (stateIndex.isFirst()) {
             graph.setLabel(edge, labels[block.label()]);
           }
-          if (block.isLoop() && directory.isFirst()) {
+          if (block.isLoop() && stateIndex.isFirst()) {
             link(edge, graph.addressOf(state));
-          } else if (!block.isLoop() && directory.covers(block.targetHigh())) {
+          } else if (!block.isLoop() && stateIndex.covers(block.targetHigh())) {
             ask(block.targetHigh(), block.targetLow());
           }
         }
@@ -189,18 +188,18 @@ final class GraphBuilder implements AutoCloseable {
       if (holder == graph.self) {
         queue(edge, holder, high, low);
       } else {
-        ByteBuffer letter = post.to(holder, QUESTION_BYTES);
-        letter.putLong(edge).putShort((short) graph.self).putLong(high).putInt(low);
+        ByteBuffer batch = outbox.to(holder, QUESTION_BYTES);
+        batch.putLong(edge).putShort((short) graph.self).putLong(high).putInt(low);
       }
     }
 
     @Override
-    public void receive(ByteBuffer letter) {
-      long asked = letter.getLong();
+    public void receive(ByteBuffer batch) {
+      long asked = batch.getLong();
       if (asked < 0) {
-        link(~asked, letter.getLong());
+        link(~asked, batch.getLong());
       } else {
-        queue(asked, letter.getShort(), letter.getLong(), letter.getInt());
+        queue(asked, batch.getShort(), batch.getLong(), batch.getInt());
       }
     }
 
@@ -209,21 +208,21 @@ final class GraphBuilder implements AutoCloseable {
       askers[waiting] = asker;
       highs[waiting] = high;
       lows[waiting] = low;
-      if (++waiting == BATCH) {
+      if (++waiting == LOOKUP_GROUP) {
         answerAll();
       }
     }
 
     private void answerAll() {
       for (int i = 0; i < waiting; i++) {
-        directory.prefetch(highs[i]);
+        stateIndex.prefetch(highs[i]);
       }
       for (int i = 0; i < waiting; i++) {
-        long target = directory.find(highs[i], lows[i]);
+        long target = stateIndex.find(highs[i], lows[i]);
         if (target >= 0 && askers[i] == graph.self) {
           link(edges[i], graph.addressOf(target));
         } else if (target >= 0) {
-          post.to(askers[i], 2 * Long.BYTES).putLong(~edges[i]).putLong(graph.addressOf(target));
+          outbox.to(askers[i], 2 * Long.BYTES).putLong(~edges[i]).putLong(graph.addressOf(target));
         }
       }
       waiting = 0;
@@ -235,13 +234,13 @@ final class GraphBuilder implements AutoCloseable {
     }
 
     @Override
-    public TaskResult answer() {
+    public TaskResult result() {
       return TaskResult.counting(found);
     }
 
     @Override
     public void end() {
-      directory.drop();
+      stateIndex.drop();
     }
   }
 }

@@ -5,8 +5,8 @@ import fathom.protocol.liveness.TaskResult;
 import fathom.worker.liveness.graph.AutomatonFacts;
 import fathom.worker.liveness.graph.LabelTransitions.Move;
 import fathom.worker.liveness.graph.PairMasks;
-import fathom.worker.liveness.graph.ProductEdges;
 import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.graph.ProductGraph.EdgeCursor;
 import fathom.worker.liveness.paged.LongSet;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -21,16 +21,16 @@ final class Reachability extends Worklist {
   /** The nodes from which a cycle could go on to another. They outlast this phase. */
   final LongSet candidates;
 
-  private final SuperstepOutbox post;
+  private final SuperstepOutbox outbox;
   private final LongSet reached;
   private final boolean[] isEverywhere;
   private final List<Move> loops = new ArrayList<>();
   private final long[] answered;
   private @Nullable FairCycleNode anchor;
 
-  Reachability(ProductGraph product, SuperstepOutbox post) {
+  Reachability(ProductGraph product, SuperstepOutbox outbox) {
     super(product);
-    this.post = post;
+    this.outbox = outbox;
     candidates = new LongSet(product.graph.cache);
     reached = new LongSet(product.graph.cache);
     answered = new long[product.moves.words];
@@ -57,13 +57,13 @@ final class Reachability extends Worklist {
   void visit(long index) {
     boolean goesOn = false;
     loops.clear();
-    steps.from(index, ProductEdges.ANY);
-    while (steps.next()) {
-      Move move = steps.move();
-      if (!steps.isLoop()) {
+    edges.from(index, EdgeCursor.ANY);
+    while (edges.next()) {
+      Move move = edges.move();
+      if (!edges.isLoop()) {
         goesOn |= move.isCyclic();
         if (!isEverywhere[move.to()]) {
-          send(steps.target());
+          send(edges.target());
         }
       } else if (move.isCyclic()) {
         loops.add(move);
@@ -73,7 +73,7 @@ final class Reachability extends Worklist {
       candidates.add(index);
     }
     if (areLoopsFair()) {
-      anchor = product.anchor(anchor, index, ProductEdges.ANY);
+      anchor = product.anchor(anchor, index, EdgeCursor.ANY);
     }
   }
 
@@ -81,7 +81,7 @@ final class Reachability extends Worklist {
     if (product.isOwn(node)) {
       arrive(product.indexOf(node));
     } else {
-      post.to(product.graph.workerAt(node), Long.BYTES).putLong(node);
+      outbox.to(product.graph.workerAt(node), Long.BYTES).putLong(node);
     }
   }
 
@@ -105,12 +105,12 @@ final class Reachability extends Worklist {
   }
 
   @Override
-  public void receive(ByteBuffer letter) {
-    arrive(product.indexOf(letter.getLong()));
+  public void receive(ByteBuffer batch) {
+    arrive(product.indexOf(batch.getLong()));
   }
 
   @Override
-  public TaskResult answer() {
+  public TaskResult result() {
     return new TaskResult(0, anchor, null);
   }
 

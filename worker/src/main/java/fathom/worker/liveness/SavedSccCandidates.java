@@ -8,7 +8,6 @@ import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.ProductGraph;
-import fathom.worker.liveness.graph.StateIndex;
 import fathom.worker.liveness.paged.LongArray;
 import fathom.worker.liveness.paged.LongSet;
 import java.nio.ByteBuffer;
@@ -23,32 +22,32 @@ final class SavedSccCandidates {
   private final int words;
 
   /** What has been read: each item with the state's number in place of its fingerprint. */
-  private final LongArray recalled;
+  private final LongArray loaded;
 
   private long size;
 
   SavedSccCandidates(BehaviourGraph graph, int words) {
     this.graph = graph;
     this.words = words;
-    recalled = new LongArray(graph.cache);
+    loaded = new LongArray(graph.cache);
   }
 
   /** Writes one part, or none if there is no suspect. */
-  static List<SectionPart> save(SccCandidates suspects, ShardMap shards, ChunkWriter out) {
-    ProductGraph product = suspects.product;
-    LongSet members = suspects.members;
+  static List<SectionPart> save(SccCandidates candidates, ShardMap shards, ChunkWriter out) {
+    ProductGraph product = candidates.product;
+    LongSet members = candidates.members;
     long[] allowed = new long[product.moves.words];
     int firstShard = Integer.MAX_VALUE;
     int lastShard = 0;
     for (long index = members.next(0); index >= 0; index = members.next(index + 1)) {
       long high = product.graph.high(product.stateAt(index));
-      long record = suspects.find(index);
+      long record = candidates.find(index);
       firstShard = Math.min(firstShard, shards.shardOf(high));
       lastShard = Math.max(lastShard, shards.shardOf(high));
       ByteBuffer item = out.room((3 + allowed.length) * Long.BYTES);
       item.putLong(high).putInt(product.graph.low(product.stateAt(index)));
-      item.putInt(product.automatonStateAt(index)).putLong(suspects.group(record));
-      for (long word : suspects.allowed(record, allowed)) {
+      item.putInt(product.automatonStateAt(index)).putLong(candidates.group(record));
+      for (long word : candidates.allowed(record, allowed)) {
         item.putLong(word);
       }
     }
@@ -58,8 +57,8 @@ final class SavedSccCandidates {
   }
 
   /** Takes those of a part's suspects that are this worker's and in the directory's piece. */
-  void recall(SectionPart part, CheckpointFiles shelf, StateIndex directory) {
-    try (ChunkReader in = shelf.read(part.extents().get(0))) {
+  void load(SectionPart part, CheckpointFiles files, StateIndex stateIndex) {
+    try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
       while (in.hasNext()) {
         ByteBuffer item = in.next((3L + words) * Long.BYTES);
         long high = item.getLong();
@@ -68,14 +67,14 @@ final class SavedSccCandidates {
         in.require(
             automatonState >= 0 && automatonState < Liveness.MAX_AUTOMATON_STATES,
             "a wrong state of an automaton");
-        recalled.set(size + 1, automatonState);
+        loaded.set(size + 1, automatonState);
         for (int i = 0; i <= words; i++) {
-          recalled.set(size + 2 + i, item.getLong());
+          loaded.set(size + 2 + i, item.getLong());
         }
-        boolean isOwn = graph.holderOf(high) == graph.self && directory.covers(high);
-        long state = isOwn ? directory.find(high, low) : -1;
+        boolean isOwn = graph.holderOf(high) == graph.self && stateIndex.covers(high);
+        long state = isOwn ? stateIndex.find(high, low) : -1;
         if (state >= 0) {
-          recalled.set(size, state);
+          loaded.set(size, state);
           size += 3 + words;
         }
       }
@@ -88,19 +87,19 @@ final class SavedSccCandidates {
     for (long at = 0; at < size; at += 3 + words) {
       members.add(indexAt(at, product));
     }
-    var suspects = new SccCandidates(product, members);
+    var candidates = new SccCandidates(product, members);
     long[] allowed = new long[words];
     for (long at = 0; at < size; at += 3 + words) {
       for (int word = 0; word < words; word++) {
-        allowed[word] = recalled.get(at + 3 + word);
+        allowed[word] = loaded.get(at + 3 + word);
       }
-      suspects.reset(suspects.find(indexAt(at, product)), recalled.get(at + 2), allowed);
+      candidates.reset(candidates.find(indexAt(at, product)), loaded.get(at + 2), allowed);
     }
-    recalled.close();
-    return suspects;
+    loaded.close();
+    return candidates;
   }
 
   private long indexAt(long at, ProductGraph product) {
-    return product.indexOf((int) recalled.get(at + 1), recalled.get(at));
+    return product.indexOf((int) loaded.get(at + 1), loaded.get(at));
   }
 }

@@ -17,7 +17,7 @@ final class SccCandidates {
   static final int BYTES = 10 * Long.BYTES;
 
   private static final int GROUP = 0;
-  private static final int NOTE = 1;
+  private static final int SCRATCH = 1;
   private static final int ALLOWED = 2;
   private static final long CLEARED = 0;
 
@@ -80,7 +80,7 @@ final class SccCandidates {
   void reset(long record, long group, long[] allowed) {
     version = null;
     records.set(record + GROUP, group == CLEARED ? 1 : group);
-    records.set(record + NOTE, 0);
+    records.set(record + SCRATCH, 0);
     for (int word = 0; word < words; word++) {
       records.set(record + ALLOWED + word, allowed[word]);
       setResponses(record, word, 0);
@@ -108,12 +108,12 @@ final class SccCandidates {
   }
 
   /** A number that each phase uses in its own way. */
-  long note(long record) {
-    return records.get(record + NOTE);
+  long scratch(long record) {
+    return records.get(record + SCRATCH);
   }
 
-  void setNote(long record, long note) {
-    records.set(record + NOTE, note);
+  void setScratch(long record, long scratch) {
+    records.set(record + SCRATCH, scratch);
   }
 
   /** One word of the responses that have spread to a suspect. */

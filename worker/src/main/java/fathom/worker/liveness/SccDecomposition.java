@@ -3,8 +3,8 @@ package fathom.worker.liveness;
 import fathom.protocol.liveness.FairCycleNode;
 import fathom.protocol.liveness.TaskResult;
 import fathom.worker.liveness.graph.PairMasks;
-import fathom.worker.liveness.graph.ProductEdges;
 import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.graph.ProductGraph.EdgeCursor;
 import fathom.worker.liveness.paged.LongArray;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * suspect that is done with for now.
  */
 final class SccDecomposition implements TaskPhase {
-  private final SccCandidates suspects;
+  private final SccCandidates candidates;
   private final ProductGraph product;
-  private final ProductEdges steps;
+  private final EdgeCursor edges;
   private final int words;
   private final long[] allowed;
   private final long[] responses;
@@ -41,10 +41,10 @@ final class SccDecomposition implements TaskPhase {
   private long cursor;
   private @Nullable FairCycleNode anchor;
 
-  SccDecomposition(SccCandidates suspects) {
-    this.suspects = suspects;
-    product = suspects.product;
-    steps = product.steps;
+  SccDecomposition(SccCandidates candidates) {
+    this.candidates = candidates;
+    product = candidates.product;
+    edges = product.edges;
     words = product.moves.words;
     allowed = new long[words];
     responses = new long[words];
@@ -55,30 +55,30 @@ final class SccDecomposition implements TaskPhase {
 
   @Override
   public boolean work() {
-    for (int i = 0; i < Worklist.NODES_PER_STEP && suspects.members.size() > 0; i++) {
+    for (int i = 0; i < Worklist.NODES_PER_STEP && candidates.members.size() > 0; i++) {
       if (pathSize == 0) {
         start();
       } else {
         advance();
       }
     }
-    return suspects.members.size() > 0;
+    return candidates.members.size() > 0;
   }
 
   private void start() {
-    long index = suspects.members.next(cursor);
+    long index = candidates.members.next(cursor);
     cursor = index + 1;
     if (index < 0) {
       pass++;
-    } else if (suspects.note(suspects.find(index)) != -pass) {
-      enter(index, suspects.find(index));
+    } else if (candidates.scratch(candidates.find(index)) != -pass) {
+      enter(index, candidates.find(index));
     }
   }
 
   /** Goes to a node by an edge with {@link #responses}. */
   private void enter(long index, long record) {
     open.set(openSize++, index);
-    suspects.setNote(record, openSize);
+    candidates.setScratch(record, openSize);
     path.set(2 * pathSize++, index);
     long root = rootAt(rootsSize++);
     roots.set(root, openSize);
@@ -86,7 +86,7 @@ final class SccDecomposition implements TaskPhase {
       roots.set(root + 1 + word, 0);
       roots.set(root + 1 + words + word, responses[word]);
     }
-    steps.from(index, suspects.allowed(record, allowed));
+    edges.from(index, candidates.allowed(record, allowed));
   }
 
   private long rootAt(long place) {
@@ -95,19 +95,19 @@ final class SccDecomposition implements TaskPhase {
 
   /** Follows the edges of the path's last node, to the first new node or to their end. */
   private void advance() {
-    while (steps.next()) {
-      long index = product.indexOf(steps.target());
-      long record = suspects.find(index);
-      if (record >= 0 && suspects.note(record) != -pass) {
+    while (edges.next()) {
+      long index = product.indexOf(edges.target());
+      long record = candidates.find(index);
+      if (record >= 0 && candidates.scratch(record) != -pass) {
         for (int word = 0; word < words; word++) {
-          responses[word] = steps.responses(word);
+          responses[word] = edges.responses(word);
         }
-        if (suspects.note(record) <= 0) {
-          path.set(2 * pathSize - 1, steps.position());
+        if (candidates.scratch(record) <= 0) {
+          path.set(2 * pathSize - 1, edges.position());
           enter(index, record);
           return;
         }
-        merge(suspects.note(record));
+        merge(candidates.scratch(record));
       }
     }
     retreat();
@@ -134,8 +134,8 @@ final class SccDecomposition implements TaskPhase {
     }
     if (pathSize > 0) {
       long index = path.get(2 * pathSize - 2);
-      steps.from(index, suspects.allowed(suspects.find(index), allowed));
-      steps.skipTo(path.get(2 * pathSize - 1));
+      edges.from(index, candidates.allowed(candidates.find(index), allowed));
+      edges.skipTo(path.get(2 * pathSize - 1));
     }
   }
 
@@ -147,21 +147,21 @@ final class SccDecomposition implements TaskPhase {
     boolean isDecided = isFair || !PairMasks.contains(responses, product.moves.required);
     for (long first = roots.get(root); openSize >= first; ) {
       long index = open.get(--openSize);
-      long record = suspects.find(index);
+      long record = candidates.find(index);
       if (isFair) {
         anchor = product.anchor(anchor, index, allowed);
       }
       if (isDecided) {
-        suspects.clear(index, record);
+        candidates.clear(index, record);
       } else {
-        suspects.reset(record, suspects.group(record), responses);
-        suspects.setNote(record, -pass);
+        candidates.reset(record, candidates.group(record), responses);
+        candidates.setScratch(record, -pass);
       }
     }
   }
 
   @Override
-  public TaskResult answer() {
+  public TaskResult result() {
     return new TaskResult(0, anchor, null);
   }
 

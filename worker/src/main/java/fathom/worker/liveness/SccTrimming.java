@@ -8,61 +8,54 @@ import java.nio.ByteBuffer;
  * its edges back. A message is the target and the group.
  */
 final class SccTrimming extends Worklist {
-  private final SccCandidates suspects;
-  private final SuperstepOutbox post;
+  private final SccCandidates candidates;
+  private final SuperstepOutbox outbox;
   private final boolean clears;
   private final long[] allowed;
 
-  private SccTrimming(SccCandidates suspects, SuperstepOutbox post, boolean clears) {
-    super(suspects.product);
-    this.suspects = suspects;
-    this.post = post;
+  /** Makes the second phase if {@code clears} is set, and otherwise the first. */
+  SccTrimming(SccCandidates candidates, SuperstepOutbox outbox, boolean clears) {
+    super(candidates.product);
+    this.candidates = candidates;
+    this.outbox = outbox;
     this.clears = clears;
     allowed = new long[product.moves.words];
-    pending.addAll(suspects.members);
-  }
-
-  static SccTrimming counting(SccCandidates suspects, SuperstepOutbox post) {
-    return new SccTrimming(suspects, post, false);
-  }
-
-  static SccTrimming clearing(SccCandidates suspects, SuperstepOutbox post) {
-    return new SccTrimming(suspects, post, true);
+    pending.addAll(candidates.members);
   }
 
   @Override
   void visit(long index) {
-    long record = suspects.find(index);
-    long group = suspects.group(record);
+    long record = candidates.find(index);
+    long group = candidates.group(record);
     if (clears) {
-      if (suspects.note(record) != 0) {
+      if (candidates.scratch(record) != 0) {
         return;
       }
-      suspects.clear(index, record);
+      candidates.clear(index, record);
     }
-    steps.from(index, suspects.allowed(record, allowed));
-    while (steps.next()) {
-      long target = steps.target();
+    edges.from(index, candidates.allowed(record, allowed));
+    while (edges.next()) {
+      long target = edges.target();
       if (!product.isOwn(target)) {
-        post.to(product.graph.workerAt(target), 2 * Long.BYTES).putLong(target).putLong(group);
-      } else if (!steps.isLoop()) {
+        outbox.to(product.graph.workerAt(target), 2 * Long.BYTES).putLong(target).putLong(group);
+      } else if (!edges.isLoop()) {
         arrive(target, group);
       }
     }
   }
 
   @Override
-  public void receive(ByteBuffer letter) {
-    arrive(letter.getLong(), letter.getLong());
+  public void receive(ByteBuffer batch) {
+    arrive(batch.getLong(), batch.getLong());
   }
 
   private void arrive(long node, long group) {
     long index = product.indexOf(node);
-    long record = suspects.find(index, group);
+    long record = candidates.find(index, group);
     if (record >= 0) {
-      long note = suspects.note(record) + (clears ? 1 : -1);
-      suspects.setNote(record, note);
-      if (note == 0) {
+      long scratch = candidates.scratch(record) + (clears ? 1 : -1);
+      candidates.setScratch(record, scratch);
+      if (scratch == 0) {
         pending.add(index);
       }
     }

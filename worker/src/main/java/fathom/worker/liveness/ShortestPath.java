@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * whether a wanted response has been passed. A message is a place, its parent and that one's rank.
  */
 final class ShortestPath extends Worklist {
-  private final SuperstepOutbox post;
+  private final SuperstepOutbox outbox;
   private final CycleTask.FindPath task;
   private final long[] goals;
 
@@ -26,11 +26,11 @@ final class ShortestPath extends Worklist {
 
   private final LongSet nextLevel;
   private long goal = CycleTask.NONE;
-  private @Nullable PathSegment trail;
+  private @Nullable PathSegment path;
 
-  ShortestPath(ProductGraph product, SuperstepOutbox post, CycleTask.FindPath task) {
+  ShortestPath(ProductGraph product, SuperstepOutbox outbox, CycleTask.FindPath task) {
     super(product);
-    this.post = post;
+    this.outbox = outbox;
     this.task = task;
     goals = task.goals().clone();
     Arrays.sort(goals);
@@ -77,14 +77,14 @@ final class ShortestPath extends Worklist {
   void visit(long index) {
     long place = product.nodeAt(index >>> 1) << 1 | (index & 1);
     long rank = rankOf(place);
-    steps.from(index >>> 1, task.allowed());
-    while (steps.next()) {
-      long target = steps.target();
+    edges.from(index >>> 1, task.allowed());
+    while (edges.next()) {
+      long target = edges.target();
       if (product.isOwn(target)) {
         arrive(after(place), place, rank);
       } else {
-        ByteBuffer letter = post.to(product.graph.workerAt(target), 3 * Long.BYTES);
-        letter.putLong(after(place)).putLong(place).putLong(rank);
+        ByteBuffer batch = outbox.to(product.graph.workerAt(target), 3 * Long.BYTES);
+        batch.putLong(after(place)).putLong(place).putLong(rank);
       }
     }
   }
@@ -93,14 +93,14 @@ final class ShortestPath extends Worklist {
   private long after(long place) {
     long passed = place & 1;
     for (int word = 0; word < task.wanted().length; word++) {
-      passed |= (steps.responses(word) & task.wanted()[word]) == 0 ? 0 : 1;
+      passed |= (edges.responses(word) & task.wanted()[word]) == 0 ? 0 : 1;
     }
-    return steps.target() << 1 | passed;
+    return edges.target() << 1 | passed;
   }
 
   @Override
-  public void receive(ByteBuffer letter) {
-    arrive(letter.getLong(), letter.getLong(), letter.getLong());
+  public void receive(ByteBuffer batch) {
+    arrive(batch.getLong(), batch.getLong(), batch.getLong());
   }
 
   private void arrive(long place, long parent, long rank) {
@@ -114,7 +114,7 @@ final class ShortestPath extends Worklist {
     boolean isGoal = isNew && (place & 1) != 0 && Arrays.binarySearch(goals, place >>> 1) >= 0;
     if (isGoal && (goal == CycleTask.NONE || rankOf(place) < rankOf(goal))) {
       goal = place;
-      trail = new PathSegment(List.of(), new CycleTask.Backtrack(goal, CycleTask.NONE));
+      path = new PathSegment(List.of(), new CycleTask.Backtrack(goal, CycleTask.NONE));
     }
   }
 
@@ -127,7 +127,7 @@ final class ShortestPath extends Worklist {
       after = place;
       place = parents.get(2 * indexOf(place)) - 2;
     }
-    trail = hops.isEmpty() ? null : new PathSegment(hops, new CycleTask.Backtrack(place, after));
+    path = hops.isEmpty() ? null : new PathSegment(hops, new CycleTask.Backtrack(place, after));
   }
 
   private PathSegment.Hop hop(long place, long after) {
@@ -136,20 +136,20 @@ final class ShortestPath extends Worklist {
     if (after == CycleTask.NONE) {
       return new PathSegment.Hop(node, high, new long[0], new long[0]);
     }
-    steps.from(product.indexOf(node), task.allowed());
-    while (steps.next()) {
+    edges.from(product.indexOf(node), task.allowed());
+    while (edges.next()) {
       if (after(place) == after) {
         long[] responses = new long[product.moves.words];
-        Arrays.setAll(responses, steps::responses);
-        return new PathSegment.Hop(node, high, steps.move().requests(), responses);
+        Arrays.setAll(responses, edges::responses);
+        return new PathSegment.Hop(node, high, edges.move().requests(), responses);
       }
     }
     throw new IllegalStateException("no edge joins two nodes of a walk");
   }
 
   @Override
-  public TaskResult answer() {
-    return new TaskResult(nextLevel.size(), null, trail);
+  public TaskResult result() {
+    return new TaskResult(nextLevel.size(), null, path);
   }
 
   @Override

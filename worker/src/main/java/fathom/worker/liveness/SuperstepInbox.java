@@ -14,58 +14,58 @@ import java.util.function.Consumer;
  * the next round while this worker reads the last, so odd and even rounds have a tray each.
  */
 final class SuperstepInbox implements AutoCloseable {
-  private final Tray[] trays;
+  private final RoundBuffer[] byParity;
   private final IoBuffer buffer;
-  private final FailureLatch alarm;
+  private final FailureLatch failures;
 
-  SuperstepInbox(GraphStorage resources) {
-    trays = new Tray[] {new Tray(resources), new Tray(resources)};
-    buffer = resources.newBuffer();
-    alarm = resources.alarm();
+  SuperstepInbox(GraphStorage storage) {
+    byParity = new RoundBuffer[] {new RoundBuffer(storage), new RoundBuffer(storage)};
+    buffer = storage.newBuffer();
+    failures = storage.failures();
   }
 
   /** Takes a letter, from any thread. */
-  void accept(int round, byte[] letter) {
-    trays[round & 1].add(round, letter);
+  void accept(int round, byte[] batch) {
+    byParity[round & 1].add(round, batch);
   }
 
   /** Waits for so many letters of a round, hands over all that have come, and counts those. */
   long take(int round, long expected, Consumer<byte[]> reader) {
-    Tray tray = trays[round & 1];
-    alarm.await("letters from other workers", millis -> tray.reaches(expected, millis));
-    List<Block> letters = tray.seal();
-    for (Block letter : letters) {
-      alarm.check();
-      reader.accept(letter.content().read(buffer));
+    RoundBuffer waiting = byParity[round & 1];
+    failures.await("letters from other workers", millis -> waiting.reaches(expected, millis));
+    List<Block> batches = waiting.seal();
+    for (Block batch : batches) {
+      failures.check();
+      reader.accept(batch.content().read(buffer));
     }
-    tray.empty();
-    return letters.size();
+    waiting.empty();
+    return batches.size();
   }
 
   @Override
   public void close() {
-    for (Tray tray : trays) {
-      tray.empty();
+    for (RoundBuffer waiting : byParity) {
+      waiting.empty();
     }
   }
 
-  private static final class Tray {
+  private static final class RoundBuffer {
     private final Spool spool;
-    private final PagePool.Stash stash;
+    private final PagePool.Local pool;
     private int round;
     private long count;
 
-    Tray(GraphStorage resources) {
-      spool = resources.newMailSpool();
-      stash = resources.newStash();
+    RoundBuffer(GraphStorage storage) {
+      spool = storage.newMessageSpool();
+      pool = storage.newLocalPool();
     }
 
-    synchronized void add(int ofRound, byte[] letter) {
+    synchronized void add(int ofRound, byte[] batch) {
       if (count > 0 && ofRound != round) {
         throw new IllegalStateException("a letter of round " + round + " was never read");
       }
       round = ofRound;
-      spool.append(letter, count++, 1, false, stash);
+      spool.append(batch, count++, 1, 0, false, pool);
       notifyAll();
     }
 
@@ -82,7 +82,7 @@ final class SuperstepInbox implements AutoCloseable {
     }
 
     synchronized void empty() {
-      spool.drop(stash);
+      spool.drop(pool);
       count = 0;
     }
   }

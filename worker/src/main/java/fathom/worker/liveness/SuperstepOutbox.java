@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /** Collects a round's messages into letters for the other workers, and counts the letters. */
 final class SuperstepOutbox {
-  private static final int LETTER_BYTES = 32 << 10;
+  private static final int BATCH_BYTES = 32 << 10;
 
   private final Exchange.Links links;
   private final ByteBuffer[] open;
@@ -22,8 +22,8 @@ final class SuperstepOutbox {
     sent = new long[workers];
   }
 
-  static ByteBuffer read(byte[] letter) {
-    return ByteBuffer.wrap(letter).order(ByteOrder.LITTLE_ENDIAN);
+  static ByteBuffer read(byte[] batch) {
+    return ByteBuffer.wrap(batch).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   void beginRound(int number) {
@@ -36,23 +36,23 @@ final class SuperstepOutbox {
     if (open[worker].remaining() < bytes) {
       flush(worker);
       if (open[worker].capacity() < bytes) {
-        open[worker] = read(new byte[LETTER_BYTES + bytes]);
+        open[worker] = read(new byte[BATCH_BYTES + bytes]);
       }
     }
     return open[worker];
   }
 
   /** Sends a letter that is one message. */
-  void send(int worker, byte[] letter) {
-    links.send(worker, PeerMessage.letter(round, letter));
+  void send(int worker, byte[] batch) {
+    links.send(worker, new PeerMessage(PeerMessage.Kind.SUPERSTEP, round, batch, 0));
     sent[worker]++;
   }
 
   private void flush(int worker) {
     if (open[worker].position() > 0) {
-      byte[] letter = new byte[open[worker].position()];
-      open[worker].flip().get(letter).clear();
-      send(worker, letter);
+      byte[] batch = new byte[open[worker].position()];
+      open[worker].flip().get(batch).clear();
+      send(worker, batch);
     }
   }
 

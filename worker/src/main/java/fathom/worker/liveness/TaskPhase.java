@@ -4,7 +4,7 @@ import fathom.protocol.liveness.TaskResult;
 import java.nio.ByteBuffer;
 
 /** One worker's carrying out of a task, in small steps so that a slice can end on time. */
-public interface TaskPhase {
+interface TaskPhase {
   /** A task that was done as soon as it began. */
   TaskPhase DONE = () -> false;
 
@@ -12,11 +12,11 @@ public interface TaskPhase {
   boolean work();
 
   /** Takes one message from a letter that a peer wrote in the same task. */
-  default void receive(ByteBuffer letter) {
+  default void receive(ByteBuffer batch) {
     throw new IllegalStateException("a letter came that no task expects");
   }
 
-  default TaskResult answer() {
+  default TaskResult result() {
     return TaskResult.NONE;
   }
 

@@ -1,24 +1,24 @@
 package fathom.worker.liveness;
 
-import fathom.worker.liveness.graph.ProductEdges;
 import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.graph.ProductGraph.EdgeCursor;
 import fathom.worker.liveness.paged.LongSet;
 
 /**
  * Visits pending nodes until none is left. It goes round in the order of their indexes, which is
  * about that of the breadth-first search, so that it meets pages in turn and most edges lead ahead.
  */
-public abstract class Worklist implements TaskPhase {
-  public static final int NODES_PER_STEP = 128;
+abstract class Worklist implements TaskPhase {
+  static final int NODES_PER_STEP = 128;
 
   final ProductGraph product;
-  final ProductEdges steps;
+  final EdgeCursor edges;
   final LongSet pending;
   private long cursor;
 
   Worklist(ProductGraph product) {
     this.product = product;
-    steps = product.steps;
+    edges = product.edges;
     pending = new LongSet(product.graph.cache);
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds a job's first failure, from whichever thread, so that all the others stop too. */
 public final class FailureLatch {
   private static final long POLL_MILLIS = 50;
-  private static final long PATIENCE_SECONDS = 300;
+  private static final long TIMEOUT_SECONDS = 300;
 
   private volatile @Nullable Throwable failure;
 
@@ -39,13 +39,13 @@ public final class FailureLatch {
    * minutes, so that a silent peer cannot hold the job for ever.
    */
   public void await(String what, Attempt attempt) {
-    long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+    long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
     try {
       while (!attempt.succeedsWithin(POLL_MILLIS)) {
         check();
         if (System.nanoTime() - deadlineNanos > 0) {
           throw new WorkerFault(
-              FaultKind.PEER, "waited " + PATIENCE_SECONDS + " seconds for " + what);
+              FaultKind.PEER, "waited " + TIMEOUT_SECONDS + " seconds for " + what);
         }
       }
     } catch (InterruptedException e) {

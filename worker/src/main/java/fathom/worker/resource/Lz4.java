@@ -6,7 +6,7 @@ import net.jpountz.lz4.LZ4Factory;
 /** Compresses blocks, in pure Java: the native codec would unpack itself in the temp folder. */
 public final class Lz4 {
   /** LZ4 spends at least a byte on each 255 of a match. */
-  private static final long MOST_EXPANSION = 255;
+  private static final long MAX_EXPANSION = 255;
 
   private Lz4() {}
 
@@ -21,7 +21,7 @@ public final class Lz4 {
     if (packed.length == lengthBytes) {
       return packed;
     }
-    if (lengthBytes <= MOST_EXPANSION * packed.length) {
+    if (lengthBytes <= MAX_EXPANSION * packed.length) {
       byte[] block = new byte[lengthBytes];
       try {
         if (LZ4Factory.safeInstance().safeDecompressor().decompress(packed, block) == lengthBytes) {

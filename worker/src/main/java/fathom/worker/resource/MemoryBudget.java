@@ -1,8 +1,5 @@
 package fathom.worker.resource;
 
-import fathom.worker.Worker;
-import fathom.worker.visited.VisitedSet;
-
 /**
  * How a worker divides its memory. Each share is a limit, taken only as the space needs it.
  *
@@ -12,11 +9,10 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
   private static final long MB = 1 << 20;
 
   /** Leaves out the young generation, the model and the libraries, and slack for the collector. */
-  public static MemoryBudget of(Worker.Options options) {
-    long heapBytes = options.heapBudgetBytes();
+  public static MemoryBudget of(int threads, long heapBytes, long nativeBytes) {
     long oldBytes = heapBytes - Math.min(128 * MB, heapBytes / 4);
     long freeBytes = oldBytes - Math.min(40 * MB, oldBytes / 2);
-    return new MemoryBudget(options.threads(), freeBytes / 10 * 8, options.nativeBudgetBytes());
+    return new MemoryBudget(threads, freeBytes / 10 * 8, nativeBytes);
   }
 
   /** With liveness, for the edges and the search for cycles among them. */
@@ -49,11 +45,13 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return perThread(10, 64 * MB);
   }
 
-  private long writerBytes() {
+  /** For each thread that writes a run of the visited set. */
+  public long writerBytes() {
     return perThread(2, 4 * MB);
   }
 
-  private long filterBytes() {
+  /** For the Bloom filters of all runs on disk. */
+  public long filterBytes() {
     return usableBytes / 100 * 20;
   }
 
@@ -63,8 +61,8 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return usableBytes - filterBytes() - threads * threadBytes;
   }
 
-  public VisitedSet.Limits visited() {
-    return new VisitedSet.Limits(threads, filterBytes(), writerBytes(), nativeBytes / 8 * 5);
+  public long rocksDbBytes() {
+    return nativeBytes / 8 * 5;
   }
 
   public long exchangeBytes() {

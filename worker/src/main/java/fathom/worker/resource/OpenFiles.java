@@ -20,9 +20,9 @@ public record OpenFiles(long limit, int threads) {
   private static final int PER_PEER = 4;
 
   /** RocksDB takes no lower {@code max_open_files}. */
-  private static final int LEAST_FOR_RUNS = 20;
+  private static final int MIN_FOR_RUNS = 20;
 
-  private static final int MOST_FOR_RUNS = 1 << 20;
+  private static final int MAX_FOR_RUNS = 1 << 20;
 
   /** Asks the system for the limit, which takes too long for the start of a small check. */
   public static OpenFiles ofThisProcess(int threads) {
@@ -33,13 +33,13 @@ public record OpenFiles(long limit, int threads) {
 
   /** How many stored runs RocksDB may keep open. It opens the others again when they are read. */
   public int forRuns() {
-    return (int) Math.max(LEAST_FOR_RUNS, Math.min(MOST_FOR_RUNS, (limit - own()) / 2));
+    return (int) Math.max(MIN_FOR_RUNS, Math.min(MAX_FOR_RUNS, (limit - own()) / 2));
   }
 
   /** Fails unless the limit is enough for a search of any size, with so many other workers. */
   public void require(int peers) {
     long forPeers = (long) PER_PEER * peers;
-    long needed = own() + forPeers + Math.max(LEAST_FOR_RUNS, forPeers);
+    long needed = own() + forPeers + Math.max(MIN_FOR_RUNS, forPeers);
     if (limit < needed) {
       throw new WorkerFault(
           FaultKind.FATAL,

@@ -14,26 +14,26 @@ public final class PagePool {
   /** The size of a page's content. */
   public static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES;
 
-  private static final int HANDFUL = 32;
+  private static final int TRANSFER_PAGES = 32;
 
   private final ArrayDeque<long[]> free = new ArrayDeque<>();
 
   /** Makes one thread's access to the pool. */
-  public Stash newStash() {
-    return new Stash();
+  public Local newLocalPool() {
+    return new Local();
   }
 
   private synchronized void move(ArrayDeque<long[]> from, ArrayDeque<long[]> to) {
-    for (int i = 0; i < HANDFUL && !from.isEmpty(); i++) {
+    for (int i = 0; i < TRANSFER_PAGES && !from.isEmpty(); i++) {
       to.push(from.pop());
     }
   }
 
   /** A few pages that one thread holds, so that it seldom takes the pool's lock. */
-  public final class Stash {
+  public final class Local {
     private final ArrayDeque<long[]> held = new ArrayDeque<>();
 
-    private Stash() {}
+    private Local() {}
 
     public long[] take() {
       if (held.isEmpty()) {
@@ -46,7 +46,7 @@ public final class PagePool {
     public void give(long[] page) {
       if (page.length == PAGE_LONGS) {
         held.push(page);
-        if (held.size() >= 2 * HANDFUL) {
+        if (held.size() >= 2 * TRANSFER_PAGES) {
           move(held, free);
         }
       }

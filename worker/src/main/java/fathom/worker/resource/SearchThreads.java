@@ -12,12 +12,12 @@ import java.util.function.IntConsumer;
 /** A worker's threads. Number 0 is the caller; the others start when they are first needed. */
 public final class SearchThreads implements AutoCloseable {
   private final int threads;
-  private final FailureLatch alarm;
+  private final FailureLatch failures;
   private final List<ExecutorService> others = new ArrayList<>();
 
-  public SearchThreads(int threads, FailureLatch alarm) {
+  public SearchThreads(int threads, FailureLatch failures) {
     this.threads = threads;
-    this.alarm = alarm;
+    this.failures = failures;
   }
 
   /** Runs each of so many jobs once, on at most {@code most} threads, in about their order. */
@@ -27,10 +27,15 @@ public final class SearchThreads implements AutoCloseable {
         Math.min(jobs, most),
         thread -> {
           for (int i = next.getAndIncrement(); i < jobs; i = next.getAndIncrement()) {
-            alarm.check();
+            failures.check();
             job.run(thread, i);
           }
         });
+  }
+
+  /** Runs each of so many jobs once, on all threads. */
+  public void share(int jobs, Job job) {
+    share(jobs, threads, job);
   }
 
   /** One of the jobs of {@link #share}. */
@@ -53,18 +58,18 @@ public final class SearchThreads implements AutoCloseable {
       }
       task.accept(0);
     } catch (RuntimeException | Error e) {
-      alarm.raise(e);
+      failures.raise(e);
     }
     // Even after an interrupt: files must not be closed under a thread that is using them.
     ended.acquireUninterruptibly(started);
-    alarm.check();
+    failures.check();
   }
 
   private void work(IntConsumer task, int thread, Semaphore ended) {
     try {
       task.accept(thread);
     } catch (RuntimeException | Error e) {
-      alarm.raise(e);
+      failures.raise(e);
     } finally {
       ended.release();
     }

@@ -7,15 +7,15 @@ import java.nio.file.FileSystemException;
 public final class WorkerFault extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final FaultKind trouble;
+  private final FaultKind kind;
 
   public WorkerFault(String message) {
     this(FaultKind.MACHINE, message);
   }
 
-  public WorkerFault(FaultKind trouble, String message) {
+  public WorkerFault(FaultKind kind, String message) {
     super(message);
-    this.trouble = trouble;
+    this.kind = kind;
   }
 
   /** Says what could not be done, and appends the cause. */
@@ -23,13 +23,13 @@ public final class WorkerFault extends RuntimeException {
     this(FaultKind.isNoRoom(reason(cause)) ? FaultKind.DISK : FaultKind.MACHINE, attempt, cause);
   }
 
-  public WorkerFault(FaultKind trouble, String attempt, Throwable cause) {
+  public WorkerFault(FaultKind kind, String attempt, Throwable cause) {
     super(attempt + ": " + reason(cause), cause);
-    this.trouble = trouble;
+    this.kind = kind;
   }
 
-  public FaultKind trouble() {
-    return trouble;
+  public FaultKind kind() {
+    return kind;
   }
 
   private static String reason(Throwable cause) {

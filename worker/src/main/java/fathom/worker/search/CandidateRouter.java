@@ -5,7 +5,7 @@ import fathom.protocol.control.ShardMap;
 import fathom.worker.candidates.RetainedStates;
 import fathom.worker.candidates.StateRefsWriter;
 import fathom.worker.exchange.PeerMessage;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 
 /**
  * One thread's way to the owners of its candidates. Either each owner gets the states themselves,
@@ -13,19 +13,19 @@ import fathom.worker.resource.FingerprintRecords;
  */
 final class CandidateRouter {
   private final ShardMap shards;
-  private final RetainedStates keeper;
-  private final Post post;
+  private final RetainedStates retained;
+  private final Delivery delivery;
   private final Outbox[] outboxes;
-  private final Outbox kept;
-  private final StateRefsWriter[] slips;
+  private final Outbox toRetain;
+  private final StateRefsWriter[] refs;
   private long[] sent;
   private int depth;
   private float place;
-  private boolean keeps;
+  private boolean retains;
 
   /** Delivers a parcel to a worker, which may be this one, and does not keep its records. */
-  interface Post {
-    void deliver(int worker, PeerMessage parcel);
+  interface Delivery {
+    void deliver(int worker, PeerMessage message);
   }
 
   /** Makes a router whose outboxes, kept batch and slips may each take the given share. */
@@ -34,34 +34,34 @@ final class CandidateRouter {
       int width,
       long shareBytes,
       ShardMap shards,
-      RetainedStates keeper,
-      Post post) {
+      RetainedStates retained,
+      Delivery delivery) {
     this.shards = shards;
-    this.keeper = keeper;
-    this.post = post;
+    this.retained = retained;
+    this.delivery = delivery;
     int workers = shards.workers();
-    kept = new Outbox(explorer.newBatch(), width, shareBytes);
+    toRetain = new Outbox(explorer.newBatch(), width, shareBytes);
     outboxes = new Outbox[workers];
-    slips = new StateRefsWriter[workers];
+    refs = new StateRefsWriter[workers];
     for (int i = 0; i < workers; i++) {
       outboxes[i] = new Outbox(explorer.newBatch(), width, shareBytes / workers);
-      slips[i] = new StateRefsWriter(keeper.number(), width, shareBytes / workers);
+      refs[i] = new StateRefsWriter(retained.number(), width, shareBytes / workers);
     }
     sent = new long[workers];
   }
 
   /** Says what the next candidates are. It must be flushed before their depth changes. */
-  void aim(int newDepth, float parentPlace, boolean isKeeping) {
+  void prepare(int newDepth, float parentPlace, boolean isRetaining) {
     depth = newDepth;
     place = parentPlace;
-    keeps = isKeeping;
+    retains = isRetaining;
   }
 
   /** Routes the state that the explorer is handing over. */
   void add(long high, int low, long parent, long rank) {
-    if (keeps) {
-      if (kept.add(high, low, parent, rank)) {
-        keep();
+    if (retains) {
+      if (toRetain.add(high, low, parent, rank)) {
+        retain();
       }
       return;
     }
@@ -73,30 +73,30 @@ final class CandidateRouter {
 
   /** Sends every partial batch. */
   void flush() {
-    if (!kept.isEmpty()) {
-      keep();
+    if (!toRetain.isEmpty()) {
+      retain();
     }
     for (int worker = 0; worker < outboxes.length; worker++) {
       if (!outboxes[worker].isEmpty()) {
         sendStates(worker);
       }
-      if (!slips[worker].isEmpty()) {
-        sendSlip(worker);
+      if (!refs[worker].isEmpty()) {
+        sendRefs(worker);
       }
     }
   }
 
-  private void keep() {
-    PeerMessage parcel = kept.seal(depth, place);
-    FingerprintRecords records = parcel.records();
-    long firstRow = keeper.keep(parcel);
+  private void retain() {
+    PeerMessage message = toRetain.seal(depth, place);
+    FingerprintRecords records = message.records();
+    long firstRow = retained.retain(message);
     for (int i = 0; i < records.size(); i++) {
       int worker = shards.ownerOf(records.high(i));
-      if (slips[worker].add(records, i, firstRow)) {
-        sendSlip(worker);
+      if (refs[worker].add(records, i, firstRow)) {
+        sendRefs(worker);
       }
     }
-    kept.clear();
+    toRetain.clear();
   }
 
   private void sendStates(int worker) {
@@ -104,14 +104,14 @@ final class CandidateRouter {
     outboxes[worker].clear();
   }
 
-  private void sendSlip(int worker) {
-    send(worker, slips[worker].seal(depth));
-    slips[worker].clear();
+  private void sendRefs(int worker) {
+    send(worker, refs[worker].seal(depth));
+    refs[worker].clear();
   }
 
-  private void send(int worker, PeerMessage parcel) {
-    post.deliver(worker, parcel);
-    sent[worker] += parcel.states();
+  private void send(int worker, PeerMessage message) {
+    delivery.deliver(worker, message);
+    sent[worker] += message.states();
   }
 
   /** Returns how many candidates went to each worker since the last call. */

@@ -10,8 +10,8 @@ import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.FrontierPartition;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.liveness.edges.EdgeWriter;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.CoarseClock;
-import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.MemoryBudget;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +28,7 @@ final class Expander implements Explorer.Sink {
   private final CandidateRouter router;
   private final IoBuffer buffer;
   private final @Nullable EdgeWriter edges;
-  private ExpansionCounts tally;
+  private ExpansionCounts counts;
   private @Nullable Block openBlock;
   private long current;
 
@@ -38,7 +38,7 @@ final class Expander implements Explorer.Sink {
     /** Checks and expands, and sends the successors to their owners. */
     EXPAND_AND_SEND,
     /** Checks and expands, and keeps the successors. */
-    EXPAND_AND_KEEP,
+    EXPAND_AND_RETAIN,
     DIAGNOSE
   }
 
@@ -48,18 +48,18 @@ final class Expander implements Explorer.Sink {
       ShardMap shards,
       MemoryBudget budget,
       IoBuffer buffer,
-      RetainedStates keeper,
-      CandidateRouter.Post post,
+      RetainedStates retained,
+      CandidateRouter.Delivery delivery,
       @Nullable EdgeWriter edges) {
     this.edges = edges;
     workers = shards.workers();
     this.buffer = buffer;
     explorer = model.newExplorer(budget.explorerBytes());
     recent = new RecentCache(budget.cacheBytes(), model.isReduced());
-    tally = new ExpansionCounts(workers);
+    counts = new ExpansionCounts(workers);
     int width = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
     long shareBytes = budget.batchBytes() / (workers > 1 && edges == null ? 3 : 1);
-    router = new CandidateRouter(explorer, width, shareBytes, shards, keeper, post);
+    router = new CandidateRouter(explorer, width, shareBytes, shards, retained, delivery);
   }
 
   /**
@@ -69,7 +69,7 @@ final class Expander implements Explorer.Sink {
   void seed(CoarseClock clock) {
     long startNanos = System.nanoTime();
     BooleanSupplier isLate = () -> clock.nanos() - startNanos >= SEED_CHECKS_NANOS;
-    router.aim(1, 0, false);
+    router.prepare(1, 0, false);
     current = 0;
     long generated =
         explorer.initialStates(
@@ -87,13 +87,13 @@ final class Expander implements Explorer.Sink {
 
               @Override
               public boolean defersInvariants() {
-                return isLate.getAsBoolean() && !tally.hasWitnesses();
+                return isLate.getAsBoolean() && !counts.hasWitnesses();
               }
             });
-    tally.count(0, generated, true);
-    if (isLate.getAsBoolean() && tally.hasWitnesses()) {
+    counts.count(0, generated, true);
+    if (isLate.getAsBoolean() && counts.hasWitnesses()) {
       // The search ends here, and its verdict must not depend on how far the checks got.
-      tally.note(explorer.takeCoverage());
+      counts.note(explorer.takeCoverage());
       diagnoseInitialStates();
     }
   }
@@ -109,7 +109,7 @@ final class Expander implements Explorer.Sink {
 
           @Override
           public void finding(Finding finding) {
-            tally.witness(finding, 0);
+            counts.witness(finding, 0);
           }
         });
     // They have been counted once.
@@ -120,17 +120,17 @@ final class Expander implements Explorer.Sink {
    * Works through the live states of a stretch, at least one and then until it is told to stop.
    * Returns what is left of the stretch, or null if nothing is.
    */
-  FrontierPartition.@Nullable Stretch visit(
-      FrontierPartition.Stretch stretch, int depth, Task task, BooleanSupplier isLate) {
-    Frontier frontier = stretch.level();
-    Block block = stretch.block();
-    long end = stretch.to();
-    long row = frontier.nextLive(stretch.from(), end);
+  FrontierPartition.@Nullable RowRange visit(
+      FrontierPartition.RowRange range, int depth, Task task, BooleanSupplier isLate) {
+    Frontier frontier = range.level();
+    Block block = range.block();
+    long end = range.to();
+    long row = frontier.nextLive(range.from(), end);
     if (row < end && block != openBlock) {
       open(block);
     }
-    router.aim(depth + 1, stretch.place(), task == Task.EXPAND_AND_KEEP);
-    boolean expands = task == Task.EXPAND_AND_SEND || task == Task.EXPAND_AND_KEEP;
+    router.prepare(depth + 1, range.place(), task == Task.EXPAND_AND_RETAIN);
+    boolean expands = task == Task.EXPAND_AND_SEND || task == Task.EXPAND_AND_RETAIN;
     long taken = 0;
     long generated = 0;
     boolean held = true;
@@ -152,8 +152,8 @@ final class Expander implements Explorer.Sink {
       taken++;
       makeRoom();
     }
-    tally.count(taken, generated, held);
-    return row < end ? stretch.startingAt(row) : null;
+    counts.count(taken, generated, held);
+    return row < end ? range.startingAt(row) : null;
   }
 
   private void open(Block block) {
@@ -191,7 +191,7 @@ final class Expander implements Explorer.Sink {
 
   @Override
   public void finding(Finding finding) {
-    tally.witness(finding, current);
+    counts.witness(finding, current);
   }
 
   /** Sends every partial batch. */
@@ -199,22 +199,17 @@ final class Expander implements Explorer.Sink {
     router.flush();
   }
 
-  /** Whether it has taken a state since {@link #takeTally}. */
-  boolean hasTaken() {
-    return tally.taken() > 0;
-  }
-
-  /** Whether the invariants held in all of those. */
-  boolean invariantsHeld() {
-    return tally.invariantsHeld();
+  /** What it has counted since {@link #takeCounts}. */
+  ExpansionCounts counts() {
+    return counts;
   }
 
   /** Returns what was counted since the last call. */
-  ExpansionCounts takeTally() {
-    ExpansionCounts taken = tally;
+  ExpansionCounts takeCounts() {
+    ExpansionCounts taken = counts;
     taken.note(explorer.takeCoverage());
     taken.countSent(router.takeSent());
-    tally = new ExpansionCounts(workers);
+    counts = new ExpansionCounts(workers);
     return taken;
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What one thread, or all of them together, counted and found during one command. */
-public final class ExpansionCounts {
+final class ExpansionCounts {
   private final long[] sent;
   private final Map<Finding, Long> leastStates = new HashMap<>();
   private long taken;
@@ -31,7 +31,7 @@ public final class ExpansionCounts {
     coverage = coverage.plus(noted);
   }
 
-  public Coverage coverage() {
+  Coverage coverage() {
     return coverage;
   }
 
@@ -60,15 +60,15 @@ public final class ExpansionCounts {
     return taken;
   }
 
-  public long generated() {
+  long generated() {
     return generated;
   }
 
-  public long[] sent() {
+  long[] sent() {
     return sent;
   }
 
-  public boolean invariantsHeld() {
+  boolean invariantsHeld() {
     return held;
   }
 
@@ -76,7 +76,7 @@ public final class ExpansionCounts {
     return !leastStates.isEmpty();
   }
 
-  public List<Witness> witnesses() {
+  List<Witness> witnesses() {
     List<Witness> witnesses = new ArrayList<>();
     for (Map.Entry<Finding, Long> entry : leastStates.entrySet()) {
       witnesses.add(new Witness(entry.getKey(), entry.getValue()));

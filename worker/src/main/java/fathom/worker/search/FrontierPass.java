@@ -16,76 +16,77 @@ final class FrontierPass {
   /** The calling thread expands alone for this long, so that a tiny level wakes no other. */
   private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
 
-  private final Hands hands;
-  private final IntFunction<FrontierPartition.@Nullable Stretch> stretches;
-  private final Consumer<FrontierPartition.Stretch> giveBack;
+  private final Context context;
+  private final IntFunction<FrontierPartition.@Nullable RowRange> ranges;
+  private final Consumer<FrontierPartition.RowRange> giveBack;
   private final int depth;
   private final Expander.Task task;
   private final boolean haltsOnFailure;
   private final long startNanos = System.nanoTime();
   private final AtomicBoolean halted = new AtomicBoolean();
-  private final ExpansionCounts tally;
+  private final ExpansionCounts counts;
 
   /** The threads that walk, and each one's expander. */
-  record Hands(
-      SearchThreads crew,
+  record Context(
+      SearchThreads threadPool,
       IntFunction<Expander> expanders,
       int workers,
-      FailureLatch alarm,
+      FailureLatch failures,
       CoarseClock clock) {}
 
   FrontierPass(
-      Hands hands,
-      IntFunction<FrontierPartition.@Nullable Stretch> stretches,
-      Consumer<FrontierPartition.Stretch> giveBack,
+      Context context,
+      IntFunction<FrontierPartition.@Nullable RowRange> ranges,
+      Consumer<FrontierPartition.RowRange> giveBack,
       int depth,
       Expander.Task task,
       boolean haltsOnFailure) {
-    this.hands = hands;
-    this.stretches = stretches;
+    this.context = context;
+    this.ranges = ranges;
     this.giveBack = giveBack;
     this.depth = depth;
     this.task = task;
     this.haltsOnFailure = haltsOnFailure;
-    tally = new ExpansionCounts(hands.workers());
+    counts = new ExpansionCounts(context.workers());
   }
 
   /** Takes stretches for about the given time, of a level that has at most so many states. */
   ExpansionCounts run(long sliceNanos, long states) {
     if (states > 0) {
-      hands.crew().run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
+      context.threadPool().run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
     }
-    if (tally.taken() < states && !halted.get()) {
-      hands.crew().run(states - tally.taken(), thread -> work(thread, sliceNanos));
+    if (counts.taken() < states && !halted.get()) {
+      context.threadPool().run(states - counts.taken(), thread -> work(thread, sliceNanos));
     }
-    return tally;
+    return counts;
   }
 
   private void work(int thread, long limitNanos) {
-    FrontierPartition.Stretch stretch = stretches.apply(thread);
-    if (stretch == null) {
+    FrontierPartition.RowRange range = ranges.apply(thread);
+    if (range == null) {
       return;
     }
-    Expander expander = hands.expanders().apply(thread);
+    Expander expander = context.expanders().apply(thread);
     // States can be so costly that one stretch would last for many slices.
     // A slice of no time is exactly one stretch, wherever the clock's ticks fall.
     BooleanSupplier isOverdue =
-        () -> limitNanos > 0 && hands.clock().nanos() - startNanos >= limitNanos;
-    while (stretch != null) {
-      hands.alarm().check();
-      FrontierPartition.Stretch rest = expander.visit(stretch, depth, task, isOverdue);
+        () -> limitNanos > 0 && context.clock().nanos() - startNanos >= limitNanos;
+    while (range != null) {
+      context.failures().check();
+      FrontierPartition.RowRange rest = expander.visit(range, depth, task, isOverdue);
       if (rest != null) {
         giveBack.accept(rest);
       }
-      if (haltsOnFailure && !expander.invariantsHeld()) {
+      if (haltsOnFailure && !expander.counts().invariantsHeld()) {
         halted.set(true);
       }
       // After a restore, the first stretches may hold only states that were taken before it.
-      boolean isLate = expander.hasTaken() && System.nanoTime() - startNanos >= limitNanos;
+      boolean isLate =
+          expander.counts().taken() > 0 && System.nanoTime() - startNanos >= limitNanos;
       boolean stops = halted.get() || isLate;
-      stretch = stops ? null : stretches.apply(thread);
+      range = stops ? null : ranges.apply(thread);
     }
     expander.flush();
-    tally.add(expander.takeTally());
+    counts.add(expander.takeCounts());
   }
 }

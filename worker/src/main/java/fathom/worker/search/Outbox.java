@@ -2,14 +2,14 @@ package fathom.worker.search;
 
 import fathom.model.Explorer;
 import fathom.worker.exchange.PeerMessage;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 
 /** The batch that one thread is filling for one worker, or to keep. */
 final class Outbox {
   private static final int FIRST_STATES = 64;
-  private static final int LEAST_STATES = 16;
-  private static final int MOST_STATES = 2048;
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MIN_STATES = 16;
+  private static final int MAX_STATES = 2048;
+  private static final int MAX_BYTES = 1 << 20;
 
   private final Explorer.Batch batch;
   private final FingerprintRecords records;
@@ -19,7 +19,7 @@ final class Outbox {
   Outbox(Explorer.Batch batch, int recordWidth, long budgetBytes) {
     this.batch = batch;
     this.records = new FingerprintRecords(recordWidth);
-    this.budgetBytes = Math.min(MOST_BYTES, budgetBytes);
+    this.budgetBytes = Math.min(MAX_BYTES, budgetBytes);
   }
 
   /** Adds the state that the explorer is handing over, and says whether the batch is now full. */
@@ -39,7 +39,7 @@ final class Outbox {
     if (records.size() >= fullStates) {
       // Only a sealed block shows how large the states are.
       long stateBytes = block.length / records.size() + (long) records.width() * Long.BYTES;
-      fullStates = (int) Math.max(LEAST_STATES, Math.min(MOST_STATES, budgetBytes / stateBytes));
+      fullStates = (int) Math.max(MIN_STATES, Math.min(MAX_STATES, budgetBytes / stateBytes));
     }
     return new PeerMessage(PeerMessage.Kind.STATES, depth, records, block, place);
   }

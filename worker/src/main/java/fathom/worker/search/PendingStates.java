@@ -21,25 +21,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class PendingStates {
   private final int threads;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
   private final Spools incoming;
   private final Map<Long, long[]> liveBitsByRow = new ConcurrentHashMap<>();
   private final ArrivalCounter arrivals = new ArrivalCounter();
-  private final List<FrontierPartition> borrowed = new ArrayList<>();
+  private final List<FrontierPartition> stolen = new ArrayList<>();
   private FrontierPartition own;
   private long states;
 
   PendingStates(int threads, LevelStorage storage) {
     this.threads = threads;
-    stash = storage.newStash();
+    pool = storage.newLocalPool();
     incoming = new Spools(storage);
-    own = new FrontierPartition(new Frontier(List.of(), 0), threads);
+    own = new FrontierPartition(new Frontier(List.of(), 0), threads, false);
   }
 
   /** Starts on a level, of which so many states are live. */
   void start(Frontier untaken, long liveStates) {
-    dropLoans();
-    own = new FrontierPartition(untaken, threads);
+    dropStolen();
+    own = new FrontierPartition(untaken, threads, false);
     states = liveStates;
   }
 
@@ -49,20 +49,20 @@ final class PendingStates {
   }
 
   /** The thread's next stretch, or null if all are taken. Loans go first, to be rid of them. */
-  FrontierPartition.@Nullable Stretch claim(int thread) {
-    for (FrontierPartition loan : borrowed) {
-      FrontierPartition.Stretch stretch = loan.claim(thread);
-      if (stretch != null) {
-        return stretch;
+  FrontierPartition.@Nullable RowRange claim(int thread) {
+    for (FrontierPartition work : stolen) {
+      FrontierPartition.RowRange range = work.claim(thread);
+      if (range != null) {
+        return range;
       }
     }
     return own.claim(thread);
   }
 
   /** Takes back the end of a claimed stretch, from any thread. */
-  void giveBack(FrontierPartition.Stretch rest) {
-    borrowed.stream()
-        .filter(loan -> loan.frontier() == rest.level())
+  void giveBack(FrontierPartition.RowRange rest) {
+    stolen.stream()
+        .filter(work -> work.frontier() == rest.level())
         .findAny()
         .orElse(own)
         .giveBack(rest);
@@ -71,49 +71,49 @@ final class PendingStates {
   /** Notes that the claimed stretches are done, and how many states they had. */
   void finish(long taken) {
     states -= taken;
-    while (!borrowed.isEmpty() && borrowed.get(0).isEmpty()) {
-      borrowed.remove(0).frontier().drop(stash);
+    while (!stolen.isEmpty() && stolen.get(0).isEmpty()) {
+      stolen.remove(0).frontier().drop(pool);
     }
   }
 
   /** Gives up stretches of its own with about so many states, or all that it has. */
-  List<FrontierPartition.Stretch> lend(long wanted) {
-    List<FrontierPartition.Stretch> lent = new ArrayList<>();
+  List<FrontierPartition.RowRange> giveAway(long wanted) {
+    List<FrontierPartition.RowRange> given = new ArrayList<>();
     long floor = states - wanted;
     while (states > floor) {
-      FrontierPartition.Stretch stretch = own.claimLast();
-      if (stretch == null) {
+      FrontierPartition.RowRange range = own.claimLast();
+      if (range == null) {
         break;
       }
-      long live = stretch.states();
+      long live = range.states();
       if (live > 0) {
         // Each stretch travels with its whole block, so those of one block go as one.
-        boolean isShared = !lent.isEmpty() && stretch.precedes(lent.get(lent.size() - 1));
-        lent.add(isShared ? stretch.through(lent.remove(lent.size() - 1)) : stretch);
+        boolean isShared = !given.isEmpty() && range.precedes(given.get(given.size() - 1));
+        given.add(isShared ? range.through(given.remove(given.size() - 1)) : range);
         states -= live;
       }
     }
-    return lent;
+    return given;
   }
 
   /** Takes a loan, from any thread. */
-  void accept(PeerMessage parcel) {
-    StolenWork loan = StolenWork.decode(parcel.block());
-    liveBitsByRow.put(incoming.add(loan.block(), loan.rows(), parcel.place()), loan.liveBits());
-    arrivals.add(parcel.states());
+  void accept(PeerMessage message) {
+    StolenWork work = StolenWork.decode(message.block());
+    liveBitsByRow.put(incoming.add(work.block(), work.rows(), message.place()), work.liveBits());
+    arrivals.add(message.states());
   }
 
   /** Waits for loans of so many states, and takes them on. */
-  void borrow(long expected, FailureLatch alarm) {
-    arrivals.await(expected, alarm);
-    Frontier loans = incoming.seal();
-    borrowed.add(FrontierPartition.ofLoans(loans, threads));
-    liveBitsByRow.forEach(loans::markAll);
+  void awaitStolen(long expected, FailureLatch failures) {
+    arrivals.await(expected, failures);
+    Frontier stolenLevel = incoming.seal();
+    stolen.add(new FrontierPartition(stolenLevel, threads, true));
+    liveBitsByRow.forEach(stolenLevel::markAll);
     liveBitsByRow.clear();
     arrivals.reset();
-    if (loans.states() != expected) {
+    if (stolenLevel.states() != expected) {
       throw new IllegalStateException(
-          expected + " states were lent, but " + loans.states() + " came");
+          expected + " states were lent, but " + stolenLevel.states() + " came");
     }
     states += expected;
   }
@@ -124,20 +124,20 @@ final class PendingStates {
   }
 
   /** Such views of the loans. */
-  List<Frontier> borrowedRests() {
-    return borrowed.stream().map(FrontierPartition::rest).toList();
+  List<Frontier> stolenRests() {
+    return stolen.stream().map(FrontierPartition::rest).toList();
   }
 
-  private void dropLoans() {
-    for (FrontierPartition loan : borrowed) {
-      loan.frontier().drop(stash);
+  private void dropStolen() {
+    for (FrontierPartition work : stolen) {
+      work.frontier().drop(pool);
     }
-    borrowed.clear();
+    stolen.clear();
   }
 
   /** Deletes the files. */
   void drop() {
-    dropLoans();
+    dropStolen();
     incoming.drop();
   }
 }

@@ -17,37 +17,36 @@ import java.util.stream.IntStream;
 final class RebalanceSender {
   private final int self;
   private final int workers;
-  private final SearchThreads crew;
+  private final SearchThreads threadPool;
   private final IntFunction<IoBuffer> buffers;
-  private final CandidateRouter.Post post;
+  private final CandidateRouter.Delivery delivery;
 
   RebalanceSender(
       int self,
       int workers,
-      SearchThreads crew,
+      SearchThreads threadPool,
       IntFunction<IoBuffer> buffers,
-      CandidateRouter.Post post) {
+      CandidateRouter.Delivery delivery) {
     this.self = self;
     this.workers = workers;
-    this.crew = crew;
+    this.threadPool = threadPool;
     this.buffers = buffers;
-    this.post = post;
+    this.delivery = delivery;
   }
 
   /** Tells the keeper of each settled slip which of its states are new. */
-  long[] answer(Frontier slips, int depth) {
+  long[] answer(Frontier level, int depth) {
     var answered = new AtomicLongArray(workers);
-    crew.share(
-        slips.blocks().size(),
-        Integer.MAX_VALUE,
+    threadPool.share(
+        level.blocks().size(),
         (thread, i) -> {
-          Block block = slips.blocks().get(i);
-          var slip = new StateRefs(block.content().read(buffers.apply(thread)));
-          byte[] fresh = slip.answer(slips, block.firstRow());
+          Block block = level.blocks().get(i);
+          var refs = new StateRefs(block.content().read(buffers.apply(thread)));
+          byte[] fresh = refs.answer(level, block.firstRow());
           var answer = new PeerMessage(PeerMessage.Kind.ANSWER, depth, fresh, 0);
           if (answer.states() > 0) {
-            int worker = slip.keeper() % workers;
-            post.deliver(worker, answer);
+            int worker = refs.sender() % workers;
+            delivery.deliver(worker, answer);
             answered.addAndGet(worker, answer.states());
           }
         });
@@ -55,22 +54,22 @@ final class RebalanceSender {
   }
 
   /** Gives each worker about the states that it wants, the last worker the last of them. */
-  long[] lend(PendingStates backlog, long[] wanted, int depth) {
-    long[] lent = new long[workers];
+  long[] giveAway(PendingStates pending, long[] wanted, int depth) {
+    long[] given = new long[workers];
     for (int worker = workers - 1; worker >= 0; worker--) {
-      int borrower = worker;
-      List<FrontierPartition.Stretch> stretches = backlog.lend(wanted[worker]);
-      lent[worker] = stretches.stream().mapToLong(FrontierPartition.Stretch::states).sum();
-      crew.share(
-          stretches.size(),
-          Integer.MAX_VALUE,
+      int receiver = worker;
+      List<FrontierPartition.RowRange> ranges = pending.giveAway(wanted[worker]);
+      given[worker] = ranges.stream().mapToLong(FrontierPartition.RowRange::states).sum();
+      threadPool.share(
+          ranges.size(),
           (thread, i) -> {
             // The workers' frontiers count as one, in the order of the workers.
-            float place = stretches.get(i).place() + self - borrower;
-            byte[] loan = StolenWork.encode(stretches.get(i), buffers.apply(thread));
-            post.deliver(borrower, new PeerMessage(PeerMessage.Kind.LOAN, depth, loan, place));
+            float place = ranges.get(i).place() + self - receiver;
+            byte[] work = StolenWork.encode(ranges.get(i), buffers.apply(thread));
+            delivery.deliver(
+                receiver, new PeerMessage(PeerMessage.Kind.STOLEN_WORK, depth, work, place));
           });
     }
-    return lent;
+    return given;
   }
 }

@@ -1,10 +1,11 @@
 package fathom.worker.search;
 
-import fathom.model.Liveness;
 import fathom.model.Model;
+import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
 import fathom.protocol.control.ShardMap;
 import fathom.storage.Store;
 import fathom.worker.candidates.CandidateInbox;
@@ -19,12 +20,11 @@ import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.FrontierPartition;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.liveness.LivenessWorker;
 import fathom.worker.liveness.edges.EdgeWriter;
-import fathom.worker.liveness.graph.GraphStorage;
+import fathom.worker.liveness.edges.GraphRecorder;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.CoarseClock;
 import fathom.worker.resource.FailureLatch;
-import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.MemoryBudget;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.SearchThreads;
@@ -33,11 +33,10 @@ import fathom.worker.resource.WorkerFault;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's part of one job in one epoch: the two halves of a level, settle and expand. */
@@ -54,18 +53,18 @@ public final class SearchWorker implements AutoCloseable {
   private final int maxDepth;
   private final int recordWidth;
   private final MemoryBudget budget;
-  private final FailureLatch alarm;
+  private final FailureLatch failures;
   private final OwnedShards owned;
   private final LevelStorage storage;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
   private final CandidateInbox inbox;
-  private final RetainedStates keeper;
-  private final PendingStates backlog;
-  private final SearchThreads crew;
-  private final FrontierPass.Hands hands;
-  private final RebalanceSender courier;
-  private final Seat[] seats;
-  private final @Nullable LivenessWorker cycles;
+  private final RetainedStates retained;
+  private final PendingStates pending;
+  private final SearchThreads threadPool;
+  private final FrontierPass.Context context;
+  private final RebalanceSender rebalancer;
+  private final ThreadTools[] perThread;
+  private final GraphRecorder graph;
   private final Exchange.Links links;
 
   private Frontier previous = new Frontier(List.of(), 0);
@@ -74,116 +73,156 @@ public final class SearchWorker implements AutoCloseable {
   /** The frontier, but for the states that were expanded before the checkpoint it came from. */
   private Frontier untaken = frontier;
 
-  private @Nullable WorkerCheckpointer archive;
+  private @Nullable WorkerCheckpointer checkpointer;
 
   /** The frontier's depth. */
-  private int settled;
+  private int frontierDepth;
 
   private long visitedStates;
 
+  /** Takes ownership of {@code graph}. */
   public SearchWorker(
       Command.Load load,
       Model model,
-      MemoryBudget whole,
-      WorkDirectory folder,
+      MemoryBudget budget,
+      GraphRecorder graph,
+      WorkDirectory directory,
       Exchange exchange,
       Function<String, Store> stores,
-      FailureLatch alarm) {
+      FailureLatch failures) {
     this.stores = stores;
     epoch = load.epoch();
     this.model = model;
-    Liveness liveness = model.liveness();
-    budget = liveness.isEmpty() ? whole : whole.besideGraph();
-    this.alarm = alarm;
+    this.budget = budget;
+    this.graph = graph;
+    this.failures = failures;
     shards = load.shards();
     self = load.worker();
     maxDepth = load.job().maxDepth();
     recordWidth = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
     owned = new OwnedShards(shards, self);
-    storage = new LevelStorage(budget, folder, owned);
-    stash = storage.newStash();
+    storage = new LevelStorage(budget, directory, owned);
+    pool = storage.newLocalPool();
     inbox = new CandidateInbox(storage, owned, recordWidth, shards.workers());
-    keeper = new RetainedStates(self, storage);
-    backlog = new PendingStates(budget.threads(), storage);
-    crew = new SearchThreads(budget.threads(), alarm);
-    seats = new Seat[budget.threads()];
-    for (int thread = 0; thread < seats.length; thread++) {
-      seats[thread] = new Seat();
+    retained = new RetainedStates(self, storage);
+    pending = new PendingStates(budget.threads(), storage);
+    threadPool = new SearchThreads(budget.threads(), failures);
+    perThread = new ThreadTools[budget.threads()];
+    for (int thread = 0; thread < perThread.length; thread++) {
+      perThread[thread] = new ThreadTools();
     }
-    hands =
-        new FrontierPass.Hands(
-            crew, thread -> seats[thread].expander(), shards.workers(), alarm, new CoarseClock());
-    courier =
+    context =
+        new FrontierPass.Context(
+            threadPool,
+            thread -> perThread[thread].expander(),
+            shards.workers(),
+            failures,
+            new CoarseClock());
+    rebalancer =
         new RebalanceSender(
-            self, shards.workers(), crew, thread -> seats[thread].buffer, this::deliver);
-    cycles =
-        liveness.isEmpty()
-            ? null
-            : new LivenessWorker(
-                liveness,
-                shards,
-                self,
-                new GraphStorage(whole.graphBytes(), budget.ioBufferBytes(), folder, alarm));
+            self, shards.workers(), threadPool, thread -> perThread[thread].buffer, this::deliver);
     links =
         exchange.join(
             new Exchange.Peers(
-                load.epoch(), shards.addresses(), budget.exchangeBytes(), this::receive, alarm));
+                load.epoch(), shards.addresses(), budget.exchangeBytes(), this::receive, failures));
   }
 
-  public Model model() {
-    return model;
+  public Exchange.Links links() {
+    return links;
   }
 
-  public long wireBytes() {
-    return links.sentBytes();
+  /**
+   * Carries out a command. The status is taken afterwards, so that it has what the spec printed.
+   */
+  public Report answer(Command command, Supplier<WorkerStatus> status) {
+    long startNanos = System.nanoTime();
+    if (command instanceof Command.Expand expand) {
+      return expanded(expand(expand), startNanos, status.get());
+    } else if (command instanceof Command.Deduplicate deduplicate) {
+      return deduplicate(deduplicate, status);
+    } else if (command instanceof Command.PromoteRetained promote) {
+      promoteRetained(promote);
+      return new Report.Promoted(status.get(), pending.states());
+    } else if (command instanceof Command.Rebalance rebalance) {
+      long[] sent = rebalance(rebalance);
+      return new Report.Rebalanced(status.get(), sent);
+    } else if (command instanceof Command.Drain drain) {
+      long received = inbox.await(drain.expected(), failures);
+      return new Report.Drained(status.get(), received);
+    } else if (command instanceof Command.Seed) {
+      return expanded(seed(), startNanos, status.get());
+    } else if (command instanceof Command.Diagnose diagnose) {
+      ExpansionCounts found = diagnose(diagnose.depth());
+      return new Report.Diagnosed(status.get(), found.witnesses());
+    } else if (command instanceof Command.FindParents find) {
+      List<Long> parents = find.states().stream().map(this::parentOf).toList();
+      return new Report.Parents(status.get(), parents);
+    } else if (command instanceof Command.Save save) {
+      Sections sections = save(save.site(), save.depth());
+      return new Report.Saved(status.get(), sections);
+    } else if (command instanceof Command.Sync sync) {
+      boolean isDurable = checkpointer != null && checkpointer.sync(sync.waitMillis());
+      return new Report.Synced(status.get(), isDurable);
+    } else if (command instanceof Command.Restore restore) {
+      restore(restore);
+      return new Report.Restored(
+          status.get(), visitedStates, pending.states(), inbox.await(0, failures), retained.rows());
+    }
+    throw new WorkerFault("the worker does not know " + command.getClass().getSimpleName());
   }
 
-  /** How many states of the frontier have not been taken. */
-  public long remaining() {
-    return backlog.states();
+  private Report expanded(ExpansionCounts counts, long startNanos, WorkerStatus status) {
+    return new Report.Expanded(
+        status,
+        counts.generated(),
+        counts.sent(),
+        pending.states(),
+        System.nanoTime() - startNanos,
+        !counts.invariantsHeld(),
+        counts.witnesses(),
+        counts.coverage());
   }
 
-  /** How many candidates it keeps for the next level. */
-  public long kept() {
-    return keeper.rows();
-  }
-
-  public ExpansionCounts seed() {
-    Expander expander = seats[0].expander();
-    expander.seed(hands.clock());
+  private ExpansionCounts seed() {
+    Expander expander = perThread[0].expander();
+    expander.seed(context.clock());
     expander.flush();
     links.flush();
-    return expander.takeTally();
+    return expander.takeCounts();
   }
 
-  /** Waits until the given number of candidates is in, and returns how many are. */
-  public long drain(long expected) {
-    return inbox.await(expected, alarm);
+  /** Waits for a level's candidates, and finds the new states among them. */
+  private Report deduplicate(Command.Deduplicate command, Supplier<WorkerStatus> status) {
+    long received = inbox.await(command.expected(), failures);
+    Frontier level = seal(command.depth());
+    if (command.areRetained()) {
+      long[] answered = deduplicateRefs(level);
+      return new Report.Deduplicated(
+          status.get(), received, Arrays.stream(answered).sum(), answered);
+    }
+    advanceTo(level);
+    storage.leaveRoomFor(level.rows(), level.bytes());
+    pending.start(level, deduplicateShards(level));
+    return new Report.Deduplicated(status.get(), received, pending.states(), new long[0]);
   }
 
-  /** Makes the new ones among the drained candidates the frontier, and returns their number. */
-  public long settle(int depth) {
-    deepen(seal(depth));
-    storage.leaveRoomFor(frontier.rows(), frontier.bytes());
-    backlog.start(frontier, settleShards(frontier));
-    return remaining();
-  }
-
-  /** Settles candidates that came as slips, and returns how many new ones each worker keeps. */
-  public long[] settleSlips(int depth) {
-    Frontier slips = seal(depth);
+  /**
+   * Deduplicates candidates whose senders retain them, and returns how many of each sender's are
+   * new.
+   */
+  private long[] deduplicateRefs(Frontier refs) {
     try {
-      deepen(keeper.seal());
-      storage.leaveRoomFor(slips.rows(), frontier.bytes());
-      long fresh = settleShards(slips);
-      long[] answered = courier.answer(slips, settled);
+      advanceTo(retained.seal());
+      storage.leaveRoomFor(refs.rows(), frontier.bytes());
+      long fresh = deduplicateShards(refs);
+      long[] answered = rebalancer.answer(refs, frontierDepth);
       links.flush();
       if (Arrays.stream(answered).sum() != fresh) {
         throw new IllegalStateException("the answers do not name all " + fresh + " new states");
       }
       return answered;
     } finally {
-      slips.drop(stash);
+      refs.drop(pool);
     }
   }
 
@@ -193,186 +232,173 @@ public final class SearchWorker implements AutoCloseable {
     return inbox.spools().seal();
   }
 
-  /** Makes the kept states that their owners found new the frontier, and returns their number. */
-  public long adopt(Command.PromoteRetained command) {
-    requireDepth(command.depth() == settled, command.depth());
-    keeper.adopt(frontier, command.expected(), alarm, crew, thread -> seats[thread].buffer);
-    backlog.start(frontier, frontier.states());
-    return remaining();
+  /** Makes a frontier of the retained states that their owners found to be new. */
+  private void promoteRetained(Command.PromoteRetained command) {
+    requireDepth(command.depth() == frontierDepth, command.depth());
+    retained.promote(
+        frontier, command.expected(), failures, threadPool, thread -> perThread[thread].buffer);
+    pending.start(frontier, frontier.states());
   }
 
-  /**
-   * Sends other workers about the states that they are to borrow, and returns how many each got.
-   */
-  public long[] lend(Command.Rebalance command) {
-    requireDepth(command.depth() == settled, command.depth());
-    long[] lent = courier.lend(backlog, command.states(), settled);
+  /** Sends other workers about the requested numbers of states, and returns how many each got. */
+  private long[] rebalance(Command.Rebalance command) {
+    requireDepth(command.depth() == frontierDepth, command.depth());
+    long[] given = rebalancer.giveAway(pending, command.states(), frontierDepth);
     links.flush();
-    return lent;
+    return given;
   }
 
-  private void deepen(Frontier next) {
-    previous.drop(stash);
+  private void advanceTo(Frontier next) {
+    previous.drop(pool);
     previous = frontier;
     frontier = next;
     untaken = next;
-    backlog.start(next, 0);
-    settled++;
+    pending.start(next, 0);
+    frontierDepth++;
   }
 
   /** Passes the levels, up to a depth, that it was not asked to settle since they had nothing. */
   private void catchUp(int depth) {
     inbox.skipTo(depth + 1);
-    settled = Math.max(settled, depth - 2);
-    while (settled < depth) {
-      requireDepth(remaining() == 0, depth);
-      deepen(new Frontier(List.of(), 0));
+    frontierDepth = Math.max(frontierDepth, depth - 2);
+    while (frontierDepth < depth) {
+      requireDepth(pending.states() == 0, depth);
+      advanceTo(new Frontier(List.of(), 0));
     }
   }
 
-  private long settleShards(Frontier level) {
-    List<Candidates> lists = inbox.candidatesByKeeper();
+  private long deduplicateShards(Frontier level) {
+    List<Candidates> lists = inbox.candidatesBySender();
     BitSet touched = new BitSet();
     for (Candidates list : lists) {
       touched.or(list.touched());
     }
-    int[] queue = new int[touched.cardinality()];
-    for (int i = 0; i < queue.length; i++) {
-      queue[i] = touched.nextSetBit(i == 0 ? 0 : queue[i - 1] + 1);
-    }
-    AtomicInteger next = new AtomicInteger();
+    int[] queue = touched.stream().toArray();
     AtomicLong fresh = new AtomicLong();
-    boolean spilled = storage.visited().hasSpilled();
-    crew.run(
-        level.rows() / (spilled ? SPILLED_CANDIDATES_PER_THREAD : CANDIDATES_PER_THREAD),
-        thread -> {
-          Deduplicator settler = seats[thread].settler();
-          for (int i = next.getAndIncrement(); i < queue.length; i = next.getAndIncrement()) {
-            alarm.check();
-            fresh.addAndGet(settler.settle(queue[i], lists, level));
-          }
-        });
+    int threadLoad =
+        storage.visited().hasSpilled() ? SPILLED_CANDIDATES_PER_THREAD : CANDIDATES_PER_THREAD;
+    threadPool.share(
+        queue.length,
+        (int) (level.rows() / threadLoad),
+        (thread, i) ->
+            fresh.addAndGet(perThread[thread].deduplicator().deduplicate(queue[i], lists, level)));
     storage.visited().commit();
     visitedStates += fresh.get();
-    storage.afterSettling(visitedStates);
+    storage.afterDeduplication(visitedStates);
     inbox.advance();
     return fresh.get();
   }
 
-  public ExpansionCounts expand(Command.Expand command) {
+  private ExpansionCounts expand(Command.Expand command) {
     int depth = command.depth();
     if (command.stolen() > 0) {
       catchUp(depth);
-      backlog.borrow(command.stolen(), alarm);
+      pending.awaitStolen(command.stolen(), failures);
     }
-    requireDepth(depth == settled, depth);
+    requireDepth(depth == frontierDepth, depth);
     Expander.Task expansion =
-        command.retains() ? Expander.Task.EXPAND_AND_KEEP : Expander.Task.EXPAND_AND_SEND;
+        command.retains() ? Expander.Task.EXPAND_AND_RETAIN : Expander.Task.EXPAND_AND_SEND;
     Expander.Task task = depth < maxDepth ? expansion : Expander.Task.CHECK;
     FrontierPass pass =
         new FrontierPass(
-            hands, backlog::claim, backlog::giveBack, depth, task, command.haltsOnFailure());
-    ExpansionCounts tally =
-        pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), remaining());
-    backlog.finish(tally.taken());
+            context, pending::claim, pending::giveBack, depth, task, command.haltsOnFailure());
+    ExpansionCounts counts =
+        pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), pending.states());
+    pending.finish(counts.taken());
     links.flush();
-    return tally;
+    return counts;
   }
 
-  public ExpansionCounts diagnose(int depth) {
+  private ExpansionCounts diagnose(int depth) {
     if (depth == 0) {
-      seats[0].expander().diagnoseInitialStates();
-      return seats[0].expander().takeTally();
+      perThread[0].expander().diagnoseInitialStates();
+      return perThread[0].expander().takeCounts();
     }
     catchUp(depth);
-    requireDepth(depth == settled || depth == settled - 1, depth);
-    Frontier level = depth == settled ? frontier : previous;
-    FrontierPartition all = new FrontierPartition(level, seats.length);
-    return new FrontierPass(hands, all::claim, all::giveBack, depth, Expander.Task.DIAGNOSE, false)
+    requireDepth(depth == frontierDepth || depth == frontierDepth - 1, depth);
+    Frontier level = depth == frontierDepth ? frontier : previous;
+    FrontierPartition all = new FrontierPartition(level, perThread.length, false);
+    return new FrontierPass(
+            context, all::claim, all::giveBack, depth, Expander.Task.DIAGNOSE, false)
         .run(Long.MAX_VALUE, level.rows());
   }
 
-  public LivenessWorker cycles() {
-    return Objects.requireNonNull(cycles, "the model has no liveness property");
-  }
-
-  public Exchange.Links links() {
-    return links;
-  }
-
   /** Writes what the store lacks, and returns all the parts of this worker's state. */
-  public Sections save(CheckpointLocation site, int depth) {
+  private Sections save(CheckpointLocation site, int depth) {
     catchUp(depth);
     // The last depth is only checked, and a deeper run must still expand all of it.
-    boolean isLast = settled >= maxDepth;
+    boolean isLast = frontierDepth >= maxDepth;
     var levels =
         new WorkerCheckpointer.Levels(
-            settled, previous, frontier, isLast ? untaken : backlog.ownRest());
-    return archive(site).save(levels, isLast ? List.of() : backlog.borrowedRests());
+            frontierDepth, previous, frontier, isLast ? untaken : pending.ownRest());
+    return checkpointer(site).save(levels, isLast ? List.of() : pending.stolenRests());
   }
 
-  /** Waits a while for the last save to be durable, and says whether it is. */
-  public boolean sync(long waitMillis) {
-    return archive != null && archive.sync(waitMillis);
-  }
-
-  /** Takes a share of a checkpoint, and returns how many visited states that held. */
-  public long restore(Command.Restore command) {
+  private void restore(Command.Restore command) {
     requireDepth(inbox.depth() == 1, command.depth());
     catchUp(command.depth());
-    WorkerCheckpointer from = archive(command.site());
+    WorkerCheckpointer from = checkpointer(command.site());
     visitedStates = from.restoreVisited(command.sections());
     WorkerCheckpointer.Levels levels = from.restoreLevels(command.sections(), command.depth());
     previous = levels.previous();
     frontier = levels.frontier();
     untaken = levels.untaken();
-    backlog.start(untaken, untaken.states());
-    return visitedStates;
+    pending.start(untaken, untaken.states());
   }
 
-  private WorkerCheckpointer archive(CheckpointLocation site) {
-    if (archive == null) {
-      var shelf = new CheckpointFiles(stores.apply(site.location()), site, epoch, self);
-      archive =
+  private WorkerCheckpointer checkpointer(CheckpointLocation site) {
+    if (checkpointer == null) {
+      var files = new CheckpointFiles(stores.apply(site.location()), site, epoch, self);
+      checkpointer =
           new WorkerCheckpointer(
-              shelf, storage, owned, inbox, keeper, cycles, crew, thread -> seats[thread].tools());
+              files,
+              storage,
+              owned,
+              inbox,
+              retained,
+              graph,
+              threadPool,
+              thread -> perThread[thread].tools());
     }
-    return archive;
+    return checkpointer;
   }
 
-  public long parentOf(long high) {
-    return seats[0].settler().parentOf(high);
+  private long parentOf(long high) {
+    return storage
+        .visited()
+        .parentOf(owned.indexOf(high), high)
+        .orElseThrow(() -> new WorkerFault("a state of the trace is not in the visited set"));
   }
 
   private void requireDepth(boolean fits, int depth) {
     if (!fits) {
-      throw new WorkerFault("a command for depth " + depth + " came at depth " + settled);
+      throw new WorkerFault("a command for depth " + depth + " came at depth " + frontierDepth);
     }
   }
 
-  private void deliver(int worker, PeerMessage parcel) {
-    alarm.check();
+  private void deliver(int worker, PeerMessage message) {
+    failures.check();
     if (worker == self) {
-      accept(parcel);
+      accept(message);
     } else {
-      links.send(worker, parcel);
+      links.send(worker, message);
     }
   }
 
-  private void receive(PeerMessage parcel) {
+  private void receive(PeerMessage message) {
     try {
-      accept(parcel);
+      accept(message);
     } catch (RuntimeException | Error e) {
-      alarm.raise(e);
+      failures.raise(e);
     }
   }
 
-  private void accept(PeerMessage parcel) {
-    switch (parcel.kind()) {
-      case STATES, SLIP -> inbox.accept(parcel);
-      case ANSWER -> keeper.accept(parcel);
-      case LOAN -> backlog.accept(parcel);
-      case LETTER -> cycles().receive(parcel);
+  private void accept(PeerMessage message) {
+    switch (message.kind()) {
+      case STATES, STATE_REFS -> inbox.accept(message);
+      case ANSWER -> retained.accept(message);
+      case STOLEN_WORK -> pending.accept(message);
+      case SUPERSTEP -> graph.receive(message);
     }
   }
 
@@ -380,45 +406,46 @@ public final class SearchWorker implements AutoCloseable {
   @Override
   public void close() {
     links.close();
-    crew.close();
-    hands.clock().close();
-    if (archive != null) {
-      archive.close();
+    threadPool.close();
+    context.clock().close();
+    if (checkpointer != null) {
+      checkpointer.close();
     }
     try (storage;
-        cycles) {
+        graph) {
       inbox.drop();
-      keeper.drop();
-      backlog.drop();
-      previous.drop(stash);
-      frontier.drop(stash);
+      retained.drop();
+      pending.drop();
+      previous.drop(pool);
+      frontier.drop(pool);
     }
   }
 
   /** One thread's tools, made on that thread when it first needs them. */
-  private final class Seat {
+  private final class ThreadTools {
     private final IoBuffer buffer = storage.newBuffer();
     private @Nullable Expander expander;
-    private @Nullable Deduplicator settler;
+    private @Nullable Deduplicator deduplicator;
 
     Expander expander() {
       if (expander == null) {
-        EdgeWriter edges = cycles == null ? null : cycles.newWriter();
+        EdgeWriter edges = graph.newWriter();
         expander =
-            new Expander(model, shards, budget, buffer, keeper, SearchWorker.this::deliver, edges);
+            new Expander(
+                model, shards, budget, buffer, retained, SearchWorker.this::deliver, edges);
       }
       return expander;
     }
 
     WorkerCheckpointer.Tools tools() {
-      return new WorkerCheckpointer.Tools(settler().bench(), buffer);
+      return new WorkerCheckpointer.Tools(deduplicator().buffers(), buffer);
     }
 
-    Deduplicator settler() {
-      if (settler == null) {
-        settler = new Deduplicator(storage, owned, recordWidth, budget.sortBytes(), buffer);
+    Deduplicator deduplicator() {
+      if (deduplicator == null) {
+        deduplicator = new Deduplicator(storage, owned, recordWidth, budget.sortBytes(), buffer);
       }
-      return settler;
+      return deduplicator;
     }
   }
 }

@@ -22,40 +22,35 @@ import org.jspecify.annotations.Nullable;
 /** One worker's part of a simulation in one epoch. It holds nothing that a checkpoint needs. */
 public final class SimulationWorker implements AutoCloseable {
   private static final int CHUNKS_PER_THREAD = 16;
-  private static final int LEAST_PER_THREAD = 4;
-  private static final int MOST_GROWTH = 16;
+  private static final int MIN_PER_THREAD = 4;
+  private static final int MAX_GROWTH = 16;
 
   /** How many steps a thread takes between two looks at the clock. */
-  private static final int STRIDE = 32;
+  private static final int STEPS_PER_CLOCK_READ = 32;
 
-  private final Model model;
   private final Simulator simulator;
   private final MemoryBudget budget;
-  private final FailureLatch alarm;
-  private final SearchThreads crew;
+  private final FailureLatch failures;
+  private final SearchThreads threadPool;
   private final Simulator.@Nullable Walker[] walkers;
   private @Nullable Range range;
 
-  public SimulationWorker(Model model, int maxDepth, MemoryBudget budget, FailureLatch alarm) {
-    this.model = model;
-    this.budget = budget;
-    this.alarm = alarm;
-    simulator = model.simulator(maxDepth);
-    crew = new SearchThreads(budget.threads(), alarm);
-    walkers = new Simulator.Walker[budget.threads()];
-  }
+  public SimulationWorker(Model model, int maxDepth, MemoryBudget budget, FailureLatch failures) {
 
-  public Model.Description description() {
-    return model.simulationDescription();
+    this.budget = budget;
+    this.failures = failures;
+    simulator = model.simulator(maxDepth);
+    threadPool = new SearchThreads(budget.threads(), failures);
+    walkers = new Simulator.Walker[budget.threads()];
   }
 
   /** Carries a command out. The status is asked for afterwards, so that it has what was printed. */
   public Report answer(Command command, Supplier<WorkerStatus> status) {
-    if (command instanceof Command.Simulate walk) {
-      if (range == null || range.from != walk.from()) {
-        range = new Range(walk.from(), walk.to());
+    if (command instanceof Command.Simulate simulate) {
+      if (range == null || range.from != simulate.from()) {
+        range = new Range(simulate.from(), simulate.to());
       }
-      return range.run(TimeUnit.MILLISECONDS.toNanos(walk.sliceMillis()), status);
+      return range.run(TimeUnit.MILLISECONDS.toNanos(simulate.sliceMillis()), status);
     } else if (command instanceof Command.Retrace retrace) {
       // Their tables make room for the search for a shorter trace.
       Arrays.fill(walkers, null);
@@ -65,9 +60,6 @@ public final class SimulationWorker implements AutoCloseable {
       return new Report.Saved(status.get(), new Sections(Map.of()));
     } else if (command instanceof Command.Sync) {
       return new Report.Synced(status.get(), true);
-    } else if (command instanceof Command.CheckAssumptions) {
-      model.checkAssumptions();
-      return new Report.Done(status.get());
     }
     throw new WorkerFault("a simulation does not know " + command.getClass().getSimpleName());
   }
@@ -83,7 +75,7 @@ public final class SimulationWorker implements AutoCloseable {
 
   @Override
   public void close() {
-    crew.close();
+    threadPool.close();
   }
 
   /**
@@ -117,43 +109,44 @@ public final class SimulationWorker implements AutoCloseable {
 
     Report run(long sliceNanos, Supplier<WorkerStatus> status) {
       long startNanos = System.nanoTime();
-      crew.run(chunks.length, thread -> work(thread, startNanos + sliceNanos));
+      threadPool.run(chunks.length, thread -> work(thread, startNanos + sliceNanos));
       spentNanos += System.nanoTime() - startNanos;
       long failure = failed.get();
       Sample sum = Sample.NONE;
       for (int chunk = 0; chunk <= chunkOf(Math.min(failure, to - 1)); chunk++) {
         sum = sum.plus(chunks[chunk]);
       }
-      boolean isWhole = Arrays.stream(paused).allMatch(at -> at == 0 || at > failure);
-      double pace = Math.min(MOST_GROWTH, (double) sliceNanos / 2 / (double) (spentNanos + 1));
-      long appetite =
-          Math.max((long) LEAST_PER_THREAD * walkers.length, (long) (pace * (double) (to - from)));
+      boolean isComplete = Arrays.stream(paused).allMatch(at -> at == 0 || at > failure);
+      double growth = Math.min(MAX_GROWTH, (double) sliceNanos / 2 / (double) (spentNanos + 1));
+      long nextRangeSize =
+          Math.max((long) MIN_PER_THREAD * walkers.length, (long) (growth * (double) (to - from)));
       return new Report.Simulated(
-          status.get(), sum, isWhole, failure == Long.MAX_VALUE ? null : failure, appetite);
+          status.get(), sum, isComplete, failure == Long.MAX_VALUE ? null : failure, nextRangeSize);
     }
 
     private void work(int thread, long deadlineNanos) {
       Simulator.Walker walker = walker(thread);
-      boolean goesOn = paused[thread] == 0 || walk(walker, thread, paused[thread], deadlineNanos);
+      boolean goesOn =
+          paused[thread] == 0 || simulate(walker, thread, paused[thread], deadlineNanos);
       while (goesOn) {
         long first = from + chunkSize * claimed.getAndIncrement();
         goesOn = first < Math.min(to, failed.get());
         if (goesOn) {
           walker.start(first);
-          goesOn = walk(walker, thread, first, deadlineNanos);
+          goesOn = simulate(walker, thread, first, deadlineNanos);
         }
       }
     }
 
     /** Goes on from a behaviour that has begun, and returns whether it got to its chunk's end. */
-    private boolean walk(Simulator.Walker walker, int thread, long begun, long deadlineNanos) {
+    private boolean simulate(Simulator.Walker walker, int thread, long begun, long deadlineNanos) {
       int chunk = chunkOf(begun);
       long end = Math.min(to, from + chunkSize * (chunk + 1));
       paused[thread] = 0;
       long at = begun;
       while (at < Math.min(end, failed.get())) {
-        alarm.check();
-        if (walker.advance(STRIDE)) {
+        failures.check();
+        if (walker.advance(STEPS_PER_CLOCK_READ)) {
           if (walker.hasFailed()) {
             failed.accumulateAndGet(at, Math::min);
           } else if (++at < end) {

@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
 
 /**
  * A Bloom filter for one run. A fingerprint's bits lie in one word, and words follow the order of
@@ -11,9 +11,9 @@ final class BloomFilter {
   /** The size that a filter has while memory allows: about one wrong guess in 200. */
   static final int FULL_BITS_PER_STATE = 16;
 
-  private static final double LEAST_USEFUL_BITS_PER_STATE = 2.5;
+  private static final double MIN_USEFUL_BITS_PER_STATE = 2.5;
 
-  private final FingerprintBuckets scale;
+  private final FingerprintBuckets buckets;
   private final long states;
   private long[] words;
   private int folds;
@@ -23,11 +23,11 @@ final class BloomFilter {
     long bytes = Math.min(span.states() * FULL_BITS_PER_STATE / Byte.SIZE, limitBytes);
     states = span.states();
     words = new long[Math.toIntExact(bytes / Long.BYTES + 1)];
-    scale = new FingerprintBuckets(span.first(), span.last(), words.length);
+    buckets = new FingerprintBuckets(span.first(), span.last(), words.length);
   }
 
   void add(long high, int low) {
-    words[scale.slot(high) >> folds] |= bits(high, low);
+    words[buckets.of(high) >> folds] |= bits(high, low);
   }
 
   /** Lists the indexes of the records that the run may hold, and returns how many there are. */
@@ -39,7 +39,7 @@ final class BloomFilter {
     for (int i = 0; i < size; i++) {
       long high = data[i * width];
       long missing =
-          bits(high, (int) (data[i * width + 1] >> 32)) & ~words[scale.slot(high) >> folds];
+          bits(high, (int) (data[i * width + 1] >> 32)) & ~words[buckets.of(high) >> folds];
       // The answer is as good as random, so the count advances without a branch.
       indexes[count] = i;
       count += Long.numberOfLeadingZeros(missing) >> 6;
@@ -49,7 +49,7 @@ final class BloomFilter {
 
   /** Halves the filter. One that would no longer be worth its memory lets everything through. */
   void fold() {
-    if (bitsPerState() / 2 < LEAST_USEFUL_BITS_PER_STATE) {
+    if (bitsPerState() / 2 < MIN_USEFUL_BITS_PER_STATE) {
       words = new long[] {-1};
       folds = Integer.SIZE - 1;
       return;

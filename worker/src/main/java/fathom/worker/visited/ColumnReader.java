@@ -19,7 +19,7 @@ final class ColumnReader implements AutoCloseable {
   private final RunColumn column;
   private final int lastBucket;
   private final long bucketBytes;
-  private final long readaheadBytes;
+
   private final boolean scans;
   private final ReadOptions options;
   private byte[] value;
@@ -28,13 +28,19 @@ final class ColumnReader implements AutoCloseable {
 
   /** Prepares to read {@code wanted} of the run's buckets, none of them after {@code last}. */
   ColumnReader(
-      StoredRun run, RunColumn column, int first, int last, int wanted, MergeBuffers bench) {
-    this.store = bench.store();
-    this.keys = run.keys();
+      RunStore store,
+      RunKeys keys,
+      RunColumn column,
+      long bucketStates,
+      int first,
+      int last,
+      int wanted) {
+    this.store = store;
+    this.keys = keys;
     this.column = column;
     lastBucket = last;
-    bucketBytes = (run.span().states() / run.buckets() + 1) * column.stateBytes();
-    readaheadBytes = bench.readaheadBytes();
+    bucketBytes = bucketStates * column.stateBytes();
+
     scans = wanted > 1 && (long) wanted * LOOKUP_COST_BYTES > (last - first + 1) * bucketBytes;
     // A scan would push the files' indexes out of the cache.
     options = new ReadOptions().setFillCache(!scans);
@@ -86,10 +92,10 @@ final class ColumnReader implements AutoCloseable {
   /** Starts a scan whose reads end about where this segment's part of the column does. */
   private RocksIterator startSegment(int bucket, byte[] key) {
     closeIterator();
-    int buckets =
+    int bucketCount =
         Math.min(lastBucket + 1 - bucket, keys.segmentBuckets() - bucket % keys.segmentBuckets());
-    long bytes = buckets * (bucketBytes + bucketBytes / 32);
-    options.setReadaheadSize(bytes / (bytes / readaheadBytes + 1));
+    long bytes = bucketCount * (bucketBytes + bucketBytes / 32);
+    options.setReadaheadSize(bytes / (bytes / store.limits().readaheadBytes() + 1));
     RocksIterator scan = store.db().newIterator(options);
     iterator = scan;
     scan.seek(key);

@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ final class MemoryRun implements SortedRun {
   private final BloomFilter filter;
 
   // For each slot of the scale, the index of its first state.
-  private final FingerprintBuckets scale;
+  private final FingerprintBuckets buckets;
   private final int[] starts;
 
   private MemoryRun(long[][] pages, int size) {
@@ -37,8 +37,8 @@ final class MemoryRun implements SortedRun {
     this.size = size;
     span = new RunSpan(size, high(0), high(size - 1));
     filter = new BloomFilter(span, Long.MAX_VALUE);
-    scale = new FingerprintBuckets(span.first(), span.last(), size / SLOT_STATES + 1);
-    starts = new int[scale.slots() + 1];
+    buckets = new FingerprintBuckets(span.first(), span.last(), size / SLOT_STATES + 1);
+    starts = new int[buckets.count() + 1];
     for (int i = 0; i < pages.length; i++) {
       index(pages[i], Math.min(PAGE_STATES, size - i * PAGE_STATES));
     }
@@ -51,7 +51,7 @@ final class MemoryRun implements SortedRun {
     for (int i = 0; i < states; i++) {
       long high = high(page, i);
       filter.add(high, low(page, i));
-      starts[scale.slot(high) + 1]++;
+      starts[buckets.of(high) + 1]++;
     }
   }
 
@@ -60,8 +60,7 @@ final class MemoryRun implements SortedRun {
     return span;
   }
 
-  @Override
-  public BloomFilter filter() {
+  BloomFilter filter() {
     return filter;
   }
 
@@ -75,15 +74,18 @@ final class MemoryRun implements SortedRun {
     return (long) size * PAIR_LONGS * Long.BYTES / 2 + indexBytes + OBJECT_BYTES;
   }
 
-  @Override
-  public int confirm(FingerprintRecords candidates, int[] indexes, int count, MergeBuffers bench) {
+  /**
+   * Of the first {@code count} indexes into the sorted candidates, keeps those whose whole
+   * fingerprint is in this run, and returns their number.
+   */
+  int confirm(FingerprintRecords candidates, int[] indexes, int count) {
     int[] places = new int[Math.min(count, FETCHED_STATES)];
     int found = 0;
     for (int from = 0; from < count; from += places.length) {
       int group = Math.min(places.length, count - from);
       // This loop has no branch on what it loads, so its cache misses overlap.
       for (int i = 0; i < group; i++) {
-        places[i] = approach(candidates.high(indexes[from + i]));
+        places[i] = startNear(candidates.high(indexes[from + i]));
       }
       for (int i = 0; i < group; i++) {
         int index = indexes[from + i];
@@ -96,8 +98,8 @@ final class MemoryRun implements SortedRun {
   }
 
   /** A place at or a little before the first state that is not below {@code high}. */
-  private int approach(long high) {
-    int start = starts[scale.slot(high)];
+  private int startNear(long high) {
+    int start = starts[buckets.of(high)];
     int ahead = Math.min(size - 1, start + SLOT_STATES / 2);
     // Halved, so that the difference cannot overflow.
     long isBelow = ((high(ahead) >> 1) - (high >> 1)) >> 63;
@@ -122,24 +124,24 @@ final class MemoryRun implements SortedRun {
   }
 
   @Override
-  public OptionalLong parentOf(long high, MergeBuffers bench) {
-    int at = seek(high, approach(high));
+  public OptionalLong parentOf(long high) {
+    int at = seek(high, startNear(high));
     boolean isHeld = at < size && high(at) == high;
     return isHeld ? OptionalLong.of(parent(page(at), at)) : OptionalLong.empty();
   }
 
   @Override
-  public Reader consume(MergeBuffers bench) {
+  public Reader consume(PagePool.Local pool) {
     // Each page goes back at once, so that a merge needs no room beside its inputs.
-    return reader(bench.stash()::give);
+    return reader(pool::give);
   }
 
   @Override
-  public Reader read(MergeBuffers bench) {
+  public Reader read() {
     return reader(page -> {});
   }
 
-  private Reader reader(Consumer<long[]> spent) {
+  private Reader reader(Consumer<long[]> onPageRead) {
     return new Reader() {
       private int next;
 
@@ -149,7 +151,7 @@ final class MemoryRun implements SortedRun {
           return false;
         }
         decode(pages[next], Math.min(PAGE_STATES, size - next * PAGE_STATES), into);
-        spent.accept(pages[next++]);
+        onPageRead.accept(pages[next++]);
         return true;
       }
 
@@ -194,13 +196,13 @@ final class MemoryRun implements SortedRun {
 
   /** Collects sorted records into a run. */
   static final class Builder {
-    private final PagePool.Stash stash;
+    private final PagePool.Local pool;
     private final List<long[]> pages = new ArrayList<>();
     private long[] page = new long[0];
     private int size;
 
-    Builder(PagePool.Stash stash) {
-      this.stash = stash;
+    Builder(PagePool.Local pool) {
+      this.pool = pool;
     }
 
     /** Adds records that all lie above the earlier ones. */
@@ -209,7 +211,7 @@ final class MemoryRun implements SortedRun {
       while (done < sorted.size()) {
         int used = size & (PAGE_STATES - 1);
         if (used == 0) {
-          page = stash.take();
+          page = pool.take();
           pages.add(page);
         }
         int count = Math.min(sorted.size() - done, PAGE_STATES - used);
@@ -239,7 +241,7 @@ final class MemoryRun implements SortedRun {
       int usedLongs = pair(size - 1) + PAIR_LONGS;
       if (usedLongs < page.length) {
         pages.set(pages.size() - 1, Arrays.copyOf(page, usedLongs));
-        stash.give(page);
+        pool.give(page);
       }
       return new MemoryRun(pages.toArray(new long[0][]), size);
     }

@@ -1,59 +1,76 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's tools for working on shards. */
 public final class MergeBuffers {
-  private final VisitedSet visited;
-  private final PagePool.Stash stash;
+  private final Supplier<RunCommitter> committer;
+  private final PagePool.Local pool;
   private final RunMerger merger = new RunMerger();
   private @Nullable RunProber prober;
   private int[] indexes = new int[0];
 
-  MergeBuffers(VisitedSet visited, PagePool.Stash stash) {
-    this.visited = visited;
-    this.stash = stash;
+  /** {@code committer} opens RocksDB on first use, so it is called only when a run spills. */
+  MergeBuffers(Supplier<RunCommitter> committer, PagePool.Local pool) {
+    this.committer = committer;
+    this.pool = pool;
   }
 
   /** Removes the candidates that the run holds. */
-  void subtract(SortedRun run, FingerprintRecords candidates) {
+  void subtract(MemoryRun run, FingerprintRecords candidates) {
+    int count = select(run.filter(), candidates);
+    if (count > 0) {
+      candidates.removeAll(indexes, run.confirm(candidates, indexes, count));
+    }
+  }
+
+  void subtract(StoredRun run, FingerprintRecords candidates) {
+    int count = select(run.filter(), candidates);
+    if (count > 0) {
+      if (prober == null) {
+        prober = new RunProber();
+      }
+      candidates.removeAll(indexes, prober.confirm(run, candidates, indexes, count));
+    }
+  }
+
+  private int select(BloomFilter filter, FingerprintRecords candidates) {
     if (indexes.length < candidates.size()) {
       indexes = new int[candidates.size() + candidates.size() / 4];
     }
-    int count = run.filter().select(candidates, indexes);
-    if (count > 0) {
-      candidates.removeAll(indexes, run.confirm(candidates, indexes, count, this));
-    }
+    return filter.select(candidates, indexes);
   }
 
   MemoryRun mergeInMemory(List<? extends MergeSource> runs) {
-    MemoryRun.Builder builder = new MemoryRun.Builder(stash);
-    merger.merge(runs, RunMerger.bucketsOf(RunSpan.of(runs)), this, builder::append);
+    MemoryRun.Builder builder = new MemoryRun.Builder(pool);
+    merger.merge(runs, RunMerger.bucketsOf(MergeSource.spanOf(runs)), pool, builder::append);
     return builder.build();
   }
 
-  /** Writes the runs as one, which can be read after {@link VisitedSet#commit}. */
+  /** Writes the runs as one, which can be read after {@link RunCommitter#flush}. */
   StoredRun mergeToDisk(int shard, List<? extends MergeSource> runs, long filterBytes) {
-    RunStore store = store();
-    RunSpan span = RunSpan.of(runs);
-    FingerprintBuckets scale = RunMerger.bucketsOf(span);
-    RunKeys keys = new RunKeys(shard, store.newRunId(), visited.limits().segmentBuckets());
-    StoredRun merged = new StoredRun(keys, span, scale, new BloomFilter(span, filterBytes));
+    RunStore store = committer.get().store();
+    RunSpan span = MergeSource.spanOf(runs);
+    FingerprintBuckets buckets = RunMerger.bucketsOf(span);
+    RunKeys keys = new RunKeys(shard, store.newRunId(), store.limits().segmentBuckets());
+    StoredRun merged =
+        new StoredRun(store, keys, span, buckets, new BloomFilter(span, filterBytes));
     List<RunKeys> replaced = new ArrayList<>();
     for (MergeSource run : runs) {
       if (run instanceof StoredRun stored) {
         replaced.add(stored.keys());
       }
     }
-    RunWriter writer = new RunWriter(store, merged);
+    RunWriter writer = new RunWriter(merged);
     try {
-      merger.merge(runs, scale, this, writer::append);
-      store.committer().submit(writer, replaced);
+      merger.merge(runs, buckets, pool, writer::append);
+      committer.get().submit(writer, replaced);
     } catch (RuntimeException | Error e) {
       writer.close();
       throw e;
@@ -61,22 +78,7 @@ public final class MergeBuffers {
     return merged;
   }
 
-  PagePool.Stash stash() {
-    return stash;
-  }
-
-  RunStore store() {
-    return visited.store();
-  }
-
-  long readaheadBytes() {
-    return visited.limits().readaheadBytes();
-  }
-
-  RunProber prober() {
-    if (prober == null) {
-      prober = new RunProber(this);
-    }
-    return prober;
+  PagePool.Local pool() {
+    return pool;
   }
 }

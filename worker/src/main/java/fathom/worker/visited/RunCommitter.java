@@ -20,18 +20,19 @@ final class RunCommitter implements AutoCloseable {
 
   private final RunStore store;
   private final int openFiles;
-  private final Semaphore room;
+  private final Semaphore permits;
   private final ExecutorService threads;
-  private final FailureLatch alarm = new FailureLatch();
+  private final FailureLatch failures = new FailureLatch();
   private final List<Path> written = new ArrayList<>();
   private final List<RunKeys> replaced = new ArrayList<>();
   private long replacedBytes;
 
-  /** Lets at most {@code openFiles} writers, each with a native buffer, wait for their end. */
-  RunCommitter(RunStore store, int openFiles) {
+  /** Takes ownership of the store. */
+  RunCommitter(RunStore store) {
     this.store = store;
-    this.openFiles = openFiles;
-    room = new Semaphore(openFiles);
+    // Each writer that waits to be finished holds a native buffer, so their number is bounded.
+    openFiles = store.limits().threads() + 2;
+    permits = new Semaphore(openFiles);
     threads =
         Executors.newCachedThreadPool(
             body -> {
@@ -41,14 +42,18 @@ final class RunCommitter implements AutoCloseable {
             });
   }
 
+  RunStore store() {
+    return store;
+  }
+
   /** Takes over a writer that has all its buckets. Its run replaces those with the given keys. */
   void submit(RunWriter writer, List<RunKeys> inputs) {
-    alarm.check();
-    room.acquireUninterruptibly();
+    failures.check();
+    permits.acquireUninterruptibly();
     try {
       threads.execute(() -> finish(writer, inputs));
     } catch (RuntimeException | Error e) {
-      room.release();
+      permits.release();
       throw e;
     }
   }
@@ -63,9 +68,9 @@ final class RunCommitter implements AutoCloseable {
         commit();
       }
     } catch (RuntimeException | Error e) {
-      alarm.raise(e);
+      failures.raise(e);
     } finally {
-      room.release();
+      permits.release();
     }
   }
 
@@ -95,18 +100,19 @@ final class RunCommitter implements AutoCloseable {
   /** Returns once every submitted run can be read. */
   void flush() {
     awaitIdle();
-    alarm.check();
+    failures.check();
     commit();
   }
 
   private void awaitIdle() {
-    room.acquireUninterruptibly(openFiles);
-    room.release(openFiles);
+    permits.acquireUninterruptibly(openFiles);
+    permits.release(openFiles);
   }
 
   @Override
   public void close() {
     awaitIdle();
     threads.shutdown();
+    store.close();
   }
 }

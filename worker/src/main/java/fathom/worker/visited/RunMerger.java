@@ -1,7 +1,9 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.records.RecordSorter;
+import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkerFault;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,17 +29,17 @@ final class RunMerger {
   /** Uses the runs up, and hands over every bucket of the scale in order. */
   void merge(
       List<? extends MergeSource> runs,
-      FingerprintBuckets scale,
-      MergeBuffers bench,
+      FingerprintBuckets buckets,
+      PagePool.Local pool,
       Consumer<FingerprintRecords> out) {
     List<Input> inputs = new ArrayList<>();
     long states = 0;
     try {
-      runs.forEach(run -> inputs.add(new Input(run.consume(bench))));
-      for (int bucket = 0; bucket < scale.slots(); bucket++) {
+      runs.forEach(run -> inputs.add(new Input(run.consume(pool))));
+      for (int bucket = 0; bucket < buckets.count(); bucket++) {
         gathered.clear();
         for (Input input : inputs) {
-          input.take(scale, bucket, gathered);
+          input.take(buckets, bucket, gathered);
         }
         FingerprintRecords result = gathered;
         if (inputs.size() > 1) {
@@ -50,9 +52,9 @@ final class RunMerger {
     } finally {
       inputs.forEach(input -> input.reader.close());
     }
-    if (states != RunSpan.of(runs).states()) {
+    if (states != MergeSource.spanOf(runs).states()) {
       throw new WorkerFault(
-          "a merge of " + RunSpan.of(runs).states() + " visited states gave " + states);
+          "a merge of " + MergeSource.spanOf(runs).states() + " visited states gave " + states);
     }
   }
 
@@ -65,20 +67,20 @@ final class RunMerger {
       this.reader = reader;
     }
 
-    void take(FingerprintBuckets scale, int bucket, FingerprintRecords into) {
+    void take(FingerprintBuckets buckets, int bucket, FingerprintRecords into) {
       do {
-        int end = endOf(scale, bucket);
+        int end = endOf(buckets, bucket);
         into.addAll(ahead.data(), at, end - at);
         at = end;
       } while (at == ahead.size() && refill());
     }
 
-    private int endOf(FingerprintBuckets scale, int bucket) {
+    private int endOf(FingerprintBuckets buckets, int bucket) {
       int from = at;
       int to = ahead.size();
       while (from < to) {
         int middle = (from + to) >>> 1;
-        if (scale.slot(ahead.high(middle)) <= bucket) {
+        if (buckets.of(ahead.high(middle)) <= bucket) {
           from = middle + 1;
         } else {
           to = middle;

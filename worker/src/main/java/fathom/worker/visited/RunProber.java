@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -13,8 +13,6 @@ import java.util.Arrays;
 final class RunProber {
   private static final int TABLE_SLOTS = 1 << 13;
 
-  private final MergeBuffers bench;
-
   // A chained hash table of one bucket's candidates, by tag. Links count from 1.
   private final int[] heads = new int[TABLE_SLOTS];
   private int[] links = new int[0];
@@ -24,19 +22,15 @@ final class RunProber {
   private long[] matches = new long[64];
   private int matchCount;
 
-  RunProber(MergeBuffers bench) {
-    this.bench = bench;
-  }
-
-  /** Does {@link SortedRun#confirm}. */
+  /** Like {@link MemoryRun#confirm}, for a run on disk. */
   int confirm(StoredRun run, FingerprintRecords candidates, int[] indexes, int count) {
     matchCount = 0;
     try (ColumnReader reader = reader(run, RunColumn.TAGS, candidates, indexes, count)) {
       int from = 0;
       while (from < count) {
-        int bucket = run.scale().slot(candidates.high(indexes[from]));
+        int bucket = run.buckets().of(candidates.high(indexes[from]));
         int to = from + 1;
-        while (to < count && run.scale().slot(candidates.high(indexes[to])) == bucket) {
+        while (to < count && run.buckets().of(candidates.high(indexes[to])) == bucket) {
           to++;
         }
         index(candidates, indexes, from, to - from);
@@ -92,12 +86,12 @@ final class RunProber {
     Arrays.setAll(matched, i -> (int) (matches[i] >> 32));
     int count = 0;
     try (ColumnReader reader = reader(run, RunColumn.HIGHS, candidates, matched, matchCount)) {
-      int bucket = run.scale().slot(candidates.high(matched[0]));
+      int bucket = run.buckets().of(candidates.high(matched[0]));
       ByteBuffer highs = reader.read(bucket);
       for (int i = 0; i < matchCount; i++) {
         long high = candidates.high(matched[i]);
-        if (run.scale().slot(high) != bucket) {
-          bucket = run.scale().slot(high);
+        if (run.buckets().of(high) != bucket) {
+          bucket = run.buckets().of(high);
           highs = reader.read(bucket);
         }
         if (highs.getLong((int) matches[i] * Long.BYTES) == high) {
@@ -110,16 +104,16 @@ final class RunProber {
 
   private ColumnReader reader(
       StoredRun run, RunColumn column, FingerprintRecords candidates, int[] indexes, int count) {
-    FingerprintBuckets scale = run.scale();
-    int first = scale.slot(candidates.high(indexes[0]));
-    int last = scale.slot(candidates.high(indexes[count - 1]));
+    FingerprintBuckets buckets = run.buckets();
+    int first = buckets.of(candidates.high(indexes[0]));
+    int last = buckets.of(candidates.high(indexes[count - 1]));
     int wanted = 0;
     int previous = -1;
     for (int i = 0; i < count; i++) {
-      int bucket = scale.slot(candidates.high(indexes[i]));
+      int bucket = buckets.of(candidates.high(indexes[i]));
       wanted += bucket == previous ? 0 : 1;
       previous = bucket;
     }
-    return new ColumnReader(run, column, first, last, wanted, bench);
+    return run.open(column, first, last, wanted);
   }
 }

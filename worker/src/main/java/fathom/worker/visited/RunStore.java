@@ -31,7 +31,8 @@ final class RunStore implements AutoCloseable {
 
   private static final int CACHE_SHARD_BITS = 2;
 
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
+  private final VisitedLimits limits;
   private final Path path;
   private final Cache cache;
   private final Options options;
@@ -39,26 +40,26 @@ final class RunStore implements AutoCloseable {
   private final RocksDB db;
   private final Set<Path> unfinished = new HashSet<>();
   private final Map<RunKeys, Long> fileBytes = new HashMap<>();
-  private final RunCommitter committer;
+
   private long runs;
   private long bytes;
 
-  RunStore(WorkDirectory folder, VisitedSet.Limits limits) {
-    this.folder = folder;
-    RocksLibrary.load(folder.path());
-    path = folder.path().resolve("visited");
+  RunStore(WorkDirectory directory, VisitedLimits limits) {
+    this.directory = directory;
+    this.limits = limits;
+    RocksLibrary.load(directory.path());
+    path = directory.path().resolve("visited");
     cache = new LRUCache(limits.cacheBytes(), CACHE_SHARD_BITS, false, 0.9);
-    options = options(cache, folder.isDirect(), OpenFiles.ofThisProcess(limits.threads()));
+    options = options(cache, directory.isDirect(), OpenFiles.ofThisProcess(limits.threads()));
     writing =
         new EnvOptions()
-            .setUseDirectWrites(folder.isDirect())
+            .setUseDirectWrites(directory.isDirect())
             .setWritableFileMaxBufferSize(limits.readaheadBytes() * 4);
     try {
       db = RocksDB.open(options, path.toString());
     } catch (RocksDBException e) {
       throw fault("open", e);
     }
-    committer = new RunCommitter(this, limits.threads() + 2);
   }
 
   private static Options options(Cache cache, boolean direct, OpenFiles files) {
@@ -86,8 +87,8 @@ final class RunStore implements AutoCloseable {
         .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL);
   }
 
-  RunCommitter committer() {
-    return committer;
+  VisitedLimits limits() {
+    return limits;
   }
 
   RocksDB db() {
@@ -105,7 +106,7 @@ final class RunStore implements AutoCloseable {
 
   /** Names a file that this store deletes when it closes, unless it was committed. */
   synchronized Path newFile() {
-    Path file = folder.newFile("run");
+    Path file = directory.newFile("run");
     unfinished.add(file);
     return file;
   }
@@ -154,7 +155,7 @@ final class RunStore implements AutoCloseable {
 
   private void count(long addedBytes) {
     bytes += addedBytes;
-    folder.count(addedBytes);
+    directory.count(addedBytes);
   }
 
   WorkerFault fault(String verb, Exception cause) {
@@ -168,7 +169,7 @@ final class RunStore implements AutoCloseable {
   /** Closes the database and deletes its files. */
   @Override
   public void close() {
-    committer.close();
+
     db.close();
     try (cache;
         options;

@@ -1,7 +1,7 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,7 +15,7 @@ import org.rocksdb.SstFileWriter;
 final class RunWriter implements AutoCloseable {
   private final RunStore store;
   private final RunKeys keys;
-  private final FingerprintBuckets scale;
+  private final FingerprintBuckets buckets;
   private final BloomFilter filter;
   private final Path file;
   private final SstFileWriter writer;
@@ -26,10 +26,10 @@ final class RunWriter implements AutoCloseable {
   private int bucket;
 
   /** Starts the file of a run whose filter is still empty. */
-  RunWriter(RunStore store, StoredRun run) {
-    this.store = store;
+  RunWriter(StoredRun run) {
+    store = run.store();
     keys = run.keys();
-    scale = run.scale();
+    buckets = run.buckets();
     filter = run.filter();
     file = store.newFile();
     writer = store.newWriter();
@@ -50,7 +50,7 @@ final class RunWriter implements AutoCloseable {
     put(RunColumn.TAGS, bucket++, tagBytes);
     highs.add(highBytes);
     parents.add(parentBytes);
-    if (highs.size() == keys.segmentBuckets() || bucket == scale.slots()) {
+    if (highs.size() == keys.segmentBuckets() || bucket == buckets.count()) {
       flush(RunColumn.HIGHS, highs);
       flush(RunColumn.PARENTS, parents);
     }

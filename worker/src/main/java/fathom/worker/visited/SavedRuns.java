@@ -4,7 +4,8 @@ import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.resource.PagePool;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -22,7 +23,7 @@ import java.util.List;
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 final class SavedRuns {
   /** A run that has come to be of more parts is written anew, which keeps their number down. */
-  private static final int MOST_PARTS = 16;
+  private static final int MAX_PARTS = 16;
 
   /** How many parts a restore reads at once, to make one stored run of them. */
   private static final int MERGED_PARTS = 8;
@@ -35,8 +36,7 @@ final class SavedRuns {
 
   private SavedRuns() {}
 
-  static List<SectionPart> save(
-      VisitedShard shard, List<SectionPart> saved, ChunkWriter out, MergeBuffers bench) {
+  static List<SectionPart> save(VisitedShard shard, List<SectionPart> saved, ChunkWriter out) {
     List<SectionPart> parts = new ArrayList<>();
     long runEnd = 0;
     long partEnd = 0;
@@ -48,10 +48,10 @@ final class SavedRuns {
       while (next < saved.size() && partEnd < runEnd) {
         partEnd += saved.get(next++).states();
       }
-      if (startsAlike && partEnd == runEnd && next - first <= MOST_PARTS) {
+      if (startsAlike && partEnd == runEnd && next - first <= MAX_PARTS) {
         parts.addAll(saved.subList(first, next));
       } else {
-        write(run, out, bench);
+        write(run, out);
         int number = shard.number();
         parts.add(new SectionPart(number, number, run.span().states(), List.of(out.endExtent())));
       }
@@ -60,11 +60,11 @@ final class SavedRuns {
     return parts;
   }
 
-  private static void write(SortedRun run, ChunkWriter out, MergeBuffers bench) {
+  private static void write(SortedRun run, ChunkWriter out) {
     RunSpan span = run.span();
     out.room(3 * Long.BYTES).putLong(span.states()).putLong(span.first()).putLong(span.last());
     var group = new FingerprintRecords(FingerprintRecords.PLAIN);
-    try (MergeSource.Reader reader = run.read(bench)) {
+    try (MergeSource.Reader reader = run.read()) {
       for (; reader.next(group); group.clear()) {
         ByteBuffer room = out.room(Integer.BYTES + group.size() * STATE_BYTES).putInt(group.size());
         room.position(encode(group.data(), group.size(), room.array(), room.position()));
@@ -102,8 +102,8 @@ final class SavedRuns {
       List<SectionPart> parts,
       long memoryLimitBytes,
       long filterLimitBytes,
-      CheckpointFiles shelf,
-      MergeBuffers bench) {
+      CheckpointFiles files,
+      MergeBuffers buffers) {
     int stored = parts.size();
     for (long bytes = 0; stored > 0; stored--) {
       bytes += MemoryRun.bytesOf(parts.get(stored - 1).states());
@@ -116,16 +116,16 @@ final class SavedRuns {
       List<Opened> inputs = new ArrayList<>();
       try {
         for (SectionPart part : parts.subList(from, Math.min(stored, from + MERGED_PARTS))) {
-          inputs.add(new Opened(part, shelf));
+          inputs.add(new Opened(part, files));
         }
-        shard.appendStored(inputs, filterLimitBytes / storedStates, bench);
+        shard.appendStored(inputs, filterLimitBytes / storedStates, buffers);
       } finally {
         inputs.forEach(Opened::close);
       }
     }
     for (SectionPart part : parts.subList(stored, parts.size())) {
-      try (var input = new Opened(part, shelf)) {
-        shard.append(bench.mergeInMemory(List.of(input)));
+      try (var input = new Opened(part, files)) {
+        shard.append(buffers.mergeInMemory(List.of(input)));
       }
     }
     shard.markSaved();
@@ -138,8 +138,8 @@ final class SavedRuns {
     private long statesRead;
     private long lastHigh;
 
-    Opened(SectionPart part, CheckpointFiles shelf) {
-      in = shelf.read(part.extents().get(0));
+    Opened(SectionPart part, CheckpointFiles files) {
+      in = new ChunkReader(files, part.extents().get(0));
       try {
         ByteBuffer item = in.next(3 * Long.BYTES);
         span = new RunSpan(item.getLong(), item.getLong(), item.getLong());
@@ -157,7 +157,7 @@ final class SavedRuns {
     }
 
     @Override
-    public Reader consume(MergeBuffers bench) {
+    public Reader consume(PagePool.Local pool) {
       return this;
     }
 

@@ -1,7 +1,8 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintBuckets;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.resource.PagePool;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 
@@ -9,24 +10,21 @@ import java.util.OptionalLong;
  * A run in one file of RocksDB. Only its filter is in memory: the scale says which bucket a
  * fingerprint is in.
  */
-record StoredRun(RunKeys keys, RunSpan span, FingerprintBuckets scale, BloomFilter filter)
+record StoredRun(
+    RunStore store, RunKeys keys, RunSpan span, FingerprintBuckets buckets, BloomFilter filter)
     implements SortedRun {
 
-  int buckets() {
-    return scale.slots();
+  /** Opens a column to read {@code wanted} of the buckets from {@code first} to {@code last}. */
+  ColumnReader open(RunColumn column, int first, int last, int wanted) {
+    return new ColumnReader(
+        store, keys, column, span.states() / buckets.count() + 1, first, last, wanted);
   }
 
   @Override
-  public int confirm(FingerprintRecords candidates, int[] indexes, int count, MergeBuffers bench) {
-    return bench.prober().confirm(this, candidates, indexes, count);
-  }
-
-  @Override
-  public OptionalLong parentOf(long high, MergeBuffers bench) {
-    int bucket = scale.slot(high);
-    try (ColumnReader highs = new ColumnReader(this, RunColumn.HIGHS, bucket, bucket, 1, bench);
-        ColumnReader parents =
-            new ColumnReader(this, RunColumn.PARENTS, bucket, bucket, 1, bench)) {
+  public OptionalLong parentOf(long high) {
+    int bucket = buckets.of(high);
+    try (ColumnReader highs = open(RunColumn.HIGHS, bucket, bucket, 1);
+        ColumnReader parents = open(RunColumn.PARENTS, bucket, bucket, 1)) {
       ByteBuffer values = highs.read(bucket);
       for (int at = 0; at < values.limit(); at += Long.BYTES) {
         if (values.getLong(at) == high) {
@@ -38,21 +36,21 @@ record StoredRun(RunKeys keys, RunSpan span, FingerprintBuckets scale, BloomFilt
   }
 
   @Override
-  public Reader consume(MergeBuffers bench) {
-    return read(bench);
+  public Reader consume(PagePool.Local pool) {
+    return read();
   }
 
   @Override
-  public Reader read(MergeBuffers bench) {
+  public Reader read() {
     return new Reader() {
-      private final ColumnReader tags = whole(RunColumn.TAGS, bench);
-      private final ColumnReader highs = whole(RunColumn.HIGHS, bench);
-      private final ColumnReader parents = whole(RunColumn.PARENTS, bench);
+      private final ColumnReader tags = whole(RunColumn.TAGS);
+      private final ColumnReader highs = whole(RunColumn.HIGHS);
+      private final ColumnReader parents = whole(RunColumn.PARENTS);
       private int bucket;
 
       @Override
       public boolean next(FingerprintRecords into) {
-        if (bucket == buckets()) {
+        if (bucket == buckets.count()) {
           return false;
         }
         decode(tags.read(bucket), highs.read(bucket), parents.read(bucket), into);
@@ -69,8 +67,8 @@ record StoredRun(RunKeys keys, RunSpan span, FingerprintBuckets scale, BloomFilt
     };
   }
 
-  private ColumnReader whole(RunColumn column, MergeBuffers bench) {
-    return new ColumnReader(this, column, 0, buckets() - 1, buckets(), bench);
+  private ColumnReader whole(RunColumn column) {
+    return open(column, 0, buckets.count() - 1, buckets.count());
   }
 
   private static void decode(

@@ -3,7 +3,7 @@ package fathom.worker.visited;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
 import java.util.List;
@@ -17,40 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VisitedSet implements AutoCloseable {
   /** However small the budget, a shard does not write a file for a handful of states. */
-  private static final long LEAST_SHARD_BYTES = 2048;
+  private static final long MIN_SHARD_BYTES = 2048;
 
-  private final WorkDirectory folder;
-  private final Limits limits;
+  private final WorkDirectory directory;
+  private final VisitedLimits limits;
   private final VisitedShard[] shards;
   private final AtomicLong memoryBytes = new AtomicLong();
-  private long shardLimitBytes = LEAST_SHARD_BYTES;
-  private volatile @Nullable RunStore store;
-
-  /**
-   * What the visited set may use beside its runs in memory.
-   *
-   * @param filterBytes heap, for the filters of all stored runs
-   * @param writerBytes heap, for each thread that writes a run
-   * @param nativeBytes outside the heap, for all of RocksDB
-   */
-  public record Limits(int threads, long filterBytes, long writerBytes, long nativeBytes) {
-    int segmentBuckets() {
-      return (int) Math.max(4, Math.min(256, writerBytes / (RunMerger.BUCKET_STATES * 16)));
-    }
-
-    /** Half the native share is for reading ahead; a merge reads three columns of some runs. */
-    long readaheadBytes() {
-      return Math.max(32 << 10, Math.min(1 << 20, nativeBytes / 2 / threads / 24));
-    }
-
-    long cacheBytes() {
-      return Math.max(1 << 20, nativeBytes / 3);
-    }
-  }
+  private long shardLimitBytes = MIN_SHARD_BYTES;
+  private volatile @Nullable RunCommitter committer;
 
   /** Makes an empty set for the shards with these numbers, known from now on by their index. */
-  public VisitedSet(int[] shardNumbers, WorkDirectory folder, Limits limits) {
-    this.folder = folder;
+  public VisitedSet(int[] shardNumbers, WorkDirectory directory, VisitedLimits limits) {
+    this.directory = directory;
     this.limits = limits;
     shards = new VisitedShard[shardNumbers.length];
     for (int i = 0; i < shards.length; i++) {
@@ -58,13 +36,13 @@ public final class VisitedSet implements AutoCloseable {
     }
   }
 
-  public MergeBuffers newWorkbench(PagePool.Stash stash) {
-    return new MergeBuffers(this, stash);
+  public MergeBuffers newBuffers(PagePool.Local pool) {
+    return new MergeBuffers(this::committer, pool);
   }
 
   /** Sets how much the runs in memory may hold. A shard obeys when it next grows. */
   public void limitMemory(long bytes) {
-    shardLimitBytes = Math.max(LEAST_SHARD_BYTES, bytes / Math.max(1, shards.length));
+    shardLimitBytes = Math.max(MIN_SHARD_BYTES, bytes / Math.max(1, shards.length));
   }
 
   /** The size of the runs in memory. */
@@ -74,55 +52,50 @@ public final class VisitedSet implements AutoCloseable {
 
   /** Whether some run is on disk, where even one candidate can cost a read. */
   public boolean hasSpilled() {
-    return store != null;
+    return committer != null;
   }
 
   /** Starts to add one level's states to a shard. */
-  public Addition add(int shard, MergeBuffers bench) {
-    return new Addition(shards[shard], bench);
+  public Addition add(int shard, MergeBuffers buffers) {
+    return new Addition(shards[shard], buffers);
   }
 
   /** Makes all finished additions readable. It must come before their shards are used again. */
   public void commit() {
-    RunStore open = store;
+    RunCommitter open = committer;
     if (open != null) {
-      open.committer().flush();
+      open.flush();
     }
   }
 
   /** Writes what a shard's saved parts lack, and returns the parts that it now consists of. */
-  public List<SectionPart> save(
-      int shard, List<SectionPart> saved, ChunkWriter out, MergeBuffers bench) {
-    return SavedRuns.save(shards[shard], saved, out, bench);
+  public List<SectionPart> save(int shard, List<SectionPart> saved, ChunkWriter out) {
+    return SavedRuns.save(shards[shard], saved, out);
   }
 
   /** Fills an empty shard from its parts, within the limits. A {@link #commit} must follow. */
   public void restore(
-      int shard, List<SectionPart> parts, CheckpointFiles shelf, MergeBuffers bench) {
+      int shard, List<SectionPart> parts, CheckpointFiles files, MergeBuffers buffers) {
     long filterLimitBytes = limits.filterBytes() / shards.length;
-    SavedRuns.restore(shards[shard], parts, shardLimitBytes, filterLimitBytes, shelf, bench);
+    SavedRuns.restore(shards[shard], parts, shardLimitBytes, filterLimitBytes, files, buffers);
     memoryBytes.addAndGet(shards[shard].memoryBytes());
   }
 
   /** The high part of the parent of a visited state. */
-  public OptionalLong parentOf(int shard, long high, MergeBuffers bench) {
-    return shards[shard].parentOf(high, bench);
+  public OptionalLong parentOf(int shard, long high) {
+    return shards[shard].parentOf(high);
   }
 
-  Limits limits() {
-    return limits;
-  }
-
-  RunStore store() {
-    RunStore open = store;
+  private RunCommitter committer() {
+    RunCommitter open = committer;
     return open != null ? open : openStore();
   }
 
-  private synchronized RunStore openStore() {
-    RunStore open = store;
+  private synchronized RunCommitter openStore() {
+    RunCommitter open = committer;
     if (open == null) {
-      open = new RunStore(folder, limits);
-      store = open;
+      open = new RunCommitter(new RunStore(directory, limits));
+      committer = open;
     }
     return open;
   }
@@ -130,8 +103,8 @@ public final class VisitedSet implements AutoCloseable {
   /** Deletes the stored runs. */
   @Override
   public synchronized void close() {
-    RunStore open = store;
-    store = null;
+    RunCommitter open = committer;
+    committer = null;
     if (open != null) {
       open.close();
     }
@@ -140,13 +113,13 @@ public final class VisitedSet implements AutoCloseable {
   /** One level's new states of one shard, which become one run. */
   public final class Addition {
     private final VisitedShard shard;
-    private final MergeBuffers bench;
+    private final MergeBuffers buffers;
     private final MemoryRun.Builder run;
 
-    private Addition(VisitedShard shard, MergeBuffers bench) {
+    private Addition(VisitedShard shard, MergeBuffers buffers) {
       this.shard = shard;
-      this.bench = bench;
-      run = new MemoryRun.Builder(bench.stash());
+      this.buffers = buffers;
+      run = new MemoryRun.Builder(buffers.pool());
     }
 
     /**
@@ -154,14 +127,14 @@ public final class VisitedSet implements AutoCloseable {
      * and distinct, and lie above those of any earlier call.
      */
     public void keepNew(FingerprintRecords candidates) {
-      shard.subtractFrom(candidates, bench);
+      shard.subtractFrom(candidates, buffers);
       run.append(candidates);
     }
 
     public void finish() {
       if (!run.isEmpty()) {
         long beforeBytes = shard.memoryBytes();
-        shard.add(run.build(), shardLimitBytes, limits.filterBytes() / shards.length, bench);
+        shard.add(run.build(), shardLimitBytes, limits.filterBytes() / shards.length, buffers);
         memoryBytes.addAndGet(shard.memoryBytes() - beforeBytes);
       }
     }

@@ -1,6 +1,6 @@
 package fathom.worker.visited;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,19 +26,19 @@ final class VisitedShard {
   }
 
   /** Removes the visited states from sorted candidates. Most duplicates are recent. */
-  void subtractFrom(FingerprintRecords candidates, MergeBuffers bench) {
+  void subtractFrom(FingerprintRecords candidates, MergeBuffers buffers) {
     for (int i = recent.size() - 1; i >= 0 && candidates.size() > 0; i--) {
-      bench.subtract(recent.get(i), candidates);
+      buffers.subtract(recent.get(i), candidates);
     }
     for (int i = stored.size() - 1; i >= 0 && candidates.size() > 0; i--) {
-      bench.subtract(stored.get(i), candidates);
+      buffers.subtract(stored.get(i), candidates);
     }
   }
 
-  OptionalLong parentOf(long high, MergeBuffers bench) {
+  OptionalLong parentOf(long high) {
     List<SortedRun> runs = runs();
     for (int i = runs.size() - 1; i >= 0; i--) {
-      OptionalLong parent = runs.get(i).parentOf(high, bench);
+      OptionalLong parent = runs.get(i).parentOf(high);
       if (parent.isPresent()) {
         return parent;
       }
@@ -52,14 +52,14 @@ final class VisitedShard {
   }
 
   /** Adds a level's run, within limits for the runs in memory and for the filters of the rest. */
-  void add(MemoryRun run, long memoryLimitBytes, long filterLimitBytes, MergeBuffers bench) {
+  void add(MemoryRun run, long memoryLimitBytes, long filterLimitBytes, MergeBuffers buffers) {
     append(run);
     if (memoryBytes > memoryLimitBytes) {
-      spill(memoryLimitBytes / 2, filterLimitBytes, bench);
+      spill(memoryLimitBytes / 2, filterLimitBytes, buffers);
     }
-    int fence = savedStates == 0 ? 0 : savedRuns(recent, RunSpan.of(stored).states());
-    mergeTier(recent.subList(fence, recent.size()), bench);
-    mergeTier(recent.subList(0, fence), bench);
+    int savedCount = savedStates == 0 ? 0 : savedRuns(recent, MergeSource.spanOf(stored).states());
+    mergeTier(recent.subList(savedCount, recent.size()), buffers);
+    mergeTier(recent.subList(0, savedCount), buffers);
   }
 
   /** Adds a run in memory, and merges nothing. */
@@ -68,10 +68,10 @@ final class VisitedShard {
     memoryBytes += run.bytes();
   }
 
-  private void mergeTier(List<MemoryRun> side, MergeBuffers bench) {
+  private void mergeTier(List<MemoryRun> side, MergeBuffers buffers) {
     List<MemoryRun> tier = side.subList(tierStart(side, 0, MEMORY_TIER), side.size());
     if (tier.size() > 1) {
-      MemoryRun merged = bench.mergeInMemory(tier);
+      MemoryRun merged = buffers.mergeInMemory(tier);
       tier.forEach(input -> memoryBytes -= input.bytes());
       tier.clear();
       side.add(merged);
@@ -80,22 +80,22 @@ final class VisitedShard {
   }
 
   /** Writes the oldest runs of memory out, with the stored runs that they outweigh. */
-  private void spill(long keptBytes, long filterLimitBytes, MergeBuffers bench) {
+  private void spill(long keptBytes, long filterLimitBytes, MergeBuffers buffers) {
     List<SortedRun> leaving = new ArrayList<>();
     while (memoryBytes > keptBytes) {
       MemoryRun oldest = recent.remove(0);
       memoryBytes -= oldest.bytes();
       leaving.add(oldest);
     }
-    long storedStates = RunSpan.of(stored).states();
+    long storedStates = MergeSource.spanOf(stored).states();
     double filterBytesPerState =
-        filterLimitBytes / (double) (storedStates + RunSpan.of(leaving).states());
-    int fence = savedRuns(leaving, storedStates);
-    int storedFence = savedRuns(stored, 0);
-    List<StoredRun> older = new ArrayList<>(stored.subList(0, storedFence));
-    List<StoredRun> newer = new ArrayList<>(stored.subList(storedFence, stored.size()));
-    store(leaving.subList(0, fence), older, filterBytesPerState, bench);
-    store(leaving.subList(fence, leaving.size()), newer, filterBytesPerState, bench);
+        filterLimitBytes / (double) (storedStates + MergeSource.spanOf(leaving).states());
+    int savedCount = savedRuns(leaving, storedStates);
+    int storedSavedCount = savedRuns(stored, 0);
+    List<StoredRun> older = new ArrayList<>(stored.subList(0, storedSavedCount));
+    List<StoredRun> newer = new ArrayList<>(stored.subList(storedSavedCount, stored.size()));
+    store(leaving.subList(0, savedCount), older, filterBytesPerState, buffers);
+    store(leaving.subList(savedCount, leaving.size()), newer, filterBytesPerState, buffers);
     stored.clear();
     stored.addAll(older);
     stored.addAll(newer);
@@ -106,27 +106,28 @@ final class VisitedShard {
       List<SortedRun> leaving,
       List<StoredRun> side,
       double filterBytesPerState,
-      MergeBuffers bench) {
+      MergeBuffers buffers) {
     List<StoredRun> tier =
-        side.subList(tierStart(side, RunSpan.of(leaving).states(), STORED_TIER), side.size());
+        side.subList(
+            tierStart(side, MergeSource.spanOf(leaving).states(), STORED_TIER), side.size());
     List<SortedRun> inputs = new ArrayList<>(leaving);
     inputs.addAll(tier);
     if (!inputs.isEmpty()) {
       tier.clear();
-      side.add(toDisk(inputs, filterBytesPerState, bench));
+      side.add(toDisk(inputs, filterBytesPerState, buffers));
     }
   }
 
   /** Adds states as one stored run, before any run is in memory. */
   void appendStored(
-      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers bench) {
-    stored.add(toDisk(inputs, filterBytesPerState, bench));
+      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers buffers) {
+    stored.add(toDisk(inputs, filterBytesPerState, buffers));
   }
 
   private StoredRun toDisk(
-      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers bench) {
-    double states = (double) RunSpan.of(inputs).states();
-    return bench.mergeToDisk(number, inputs, (long) (filterBytesPerState * states));
+      List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers buffers) {
+    double states = (double) MergeSource.spanOf(inputs).states();
+    return buffers.mergeToDisk(number, inputs, (long) (filterBytesPerState * states));
   }
 
   int number() {
@@ -142,7 +143,7 @@ final class VisitedShard {
 
   /** Notes that a checkpoint holds every run so far. */
   void markSaved() {
-    savedStates = RunSpan.of(runs()).states();
+    savedStates = MergeSource.spanOf(runs()).states();
   }
 
   /** How many of these runs a checkpoint holds, if so many states come before them. */
@@ -171,14 +172,14 @@ final class VisitedShard {
   private void shrinkFilters(long limitBytes) {
     List<BloomFilter> filters = stored.stream().map(StoredRun::filter).toList();
     while (filters.stream().mapToLong(BloomFilter::bytes).sum() > limitBytes) {
-      Optional<BloomFilter> richest =
+      Optional<BloomFilter> largest =
           filters.stream()
               .filter(BloomFilter::canFold)
               .max(Comparator.comparingDouble(BloomFilter::bitsPerState));
-      if (richest.isEmpty()) {
+      if (largest.isEmpty()) {
         return;
       }
-      richest.get().fold();
+      largest.get().fold();
     }
   }
 }

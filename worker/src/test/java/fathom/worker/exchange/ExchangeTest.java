@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.transport.Endpoint;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.FailureLatch;
-import fathom.worker.resource.FingerprintRecords;
 import fathom.worker.resource.Lz4;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -32,7 +32,7 @@ class ExchangeTest {
   private final NettyExchange sender = NettyExchange.listen(Endpoint.loopback());
   private final NettyExchange receiver = NettyExchange.listen(Endpoint.loopback());
   private final BlockingQueue<PeerMessage> arrived = new LinkedBlockingQueue<>();
-  private final FailureLatch alarm = new FailureLatch();
+  private final FailureLatch failures = new FailureLatch();
 
   @AfterEach
   void closeBoth() {
@@ -42,16 +42,16 @@ class ExchangeTest {
 
   private Exchange.Links join(Exchange exchange, Consumer<PeerMessage> taker) {
     List<String> addresses = List.of(sender.address(), receiver.address());
-    return exchange.join(new Exchange.Peers(EPOCH, addresses, 1 << 20, taker, alarm));
+    return exchange.join(new Exchange.Peers(EPOCH, addresses, 1 << 20, taker, failures));
   }
 
-  private void sendAlone(PeerMessage parcel) {
+  private void sendAlone(PeerMessage message) {
     Exchange.Links links = join(sender, arrived::add);
-    links.send(1, parcel);
+    links.send(1, message);
     links.flush();
   }
 
-  private static PeerMessage parcel(int depth, int width, int blockBytes) {
+  private static PeerMessage message(int depth, int width, int blockBytes) {
     FingerprintRecords records = new FingerprintRecords(width);
     for (int row = 0; row < 100; row++) {
       records.add(-row * 977L, ~row, row, row + 3L, Long.MIN_VALUE + row);
@@ -61,10 +61,10 @@ class ExchangeTest {
     return new PeerMessage(PeerMessage.Kind.STATES, depth, records, block, 0.25f);
   }
 
-  private static byte[] frame(long epoch, PeerMessage parcel) {
-    byte[] packed = Lz4.pack(parcel.block());
-    ByteBuf buffer = Unpooled.buffer(Frames.lengthBytes(parcel, packed));
-    Frames.write(epoch, parcel, packed, buffer);
+  private static byte[] frame(long epoch, PeerMessage message) {
+    byte[] packed = Lz4.pack(message.block());
+    ByteBuf buffer = Unpooled.buffer(Frames.lengthBytes(message, packed));
+    Frames.write(epoch, message, packed, buffer);
     return ByteBufUtil.getBytes(buffer);
   }
 
@@ -84,17 +84,17 @@ class ExchangeTest {
   @CsvSource({"3,10", "4,3000000"})
   void aParcelArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
     join(receiver, arrived::add);
-    PeerMessage parcel = parcel(8, width, bytes);
-    sendAlone(parcel);
-    assertSame(arrived.take(), parcel);
+    PeerMessage message = message(8, width, bytes);
+    sendAlone(message);
+    assertSame(arrived.take(), message);
   }
 
   @Test
   void aFrameThatIsHeldForABurstMakesWayForOneThatNeedsTheWholeWindow() throws Exception {
     join(receiver, arrived::add);
     Exchange.Links links = join(sender, arrived::add);
-    PeerMessage small = parcel(1, FingerprintRecords.PLAIN, 10);
-    PeerMessage large = parcel(2, FingerprintRecords.PLAIN, 1 << 20);
+    PeerMessage small = message(1, FingerprintRecords.PLAIN, 10);
+    PeerMessage large = message(2, FingerprintRecords.PLAIN, 1 << 20);
     links.send(1, small);
     links.send(1, large);
     assertSame(arrived.take(), small);
@@ -107,17 +107,17 @@ class ExchangeTest {
     Semaphore taken = new Semaphore(0);
     join(
         receiver,
-        parcel -> {
+        message -> {
           gate.acquireUninterruptibly();
           taken.release();
         });
     Exchange.Links links = join(sender, arrived::add);
-    PeerMessage parcel = parcel(1, FingerprintRecords.PLAIN, 1 << 18);
+    PeerMessage message = message(1, FingerprintRecords.PLAIN, 1 << 18);
     CompletableFuture<Void> sending =
         CompletableFuture.runAsync(
             () -> {
               for (int i = 0; i < 800; i++) {
-                links.send(1, parcel);
+                links.send(1, message);
               }
             });
     // The sender is never further ahead than its window and the sockets' buffers.
@@ -133,13 +133,13 @@ class ExchangeTest {
   @Test
   void anOlderEpochIsRefusedAndACompressedFrameIsTaken() throws Exception {
     join(receiver, arrived::add);
-    PeerMessage current = parcel(2, FingerprintRecords.RANKED, 50_000);
+    PeerMessage current = message(2, FingerprintRecords.RANKED, 50_000);
     try (Socket socket = connect()) {
-      socket.getOutputStream().write(frame(EPOCH - 1, parcel(1, FingerprintRecords.PLAIN, 10)));
+      socket.getOutputStream().write(frame(EPOCH - 1, message(1, FingerprintRecords.PLAIN, 10)));
       assertThat(frame(EPOCH, current)).hasSizeLessThan(5000);
       socket.getOutputStream().write(frame(EPOCH, current));
       assertSame(arrived.take(), current);
-      assertThat(alarm.isRaised()).isFalse();
+      assertThat(failures.isRaised()).isFalse();
     }
   }
 
@@ -147,13 +147,13 @@ class ExchangeTest {
   @CsvSource({"3,format", "7,length", "14,checksum", "500,checksum"})
   void aPeersDamagedFrameRaisesTheAlarm(int place, String cause) throws Exception {
     join(receiver, arrived::add);
-    byte[] frame = frame(EPOCH, parcel(1, FingerprintRecords.PLAIN, 10));
+    byte[] frame = frame(EPOCH, message(1, FingerprintRecords.PLAIN, 10));
     try (Socket socket = connect()) {
       socket.getOutputStream().write(frame);
       arrived.take();
       frame[place] ^= 0x40;
       socket.getOutputStream().write(frame);
-      assertThatThrownBy(() -> alarm.await("a failure", millis -> false))
+      assertThatThrownBy(() -> failures.await("a failure", millis -> false))
           .hasMessageStartingWith("a bad frame came from")
           .hasMessageContaining(cause);
     }
@@ -167,17 +167,17 @@ class ExchangeTest {
       socket.getOutputStream().write(new byte[100]);
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
     }
-    PeerMessage parcel = parcel(1, FingerprintRecords.PLAIN, 10);
-    sendAlone(parcel);
-    assertSame(arrived.take(), parcel);
-    assertThat(alarm.isRaised()).isFalse();
+    PeerMessage message = message(1, FingerprintRecords.PLAIN, 10);
+    sendAlone(message);
+    assertSame(arrived.take(), message);
+    assertThat(failures.isRaised()).isFalse();
   }
 
   @Test
   void aPeerThatIsGoneIsNamed() {
     Exchange.Links links = join(sender, arrived::add);
     receiver.close();
-    assertThatThrownBy(() -> links.send(1, parcel(1, FingerprintRecords.PLAIN, 10)))
+    assertThatThrownBy(() -> links.send(1, message(1, FingerprintRecords.PLAIN, 10)))
         .hasMessageContaining("the worker at " + receiver.address());
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import fathom.worker.frontier.StolenWork;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.Lz4;
 import fathom.worker.resource.WorkerFault;
 import io.netty.buffer.ByteBuf;
@@ -50,10 +50,10 @@ class FrameFuzzTest {
     }
     byte[] block = new byte[16 + random.nextInt(200)];
     block[4] = 9;
-    var parcel = new PeerMessage(kind, 3, records, block, 0.5f);
+    var message = new PeerMessage(kind, 3, records, block, 0.5f);
     byte[] packed = random.nextBoolean() ? Lz4.pack(block) : block;
-    ByteBuf frame = Unpooled.buffer(Frames.lengthBytes(parcel, packed));
-    Frames.write(7, parcel, packed, frame);
+    ByteBuf frame = Unpooled.buffer(Frames.lengthBytes(message, packed));
+    Frames.write(7, message, packed, frame);
     return frame;
   }
 
@@ -74,10 +74,10 @@ class FrameFuzzTest {
   private static void read(ByteBuf frame) {
     int length = Frames.peekLength(frame);
     if (length <= frame.readableBytes()) {
-      PeerMessage parcel = Frames.read(frame.slice(0, length)).parcel();
-      assertThat(parcel.states()).isNotNegative();
-      if (parcel.kind() == PeerMessage.Kind.LOAN) {
-        assertThat(StolenWork.decode(parcel.block()).rows()).isNotNegative();
+      PeerMessage message = Frames.read(frame.slice(0, length)).message();
+      assertThat(message.states()).isNotNegative();
+      if (message.kind() == PeerMessage.Kind.STOLEN_WORK) {
+        assertThat(StolenWork.decode(message.block()).rows()).isNotNegative();
       }
     }
   }

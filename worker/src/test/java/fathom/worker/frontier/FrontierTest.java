@@ -2,7 +2,7 @@ package fathom.worker.frontier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
@@ -24,7 +24,7 @@ import net.jqwik.api.lifecycle.BeforeTry;
 
 /** What goes into a level's spools and lists comes out again, from memory or from a file. */
 class FrontierTest {
-  private final PagePool.Stash stash = new PagePool().newStash();
+  private final PagePool.Local pool = new PagePool().newLocalPool();
   private Path dir;
 
   @BeforeTry
@@ -46,14 +46,14 @@ class FrontierTest {
       @ForAll long seed) {
     Random random = new Random(seed);
     MemoryQuota memory = new MemoryQuota(memoryBytes);
-    try (WorkDirectory folder = new WorkDirectory(dir, direct)) {
-      Spool spool = new Spool(memory, folder, new IoBuffer(10_000));
+    try (WorkDirectory directory = new WorkDirectory(dir, direct)) {
+      Spool spool = new Spool(memory, directory, new IoBuffer(10_000));
       List<byte[]> blocks = new ArrayList<>();
       for (int length : lengths) {
         byte[] block = new byte[length];
         random.nextBytes(block);
         Arrays.fill(block, 0, random.nextInt(length + 1), (byte) 7);
-        spool.append(block.clone(), blocks.size(), 1, compresses, stash);
+        spool.append(block.clone(), blocks.size(), 1, 0, compresses, pool);
         blocks.add(block);
       }
       assertThat(memory.usedBytes()).isLessThanOrEqualTo(memoryBytes);
@@ -61,9 +61,9 @@ class FrontierTest {
       IoBuffer buffer = new IoBuffer(10_000);
       assertThat(frontier.blocks().stream().map(block -> block.content().read(buffer)).toArray())
           .isEqualTo(blocks.toArray());
-      frontier.drop(stash);
+      frontier.drop(pool);
       assertThat(memory.usedBytes()).isZero();
-      assertThat(folder.bytes()).isZero();
+      assertThat(directory.bytes()).isZero();
     }
   }
 
@@ -75,9 +75,9 @@ class FrontierTest {
       @ForAll @IntRange(min = FingerprintRecords.PLAIN, max = FingerprintRecords.RANKED) int width,
       @ForAll boolean direct) {
     MemoryQuota memory = new MemoryQuota(memoryBytes);
-    try (WorkDirectory folder = new WorkDirectory(dir, direct)) {
-      Candidates.Setup setup = new Candidates.Setup(shards, width, 1, memory, folder);
-      Candidates lists = new Candidates(setup, stash, new IoBuffer(50_000));
+    try (WorkDirectory directory = new WorkDirectory(dir, direct)) {
+      Candidates.Setup setup = new Candidates.Setup(shards, width, 1, memory, directory);
+      Candidates lists = new Candidates(setup, pool, new IoBuffer(50_000));
       FingerprintRecords in = new FingerprintRecords(width);
       List<FingerprintRecords> expected =
           Stream.generate(() -> new FingerprintRecords(width)).limit(shards).toList();
@@ -89,10 +89,10 @@ class FrontierTest {
       for (int shard = 0; shard < shards; shard++) {
         FingerprintRecords out = new FingerprintRecords(width);
         Candidates.Reader reader = new Candidates.Reader(new IoBuffer(50_000));
-        lists.read(shard, reader, (page, records) -> out.addAll(page, 0, records));
+        lists.read(shard, 0, reader, (page, records) -> out.addAll(page, 0, records));
         assertThat(lists.count(shard)).isEqualTo(out.size());
         assertThat(longs(out)).isEqualTo(longs(expected.get(shard)));
-        lists.discard(shard, stash);
+        lists.discard(shard, pool);
       }
       lists.reset();
       assertThat(memory.usedBytes()).isZero();
@@ -113,7 +113,7 @@ class FrontierTest {
         new Spool(new MemoryQuota(1 << 20), new WorkDirectory(dir, false), new IoBuffer(0));
     int rows = 0;
     for (int count : blockRows) {
-      spool.append(new byte[0], rows, count, random.nextFloat(), false, stash);
+      spool.append(new byte[0], rows, count, random.nextFloat(), false, pool);
       rows += count;
     }
     Frontier frontier = new Frontier(List.of(spool), rows);
@@ -126,13 +126,13 @@ class FrontierTest {
         live.add((long) row);
       }
     }
-    FrontierPartition claims = new FrontierPartition(frontier, threads);
+    FrontierPartition claims = new FrontierPartition(frontier, threads, false);
     List<Long> taken = new ArrayList<>();
-    for (FrontierPartition.Stretch stretch = claims.claim(0);
-        stretch != null;
-        stretch = claims.claim(random.nextInt(threads))) {
-      long row = frontier.nextLive(stretch.from(), stretch.to());
-      for (; row < stretch.to(); row = frontier.nextLive(row + 1, stretch.to())) {
+    for (FrontierPartition.RowRange range = claims.claim(0);
+        range != null;
+        range = claims.claim(random.nextInt(threads))) {
+      long row = frontier.nextLive(range.from(), range.to());
+      for (; row < range.to(); row = frontier.nextLive(row + 1, range.to())) {
         taken.add(row);
       }
     }

@@ -2,7 +2,7 @@ package fathom.worker.visited;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
 import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;

@@ -3,7 +3,8 @@ package fathom.worker.visited;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.worker.Disk;
-import fathom.worker.resource.FingerprintRecords;
+import fathom.worker.records.FingerprintRecords;
+import fathom.worker.records.RecordSorter;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
 import java.io.IOException;
@@ -28,14 +29,14 @@ class VisitedSetTest {
   private final Map<Long, Long> parents = new HashMap<>();
   private final List<Long> seen = new ArrayList<>();
   private Path dir;
-  private WorkDirectory folder;
+  private WorkDirectory directory;
   private VisitedSet visited;
-  private MergeBuffers bench;
+  private MergeBuffers buffers;
 
   @BeforeTry
   void makeFolder() throws IOException {
     dir = Files.createTempDirectory("visited");
-    folder = new WorkDirectory(dir, false);
+    directory = new WorkDirectory(dir, false);
     parents.clear();
     seen.clear();
   }
@@ -43,14 +44,14 @@ class VisitedSetTest {
   @AfterTry
   void leavesNoFile() throws IOException {
     visited.close();
-    folder.close();
+    directory.close();
     Files.delete(dir);
   }
 
   private void open(long memoryBytes, long filterBytes) {
-    visited = new VisitedSet(new int[] {7}, folder, new VisitedSet.Limits(1, filterBytes, 0, 0));
+    visited = new VisitedSet(new int[] {7}, directory, new VisitedLimits(1, filterBytes, 0, 0));
     visited.limitMemory(memoryBytes);
-    bench = visited.newWorkbench(new PagePool().newStash());
+    buffers = visited.newBuffers(new PagePool().newLocalPool());
   }
 
   /** Settles a level of which about a third was seen before, and checks what is called new. */
@@ -69,7 +70,7 @@ class VisitedSetTest {
         seen.add(sorted.high(i));
       }
     }
-    VisitedSet.Addition addition = visited.add(0, bench);
+    VisitedSet.Addition addition = visited.add(0, buffers);
     addition.keepNew(sorted);
     addition.finish();
     visited.commit();
@@ -92,8 +93,8 @@ class VisitedSetTest {
     assertThat(visited.memoryBytes()).isLessThanOrEqualTo(Math.max(2048, 1L << memoryBits));
     for (int i = 0; i < 100; i++) {
       long high = seen.get(random.nextInt(seen.size()));
-      assertThat(visited.parentOf(0, high, bench)).hasValue(parents.get(high));
-      assertThat(visited.parentOf(0, high + 1, bench)).isEmpty();
+      assertThat(visited.parentOf(0, high)).hasValue(parents.get(high));
+      assertThat(visited.parentOf(0, high + 1)).isEmpty();
     }
   }
 
@@ -116,7 +117,7 @@ class VisitedSetTest {
     List<Path> files = Disk.files(dir, "sst");
     assertThat(files).hasSizeLessThan(13);
     assertThat(files.stream().mapToLong(file -> file.toFile().length()).sum())
-        .isEqualTo(folder.bytes())
+        .isEqualTo(directory.bytes())
         .isBetween(20L * seen.size(), 21L * seen.size());
   }
 }

@@ -24,7 +24,7 @@ public final class CheckpointFiles implements AutoCloseable {
   private final Store store;
   private final String marker;
   private final String prefix;
-  private final AtomicLong files = new AtomicLong();
+  private final AtomicLong fileCount = new AtomicLong();
 
   /** Takes the store over. */
   public CheckpointFiles(Store store, CheckpointLocation site, long epoch, int worker) {
@@ -45,13 +45,9 @@ public final class CheckpointFiles implements AutoCloseable {
     }
   }
 
-  /** Makes a writer, whose file comes to be with its first chunk. */
-  public ChunkWriter newWriter(String extension) {
-    return new ChunkWriter(this, prefix + files.getAndIncrement() + "." + extension);
-  }
-
-  public ChunkReader read(Extent extent) {
-    return new ChunkReader(this, extent, open(extent, extent.offset()));
+  /** Returns a name that no other file of any worker or epoch has. */
+  String newName(String extension) {
+    return prefix + fileCount.getAndIncrement() + "." + extension;
   }
 
   /** Opens the rest of an extent, from an offset in its file. */

@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class CheckpointWrite {
   private static final long CLOSE_MILLIS = 2000;
 
-  private final CheckpointFiles shelf;
+  private final CheckpointFiles files;
   private final Map<String, ChunkWriter> writers = new ConcurrentSkipListMap<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private volatile @Nullable WorkerFault failure;
 
-  public CheckpointWrite(CheckpointFiles shelf) {
-    this.shelf = shelf;
+  public CheckpointWrite(CheckpointFiles files) {
+    this.files = files;
   }
 
   /** A thread's own file of a kind. */
   public ChunkWriter of(int thread, String extension) {
-    return writers.computeIfAbsent(thread + extension, key -> shelf.newWriter(extension));
+    return writers.computeIfAbsent(thread + extension, key -> new ChunkWriter(files, extension));
   }
 
   /** Runs a task that writes, unless the store has failed. */
@@ -37,7 +37,7 @@ public final class CheckpointWrite {
         task.accept(thread);
       }
     } catch (WorkerFault fault) {
-      if (fault.trouble() != FaultKind.STORE) {
+      if (fault.kind() != FaultKind.STORE) {
         throw fault;
       }
       failure = fault;
@@ -47,7 +47,7 @@ public final class CheckpointWrite {
   /** Starts to make the files durable, once all are written. */
   public void seal() {
     check();
-    shelf.store().finisher().execute(this::finish);
+    files.store().finisher().execute(this::finish);
   }
 
   private void finish() {

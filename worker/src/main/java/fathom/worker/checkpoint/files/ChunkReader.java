@@ -8,16 +8,16 @@ import java.nio.ByteBuffer;
 /** Reads the items of an extent. No byte is handed out before its chunk's checksum has held. */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 public final class ChunkReader implements AutoCloseable {
-  private final CheckpointFiles shelf;
+  private final CheckpointFiles files;
   private final Extent extent;
   private InputStream in;
   private ByteBuffer chunk = CheckpointFiles.allocate(CheckpointFiles.HEADER_BYTES).limit(0);
   private long offset;
 
-  ChunkReader(CheckpointFiles shelf, Extent extent, InputStream in) {
-    this.shelf = shelf;
+  public ChunkReader(CheckpointFiles files, Extent extent) {
+    this.files = files;
     this.extent = extent;
-    this.in = in;
+    in = files.open(extent, extent.offset());
     offset = extent.offset();
   }
 
@@ -51,7 +51,7 @@ public final class ChunkReader implements AutoCloseable {
   /** Reports the file as damaged, unless what was read from it makes sense. */
   public void require(boolean makesSense, String otherwise) {
     if (!makesSense) {
-      throw shelf.damage(extent, otherwise + " before byte " + offset);
+      throw files.damage(extent, otherwise + " before byte " + offset);
     }
   }
 
@@ -64,11 +64,11 @@ public final class ChunkReader implements AutoCloseable {
       readChunk();
     } catch (IOException ended) {
       close();
-      in = shelf.open(extent, offset);
+      in = files.open(extent, offset);
       try {
         readChunk();
       } catch (IOException e) {
-        throw shelf.readFault(extent, e);
+        throw files.readFault(extent, e);
       }
     }
   }
@@ -82,7 +82,7 @@ public final class ChunkReader implements AutoCloseable {
     if (chunk.getInt(Integer.BYTES) != ~contentBytes
         || contentBytes <= 0
         || contentBytes > leftBytes) {
-      throw shelf.damage(extent, "a wrong length at byte " + offset);
+      throw files.damage(extent, "a wrong length at byte " + offset);
     }
     int bytes = CheckpointFiles.HEADER_BYTES + contentBytes;
     if (chunk.capacity() < bytes) {
@@ -90,7 +90,7 @@ public final class ChunkReader implements AutoCloseable {
     }
     fill(CheckpointFiles.HEADER_BYTES, contentBytes);
     if (CheckpointFiles.checksum(extent.file(), offset, chunk.array(), contentBytes) != checksum) {
-      throw shelf.damage(extent, "a wrong checksum at byte " + offset);
+      throw files.damage(extent, "a wrong checksum at byte " + offset);
     }
     chunk.limit(bytes).position(CheckpointFiles.HEADER_BYTES);
     offset += bytes;
@@ -98,7 +98,7 @@ public final class ChunkReader implements AutoCloseable {
 
   private void fill(int from, int bytes) throws IOException {
     if (in.readNBytes(chunk.array(), from, bytes) < bytes) {
-      throw shelf.damage(extent, "it ends too early");
+      throw files.damage(extent, "it ends too early");
     }
   }
 

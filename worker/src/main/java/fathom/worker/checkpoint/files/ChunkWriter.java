@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class ChunkWriter {
   private static final int CHUNK_BYTES = 256 << 10;
 
-  private final CheckpointFiles shelf;
+  private final CheckpointFiles files;
   private final String file;
   private ByteBuffer chunk =
       CheckpointFiles.allocate(CheckpointFiles.HEADER_BYTES).position(CheckpointFiles.HEADER_BYTES);
@@ -19,9 +19,10 @@ public final class ChunkWriter {
   private long extentOffset;
   private long offset;
 
-  ChunkWriter(CheckpointFiles shelf, String file) {
-    this.shelf = shelf;
-    this.file = file;
+  /** The file is created only when its first chunk is written. */
+  public ChunkWriter(CheckpointFiles files, String extension) {
+    this.files = files;
+    file = files.newName(extension);
   }
 
   /** Returns a little-endian buffer in the heap, with room for one item of this size. */
@@ -54,11 +55,11 @@ public final class ChunkWriter {
         2 * Integer.BYTES, CheckpointFiles.checksum(file, offset, chunk.array(), contentBytes));
     try {
       if (upload == null) {
-        upload = shelf.store().upload(file);
+        upload = files.store().upload(file);
       }
       upload.write(chunk.flip());
     } catch (IOException e) {
-      throw shelf.fault(e);
+      throw files.fault(e);
     }
     offset += CheckpointFiles.HEADER_BYTES + contentBytes;
     chunk.clear().position(CheckpointFiles.HEADER_BYTES);
@@ -72,7 +73,7 @@ public final class ChunkWriter {
         whole.finish();
       }
     } catch (IOException e) {
-      throw shelf.fault(e);
+      throw files.fault(e);
     }
   }
 

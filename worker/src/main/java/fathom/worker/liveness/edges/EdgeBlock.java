@@ -125,12 +125,9 @@ public final class EdgeBlock {
     }
   }
 
-  /** Writes the current state, none of whose edges has been taken. */
-  void copyState(EdgeWriter out) {
-    while (nextEdge()) {
-      out.edge(targetHigh, targetLow, labels[label()]);
-    }
-    out.endState(high, low, depth);
+  /** The current edge's label itself. */
+  long[] labelBits() {
+    return labels[label()];
   }
 
   /** Returns what a table makes of each of this block's labels. */

@@ -24,10 +24,10 @@ public final class EdgeLog implements AutoCloseable {
   private final int self;
   private final int labelWords;
   private final Spool spool;
-  private final PagePool.Stash stash;
+  private final PagePool.Local pool;
   private final IoBuffer buffer;
   private final List<EdgeWriter> writers = new ArrayList<>();
-  private final BitSet withStrays = new BitSet();
+  private final BitSet withForeign = new BitSet();
   private int blocks;
   private long states;
   private long edges;
@@ -47,13 +47,13 @@ public final class EdgeLog implements AutoCloseable {
       int self,
       int labelWords,
       Spool spool,
-      PagePool.Stash stash,
+      PagePool.Local pool,
       IoBuffer buffer) {
     this.shards = shards;
     this.self = self;
     this.labelWords = labelWords;
     this.spool = spool;
-    this.stash = stash;
+    this.pool = pool;
     this.buffer = buffer;
   }
 
@@ -66,10 +66,10 @@ public final class EdgeLog implements AutoCloseable {
 
   private void append(byte[] bytes) {
     var block = new EdgeBlock(bytes);
-    boolean hasStrays = !isOwnedBy(self, block);
+    boolean hasForeign = !isOwnedBy(self, block);
     synchronized (this) {
-      withStrays.set(blocks++, hasStrays);
-      spool.append(bytes, states, block.states, false, stash);
+      withForeign.set(blocks++, hasForeign);
+      spool.append(bytes, states, block.states, 0, false, pool);
       states += block.states;
       edges += block.edges;
     }
@@ -100,8 +100,8 @@ public final class EdgeLog implements AutoCloseable {
   }
 
   /** Whether the block at this place may hold a stray. */
-  public boolean hasStrays(int block) {
-    return withStrays.get(block);
+  public boolean hasForeign(int block) {
+    return withForeign.get(block);
   }
 
   /** Hands over those of a block's states that a worker owns, if there are any, as blocks. */
@@ -114,7 +114,7 @@ public final class EdgeLog implements AutoCloseable {
     var out = new EdgeWriter(shards, labelWords, sink);
     while (block.nextState()) {
       if (shards.ownerOf(block.high()) == worker) {
-        block.copyState(out);
+        out.copyState(block);
       }
     }
     out.flush();
@@ -129,7 +129,7 @@ public final class EdgeLog implements AutoCloseable {
     List<Block> own = new ArrayList<>();
     List<Block> mixed = new ArrayList<>();
     for (int place = before.blocks(); place < all.size(); place++) {
-      (hasStrays(place) ? mixed : own).add(all.get(place));
+      (hasForeign(place) ? mixed : own).add(all.get(place));
     }
     List<SectionPart> parts = new ArrayList<>(before.parts());
     for (List<Block> fresh : List.of(mixed, own)) {
@@ -156,9 +156,9 @@ public final class EdgeLog implements AutoCloseable {
   }
 
   /** Takes this worker's states from the parts. Other owners of their shards read them too. */
-  public Saved restore(List<SectionPart> parts, CheckpointFiles shelf) {
+  public Saved restore(List<SectionPart> parts, CheckpointFiles files) {
     for (SectionPart part : parts) {
-      try (ChunkReader in = shelf.read(part.extents().get(0))) {
+      try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
         while (in.hasNext()) {
           byte[] block = in.nextBytes();
           in.require(EdgeBlock.isWellFormed(block, shards, labelWords), "a wrong block of edges");
@@ -172,6 +172,6 @@ public final class EdgeLog implements AutoCloseable {
   /** Deletes the file. */
   @Override
   public void close() {
-    spool.drop(stash);
+    spool.drop(pool);
   }
 }

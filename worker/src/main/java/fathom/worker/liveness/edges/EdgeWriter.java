@@ -69,7 +69,15 @@ public final class EdgeWriter {
     endState(high, own < 0 ? 0 : lowAt(own), depth);
   }
 
-  void endState(long high, int low, int depth) {
+  /** Copies a block's current state, none of whose edges may have been read yet. */
+  void copyState(EdgeBlock block) {
+    while (block.nextEdge()) {
+      edge(block.targetHigh(), block.targetLow(), block.labelBits());
+    }
+    endState(block.high(), block.low(), block.depth());
+  }
+
+  private void endState(long high, int low, int depth) {
     int neededBytes = (openLongs / 2 + 1) * ITEM_BYTES;
     if (out.remaining() < neededBytes) {
       out = allocate(2 * out.position() + neededBytes).put(out.flip());

@@ -19,7 +19,7 @@ public final class BehaviourGraph {
   public static final int EDGE_BYTES = Long.BYTES;
 
   private static final long ADDRESS_MASK = (1L << ADDRESS_BITS) - 1;
-  private static final int MOST_LABELS = 1 << (Long.SIZE - ADDRESS_BITS);
+  private static final int MAX_LABELS = 1 << (Long.SIZE - ADDRESS_BITS);
 
   public final PageCache cache;
   public final LabelTable labels;
@@ -43,14 +43,14 @@ public final class BehaviourGraph {
 
   /** Makes an empty graph. If it is gathered, the first worker gets every state. */
   public BehaviourGraph(
-      ShardMap shards, int self, boolean isGathered, int labelWords, GraphStorage resources) {
+      ShardMap shards, int self, boolean isGathered, int labelWords, GraphStorage storage) {
     this.shards = shards;
     this.self = self;
     this.isGathered = isGathered;
-    cache = resources.newCache();
+    cache = storage.newCache();
     workerBits = isGathered ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(shards.workers() - 1);
     mostStates = Math.min(Integer.MAX_VALUE, ADDRESS_MASK >>> workerBits);
-    labels = new LabelTable(labelWords, resources.labelBytes(), cache);
+    labels = new LabelTable(labelWords, storage.labelBytes(), cache);
     initial = new LongSet(cache);
     names = new LongArray(cache);
     firstEdges = new LongArray(cache);
@@ -82,9 +82,9 @@ public final class BehaviourGraph {
   }
 
   public void setLabel(long edge, long label) {
-    if (label >= MOST_LABELS) {
+    if (label >= MAX_LABELS) {
       throw new WorkerFault(
-          "the edges of one worker have over " + MOST_LABELS + " labels; add workers");
+          "the edges of one worker have over " + MAX_LABELS + " labels; add workers");
     }
     edges.set(edge, label << ADDRESS_BITS);
   }

@@ -10,24 +10,25 @@ import fathom.worker.resource.WorkDirectory;
 
 /** The memory and the files of the graph. Each share is a limit, past which a file is used. */
 public final class GraphStorage {
-  private final WorkDirectory folder;
-  private final FailureLatch alarm;
+  private final WorkDirectory directory;
+  private final FailureLatch failures;
   private final int bufferBytes;
   private final long cacheBytes;
   private final long labelBytes;
   private final MemoryQuota log;
-  private final MemoryQuota mail;
-  private final PagePool pool = new PagePool();
+  private final MemoryQuota messages;
+  private final PagePool pages = new PagePool();
 
   /** Divides so much of the heap. {@code bufferBytes} is the size of each native buffer. */
-  public GraphStorage(long heapBytes, int bufferBytes, WorkDirectory folder, FailureLatch alarm) {
-    this.folder = folder;
-    this.alarm = alarm;
+  public GraphStorage(
+      long heapBytes, int bufferBytes, WorkDirectory directory, FailureLatch failures) {
+    this.directory = directory;
+    this.failures = failures;
     this.bufferBytes = bufferBytes;
     cacheBytes = heapBytes / 100 * 75;
     labelBytes = heapBytes / 100 * 5;
     log = new MemoryQuota(heapBytes / 100 * 10);
-    mail = new MemoryQuota(heapBytes / 100 * 10);
+    messages = new MemoryQuota(heapBytes / 100 * 10);
   }
 
   public long cacheBytes() {
@@ -39,26 +40,26 @@ public final class GraphStorage {
   }
 
   PageCache newCache() {
-    return new PageCache(cacheBytes, folder);
+    return new PageCache(cacheBytes, directory);
   }
 
   public Spool newLogSpool() {
-    return new Spool(log, folder, newBuffer());
+    return new Spool(log, directory, newBuffer());
   }
 
-  public Spool newMailSpool() {
-    return new Spool(mail, folder, newBuffer());
+  public Spool newMessageSpool() {
+    return new Spool(messages, directory, newBuffer());
   }
 
-  public PagePool.Stash newStash() {
-    return pool.newStash();
+  public PagePool.Local newLocalPool() {
+    return pages.newLocalPool();
   }
 
   public IoBuffer newBuffer() {
     return new IoBuffer(bufferBytes);
   }
 
-  public FailureLatch alarm() {
-    return alarm;
+  public FailureLatch failures() {
+    return failures;
   }
 }

@@ -2,6 +2,7 @@ package fathom.worker.liveness.graph;
 
 import fathom.model.Liveness.Pattern;
 import fathom.protocol.liveness.FairCycleNode;
+import fathom.worker.liveness.graph.LabelTransitions.Move;
 import fathom.worker.liveness.paged.LongSet;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public final class ProductGraph {
 
   public final BehaviourGraph graph;
   public final LabelTransitions moves;
-  public final ProductEdges steps;
+  public final EdgeCursor edges = new EdgeCursor();
 
   private final int stateBits;
 
@@ -27,7 +28,6 @@ public final class ProductGraph {
     this.graph = graph;
     moves = new LabelTransitions(pattern, graph.labels);
     stateBits = Long.SIZE - Long.numberOfLeadingZeros(graph.states());
-    steps = new ProductEdges(this);
   }
 
   public long indexOf(int automatonState, long state) {
@@ -75,5 +75,101 @@ public final class ProductGraph {
     return best != null && best.precedes(depth, high, nodeAt(index))
         ? best
         : new FairCycleNode(nodeAt(index), depth, high, allowed.clone(), moves.required);
+  }
+
+  /** A cursor over the product's edges from one node. Those to the same state come first. */
+  public final class EdgeCursor {
+    /**
+     * In place of the allowed requests: every edge is wanted, whether a cycle may take it or not.
+     */
+    public static final long[] ANY = {};
+
+    private static final Move[] NO_MOVES = {};
+    private static final int MOVE_BITS = 24;
+
+    private long[] allowed = ANY;
+    private long source;
+    private int automatonState;
+    private long nextEdge;
+    private long endEdge;
+    private long address;
+    private Move[] options = NO_MOVES;
+    private int nextMove;
+    private long taken;
+
+    /**
+     * Starts at an index, for the edges that a cycle may take and that request only what is given.
+     */
+    public void from(long index, long[] allowedRequests) {
+      allowed = allowedRequests;
+      source = nodeAt(index);
+      automatonState = automatonStateAt(index);
+      nextEdge = graph.firstEdge(stateAt(index));
+      endEdge = graph.firstEdge(stateAt(index) + 1);
+      options = NO_MOVES;
+      nextMove = 0;
+    }
+
+    /** Where the cursor is, once {@link #next} has been true. */
+    public long position() {
+      return (nextEdge - 1) << MOVE_BITS | nextMove;
+    }
+
+    /** Goes back to a position of the node that it has just started at. */
+    public void skipTo(long position) {
+      nextEdge = position >>> MOVE_BITS;
+      load();
+      nextMove = (int) position & ((1 << MOVE_BITS) - 1);
+    }
+
+    public boolean next() {
+      while (true) {
+        while (nextMove < options.length) {
+          Move move = options[nextMove++];
+          if (allowed.length == 0
+              || (move.isCyclic() && PairMasks.contains(allowed, move.requests()))) {
+            taken++;
+            return true;
+          }
+        }
+        if (nextEdge == endEdge) {
+          return false;
+        }
+        load();
+      }
+    }
+
+    private void load() {
+      long edge = graph.edge(nextEdge++);
+      address = BehaviourGraph.targetOf(edge);
+      options = address < 0 ? NO_MOVES : moves.of(automatonState, BehaviourGraph.labelOf(edge));
+      nextMove = 0;
+    }
+
+    public Move move() {
+      return options[nextMove - 1];
+    }
+
+    /** The node that the edge leads to. */
+    public long target() {
+      return (long) move().to() << BehaviourGraph.ADDRESS_BITS | address;
+    }
+
+    public boolean isLoop() {
+      return target() == source;
+    }
+
+    /** One word of the edge's responses. */
+    public long responses(int word) {
+      long responses = move().responses()[word];
+      return word == 0 && isLoop() ? responses & ~PairMasks.MOVED : responses;
+    }
+
+    /** How many edges it has taken since the last call. */
+    public long takeCount() {
+      long count = taken;
+      taken = 0;
+      return count;
+    }
   }
 }

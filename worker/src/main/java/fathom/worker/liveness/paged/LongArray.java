@@ -1,13 +1,14 @@
 package fathom.worker.liveness.paged;
 
+import fathom.worker.liveness.paged.PageCache.Page;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** An array without an end, all zeros at first. Only the pages that are written take room. */
 public final class LongArray implements AutoCloseable {
   private static final int MASK = PageCache.PAGE_LONGS - 1;
 
   private final PageCache cache;
+  private final PageCache.Owner owner = this::unmap;
 
   // The cache learns of a use only when a page is missing here, so that a hit costs one test.
   private long[][] readable = new long[0][];
@@ -46,7 +47,7 @@ public final class LongArray implements AutoCloseable {
     }
     Page page = pages[number];
     if (page == null) {
-      page = new Page(this, number);
+      page = new Page(owner, number);
       pages[number] = page;
     }
     return page;
@@ -60,8 +61,7 @@ public final class LongArray implements AutoCloseable {
     return content;
   }
 
-  /** Makes the next use of a page known to the cache. Says whether there was one since the last. */
-  boolean unmap(int number) {
+  private boolean unmap(int number) {
     boolean wasUsed = readable[number] != null;
     readable[number] = null;
     writable[number] = null;
@@ -72,28 +72,10 @@ public final class LongArray implements AutoCloseable {
   @Override
   public void close() {
     if (pages.length > 0) {
-      cache.release(this, pages);
+      cache.release(owner, pages);
     }
     readable = new long[0][];
     writable = new long[0][];
     pages = new Page[0];
-  }
-
-  /** A page that has been written to. It is in memory, in the file, or both. */
-  static final class Page {
-    final LongArray array;
-    final int number;
-    long @Nullable [] content;
-    boolean isDirty;
-
-    /** Its place in the file; negative if it has none. */
-    int slot = -1;
-
-    int checksum;
-
-    Page(LongArray array, int number) {
-      this.array = array;
-      this.number = number;
-    }
   }
 }

@@ -1,6 +1,5 @@
 package fathom.worker.liveness.paged;
 
-import fathom.worker.liveness.paged.LongArray.Page;
 import fathom.worker.resource.WorkDirectory;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -14,20 +13,47 @@ public final class PageCache implements AutoCloseable {
   static final int PAGE_BITS = 10;
   static final int PAGE_LONGS = 1 << PAGE_BITS;
 
-  private static final int LEAST_PAGES = 4;
+  private static final int MIN_PAGES = 4;
 
   /** A page's content, and the objects that keep track of it. */
   private static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES + 80;
 
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final ArrayDeque<Page> clock = new ArrayDeque<>();
   private final ArrayDeque<long[]> free = new ArrayDeque<>();
   private long unmadePages;
   private @Nullable PageFile file;
 
-  public PageCache(long budgetBytes, WorkDirectory folder) {
-    this.folder = folder;
-    unmadePages = Math.max(LEAST_PAGES, budgetBytes / PAGE_BYTES);
+  /** The array that a page belongs to. */
+  interface Owner {
+    /**
+     * Makes the page's next use go through the cache, and says whether it was used since the last
+     * call.
+     */
+    boolean unmap(int number);
+  }
+
+  /** A page that has been written to. It is in memory, in the file, or both. */
+  static final class Page {
+    final Owner owner;
+    final int number;
+    long @Nullable [] content;
+    boolean isDirty;
+
+    /** Its slot in the file; negative if it has none. */
+    private int slot = -1;
+
+    private int checksum;
+
+    Page(Owner owner, int number) {
+      this.owner = owner;
+      this.number = number;
+    }
+  }
+
+  public PageCache(long budgetBytes, WorkDirectory directory) {
+    this.directory = directory;
+    unmadePages = Math.max(MIN_PAGES, budgetBytes / PAGE_BYTES);
   }
 
   long[] fetch(Page page) {
@@ -54,7 +80,7 @@ public final class PageCache implements AutoCloseable {
       return new long[PAGE_LONGS];
     }
     Page oldest = clock.remove();
-    while (oldest.array.unmap(oldest.number)) {
+    while (oldest.owner.unmap(oldest.number)) {
       clock.add(oldest);
       oldest = clock.remove();
     }
@@ -75,8 +101,8 @@ public final class PageCache implements AutoCloseable {
   }
 
   /** Takes back all the pages of an array, among which there may be gaps. */
-  void release(LongArray array, Page[] pages) {
-    clock.removeIf(page -> page.array == array);
+  void release(Owner owner, Page[] pages) {
+    clock.removeIf(page -> page.owner == owner);
     for (Page page : pages) {
       if (page != null && page.content != null) {
         free.push(page.content);
@@ -89,7 +115,7 @@ public final class PageCache implements AutoCloseable {
 
   private PageFile file() {
     if (file == null) {
-      file = new PageFile(folder);
+      file = new PageFile(directory, PAGE_LONGS);
     }
     return file;
   }

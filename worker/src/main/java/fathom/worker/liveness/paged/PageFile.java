@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 
 /** A file of equal slots, each for one page. Their checksums stay in memory. */
 final class PageFile implements AutoCloseable {
-  private final WorkDirectory folder;
+  private final WorkDirectory directory;
   private final Path path;
   private final FileChannel channel;
   private final ByteBuffer buffer;
@@ -22,23 +22,23 @@ final class PageFile implements AutoCloseable {
   private final BitSet free = new BitSet();
   private int slots;
 
-  PageFile(WorkDirectory folder) {
-    this.folder = folder;
-    path = folder.newFile("pages");
-    int alignmentBytes = folder.alignmentBytes();
-    int slotBytes = Math.max(alignmentBytes, PageCache.PAGE_LONGS * Long.BYTES);
+  PageFile(WorkDirectory directory, int pageLongs) {
+    this.directory = directory;
+    path = directory.newFile("pages");
+    int alignmentBytes = directory.alignmentBytes();
+    int slotBytes = Math.max(alignmentBytes, pageLongs * Long.BYTES);
     buffer =
         ByteBuffer.allocateDirect(slotBytes + 2 * alignmentBytes)
             .alignedSlice(alignmentBytes)
             .slice(0, slotBytes)
             .order(ByteOrder.nativeOrder());
     longs = buffer.asLongBuffer();
-    channel = folder.create(path);
+    channel = directory.create(path);
   }
 
   int takeSlot() {
     if (free.isEmpty()) {
-      folder.count(buffer.capacity());
+      directory.count(buffer.capacity());
       return slots++;
     }
     int slot = free.length() - 1;
@@ -92,7 +92,7 @@ final class PageFile implements AutoCloseable {
   /** Deletes the file. */
   @Override
   public void close() {
-    folder.discard(path, channel, offsetOf(slots));
+    directory.discard(path, channel, offsetOf(slots));
     slots = 0;
   }
 }

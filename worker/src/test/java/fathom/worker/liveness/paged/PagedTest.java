@@ -22,9 +22,9 @@ class PagedTest {
   @Test
   void arraysKeepTheirContentThroughEvictionAndReuse() {
     var random = new Random(1);
-    var folder = new WorkDirectory(dir, false);
-    try (folder;
-        var cache = new PageCache(0, folder)) {
+    var directory = new WorkDirectory(dir, false);
+    try (directory;
+        var cache = new PageCache(0, directory)) {
       LongArray[] arrays = {new LongArray(cache), new LongArray(cache)};
       long[][] plain = new long[2][LENGTH];
       for (int step = 0; step < 20_000; step++) {
@@ -39,18 +39,18 @@ class PagedTest {
           arrays[which].set(index, plain[which][index]);
         }
       }
-      assertThat(folder.peakBytes()).isBetween(8L * LENGTH, 3 * 8L * LENGTH);
+      assertThat(directory.peakBytes()).isBetween(8L * LENGTH, 3 * 8L * LENGTH);
     }
     assertThat(dir).isEmptyDirectory();
   }
 
   @Test
   void aDamagedPageIsNotHandedOut() throws Exception {
-    var folder = new WorkDirectory(dir, false);
-    try (var cache = new PageCache(0, folder)) {
+    var directory = new WorkDirectory(dir, false);
+    try (var cache = new PageCache(0, directory)) {
       var array = new LongArray(cache);
       LongStream.range(0, LENGTH).forEach(index -> array.set(index, index));
-      Path file = folder.path().resolve("0.pages");
+      Path file = directory.path().resolve("0.pages");
       Files.write(file, new byte[(int) Files.size(file)]);
 
       assertThatThrownBy(() -> array.get(5)).hasMessageContaining("is damaged");

@@ -1,4 +1,4 @@
-package fathom.worker.resource;
+package fathom.worker.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,9 +14,9 @@ class FingerprintBucketsTest {
       @ForAll long a,
       @ForAll long b,
       @ForAll @IntRange(min = 1) int slots) {
-    FingerprintBuckets scale =
+    FingerprintBuckets buckets =
         new FingerprintBuckets(Math.min(end, otherEnd), Math.max(end, otherEnd), slots);
-    assertThat(scale.slot(Math.min(a, b))).isBetween(0, scale.slot(Math.max(a, b)));
-    assertThat(scale.slot(Math.max(a, b))).isLessThan(slots);
+    assertThat(buckets.of(Math.min(a, b))).isBetween(0, buckets.of(Math.max(a, b)));
+    assertThat(buckets.of(Math.max(a, b))).isLessThan(slots);
   }
 }

@@ -1,4 +1,4 @@
-package fathom.worker.resource;
+package fathom.worker.records;
 
 /**
  * Cuts a range of fingerprints into equal slots, in order. Fingerprints are spread evenly, so the
@@ -7,23 +7,23 @@ package fathom.worker.resource;
 public final class FingerprintBuckets {
   private final long first;
   private final long factor;
-  private final int slots;
+  private final int count;
 
   /** Cuts the high parts from {@code first} to {@code last}, both included, in signed order. */
-  public FingerprintBuckets(long first, long last, int slots) {
+  public FingerprintBuckets(long first, long last, int count) {
     this.first = first;
-    this.slots = slots;
+    this.count = count;
     // Distances are halved to fit a signed long. The cast saturates if the range is tiny.
-    this.factor = (long) (0x1p64 * slots / (((last - first) >>> 1) + 1.0));
+    this.factor = (long) (0x1p64 * count / (((last - first) >>> 1) + 1.0));
   }
 
-  public int slots() {
-    return slots;
+  public int count() {
+    return count;
   }
 
   /** The slot of a high part. One outside the range gets the nearest slot. */
-  public int slot(long high) {
-    long slot = Math.multiplyHigh((Math.max(high, first) - first) >>> 1, factor);
-    return slot < slots ? (int) slot : slots - 1;
+  public int of(long high) {
+    long bucket = Math.multiplyHigh((Math.max(high, first) - first) >>> 1, factor);
+    return bucket < count ? (int) bucket : count - 1;
   }
 }

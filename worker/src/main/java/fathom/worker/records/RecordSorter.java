@@ -1,7 +1,5 @@
-package fathom.worker.visited;
+package fathom.worker.records;
 
-import fathom.worker.resource.FingerprintBuckets;
-import fathom.worker.resource.FingerprintRecords;
 import java.util.Arrays;
 
 /**
@@ -28,30 +26,30 @@ public final class RecordSorter {
     long[] from = in.data();
     int width = in.width();
     int end = in.size() * width;
-    FingerprintBuckets scale = scaleOf(from, end, width);
-    if (starts.length < scale.slots()) {
-      starts = new int[scale.slots() + scale.slots() / 4];
+    FingerprintBuckets buckets = bucketsOf(from, end, width);
+    if (starts.length < buckets.count()) {
+      starts = new int[buckets.count() + buckets.count() / 4];
     }
     int[] next = starts;
-    Arrays.fill(next, 0, scale.slots(), 0);
+    Arrays.fill(next, 0, buckets.count(), 0);
     for (int at = 0; at < end; at += width) {
-      next[scale.slot(from[at])] += width;
+      next[buckets.of(from[at])] += width;
     }
     int sum = 0;
-    for (int slot = 0; slot < scale.slots(); slot++) {
+    for (int slot = 0; slot < buckets.count(); slot++) {
       int longs = next[slot];
       next[slot] = sum;
       sum += longs;
     }
     for (int at = 0; at < end; at += width) {
-      int slot = scale.slot(from[at]);
+      int slot = buckets.of(from[at]);
       int place = next[slot];
       next[slot] = place + width;
       copy(from, at, to, place, width);
     }
   }
 
-  private static FingerprintBuckets scaleOf(long[] data, int end, int width) {
+  private static FingerprintBuckets bucketsOf(long[] data, int end, int width) {
     long least = Long.MAX_VALUE;
     long most = Long.MIN_VALUE;
     for (int at = 0; at < end; at += width) {

@@ -1,8 +1,7 @@
-package fathom.worker.visited;
+package fathom.worker.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import fathom.worker.resource.FingerprintRecords;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,16 +1,15 @@
-package fathom.worker.liveness.graph;
+package fathom.worker.liveness;
 
-import fathom.worker.liveness.TaskPhase;
-import fathom.worker.liveness.Worklist;
+import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.paged.LongArray;
 
 /**
  * Finds a state's number by its whole fingerprint. It is read at random, so it is made for one
  * piece of the states at a time, small enough to stay in memory. As a phase, it fills itself.
  */
-public final class StateIndex implements TaskPhase {
+final class StateIndex implements TaskPhase {
   /** What a state takes here: two longs, in a table that is two thirds full. */
-  public static final int STATE_BYTES = 3 * Long.BYTES;
+  static final int STATE_BYTES = 3 * Long.BYTES;
 
   private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
@@ -27,7 +26,7 @@ public final class StateIndex implements TaskPhase {
   @SuppressWarnings("UnusedVariable")
   private long fetched;
 
-  public StateIndex(BehaviourGraph graph, int piece, int pieces) {
+  StateIndex(BehaviourGraph graph, int piece, int pieces) {
     this.graph = graph;
     this.piece = piece;
     this.pieces = pieces;
@@ -39,12 +38,12 @@ public final class StateIndex implements TaskPhase {
     table = new LongArray(graph.cache);
   }
 
-  public boolean isFirst() {
+  boolean isFirst() {
     return piece == 0;
   }
 
   /** Whether a state with this fingerprint is in the piece. */
-  public boolean covers(long high) {
+  boolean covers(long high) {
     return (int) (((high & 0xFFFFFFFFL) * pieces) >>> 32) == piece;
   }
 
@@ -72,12 +71,12 @@ public final class StateIndex implements TaskPhase {
   }
 
   /** The number of a state of the piece; negative if it has not been expanded. */
-  public long find(long high, int low) {
+  long find(long high, int low) {
     return (table.get(placeOf(high, low) + 1) & 0xFFFFFFFFL) - 1;
   }
 
   /** Starts to load a fingerprint's slot, so that the misses of many lookups overlap. */
-  public void prefetch(long high) {
+  void prefetch(long high) {
     fetched ^= table.get(2 * slotOf(high) + 1);
   }
 
@@ -96,7 +95,7 @@ public final class StateIndex implements TaskPhase {
     }
   }
 
-  public void drop() {
+  void drop() {
     table.close();
   }
 }

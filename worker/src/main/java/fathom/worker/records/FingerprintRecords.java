@@ -1,4 +1,4 @@
-package fathom.worker.resource;
+package fathom.worker.records;
 
 import java.util.Arrays;
 

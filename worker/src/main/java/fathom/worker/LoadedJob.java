@@ -1,0 +1,122 @@
+package fathom.worker;
+
+import fathom.model.Model;
+import fathom.protocol.WorkerStatus;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.worker.liveness.LivenessWorker;
+import fathom.worker.resource.WorkerFault;
+import fathom.worker.search.SearchWorker;
+import fathom.worker.simulation.SimulationWorker;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The job that a worker holds in one epoch, by the kind of search that it needs. */
+sealed interface LoadedJob extends AutoCloseable {
+  /**
+   * Carries out a command. The status is taken afterwards, so that it has what the spec printed.
+   */
+  Report answer(Command command, Supplier<WorkerStatus> status);
+
+  /** How much the job has sent to other workers. */
+  long sentBytes();
+
+  /** Stops the job's threads and deletes its files. */
+  @Override
+  void close();
+
+  /** Before the first job, and after each. It keeps the last job's traffic for the final report. */
+  record NoJob(long sentBytes) implements LoadedJob {
+    @Override
+    public Report answer(Command command, Supplier<WorkerStatus> status) {
+      throw new WorkerFault("the worker has no job");
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  /** A breadth-first search of all states. */
+  record SafetyJob(Model model, SearchWorker search, SpillPreflight preflight)
+      implements LoadedJob {
+    @Override
+    public Report answer(Command command, Supplier<WorkerStatus> status) {
+      if (command instanceof Command.Replay replay) {
+        var trace = model.replay(replay.path(), replay.finding());
+        return new Report.Replayed(status.get(), trace);
+      } else if (command instanceof Command.ProveReductions) {
+        List<String> obstacles = model.proveReductions();
+        return new Report.Proved(status.get(), obstacles);
+      } else if (command instanceof Command.CheckAssumptions) {
+        model.checkAssumptions();
+        return new Report.Done(status.get());
+      } else if (command instanceof Command.CheckPostconditions check) {
+        model.checkPostconditions(check.distinct(), check.generated(), check.depth());
+        return new Report.Done(status.get());
+      } else if (command instanceof Command.Expand) {
+        preflight.runIfDue();
+      }
+      return search.answer(command, status);
+    }
+
+    @Override
+    public long sentBytes() {
+      return search.links().sentBytes();
+    }
+
+    @Override
+    public void close() {
+      search.close();
+    }
+  }
+
+  /**
+   * A safety search that records its edges in {@code cycles}, which checks them for fair cycles.
+   */
+  record LivenessJob(SafetyJob safety, LivenessWorker cycles) implements LoadedJob {
+    @Override
+    public Report answer(Command command, Supplier<WorkerStatus> status) {
+      if (command instanceof Command.Superstep superstep) {
+        return cycles.step(superstep, safety.search().links(), status);
+      } else if (command instanceof Command.MeasureGraph) {
+        return cycles.measure(status.get());
+      } else if (command instanceof Command.ReplayLasso lasso) {
+        var trace = safety.model().replayLasso(lasso.path(), lasso.loop(), lasso.pattern());
+        return new Report.Replayed(status.get(), trace);
+      }
+      return safety.answer(command, status);
+    }
+
+    @Override
+    public long sentBytes() {
+      return safety.sentBytes();
+    }
+
+    @Override
+    public void close() {
+      safety.close();
+    }
+  }
+
+  /** Random behaviours, for which workers exchange nothing. */
+  record SimulationJob(Model model, SimulationWorker simulation) implements LoadedJob {
+    @Override
+    public Report answer(Command command, Supplier<WorkerStatus> status) {
+      if (command instanceof Command.CheckAssumptions) {
+        model.checkAssumptions();
+        return new Report.Done(status.get());
+      }
+      return simulation.answer(command, status);
+    }
+
+    @Override
+    public long sentBytes() {
+      return 0;
+    }
+
+    @Override
+    public void close() {
+      simulation.close();
+    }
+  }
+}
