@@ -1,6 +1,8 @@
 /**
- * Static analyses of a parsed spec: what its formulas read and write, and which of its reductions
- * are safe. An analysis may answer "unknown", and never answers wrongly. It depends on {@code
- * syntax}, {@code library} and {@code value}.
+ * Static analyses that prove a spec's reductions safe. An analysis may answer "unknown", and never
+ * answers wrongly. {@link fathom.tla.analysis.ReductionProofs} is the entry.
+ *
+ * <p>It may depend on {@code syntax}, {@code value} with {@code value.symmetry}, and {@code
+ * fathom.model}.
  */
 package fathom.tla.analysis;

@@ -3,7 +3,7 @@ package fathom.tla.codegen;
 import java.util.List;
 import java.util.Map;
 
-/** Holds one spec's classes, so that they go when its model does. */
+/** Loads one spec's classes, so that they are unloaded when its model is collected. */
 public final class GeneratedLoader extends ClassLoader {
   private final Map<String, byte[]> classes;
   private final List<Object> literals;

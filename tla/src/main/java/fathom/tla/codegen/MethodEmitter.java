@@ -176,23 +176,23 @@ final class MethodEmitter {
   private void loop(Ir.Exists loop, Label found) {
     value(loop.set());
     int elements = nextSlot++;
-    int turn = nextSlot++;
+    int index = nextSlot++;
     at(loop.site());
     Instructions.invoke(out, ELEMENTS);
     out.visitVarInsn(ASTORE, elements);
     Instructions.push(out, 0);
-    out.visitVarInsn(ISTORE, turn);
+    out.visitVarInsn(ISTORE, index);
     Label top = new Label();
     Label end = new Label();
     out.visitLabel(top);
     out.visitVarInsn(ALOAD, elements);
-    out.visitVarInsn(ILOAD, turn);
+    out.visitVarInsn(ILOAD, index);
     Instructions.invoke(out, NEXT);
     store(loop.var(), Value.class);
     load(loop.var());
     out.visitJumpInsn(Opcodes.IFNULL, end);
     jump(loop.body(), true, found);
-    out.visitIincInsn(turn, 1);
+    out.visitIincInsn(index, 1);
     out.visitJumpInsn(GOTO, top);
     out.visitLabel(end);
     nextSlot = elements;
@@ -300,7 +300,10 @@ final class MethodEmitter {
     out.visitTypeInsn(Opcodes.ANEWARRAY, Type.getInternalName(component));
   }
 
-  /** Records where the next call comes from, at no cost until it fails. */
+  /**
+   * Marks the next call with a line number that stands for its site, so that a stack trace gives
+   * the place in the spec at no cost until there is an error.
+   */
   private void at(CodeSite site) {
     Label here = new Label();
     out.visitLabel(here);

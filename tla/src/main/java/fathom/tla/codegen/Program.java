@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
-/** A spec's loaded classes. */
+/** A spec's generated classes, loaded and ready to run. */
 public final class Program {
   private final GeneratedLoader loader;
   private final Map<Routine, Integer> numbers;

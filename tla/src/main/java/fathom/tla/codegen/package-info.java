@@ -1,5 +1,7 @@
 /**
- * Turns {@code fathom.tla.ir} into JVM classes with ASM, and maps their stack frames back to the
- * spec. It depends on the IR and the runtime.
+ * Generates JVM classes from {@code ir} with ASM. {@link fathom.tla.codegen.CodeGenerator} is the
+ * entry.
+ *
+ * <p>It may depend on {@code ir}, {@code runtime}, {@code value} and {@code fathom.model}.
  */
 package fathom.tla.codegen;

@@ -37,8 +37,7 @@ record ActionWrapper(Ir guards, ScopedExpr choice, Ir tail) {
     if (guards.facts().has(CodeFacts.IMPURE)) {
       return null;
     }
-    Ir tail =
-        lowering.actions.ending(site, conjuncts.subList(first + 1, conjuncts.size()), stepTest);
+    Ir tail = lowering.actions.tail(site, conjuncts.subList(first + 1, conjuncts.size()), stepTest);
     return new ActionWrapper(
         IrBuilder.shared(site, guards), conjuncts.get(first), IrBuilder.shared(site, tail));
   }

@@ -53,19 +53,22 @@ public final class Compiler {
     return compile(spec, new Lowering(spec, new Names(spec.names()), false), true, seed, printer);
   }
 
-  /** Compiles a spec for single behaviours, which know no symmetry. */
+  /** Compiles a spec for simulation or replay, which ignore its {@code SYMMETRY}. */
   public static CompiledSpec sampling(Spec spec, long seed, Consumer<String> printer) {
     return compile(spec, new Lowering(spec, new Names(spec.names()), false), false, seed, printer);
   }
 
-  /** Compiles a spec again, so that it writes notes. Its values mix with those of the first. */
+  /**
+   * Compiles a spec again, with code that explains traces. It shares its strings and model values
+   * with the first compilation, so that values of both can be compared.
+   */
   public static CompiledSpec explaining(Spec spec, SpecRuntime first) {
     return compile(spec, new Lowering(spec, first.names(), true), false, first.seed(), line -> {});
   }
 
   private static CompiledSpec compile(
       Spec spec, Lowering lowering, boolean searches, long seed, Consumer<String> printer) {
-    if (!lowering.reasons.explains()) {
+    if (!lowering.explanations.explains()) {
       DuplicateCheck.run(spec);
     }
     Compiler compiler = new Compiler(lowering);
@@ -103,7 +106,7 @@ public final class Compiler {
       return;
     }
     SpecConjuncts conjuncts = new SpecConjuncts(lowering, behaviour);
-    ScopedExpr unenforced = lowering.reasons.explains() ? null : conjuncts.unenforced();
+    ScopedExpr unenforced = lowering.explanations.explains() ? null : conjuncts.unenforced();
     if (unenforced != null) {
       splitter.refuseTraces(unenforced.site(), UNENFORCED);
     }
@@ -115,7 +118,7 @@ public final class Compiler {
     TemporalSplitter temporals =
         new TemporalSplitter(
             lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
-    Splitter.Step liveness = lowering.reasons.explains() ? unused -> TRUE : temporals::lower;
+    Splitter.Step liveness = lowering.explanations.explains() ? unused -> TRUE : temporals::lower;
     for (Spec.Named property : config.properties()) {
       formulas.add(
           splitter.property(property.name(), lowering.resolver.inRoot(property), liveness));

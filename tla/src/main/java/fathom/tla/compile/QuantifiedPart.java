@@ -60,7 +60,7 @@ final class QuantifiedPart {
     Elements elements = set.elements();
     Value result = neutral;
     Value element;
-    for (int turn = 0; result == neutral && (element = elements.next(turn)) != null; turn++) {
+    for (int index = 0; result == neutral && (element = elements.next(index)) != null; index++) {
       context.undo(mark);
       bound.put(each.var(), element);
       result = run(context, depth + 1, bound);

@@ -52,7 +52,7 @@ final class QuantifierExpansion {
   private final RandomStreams streams = new RandomStreams();
   private int size;
 
-  /** How many combinations the quantifiers around the formula in hand have. */
+  /** How many combinations the quantifiers around the current formula have. */
   private long copies = 1;
 
   private int unfolding;

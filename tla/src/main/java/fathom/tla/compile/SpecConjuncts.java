@@ -165,7 +165,7 @@ final class SpecConjuncts {
   private @Nullable Ir combine(Signed formula, Function<Signed, Ir> part) {
     ScopedExpr term = formula.term();
     CodeSite site = term.site();
-    // With this goal every name that depends on a state is evaluated at each use.
+    // In this mode every name that depends on a state is evaluated at each use.
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.INITIAL);
     Junction junction = junction(formula);
     if (entered != null) {
@@ -251,14 +251,13 @@ final class SpecConjuncts {
   /** By induction: a call inside the operator's own body may be taken for a liveness condition. */
   private boolean isRecursiveLiveness(Signed formula) {
     ScopedExpr term = formula.term();
-    if (!(term.expr() instanceof Expr.Apply apply
-        && resolver.applied(term) instanceof Binding.Defined defined
+    if (!(resolver.applied(term) instanceof Binding.Defined defined
         && resolver.nativeOf(defined.definition()) == null)) {
       return false;
     }
     Recursion recursion = new Recursion(defined.definition(), formula.isPositive());
     if (!open.add(recursion)) {
-      return apply.arguments().stream().noneMatch(argument -> isTemporal(term.at(argument)));
+      return !lowering.analysis.anyArgumentHas(term, TraitAnalysis.TEMPORAL);
     }
     ScopedExpr body = resolver.inline(defined, term, EvaluationMode.INITIAL).term();
     boolean isLiveness = isLiveness(formula.with(body), true);
@@ -296,8 +295,7 @@ final class SpecConjuncts {
   }
 
   private boolean isConditional(ScopedExpr term) {
-    return (term.is(Operator.IF) || term.is(Operator.CASE))
-        && tests(term).stream().noneMatch(this::isTemporal);
+    return term.isConditional() && tests(term).stream().noneMatch(this::isTemporal);
   }
 
   private static List<ScopedExpr> tests(ScopedExpr conditional) {

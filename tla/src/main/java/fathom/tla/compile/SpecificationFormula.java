@@ -24,7 +24,7 @@ final class SpecificationFormula {
   /** The other temporal conjuncts. {@link SpecConjuncts} has what they ask of single steps. */
   final List<ScopedExpr> fairness = new ArrayList<>();
 
-  /** The names that were bound on the way to the parts. */
+  /** The arguments and {@code LET} names that the parts may use. */
   final List<Binding.Named> names = new ArrayList<>();
 
   String initialName = "Init";
@@ -98,7 +98,7 @@ final class SpecificationFormula {
       initial.add(term);
       return;
     }
-    // With this goal every name that depends on a state is evaluated at each use.
+    // In this mode every name that depends on a state is evaluated at each use.
     Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.INITIAL);
     if (entered != null) {
       names.addAll(entered.names());

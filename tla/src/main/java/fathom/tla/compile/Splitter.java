@@ -37,16 +37,19 @@ final class Splitter {
   private final TraitAnalysis analysis;
   private final List<Routine> entries = new ArrayList<>();
 
-  /** The names that were bound on the way to the part in hand. */
+  /** The arguments and {@code LET} names that are in scope at the current part. */
   private final List<Binding.Named> names = new ArrayList<>();
 
-  /** What stands around the part in hand, if anything does. */
+  /** What stands around the current part, if anything does. */
   private @Nullable ActionWrapper wrapper;
 
   /** What the specification asks of a step, beyond the next-state relation. */
   private Ir stepTest = IrBuilder.TRUE;
 
-  /** What takes the place of a violation or a reached goal, where that would prove nothing. */
+  /**
+   * Ends the run as unsupported in place of a violation or a reached goal, if the trace might not
+   * be a behaviour of the specification.
+   */
   private @Nullable Ir refusal;
 
   private int quantifiers;
@@ -77,7 +80,7 @@ final class Splitter {
 
   Formula.Leaf predicate(Part.Role role, String name, ScopedExpr term) {
     CodeSite site = term.site();
-    Ir code = lowering.reasons.checked(role, term);
+    Ir code = lowering.explanations.checked(role, term);
     if (refusal != null) {
       code =
           switch (role) {
@@ -89,7 +92,7 @@ final class Splitter {
     return leaf(role, name, site, code);
   }
 
-  /** Makes the rules and goals from here on end the run as unsupported, where they have a trace. */
+  /** Makes each invariant, property and goal from here on refuse to report a trace. */
   void refuseTraces(CodeSite site, String what) {
     refusal = IrBuilder.as(site, boolean.class, Primitives.refuse(site, what));
   }
@@ -97,7 +100,7 @@ final class Splitter {
   /** Splits a conjunction to check, so that each part is memoized on the little that it reads. */
   Formula conjuncts(Part.Role role, String name, ScopedExpr term) {
     // What draws stays whole, so that it draws the same when it is explained.
-    return lowering.reasons.explains(role) || analysis.has(term, TraitAnalysis.DRAWS)
+    return lowering.explanations.explains(role) || analysis.has(term, TraitAnalysis.DRAWS)
         ? predicate(role, name, term)
         : conjuncts(role, name, term, true);
   }
@@ -119,7 +122,7 @@ final class Splitter {
         : whole;
   }
 
-  /** Returns an action without steps, which does for a deadlock what {@link #refuseTraces} does. */
+  /** Returns an action without steps, which ends the run as unsupported at a deadlock. */
   Formula refusingDeadlock(SpecificationFormula behaviour, ScopedExpr next) {
     CodeSite site = next.site();
     Ir stuck = IrBuilder.not(site, lowering.actions.enabled(next));
@@ -170,7 +173,7 @@ final class Splitter {
     if (term.expr() instanceof Expr.Apply apply && !isNamed) {
       Binding meaning = lowering.resolver.find(apply.symbol(), term.scope());
       inner = (meaning instanceof Binding.Defined d ? d.definition() : apply.symbol()).name();
-      stops = apply.arguments().stream().anyMatch(a -> !analysis.isConstant(term.at(a)));
+      stops = analysis.anyArgumentHas(term, TraitAnalysis.NOT_CONSTANT);
     } else if (term.expr() instanceof Expr.Substitution substitution) {
       stops |= !substitution.replacements().isEmpty();
     }
@@ -211,9 +214,12 @@ final class Splitter {
         .anyMatch(named -> analysis.has(named.term, TraitAnalysis.DRAWS));
   }
 
-  /** Under a quantifier, a guard may spare most of the choices, which parts would each pay for. */
+  /**
+   * Whether to split a guarded choice into parts. Not under a quantifier: one false guard there
+   * skips many choices, which as parts would each cost a lookup.
+   */
   private boolean mayUnwrap() {
-    return wrapper == null && quantifiers == 0 && !lowering.reasons.explains();
+    return wrapper == null && quantifiers == 0 && !lowering.explanations.explains();
   }
 
   private Ir guarded(CodeSite site, Ir code) {

@@ -104,7 +104,7 @@ final class TemporalSplitter {
   }
 
   private Formula temporal(ScopedExpr term) {
-    // With this goal every name that depends on a state is evaluated at each use.
+    // In this mode every name that depends on a state is evaluated at each use.
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.INITIAL);
     if (entered != null) {
       return splitter.inside(entered, this::lower);
@@ -258,8 +258,8 @@ final class TemporalSplitter {
     return new Formula.Not(formula);
   }
 
-  private static Formula implies(Formula premise, Formula conclusion) {
-    return not(new Formula.All(List.of(premise, not(conclusion))));
+  private static Formula implies(Formula antecedent, Formula consequent) {
+    return not(new Formula.All(List.of(antecedent, not(consequent))));
   }
 
   private static Formula eventually(Formula formula) {

@@ -12,13 +12,15 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   /** It reads or writes a state. */
   public static final int STATEFUL = 1;
 
-  /** It prints, or depends on chance or the depth, so it may be neither folded nor memoized. */
+  /**
+   * It prints, or depends on random draws or the depth, so it may be neither folded nor memoized.
+   */
   public static final int IMPURE = 2;
 
   /** It may evaluate a name under a prime or an {@code ENABLED}. */
   public static final int CHANGES_FRAME = 4;
 
-  /** It may be or hold an {@code ENABLED}, in which primed variables change their values. */
+  /** It may be or contain an {@code ENABLED}, in which primed variables change their values. */
   public static final int TRIES_STEPS = 8;
 
   /** It may draw a random value, and so is {@link #IMPURE} too. */

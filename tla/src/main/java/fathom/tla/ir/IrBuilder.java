@@ -179,7 +179,10 @@ public final class IrBuilder {
     return code.facts().has(CodeFacts.IMPURE) ? code : constantIfClosed(site, code);
   }
 
-  /** Has code that depends on nothing but chance computed once, and returns other code as it is. */
+  /**
+   * Has code that depends on nothing but random draws computed once, and returns other code as it
+   * is.
+   */
   public static Ir constantIfClosed(CodeSite site, Ir code) {
     boolean closed = code.facts().free().isEmpty() && !code.facts().has(CodeFacts.STATEFUL);
     return closed && isValue(code.type()) && !isTrivial(code)

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Makes names, and binds the lazy ones as cheaply as their uses allow. */
+/** Makes local names, and binds the lazy ones as cheaply as their uses allow. */
 public final class Locals {
   private static final Primitive FRAME = Primitive.of(Laziness.class, "frame");
   private static final Primitive MARK = Primitive.of(Laziness.class, "mark");

@@ -22,8 +22,8 @@ public final class Routine {
    * @param strict for each parameter, whether the caller evaluates it
    */
   public record Signature(CodeFacts facts, List<Boolean> strict) {
-    /** Returns the most hopeful guess, from which that of a recursive routine is worked out. */
-    public static Signature hopeful(int arity) {
+    /** Returns the most optimistic guess, from which that of a recursive routine is worked out. */
+    public static Signature optimistic(int arity) {
       return new Signature(CodeFacts.NONE, Collections.nCopies(arity, true));
     }
 

@@ -1,5 +1,7 @@
 /**
- * A small typed language between TLA+ and bytecode. {@link fathom.tla.ir.IrBuilder} builds it, and
- * optimises as it builds. It depends on {@code fathom.tla.value} and {@code fathom.tla.runtime}.
+ * A small typed language between TLA+ and bytecode. {@link fathom.tla.ir.IrBuilder} optimises as it
+ * builds.
+ *
+ * <p>It may depend on {@code runtime}, {@code value} and {@code fathom.model}.
  */
 package fathom.tla.ir;

@@ -53,7 +53,7 @@ public final class FrontEnd {
       CheckRequests requests,
       boolean ignoresJava) {
     SpecFiles files = new SpecFiles(spec, libs, !ignoresJava);
-    ModuleLoader library = ModuleLoader.of(files);
+    ModuleLoader loader = ModuleLoader.of(files);
     try {
       SpecFiles.ConfigText text = files.config(config);
       Sources request =
@@ -66,11 +66,11 @@ public final class FrontEnd {
               invariants,
               List.of(),
               requests);
-      Spec parsed = parse(request, library);
+      Spec parsed = parse(request, loader);
       return new Parsed(
           new Sources(
               files.root(),
-              library.userModules(),
+              loader.userModules(),
               text.name(),
               text.text(),
               List.copyOf(constants),
@@ -79,28 +79,28 @@ public final class FrontEnd {
               requests),
           parsed);
     } catch (SpecException e) {
-      throw PlusCal.explain(e, library.userModules());
+      throw PlusCal.explain(e, loader.userModules());
     }
   }
 
   /** Makes the spec from text alone, without looking at the user's files. */
   public static Spec parse(Sources sources) {
-    ModuleLoader library = ModuleLoader.of(sources);
+    ModuleLoader loader = ModuleLoader.of(sources);
     try {
-      return parse(sources, library);
+      return parse(sources, loader);
     } catch (SpecException e) {
-      throw PlusCal.explain(e, library.userModules());
+      throw PlusCal.explain(e, loader.userModules());
     }
   }
 
-  private static Spec parse(Sources sources, ModuleLoader library) {
+  private static Spec parse(Sources sources, ModuleLoader loader) {
     return IsolatedTools.run(
         tools -> {
           try {
-            return assemble(sources, library, tools);
+            return assemble(sources, loader, tools);
           } catch (SpecException e) {
             // A stale translation may be why a name is missing, and is then the fault to report.
-            StaleTranslations.check(tools, library.userModules(), library.readsFiles());
+            StaleTranslations.check(tools, loader.userModules(), loader.readsFiles());
             throw e;
           }
         });
@@ -117,11 +117,11 @@ public final class FrontEnd {
         tools -> PlusCal.translate(tools, SpecFiles.withExtension(file, ".tla")));
   }
 
-  static Spec assemble(Sources sources, ModuleLoader library, Tla2Tools tools) {
+  static Spec assemble(Sources sources, ModuleLoader loader, Tla2Tools tools) {
     String configText =
         SourceText.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
     ConfigFile config = ConfigParser.parse(sources.configName(), configText);
-    ModuleGraph graph = tools.parse(sources.root(), library, config.names());
+    ModuleGraph graph = tools.parse(sources.root(), loader, config.names());
     CommandLineOverrides options = new CommandLineOverrides(graph, config);
     Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
     Spec.Config formulas =
@@ -133,11 +133,11 @@ public final class FrontEnd {
     Map<Symbol, Expr> replaced = overrides.complete();
 
     Map<String, List<String>> texts = new LinkedHashMap<>();
-    library.allModules().forEach((name, text) -> texts.put(name + ".tla", SourceText.lines(text)));
+    loader.allModules().forEach((name, text) -> texts.put(name + ".tla", SourceText.lines(text)));
     options.texts().forEach((label, text) -> texts.put(label, SourceText.lines(text)));
     texts.putIfAbsent(sources.configName(), SourceText.lines(configText));
     List<String> warnings = new ArrayList<>(graph.warnings());
-    warnings.addAll(StaleTranslations.check(tools, library.userModules(), library.readsFiles()));
+    warnings.addAll(StaleTranslations.check(tools, loader.userModules(), loader.readsFiles()));
     return new Spec(
         variables,
         replaced,
@@ -145,7 +145,7 @@ public final class FrontEnd {
         formulas,
         graph.names(),
         Collections.unmodifiableMap(texts),
-        library.javaOverrides(graph),
+        loader.javaOverrides(graph),
         List.copyOf(warnings),
         duplicates);
   }

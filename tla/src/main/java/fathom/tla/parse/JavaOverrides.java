@@ -24,8 +24,8 @@ import org.apache.commons.io.function.IOConsumer;
  * Finds the operators that TLC would replace with a user's Java code. Their TLA+ definitions are
  * often stubs, so running those instead could give a wrong verdict.
  *
- * <p>It searches the spec's folder, the libraries and the jars in them, as TLC searches its class
- * path. A source file counts like its class, since a checkout seldom has the class.
+ * <p>It searches the spec's directory, the libraries and the jars in them, as TLC searches its
+ * class path. A source file counts like its class, since a checkout seldom has the class.
  */
 final class JavaOverrides {
   private static final String PACKAGE = "tlc2/overrides/";
@@ -48,21 +48,21 @@ final class JavaOverrides {
   }
 
   /** Returns names such as {@code Module!Operator}. */
-  static List<String> in(List<Path> folders, Set<String> modules, ModuleGraph graph) {
+  static List<String> in(List<Path> directories, Set<String> modules, ModuleGraph graph) {
     JavaOverrides overrides = new JavaOverrides(modules, graph);
-    search(folders, overrides::readUsualPlaces);
+    search(directories, overrides::readUsualPlaces);
     if (!overrides.indexed.isEmpty()) {
-      search(folders, overrides::readIndexed);
+      search(directories, overrides::readIndexed);
     }
     return List.copyOf(overrides.found);
   }
 
-  private static void search(List<Path> folders, IOConsumer<Path> search) {
-    for (Path folder : folders) {
-      Path current = folder;
+  private static void search(List<Path> directories, IOConsumer<Path> search) {
+    for (Path directory : directories) {
+      Path current = directory;
       try {
-        search.accept(folder);
-        for (Path jar : list(folder, "*.jar")) {
+        search.accept(directory);
+        for (Path jar : list(directory, "*.jar")) {
           current = jar;
           try (FileSystem contents = FileSystems.newFileSystem(jar)) {
             search.accept(contents.getPath("/"));
@@ -140,10 +140,10 @@ final class JavaOverrides {
         .toList();
   }
 
-  private static List<Path> list(Path folder, String glob) throws IOException {
+  private static List<Path> list(Path directory, String glob) throws IOException {
     List<Path> all = new ArrayList<>();
-    if (Files.isDirectory(folder)) {
-      try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
+    if (Files.isDirectory(directory)) {
+      try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, glob)) {
         files.forEach(all::add);
       }
     }

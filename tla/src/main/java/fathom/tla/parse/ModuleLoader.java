@@ -50,10 +50,10 @@ public final class ModuleLoader {
   }
 
   static ModuleLoader of(SpecFiles files) {
-    ModuleLoader library =
+    ModuleLoader loader =
         new ModuleLoader(Map.of(files.root(), files.rootText()), List.of(), files);
-    library.user.put(files.root(), files.rootText());
-    return library;
+    loader.user.put(files.root(), files.rootText());
+    return loader;
   }
 
   /**
@@ -94,7 +94,7 @@ public final class ModuleLoader {
   List<String> javaOverrides(ModuleGraph graph) {
     return files == null || !files.looksForJava()
         ? givenOverrides
-        : JavaOverrides.in(files.folders(), allModules().keySet(), graph);
+        : JavaOverrides.in(files.directories(), allModules().keySet(), graph);
   }
 
   Map<String, String> allModules() {
@@ -105,9 +105,9 @@ public final class ModuleLoader {
 
   private static @Nullable String builtInText(String name) {
     // One search of the class path for each module: a failed one would open every jar on it.
-    String folder =
+    String directory =
         name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
-    try (InputStream in = ModuleLoader.class.getResourceAsStream(folder + name + ".tla")) {
+    try (InputStream in = ModuleLoader.class.getResourceAsStream(directory + name + ".tla")) {
       return in == null
           ? null
           : SourceText.clean(
@@ -127,9 +127,9 @@ public final class ModuleLoader {
     List<String> details = new ArrayList<>();
     if (files != null) {
       files
-          .folders()
-          .forEach(folder -> details.add("There is no " + folder.resolve(name + ".tla")));
-      details.add("Name the folder that holds it with --lib.");
+          .directories()
+          .forEach(directory -> details.add("There is no " + directory.resolve(name + ".tla")));
+      details.add("Name the directory that holds it with --lib.");
     }
     return new SpecException(
         Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));

@@ -12,13 +12,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The user's files: the spec, its config, and the folders in which modules are looked for. */
+/** The user's files: the spec, its config, and the directories in which modules are looked for. */
 final class SpecFiles {
   private final Path spec;
   private final String root;
   private final String rootText;
   private final boolean looksForJava;
-  private final List<Path> folders = new ArrayList<>();
+  private final List<Path> directories = new ArrayList<>();
 
   /** A config's text, and the name of the file that holds it. */
   record ConfigText(String name, String text) {}
@@ -28,11 +28,11 @@ final class SpecFiles {
     spec = withExtension(given, ".tla");
     rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
     root = SourceText.stem(spec);
-    folders.add(spec.toAbsolutePath().resolveSibling(""));
-    folders.addAll(libs);
-    addFolders(System.getProperty("TLA-Library"));
-    addFolders(System.getenv("TLA-Library"));
-    addFolders(System.getenv("TLA_LIBRARY"));
+    directories.add(spec.toAbsolutePath().resolveSibling(""));
+    directories.addAll(libs);
+    addDirectories(System.getProperty("TLA-Library"));
+    addDirectories(System.getenv("TLA-Library"));
+    addDirectories(System.getenv("TLA_LIBRARY"));
   }
 
   /** Adds an extension that the user left out. */
@@ -56,13 +56,13 @@ final class SpecFiles {
     return looksForJava;
   }
 
-  List<Path> folders() {
-    return folders;
+  List<Path> directories() {
+    return directories;
   }
 
   @Nullable String module(String name) {
-    for (Path folder : folders) {
-      Path file = folder.resolve(name + ".tla");
+    for (Path directory : directories) {
+      Path file = directory.resolve(name + ".tla");
       if (Files.isRegularFile(file)) {
         return SourceText.read(file, Outcome.MODULE_ERROR);
       }
@@ -113,11 +113,11 @@ final class SpecFiles {
     return "\n".repeat((int) text.chars().limit(end).filter(c -> c == '\n').count());
   }
 
-  private void addFolders(@Nullable String path) {
+  private void addDirectories(@Nullable String path) {
     if (path != null) {
-      for (String folder : path.split(File.pathSeparator, -1)) {
-        if (!folder.isEmpty()) {
-          folders.add(Path.of(folder));
+      for (String directory : path.split(File.pathSeparator, -1)) {
+        if (!directory.isEmpty()) {
+          directories.add(Path.of(directory));
         }
       }
     }

@@ -4,7 +4,7 @@ import fathom.tla.state.SlotTable;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.value.Hashes;
-import fathom.tla.value.PermutedHashes;
+import fathom.tla.value.symmetry.PermutedHashes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -3,9 +3,9 @@ package fathom.tla.reduce;
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.SlotTable;
 import fathom.tla.step.StateCursor;
-import fathom.tla.value.Permutation;
 import fathom.tla.value.Value;
 import fathom.tla.value.ValueOrder;
+import fathom.tla.value.symmetry.Permutation;
 import java.util.List;
 
 /** Fingerprints a state's view: as in TLC, that of its least permutation if there is a symmetry. */

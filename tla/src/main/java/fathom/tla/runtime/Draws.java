@@ -17,7 +17,7 @@ public final class Draws {
 
   private final SpecRuntime runtime;
 
-  /** What is being evaluated, in words for the user; null if its draws bear on no search. */
+  /** The name of what is being evaluated, for warnings; null if it cannot affect the search. */
   private @Nullable String origin;
 
   /** The generator of a constant, an assumption or an initial predicate, which runs only once. */
@@ -87,8 +87,8 @@ public final class Draws {
   }
 
   /**
-   * Makes all parts draw from one stream of the state. A checkpoint of the first release holds
-   * states that were reached so, and a trace may lead through them.
+   * Makes all parts draw from a single stream for each state. The states in a checkpoint of format
+   * 1 were reached that way, and a trace through them must replay the same draws.
    */
   public void shareOneStream(boolean shares) {
     sharesOneStream = shares;

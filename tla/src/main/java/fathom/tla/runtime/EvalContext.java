@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * builds it. Compiled code passes it to every method.
  */
 public final class EvalContext {
-  /** Stands for "as in the current state", which needs no read. */
+  /** Marks a variable as unchanged, which needs no read of its current value. */
   public static final Object SAME = new Object();
 
   private static final int WEIGHT_ENTRY = -1;
@@ -50,7 +50,7 @@ public final class EvalContext {
   private final @Nullable Value[] constants;
   private final EvalEnvironment environment;
 
-  /** What to take back: variables that were assigned, and changes of the weight. */
+  /** The undo log for backtracking: assigned variables, and earlier weights. */
   private final IntList trail = new IntList();
 
   private int assigned;
@@ -156,30 +156,30 @@ public final class EvalContext {
     return code.run(this);
   }
 
-  /** Returns how many times TLC would generate the state in hand. */
+  /** Returns how many times TLC would generate the current successor. */
   public int weight() {
     return weight;
   }
 
-  /** Returns the number of the action that made the state in hand. */
+  /** Returns the number of the action that made the successor. */
   public int action() {
     return action;
   }
 
-  /** Appends the ids of the slots in which the state in hand may differ from the current one. */
+  /** Appends the ids of the slots in which the successor may differ from the current one. */
   public void writeChanges(IntList changes) {
     @Nullable Object[] next = building.next;
     for (int variable = 0; variable < variables; variable++) {
       Object value = next[variable];
-      if (value instanceof ExceptUpdate draft) {
-        draft.write(changes);
+      if (value instanceof ExceptUpdate update) {
+        update.write(changes);
       } else if (value instanceof Value whole) {
         state.write(variable, whole, changes);
       }
     }
   }
 
-  /** Returns the values of the state in hand. */
+  /** Returns the values of the successor. */
   public Value[] nextState() {
     Value[] values = new Value[variables];
     Arrays.setAll(values, variable -> next(variable).explicit());
@@ -188,7 +188,7 @@ public final class EvalContext {
 
   // Compiled code calls the rest.
 
-  /** Comes before each operator that is not pure. */
+  /** Comes before each impure operator, and aborts a run that the memo is recording. */
   public void beforeEffect() {
     if (state.isRecording()) {
       throw new SideEffectSignal();
@@ -208,7 +208,10 @@ public final class EvalContext {
     return keepsFunctionsLazy ? defineIfTotal(index) : define(index);
   }
 
-  /** A constant is kept only with its functions computed, whoever asks for it first. */
+  /**
+   * Evaluates a constant while functions are lazy. Only a value with its functions tabulated may be
+   * cached, so if tabulating fails, this returns an uncached one.
+   */
   private Value defineIfTotal(int index) {
     Frame outer = frame;
     int mark = mark();
@@ -280,8 +283,8 @@ public final class EvalContext {
       return state.part(variable, key, true);
     }
     Object value = frame.next[variable];
-    if (value instanceof ExceptUpdate draft) {
-      return draft.part(key);
+    if (value instanceof ExceptUpdate update) {
+      return update.part(key);
     }
     return value == SAME && frame.current == null
         ? state.part(variable, key, false)
@@ -292,8 +295,8 @@ public final class EvalContext {
     if (value instanceof Value whole) {
       return whole;
     }
-    if (value instanceof ExceptUpdate draft) {
-      return draft.value();
+    if (value instanceof ExceptUpdate update) {
+      return update.value();
     }
     if (value == null) {
       throw unassigned(variable);
@@ -318,7 +321,7 @@ public final class EvalContext {
     return frame.isPrimed;
   }
 
-  public ExceptUpdate draft(int variable) {
+  public ExceptUpdate startExcept(int variable) {
     return new ExceptUpdate(state, variable, frame.current == null ? null : current(variable));
   }
 
@@ -371,7 +374,7 @@ public final class EvalContext {
     return assigned == variables;
   }
 
-  /** Passes a guard that holds in so many ways, each of which TLC counts as a step. */
+  /** Records in how many ways a guard holds, each of which TLC counts as a step. */
   public boolean passGuard(int ways) {
     if (ways > 1) {
       trail.add(weight);
@@ -385,7 +388,7 @@ public final class EvalContext {
     return trail.size;
   }
 
-  /** Takes back all since a mark, and returns true. */
+  /** Undoes all assignments and weights since a mark, and returns true. */
   public boolean undo(int mark) {
     while (trail.size > mark) {
       int entry = trail.items[--trail.size];
@@ -414,7 +417,9 @@ public final class EvalContext {
     frame = outer;
   }
 
-  /** Hands over the next state, and returns false so that the action goes on to find others. */
+  /**
+   * Passes the successor to the listener, and returns false so that the action finds others too.
+   */
   public boolean emit() {
     if (assigned != variables) {
       String missing =

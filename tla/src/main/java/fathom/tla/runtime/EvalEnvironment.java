@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a few operators see beyond the state: its depth, chance, the user, the search's totals. */
+/** What some operators read or write beyond the state: depth, random draws, output, totals. */
 public final class EvalEnvironment {
   private final SpecRuntime runtime;
   private long fingerprint;
@@ -27,13 +27,13 @@ public final class EvalEnvironment {
     draws = new Draws(runtime);
   }
 
-  /** Names the current state. Random choices in it follow from the seed and its fingerprint. */
+  /** Sets the current state. Random choices in it follow from the seed and its fingerprint. */
   public void enter(long stateFingerprint, int stateDepth) {
     fingerprint = stateFingerprint;
     depth = stateDepth;
   }
 
-  /** Makes them follow from this too, so that a simulation draws afresh in a state that recurs. */
+  /** Mixes a seed into random choices, so that a simulation draws afresh in a state that recurs. */
   public void setStepSeed(long seed) {
     stepSeed = seed;
   }
@@ -47,7 +47,7 @@ public final class EvalEnvironment {
     return narrowing.apply(set);
   }
 
-  /** Prints, draws and narrows as another does. */
+  /** Takes over another's muting, step seed, stream sharing and narrowing. */
   public void copySettings(EvalEnvironment other) {
     isMuted = other.isMuted;
     stepSeed = other.stepSeed;

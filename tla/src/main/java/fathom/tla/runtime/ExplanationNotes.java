@@ -10,8 +10,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What code says about itself when it was compiled to explain. The search's code never comes here.
- * Each static method is called by that code, and returns true unless it says otherwise.
+ * Collects why a formula is false, and which arguments an action took. Only code that was compiled
+ * to explain a trace calls the static methods. They return true unless documented otherwise, so
+ * that they can be conjoined with that code.
  */
 public final class ExplanationNotes {
   private static final int MAX_NOTES = 40;
@@ -24,7 +25,7 @@ public final class ExplanationNotes {
   private Closure[] arguments = new Closure[0];
 
   /**
-   * A place at which the code has something to say.
+   * A subformula that gets a note when it is evaluated.
    *
    * @param place a formula; null for the names of a quantifier
    * @param definition the definition that the formula uses, if it is such a use
@@ -40,7 +41,7 @@ public final class ExplanationNotes {
   /** A topic, and the value of each subject: empty if it has none. */
   public record Note(Topic topic, List<String> values) {}
 
-  /** A variable or field that the step in hand sets to a formula, and the code to explain that. */
+  /** A variable or field that the current step sets to a formula, and the code to explain that. */
   public record Flag(String path, Closure explanation) {}
 
   private ExplanationNotes(EvalContext context) {
@@ -63,7 +64,7 @@ public final class ExplanationNotes {
     return taken;
   }
 
-  /** Returns the arguments of the action that the step in hand took. */
+  /** Returns the arguments of the action that the current step took. */
   public List<String> arguments() {
     return texts(arguments);
   }
@@ -104,7 +105,7 @@ public final class ExplanationNotes {
     return true;
   }
 
-  /** Returns false if enough has been said, in all or on this topic. */
+  /** Adds a note, or returns false if the limit on notes, in all or on this topic, is reached. */
   public static boolean note(EvalContext context, Topic topic, Closure[] subjects) {
     ExplanationNotes all = of(context);
     if (all.notes.size() >= MAX_NOTES || all.repeats.merge(topic, 1, Integer::sum) > MAX_REPEATS) {
@@ -114,14 +115,14 @@ public final class ExplanationNotes {
     return true;
   }
 
-  public static boolean raise(EvalContext context, String path, Closure explanation) {
+  public static boolean pushFlag(EvalContext context, String path, Closure explanation) {
     return of(context).flags.add(new Flag(path, explanation));
   }
 
-  /** Takes the latest flag back, and passes on the result of the code that ran under it. */
-  public static boolean lower(EvalContext context, boolean result) {
-    List<Flag> raised = of(context).flags;
-    raised.remove(raised.size() - 1);
+  /** Removes the latest flag, and passes on the result of the code that ran under it. */
+  public static boolean popFlag(EvalContext context, boolean result) {
+    List<Flag> stack = of(context).flags;
+    stack.remove(stack.size() - 1);
     return result;
   }
 }

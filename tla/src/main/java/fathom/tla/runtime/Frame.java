@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What variables and primed variables mean. A prime or an {@code ENABLED} enters a new frame. */
 public final class Frame {
-  /** For each variable: null if unassigned, {@link EvalContext#SAME}, a value, or a draft. */
+  /**
+   * For each variable: null if unassigned, {@link EvalContext#SAME}, a value, or an {@code
+   * ExceptUpdate}.
+   */
   final @Nullable Object[] next;
 
   /** Stands in for the current state, in an {@code ENABLED} that is itself primed. */

@@ -130,15 +130,16 @@ public final class Operations {
   }
 
   /**
-   * Returns the element that TLC takes at a turn of a universal action: first, then from the end.
+   * Returns the element for an instance of a universally quantified action. TLC takes the first
+   * element first, and the others from the last backwards.
    */
-  public static Value atTurn(SetValue set, int turn) {
-    return set.get(turn == 0 ? 0 : set.size() - turn);
+  public static Value instanceAt(SetValue set, int index) {
+    return set.get(index == 0 ? 0 : set.size() - index);
   }
 
-  /** Does {@link #atTurn} for several names, of which the first varies fastest. */
-  public static Value tupleAtTurn(SetValue product, int turn) {
-    return ((ProductSet) product).combination(turn == 0 ? 0 : product.size() - turn, true);
+  /** Does {@link #instanceAt} for several names, of which the first varies fastest. */
+  public static Value tupleInstanceAt(SetValue product, int index) {
+    return ((ProductSet) product).combination(index == 0 ? 0 : product.size() - index, true);
   }
 
   @SuppressWarnings("DoNotCallSuggester") // Compiled code calls it where it needs a value.

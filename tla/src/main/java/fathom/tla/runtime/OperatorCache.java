@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * whole: most of what those compute still depends on few variables.
  */
 public final class OperatorCache {
-  /** After this many lookups an operator that mostly missed is left alone for a while. */
+  /** After this many lookups, an operator that mostly missed bypasses the cache for a while. */
   private static final int WINDOW = 4096;
 
   private static final Entry BYPASS = new Entry(0, 0);
@@ -55,7 +55,7 @@ public final class OperatorCache {
       return result;
     }
 
-    /** Takes the result, and returns it. */
+    /** Stores the result unless it is lazy, and returns it. */
     public Value fill(Value value) {
       if (this != BYPASS && value.isPlainData()) {
         result = value;
@@ -139,8 +139,8 @@ public final class OperatorCache {
     changes.size = 0;
     if (isNext && !frame.isStepGiven) {
       Object value = frame.next[variable];
-      if (value instanceof ExceptUpdate draft) {
-        draft.write(changes);
+      if (value instanceof ExceptUpdate update) {
+        update.write(changes);
       } else if (value instanceof Value whole) {
         state.write(variable, whole, changes);
       } else if (value == null) {

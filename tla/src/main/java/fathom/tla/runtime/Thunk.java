@@ -21,7 +21,7 @@ public final class Thunk {
     frame = context.frame;
   }
 
-  /** Returns the value of something that is a value or a thunk. */
+  /** Returns a value as it is, and evaluates a thunk. */
   public static Value force(Object lazy, EvalContext context) {
     if (!(lazy instanceof Thunk thunk)) {
       return (Value) lazy;

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** The steps that were lost because an action both sets a variable and keeps it unchanged. */
+/**
+ * Records where an action both changes a variable and says that it is {@code UNCHANGED}. Such a
+ * step is disabled, which is seldom what the author meant.
+ */
 public final class UnchangedClashes {
   private final int variables;
   private final BitSet known = new BitSet();

@@ -107,8 +107,9 @@ public final class Library {
   }
 
   /**
-   * A library's definition that was copied into another module, and sped up there with Java code,
-   * is no stub. Its native spares the run the override. A copy without one runs as it is written.
+   * Recognises a library's definition that was copied into another module and overridden in Java
+   * there. The native runs in place of the override, which would be refused. A copy without an
+   * override runs as it is written.
    */
   private @Nullable LibraryOperator recognizeCopy(Definition definition) {
     for (LibraryOperator candidate : Registry.all()) {

@@ -1,7 +1,22 @@
 /**
- * Native operators: those of the standard modules, and the CommunityModules operators whose
- * definitions are too slow to use. {@code Registry} lists them with their effects, and {@code
- * Library} tells which of a spec's definitions they stand for. It depends on the syntax, the values
- * and the runtime, and on {@code fathom.tla.ir} to describe them.
+ * Decides which of a spec's definitions are library operators that Fathom runs natively or refuses.
+ *
+ * <p>A new standard operator touches three files:
+ *
+ * <ol>
+ *   <li>{@code natives/<Name>Module.java} gets a public static method. The compiler converts the
+ *       arguments to its parameter types (see {@link fathom.tla.stdlib.LibraryOperator}).
+ *   <li>{@link fathom.tla.stdlib.Registry} gets a line with its name, that method and its effects.
+ *   <li>The resource {@code definitions.txt} gets the digest of its TLA+ definition. {@code
+ *       TestedDefinitionsTest} fails with the line to add, which ends before the tab.
+ * </ol>
+ *
+ * <p>That test also compares the native with the definition, unless the operator is primitive. It
+ * takes arguments from {@code src/test/resources/library/samples.txt}, and the definition from the
+ * module beside that file if the module is not built in. The compiler needs no change. The analyses
+ * assume the worst of a new operator, until it has a case in the {@code library} methods of {@code
+ * ShapeAnalysis} and {@code FlowAnalysis}.
+ *
+ * <p>It may depend on {@code stdlib.natives}, {@code syntax}, {@code ir} and {@code runtime}.
  */
 package fathom.tla.stdlib;

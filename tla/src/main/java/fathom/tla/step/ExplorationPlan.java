@@ -3,7 +3,7 @@ package fathom.tla.step;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.Layout;
-import fathom.tla.value.Permutation;
+import fathom.tla.value.symmetry.Permutation;
 import java.util.List;
 
 /**

@@ -1,5 +1,7 @@
 /**
- * A parsed spec and its config, as plain data with every name resolved. It stands between SANY,
- * whose classes live only as long as a parse, and the compiler. It depends on {@code fathom.model}.
+ * A parsed spec as plain data, with every name resolved. It stands between SANY, whose classes live
+ * only as long as a parse, and the compiler.
+ *
+ * <p>It may depend on {@code fathom.model}.
  */
 package fathom.tla.syntax;

@@ -58,7 +58,7 @@ public final class FilteredSet extends UnindexedSet {
       private int tried;
 
       @Override
-      public @Nullable Value next(int turn) {
+      public @Nullable Value next(int index) {
         Value candidate;
         do {
           candidate = candidates.next(tried++);

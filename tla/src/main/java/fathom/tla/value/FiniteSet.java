@@ -122,8 +122,8 @@ public final class FiniteSet extends SetValue implements Elements {
   }
 
   @Override
-  public @Nullable Value next(int turn) {
-    return turn < elements.length ? elements[turn] : null;
+  public @Nullable Value next(int index) {
+    return index < elements.length ? elements[index] : null;
   }
 
   @Override

@@ -30,11 +30,6 @@ public final class FunctionSet extends SymbolicSet {
   }
 
   @Override
-  boolean isIndexed() {
-    return true;
-  }
-
-  @Override
   long count() {
     return product().count();
   }

@@ -70,7 +70,7 @@ public final class Functions {
     return listed.with(listed.indexOf(key), value);
   }
 
-  /** A function that fails at some key may never be applied there. */
+  /** Whether all values can be computed. A failure is no error yet: that key may never be used. */
   private static boolean canTabulate(LazyFunction function) {
     if (!Sets.isCheap(function.domain)) {
       return false;

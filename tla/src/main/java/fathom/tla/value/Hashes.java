@@ -12,8 +12,8 @@ public final class Hashes {
   private static final long INT = 0x13198a2e03707344L;
   private static final long STRING = 0xa4093822299f31d0L;
   private static final long MODEL_VALUE = 0x082efa98ec4e6c89L;
-  static final long SET = 0x452821e638d01377L;
-  static final long FUNCTION = 0xbe5466cf34e90c6cL;
+  public static final long SET = 0x452821e638d01377L;
+  public static final long FUNCTION = 0xbe5466cf34e90c6cL;
 
   private Hashes() {}
 

@@ -42,7 +42,7 @@ public final class Interval extends SymbolicSet implements Elements {
 
   @Override
   public Elements elements() {
-    // The turns of a pass must not overflow.
+    // size() refuses an interval so large that the index of a pass would overflow.
     return size() == 0 ? FiniteSet.EMPTY : this;
   }
 
@@ -52,7 +52,7 @@ public final class Interval extends SymbolicSet implements Elements {
   }
 
   @Override
-  public @Nullable Value next(int turn) {
-    return turn <= to - from ? IntValue.of(from + turn) : null;
+  public @Nullable Value next(int index) {
+    return index <= to - from ? IntValue.of(from + index) : null;
   }
 }

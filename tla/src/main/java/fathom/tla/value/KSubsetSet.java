@@ -28,11 +28,6 @@ public final class KSubsetSet extends SymbolicSet {
   }
 
   @Override
-  boolean isIndexed() {
-    return true;
-  }
-
-  @Override
   long count() {
     return binomial(base.size(), subsetSize);
   }
@@ -98,7 +93,7 @@ public final class KSubsetSet extends SymbolicSet {
     }
 
     @Override
-    public @Nullable Value next(int turn) {
+    public @Nullable Value next(int index) {
       int moved = positions.length - 1;
       while (moved >= 0 && positions[moved] == baseSize - positions.length + moved) {
         moved--;

@@ -21,11 +21,6 @@ public final class PowerSet extends SymbolicSet {
   }
 
   @Override
-  boolean isIndexed() {
-    return true;
-  }
-
-  @Override
   long count() {
     long bits = base instanceof SymbolicSet symbolic ? symbolic.countUpTo(63) : base.size();
     return bits < 63 ? 1L << bits : Long.MAX_VALUE;

@@ -47,11 +47,6 @@ public final class ProductSet extends SymbolicSet {
   }
 
   @Override
-  boolean isIndexed() {
-    return true;
-  }
-
-  @Override
   long count() {
     if (hasEmptyRange()) {
       return 0;
@@ -118,11 +113,11 @@ public final class ProductSet extends SymbolicSet {
   private final class Combinations implements Elements {
     private final Value[] values = new Value[ranges.values.length];
     private final Elements[] passes = new Elements[values.length];
-    private final int[] turns = new int[values.length];
+    private final int[] indices = new int[values.length];
     private boolean hasStarted;
 
     @Override
-    public @Nullable Value next(int turn) {
+    public @Nullable Value next(int index) {
       int moved = -1;
       if (hasStarted) {
         moved = values.length - 1;
@@ -136,7 +131,7 @@ public final class ProductSet extends SymbolicSet {
       hasStarted = true;
       for (int i = moved + 1; i < values.length; i++) {
         passes[i] = range(i).elements();
-        turns[i] = 0;
+        indices[i] = 0;
         if (!advance(i)) {
           return null;
         }
@@ -144,10 +139,10 @@ public final class ProductSet extends SymbolicSet {
       return ranges.withValues(values.clone());
     }
 
-    private boolean advance(int index) {
-      Value value = passes[index].next(turns[index]++);
+    private boolean advance(int key) {
+      Value value = passes[key].next(indices[key]++);
       if (value != null) {
-        values[index] = value;
+        values[key] = value;
       }
       return value != null;
     }

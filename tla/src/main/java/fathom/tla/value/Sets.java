@@ -74,7 +74,7 @@ public final class Sets {
     }
     Elements elements = a.elements();
     Value element;
-    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+    for (int index = 0; (element = elements.next(index)) != null; index++) {
       if (!b.contains(element)) {
         return false;
       }
@@ -187,7 +187,7 @@ public final class Sets {
   static FiniteSet listedFilter(Elements elements, Predicate<Value> test) {
     ValueList kept = new ValueList(16);
     Value element;
-    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+    for (int index = 0; (element = elements.next(index)) != null; index++) {
       if (test.test(element)) {
         kept.add(element);
       }

@@ -62,8 +62,8 @@ public abstract sealed class SymbolicSet extends SetValue
   }
 
   /** Whether {@link #count} and {@link #get} work without the list. */
-  boolean isIndexed() {
-    return false;
+  private boolean isIndexed() {
+    return !(this instanceof UnindexedSet || this instanceof SequenceSet);
   }
 
   @Override

@@ -48,8 +48,8 @@ public abstract sealed class UnindexedSet extends SymbolicSet permits FilteredSe
   private void listIfFew() {
     ValueList found = new ValueList(MAX_KEPT);
     Elements elements = stream();
-    for (int turn = 0; turn <= MAX_KEPT; turn++) {
-      Value element = elements.next(turn);
+    for (int index = 0; index <= MAX_KEPT; index++) {
+      Value element = elements.next(index);
       if (element == null) {
         keep(FiniteSet.ofSorted(found.toArray()));
         return;

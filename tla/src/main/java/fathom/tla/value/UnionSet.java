@@ -56,7 +56,7 @@ public final class UnionSet extends UnindexedSet {
   /** A pass over one part, and the element that it has reached. */
   private static final class Head {
     final Elements pass;
-    int turn = 1;
+    int index = 1;
     Value element;
 
     Head(Elements pass, Value first) {
@@ -83,11 +83,11 @@ public final class UnionSet extends UnindexedSet {
     }
 
     @Override
-    public @Nullable Value next(int turn) {
+    public @Nullable Value next(int index) {
       while (last != null && !heads.isEmpty() && ValueOrder.equal(heads.element().element, last)) {
         Head head = heads.remove();
         visited++;
-        Value following = head.pass.next(head.turn++);
+        Value following = head.pass.next(head.index++);
         if (following != null) {
           head.element = following;
           heads.add(head);

@@ -106,8 +106,8 @@ public final class ValueOrder {
     }
     Elements first = a.elements();
     Elements second = b.elements();
-    for (int turn = 0; turn < size && order == 0; turn++) {
-      order = compare(requireNonNull(first.next(turn)), requireNonNull(second.next(turn)));
+    for (int index = 0; index < size && order == 0; index++) {
+      order = compare(requireNonNull(first.next(index)), requireNonNull(second.next(index)));
     }
     return order;
   }

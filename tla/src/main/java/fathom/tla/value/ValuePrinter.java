@@ -12,15 +12,14 @@ public final class ValuePrinter {
   /** Whether the text so far is that of every equal value, and of no other. */
   private boolean isCanonical = true;
 
-  private ValuePrinter(int limit) {
+  private ValuePrinter(Value value, int limit) {
     this.limit = limit;
+    write(value);
   }
 
   /** Returns the whole text. */
   public static String text(Value value) {
-    ValuePrinter printer = new ValuePrinter(Integer.MAX_VALUE);
-    printer.write(value);
-    return printer.out.toString();
+    return new ValuePrinter(value, Integer.MAX_VALUE).out.toString();
   }
 
   /**
@@ -29,8 +28,7 @@ public final class ValuePrinter {
    * @throws EvalError if the value holds a set or function that has no such text
    */
   public static String canonical(Value value) {
-    ValuePrinter printer = new ValuePrinter(Integer.MAX_VALUE);
-    printer.write(value);
+    ValuePrinter printer = new ValuePrinter(value, Integer.MAX_VALUE);
     if (!printer.isCanonical) {
       throw EvalError.unsupported("the text of " + brief(value) + ", which cannot be listed,");
     }
@@ -39,9 +37,7 @@ public final class ValuePrinter {
 
   /** Returns the start of the text, for a message. It evaluates and lists nothing. */
   public static String brief(Value value) {
-    ValuePrinter printer = new ValuePrinter(BRIEF_CHARS);
-    printer.write(value);
-    StringBuilder out = printer.out;
+    StringBuilder out = new ValuePrinter(value, BRIEF_CHARS).out;
     return out.length() <= BRIEF_CHARS ? out.toString() : out.substring(0, BRIEF_CHARS) + "...";
   }
 

@@ -1,5 +1,7 @@
 /**
- * TLA+ values, with TLC's order, their hashes and their text. It depends only on {@code
- * fathom.model}.
+ * TLA+ values, which compare, hash and print as equal whatever their representation. The kinds of
+ * {@link fathom.tla.value.Value} are sealed, which requires them to share a package.
+ *
+ * <p>It may depend on {@code fathom.model}.
  */
 package fathom.tla.value;

@@ -3,6 +3,8 @@ package fathom.tla.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import fathom.tla.value.symmetry.Permutation;
+import fathom.tla.value.symmetry.PermutedHashes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

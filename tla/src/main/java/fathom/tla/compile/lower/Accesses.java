@@ -15,7 +15,6 @@ import fathom.tla.ir.Primitive;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.state.ExceptUpdate;
 import fathom.tla.syntax.Expr;
-import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Functions;
 import fathom.tla.value.StringValue;
@@ -32,7 +31,7 @@ public final class Accesses {
   private static final Primitive PART = Primitives.context("part");
   private static final Primitive NEXT_PART = Primitives.context("nextPart");
   private static final Primitive IS_UNCHANGED = Primitives.context("isUnchanged");
-  private static final Primitive DRAFT = Primitives.context("draft");
+  private static final Primitive START_EXCEPT = Primitives.context("startExcept");
   private static final Primitive ENTER_PRIME = Primitives.context("enterPrime");
   private static final Primitive LEAVE_PRIME =
       Primitive.of(EvalContext.class, "leavePrime", IN_OTHER_FRAME);
@@ -40,8 +39,8 @@ public final class Accesses {
   private static final Primitive FIELD = Primitive.of(Functions.class, "field");
   private static final Primitive FIND = Primitive.of(Functions.class, "find");
   private static final Primitive WITH = Primitive.of(Functions.class, "with");
-  private static final Primitive DRAFT_FIND = Primitive.of(ExceptUpdate.class, "find");
-  private static final Primitive DRAFT_WITH = Primitive.of(ExceptUpdate.class, "with");
+  private static final Primitive UPDATE_FIND = Primitive.of(ExceptUpdate.class, "find");
+  private static final Primitive UPDATE_WITH = Primitive.of(ExceptUpdate.class, "with");
 
   private final Lowering lowering;
 
@@ -113,7 +112,7 @@ public final class Accesses {
 
   /**
    * Lowers the right side of {@code variable' = term}. Where that is the variable itself, or an
-   * {@code EXCEPT} on it, the code gives {@link EvalContext#SAME} or a {@link ExceptUpdate}.
+   * {@code EXCEPT} on it, the code gives {@link EvalContext#SAME} or an {@link ExceptUpdate}.
    */
   Ir assigned(int variable, ScopedExpr term) {
     Resolver resolver = lowering.resolver;
@@ -125,7 +124,7 @@ public final class Accesses {
     }
     if (term.expr() instanceof Expr.Except except) {
       return updateAll(
-          term, except, IrBuilder.invoke(term.site(), DRAFT, IrBuilder.integer(variable)));
+          term, except, IrBuilder.invoke(term.site(), START_EXCEPT, IrBuilder.integer(variable)));
     }
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
     return entered != null
@@ -138,7 +137,7 @@ public final class Accesses {
     if (term.expr() instanceof Expr.Except except) {
       return resolver.variable(term.at(except.base())) == variable;
     }
-    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+    if (term.isConditional()) {
       return term.operands().stream().skip(1).anyMatch(arm -> startsFrom(variable, arm));
     }
     Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
@@ -163,18 +162,18 @@ public final class Accesses {
     }
     CodeSite site = term.site();
     Locals locals = lowering.locals;
-    boolean isDraft = old.type() == ExceptUpdate.class;
+    boolean isOfVariable = old.type() == ExceptUpdate.class;
     return locals.with(
         site,
         IrBuilder.as(site, Value.class, lowering.value(term.at(update.path().get(depth)))),
         key ->
             locals.with(
                 site,
-                IrBuilder.invoke(site, isDraft ? DRAFT_FIND : FIND, old, key),
+                IrBuilder.invoke(site, isOfVariable ? UPDATE_FIND : FIND, old, key),
                 part -> {
                   Ir changed = update(term, update, depth + 1, part);
                   Ir updated =
-                      IrBuilder.invoke(site, isDraft ? DRAFT_WITH : WITH, old, key, changed);
+                      IrBuilder.invoke(site, isOfVariable ? UPDATE_WITH : WITH, old, key, changed);
                   return IrBuilder.choice(
                       site, IrBuilder.invoke(site, Primitives.IS_ABSENT, part), old, updated);
                 }));

@@ -14,7 +14,6 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.Closure;
 import fathom.tla.syntax.Definition;
-import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ final class ActionCalls {
   private final Set<Binding> texts = new HashSet<>();
 
   /** An action is compiled once for each way in which its arguments are passed. */
-  private record Key(Binding.Defined defined, EvaluationMode goal, List<Passing> arguments) {}
+  private record Key(Binding.Defined defined, EvaluationMode mode, List<Passing> arguments) {}
 
   /**
    * How an argument is passed.
@@ -60,20 +59,14 @@ final class ActionCalls {
 
   /** Counts a use of a definition, and says whether its body is to take the place of this one. */
   boolean mayInline(ScopedExpr use) {
-    if (!(use.expr() instanceof Expr.Apply apply
-        && lowering.resolver.applied(use) instanceof Binding.Defined defined)) {
-      return true;
-    }
-    return inlined.merge(defined.definition(), 1, Integer::sum) <= MAX_INLINED
+    return !(lowering.resolver.applied(use) instanceof Binding.Defined defined)
+        || inlined.merge(defined.definition(), 1, Integer::sum) <= MAX_INLINED
         || lowering.analysis.has(defined, TraitAnalysis.USES_ENABLED)
-        || apply.arguments().stream()
-            .anyMatch(
-                a ->
-                    lowering.analysis.has(
-                        use.at(a), TraitAnalysis.NOT_CONSTANT | TraitAnalysis.BRANCHES));
+        || lowering.analysis.anyArgumentHas(
+            use, TraitAnalysis.NOT_CONSTANT | TraitAnalysis.BRANCHES);
   }
 
-  Ir call(ScopedExpr use, Binding.Defined defined, EvaluationMode goal, Ir rest) {
+  Ir call(ScopedExpr use, Binding.Defined defined, EvaluationMode mode, Ir rest) {
     CodeSite site = use.site();
     Definition definition = defined.definition();
     Map<Symbol, Binding> bound = new HashMap<>();
@@ -81,8 +74,8 @@ final class ActionCalls {
     List<Var> parameters = new ArrayList<>();
     List<Ir> arguments = new ArrayList<>();
     for (Symbol.Declared parameter : definition.parameters()) {
-      ScopedExpr argument = use.at(((Expr.Apply) use.expr()).arguments().get(bound.size()));
-      Passing passing = passing(argument, goal, open.contains(definition));
+      ScopedExpr argument = use.arguments().get(bound.size());
+      Passing passing = passing(argument, mode, open.contains(definition));
       passings.add(passing);
       if (passing.variable() >= 0 || passing.primed() >= 0) {
         bound.put(parameter, new Binding.Named(argument, true));
@@ -93,12 +86,12 @@ final class ActionCalls {
         parameters.add(var);
         arguments.add(asClosure(site, lowering.value(argument)));
         Ir again = IrBuilder.invoke(site, RUN, IrBuilder.local(var));
-        bound.put(parameter, new Binding.Bound(again, goal.assigning));
+        bound.put(parameter, new Binding.Bound(again, mode.assigning));
       } else {
         Var var = lowering.calls.parameter(parameter);
         parameters.add(var);
         arguments.add(lowering.partialFunctions.argument(use, passings.size() - 1));
-        int traits = passing.isByName() ? goal.assigning : 0;
+        int traits = passing.isByName() ? mode.assigning : 0;
         bound.put(parameter, new Binding.Bound(IrBuilder.local(var), traits));
       }
     }
@@ -110,23 +103,27 @@ final class ActionCalls {
     open.add(definition);
     Routine routine =
         lowering.routines.get(
-            new Key(defined, goal, passings),
+            new Key(defined, mode, passings),
             parameters,
             boolean.class,
-            () -> lowering.actions.lower(body, goal, goOn(site, after)));
+            () -> lowering.actions.lower(body, mode, callContinuation(site, after)));
     open.remove(open.size() - 1);
     return IrBuilder.call(site, routine, arguments);
   }
 
-  private Passing passing(ScopedExpr argument, EvaluationMode goal, boolean recurses) {
+  private Passing passing(ScopedExpr argument, EvaluationMode mode, boolean recurses) {
     int variable = lowering.resolver.variable(argument);
     int primed = lowering.resolver.primedVariable(argument);
-    boolean isByName = lowering.analysis.has(argument, goal.assigning);
+    boolean isByName = lowering.analysis.has(argument, mode.assigning);
     Binding.Named text = variable >= 0 || primed >= 0 ? null : text(argument, isByName, recurses);
     return new Passing(variable, primed, text, isByName);
   }
 
-  /** A recursion only hands such an argument on: a new one at each level would never end. */
+  /**
+   * Returns the argument as an expression to compile into the action, or null to pass it at run
+   * time. A recursive call may only pass on one that it got: a new one at each level would make
+   * compilation endless.
+   */
   private Binding.@Nullable Named text(ScopedExpr argument, boolean isByName, boolean recurses) {
     Symbol symbol = SyntaxQueries.symbol(argument.expr());
     if (symbol != null
@@ -147,7 +144,7 @@ final class ActionCalls {
     return IrBuilder.closure(Routine.of(List.of(), IrBuilder.as(site, Value.class, code)));
   }
 
-  static Ir goOn(CodeSite site, Var closure) {
+  static Ir callContinuation(CodeSite site, Var closure) {
     return IrBuilder.as(site, boolean.class, IrBuilder.invoke(site, RUN, IrBuilder.local(closure)));
   }
 }

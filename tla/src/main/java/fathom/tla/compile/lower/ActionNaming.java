@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has each step say which action it is: the innermost definition whose disjunct it took. TLC's name
+ * Labels each step with its action: the innermost definition whose disjunct it took. TLC's name
  * stops at the first conjunction, so a guarded next-state relation is one action to it.
  *
  * <p>This follows the lowering down from the next-state relation, through disjunctions, {@code \E},
@@ -43,14 +43,14 @@ public final class ActionNaming {
   private @Nullable Position position;
 
   /** What a term is to the action around it. */
-  private enum Standing {
+  private enum Relation {
     /** The next-state relation itself. */
     TOP,
     DISJUNCT,
     /** All of the body of the definition that names the step so far. */
     BODY,
     /** A conjunct of that body, so that a definition here is only a helper. */
-    PART
+    CONJUNCT
   }
 
   private static final class Position {
@@ -59,13 +59,13 @@ public final class ActionNaming {
     /** The use of the definition that names the step. */
     @Nullable ScopedExpr call;
 
-    /** The standing of the terms directly inside; null if the path ends here. */
-    @Nullable Standing inner;
+    /** The relation of the terms directly inside; null if the path ends here. */
+    @Nullable Relation inner;
 
     /** The one conjunct through which the path goes on. */
     @Nullable Expr principal;
 
-    boolean goesOn;
+    boolean continues;
 
     Position(ScopedExpr term, @Nullable ScopedExpr call) {
       this.term = term;
@@ -92,7 +92,7 @@ public final class ActionNaming {
 
   /** Splits the next-state relation, or a term directly inside the one that is being split. */
   public Formula split(ScopedExpr term, Supplier<Formula> splitting) {
-    return at(position == null ? enter(term, Standing.TOP, null) : inside(term), splitting);
+    return at(position == null ? enter(term, Relation.TOP, null) : inside(term), splitting);
   }
 
   /** Whether the path goes on through this conjunct of the conjunction that is being split. */
@@ -108,14 +108,14 @@ public final class ActionNaming {
    */
   Ir lower(
       ScopedExpr term,
-      EvaluationMode goal,
+      EvaluationMode mode,
       Supplier<Ir> plain,
       BiFunction<@Nullable ScopedExpr, Ir, Ir> inAction) {
-    Position here = goal == EvaluationMode.STEP ? inside(term) : null;
+    Position here = mode == EvaluationMode.STEP ? inside(term) : null;
     Ir code = at(here, plain);
 
     // A conjunction may test its principal without going into it.
-    if (here == null || (here.goesOn && here.principal == null)) {
+    if (here == null || (here.continues && here.principal == null)) {
       return code;
     }
     CodeSite site = term.site();
@@ -140,35 +140,35 @@ public final class ActionNaming {
     if (outer.inner == null || (outer.principal != null && outer.principal != term.expr())) {
       return null;
     }
-    outer.goesOn = true;
+    outer.continues = true;
     return enter(term, outer.inner, outer.call);
   }
 
-  private Position enter(ScopedExpr term, Standing standing, @Nullable ScopedExpr call) {
+  private Position enter(ScopedExpr term, Relation relation, @Nullable ScopedExpr call) {
     Position here = new Position(term, call);
     if (term.is(Operator.OR)) {
-      here.inner = Standing.DISJUNCT;
+      here.inner = Relation.DISJUNCT;
     } else if (term.is(Operator.AND)) {
-      boolean isDisjunct = standing == Standing.TOP || standing == Standing.DISJUNCT;
+      boolean isDisjunct = relation == Relation.TOP || relation == Relation.DISJUNCT;
       ScopedExpr principal = principals.of(term, isDisjunct);
       if (principal != null) {
         here.principal = principal.expr();
-        here.inner = isDisjunct ? standing : Standing.PART;
+        here.inner = isDisjunct ? relation : Relation.CONJUNCT;
       }
-    } else if (term.binds(Expr.Binder.EXISTS) || term.is(Operator.IF) || term.is(Operator.CASE)) {
-      here.inner = standing == Standing.TOP ? Standing.DISJUNCT : standing;
+    } else if (term.binds(Expr.Binder.EXISTS) || term.isConditional()) {
+      here.inner = relation == Relation.TOP ? Relation.DISJUNCT : relation;
     } else if (resolver.enter(term, EvaluationMode.STEP) != null) {
-      here.inner = standing;
+      here.inner = relation;
     }
-    if (standing != Standing.PART && principals.definition(term) != null) {
+    if (relation != Relation.CONJUNCT && principals.definition(term) != null) {
       here.call = term;
-      here.inner = here.inner == Standing.DISJUNCT ? Standing.BODY : here.inner;
+      here.inner = here.inner == Relation.DISJUNCT ? Relation.BODY : here.inner;
     }
     return here;
   }
 
   /** Lowers the body of an action that is compiled once for all its uses, and so names nothing. */
-  Ir apart(Supplier<Ir> plain) {
+  Ir withoutNaming(Supplier<Ir> plain) {
     return at(null, plain);
   }
 
@@ -180,7 +180,7 @@ public final class ActionNaming {
     if (number == labels.size()) {
       labels.add(new ActionLabel(name, place, true));
     }
-    if (!here.goesOn && resolver.analysis.has(here.term, TraitAnalysis.ACTION)) {
+    if (!here.continues && resolver.analysis.has(here.term, TraitAnalysis.ACTION)) {
       labels.set(number, new ActionLabel(name, labels.get(number).place(), false));
     }
     return number;

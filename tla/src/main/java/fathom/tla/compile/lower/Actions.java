@@ -46,8 +46,8 @@ public final class Actions {
           EvalContext.class,
           "leaveEnabled",
           CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS);
-  private static final Primitive AT_TURN = Primitives.operation("atTurn");
-  private static final Primitive TUPLE_AT_TURN = Primitives.operation("tupleAtTurn");
+  private static final Primitive INSTANCE_AT = Primitives.operation("instanceAt");
+  private static final Primitive TUPLE_INSTANCE_AT = Primitives.operation("tupleInstanceAt");
 
   private final Lowering lowering;
 
@@ -55,9 +55,9 @@ public final class Actions {
     this.lowering = lowering;
   }
 
-  /** Lowers a conjunction so that it hands over each state that satisfies it and passes a test. */
-  public Ir generator(List<ScopedExpr> conjuncts, EvaluationMode goal, Ir test) {
-    return conjunction(conjuncts, goal, emitIf(conjuncts.get(0).site(), test));
+  /** Lowers a conjunction so that it emits each state that satisfies it and passes a test. */
+  public Ir generator(List<ScopedExpr> conjuncts, EvaluationMode mode, Ir test) {
+    return conjunction(conjuncts, mode, emitIf(conjuncts.get(0).site(), test));
   }
 
   private static Ir emitIf(CodeSite site, Ir test) {
@@ -76,29 +76,29 @@ public final class Actions {
         site, LEAVE_ENABLED, enter, IrBuilder.invoke(site, Primitives.MARK), search);
   }
 
-  public Ir lower(ScopedExpr term, EvaluationMode goal, Ir rest) {
+  public Ir lower(ScopedExpr term, EvaluationMode mode, Ir rest) {
     return lowering.naming.lower(
         term,
-        goal,
-        () -> lowering.reasons.flagged(term, goal, dispatch(term, goal, rest)),
-        (call, code) -> lowering.reasons.called(term.site(), call, code));
+        mode,
+        () -> lowering.explanations.flagged(term, mode, dispatch(term, mode, rest)),
+        (call, code) -> lowering.explanations.called(term.site(), call, code));
   }
 
-  private Ir dispatch(ScopedExpr term, EvaluationMode goal, Ir rest) {
-    if (!lowering.analysis.has(term, goal.assigning)) {
-      return guard(term, goal, rest);
+  private Ir dispatch(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    if (!lowering.analysis.has(term, mode.assigning)) {
+      return guard(term, mode, rest);
     }
     Cached cached =
-        goal == EvaluationMode.ENABLED ? Cached.NEVER : lowering.cachedArguments.at(term);
+        mode == EvaluationMode.ENABLED ? Cached.NEVER : lowering.cachedArguments.at(term);
     return switch (cached) {
-      case NEVER, IF_PASSED -> assigning(term, goal, rest);
-      case IF_TESTED -> guardOrAssigning(term, goal, IrBuilder.shared(term.site(), rest));
+      case NEVER, IF_PASSED -> assigning(term, mode, rest);
+      case IF_TESTED -> guardOrAssigning(term, mode, IrBuilder.shared(term.site(), rest));
       case SURELY -> test(term, rest);
     };
   }
 
   /** Takes an argument as a guard if it has a value by now, and otherwise lets it assign. */
-  private Ir guardOrAssigning(ScopedExpr term, EvaluationMode goal, Ir rest) {
+  private Ir guardOrAssigning(ScopedExpr term, EvaluationMode mode, Ir rest) {
     CodeSite site = term.site();
     Ir noValue = IrBuilder.integer(-1);
     return lowering.locals.with(
@@ -108,18 +108,18 @@ public final class Actions {
             IrBuilder.choice(
                 site,
                 IrBuilder.invoke(site, Primitives.SAME_INT, ways, noValue),
-                assigning(term, goal, rest),
+                assigning(term, mode, rest),
                 IrBuilder.and(site, IrBuilder.invoke(site, PASS_GUARD, ways), rest)));
   }
 
-  private Ir assigning(ScopedExpr term, EvaluationMode goal, Ir rest) {
-    Resolver.Entered entered = lowering.resolver.enter(term, goal);
+  private Ir assigning(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    Resolver.Entered entered = lowering.resolver.enter(term, mode);
     if (entered != null && lowering.actionCalls.mayInline(term)) {
-      return entered.bind(lower(entered.term(), goal, rest));
+      return entered.bind(lower(entered.term(), mode, rest));
     }
     Expr expr = term.expr();
     if (expr instanceof Expr.Builtin builtin) {
-      return builtin(term, builtin.operator(), goal, rest);
+      return builtin(term, builtin.operator(), mode, rest);
     }
     if (expr instanceof Expr.Binding binding && SyntaxQueries.isBounded(binding)) {
       if (binding.binder() == Expr.Binder.EXISTS) {
@@ -128,14 +128,14 @@ public final class Actions {
             undo ->
                 lowering.binders.exists(
                     term,
-                    set -> candidates(term.site(), goal, set),
-                    body -> IrBuilder.and(term.site(), undo, lower(body, goal, rest))));
+                    set -> candidates(term.site(), mode, set),
+                    body -> IrBuilder.and(term.site(), undo, lower(body, mode, rest))));
       }
       if (binding.binder() == Expr.Binder.FOR_ALL) {
         Ir shared = IrBuilder.shared(term.site(), rest);
-        Ir conjunction = universal(term, goal, shared);
+        Ir conjunction = universal(term, mode, shared);
         // With nothing left to assign it is a loop, which needs no stack however large the set.
-        return goal == EvaluationMode.ENABLED || lowering.analysis.has(term, TraitAnalysis.BRANCHES)
+        return mode == EvaluationMode.ENABLED || lowering.analysis.has(term, TraitAnalysis.BRANCHES)
             ? conjunction
             : IrBuilder.choice(
                 term.site(),
@@ -146,42 +146,43 @@ public final class Actions {
     }
     if (lowering.resolver.applied(term) instanceof Binding.Defined defined
         && lowering.resolver.nativeOf(defined.definition()) == null) {
-      return lowering.naming.apart(() -> lowering.actionCalls.call(term, defined, goal, rest));
+      return lowering.naming.withoutNaming(
+          () -> lowering.actionCalls.call(term, defined, mode, rest));
     }
     return test(term, rest);
   }
 
-  private Ir builtin(ScopedExpr term, Operator operator, EvaluationMode goal, Ir rest) {
+  private Ir builtin(ScopedExpr term, Operator operator, EvaluationMode mode, Ir rest) {
     CodeSite site = term.site();
     return switch (operator) {
-      case AND -> conjunction(term.operands(), goal, rest);
+      case AND -> conjunction(term.operands(), mode, rest);
       case OR -> {
         Ir shared = IrBuilder.shared(site, rest);
-        yield either(site, term.operands().stream().map(t -> lower(t, goal, shared)).toList());
+        yield either(site, term.operands().stream().map(t -> lower(t, mode, shared)).toList());
       }
       case IF, CASE -> {
         Ir shared = IrBuilder.shared(site, rest);
-        yield lowering.expressions.conditional(term, boolean.class, t -> lower(t, goal, shared));
+        yield lowering.expressions.conditional(term, boolean.class, t -> lower(t, mode, shared));
       }
       case IMPLIES -> {
         Ir shared = IrBuilder.shared(site, rest);
         Ir test = lowering.truth(term.operand(0));
-        yield IrBuilder.choice(site, test, lower(term.operand(1), goal, shared), shared);
+        yield IrBuilder.choice(site, test, lower(term.operand(1), mode, shared), shared);
       }
-      case EQUAL, IN, SUBSET_OR_EQUAL -> assignment(term, operator, goal, rest);
+      case EQUAL, IN, SUBSET_OR_EQUAL -> assignment(term, operator, mode, rest);
       case UNCHANGED -> unchanged(term.operand(0), rest);
       case BOX_ACTION -> {
         Ir shared = IrBuilder.shared(site, rest);
-        Ir taken = lower(term.operand(0), goal, shared);
+        Ir taken = lower(term.operand(0), mode, shared);
         yield either(site, List.of(taken, unchanged(term.operand(1), shared)));
       }
       case ANGLE_ACTION -> {
         Ir changed = IrBuilder.not(site, lowering.accesses.unchanged(term.operand(1)));
-        yield lower(term.operand(0), goal, IrBuilder.and(site, changed, rest));
+        yield lower(term.operand(0), mode, IrBuilder.and(site, changed, rest));
       }
       case APPLY ->
           Objects.requireNonNullElseGet(
-              lowering.applications.action(term, goal, rest), () -> test(term, rest));
+              lowering.applications.action(term, mode, rest), () -> test(term, rest));
       default -> test(term, rest);
     };
   }
@@ -190,8 +191,8 @@ public final class Actions {
     return IrBuilder.and(term.site(), lowering.truth(term), rest);
   }
 
-  private Ir guard(ScopedExpr term, EvaluationMode goal, Ir rest) {
-    if (goal == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+  private Ir guard(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    if (mode == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
       return test(term, rest);
     }
     Ir passed = IrBuilder.invoke(term.site(), PASS_GUARD, lowering.guards.ways(term));
@@ -199,17 +200,17 @@ public final class Actions {
   }
 
   /** Returns the position of the first conjunct that is more than a guard, or their number. */
-  public int firstAssigning(List<ScopedExpr> conjuncts, EvaluationMode goal) {
+  public int firstAssigning(List<ScopedExpr> conjuncts, EvaluationMode mode) {
     int first = 0;
     while (first < conjuncts.size()
-        && !lowering.analysis.has(conjuncts.get(first), goal.assigning)) {
+        && !lowering.analysis.has(conjuncts.get(first), mode.assigning)) {
       first++;
     }
     return first;
   }
 
   /** Lowers the last conjuncts of a step, which follow one that may have assigned variables. */
-  public Ir ending(CodeSite site, List<ScopedExpr> conjuncts, Ir test) {
+  public Ir tail(CodeSite site, List<ScopedExpr> conjuncts, Ir test) {
     Ir code = emitIf(site, test);
     for (int i = conjuncts.size() - 1; i >= 0; i--) {
       code = afterAssignments(conjuncts.get(i), EvaluationMode.STEP, code);
@@ -217,26 +218,26 @@ public final class Actions {
     return code;
   }
 
-  public Ir conjunction(List<ScopedExpr> conjuncts, EvaluationMode goal, Ir rest) {
-    int first = firstAssigning(conjuncts, goal);
+  public Ir conjunction(List<ScopedExpr> conjuncts, EvaluationMode mode, Ir rest) {
+    int first = firstAssigning(conjuncts, mode);
     Ir code = rest;
     for (int i = conjuncts.size() - 1; i >= 0; i--) {
       ScopedExpr conjunct = conjuncts.get(i);
-      code = i > first ? afterAssignments(conjunct, goal, code) : lower(conjunct, goal, code);
+      code = i > first ? afterAssignments(conjunct, mode, code) : lower(conjunct, mode, code);
     }
     return code;
   }
 
   /** Once every variable has a value, TLC stops branching and tests the remaining conjuncts. */
-  private Ir afterAssignments(ScopedExpr term, EvaluationMode goal, Ir rest) {
-    if (goal == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
-      return lower(term, goal, rest);
+  private Ir afterAssignments(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    if (mode == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+      return lower(term, mode, rest);
     }
     CodeSite site = term.site();
     Ir shared = IrBuilder.shared(site, rest);
     Ir tested = IrBuilder.shared(site, test(term, shared));
     return IrBuilder.choice(
-        site, IrBuilder.invoke(site, IS_COMPLETE), tested, lower(term, goal, shared));
+        site, IrBuilder.invoke(site, IS_COMPLETE), tested, lower(term, mode, shared));
   }
 
   private Ir afterMark(CodeSite site, UnaryOperator<Ir> withUndo) {
@@ -258,13 +259,13 @@ public final class Actions {
         });
   }
 
-  private int target(ScopedExpr term, EvaluationMode goal) {
+  private int target(ScopedExpr term, EvaluationMode mode) {
     Resolver resolver = lowering.resolver;
-    return goal == EvaluationMode.INITIAL ? resolver.variable(term) : resolver.primedVariable(term);
+    return mode == EvaluationMode.INITIAL ? resolver.variable(term) : resolver.primedVariable(term);
   }
 
-  private Ir assignment(ScopedExpr term, Operator operator, EvaluationMode goal, Ir rest) {
-    int variable = target(term.operand(0), goal);
+  private Ir assignment(ScopedExpr term, Operator operator, EvaluationMode mode, Ir rest) {
+    int variable = target(term.operand(0), mode);
     if (variable < 0) {
       return test(term, rest);
     }
@@ -273,7 +274,7 @@ public final class Actions {
     ScopedExpr right = term.operand(1);
     if (operator == Operator.EQUAL) {
       Ir value =
-          goal == EvaluationMode.INITIAL
+          mode == EvaluationMode.INITIAL
               ? IrBuilder.as(site, Value.class, lowering.value(right))
               : lowering.accesses.assigned(variable, right);
       return IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, index, value), rest);
@@ -282,22 +283,22 @@ public final class Actions {
     Ir choices = operator == Operator.IN ? set : IrBuilder.invoke(site, Primitives.POWER_SET, set);
     Ir shared = IrBuilder.shared(site, rest);
     return lowering.locals.with(
-        site, choices, known -> chooseFrom(site, goal, index, known, shared));
+        site, choices, known -> chooseFrom(site, mode, index, known, shared));
   }
 
   /** A simulation may draw an initial state, where a search lists them all. */
-  private static Ir candidates(CodeSite site, EvaluationMode goal, Ir set) {
-    return goal == EvaluationMode.INITIAL ? IrBuilder.invoke(site, CANDIDATES, set) : set;
+  private static Ir candidates(CodeSite site, EvaluationMode mode, Ir set) {
+    return mode == EvaluationMode.INITIAL ? IrBuilder.invoke(site, CANDIDATES, set) : set;
   }
 
-  private Ir chooseFrom(CodeSite site, EvaluationMode goal, Ir variable, Ir set, Ir rest) {
+  private Ir chooseFrom(CodeSite site, EvaluationMode mode, Ir variable, Ir set, Ir rest) {
     Ir current = IrBuilder.invoke(site, Primitives.NEXT, variable);
     Ir tested =
         IrBuilder.and(site, IrBuilder.invoke(site, Primitives.CONTAINS, current, set), rest);
     Var var = lowering.locals.strict(Value.class);
     Ir assigned =
         IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, variable, IrBuilder.local(var)), rest);
-    Ir tried = candidates(site, goal, set);
+    Ir tried = candidates(site, mode, set);
     Ir each =
         afterMark(
             site, undo -> IrBuilder.exists(site, var, tried, IrBuilder.and(site, undo, assigned)));
@@ -336,26 +337,27 @@ public final class Actions {
   }
 
   /** Lowers {@code \A} as a conjunction of unknown length: a routine that calls itself. */
-  private Ir universal(ScopedExpr term, EvaluationMode goal, Ir rest) {
+  private Ir universal(ScopedExpr term, EvaluationMode mode, Ir rest) {
     CodeSite site = term.site();
     Ir whole = lowering.binders.domain(term);
     Ir domain = hasOneBound(term) ? IrBuilder.invoke(site, Primitives.ENUMERATED, whole) : whole;
     return lowering.locals.with(
         site,
         domain,
-        set -> IrBuilder.call(site, turns(term, goal, set, rest), List.of(IrBuilder.integer(0))));
+        set ->
+            IrBuilder.call(site, instances(term, mode, set, rest), List.of(IrBuilder.integer(0))));
   }
 
   private static boolean hasOneBound(ScopedExpr term) {
     return ((Expr.Binding) term.expr()).bounds().size() == 1;
   }
 
-  private Routine turns(ScopedExpr term, EvaluationMode goal, Ir set, Ir rest) {
+  private Routine instances(ScopedExpr term, EvaluationMode mode, Ir set, Ir rest) {
     CodeSite site = term.site();
-    Var turn = lowering.locals.strict(int.class);
-    Ir now = IrBuilder.local(turn);
+    Var index = lowering.locals.strict(int.class);
+    Ir now = IrBuilder.local(index);
     return lowering.routines.loop(
-        turn,
+        index,
         self -> {
           Ir later =
               IrBuilder.call(
@@ -365,10 +367,11 @@ public final class Actions {
           Ir instance =
               lowering.locals.with(
                   site,
-                  IrBuilder.invoke(site, hasOneBound(term) ? AT_TURN : TUPLE_AT_TURN, set, now),
+                  IrBuilder.invoke(
+                      site, hasOneBound(term) ? INSTANCE_AT : TUPLE_INSTANCE_AT, set, now),
                   element ->
                       lowering.binders.atElement(
-                          term, element, body -> afterAssignments(body, goal, later)));
+                          term, element, body -> afterAssignments(body, mode, later)));
           Ir size = IrBuilder.invoke(site, Primitives.SIZE, set);
           return IrBuilder.choice(
               site, IrBuilder.invoke(site, Primitives.SAME_INT, now, size), rest, instance);

@@ -31,7 +31,7 @@ final class Applications {
 
   private final Lowering lowering;
 
-  private record Key(ScopedExpr function, EvaluationMode goal) {}
+  private record Key(ScopedExpr function, EvaluationMode mode) {}
 
   Applications(Lowering lowering) {
     this.lowering = lowering;
@@ -75,9 +75,9 @@ final class Applications {
   }
 
   /** Lowers the application as an action, or returns null if it is a plain test. */
-  @Nullable Ir action(ScopedExpr application, EvaluationMode goal, Ir rest) {
+  @Nullable Ir action(ScopedExpr application, EvaluationMode mode, Ir rest) {
     List<Binding.Named> names = new ArrayList<>();
-    ScopedExpr function = constructor(application.operand(0), goal, names);
+    ScopedExpr function = constructor(application.operand(0), mode, names);
     if (function == null) {
       return null;
     }
@@ -86,19 +86,21 @@ final class Applications {
     Var after = lowering.locals.strict(Closure.class);
     Routine routine =
         lowering.routines.get(
-            new Key(function, goal),
+            new Key(function, mode),
             List.of(key, after),
             boolean.class,
             () ->
                 body(
                     function,
                     key,
-                    body -> lowering.actions.lower(body, goal, ActionCalls.goOn(site, after))));
+                    body ->
+                        lowering.actions.lower(
+                            body, mode, ActionCalls.callContinuation(site, after))));
     Ir shared = IrBuilder.shared(site, rest);
     List<Ir> arguments =
         List.of(lowering.value(application.operand(1)), ActionCalls.asClosure(site, shared));
     Ir code = IrBuilder.call(site, routine, arguments);
-    if (goal == EvaluationMode.INITIAL) {
+    if (mode == EvaluationMode.INITIAL) {
       Ir tested = IrBuilder.and(site, lowering.truth(application), shared);
       code = IrBuilder.choice(site, isTable(function), tested, code);
     }
@@ -122,7 +124,7 @@ final class Applications {
 
   /** A module's constants are left out, since TLC has computed them before the search. */
   private @Nullable ScopedExpr constructor(
-      ScopedExpr term, EvaluationMode goal, List<Binding.Named> names) {
+      ScopedExpr term, EvaluationMode mode, List<Binding.Named> names) {
     if (term.binds(Expr.Binder.FUNCTION) || term.expr() instanceof Expr.RecursiveFunction) {
       return term;
     }
@@ -133,12 +135,12 @@ final class Applications {
             && definition.arity() == 0
             && lowering.analysis.isConstant(term);
     boolean isCached =
-        goal != EvaluationMode.ENABLED && lowering.cachedArguments.at(term) == Cached.SURELY;
-    Resolver.Entered entered = isConstant || isCached ? null : lowering.resolver.enter(term, goal);
+        mode != EvaluationMode.ENABLED && lowering.cachedArguments.at(term) == Cached.SURELY;
+    Resolver.Entered entered = isConstant || isCached ? null : lowering.resolver.enter(term, mode);
     if (entered == null) {
       return null;
     }
     names.addAll(entered.names());
-    return constructor(entered.term(), goal, names);
+    return constructor(entered.term(), mode, names);
   }
 }

@@ -16,7 +16,6 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.Laziness;
 import fathom.tla.syntax.Expr;
-import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
@@ -287,7 +286,7 @@ public final class Binders {
 
   /** A function that a recursive one gives stays lazy if it recurses: it may use its own values. */
   private Ir row(ScopedExpr term, Symbol self) {
-    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+    if (term.isConditional()) {
       return lowering.expressions.conditional(term, Value.class, arm -> row(arm, self));
     }
     if (term.expr() instanceof Expr.Let) {

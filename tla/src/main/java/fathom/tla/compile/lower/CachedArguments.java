@@ -26,7 +26,7 @@ final class CachedArguments {
     NEVER,
     /** It is handed to an operator or a local definition, which may evaluate it. */
     IF_PASSED,
-    /** The operator evaluates it somewhere, but perhaps not on the way here. */
+    /** The operator evaluates it somewhere, but perhaps not before this use. */
     IF_TESTED,
     SURELY
   }
@@ -118,14 +118,14 @@ final class CachedArguments {
         return SyntaxQueries.children(expr).stream()
             .anyMatch(part -> evaluatesIfTrue(part, isValue));
       }
-      // What one branch evaluates late is not there in those before it.
+      // A later disjunct may evaluate it, but the branches of earlier ones do not see that.
       return is(expr, Operator.OR)
           ? evaluates(SyntaxQueries.children(expr).get(0), isValue)
           : evaluates(expr, isValue);
     }
   }
 
-  /** Says what standing as a part of an expression does to a name. */
+  /** Says whether a name is evaluated when it is the part of an expression at this index. */
   private static Cached position(Expr expr, int index) {
     boolean isLast = index == SyntaxQueries.parts(expr).size() - 1;
     boolean isGuard;

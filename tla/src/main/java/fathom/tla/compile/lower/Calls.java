@@ -17,7 +17,6 @@ import fathom.tla.runtime.Closure;
 import fathom.tla.stdlib.Library;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
-import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ import java.util.Objects;
  * Lowers the uses of names. TLA+ passes arguments by name, so an argument is evaluated only if and
  * where it is used; {@link Locals#bindLazy} and {@link IrBuilder#call} make that cheap.
  */
-public final class Calls {
+final class Calls {
   private static final Primitive APPLY =
       Primitive.of(Closure.class, "apply", CodeFacts.CHANGES_FRAME);
   private static final Primitive APPLY_TO_TWO =
@@ -84,8 +83,7 @@ public final class Calls {
                           && analysis.has(use.at(a), TraitAnalysis.USES_ENABLED));
     }
 
-    return arguments.stream()
-        .anyMatch(argument -> analysis.has(use.at(argument), TraitAnalysis.NOT_CONSTANT));
+    return analysis.anyArgumentHas(use, TraitAnalysis.NOT_CONSTANT);
   }
 
   List<Ir> arguments(ScopedExpr use) {
@@ -157,7 +155,7 @@ public final class Calls {
   }
 
   private boolean isConstructor(ScopedExpr term) {
-    if (term.is(Operator.IF) || term.is(Operator.CASE)) {
+    if (term.isConditional()) {
       return term.operands().stream()
           .skip(1)
           .anyMatch(
@@ -204,7 +202,7 @@ public final class Calls {
     boolean isRecursive = lowering.analysis.isRecursive(defined);
     Routine plain = routine(defined, form);
     Routine routine =
-        isRecursive || form == Form.APPLIED ? plain : lowering.recalls.wrap(site, plain);
+        isRecursive || form == Form.APPLIED ? plain : lowering.caching.wrap(site, plain);
     if (!arguments.isEmpty() || form == Form.WAYS || isRecursive) {
       return IrBuilder.call(site, routine, arguments);
     }

@@ -76,9 +76,9 @@ public final class ExplanationCode {
     return IrBuilder.and(site, invoke(site, "called", closures(site, arguments)), code);
   }
 
-  /** Lets the flags that part of an action sets explain themselves. */
-  Ir flagged(ScopedExpr term, EvaluationMode goal, Ir code) {
-    return explains && goal == EvaluationMode.STEP && partsInAll < MAX_PARTS_IN_ALL
+  /** Attaches an explanation to each Boolean variable or field that part of an action sets. */
+  Ir flagged(ScopedExpr term, EvaluationMode mode, Ir code) {
+    return explains && mode == EvaluationMode.STEP && partsInAll < MAX_PARTS_IN_ALL
         ? flags.around(term, code)
         : code;
   }
@@ -165,7 +165,7 @@ public final class ExplanationCode {
     return IrBuilder.and(site, claim(term, truth, depth, sets), instances);
   }
 
-  /** The result is false once enough has been said. */
+  /** Explains the body for one element. The code gives false once the limit on notes is reached. */
   private Ir instance(Expr.Binding binding, ScopedExpr body, boolean truth, int depth) {
     List<ScopedExpr> names = new ArrayList<>();
     for (Expr.Bound bound : binding.bounds()) {

@@ -26,7 +26,7 @@ final class FlagExplanations {
 
   /** Runs the code of part of an action with an explanation at hand for each flag that it sets. */
   Ir around(ScopedExpr term, Ir code) {
-    ExplanationCode reasons = lowering.reasons;
+    ExplanationCode explanations = lowering.explanations;
     Ir all = code;
     for (Map.Entry<String, ScopedExpr> flag : stored(term).entrySet()) {
       ScopedExpr formula = flag.getValue();
@@ -35,15 +35,15 @@ final class FlagExplanations {
             IrBuilder.choice(
                 term.site(),
                 lowering.truth(formula),
-                reasons.explain(formula, true),
-                reasons.explain(formula, false));
-        all = raised(term.site(), flag.getKey(), why, all);
+                explanations.explain(formula, true),
+                explanations.explain(formula, false));
+        all = withFlag(term.site(), flag.getKey(), why, all);
       }
     }
     for (ScopedExpr conjunct : term.is(Operator.AND) ? term.operands() : List.<ScopedExpr>of()) {
       for (Map.Entry<String, ScopedExpr> flag : stored(conjunct).entrySet()) {
         if (isLiteral(flag.getValue())) {
-          all = raised(term.site(), flag.getKey(), guards(term, conjunct), all);
+          all = withFlag(term.site(), flag.getKey(), guards(term, conjunct), all);
         }
       }
     }
@@ -52,21 +52,21 @@ final class FlagExplanations {
 
   /** A flag that is simply set is explained by the guards beside its assignment. */
   private Ir guards(ScopedExpr conjunction, ScopedExpr assignment) {
-    ExplanationCode reasons = lowering.reasons;
-    Ir why = reasons.claim(assignment, true, 0, List.of());
+    ExplanationCode explanations = lowering.explanations;
+    Ir why = explanations.claim(assignment, true, 0, List.of());
     for (ScopedExpr guard : conjunction.operands()) {
       if (!lowering.analysis.has(guard, TraitAnalysis.ACTION)) {
-        why = reasons.then(guard, why, reasons.explain(guard, true));
+        why = explanations.then(guard, why, explanations.explain(guard, true));
       }
     }
     return why;
   }
 
-  private static Ir raised(CodeSite site, String path, Ir why, Ir code) {
-    Ir raise =
+  private static Ir withFlag(CodeSite site, String path, Ir why, Ir code) {
+    Ir push =
         ExplanationCode.invoke(
-            site, "raise", IrBuilder.literal(path), ActionCalls.asClosure(site, why));
-    return IrBuilder.and(site, raise, ExplanationCode.invoke(site, "lower", code));
+            site, "pushFlag", IrBuilder.literal(path), ActionCalls.asClosure(site, why));
+    return IrBuilder.and(site, push, ExplanationCode.invoke(site, "popFlag", code));
   }
 
   /** Returns what an assignment stores in its variable, or in each of its fields, by path. */

@@ -57,9 +57,8 @@ final class Guards {
   private Ir branches(ScopedExpr term) {
     CodeSite site = term.site();
     Resolver.Entered entered = lowering.resolver.enter(term, EvaluationMode.VALUE);
-    if (term.expr() instanceof Expr.Apply apply
-        && lowering.resolver.applied(term) instanceof Binding.Defined defined
-        && (entered == null || !needsArgumentText(term, apply))) {
+    if (lowering.resolver.applied(term) instanceof Binding.Defined defined
+        && (entered == null || !needsArgumentText(term))) {
       return lowering.calls.call(site, defined, Calls.Form.WAYS, lowering.calls.arguments(term));
     }
     if (entered != null) {
@@ -83,10 +82,9 @@ final class Guards {
     };
   }
 
-  private boolean needsArgumentText(ScopedExpr use, Expr.Apply apply) {
+  private boolean needsArgumentText(ScopedExpr use) {
     return lowering.analysis.has(use, TraitAnalysis.USES_ENABLED)
-        || apply.arguments().stream()
-            .anyMatch(argument -> lowering.analysis.has(use.at(argument), TraitAnalysis.BRANCHES));
+        || lowering.analysis.anyArgumentHas(use, TraitAnalysis.BRANCHES);
   }
 
   Ir once(ScopedExpr term) {

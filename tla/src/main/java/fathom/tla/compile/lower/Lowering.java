@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** The parts of the lowering of one spec, which call each other as expressions nest. */
+/**
+ * The entry to the lowering of one spec. Its parts each handle some kinds of expression, and call
+ * each other as expressions nest.
+ */
 public final class Lowering {
   public final Names names;
   public final Library library;
@@ -30,13 +33,13 @@ public final class Lowering {
   final Calls calls = new Calls(this);
   public final Actions actions = new Actions(this);
   final Applications applications = new Applications(this);
-  final OperatorCaching recalls;
+  final OperatorCaching caching;
   final ActionCalls actionCalls = new ActionCalls(this);
   final Guards guards = new Guards(this);
   public final ActionNaming naming;
   final PartialFunctions partialFunctions = new PartialFunctions(this);
   final CachedArguments cachedArguments;
-  public final ExplanationCode reasons;
+  public final ExplanationCode explanations;
   public final List<String> variables;
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
@@ -44,7 +47,7 @@ public final class Lowering {
 
   public Lowering(Spec spec, Names names, boolean explains) {
     this.names = names;
-    reasons = new ExplanationCode(this, explains);
+    explanations = new ExplanationCode(this, explains);
     variables = spec.variables().stream().map(Symbol::name).toList();
     library = new Library(spec);
     resolver = new Resolver(spec, library);
@@ -52,7 +55,7 @@ public final class Lowering {
     cachedArguments = new CachedArguments(resolver);
     naming = new ActionNaming(resolver, variables.size());
     nextSize = spec.variables().size();
-    recalls = new OperatorCaching(locals, nextSize);
+    caching = new OperatorCaching(locals, nextSize);
   }
 
   public Ir value(ScopedExpr term) {

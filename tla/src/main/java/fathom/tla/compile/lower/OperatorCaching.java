@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Puts a {@link OperatorCache} in front of the operators that cost much more than their key would.
+ * Puts an {@link OperatorCache} in front of the operators that cost much more than their key would.
  */
 final class OperatorCaching {
   private static final Primitive LOOK_UP =
@@ -29,7 +29,7 @@ final class OperatorCaching {
   private static final Primitive FILL = Primitive.of(OperatorCache.Entry.class, "fill");
 
   /** Costs are in calls of the runtime. A loop is taken to run this many times. */
-  private static final int TURNS = 4;
+  private static final int ITERATIONS = 4;
 
   private static final int LOOKUP_COST = 30;
   private static final int KEY_PART_COST = 6;
@@ -37,7 +37,7 @@ final class OperatorCaching {
   private final Locals locals;
   private final int variables;
   private final Map<Routine, Routine> wrapped = new HashMap<>();
-  private final Map<Routine, Survey> surveys = new HashMap<>();
+  private final Map<Routine, Profile> profiles = new HashMap<>();
 
   OperatorCaching(Locals locals, int variables) {
     this.locals = locals;
@@ -48,7 +48,7 @@ final class OperatorCaching {
   Routine wrap(CodeSite site, Routine routine) {
     Routine known = wrapped.get(routine);
     if (known == null) {
-      known = isWorthwhile(routine) ? recalling(site, routine) : routine;
+      known = isWorthwhile(routine) ? cached(site, routine) : routine;
       wrapped.put(routine, known);
     }
     return known;
@@ -61,15 +61,16 @@ final class OperatorCaching {
         || !routine.captured().isEmpty()) {
       return false;
     }
-    Survey survey = survey(routine);
-    int parts = survey.reads.cardinality() + survey.primed.cardinality();
-    return survey.isUnderstood
-        && Math.max(survey.reads.length(), survey.primed.length()) <= variables
-        && survey.cost > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size());
+    Profile profile = profile(routine);
+    int parts = profile.reads.cardinality() + profile.primed.cardinality();
+    return profile.isCacheable
+        && Math.max(profile.reads.length(), profile.primed.length()) <= variables
+        && profile.cost
+            > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size());
   }
 
-  private Routine recalling(CodeSite site, Routine routine) {
-    Survey survey = survey(routine);
+  private Routine cached(CodeSite site, Routine routine) {
+    Profile profile = profile(routine);
     List<Var> parameters = new ArrayList<>();
     List<Ir> arguments = new ArrayList<>();
     List<Ir> key = new ArrayList<>();
@@ -82,7 +83,9 @@ final class OperatorCaching {
     Ir operator =
         IrBuilder.literal(
             new OperatorCache.Operator(
-                wrapped.size(), survey.reads.stream().toArray(), survey.primed.stream().toArray()));
+                wrapped.size(),
+                profile.reads.stream().toArray(),
+                profile.primed.stream().toArray()));
     Ir compute = IrBuilder.call(site, routine, arguments);
     Ir body =
         locals.with(
@@ -98,22 +101,22 @@ final class OperatorCaching {
     return Routine.of(parameters, IrBuilder.as(site, routine.type(), body));
   }
 
-  /** Surveys a routine with all that it can reach, each routine once. */
-  private Survey survey(Routine routine) {
-    Survey survey = surveys.get(routine);
-    if (survey == null) {
-      survey = new Survey();
-      survey.cost = survey.costOf(routine);
-      if (survey.hasPrime) {
-        survey.primed.or(survey.reads);
+  /** Profiles a routine with all that it can reach, each routine once. */
+  private Profile profile(Routine routine) {
+    Profile profile = profiles.get(routine);
+    if (profile == null) {
+      profile = new Profile();
+      profile.cost = profile.costOf(routine);
+      if (profile.hasPrime) {
+        profile.primed.or(profile.reads);
       }
-      surveys.put(routine, survey);
+      profiles.put(routine, profile);
     }
-    return survey;
+    return profile;
   }
 
   /** What some code reads, and about what it costs. */
-  private static final class Survey {
+  private static final class Profile {
     private static final long MAX_COST = 1 << 20;
 
     final BitSet reads = new BitSet();
@@ -122,7 +125,7 @@ final class OperatorCaching {
     long cost;
 
     /** False once it uses the context in a way that the key would not cover. */
-    boolean isUnderstood = true;
+    boolean isCacheable = true;
 
     private final Map<Routine, Long> costs = new HashMap<>();
 
@@ -131,8 +134,8 @@ final class OperatorCaching {
       if (known != null) {
         return known;
       }
-      isUnderstood &= routine.isDefined();
-      long total = isUnderstood ? Math.min(MAX_COST, costOf(routine.body())) : 0;
+      isCacheable &= routine.isDefined();
+      long total = isCacheable ? Math.min(MAX_COST, costOf(routine.body())) : 0;
       costs.put(routine, total);
       return total;
     }
@@ -148,11 +151,11 @@ final class OperatorCaching {
       } else if (code instanceof Ir.Call call) {
         return costOf(call.arguments()) + costOf(call.routine());
       } else if (code instanceof Ir.Exists loop) {
-        return Math.min(MAX_COST, costOf(loop.set()) + TURNS * (1 + costOf(loop.body())));
+        return Math.min(MAX_COST, costOf(loop.set()) + ITERATIONS * (1 + costOf(loop.body())));
       } else if (code instanceof Ir.Attempt attempt) {
         return Math.min(costOf(attempt.body()), costOf(attempt.fallback()));
       } else if (code instanceof Ir.Capture capture) {
-        return (capture.type() == Thunk.class ? 1 : TURNS) * costOf(capture.routine());
+        return (capture.type() == Thunk.class ? 1 : ITERATIONS) * costOf(capture.routine());
       }
       return code instanceof Ir.Array array ? costOf(array.items()) : 0;
     }
@@ -178,7 +181,7 @@ final class OperatorCaching {
           primed.set(variable(invoke));
         }
         case "enterPrime", "leavePrime" -> hasPrime = true;
-        default -> isUnderstood = false;
+        default -> isCacheable = false;
       }
     }
 

@@ -14,7 +14,7 @@ import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
 import fathom.tla.value.ValueOrder;
 
-/** The runtime's methods that more than one part of the lowering calls, and ways to name others. */
+/** The runtime's methods that several parts of the lowering call. */
 public final class Primitives {
   static final Primitive EQUAL = Primitive.of(ValueOrder.class, "equal");
   static final Primitive CONTAINS = Primitive.of(Sets.class, "contains");

@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a conjunction that wraps an action, in guards or bookkeeping, from one that is an action
- * and uses helpers. An action accounts for most of the variables, and a helper for a few.
+ * and uses helpers. An action sets or keeps most of the variables, and a helper only a few. The
+ * wrapped conjunct is called the principal.
  */
 final class PrincipalActions {
   private final Resolver resolver;
   private final int variableCount;
-  private final Map<Definition, BitSet> accounted = new HashMap<>();
+  private final Map<Definition, BitSet> variablesByDefinition = new HashMap<>();
 
   PrincipalActions(Resolver resolver, int variableCount) {
     this.resolver = resolver;
@@ -45,8 +46,8 @@ final class PrincipalActions {
     for (ScopedExpr part : parts) {
       boolean wraps =
           isChoice(part)
-              ? isAlone || isMost(part)
-              : isDisjunct && !calls(part).isEmpty() && isMost(part);
+              ? isAlone || coversMostVariables(part)
+              : isDisjunct && !calls(part).isEmpty() && coversMostVariables(part);
       if (wraps) {
         return part;
       }
@@ -89,7 +90,7 @@ final class PrincipalActions {
     return found;
   }
 
-  private boolean isMost(ScopedExpr term) {
+  private boolean coversMostVariables(ScopedExpr term) {
     return 2 * variables(term).cardinality() > variableCount;
   }
 
@@ -97,7 +98,7 @@ final class PrincipalActions {
   private BitSet variables(ScopedExpr term) {
 
     Definition definition = definition(term);
-    BitSet found = definition == null ? null : accounted.get(definition);
+    BitSet found = definition == null ? null : variablesByDefinition.get(definition);
     if (found != null) {
       return found;
     }
@@ -120,7 +121,7 @@ final class PrincipalActions {
       }
     }
     if (definition != null) {
-      accounted.put(definition, found);
+      variablesByDefinition.put(definition, found);
     }
     return found;
   }

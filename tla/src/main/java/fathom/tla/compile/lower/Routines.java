@@ -44,7 +44,7 @@ final class Routines {
     }
     while (true) {
       Routine.Signature guess =
-          guesses.getOrDefault(key, Routine.Signature.hopeful(parameters.size()));
+          guesses.getOrDefault(key, Routine.Signature.optimistic(parameters.size()));
       Routine routine = new Routine(parameters, type, guess);
       int mark = keys.size();
       keys.add(key);

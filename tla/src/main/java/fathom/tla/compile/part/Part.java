@@ -41,7 +41,9 @@ public record Part(
     PROJECTION,
     POSTCONDITION;
 
-    /** Whether such a part has a say in which states are searched, or in what they break. */
+    /**
+     * Whether such a part can affect which states are searched, or which of them are violations.
+     */
     public boolean bearsOnSearch() {
       return this != ASSUMPTION && this != POSTCONDITION && this != ALIAS && this != PROJECTION;
     }

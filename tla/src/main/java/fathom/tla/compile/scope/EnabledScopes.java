@@ -12,8 +12,8 @@ import java.util.function.IntSupplier;
 
 /**
  * Copies a scope for the inside of an {@code ENABLED}, where some of an instance's variables are
- * {@link Binding.Hidden}. Whatever was named in the instance on the way there, as a {@code LET} or
- * an argument, must speak of the hidden variables too.
+ * {@link Binding.Hidden}. The instance's {@code LET} names and arguments that are in scope there
+ * are copied too, so that they refer to the hidden variables.
  */
 public final class EnabledScopes {
   private final TraitAnalysis analysis;

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class Resolver extends NameLookup {
   public final TraitAnalysis analysis;
 
-  /** An expression that others stood for, and the names that were bound on the way to it. */
+  /**
+   * The body that {@link #enter} reached, and the arguments or {@code LET} names that it may use.
+   */
   public record Entered(ScopedExpr term, List<Binding.Named> names) {
     /** Binds the names around the code that was lowered from the term. */
     public Ir bind(Ir code) {
@@ -39,10 +41,10 @@ public final class Resolver extends NameLookup {
    * Takes one step into a {@code LET}, an instance, a name or an operator's body. Returns null at
    * anything else, and at a native or recursive operator.
    */
-  public @Nullable Entered enter(ScopedExpr term, EvaluationMode goal) {
+  public @Nullable Entered enter(ScopedExpr term, EvaluationMode mode) {
     Expr expr = term.expr();
     if (expr instanceof Expr.Let let) {
-      return enterLet(let, term.scope(), goal);
+      return enterLet(let, term.scope(), mode);
     }
     if (expr instanceof Expr.Substitution substitution) {
       Scope inner = instance(substitution, term.scope());
@@ -54,17 +56,17 @@ public final class Resolver extends NameLookup {
       return recurses ? null : new Entered(named.term, List.of());
     }
     return meaning instanceof Binding.Defined defined && isInlinable(defined)
-        ? inline(defined, term, goal)
+        ? inline(defined, term, mode)
         : null;
   }
 
-  public Entered inline(Binding.Defined defined, ScopedExpr use, EvaluationMode goal) {
+  public Entered inline(Binding.Defined defined, ScopedExpr use, EvaluationMode mode) {
     Definition definition = defined.definition();
     List<Expr> arguments = ((Expr.Apply) use.expr()).arguments();
     Map<Symbol, Binding> bound = new HashMap<>();
     List<Binding.Named> names = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      names.add(name(use.at(arguments.get(i)), goal, use));
+      names.add(name(use.at(arguments.get(i)), mode, use));
       Symbol parameter = definition.parameters().get(i);
       names.get(i).declaration = new Binding.Declaration(parameter, definition.body());
       bound.put(parameter, names.get(i));
@@ -73,7 +75,7 @@ public final class Resolver extends NameLookup {
     return new Entered(new ScopedExpr(definition.body(), inner), names);
   }
 
-  private Entered enterLet(Expr.Let let, Scope outer, EvaluationMode goal) {
+  private Entered enterLet(Expr.Let let, Scope outer, EvaluationMode mode) {
     Map<Symbol, Binding> bound = new HashMap<>();
     Scope inner = outer.with(bound);
     // A config can replace a definition that an instance brings into a LET.
@@ -86,7 +88,7 @@ public final class Resolver extends NameLookup {
     for (Definition definition : definitions) {
       if (definition.arity() == 0) {
         Binding.Named named =
-            name(new ScopedExpr(definition.body(), inner), goal, new ScopedExpr(let, outer));
+            name(new ScopedExpr(definition.body(), inner), mode, new ScopedExpr(let, outer));
         named.definition = definition;
         named.declaration = new Binding.Declaration(definition, let);
         names.add(named);
@@ -97,12 +99,12 @@ public final class Resolver extends NameLookup {
   }
 
   /** Even where only a value is wanted, an {@code ENABLED} in the user of the name assigns. */
-  private Binding.Named name(ScopedExpr term, EvaluationMode goal, ScopedExpr user) {
+  private Binding.Named name(ScopedExpr term, EvaluationMode mode, ScopedExpr user) {
     boolean isByName =
-        goal == EvaluationMode.VALUE
+        mode == EvaluationMode.VALUE
             ? analysis.has(user, TraitAnalysis.USES_ENABLED)
                 && analysis.has(term, TraitAnalysis.ACTION)
-            : analysis.has(term, goal.assigning);
+            : analysis.has(term, mode.assigning);
     return new Binding.Named(term, isByName);
   }
 

@@ -22,6 +22,11 @@ public record ScopedExpr(Expr expr, Scope scope) {
     return expr instanceof Expr.Builtin builtin && builtin.operator() == operator;
   }
 
+  /** Whether it is an {@code IF} or a {@code CASE}. */
+  public boolean isConditional() {
+    return is(Operator.IF) || is(Operator.CASE);
+  }
+
   public boolean binds(Expr.Binder binder) {
     return expr instanceof Expr.Binding binding && binding.binder() == binder;
   }
@@ -43,6 +48,11 @@ public record ScopedExpr(Expr expr, Scope scope) {
   /** Returns the error that refuses something at this place. */
   public SpecException unsupported(String what) {
     return new SpecException(Outcome.UNSUPPORTED, what + " is not supported", expr.place());
+  }
+
+  /** Returns the arguments of an applied symbol. */
+  public List<ScopedExpr> arguments() {
+    return ((Expr.Apply) expr).arguments().stream().map(this::at).toList();
   }
 
   public ScopedExpr operand(int index) {

@@ -64,6 +64,11 @@ public final class TraitAnalysis {
     return (traits(defined) & traits) != 0;
   }
 
+  /** Whether any argument of an applied symbol has one of the traits. */
+  public boolean anyArgumentHas(ScopedExpr use, int traits) {
+    return use.arguments().stream().anyMatch(argument -> has(argument, traits));
+  }
+
   public boolean isConstant(ScopedExpr term) {
     return !has(term, NOT_CONSTANT);
   }

@@ -34,7 +34,7 @@ import tla2sany.st.TreeNode;
  * leaves to the root.
  */
 final class SanyModules {
-  private final ModuleLoader library;
+  private final ModuleLoader loader;
   private final Diagnostics diagnostics;
   private final ExternalModuleTable table = new ExternalModuleTable();
   private final Map<String, Unit> units = new HashMap<>();
@@ -57,8 +57,8 @@ final class SanyModules {
     }
   }
 
-  SanyModules(ModuleLoader library, Diagnostics diagnostics) {
-    this.library = library;
+  SanyModules(ModuleLoader loader, Diagnostics diagnostics) {
+    this.loader = loader;
     this.diagnostics = diagnostics;
   }
 
@@ -104,7 +104,7 @@ final class SanyModules {
             "The spec uses more than the limit of " + InputLimits.MODULES + " modules.", usedAt);
       }
       ModuleOutline outline =
-          ModuleOutline.parse(origin, library.text(name, usedAt), 1, diagnostics);
+          ModuleOutline.parse(origin, loader.text(name, usedAt), 1, diagnostics);
       if (!outline.name().equals(name)) {
         throw origin.error(
             "The module is named %s, but its file is %s. The names must match."

@@ -21,11 +21,11 @@ public final class SanyTools implements Tla2Tools {
   private boolean hasLanguage;
 
   @Override
-  public ModuleGraph parse(String root, ModuleLoader library, List<String> firstNames) {
+  public ModuleGraph parse(String root, ModuleLoader loader, List<String> firstNames) {
     // TLC orders names by when they were first interned, and reads the config before the spec.
     firstNames.forEach(UniqueString::uniqueStringOf);
     Diagnostics diagnostics = prepare();
-    SanyModules modules = new SanyModules(library, diagnostics);
+    SanyModules modules = new SanyModules(loader, diagnostics);
     return new SanyGraph(modules, modules.load(root), diagnostics, firstNames);
   }
 
@@ -73,7 +73,7 @@ public final class SanyTools implements Tla2Tools {
   }
 
   /**
-   * Does what SANY's own set-up does, except to obey a {@code config.src} in the current folder.
+   * Does what SANY's own set-up does, except to obey a {@code config.src} in the current directory.
    */
   private static void defineLanguage() {
     try {

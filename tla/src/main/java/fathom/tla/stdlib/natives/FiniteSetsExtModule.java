@@ -20,7 +20,7 @@ public final class FiniteSetsExtModule {
     Value result = base;
     Elements elements = set.elements();
     Value element;
-    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+    for (int index = 0; (element = elements.next(index)) != null; index++) {
       result = op.applyToTwo(context, element, result);
     }
     return result;
@@ -30,7 +30,7 @@ public final class FiniteSetsExtModule {
     int count = 0;
     Elements elements = set.elements();
     Value element;
-    for (int turn = 0; (element = elements.next(turn)) != null; turn++) {
+    for (int index = 0; (element = elements.next(index)) != null; index++) {
       count = IntegersModule.plus(count, test.test(context, element) ? 1 : 0);
     }
     return count;

@@ -1,5 +1,9 @@
-package fathom.tla.value;
+package fathom.tla.value.symmetry;
 
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.Hashes;
+import fathom.tla.value.Value;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,14 @@
-package fathom.tla.value;
+package fathom.tla.value.symmetry;
 
+import fathom.tla.value.Atom;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.ModelValue;
+import fathom.tla.value.SetValue;
+import fathom.tla.value.Sets;
+import fathom.tla.value.Value;
+import fathom.tla.value.Values;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A renaming of model values. */
+/** A renaming of model values: one member of a symmetry group. */
 public final class Permutation {
   private static final int MAX_GROUP = 50_000;
 
