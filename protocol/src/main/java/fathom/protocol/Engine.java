@@ -19,7 +19,7 @@ public record Engine(String version, String digest) {
 
   /** The build that is running. */
   public static Engine current() {
-    return RunningCode.ENGINE;
+    return new Engine(RunningCode.VERSION, RunningCode.DIGEST);
   }
 
   /** Tells the user why a worker of this build is refused. */

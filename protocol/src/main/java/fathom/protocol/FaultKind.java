@@ -3,7 +3,7 @@ package fathom.protocol;
 import java.util.List;
 import java.util.Optional;
 
-/** The kinds of fault that a worker reports. Each is met in its own way. */
+/** The kinds of fault that a worker reports. The coordinator handles each differently. */
 public enum FaultKind {
   /** Another worker is out of reach. */
   PEER,
@@ -18,7 +18,7 @@ public enum FaultKind {
   /** No memory, or an error in Fathom. It will probably happen again. */
   FATAL;
 
-  /** How the system words a write that had no room. RocksDB passes on only the text. */
+  /** The system's messages for a write that had no room. RocksDB passes on only the text. */
   private static final List<String> NO_ROOM =
       List.of("No space left on device", "Disk quota exceeded", "File too large");
 

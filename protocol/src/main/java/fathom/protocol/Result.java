@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * What a check found.
  *
  * @param problem the error behind the verdict, if there is one
- * @param violations the endings of the shortest length; the first decides the verdict
+ * @param violations the violations with the shortest traces; the first decides the verdict
  * @param levels the new states at each depth that is complete
- * @param reached a shortest way to each goal that a search without a violation has met
+ * @param reached a shortest trace to each goal that a search without a violation has met
  * @param description what was checked; null if the model was never compiled
  * @param sample the counts of a simulation, which has no levels; null for a search
  * @param approximations why the search may have missed a violation, a sentence each
@@ -118,7 +118,7 @@ public record Result(
     return sample == null ? levels.size() : sample.depth();
   }
 
-  /** Returns the violations, or else the ways to the goals. */
+  /** Returns the violations, or else the traces to the goals. */
   public List<Violation> traces() {
     return violations.isEmpty() ? reached() : violations;
   }

@@ -23,17 +23,17 @@ import java.util.zip.ZipFile;
 /**
  * Works out which build is running, from the name, size and CRC-32 of each of its classes and
  * resources. A jar's directory lists those, so nothing is unpacked. Dates, order and packaging play
- * no part, so the same classes have the same digest in folders and in jars.
+ * no part, so the same classes have the same digest in directories and in jars.
  */
 final class RunningCode {
   private static final String PACKAGE = "fathom/";
 
-  /** A class of each module, by which its jar or folder is found. */
+  /** A class of each module, by which its jar or directory is found. */
   private static final List<String> MODULES =
       List.of(
           "fathom/model/Model.class",
           "fathom/tla/TlaModels.class",
-          "fathom/protocol/Engine.class",
+          "fathom/protocol/Job.class",
           "fathom/storage/Store.class",
           "fathom/transport/Endpoint.class",
           "fathom/worker/Worker.class",
@@ -42,26 +42,35 @@ final class RunningCode {
           "fathom/runner/StopSignals.class",
           "fathom/cli/Main.class");
 
-  static final Engine ENGINE = read();
+  static final String VERSION = readVersion();
+  static final String DIGEST = readDigest();
 
   private RunningCode() {}
 
   /** A module's own tests run without the modules above it, and so without a version. */
-  private static Engine read() {
-    ClassLoader loader = RunningCode.class.getClassLoader();
-    Set<Path> roots = new HashSet<>();
-    for (String name : MODULES) {
-      URL url = loader.getResource(name);
-      if (url != null) {
-        roots.add(rootOf(url.toString(), name));
-      }
-    }
-    try (InputStream in = loader.getResourceAsStream("fathom/report/version.properties")) {
+  private static String readVersion() {
+    try (InputStream in =
+        RunningCode.class.getResourceAsStream("/fathom/report/version.properties")) {
       var properties = new Properties();
       if (in != null) {
         properties.load(in);
       }
-      return new Engine(properties.getProperty("version", "unreleased"), digestOf(roots));
+      return properties.getProperty("version", "unreleased");
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read Fathom's own version", e);
+    }
+  }
+
+  private static String readDigest() {
+    Set<Path> roots = new HashSet<>();
+    for (String name : MODULES) {
+      URL url = RunningCode.class.getClassLoader().getResource(name);
+      if (url != null) {
+        roots.add(rootOf(url.toString(), name));
+      }
+    }
+    try {
+      return digestOf(roots);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read Fathom's own classes", e);
     }
@@ -74,10 +83,10 @@ final class RunningCode {
         URI.create(isJar ? root.substring("jar:".length(), root.length() - "!/".length()) : root));
   }
 
-  static String digestOf(Collection<Path> jarsAndFolders) throws IOException {
+  static String digestOf(Collection<Path> roots) throws IOException {
     long sum = 0;
-    for (Path root : jarsAndFolders) {
-      sum += Files.isDirectory(root) ? sumOfFolder(root) : sumOfJar(root);
+    for (Path root : roots) {
+      sum += Files.isDirectory(root) ? sumOfDirectory(root) : sumOfJar(root);
     }
     return HexFormat.of().toHexDigits(sum);
   }
@@ -94,7 +103,7 @@ final class RunningCode {
     return sum;
   }
 
-  private static long sumOfFolder(Path root) throws IOException {
+  private static long sumOfDirectory(Path root) throws IOException {
     long sum = 0;
     try (Stream<Path> paths = Files.walk(root.resolve(PACKAGE))) {
       for (Path file : paths.filter(Files::isRegularFile).toList()) {

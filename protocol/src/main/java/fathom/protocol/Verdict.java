@@ -16,7 +16,7 @@ public record Verdict(String name, int exitCode) {
   /** No rule is broken in the random behaviours that were run. Others may break one. */
   public static final Verdict SAMPLED = new Verdict("sampled", 0);
 
-  /** The check was cut short. */
+  /** The check was stopped before its end. */
   public static final Verdict STOPPED = new Verdict("stopped", 20);
 
   /** A fault of the machine or of Fathom, which says nothing about the spec. */

@@ -22,7 +22,7 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a request is let in, and hands it to its route. */
+/** Decides whether a request is allowed, and passes it to its route. */
 final class ApiRouter extends Handler.Abstract {
   private static final Pattern LOOPBACK =
       Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[[0:]+1]", Pattern.CASE_INSENSITIVE);
@@ -49,8 +49,8 @@ final class ApiRouter extends Handler.Abstract {
     } catch (IOException | InterruptedException | RuntimeException fault) {
       if (response.isCommitted()) {
         callback.failed(fault);
-      } else if (fault instanceof ApiException denial) {
-        fail(response, denial.status(), denial.getMessage(), callback);
+      } else if (fault instanceof ApiException refusal) {
+        fail(response, refusal.status(), refusal.getMessage(), callback);
       } else {
         fail(response, ApiException.FAULT, "the coordinator has a fault: " + fault, callback);
       }

@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /**
- * Reads and writes the running job's checkpoint files for workers that cannot see their folder.
+ * Reads and writes the running job's checkpoint files for workers that cannot see their directory.
  *
  * <p>A worker keeps each file of a checkpoint open until it has written them all, which takes as
  * long as the job is large. So an upload may be silent for as long as its epoch lasts. A download
@@ -28,15 +28,15 @@ import java.util.regex.Pattern;
 final class CheckpointRelay {
   private static final int BUFFER_BYTES = 256 << 10;
 
-  /** No part of a name starts with a dot, so none leaves the job's folder. */
+  /** No part of a name starts with a dot, so none leaves the job's directory. */
   private static final Pattern NAME = Pattern.compile("(data|log)(/\\w[\\w.-]{0,99}){1,8}");
 
   private final JobQueue queue;
-  private final JobStore archive;
+  private final JobStore stores;
 
-  CheckpointRelay(JobQueue queue, JobStore archive) {
+  CheckpointRelay(JobQueue queue, JobStore stores) {
     this.queue = queue;
-    this.archive = archive;
+    this.stores = stores;
   }
 
   List<Route> routes() {
@@ -50,7 +50,7 @@ final class CheckpointRelay {
     String name = nameIn(call);
     long left = call.parameter("length");
     holdOpen(call);
-    try (Store store = archive.storeOf(call.id());
+    try (Store store = stores.storeOf(call.id());
         InputStream in = store.read(name, call.parameter("offset"), left)) {
       call.begin(200, "application/octet-stream");
       byte[] buffer = new byte[BUFFER_BYTES];
@@ -71,8 +71,8 @@ final class CheckpointRelay {
     if (!name.startsWith("data/")) {
       throw new ApiException(ApiException.FORBIDDEN, "only the coordinator writes the log");
     }
-    InputStream in = new PatientInput(call.input(), holdOpen(call));
-    try (Store store = archive.storeOf(call.id());
+    InputStream in = new TimeoutTolerantInput(call.input(), holdOpen(call));
+    try (Store store = stores.storeOf(call.id());
         Store.Upload upload = store.upload(name)) {
       byte[] buffer = new byte[BUFFER_BYTES];
       for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
@@ -99,10 +99,10 @@ final class CheckpointRelay {
   }
 
   /** Jetty fails only the one read that meets its idle time-out, so that read can be made again. */
-  private static final class PatientInput extends FilterInputStream {
+  private static final class TimeoutTolerantInput extends FilterInputStream {
     private final BooleanSupplier isWanted;
 
-    PatientInput(InputStream body, BooleanSupplier isWanted) {
+    TimeoutTolerantInput(InputStream body, BooleanSupplier isWanted) {
       super(body);
       this.isWanted = isWanted;
     }

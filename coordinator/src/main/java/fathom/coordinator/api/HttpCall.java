@@ -92,7 +92,10 @@ record HttpCall(Request request, Response response, Matcher path) {
     Content.Sink.write(response, true, ByteBuffer.wrap(text.getBytes(UTF_8)));
   }
 
-  /** Jetty hangs up on a request whose body is yet to come. Told so, no client sends another. */
+  /**
+   * Jetty closes a connection whose request has an unread body. The header keeps the client from
+   * reusing it.
+   */
   static void endIfUnread(Response response) {
     if (!response.getRequest().consumeAvailable()) {
       response.getHeaders().put(HttpHeader.CONNECTION, "close");

@@ -22,14 +22,14 @@ final class JobRoutes {
   private static final long EVENT_MILLIS = 500;
 
   private final JobQueue queue;
-  private final JobStore archive;
-  private final WorkerRegistry door;
+  private final JobStore stores;
+  private final WorkerRegistry registry;
   private final Semaphore watchers = new Semaphore(MAX_WATCHERS);
 
-  JobRoutes(JobQueue queue, JobStore archive, WorkerRegistry door) {
+  JobRoutes(JobQueue queue, JobStore stores, WorkerRegistry registry) {
     this.queue = queue;
-    this.archive = archive;
-    this.door = door;
+    this.stores = stores;
+    this.registry = registry;
   }
 
   List<Route> routes() {
@@ -68,7 +68,7 @@ final class JobRoutes {
     if (key != null && !Submission.KEY.matcher(key).matches()) {
       throw new ApiException(ApiException.MALFORMED, Submission.BAD_KEY);
     }
-    JobQueue.Accepted accepted = queue.submit(submission, key, door.threads());
+    JobQueue.Accepted accepted = queue.submit(submission, key, registry.threads());
     call.response().getHeaders().put("Location", "/v1/jobs/" + accepted.job().id());
     call.reply(accepted.isNew() ? 201 : 200, accepted.job());
   }
@@ -79,7 +79,7 @@ final class JobRoutes {
   }
 
   private void delete(HttpCall call) throws IOException {
-    archive.delete(call.id());
+    stores.delete(call.id());
     call.response().setStatus(204);
   }
 

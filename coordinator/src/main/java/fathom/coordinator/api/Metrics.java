@@ -24,12 +24,12 @@ final class Metrics {
   private final PrometheusRegistry registry = new PrometheusRegistry();
   private final JobQueue queue;
 
-  Metrics(JobQueue queue, WorkerRegistry door) {
+  Metrics(JobQueue queue, WorkerRegistry workers) {
     this.queue = queue;
     ProcessMetrics.builder().register(registry);
     JvmMemoryMetrics.builder().register(registry);
     JvmThreadsMetrics.builder().register(registry);
-    gauge("workers", "Workers that have joined.", out -> out.call(door.workers().size()));
+    gauge("workers", "Workers that have joined.", out -> out.call(workers.workers().size()));
     gauge("jobs", "Jobs in each state.", this::countJobs, "state");
     ofJob("depth", "The deepest level.", ProgressSnapshot::depth);
     ofJob("distinct_states", "Distinct states.", now -> (double) now.distinct());

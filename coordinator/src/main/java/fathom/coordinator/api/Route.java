@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 record Route(
     String method, String template, Pattern pattern, Set<CertificateRole> roles, Action action) {
-  /** Carries an operation out. A {@code ApiException} becomes its answer. */
+  /** Carries an operation out. An {@code ApiException} becomes its answer. */
   interface Action {
     void take(HttpCall call) throws IOException, InterruptedException;
   }

@@ -42,7 +42,7 @@ public final class BatchLog {
    * One start of a check, or its end.
    *
    * @param key what the starts of one attempt share
-   * @param job the id, and so the folder of its checkpoints
+   * @param job the id, and so the directory of its checkpoints
    * @param submission null if the spec could not be read
    * @param startedMillis when the attempt first started
    * @param failures how often the attempt has ended as {@code failed}
@@ -87,7 +87,7 @@ public final class BatchLog {
     }
   }
 
-  /** A verdict, with the texts of the {@link Renderer#DOCUMENTS}. */
+  /** A verdict, with the text of each rendered {@link Document}. The field names are stored. */
   public record Ending(Verdict verdict, String result, String summary, String account) {
     /** Refuses an ending that has lost a field. */
     public Ending {
@@ -139,7 +139,7 @@ public final class BatchLog {
         jobs.add(file.substring(0, file.indexOf('/')));
       }
     }
-    // A folder with a copy of its job is a standing cluster's.
+    // A directory with a copy of its job is a standing cluster's.
     jobs.removeIf(job -> files.stream().anyMatch(file -> file.startsWith(job + "/job-")));
     for (long number : numbers) {
       jobs.remove(read(number).job());

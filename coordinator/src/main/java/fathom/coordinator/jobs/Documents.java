@@ -23,10 +23,10 @@ final class Documents {
     this.renderer = renderer;
   }
 
-  /** Saves those of a turn that has ended. */
-  void save(JobExecution turn, Result result, ProgressSnapshot last) throws IOException {
+  /** Saves those of an execution that has ended. */
+  void save(JobExecution execution, Result result, ProgressSnapshot last) throws IOException {
     for (Document document : RENDERED) {
-      files.save(turn.id, document, render(document, turn, result, last));
+      files.save(execution.id, document, render(document, execution, result, last));
     }
   }
 
@@ -37,22 +37,23 @@ final class Documents {
     }
   }
 
-  /** The result, with no verdict, of a job that is waiting or has its turn. */
-  String resultSoFar(JobRecord record, @Nullable JobExecution turn) throws IOException {
+  /** The result, with no verdict, of a job that is waiting or running. */
+  String resultSoFar(JobRecord record, @Nullable JobExecution execution) throws IOException {
     String text =
-        turn != null
-            ? render(Document.RESULT, turn, turn.soFar(), turn.progress())
+        execution != null
+            ? render(Document.RESULT, execution, execution.soFar(), execution.progress())
             : renderIdle(Document.RESULT, record, Result.unsearched(Verdict.STOPPED, null));
     return Json.with(text, "verdict", null);
   }
 
   private String render(
-      Document document, JobExecution turn, Result result, ProgressSnapshot progress) {
+      Document document, JobExecution execution, Result result, ProgressSnapshot progress) {
     Duration time = JobExecution.timeOf(progress.seconds());
-    return renderer.render(document, result, turn.submission.spec(), turn.ranJob(), time);
+    return renderer.render(
+        document, result, execution.submission.spec(), execution.recordedJob(), time);
   }
 
-  /** The result of a job that is not on the cluster keeps the counts of its last turn. */
+  /** The result of a job that is not on the cluster keeps the counts of its last execution. */
   private String renderIdle(Document document, JobRecord record, Result result) throws IOException {
     String earlier = document == Document.RESULT ? files.document(record.id(), document) : "";
     return earlier.isEmpty() || result.problem() != null

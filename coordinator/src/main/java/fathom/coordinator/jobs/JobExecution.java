@@ -17,7 +17,10 @@ import fathom.storage.Store;
 import java.io.IOException;
 import java.time.Duration;
 
-/** One job's time on the cluster, from its start or its last checkpoint until it comes to rest. */
+/**
+ * One execution of a job on the cluster, from its start or its last checkpoint until it comes to
+ * rest.
+ */
 final class JobExecution {
   private static final long SAVE_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -26,22 +29,23 @@ final class JobExecution {
   final PrintedLines printed;
 
   private final JobFiles files;
-  private final WorkerTransport team;
+  private final WorkerTransport transport;
   private final Store store;
   private final JobDriver run;
-  private final ProgressMeter gauge;
+  private final ProgressMeter meter;
   private final double earlierSeconds;
   private long savedNanos = System.nanoTime();
   private boolean hasUnsavedLines;
 
-  JobExecution(JobRecord record, JobFiles files, Store store, WorkerTransport team, long leastEpoch)
+  JobExecution(
+      JobRecord record, JobFiles files, Store store, WorkerTransport transport, long leastEpoch)
       throws IOException {
     id = record.id();
     submission = files.submission(id);
     Job job = record.job(submission);
     printed = new PrintedLines(files.document(id, Document.OUTPUT));
     this.files = files;
-    this.team = team;
+    this.transport = transport;
     this.store = store;
     Double every = submission.checkpointSeconds();
     earlierSeconds = record.status().progress().seconds();
@@ -55,11 +59,11 @@ final class JobExecution {
             most == null ? null : timeOf(most),
             submission.minWorkers(),
             RunPolicy.Use.RECORD);
-    run = new JobDriver(job, policy, store, team, leastEpoch);
+    run = new JobDriver(job, policy, store, transport, leastEpoch);
     if (job.sampling() == null && record.status().progress().depth() > 0) {
       run.expectSavedWork();
     }
-    gauge = new ProgressMeter(run::status, job.maxDepth(), System::nanoTime);
+    meter = new ProgressMeter(run::status, job.maxDepth(), System::nanoTime);
   }
 
   static Duration timeOf(double seconds) {
@@ -71,7 +75,7 @@ final class JobExecution {
       return run.complete(
           status -> {
             printed.add(status);
-            gauge.tick();
+            meter.tick();
             hasUnsavedLines |= !status.printed().isEmpty();
             if (hasUnsavedLines && System.nanoTime() - savedNanos > SAVE_NANOS) {
               saveOutput();
@@ -87,21 +91,22 @@ final class JobExecution {
       files.save(id, Document.OUTPUT, printed.text());
       hasUnsavedLines = false;
     } catch (IOException e) {
-      // The search matters more, and the turn's end insists on a working disk.
+      // The search matters more, and the output is saved again, with retries, when the execution
+      // ends.
     }
   }
 
-  /** Passes on what the job's state asks of its search. */
-  void heed(JobState state) {
+  /** Stops or cancels the search, if the job's state asks for that. */
+  void signal(JobState state) {
     if (state == JobState.PAUSING) {
-      team.post(new JobEvent.Stop());
+      transport.post(new JobEvent.Stop());
     } else if (state == JobState.CANCELLING) {
-      team.post(new JobEvent.Cancel());
+      transport.post(new JobEvent.Cancel());
     }
   }
 
-  /** The job, with the engine whose result this turn gives. */
-  Job ranJob() {
+  /** The job, with the engine whose result this execution gives. */
+  Job recordedJob() {
     return run.recordedJob();
   }
 
@@ -122,19 +127,19 @@ final class JobExecution {
   }
 
   ProgressSnapshot progress() {
-    return gauge.read().after(earlierSeconds);
+    return meter.read().after(earlierSeconds);
   }
 
   /** A job that has yet to get its first workers is, to its user, still in the queue. */
   JobStatus status(JobRecord record) {
-    RunStatus standing = run.status();
+    RunStatus status = run.status();
     ProgressSnapshot now = progress();
     boolean isUnstarted =
         record.state() == JobState.RUNNING
-            && standing.phase() == RunStatus.Phase.WAITING
+            && status.phase() == RunStatus.Phase.WAITING
             && now.depth() == 0;
     return record
         .status()
-        .moved(isUnstarted ? JobState.QUEUED : record.state(), ProgressMeter.noteOn(standing), now);
+        .moved(isUnstarted ? JobState.QUEUED : record.state(), ProgressMeter.noteOn(status), now);
   }
 }

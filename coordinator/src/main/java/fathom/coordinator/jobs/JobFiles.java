@@ -19,8 +19,9 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * Each job's folder. Every file is replaced whole, and is on disk before a call returns. The record
- * is written last and deleted first, so a folder without one is only the trace of a crash.
+ * Each job's directory. Every file is replaced whole, and is on disk before a call returns. The
+ * record is written last and deleted first, so a directory without one is only what a crash left
+ * behind.
  */
 final class JobFiles {
   /** The shape of a job's id. */
@@ -42,20 +43,20 @@ final class JobFiles {
    */
   List<JobRecord> load(Consumer<String> log) throws IOException {
     List<JobRecord> records = new ArrayList<>();
-    try (DirectoryStream<Path> folders = Files.newDirectoryStream(root)) {
-      for (Path folder : folders) {
-        if (ID.matcher(folder.getFileName().toString()).matches()) {
-          load(folder, log).ifPresent(records::add);
+    try (DirectoryStream<Path> directories = Files.newDirectoryStream(root)) {
+      for (Path directory : directories) {
+        if (ID.matcher(directory.getFileName().toString()).matches()) {
+          load(directory, log).ifPresent(records::add);
         }
       }
     }
     return records;
   }
 
-  private static Optional<JobRecord> load(Path folder, Consumer<String> log) throws IOException {
-    Path file = folder.resolve(RECORD);
+  private static Optional<JobRecord> load(Path directory, Consumer<String> log) throws IOException {
+    Path file = directory.resolve(RECORD);
     if (Files.notExists(file)) {
-      LockedDirectory.deleteTree(folder);
+      LockedDirectory.deleteTree(directory);
       return Optional.empty();
     }
     int format = 0;
@@ -63,11 +64,11 @@ final class JobFiles {
       String text = Files.readString(file);
       format = Json.read(text, Header.class).format();
       JobRecord record = Json.read(text, JobRecord.class);
-      if (format == JobRecord.FORMAT && folder.endsWith(record.id())) {
+      if (format == JobRecord.FORMAT && directory.endsWith(record.id())) {
         return Optional.of(record);
       }
     } catch (IOException | RuntimeException damaged) {
-      // It is told below, unless the format explains it.
+      // It is logged below, unless the format explains it.
     }
     if (format > JobRecord.FORMAT) {
       throw new IOException(
@@ -121,11 +122,11 @@ final class JobFiles {
   }
 
   private void write(String id, String name, String text) throws IOException {
-    Path folder = root.resolve(id);
-    Path fresh = Files.write(folder.resolve(name + ".new"), text.getBytes(UTF_8));
+    Path directory = root.resolve(id);
+    Path fresh = Files.write(directory.resolve(name + ".new"), text.getBytes(UTF_8));
     sync(fresh);
-    Files.move(fresh, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-    sync(folder);
+    Files.move(fresh, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    sync(directory);
   }
 
   private static void sync(Path path) throws IOException {

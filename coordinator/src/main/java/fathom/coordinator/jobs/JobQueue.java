@@ -57,15 +57,15 @@ public final class JobQueue {
   /** A job, and whether this submission made it. */
   public record Accepted(JobStatus job, boolean isNew) {}
 
-  /** Starts a job's turn. */
+  /** Creates the execution of a job. */
   interface Opener {
     JobExecution open(JobRecord record) throws IOException;
   }
 
-  /** Reads the records that a folder holds. */
-  public JobQueue(Path folder, Renderer renderer, Consumer<String> log) throws IOException {
+  /** Reads the records that a directory holds. */
+  public JobQueue(Path directory, Renderer renderer, Consumer<String> log) throws IOException {
     this.log = log;
-    files = new JobFiles(folder);
+    files = new JobFiles(directory);
     documents = new Documents(files, renderer);
     files.load(log).forEach(this::show);
   }
@@ -87,7 +87,7 @@ public final class JobQueue {
         return new Accepted(status(record.id()), false);
       }
     }
-    if (line().size() >= MAX_WAITING) {
+    if (waiting().size() >= MAX_WAITING) {
       throw new ApiException(
           ApiException.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs");
     }
@@ -124,36 +124,36 @@ public final class JobQueue {
 
   public JobStatus status(String id) throws ApiException {
     JobRecord record = record(id);
-    return statusOf(record, record.state().isAtRest() ? List.of() : line());
+    return statusOf(record, record.state().isAtRest() ? List.of() : waiting());
   }
 
   /** Every job, oldest first. */
   public List<JobStatus> list() {
-    List<String> line = line();
-    return records().stream().map(record -> statusOf(record, line)).toList();
+    List<String> waiting = waiting();
+    return records().stream().map(record -> statusOf(record, waiting)).toList();
   }
 
-  private JobStatus statusOf(JobRecord record, List<String> line) {
-    JobExecution turn = turnOf(record.id());
+  private JobStatus statusOf(JobRecord record, List<String> waiting) {
+    JobExecution execution = executionOf(record.id());
     JobStatus status = record.status();
-    int ahead = line.indexOf(record.id());
+    int ahead = waiting.indexOf(record.id());
     if (record.state().isAtRest()) {
       return status;
-    } else if (turn != null) {
-      return turn.status(record);
+    } else if (execution != null) {
+      return execution.status(record);
     }
     String note =
         ahead < 1
             ? "waiting for the coordinator to start it"
             : "waiting for job "
-                + line.get(0)
+                + waiting.get(0)
                 + (ahead > 1 ? " and " + (ahead - 1) + " more" : "")
                 + " to end";
     return status.moved(record.state(), note, status.progress());
   }
 
   /** The ids of the jobs that want the cluster, in the order in which they get it. */
-  private List<String> line() {
+  private List<String> waiting() {
     return records.values().stream()
         .filter(record -> !record.state().isAtRest())
         .sorted(ORDER)
@@ -173,9 +173,9 @@ public final class JobQueue {
 
   /** What the job's spec has printed, from the line with this index on. */
   public List<String> printed(String id, int first) throws IOException {
-    JobExecution turn = turnOf(id);
-    return turn != null
-        ? turn.printed.from(first)
+    JobExecution execution = executionOf(id);
+    return execution != null
+        ? execution.printed.from(first)
         : files.document(record(id).id(), Document.OUTPUT).lines().skip(first).toList();
   }
 
@@ -187,7 +187,7 @@ public final class JobQueue {
     } else if (document != Document.RESULT) {
       throw conflict(record, "has no " + document.word() + " yet");
     }
-    return documents.resultSoFar(record, turnOf(id));
+    return documents.resultSoFar(record, executionOf(id));
   }
 
   public synchronized JobStatus pause(String id) throws IOException {
@@ -212,12 +212,12 @@ public final class JobQueue {
 
   private JobStatus interrupt(JobRecord record, JobState meanwhile, Verdict verdict)
       throws IOException {
-    JobExecution turn = turnOf(record.id());
-    if (turn == null) {
+    JobExecution execution = executionOf(record.id());
+    if (execution == null) {
       concludeIdle(record, Result.unsearched(verdict, null));
     } else {
       save(record.in(meanwhile));
-      turn.heed(meanwhile);
+      execution.signal(meanwhile);
     }
     return status(record.id());
   }
@@ -234,7 +234,7 @@ public final class JobQueue {
       throw conflict(record, "cannot be resumed, since it is not paused, bounded or failed");
     }
     if (record.status().progress().simulation() != null) {
-      save(record.resumed(boundsToSampleOn(record, asked)));
+      save(record.resumed(simulationBounds(record, asked)));
       return status(id);
     }
     int reached = record.status().progress().depth();
@@ -248,7 +248,7 @@ public final class JobQueue {
   }
 
   /** A simulation's time is one of its ends, so it goes on for what is left of that. */
-  private static Bounds boundsToSampleOn(JobRecord record, Bounds asked) throws ApiException {
+  private static Bounds simulationBounds(JobRecord record, Bounds asked) throws ApiException {
     if (asked.maxDepth() != null) {
       throw conflict(record, "is a simulation, whose depth cannot change");
     }
@@ -280,19 +280,19 @@ public final class JobQueue {
     }
   }
 
-  /** Waits for a job and starts its turn. Returns null once the queue is closed. */
+  /** Waits for a job and starts to execute it. Returns null once the queue is closed. */
   synchronized @Nullable JobExecution begin(Opener opener)
       throws IOException, InterruptedException {
     while (!isClosed) {
-      List<String> line = line();
-      if (line.isEmpty()) {
+      List<String> waiting = waiting();
+      if (waiting.isEmpty()) {
         wait();
         continue;
       }
-      JobRecord record = record(line.get(0));
-      JobExecution turn;
+      JobRecord record = record(waiting.get(0));
+      JobExecution execution;
       try {
-        turn = opener.open(record);
+        execution = opener.open(record);
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
         concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
@@ -301,30 +301,32 @@ public final class JobQueue {
       if (record.state() == JobState.QUEUED) {
         save(record.in(JobState.RUNNING));
       }
-      current = turn;
-      turn.heed(record.state());
-      return turn;
+      current = execution;
+      execution.signal(record.state());
+      return execution;
     }
     return null;
   }
 
-  /** Ends a turn. A job that only the coordinator's own end has stopped stays as it is. */
-  synchronized void conclude(JobExecution turn, Result result) throws IOException {
-    JobRecord record = record(turn.id);
+  /** Ends an execution. A job that only the coordinator's own end has stopped stays as it is. */
+  synchronized void conclude(JobExecution execution, Result result) throws IOException {
+    JobRecord record = record(execution.id);
     boolean isStopped = result.verdict().equals(Verdict.STOPPED);
-    files.save(turn.id, Document.OUTPUT, turn.printed.text());
+    files.save(execution.id, Document.OUTPUT, execution.printed.text());
     if (!isStopped || !isClosed || record.state() != JobState.RUNNING) {
-      ProgressSnapshot last = turn.progress();
-      documents.save(turn, result, last);
-      // A turn that could not read the store has learnt nothing of how far the job is.
+      ProgressSnapshot last = execution.progress();
+      documents.save(execution, result, last);
+      // An execution that could not read the store has learnt nothing of how far the job is.
       ProgressSnapshot before = record.status().progress();
       ProgressSnapshot reached = last.depth() == 0 && before.depth() > 0 ? before : last;
-      JobRecord rested =
-          record.atRest(result, turn.ranJob().engine(), reached).withTakenOver(turn.isTakenOver());
+      JobRecord concluded =
+          record
+              .atRest(result, execution.recordedJob().engine(), reached)
+              .withTakenOver(execution.isTakenOver());
       if (isStopped && record.state() == JobState.CANCELLING) {
-        concludeIdle(rested, Result.unsearched(Verdict.CANCELLED, null));
+        concludeIdle(concluded, Result.unsearched(Verdict.CANCELLED, null));
       } else {
-        save(rested);
+        save(concluded);
       }
     }
     current = null;
@@ -338,28 +340,28 @@ public final class JobQueue {
   /** Starts no more jobs, and has the running one leave a checkpoint. */
   public synchronized void close() {
     isClosed = true;
-    JobExecution turn = current;
-    if (turn != null) {
-      turn.heed(JobState.PAUSING);
+    JobExecution execution = current;
+    if (execution != null) {
+      execution.signal(JobState.PAUSING);
     }
     notifyAll();
   }
 
   /** Whether the job is on the cluster now. */
   public boolean isRunning(String id) {
-    return turnOf(id) != null;
+    return executionOf(id) != null;
   }
 
   /** A number that changes with each epoch of the job; empty unless it is on the cluster now. */
   public OptionalLong epochOf(String id) {
-    JobExecution turn = turnOf(id);
-    return turn == null ? OptionalLong.empty() : OptionalLong.of(turn.epoch());
+    JobExecution execution = executionOf(id);
+    return execution == null ? OptionalLong.empty() : OptionalLong.of(execution.epoch());
   }
 
   /** Whether a fault of a disk, the store or the network keeps the job waiting now. */
   public boolean isHeld(String id) {
-    JobExecution turn = turnOf(id);
-    return turn != null && turn.isHeld();
+    JobExecution execution = executionOf(id);
+    return execution != null && execution.isHeld();
   }
 
   List<JobRecord> records() {
@@ -374,9 +376,9 @@ public final class JobQueue {
     return record;
   }
 
-  private @Nullable JobExecution turnOf(String id) {
-    JobExecution turn = current;
-    return turn != null && turn.id.equals(id) ? turn : null;
+  private @Nullable JobExecution executionOf(String id) {
+    JobExecution execution = current;
+    return execution != null && execution.id.equals(id) ? execution : null;
   }
 
   private void save(JobRecord record) throws IOException {

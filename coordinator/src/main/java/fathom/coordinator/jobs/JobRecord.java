@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * state       on                                next
- * queued      its turn                          running
+ * queued      it reaches the front              running
  *             pause, cancel                     paused, ended
  * running     a verdict                         ended
  *             its time is up                    paused
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest tells whether a submission with the same key is the same
  * @param bounds those of the submission, or of the last time that it was resumed
  * @param resumptions how often it was resumed
- * @param takenOver whether its last turn found the store to be another coordinator's
+ * @param takenOver whether its last execution found the store to be another coordinator's
  */
 record JobRecord(
     int format,

@@ -25,8 +25,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The checkpoint store of a cluster, in which each job has a folder. If it lies outside the
- * coordinator's own folder it also gets a copy of each job, so that a coordinator with an empty
+ * The checkpoint store of a cluster, in which each job has a directory. If it lies outside the
+ * coordinator's own directory it also gets a copy of each job, so that a coordinator with an empty
  * disk finds them all again. That work has a thread of its own, since the store may be unreachable.
  */
 public final class JobStore {
@@ -156,7 +156,7 @@ public final class JobStore {
         return Optional.of(new Copy(copy.record(), requireNonNull(copy.submission())));
       }
     } catch (IOException | RuntimeException damaged) {
-      // It is told below.
+      // It is logged below.
     }
     log.accept("the copy of job " + id + " in " + location + " cannot be read, and is left out");
     return Optional.empty();

@@ -6,7 +6,7 @@ import fathom.protocol.api.Document;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a result into words, as the command line does for a check of its own. */
+/** Renders a result, as the command line does for a check of its own. */
 public interface Renderer {
   /**
    * Makes one document.

@@ -1,5 +1,5 @@
 /**
- * A standing cluster's jobs: their records on disk, their queue, and the thread that runs them in
- * turn. It depends on {@code fathom.coordinator} and its team, and knows nothing of HTTP.
+ * Runs a standing cluster's jobs, one after another, from a durable queue. It depends on {@code
+ * fathom.coordinator} and its cluster transport, and knows nothing of HTTP.
  */
 package fathom.coordinator.jobs;

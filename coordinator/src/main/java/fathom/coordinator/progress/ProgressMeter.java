@@ -60,16 +60,16 @@ public final class ProgressMeter {
     sampledNanos = clockNanos.getAsLong() - SAMPLE_NANOS;
   }
 
-  /** What holds a job up, if anything does. */
-  public static @Nullable String noteOn(RunStatus standing) {
-    if (standing.note().isEmpty()) {
-      return standing.phase() == RunStatus.Phase.LOADING ? "loading the spec" : null;
+  /** What delays a job, for the user; null if nothing does. */
+  public static @Nullable String noteOn(RunStatus status) {
+    if (status.note().isEmpty()) {
+      return status.phase() == RunStatus.Phase.LOADING ? "loading the spec" : null;
     }
-    return switch (standing.phase()) {
-      case WAITING -> "waiting for workers: " + standing.note();
-      case HELD -> "held: " + standing.note();
-      case SEARCHING -> standing.note();
-      default -> "recovering: " + standing.note();
+    return switch (status.phase()) {
+      case WAITING -> "waiting for workers: " + status.note();
+      case HELD -> "held: " + status.note();
+      case SEARCHING -> status.note();
+      default -> "recovering: " + status.note();
     };
   }
 
@@ -81,16 +81,16 @@ public final class ProgressMeter {
   }
 
   public synchronized ProgressSnapshot read() {
-    RunStatus standing = source.get();
-    Sample now = sample(standing);
+    RunStatus status = source.get();
+    Sample now = sample(status);
     Sample recent = samples.getFirst();
     for (Sample sample : samples) {
       recent = now.nanos() - sample.nanos() >= RATE_NANOS ? sample : recent;
     }
-    List<Long> levels = standing.soFar().levels();
-    int stride = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
+    List<Long> levels = status.soFar().levels();
+    int levelsPerBar = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
     Progress progress = now.progress();
-    var sampled = standing.soFar().sample();
+    var sampled = status.soFar().sample();
     return new ProgressSnapshot(
         progress.depth(),
         progress.distinct(),
@@ -98,12 +98,12 @@ public final class ProgressMeter {
         progress.frontier(),
         startNanos == null ? 0 : Duration.ofNanos(sampledNanos - startNanos).toMillis() / 1000.0,
         (long) now.perSecondSince(recent, sample -> sample.progress().generated()),
-        ProgressSnapshot.condense(levels, stride),
-        stride,
+        ProgressSnapshot.condense(levels, levelsPerBar),
+        levelsPerBar,
         SizeEstimate.of(levels, maxDepth).map(total -> estimate(total, now)).orElse(null),
-        standing.cycles(),
+        status.cycles(),
         workers(now, recent),
-        standing.soFar().recoveries().stream()
+        status.soFar().recoveries().stream()
             .map(recovery -> new ProgressSnapshot.Recovery(recovery.depth(), recovery.cause()))
             .toList(),
         sampled == null
@@ -114,18 +114,17 @@ public final class ProgressMeter {
                 (long) now.perSecondSince(recent, Sample::steps)));
   }
 
-  private synchronized Sample sample(RunStatus standing) {
+  private synchronized Sample sample(RunStatus status) {
     sampledNanos = clockNanos.getAsLong();
-    var sampled = standing.soFar().sample();
+    var sampled = status.soFar().sample();
     long steps = sampled == null ? 0 : sampled.steps();
-    var now =
-        new Sample(standing.progress(), standing.soFar().workers(), standing.workers(), steps);
+    var now = new Sample(status.progress(), status.soFar().workers(), status.workers(), steps);
     if (startNanos == null && !now.workers().isEmpty()) {
       startNanos = sampledNanos - now.nanos();
     }
     Sample last = samples.peekLast();
     if (last == null
-        || standing.phase() == RunStatus.Phase.LOADING
+        || status.phase() == RunStatus.Phase.LOADING
         || !last.workers().equals(now.workers())
         || last.progress().generated() > now.progress().generated()) {
       samples.clear();
@@ -141,8 +140,8 @@ public final class ProgressMeter {
   }
 
   /**
-   * The pace swings within a level and drifts over a run, so the time left takes the faster of the
-   * recent and the overall pace for its low end, and the slower for its high end.
+   * The rate swings within a level and drifts over a run, so the time left takes the faster of the
+   * recent and the overall rate for its low end, and the slower for its high end.
    */
   private ProgressSnapshot.Estimate estimate(ProgressSnapshot.Range total, Sample now) {
     double recent = now.perSecondSince(samples.getFirst(), Sample::expanded);

@@ -7,10 +7,10 @@ import java.util.Optional;
 /**
  * Estimates the size of a space from its first levels.
  *
- * <p>The levels of most finite spaces form one hump, whose logarithm is close to a parabola. So a
+ * <p>The levels of most finite spaces form one peak, whose logarithm is close to a parabola. So a
  * parabola is fitted to the last third of the levels, and another to the last eighth. The range
- * runs from the sharper of them, bent further, to the flatter, bent less. Nothing can foretell a
- * second hump, so there is no estimate while the levels are ragged, have risen again after a fall,
+ * runs from the sharper of them, bent further, to the flatter, bent less. Nothing can predict a
+ * second peak, so there is no estimate while the levels are ragged, have risen again after a fall,
  * or grow with no peak in sight.
  */
 public final class SizeEstimate {

@@ -272,7 +272,7 @@ components:
   schemas:
     Count: {type: integer, minimum: 0}
     Texts: {type: array, items: {type: string}}
-    Name: {type: string, minLength: 1, maxLength: 255, description: It has no folder in it.}
+    Name: {type: string, minLength: 1, maxLength: 255, description: It has no directory in it.}
     Seconds: {type: number, exclusiveMinimum: 0, maximum: 1000000000}
     Range:
       type: object

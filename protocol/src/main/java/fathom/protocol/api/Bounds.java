@@ -14,6 +14,12 @@ public record Bounds(@Nullable Integer maxDepth, @Nullable Double maxSeconds) {
     if (maxDepth != null && maxDepth < 1) {
       throw new IllegalArgumentException("maxDepth must be at least 1");
     }
-    Submission.checkTime("maxSeconds", maxSeconds);
+    checkTime("maxSeconds", maxSeconds);
+  }
+
+  static void checkTime(String field, @Nullable Double seconds) {
+    if (seconds != null && !(seconds > 0 && seconds <= 1e9)) {
+      throw new IllegalArgumentException(field + " must be more than 0, and at most 1e9");
+    }
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     depths in a row
  * @param estimate null while the levels allow none
  * @param simulation null for a search; a simulation has no distinct states, frontier or chart
- * @param cycles null unless the search is looking for cycles
+ * @param cycles null unless the search is checking for cycles
  */
 public record ProgressSnapshot(
     int depth,
@@ -38,11 +38,11 @@ public record ProgressSnapshot(
       new ProgressSnapshot(
           0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), new Sampled(0, 0, 0));
 
-  /** The most of each {@code stride} levels in a row. */
-  public static List<Long> condense(List<Long> levels, int stride) {
+  /** The largest of each {@code groupSize} levels in a row. */
+  public static List<Long> condense(List<Long> levels, int groupSize) {
     List<Long> most = new ArrayList<>();
-    for (int from = 0; from < levels.size(); from += stride) {
-      most.add(Collections.max(levels.subList(from, Math.min(levels.size(), from + stride))));
+    for (int from = 0; from < levels.size(); from += groupSize) {
+      most.add(Collections.max(levels.subList(from, Math.min(levels.size(), from + groupSize))));
     }
     return most;
   }
@@ -92,7 +92,7 @@ public record ProgressSnapshot(
   /**
    * Where the search is heading.
    *
-   * @param secondsLeft null until its pace is known
+   * @param secondsLeft null until its rate is known
    */
   public record Estimate(Range distinct, @Nullable Range secondsLeft) {}
 
@@ -105,12 +105,12 @@ public record ProgressSnapshot(
       String name, long distinct, long generatedPerSecond, long memoryBytes, long diskBytes) {}
 
   /**
-   * A look for fair cycles.
+   * A check for fair cycles.
    *
    * @param stage {@code linking}, {@code reaching}, {@code narrowing} or {@code tracing}
    * @param states how many it covers
    * @param atCase which of the cases of all the liveness properties it is at, from 1
-   * @param suspects how many places may still lie on a cycle of this case
+   * @param suspects how many nodes of the product graph may still lie on a cycle of this case
    * @param steps how many edges it has taken
    */
   public record Cycles(

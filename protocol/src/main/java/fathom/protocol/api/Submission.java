@@ -29,7 +29,7 @@ public record Submission(
   /** The size of a whole request. */
   public static final int MAX_BYTES = 32 << 20;
 
-  /** What is said of a larger one. */
+  /** The message for a larger one. */
   public static final String TOO_LARGE = "a job can have at most " + (MAX_BYTES >> 20) + " MiB";
 
   /** How many modules one may hold. */
@@ -41,11 +41,10 @@ public record Submission(
   /** The shape of an idempotency key. */
   public static final Pattern KEY = Pattern.compile("[!-~]{1,255}");
 
-  /** What is said of any other. */
+  /** The message for a key of any other shape. */
   public static final String BAD_KEY =
       "an idempotency key is 1 to 255 ASCII characters, with no space";
 
-  private static final double MAX_SECONDS = 1e9;
   private static final int MAX_LABEL_CHARS = 4096;
   private static final Pattern FILE_NAME = Pattern.compile("(?!\\.\\.?$)[^/\\\\\\x00]{1,255}");
 
@@ -78,7 +77,7 @@ public record Submission(
     minWorkers = requireNonNullElse(minWorkers, 1);
     require(minWorkers >= 1 && minWorkers <= MAX_WORKERS, "minWorkers must be 1 to " + MAX_WORKERS);
     bounds = requireNonNullElse(bounds, Bounds.NONE);
-    checkTime("checkpointSeconds", checkpointSeconds);
+    Bounds.checkTime("checkpointSeconds", checkpointSeconds);
     require(
         simulation == null || requireNonNullElse(bounds.maxDepth(), 1) <= Sampling.MAX_DEPTH,
         "a simulation's maxDepth can be at most " + Sampling.MAX_DEPTH);
@@ -87,16 +86,10 @@ public record Submission(
         "a simulation draws no picture");
   }
 
-  static void checkTime(String field, @Nullable Double seconds) {
-    require(
-        seconds == null || (seconds > 0 && seconds <= MAX_SECONDS),
-        field + " must be more than 0, and at most 1e9");
-  }
-
   private static void checkName(String what, @Nullable String name) {
     require(
         name != null && FILE_NAME.matcher(name).matches(),
-        what + " must be a name of 1 to 255 characters, with no folder in it");
+        what + " must be a name of 1 to 255 characters, with no directory in it");
   }
 
   private static void require(boolean condition, String message) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param remaining how many states of the frontier have not been expanded
  * @param candidates how many candidates of the next level wait at their owners
  * @param coverage what explorers noted, divided as the generated states are
- * @param sample the behaviours that a simulation has settled; a search need not have this field
+ * @param sample the behaviours that a simulation has completed; a search need not have this field
  */
 public record CheckpointCounts(
     List<Long> levels,

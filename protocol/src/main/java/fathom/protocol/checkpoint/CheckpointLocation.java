@@ -8,6 +8,6 @@ package fathom.protocol.checkpoint;
  *     same store, so it must neither write there nor take a missing file for damage.
  */
 public record CheckpointLocation(String location, String marker) {
-  /** The folder of the store in which workers write. A file's name starts with its epoch. */
+  /** The directory of the store in which workers write. A file's name starts with its epoch. */
   public static final String DATA = "data";
 }

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 
 /**
  * The workers' data in a checkpoint, by the name of its section. The coordinator unites the parts
- * and deals them out without knowing what they hold, so a new section needs only a worker's code.
+ * and distributes them without knowing what they hold, so a new section needs only a worker's code.
  */
 public record Sections(Map<String, List<SectionPart>> parts) {
   /** Unites the workers' sections. A part that several hold is named once, and order is kept. */

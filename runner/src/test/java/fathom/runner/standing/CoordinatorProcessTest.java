@@ -105,8 +105,8 @@ class CoordinatorProcessTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "{'M': ''}      | {'M': '', '../x': ''}            | with no folder in it",
-        "'M.cfg'        | '/etc/M.cfg'                     | with no folder in it",
+        "{'M': ''}      | {'M': '', '../x': ''}            | with no directory in it",
+        "'M.cfg'        | '/etc/M.cfg'                     | with no directory in it",
         "'root': 'M'    | 'root': 'N'                      | the root module is not in modules",
         "{'M': ''}      | {'M': null}                      | has a wrong value",
         "{'sources'     | {'maxDepth': 3, 'sources'        | there is no field 'maxDepth'",

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  *
  * <p>That is known of its own checkpoints. It is also known of the first release's, if the spec
  * uses nothing whose meaning has changed since. A change in what a spec means must be added to the
- * patterns here. They look at the text, comments included, so they can only be too careful. Of any
- * other engine nothing is known.
+ * patterns here. They look at the text, comments included, so they can refuse too much but never
+ * too little. Nothing is known of any other engine.
  */
 final class Compatibility {
   /** Instances, random draws, the text of values, views, and modules that TLC has as Java code. */

@@ -37,11 +37,11 @@ public final class JobDiff {
             operator + " ran by its TLA+ definition. To go on that way, give --ignore-java.");
       }
     }
-    CheckRequests asked = before.requests();
-    CheckRequests asks = after.requests();
-    changes.value("--reach", listed(asked.goals()), listed(asks.goals()));
-    changes.value("What to draw", "" + asked.projection(), "" + asks.projection());
-    changes.value("Allowing deadlock", asked.allowsDeadlock(), asks.allowsDeadlock());
+    CheckRequests oldRequests = before.requests();
+    CheckRequests newRequests = after.requests();
+    changes.value("--reach", listed(oldRequests.goals()), listed(newRequests.goals()));
+    changes.value("What to draw", "" + oldRequests.projection(), "" + newRequests.projection());
+    changes.value("Allowing deadlock", oldRequests.allowsDeadlock(), newRequests.allowsDeadlock());
     changes.value("--seed", saved.seed(), now.seed());
     changes.value("The run", kind(saved), kind(now));
     return changes.lines;

@@ -25,8 +25,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One coordinator's hold on a job's store. Every call that throws an {@link IOException} can be
- * made again. Once another coordinator has claimed an epoch, every write is a {@link
+ * One coordinator's access to a job's log, in which it claims epochs, {@linkplain #commit commits}
+ * checkpoints and records the result. Every call that throws an {@link IOException} can be made
+ * again. Once another coordinator has claimed an epoch, every write is a {@link
  * ResumeRefusedException}.
  */
 public final class Journal {
@@ -43,7 +44,7 @@ public final class Journal {
 
   private @Nullable String model;
   private volatile Job job;
-  private volatile JournalContents history = new JournalContents();
+  private volatile JournalContents contents = new JournalContents();
   private @Nullable JournalWriter log;
   private String writer = "";
   private long epoch;
@@ -69,7 +70,7 @@ public final class Journal {
   /**
    * Reads a job's log, and changes nothing.
    *
-   * @throws Refusal if it is in another format
+   * @throws ResumeRefusedException if it is in another format
    */
   public static JournalContents read(Store store) throws IOException {
     return JournalContents.read(store);
@@ -96,9 +97,10 @@ public final class Journal {
   }
 
   /**
-   * Takes up what the store holds. The job keeps the number of shards that it began with.
+   * Reads what the store holds, to resume from it. The job keeps the number of shards that it began
+   * with.
    *
-   * @throws Refusal if that is not of this job, or is not whole
+   * @throws ResumeRefusedException if that is not of this job, or is not whole
    */
   public JournalContents open() throws IOException {
     JournalContents found = JournalContents.read(store);
@@ -114,12 +116,12 @@ public final class Journal {
       requireSame(saved, found);
       job = job.withShards(saved.shards());
     }
-    // Each damaged entry may have claimed an epoch, whose messages and files may still be about.
+    // Each damaged entry may have claimed an epoch, whose messages and files may still exist.
     epoch = Math.max(epoch, found.lastEpoch() + 2L * found.damagedEntries());
     for (String name : found.dataFiles()) {
       epoch = Math.max(epoch, epochOf(name));
     }
-    history = found;
+    contents = found;
     log = null;
     sortCheckpoints();
     isOpen = true;
@@ -133,7 +135,7 @@ public final class Journal {
     checkpoints.clear();
     outdated.clear();
     model = null;
-    for (Map.Entry<Long, JournalEntry> numbered : history.entries().entrySet()) {
+    for (Map.Entry<Long, JournalEntry> numbered : contents.entries().entrySet()) {
       JournalEntry entry = numbered.getValue();
       if (entry.checkpoint() != null && Compatibility.allows(entry.job(), job)) {
         checkpoints.put(numbered.getKey(), entry.checkpoint());
@@ -170,19 +172,19 @@ public final class Journal {
   /** Why the job goes on from what {@link #open} found; null if it found nothing. */
   public @Nullable String resumption() {
     if (checkpoints.isEmpty() && !outdated.isEmpty()) {
-      JournalEntry saved = Objects.requireNonNull(history.entries().get(outdated.lastKey()));
+      JournalEntry saved = Objects.requireNonNull(contents.entries().get(outdated.lastKey()));
       return ("the checkpoint at depth %d is from %s, which may have read the spec differently, so"
               + " its states are found again; it is kept until this run gets further")
           .formatted(outdated.lastEntry().getValue().counts().depth(), saved.job().engine());
     } else if (hasOutdatedResult()) {
       return "the stored result is from " + recordedJob().engine() + ", so it is checked again";
     }
-    return history.lastNumber() == 0 ? null : "the run was resumed";
+    return contents.lastNumber() == 0 ? null : "the run was resumed";
   }
 
   /** The job, with the engine that gave its result if {@link #open} found one. */
   public Job recordedJob() {
-    JournalContents found = history;
+    JournalContents found = contents;
     return found.result() == null
         ? job
         : job.withEngine(Objects.requireNonNull(found.job()).engine());
@@ -201,7 +203,8 @@ public final class Journal {
   /**
    * Takes the digest of the model that a worker has compiled.
    *
-   * @throws Refusal if another worker, or the one that wrote the checkpoint, had another
+   * @throws ResumeRefusedException if another worker, or the one that wrote the checkpoint, had
+   *     another
    */
   public void requireModel(String worker, String digest) {
     if (model != null && !model.equals(digest)) {
@@ -232,7 +235,7 @@ public final class Journal {
 
   /** The refusal of the latest checkpoint, in which a worker has found the given fault. */
   public ResumeRefusedException refuseLatest(String fault) {
-    return Damage.ofCheckpoint(fault, location(), checkpoints);
+    return ResumeRefusedException.ofDamage(fault, location(), checkpoints.lastKey(), checkpoints);
   }
 
   /**
@@ -288,7 +291,9 @@ public final class Journal {
     return isTakenOver;
   }
 
-  /** Claims the epoch, or makes sure that its claim stands, and says where its workers write. */
+  /**
+   * Claims the epoch, or makes sure that its claim still holds, and says where its workers write.
+   */
   public CheckpointLocation claim() throws IOException {
     if (isClaimed) {
       requireOwn(log().isOwn());
@@ -305,7 +310,11 @@ public final class Journal {
     return new CheckpointLocation(store.location(), ENTRIES.nameOf(claimNumber));
   }
 
-  /** Makes a checkpoint, whose files are durable, the latest, and removes what is too old. */
+  /**
+   * Commits a checkpoint whose files are durable, and removes what is too old. The append is the
+   * commit point: a crash before it resumes from the previous checkpoint, and one after it from
+   * this.
+   */
   public void commit(Checkpoint checkpoint) throws IOException {
     append(entry(checkpoint, null));
     checkpoints.put(log().last(), checkpoint);
@@ -324,7 +333,7 @@ public final class Journal {
 
   /**
    * A checkpoint shares files with those before it, so one that goes missing while the job runs
-   * spoils all that follow. The last that has all its files must outlast them.
+   * invalidates all that follow. The last that has all its files must outlast them.
    */
   private void forgetOldCheckpoints() throws IOException {
     Set<String> present = Set.copyOf(store.list(CheckpointLocation.DATA));
@@ -360,13 +369,16 @@ public final class Journal {
 
   /** The entries with a result of another engine, which a new check of the spec leaves alone. */
   private Set<Long> storedResults() {
-    return history.entries().entrySet().stream()
+    return contents.entries().entrySet().stream()
         .filter(numbered -> numbered.getValue().result() != null)
         .map(Map.Entry::getKey)
         .collect(Collectors.toSet());
   }
 
-  /** Entries go before the files that they name. Files of a later epoch are another's. */
+  /**
+   * Deletes entries before the files that they name. Files of a later epoch are another
+   * coordinator's.
+   */
   private void sweep(Set<Long> keptEntries) throws IOException {
     log().keepOnly(keptEntries);
     Set<String> live = new HashSet<>();
@@ -404,7 +416,7 @@ public final class Journal {
 
   private JournalWriter log() {
     if (log == null) {
-      log = new JournalWriter(store, writer(), history.lastNumber());
+      log = new JournalWriter(store, writer(), contents.lastNumber());
     }
     return log;
   }

@@ -32,30 +32,30 @@ public final class JournalContents {
   private long lastNumber;
   private @Nullable ResumeRefusedException damage;
 
-  /** Makes the history of an empty store. */
+  /** Makes the contents of an empty store. */
   JournalContents() {}
 
   static JournalContents read(Store store) throws IOException {
-    var history = new JournalContents();
+    var contents = new JournalContents();
     List<Long> receipts = RECEIPTS.numbers(store);
     List<Long> numbers = ENTRIES.numbers(store);
     for (long number : numbers) {
-      history.readEntry(store, number);
-      history.lastNumber = number;
+      contents.readEntry(store, number);
+      contents.lastNumber = number;
     }
-    history.dataFiles = Set.copyOf(store.list(CheckpointLocation.DATA));
+    contents.dataFiles = Set.copyOf(store.list(CheckpointLocation.DATA));
     receipts.stream()
         .filter(number -> !numbers.contains(number))
-        .forEach(number -> history.damaged.put(number, "is missing"));
-    if (receipts.isEmpty() && history.hasUnexplainedData()) {
-      history.damaged.put(history.lastNumber + 1, "or a later entry is missing");
+        .forEach(number -> contents.damaged.put(number, "is missing"));
+    if (receipts.isEmpty() && contents.hasUnexplainedData()) {
+      contents.damaged.put(contents.lastNumber + 1, "or a later entry is missing");
     }
-    history.damage = history.findDamage(store.location());
-    if (history.damage != null
+    contents.damage = contents.findDamage(store.location());
+    if (contents.damage != null
         && !(receipts.equals(RECEIPTS.numbers(store)) && numbers.equals(ENTRIES.numbers(store)))) {
       throw new IOException("another coordinator has just written to it");
     }
-    return history;
+    return contents;
   }
 
   private void readEntry(Store store, long number) throws IOException {
@@ -88,7 +88,7 @@ public final class JournalContents {
     Map.Entry<Long, String> bad = damaged.lastEntry();
     if (bad != null && (latest == null || bad.getKey() > latest.getKey())) {
       String message = ENTRIES.nameOf(bad.getKey()) + " in " + location + " " + bad.getValue();
-      return Damage.of(message, location, bad.getKey(), latest);
+      return ResumeRefusedException.ofDamage(message, location, bad.getKey(), all);
     }
     var missing =
         new TreeSet<>(latest == null ? Set.<String>of() : latest.getValue().sections().files());
@@ -97,15 +97,16 @@ public final class JournalContents {
       return null;
     }
     String others = missing.size() == 1 ? "" : ", and " + (missing.size() - 1) + " more";
-    return Damage.ofCheckpoint(
-        missing.first() + " in " + location + " is missing" + others, location, all);
+    return ResumeRefusedException.ofDamage(
+        missing.first() + " in " + location + " is missing" + others, location, all.lastKey(), all);
   }
 
   /**
    * Makes sure that going on loses nothing. The content of a checkpoint's files is checked later,
    * as the workers read it.
    *
-   * @throws Refusal if the last checkpoint lacks a file, or if a later entry cannot be read
+   * @throws ResumeRefusedException if the last checkpoint lacks a file, or if a later entry cannot
+   *     be read
    */
   public void requireWhole() {
     if (damage != null) {

@@ -1,6 +1,6 @@
 /**
- * A job's log in the checkpoint store: the epochs that were claimed, the checkpoints that were
- * committed, and the result. It depends on {@code fathom.protocol}, and on Jackson once an entry is
- * read or written.
+ * A job's log in the checkpoint store. {@link fathom.coordinator.recovery.journal.Journal#commit}
+ * is the commit point of a checkpoint. It depends on {@code fathom.protocol} and {@code
+ * fathom.storage}, and loads Jackson only once an entry is read or written.
  */
 package fathom.coordinator.recovery.journal;
