@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,10 +18,13 @@ import java.util.regex.Pattern;
  * translation is still as the translator wrote it, the algorithm has.
  */
 public final class StaleTranslations {
-  private static final Pattern ALGORITHM = Pattern.compile("--(?:fair\\s+)?algorithm\\b");
+  private static final Pattern ALGORITHM = Pattern.compile("--(fair\\s+)?algorithm\\b");
   private static final Pattern OPTIONS = Pattern.compile("PlusCal\\s+options\\s*\\(");
 
-  /** The translator gives every {@code --fair algorithm} this checksum, whatever it says. */
+  /** White space, and the place in the message of an assertion. */
+  private static final Pattern LAYOUT = Pattern.compile("\\s|\"Failure of assertion[^\"]*\"");
+
+  /** Later translators give every {@code --fair algorithm} this checksum, whatever it says. */
   private static final String FAIR_CHECKSUM = Translation.crc(List.of("fair"));
 
   private enum Status {
@@ -78,39 +82,74 @@ public final class StaleTranslations {
   private Status status() {
     Translation fresh;
     try {
-      fresh = translate();
+      fresh = translate(text);
     } catch (SpecException e) {
       details.add(e.problem().message());
       return isUnedited(List.of()) ? Status.STALE : Status.DIFFERENT;
     }
-    if (hasSameAlgorithm(fresh) || saysTheSame(fresh)) {
+    if (Translation.crc(fresh.body()).equals(written.textChecksum())
+        || saysTheSame(fresh)
+        || hasSameAlgorithm(fresh)) {
       return Status.CURRENT;
     }
     return isUnedited(fresh.body()) ? Status.STALE : Status.DIFFERENT;
   }
 
-  private Translation translate() {
+  private Translation translate(String module) {
     try {
-      return Translation.of(tools, file, text, false);
+      return Translation.of(tools, file, module, false);
     } catch (SpecException e) {
       // It may have been translated with -label on the command line.
-      return Translation.of(tools, file, text, true);
+      return Translation.of(tools, file, module, true);
     }
   }
 
-  /** The checksum of an algorithm does not cover the options that the file gives the translator. */
+  /**
+   * Whether the algorithm is as it was, though it now translates differently. Its checksum does not
+   * cover the options that the file gives the translator, the alignment of bulleted lists, or the
+   * word {@code fair} in {@code --fair algorithm}.
+   */
   private boolean hasSameAlgorithm(Translation fresh) {
     String checksum = written.algorithmChecksum();
-    return Translation.crc(fresh.body()).equals(written.textChecksum())
-        || (checksum != null
-            && checksum.equals(fresh.algorithmChecksum())
-            && !checksum.equals(FAIR_CHECKSUM)
-            && !OPTIONS.matcher(text).find());
+    return checksum != null
+        && checksum.equals(fresh.algorithmChecksum())
+        && !checksum.equals(FAIR_CHECKSUM)
+        && !OPTIONS.matcher(text).find()
+        && !withoutLayout(written).equals(withoutLayout(fresh))
+        && !wasMadeWithOppositeFairness();
+  }
+
+  private static String withoutLayout(Translation translation) {
+    return LAYOUT.matcher(ascii(translation)).replaceAll("");
+  }
+
+  /**
+   * The option {@code -wf} can give the same translation as a {@code --fair} that has since been
+   * deleted. Later translators, which list the variables in another order, record that word with
+   * {@link #FAIR_CHECKSUM}, so in their work it can only have been the option.
+   */
+  private boolean wasMadeWithOppositeFairness() {
+    Matcher start = ALGORITHM.matcher(text);
+    boolean isFair = start.find() && start.group(1) != null;
+    try {
+      Translation opposite =
+          translate(start.replaceFirst(isFair ? "--algorithm" : "--fair algorithm"));
+      return isFair
+          ? saysTheSame(opposite)
+          : withoutLayout(written).equals(withoutLayout(opposite));
+    } catch (SpecException doesNotTranslate) {
+      return false;
+    }
+  }
+
+  /** A newer translator keeps an algorithm's Unicode symbols. */
+  private static String ascii(Translation translation) {
+    return AsciiSpelling.of(String.join("\n", translation.body()));
   }
 
   private boolean saysTheSame(Translation fresh) {
-    String before = String.join("\n", written.body());
-    String now = String.join("\n", fresh.body());
+    String before = ascii(written);
+    String now = ascii(fresh);
     try {
       return before.equals(now)
           || tools.shapeOfTranslation(file, before).equals(tools.shapeOfTranslation(file, now));

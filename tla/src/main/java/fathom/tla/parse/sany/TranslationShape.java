@@ -34,7 +34,8 @@ final class TranslationShape {
     TreeNode[] children = node.heirs();
     if (children.length == 0) {
       String image = node.getImage();
-      boolean isEmptyNode = node.getKind() > SyntaxTreeConstants.NULL_ID;
+      // An operator or a string has a node's kind too, but it has its own text for an image.
+      boolean isEmptyNode = node.getKind() > SyntaxTreeConstants.NULL_ID && image.startsWith("N_");
       return isEmptyNode ? "" : image.startsWith("\"Failure of assertion") ? "\"\"" : image;
     }
     List<String> parts = new ArrayList<>();

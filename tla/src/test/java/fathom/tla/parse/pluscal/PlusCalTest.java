@@ -59,6 +59,10 @@ class PlusCalTest {
     for (List<String> edit :
         List.of(
             List.of("(balance >= 2)", "(balance >= 1)"),
+            List.of("(balance >= 2)", "(balance > 2)"),
+            List.of(":= balance - 2", ":= balance + 2"),
+            List.of("log = 0;", "log \\in 0;"),
+            List.of("--algorithm", "--fair algorithm"),
             List.of("fair process", "process"),
             List.of("Take:", "Take:-"),
             List.of("; await log < 5 }", " }; await log < 5"),
@@ -75,6 +79,35 @@ class PlusCalTest {
     String fair = translate(ALGORITHM.replace("--algorithm", "--fair algorithm"));
     assertThat(status(fair)).isEqualTo("current");
     assertThat(status(changed(fair))).isEqualTo("stale");
+    assertThat(status(fair.replace("--fair algorithm", "--algorithm"))).isEqualTo("stale");
+  }
+
+  @Test
+  void soItIsWhenOnlyAStringOrTheAlignmentOfAListChanges() {
+    String algorithm =
+        """
+        (* --algorithm Gate {
+          variables state = "shut";
+          { Try: await \\/ /\\ state = "open"
+                          /\\ \\/ FALSE
+                       \\/ TRUE
+          }
+        } *)
+        """;
+    String gate = translate(Specs.module("M", algorithm));
+    assertThat(status(gate)).isEqualTo("current");
+    assertThat(status(gate.replaceFirst("shut", "open"))).isEqualTo("stale");
+    assertThat(status(gate.replaceFirst("\\\\/ TRUE", "      $0"))).isEqualTo("stale");
+  }
+
+  @Test
+  void anotherTranslatorMayKeepUnicodeSymbols() {
+    String unicode = translate(ALGORITHM.replace("(balance >= 2)", "(balance ≥ 2)"));
+    String other = unicode.replace("balance \\geq 2", "balance ≥ 2");
+    assertThat(other).isNotEqualTo(unicode);
+    String checksum = Translation.in(other).textChecksum();
+    other = other.replace(checksum, Translation.crc(Translation.in(other).body()));
+    assertThat(status(withForeignChecksum(other))).isEqualTo("current");
   }
 
   @Test
