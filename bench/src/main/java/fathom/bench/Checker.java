@@ -6,7 +6,7 @@ import java.util.List;
 
 /** How to start a model checker, and how to read what it found. */
 interface Checker {
-  /** The folder, inside a run's scratch folder, that holds its states. */
+  /** The directory, inside a run's scratch directory, that holds its states. */
   String DATA = "data";
 
   record Findings(Counts counts, long wireBytes) {}

@@ -13,7 +13,7 @@ record Measurement(
     String setup,
     Ending ending,
     Counts counts,
-    Usage usage,
+    ResourceUsage usage,
     long wireBytes) {
 
   enum Side {

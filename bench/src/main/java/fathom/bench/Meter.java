@@ -27,12 +27,12 @@ final class Meter {
   private final Map<Long, Long> peakBytesByPid = new HashMap<>();
   private long peakDiskBytes;
 
-  record Run(Measurement.Ending ending, Usage usage) {}
+  record Run(Measurement.Ending ending, ResourceUsage usage) {}
 
   private Meter() {}
 
   /**
-   * Runs the command to its end or to {@code cap}, watching the size of the folder {@code data}.
+   * Runs the command to its end or to {@code cap}, watching the size of the directory {@code data}.
    */
   static Run run(ProcessBuilder command, Path data, Optional<Duration> cap)
       throws IOException, InterruptedException {
@@ -61,7 +61,7 @@ final class Meter {
     double cpuSeconds = childrenCpuSeconds() - cpuBeforeSeconds;
     return new Run(
         ended ? ending : Measurement.Ending.CAPPED,
-        new Usage(wallSeconds, cpuSeconds, peaks, meter.peakDiskBytes));
+        new ResourceUsage(wallSeconds, cpuSeconds, peaks, meter.peakDiskBytes));
   }
 
   private boolean watch(Process process, Path data, long capNanos) throws InterruptedException {

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
-/** A folder that keeps every measurement, one JSON object to a line, and each run's output. */
-record Results(Path folder) {
+/** A directory that keeps every measurement, one JSON object to a line, and each run's output. */
+record Results(Path directory) {
 
   void append(Measurement measurement) throws IOException {
     Files.writeString(
@@ -31,10 +31,10 @@ record Results(Path folder) {
   }
 
   Path log(Workload workload, Measurement.Side side) {
-    return folder.resolve(workload.name() + "." + side + ".log");
+    return directory.resolve(workload.name() + "." + side + ".log");
   }
 
   private Path file() {
-    return folder.resolve("measurements-v1.jsonl");
+    return directory.resolve("measurements-v1.jsonl");
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Measures one checker on one workload, in a scratch folder, and records the result. */
+/** Measures one checker on one workload, in a scratch directory, and records the result. */
 record Runner(Results results) {
 
   Measurement measure(Checker checker, Workload workload) throws IOException, InterruptedException {
@@ -19,8 +19,8 @@ record Runner(Results results) {
         throw new IOException(workload.name() + " needs " + input + ", which is missing");
       }
     }
-    // Not the system's temporary folder, which may be in memory and would hide the disk.
-    Path scratch = Files.createTempDirectory(Files.createDirectories(results.folder()), "run-");
+    // Not the system's temporary directory, which may be in memory and would hide the disk.
+    Path scratch = Files.createTempDirectory(Files.createDirectories(results.directory()), "run-");
     try {
       Measurement measurement = measureIn(scratch, checker, workload);
       results.append(measurement);
@@ -38,7 +38,7 @@ record Runner(Results results) {
             .directory(scratch.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
-    Optional<Duration> cap = workload.tlcCap().filter(any -> checker instanceof Tlc);
+    Optional<Duration> cap = workload.tlcCap().filter(any -> checker instanceof TlcChecker);
     Meter.Run run = Meter.run(command, scratch.resolve(Checker.DATA), cap);
     Checker.Findings findings = checker.findings(scratch, log);
     return new Measurement(
@@ -53,8 +53,8 @@ record Runner(Results results) {
         findings.wireBytes());
   }
 
-  static void delete(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
+  static void delete(Path directory) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(path);
       }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Times the two simulators, on all cores, in behaviours of at most 100 steps. */
-record Simulations(Tlc tlc, Fathom fathom, Results results) {
+record Simulations(TlcChecker tlc, FathomChecker fathom, Results results) {
   static final String HEADING =
       """
       | Workload | Checker | Behaviours | Steps | States checked | Wall s | Steps/s | Checked/s \
@@ -65,7 +65,7 @@ record Simulations(Tlc tlc, Fathom fathom, Results results) {
 
   /** Returns a row for each checker. */
   String compare(Workload workload, long tlcBehaviours) throws IOException, InterruptedException {
-    Path scratch = Files.createTempDirectory(Files.createDirectories(results.folder()), "run-");
+    Path scratch = Files.createTempDirectory(Files.createDirectories(results.directory()), "run-");
     try {
       Pace theirs = paceOfTlc(workload, tlcBehaviours, scratch);
       Pace ours = paceOfFathom(workload, scratch);
@@ -104,9 +104,9 @@ record Simulations(Tlc tlc, Fathom fathom, Results results) {
     return new Pace(each * workers, Math.round(meanSteps * each * workers), checked, seconds);
   }
 
-  private static double meanSteps(Path folder) throws IOException {
+  private static double meanSteps(Path directory) throws IOException {
     List<Long> steps = new ArrayList<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "behaviour_*")) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "behaviour_*")) {
       for (Path file : files) {
         long states = Files.readAllLines(file).stream().filter(l -> l.startsWith("STATE_")).count();
         // The 1.7 releases leave out the state after the last step that the depth allows.
@@ -124,7 +124,7 @@ record Simulations(Tlc tlc, Fathom fathom, Results results) {
     List<String> command = new ArrayList<>(fathom.prepare("simulate", workload, scratch));
     command.addAll(List.of("--seed=1", "--max-depth=" + (STEPS + 1), "--max-time=" + FATHOM_TIME));
     double seconds = run(command, scratch, log(workload, Measurement.Side.FATHOM));
-    JsonNode result = new ObjectMapper().readTree(scratch.resolve(Fathom.RESULT).toFile());
+    JsonNode result = new ObjectMapper().readTree(scratch.resolve(FathomChecker.RESULT).toFile());
     return new Pace(
         result.path("behaviours").asLong(),
         result.path("steps").asLong(),
@@ -133,7 +133,7 @@ record Simulations(Tlc tlc, Fathom fathom, Results results) {
   }
 
   private Path log(Workload workload, Measurement.Side side) {
-    return results.folder().resolve(workload.name() + ".simulation." + side + ".log");
+    return results.directory().resolve(workload.name() + ".simulation." + side + ".log");
   }
 
   private static double run(List<String> command, Path scratch, Path log)

@@ -31,7 +31,7 @@ record Workload(
     HUGE
   }
 
-  /** Reads a table whose paths start at its own folder, or at {@code inputs}. */
+  /** Reads a table whose paths start at its own directory, or at {@code inputs}. */
   static List<Workload> readTable(Path table, Path inputs) throws IOException {
     List<String> lines = Files.readAllLines(table);
     List<Workload> workloads = new ArrayList<>();

@@ -25,7 +25,7 @@ class ComparisonTest {
   private static final Measurement TLC = run(Side.TLC, Ending.COMPLETE, 100, 30);
 
   private static Measurement run(Side side, Ending ending, long distinct, double seconds) {
-    Usage usage = new Usage(seconds, seconds, List.of(1L << 20), 0);
+    ResourceUsage usage = new ResourceUsage(seconds, seconds, List.of(1L << 20), 0);
     return new Measurement("toy", side, "", 2, "", ending, new Counts(distinct, 500, 9), usage, 0);
   }
 
@@ -34,8 +34,8 @@ class ComparisonTest {
   }
 
   @Test
-  void takesTheLatestStoredRunOfEachSide(@TempDir Path folder) throws IOException {
-    Results results = new Results(folder);
+  void takesTheLatestStoredRunOfEachSide(@TempDir Path directory) throws IOException {
+    Results results = new Results(directory);
     results.append(run(Side.FATHOM, Ending.FAILED, 0, 1));
     results.append(TLC);
     results.append(run(Side.FATHOM, Ending.COMPLETE, 100, 2));
@@ -59,7 +59,9 @@ class ComparisonTest {
   @Test
   void treatsACappedRunAsALowerBound() {
     Measurement capped = run(Side.TLC, Ending.CAPPED, 100, 30);
-    assertThat(Report.markdown(List.of(compare(capped, run(Side.FATHOM, Ending.COMPLETE, 400, 2)))))
+    assertThat(
+            ResultTable.markdown(
+                List.of(compare(capped, run(Side.FATHOM, Ending.COMPLETE, 400, 2)))))
         .contains("| TLC unfinished | at least 15.0 |");
     assertThat(compare(capped, run(Side.FATHOM, Ending.COMPLETE, 99, 2)).agreement())
         .isEqualTo(Agreement.DIFFERENT);
@@ -75,7 +77,7 @@ class ComparisonTest {
         2500 states generated, 2000 distinct states found, 0 states left on queue.
         The depth of the complete state graph search is 11.
         """;
-    assertThat(Tlc.counts(progress)).isEqualTo(new Counts(1050, 1200, 7));
-    assertThat(Tlc.counts(progress + summary)).isEqualTo(new Counts(2000, 2500, 11));
+    assertThat(TlcChecker.counts(progress)).isEqualTo(new Counts(1050, 1200, 7));
+    assertThat(TlcChecker.counts(progress + summary)).isEqualTo(new Counts(2000, 2500, 11));
   }
 }

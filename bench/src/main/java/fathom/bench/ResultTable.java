@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Lays out comparisons as a Markdown table, one row to a run. */
-final class Report {
+final class ResultTable {
   private static final List<String> HEADINGS =
       List.of(
           "Workload",
@@ -22,7 +22,7 @@ final class Report {
           "Times TLC's speed");
   private static final double BYTES_PER_MIB = 1 << 20;
 
-  private Report() {}
+  private ResultTable() {}
 
   static String markdown(List<Comparison> comparisons) {
     StringBuilder table = new StringBuilder(line(HEADINGS));
@@ -35,7 +35,7 @@ final class Report {
 
   private static List<String> cells(Comparison comparison, Measurement run) {
     boolean isTlc = run.side() == Measurement.Side.TLC;
-    Usage usage = run.usage();
+    ResourceUsage usage = run.usage();
     return List.of(
         run.workload(),
         isTlc ? "TLC" : ("Fathom " + run.setup()).strip(),
@@ -44,7 +44,7 @@ final class Report {
         bound(run) + whole(run.counts().generated()),
         bound(run) + tenths(usage.wallSeconds()),
         bound(run) + tenths(usage.cpuSeconds()),
-        usage.peakResidentBytes().stream().map(Report::mib).collect(Collectors.joining(" + ")),
+        usage.peakResidentBytes().stream().map(ResultTable::mib).collect(Collectors.joining(" + ")),
         mib(usage.peakDiskBytes()),
         mib(run.wireBytes()),
         isTlc && run.ending() != Measurement.Ending.FAILED ? "" : comparison.agreement().text,
@@ -52,7 +52,7 @@ final class Report {
   }
 
   private static String speedup(Comparison comparison) {
-    String bound = comparison.tlc().map(Report::bound).orElse("");
+    String bound = comparison.tlc().map(ResultTable::bound).orElse("");
     return comparison.speedup().map(ratio -> bound + tenths(ratio)).orElse("");
   }
 

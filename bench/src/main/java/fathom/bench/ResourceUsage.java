@@ -7,5 +7,5 @@ import java.util.List;
  *
  * @param peakResidentBytes one entry for each process that was sampled, largest first
  */
-record Usage(
+record ResourceUsage(
     double wallSeconds, double cpuSeconds, List<Long> peakResidentBytes, long peakDiskBytes) {}

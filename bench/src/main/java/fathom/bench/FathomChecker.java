@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Fathom, through the launcher that its users run. */
-record Fathom(Path launcher, List<String> options) implements Checker {
+record FathomChecker(Path launcher, List<String> options) implements Checker {
   static final String RESULT = "result.json";
 
   @Override

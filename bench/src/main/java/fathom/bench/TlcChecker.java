@@ -12,7 +12,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** TLC, tuned as its users tune it. */
-record Tlc(String classpath) implements Checker {
+record TlcChecker(String classpath) implements Checker {
   private static final Pattern STATES =
       Pattern.compile("([\\d,]+) states generated[^\\n]*?, ([\\d,]+) distinct states found");
   private static final Pattern DEPTH =
@@ -57,7 +57,7 @@ record Tlc(String classpath) implements Checker {
     return command;
   }
 
-  /** TLC finds a config only in the spec's folder. */
+  /** TLC finds a config only in the spec's directory. */
   private static void copyModel(Workload workload, Path scratch) throws IOException {
     try (DirectoryStream<Path> modules =
         Files.newDirectoryStream(workload.spec().resolveSibling(""), "*.tla")) {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "Runs TLC and Fathom one after the other, and reports the latest measurement of each.",
       "Exits with 1 if a run failed or the counts differ, and with 2 on bad input."
     })
-public final class Main implements Callable<Integer> {
+public final class BenchCommand implements Callable<Integer> {
   private final Path root = Path.of(System.getProperty("fathom.root", "")).toAbsolutePath();
 
   @Parameters(paramLabel = "WORKLOAD", description = "Rows to run. Without any: all but the huge.")
@@ -65,11 +65,13 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--help", usageHelp = true, description = "Show this text.")
   private boolean help;
 
-  private Main() {}
+  private BenchCommand() {}
 
   public static void main(String[] args) {
     System.exit(
-        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+        new CommandLine(new BenchCommand())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(args));
   }
 
   @Override
@@ -87,7 +89,7 @@ public final class Main implements Callable<Integer> {
       List<Measurement> measurements = results.all();
       List<Comparison> comparisons =
           workloads.stream().map(workload -> Comparison.latest(workload, measurements)).toList();
-      System.out.print(Report.markdown(comparisons));
+      System.out.print(ResultTable.markdown(comparisons));
       return comparisons.stream().anyMatch(row -> row.agreement().isFault()) ? 1 : 0;
     } catch (IOException e) {
       // The file system's exceptions give only the path in their message, and the cause by type.
@@ -127,7 +129,7 @@ public final class Main implements Callable<Integer> {
   private List<Checker> checkers(Workload workload) {
     List<Checker> checkers = new ArrayList<>();
     if (only != Measurement.Side.FATHOM && workload.size() != Workload.Size.HUGE) {
-      checkers.add(new Tlc(tlcClasspath));
+      checkers.add(new TlcChecker(tlcClasspath));
     }
     if (only != Measurement.Side.TLC) {
       checkers.add(fathom());
@@ -135,10 +137,10 @@ public final class Main implements Callable<Integer> {
     return checkers;
   }
 
-  private Fathom fathom() {
+  private FathomChecker fathom() {
     List<String> options =
         Arrays.stream(fathomOptions.split(" ")).filter(word -> !word.isEmpty()).toList();
-    return new Fathom(root.resolve("fathom"), options);
+    return new FathomChecker(root.resolve("fathom"), options);
   }
 
   private void simulate(List<Workload> workloads, Results results)
@@ -148,7 +150,7 @@ public final class Main implements Callable<Integer> {
     if (only != null || reportOnly || !behaviours.keySet().containsAll(names)) {
       throw new IOException("--simulation runs both checkers, and only on the rows of " + sizes);
     }
-    var simulations = new Simulations(new Tlc(tlcClasspath), fathom(), results);
+    var simulations = new Simulations(new TlcChecker(tlcClasspath), fathom(), results);
     System.out.print(Simulations.HEADING);
     for (Workload workload : workloads) {
       Long count = behaviours.get(workload.name());
