@@ -11,6 +11,11 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/rocksdbjni-${rocksdb.version}.jar</source>
+      <outputDirectory>lib/cluster</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <fileSets>
@@ -33,6 +38,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>specs/**</include>
         <include>deploy/chart/**</include>
@@ -42,6 +48,12 @@
         <include>coordinator/src/main/resources/**/openapi.yaml</include>
         <include>deploy/test/cluster</include>
       </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/notices</directory>
+      <outputDirectory>notices</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
@@ -73,6 +85,8 @@
       <outputDirectory>lib/cluster</outputDirectory>
       <fileMode>0644</fileMode>
       <excludes>
+        <!-- rocksdb.xml makes a smaller one. -->
+        <exclude>org.rocksdb:rocksdbjni</exclude>
         <exclude>fathom:*</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>commons-io:commons-io</exclude>
