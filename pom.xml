@@ -32,6 +32,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <rocksdb.version>11.8.1</rocksdb.version>
+    <tests.run>${maven.build.timestamp}</tests.run>
     <tests.excluded>slow</tests.excluded>
     <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
   </properties>
@@ -123,6 +125,13 @@
         <groupId>org.apache.pekko</groupId>
         <artifactId>pekko-cluster-typed_2.13</artifactId>
         <version>1.7.0</version>
+        <exclusions>
+          <!-- Only durable distributed data needs it, and it brings 5 MB of native bindings. -->
+          <exclusion>
+            <groupId>org.lmdbjava</groupId>
+            <artifactId>lmdbjava</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
@@ -134,7 +143,7 @@
       <dependency>
         <groupId>org.rocksdb</groupId>
         <artifactId>rocksdbjni</artifactId>
-        <version>11.8.1</version>
+        <version>${rocksdb.version}</version>
       </dependency>
       <dependency>
         <groupId>at.yawk.lz4</groupId>
@@ -263,11 +272,14 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <argLine>-XX:+UseSerialGC -Xss64m ${tests.compiler}</argLine>
+            <!-- Most tests keep one core busy. Two JVMs share no file, and no fixed port. -->
+            <forkCount>2</forkCount>
+            <argLine>-XX:+UseSerialGC -Xss64m ${tests.compiler} -Dfathom.fork=${surefire.forkNumber}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
+              <fathom.run>${tests.run}</fathom.run>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -317,7 +329,7 @@
         <tests.compiler />
       </properties>
     </profile>
-    <!-- The launcher's build. It has its own folder, so it can run beside any other. -->
+    <!-- The launcher's build. It has its own directory, so it can run beside any other. -->
     <profile>
       <id>launcher</id>
       <activation>

@@ -20,6 +20,11 @@
       <groupId>fathom</groupId>
       <artifactId>fathom-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>
@@ -86,8 +91,26 @@
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
+            <id>rocksdb</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/rocksdb.xml</descriptor>
+              </descriptors>
+              <finalName>rocksdbjni-${rocksdb.version}</finalName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>release</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
@@ -98,8 +121,6 @@
               </descriptors>
               <finalName>${release.name}</finalName>
               <outputDirectory>${release.folder}</outputDirectory>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>

@@ -51,6 +51,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>fathom</groupId>
+      <artifactId>fathom-model</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.coordinator.node.BatchProcess;
 import fathom.model.Outcome;
 import fathom.protocol.Verdict;
+import fathom.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -155,15 +156,11 @@ class ChartTest {
     return objects;
   }
 
-  private Ran helm(String verb, String... arguments) throws InterruptedException {
-    List<String> command = new ArrayList<>(List.of("helm", verb, "" + CHART));
+  private Ran helm(String verb, String... arguments) throws Exception {
+    List<String> command = new ArrayList<>(List.of(Tools.program("helm"), verb, "" + CHART));
     command.addAll(verb.equals("template") ? List.of("--name-template=demo") : List.of());
     command.add("--kube-version=1.31.0");
     command.addAll(List.of(arguments));
-    try {
-      return Ran.of(dir, Map.of(), command);
-    } catch (IOException e) {
-      throw new AssertionError("these tests need helm on the path, which .ci/run installs", e);
-    }
+    return Ran.of(dir, Map.of(), command);
   }
 }

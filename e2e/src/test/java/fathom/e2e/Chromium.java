@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import fathom.testing.Tools;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Runs a script in the {@code chromium} on the path, which is given no host that it can resolve.
- */
+/** Runs a script in Chromium, which is given no host that it can resolve. */
 final class Chromium {
   private Chromium() {}
 
@@ -41,7 +40,7 @@ final class Chromium {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "chromium",
+                Tools.program("chromium"),
                 "--headless",
                 "--disable-gpu",
                 "--disable-quic",

@@ -3,7 +3,7 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.e2e.Fathom.Ended;
-import fathom.runner.Await;
+import fathom.testing.Await;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

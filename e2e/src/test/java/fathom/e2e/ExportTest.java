@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.e2e.Fathom.Ended;
-import java.nio.charset.StandardCharsets;
+import fathom.testing.Tools;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -82,7 +81,7 @@ class ExportTest extends CommandTestBase {
     String spec = hostileSpec();
     fathom.check(spec, "--mermaid", "trace.mmd").assertVerdict("invariant", 12);
     fathom.check(spec, "--max-depth", "2", "--graph", "model.mmd").assertVerdict("bounded", 0);
-    Files.copy(mermaid(), fathom.home.resolve("mermaid.js"));
+    Files.copy(Tools.npmFile(MERMAID, "dist/mermaid.min.js"), fathom.home.resolve("mermaid.js"));
     String texts =
         new ObjectMapper()
             .writeValueAsString(List.of(fathom.read("trace.mmd"), fathom.read("model.mmd")));
@@ -107,23 +106,6 @@ class ExportTest extends CommandTestBase {
     assertThat(drawn.at("/1/nodes")).hasSize(2);
     assertThat(drawn.at("/1/nodes/1").asText()).endsWith("note = " + MARKUP);
     assertThat(drawn.findValues("foreign")).allMatch(JsonNode::isEmpty);
-  }
-
-  /** Returns Mermaid's own build, which npm fetches once. */
-  private static Path mermaid() throws Exception {
-    Path folder = Files.createDirectories(Path.of("target", MERMAID));
-    String script = "package/dist/mermaid.min.js";
-    if (!Files.exists(folder.resolve(script))) {
-      String fetch = "tar xzf \"$(npm pack --silent %s)\" %s".formatted(MERMAID, script);
-      Process npm =
-          new ProcessBuilder("sh", "-c", fetch)
-              .directory(folder.toFile())
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(npm.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-      assertThat(npm.waitFor()).as(output).isZero();
-    }
-    return folder.resolve(script);
   }
 
   @Test

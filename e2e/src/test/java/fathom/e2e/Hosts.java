@@ -1,13 +1,19 @@
 package fathom.e2e;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The processes of a standing cluster, started by the real command. Each has a log of its own. */
 final class Hosts implements AutoCloseable {
+  private static final int FORK = Integer.getInteger("fathom.fork", 0);
+  private static final AtomicInteger PORTS_TRIED = new AtomicInteger(new Random().nextInt(10_000));
+
   final Fathom fathom;
   private final List<Process> processes = new ArrayList<>();
 
@@ -15,9 +21,18 @@ final class Hosts implements AutoCloseable {
     this.fathom = fathom;
   }
 
+  /**
+   * Returns a port that stays free until the test's process binds it. It is below the range from
+   * which the system hands out ports, and of the two test JVMs, one has the odd ports.
+   */
   static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    while (true) {
+      int port = 10_000 + 2 * (PORTS_TRIED.incrementAndGet() % 10_000) + FORK % 2;
+      try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        // Another program has it.
+      }
     }
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.e2e.Fathom.Ended;
-import fathom.runner.Await;
+import fathom.testing.Await;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 

@@ -1,13 +1,13 @@
 package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import fathom.runner.Await;
 import fathom.runner.remote.CertificateAuthority;
 import fathom.runner.standing.Jobs;
+import fathom.testing.Await;
+import fathom.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +33,16 @@ class NamespacesTest extends CommandTestBase {
   private final String prefix = "fathom-" + ProcessHandle.current().pid() + "-";
   private final List<String> namespaces = new ArrayList<>();
   private Hosts hosts;
+  private String ip;
 
   /** The bridge has a namespace too, so that nothing is added to this machine's own network. */
   @BeforeEach
   void makeNetwork() throws Exception {
     hosts = new Hosts(fathom);
-    assumeTrue(shell("ip netns add " + prefix + 0) == 0, "it cannot make a network namespace");
+    ip = Tools.program("ip");
+    String probe = "\"$0\" netns add $1 && \"$0\" netns delete $1";
+    Tools.require("this user cannot name a network namespace", "sh", "-c", probe, ip, prefix + 0);
+    assertThat(shell("ip netns add " + prefix + 0)).isZero();
     namespaces.add(prefix + 0);
     ip(0, "link add switch up type bridge");
     for (int host = 1; host <= HOSTS; host++) {
@@ -157,7 +161,7 @@ class NamespacesTest extends CommandTestBase {
    * hidden.
    */
   private Process start(int host, String log, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of("ip", "netns", "exec", prefix + host));
+    List<String> command = new ArrayList<>(List.of(ip, "netns", "exec", prefix + host));
     if (host > 1) {
       command.addAll(List.of("sh", "-c", "mount -t tmpfs none 1 && exec \"$@\"", "sh"));
     }
@@ -171,7 +175,7 @@ class NamespacesTest extends CommandTestBase {
   }
 
   private int shell(String command) throws Exception {
-    return new ProcessBuilder("sh", "-c", command)
+    return new ProcessBuilder("sh", "-c", "ip() { \"$0\" \"$@\"; }; " + command, ip)
         .directory(fathom.home.toFile())
         .redirectErrorStream(true)
         .redirectOutput(fathom.home.resolve("shell.log").toFile())

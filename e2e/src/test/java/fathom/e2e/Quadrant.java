@@ -3,7 +3,7 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import fathom.runner.Await;
+import fathom.testing.Await;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import fathom.e2e.Fathom.Ended;
-import fathom.runner.Await;
+import fathom.testing.Await;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

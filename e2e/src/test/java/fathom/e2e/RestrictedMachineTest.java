@@ -1,12 +1,12 @@
 package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import fathom.runner.Await;
 import fathom.runner.standing.Jobs;
+import fathom.testing.Await;
+import fathom.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,9 +30,7 @@ class RestrictedMachineTest extends CommandTestBase {
 
   @BeforeEach
   void writeSpec() throws Exception {
-    assumeTrue(
-        new ProcessBuilder("unshare", "-rm", "true").start().waitFor() == 0,
-        "it cannot make a mount namespace");
+    Tools.require("this user cannot make a mount namespace", "env", "unshare", "-rm", "true");
     hosts = new Hosts(fathom);
     Files.createDirectory(fathom.home.resolve("disk"));
     spec =

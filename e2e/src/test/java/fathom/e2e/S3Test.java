@@ -3,16 +3,14 @@ package fathom.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.e2e.Fathom.Ended;
-import fathom.runner.Await;
+import fathom.storage.Seaweed;
 import fathom.storage.Store;
-import fathom.storage.StoreContract;
 import fathom.storage.Stores;
+import fathom.testing.Await;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -20,13 +18,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import software.amazon.awssdk.services.s3.S3Client;
 
-/** Checkpoints in a real S3 server. What a store must do is in {@link StoreContract}. */
+/** Checkpoints in a real S3 server. */
 @Tag("slow")
 @Timeout(600)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class S3Test extends StoreContract {
+class S3Test {
   private Seaweed server;
 
   @BeforeAll
@@ -42,41 +39,8 @@ class S3Test extends StoreContract {
     }
   }
 
-  @Override
-  public String locationOf(String name) {
+  private static String locationOf(String name) {
     return "s3://" + Seaweed.BUCKET + "/" + name;
-  }
-
-  /** S3 gives at most 1,000 keys in one answer. */
-  @Test
-  void listsPastOnePage() throws IOException {
-    List<String> names = IntStream.range(1000, 2010).mapToObj(n -> "data/" + n).toList();
-    try (Store store = Stores.at(locationOf("pages"))) {
-      for (String name : names) {
-        store.create(name, new byte[0]);
-      }
-      assertThat(store.list("data")).isEqualTo(names);
-    }
-  }
-
-  /** The tag of an object that came in parts ends in their number. */
-  @Test
-  void sendsALargeFileInPartsOfTheLeastSizeAndAbortsOneThatIsGivenUp() throws IOException {
-    try (Store store = Stores.at(locationOf("parts"));
-        S3Client client = S3Client.create()) {
-      for (String name : List.of("whole", "given-up")) {
-        try (Store.Upload upload = store.upload(name)) {
-          upload.write(ByteBuffer.allocate((10 << 20) + 1));
-          if (name.equals("whole")) {
-            upload.finish();
-          }
-        }
-      }
-      assertThat(client.headObject(head -> head.bucket(Seaweed.BUCKET).key("parts/whole")).eTag())
-          .endsWith("-3\"");
-      assertThat(client.listMultipartUploads(list -> list.bucket(Seaweed.BUCKET)).uploads())
-          .isEmpty();
-    }
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import fathom.e2e.Fathom.Ended;
+import fathom.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -180,6 +181,7 @@ class TlcTest extends CommandTestBase {
 
   /** TLC opens a port on every interface, so it runs in a network of its own. */
   private Ended tlc(List<String> words) throws Exception {
+    Tools.require("this user cannot make a network namespace", "env", "unshare", "-rn", "true");
     Path scratch = Files.createTempDirectory(fathom.home, "tlc");
     List<String> command =
         new ArrayList<>(
@@ -188,8 +190,8 @@ class TlcTest extends CommandTestBase {
                 "-rn",
                 "sh",
                 "-c",
-                "ip link set lo up && exec \"$@\"",
-                "sh",
+                "\"$0\" link set lo up && exec \"$@\"",
+                Tools.program("ip"),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseParallelGC",
                 "-XX:TieredStopAtLevel=1",

@@ -18,9 +18,9 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 /** What the protocol relies on in any store. */
-public abstract class StoreContract {
+abstract class StoreContract {
   /** The location of a new store, beside the others. */
-  public abstract String locationOf(String name);
+  abstract String locationOf(String name);
 
   @Test
   void exactlyOneOfSeveralWritersCreatesAFile() throws Exception {

@@ -1,12 +1,9 @@
-package fathom.e2e;
+package fathom.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import fathom.runner.Await;
-import fathom.storage.Store;
-import fathom.storage.Stores;
-import java.io.File;
+import fathom.testing.Await;
+import fathom.testing.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -16,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -24,8 +20,8 @@ import software.amazon.awssdk.services.s3.S3Client;
  * A SeaweedFS server on loopback with one bucket. While it lives, the AWS SDK in this process is
  * given its endpoint and its keys, and looks nowhere else for either.
  */
-final class Seaweed implements AutoCloseable {
-  static final String BUCKET = "checks";
+public final class Seaweed implements AutoCloseable {
+  public static final String BUCKET = "checks";
 
   private static final String KEYS =
       """
@@ -34,7 +30,7 @@ final class Seaweed implements AutoCloseable {
       """;
 
   /** What a child process needs. */
-  final Map<String, String> environment;
+  public final Map<String, String> environment;
 
   private final Map<String, String> properties;
   private final List<String> command = new ArrayList<>();
@@ -42,14 +38,11 @@ final class Seaweed implements AutoCloseable {
   private final String endpoint;
   private Process process;
 
-  Seaweed(Path dir) throws Exception {
-    assumeTrue(
-        Stream.of(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "weed"))),
-        "SeaweedFS's weed is not on the path");
+  public Seaweed(Path dir) throws Exception {
     this.dir = dir;
     Files.writeString(dir.resolve("keys.json"), KEYS);
-    command.addAll(List.of("weed", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"));
+    command.addAll(
+        List.of(Tools.program("weed"), "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"));
     command.addAll(List.of("-s3", "-s3.config=keys.json", "-s3.port.iceberg=0"));
     command.addAll(
         List.of("-master.telemetry=false", "-master.volumeSizeLimitMB=1024", "-volume.max=64"));
@@ -93,7 +86,7 @@ final class Seaweed implements AutoCloseable {
   }
 
   /** Starts the server, and returns once the bucket can be written. */
-  void start() throws Exception {
+  public void start() throws Exception {
     try (S3Client client = S3Client.create()) {
       // Before any request: the settings above must be what the SDK goes by.
       assertThat(client.serviceClientConfiguration().endpointOverride())
@@ -122,7 +115,7 @@ final class Seaweed implements AutoCloseable {
     }
   }
 
-  ProcessHandle process() {
+  public ProcessHandle process() {
     return process.toHandle();
   }
 

@@ -1,4 +1,4 @@
-package fathom.runner;
+package fathom.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

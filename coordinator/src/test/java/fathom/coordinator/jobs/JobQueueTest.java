@@ -1,0 +1,90 @@
+package fathom.coordinator.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import fathom.model.input.Sources;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Submission;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The queue on a real directory, with no scheduler to take its jobs. */
+class JobQueueTest {
+  @TempDir Path dir;
+  private JobQueue queue;
+
+  @BeforeEach
+  void open() throws IOException {
+    queue = new JobQueue(dir, (document, result, spec, job, time) -> "", line -> {});
+  }
+
+  @Test
+  void jobsWaitInTheOrderOfTheirSubmissionEvenAfterARestart() throws IOException {
+    List<String> ids = List.of(submit(), submit(), submit());
+    open();
+
+    assertThat(queue.list()).extracting(JobStatus::id).isEqualTo(ids);
+    assertThat(queue.status(ids.get(1)).note()).contains(ids.get(0));
+    assertThat(queue.status(ids.get(2)).note()).contains(ids.get(0), "1 more");
+  }
+
+  @Test
+  void aPausedJobHoldsUpNoOtherAndCanBeResumedAfterARestart() throws IOException {
+    String paused = submit();
+    String next = submit();
+    assertThat(queue.pause(paused).state()).isEqualTo(JobState.PAUSED);
+    assertThat(queue.status(next).note()).doesNotContain(paused);
+
+    open();
+    assertThat(queue.status(paused).state()).isEqualTo(JobState.PAUSED);
+    assertThat(queue.resume(paused, Bounds.NONE).state()).isEqualTo(JobState.QUEUED);
+  }
+
+  @Test
+  void aCancelledJobStaysCancelled() throws IOException {
+    String id = submit();
+    assertThat(queue.cancel(id).verdict()).isEqualTo("cancelled");
+    open();
+
+    assertThat(queue.cancel(id).verdict()).isEqualTo("cancelled");
+    assertThatThrownBy(() -> queue.resume(id, Bounds.NONE))
+        .hasMessageContaining("cannot be resumed");
+    assertThatThrownBy(() -> queue.pause(id)).hasMessageContaining("will not run");
+  }
+
+  @Test
+  void anIdempotencyKeyNamesOneSubmission() throws IOException {
+    JobQueue.Accepted first = queue.submit(job("a"), "key", 1);
+    JobQueue.Accepted again = queue.submit(job("a"), "key", 1);
+
+    assertThat(List.of(first.isNew(), again.isNew())).containsExactly(true, false);
+    assertThat(again.job().id()).isEqualTo(first.job().id());
+    assertThatThrownBy(() -> queue.submit(job("b"), "key", 1))
+        .hasMessageContaining("a different submission");
+    assertThat(queue.list()).hasSize(1);
+  }
+
+  @Test
+  void aSealedQueueTakesNoJobAndAnUnknownIdIsNamed() {
+    queue.seal();
+    assertThatThrownBy(this::submit).hasMessageContaining("runs one check");
+    assertThatThrownBy(() -> queue.status("0badf00d")).hasMessageContaining("no job '0badf00d'");
+  }
+
+  private String submit() throws IOException {
+    return queue.submit(job(""), null, 1).job().id();
+  }
+
+  private static Submission job(String text) {
+    var sources = new Sources("M", Map.of("M", text), "M.cfg", "", List.of(), List.of());
+    return new Submission("M.tla", sources, 0, false, 1, Bounds.NONE, null, null);
+  }
+}
