@@ -11,7 +11,9 @@ import java.util.Comparator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A folder that one process has to itself. The lock ends with the process, however that ends. */
+/**
+ * A directory that one process has to itself. The lock ends with the process, however that ends.
+ */
 public final class LockedDirectory implements AutoCloseable {
   private static final String LOCK = "fathom.lock";
 
@@ -44,10 +46,10 @@ public final class LockedDirectory implements AutoCloseable {
     throw new IOException("another process is using the folder " + dir);
   }
 
-  /** Deletes a folder and all that it holds, if it is there. Links are not followed. */
-  public static void deleteTree(Path folder) throws IOException {
-    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-      try (Stream<Path> tree = Files.walk(folder)) {
+  /** Deletes a directory and all that it holds, if it is there. Links are not followed. */
+  public static void deleteTree(Path directory) throws IOException {
+    if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> tree = Files.walk(directory)) {
         for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
           Files.deleteIfExists(path);
         }

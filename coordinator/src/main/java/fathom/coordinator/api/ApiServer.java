@@ -37,7 +37,7 @@ public final class ApiServer implements AutoCloseable {
   /** How long a connection may be silent, unless it is an upload to the {@link CheckpointRelay}. */
   private static final long IDLE_MILLIS = 120_000;
 
-  /** Address translation on the way forgets a connection that is silent for some minutes. */
+  /** A NAT gateway drops a connection that is silent for some minutes. */
   private static final int KEEP_ALIVE_SECONDS = 60;
 
   private final Server server;
@@ -45,11 +45,11 @@ public final class ApiServer implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
 
   /** Starts to serve. */
-  public ApiServer(Endpoint endpoint, JobQueue queue, JobStore archive, WorkerRegistry door)
+  public ApiServer(Endpoint endpoint, JobQueue queue, JobStore stores, WorkerRegistry registry)
       throws IOException {
-    routes.addAll(new JobRoutes(queue, archive, door).routes());
-    routes.addAll(new CheckpointRelay(queue, archive).routes());
-    routes.addAll(clusterRoutes(queue, door));
+    routes.addAll(new JobRoutes(queue, stores, registry).routes());
+    routes.addAll(new CheckpointRelay(queue, stores).routes());
+    routes.addAll(clusterRoutes(queue, registry));
     var threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
     threads.setName("fathom-api");
     threads.setDaemon(true);
@@ -68,28 +68,29 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  private static List<Route> clusterRoutes(JobQueue queue, WorkerRegistry door) throws IOException {
+  private static List<Route> clusterRoutes(JobQueue queue, WorkerRegistry registry)
+      throws IOException {
     String description;
     try (InputStream in = ApiServer.class.getResourceAsStream("openapi.yaml")) {
       description = new String(in.readAllBytes(), UTF_8);
     }
     CertificateRole[] anyone = CertificateRole.values();
-    Route.Action health = call -> call.reply(200, Map.of("version", door.version()));
+    Route.Action health = call -> call.reply(200, Map.of("version", registry.version()));
     Route.Action readiness =
         call -> {
-          door.transport();
+          registry.transport();
           health.take(call);
         };
     return List.of(
-        Route.of("POST", "/v1/workers", door::serve, CertificateRole.WORKER),
+        Route.of("POST", "/v1/workers", registry::serve, CertificateRole.WORKER),
         Route.of(
             "GET",
             "/v1/workers",
-            call -> call.reply(200, new JoinRequest.Listing(door.workers())),
+            call -> call.reply(200, new JoinRequest.Listing(registry.workers())),
             CertificateRole.CLIENT),
         Route.of("GET", "/v1/health", health, anyone),
         Route.of("GET", "/v1/ready", readiness, anyone),
-        Route.of("GET", "/v1/metrics", new Metrics(queue, door)::serve, anyone),
+        Route.of("GET", "/v1/metrics", new Metrics(queue, registry)::serve, anyone),
         Route.of(
             "GET",
             "/v1/openapi.yaml",
@@ -100,13 +101,13 @@ public final class ApiServer implements AutoCloseable {
   private static ServerConnector connector(Server server, Endpoint endpoint) {
     var http = new HttpConfiguration();
     http.setSendServerVersion(false);
-    SslContextFactory.Server guard = null;
+    SslContextFactory.Server ssl = null;
     Tls tls = endpoint.tls();
     if (tls != null) {
-      guard = new SslContextFactory.Server();
-      guard.setSslContext(tls.context());
-      guard.setIncludeProtocols(Tls.PROTOCOL);
-      guard.setNeedClientAuth(true);
+      ssl = new SslContextFactory.Server();
+      ssl.setSslContext(tls.context());
+      ssl.setIncludeProtocols(Tls.PROTOCOL);
+      ssl.setNeedClientAuth(true);
       // The certificate names a role, not a host.
       http.addCustomizer(new SecureRequestCustomizer(false));
     }
@@ -115,7 +116,7 @@ public final class ApiServer implements AutoCloseable {
             server,
             1,
             1,
-            AbstractConnectionFactory.getFactories(guard, new HttpConnectionFactory(http))) {
+            AbstractConnectionFactory.getFactories(ssl, new HttpConnectionFactory(http))) {
           @Override
           protected void configure(Socket socket) {
             super.configure(socket);

@@ -15,8 +15,8 @@ public final class JobScheduler {
   private static final long RETRY_MILLIS = 5000;
 
   private final JobQueue queue;
-  private final JobStore archive;
-  private final ClusterTransport team;
+  private final JobStore stores;
+  private final ClusterTransport transport;
   private final Consumer<String> log;
 
   /**
@@ -26,64 +26,65 @@ public final class JobScheduler {
   private long leastEpoch = System.currentTimeMillis();
 
   public JobScheduler(
-      JobQueue queue, JobStore archive, ClusterTransport team, Consumer<String> log) {
+      JobQueue queue, JobStore stores, ClusterTransport transport, Consumer<String> log) {
     this.queue = queue;
-    this.archive = archive;
-    this.team = team;
+    this.stores = stores;
+    this.transport = transport;
     this.log = log;
   }
 
   /** Runs jobs until the queue is closed. */
   public void serve() throws InterruptedException {
-    team.endJob(false);
+    transport.endJob(false);
     while (true) {
-      JobExecution turn = retrying(() -> Optional.ofNullable(queue.begin(this::open))).orElse(null);
-      if (turn == null) {
+      JobExecution execution =
+          retrying(() -> Optional.ofNullable(queue.begin(this::open))).orElse(null);
+      if (execution == null) {
         return;
       }
-      Result result = complete(turn);
-      leastEpoch = Math.max(leastEpoch, turn.epoch()) + 1;
+      Result result = complete(execution);
+      leastEpoch = Math.max(leastEpoch, execution.epoch()) + 1;
       // A JVM that has run out of memory, for one, is not fit for another job.
-      team.endJob(result.verdict().equals(Verdict.FAILED));
+      transport.endJob(result.verdict().equals(Verdict.FAILED));
       retrying(
           () -> {
-            conclude(turn, result);
+            conclude(execution, result);
             return true;
           });
     }
   }
 
   private JobExecution open(JobRecord record) throws IOException {
-    var turn =
-        new JobExecution(record, queue.files, archive.storeOf(record.id()), team, leastEpoch);
-    team.beginJob();
-    return turn;
+    var execution =
+        new JobExecution(record, queue.files, stores.storeOf(record.id()), transport, leastEpoch);
+    transport.beginJob();
+    return execution;
   }
 
-  private void conclude(JobExecution turn, Result result) throws IOException {
+  private void conclude(JobExecution execution, Result result) throws IOException {
     try {
-      queue.conclude(turn, result);
+      queue.conclude(execution, result);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
       boolean isTraceAtFault = fault instanceof OutOfMemoryError && !result.traces().isEmpty();
       queue.conclude(
-          turn,
+          execution,
           isTraceAtFault
               ? result.withoutTraces("it does not fit in the coordinator's memory")
               : failure(fault));
     }
   }
 
-  /** A job that trips the coordinator must not do so again at every start. */
+  /** A job that crashes the coordinator must not do so again at every start. */
   private static Result failure(Throwable fault) {
     var problem = new Problem("internal error in the coordinator: " + fault, null, List.of());
     return Result.unsearched(Verdict.FAILED, problem);
   }
 
-  private static Result complete(JobExecution turn) throws InterruptedException {
+  private static Result complete(JobExecution execution) throws InterruptedException {
     try {
-      return turn.complete();
+      return execution.complete();
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      Result soFar = turn.soFar();
+      Result soFar = execution.soFar();
       return soFar.violations().isEmpty()
           ? failure(fault)
           : soFar.withoutTraces("the coordinator failed with " + fault);
