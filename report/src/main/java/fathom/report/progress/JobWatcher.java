@@ -1,11 +1,11 @@
 package fathom.report.progress;
 
+import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.ProgressSnapshot;
-import fathom.runner.remote.ClusterClient;
 
 /** Shows a cluster's job as {@code check} shows its own. */
-public final class JobWatcher implements ClusterClient.Listener {
+public final class JobWatcher implements JobListener {
   private final Console console;
   private final ProgressDisplay display;
   private ProgressScreen last = new ProgressScreen("", null, ProgressSnapshot.NONE);

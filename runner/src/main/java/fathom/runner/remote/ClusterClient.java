@@ -6,6 +6,7 @@ import fathom.coordinator.node.JobDocuments;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.Document;
+import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
@@ -33,17 +34,6 @@ public final class ClusterClient {
   private static final Pattern ID = Pattern.compile("[\\w-]{1,64}");
 
   private final ApiConnection connection;
-
-  /** Is told how a job goes. */
-  public interface Listener {
-    default void status(JobStatus job) {}
-
-    /** The spec has printed a line. */
-    default void printed(String line) {}
-
-    /** The coordinator is out of reach, and will be tried again. */
-    default void interrupted(String reason) {}
-  }
 
   public ClusterClient(ApiConnection connection) {
     this.connection = connection;
@@ -104,7 +94,8 @@ public final class ClusterClient {
   }
 
   /** Follows a job until it is at rest, however often and however long the coordinator is away. */
-  public JobStatus follow(String id, Listener listener) throws IOException, InterruptedException {
+  public JobStatus follow(String id, JobListener listener)
+      throws IOException, InterruptedException {
     var events = new Events(listener);
     return Retry.every(
         RETRY_MILLIS,
@@ -142,10 +133,10 @@ public final class ClusterClient {
 
   /** Reads server-sent events. One counts only once the empty line after it has come. */
   private final class Events {
-    private final Listener listener;
+    private final JobListener listener;
     private long printedLines;
 
-    Events(Listener listener) {
+    Events(JobListener listener) {
       this.listener = listener;
     }
 

@@ -2,6 +2,7 @@ package fathom.runner.remote;
 
 import fathom.model.SpecException;
 import fathom.protocol.api.Document;
+import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
@@ -80,8 +81,7 @@ public final class JobView {
 
   /** Waits for a job that was asked to pause or to end. */
   public int awaitRest(JobStatus job) throws IOException, InterruptedException {
-    return status(
-        job.state().isAtRest() ? job : client.follow(job.id(), new ClusterClient.Listener() {}));
+    return status(job.state().isAtRest() ? job : client.follow(job.id(), new JobListener() {}));
   }
 
   public int watch(JobStatus job) throws IOException, InterruptedException {

@@ -1,6 +1,7 @@
 package fathom.runner.suite;
 
 import fathom.model.SpecException;
+import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
@@ -84,7 +85,7 @@ public final class SuiteRun {
   }
 
   /** Says what a job waits for, each time that changes. */
-  private static final class WaitNotes implements ClusterClient.Listener {
+  private static final class WaitNotes implements JobListener {
     private String last = "";
 
     @Override

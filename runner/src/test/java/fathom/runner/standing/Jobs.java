@@ -3,6 +3,7 @@ package fathom.runner.standing;
 import fathom.coordinator.node.CoordinatorProcess;
 import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
+import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import fathom.runner.remote.ClusterClient;
@@ -63,7 +64,7 @@ public final class Jobs {
   }
 
   public static JobStatus await(ClusterClient client, String id) throws Exception {
-    return client.follow(id, new ClusterClient.Listener() {});
+    return client.follow(id, new JobListener() {});
   }
 
   public static void cancelAll(ClusterClient client) throws IOException {
