@@ -33,9 +33,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers the coordinator's commands, one at a time. A fault is never thrown: it becomes a failure
- * report, and so does every later command of that epoch but {@link Command.Finish}. Only a fault of
- * the store while saving leaves the search as it was.
+ * Answers the coordinator's commands, one at a time. It never throws: a fault becomes a failure
+ * report, and so does every later command of that epoch except {@link Command.Finish}. The one
+ * exception is a fault of the checkpoint store while saving, after which the search can go on.
  */
 public final class Worker implements AutoCloseable {
   private static final int RESERVE_BYTES = 256 << 10;
@@ -63,7 +63,7 @@ public final class Worker implements AutoCloseable {
   /**
    * What a worker may use of its machine.
    *
-   * @param dir where it makes a folder of its own, at the first spill
+   * @param dir where it creates a directory of its own, at the first spill
    * @param heapBudgetBytes the JVM's maximum heap
    * @param nativeBudgetBytes for RocksDB, the exchange and file buffers together
    * @param directReads whether its files bypass the page cache
@@ -88,7 +88,7 @@ public final class Worker implements AutoCloseable {
     this(options, exchange, models, Stores::at);
   }
 
-  /** Makes a worker that reaches the checkpoint store of a location in its own way. */
+  /** Makes a worker that opens checkpoint stores, by location, with {@code stores}. */
   public Worker(
       Options options,
       Exchange exchange,
@@ -229,7 +229,7 @@ public final class Worker implements AutoCloseable {
   private String describe(Throwable failure) {
     if (failure instanceof WorkerFault fault) {
       String message = String.valueOf(failure.getMessage());
-      // Which of its files was the one too many is of no use to the user.
+      // The user does not need to know which file happened to fill the disk.
       return fault.kind() != FaultKind.DISK
           ? message
           : "the working disk is full, at "
@@ -258,13 +258,13 @@ public final class Worker implements AutoCloseable {
     try {
       dropJob();
     } catch (WorkerFault e) {
-      // The report is made, and a file that is left over changes nothing in it.
+      // The report is already made, and a leftover file does not change it.
     }
   }
 
   /**
-   * Ends the job and deletes its files. Any thread may call this: a command that is running fails.
-   * If the model holds it up for seconds, that command cleans up when it ends.
+   * Ends the job and deletes its files. Any thread may call this; a running command then fails. If
+   * that command stays in the model's code for seconds, it cleans up itself when it ends.
    */
   @Override
   public void close() {

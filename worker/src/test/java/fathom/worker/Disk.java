@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Looks at the files of a test's own folder, and damages them. */
+/** Looks at the files of a test's own directory, and damages them. */
 public final class Disk {
   private Disk() {}
 

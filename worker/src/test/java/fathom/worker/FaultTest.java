@@ -26,40 +26,40 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FaultTest {
   @TempDir Path dir;
 
-  private Team team(int workers, long heapBytes, Toy toy) {
-    return new Team(workers, new Worker.Options(dir, 2, heapBytes, 1 << 20, false), toy);
+  private WorkerGroup group(int workers, long heapBytes, Toy toy) {
+    return new WorkerGroup(workers, new Worker.Options(dir, 2, heapBytes, 1 << 20, false), toy);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"spool", "candidates", "sst"})
   void aFlippedBitFailsTheJob(String extension) {
-    try (Team team = team(1, TINY_BYTES, new Grid(6, 8))) {
-      team.start(2);
-      while (team.levels.size() < 18 && team.settle()) {
-        team.expand();
+    try (WorkerGroup group = group(1, TINY_BYTES, new Grid(6, 8))) {
+      group.start(2);
+      while (group.levels.size() < 18 && group.deduplicate()) {
+        group.expand();
       }
       if (extension.equals("spool")) {
-        team.settle();
+        group.deduplicate();
       }
       assertThat(Disk.files(dir, extension)).isNotEmpty().allSatisfy(Disk::damage);
       assertThatThrownBy(
               () -> {
-                team.expand();
-                team.explore();
+                group.expand();
+                group.explore();
               })
-          .isInstanceOf(Team.Failure.class)
+          .isInstanceOf(WorkerGroup.Failure.class)
           .hasMessageContaining("checksum");
-      team.finish();
+      group.finish();
       assertThat(dir).isEmptyDirectory();
     }
   }
 
   @Test
-  void aFolderThatCannotBeWrittenIsNamed() throws IOException {
+  void aDirectoryThatCannotBeWrittenIsNamed() throws IOException {
     Path file = Files.writeString(dir.resolve("taken"), "mine");
     Worker.Options options = new Worker.Options(file, 1, TINY_BYTES, 0, false);
-    try (Team team = new Team(1, options, new Grid(5, 8))) {
-      assertThatThrownBy(() -> team.start(2).explore())
+    try (WorkerGroup group = new WorkerGroup(1, options, new Grid(5, 8))) {
+      assertThatThrownBy(() -> group.start(2).explore())
           .hasMessageStartingWith("cannot write to " + file);
     }
     assertThat(file).hasContent("mine");
@@ -69,8 +69,8 @@ class FaultTest {
   void filesOfOthersAreLeftAlone() throws IOException {
     Path beside = Files.writeString(dir.resolve("0.spool"), "mine");
     Path inside;
-    try (Team team = team(1, TINY_BYTES, new Grid(4, 9))) {
-      team.start(2).explore();
+    try (WorkerGroup group = group(1, TINY_BYTES, new Grid(4, 9))) {
+      group.start(2).explore();
       inside = Disk.files(dir, "sst").get(0).getParent().resolveSibling("notes.txt");
       Files.writeString(inside, "mine too");
     }
@@ -89,35 +89,35 @@ class FaultTest {
             return true;
           }
         };
-    try (Team team = team(1, AMPLE_BYTES, grid)) {
+    try (WorkerGroup group = group(1, AMPLE_BYTES, grid)) {
       String message = "the worker ran out of memory (Java heap space)";
-      assertThatThrownBy(() -> team.start(8).explore()).hasMessage(message);
-      assertThatThrownBy(team::settle).hasMessage(message);
-      assertThat(team.finish()).hasSize(1);
+      assertThatThrownBy(() -> group.start(8).explore()).hasMessage(message);
+      assertThatThrownBy(group::deduplicate).hasMessage(message);
+      assertThat(group.finish()).hasSize(1);
     }
   }
 
   @Test
   void aLostPeerEndsTheWaitForItsStates() {
     Grid grid = new Grid(5, 8);
-    try (Team team = team(2, AMPLE_BYTES, grid)) {
-      team.start(8);
-      while (team.levels.size() < 6 && team.settle()) {
-        team.expand();
+    try (WorkerGroup group = group(2, AMPLE_BYTES, grid)) {
+      group.start(8);
+      while (group.levels.size() < 6 && group.deduplicate()) {
+        group.expand();
       }
-      CompletableFuture<Report> waiting = team.ask(0, new Command.Drain(team.epoch, 1_000_000));
-      team.exchanges.get(1).close();
+      CompletableFuture<Report> waiting = group.ask(0, new Command.Drain(group.epoch, 1_000_000));
+      group.exchanges.get(1).close();
       assertThat(((Report.Failed) waiting.join()).message()).startsWith("lost the connection");
     }
   }
 
   @Test
   void closingEndsACommandThatWaits() {
-    try (Team team = team(1, AMPLE_BYTES, new Grid(1, 2))) {
-      team.start(1);
+    try (WorkerGroup group = group(1, AMPLE_BYTES, new Grid(1, 2))) {
+      group.start(1);
       CompletableFuture<Report> waiting =
-          team.ask(0, new Command.Deduplicate(team.epoch, 1, 2, false));
-      team.workers.get(0).close();
+          group.ask(0, new Command.Deduplicate(group.epoch, 1, 2, false));
+      group.workers.get(0).close();
       assertThat(((Report.Failed) waiting.join()).message()).isEqualTo("the worker was stopped");
     }
   }
@@ -125,17 +125,17 @@ class FaultTest {
   @Test
   void aCommandOfAnotherEpochChangesNothing() {
     Grid grid = new Grid(3, 4);
-    try (Team team = team(1, AMPLE_BYTES, grid)) {
-      team.start(4).start(4);
+    try (WorkerGroup group = group(1, AMPLE_BYTES, grid)) {
+      group.start(4).start(4);
       ShardMap map = ShardMap.even(4, List.of("local:0"));
       for (Command command :
           List.of(
               new Command.Finish(1),
               new Command.Seed(3),
-              new Command.Load(1, Team.job(4, 9), map, 0, false))) {
-        assertThat(((Report.Stale) team.ask(0, command).join()).workerEpoch()).isEqualTo(2);
+              new Command.Load(1, WorkerGroup.job(4, 9), map, 0, false))) {
+        assertThat(((Report.Stale) group.ask(0, command).join()).workerEpoch()).isEqualTo(2);
       }
-      assertThat(team.explore().levels).isEqualTo(grid.levels());
+      assertThat(group.explore().levels).isEqualTo(grid.levels());
     }
   }
 
@@ -148,8 +148,8 @@ class FaultTest {
             throw new SpecException(Outcome.ASSUMPTION, "false", null);
           }
         };
-    try (Team team = team(1, AMPLE_BYTES, grid)) {
-      Report report = team.start(1).ask(0, new Command.CheckAssumptions(team.epoch)).join();
+    try (WorkerGroup group = group(1, AMPLE_BYTES, grid)) {
+      Report report = group.start(1).ask(0, new Command.CheckAssumptions(group.epoch)).join();
       assertThat(((Report.Rejected) report).outcome()).isEqualTo(Outcome.ASSUMPTION);
     }
   }

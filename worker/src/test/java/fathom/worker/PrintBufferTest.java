@@ -27,8 +27,8 @@ class PrintBufferTest {
   @Test
   void outputTravelsInTheReportWithACountOfWhatDidNotFit(@TempDir Path dir) {
     Worker.Options options = new Worker.Options(dir, 1, WorkerTest.AMPLE_BYTES, 0, false);
-    try (Team team = new Team(1, options, PrintBufferTest::chatty)) {
-      Report report = team.start(1).ask(0, new Command.CheckAssumptions(team.epoch)).join();
+    try (WorkerGroup group = new WorkerGroup(1, options, PrintBufferTest::chatty)) {
+      Report report = group.start(1).ask(0, new Command.CheckAssumptions(group.epoch)).join();
       assertThat(report.status().printed()).hasSize(1000).startsWith("0", "1");
       assertThat(report.status().droppedLines()).isEqualTo(234);
     }

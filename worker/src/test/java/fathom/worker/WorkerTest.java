@@ -38,10 +38,10 @@ class WorkerTest {
   @CsvSource({"1,1,256", "1,4,1", "2,2,256", "5,1,4"})
   void countsAreExactOnAnyWorkersThreadsAndShards(int workers, int threads, int shards) {
     Grid grid = new Grid(5, 9);
-    try (Team team = new Team(workers, options(threads, AMPLE_BYTES), grid)) {
-      team.start(shards).explore();
-      assertThat(team.levels).isEqualTo(grid.levels());
-      assertThat(team.generated).isEqualTo(grid.generated());
+    try (WorkerGroup group = new WorkerGroup(workers, options(threads, AMPLE_BYTES), grid)) {
+      group.start(shards).explore();
+      assertThat(group.levels).isEqualTo(grid.levels());
+      assertThat(group.generated).isEqualTo(grid.generated());
       assertThat(dir).isEmptyDirectory();
     }
   }
@@ -49,7 +49,7 @@ class WorkerTest {
   @ParameterizedTest
   @CsvSource({"2,false,262144,false", "2,false,262144,true", "1,true,2097152,false"})
   void tinyBudgetSpillsEverythingAndLosesNothing(
-      int workers, boolean direct, long heapBytes, boolean keeps) {
+      int workers, boolean direct, long heapBytes, boolean retains) {
     Grid grid =
         new Grid(6, 8) {
           @Override
@@ -59,21 +59,21 @@ class WorkerTest {
         };
     Worker.Options options = new Worker.Options(dir, 2, heapBytes, 1 << 20, direct);
     Set<String> extensions = ConcurrentHashMap.newKeySet();
-    try (Team team = new Team(workers, options, grid)) {
-      team.keeps = keeps;
-      team.start(4);
-      while (team.settle()) {
-        team.expand();
+    try (WorkerGroup group = new WorkerGroup(workers, options, grid)) {
+      group.retains = retains;
+      group.start(4);
+      while (group.deduplicate()) {
+        group.expand();
         Disk.files(dir).forEach(file -> extensions.add(Disk.extension(file)));
       }
-      assertThat(team.levels).isEqualTo(grid.levels());
-      assertThat(team.generated).isEqualTo(grid.generated());
+      assertThat(group.levels).isEqualTo(grid.levels());
+      assertThat(group.generated).isEqualTo(grid.generated());
       assertThat(extensions).contains("spool", "candidates", "sst").doesNotContain("so", "run");
 
-      long[] path = team.pathTo(grid.high(0x070707070707L), team.levels.size());
+      long[] path = group.pathTo(grid.high(0x070707070707L), group.levels.size());
       assertThat(grid.replay(path, Toy.broken()).steps()).hasSize(43);
 
-      for (Report.Done done : team.finish()) {
+      for (Report.Done done : group.finish()) {
         Usage usage = done.status().usage();
         assertThat(usage.diskBytes()).isZero();
         assertThat(usage.peakDiskBytes()).isGreaterThan(grid.states() * 15 / workers);
@@ -98,9 +98,9 @@ class WorkerTest {
             assertThat(depths.put(state, depth)).isNull();
           }
         };
-    try (Team team = new Team(2, options(3, AMPLE_BYTES), grid)) {
-      team.sliceMillis = 0;
-      team.start(16).explore();
+    try (WorkerGroup group = new WorkerGroup(2, options(3, AMPLE_BYTES), grid)) {
+      group.sliceMillis = 0;
+      group.start(16).explore();
     }
     assertThat(depths).hasSize(10_000).containsEntry(0L, 1).containsEntry(0x01020304L, 11);
   }
@@ -122,9 +122,9 @@ class WorkerTest {
             return 777;
           }
         };
-    try (Team team = new Team(2, options(1, AMPLE_BYTES), many)) {
-      assertThat(team.start(8).explore().levels).containsExactly(20_000L);
-      assertThat(team.generated).isEqualTo(30_000);
+    try (WorkerGroup group = new WorkerGroup(2, options(1, AMPLE_BYTES), many)) {
+      assertThat(group.start(8).explore().levels).containsExactly(20_000L);
+      assertThat(group.generated).isEqualTo(30_000);
     }
   }
 
@@ -144,27 +144,28 @@ class WorkerTest {
             return sharesHigh ? (int) (state & 0xFF) << 24 : 0;
           }
         };
-    try (Team team = new Team(1, options(2, heapBytes), grid)) {
-      assertThat(team.start(2).explore().levels).isEqualTo(grid.levels());
+    try (WorkerGroup group = new WorkerGroup(1, options(2, heapBytes), grid)) {
+      assertThat(group.start(2).explore().levels).isEqualTo(grid.levels());
     }
   }
 
   @ParameterizedTest
   @CsvSource({"1,1073741824,false", "3,1073741824,false", "3,1073741824,true", "1,262144,false"})
-  void theCandidateOfLeastRankStandsForItsFingerprint(int workers, long heapBytes, boolean keeps) {
+  void theCandidateOfLeastRankStandsForItsFingerprint(
+      int workers, long heapBytes, boolean retains) {
     Set<Long> kept = ConcurrentHashMap.newKeySet();
     Toy reduced = new Classes(kept);
-    try (Team team = new Team(workers, options(2, heapBytes), reduced)) {
-      team.keeps = keeps;
-      assertThat(team.start(4).explore().levels).containsExactly(20L, 3000L);
-      for (long group = 100; group < 3100; group++) {
-        long least = group << 8;
-        for (long member = least; member < (group << 8) + 20; member++) {
+    try (WorkerGroup group = new WorkerGroup(workers, options(2, heapBytes), reduced)) {
+      group.retains = retains;
+      assertThat(group.start(4).explore().levels).containsExactly(20L, 3000L);
+      for (long family = 100; family < 3100; family++) {
+        long least = family << 8;
+        for (long member = least; member < (family << 8) + 20; member++) {
           least = reduced.rank(member) < reduced.rank(least) ? member : least;
         }
-        assertThat(kept.contains(least)).as("the least of group %d", group).isTrue();
-        if (group % 100 == 0) {
-          assertThat(team.pathTo(reduced.high(least), 2)[0])
+        assertThat(kept.contains(least)).as("the least of group %d", family).isTrue();
+        if (family % 100 == 0) {
+          assertThat(group.pathTo(reduced.high(least), 2)[0])
               .isEqualTo(reduced.high((least & 0xFF) << 8));
         }
       }
@@ -231,25 +232,25 @@ class WorkerTest {
             LongStream.range(100, 1100).forEach(out);
           }
         };
-    try (Team team = new Team(3, options(1, AMPLE_BYTES), alike)) {
-      team.keeps = true;
-      team.start(16).settle();
-      team.expand();
-      team.settle();
-      assertThat(team.adopted).containsExactly(1000, 0, 0);
+    try (WorkerGroup group = new WorkerGroup(3, options(1, AMPLE_BYTES), alike)) {
+      group.retains = true;
+      group.start(16).deduplicate();
+      group.expand();
+      group.deduplicate();
+      assertThat(group.promoted).containsExactly(1000, 0, 0);
     }
   }
 
   @Test
   void aNewEpochForgetsWhatWasSeen() {
     Grid grid = new Grid(4, 6);
-    try (Team team = new Team(2, options(2, AMPLE_BYTES), grid)) {
-      team.start(8);
+    try (WorkerGroup group = new WorkerGroup(2, options(2, AMPLE_BYTES), grid)) {
+      group.start(8);
       for (int level = 0; level < 8; level++) {
-        team.settle();
-        team.expand();
+        group.deduplicate();
+        group.expand();
       }
-      assertThat(team.start(8).explore().levels).isEqualTo(grid.levels());
+      assertThat(group.start(8).explore().levels).isEqualTo(grid.levels());
     }
   }
 
@@ -264,12 +265,13 @@ class WorkerTest {
             return state != bad;
           }
         };
-    try (Team team = new Team(1, options(2, heapBytes), grid)) {
-      assertThat(team.start(2).explore().levels).hasSize(16);
+    try (WorkerGroup group = new WorkerGroup(1, options(2, heapBytes), grid)) {
+      assertThat(group.start(2).explore().levels).hasSize(16);
       long least =
           LongStream.range(0, 5).map(i -> grid.high(bad - (1L << 8 * i))).min().orElseThrow();
       assertThat(
-              team.all(Report.Diagnosed.class, i -> new Command.Diagnose(team.epoch, 15))
+              group
+                  .all(Report.Diagnosed.class, i -> new Command.Diagnose(group.epoch, 15))
                   .get(0)
                   .witnesses())
           .containsExactly(new Witness(Toy.broken(), least));
@@ -286,8 +288,8 @@ class WorkerTest {
             return state == 4 ? List.of(wraps) : List.of();
           }
         };
-    try (Team team = new Team(1, options(1, AMPLE_BYTES), ring)) {
-      assertThat(team.start(4).explore().witnesses)
+    try (WorkerGroup group = new WorkerGroup(1, options(1, AMPLE_BYTES), ring)) {
+      assertThat(group.start(4).explore().witnesses)
           .containsExactly(new Witness(wraps, ring.high(4)));
     }
   }
@@ -311,11 +313,11 @@ class WorkerTest {
             return false;
           }
         };
-    try (Team team = new Team(1, options(2, AMPLE_BYTES), allBad)) {
-      team.start(4).settle();
-      assertThat(team.slice(true)).isPositive().isEqualTo(50_000 - checks.get());
-      assertThat(team.invariantFailed).isTrue();
-      team.expand();
+    try (WorkerGroup group = new WorkerGroup(1, options(2, AMPLE_BYTES), allBad)) {
+      group.start(4).deduplicate();
+      assertThat(group.slice(true)).isPositive().isEqualTo(50_000 - checks.get());
+      assertThat(group.invariantFailed).isTrue();
+      group.expand();
       assertThat(checks).hasValue(50_000);
     }
   }
@@ -329,11 +331,11 @@ class WorkerTest {
             return state != 2;
           }
         };
-    try (Team team = new Team(1, options(1, AMPLE_BYTES), grid)) {
-      team.start(4, 3).explore();
-      assertThat(team.invariantFailed).isTrue();
-      assertThat(team.generated).isEqualTo(1 + 2 + 4);
-      assertThat(team.settle()).isFalse();
+    try (WorkerGroup group = new WorkerGroup(1, options(1, AMPLE_BYTES), grid)) {
+      group.start(4, 3).explore();
+      assertThat(group.invariantFailed).isTrue();
+      assertThat(group.generated).isEqualTo(1 + 2 + 4);
+      assertThat(group.deduplicate()).isFalse();
     }
   }
 
@@ -346,9 +348,9 @@ class WorkerTest {
             out.accept((state + 1) % 3000);
           }
         };
-    try (Team team = new Team(1, options(4, AMPLE_BYTES), chain)) {
-      assertThat(team.start(16).explore().levels).hasSize(3000).containsOnly(1L);
-      assertThat(team.pathTo(chain.high(2999), 3000))
+    try (WorkerGroup group = new WorkerGroup(1, options(4, AMPLE_BYTES), chain)) {
+      assertThat(group.start(16).explore().levels).hasSize(3000).containsOnly(1L);
+      assertThat(group.pathTo(chain.high(2999), 3000))
           .isEqualTo(LongStream.range(0, 3000).map(chain::high).toArray());
     }
   }

@@ -1,24 +1,25 @@
 package fathom.protocol.liveness;
 
 /**
- * One phase of a look for cycles. It lasts until no worker is busy and no letter is on its way.
+ * One phase of a cycle check. It lasts until no worker is busy and no message is in flight.
  *
  * <p>A <em>node</em> is a state together with a state of a pattern's automaton. Its number means
- * something only to workers, and only during this look. A <em>suspect</em> is a node that may lie
- * on a fair cycle. A <em>mask</em> has a bit for each of the pattern's pairs.
+ * something only to workers, and only during this check. An <em>SCC candidate</em> is a node that
+ * may lie on a fair cycle. An <em>anchor</em> is a node that is known to lie on one. A
+ * <em>mask</em> has a bit for each of the pattern's Streett pairs of request and response.
  */
 public sealed interface CycleTask {
   /** No node. */
   long NONE = -1;
 
   /**
-   * A mask's bit for a pair of the search's own: every edge requests it, and an edge to another
-   * node responds. So a node's edges to itself are never taken for a cycle.
+   * The bit of an extra pair that the check adds: every edge requests it, and only an edge to
+   * another node responds. So a node's self-loops are never mistaken for a longer cycle.
    */
   int MOVED_BIT = 0;
 
   /**
-   * Begins a look: each state's edges are lent to the worker that will search them.
+   * Begins a cycle check: each state's edges are sent to the worker that will search them.
    *
    * @param gathers whether that is the first worker, rather than the state's owner
    */
@@ -30,7 +31,7 @@ public sealed interface CycleTask {
   /** Makes the table from fingerprints to numbers, for one of so many pieces of the states. */
   record Index(int piece, int pieces) implements CycleTask {}
 
-  /** Reads those of the checkpoint's suspects that are in the piece. */
+  /** Reads those of the checkpoint's SCC candidates that are in the piece. */
   record LoadSaved(int pattern) implements CycleTask {}
 
   /** Finds the numbers of the edges' targets that are in the piece. It counts those found. */
@@ -39,47 +40,50 @@ public sealed interface CycleTask {
   /** Finds the nodes that can be reached. It gives an anchor where stuttering is fair. */
   record Reach(int pattern) implements CycleTask {}
 
-  /** Makes suspects of the reached nodes from which a cycle could go on. */
+  /** Selects as SCC candidates the reached nodes that have an edge which a cycle could take. */
   record SelectCandidates() implements CycleTask {}
 
-  /** Takes the recalled suspects, in place of {@link Reach} and {@link SelectCandidates}. */
+  /** Takes the loaded candidates, in place of {@link Reach} and {@link SelectCandidates}. */
   record Resume(int pattern) implements CycleTask {}
 
-  /** Decides every suspect, on a worker that has them all. It may give an anchor. */
+  /** Decomposes the candidates into SCCs, on a worker that has them all. It may give an anchor. */
   record Decompose() implements CycleTask {}
 
-  /** Counts each suspect's predecessors. */
+  /** Counts each candidate's incoming edges. */
   record Count() implements CycleTask {}
 
-  /** Clears the suspects that have no predecessor, and those that then have none. */
+  /** Removes the candidates that have no predecessor, repeatedly. */
   record Trim() implements CycleTask {}
 
   /**
-   * Spreads colours along the edges, and with each the responses that it has passed.
+   * Propagates colours along the edges, each with the responses that it has passed.
    *
    * @param depth the greatest depth of a state
    */
   record PropagateColours(int pass, int depth) implements CycleTask {}
 
-  /** Divides and clears suspects by what has spread to them. It may give an anchor. */
+  /**
+   * Splits and removes candidates by the colours and responses that reached them. It may give an
+   * anchor.
+   */
   record Refine() implements CycleTask {}
 
   /**
-   * Begins a breadth-first walk. Each of its tasks counts the nodes of the next level, and gives a
-   * trail without hops once a goal is among them.
+   * Begins a breadth-first search for a path. Each of its tasks counts the nodes of the next level,
+   * and gives a segment without hops once a goal is among them.
    *
    * @param from a node, or {@link #NONE} for all the initial ones
-   * @param allowed the requests that a cycle may make; empty for a walk along any edges
-   * @param wanted unless it is empty, the walk must pass one of these responses
+   * @param allowed the requests that a cycle may make; empty for a path along any edges
+   * @param wanted unless it is empty, the path must pass one of these responses
    */
   record FindPath(long from, long[] goals, long[] allowed, long[] wanted) implements CycleTask {}
 
-  /** Takes the walk one level further, or more if one worker has all of it. */
+  /** Takes that search one level further, or more if one worker has the whole graph. */
   record Advance() implements CycleTask {}
 
-  /** Follows the walk back, as far as one worker can. That worker gives a trail. */
+  /** Follows the path back, as far as one worker can. That worker gives a segment. */
   record Backtrack(long place, long after) implements CycleTask {}
 
-  /** Ends the look. */
+  /** Ends the cycle check. */
   record Release() implements CycleTask {}
 }

@@ -152,9 +152,9 @@ final class FaultSimulation {
       assertThat(recovery.cause())
           .doesNotContain(
               "internal error",
-              "came to keeper",
+              "came to sender",
               "do not add up",
-              "never settled",
+              "never deduplicated",
               "do not fit",
               "came at depth");
       assertThat(recovery.cause()).doesNotContain("damaged");

@@ -2,7 +2,7 @@ package fathom.worker.candidates;
 
 import fathom.worker.resource.FailureLatch;
 
-/** Counts the states that parcels have brought, for a command that waits for them. */
+/** Counts the states that have arrived in messages, for a command that waits for them. */
 public final class ArrivalCounter {
   private long count;
 
@@ -15,7 +15,9 @@ public final class ArrivalCounter {
     count = 0;
   }
 
-  /** Waits until so many are in, and returns how many are. Each arrival renews its patience. */
+  /**
+   * Waits until so many have arrived, and returns their number. Each arrival restarts the timeout.
+   */
   public long await(long expected, FailureLatch failures) {
     for (long known = count(); known < expected; known = count()) {
       long before = known;
@@ -30,7 +32,7 @@ public final class ArrivalCounter {
     return count;
   }
 
-  @SuppressWarnings("WaitNotInLoop") // The caller loops, and minds the alarm meanwhile.
+  @SuppressWarnings("WaitNotInLoop") // The caller loops, and checks for failures.
   private synchronized boolean exceeds(long known, long millis) throws InterruptedException {
     if (count <= known) {
       wait(millis);

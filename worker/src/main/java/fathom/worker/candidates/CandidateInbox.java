@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Takes in the candidates of the next level. Each thread that delivers, of this worker or of the
- * exchange, has its own spool and piles, so that threads meet only once for each parcel.
+ * Receives the candidates of the next level. Each thread that delivers, of this worker or of the
+ * exchange, has its own spool and lists, so that threads synchronize only once for each message.
  */
 public final class CandidateInbox {
   private final LevelStorage storage;
@@ -28,7 +28,7 @@ public final class CandidateInbox {
   private final ArrivalCounter arrivals = new ArrivalCounter();
   private volatile int depth = 1;
 
-  /** What one thread took in from one keeper. Candidates that have none count as the first's. */
+  /** What one thread received from one sender. Candidates that are not retained have sender 0. */
   private record SenderLists(int sender, Candidates lists) {}
 
   public CandidateInbox(LevelStorage storage, OwnedShards owned, int recordWidth, int workers) {
@@ -38,7 +38,7 @@ public final class CandidateInbox {
     spools = new Spools(storage);
   }
 
-  /** Spools the parcel's block or slip, and sorts its records into their shards' lists. */
+  /** Spools the message's states or references, and adds its records to their shards' lists. */
   public void accept(PeerMessage message) {
     FingerprintRecords records = message.records();
     if (message.depth() > depth) {
@@ -78,7 +78,7 @@ public final class CandidateInbox {
   public synchronized void skipTo(int laterDepth) {
     if (laterDepth > depth) {
       if (spools.rows() > 0) {
-        throw new WorkerFault("the candidates of depth " + depth + " were never settled");
+        throw new WorkerFault("the candidates of depth " + depth + " were never deduplicated");
       }
       depth = laterDepth;
     }
@@ -88,7 +88,10 @@ public final class CandidateInbox {
     return setup.width();
   }
 
-  /** The level's blocks, or its slips. Once they are sealed, none may come until the advance. */
+  /**
+   * The level's blocks of states or references. Once they are sealed, none may arrive until {@link
+   * #advance}.
+   */
   public Spools spools() {
     return spools;
   }
@@ -99,8 +102,8 @@ public final class CandidateInbox {
   }
 
   /**
-   * The same lists, the first keeper's first. A state that several keep then goes to the same one
-   * as its neighbours, whoever owns it.
+   * The same lists, ordered by sender. Of several senders that retain the same state, the first
+   * then expands it, whoever owns it, so that related states stay on one worker.
    */
   public List<Candidates> candidatesBySender() {
     return senderLists.stream()
@@ -109,7 +112,7 @@ public final class CandidateInbox {
         .toList();
   }
 
-  /** Opens the next level, once this one is settled. */
+  /** Opens the next level, once this one is deduplicated. */
   public synchronized void advance() {
     candidates().forEach(Candidates::reset);
     arrivals.reset();

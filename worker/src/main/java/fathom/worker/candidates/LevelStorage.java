@@ -12,11 +12,11 @@ import fathom.worker.visited.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
 
 /**
- * A job's pages and files, and who may use how much of them. Runs get the pages that the coming
- * levels are not expected to need; spools and candidate lists get those that runs have not taken.
+ * Divides a job's pages of memory. The visited set's runs get those that the coming levels are not
+ * expected to need. Spools and candidate lists get those that the runs have not taken.
  */
 public final class LevelStorage implements AutoCloseable {
-  /** Three levels of blocks are kept at once; the fourth stands for their growth. */
+  /** Three levels of blocks are held at once; the fourth allows for their growth. */
   private static final int SPOOLED_LEVELS = 4;
 
   /** A level's blocks may take this much for each visited state before they are compressed. */
@@ -40,7 +40,7 @@ public final class LevelStorage implements AutoCloseable {
     afterDeduplication(0);
   }
 
-  /** Keeps the runs from the memory that levels of this size need. */
+  /** Limits the runs, so that they leave the memory that levels of this size need. */
   public void leaveRoomFor(long levelRows, long levelBytes) {
     long recordBytes = levelRows * FingerprintRecords.RANKED * Long.BYTES;
     long wantedBytes = Math.max(levelBytes * SPOOLED_LEVELS / 3 * 4, recordBytes * 5);
@@ -57,8 +57,9 @@ public final class LevelStorage implements AutoCloseable {
   }
 
   /**
-   * Whether a level of this size should compress what it spills. A fast disk takes a block sooner
-   * than LZ4 does, so it pays only where spools would rival the visited set for space.
+   * Whether a level of this size should compress what it spills. A fast disk writes a block faster
+   * than LZ4 compresses it, so this pays only if spools would take about as much space as the
+   * visited set.
    */
   boolean shouldCompress(long levelBytes) {
     return levelBytes > plainBytes;

@@ -20,9 +20,10 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /**
- * Holds the blocks that this worker has found for the next level, until their owners answer which
- * states are new. A keeper's number is its worker's index. After a restore on fewer workers it also
- * stands in for the keepers whose numbers leave that remainder, each with its own count of rows.
+ * Holds the successors that this worker found for the next level, until their owners answer which
+ * are new. A sender's number is its worker's index. After a restore on fewer workers, a worker also
+ * takes over the senders whose numbers equal its own modulo the number of workers. Each sender
+ * numbers its rows separately.
  */
 public final class RetainedStates {
   private final int number;
@@ -31,7 +32,7 @@ public final class RetainedStates {
   private final PagePool.Local pool;
   private final ArrivalCounter arrivals = new ArrivalCounter();
 
-  /** Where each keeper's rows start among the level's. This one's are last, since they grow. */
+  /** Where each sender's rows start among the level's. This worker's are last, since they grow. */
   private final Map<Integer, Long> firstRows = new HashMap<>();
 
   /**
@@ -60,7 +61,10 @@ public final class RetainedStates {
     return blocks.rows();
   }
 
-  /** Takes a parcel's block, from any thread, and returns its first row as a slip names it. */
+  /**
+   * Takes a message's block, from any thread, and returns its first row as {@link StateRefs} number
+   * it.
+   */
   public long retain(PeerMessage message) {
     return blocks.add(message.block(), message.states(), message.place()) - firstRowOf(number);
   }
@@ -68,7 +72,7 @@ public final class RetainedStates {
   private long firstRowOf(int sender) {
     Long firstRow = firstRows.get(sender);
     if (firstRow == null) {
-      throw new WorkerFault("an answer for keeper " + sender + " came to keeper " + number);
+      throw new WorkerFault("an answer for sender " + sender + " came to sender " + number);
     }
     return firstRow;
   }
@@ -114,7 +118,7 @@ public final class RetainedStates {
     }
   }
 
-  /** Writes what has come since, and returns what the store then holds. */
+  /** Writes the blocks added since the last save, and returns what the store then holds. */
   public Saved save(Saved before, int depth, ChunkWriter out, IoBuffer buffer) {
     Saved known = before.depth() == depth ? before : Saved.NONE;
     List<SectionPart> parts = new ArrayList<>(known.parts());
@@ -125,7 +129,7 @@ public final class RetainedStates {
     return new Saved(depth, rows(), parts);
   }
 
-  /** Reads parts, among which each keeper's are in the order in which they were written. */
+  /** Reads parts. Those of each sender must be in the order in which they were written. */
   public Saved restore(List<SectionPart> parts, int depth, CheckpointFiles files) {
     List<SectionPart> ordered = new ArrayList<>(parts);
     ordered.sort(

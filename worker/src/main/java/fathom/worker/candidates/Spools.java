@@ -31,7 +31,7 @@ public final class Spools {
     this.storage = storage;
   }
 
-  /** Sets so many rows aside, and returns the first. */
+  /** Reserves so many rows, and returns the first. */
   private long reserve(long count) {
     long firstRow = rows.getAndAdd(count);
     if (firstRow + count > MAX_ROWS) {

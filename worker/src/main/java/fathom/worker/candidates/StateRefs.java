@@ -6,9 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Stands in for the states of some candidates, which stay with the worker that found them. It is a
- * list of little-endian ints: the number of states, their keeper, and each one's row there.
- * Checkpoints hold these bytes.
+ * References to states that the worker who found them retains. It is a list of little-endian ints:
+ * the number of states, the sender's number, and each state's row at the sender. Checkpoints hold
+ * these bytes.
  */
 public final class StateRefs {
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
@@ -19,7 +19,7 @@ public final class StateRefs {
     content = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     if (bytes.length < HEADER_BYTES
         || bytes.length != HEADER_BYTES + (long) size() * Integer.BYTES) {
-      throw new WorkerFault(bytes.length + " bytes are no slip");
+      throw new WorkerFault(bytes.length + " bytes are no list of state references");
     }
   }
 
@@ -47,7 +47,10 @@ public final class StateRefs {
     return Integer.toUnsignedLong(content.getInt(at(index)));
   }
 
-  /** Encodes its live part, given where it stands among the settled slips. */
+  /**
+   * Encodes those of its references that are live in the deduplicated level, where they start at
+   * {@code firstRow}.
+   */
   public byte[] answer(Frontier level, long firstRow) {
     int[] fresh = new int[size()];
     int count = 0;

@@ -3,7 +3,10 @@ package fathom.worker.candidates;
 import fathom.worker.exchange.PeerMessage;
 import fathom.worker.records.FingerprintRecords;
 
-/** The slip that one thread is filling for one owner. It spans blocks, so it is never a crumb. */
+/**
+ * Collects the references that one thread sends to one owner. They may span several blocks, so
+ * messages stay large even with many owners.
+ */
 public final class StateRefsWriter {
   private static final int MIN_STATES = 16;
   private static final int MAX_STATES = 2048;
@@ -19,7 +22,10 @@ public final class StateRefsWriter {
     rows = new int[(int) Math.max(MIN_STATES, Math.min(MAX_STATES, budgetBytes / stateBytes))];
   }
 
-  /** Adds a record of a block that is kept from a row on, and says whether the slip is now full. */
+  /**
+   * Adds a record of a block that is retained from {@code firstRow} on, and says whether the
+   * message is now full.
+   */
   public boolean add(FingerprintRecords block, int index, long firstRow) {
     int size = records.size();
     rows[size] = (int) (firstRow + index);
@@ -31,7 +37,7 @@ public final class StateRefsWriter {
     return records.size() == 0;
   }
 
-  /** Seals the slip. The parcel is good until {@link #clear}. */
+  /** Makes the message, which is valid until {@link #clear}. */
   public PeerMessage seal(int depth) {
     return new PeerMessage(
         PeerMessage.Kind.STATE_REFS,

@@ -16,10 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The candidates of a level that the store holds. A part is those that one worker took in between
- * two checkpoints: an extent of blocks or slips, and one of records whose rows count from the first
- * block. A block mixes shards, so each worker that now owns one of them reads it, and takes its own
- * records.
+ * The candidates of a level that the store holds. A part has those that one worker received between
+ * two checkpoints: an extent of blocks (states or references), and one of records whose rows count
+ * from the first block. A block mixes shards, so each worker that now owns one of them reads the
+ * part, and takes its own records.
  *
  * @param depth the level that they are candidates for
  * @param rows the inbox's rows that the parts hold
@@ -28,7 +28,7 @@ import java.util.List;
 record SavedCandidates(int depth, long rows, List<long[]> counts, List<SectionPart> parts) {
   static final SavedCandidates NONE = new SavedCandidates(0, 0, List.of(), List.of());
 
-  /** Writes what has come since, and returns what the store then holds. */
+  /** Writes the candidates received since this save, and returns what the store then holds. */
   SavedCandidates save(CandidateInbox inbox, OwnedShards owned, ChunkWriter out, IoBuffer buffer) {
     if (depth != inbox.depth()) {
       return new SavedCandidates(inbox.depth(), 0, List.of(), List.of())

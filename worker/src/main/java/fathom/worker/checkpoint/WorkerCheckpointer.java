@@ -16,18 +16,23 @@ import fathom.worker.frontier.Spool;
 import fathom.worker.liveness.edges.GraphRecorder;
 import fathom.worker.resource.SearchThreads;
 import fathom.worker.visited.MergeBuffers;
+import fathom.worker.visited.VisitedSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's state in the store: what is there already, and how to add the rest or get it back. */
+/**
+ * Saves and restores a worker's part of a checkpoint. It tracks what the store already holds, so a
+ * save writes only the rest. The coordinator commits the checkpoint.
+ */
 public final class WorkerCheckpointer implements AutoCloseable {
   private static final String VISITED = "visited";
   private static final String FRONTIER = "frontier";
@@ -37,7 +42,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
 
   private static final String CANDIDATES = "candidates";
 
-  /** The states of the candidates, if those are slips. */
+  /** The states that the candidates refer to, if retained. The name is part of the format. */
   private static final String RETAINED = "kept";
 
   /** Levels are soon garbage, so they do not share a file with runs. */
@@ -45,7 +50,10 @@ public final class WorkerCheckpointer implements AutoCloseable {
 
   private static final String EDGES_FILE = "edges";
 
-  /** Each has two files open, and a store may buffer megabytes for a file. */
+  /**
+   * Limits the threads that save: each has two files open, and a store may buffer megabytes for a
+   * file.
+   */
   private static final int MAX_WRITERS = 8;
 
   private final CheckpointFiles files;
@@ -55,16 +63,15 @@ public final class WorkerCheckpointer implements AutoCloseable {
   private final RetainedStates retained;
   private final GraphRecorder graph;
   private final SearchThreads threadPool;
-  private final IntFunction<Tools> tools;
+  private final IntFunction<IoBuffer> buffers;
 
-  /** The spools of a restore, which has no frontier to drop them if it fails. */
+  /**
+   * The spools of a restore in progress. If it fails, no frontier owns them, so close drops them.
+   */
   private final List<Spool> spools = Collections.synchronizedList(new ArrayList<>());
 
   private Contents durable = new Contents();
   private @Nullable Written written;
-
-  /** What one thread works with. */
-  public record Tools(MergeBuffers buffers, IoBuffer buffer) {}
 
   /** The frontier of a depth, the view of what is left of it, and the frontier before it. */
   public record Levels(int depth, Frontier previous, Frontier frontier, Frontier untaken) {}
@@ -93,7 +100,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
       RetainedStates retained,
       GraphRecorder graph,
       SearchThreads threadPool,
-      IntFunction<Tools> tools) {
+      IntFunction<IoBuffer> buffers) {
     this.files = files;
     this.storage = storage;
     this.owned = owned;
@@ -101,11 +108,11 @@ public final class WorkerCheckpointer implements AutoCloseable {
     this.retained = retained;
     this.graph = graph;
     this.threadPool = threadPool;
-    this.tools = tools;
+    this.buffers = buffers;
     durable.runs = Collections.nCopies(owned.numbers().length, List.of());
   }
 
-  /** Saves the levels, and what is left of each loan as more of the frontier. */
+  /** Saves the levels. Stolen work that is not expanded yet is saved as more of the frontier. */
   public Sections save(Levels levels, List<Frontier> stolen) {
     sync(Long.MAX_VALUE);
     files.checkShared();
@@ -122,12 +129,15 @@ public final class WorkerCheckpointer implements AutoCloseable {
         thread ->
             next.candidates =
                 durable.candidates.save(
-                    inbox, owned, write.of(thread, LEVEL_FILE), buffer(thread)));
+                    inbox, owned, write.of(thread, LEVEL_FILE), buffers.apply(thread)));
     tasks.add(
         thread ->
             next.retained =
                 retained.save(
-                    durable.retained, depth + 1, write.of(thread, LEVEL_FILE), buffer(thread)));
+                    durable.retained,
+                    depth + 1,
+                    write.of(thread, LEVEL_FILE),
+                    buffers.apply(thread)));
     boolean isBegun = levels.untaken().states() < levels.frontier().states();
     var previous =
         new LevelSave(durable.levels.get(depth - 1), levels.previous(), null, write, tasks);
@@ -163,10 +173,6 @@ public final class WorkerCheckpointer implements AutoCloseable {
     return new Sections(sections);
   }
 
-  private IoBuffer buffer(int thread) {
-    return tools.apply(thread).buffer();
-  }
-
   /** Waits a while for the last save to be durable, and says whether it is. */
   public boolean sync(long waitMillis) {
     Written last = written;
@@ -198,13 +204,16 @@ public final class WorkerCheckpointer implements AutoCloseable {
     storage.leaveRoomFor(
         share.of(FRONTIER).stream().mapToLong(SectionPart::states).sum(),
         share.of(FRONTIER).stream().mapToLong(part -> part.extents().get(0).bytes()).sum());
+    VisitedSet visited = storage.visited();
+    Map<Integer, MergeBuffers> byThread = new ConcurrentHashMap<>();
     threadPool.share(
         runs.size(),
-        (thread, shard) ->
-            storage
-                .visited()
-                .restore(shard, runs.get(shard), files, tools.apply(thread).buffers()));
-    storage.visited().commit();
+        (thread, shard) -> {
+          MergeBuffers own =
+              byThread.computeIfAbsent(thread, t -> visited.newBuffers(storage.newLocalPool()));
+          visited.restore(shard, runs.get(shard), files, own);
+        });
+    visited.commit();
     storage.afterDeduplication(states);
     durable.runs = runs;
     return states;
@@ -234,7 +243,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
   }
 
   private SavedLevel.Restored restoreLevel(List<SectionPart> parts, int thread) {
-    Spool spool = storage.newSpool(buffer(thread));
+    Spool spool = storage.newSpool(buffers.apply(thread));
     spools.add(spool);
     return SavedLevel.restore(parts, files, spool, storage.newLocalPool());
   }
@@ -272,7 +281,7 @@ public final class WorkerCheckpointer implements AutoCloseable {
                         untaken,
                         before.get(i),
                         write.of(thread, LEVEL_FILE),
-                        buffer(thread)));
+                        buffers.apply(thread)));
       }
     }
 

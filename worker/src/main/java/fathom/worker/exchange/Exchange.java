@@ -6,7 +6,7 @@ import fathom.worker.resource.WorkerFault;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A worker's door to the others. It outlives jobs, and whoever made it closes it. */
+/** Connects a worker to the other workers. It outlives jobs, and whoever made it closes it. */
 public interface Exchange extends AutoCloseable {
   /** Where other workers reach this one, as {@code host:port}. */
   String address();
@@ -18,13 +18,13 @@ public interface Exchange extends AutoCloseable {
   void close();
 
   /**
-   * The workers of a job, as one of them sees it.
+   * The workers of a job, as one of them sees them.
    *
    * @param addresses every worker's address, by index
-   * @param bufferBytes the native memory that parcels on their way may take
-   * @param receiver takes each parcel of this epoch, on a thread of the exchange; while it is busy,
-   *     the senders are held back
-   * @param failures learns of a lost peer or a bad frame, and ends any wait
+   * @param bufferBytes the native memory that messages in flight may take
+   * @param receiver takes each message of this epoch, on a thread of the exchange; while it is
+   *     busy, the senders are held back
+   * @param failures is told of a lost peer or a bad frame, and ends any wait
    */
   record Peers(
       long epoch,
@@ -32,7 +32,7 @@ public interface Exchange extends AutoCloseable {
       long bufferBytes,
       Consumer<PeerMessage> receiver,
       FailureLatch failures) {
-    /** Hands a parcel that has arrived to the receiver, and says whether it was of this epoch. */
+    /** Passes an incoming message to the receiver, and says whether it was of this epoch. */
     public boolean deliver(long messageEpoch, PeerMessage message) {
       // One of an older epoch is from a worker that woke from a stall, and is dropped.
       if (messageEpoch == epoch) {
@@ -49,10 +49,10 @@ public interface Exchange extends AutoCloseable {
   /** The connections of one job. Any thread may send. */
   interface Links extends AutoCloseable {
     /**
-     * Copies a parcel and sends it, by the next {@link #flush} at the latest. It first waits if too
-     * much is on its way.
+     * Copies a message and sends it, by the next {@link #flush} at the latest. It first waits if
+     * too much is in flight.
      *
-     * @throws Fault if a peer cannot be reached
+     * @throws WorkerFault if a peer cannot be reached
      */
     void send(int worker, PeerMessage message);
 

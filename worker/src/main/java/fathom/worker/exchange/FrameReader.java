@@ -9,11 +9,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Reads one peer's frames and hands them to the job. The job takes each on this thread, so a slow
+ * Reads one peer's frames and passes them to the job. The job takes each on this thread, so a slow
  * receiver stops reading, and TCP holds the sender back.
  *
- * <p>A connection is a stranger's until it has brought a good frame, and what a stranger sends only
- * closes it. No state is lost that way: a real peer fails the job when its connection closes.
+ * <p>A connection counts as a peer's only once it has delivered a valid frame. Until then, bad
+ * input only closes it. That loses no state, since a real peer fails the job when its connection
+ * closes.
  */
 final class FrameReader extends ByteToMessageDecoder {
   private final Exchange.Peers peers;
@@ -70,12 +71,13 @@ final class FrameReader extends ByteToMessageDecoder {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for this close.
   private void refuse(ChannelHandlerContext context, WorkerFault fault) {
     if (isPeer) {
       onFailure.accept(fault);
     } else if (context.channel().isOpen()) {
-      System.err.println("fathom: turned a stranger away: " + fault.getMessage());
+      System.err.println(
+          "fathom: closed a connection from an unknown client: " + fault.getMessage());
       context.close();
     }
   }

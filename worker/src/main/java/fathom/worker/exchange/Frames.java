@@ -10,7 +10,10 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** A parcel on the wire. {@code docs/storage.md} has the layout; every number is little-endian. */
+/**
+ * Encodes a message for the wire. {@code docs/storage.md} has the layout; every number is
+ * little-endian.
+ */
 final class Frames {
   /** The start of a frame, which says how long it is: magic, length, checksum. */
   static final int PREFIX_BYTES = 12;
@@ -24,7 +27,7 @@ final class Frames {
 
   private Frames() {}
 
-  /** The length of the frame for a parcel whose block travels as {@code packed}. */
+  /** The length of the frame for a message whose block is sent as {@code packed}. */
   static int lengthBytes(PeerMessage message, byte[] packed) {
     if (message.block().length > MAX_BYTES / 2) {
       throw new WorkerFault("a batch of " + message.block().length + " bytes is too large to send");

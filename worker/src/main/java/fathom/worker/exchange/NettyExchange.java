@@ -23,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An exchange over TCP. */
 public final class NettyExchange implements Exchange {
-  /** Taking a candidate in costs about an eighth of finding one. */
+  /** Receiving a candidate costs about an eighth of generating one. */
   private static final int PROCESSORS_PER_THREAD = 8;
 
-  // Chunks of 1 MB and no thread caches, so that the pool stays near what is on its way.
+  // Chunks of 1 MB and no thread caches, so that the pool stays about as large as the data in
+  // flight.
   private static final int POOL_PAGE_BYTES = 8192;
   private static final int POOL_CHUNK_ORDER = 7;
 
@@ -61,9 +62,9 @@ public final class NettyExchange implements Exchange {
   }
 
   /**
-   * Listens on an endpoint, whose TLS also guards the connections that this worker makes.
+   * Listens on an endpoint, whose TLS settings also apply to outgoing connections.
    *
-   * @throws Fault if that is not possible
+   * @throws WorkerFault if that is not possible
    */
   public static NettyExchange listen(Endpoint endpoint) {
     return new NettyExchange(endpoint);
@@ -95,10 +96,10 @@ public final class NettyExchange implements Exchange {
     }
   }
 
-  /** Ties each connection to the job of the moment, so that it ends with that job. */
+  /** Ties each connection to the current job, so that it ends with that job. */
   private final class InboundInitializer extends ChannelInitializer<Channel> {
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on when a stranger is gone.
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for this close.
     protected void initChannel(Channel channel) {
       NettyLinks job = links;
       if (job != null) {

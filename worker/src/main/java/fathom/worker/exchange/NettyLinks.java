@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 final class NettyLinks implements Exchange.Links {
   private static final long HANDSHAKE_MILLIS = 60_000;
 
-  /** A job that ends does not wait to take leave of a peer that has stalled. */
+  /** A job that ends waits only this long to send TLS's close_notify to a stalled peer. */
   private static final long CLOSE_NOTIFY_MILLIS = 50;
 
-  /** Frames leave together, since a thread of the exchange that wakes spoils a core's cache. */
+  /** Frames are sent in bursts, since each wake-up of an exchange thread evicts a core's cache. */
   private static final int BURST_BYTES = 2 << 20;
 
   private final Exchange.Peers peers;
@@ -96,7 +96,7 @@ final class NettyLinks implements Exchange.Links {
     }
   }
 
-  /** Lets the frames go that are held for a burst. */
+  /** Sends the frames that were held back for a burst. */
   private void release() {
     if (heldBytes.getAndSet(0) > 0) {
       for (ChannelFuture connected : outbound.values()) {

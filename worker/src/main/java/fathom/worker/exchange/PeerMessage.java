@@ -5,10 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * What one worker sends another at a time. It needs nothing else to be understood.
+ * A self-contained message from one worker to another.
  *
- * @param depth the level that its states are of; for a letter, the round
- * @param records one for each candidate, with its index in the block or the slip as the row
+ * @param depth the level of its states, or the round of a superstep
+ * @param records one for each candidate, with its index in the block as the row
  * @param place where in the frontier the block's states or their parents were, which orders blocks
  */
 public record PeerMessage(
@@ -17,13 +17,13 @@ public record PeerMessage(
   public enum Kind {
     /** The candidates' states. */
     STATES,
-    /** Where the candidates' states are kept. */
+    /** References to the candidates' states, which the sender retains. */
     STATE_REFS,
-    /** Which kept states are new. It starts with their number. */
+    /** Which of the receiver's retained states are new. It starts with their number. */
     ANSWER,
     /** Some of the sender's frontier. It starts with the number of states. */
     STOLEN_WORK,
-    /** Messages of the search for cycles. */
+    /** A batch of messages of a cycle check. */
     SUPERSTEP
   }
 

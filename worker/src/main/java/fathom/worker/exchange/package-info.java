@@ -1,5 +1,5 @@
 /**
- * Carries candidates from worker to worker, in batches and with back-pressure. It depends on {@code
- * fathom.worker.resource}, and is the only part of Fathom that uses Netty.
+ * Carries messages from worker to worker, with back-pressure. It is the only user of Netty, and may
+ * depend on {@code records}, {@code resource} and {@code fathom.transport}.
  */
 package fathom.worker.exchange;

@@ -8,10 +8,12 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /**
- * Encoded states as an explorer sealed them, and their rows among those of the level.
+ * A batch of encoded states, as an explorer sealed it. A <em>row</em> is a state's position among
+ * all those of its level.
  *
  * @param firstRow the row of its first state
- * @param place where in their frontier its states' parents were; a level's blocks go in this order
+ * @param place how far through their frontier its states' parents were; a level's blocks are sorted
+ *     by this
  */
 public record Block(long firstRow, int rows, float place, Content content) {
   /** Where a block's bytes are kept. */

@@ -11,9 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The candidates that one thread took in from one keeper for a level, in a list for each shard.
- * When memory runs out, every list's full pages go to a file together, so that a shard reads them
- * in long extents.
+ * The candidates of a level that one thread received from one sender, in a list for each shard.
+ * When memory runs out, the full pages of all lists are spilled together, so that a shard can read
+ * its own in long extents.
  */
 public final class Candidates {
   private static final int EXTENT_PAGES = 64;
@@ -102,7 +102,8 @@ public final class Candidates {
     if (memory.tryTake(bytes)) {
       reservedPages += RESERVED_PAGES;
     } else if ((long) closedPages * PagePool.PAGE_BYTES * 2 * setup.sharers < memory.limitBytes()) {
-      // Others hold the memory, and will spill; this one would only write crumbs.
+      // Other threads hold most of the memory and will spill. This one has too little to be worth a
+      // write.
       memory.take(bytes);
       reservedPages += RESERVED_PAGES;
     } else {

@@ -6,7 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
-/** The blocks of one level, with a bit for each row that says whether its state was new. */
+/**
+ * The blocks of one level, with a bit for each row. A row is <em>live</em> if its state was new.
+ */
 public final class Frontier {
   private static final Comparator<Block> BY_PLACE = Comparator.comparingDouble(Block::place);
 
@@ -22,8 +24,9 @@ public final class Frontier {
     for (Spool spool : spools) {
       blocks.addAll(spool.seal());
     }
-    // States are expanded fastest next to their like. Taken sender by sender, relatives would drift
-    // twice as far apart with each level, so the blocks go in the order of their parents.
+    // Expansion is fastest when similar states are adjacent. If the blocks were ordered by sender,
+    // related states would drift twice as far apart with each level, so they go in the order of
+    // their parents.
     blocks.sort(BY_PLACE);
     live = new AtomicLongArray(wordsOf(rows));
   }

@@ -7,12 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals a frontier out to threads, each stretch once. A thread works through a range from its
- * front, and when that is empty takes the back half of the longest. So it mostly meets neighbours
- * in turn, whose common successors its cache drops.
+ * Divides a frontier among threads, so that each range of rows is claimed once. A thread works
+ * through its share from the front, and when that is empty it steals the back half of the longest
+ * share. So it mostly expands neighbouring states, whose common successors its cache drops.
  */
 public final class FrontierPartition {
-  /** Blocks are cut until each thread has about this many stretches: one state can be costly. */
+  /** Blocks are cut until each thread has about this many ranges, since one state can be costly. */
   private static final int RANGES_PER_THREAD = 16;
 
   private final Frontier frontier;
@@ -22,13 +22,14 @@ public final class FrontierPartition {
   private final int[] next;
   private final int[] end;
 
-  /** What was left of the stretches that a thread had in hand when its time was up. */
+  /** The unprocessed ends of the ranges that threads were working on when their time was up. */
   private final Deque<RowRange> returned = new ArrayDeque<>();
 
   /**
    * The rows of a block from {@code from} up to {@code to}, which is not included.
    *
-   * @param place how far through the frontier it is, from 0 to 1; a loan lies before or behind that
+   * @param place how far through the frontier it is, from 0 to 1; stolen work lies outside that
+   *     interval
    */
   public record RowRange(Frontier level, Block block, long from, long to, float place) {
     /** How many of its rows are live. */
@@ -50,7 +51,7 @@ public final class FrontierPartition {
       return new RowRange(level, block, row, to, place);
     }
 
-    /** Itself together with a stretch that it precedes. */
+    /** Joins it with a range that it precedes. */
     public RowRange through(RowRange other) {
       return new RowRange(level, block, from, other.to, place);
     }
@@ -72,12 +73,12 @@ public final class FrontierPartition {
     return frontier;
   }
 
-  /** Whether every stretch is taken. */
+  /** Whether every range is claimed. */
   public synchronized boolean isEmpty() {
     return returned.isEmpty() && Arrays.equals(next, end);
   }
 
-  /** The last stretch of the frontier that is not taken, or null if all are. */
+  /** Claims the last range of the frontier that is not taken; null if all are. */
   public synchronized @Nullable RowRange claimLast() {
     int last = -1;
     for (int thread = 0; thread < next.length; thread++) {
@@ -88,7 +89,7 @@ public final class FrontierPartition {
     return last < 0 ? returned.pollLast() : range(--end[last]);
   }
 
-  /** The thread's next stretch, or null if all are taken. */
+  /** Claims the thread's next range; null if all are taken. */
   public synchronized @Nullable RowRange claim(int thread) {
     if (!returned.isEmpty()) {
       return returned.remove();
@@ -99,12 +100,12 @@ public final class FrontierPartition {
     return range(next[thread]++);
   }
 
-  /** Takes back the end of a claimed stretch, which is dealt out again before any other. */
+  /** Takes back the end of a claimed range, which will be claimed again before any other. */
   public synchronized void giveBack(RowRange rest) {
     returned.add(rest);
   }
 
-  /** A view of the frontier in which only the states of stretches that are not taken are live. */
+  /** A view of the frontier in which only the states of unclaimed ranges are live. */
   public synchronized Frontier rest() {
     Frontier rest = frontier.blank();
     for (int thread = 0; thread < next.length; thread++) {

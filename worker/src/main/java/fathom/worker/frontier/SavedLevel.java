@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  * that are still to be expanded; only that is written again while the level lasts.
  */
 public final class SavedLevel {
-  /** So that more workers than now can share the level. */
+  /**
+   * A level is saved in up to this many slices, so that more workers can share it after a restore.
+   */
   private static final int MAX_SLICES = 64;
 
   private SavedLevel() {}
 
   /**
-   * Some neighbours among a frontier's blocks.
+   * Consecutive blocks of a frontier.
    *
    * @param saved where the blocks and their live bits are; null if they are not in the store
    */

@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.zip.CRC32C;
 
 /**
- * A file of one level that one thread appends to, and that any thread reads after a flush. It holds
- * bare extents: their places and checksums stay in memory, so it means nothing to another process.
+ * A file of one level that one thread appends to, and that any thread may read after a flush. The
+ * offsets and checksums of its extents stay in memory, so no other process can read it.
  */
 final class SpillFile implements AutoCloseable {
   private final WorkDirectory directory;

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The blocks that one thread took in for one level: in memory while it lasts, then in a file. */
+/**
+ * A list of blocks that one thread appends to: in memory while the quota allows, then in a file.
+ */
 public final class Spool {
   private static final int OBJECT_BYTES = 96;
 
-  /** After a block that would not shrink, this many are written without a try. */
+  /** After a block that did not shrink, this many are written without trying to compress them. */
   private static final int UNTRIED_BLOCKS = 63;
 
   private final MemoryQuota memory;

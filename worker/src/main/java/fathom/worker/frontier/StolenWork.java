@@ -5,8 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * A stretch of one worker's frontier, for another to expand. It travels as the number of its states
- * and of the block's rows, a bit for each row, and the block.
+ * A range of one worker's frontier, for another worker to expand. It is encoded as the number of
+ * its states, the number of the block's rows, a bit for each row, and the block.
+ *
+ * @param liveBits the first row's bit is the lowest of the first word
  */
 public record StolenWork(int rows, long[] liveBits, byte[] block) {
   public static byte[] encode(FrontierPartition.RowRange range, IoBuffer buffer) {
@@ -35,14 +37,15 @@ public record StolenWork(int rows, long[] liveBits, byte[] block) {
     ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).position(Integer.BYTES);
     int rows = in.getInt();
     if (rows < 0 || (long) Frontier.wordsOf(rows) * Long.BYTES > in.remaining()) {
-      throw new WorkerFault("a loan of " + bytes.length + " bytes cannot have " + rows + " rows");
+      throw new WorkerFault(
+          "stolen work of " + bytes.length + " bytes cannot have " + rows + " rows");
     }
     long[] words = new long[Frontier.wordsOf(rows)];
     for (int i = 0; i < words.length; i++) {
       words[i] = in.getLong();
     }
     if (!Frontier.fitsRows(words, rows)) {
-      throw new WorkerFault("a loan has a live bit with no state");
+      throw new WorkerFault("stolen work has a live bit with no state");
     }
     byte[] block = new byte[in.remaining()];
     in.get(block);

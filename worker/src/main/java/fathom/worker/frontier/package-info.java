@@ -1,6 +1,5 @@
 /**
- * A level from its arrival to its expansion: spools of blocks, lists of candidates, and the
- * frontier that live bits make of the blocks. All of them spill to files. It depends on {@code
- * fathom.worker.resource}, and on {@code fathom.worker.checkpoint.files} to save them.
+ * The data structures of one level, which spill to files when memory runs out. It may depend on
+ * {@code records}, {@code resource} and {@code checkpoint.files}.
  */
 package fathom.worker.frontier;

@@ -10,13 +10,16 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each suspect has a colour of its own, and takes the greatest that reaches it within its group.
- * With a colour come the responses on all the paths from its <em>root</em>, whose own it is.
+ * Each SCC candidate starts with a unique colour, and takes the greatest one that reaches it within
+ * its group. The node whose own colour that is, is the <em>root</em>. A colour carries the
+ * responses on all the paths from its root.
  *
- * <p>The nodes of a cycle end with one colour and the same responses, among them all the cycle's.
- * What comes back to a root is exactly the responses of its strongly connected component.
+ * <p>The nodes of a cycle end with one colour and the same responses, which include all the
+ * cycle's. The responses that come back to a root are exactly those of its strongly connected
+ * component.
  *
- * <p>A positive note is the colour. A message is the target, the group, the colour and responses.
+ * <p>A positive scratch value is the colour. A message is the target, the group, the colour and the
+ * responses.
  */
 final class ColourPropagation extends Worklist {
   private static final long NODE_MASK = (1L << ProductGraph.NODE_BITS) - 1;
@@ -42,9 +45,10 @@ final class ColourPropagation extends Worklist {
   }
 
   /**
-   * No two nodes have the same. Scrambled colours halve any chain of components in a pass or two,
-   * and a node changes its colour only a few times. Every other pass puts bands of depth first,
-   * which keeps a colour from flooding the components that lie deeper.
+   * A node's initial colour, which no other node has. Scrambled colours halve any chain of
+   * components in a pass or two, and a node changes its colour only a few times. Every other pass
+   * orders colours by band of depth first, which keeps a colour from flooding the components that
+   * lie deeper.
    */
   private long ownColour(long index) {
     long colour = (product.nodeAt(index) + task.pass()) * 0xFF51AFD7ED558CCDL & NODE_MASK;
@@ -78,7 +82,8 @@ final class ColourPropagation extends Worklist {
       if (edges.isLoop()) {
         boolean grew = offer(index, record, colour);
         System.arraycopy(offered, 0, carried, 0, carried.length);
-        // Only an edge to the same state, in another state of the automaton, can have gone before.
+        // Start over, to pass on the new responses. Edges to the same state come first, so only one
+        // to another state of the automaton can have been taken already.
         if (grew && product.moves.automaton.pattern.states() > 1) {
           edges.from(index, allowed);
         }
@@ -119,7 +124,7 @@ final class ColourPropagation extends Worklist {
     }
   }
 
-  /** Offers a suspect a colour with {@link #offered}, and says whether that changed it. */
+  /** Offers a candidate a colour with {@link #offered}, and says whether that changed it. */
   private boolean offer(long index, long record, long colour) {
     long held = colour(index, record);
     if (colour < held) {
@@ -140,15 +145,15 @@ final class ColourPropagation extends Worklist {
     return changes;
   }
 
-  /** Returns the phase that draws the conclusions, once nothing spreads any more. */
+  /** Returns the phase that refines the candidates, to run once no colour changes any more. */
   TaskPhase refine() {
     return new Refine();
   }
 
   /**
-   * A suspect is now allowed only the requests whose responses reached it, and is cleared if that
+   * A candidate is now allowed only the requests whose responses reached it, and is removed if that
    * leaves it no edge. Those with the same colour and requests make a group. A root that has lost
-   * nothing lies on a fair cycle.
+   * no request lies on a fair cycle.
    */
   private final class Refine extends Worklist {
     private @Nullable FairCycleNode anchor;

@@ -12,7 +12,10 @@ import fathom.worker.liveness.graph.ProductGraph;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One look for cycles on one worker: it makes each task's phase of what those before have left. */
+/**
+ * One worker's part of one cycle check. It builds each task's phase from the results of earlier
+ * tasks.
+ */
 final class CycleCheck implements AutoCloseable {
   private final List<Pattern> patterns;
   private final BehaviourGraph graph;
@@ -24,7 +27,9 @@ final class CycleCheck implements AutoCloseable {
   private @Nullable ProductGraph product;
   private @Nullable SccCandidates candidates;
 
-  /** Takes the builder and the graph's cache over, and begins to deal. */
+  /**
+   * Takes ownership of the builder and of the graph's cache, and starts to distribute the edges.
+   */
   CycleCheck(
       List<Pattern> patterns, BehaviourGraph graph, GraphBuilder builder, SuperstepOutbox outbox) {
     this.patterns = patterns;
@@ -38,7 +43,7 @@ final class CycleCheck implements AutoCloseable {
     return phase;
   }
 
-  /** Null until a pattern has any. */
+  /** Null until the current pattern's candidates are selected. */
   @Nullable SccCandidates candidates() {
     return candidates;
   }
@@ -110,7 +115,7 @@ final class CycleCheck implements AutoCloseable {
     } else if (task instanceof CycleTask.Refine) {
       return ((ColourPropagation) phase).refine();
     }
-    throw new IllegalStateException("a look has no task " + task);
+    throw new IllegalStateException("a cycle check has no task " + task);
   }
 
   /** Deletes the files. */

@@ -105,7 +105,7 @@ final class GraphBuilder implements AutoCloseable {
     }
   }
 
-  /** Meets the graph's states in the order of their numbers. */
+  /** Visits the graph's states in the order of their numbers. */
   private abstract class Scan implements TaskPhase {
     private final List<Block> blocks = new ArrayList<>(log.seal());
     private int next;
@@ -135,8 +135,9 @@ final class GraphBuilder implements AutoCloseable {
   }
 
   /**
-   * Asks each target's holder for its address. A question is the edge, the asker and the target's
-   * fingerprint. An answer is the edge's complement and the address.
+   * Resolves each edge's target to an address, by asking the worker that holds it. A question is
+   * the edge, the asker and the target's fingerprint. An answer is the edge's bitwise complement
+   * and the address.
    */
   private final class Link extends Scan {
     private static final int QUESTION_BYTES = 2 * Long.BYTES + Short.BYTES + Integer.BYTES;
@@ -144,7 +145,8 @@ final class GraphBuilder implements AutoCloseable {
 
     private final StateIndex stateIndex;
 
-    // The questions for this worker, its own included, which are answered a batch at a time.
+    // The questions for this worker, its own included. They are answered in groups, so that their
+    // cache misses overlap.
     private final long[] edges = new long[LOOKUP_GROUP];
     private final int[] askers = new int[LOOKUP_GROUP];
     private final long[] highs = new long[LOOKUP_GROUP];

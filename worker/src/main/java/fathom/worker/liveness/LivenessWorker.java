@@ -27,7 +27,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a worker has only if its model has liveness: the log of edges, and the looks at it. */
+/**
+ * One worker's part of liveness checking: it logs the edges of the search, and runs cycle checks on
+ * them.
+ */
 public final class LivenessWorker implements GraphRecorder {
   private final Liveness liveness;
   private final ShardMap shards;
@@ -38,7 +41,7 @@ public final class LivenessWorker implements GraphRecorder {
   private @Nullable CycleCheck check;
   private @Nullable SuperstepOutbox outbox;
 
-  /** The store that this worker was restored from, and the suspects that it has not taken up. */
+  /** The store that this worker was restored from, whose saved SCC candidates it reads later. */
   private @Nullable CheckpointFiles files;
 
   private List<SectionPart> storedCandidates = List.of();
@@ -82,7 +85,7 @@ public final class LivenessWorker implements GraphRecorder {
         status, log.states(), log.edges(), neededBytes, storage.cacheBytes(), (int) pieces);
   }
 
-  /** The most that a state may take as suspects of one pattern. */
+  /** The most memory that a state may take as SCC candidates of one pattern. */
   private long maxCandidateBytes() {
     long most = 0;
     for (Liveness.Pattern pattern : liveness.patterns()) {
@@ -93,7 +96,7 @@ public final class LivenessWorker implements GraphRecorder {
     return most;
   }
 
-  /** Reads the last round's letters, and then works until it has nothing left or time is up. */
+  /** Reads the last round's messages, and then works until it has nothing left or time is up. */
   public Report.SuperstepDone step(
       Command.Superstep command, Exchange.Links links, Supplier<WorkerStatus> status) {
     long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(command.sliceMillis());

@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Floods the product from its initial nodes. Each node decides for itself whether staying there for
- * ever is fair, so that later phases need only look for cycles of two nodes or more.
+ * Finds the nodes of the product that its initial nodes reach. It also tests for each whether
+ * staying there for ever is fair, so that later phases need only find cycles of two nodes or more.
  */
 final class Reachability extends Worklist {
   /** The nodes from which a cycle could go on to another. They outlast this phase. */
@@ -85,7 +85,7 @@ final class Reachability extends Worklist {
     }
   }
 
-  /** Drops each loop with a request that no loop answers, until those that are left are fair. */
+  /** Drops each self-loop with a request that no self-loop responds to, until the rest are fair. */
   private boolean areLoopsFair() {
     for (int before = 0; before != loops.size(); ) {
       before = loops.size();

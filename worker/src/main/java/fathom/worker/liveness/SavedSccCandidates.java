@@ -14,8 +14,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Suspects as a checkpoint has them, for any number of workers. An item is a fingerprint, the
- * automaton's state in four bytes, the group, and the allowed requests.
+ * SCC candidates in a checkpoint, in a form that any number of workers can read. An item is a
+ * fingerprint, the automaton's state in four bytes, the group, and the allowed requests.
  */
 final class SavedSccCandidates {
   private final BehaviourGraph graph;
@@ -32,7 +32,7 @@ final class SavedSccCandidates {
     loaded = new LongArray(graph.cache);
   }
 
-  /** Writes one part, or none if there is no suspect. */
+  /** Writes one part, or none if there is no candidate. */
   static List<SectionPart> save(SccCandidates candidates, ShardMap shards, ChunkWriter out) {
     ProductGraph product = candidates.product;
     LongSet members = candidates.members;
@@ -56,7 +56,7 @@ final class SavedSccCandidates {
         : List.of(new SectionPart(firstShard, lastShard, members.size(), List.of(out.endExtent())));
   }
 
-  /** Takes those of a part's suspects that are this worker's and in the directory's piece. */
+  /** Loads those of a part's candidates that are this worker's and in the index's piece. */
   void load(SectionPart part, CheckpointFiles files, StateIndex stateIndex) {
     try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
       while (in.hasNext()) {
@@ -81,7 +81,7 @@ final class SavedSccCandidates {
     }
   }
 
-  /** Makes suspects of all that was recalled, and forgets it. */
+  /** Turns all that was loaded into candidates, and frees it. */
   SccCandidates resume(ProductGraph product) {
     var members = new LongSet(graph.cache);
     for (long at = 0; at < size; at += 3 + words) {

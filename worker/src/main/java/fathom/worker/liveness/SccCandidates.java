@@ -8,12 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * This worker's nodes that may lie on a fair cycle of two nodes or more. Each has a record.
  *
- * <p>Every phase keeps this true: all the nodes of such a cycle are suspects, they are of one
- * <em>group</em>, and each is <em>allowed</em> every request that the cycle makes. The suspects of
- * a group are allowed the same. So a search can start again from these three facts alone.
+ * <p>Every phase keeps three invariants: all the nodes of such a cycle are candidates, they are in
+ * one <em>group</em>, and each is <em>allowed</em> every request that the cycle makes. The
+ * candidates of a group are allowed the same requests. So a cycle check can resume from the
+ * candidates, their groups and their allowed requests alone.
  */
 final class SccCandidates {
-  /** What a suspect takes if its masks have one word, with its share of any phase's stacks. */
+  /** The size of a candidate whose masks have one word, with its share of any phase's stacks. */
   static final int BYTES = 10 * Long.BYTES;
 
   private static final int GROUP = 0;
@@ -23,13 +24,13 @@ final class SccCandidates {
 
   final ProductGraph product;
 
-  /** Their indexes. */
+  /** The candidates' indexes. */
   final LongSet members;
 
   private final int words;
   private final int width;
 
-  /** For each 64 indexes, those that were suspects at first, and how many such come before. */
+  /** For each 64 indexes: a bit for each initial candidate, and the number of those before them. */
   private final LongArray ranks;
 
   private final LongArray records;
@@ -54,7 +55,7 @@ final class SccCandidates {
     }
   }
 
-  /** The record of an index; negative if that is no suspect. */
+  /** The record of an index; negative if that is no candidate. */
   long find(long index) {
     long word = ranks.get(2 * (index >>> 6));
     if ((word & 1L << index) == 0) {
@@ -64,7 +65,7 @@ final class SccCandidates {
     return group(rank * width) == CLEARED ? -1 : rank * width;
   }
 
-  /** The record of an index; negative if that is no suspect of the given group. */
+  /** The record of an index; negative if that is no candidate of the given group. */
   long find(long index, long group) {
     long record = find(index);
     return record >= 0 && group(record) == group ? record : -1;
@@ -76,7 +77,7 @@ final class SccCandidates {
     records.set(record + GROUP, CLEARED);
   }
 
-  /** Gives a suspect a group and its allowed requests, and leaves it no note or response. */
+  /** Sets a candidate's group and allowed requests, and zeroes its scratch value and responses. */
   void reset(long record, long group, long[] allowed) {
     version = null;
     records.set(record + GROUP, group == CLEARED ? 1 : group);
@@ -87,7 +88,7 @@ final class SccCandidates {
     }
   }
 
-  /** A token that stays the same until one of the three facts changes. */
+  /** A token that stays the same until a candidate is removed or reset. */
   Object version() {
     if (version == null) {
       version = new Object();
@@ -99,7 +100,7 @@ final class SccCandidates {
     return records.get(record + GROUP);
   }
 
-  /** Fills the mask with the suspect's allowed requests, and returns it. */
+  /** Fills the mask with the candidate's allowed requests, and returns it. */
   long[] allowed(long record, long[] mask) {
     for (int word = 0; word < words; word++) {
       mask[word] = records.get(record + ALLOWED + word);
@@ -107,7 +108,7 @@ final class SccCandidates {
     return mask;
   }
 
-  /** A number that each phase uses in its own way. */
+  /** A number whose meaning each phase defines. */
   long scratch(long record) {
     return records.get(record + SCRATCH);
   }
@@ -116,7 +117,7 @@ final class SccCandidates {
     records.set(record + SCRATCH, scratch);
   }
 
-  /** One word of the responses that have spread to a suspect. */
+  /** One word of the responses that have propagated to a candidate. */
   long responses(long record, int word) {
     return records.get(record + ALLOWED + words + word);
   }

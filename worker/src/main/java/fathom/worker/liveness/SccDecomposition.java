@@ -10,12 +10,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the strongly connected components of suspects that one worker has all of, depth-first, by
- * the path-based form of Tarjan's algorithm. A component that answers only some of its allowed
- * requests is allowed just those, and is taken apart again in the next pass.
+ * Finds the strongly connected components when one worker has all the candidates, depth-first, by
+ * the path-based form of Tarjan's algorithm. A component that responds to only some of its allowed
+ * requests is allowed just those, and is decomposed again in the next pass.
  *
- * <p>A positive note is the place on the stack of open nodes, from 1. The pass's negative marks a
- * suspect that is done with for now.
+ * <p>A positive scratch value is the position on the stack of open nodes, from 1. The negated pass
+ * number marks a candidate that this pass has finished.
  */
 final class SccDecomposition implements TaskPhase {
   private final SccCandidates candidates;

@@ -3,9 +3,10 @@ package fathom.worker.liveness;
 import java.nio.ByteBuffer;
 
 /**
- * Clears the suspects that no cycle leads to, in two phases. The first has each edge within a group
- * lower its target's note by one. In the second, a suspect whose note is zero is cleared, and takes
- * its edges back. A message is the target and the group.
+ * Removes the SCC candidates that no cycle leads to, in two phases. The first counts each
+ * candidate's incoming edges within its group, as a negative scratch value. The second removes each
+ * candidate that has none, and subtracts its outgoing edges from their targets' counts. A message
+ * is the target and the group.
  */
 final class SccTrimming extends Worklist {
   private final SccCandidates candidates;

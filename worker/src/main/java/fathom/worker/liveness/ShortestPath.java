@@ -13,8 +13,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shortest walk for a lasso, level by level. A <em>place</em> is a node above a bit that says
- * whether a wanted response has been passed. A message is a place, its parent and that one's rank.
+ * Finds a shortest path for a lasso, breadth-first. A <em>place</em> is a node shifted left by one
+ * bit, which says whether the path has passed a wanted response. A message is a place, its parent
+ * and the parent's rank.
  */
 final class ShortestPath extends Worklist {
   private final SuperstepOutbox outbox;
@@ -66,7 +67,7 @@ final class ShortestPath extends Worklist {
     return product.indexOf(place >>> 1) << 1 | (place & 1);
   }
 
-  /** Orders places by their content, so that the walk does not depend on scheduling. */
+  /** Orders places by their content, so that the path does not depend on scheduling. */
   private long rankOf(long place) {
     long node = place >>> 1;
     long high = product.graph.high(product.graph.stateAt(node));
@@ -89,7 +90,7 @@ final class ShortestPath extends Worklist {
     }
   }
 
-  /** The place to which the current step leads. */
+  /** The place to which the current edge leads. */
   private long after(long place) {
     long passed = place & 1;
     for (int word = 0; word < task.wanted().length; word++) {
@@ -144,7 +145,7 @@ final class ShortestPath extends Worklist {
         return new PathSegment.Hop(node, high, edges.move().requests(), responses);
       }
     }
-    throw new IllegalStateException("no edge joins two nodes of a walk");
+    throw new IllegalStateException("no edge joins two nodes of a path");
   }
 
   @Override

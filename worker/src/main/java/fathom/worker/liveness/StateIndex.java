@@ -4,8 +4,9 @@ import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.paged.LongArray;
 
 /**
- * Finds a state's number by its whole fingerprint. It is read at random, so it is made for one
- * piece of the states at a time, small enough to stay in memory. As a phase, it fills itself.
+ * A hash table from whole fingerprints to state numbers. It is read at random, so it is built for
+ * one piece of the states at a time, small enough to stay in memory. Running it as a phase fills
+ * it.
  */
 final class StateIndex implements TaskPhase {
   /** What a state takes here: two longs, in a table that is two thirds full. */
@@ -18,7 +19,10 @@ final class StateIndex implements TaskPhase {
   private final int pieces;
   private final long slots;
 
-  /** The fingerprint's high part, and its low part above the state's number plus one. */
+  /**
+   * For each slot, two longs: the fingerprint's high part, then its low part and the state's number
+   * plus one.
+   */
   private final LongArray table;
 
   private long entered;

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Keeps each letter, in memory or in a file, until the round after its own. A quick peer writes for
- * the next round while this worker reads the last, so odd and even rounds have a tray each.
+ * Holds each batch of messages, in memory or in a file, until the round after its own. A fast peer
+ * sends for the next round while this worker reads the last, so odd and even rounds have separate
+ * buffers.
  */
 final class SuperstepInbox implements AutoCloseable {
   private final RoundBuffer[] byParity;
@@ -24,15 +25,18 @@ final class SuperstepInbox implements AutoCloseable {
     failures = storage.failures();
   }
 
-  /** Takes a letter, from any thread. */
+  /** Takes a batch, from any thread. */
   void accept(int round, byte[] batch) {
     byParity[round & 1].add(round, batch);
   }
 
-  /** Waits for so many letters of a round, hands over all that have come, and counts those. */
+  /**
+   * Waits for so many batches of a round, passes on all that have arrived, and returns their
+   * number.
+   */
   long take(int round, long expected, Consumer<byte[]> reader) {
     RoundBuffer waiting = byParity[round & 1];
-    failures.await("letters from other workers", millis -> waiting.reaches(expected, millis));
+    failures.await("messages from other workers", millis -> waiting.reaches(expected, millis));
     List<Block> batches = waiting.seal();
     for (Block batch : batches) {
       failures.check();
@@ -62,14 +66,14 @@ final class SuperstepInbox implements AutoCloseable {
 
     synchronized void add(int ofRound, byte[] batch) {
       if (count > 0 && ofRound != round) {
-        throw new IllegalStateException("a letter of round " + round + " was never read");
+        throw new IllegalStateException("a message of round " + round + " was never read");
       }
       round = ofRound;
       spool.append(batch, count++, 1, 0, false, pool);
       notifyAll();
     }
 
-    @SuppressWarnings("WaitNotInLoop") // The caller loops, and minds the alarm meanwhile.
+    @SuppressWarnings("WaitNotInLoop") // The caller loops, and checks for failures.
     synchronized boolean reaches(long expected, long millis) throws InterruptedException {
       if (count < expected) {
         wait(millis);

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Collects a round's messages into letters for the other workers, and counts the letters. */
+/** Collects a round's messages into batches for the other workers, and counts the batches. */
 final class SuperstepOutbox {
   private static final int BATCH_BYTES = 32 << 10;
 
@@ -31,7 +31,7 @@ final class SuperstepOutbox {
     Arrays.fill(sent, 0);
   }
 
-  /** Returns a letter with room for one message of this size. */
+  /** Returns the worker's open batch, with room for one message of this size. */
   ByteBuffer to(int worker, int bytes) {
     if (open[worker].remaining() < bytes) {
       flush(worker);
@@ -42,7 +42,7 @@ final class SuperstepOutbox {
     return open[worker];
   }
 
-  /** Sends a letter that is one message. */
+  /** Sends a complete batch. */
   void send(int worker, byte[] batch) {
     links.send(worker, new PeerMessage(PeerMessage.Kind.SUPERSTEP, round, batch, 0));
     sent[worker]++;
@@ -56,7 +56,7 @@ final class SuperstepOutbox {
     }
   }
 
-  /** Sends what is left, and returns how many letters each worker was sent in the round. */
+  /** Sends what is left, and returns how many batches each worker was sent in the round. */
   long[] endRound() {
     for (int worker = 0; worker < open.length; worker++) {
       flush(worker);

@@ -3,7 +3,7 @@ package fathom.worker.liveness;
 import fathom.protocol.liveness.TaskResult;
 import java.nio.ByteBuffer;
 
-/** One worker's carrying out of a task, in small steps so that a slice can end on time. */
+/** One worker's execution of a task, in small steps so that a time slice can end on time. */
 interface TaskPhase {
   /** A task that was done as soon as it began. */
   TaskPhase DONE = () -> false;
@@ -11,9 +11,9 @@ interface TaskPhase {
   /** Does a little of its own work, and says whether there may be more. */
   boolean work();
 
-  /** Takes one message from a letter that a peer wrote in the same task. */
+  /** Reads one message from a batch that a peer sent during the same task. */
   default void receive(ByteBuffer batch) {
-    throw new IllegalStateException("a letter came that no task expects");
+    throw new IllegalStateException("a message came that no task expects");
   }
 
   default TaskResult result() {

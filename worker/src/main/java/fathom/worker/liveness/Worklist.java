@@ -5,8 +5,9 @@ import fathom.worker.liveness.graph.ProductGraph.EdgeCursor;
 import fathom.worker.liveness.paged.LongSet;
 
 /**
- * Visits pending nodes until none is left. It goes round in the order of their indexes, which is
- * about that of the breadth-first search, so that it meets pages in turn and most edges lead ahead.
+ * Visits pending nodes until none is left. It cycles through them in the order of their indexes,
+ * which is about that of the breadth-first search, so that pages are read in sequence and most
+ * edges lead forward.
  */
 abstract class Worklist implements TaskPhase {
   static final int NODES_PER_STEP = 128;

@@ -1,7 +1,6 @@
 /**
- * A worker's part in the search for fair cycles, which {@code docs/liveness.md} describes. Start at
- * {@link fathom.worker.liveness.LivenessWorker}. It reads the log of {@code
- * fathom.worker.liveness.edges}, and keeps all that grows with the graph in {@code
- * fathom.worker.liveness.paged}.
+ * A worker's part of the check for fair cycles, which {@code docs/liveness.md} describes. Start at
+ * {@link fathom.worker.liveness.LivenessWorker}. It may depend on the packages below it, {@code
+ * exchange}, {@code frontier} and what those depend on.
  */
 package fathom.worker.liveness;

@@ -1,8 +1,9 @@
 package fathom.worker.records;
 
 /**
- * Cuts a range of fingerprints into equal slots, in order. Fingerprints are spread evenly, so the
- * slot says where one belongs without a search. An uneven spread costs time, never an answer.
+ * Cuts a range of fingerprints into equal buckets, in order. Fingerprints are evenly distributed,
+ * so a fingerprint's position follows from its value, without a search. An uneven distribution
+ * costs time, never correctness.
  */
 public final class FingerprintBuckets {
   private final long first;
@@ -21,7 +22,7 @@ public final class FingerprintBuckets {
     return count;
   }
 
-  /** The slot of a high part. One outside the range gets the nearest slot. */
+  /** The bucket of a high part. One outside the range gets the nearest bucket. */
   public int of(long high) {
     long bucket = Math.multiplyHigh((Math.max(high, first) - first) >>> 1, factor);
     return bucket < count ? (int) bucket : count - 1;

@@ -4,8 +4,9 @@ import java.util.Arrays;
 
 /**
  * A growing list of states' fingerprints, flat in one array so that a state costs no object. A
- * record is three longs: the fingerprint's high part; its low part above a row number; the parent's
- * high part. In a reduced model the rank is a fourth.
+ * record is three longs: the fingerprint's high part; its low part in the upper 32 bits and a row
+ * number in the lower; and the high part of the parent's fingerprint. In a reduced model, the
+ * state's rank is a fourth.
  */
 public final class FingerprintRecords {
   /** The longs of a record without a rank. */
@@ -90,7 +91,7 @@ public final class FingerprintRecords {
     return (int) (data[index * width + 1] >> 32);
   }
 
-  /** The state's place among the blocks of its level, unsigned. */
+  /** The state's position among all the states in the blocks of its level, unsigned. */
   public int row(int index) {
     return (int) data[index * width + 1];
   }

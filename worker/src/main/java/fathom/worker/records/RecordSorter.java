@@ -10,8 +10,9 @@ public final class RecordSorter {
   private int[] starts = new int[0];
 
   /**
-   * Fills {@code out} with one record for each fingerprint of {@code in}: that of least rank, and
-   * of those the first. The first keeps the frontier in the order in which it was found.
+   * Fills {@code out} with one record for each fingerprint of {@code in}: the one of least rank,
+   * and among those the first. Taking the first keeps the frontier in the order in which it was
+   * found.
    */
   public void sort(FingerprintRecords in, FingerprintRecords out) {
     out.clear();

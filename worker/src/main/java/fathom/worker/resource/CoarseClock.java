@@ -4,9 +4,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * {@link System#nanoTime}, a few hundredths of a second behind. Reading it is one load, so a loop
- * can afford that for every state, where the real clock would slow a fast search by several
- * percent.
+ * {@link System#nanoTime}, up to a few hundredths of a second late. Reading it is one load, so a
+ * loop can do so for every state. The real clock would slow a fast search by several percent.
  */
 public final class CoarseClock implements AutoCloseable {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);

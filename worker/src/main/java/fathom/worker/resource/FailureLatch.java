@@ -4,7 +4,7 @@ import fathom.protocol.FaultKind;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a job's first failure, from whichever thread, so that all the others stop too. */
+/** Holds a job's first failure, from any thread, so that all other threads stop too. */
 public final class FailureLatch {
   private static final long POLL_MILLIS = 50;
   private static final long TIMEOUT_SECONDS = 300;

@@ -3,7 +3,7 @@ package fathom.worker.resource;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 
-/** Compresses blocks, in pure Java: the native codec would unpack itself in the temp folder. */
+/** Compresses blocks in pure Java: the native codec would unpack itself into the temp directory. */
 public final class Lz4 {
   /** LZ4 spends at least a byte on each 255 of a match. */
   private static final long MAX_EXPANSION = 255;

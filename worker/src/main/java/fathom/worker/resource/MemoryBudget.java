@@ -20,7 +20,7 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return usableBytes / 100 * 60;
   }
 
-  /** What that leaves for all the rest. */
+  /** The budget that {@link #graphBytes} leaves for everything else. */
   public MemoryBudget besideGraph() {
     return new MemoryBudget(threads, usableBytes - graphBytes(), nativeBytes);
   }
@@ -30,7 +30,7 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return perThread(20, 1024 * MB);
   }
 
-  /** For each thread's cache of recent fingerprints, which must also suit the processor's. */
+  /** For each thread's cache of recent fingerprints, which should fit in the processor's cache. */
   public long cacheBytes() {
     return perThread(3, MB / 4);
   }

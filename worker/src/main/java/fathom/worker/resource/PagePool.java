@@ -3,9 +3,9 @@ package fathom.worker.resource;
 import java.util.ArrayDeque;
 
 /**
- * Equal arrays that hold blocks, candidates and runs in turn. All three outlive the young
- * generation, so allocating them afresh would fill the old one with garbage at every level. A page
- * is made when none is free, and comes back with its old content.
+ * Reusable arrays of one size, for blocks, candidates and runs. All three outlive the young
+ * generation, so allocating them afresh would fill the old generation with garbage at every level.
+ * A page is allocated only when none is free, and a reused page still has its old content.
  */
 public final class PagePool {
   /** The length of a page. */
@@ -18,7 +18,7 @@ public final class PagePool {
 
   private final ArrayDeque<long[]> free = new ArrayDeque<>();
 
-  /** Makes one thread's access to the pool. */
+  /** Makes a local pool for one thread. */
   public Local newLocalPool() {
     return new Local();
   }

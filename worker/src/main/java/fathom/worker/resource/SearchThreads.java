@@ -45,7 +45,7 @@ public final class SearchThreads implements AutoCloseable {
 
   /**
    * Runs a task on up to {@code wanted} threads, each with its number, and returns when all have
-   * ended. A failure raises the alarm, which the task should watch, and is thrown here.
+   * ended. A failure is recorded in the latch, which the task should check, and is thrown here.
    */
   public void run(long wanted, IntConsumer task) {
     Semaphore ended = new Semaphore(0);

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one job keeps its files, and how much they hold. It is a folder of a fresh name, made at
- * the first spill, so that nothing else is in it.
+ * The directory in which one job keeps its files, with a count of their size. It is created at the
+ * first spill, under a fresh name, so that nothing else is in it.
  */
 public final class WorkDirectory implements AutoCloseable {
   private final Path parent;
@@ -25,13 +25,13 @@ public final class WorkDirectory implements AutoCloseable {
   private long bytes;
   private long peakBytes;
 
-  /** Describes a folder inside {@code parent}; {@code direct} files bypass the page cache. */
+  /** Describes a directory inside {@code parent}; {@code direct} files bypass the page cache. */
   public WorkDirectory(Path parent, boolean direct) {
     this.parent = parent;
     this.direct = direct;
   }
 
-  /** Returns the folder, and makes it if need be. */
+  /** Returns the directory, and creates it if need be. */
   public synchronized Path path() {
     if (path == null) {
       try {
@@ -77,7 +77,7 @@ public final class WorkDirectory implements AutoCloseable {
     }
   }
 
-  /** The room on the folder's file system, whether the folder has been made or not. */
+  /** The free space on the directory's file system, whether the directory exists yet or not. */
   public long freeBytes() {
     Path existing = parent.toAbsolutePath();
     while (!Files.exists(existing) && existing.getParent() != null) {
@@ -90,7 +90,7 @@ public final class WorkDirectory implements AutoCloseable {
     return direct;
   }
 
-  /** What the place and the length of each read and write must be a multiple of. */
+  /** The offset and the length of each read and write must be multiples of this. */
   public synchronized int alignmentBytes() {
     return alignmentBytes;
   }
@@ -109,7 +109,7 @@ public final class WorkDirectory implements AutoCloseable {
     return peakBytes;
   }
 
-  /** Deletes a file or an empty folder. A folder that holds someone else's file stays. */
+  /** Deletes a file or an empty directory. A directory that holds someone else's file stays. */
   public static void delete(Path file) {
     try {
       Files.deleteIfExists(file);
@@ -120,7 +120,7 @@ public final class WorkDirectory implements AutoCloseable {
     }
   }
 
-  /** Deletes the folder, once the owner of each file has deleted that file. */
+  /** Deletes the directory. The owner of each file must have deleted that file first. */
   @Override
   public synchronized void close() {
     if (path != null) {

@@ -1,5 +1,5 @@
 /**
- * What a job may use of its machine: shares of the heap, pages that are reused, a folder, and an
- * alarm for when one of them fails. It depends on {@code fathom.protocol} alone.
+ * Manages what a job uses of its machine: memory, threads, files. It may depend on {@code
+ * fathom.model} and {@code fathom.protocol}, but on no other package of the worker.
  */
 package fathom.worker.resource;

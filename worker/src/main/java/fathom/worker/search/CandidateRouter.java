@@ -8,8 +8,9 @@ import fathom.worker.exchange.PeerMessage;
 import fathom.worker.records.FingerprintRecords;
 
 /**
- * One thread's way to the owners of its candidates. Either each owner gets the states themselves,
- * or they are all kept here, side by side as they were found, and the owners get slips.
+ * Routes one thread's candidates to their owners. Either each owner gets the states themselves, or
+ * this worker retains them all, in the order in which they were found, and the owners get {@code
+ * StateRefs}.
  */
 final class CandidateRouter {
   private final ShardMap shards;
@@ -23,12 +24,15 @@ final class CandidateRouter {
   private float place;
   private boolean retains;
 
-  /** Delivers a parcel to a worker, which may be this one, and does not keep its records. */
+  /** Delivers a message to a worker, which may be this one. It must not hold on to the records. */
   interface Delivery {
     void deliver(int worker, PeerMessage message);
   }
 
-  /** Makes a router whose outboxes, kept batch and slips may each take the given share. */
+  /**
+   * Makes a router. Its outboxes together, its batch to retain and its reference writers together
+   * may each take {@code shareBytes}.
+   */
   CandidateRouter(
       Explorer explorer,
       int width,
@@ -50,7 +54,7 @@ final class CandidateRouter {
     sent = new long[workers];
   }
 
-  /** Says what the next candidates are. It must be flushed before their depth changes. */
+  /** Sets how the next candidates are routed. It must be flushed before their depth changes. */
   void prepare(int newDepth, float parentPlace, boolean isRetaining) {
     depth = newDepth;
     place = parentPlace;

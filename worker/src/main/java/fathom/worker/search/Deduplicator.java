@@ -13,7 +13,11 @@ import fathom.worker.visited.MergeBuffers;
 import fathom.worker.visited.VisitedSet;
 import java.util.List;
 
-/** One thread's settling: it finds which of a shard's candidates are new, and marks their rows. */
+/**
+ * Finds which of a shard's candidates are new. It sorts them by fingerprint, which drops duplicates
+ * within the level, and then subtracts the visited set. Those that remain join the visited set, and
+ * their rows become live in the frontier. Each thread has its own.
+ */
 final class Deduplicator {
   private static final int MIN_PIECE_STATES = 256;
 
@@ -45,8 +49,9 @@ final class Deduplicator {
   }
 
   /**
-   * Settles a shard, and returns how many states were new. Too many candidates are taken in pieces
-   * by range of fingerprint, so that all of one fingerprint still meet.
+   * Deduplicates a shard's candidates, and returns how many were new. If they do not fit the sort
+   * buffer, they are taken in pieces by range of fingerprint, so that duplicates are in the same
+   * piece.
    */
   long deduplicate(int shard, List<Candidates> lists, Frontier frontier) {
     long count = 0;
@@ -94,9 +99,5 @@ final class Deduplicator {
         gathered.addAll(page, i, 1);
       }
     }
-  }
-
-  MergeBuffers buffers() {
-    return buffers;
   }
 }

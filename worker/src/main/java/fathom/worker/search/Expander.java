@@ -37,7 +37,7 @@ final class Expander implements Explorer.Sink {
     CHECK,
     /** Checks and expands, and sends the successors to their owners. */
     EXPAND_AND_SEND,
-    /** Checks and expands, and keeps the successors. */
+    /** Checks and expands, retains the successors, and sends their owners references. */
     EXPAND_AND_RETAIN,
     DIAGNOSE
   }
@@ -63,8 +63,8 @@ final class Expander implements Explorer.Sink {
   }
 
   /**
-   * Routes the initial states. No checkpoint can be taken among them. So if they take long, the
-   * invariants of the rest are left to the expansion of depth 1, which checks them in any case.
+   * Routes the initial states. No checkpoint can be taken meanwhile, so if this takes long, it
+   * stops checking invariants. The expansion of depth 1 checks them in any case.
    */
   void seed(CoarseClock clock) {
     long startNanos = System.nanoTime();
@@ -112,13 +112,13 @@ final class Expander implements Explorer.Sink {
             counts.witness(finding, 0);
           }
         });
-    // They have been counted once.
+    // Their coverage was already counted when they were seeded.
     explorer.takeCoverage();
   }
 
   /**
-   * Works through the live states of a stretch, at least one and then until it is told to stop.
-   * Returns what is left of the stretch, or null if nothing is.
+   * Processes the live states of a range: at least one, and then until {@code isLate}. Returns what
+   * is left of the range, or null if nothing is.
    */
   FrontierPartition.@Nullable RowRange visit(
       FrontierPartition.RowRange range, int depth, Task task, BooleanSupplier isLate) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One command's walk over a frontier. */
+/** One command's pass over a frontier, on as many threads as it is worth. */
 final class FrontierPass {
   /** The calling thread expands alone for this long, so that a tiny level wakes no other. */
   private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
@@ -26,7 +26,7 @@ final class FrontierPass {
   private final AtomicBoolean halted = new AtomicBoolean();
   private final ExpansionCounts counts;
 
-  /** The threads that walk, and each one's expander. */
+  /** What all passes of a job share: the threads, and each thread's expander. */
   record Context(
       SearchThreads threadPool,
       IntFunction<Expander> expanders,
@@ -50,7 +50,7 @@ final class FrontierPass {
     counts = new ExpansionCounts(context.workers());
   }
 
-  /** Takes stretches for about the given time, of a level that has at most so many states. */
+  /** Processes ranges for about the given time, of a level that has at most so many states. */
   ExpansionCounts run(long sliceNanos, long states) {
     if (states > 0) {
       context.threadPool().run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
@@ -67,8 +67,8 @@ final class FrontierPass {
       return;
     }
     Expander expander = context.expanders().apply(thread);
-    // States can be so costly that one stretch would last for many slices.
-    // A slice of no time is exactly one stretch, wherever the clock's ticks fall.
+    // States can be so costly that one range would last for many slices, so the time is checked for
+    // each state. A slice of zero length is exactly one range, regardless of the clock.
     BooleanSupplier isOverdue =
         () -> limitNanos > 0 && context.clock().nanos() - startNanos >= limitNanos;
     while (range != null) {
@@ -80,7 +80,7 @@ final class FrontierPass {
       if (haltsOnFailure && !expander.counts().invariantsHeld()) {
         halted.set(true);
       }
-      // After a restore, the first stretches may hold only states that were taken before it.
+      // After a restore, the first ranges may hold only states that were already expanded.
       boolean isLate =
           expander.counts().taken() > 0 && System.nanoTime() - startNanos >= limitNanos;
       boolean stops = halted.get() || isLate;

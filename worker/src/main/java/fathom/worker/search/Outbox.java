@@ -4,7 +4,7 @@ import fathom.model.Explorer;
 import fathom.worker.exchange.PeerMessage;
 import fathom.worker.records.FingerprintRecords;
 
-/** The batch that one thread is filling for one worker, or to keep. */
+/** The batch of states that one thread is filling, either for one worker or to retain. */
 final class Outbox {
   private static final int FIRST_STATES = 64;
   private static final int MIN_STATES = 16;
@@ -33,7 +33,7 @@ final class Outbox {
     return records.size() == 0;
   }
 
-  /** Seals the batch. The parcel is good until {@link #clear}. */
+  /** Seals the batch. The message is valid until {@link #clear}. */
   PeerMessage seal(int depth, float place) {
     byte[] block = batch.seal();
     if (records.size() >= fullStates) {

@@ -16,8 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a worker has left to expand of a level: of its own frontier, and of what others lent it. A
- * lender counts a loan as taken, and keeps its blocks for a diagnosis.
+ * The states of a level that a worker has yet to expand: those of its own frontier, and those
+ * stolen from other workers. A worker counts the states that it gives away as taken, but keeps
+ * their blocks in case it must diagnose the level.
  */
 final class PendingStates {
   private final int threads;
@@ -48,7 +49,9 @@ final class PendingStates {
     return states;
   }
 
-  /** The thread's next stretch, or null if all are taken. Loans go first, to be rid of them. */
+  /**
+   * The thread's next range, or null if all are taken. Stolen work goes first, to free its blocks.
+   */
   FrontierPartition.@Nullable RowRange claim(int thread) {
     for (FrontierPartition work : stolen) {
       FrontierPartition.RowRange range = work.claim(thread);
@@ -59,7 +62,7 @@ final class PendingStates {
     return own.claim(thread);
   }
 
-  /** Takes back the end of a claimed stretch, from any thread. */
+  /** Takes back the unprocessed end of a claimed range, from any thread. */
   void giveBack(FrontierPartition.RowRange rest) {
     stolen.stream()
         .filter(work -> work.frontier() == rest.level())
@@ -68,7 +71,7 @@ final class PendingStates {
         .giveBack(rest);
   }
 
-  /** Notes that the claimed stretches are done, and how many states they had. */
+  /** Notes that the claimed ranges are done, and how many states they had. */
   void finish(long taken) {
     states -= taken;
     while (!stolen.isEmpty() && stolen.get(0).isEmpty()) {
@@ -76,7 +79,7 @@ final class PendingStates {
     }
   }
 
-  /** Gives up stretches of its own with about so many states, or all that it has. */
+  /** Gives up ranges of its own frontier with about so many states, or all that it has. */
   List<FrontierPartition.RowRange> giveAway(long wanted) {
     List<FrontierPartition.RowRange> given = new ArrayList<>();
     long floor = states - wanted;
@@ -87,7 +90,7 @@ final class PendingStates {
       }
       long live = range.states();
       if (live > 0) {
-        // Each stretch travels with its whole block, so those of one block go as one.
+        // A range is sent with its whole block, so adjacent ranges of a block are joined.
         boolean isShared = !given.isEmpty() && range.precedes(given.get(given.size() - 1));
         given.add(isShared ? range.through(given.remove(given.size() - 1)) : range);
         states -= live;
@@ -96,14 +99,14 @@ final class PendingStates {
     return given;
   }
 
-  /** Takes a loan, from any thread. */
+  /** Takes a message with stolen work, from any thread. */
   void accept(PeerMessage message) {
     StolenWork work = StolenWork.decode(message.block());
     liveBitsByRow.put(incoming.add(work.block(), work.rows(), message.place()), work.liveBits());
     arrivals.add(message.states());
   }
 
-  /** Waits for loans of so many states, and takes them on. */
+  /** Waits until so many stolen states have arrived, and adds them to the pending ones. */
   void awaitStolen(long expected, FailureLatch failures) {
     arrivals.await(expected, failures);
     Frontier stolenLevel = incoming.seal();
@@ -113,7 +116,7 @@ final class PendingStates {
     arrivals.reset();
     if (stolenLevel.states() != expected) {
       throw new IllegalStateException(
-          expected + " states were lent, but " + stolenLevel.states() + " came");
+          expected + " states were stolen, but " + stolenLevel.states() + " came");
     }
     states += expected;
   }
@@ -123,7 +126,7 @@ final class PendingStates {
     return own.rest();
   }
 
-  /** Such views of the loans. */
+  /** Likewise for each batch of stolen work. */
   List<Frontier> stolenRests() {
     return stolen.stream().map(FrontierPartition::rest).toList();
   }

@@ -13,7 +13,10 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Sends answers and loans on all threads. Each call returns how many states each worker got. */
+/**
+ * Sends the messages that decide which worker expands a state: answers about retained states, and
+ * stolen work. It uses all threads. Each call returns how many states each worker got.
+ */
 final class RebalanceSender {
   private final int self;
   private final int workers;
@@ -34,7 +37,7 @@ final class RebalanceSender {
     this.delivery = delivery;
   }
 
-  /** Tells the keeper of each settled slip which of its states are new. */
+  /** Tells the sender of each deduplicated {@link StateRefs} which of its states are new. */
   long[] answer(Frontier level, int depth) {
     var answered = new AtomicLongArray(workers);
     threadPool.share(
@@ -53,7 +56,7 @@ final class RebalanceSender {
     return IntStream.range(0, workers).mapToLong(answered::get).toArray();
   }
 
-  /** Gives each worker about the states that it wants, the last worker the last of them. */
+  /** Gives each worker about the states that it wants. The last worker gets the frontier's end. */
   long[] giveAway(PendingStates pending, long[] wanted, int depth) {
     long[] given = new long[workers];
     for (int worker = workers - 1; worker >= 0; worker--) {
@@ -63,7 +66,7 @@ final class RebalanceSender {
       threadPool.share(
           ranges.size(),
           (thread, i) -> {
-            // The workers' frontiers count as one, in the order of the workers.
+            // Places order all the workers' frontiers as one sequence, by worker index.
             float place = ranges.get(i).place() + self - receiver;
             byte[] work = StolenWork.encode(ranges.get(i), buffers.apply(thread));
             delivery.deliver(

@@ -1,8 +1,9 @@
 package fathom.worker.search;
 
 /**
- * The fingerprints that one thread routed lately. It may forget one, which costs a needless
- * candidate. It holds all 96 bits, so it never takes one state for another.
+ * The fingerprints that one thread routed lately, which drops many duplicates before they are sent.
+ * Forgetting one only costs a needless candidate. It holds all 96 bits, so it never mistakes one
+ * state for another.
  */
 final class RecentCache {
   private static final int FIRST_SLOTS = 256;
@@ -47,7 +48,10 @@ final class RecentCache {
     return false;
   }
 
-  /** Starts to load a fingerprint's slot. Java has no prefetch, so this is a read that is kept. */
+  /**
+   * Starts to load a fingerprint's slot. Java has no prefetch instruction, so this reads the slot
+   * into a field, which the compiler cannot optimize away.
+   */
   void prefetch(long high) {
     fetched ^= entries[((int) high & mask) * width];
   }

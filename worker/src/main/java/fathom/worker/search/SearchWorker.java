@@ -39,9 +39,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's part of one job in one epoch: the two halves of a level, settle and expand. */
+/**
+ * One worker's part of a breadth-first search, in one epoch. Each level has two steps: {@link
+ * #deduplicate} turns the candidates into a frontier, and {@link #expand} turns that frontier into
+ * the next level's candidates.
+ */
 public final class SearchWorker implements AutoCloseable {
-  // How many candidates are worth one more thread in settling.
+  // How many candidates are worth one more thread in deduplication.
   private static final int CANDIDATES_PER_THREAD = 2048;
   private static final int SPILLED_CANDIDATES_PER_THREAD = 8;
 
@@ -70,12 +74,11 @@ public final class SearchWorker implements AutoCloseable {
   private Frontier previous = new Frontier(List.of(), 0);
   private Frontier frontier = previous;
 
-  /** The frontier, but for the states that were expanded before the checkpoint it came from. */
+  /** The frontier, less the states that were expanded before the checkpoint that it came from. */
   private Frontier untaken = frontier;
 
   private @Nullable WorkerCheckpointer checkpointer;
 
-  /** The frontier's depth. */
   private int frontierDepth;
 
   private long visitedStates;
@@ -119,8 +122,7 @@ public final class SearchWorker implements AutoCloseable {
             failures,
             new CoarseClock());
     rebalancer =
-        new RebalanceSender(
-            self, shards.workers(), threadPool, thread -> perThread[thread].buffer, this::deliver);
+        new RebalanceSender(self, shards.workers(), threadPool, this::buffer, this::deliver);
     links =
         exchange.join(
             new Exchange.Peers(
@@ -235,8 +237,7 @@ public final class SearchWorker implements AutoCloseable {
   /** Makes a frontier of the retained states that their owners found to be new. */
   private void promoteRetained(Command.PromoteRetained command) {
     requireDepth(command.depth() == frontierDepth, command.depth());
-    retained.promote(
-        frontier, command.expected(), failures, threadPool, thread -> perThread[thread].buffer);
+    retained.promote(frontier, command.expected(), failures, threadPool, this::buffer);
     pending.start(frontier, frontier.states());
   }
 
@@ -257,7 +258,10 @@ public final class SearchWorker implements AutoCloseable {
     frontierDepth++;
   }
 
-  /** Passes the levels, up to a depth, that it was not asked to settle since they had nothing. */
+  /**
+   * Skips the levels up to a depth. The coordinator sends no command for a level in which this
+   * worker has no candidates.
+   */
   private void catchUp(int depth) {
     inbox.skipTo(depth + 1);
     frontierDepth = Math.max(frontierDepth, depth - 2);
@@ -351,14 +355,7 @@ public final class SearchWorker implements AutoCloseable {
       var files = new CheckpointFiles(stores.apply(site.location()), site, epoch, self);
       checkpointer =
           new WorkerCheckpointer(
-              files,
-              storage,
-              owned,
-              inbox,
-              retained,
-              graph,
-              threadPool,
-              thread -> perThread[thread].tools());
+              files, storage, owned, inbox, retained, graph, threadPool, this::buffer);
     }
     return checkpointer;
   }
@@ -368,6 +365,10 @@ public final class SearchWorker implements AutoCloseable {
         .visited()
         .parentOf(owned.indexOf(high), high)
         .orElseThrow(() -> new WorkerFault("a state of the trace is not in the visited set"));
+  }
+
+  private IoBuffer buffer(int thread) {
+    return perThread[thread].buffer;
   }
 
   private void requireDepth(boolean fits, int depth) {
@@ -435,10 +436,6 @@ public final class SearchWorker implements AutoCloseable {
                 model, shards, budget, buffer, retained, SearchWorker.this::deliver, edges);
       }
       return expander;
-    }
-
-    WorkerCheckpointer.Tools tools() {
-      return new WorkerCheckpointer.Tools(deduplicator().buffers(), buffer);
     }
 
     Deduplicator deduplicator() {

@@ -25,7 +25,7 @@ public final class SimulationWorker implements AutoCloseable {
   private static final int MIN_PER_THREAD = 4;
   private static final int MAX_GROWTH = 16;
 
-  /** How many steps a thread takes between two looks at the clock. */
+  /** How many steps a thread takes between two readings of the clock. */
   private static final int STEPS_PER_CLOCK_READ = 32;
 
   private final Simulator simulator;
@@ -52,7 +52,7 @@ public final class SimulationWorker implements AutoCloseable {
       }
       return range.run(TimeUnit.MILLISECONDS.toNanos(simulate.sliceMillis()), status);
     } else if (command instanceof Command.Retrace retrace) {
-      // Their tables make room for the search for a shorter trace.
+      // Free the walkers' tables, to make room for the search for a shorter trace.
       Arrays.fill(walkers, null);
       Simulator.Retraced retraced = simulator.retrace(retrace.behaviour(), retrace.goal());
       return new Report.Retraced(status.get(), retraced);

@@ -4,11 +4,12 @@ import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
 
 /**
- * A Bloom filter for one run. A fingerprint's bits lie in one word, and words follow the order of
- * fingerprints, so sorted candidates read the filter from front to back. It can only answer "new".
+ * A Bloom filter for one run: it can tell that a state is not in the run, never that it is. A
+ * fingerprint's bits lie in one word, and words follow the order of fingerprints, so sorted
+ * candidates read the filter from front to back.
  */
 final class BloomFilter {
-  /** The size that a filter has while memory allows: about one wrong guess in 200. */
+  /** The size of a filter while memory allows: about one false positive in 200. */
   static final int FULL_BITS_PER_STATE = 16;
 
   private static final double MIN_USEFUL_BITS_PER_STATE = 2.5;
@@ -40,7 +41,7 @@ final class BloomFilter {
       long high = data[i * width];
       long missing =
           bits(high, (int) (data[i * width + 1] >> 32)) & ~words[buckets.of(high) >> folds];
-      // The answer is as good as random, so the count advances without a branch.
+      // The outcome is unpredictable, so the count advances without a branch.
       indexes[count] = i;
       count += Long.numberOfLeadingZeros(missing) >> 6;
     }

@@ -47,7 +47,7 @@ final class ColumnReader implements AutoCloseable {
     value = new byte[(int) (bucketBytes + bucketBytes / 4)];
   }
 
-  /** Returns a bucket's values, which are good until the next call. */
+  /** Returns a bucket's values, which are valid until the next call. */
   ByteBuffer read(int bucket) {
     byte[] key = keys.of(column, bucket);
     ToIntFunction<byte[]> source = scans ? advance(bucket, key)::value : into -> get(key, into);

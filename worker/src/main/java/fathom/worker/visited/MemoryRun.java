@@ -28,7 +28,7 @@ final class MemoryRun implements SortedRun {
   private final RunSpan span;
   private final BloomFilter filter;
 
-  // For each slot of the scale, the index of its first state.
+  // For each bucket, the index of its first state.
   private final FingerprintBuckets buckets;
   private final int[] starts;
 
@@ -97,7 +97,7 @@ final class MemoryRun implements SortedRun {
     return found;
   }
 
-  /** A place at or a little before the first state that is not below {@code high}. */
+  /** An index at or a little before the first state that is not below {@code high}. */
   private int startNear(long high) {
     int start = starts[buckets.of(high)];
     int ahead = Math.min(size - 1, start + SLOT_STATES / 2);
@@ -132,7 +132,7 @@ final class MemoryRun implements SortedRun {
 
   @Override
   public Reader consume(PagePool.Local pool) {
-    // Each page goes back at once, so that a merge needs no room beside its inputs.
+    // Each page is freed as soon as it is read, so a merge needs no memory beyond its inputs.
     return reader(pool::give);
   }
 

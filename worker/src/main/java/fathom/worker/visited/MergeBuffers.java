@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's tools for working on shards. */
+/** One thread's scratch space for probing and merging runs. */
 public final class MergeBuffers {
   private final Supplier<RunCommitter> committer;
   private final PagePool.Local pool;

@@ -9,13 +9,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 
 /**
- * Ends the files of new runs and commits them in batches, on threads of its own. RocksDB syncs the
- * disk twice for each file, and the search has better things to do than wait for that.
+ * Finishes the files of new runs and commits them in batches, on background threads. RocksDB syncs
+ * the disk twice for each file, and the search should not wait for that.
  */
 final class RunCommitter implements AutoCloseable {
   private static final int FILES_PER_COMMIT = 32;
 
-  /** Replaced runs may wait for a commit while they are under this part of all stored runs. */
+  /** A commit is due once replaced runs take more than one part in this many of the store. */
   private static final int REPLACED_SHARE = 64;
 
   private final RunStore store;

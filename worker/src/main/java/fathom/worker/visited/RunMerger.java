@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /**
  * Merges runs a bucket at a time: it takes each run's part of the bucket, and sorts them together.
- * That fits the processor's first cache, and costs the same for any number of runs.
+ * A bucket fits the processor's L1 cache, and the cost does not depend on the number of runs.
  */
 final class RunMerger {
   /** The mean number of states in a bucket. */
@@ -26,7 +26,7 @@ final class RunMerger {
         span.first(), span.last(), Math.toIntExact(span.states() / BUCKET_STATES + 1));
   }
 
-  /** Uses the runs up, and hands over every bucket of the scale in order. */
+  /** Consumes the runs, and passes every bucket to {@code out} in order. */
   void merge(
       List<? extends MergeSource> runs,
       FingerprintBuckets buckets,

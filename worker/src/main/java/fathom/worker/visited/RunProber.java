@@ -18,7 +18,8 @@ final class RunProber {
   private int[] links = new int[0];
   private int[] tags = new int[0];
 
-  // For each match of tags: the candidate's index above the state's place in its bucket.
+  // For each match of tags: the candidate's index (upper 32 bits) and the state's index in its
+  // bucket.
   private long[] matches = new long[64];
   private int matchCount;
 

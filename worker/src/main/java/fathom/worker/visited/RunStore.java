@@ -24,7 +24,10 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
 
-/** The RocksDB database of a job's stored runs. Whole files go in and out; nothing is ever put. */
+/**
+ * The RocksDB database of a job's stored runs. It only ingests and deletes whole SST files, and
+ * never puts single keys.
+ */
 final class RunStore implements AutoCloseable {
   /** Below the size of a bucket, so that a lookup reads one bucket and no more. */
   private static final int BLOCK_BYTES = 2048;

@@ -41,7 +41,7 @@ final class RunWriter implements AutoCloseable {
     }
   }
 
-  /** Writes the next bucket of the scale, which may be empty. */
+  /** Writes the next bucket, which may be empty. */
   void append(FingerprintRecords sorted) {
     byte[] tagBytes = new byte[sorted.size() * Integer.BYTES];
     byte[] highBytes = new byte[sorted.size() * Long.BYTES];

@@ -17,12 +17,13 @@ import java.util.List;
  * A shard's runs as parts of a checkpoint. A part is one run as it was when it was saved: its span,
  * and then groups of states, each a count and 20 bytes a state.
  *
- * <p>Runs and parts both list the shard's states from the oldest on. So a run whose first and last
- * places in that order are those of some parts is exactly those parts, and is not written again.
+ * <p>Runs and parts both list the shard's states from the oldest on. So a run that starts and ends
+ * at the same positions in that order as some parts holds exactly their states, and is not written
+ * again.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 final class SavedRuns {
-  /** A run that has come to be of more parts is written anew, which keeps their number down. */
+  /** A run that was merged from more parts than this is written anew, to keep the parts few. */
   private static final int MAX_PARTS = 16;
 
   /** How many parts a restore reads at once, to make one stored run of them. */

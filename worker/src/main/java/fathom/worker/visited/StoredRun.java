@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 
 /**
- * A run in one file of RocksDB. Only its filter is in memory: the scale says which bucket a
- * fingerprint is in.
+ * A run in one SST file of RocksDB. Only its filter is in memory. It needs no index, since a
+ * fingerprint's bucket follows from its value.
  */
 record StoredRun(
     RunStore store, RunKeys keys, RunSpan span, FingerprintBuckets buckets, BloomFilter filter)

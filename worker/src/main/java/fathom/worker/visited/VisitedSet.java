@@ -12,8 +12,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The visited states of a worker's shards. Different threads may work on different shards at once,
- * each at its own {@link MergeBuffers}. RocksDB is not loaded before the first run leaves memory.
+ * The visited states of a worker's shards. {@link Addition#keepNew} decides which candidates are
+ * new. Different threads may work on different shards at once, each with its own {@link
+ * MergeBuffers}. RocksDB is not loaded until the first run spills.
  */
 public final class VisitedSet implements AutoCloseable {
   /** However small the budget, a shard does not write a file for a handful of states. */
@@ -40,7 +41,7 @@ public final class VisitedSet implements AutoCloseable {
     return new MergeBuffers(this::committer, pool);
   }
 
-  /** Sets how much the runs in memory may hold. A shard obeys when it next grows. */
+  /** Limits the size of the runs in memory. A shard applies the limit when it next grows. */
   public void limitMemory(long bytes) {
     shardLimitBytes = Math.max(MIN_SHARD_BYTES, bytes / Math.max(1, shards.length));
   }
@@ -123,8 +124,8 @@ public final class VisitedSet implements AutoCloseable {
     }
 
     /**
-     * Leaves only the new states in the list, and takes them as visited. The candidates are sorted
-     * and distinct, and lie above those of any earlier call.
+     * Removes the visited states from the list, and marks the rest as visited. The candidates must
+     * be sorted and distinct, and lie above those of any earlier call.
      */
     public void keepNew(FingerprintRecords candidates) {
       shard.subtractFrom(candidates, buffers);

@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** The runs of one shard, oldest first, and when they merge or leave memory. */
+/** The runs of one shard, oldest first, with the policy for merging and spilling them. */
 final class VisitedShard {
-  // A run is merged once the newer ones outweigh it this many times. A merge on disk costs more.
+  // A run is merged once the newer ones together are this many times as large. The ratio is higher
+  // on disk, where a merge costs more.
   private static final int MEMORY_TIER = 5;
   private static final int STORED_TIER = 6;
 
@@ -18,7 +19,10 @@ final class VisitedShard {
   private final List<MemoryRun> recent = new ArrayList<>();
   private long memoryBytes;
 
-  /** The oldest states, which a checkpoint holds. Merged with newer ones, they would go again. */
+  /**
+   * How many of the oldest states a checkpoint holds. Their runs are never merged with newer ones,
+   * or the next checkpoint would have to write them again.
+   */
   private long savedStates;
 
   VisitedShard(int number) {
@@ -79,7 +83,7 @@ final class VisitedShard {
     }
   }
 
-  /** Writes the oldest runs of memory out, with the stored runs that they outweigh. */
+  /** Spills the oldest runs, merged with any stored runs that are much smaller than they. */
   private void spill(long keptBytes, long filterLimitBytes, MergeBuffers buffers) {
     List<SortedRun> leaving = new ArrayList<>();
     while (memoryBytes > keptBytes) {
@@ -155,7 +159,10 @@ final class VisitedShard {
     return count;
   }
 
-  /** The first run that those after it, with some further states, outweigh; else the list's end. */
+  /**
+   * The index of the first run that the later ones, plus {@code furtherStates}, exceed by the
+   * ratio; the list's size if there is none.
+   */
   private static int tierStart(List<? extends SortedRun> runs, long furtherStates, int ratio) {
     int start = runs.size();
     long newer = furtherStates;

@@ -82,7 +82,7 @@ class ExchangeTest {
 
   @ParameterizedTest
   @CsvSource({"3,10", "4,3000000"})
-  void aParcelArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
+  void aMessageArrivesWholeEvenIfLargerThanTheWindow(int width, int bytes) throws Exception {
     join(receiver, arrived::add);
     PeerMessage message = message(8, width, bytes);
     sendAlone(message);
@@ -145,7 +145,7 @@ class ExchangeTest {
 
   @ParameterizedTest
   @CsvSource({"3,format", "7,length", "14,checksum", "500,checksum"})
-  void aPeersDamagedFrameRaisesTheAlarm(int place, String cause) throws Exception {
+  void aPeersDamagedFrameFailsTheJob(int place, String cause) throws Exception {
     join(receiver, arrived::add);
     byte[] frame = frame(EPOCH, message(1, FingerprintRecords.PLAIN, 10));
     try (Socket socket = connect()) {
@@ -161,7 +161,7 @@ class ExchangeTest {
   }
 
   @Test
-  void aStrangersBytesCloseOnlyItsOwnConnection() throws Exception {
+  void anUnknownClientsBytesCloseOnlyItsOwnConnection() throws Exception {
     join(receiver, arrived::add);
     try (Socket socket = connect()) {
       socket.getOutputStream().write(new byte[100]);

@@ -15,14 +15,14 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A changed frame gives a parcel or a fault, in little memory, even if its checksum is right. */
+/** A changed frame gives a message or a fault, in little memory, even if its checksum is right. */
 class FrameFuzzTest {
   private static final long MOST_BYTES = 4 << 20;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   @ParameterizedTest
   @EnumSource
-  void aChangedFrameGivesAParcelOrAFault(PeerMessage.Kind kind) {
+  void aChangedFrameGivesAMessageOrAFault(PeerMessage.Kind kind) {
     var random = new Random(kind.ordinal());
     int refused = 0;
     for (int round = 0; round < 3000; round++) {

@@ -28,7 +28,7 @@ class FrontierTest {
   private Path dir;
 
   @BeforeTry
-  void makeFolder() throws IOException {
+  void makeDirectory() throws IOException {
     dir = Files.createTempDirectory("frontier");
   }
 

@@ -34,7 +34,7 @@ class VisitedSetTest {
   private MergeBuffers buffers;
 
   @BeforeTry
-  void makeFolder() throws IOException {
+  void makeDirectory() throws IOException {
     dir = Files.createTempDirectory("visited");
     directory = new WorkDirectory(dir, false);
     parents.clear();
@@ -54,7 +54,7 @@ class VisitedSetTest {
     buffers = visited.newBuffers(new PagePool().newLocalPool());
   }
 
-  /** Settles a level of which about a third was seen before, and checks what is called new. */
+  /** Deduplicates a level of which about a third was seen before, and checks what is called new. */
   private void addLevel(int size, Random random) {
     FingerprintRecords level = new FingerprintRecords(FingerprintRecords.PLAIN);
     for (int i = 0; i < size; i++) {

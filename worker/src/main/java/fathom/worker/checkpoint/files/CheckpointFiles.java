@@ -59,7 +59,7 @@ public final class CheckpointFiles implements AutoCloseable {
     }
   }
 
-  /** A fault is the file's own only if the rest of the store can be read. */
+  /** A failed read counts as damage to the file only if the rest of the store can be read. */
   WorkerFault readFault(Extent extent, IOException e) {
     if (e instanceof FileSystemException) {
       checkShared();
@@ -78,7 +78,7 @@ public final class CheckpointFiles implements AutoCloseable {
     return store;
   }
 
-  /** Covers the chunk's place too, so that one file cannot stand in for another. */
+  /** Covers the chunk's file name and offset too, so that a misplaced chunk is detected. */
   static int checksum(String file, long offset, byte[] chunk, int contentBytes) {
     var crc = new CRC32C();
     crc.update((file + "@" + offset).getBytes(UTF_8));

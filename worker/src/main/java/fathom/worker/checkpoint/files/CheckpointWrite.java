@@ -10,8 +10,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one save. Threads fill them side by side, and they become durable in the background.
- * A fault of the store is kept here and thrown later, so that it does not end the search.
+ * The files of one save. Threads fill them in parallel, and they become durable in the background.
+ * A fault of the store is held here and thrown later, so that it does not end the search.
  */
 public final class CheckpointWrite {
   private static final long CLOSE_MILLIS = 2000;
@@ -94,7 +94,7 @@ public final class CheckpointWrite {
     writers.values().forEach(ChunkWriter::abandon);
   }
 
-  /** Ends a sealed batch that no checkpoint will name. */
+  /** Cancels a sealed save that no checkpoint will name. */
   public void giveUp() {
     failure = new WorkerFault(FaultKind.STORE, "the checkpoint was given up");
     await(CLOSE_MILLIS);

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** Reads the items of an extent. No byte is handed out before its chunk's checksum has held. */
+/** Reads the items of an extent. No byte is returned before its chunk's checksum is verified. */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
 public final class ChunkReader implements AutoCloseable {
   private final CheckpointFiles files;
@@ -56,8 +56,8 @@ public final class ChunkReader implements AutoCloseable {
   }
 
   /**
-   * A server ends a download that has waited long, as one does while other parts are merged. So
-   * each chunk gets a second try, on a new connection.
+   * A server closes a download that has been idle for long, which happens while other parts are
+   * merged. So each chunk gets a second try, on a new connection.
    */
   private void load() {
     try {

@@ -1,5 +1,6 @@
 /**
- * A worker's files in the checkpoint store, as streams of checksummed chunks. It depends on {@code
- * fathom.protocol} and {@code fathom.worker.resource}, and knows nothing of what the chunks hold.
+ * A worker's files in the checkpoint store, as streams of checksummed chunks. It knows nothing of
+ * what the chunks hold. It may depend on {@code resource}, {@code fathom.protocol} and {@code
+ * fathom.storage}.
  */
 package fathom.worker.checkpoint.files;

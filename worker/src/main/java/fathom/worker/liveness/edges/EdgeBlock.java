@@ -52,7 +52,7 @@ public final class EdgeBlock {
     }
   }
 
-  /** Whether bytes from a store can be read to their end, and hold what their header says. */
+  /** Whether bytes from a checkpoint can be read to their end, and hold what their header says. */
   static boolean isWellFormed(byte[] block, ShardMap shards, int labelWords) {
     try {
       ByteBuffer header = ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN);
@@ -130,7 +130,7 @@ public final class EdgeBlock {
     return labels[label()];
   }
 
-  /** Returns what a table makes of each of this block's labels. */
+  /** Returns the number that a table gives each of this block's labels. */
   public long[] numberLabels(ToLongFunction<long[]> table) {
     return Arrays.stream(labels).mapToLong(table).toArray();
   }

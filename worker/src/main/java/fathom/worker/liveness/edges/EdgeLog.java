@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The states that this worker has expanded, with their edges, in about that order. They are of its
- * own shards, but for a few <em>strays</em>: any worker may expand the frontier of a checkpoint.
- * Threads add to it side by side. All else happens while none does.
+ * The states that this worker has expanded, with their edges, in about that order. Most are of its
+ * own shards, but a few are <em>foreign</em>, since any worker may expand the frontier of a
+ * checkpoint. Threads may append concurrently. Every other method needs them to be idle.
  */
 public final class EdgeLog implements AutoCloseable {
   private final ShardMap shards;
@@ -57,7 +57,7 @@ public final class EdgeLog implements AutoCloseable {
     this.buffer = buffer;
   }
 
-  /** Makes one thread's way into the log. */
+  /** Makes one thread's writer. */
   public synchronized EdgeWriter newWriter() {
     var writer = new EdgeWriter(shards, labelWords, this::append);
     writers.add(writer);
@@ -99,7 +99,7 @@ public final class EdgeLog implements AutoCloseable {
     return edges;
   }
 
-  /** Whether the block at this place may hold a stray. */
+  /** Whether the block with this index may hold a foreign state. */
   public boolean hasForeign(int block) {
     return withForeign.get(block);
   }
@@ -121,8 +121,8 @@ public final class EdgeLog implements AutoCloseable {
   }
 
   /**
-   * Writes what has come since, and returns what the store then holds. Blocks with strays make a
-   * part of their own, since every worker has to read that.
+   * Writes the blocks added since the last save, and returns what the store then holds. Blocks with
+   * foreign states make a separate part, since every worker has to read that.
    */
   public Saved save(Saved before, ChunkWriter out) {
     List<Block> all = seal();

@@ -6,14 +6,14 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** One thread's making of {@link EdgeBlock}s. It is given a state's edges, and then the state. */
+/** Writes {@link EdgeBlock}s for one thread. It is given a state's edges, and then the state. */
 public final class EdgeWriter {
   private static final int BLOCK_BYTES = 64 << 10;
 
   /** More than a state or an edge can take. */
   private static final int ITEM_BYTES = 24;
 
-  /** An edge is compared with so many before it. A repeat that is missed only costs room. */
+  /** An edge is compared with this many before it. A missed duplicate only costs space. */
   private static final int RECENT_EDGES = 8;
 
   private final ShardMap shards;
@@ -21,7 +21,10 @@ public final class EdgeWriter {
   private final LabelNumbering labels;
   private final Consumer<byte[]> sink;
 
-  /** The edges of the state in hand: the target's high part, and its low part above the label. */
+  /**
+   * The current state's edges, two longs each: the target's high part, then its low part and the
+   * label.
+   */
   private long[] open = new long[16];
 
   private int openLongs;
@@ -53,8 +56,8 @@ public final class EdgeWriter {
   }
 
   /**
-   * Ends a state whose stuttering edge gives the rest of its fingerprint. It lacks that edge only
-   * if it has a finding, after which no cycle is looked for.
+   * Ends a state. The low part of its fingerprint is taken from its stuttering edge. A state lacks
+   * that edge only if it has a finding, after which no cycle check runs.
    */
   public void endState(long high, int depth) {
     int own = -1;
@@ -118,7 +121,7 @@ public final class EdgeWriter {
     out.put((byte) rest);
   }
 
-  /** Hands over the states so far, between two of them. */
+  /** Passes the finished states to the sink. No state may be half written. */
   @SuppressWarnings("ByteBufferBackingArray") // It is made by ByteBuffer.allocate.
   void flush() {
     if (states == 0) {

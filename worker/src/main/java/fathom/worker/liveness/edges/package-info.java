@@ -1,6 +1,5 @@
 /**
- * The labelled edges of the states that a worker has expanded, as a log of blocks that spills to a
- * file. It depends on {@code fathom.worker.frontier} for that, and on {@code
- * fathom.worker.checkpoint.files} to save them.
+ * Records the labelled edges that the search finds, in a log that spills to a file. It may depend
+ * on {@code frontier}, {@code exchange} and what those depend on.
  */
 package fathom.worker.liveness.edges;

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** What can be told of a pattern without a graph. It spares the search most of the product. */
+/**
+ * What follows from a pattern's automaton alone, without a graph. It lets a cycle check skip most
+ * of the product.
+ */
 public final class AutomatonFacts {
   public final Pattern pattern;
 

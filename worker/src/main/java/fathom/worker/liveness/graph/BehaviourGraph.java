@@ -7,13 +7,14 @@ import fathom.worker.liveness.paged.PageCache;
 import fathom.worker.resource.WorkerFault;
 
 /**
- * This worker's states during one look, numbered from 0, with their edges side by side. Across
- * workers, a state is known by its <em>address</em>: its number above its worker's.
+ * This worker's states during one cycle check, numbered from 0, with their edges in one array.
+ * Across workers, a state is identified by its <em>address</em>: its number in the upper bits, and
+ * its worker's in the lower.
  */
 public final class BehaviourGraph {
   static final int ADDRESS_BITS = 38;
 
-  /** What a state and an edge take here. */
+  /** The memory that a state and an edge take here. */
   public static final int STATE_BYTES = 3 * Long.BYTES;
 
   public static final int EDGE_BYTES = Long.BYTES;
@@ -31,12 +32,15 @@ public final class BehaviourGraph {
   private final int workerBits;
   private final long mostStates;
 
-  /** For each state, its fingerprint's high part, and its low part above the depth. */
+  /** For each state, two longs: its fingerprint's high part, then its low part and its depth. */
   private final LongArray names;
 
   private final LongArray firstEdges;
 
-  /** The label above the target's address plus one. A target that is not expanded stays zero. */
+  /**
+   * For each edge, the label in the upper bits and the target's address plus one in the lower.
+   * Those stay zero if the target is not expanded.
+   */
   private final LongArray edges;
 
   private long states;
@@ -70,7 +74,7 @@ public final class BehaviourGraph {
   public void addState(long high, int low, int depth, int degree) {
     if (states == mostStates) {
       throw new WorkerFault(
-          "one worker can look for cycles among at most " + mostStates + " states");
+          "one worker can check for cycles among at most " + mostStates + " states");
     }
     names.set(2 * states, high);
     names.set(2 * states + 1, (long) low << 32 | depth);

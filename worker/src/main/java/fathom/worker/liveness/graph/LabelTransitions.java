@@ -9,7 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a pattern makes of each label. It is remembered, so that the search seldom tests a guard.
+ * The transitions that a pattern's automaton can take on each label. They are cached, so that a
+ * cycle check seldom tests a guard.
  */
 public final class LabelTransitions {
   public final AutomatonFacts automaton;
@@ -23,7 +24,7 @@ public final class LabelTransitions {
   private final Pattern pattern;
   private final LabelTable labels;
 
-  /** A cache by label and state of the automaton. A slot's key is one more than theirs. */
+  /** A cache by label and state of the automaton. Keys are stored plus one, so zero is empty. */
   private final long[] keys;
 
   private final Move[][] known;

@@ -8,9 +8,9 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The graph times a pattern's automaton, which is never built. Across workers, a <em>node</em> is
- * the automaton's state above the address of the graph's. Its worker keeps it by a denser
- * <em>index</em>.
+ * The product of the graph and a pattern's automaton, which is never stored. Across workers, a
+ * <em>node</em> is the automaton's state in the upper bits and the address of the graph's state in
+ * the lower. Its own worker refers to it by a denser <em>index</em>.
  */
 public final class ProductGraph {
   public static final int NODE_BITS = BehaviourGraph.ADDRESS_BITS + 10;
@@ -68,7 +68,7 @@ public final class ProductGraph {
     }
   }
 
-  /** Returns the better of an anchor so far and one at this index. */
+  /** Returns the better start for a lasso's cycle: the best so far, or the node at this index. */
   public FairCycleNode anchor(@Nullable FairCycleNode best, long index, long[] allowed) {
     int depth = graph.depth(stateAt(index));
     long high = graph.high(stateAt(index));

@@ -3,7 +3,7 @@ package fathom.worker.liveness.paged;
 import fathom.worker.liveness.paged.PageCache.Page;
 import java.util.Arrays;
 
-/** An array without an end, all zeros at first. Only the pages that are written take room. */
+/** An unbounded array, all zeros at first. Only the pages that are written take space. */
 public final class LongArray implements AutoCloseable {
   private static final int MASK = PageCache.PAGE_LONGS - 1;
 

@@ -2,7 +2,7 @@ package fathom.worker.liveness.paged;
 
 import java.util.BitSet;
 
-/** A set of natural numbers, a bit for each. Going through it costs by its size, not its range. */
+/** A set of natural numbers, with a bit for each. Iteration costs by its size, not by its range. */
 public final class LongSet implements AutoCloseable {
   private final LongArray words;
 

@@ -1,5 +1,5 @@
 /**
- * Arrays and sets that may be larger than memory, for one thread. They share a bounded cache of
- * pages in front of one file. It depends on {@code fathom.worker.resource}.
+ * Single-threaded collections that may be larger than memory. They share a bounded cache of pages
+ * in front of one file. It may depend on {@code resource}.
  */
 package fathom.worker.liveness.paged;

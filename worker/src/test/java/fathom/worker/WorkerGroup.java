@@ -26,7 +26,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Real workers on loopback, led level by level as a coordinator would lead them. */
-final class Team implements AutoCloseable {
+final class WorkerGroup implements AutoCloseable {
   final List<Worker> workers = new ArrayList<>();
   final List<Exchange> exchanges = new ArrayList<>();
   final List<Long> levels = new ArrayList<>();
@@ -38,20 +38,20 @@ final class Team implements AutoCloseable {
   long epoch;
 
   /** Whether the successors stay with the workers that find them. */
-  boolean keeps;
+  boolean retains;
 
   /** How many states each worker had of the last level that was kept. */
-  long[] adopted;
+  long[] promoted;
 
   private final List<ExecutorService> threads = new ArrayList<>();
   private ShardMap map;
   private long[] sent;
 
-  Team(int size, Worker.Options options, Model model) {
+  WorkerGroup(int size, Worker.Options options, Model model) {
     this(size, options, printer -> model);
   }
 
-  Team(int size, Worker.Options options, Function<Consumer<String>, Model> models) {
+  WorkerGroup(int size, Worker.Options options, Function<Consumer<String>, Model> models) {
     for (int i = 0; i < size; i++) {
       exchanges.add(size == 1 ? new NoExchange() : NettyExchange.listen(Endpoint.loopback()));
       workers.add(new Worker(options, exchanges.get(i), (job, printer) -> models.apply(printer)));
@@ -65,7 +65,7 @@ final class Team implements AutoCloseable {
   }
 
   /** Loads a job in a new epoch, and routes its initial states. */
-  Team start(int shards, int maxDepth) {
+  WorkerGroup start(int shards, int maxDepth) {
     epoch++;
     levels.clear();
     generated = 0;
@@ -76,25 +76,25 @@ final class Team implements AutoCloseable {
     return this;
   }
 
-  Team start(int shards) {
+  WorkerGroup start(int shards) {
     return start(shards, Job.UNBOUNDED);
   }
 
   /** Goes on until the space ends or an invariant fails. */
-  Team explore() {
-    while (!invariantFailed && settle()) {
+  WorkerGroup explore() {
+    while (!invariantFailed && deduplicate()) {
       expand();
     }
     return this;
   }
 
-  /** Settles the next level, and says whether it has a state. */
-  boolean settle() {
-    boolean areKept = keeps && !levels.isEmpty();
+  /** Deduplicates the next level, and says whether it has a state. */
+  boolean deduplicate() {
+    boolean areRetained = retains && !levels.isEmpty();
     List<Report.Deduplicated> reports =
         all(
             Report.Deduplicated.class,
-            i -> new Command.Deduplicate(epoch, levels.size() + 1, sent[i], areKept));
+            i -> new Command.Deduplicate(epoch, levels.size() + 1, sent[i], areRetained));
     long fresh = 0;
     for (int i = 0; i < sent.length; i++) {
       assertThat(reports.get(i).received()).isEqualTo(sent[i]);
@@ -102,22 +102,22 @@ final class Team implements AutoCloseable {
       sent[i] = 0;
       fresh += reports.get(i).fresh();
     }
-    if (areKept) {
-      adopt(reports);
+    if (areRetained) {
+      promote(reports);
     }
     return fresh > 0 && levels.add(fresh);
   }
 
-  private void adopt(List<Report.Deduplicated> settled) {
+  private void promote(List<Report.Deduplicated> deduplicated) {
     long[] expected = new long[workers.size()];
     Arrays.setAll(
-        expected, i -> settled.stream().mapToLong(report -> report.freshBySender()[i]).sum());
+        expected, i -> deduplicated.stream().mapToLong(report -> report.freshBySender()[i]).sum());
     List<Report.Promoted> reports =
         all(
             Report.Promoted.class,
             i -> new Command.PromoteRetained(epoch, levels.size() + 1, expected[i]));
-    adopted = reports.stream().mapToLong(Report.Promoted::states).toArray();
-    assertThat(adopted).isEqualTo(expected);
+    promoted = reports.stream().mapToLong(Report.Promoted::states).toArray();
+    assertThat(promoted).isEqualTo(expected);
   }
 
   void expand() {
@@ -131,7 +131,7 @@ final class Team implements AutoCloseable {
   /** Expands for one slice, and returns how many states remain. */
   long slice(boolean haltsOnFailure) {
     Command command =
-        new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure, keeps, 0);
+        new Command.Expand(epoch, levels.size(), sliceMillis, haltsOnFailure, retains, 0);
     List<Report.Expanded> reports = all(Report.Expanded.class, i -> command);
     reports.forEach(this::count);
     return reports.stream().mapToLong(Report.Expanded::remaining).sum();
