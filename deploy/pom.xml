@@ -11,7 +11,7 @@
 
   <properties>
     <release.name>fathom-${project.version}</release.name>
-    <release.folder>${project.parent.basedir}/target</release.folder>
+    <release.directory>${project.parent.basedir}/target</release.directory>
     <made>${project.build.directory}/release</made>
   </properties>
 
@@ -120,7 +120,7 @@
                 <descriptor>src/assembly/release.xml</descriptor>
               </descriptors>
               <finalName>${release.name}</finalName>
-              <outputDirectory>${release.folder}</outputDirectory>
+              <outputDirectory>${release.directory}</outputDirectory>
               <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>

@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The release archive, unpacked in a folder with a space in its name, and run through a link. */
+/**
+ * The release archive, unpacked in a directory with a space in its name, and run through a link.
+ */
 @Timeout(300)
 class ArchiveTest {
   private static final String VERSION = System.getProperty("fathom.version");
@@ -28,9 +30,9 @@ class ArchiveTest {
 
   @BeforeAll
   static void unpack() throws Exception {
-    Path folder = Files.createDirectory(dir.resolve("my tools"));
-    Ran.of(dir, Map.of(), List.of("tar", "-xzf", "" + ARCHIVE, "-C", "" + folder)).output();
-    release = folder.resolve("fathom-" + VERSION);
+    Path directory = Files.createDirectory(dir.resolve("my tools"));
+    Ran.of(dir, Map.of(), List.of("tar", "-xzf", "" + ARCHIVE, "-C", "" + directory)).output();
+    release = directory.resolve("fathom-" + VERSION);
     spec = release.resolve("specs/quickstart/Lock.tla").toString();
     Files.createSymbolicLink(dir.resolve("link"), dir.relativize(release.resolve("bin/fathom")));
   }
@@ -143,8 +145,8 @@ class ArchiveTest {
         Stream.concat(Stream.of("./link"), Stream.of(arguments)).toList());
   }
 
-  private static List<Path> filesIn(Path folder) throws Exception {
-    try (Stream<Path> files = Files.walk(folder)) {
+  private static List<Path> filesIn(Path directory) throws Exception {
+    try (Stream<Path> files = Files.walk(directory)) {
       return files.sorted().toList();
     }
   }

@@ -33,7 +33,7 @@ class BatchTest extends CommandTestBase {
   private ClusterClient client;
   private String listen;
   private String latest;
-  private int folders;
+  private int directories;
 
   @BeforeEach
   void chooseAddress() throws IOException {
@@ -220,7 +220,7 @@ class BatchTest extends CommandTestBase {
 
   private Process worker(String... more) throws IOException {
     List<String> all = Fathom.join(List.of("worker", "--threads=1"), List.of(more));
-    return hosts.start("worker" + ++folders, all.toArray(String[]::new));
+    return hosts.start("worker" + ++directories, all.toArray(String[]::new));
   }
 
   private Process batch(String key, String... check) throws IOException {
@@ -231,7 +231,7 @@ class BatchTest extends CommandTestBase {
             "--checkpoints=store",
             "--termination-log=message",
             "--idempotency-key=" + key);
-    latest = "coordinator" + ++folders;
+    latest = "coordinator" + ++directories;
     return hosts.start(latest, Fathom.join(own, List.of(check)).toArray(String[]::new));
   }
 

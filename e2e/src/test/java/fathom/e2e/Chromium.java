@@ -20,13 +20,13 @@ final class Chromium {
   private Chromium() {}
 
   /**
-   * Opens a page in a folder, and returns the result of a script.
+   * Opens a page in a directory, and returns the result of a script.
    *
    * @param markup what the page holds
    * @param script the body of an async function, which runs once all has loaded
    */
-  static JsonNode evaluate(Path folder, String markup, String script) throws Exception {
-    Path page = folder.resolve("harness.html");
+  static JsonNode evaluate(Path directory, String markup, String script) throws Exception {
+    Path page = directory.resolve("harness.html");
     Files.writeString(
         page,
         """
@@ -50,15 +50,15 @@ final class Chromium {
                 "--disable-sync",
                 "--host-resolver-rules=MAP * ~NOTFOUND",
                 "--allow-file-access-from-files",
-                "--user-data-dir=" + Files.createTempDirectory(folder, "profile"),
+                "--user-data-dir=" + Files.createTempDirectory(directory, "profile"),
                 "--virtual-time-budget=60000",
                 "--dump-dom",
                 page.toUri().toString()));
     if (System.getProperty("user.name").equals("root")) {
       command.add(1, "--no-sandbox");
     }
-    Path dom = folder.resolve("dom.html");
-    Path log = folder.resolve("chromium.log");
+    Path dom = directory.resolve("dom.html");
+    Path log = directory.resolve("chromium.log");
     Process browser =
         new ProcessBuilder(command)
             .redirectOutput(dom.toFile())

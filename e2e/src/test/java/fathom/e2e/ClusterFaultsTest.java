@@ -25,7 +25,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** A standing cluster whose processes are killed and stopped. Each new one has an empty folder. */
+/**
+ * A standing cluster whose processes are killed and stopped. Each new one has an empty directory.
+ */
 @Tag("slow")
 @Timeout(3600)
 class ClusterFaultsTest extends CommandTestBase {
@@ -35,7 +37,7 @@ class ClusterFaultsTest extends CommandTestBase {
   private ClusterClient client;
   private String listen;
   private Process coordinator;
-  private int folders;
+  private int directories;
   private String id;
   private Path store;
 
@@ -154,7 +156,7 @@ class ClusterFaultsTest extends CommandTestBase {
 
   private Process startWorker() throws IOException {
     String memory = System.getProperty("memory", "400m");
-    String name = "worker" + ++folders;
+    String name = "worker" + ++directories;
     Process worker = hosts.start(name, "worker", "--threads", "1", "--memory", memory);
     disks.put(worker, fathom.home.resolve(name));
     return worker;
@@ -172,7 +174,7 @@ class ClusterFaultsTest extends CommandTestBase {
   private void startCoordinator() throws Exception {
     coordinator =
         hosts.start(
-            "coordinator" + ++folders,
+            "coordinator" + ++directories,
             "coordinator",
             "--listen=" + listen,
             "--checkpoints=store",

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test the command in a folder of its own, with a space in its name, and a spec. */
+/** Gives each test the command in a directory of its own, with a space in its name, and a spec. */
 abstract class CommandTestBase {
   Fathom fathom;
 

@@ -21,7 +21,7 @@ class EarlierRunTest extends CommandTestBase {
     Process killed = fathom.startCheck(spec, "--checkpoint-every", "20ms");
     Await.until(() -> fathom.read("err").contains("Checkpoints are in"));
     Quadrant.signal("STOP", killed.toHandle());
-    Path folder = tmp.toFile().listFiles()[0].toPath();
+    Path directory = tmp.toFile().listFiles()[0].toPath();
     Ended whileAlive = fathom.check(spec, "--resume");
     whileAlive.assertVerdict("failed", 255);
     assertThat(whileAlive.out()).contains("there is no checkpoint of this spec and config");
@@ -31,12 +31,12 @@ class EarlierRunTest extends CommandTestBase {
         .doesNotContain(NOTE);
     Ended afresh = fathom.check(spec, "--max-depth", "3");
     Quadrant.assertExact(afresh, 3);
-    assertThat(afresh.err()).contains(NOTE, folder.toString(), "--resume");
+    assertThat(afresh.err()).contains(NOTE, directory.toString(), "--resume");
     int depth = Integer.parseInt(afresh.err().replaceAll("(?s).*" + NOTE + " (\\d+).*", "$1"));
 
     Ended resumed = fathom.check(spec, "--resume", "--max-depth", "" + (depth + 5));
     Quadrant.assertExact(resumed, depth + 5);
     assertThat(resumed.result().at("/recoveries/0/depth").asInt()).isEqualTo(depth);
-    assertThat(tmp.toFile().listFiles()).containsExactly(folder.toFile());
+    assertThat(tmp.toFile().listFiles()).containsExactly(directory.toFile());
   }
 }

@@ -24,7 +24,9 @@ final class Fathom implements AutoCloseable {
   final Map<String, String> environment = new HashMap<>();
   private final List<Process> processes = new ArrayList<>();
 
-  /** Makes a folder the working directory of the runs, with {@code tmp} for their scratch files. */
+  /**
+   * Makes a directory the working directory of the runs, with {@code tmp} for their scratch files.
+   */
   Fathom(Path home) throws IOException {
     this.home = home;
     environment.put("TMPDIR", Files.createDirectories(home.resolve("tmp")).toString());

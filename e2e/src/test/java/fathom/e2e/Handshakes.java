@@ -27,7 +27,7 @@ import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
-/** Knocks at a port on loopback as a TLS client that takes any server and offers what it has. */
+/** Connects to a port on loopback as a TLS client that takes any server and offers what it has. */
 final class Handshakes {
   private Handshakes() {}
 

@@ -41,7 +41,7 @@ final class Hosts implements AutoCloseable {
     return List.of("unshare", "-rm", "sh", "-c", setup + " && exec \"$@\"", "sh");
   }
 
-  /** Starts a process whose folder is {@code name}, and whose log is {@code name.log}. */
+  /** Starts a process whose directory is {@code name}, and whose log is {@code name.log}. */
   Process start(String name, String... arguments) throws IOException {
     return start(List.of(), name, Fathom.join(List.of(arguments), List.of("--dir", name)));
   }

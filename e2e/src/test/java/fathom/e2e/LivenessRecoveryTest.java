@@ -24,7 +24,9 @@ class LivenessRecoveryTest extends CommandTestBase {
   private static final Path LEASES = Path.of("..", "specs", "leases").toAbsolutePath();
   private static final int LARGE = 20_000_000;
 
-  /** The look takes a few rounds for each of its many cases, and only the last is violated. */
+  /**
+   * The cycle check takes a few rounds for each of its many cases, and only the last is violated.
+   */
   private String ring(int cases) throws IOException {
     return fathom.spec(
         "Ring",
@@ -55,7 +57,7 @@ class LivenessRecoveryTest extends CommandTestBase {
   void aWorkerThatIsKilledDuringTheLookCostsNoExploration() throws Exception {
     Process process =
         fathom.startCheck(ring(119), "--dir", "run", "--nodes", "2", "--checkpoint-every", "1ms");
-    Ended ended = killWorker(process, look -> look.path("cleared").asInt() > 0);
+    Ended ended = killWorker(process, cycleCheck -> cycleCheck.path("cleared").asInt() > 0);
 
     ended.assertVerdict("liveness", 13);
     assertThat(ended.result().at("/violations/0/name").asText()).isEqualTo("Escapes");
@@ -82,7 +84,7 @@ class LivenessRecoveryTest extends CommandTestBase {
     Process process =
         fathom.startCheck(
             Stream.concat(model.stream(), Stream.of(options.split(" "))).toArray(String[]::new));
-    Ended ended = killWorker(process, look -> look.path("states").asLong() > LARGE);
+    Ended ended = killWorker(process, cycleCheck -> cycleCheck.path("states").asLong() > LARGE);
 
     System.out.print(ended.err() + ended.out());
     assertThat(ended.result().get("distinct").asLong()).isGreaterThan(LARGE);
@@ -92,9 +94,9 @@ class LivenessRecoveryTest extends CommandTestBase {
     return ended;
   }
 
-  /** Kills a worker once a checkpoint has such a look, and waits for the run to end. */
-  private Ended killWorker(Process process, Predicate<JsonNode> look) throws Exception {
-    while (!hasCheckpoint(look)) {
+  /** Kills a worker once a checkpoint has such a cycle check, and waits for the run to end. */
+  private Ended killWorker(Process process, Predicate<JsonNode> cycleCheck) throws Exception {
+    while (!hasCheckpoint(cycleCheck)) {
       assertThat(process.isAlive()).as(() -> fathom.read("out") + fathom.read("err")).isTrue();
       Thread.sleep(20);
     }
@@ -109,10 +111,10 @@ class LivenessRecoveryTest extends CommandTestBase {
     return ended;
   }
 
-  private boolean hasCheckpoint(Predicate<JsonNode> look) {
+  private boolean hasCheckpoint(Predicate<JsonNode> cycleCheck) {
     for (File entry : Quadrant.files(fathom.home.resolve("run/checkpoints"), "log")) {
       try (InputStream in = new GZIPInputStream(Files.newInputStream(entry.toPath()))) {
-        if (look.test(new ObjectMapper().readTree(in).at("/checkpoint/look"))) {
+        if (cycleCheck.test(new ObjectMapper().readTree(in).at("/checkpoint/look"))) {
           return true;
         }
       } catch (IOException removed) {

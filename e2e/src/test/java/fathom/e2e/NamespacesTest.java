@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * A coordinator and three workers over TLS, each in a network namespace of its own, and each blind
- * to the others' folders. It needs root, iproute2 and OpenSSL.
+ * to the others' directories. It needs root, iproute2 and OpenSSL.
  */
 @Tag("slow")
 @Timeout(1800)
@@ -157,7 +157,7 @@ class NamespacesTest extends CommandTestBase {
   }
 
   /**
-   * {@code ip netns exec} also gives a mount namespace, in which the coordinator's folder is
+   * {@code ip netns exec} also gives a mount namespace, in which the coordinator's directory is
    * hidden.
    */
   private Process start(int host, String log, String... arguments) throws IOException {

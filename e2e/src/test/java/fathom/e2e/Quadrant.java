@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * A space without end whose counts are known at every depth, and ways to meddle with its check. So
- * a fault always finds the check running, however slow or fast the machine is.
+ * A space without end whose counts are known at every depth, and ways to disturb its check. So a
+ * fault always finds the check running, however slow or fast the machine is.
  */
 final class Quadrant {
   /** {@code Back} leads to a state of long ago, which only a whole visited set knows. */
@@ -41,7 +41,7 @@ final class Quadrant {
     assertThat(result.get("generated").asLong()).isEqualTo(1 + 3L * depth * (depth - 1) / 2);
   }
 
-  /** Waits until so many more entries have been written to the log in a folder. */
+  /** Waits until so many more entries have been written to the log in a directory. */
   static void awaitEntries(Path store, int count) throws InterruptedException {
     long wanted = lastEntry(store) + count;
     Await.until(() -> lastEntry(store) >= wanted);
@@ -55,8 +55,8 @@ final class Quadrant {
         .orElse(0);
   }
 
-  static File[] files(Path store, String folder) {
-    File[] files = store.resolve(folder).toFile().listFiles();
+  static File[] files(Path store, String directory) {
+    File[] files = store.resolve(directory).toFile().listFiles();
     return files == null ? new File[0] : files;
   }
 

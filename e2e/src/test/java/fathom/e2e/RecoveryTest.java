@@ -133,7 +133,7 @@ class RecoveryTest extends CommandTestBase {
 
     Path away = Files.move(store, store.resolveSibling("away"));
     Await.until(() -> fathom.read("err").contains("Held"));
-    // A file that was being written may have made the folder again.
+    // A file that was being written may have made the directory again.
     shell("rm -rf run/checkpoints");
     Files.move(away, store);
     Quadrant.awaitEntries(store, 1);

@@ -59,7 +59,7 @@ class SecureClusterTest {
     assertThat(hosts.run("credentials", "ours").exitCode()).isZero();
     CertificateAuthority.create(dir.resolve("theirs"));
     controlPort = Hosts.freePort();
-    var premises =
+    var config =
         new NodeConfig(
             dir.resolve("c"),
             null,
@@ -68,7 +68,7 @@ class SecureClusterTest {
             false);
     coordinator =
         new CoordinatorProcess(
-            premises,
+            config,
             new InetSocketAddress("127.0.0.1", 0),
             null,
             ActorSystems.PATIENCE,

@@ -68,8 +68,8 @@ class SoakTest extends CommandTestBase {
         }
       }
       assertThat(hosts.log("a") + hosts.log("b")).doesNotContain("afresh");
-      for (String folder : List.of("a", "b", "c", "tmp")) {
-        try (Stream<Path> tree = Files.walk(fathom.home.resolve(folder))) {
+      for (String directory : List.of("a", "b", "c", "tmp")) {
+        try (Stream<Path> tree = Files.walk(fathom.home.resolve(directory))) {
           assertThat(tree).hasSizeLessThanOrEqualTo(4);
         }
       }

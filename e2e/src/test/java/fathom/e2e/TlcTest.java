@@ -36,8 +36,8 @@ class TlcTest extends CommandTestBase {
     "leases, Leases, Finding1",
     "zab-sync, ZabSync, BeforeFix"
   })
-  void agreesOnTheProjectsSpecs(String folder, String spec, String config) throws Exception {
-    copy(folder);
+  void agreesOnTheProjectsSpecs(String directory, String spec, String config) throws Exception {
+    copy(directory);
     assertSameMessages("-config", config + ".cfg", spec + ".tla");
   }
 
@@ -51,8 +51,8 @@ class TlcTest extends CommandTestBase {
     "leases, Leases, Unfenced",
     "zab-sync, ZabSync, AfterFix"
   })
-  void agreesOnTheLargerOnes(String folder, String spec, String config) throws Exception {
-    agreesOnTheProjectsSpecs(folder, spec, config);
+  void agreesOnTheLargerOnes(String directory, String spec, String config) throws Exception {
+    agreesOnTheProjectsSpecs(directory, spec, config);
   }
 
   @ParameterizedTest
@@ -219,8 +219,8 @@ class TlcTest extends CommandTestBase {
         process.exitValue(), fathom.read("tlc.out"), "", new ObjectMapper().missingNode());
   }
 
-  private void copy(String folder) throws Exception {
-    try (Stream<Path> files = Files.list(Path.of("../specs", folder))) {
+  private void copy(String directory) throws Exception {
+    try (Stream<Path> files = Files.list(Path.of("../specs", directory))) {
       for (Path file : files.toList()) {
         Files.copy(file, fathom.home.resolve(file.getFileName()));
       }

@@ -23,10 +23,10 @@ public class VisitedBenchmark extends Defaults {
   @Param({"0", "20"})
   public int seenPercent;
 
-  private final WorkDirectory folder =
+  private final WorkDirectory directory =
       new WorkDirectory(Path.of(System.getProperty("java.io.tmpdir")), true);
   private final VisitedSet visited =
-      new VisitedSet(new int[1], folder, new VisitedLimits(1, RUN_STATES, 4 << 20, 64 << 20));
+      new VisitedSet(new int[1], directory, new VisitedLimits(1, RUN_STATES, 4 << 20, 64 << 20));
   private final MergeBuffers bench = visited.newBuffers(new PagePool().newLocalPool());
   private final FingerprintRecords work = new FingerprintRecords(FingerprintRecords.PLAIN);
   private FingerprintRecords candidates = work;
@@ -56,6 +56,6 @@ public class VisitedBenchmark extends Defaults {
   @TearDown
   public void delete() {
     visited.close();
-    folder.close();
+    directory.close();
   }
 }

@@ -28,31 +28,31 @@ class ControlChannelTest {
   void carriesValuesFarLargerThanAFrameAndNoticesAWorkerThatIsGone() throws Exception {
     String text = "a module ".repeat(1_000_000);
     ExecutorService thread = Executors.newSingleThreadExecutor();
-    try (var team = new ClusterTransport(Endpoint.loopback(), Duration.ofSeconds(3))) {
+    try (var transport = new ClusterTransport(Endpoint.loopback(), Duration.ofSeconds(3))) {
       try (var node = new WorkerNode("echo", Endpoint.loopback(), ActorSystems.PATIENCE)) {
         thread.submit(
             () -> {
-              node.serve(team.contact(), "exchange:1", ControlChannelTest::echo, epoch -> {});
+              node.serve(transport.contact(), "exchange:1", ControlChannelTest::echo, epoch -> {});
               return null;
             });
-        assertThat(next(team)).isEqualTo(new JobEvent.Joined("echo", "exchange:1"));
+        assertThat(next(transport)).isEqualTo(new JobEvent.Joined("echo", "exchange:1"));
 
         Job job = ToyCluster.job(text, Job.UNBOUNDED);
         var load =
             new Command.Load(1, job, ShardMap.even(job.shards(), List.of("exchange:1")), 0, false);
-        team.send(new AddressedCommand("echo", load));
-        assertThat(next(team).equals(new JobEvent.Reported("echo", echo(load)))).isTrue();
+        transport.send(new AddressedCommand("echo", load));
+        assertThat(next(transport).equals(new JobEvent.Reported("echo", echo(load)))).isTrue();
       }
-      assertThat(next(team)).isInstanceOf(JobEvent.Lost.class);
+      assertThat(next(transport)).isInstanceOf(JobEvent.Lost.class);
     } finally {
       thread.shutdownNow();
     }
   }
 
-  private static JobEvent next(ClusterTransport team) throws InterruptedException {
-    JobEvent event = team.next(100);
+  private static JobEvent next(ClusterTransport transport) throws InterruptedException {
+    JobEvent event = transport.next(100);
     while (event instanceof JobEvent.Tick) {
-      event = team.next(100);
+      event = transport.next(100);
     }
     return event;
   }

@@ -32,7 +32,7 @@ class CycleSearchTest {
   private static final Path RANDOM_DIR = Path.of("target", "random-cycles");
   private static final long AMPLE_BYTES = 128 << 20;
 
-  /** Leaves the graph four pages, and the log and the letters next to nothing. */
+  /** Leaves the graph four pages, and the log and the messages next to nothing. */
   private static final long TINY_BYTES = 200 << 10;
 
   private static final Verdict LIVENESS = Verdict.of(Outcome.LIVENESS);
@@ -53,8 +53,8 @@ class CycleSearchTest {
     var random = new Random(seed + workers);
     Graph graph = new FairGraphs(random).next(2 + random.nextInt(80));
     int maxDepth = random.nextInt(4) == 0 ? 1 + random.nextInt(12) : Job.UNBOUNDED;
-    var looks = new CycleChecks(1 + random.nextInt(100), gathers);
-    Result result = search(graph, maxDepth, scratch(workers, looks), AMPLE_BYTES, RANDOM_DIR);
+    var cycleChecks = new CycleChecks(1 + random.nextInt(100), gathers);
+    Result result = search(graph, maxDepth, scratch(workers, cycleChecks), AMPLE_BYTES, RANDOM_DIR);
 
     CycleOracle.assertAgrees(graph, maxDepth, result);
     Statistics.collect(kindOf(result));
@@ -113,8 +113,8 @@ class CycleSearchTest {
 
   @Test
   void strongFairnessHoldsWhereWeakFairnessGivesTheFirstRing() throws Exception {
-    for (CycleChecks looks : List.of(CycleChecks.AT_END, SHARDED)) {
-      RunPolicy policy = scratch(2, looks);
+    for (CycleChecks cycleChecks : List.of(CycleChecks.AT_END, SHARDED)) {
+      RunPolicy policy = scratch(2, cycleChecks);
       assertThat(search(tower(300, 5, STRONG), Job.UNBOUNDED, policy, AMPLE_BYTES, dir).verdict())
           .isEqualTo(Verdict.OK);
     }
@@ -214,9 +214,9 @@ class CycleSearchTest {
     }
   }
 
-  private static RunPolicy scratch(int workers, CycleChecks looks) {
+  private static RunPolicy scratch(int workers, CycleChecks cycleChecks) {
     return new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, workers, RunPolicy.Use.SCRATCH)
-        .with(looks);
+        .with(cycleChecks);
   }
 
   private static RunPolicy resuming(int workers, Duration maxTime) {

@@ -65,8 +65,8 @@ class DamagedStoreTest {
     Path store = dir.resolve("checkpoints");
     search(6);
     // The first release wrote no receipts, so their loss as well must be noticed.
-    for (String folder : List.of("log", "receipts")) {
-      Files.move(store.resolve(folder), dir.resolve(folder));
+    for (String directory : List.of("log", "receipts")) {
+      Files.move(store.resolve(directory), dir.resolve(directory));
       Map<Path, String> before = StoreFiles.contents(store);
       assertThat(search(Job.UNBOUNDED).problem().message()).contains("log/", "is missing");
       assertThat(StoreFiles.contents(store)).isEqualTo(before);

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Checkpoints of real workers, with threads, sockets, RocksDB and a real folder. */
+/** Checkpoints of real workers, with threads, sockets, RocksDB and a real directory. */
 class ResumeTest {
   private static final long AMPLE_BYTES = 128 << 20;
   private static final long TINY_BYTES = 1 << 20;

@@ -72,9 +72,10 @@ record SimStore(SortedMap<String, byte[]> files, Mishap mishap, Executor finishe
   }
 
   @Override
-  public List<String> list(String folder) throws IOException {
+  public List<String> list(String directory) throws IOException {
     mishap.mayStrike();
-    List<String> names = files.keySet().stream().filter(name -> name.startsWith(folder)).toList();
+    List<String> names =
+        files.keySet().stream().filter(name -> name.startsWith(directory)).toList();
     mishap.mayStrike();
     return names;
   }

@@ -39,15 +39,11 @@ class CoordinatorProcessTest {
     start(dir, null);
   }
 
-  private void start(Path folder, String checkpoints) throws IOException {
-    var premises = new NodeConfig(folder, null, 0, null, false);
+  private void start(Path directory, String checkpoints) throws IOException {
+    var config = new NodeConfig(directory, null, 0, null, false);
     coordinator =
         new CoordinatorProcess(
-            premises,
-            new InetSocketAddress("127.0.0.1", 0),
-            checkpoints,
-            ActorSystems.PATIENCE,
-            "1");
+            config, new InetSocketAddress("127.0.0.1", 0), checkpoints, ActorSystems.PATIENCE, "1");
     client = new ClusterClient(new ApiConnection(URI.create(coordinator.url()), null));
   }
 

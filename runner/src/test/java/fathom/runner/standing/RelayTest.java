@@ -101,10 +101,10 @@ class RelayTest {
     if (usesTls) {
       CertificateAuthority.create(dir.resolve("keys"));
     }
-    var premises =
+    var config =
         new NodeConfig(dir.resolve("c"), null, 0, credentials(CertificateRole.COORDINATOR), false);
     var address = new InetSocketAddress("127.0.0.1", 0);
-    coordinator = new CoordinatorProcess(premises, address, null, ActorSystems.PATIENCE, "1");
+    coordinator = new CoordinatorProcess(config, address, null, ActorSystems.PATIENCE, "1");
     Jobs.serve(coordinator);
   }
 

@@ -1,6 +1,6 @@
 package fathom.tla.oracle;
 
-import fathom.tla.oracle.Scope.Name;
+import fathom.tla.oracle.NamesInScope.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,9 +21,9 @@ final class RandomActions {
     this.expressions = expressions;
   }
 
-  String initial(List<Name> variables, Scope scope) {
+  String initial(List<Name> variables, NamesInScope scope) {
     List<String> conjuncts = new ArrayList<>();
-    Scope known = scope;
+    NamesInScope known = scope;
     for (Name variable : variables) {
       String name = variable.text();
       Type type = variable.type();
@@ -41,17 +41,17 @@ final class RandomActions {
     return String.join(" /\\ ", conjuncts);
   }
 
-  String enabled(Scope scope, int depth) {
-    Scope state = scope.upTo(Scope.STATE);
+  String enabled(NamesInScope scope, int depth) {
+    NamesInScope state = scope.upTo(NamesInScope.STATE);
     List<Name> all = scope.variables();
     List<Name> assigned = all.subList(dice.below(all.size()), all.size());
     // Seldom another ENABLED inside, which keeps the spec small.
-    Scope inner = new Scope(state.names(), dice.percent(20) ? all : List.of(), false);
+    NamesInScope inner = new NamesInScope(state.names(), dice.percent(20) ? all : List.of(), false);
     String action = of(assigned, inner, Math.min(depth, 1) + 1);
     // In an instance, TLC fails on an action that gets to an ENABLED under a name.
     return switch (dice.below(5)) {
       case 2 -> {
-        Scope after = inner.withPrimes(assigned);
+        NamesInScope after = inner.withPrimes(assigned);
         var local = expressions.define(Type.BOOL, after, 1);
         yield isInstantiated && local.name().parameters().isEmpty()
             ? "(ENABLED %s)".formatted(action)
@@ -64,7 +64,7 @@ final class RandomActions {
     };
   }
 
-  String of(List<Name> variables, Scope scope, int depth) {
+  String of(List<Name> variables, NamesInScope scope, int depth) {
     if (variables.size() > 1 && (depth <= 0 || dice.percent(35))) {
       return inTwoParts(variables, scope, depth);
     }
@@ -101,17 +101,17 @@ final class RandomActions {
     return variables.stream().map(Name::text).collect(Collectors.joining(", ", "<<", ">>"));
   }
 
-  String guard(Scope scope) {
+  String guard(NamesInScope scope) {
     return dice.percent(40)
         ? "(%s \\/ %s)".formatted(value(Type.BOOL, scope), value(Type.BOOL, scope))
         : value(Type.BOOL, scope);
   }
 
-  private String value(Type type, Scope scope) {
+  private String value(Type type, NamesInScope scope) {
     return expressions.of(type, scope, 1 + dice.below(DEPTH));
   }
 
-  private String choices(Type type, Scope scope) {
+  private String choices(Type type, NamesInScope scope) {
     return type.size() <= MAX_CHOICES && dice.percent(40)
         ? type.carrier(false)
         : "({%s} \\cup {e : e \\in %s})"
@@ -119,11 +119,11 @@ final class RandomActions {
             .replace("{e : e ", "{%1$s : %1$s ".formatted(dice.freshName("e")));
   }
 
-  private String pair(String form, List<Name> variables, Scope scope, int depth) {
+  private String pair(String form, List<Name> variables, NamesInScope scope, int depth) {
     return form.formatted(of(variables, scope, depth), of(variables, scope, depth));
   }
 
-  private String inTwoParts(List<Name> variables, Scope scope, int depth) {
+  private String inTwoParts(List<Name> variables, NamesInScope scope, int depth) {
     List<Name> rest = new ArrayList<>(variables);
     List<Name> first = List.of(rest.remove(dice.below(rest.size())));
     int less = depth - dice.below(2);
@@ -131,11 +131,11 @@ final class RandomActions {
         .formatted(of(first, scope, depth - 1), of(rest, scope.withPrimes(first), less));
   }
 
-  private String assignment(Name variable, Scope scope) {
+  private String assignment(Name variable, NamesInScope scope) {
     String name = variable.text();
     Type type = variable.type();
     // The variable comes last, where it is the likeliest name to be used.
-    Scope near = scope.with(variable);
+    NamesInScope near = scope.with(variable);
     return switch (dice.below(12)) {
       case 0 -> "UNCHANGED " + name;
       case 1 -> "Assign(%s, %s)".formatted(name, value(type, near));
@@ -150,7 +150,7 @@ final class RandomActions {
   }
 
   /** Changes a part of the variable, if it has parts. */
-  private String update(Name variable, Scope scope) {
+  private String update(Name variable, NamesInScope scope) {
     StringBuilder path = new StringBuilder();
     Type type = variable.type();
     while (List.of("Fun", "Rec", "Seq").contains(type.name())
@@ -159,15 +159,15 @@ final class RandomActions {
       path.append(type.name().equals("Rec") ? ".snd" : "[" + expressions.of(key, scope, 1) + "]");
       type = type.part(type.parts().size() - 1);
     }
-    Name old = new Name(dice.freshName("o"), type, Scope.ACTION);
+    Name old = new Name(dice.freshName("o"), type, NamesInScope.ACTION);
     return path.isEmpty()
         ? value(type, scope)
         : "[%s EXCEPT !%s = LET %s == @ IN %s]"
             .formatted(variable.text(), path, old.text(), value(type, scope.with(old)));
   }
 
-  private String quantified(List<Name> variables, Scope scope, int depth) {
-    Name bound = new Name(dice.freshName("q"), expressions.knownType(scope), Scope.CONSTANT);
+  private String quantified(List<Name> variables, NamesInScope scope, int depth) {
+    Name bound = new Name(dice.freshName("q"), expressions.knownType(scope), NamesInScope.CONSTANT);
     boolean isWhole = bound.type().size() <= MAX_CHOICES && dice.percent(50);
     String set = isWhole ? bound.type().carrier(false) : value(Type.of("Set", bound.type()), scope);
     String body = of(variables, scope.with(bound.as(bound.text(), scope.level())), depth);
@@ -182,21 +182,22 @@ final class RandomActions {
   }
 
   /** The local name may speak of next values, which the action gives before it uses the name. */
-  private String withLet(List<Name> variables, Scope scope, int depth) {
+  private String withLet(List<Name> variables, NamesInScope scope, int depth) {
     if (dice.percent(50)) {
       var local = expressions.define(expressions.knownType(scope), scope, DEPTH);
       return "(LET %s IN %s)"
           .formatted(local.text(), of(variables, scope.with(local.name()), depth));
     }
-    Scope after = scope.withPrimes(variables);
+    NamesInScope after = scope.withPrimes(variables);
     var local = expressions.define(expressions.knownType(after), after, DEPTH);
     return "(LET %s IN %s /\\ %s)"
         .formatted(local.text(), of(variables, scope, depth), guard(after.with(local.name())));
   }
 
-  private String named(List<Name> variables, Scope scope, int depth) {
-    Name parameter = new Name(dice.freshName("p"), expressions.knownType(scope), Scope.ACTION);
-    Name name = new Name(dice.freshName("Act"), Type.BOOL, Scope.ACTION, List.of(parameter));
+  private String named(List<Name> variables, NamesInScope scope, int depth) {
+    Name parameter =
+        new Name(dice.freshName("p"), expressions.knownType(scope), NamesInScope.ACTION);
+    Name name = new Name(dice.freshName("Act"), Type.BOOL, NamesInScope.ACTION, List.of(parameter));
     return "(LET %s == %s IN %s \\/ %s)"
         .formatted(
             RandomExpressions.head(name),
@@ -205,8 +206,8 @@ final class RandomActions {
             expressions.use(name, scope, 1));
   }
 
-  private String recursive(List<Name> variables, Scope scope, int depth) {
-    Name count = new Name(dice.freshName("n"), Type.INT, Scope.ACTION);
+  private String recursive(List<Name> variables, NamesInScope scope, int depth) {
+    Name count = new Name(dice.freshName("n"), Type.INT, NamesInScope.ACTION);
     return "(LET RECURSIVE %1$s(_)  %1$s(%2$s) == %3$s \\/ (%2$s > 0 /\\ %1$s(%2$s - 1)) IN %1$s(%4$s))"
         .formatted(
             dice.freshName("Act"),

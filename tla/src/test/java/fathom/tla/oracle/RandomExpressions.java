@@ -1,6 +1,6 @@
 package fathom.tla.oracle;
 
-import fathom.tla.oracle.Scope.Name;
+import fathom.tla.oracle.NamesInScope.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RandomExpressions {
     actions = new RandomActions(dice, this);
   }
 
-  String of(Type type, Scope scope, int depth) {
+  String of(Type type, NamesInScope scope, int depth) {
     List<Name> names = fitting(type, scope, depth > 0);
     List<Grammar.Rule> rules = grammar.rulesFor(type, depth <= 0);
     if (!names.isEmpty() && (rules.isEmpty() || dice.percent(depth <= 0 ? 85 : 25))) {
@@ -51,7 +51,7 @@ final class RandomExpressions {
       return "(LET %s IN %s)".formatted(local.text, of(type, scope.with(local.name), depth - 1));
     }
     if (roll < 25 && scope.mayPrime()) {
-      return "((%s)')".formatted(of(type, scope.upTo(Scope.STATE), depth - 1));
+      return "((%s)')".formatted(of(type, scope.upTo(NamesInScope.STATE), depth - 1));
     }
     if (roll >= 25 && roll < 31 && type.equals(Type.BOOL) && !scope.variables().isEmpty()) {
       return actions.enabled(scope, depth - 1);
@@ -60,9 +60,9 @@ final class RandomExpressions {
   }
 
   /** Defines a value or an operator, which may take an operator itself. */
-  Definition define(Type type, Scope scope, int depth) {
+  Definition define(Type type, NamesInScope scope, int depth) {
     List<Name> parameters = new ArrayList<>();
-    int level = dice.percent(50) ? Scope.ACTION : Scope.STATE;
+    int level = dice.percent(50) ? NamesInScope.ACTION : NamesInScope.STATE;
     for (int count = dice.below(3); count > 0; count--) {
       List<Name> inner =
           dice.percent(15) ? List.of(new Name("_", knownType(scope), level)) : List.of();
@@ -77,14 +77,14 @@ final class RandomExpressions {
     return apply(name, name.parameters().stream().map(RandomExpressions::head).toList());
   }
 
-  String use(Name name, Scope scope, int depth) {
+  String use(Name name, NamesInScope scope, int depth) {
     List<String> arguments = new ArrayList<>();
     for (Name parameter : name.parameters()) {
-      Scope allowed = scope.upTo(parameter.level());
+      NamesInScope allowed = scope.upTo(parameter.level());
       if (parameter.parameters().isEmpty()) {
         arguments.add(of(parameter.type(), allowed, depth));
       } else {
-        Name inner = parameter.parameters().get(0).as(dice.freshName("b"), Scope.ACTION);
+        Name inner = parameter.parameters().get(0).as(dice.freshName("b"), NamesInScope.ACTION);
         String body = of(parameter.type(), allowed.with(inner), depth);
         arguments.add("LAMBDA " + inner.text() + " : " + body);
       }
@@ -99,7 +99,7 @@ final class RandomExpressions {
   }
 
   /** Prefers the types of the names in scope, so that expressions depend on the state. */
-  Type knownType(Scope scope) {
+  Type knownType(NamesInScope scope) {
     if (scope.names().isEmpty() || dice.percent(15)) {
       return dice.type(MAX_OPEN_TYPE);
     }
@@ -115,7 +115,7 @@ final class RandomExpressions {
   }
 
   /** Returns the names of a type, and the parts of other names that have it. */
-  private List<Name> fitting(Type type, Scope scope, boolean mayApply) {
+  private List<Name> fitting(Type type, NamesInScope scope, boolean mayApply) {
     List<Name> found = new ArrayList<>();
     for (Name name : scope.names()) {
       if (name.parameters().isEmpty()) {
@@ -127,7 +127,7 @@ final class RandomExpressions {
     return found;
   }
 
-  private void addParts(Name name, Type wanted, Scope scope, List<Name> found) {
+  private void addParts(Name name, Type wanted, NamesInScope scope, List<Name> found) {
     Type type = name.type();
     if (type.equals(wanted)) {
       found.add(name);
@@ -143,13 +143,13 @@ final class RandomExpressions {
           scope.names().stream()
               .filter(key -> key.parameters().isEmpty() && key.type().equals(type.part(0)))
               .toList();
-      Scope plain = Scope.EMPTY.with(keys);
+      NamesInScope plain = NamesInScope.EMPTY.with(keys);
       String text = name.text() + "[" + of(type.part(0), plain, LAST_COMPARISON) + "]";
       found.add(new Name(text, wanted, scope.level()));
     }
   }
 
-  private String fill(Grammar.Rule rule, Type type, Scope scope, int depth) {
+  private String fill(Grammar.Rule rule, Type type, NamesInScope scope, int depth) {
     Map<String, Type> types = new HashMap<>();
     rule.pattern().matches(type, types);
     String suffix = dice.freshName("v");
@@ -163,11 +163,11 @@ final class RandomExpressions {
   }
 
   private String hole(
-      String[] words, String suffix, Map<String, Type> types, Scope scope, int depth) {
+      String[] words, String suffix, Map<String, Type> types, NamesInScope scope, int depth) {
     if (words[0].equals("all") || words[0].equals("any")) {
       return resolve(Type.parse(words[1]), types, scope).carrier(words[0].equals("any"));
     }
-    Scope inner = scope;
+    NamesInScope inner = scope;
     for (int i = 1; i < words.length; i++) {
       Type type = resolve(Type.parse(words[i].substring(2)), types, scope);
       inner = inner.with(new Name(words[i].charAt(0) + suffix, type, scope.level()));
@@ -175,7 +175,7 @@ final class RandomExpressions {
     return of(resolve(Type.parse(words[0]), types, scope), inner, depth - dice.below(2));
   }
 
-  private Type resolve(Type pattern, Map<String, Type> types, Scope scope) {
+  private Type resolve(Type pattern, Map<String, Type> types, NamesInScope scope) {
     if (pattern.isVariable()) {
       return types.computeIfAbsent(
           pattern.name(), name -> name.equals("D") ? dice.among(Type.SCALARS) : knownType(scope));

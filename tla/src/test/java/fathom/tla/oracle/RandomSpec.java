@@ -1,7 +1,7 @@
 package fathom.tla.oracle;
 
 import fathom.model.input.Sources;
-import fathom.tla.oracle.Scope.Name;
+import fathom.tla.oracle.NamesInScope.Name;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class RandomSpec {
   private final List<String> config = new ArrayList<>(List.of(CONSTANTS));
   private final Map<String, String> modules = new HashMap<>();
   private final List<String> steps = new ArrayList<>();
-  private Scope scope = Scope.EMPTY;
+  private NamesInScope scope = NamesInScope.EMPTY;
 
   private RandomSpec(long seed, boolean isTemporal) {
     this.isTemporal = isTemporal;
@@ -94,7 +94,7 @@ final class RandomSpec {
     double room = MAX_STATES;
     for (int count = 2 + dice.below(3); count > 0 && room >= 2; count--) {
       Type type = isSymmetric && variables.isEmpty() ? Type.ID : dice.type(Math.min(room, 100));
-      variables.add(new Name(dice.freshName("x"), type, Scope.STATE));
+      variables.add(new Name(dice.freshName("x"), type, NamesInScope.STATE));
       room /= type.size();
     }
     lines.add("VARIABLES " + texts(variables));
@@ -111,8 +111,8 @@ final class RandomSpec {
     scope = scope.withVariables(variables);
   }
 
-  private Scope define(Scope outer, List<String> into) {
-    Scope inner = outer;
+  private NamesInScope define(NamesInScope outer, List<String> into) {
+    NamesInScope inner = outer;
     for (int count = dice.below(4); count > 0; count--) {
       var definition = expressions.define(expressions.knownType(inner), inner, 2);
       into.add(definition.text());
@@ -129,15 +129,15 @@ final class RandomSpec {
     List<String> same = new ArrayList<>();
     List<String> mapped = new ArrayList<>();
     for (Name variable : variables.subList(0, shared)) {
-      Name own = variable.as(dice.freshName("y"), Scope.STATE);
+      Name own = variable.as(dice.freshName("y"), NamesInScope.STATE);
       inner.add(own);
       same.add(own.text() + " <- " + variable.text());
       mapped.add(own.text() + " <- " + expressions.of(own.type(), scope, 1));
     }
-    Name constant = new Name("Given", dice.among(Type.SCALARS), Scope.CONSTANT);
+    Name constant = new Name("Given", dice.among(Type.SCALARS), NamesInScope.CONSTANT);
     List<String> part = new ArrayList<>(List.of("CONSTANT Given", "VARIABLES " + texts(inner)));
     actions.isInstantiated = true;
-    Scope own = define(Scope.EMPTY.with(constant).withVariables(inner), part);
+    NamesInScope own = define(NamesInScope.EMPTY.with(constant).withVariables(inner), part);
     part.add("Step == " + actions.of(inner, own, 2));
     part.add("Ready == " + actions.enabled(own, 1));
     part.add(
@@ -147,12 +147,13 @@ final class RandomSpec {
 
     lines.add("Same(given) == INSTANCE Part WITH Given <- given, " + String.join(", ", same));
     String value = "Chosen";
-    lines.add(value + " == " + expressions.of(constant.type(), scope.upTo(Scope.CONSTANT), 1));
+    lines.add(
+        value + " == " + expressions.of(constant.type(), scope.upTo(NamesInScope.CONSTANT), 1));
     lines.add("Mapped == INSTANCE Part WITH Given <- " + value + ", " + String.join(", ", mapped));
-    for (Name name : own.with(new Name("Ready", Type.BOOL, Scope.STATE)).names()) {
+    for (Name name : own.with(new Name("Ready", Type.BOOL, NamesInScope.STATE)).names()) {
       if (name != constant && !inner.contains(name)) {
         String instance = dice.percent(50) ? "Mapped!" : "Same(" + value + ")!";
-        scope = scope.with(name.as(instance + name.text(), Scope.STATE));
+        scope = scope.with(name.as(instance + name.text(), NamesInScope.STATE));
       }
     }
     List<Name> rest = variables.subList(shared, variables.size());
@@ -167,7 +168,7 @@ final class RandomSpec {
 
   private void addAction() {
     String name = dice.freshName("Act");
-    Name parameter = new Name(dice.freshName("p"), dice.among(Type.SCALARS), Scope.CONSTANT);
+    Name parameter = new Name(dice.freshName("p"), dice.among(Type.SCALARS), NamesInScope.CONSTANT);
     List<Name> shuffled = new ArrayList<>(variables);
     Collections.rotate(shuffled, dice.below(shuffled.size()));
     int changed = 1 + dice.below(shuffled.size());
@@ -199,7 +200,7 @@ final class RandomSpec {
       names.add(dice.freshName("Step"));
       lines.add(names.get(names.size() - 1) + " == " + step);
     }
-    Scope plain = Scope.EMPTY.with(variables);
+    NamesInScope plain = NamesInScope.EMPTY.with(variables);
     var temporal =
         new RandomTemporal(
             dice,
@@ -213,7 +214,7 @@ final class RandomSpec {
   }
 
   private String hasSomeValue(Name variable) {
-    String value = expressions.of(variable.type(), Scope.EMPTY, 1);
+    String value = expressions.of(variable.type(), NamesInScope.EMPTY, 1);
     return variable.text() + (dice.percent(50) ? " = " : " # ") + value;
   }
 
@@ -231,13 +232,13 @@ final class RandomSpec {
     maybe(20, "ACTION_CONSTRAINT", likely(scope.onStep()));
     maybe(15, "PROPERTY", "[][" + likely(scope.onStep()) + "]_vars");
     // TLC takes a formula for an action if any argument in it is one, even under an ENABLED.
-    Scope plain = Scope.EMPTY.with(variables);
+    NamesInScope plain = NamesInScope.EMPTY.with(variables);
     maybe(5, "PROPERTY", likely(plain) + " /\\ [](" + likely(plain) + ")");
     maybe(10, "PROPERTY", "Init /\\ [][Next]_vars");
     maybe(8, "VIEW", "<<" + texts(variables) + ", " + expressions.of(Type.INT, scope, 1) + ">>");
   }
 
-  private String likely(Scope where) {
+  private String likely(NamesInScope where) {
     return "(%s \\/ %s)".formatted(actions.guard(where), actions.guard(where));
   }
 

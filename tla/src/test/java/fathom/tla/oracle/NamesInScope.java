@@ -9,11 +9,11 @@ import java.util.List;
  * @param variables those that an {@code ENABLED} may assign
  * @param mayPrime whether every variable has a next value
  */
-record Scope(List<Name> names, List<Name> variables, boolean mayPrime) {
+record NamesInScope(List<Name> names, List<Name> variables, boolean mayPrime) {
   static final int CONSTANT = 0;
   static final int STATE = 1;
   static final int ACTION = 2;
-  static final Scope EMPTY = new Scope(List.of(), List.of(), false);
+  static final NamesInScope EMPTY = new NamesInScope(List.of(), List.of(), false);
 
   /**
    * A value or an operator.
@@ -30,32 +30,33 @@ record Scope(List<Name> names, List<Name> variables, boolean mayPrime) {
     }
   }
 
-  Scope with(Name name) {
+  NamesInScope with(Name name) {
     return with(List.of(name));
   }
 
-  Scope with(List<Name> more) {
+  NamesInScope with(List<Name> more) {
     List<Name> all = new ArrayList<>(names);
     all.addAll(more);
-    return new Scope(all, variables, mayPrime);
+    return new NamesInScope(all, variables, mayPrime);
   }
 
-  Scope withVariables(List<Name> declared) {
-    return new Scope(with(declared).names, declared, false);
+  NamesInScope withVariables(List<Name> declared) {
+    return new NamesInScope(with(declared).names, declared, false);
   }
 
-  Scope withPrimes(List<Name> assigned) {
+  NamesInScope withPrimes(List<Name> assigned) {
     return with(assigned.stream().map(name -> name.as(name.text() + "'", ACTION)).toList());
   }
 
   /** Returns the scope of a formula about a given step. */
-  Scope onStep() {
-    return new Scope(withPrimes(variables).names, variables, true);
+  NamesInScope onStep() {
+    return new NamesInScope(withPrimes(variables).names, variables, true);
   }
 
-  Scope upTo(int level) {
+  NamesInScope upTo(int level) {
     List<Name> kept = names.stream().filter(name -> name.level() <= level).toList();
-    return new Scope(kept, level == CONSTANT ? List.of() : variables, mayPrime && level == ACTION);
+    return new NamesInScope(
+        kept, level == CONSTANT ? List.of() : variables, mayPrime && level == ACTION);
   }
 
   /** Returns the highest level that an expression in it can have. */
