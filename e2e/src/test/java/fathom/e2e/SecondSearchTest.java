@@ -118,4 +118,27 @@ class SecondSearchTest extends CommandTestBase {
 
     fathom.check(spec).assertVerdict("ok", 0);
   }
+
+  /** The second search cannot finish, so all rests on whether the cycle can be repeated. */
+  @Test
+  void aCycleThatUsesUpWhatTheViewDropsIsNoViolationEither() throws Exception {
+    String body =
+        """
+        VARIABLES up, crashes, noise
+        Crash == up /\\ %s /\\ up' = FALSE /\\ crashes' = crashes + 1 /\\ UNCHANGED noise
+        Restart == ~up /\\ up' = TRUE /\\ UNCHANGED <<crashes, noise>>
+        Init == up = TRUE /\\ crashes = 0 /\\ noise \\in 0..50000
+        Spec == Init /\\ [][Crash \\/ Restart]_<<up, crashes, noise>> /\\ WF_up(Restart)
+        Settles == <>[]up
+        View == up
+        """;
+    String config = "SPECIFICATION Spec PROPERTY Settles VIEW View CHECK_DEADLOCK FALSE";
+
+    fathom
+        .check(fathom.spec("Budget", body.formatted("crashes < 3"), config))
+        .assertVerdict("unsupported", 255);
+    fathom
+        .check(fathom.spec("Endless", body.formatted("crashes >= 0"), config))
+        .assertVerdict("liveness", 13);
+  }
 }

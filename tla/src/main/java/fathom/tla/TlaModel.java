@@ -140,7 +140,9 @@ public final class TlaModel implements Model {
   @Override
   public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
     try {
-      return new LassoReplay(plan(), traces()).run(path, liveness().patterns().get(pattern));
+      boolean hasUnprovedView = hasView() && !proofs().viewObstacles().isEmpty();
+      return new LassoReplay(plan(), traces(), hasUnprovedView)
+          .run(path, liveness().patterns().get(pattern));
     } catch (OutOfMemoryError e) {
       // Under a view, or where steps depend on more than the state, only a replay shows that the
       // search's cycle is one of the spec.

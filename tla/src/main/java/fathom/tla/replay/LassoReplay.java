@@ -13,12 +13,14 @@ import fathom.tla.replay.LabelledSteps.LabelledStep;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.temporal.SmallGraph;
 import fathom.tla.temporal.SmallGraph.Edge;
+import fathom.tla.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +34,13 @@ import org.jspecify.annotations.Nullable;
  * fairness and the property on it.
  */
 public final class LassoReplay {
+  /** For so many steps a cycle that only an unproved view closes is taken again and again. */
+  private static final int REPEATED_STEPS = 5_000;
+
+  /** How many of the states that the view merges are followed at once. */
+  private static final int REPEATED_STATES = 8;
+
+  private final boolean hasUnprovedView;
   private final ExplorationPlan plan;
   private final TraceBuilder traces;
   private final LabelledSteps model;
@@ -41,7 +50,8 @@ public final class LassoReplay {
   /** The depth of each state among those of the lasso. */
   private final Map<Long, Integer> depths = new HashMap<>();
 
-  public LassoReplay(ExplorationPlan plan, TraceBuilder traces) {
+  public LassoReplay(ExplorationPlan plan, TraceBuilder traces, boolean hasUnprovedView) {
+    this.hasUnprovedView = hasUnprovedView;
     this.plan = plan;
     this.traces = traces;
     model = new LabelledSteps(plan);
@@ -106,7 +116,46 @@ public final class LassoReplay {
       taken.add(step);
       at = step.to();
     }
+    List<LabelledStep> cycle = taken.subList(found.loop(), taken.size());
+    TraceState entry = found.loop() == 0 ? start : taken.get(found.loop() - 1).to();
+    // What a step draws follows from the whole state, so another round would draw other values.
+    boolean draws = plan.parts(Part.Role.ACTION).stream().anyMatch(Part::draws);
+    if (hasUnprovedView && !draws && !canRepeat(cycle, entry)) {
+      return null;
+    }
     return new ConcreteLasso(start, taken, found.loop()).normalized();
+  }
+
+  /**
+   * Whether a cycle can be taken many times over, with the same labels. It cannot if it uses up
+   * something that the view drops, such as a budget of faults.
+   */
+  private boolean canRepeat(List<LabelledStep> cycle, TraceState entry) {
+    List<Value> first = List.of(entry.state());
+    LabelledStep last = cycle.get(cycle.size() - 1);
+    Set<List<Value>> states = Set.of(List.of(last.to().state()));
+    for (int taken = 0; taken < REPEATED_STEPS && !states.contains(first); taken += cycle.size()) {
+      for (LabelledStep step : cycle) {
+        states = successors(states, depths.getOrDefault(last.fingerprint(), 1), step);
+        last = step;
+      }
+      if (states.isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Set<List<Value>> successors(Set<List<Value>> states, int depth, LabelledStep like) {
+    return states.stream()
+        .map(
+            state -> model.from(state.toArray(Value[]::new), depth, to -> to == like.fingerprint()))
+        .flatMap(List::stream)
+        .filter(step -> Arrays.equals(step.label(), like.label()))
+        .map(step -> List.of(step.to().state()))
+        .distinct()
+        .limit(REPEATED_STATES)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /**
