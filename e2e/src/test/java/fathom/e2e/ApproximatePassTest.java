@@ -32,6 +32,14 @@ class ApproximatePassTest extends CommandTestBase {
   }
 
   @Test
+  void soItIsWithTheFairnessThatAPropertyAssumes() throws Exception {
+    String body = CLIMB.replace(" /\\ WF_n(Next)", "").replace("<>", "WF_n(Next) => <>");
+    String cutOff = fathom.spec("CutOff", body.formatted(99), CONSTRAINED);
+    fathom.check(cutOff).assertVerdict("approximate", 0);
+    fathom.check(fathom.spec("Climb", body.formatted(8), CONSTRAINED)).assertVerdict("ok", 0);
+  }
+
+  @Test
   void livenessWithNoInitialStateWithinTheConstraintsIsApproximate() throws Exception {
     String body = CLIMB.formatted(8).replace("n < 9", "n < 0");
     fathom.check(fathom.spec("Climb", body, CONSTRAINED)).assertVerdict("approximate", 0);

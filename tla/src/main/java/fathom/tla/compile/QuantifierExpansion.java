@@ -24,10 +24,13 @@ import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes out the quantifiers of compiled formulas, which gives parts and temporal formulas. */
@@ -49,6 +52,7 @@ final class QuantifierExpansion {
   private final Map<Key, TemporalSpec.Atom> atoms = new LinkedHashMap<>();
   private final List<TemporalSpec.FairAction> actions = new ArrayList<>();
   private final List<TemporalSpec.Claim> claims = new ArrayList<>();
+  private final Set<Ltl> fairnessConditions = new HashSet<>();
   private final RandomStreams streams = new RandomStreams();
   private int size;
 
@@ -161,9 +165,10 @@ final class QuantifierExpansion {
       claim.formula().addAtomsTo(used);
     }
     List<Liveness.Pattern> all = new ArrayList<>(patterns.list());
-    if (isConstrained && !all.isEmpty() && !assumed.equals(Ltl.TRUE)) {
+    Ltl required = withPremises(assumed);
+    if (isConstrained && !all.isEmpty() && !required.equals(Ltl.TRUE)) {
       // Every fair behaviour violates FALSE.
-      Patterns fair = new Patterns(assumed);
+      Patterns fair = new Patterns(required);
       fair.add(Liveness.ANY_FAIR_BEHAVIOUR, claims.get(0).place(), Ltl.FALSE);
       all.addAll(fair.list());
     }
@@ -182,6 +187,19 @@ final class QuantifierExpansion {
         assumed,
         List.copyOf(claims),
         new Liveness(words, List.copyOf(all)));
+  }
+
+  /** Adds the fairness that a property assumes for itself, as in {@code WF_v(A) => <>P}. */
+  private Ltl withPremises(Ltl fairness) {
+    Set<Ltl> conjuncts = new LinkedHashSet<>();
+    for (TemporalSpec.Claim claim : claims) {
+      if (Ltl.not(claim.formula()) instanceof Ltl.And violation) {
+        violation.operands().stream().filter(fairnessConditions::contains).forEach(conjuncts::add);
+      }
+    }
+    return conjuncts.isEmpty()
+        ? fairness
+        : Ltl.and(List.of(fairness, Ltl.and(List.copyOf(conjuncts))));
   }
 
   private Ltl ltl(Formula formula, Occurrence at) {
@@ -288,9 +306,12 @@ final class QuantifierExpansion {
       Part changes = fair.changes() == null ? null : part(fair.changes());
       actions.add(new TemporalSpec.FairAction(enabled, taken, parts, fair.isNext(), changes));
     }
-    return fair.isStrong()
-        ? Ltl.strongFairness(bit(enabled), bit(taken))
-        : Ltl.weakFairness(bit(enabled), bit(taken));
+    Ltl condition =
+        fair.isStrong()
+            ? Ltl.strongFairness(bit(enabled), bit(taken))
+            : Ltl.weakFairness(bit(enabled), bit(taken));
+    fairnessConditions.add(condition);
+    return condition;
   }
 
   private TemporalSpec.Atom atom(Formula.Leaf leaf) {
