@@ -19,6 +19,7 @@ import fathom.tla.runtime.EvalContext;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Duplicate;
 import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.EvalError;
@@ -36,15 +37,22 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a spec whose check uses a name with two definitions that clearly differ: as a rule that
  * the config names, in one literal, or in the value of a constant or of a constant operator on
- * small numbers. It compiles what it needs apart from the model.
+ * small values. It compiles what it needs apart from the model.
  */
 final class DuplicateCheck {
-  /** An operator is tried on so many tuples of the numbers from 1 to 3. */
-  private static final int TRIALS = 9;
+  /** An operator is tried on every pair of these, repeated if it takes more than two arguments. */
+  private static final List<Sample> SAMPLES =
+      List.of(
+          new Sample("1", null, List.of(1)),
+          new Sample("2", null, List.of(2)),
+          new Sample("3", null, List.of(3)),
+          new Sample("{1, 3}", Operator.SET, List.of(1, 3)),
+          new Sample("<<2, 1, 3>>", Operator.TUPLE, List.of(2, 1, 3)));
 
   /** An override can make an instance use itself, and so give scopes without end. */
   private static final int MAX_VISITS = 1_000_000;
@@ -57,11 +65,19 @@ final class DuplicateCheck {
   private final Set<Use> compared = new HashSet<>();
   private final List<Trial> trials = new ArrayList<>();
 
+  /** A number, or a set or tuple of numbers. */
+  private record Sample(String text, @Nullable Operator collection, List<Integer> numbers) {
+    Expr at(Place place) {
+      List<Expr> items = numbers.stream().<Expr>map(n -> new Expr.Int(n, place)).toList();
+      return collection == null ? items.get(0) : new Expr.Builtin(collection, items, place);
+    }
+  }
+
   private record Use(Duplicate duplicate, Scope module) {}
 
   /** The two definitions, applied to the same arguments. */
   private record Trial(
-      Duplicate duplicate, List<Expr> arguments, Formula.Leaf kept, Formula.Leaf dropped) {}
+      Duplicate duplicate, List<Sample> arguments, Formula.Leaf kept, Formula.Leaf dropped) {}
 
   private DuplicateCheck(Spec spec) {
     this.spec = spec;
@@ -175,19 +191,20 @@ final class DuplicateCheck {
 
   private void addTrials(Duplicate duplicate, Scope module) {
     Definition kept = duplicate.kept();
-    for (int trial = 0; trial < Math.min(TRIALS, Math.pow(3, kept.arity())); trial++) {
+    int base = SAMPLES.size();
+    for (int trial = 0; trial < Math.pow(base, Math.min(2, kept.arity())); trial++) {
       int digits = trial;
-      List<Expr> arguments =
+      List<Sample> samples =
           IntStream.range(0, kept.arity())
-              .<Expr>mapToObj(
-                  i -> new Expr.Int(1 + (i % 2 == 0 ? digits % 3 : digits / 3), kept.place()))
+              .mapToObj(i -> SAMPLES.get(i % 2 == 0 ? digits % base : digits / base))
               .toList();
+      List<Expr> arguments = samples.stream().map(sample -> sample.at(kept.place())).toList();
       try {
         Formula.Leaf first = leaf(applied(kept, arguments, module));
         Formula.Leaf second = leaf(applied(duplicate.dropped(), arguments, module));
         if (!first.code().facts().has(CodeFacts.IMPURE)
             && !second.code().facts().has(CodeFacts.IMPURE)) {
-          trials.add(new Trial(duplicate, arguments, first, second));
+          trials.add(new Trial(duplicate, samples, first, second));
         }
       } catch (SpecException e) {
         // It depends on a parameter of an instance, and so has no one value.
@@ -219,7 +236,7 @@ final class DuplicateCheck {
         if (!kept.equals(dropped)) {
           String where =
               trial.arguments().stream()
-                  .map(argument -> String.valueOf(((Expr.Int) argument).value()))
+                  .map(Sample::text)
                   .collect(Collectors.joining(", ", " for (", ")"));
           throw refusal(
               trial.duplicate(),

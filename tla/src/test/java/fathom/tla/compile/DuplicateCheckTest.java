@@ -41,6 +41,8 @@ class DuplicateCheckTest {
           D == 9 E == 5   ; D == 3            ; x < E    ; INVARIANT Inv CONSTANT E <- D ; one is 9
           D == 9          ; LOCAL D == 3      ; x < D    ; INVARIANT Inv ;
           D(n) == n < 2   ; D(n) == n <= 2    ; D(x)     ; INVARIANT Inv ; FALSE and the other TRUE for (2)
+          D(S) == \\E n \\in S : n < 2 ; D(S) == \\A n \\in S : n < 2 ; D({x}) ; INVARIANT Inv ; for ({1, 3})
+          D(s) == s[1] < s[2] ; D(s) == s[1] > s[2] ; D(<<x, 2>>) ; INVARIANT Inv ; for (<<2, 1, 3>>)
           D(n) == n < 90  ; D(m) == m < 30    ; D(x)     ; INVARIANT Inv ; in a number or a string
           D(n) == n + n   ; D(m) == 2 * m     ; D(x) < 3 ; INVARIANT Inv ;
           D == x < 2      ; D == x < 1        ; D        ; INVARIANT Inv ; in a number or a string
