@@ -32,6 +32,7 @@ import static fathom.cli.CliOption.SIMULATE;
 import static fathom.cli.CliOption.STATES;
 import static fathom.cli.CliOption.THREADS;
 
+import fathom.cli.CliOption.OptionGroup;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.input.CheckRequests;
 import fathom.protocol.Job;

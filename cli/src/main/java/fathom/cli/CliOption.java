@@ -1,5 +1,7 @@
 package fathom.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -97,6 +99,33 @@ enum CliOption {
   TLC_DIFFTRACE("-difftrace", "Show only what changed in a trace."),
   TLC_NOWARNING("-nowarning", "Show no warnings."),
   TLC_DUMP_TRACE("-dumpTrace json FILE", "Write the trace as JSON.");
+
+  /** Options that a command's help lists under one heading. */
+  record OptionGroup(String heading, List<CliOption> options) {
+    static final OptionGroup SPEC =
+        of("What to check", CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, IGNORE_JAVA);
+    static final OptionGroup MODEL =
+        SPEC.with(REACH, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+    static final OptionGroup SAMPLING = of("To sample it instead", SIMULATE, BEHAVIOURS, FIRST);
+    static final OptionGroup MACHINE = of("How to run it", NODES, THREADS, MEMORY);
+    static final OptionGroup RUN = MACHINE.with(DIR, CHECKPOINTS, RESUME);
+    static final OptionGroup OUTPUT =
+        of("What to show and write", JSON, STATES, COVERAGE, HTML, ITF, MERMAID, PICK);
+    static final OptionGroup CLIENT = of("The cluster", CLUSTER, CREDENTIALS);
+    static final OptionGroup NODE =
+        of("This process", NODE_DIR, CREDENTIALS, INSECURE, ADVERTISE, CONTROL_PORT);
+    static final OptionGroup COORDINATING = NODE.with(API_LISTEN, CHECKPOINTS, WORKER_TIMEOUT);
+
+    static OptionGroup of(String heading, CliOption... options) {
+      return new OptionGroup(heading, List.of(options));
+    }
+
+    OptionGroup with(CliOption... more) {
+      List<CliOption> all = new ArrayList<>(options);
+      all.addAll(List.of(more));
+      return new OptionGroup(heading, all);
+    }
+  }
 
   /** As the user types it, with its dashes. */
   final String flag;

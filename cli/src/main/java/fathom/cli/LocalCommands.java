@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import fathom.cli.CliOption.OptionGroup;
 import fathom.cli.tlc.TlcFlagException;
 import fathom.cli.tlc.TlcFlags;
 import fathom.protocol.Verdict;

@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import fathom.cli.CliOption.OptionGroup;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import java.nio.file.Path;

@@ -55,10 +55,11 @@ class BadInputTest extends CommandTestBase {
   }
 
   @Test
-  void aFolderThatCannotBeWritten() throws Exception {
+  void aDirectoryThatCannotBeWritten() throws Exception {
     Ended ended = fathom.check(grid, "--dir", "Grid.cfg");
     ended.assertVerdict("failed", 255);
-    assertThat(ended.out()).contains("cannot write in the folder Grid.cfg: a file is in the way");
+    assertThat(ended.out())
+        .contains("cannot write in the directory Grid.cfg: a file is in the way");
   }
 
   @Test
@@ -66,7 +67,7 @@ class BadInputTest extends CommandTestBase {
     Ended ended = fathom.check(grid, "--json", "nowhere/result.json");
     assertThat(ended.exitCode()).isEqualTo(255);
     assertThat(ended.out())
-        .contains("nowhere/result.json: no such file or folder")
+        .contains("nowhere/result.json: no such file or directory")
         .doesNotContain("distinct");
   }
 }

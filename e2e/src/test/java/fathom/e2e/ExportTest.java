@@ -161,7 +161,7 @@ class ExportTest extends CommandTestBase {
     Ended ended = fathom.check(grid, "--html", "nowhere/page.html");
     assertThat(ended.exitCode()).isEqualTo(255);
     assertThat(ended.out() + ended.err())
-        .contains("nowhere/page.html: no such folder")
+        .contains("nowhere/page.html: no such directory")
         .doesNotContain("distinct");
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is told of a check once it has ended.
+ * The result of a check, with what every output format needs beside it.
  *
  * @param job null if the spec could not be read
  */

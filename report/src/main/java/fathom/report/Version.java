@@ -2,7 +2,7 @@ package fathom.report;
 
 import fathom.protocol.Engine;
 
-/** What the command line says of Fathom's version. */
+/** Fathom's version, as reports show it. */
 public final class Version {
   private Version() {}
 

@@ -21,7 +21,7 @@ public record OutputOptions(@Nullable String json, Summary.Detail detail, Export
 
   /** Whether the default summary is all that is wanted, apart from the result file. */
   public boolean isPlain() {
-    return detail.equals(new Summary.Detail(false, false)) && exports.equals(Exports.NONE);
+    return detail.equals(Summary.Detail.NONE) && exports.equals(Exports.NONE);
   }
 
   /** Returns a console that prints to {@code out}, unless the result file is printed instead. */

@@ -191,7 +191,7 @@ public final class TlcFlags {
     return arguments;
   }
 
-  /** TLC looks in the working folder first, unless the spec's path is absolute. */
+  /** TLC looks in the working directory first, unless the spec's path is absolute. */
   private static Path locate(String config, Path spec) {
     Path here = Path.of(config);
     Path beside = spec.resolveSibling(config);

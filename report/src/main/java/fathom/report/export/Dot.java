@@ -20,13 +20,8 @@ final class Dot {
     }
     for (Diagram.Edge edge : diagram.edges()) {
       out.append(
-          "  s"
-              + edge.from()
-              + " -> s"
-              + edge.to()
-              + " [label=\""
-              + escape(edge.actions())
-              + "\"];\n");
+          "  s%s -> s%s [label=\"%s\"];\n"
+              .formatted(edge.from(), edge.to(), escape(edge.actions())));
     }
     return out.append("}\n").toString();
   }

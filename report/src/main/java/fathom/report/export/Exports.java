@@ -88,12 +88,12 @@ public record Exports(
   }
 
   public static void requireWritable(Path file) throws IOException {
-    Path folder = file.toAbsolutePath().resolveSibling("");
+    Path directory = file.toAbsolutePath().resolveSibling("");
     if (Files.isDirectory(file)) {
-      throw new IOException("cannot write " + file + ": it is a folder");
-    } else if (!Files.isDirectory(folder)) {
-      throw new IOException("cannot write " + file + ": no such folder");
-    } else if (!Files.isWritable(Files.exists(file) ? file : folder)) {
+      throw new IOException("cannot write " + file + ": it is a directory");
+    } else if (!Files.isDirectory(directory)) {
+      throw new IOException("cannot write " + file + ": no such directory");
+    } else if (!Files.isWritable(Files.exists(file) ? file : directory)) {
       throw new IOException("cannot write " + file + ": permission denied");
     }
   }

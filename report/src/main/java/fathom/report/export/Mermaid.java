@@ -59,13 +59,13 @@ final class Mermaid {
       String back = trace.closing() == null ? "stuttering" : trace.closing().call();
       edge(out, last, back + ", for ever", Math.max(first - 1, trace.loop() + 1));
     }
-    List<String> ending = new ArrayList<>(List.of(TraceView.headline(violation)));
-    trace.reasons().forEach(reason -> ending.add(TraceView.describe(reason)));
+    List<String> explanation = new ArrayList<>(List.of(TraceView.headline(violation)));
+    trace.reasons().forEach(reason -> explanation.add(TraceView.describe(reason)));
     if (trace.problem() != null) {
-      ending.add(trace.problem().message());
+      explanation.add(trace.problem().message());
     }
     boolean isGoal = violation.finding().outcome() == Outcome.REACH;
-    node(out, "why", brief(ending), isGoal ? "" : ":::broken");
+    node(out, "why", brief(explanation), isGoal ? "" : ":::broken");
     return out.append(last == 0 ? "" : "  s" + last + " -.- why\n").toString();
   }
 

@@ -74,11 +74,11 @@ public final class ResultJson {
     }
     json.writeEndArray();
     json.writeArrayFieldStart("reached");
-    for (Result.Violation way : result.reached()) {
+    for (Result.Violation goal : result.reached()) {
       json.writeStartObject();
-      json.writeStringField("name", way.finding().name());
-      origin(way.origin());
-      trace(way.trace());
+      json.writeStringField("name", goal.finding().name());
+      origin(goal.origin());
+      trace(goal.trace());
       json.writeEndObject();
     }
     json.writeEndArray();

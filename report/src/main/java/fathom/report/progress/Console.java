@@ -6,7 +6,7 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Keeps the live screen and the other output of a check out of each other's way. */
+/** Prints a check's output without mixing it into the live progress screen. */
 public final class Console {
   private static final String ERASE_BELOW = "\u001b[J";
 
@@ -50,7 +50,7 @@ public final class Console {
     show(progress, TextFormat.line(line) + "\n");
   }
 
-  /** Shows the last words of a check. Nothing is shown after them. */
+  /** Shows the last output of a check. Nothing is shown after it. */
   public void end(String text) {
     endInPieces(sink -> sink.accept(text));
   }

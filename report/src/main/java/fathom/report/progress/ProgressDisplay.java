@@ -14,21 +14,21 @@ public final class ProgressDisplay {
   private final LongSupplier clockNanos;
   private final long startNanos;
   private long nextLineNanos;
-  private List<String> told = List.of();
-  private final boolean logsNews;
+  private List<String> logged = List.of();
+  private final boolean logsNotices;
 
   /**
    * Makes a display.
    *
-   * @param logsNews whether a log gets the title, each notice, and a first line at once; otherwise
-   *     a short run leaves nothing there
+   * @param logsNotices whether a log gets the title, each notice, and a first line at once;
+   *     otherwise a short run leaves nothing there
    */
-  public ProgressDisplay(Console console, boolean logsNews, LongSupplier clockNanos) {
+  public ProgressDisplay(Console console, boolean logsNotices, LongSupplier clockNanos) {
     this.console = console;
-    this.logsNews = logsNews;
+    this.logsNotices = logsNotices;
     this.clockNanos = clockNanos;
     startNanos = clockNanos.getAsLong();
-    nextLineNanos = logsNews ? 0 : FIRST_LOG_GAP.toNanos();
+    nextLineNanos = logsNotices ? 0 : FIRST_LOG_GAP.toNanos();
   }
 
   public void show(ProgressScreen screen) {
@@ -36,11 +36,13 @@ public final class ProgressDisplay {
       console.draw(screen.fit(Terminal.measure()));
       return;
     }
-    if (logsNews) {
-      List<String> news = new ArrayList<>(List.of(screen.title()));
-      news.addAll(screen.notices());
-      news.stream().filter(line -> !line.isEmpty() && !told.contains(line)).forEach(console::note);
-      told = news;
+    if (logsNotices) {
+      List<String> notices = new ArrayList<>(List.of(screen.title()));
+      notices.addAll(screen.notices());
+      notices.stream()
+          .filter(line -> !line.isEmpty() && !logged.contains(line))
+          .forEach(console::note);
+      logged = notices;
     }
     long nanos = clockNanos.getAsLong() - startNanos;
     if (nanos >= nextLineNanos && !screen.line().isEmpty()) {

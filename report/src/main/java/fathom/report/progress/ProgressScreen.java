@@ -47,7 +47,9 @@ public final class ProgressScreen {
     return new ProgressScreen(title, other, now);
   }
 
-  /** Lines that leave the terminal's last row free. The chart gives way first, then the workers. */
+  /**
+   * Lines that leave the terminal's last row free. The chart is dropped first, then the workers.
+   */
   List<String> fit(Terminal terminal) {
     int rows = Math.max(1, terminal.rows() - 1);
     List<Line> lines = new ArrayList<>(List.of(new Line(title, BOLD)));
@@ -139,27 +141,28 @@ public final class ProgressScreen {
     return counts;
   }
 
-  private static List<String> cycles(ProgressSnapshot.Cycles look) {
+  private static List<String> cycles(ProgressSnapshot.Cycles check) {
     String among =
-        "looking for cycles among " + TextFormat.brief((double) look.states()) + " states";
-    if (look.stage().equals("linking")) {
+        "checking for cycles among " + TextFormat.brief((double) check.states()) + " states";
+    if (check.stage().equals("linking")) {
       return List.of(among, "linking the graph");
     }
-    String part = look.cases() == 1 ? "" : " (case " + look.atCase() + " of " + look.cases() + ")";
+    String part =
+        check.cases() == 1 ? "" : " (case " + check.atCase() + " of " + check.cases() + ")";
     String doing =
-        switch (look.stage()) {
-          case "narrowing" -> TextFormat.brief((double) look.suspects()) + " suspects left";
+        switch (check.stage()) {
+          case "narrowing" -> TextFormat.brief((double) check.suspects()) + " candidates left";
           case "tracing" -> "building the lasso";
-          default -> "finding suspects";
+          default -> "finding candidates";
         };
     return List.of(
         among,
-        look.property() + part,
+        check.property() + part,
         doing,
-        TextFormat.brief((double) look.steps()) + " edges taken");
+        TextFormat.brief((double) check.steps()) + " edges taken");
   }
 
-  /** Where the search is heading or, while it looks for cycles, how that goes. */
+  /** Where the search is heading or, while it checks for cycles, how that goes. */
   private List<String> estimate() {
     if (now.cycles() != null) {
       return cycles(now.cycles());
@@ -210,7 +213,7 @@ public final class ProgressScreen {
     return lines;
   }
 
-  /** A worker's part of the states, or in a simulation of the pace. */
+  /** A worker's part of the states, or in a simulation of the rate. */
   private double share(ProgressSnapshot.Worker worker) {
     return now.simulation() == null
         ? (double) worker.distinct() / (double) Math.max(1, now.distinct())

@@ -26,10 +26,10 @@ public final class SampleView {
         .formatted(job.seed(), String.join(", ", ends));
   }
 
-  static List<Summary.Fact> facts(Job job, Result result, Sample sample) {
-    List<Summary.Fact> facts = new ArrayList<>();
+  static List<SummaryRow> facts(Job job, Result result, Sample sample) {
+    List<SummaryRow> facts = new ArrayList<>();
     facts.add(
-        new Summary.Fact(
+        new SummaryRow(
             "Sampled",
             "%s, %s, %s generated, depth %s, seed %s"
                 .formatted(
@@ -39,7 +39,7 @@ public final class SampleView {
                     TextFormat.count(sample.depth()),
                     job.seed())));
     facts.add(
-        new Summary.Fact(
+        new SummaryRow(
             "Coverage",
             "a random sample of the space, in behaviours of at most "
                 + TextFormat.count(job.maxDepth(), "state")));
@@ -47,7 +47,7 @@ public final class SampleView {
         result.violations().isEmpty() ? null : result.violations().get(0).origin();
     if (origin != null) {
       facts.add(
-          new Summary.Fact(
+          new SummaryRow(
               "Reproduce",
               "with the same options and --seed %s --first %s --behaviours 1"
                   .formatted(job.seed(), origin.behaviour())));

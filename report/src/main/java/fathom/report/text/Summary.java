@@ -1,5 +1,6 @@
 package fathom.report.text;
 
+import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Sample;
 import fathom.protocol.Job;
@@ -18,20 +19,19 @@ import java.util.function.Consumer;
 public final class Summary {
   private static final int LABEL_WIDTH = 13;
 
-  private final List<Fact> facts = new ArrayList<>();
+  private final List<SummaryRow> facts = new ArrayList<>();
   private final CheckReport report;
   private final Result result;
 
   /**
-   * What is shown beyond the usual.
+   * What is shown beyond the default.
    *
    * @param states whole states in a trace
    * @param coverage the table of actions
    */
-  public record Detail(boolean states, boolean coverage) {}
-
-  /** A labelled line. */
-  public record Fact(String label, String text) {}
+  public record Detail(boolean states, boolean coverage) {
+    public static final Detail NONE = new Detail(false, false);
+  }
 
   private Summary(CheckReport report) {
     this.report = report;
@@ -39,12 +39,8 @@ public final class Summary {
   }
 
   public static String render(CheckReport report) {
-    return render(report, new Detail(false, false));
-  }
-
-  public static String render(CheckReport report, Detail detail) {
     var text = new StringBuilder();
-    write(report, detail, text::append);
+    write(report, Detail.NONE, text::append);
     return text.toString();
   }
 
@@ -60,11 +56,11 @@ public final class Summary {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
     out.append(detail.coverage() ? ActionTable.render(result) : "");
-    List<Fact> rows = new ArrayList<>(facts(report));
-    Warnings.of(result).forEach(warning -> rows.add(new Fact("Warning", warning)));
-    result.approximations().forEach(reason -> rows.add(new Fact("Approximate", reason)));
-    rows.add(new Fact("Verdict", verdict(report)));
-    for (Fact row : rows) {
+    List<SummaryRow> rows = new ArrayList<>(facts(report));
+    Warnings.of(result).forEach(warning -> rows.add(new SummaryRow("Warning", warning)));
+    result.approximations().forEach(reason -> rows.add(new SummaryRow("Approximate", reason)));
+    rows.add(new SummaryRow("Verdict", verdict(report)));
+    for (SummaryRow row : rows) {
       out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
       out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
     }
@@ -72,7 +68,7 @@ public final class Summary {
   }
 
   /** Says what was checked, and how far. */
-  public static List<Fact> facts(CheckReport report) {
+  public static List<SummaryRow> facts(CheckReport report) {
     var summary = new Summary(report);
     Job job = report.job();
     Model.Description model = report.result().description();
@@ -111,11 +107,11 @@ public final class Summary {
   private void search() {
     row(
         "States",
-        TextFormat.count(result.distinct())
-            + " distinct, "
-            + TextFormat.count(result.generated())
-            + " generated, depth "
-            + TextFormat.count(result.depth()));
+        "%s distinct, %s generated, depth %s"
+            .formatted(
+                TextFormat.count(result.distinct()),
+                TextFormat.count(result.generated()),
+                TextFormat.count(result.depth())));
     row("Coverage", coverage());
     Result.Unreduced second = result.secondSearch();
     if (second != null && second.isComplete()) {
@@ -210,7 +206,7 @@ public final class Summary {
         result.violations().stream()
             .map(Result.Violation::finding)
             .filter(finding -> Verdict.of(finding.outcome()).equals(result.verdict()))
-            .map(finding -> finding.name())
+            .map(Finding::name)
             .distinct()
             .toList();
     return join(names) + (names.size() == 1 ? " is" : " are");
@@ -223,7 +219,7 @@ public final class Summary {
   /** Adds a labelled line, unless it would be empty. */
   private void row(String label, String text) {
     if (!text.isEmpty()) {
-      facts.add(new Fact(label, text));
+      facts.add(new SummaryRow(label, text));
     }
   }
 }

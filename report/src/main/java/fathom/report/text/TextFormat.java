@@ -15,7 +15,7 @@ import java.util.Locale;
 public final class TextFormat {
   private TextFormat() {}
 
-  /** Spells out every character that could steer a terminal, line ends included. */
+  /** Spells out every character that could control a terminal, line ends included. */
   public static String line(String text) {
     return escape(text, false);
   }
@@ -29,8 +29,8 @@ public final class TextFormat {
     var out = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      boolean steers = Character.isISOControl(c) || reordersText(c);
-      if (steers && c != '\t' && !(keepsLineFeeds && c == '\n')) {
+      boolean isControl = Character.isISOControl(c) || reordersText(c);
+      if (isControl && c != '\t' && !(keepsLineFeeds && c == '\n')) {
         out.append("\\u").append(HexFormat.of().toHexDigits(c));
       } else {
         out.append(c);
@@ -60,7 +60,7 @@ public final class TextFormat {
       return "permission denied";
     }
     if (e instanceof NoSuchFileException) {
-      return "no such file or folder";
+      return "no such file or directory";
     }
     if (e instanceof FileAlreadyExistsException) {
       return "a file is in the way";

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** Shows a trace as a story: the first state, what each step did, and why the rule is false. */
+/** Shows a trace: the first state, what each step did, and why the rule is false. */
 public final class TraceView {
-  /** Stands at the state to which a lasso comes back. */
+  /** Marks the state to which a lasso comes back. */
   public static final String CYCLE_STARTS = "The cycle starts in this state.";
 
   private static final int COMMENT_COLUMNS = 88;
@@ -28,7 +28,7 @@ public final class TraceView {
   }
 
   /**
-   * Shows a violation, or the way to a goal, piece by piece.
+   * Shows a violation, or the trace to a goal, piece by piece.
    *
    * @param showsStates whether each state is shown whole, and not only what changed
    */
@@ -154,7 +154,7 @@ public final class TraceView {
     };
   }
 
-  /** Says what a part of a rule comes to, or for which values of a quantifier's names. */
+  /** Says what a part of a rule evaluates to, or for which values of a quantifier's names. */
   public static String describe(Trace.Reason reason) {
     if (!reason.formula().isEmpty()) {
       return reason.formula() + " is " + reason.truth();

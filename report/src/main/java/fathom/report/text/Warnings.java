@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Says when a pass means little, the gravest reason first. */
+/** Says when a pass means little, the most serious reason first. */
 public final class Warnings {
   private Warnings() {}
 

@@ -9,38 +9,36 @@ import java.util.List;
 import java.util.Locale;
 
 /** How TLC writes a step, a state, a place and the time. */
-public final class TlcNotation {
+final class TlcNotation {
   private TlcNotation() {}
 
-  public static String action(Trace.Step step) {
-    return "<"
-        + step.action()
-        + (step.move() == null ? "" : " " + location(step.move().actionPlace()))
-        + ">";
+  static String action(Trace.Step step) {
+    String place = step.move() == null ? "" : " " + location(step.move().actionPlace());
+    return "<" + step.action() + place + ">";
   }
 
   /** TLC writes a lone variable without a bullet. */
-  public static String state(List<Trace.Variable> variables) {
+  static String state(List<Trace.Variable> variables) {
     return variables.size() == 1 ? conjunction(variables).substring(3) : conjunction(variables);
   }
 
-  public static String conjunction(List<Trace.Variable> variables) {
+  static String conjunction(List<Trace.Variable> variables) {
     var lines = new StringBuilder();
     variables.forEach(
         variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
     return lines.toString();
   }
 
-  public static String location(Place place) {
+  static String location(Place place) {
     return "line %s, col %s to line %s, col %s of module %s"
         .formatted(place.line(), place.column(), place.endLine(), place.endColumn(), module(place));
   }
 
-  public static String module(Place place) {
+  static String module(Place place) {
     return place.file().replaceFirst("\\.tla$", "");
   }
 
-  public static String now() {
+  static String now() {
     return LocalDateTime.now(ZoneId.systemDefault())
         .format(DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT));
   }

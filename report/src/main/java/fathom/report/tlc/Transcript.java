@@ -29,7 +29,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Says what TLC's 1.7 releases would say. Each public method returns lines to print. */
+/** The output that TLC's 1.7 releases would print. Each public method returns lines to print. */
 public final class Transcript {
   private static final String ASSERTION_PREFIX = "assertion failed: ";
   private static final int PIECE_CHARS = 1 << 16;
@@ -161,28 +161,14 @@ public final class Transcript {
     long distinct = result.depth() == 0 ? 0 : result.levels().get(0);
     List<ActionTable.Row> actions = ActionTable.rows(result);
     long generated = actions.isEmpty() ? distinct : actions.get(0).steps();
-    String start = "Finished computing initial states: ";
-    if (generated > distinct) {
-      say(
-          TlcMessage.INITIAL_REPEATED,
-          start
-              + generated
-              + " states generated, with "
-              + distinct
-              + " of them distinct at "
-              + now()
-              + ".");
-    } else {
-      say(
-          TlcMessage.INITIAL,
-          start
-              + distinct
-              + " distinct state"
-              + (distinct == 1 ? "" : "s")
-              + " generated at "
-              + now()
-              + ".");
-    }
+    boolean repeats = generated > distinct;
+    String states =
+        repeats
+            ? "%s states generated, with %s of them distinct".formatted(generated, distinct)
+            : "%s distinct state%s generated".formatted(distinct, distinct == 1 ? "" : "s");
+    say(
+        repeats ? TlcMessage.INITIAL_REPEATED : TlcMessage.INITIAL,
+        "Finished computing initial states: %s at %s.".formatted(states, now()));
     clashes(result);
   }
 
@@ -191,10 +177,8 @@ public final class Transcript {
         style.showsWarnings() ? result.coverage().clashes() : List.<Coverage.Clash>of()) {
       say(
           TlcMessage.UNCHANGED,
-          "The variable "
-              + clash.variable()
-              + " was changed while it is specified as UNCHANGED at\n"
-              + location(clash.place()));
+          "The variable %s was changed while it is specified as UNCHANGED at\n%s"
+              .formatted(clash.variable(), location(clash.place())));
     }
   }
 
@@ -216,10 +200,8 @@ public final class Transcript {
     if (result.verdict().equals(Verdict.BOUNDED)) {
       say(
           TlcMessage.BOUNDED_COUNTS,
-          result.generated()
-              + " states generated, "
-              + result.distinct()
-              + " distinct states found.");
+          "%s states generated, %s distinct states found."
+              .formatted(result.generated(), result.distinct()));
       return;
     }
     boolean isWhole =
@@ -237,12 +219,8 @@ public final class Transcript {
     }
     say(
         TlcMessage.COUNTS,
-        generated
-            + " states generated, "
-            + distinct
-            + " distinct states found, "
-            + queued
-            + " states left on queue.");
+        "%s states generated, %s distinct states found, %s states left on queue."
+            .formatted(generated, distinct, queued));
   }
 
   private void depth(int depth) {
@@ -407,24 +385,21 @@ public final class Transcript {
       say(TlcMessage.COVERAGE_START, "The coverage statistics at " + now());
       TlcMessage message = TlcMessage.INITIAL_COVERAGE;
       for (ActionTable.Row row : ActionTable.rows(result)) {
-        Place at = row.place();
-        String name =
-            at == null
-                ? ""
-                : " "
-                    + location(
-                        new Place(
-                            at.file(),
-                            at.line(),
-                            at.column(),
-                            at.line(),
-                            at.column() + row.name().length() - 1));
         long states = result.sample() == null ? row.states() : row.steps();
-        say(message, "<" + row.name() + name + ">: " + states + ":" + row.steps());
+        say(message, "<" + row.name() + placeOfName(row) + ">: " + states + ":" + row.steps());
         message = TlcMessage.ACTION_COVERAGE;
       }
       say(TlcMessage.COVERAGE_END, "End of statistics.");
     }
+  }
+
+  private static String placeOfName(ActionTable.Row row) {
+    Place at = row.place();
+    if (at == null) {
+      return "";
+    }
+    int end = at.column() + row.name().length() - 1;
+    return " " + location(new Place(at.file(), at.line(), at.column(), at.line(), end));
   }
 
   private String elapsed(Duration time) {

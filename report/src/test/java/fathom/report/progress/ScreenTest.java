@@ -45,7 +45,8 @@ class ScreenTest {
   void aLookForCyclesTakesThePlaceOfTheEstimate() {
     var look = new ProgressSnapshot.Cycles("narrowing", 900, "Saved", 2, 3, 40, 700);
     assertThat(new ProgressScreen("M", null, snapshot(2, 4, "w", look)).line())
-        .endsWith("cycles among 900 states  Saved (case 2 of 3)  40 suspects left  700 edges taken")
+        .endsWith(
+            "cycles among 900 states  Saved (case 2 of 3)  40 candidates left  700 edges taken")
         .doesNotContain("time left");
   }
 

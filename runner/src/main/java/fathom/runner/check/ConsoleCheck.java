@@ -15,7 +15,6 @@ import fathom.report.text.TraceView;
 import fathom.runner.FailureMessages;
 import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
-import fathom.runner.ProgressTicker;
 import fathom.runner.StopSignals;
 import fathom.runner.local.EarlierRun;
 import java.io.IOException;
@@ -121,7 +120,7 @@ public final class ConsoleCheck implements LocalRun.Listener {
         "An earlier run has left a checkpoint"
             + (model.simulation() == null ? " at depth " + earlier.depth() : "")
             + " in "
-            + earlier.folder());
+            + earlier.directory());
     console.note(
         "This run starts afresh, and leaves that alone. To go on from it, give the same command"
             + " with --resume. To be rid of it, delete that directory.");

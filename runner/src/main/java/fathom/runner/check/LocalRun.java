@@ -52,7 +52,7 @@ public final class LocalRun {
   private final Instant start = Instant.now();
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  private @Nullable Workspace space;
+  private @Nullable Workspace workspace;
   private @Nullable LocalCluster cluster;
   private @Nullable Worker worker;
   private boolean isClosed;
@@ -82,7 +82,7 @@ public final class LocalRun {
    * What a run has left.
    *
    * @param isResumable whether there is a checkpoint to go on from
-   * @param scratch the folder that holds it, if the user chose none
+   * @param scratch the directory that holds it, if the user chose none
    */
   public record Ended(CheckReport report, boolean isResumable, @Nullable Path scratch) {}
 
@@ -118,9 +118,9 @@ public final class LocalRun {
   /** Asks, from any thread, for a checkpoint and an end as {@code stopped}. */
   public void stop() {
     stops = true;
-    WorkerTransport working = transport;
-    if (working != null) {
-      working.post(new JobEvent.Stop());
+    WorkerTransport workers = transport;
+    if (workers != null) {
+      workers.post(new JobEvent.Stop());
     }
   }
 
@@ -161,7 +161,7 @@ public final class LocalRun {
   }
 
   private synchronized String location() {
-    return space == null ? "" : space.store().location();
+    return workspace == null ? "" : workspace.store().location();
   }
 
   private void searchOrFail() {
@@ -179,16 +179,16 @@ public final class LocalRun {
   private synchronized Workspace prepare() throws IOException, InterruptedException {
     requireOpen();
     Workspace made = Workspace.create(options.dir(), options.checkpoints(), model.spec());
-    space = made;
+    workspace = made;
     if (made.isScratch() && options.start() == RunOptions.Start.RESUME) {
       made = reopenEarlierRun(made);
-      space = made;
+      workspace = made;
     }
     if (options.nodes() > 0) {
       cluster =
           new LocalCluster(
               launch,
-              made.scratchFolder(),
+              made.scratchDirectory(),
               options.nodes(),
               options.threads(),
               options.directReads());
@@ -197,17 +197,18 @@ public final class LocalRun {
     return made;
   }
 
-  /** Exchanges a new scratch folder for the one in which this job has left a checkpoint. */
+  /** Exchanges a new scratch directory for the one in which this job has left a checkpoint. */
   private Workspace reopenEarlierRun(Workspace fresh) throws IOException {
     Sources sources = model.read().sources();
     EarlierRun earlier =
         fresh.findEarlierRun(model.spec(), saved -> jobOf(sources, seedAfter(saved)));
     if (earlier == null) {
       throw new ResumeRefusedException(
-          "there is no checkpoint of this spec and config in " + fresh.scratchFolder().getParent(),
+          "there is no checkpoint of this spec and config in "
+              + fresh.scratchDirectory().getParent(),
           List.of("If the earlier run had a --dir or --checkpoints, give that too."));
     }
-    Workspace reopened = Workspace.create(earlier.folder(), null, model.spec());
+    Workspace reopened = Workspace.create(earlier.directory(), null, model.spec());
     fresh.close();
     return reopened;
   }
@@ -229,10 +230,10 @@ public final class LocalRun {
                 options.start() == RunOptions.Start.AFRESH ? use : RunPolicy.Use.RESUME)
             .with(
                 options.cyclesAtEnd() ? RunPolicy.CycleChecks.AT_END : RunPolicy.CycleChecks.USUAL);
-    WorkerTransport working = transportFor(parsed, files);
+    WorkerTransport workers = transportFor(parsed, files);
     var started =
-        new JobDriver(Objects.requireNonNull(job), policy, files.store(), working, FIRST_EPOCH);
-    transport = working;
+        new JobDriver(Objects.requireNonNull(job), policy, files.store(), workers, FIRST_EPOCH);
+    transport = workers;
     run = started;
     if (stops) {
       stop();
@@ -300,7 +301,7 @@ public final class LocalRun {
     worker =
         new Worker(
             launch.workerOptions(
-                files.scratchFolder().resolve("worker-1"),
+                files.scratchDirectory().resolve("worker-1"),
                 options.threads(),
                 options.directReads()),
             new NoExchange(),
@@ -333,7 +334,7 @@ public final class LocalRun {
     // A run that never got as far as loading was refused, and so would the same command be.
     boolean isRefused = reached.verdict().equals(Verdict.FAILED) && reached.workers().isEmpty();
     boolean isResumable = started != null && !isRefused && started.status().checkpointDepth() > 0;
-    Workspace files = space;
+    Workspace files = workspace;
     if (model.simulation() != null) {
       isResumable =
           files != null
@@ -354,9 +355,9 @@ public final class LocalRun {
       files.discard();
     }
     if (files != null && !reached.verdict().equals(Verdict.STOPPED)) {
-      files.removeEmptyFolders();
+      files.removeEmptyDirectories();
     }
     return new Ended(
-        report, isResumable, files != null && files.isScratch() ? files.scratchFolder() : null);
+        report, isResumable, files != null && files.isScratch() ? files.scratchDirectory() : null);
   }
 }

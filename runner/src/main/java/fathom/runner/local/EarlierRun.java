@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run without {@code --dir} that was killed or stopped, and has left a checkpoint.
  *
- * @param folder its scratch folder, which serves as the {@code --dir} of a resume
+ * @param directory its scratch directory, which serves as the {@code --dir} of a resume
  * @param depth that of its checkpoint
  */
-public record EarlierRun(Path folder, int depth) {
+public record EarlierRun(Path directory, int depth) {
   /**
    * Finds the earlier run of a job that got deepest; null if there is none.
    *
@@ -27,8 +27,8 @@ public record EarlierRun(Path folder, int depth) {
   static @Nullable EarlierRun find(ScratchDirectory own, Path spec, UnaryOperator<Job> asNow)
       throws IOException {
     EarlierRun deepest = null;
-    for (Path folder : own.leftBy(spec)) {
-      EarlierRun run = read(folder, asNow);
+    for (Path directory : own.leftBy(spec)) {
+      EarlierRun run = read(directory, asNow);
       if (run != null && (deepest == null || run.depth > deepest.depth)) {
         deepest = run;
       }
@@ -36,14 +36,14 @@ public record EarlierRun(Path folder, int depth) {
     return deepest;
   }
 
-  private static @Nullable EarlierRun read(Path folder, UnaryOperator<Job> asNow) {
-    try (Store store = Stores.at(folder.resolve(ScratchDirectory.CHECKPOINTS).toString())) {
+  private static @Nullable EarlierRun read(Path directory, UnaryOperator<Job> asNow) {
+    try (Store store = Stores.at(directory.resolve(ScratchDirectory.CHECKPOINTS).toString())) {
       JournalContents history = Journal.read(store);
       Job saved = history.job();
       return saved != null
               && history.holdsWork()
               && JobDiff.between(saved, asNow.apply(saved)).isEmpty()
-          ? new EarlierRun(folder, history.depth())
+          ? new EarlierRun(directory, history.depth())
           : null;
     } catch (IOException | ResumeRefusedException unreadable) {
       // What another run has left must not keep this one from starting.

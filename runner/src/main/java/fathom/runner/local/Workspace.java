@@ -20,14 +20,14 @@ public final class Workspace implements AutoCloseable {
   private final Store store;
   private final @Nullable Path dir;
 
-  /** The store's folder, unless the user has named a store. */
-  private final @Nullable Path folder;
+  /** The store's directory, unless the user has named a store. */
+  private final @Nullable Path storeDirectory;
 
   private Workspace(ScratchDirectory scratch, @Nullable Path dir, @Nullable String checkpoints) {
     this.scratch = scratch;
     this.dir = dir;
-    Path own = (dir != null ? dir : scratch.folder()).resolve(ScratchDirectory.CHECKPOINTS);
-    folder = checkpoints == null ? own : null;
+    Path own = (dir != null ? dir : scratch.path()).resolve(ScratchDirectory.CHECKPOINTS);
+    storeDirectory = checkpoints == null ? own : null;
     store = Stores.at(checkpoints == null ? own.toAbsolutePath().toString() : checkpoints);
   }
 
@@ -58,9 +58,9 @@ public final class Workspace implements AutoCloseable {
             "there is a checkpoint in " + store.location(),
             List.of("Go on from it with --resume, or delete it to start afresh."));
       }
-      if (folder != null) {
+      if (storeDirectory != null) {
         // It tells --resume that a run began here, if that is killed before its first checkpoint.
-        Files.createDirectories(folder);
+        Files.createDirectories(storeDirectory);
       }
     } catch (IOException e) {
       throw unusable(e);
@@ -76,7 +76,8 @@ public final class Workspace implements AutoCloseable {
       throw unusable(e);
     }
     history.requireWhole();
-    boolean hasBegun = history.job() != null || (folder != null && Files.isDirectory(folder));
+    boolean hasBegun =
+        history.job() != null || (storeDirectory != null && Files.isDirectory(storeDirectory));
     if (!history.holdsWork() && !hasBegun) {
       throw new ResumeRefusedException("there is no checkpoint in " + store.location());
     }
@@ -93,34 +94,33 @@ public final class Workspace implements AutoCloseable {
     return store;
   }
 
-  /** The folder for working files. */
-  public Path scratchFolder() {
-    return scratch.folder();
+  /** The directory for working files. */
+  public Path scratchDirectory() {
+    return scratch.path();
   }
 
-  /** Whether the checkpoints are in a folder that the user did not choose. */
+  /** Whether the checkpoints are in a directory that the user did not choose. */
   public boolean isScratch() {
-    return dir == null && folder != null;
+    return dir == null && storeDirectory != null;
   }
 
   /** Removes the checkpoints of a closed workspace that is {@link #isScratch}, as far as it can. */
   public void discard() {
     try {
-      if (Files.exists(scratch.folder())) {
-        ScratchDirectory.discard(scratch.folder());
+      if (Files.exists(scratch.path())) {
+        ScratchDirectory.discard(scratch.path());
       }
     } catch (IOException e) {
       System.err.println(
-          TextFormat.line(
-              "fathom: cannot remove " + scratch.folder() + ": " + TextFormat.reason(e)));
+          TextFormat.line("fathom: cannot remove " + scratch.path() + ": " + TextFormat.reason(e)));
     }
   }
 
-  /** Removes the folders that a run which needs no resuming has left empty. */
-  public void removeEmptyFolders() {
+  /** Removes the directories that a run which needs no resuming has left empty. */
+  public void removeEmptyDirectories() {
     try {
-      if (folder != null) {
-        Files.deleteIfExists(folder);
+      if (storeDirectory != null) {
+        Files.deleteIfExists(storeDirectory);
       }
       if (dir != null && ScratchDirectory.isScratch(dir)) {
         Files.deleteIfExists(dir);

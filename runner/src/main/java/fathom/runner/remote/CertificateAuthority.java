@@ -47,14 +47,14 @@ public final class CertificateAuthority {
   private CertificateAuthority() throws GeneralSecurityException {}
 
   /** Writes a file for each role, and the authority's certificate. It overwrites nothing. */
-  public static Set<Path> create(Path folder) throws IOException {
+  public static Set<Path> create(Path directory) throws IOException {
     Map<Path, String> files = new LinkedHashMap<>();
     try {
       var authority = new CertificateAuthority();
       String own = authority.ownCertificate();
-      files.put(folder.resolve(FILE), own);
+      files.put(directory.resolve(FILE), own);
       for (CertificateRole role : CertificateRole.values()) {
-        files.put(role.fileIn(folder), authority.issue(role) + own);
+        files.put(role.fileIn(directory), authority.issue(role) + own);
       }
     } catch (GeneralSecurityException | OperatorCreationException e) {
       throw new IllegalStateException("every JVM has ECDSA", e);
@@ -65,7 +65,7 @@ public final class CertificateAuthority {
       }
     }
     try {
-      Files.createDirectories(folder);
+      Files.createDirectories(directory);
       var ownerOnly =
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
       for (Map.Entry<Path, String> file : files.entrySet()) {
@@ -73,7 +73,7 @@ public final class CertificateAuthority {
       }
     } catch (IOException e) {
       throw new IOException(
-          "cannot write in the folder " + folder + ": " + TextFormat.reason(e), e);
+          "cannot write in the directory " + directory + ": " + TextFormat.reason(e), e);
     }
     return files.keySet();
   }

@@ -226,7 +226,7 @@ public final class SuiteFile {
     return value == null ? Map.of() : value.fields(List.of());
   }
 
-  /** A path is read from the suite's own folder. */
+  /** A path is read from the suite's own directory. */
   private Path existing(YamlNode name) throws SuiteFileException {
     try {
       Path path = file.resolveSibling(name.text());

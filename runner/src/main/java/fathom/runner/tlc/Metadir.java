@@ -13,14 +13,16 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where a run keeps its states. As with TLC, each run has a dated folder in {@code -metadir}. */
+/**
+ * Where a run keeps its states. As with TLC, each run has a dated directory in {@code -metadir}.
+ */
 final class Metadir {
   private Metadir() {}
 
-  /** Makes or finds the run's folder; null if the flags leave that open. */
-  static @Nullable Path of(TlcOptions flags) throws IOException {
-    Path recover = flags.recover();
-    Path parent = flags.metadir();
+  /** Makes or finds the run's directory; null if the flags leave that open. */
+  static @Nullable Path of(TlcOptions tlc) throws IOException {
+    Path recover = tlc.recover();
+    Path parent = tlc.metadir();
     try {
       if (recover != null) {
         return latest(recover);
@@ -37,7 +39,7 @@ final class Metadir {
     }
   }
 
-  /** Takes a run's own folder, or the folder of runs. */
+  /** Takes a run's own directory, or the directory of runs. */
   private static Path latest(Path given) throws IOException {
     try (Stream<Path> runs = Files.list(given)) {
       return hasStore(given)

@@ -10,7 +10,6 @@ import fathom.report.Version;
 import fathom.report.export.Exports;
 import fathom.report.progress.Console;
 import fathom.report.text.Warnings;
-import fathom.report.tlc.FirstTrace;
 import fathom.report.tlc.TraceDump;
 import fathom.report.tlc.Transcript;
 import fathom.runner.ModelOptions;
@@ -31,26 +30,26 @@ public final class TlcCheck implements LocalRun.Listener {
   private static final Duration FIRST_PROGRESS = Duration.ofSeconds(3);
   private static final Duration PROGRESS_EVERY = Duration.ofMinutes(1);
 
-  private final TlcOptions flags;
+  private final TlcOptions tlc;
   private final Transcript transcript;
   private final Console console = new Console(System.out, System.err, false);
   private final long startNanos = System.nanoTime();
   private Duration nextProgress = FIRST_PROGRESS;
 
-  public TlcCheck(TlcOptions flags) {
-    this.flags = flags;
-    transcript = new Transcript(flags.style());
+  public TlcCheck(TlcOptions tlc) {
+    this.tlc = tlc;
+    transcript = new Transcript(tlc.style());
   }
 
   /** Returns the exit code. */
   public int run(ModelOptions model, RunOptions options) throws IOException, InterruptedException {
-    Path dir = Metadir.of(flags);
+    Path dir = Metadir.of(tlc);
     var run = new LocalRun(model, options.withDir(dir), this);
-    Path traceFile = flags.traceFile();
+    Path traceFile = tlc.traceFile();
     if (traceFile != null) {
       Exports.requireWritable(traceFile);
     }
-    flags.notes().forEach(note -> console.note("Note: " + note));
+    tlc.notes().forEach(note -> console.note("Note: " + note));
     Long seed = model.simulation() == null ? null : model.seed();
     System.out.print(transcript.opening(Version.number(), options.threads(), seed));
     CheckReport report;
@@ -65,14 +64,15 @@ public final class TlcCheck implements LocalRun.Listener {
         return conclude(report, FirstTrace.of(report, console::note));
       }
     }
+    // Finding the trace of TLC is a search of its own, so a signal may end it at once.
     return conclude(report, FirstTrace.of(report, console::note));
   }
 
-  /** As TLC does, it keeps a run's folder only if there is something to recover. */
+  /** As TLC does, it keeps a run's directory only if there is something to recover. */
   private void removeOrKeep(LocalRun.Ended ended, @Nullable Path dir) throws IOException {
     if (ended.isResumable() && !ended.report().result().verdict().equals(Verdict.BOUNDED)) {
       console.note("Note: to go on, add -recover " + (dir != null ? dir : ended.scratch()));
-    } else if (dir != null && flags.recover() == null) {
+    } else if (dir != null && tlc.recover() == null) {
       ScratchDirectory.discard(dir);
     }
   }
@@ -81,7 +81,7 @@ public final class TlcCheck implements LocalRun.Listener {
     Result result = report.result();
     // A clash is among TLC's own warnings, and so in the transcript.
     Warnings.of(result).stream()
-        .skip(flags.style().showsWarnings() ? result.coverage().clashes().size() : Long.MAX_VALUE)
+        .skip(tlc.style().showsWarnings() ? result.coverage().clashes().size() : Long.MAX_VALUE)
         .forEach(warning -> console.note("Note: " + warning));
     console.endInPieces(
         sink ->
@@ -89,7 +89,7 @@ public final class TlcCheck implements LocalRun.Listener {
                 new CheckReport(result, report.spec(), report.job(), report.version(), elapsed()),
                 first,
                 sink));
-    Path traceFile = flags.traceFile();
+    Path traceFile = tlc.traceFile();
     if (traceFile != null && first != null) {
       dump(first.trace(), traceFile);
     }
@@ -121,7 +121,7 @@ public final class TlcCheck implements LocalRun.Listener {
   public void foundEarlier(EarlierRun earlier) {
     console.note(
         "Note: an earlier run has left a checkpoint; to go on from it, add -recover "
-            + earlier.folder());
+            + earlier.directory());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package fathom.report.tlc;
+package fathom.runner.tlc;
 
 import fathom.model.Finding;
 import fathom.protocol.Job;
@@ -14,17 +14,17 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Picks, among a check's shortest traces, the one that single-threaded TLC finds first. */
-public final class FirstTrace {
+final class FirstTrace {
   private FirstTrace() {}
 
   /**
    * Takes a check that has a violation. If the pick cannot be made, the check's own trace stands
    * in, as does a simulation's.
    *
-   * @param notes is told if so
+   * @param notes is told if the pick cannot be made
    */
-  public static FirstFinding of(CheckReport account, Consumer<String> notes) {
-    Result result = account.result();
+  static FirstFinding of(CheckReport report, Consumer<String> notes) {
+    Result result = report.result();
     Violation own = result.violations().get(0);
     // No order of search decides a sampled trace, nor TLC's lasso, which depends on the clock.
     if (result.sample() != null
@@ -32,8 +32,8 @@ public final class FirstTrace {
         || result.violations().stream().anyMatch(it -> it.trace().missing() != null)) {
       return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);
     }
-    Job job = Objects.requireNonNull(account.job());
-    Set<Finding> endings =
+    Job job = Objects.requireNonNull(report.job());
+    Set<Finding> findings =
         result.violations().stream().map(Violation::finding).collect(Collectors.toSet());
     int depth = result.violations().stream().mapToInt(FirstTrace::depthOf).min().orElseThrow();
     FirstFinding first;
@@ -43,7 +43,7 @@ public final class FirstTrace {
               FrontEnd.parse(job.sources()),
               new TlaModels.Settings(job.seed(), job.memoizes(), line -> {}),
               result.secondSearch() != null,
-              endings,
+              findings,
               depth,
               Runtime.getRuntime().maxMemory() / 4 * 3);
     } catch (OutOfMemoryError e) {
