@@ -42,9 +42,7 @@ public final class SimulationDriver implements Exploration {
   private static final long FIRST_RANGE_SIZE = 16;
 
   private final Sampling sampling;
-  private final long epoch;
-  private final long sliceMillis;
-  private final int maxDepth;
+  private final EpochContext context;
   private final SearchCounts counts;
   private final Barrier barrier;
   private final long[] rangeSizes;
@@ -58,9 +56,7 @@ public final class SimulationDriver implements Exploration {
 
   public SimulationDriver(EpochContext context, Sampling sampling) {
     this.sampling = sampling;
-    epoch = context.epoch();
-    sliceMillis = context.sliceMillis();
-    maxDepth = context.job().maxDepth();
+    this.context = context;
     counts = context.counts();
     barrier = context.barrier();
     rangeSizes = new long[context.workers()];
@@ -70,14 +66,14 @@ public final class SimulationDriver implements Exploration {
   @Override
   public Checkpoint checkpoint(Sections sections) {
     return new Checkpoint(
-        counts.forCheckpoint(maxDepth), List.of(), List.of(), sections, null, null);
+        counts.forCheckpoint(context.job().maxDepth()), List.of(), List.of(), sections, null, null);
   }
 
   @Override
   public Round<?> start(Report.Loaded loaded, @Nullable CheckpointLocation site) {
     goals = loaded.description().goals();
     return Round.one(
-        new Command.CheckAssumptions(epoch),
+        new Command.CheckAssumptions(context.epoch()),
         Report.Done.class,
         done -> barrier.restored(true, this::assignRanges));
   }
@@ -92,7 +88,7 @@ public final class SimulationDriver implements Exploration {
     for (long from = next(); ranges.size() < rangeSizes.length && from < sampling.end(); ) {
       long even = (sampling.end() - from - 1) / (rangeSizes.length - ranges.size()) + 1;
       long to = from + Math.min(even, rangeSizes[ranges.size()]);
-      ranges.add(new Command.Simulate(epoch, from, to, sliceMillis));
+      ranges.add(new Command.Simulate(context.epoch(), from, to, context.sliceMillis()));
       from = to;
     }
     return ranges.isEmpty() ? concludeWithoutViolation(List.of()) : simulate();
@@ -155,7 +151,7 @@ public final class SimulationDriver implements Exploration {
   private Round<?> retrace(
       long behaviour, @Nullable String goal, Function<Violation, Round<?>> then) {
     return Round.one(
-        new Command.Retrace(epoch, behaviour, goal),
+        new Command.Retrace(context.epoch(), behaviour, goal),
         Report.Retraced.class,
         answers -> {
           Simulator.Retraced it = answers.get(0).retraced();
