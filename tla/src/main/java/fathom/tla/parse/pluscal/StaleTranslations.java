@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds PlusCal translations that are not those of their algorithms, by translating again.
@@ -158,15 +159,21 @@ public final class StaleTranslations {
     }
   }
 
-  /** Editors trim the ends of lines unasked, so those are also tried as a translation has them. */
+  /**
+   * Editors trim the ends of lines unasked, so those are also tried as a translation has them. The
+   * translator leaves a space where it breaks a line after a comma.
+   */
   private boolean isUnedited(List<String> fresh) {
     Map<String, String> untrimmed = new HashMap<>();
     fresh.forEach(line -> untrimmed.put(line.stripTrailing(), line));
     List<String> restored =
         written.body().stream().map(line -> untrimmed.getOrDefault(line, line)).toList();
-    String checksum = written.textChecksum();
-    return Translation.crc(written.body()).equals(checksum)
-        || Translation.crc(restored).equals(checksum);
+    List<String> spaced =
+        restored.stream()
+            .map(line -> line.endsWith(",") && !untrimmed.containsKey(line) ? line + " " : line)
+            .toList();
+    return Stream.of(written.body(), restored, spaced)
+        .anyMatch(body -> Translation.crc(body).equals(written.textChecksum()));
   }
 
   private SpecException refusal() {

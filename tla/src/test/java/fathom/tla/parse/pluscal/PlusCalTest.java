@@ -115,6 +115,10 @@ class PlusCalTest {
     String trimmed = changed(translated).replaceAll(" +\n", "\n");
     assertThat(Translation.in(trimmed).body()).isNotEqualTo(Translation.in(translated).body());
     assertThat(status(trimmed)).isEqualTo("stale");
+
+    String assertion = translated.replace("assert balance >= 0", "assert balance >= 1");
+    assertThat(assertion).contains("Assert(balance >= 0, \n");
+    assertThat(status(assertion.replaceAll(" +\n", "\n"))).isEqualTo("stale");
   }
 
   @Test
