@@ -39,8 +39,8 @@ final class LocalCommands {
     return new ConsoleCheck(model, options, CheckArguments.output(arguments), hint::after).run();
   }
 
-  /** As TLC does, it reports a bad command line on standard output, with TLC's exit code. */
-  static int tlc(List<String> words) throws InterruptedException {
+  /** As TLC does, it reports a bad flag on standard output, with TLC's exit code. */
+  static int tlc(List<String> words) throws UsageException, InterruptedException {
     try {
       TlcFlags flags = TlcFlags.read(words);
       if (flags.asksForHelp()) {
@@ -51,12 +51,19 @@ final class LocalCommands {
           ParsedArguments.parse(
               flags.checkArguments(),
               List.of(OptionGroup.MODEL, OptionGroup.SAMPLING, OptionGroup.RUN));
+      // A bad size is the same error, with the same exit code, in every command.
       MemorySetting.validate(arguments);
+      return tlc(flags, arguments);
+    } catch (TlcFlagException refusal) {
+      return tlcError(refusal, refusal.exitCode());
+    }
+  }
+
+  private static int tlc(TlcFlags flags, ParsedArguments arguments) throws InterruptedException {
+    try {
       RunOptions options = CheckArguments.run(arguments);
       ModelOptions model = CheckArguments.model(arguments, CheckArguments.drawSeed());
       return new TlcCheck(flags.options()).run(model, options);
-    } catch (TlcFlagException refusal) {
-      return tlcError(refusal, refusal.exitCode());
     } catch (UsageException error) {
       return tlcError(error, TlcFlagException.USAGE_EXIT_CODE);
     } catch (IOException fault) {

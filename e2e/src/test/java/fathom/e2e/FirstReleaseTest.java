@@ -60,10 +60,9 @@ class FirstReleaseTest extends CommandTestBase {
       Jobs.awaitThat(() -> client.status("e2aa9ae7").state().isAtRest());
 
       assertThat(client.status("fee23015").verdict()).isEqualTo("ok");
-      assertThat(client.account("fee23015").result().distinct()).isEqualTo(5701);
+      assertThat(client.report("fee23015").result().distinct()).isEqualTo(5701);
       assertThat(resultOf(client, "015447a3").at("/violations/0/trace")).hasSize(6);
-      assertThat(client.account("015447a3").result().violations().get(0).trace().steps())
-          .hasSize(6);
+      assertThat(client.report("015447a3").result().violations().get(0).trace().steps()).hasSize(6);
 
       assertThat(client.status("e2aa9ae7").verdict()).isEqualTo("ok");
       JsonNode resumed = resultOf(client, "e2aa9ae7");

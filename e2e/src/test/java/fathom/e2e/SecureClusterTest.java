@@ -186,7 +186,7 @@ class SecureClusterTest {
     for (String document : List.of("summary", "output", "account")) {
       api.call(200, "GET " + job + "/" + document, id, null);
     }
-    assertThat(client.account(id).result().verdict()).isEqualTo(Verdict.CANCELLED);
+    assertThat(client.report(id).result().verdict()).isEqualTo(Verdict.CANCELLED);
     api.call(409, "POST " + job + "/resume", id, null);
     api.call(204, "DELETE " + job, id, null);
     api.call(404, "GET " + job, id, null);

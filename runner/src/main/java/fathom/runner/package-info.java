@@ -1,5 +1,5 @@
 /**
- * What every way of running a check shares, such as its options. Of its subpackages, it may depend
- * only on {@code local}.
+ * What every way of running a check shares, such as its options. It depends on none of its
+ * subpackages.
  */
 package fathom.runner;

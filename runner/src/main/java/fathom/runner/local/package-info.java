@@ -1,5 +1,5 @@
 /**
- * What a check takes from this machine: its share of memory, a scratch folder and worker processes.
- * It may depend on every module, but not on the commands in {@code fathom.cli}.
+ * What a check takes from this machine, such as a scratch directory or worker processes. It depends
+ * on no other package of {@code fathom.runner}.
  */
 package fathom.runner.local;

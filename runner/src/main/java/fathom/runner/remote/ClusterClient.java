@@ -73,7 +73,7 @@ public final class ClusterClient {
   }
 
   /** All that is known of a job at rest, if this version of Fathom ran it. */
-  public CheckReport account(String id) throws IOException {
+  public CheckReport report(String id) throws IOException {
     return JobDocuments.accountIn(document(id, Document.ACCOUNT));
   }
 

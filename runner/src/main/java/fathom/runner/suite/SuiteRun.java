@@ -81,7 +81,7 @@ public final class SuiteRun {
     String id = client.submit(submission, UUID.randomUUID().toString()).id();
     System.err.println("  job " + TextFormat.line(id));
     client.follow(id, new WaitNotes());
-    return client.account(id);
+    return client.report(id);
   }
 
   /** Says what a job waits for, each time that changes. */
