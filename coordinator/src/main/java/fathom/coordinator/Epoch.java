@@ -212,6 +212,11 @@ final class Epoch implements Barrier {
   }
 
   @Override
+  public boolean isIdle() {
+    return !isLoading && !isEnding() && (!mode.takesCheckpoints() || committer.isIdle());
+  }
+
+  @Override
   public Round<?> saveWork(Supplier<Round<?>> goOn) {
     return mode.takesCheckpoints() ? committer.saveWork(goOn) : goOn.get();
   }

@@ -53,10 +53,19 @@ sealed interface LoadedJob extends AutoCloseable {
       } else if (command instanceof Command.CheckPostconditions check) {
         model.checkPostconditions(check.distinct(), check.generated(), check.depth());
         return new Report.Done(status.get());
+      } else if (command instanceof Command.Advance advance) {
+        return advance(advance, status);
       } else if (command instanceof Command.Expand) {
         preflight.runIfDue();
       }
       return search.answer(command, status);
+    }
+
+    private Report advance(Command.Advance command, Supplier<WorkerStatus> status) {
+      Supplier<WorkerStatus> empty = () -> WorkerStatus.of(command.epoch());
+      var level = (Report.Deduplicated) answer(command.deduplicate(), empty);
+      var slice = level.fresh() == 0 ? null : (Report.Expanded) answer(command.expand(), empty);
+      return new Report.Advanced(status.get(), level, slice);
     }
 
     @Override

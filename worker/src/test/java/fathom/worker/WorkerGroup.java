@@ -153,7 +153,7 @@ final class WorkerGroup implements AutoCloseable {
     for (int at = depth; at > 1; at--) {
       Command find = new Command.FindParents(epoch, at, List.of(path[at - 1]));
       Report report = ask(map.ownerOf(path[at - 1]), find).join();
-      path[at - 2] = expect(Report.Parents.class, report).parents().get(0);
+      path[at - 2] = expect(Report.Parents.class, report).ancestors().get(0)[0];
     }
     return path;
   }

@@ -126,9 +126,7 @@ public final class CheckpointCommitter {
   /** Does what is due at a barrier, if anything, and goes on. */
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
     long nowNanos = clockNanos.getAsLong();
-    // Between levels there are no candidates to write, so it pays to be a little early.
-    boolean isDue =
-        nowNanos - savedNanos >= dueAfterNanos - (isBetweenLevels ? dueAfterNanos / 10 : 0);
+    boolean isDue = isDue(nowNanos, isBetweenLevels);
     if (written == null) {
       return isDue ? write(goOn, () -> sync(false, goOn)) : goOn.get();
     }
@@ -137,6 +135,16 @@ public final class CheckpointCommitter {
       return sync(true, () -> pass(isBetweenLevels, goOn));
     }
     return nowNanos - polledNanos >= POLL_NANOS ? sync(false, goOn) : goOn.get();
+  }
+
+  /** Whether no checkpoint is due between levels, and none is waiting to become durable. */
+  public boolean isIdle() {
+    return written == null && !isDue(clockNanos.getAsLong(), true);
+  }
+
+  private boolean isDue(long nowNanos, boolean isBetweenLevels) {
+    // Between levels there are no candidates to write, so it pays to be a little early.
+    return nowNanos - savedNanos >= dueAfterNanos - (isBetweenLevels ? dueAfterNanos / 10 : 0);
   }
 
   /** As {@link #saveNow}, unless the job is so short that it has no need of the store. */

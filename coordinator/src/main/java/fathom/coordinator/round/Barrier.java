@@ -13,6 +13,9 @@ public interface Barrier {
   /** Nothing is in flight, so a checkpoint is taken here if one is due. */
   Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn);
 
+  /** Whether {@link #pass} between two levels would now just go on, so that it may be left out. */
+  boolean isIdle();
+
   /** A long stretch of work ends here. It is checkpointed now, so that no later fault undoes it. */
   Round<?> saveWork(Supplier<Round<?>> goOn);
 

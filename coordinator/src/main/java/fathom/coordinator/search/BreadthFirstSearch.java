@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  *                 an initial state has a finding               trace
  *                 it is empty                                  cycle check, postconditions; or trace
  *                 a second search is over its budget           cycle check, the verdict
+ * advance         for both, if one worker has a narrow level   as after deduplicate, or expand
  * rebalance       before an expand, if a worker would idle     expand
  * expand          an invariant failed                          diagnose the level before
  *                 states are left                              drain, expand
@@ -55,6 +56,12 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class BreadthFirstSearch implements Exploration {
+  /**
+   * Only from this depth on do round trips cost enough to join two. That has a price: a level that
+   * is stopped in the middle of a joined round is not counted.
+   */
+  private static final int DEEP = 64;
+
   private final EpochContext context;
   private final Job job;
   private final ShardMap shards;
@@ -211,6 +218,9 @@ public final class BreadthFirstSearch implements Exploration {
         asks.add(new Round.Ask(worker, command));
       }
     }
+    if (!asksAll && asks.size() == 1 && canAdvance(depth)) {
+      return advance(asks.get(0), depth);
+    }
     return new Round<>(
         asks,
         Report.Deduplicated.class,
@@ -219,6 +229,35 @@ public final class BreadthFirstSearch implements Exploration {
           return retains
               ? scheduler.promote(depth, reports, () -> afterDeduplicating(depth))
               : afterDeduplicating(depth);
+        });
+  }
+
+  /** Whether nothing but expanding can follow, however many of the candidates are new. */
+  private boolean canAdvance(int depth) {
+    long distinct = counts.distinct();
+    return depth >= DEEP
+        && shards.workers() > 1
+        && scheduler.isNextLevelNarrow()
+        && barrier.isIdle()
+        && !exceedsBudget(distinct + counts.candidates())
+        && !cycleChecks.isDue(distinct - counts.level(0), distinct);
+  }
+
+  /** Deduplicates a level and begins to expand it, in one round trip to its only owner. */
+  private Round<?> advance(Round.Ask ask, int depth) {
+    var expand = new Command.Expand(epoch, depth, context.sliceMillis(), found.isEmpty(), false, 0);
+    var command = new Command.Advance(epoch, (Command.Deduplicate) ask.command(), expand);
+    return new Round<>(
+        List.of(new Round.Ask(ask.worker(), command)),
+        Report.Advanced.class,
+        reports -> {
+          counts.deduplicated(List.of(ask), List.of(reports.get(0).deduplicated()));
+          Report.Expanded expanded = reports.get(0).expanded();
+          if (expanded == null) {
+            return afterDeduplicating(depth);
+          }
+          counts.expanded(ask.worker(), expanded);
+          return afterSlice(List.of(expanded));
         });
   }
 
@@ -232,7 +271,11 @@ public final class BreadthFirstSearch implements Exploration {
 
   @Override
   public boolean isOverBudget() {
-    return second != null && counts.distinct() > second.declared().budget();
+    return exceedsBudget(counts.distinct());
+  }
+
+  private boolean exceedsBudget(long states) {
+    return second != null && states > second.declared().budget();
   }
 
   private Round<?> beginLevel() {

@@ -58,6 +58,11 @@ final class LevelScheduler {
     }
   }
 
+  /** Whether the next level is sure to be too narrow for any of its states to be moved. */
+  boolean isNextLevelNarrow() {
+    return counts.candidates() <= wideStates / TRANSFERS_PER_WIDE_LEVEL;
+  }
+
   /** Has each worker add to its frontier the retained candidates that their owners found new. */
   Round<?> promote(int depth, List<Report.Deduplicated> deduplicated, Supplier<Round<?>> then) {
     long[] expected = new long[workers];

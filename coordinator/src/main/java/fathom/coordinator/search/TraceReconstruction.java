@@ -15,8 +15,8 @@ import java.util.function.Function;
 
 /**
  * Rebuilds the traces to some violations or goals. It follows their parent links across the shards,
- * all of them together and one depth in a round, and then has a worker replay each path against the
- * model.
+ * all of them together and in each round as far as one worker owns them, and then has a worker
+ * replay each path against the model.
  */
 final class TraceReconstruction {
   private final ShardMap shards;
@@ -24,8 +24,8 @@ final class TraceReconstruction {
   private final List<ViolationSite> sites;
   private final Function<List<Violation>, Round<?>> then;
 
-  /** For each site, the state at each depth; depth 1 is at index 0. */
-  private final List<long[]> paths = new ArrayList<>();
+  /** One for each site. */
+  private final List<PartialPath> paths = new ArrayList<>();
 
   private final List<Violation> violations = new ArrayList<>();
 
@@ -40,33 +40,53 @@ final class TraceReconstruction {
     this.then = then;
   }
 
-  Round<?> start() {
-    int deepest = 0;
-    for (ViolationSite site : sites) {
-      long[] path = new long[site.depth()];
-      if (path.length > 0) {
-        path[path.length - 1] = site.state();
+  /** The state at each depth, with depth 1 at index 0. It is filled in from the end. */
+  private static final class PartialPath {
+    private final long[] states;
+
+    /** The least depth whose state is known. */
+    private int depth;
+
+    PartialPath(ViolationSite site) {
+      states = new long[site.depth()];
+      depth = site.depth();
+      if (depth > 0) {
+        states[depth - 1] = site.state();
       }
-      paths.add(path);
-      deepest = Math.max(deepest, path.length);
     }
-    return findParents(deepest);
+
+    long first() {
+      return states[depth - 1];
+    }
+
+    void prepend(long[] ancestors) {
+      for (long ancestor : ancestors) {
+        depth--;
+        states[depth - 1] = ancestor;
+      }
+    }
   }
 
-  private Round<?> findParents(int depth) {
-    if (depth <= 1) {
-      return replay();
-    }
-    SortedMap<Integer, List<long[]>> byOwner = new TreeMap<>();
-    for (long[] path : paths) {
-      if (path.length >= depth) {
-        byOwner.computeIfAbsent(shards.ownerOf(path[depth - 1]), o -> new ArrayList<>()).add(path);
+  Round<?> start() {
+    sites.forEach(site -> paths.add(new PartialPath(site)));
+    return findParents();
+  }
+
+  private Round<?> findParents() {
+    SortedMap<Integer, List<PartialPath>> byOwner = new TreeMap<>();
+    for (PartialPath path : paths) {
+      if (path.depth > 1) {
+        byOwner.computeIfAbsent(shards.ownerOf(path.first()), o -> new ArrayList<>()).add(path);
       }
+    }
+    if (byOwner.isEmpty()) {
+      return replay();
     }
     List<Round.Ask> asks = new ArrayList<>();
     byOwner.forEach(
         (owner, owned) -> {
-          List<Long> states = owned.stream().map(path -> path[depth - 1]).toList();
+          int depth = owned.stream().mapToInt(path -> path.depth).min().orElseThrow();
+          List<Long> states = owned.stream().map(PartialPath::first).toList();
           asks.add(new Round.Ask(owner, new Command.FindParents(epoch, depth, states)));
         });
     return new Round<>(
@@ -74,11 +94,11 @@ final class TraceReconstruction {
         Report.Parents.class,
         reports -> {
           Iterator<Report.Parents> report = reports.iterator();
-          for (List<long[]> owned : byOwner.values()) {
-            Iterator<Long> parent = report.next().parents().iterator();
-            owned.forEach(path -> path[depth - 2] = parent.next());
+          for (List<PartialPath> owned : byOwner.values()) {
+            Iterator<long[]> ancestors = report.next().ancestors().iterator();
+            owned.forEach(path -> path.prepend(ancestors.next()));
           }
-          return findParents(depth - 1);
+          return findParents();
         });
   }
 
@@ -87,7 +107,7 @@ final class TraceReconstruction {
     if (next == sites.size()) {
       return then.apply(List.copyOf(violations));
     }
-    var command = new Command.Replay(epoch, paths.get(next), sites.get(next).finding());
+    var command = new Command.Replay(epoch, paths.get(next).states, sites.get(next).finding());
     return Round.one(
         command,
         Report.Replayed.class,

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *   Deduplicate(depth)                       those with candidates, or else all; an empty level is the end
  *   PromoteRetained(depth)                        all, if the candidates were kept; so is Deduplicate then
  *   Expand(depth)                       those with states in the level
+ *   or Advance, for both                the one worker that owns a narrow level of a deep space
  *   while a worker has states left:
  *     Drain, Expand(depth)              all, and then those with states left
  * before any Expand: Save, Sync         all
@@ -119,6 +120,12 @@ public sealed interface Command {
       implements Command {}
 
   /**
+   * Deduplicates a level and, if it has new states, expands its first slice. It saves a round trip
+   * when no other worker has a part in the level. Answer: {@link Report.Advanced}.
+   */
+  record Advance(long epoch, Deduplicate deduplicate, Expand expand) implements Command {}
+
+  /**
    * Waits until the candidates sent so far have arrived, between two slices of a level. Nothing is
    * in flight afterwards. Answer: {@link Report.Drained}.
    *
@@ -158,9 +165,10 @@ public sealed interface Command {
   record Diagnose(long epoch, int depth) implements Command {}
 
   /**
-   * Looks up the parents of visited states that this worker owns. Answer: {@link Report.Parents}.
+   * Looks up the parents of visited states that this worker owns, and goes on to further ancestors
+   * while it owns those too. Answer: {@link Report.Parents}.
    *
-   * @param depth the depth of all these states, at least 2
+   * @param depth the least depth among these states, at least 2
    * @param states the {@code Fingerprint.high} of each
    */
   record FindParents(long epoch, int depth, List<Long> states) implements Command {}

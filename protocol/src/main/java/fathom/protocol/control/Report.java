@@ -69,6 +69,14 @@ public sealed interface Report {
   record Deduplicated(WorkerStatus status, long received, long fresh, long[] freshBySender)
       implements Report {}
 
+  /**
+   * The answers to the two parts of a {@link Command.Advance}. Their own statuses are empty.
+   *
+   * @param expanded null if no candidate was new
+   */
+  record Advanced(WorkerStatus status, Deduplicated deduplicated, @Nullable Expanded expanded)
+      implements Report {}
+
   /** The size of the worker's frontier. */
   record Promoted(WorkerStatus status, long states) implements Report {}
 
@@ -95,8 +103,11 @@ public sealed interface Report {
   /** What {@code diagnose()} found in this worker's frontier, one witness for each finding. */
   record Diagnosed(WorkerStatus status, List<Witness> witnesses) implements Report {}
 
-  /** The {@code Fingerprint.high} of each state's parent, in the order of the command. */
-  record Parents(WorkerStatus status, List<Long> parents) implements Report {}
+  /**
+   * For each state of the command, the {@code Fingerprint.high} of one or more ancestors, the
+   * parent first.
+   */
+  record Parents(WorkerStatus status, List<long[]> ancestors) implements Report {}
 
   /**
    * The states whose edges this worker has stored.

@@ -50,18 +50,23 @@ final class FaultSimulation {
   private final Map<String, byte[]> backups = new TreeMap<>();
 
   FaultSimulation(long seed, boolean hasLiveness) {
+    this(seed, hasLiveness, false);
+  }
+
+  /** A deep graph has a hundred levels or more, each of a few states. */
+  FaultSimulation(long seed, boolean hasLiveness, boolean isDeep) {
     clock = new SimClock(seed);
     random = clock.random;
-    graph = hasLiveness ? fairGraph() : randomGraph();
+    graph = hasLiveness ? fairGraph() : isDeep ? deepGraph() : randomGraph();
     shards = 1 << (1 + random.nextInt(3));
     faultsLeft = random.nextInt(12);
-    Duration every = Duration.ofMillis(20 + random.nextInt(500));
+    Duration every = Duration.ofMillis((20 + random.nextInt(500)) * (isDeep ? 20 : 1));
     var plain =
         new RunPolicy(every, null, 1 + random.nextInt(3), RunPolicy.Use.RECORD, Duration.ZERO);
     policy =
         hasLiveness
             ? plain.with(new RunPolicy.CycleChecks(1 + random.nextInt(400), clock.oneIn(4)))
-            : plain.withWideStates(1 + random.nextInt(16));
+            : plain.withWideStates((isDeep ? 16 : 1) + random.nextInt(16));
   }
 
   private Graph fairGraph() {
@@ -69,6 +74,18 @@ final class FaultSimulation {
     Graph made = new FairGraphs(random).next(size);
     made.statesPerReset = 2 + random.nextInt(6);
     made.scatterFaults(random, clock.oneIn(8) ? 1 : 0, size);
+    return made;
+  }
+
+  private Graph deepGraph() {
+    int size = 200 + random.nextInt(100);
+    int[][] rows = new int[size][];
+    for (int state = 0; state < size; state++) {
+      int other = random.nextBoolean() ? state + 2 : random.nextInt(state + 1);
+      rows[state] = new int[] {(state + 1) % size, other % size};
+    }
+    var made = new Graph(new int[] {0}, s -> rows[s]);
+    made.scatterFaults(random, random.nextInt(2), size);
     return made;
   }
 

@@ -15,6 +15,17 @@ class FaultSimulationTest {
   }
 
   @Test
+  void noStateIsLostInADeepSpaceWhoseRoundsAreJoined() {
+    long joined = 0;
+    for (long seed = 1; seed <= 12; seed++) {
+      var simulation = new FaultSimulation(seed, false, true);
+      simulation.run();
+      joined += count(simulation, " Advance ");
+    }
+    assertThat(joined).isGreaterThan(100);
+  }
+
+  @Test
   void noFairCycleIsLostOrMadeUp() {
     run("1-60", true);
   }

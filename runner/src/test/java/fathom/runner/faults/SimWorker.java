@@ -151,6 +151,9 @@ final class SimWorker implements Exchange {
 
   /** One thread cannot wait for states, so such a command is put off until they are there. */
   private boolean wouldWait(Command command) {
+    if (command instanceof Command.Advance advance) {
+      return wouldWait(advance.deduplicate());
+    }
     if (lacksParcels(command)) {
       return worker.handle(new Command.Drain(command.epoch(), 0)) instanceof Report.Drained;
     }

@@ -63,6 +63,10 @@ class WireTest {
         new Command.PromoteRetained(7, 2, 5),
         new Command.Rebalance(7, 2, new long[] {0, 9}),
         new Command.Expand(7, 2, 1000, true, false, 0),
+        new Command.Advance(
+            7,
+            new Command.Deduplicate(7, 2, 3, false),
+            new Command.Expand(7, 2, 1000, true, false, 0)),
         new Command.Drain(7, 9),
         new Command.Restore(7, SITE, 2, SECTIONS),
         new Command.Save(7, SITE, 3),
@@ -106,6 +110,10 @@ class WireTest {
         new Report.DiskRoom(STATUS, 9),
         new Report.Proved(STATUS, names),
         new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, 1, true, witnesses, Coverage.NONE),
+        new Report.Advanced(
+            STATUS,
+            new Report.Deduplicated(STATUS, 3, 2, new long[0]),
+            new Report.Expanded(STATUS, 3, new long[2], 4, 1, true, witnesses, Coverage.NONE)),
         new Report.Drained(STATUS, 3),
         new Report.Deduplicated(STATUS, 3, 2, new long[0]),
         new Report.Promoted(STATUS, 5),
@@ -114,7 +122,7 @@ class WireTest {
         new Report.Saved(STATUS, SECTIONS),
         new Report.Synced(STATUS, true),
         new Report.Diagnosed(STATUS, witnesses),
-        new Report.Parents(STATUS, List.of(1L, Long.MIN_VALUE)),
+        new Report.Parents(STATUS, List.of(new long[] {1}, new long[] {2, Long.MIN_VALUE})),
         new Report.Replayed(STATUS, new Trace(List.of(step), null)),
         new Report.Simulated(STATUS, new Sample(1, 2, 3, 4, 5, Coverage.NONE), true, 6L, 7),
         new Report.Retraced(

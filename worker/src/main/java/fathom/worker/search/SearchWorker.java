@@ -37,6 +37,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,9 @@ public final class SearchWorker implements AutoCloseable {
   // How many candidates are worth one more thread in deduplication.
   private static final int CANDIDATES_PER_THREAD = 2048;
   private static final int SPILLED_CANDIDATES_PER_THREAD = 8;
+
+  /** Keeps one command short, so that a stop is noticed during a long trace. */
+  private static final int MAX_ANCESTORS = 1024;
 
   private final Model model;
   private final ShardMap shards;
@@ -157,8 +161,9 @@ public final class SearchWorker implements AutoCloseable {
       ExpansionCounts found = diagnose(diagnose.depth());
       return new Report.Diagnosed(status.get(), found.witnesses());
     } else if (command instanceof Command.FindParents find) {
-      List<Long> parents = find.states().stream().map(this::parentOf).toList();
-      return new Report.Parents(status.get(), parents);
+      int most = Math.min(find.depth() - 1, MAX_ANCESTORS);
+      List<long[]> ancestors = find.states().stream().map(s -> ancestorsOf(s, most)).toList();
+      return new Report.Parents(status.get(), ancestors);
     } else if (command instanceof Command.Save save) {
       Sections sections = save(save.site(), save.depth());
       return new Report.Saved(status.get(), sections);
@@ -358,6 +363,16 @@ public final class SearchWorker implements AutoCloseable {
               files, storage, owned, inbox, retained, graph, threadPool, this::buffer);
     }
     return checkpointer;
+  }
+
+  /** At most so many ancestors, up to and including the first that another worker owns. */
+  private long[] ancestorsOf(long state, int most) {
+    LongStream.Builder ancestors = LongStream.builder();
+    for (int i = 0; i < most && shards.ownerOf(state) == self; i++) {
+      state = parentOf(state);
+      ancestors.add(state);
+    }
+    return ancestors.build().toArray();
   }
 
   private long parentOf(long high) {
