@@ -15,27 +15,29 @@ import org.jspecify.annotations.Nullable;
  * round is a barrier.
  *
  * <pre>
- * Load                                  all workers
- * CheckAssumptions, Seed                one worker; or, to go on from a checkpoint:
- * Restore                               all, and then on with Expand
+ * Load                            all workers
+ * CheckAssumptions, Seed          one worker; or, to go on from a checkpoint:
+ * Restore                         all, and then on with Expand
  * for depth = 1, 2, ...
- *   Deduplicate(depth)                       those with candidates, or else all; an empty level is the end
- *   PromoteRetained(depth)                        all, if the candidates were kept; so is Deduplicate then
- *   Expand(depth)                       those with states in the level
- *   or Advance, for both                the one worker that owns a narrow level of a deep space
+ *   Deduplicate(depth)            those with candidates, or else all; an empty level is the end
+ *   PromoteRetained(depth)        all, if the candidates were retained; so is Deduplicate then
+ *   Expand(depth)                 those with states in the level
+ *   or Advance, for both          the one worker that owns a narrow level of a deep space
  *   while a worker has states left:
- *     Drain, Expand(depth)              all, and then those with states left
- * before any Expand: Save, Sync         all
- *   and right before it: Rebalance           those with states to spare
- * after a finding:  Diagnose            all; at most once for depth - 1, and once for depth
- *                   FindParents ...     the owners
- *                   Replay              one worker
+ *     Drain, Expand(depth)        all, and then those with states left
+ * before any Expand:
+ *   Save, Sync                    all
+ *   Rebalance                     those with states to spare, right before the Expand
+ * after a finding:
+ *   Diagnose                      all; at most once for depth - 1, and once for depth
+ *   FindParents ...               the owners
+ *   Replay                        one worker
  * for liveness, between some levels and after the last:
- *   MeasureGraph, Superstep ...                   all, and then those with work; Save may come between
- *   ReplayLasso                         one worker, if there is a fair cycle
- * after a whole space: CheckPostconditions   one worker
- * under a reduction: ProveReductions    one worker
- * Finish                                all
+ *   MeasureGraph, Superstep ...   all, and then those with work; Save may come between
+ *   ReplayLasso                   one worker, if there is a fair cycle
+ * CheckPostconditions             one worker, after a whole space
+ * ProveReductions                 one worker, under a reduction
+ * Finish                          all
  * </pre>
  *
  * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Simulate} again and
@@ -43,9 +45,9 @@ import org.jspecify.annotations.Nullable;
  * {@code Finish}.
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
- * the sender itself included, and has not been settled yet. Candidates can arrive at any time after
- * the worker's report to {@link Load} or {@link Deduplicate}, also while it has no command. In a
- * wide level, the sender <em>keeps</em> the state and routes only its fingerprint.
+ * the sender itself included, and has not been deduplicated yet. Candidates can arrive at any time
+ * after the worker's report to {@link Load} or {@link Deduplicate}, also while it has no command.
+ * In a wide level, the sender <em>retains</em> the state and routes only its fingerprint.
  */
 public sealed interface Command {
   /**
@@ -83,21 +85,21 @@ public sealed interface Command {
    * depth of the next candidate or command that it gets.
    *
    * @param expected how many candidates of this depth were sent to this worker, by all workers
-   * @param areRetained whether their senders kept them; these are then told which are new
+   * @param areRetained whether their senders retain them, and so must be told which are new
    */
   record Deduplicate(long epoch, int depth, long expected, boolean areRetained)
       implements Command {}
 
   /**
-   * Waits to be told which of the candidates that it kept are new, and makes those its frontier.
+   * Waits to be told which of its retained candidates are new, and makes those its frontier.
    * Answer: {@link Report.Promoted}.
    *
-   * @param expected how many are, by all their owners
+   * @param expected how many are new, according to all their owners
    */
   record PromoteRetained(long epoch, int depth, long expected) implements Command {}
 
   /**
-   * Sends other workers states of its frontier that it has not taken, for them to expand. Answer:
+   * Lets other workers steal work: sends them states of its frontier that it has not taken. Answer:
    * {@link Report.Rebalanced}.
    *
    * @param states about how many each worker should get, by index
@@ -112,8 +114,9 @@ public sealed interface Command {
    * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
    * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
    *     way, a later {@code Expand} goes on with exactly the states that have not been taken.
-   * @param retains whether it keeps the candidates; the same for every worker and slice of a level
-   * @param stolen how many states were lent to it in the round before
+   * @param retains whether it retains the candidates; the same for every worker and slice of a
+   *     level
+   * @param stolen how many states other workers sent it in the {@link Rebalance} before
    */
   record Expand(
       long epoch, int depth, long sliceMillis, boolean haltsOnFailure, boolean retains, long stolen)
@@ -180,10 +183,10 @@ public sealed interface Command {
   record MeasureGraph(long epoch) implements Command {}
 
   /**
-   * One round of a look for cycles. The worker reads the <em>letters</em> that its peers wrote to
-   * it in the round before, and works for a slice of time. Answer: {@link Report.SuperstepDone}.
+   * One round of a cycle check. The worker reads the batches of messages that its peers sent in the
+   * round before, and works for a slice of time. Answer: {@link Report.SuperstepDone}.
    *
-   * @param expected how many such letters there are
+   * @param expected how many such batches there are
    * @param task what begins now; null to go on with the last
    */
   record Superstep(long epoch, int round, long expected, @Nullable CycleTask task, long sliceMillis)
@@ -200,8 +203,8 @@ public sealed interface Command {
   record ProveReductions(long epoch) implements Command {}
 
   /**
-   * Runs the random behaviours of some numbers, up to the first that fails, for at most a slice of
-   * time. The same command again goes on from there. Answer: {@link Report.Simulated}.
+   * Runs the random behaviours with a range of numbers, up to the first that fails, for at most a
+   * slice of time. Repeating the command goes on from there. Answer: {@link Report.Simulated}.
    *
    * @param to the number after the last
    */

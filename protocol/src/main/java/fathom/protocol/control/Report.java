@@ -63,8 +63,9 @@ public sealed interface Report {
    * A level is complete in this worker's shards.
    *
    * @param received how many candidates it took in for the level, its own included
-   * @param fresh how many of them were new: the size of its frontier, unless they were kept
-   * @param freshBySender if they were kept, how many of the new ones each worker has; or else empty
+   * @param fresh how many of them were new: the size of its frontier, unless they were retained
+   * @param freshBySender if they were retained, how many of the new ones each worker has; or else
+   *     empty
    */
   record Deduplicated(WorkerStatus status, long received, long fresh, long[] freshBySender)
       implements Report {}
@@ -80,7 +81,7 @@ public sealed interface Report {
   /** The size of the worker's frontier. */
   record Promoted(WorkerStatus status, long states) implements Report {}
 
-  /** How many states are on their way to each worker, by index. */
+  /** How many states were sent to each worker, by index. */
   record Rebalanced(WorkerStatus status, long[] states) implements Report {}
 
   /**
@@ -89,7 +90,7 @@ public sealed interface Report {
    * @param distinct the visited states of its shards
    * @param remaining how many states of its frontier have not been taken yet
    * @param received the candidates of its shards, which count as sent to it
-   * @param retained the candidates whose states it keeps
+   * @param retained the candidates whose states it retains
    */
   record Restored(WorkerStatus status, long distinct, long remaining, long received, long retained)
       implements Report {}
@@ -121,12 +122,12 @@ public sealed interface Report {
       implements Report {}
 
   /**
-   * One round of a look for cycles.
+   * One round of a cycle check.
    *
-   * @param received how many letters of the round before it has read
-   * @param sent how many letters it has written to each worker
-   * @param busy whether it has more to do, even if no letter comes
-   * @param steps how many edges it has taken
+   * @param received how many batches of messages it has read from the round before
+   * @param sent how many batches it has sent to each worker
+   * @param busy whether it has more to do, even if no message comes
+   * @param steps how many edges it has followed
    * @param sccCandidates how many it holds now
    */
   record SuperstepDone(
