@@ -101,7 +101,7 @@ final class NodeCommands {
       throws UsageException, IOException {
     // A worker is first suspected, and then probed for as long again.
     Duration timeout = arguments.time(CliOption.WORKER_TIMEOUT);
-    Duration suspectAfter = timeout == null ? ActorSystems.PATIENCE : timeout.dividedBy(2);
+    Duration suspectAfter = timeout == null ? ActorSystems.SUSPECT_AFTER : timeout.dividedBy(2);
     if (suspectAfter.toSeconds() < 1) {
       throw new UsageException("--worker-timeout must be at least 2s");
     }

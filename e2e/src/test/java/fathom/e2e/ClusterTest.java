@@ -241,7 +241,7 @@ class ClusterTest {
     String nowhere = "http://127.0.0.1:" + Hosts.freePort();
     assertFails(
         hosts.run("watch", "1", "--cluster", nowhere), "cannot reach the cluster at " + nowhere);
-    assertFails(hosts.run("worker", "--dir", "a"), "another process is using the folder a");
+    assertFails(hosts.run("worker", "--dir", "a"), "another process is using the directory a");
     assertFails(
         hosts.run("coordinator", "--dir", "d", "--listen", listen), "cannot listen on " + listen);
     assertFails(

@@ -71,7 +71,7 @@ class SecureClusterTest {
             config,
             new InetSocketAddress("127.0.0.1", 0),
             null,
-            ActorSystems.PATIENCE,
+            ActorSystems.SUSPECT_AFTER,
             Version.number());
     Jobs.serve(coordinator);
     client = new ClusterClient(connection("ours", CertificateRole.CLIENT));

@@ -41,9 +41,9 @@ public final class LockedDirectory implements AutoCloseable {
       }
       lock.close();
     } catch (IOException e) {
-      throw new IOException("cannot write in the folder " + dir + ": " + reason.apply(e), e);
+      throw new IOException("cannot write in the directory " + dir + ": " + reason.apply(e), e);
     }
-    throw new IOException("another process is using the folder " + dir);
+    throw new IOException("another process is using the directory " + dir);
   }
 
   /** Deletes a directory and all that it holds, if it is there. Links are not followed. */

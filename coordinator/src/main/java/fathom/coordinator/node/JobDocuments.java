@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a job's documents with the code that {@code check} uses for its own output. */
 public record JobDocuments(String version) implements Renderer {
-  /** An {@link CheckReport}, in types that JSON has. */
+  /** A {@link CheckReport}, in types that JSON has. */
   private record Stored(
       Result result, String spec, @Nullable Job job, String version, long millis) {}
 
@@ -27,11 +27,11 @@ public record JobDocuments(String version) implements Renderer {
   public String render(
       Document document, Result result, String spec, @Nullable Job job, Duration time) {
     String ranBy = job == null ? version : job.engine().version();
-    var account = new CheckReport(result, Path.of(spec), job, ranBy, time);
+    var report = new CheckReport(result, Path.of(spec), job, ranBy, time);
     try {
       return switch (document) {
-        case RESULT -> TextFormat.lines(ResultJson.render(account));
-        case SUMMARY -> TextFormat.lines(Summary.render(account));
+        case RESULT -> TextFormat.lines(ResultJson.render(report));
+        case SUMMARY -> TextFormat.lines(Summary.render(report));
         case ACCOUNT -> Json.write(new Stored(result, spec, job, ranBy, time.toMillis()));
         case OUTPUT -> throw new IllegalArgumentException("the output is not made from a result");
       };
@@ -41,14 +41,14 @@ public record JobDocuments(String version) implements Renderer {
   }
 
   /** The documents of a check that no coordinator's queue has. */
-  public static BatchLog.Ending endingOf(CheckReport account) {
-    var renderings = new JobDocuments(account.version());
+  public static BatchLog.Ending endingOf(CheckReport report) {
+    var documents = new JobDocuments(report.version());
     Function<Document, String> text =
         document ->
-            renderings.render(
-                document, account.result(), "" + account.spec(), account.job(), account.time());
+            documents.render(
+                document, report.result(), "" + report.spec(), report.job(), report.time());
     return new BatchLog.Ending(
-        account.result().verdict(),
+        report.result().verdict(),
         text.apply(Document.RESULT),
         text.apply(Document.SUMMARY),
         text.apply(Document.ACCOUNT));

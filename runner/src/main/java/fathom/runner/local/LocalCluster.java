@@ -54,7 +54,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
 
   private static ClusterTransport startTransport() {
     try {
-      return new ClusterTransport(Endpoint.loopback(), ActorSystems.PATIENCE);
+      return new ClusterTransport(Endpoint.loopback(), ActorSystems.SUSPECT_AFTER);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

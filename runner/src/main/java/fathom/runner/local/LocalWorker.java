@@ -72,7 +72,7 @@ public final class LocalWorker {
           new WorkerProcess(
               arguments.name(),
               Endpoint.loopback(),
-              ActorSystems.PATIENCE,
+              ActorSystems.SUSPECT_AFTER,
               NettyExchange.listen(Endpoint.loopback()),
               LaunchSettings.current()
                   .workerOptions(arguments.dir(), arguments.threads(), arguments.directReads()),

@@ -54,7 +54,7 @@ public final class TrainingRun {
             new NodeConfig(dir.resolve("coordinator"), null, 0, credentials, false),
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             null,
-            ActorSystems.PATIENCE,
+            ActorSystems.SUSPECT_AFTER,
             Version.number());
     List<String> cluster = List.of("--cluster", coordinator.url(), "--credentials", "" + dir);
     Consumer<List<String>> command =

@@ -29,7 +29,7 @@ class ControlChannelTest {
     String text = "a module ".repeat(1_000_000);
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try (var transport = new ClusterTransport(Endpoint.loopback(), Duration.ofSeconds(3))) {
-      try (var node = new WorkerNode("echo", Endpoint.loopback(), ActorSystems.PATIENCE)) {
+      try (var node = new WorkerNode("echo", Endpoint.loopback(), ActorSystems.SUSPECT_AFTER)) {
         thread.submit(
             () -> {
               node.serve(transport.contact(), "exchange:1", ControlChannelTest::echo, epoch -> {});

@@ -43,7 +43,11 @@ class CoordinatorProcessTest {
     var config = new NodeConfig(directory, null, 0, null, false);
     coordinator =
         new CoordinatorProcess(
-            config, new InetSocketAddress("127.0.0.1", 0), checkpoints, ActorSystems.PATIENCE, "1");
+            config,
+            new InetSocketAddress("127.0.0.1", 0),
+            checkpoints,
+            ActorSystems.SUSPECT_AFTER,
+            "1");
     client = new ClusterClient(new ApiConnection(URI.create(coordinator.url()), null));
   }
 

@@ -104,7 +104,7 @@ class RelayTest {
     var config =
         new NodeConfig(dir.resolve("c"), null, 0, credentials(CertificateRole.COORDINATOR), false);
     var address = new InetSocketAddress("127.0.0.1", 0);
-    coordinator = new CoordinatorProcess(config, address, null, ActorSystems.PATIENCE, "1");
+    coordinator = new CoordinatorProcess(config, address, null, ActorSystems.SUSPECT_AFTER, "1");
     Jobs.serve(coordinator);
   }
 

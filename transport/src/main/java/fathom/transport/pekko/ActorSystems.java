@@ -21,7 +21,7 @@ import scala.Option;
 /** Starts the actor system of a coordinator or a worker. */
 public final class ActorSystems {
   /** How long a node may be silent before it is suspected: longer than any garbage collection. */
-  public static final Duration PATIENCE = Duration.ofSeconds(15);
+  public static final Duration SUSPECT_AFTER = Duration.ofSeconds(15);
 
   private ActorSystems() {}
 
