@@ -152,7 +152,7 @@ class CycleSearchTest {
   }
 
   @Test
-  void aCheckpointWithoutEdgesIsNotUsed() throws Exception {
+  void aCheckpointWithoutEdgesIsRefused() throws Exception {
     Graph graph = tower(1, 5, WEAK);
     Liveness liveness = graph.liveness;
     graph.liveness = Liveness.NONE;
@@ -160,8 +160,8 @@ class CycleSearchTest {
     graph.liveness = liveness;
     Result result = search(graph, Job.UNBOUNDED, resuming(1, null), AMPLE_BYTES, dir);
 
-    assertThat(result.verdict()).isEqualTo(LIVENESS);
-    assertThat(result.recoveries().get(0).depth()).isZero();
+    assertThat(result.verdict()).isEqualTo(Verdict.FAILED);
+    assertThat(result.problem().message()).isEqualTo("the checkpoint's counts do not add up");
   }
 
   @Test
