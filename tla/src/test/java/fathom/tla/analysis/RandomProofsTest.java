@@ -11,6 +11,8 @@ import fathom.tla.parse.ReusedParser;
 import fathom.tla.syntax.Spec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -21,7 +23,7 @@ class RandomProofsTest {
   private static final TlaModels.Settings SETTINGS = new TlaModels.Settings(0, true, line -> {});
 
   @Test
-  void aProvedReductionKeepsVerdictAndTraceLength() {
+  void aProvedReductionKeepsVerdictTraceLengthAndClassesOfStates() {
     ReusedParser parser = ReusedParser.isolated();
     long from = Long.getLong("random.from", 0);
     long count = Long.getLong("random.count", 120);
@@ -30,7 +32,9 @@ class RandomProofsTest {
     int smaller = 0;
     int untrue = 0;
     for (long seed = from; seed < from + count; seed++) {
-      Sources sources = RandomReductions.of(seed);
+      Sources sources = RandomReductions.printing(RandomReductions.of(seed));
+      Set<String> reducedStates = new TreeSet<>();
+      Set<String> wholeStates = new TreeSet<>();
       Spec spec = parser.parse(sources);
       boolean isProved;
       PlainSearch.Result reduced;
@@ -41,15 +45,18 @@ class RandomProofsTest {
         continue;
       }
       try {
-        reduced = PlainSearch.check(spec, SETTINGS, 1 << 24);
+        reduced = check(spec, reducedStates);
       } catch (IllegalStateException e) {
         // An untrue reduction can give a path that the model does not take.
         assertThat(isProved).as("seed %d: %s", seed, e).isFalse();
         continue;
       }
       PlainSearch.Result whole =
-          PlainSearch.check(parser.parse(RandomReductions.unreduced(sources)), SETTINGS, 1 << 24);
-      boolean agrees = ending(reduced).equals(ending(whole));
+          check(parser.parse(RandomReductions.unreduced(sources)), wholeStates);
+      // A pass must also have met every class of states, whether or not a rule could tell.
+      boolean agrees =
+          ending(reduced).equals(ending(whole))
+              && (whole.exitCode() != 0 || reducedStates.equals(wholeStates));
       if (isProved && !agrees) {
         wrong.add(seed);
         System.out.println(sources.modules().get(sources.root()) + sources.config());
@@ -64,6 +71,10 @@ class RandomProofsTest {
     assertThat(wrong).isEmpty();
     assertThat(smaller).isGreaterThan((int) count / 5);
     assertThat(untrue).isPositive();
+  }
+
+  private static PlainSearch.Result check(Spec spec, Set<String> printed) {
+    return PlainSearch.check(spec, new TlaModels.Settings(0, true, printed::add), 1 << 24);
   }
 
   /** Two lassos need not be of one length. */

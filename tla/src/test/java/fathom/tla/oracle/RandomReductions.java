@@ -141,6 +141,21 @@ public final class RandomReductions {
     return seed % 4 == 3 ? writer.reduce(RandomSpec.of(seed)) : writer.write();
   }
 
+  /**
+   * Adds an invariant that prints what no view or symmetry of the spec hides of a state. A {@link
+   * RandomSpec} stays as it is.
+   */
+  public static Sources printing(Sources sources) {
+    String root = sources.modules().getOrDefault(RandomSpec.ROOT, "");
+    if (!root.contains(PREAMBLE)) {
+      return sources;
+    }
+    String show = "Show == PrintT(<<k, {<<load[q], who = q, q \\in busy>> : q \\in Ids}>>)\n";
+    Map<String, String> modules = new HashMap<>(sources.modules());
+    modules.put(RandomSpec.ROOT, root.replace(PREAMBLE, PREAMBLE + show));
+    return sources(modules, sources.config() + "\nINVARIANT Show");
+  }
+
   /** Returns the same spec, with neither {@code SYMMETRY} nor {@code VIEW} in its config. */
   public static Sources unreduced(Sources sources) {
     String config =
