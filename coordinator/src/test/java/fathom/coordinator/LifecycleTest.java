@@ -326,7 +326,7 @@ class LifecycleTest {
   private Lifecycle newJob(RunPolicy.Use use, long leastEpoch) {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
     var journal =
-        new Journal(Stores.at(dir.toString()), new Job(sources, 0, true, 4, 99), use::name);
+        new Journal(Stores.at(dir.toString()), new Job(sources, 0, true, 4, 99, null), use::name);
     var policy = new RunPolicy(Duration.ofMinutes(5), Duration.ofHours(1), 2, use);
     return new Lifecycle(policy, journal, leastEpoch, () -> nowNanos);
   }

@@ -58,11 +58,6 @@ public record Job(
     this(sources, seed, memoizes, shards, maxDepth, sampling, Engine.current());
   }
 
-  /** Makes a search. */
-  public Job(Sources sources, long seed, boolean memoizes, int shards, int maxDepth) {
-    this(sources, seed, memoizes, shards, maxDepth, null);
-  }
-
   public Job {
     engine = Objects.requireNonNullElse(engine, Engine.FIRST_RELEASE);
     if (shards < 1 || Integer.bitCount(shards) != 1) {

@@ -61,7 +61,7 @@ final class WorkerGroup implements AutoCloseable {
 
   static Job job(int shards, int maxDepth) {
     Sources sources = new Sources("Toy", Map.of(), "Toy.cfg", "", List.of(), List.of());
-    return new Job(sources, 0, true, shards, maxDepth);
+    return new Job(sources, 0, true, shards, maxDepth, null);
   }
 
   /** Loads a job in a new epoch, and routes its initial states. */

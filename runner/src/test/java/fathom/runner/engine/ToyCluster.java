@@ -76,7 +76,7 @@ public final class ToyCluster implements WorkerTransport {
 
   public static Job job(String text, int maxDepth) {
     var sources = new Sources("Toy", Map.of("Toy", text), "Toy.cfg", "", List.of(), List.of());
-    return new Job(sources, 0, true, 16, maxDepth);
+    return new Job(sources, 0, true, 16, maxDepth, null);
   }
 
   @Override

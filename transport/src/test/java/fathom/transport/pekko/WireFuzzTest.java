@@ -32,7 +32,7 @@ class WireFuzzTest {
 
   static Stream<Object> values() {
     var sources = new Sources("M", Map.of("M", "text"), "M.cfg", "", List.of("N=1"), List.of());
-    var job = new Job(sources, -3, true, 4, Job.UNBOUNDED);
+    var job = new Job(sources, -3, true, 4, Job.UNBOUNDED, null);
     return Stream.of(
         new ControlMessage.Hello("worker", "actor", 1, "host:1"),
         new ControlMessage.Leave("worker"),

@@ -158,7 +158,7 @@ class WireTest {
 
   private static Command load(String text) {
     var sources = new Sources("M", Map.of("M", text), "M.cfg", "", List.of("N=1"), List.of());
-    var job = new Job(sources, -3, true, 4, Job.UNBOUNDED);
+    var job = new Job(sources, -3, true, 4, Job.UNBOUNDED, null);
     return new Command.Load(7, job, ShardMap.even(4, List.of("a:1", "b:2")), 1, false);
   }
 

@@ -113,7 +113,7 @@ class JournalTest {
 
   private Journal journal(String writer) {
     var sources = new Sources("M", Map.of(), "", "", List.of(), List.of());
-    return new Journal(store(), new Job(sources, 0, true, 4, 99), () -> writer);
+    return new Journal(store(), new Job(sources, 0, true, 4, 99, null), () -> writer);
   }
 
   private Store store() {

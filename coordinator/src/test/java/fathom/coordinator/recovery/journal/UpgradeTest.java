@@ -112,7 +112,7 @@ class UpgradeTest {
   private static Job job(Engine engine, String module, String more) {
     var sources =
         new Sources(module, Map.of(module, PLAIN + more), "M.cfg", "", List.of(), List.of());
-    return new Job(sources, 0, true, 4, 99).withEngine(engine);
+    return new Job(sources, 0, true, 4, 99, null).withEngine(engine);
   }
 
   private Journal open(Engine engine) throws IOException {
