@@ -32,6 +32,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jna.version>5.19.1</jna.version>
     <rocksdb.version>11.8.1</rocksdb.version>
     <tests.run>${maven.build.timestamp}</tests.run>
     <tests.excluded>slow</tests.excluded>
@@ -178,7 +179,7 @@
       <dependency>
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
-        <version>5.19.1</version>
+        <version>${jna.version}</version>
       </dependency>
       <dependency>
         <groupId>com.networknt</groupId>

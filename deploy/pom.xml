@@ -110,6 +110,19 @@
             </configuration>
           </execution>
           <execution>
+            <id>jna</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/jna.xml</descriptor>
+              </descriptors>
+              <finalName>jna-${jna.version}</finalName>
+            </configuration>
+          </execution>
+          <execution>
             <id>release</id>
             <phase>package</phase>
             <goals>

@@ -16,6 +16,11 @@
       <outputDirectory>lib/cluster</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/jna-${jna.version}.jar</source>
+      <outputDirectory>lib/cluster</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <fileSets>
@@ -85,7 +90,8 @@
       <outputDirectory>lib/cluster</outputDirectory>
       <fileMode>0644</fileMode>
       <excludes>
-        <!-- rocksdb.xml makes a smaller one. -->
+        <!-- jna.xml and rocksdb.xml make smaller ones. -->
+        <exclude>net.java.dev.jna:jna</exclude>
         <exclude>org.rocksdb:rocksdbjni</exclude>
         <exclude>fathom:*</exclude>
         <exclude>info.picocli:picocli</exclude>
