@@ -59,7 +59,7 @@ public final class BenchCommand implements Callable<Integer> {
   private Path inputs = root;
 
   @Option(names = "--results", paramLabel = "DIR", description = "Where measurements are kept.")
-  private Path resultsFolder = root.resolve("bench/results");
+  private Path resultsDirectory = root.resolve("bench/results");
 
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   @Option(names = "--help", usageHelp = true, description = "Show this text.")
@@ -78,7 +78,7 @@ public final class BenchCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     try {
       List<Workload> workloads = select(Workload.readTable(table, inputs));
-      Results results = new Results(resultsFolder.toAbsolutePath());
+      Results results = new Results(resultsDirectory.toAbsolutePath());
       if (simulates) {
         simulate(workloads, results);
         return 0;

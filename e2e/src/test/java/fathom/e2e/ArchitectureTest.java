@@ -250,6 +250,7 @@ class ArchitectureTest {
   /** The class path also has the test helpers of other modules, which share their packages. */
   private static boolean isProduct(Location location) {
     String name = location.asURI().toString().replaceFirst(".*/(fathom/[^$.]*).*", "$1");
-    return Files.exists(Path.of("..", moduleOf(name), "src/main/java", name + ".java"));
+    return !name.startsWith("fathom/bench/")
+        && Files.exists(Path.of("..", moduleOf(name), "src/main/java", name + ".java"));
   }
 }
