@@ -34,9 +34,10 @@ final class Compatibility {
   /** The first release could drop a second {@code [A]_v} from a specification. */
   private static final Pattern STEP = Pattern.compile("]_");
 
-  /** It could also drop a {@code []P}. */
+  /** It could also drop a {@code []P} or a {@code ~<>P}. */
   private static final Pattern ALWAYS =
-      Pattern.compile("(?<!<>)\\[]\\s*+(?!\\[|<>)|\u25a1|~\\s*<>");
+      Pattern.compile(
+          "(?<!<>)\\[]\\s*+(?!\\[|<>)|\u25a1|(~|\\\\lnot|\\\\neg|\u00ac)[\\s(]*+(<>|\u25c7)");
 
   /** A theorem of one line, which no check reads. */
   private static final Pattern THEOREM = Pattern.compile("(?m)^THEOREM +\\w+ *=> *\\[] *\\w+ *$");

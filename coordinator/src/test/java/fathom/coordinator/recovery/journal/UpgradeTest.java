@@ -96,7 +96,9 @@ class UpgradeTest {
         "R == RandomElement(1..3)",
         "E == ENABLED Next",
         "More == \\A t \\in T : [][A(t)]_x",
-        "More == \\A t \\in T : []P(t)"
+        "More == \\A t \\in T : []P(t)",
+        "Never == ~(<>P)",
+        "Never == \\lnot <>P"
       })
   void theFirstReleaseIsNotTrustedWhereAMeaningHasChanged(String more) {
     assertThat(Compatibility.allows(job(Engine.FIRST_RELEASE, "M", more), job(NEW, "M", more)))
