@@ -107,11 +107,7 @@ public record Result(
   }
 
   public long distinct() {
-    long sum = 0;
-    for (long level : levels) {
-      sum += level;
-    }
-    return sum;
+    return levels.stream().mapToLong(Long::longValue).sum();
   }
 
   public int depth() {

@@ -121,13 +121,6 @@ final class DirectoryStore implements Store {
   }
 
   @Override
-  public byte[] read(String name) throws IOException {
-    try (InputStream in = read(name, 0, Long.MAX_VALUE)) {
-      return in.readAllBytes();
-    }
-  }
-
-  @Override
   public List<String> list(String directory) throws IOException {
     List<String> names = new ArrayList<>();
     collect(pathOf(directory), names);

@@ -42,7 +42,11 @@ public interface Store extends AutoCloseable {
   InputStream read(String name, long offset, long length) throws IOException;
 
   /** Reads a small file. */
-  byte[] read(String name) throws IOException;
+  default byte[] read(String name) throws IOException {
+    try (InputStream in = read(name, 0, Long.MAX_VALUE)) {
+      return in.readAllBytes();
+    }
+  }
 
   /** The sorted names of the files below a directory, at any depth; "" is the whole store. */
   List<String> list(String directory) throws IOException;

@@ -30,8 +30,9 @@ public final class TlaModels {
    *
    * @throws fathom.model.SpecException if the config names something that cannot be checked
    */
-  public static Model compile(Spec spec, Settings settings) {
-    return model(spec, settings);
+  public static TlaModel compile(Spec spec, Settings settings) {
+    CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
+    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
   }
 
   /**
@@ -58,7 +59,7 @@ public final class TlaModels {
       Set<Finding> findings,
       int depth,
       long budgetBytes) {
-    TlaModel declared = model(spec, settings);
+    TlaModel declared = compile(spec, settings);
     return (isSecondSearch ? declared.withProvedReductions() : declared)
         .first(findings, depth, budgetBytes);
   }
@@ -74,11 +75,6 @@ public final class TlaModels {
       Settings settings,
       List<? extends ReplayOutcome.Saved> saved,
       @Nullable Integer loop) {
-    return model(spec, settings).rerun(saved, loop);
-  }
-
-  private static TlaModel model(Spec spec, Settings settings) {
-    CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
-    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
+    return compile(spec, settings).rerun(saved, loop);
   }
 }

@@ -25,19 +25,11 @@ import java.util.regex.Pattern;
  * long as the job is large. So an upload may be silent for as long as its epoch lasts. A download
  * that the worker leaves waiting is ended, and the worker asks for the rest when it needs it.
  */
-final class CheckpointRelay {
+record CheckpointRelay(JobQueue queue, JobStore stores) {
   private static final int BUFFER_BYTES = 256 << 10;
 
   /** No part of a name starts with a dot, so none leaves the job's directory. */
   private static final Pattern NAME = Pattern.compile("(data|log)(/\\w[\\w.-]{0,99}){1,8}");
-
-  private final JobQueue queue;
-  private final JobStore stores;
-
-  CheckpointRelay(JobQueue queue, JobStore stores) {
-    this.queue = queue;
-    this.stores = stores;
-  }
 
   List<Route> routes() {
     String path = "/v1/jobs/{id}/checkpoint";

@@ -11,17 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a job's documents from its result, and keeps them with its files. */
-final class Documents {
+record Documents(JobFiles files, Renderer renderer) {
   private static final List<Document> RENDERED =
       List.of(Document.RESULT, Document.SUMMARY, Document.ACCOUNT);
-
-  private final JobFiles files;
-  private final Renderer renderer;
-
-  Documents(JobFiles files, Renderer renderer) {
-    this.files = files;
-    this.renderer = renderer;
-  }
 
   /** Saves those of an execution that has ended. */
   void save(JobExecution execution, Result result, ProgressSnapshot last) throws IOException {

@@ -22,17 +22,9 @@ import org.jspecify.annotations.Nullable;
  * cannot finish            the declared result, approximate  the declared result
  * </pre>
  */
-public final class SecondSearch {
+public record SecondSearch(DeclaredSearch declared, int maxDepth) {
   private static final Verdict UNREACHED = Verdict.of(Outcome.REACH);
   private static final Verdict UNSUPPORTED = Verdict.of(Outcome.UNSUPPORTED);
-
-  private final DeclaredSearch declared;
-  private final int maxDepth;
-
-  public SecondSearch(DeclaredSearch declared, int maxDepth) {
-    this.declared = declared;
-    this.maxDepth = maxDepth;
-  }
 
   /** Whether an unsound reduction can be the cause of this verdict. */
   public static boolean mayChange(Verdict verdict) {
@@ -43,10 +35,6 @@ public final class SecondSearch {
     return verdict.passesWholeSearch()
         || verdict.equals(Verdict.BOUNDED)
         || verdict.equals(UNREACHED);
-  }
-
-  DeclaredSearch declared() {
-    return declared;
   }
 
   /** Whether the declared search broke no rule, and so has checked the postconditions. */

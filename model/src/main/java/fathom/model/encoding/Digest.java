@@ -2,6 +2,8 @@ package fathom.model.encoding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -40,5 +42,14 @@ public final class Digest {
   /** The value, as 16 hexadecimal digits. */
   public String hex() {
     return HexFormat.of().toHexDigits(value);
+  }
+
+  /** Returns the SHA-256 of some bytes, for where a collision must be out of reach. */
+  public static byte[] sha256(byte[] bytes) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JVM has SHA-256", e);
+    }
   }
 }

@@ -2,6 +2,7 @@ package fathom.report.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import fathom.model.encoding.Digest;
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
 import fathom.report.text.ActionTable;
@@ -11,8 +12,6 @@ import fathom.report.text.TextFormat;
 import fathom.report.text.Warnings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
@@ -38,10 +37,11 @@ final class HtmlPage {
   }
 
   private String write(String style, String script) {
+    String hash = Base64.getEncoder().encodeToString(Digest.sha256(script.getBytes(UTF_8)));
     String title = report.spec().getFileName() + ": " + result.verdict().name();
     html.markup("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">")
         .markup("<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; ")
-        .markup("style-src 'unsafe-inline'; script-src 'sha256-" + sha256(script) + "'\">")
+        .markup("style-src 'unsafe-inline'; script-src 'sha256-" + hash + "'\">")
         .markup("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")
         .element("title", title)
         .markup("<style>" + style + "</style></head><body>\n")
@@ -144,15 +144,6 @@ final class HtmlPage {
   private static String resource(String name) throws IOException {
     try (InputStream in = HtmlPage.class.getResourceAsStream(name)) {
       return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-    }
-  }
-
-  private static String sha256(String script) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
-      return Base64.getEncoder().encodeToString(hash);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
     }
   }
 }

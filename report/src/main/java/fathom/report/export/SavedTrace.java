@@ -132,11 +132,9 @@ public record SavedTrace(
         parts.add((i + 1) + ":" + canonical(value.get(i)));
       }
     } else if (value.isObject()) {
-      value
-          .properties()
-          .forEach(
-              field ->
-                  parts.add(TextNode.valueOf(field.getKey()) + ":" + canonical(field.getValue())));
+      for (var field : value.properties()) {
+        parts.add(TextNode.valueOf(field.getKey()) + ":" + canonical(field.getValue()));
+      }
     } else {
       return value.toString();
     }

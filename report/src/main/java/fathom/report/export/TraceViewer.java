@@ -117,11 +117,9 @@ final class TraceViewer {
           if (!reason.formula().isEmpty()) {
             html.text(" ").element("span class=\"place\"", reason.place().toString());
             comment(reason.comment());
-            reason
-                .values()
-                .forEach(
-                    term ->
-                        html.element("code class=\"where\"", "where " + TraceView.describe(term)));
+            for (Trace.Term term : reason.values()) {
+              html.element("code class=\"where\"", "where " + TraceView.describe(term));
+            }
           }
         });
   }

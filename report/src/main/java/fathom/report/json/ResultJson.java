@@ -9,6 +9,7 @@ import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.Sample;
 import fathom.model.Trace;
+import fathom.model.encoding.Digest;
 import fathom.model.input.Sources;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
@@ -20,8 +21,6 @@ import fathom.report.text.Warnings;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -285,12 +284,7 @@ public final class ResultJson {
     sources.constants().forEach(constant -> texts.add("const " + constant));
     sources.invariants().forEach(invariant -> texts.add("invariant " + invariant));
     sources.requests().goals().forEach(goal -> texts.add("reach " + goal));
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      texts.forEach(text -> digest.update((text.length() + ":" + text).getBytes(UTF_8)));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    String all = String.join("", texts.stream().map(text -> text.length() + ":" + text).toList());
+    return HexFormat.of().formatHex(Digest.sha256(all.getBytes(UTF_8)));
   }
 }

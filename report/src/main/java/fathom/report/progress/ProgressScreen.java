@@ -11,8 +11,12 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a search's progress out for a terminal, for a log, or for {@code fathom status}. */
-public final class ProgressScreen {
+/**
+ * Lays a search's progress out for a terminal, for a log, or for {@code fathom status}.
+ *
+ * @param notice what holds the search up, if anything does
+ */
+public record ProgressScreen(String title, @Nullable String notice, ProgressSnapshot now) {
   private static final int MIN_CHART_ROWS = 2;
   private static final int MAX_CHART_ROWS = 8;
   private static final int MAX_NAME_COLUMNS = 30;
@@ -21,17 +25,6 @@ public final class ProgressScreen {
   private static final String BOLD = "1";
   private static final String YELLOW = "33";
   private static final String CYAN = "36";
-
-  private final String title;
-  private final @Nullable String notice;
-  private final ProgressSnapshot now;
-
-  /** Makes a screen. The notice says what holds the search up, if anything does. */
-  public ProgressScreen(String title, @Nullable String notice, ProgressSnapshot now) {
-    this.title = title;
-    this.notice = notice;
-    this.now = now;
-  }
 
   public static ProgressScreen of(JobStatus job) {
     String verdict = job.verdict() == null ? "" : ", " + job.verdict();
@@ -90,10 +83,6 @@ public final class ProgressScreen {
     return now.depth() == 0
         ? ""
         : (String.join("  ", counts()) + "  " + String.join("  ", estimate())).strip();
-  }
-
-  String title() {
-    return title;
   }
 
   List<String> notices() {

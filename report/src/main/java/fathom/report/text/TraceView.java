@@ -3,7 +3,6 @@ package fathom.report.text;
 import fathom.model.Finding;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -159,9 +158,7 @@ public final class TraceView {
     if (!reason.formula().isEmpty()) {
       return reason.formula() + " is " + reason.truth();
     }
-    List<String> names = new ArrayList<>();
-    reason.values().forEach(term -> names.add(describe(term)));
-    return "for " + String.join(", ", names);
+    return "for " + String.join(", ", reason.values().stream().map(TraceView::describe).toList());
   }
 
   public static String describe(Trace.Term term) {

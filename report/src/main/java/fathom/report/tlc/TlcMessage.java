@@ -76,15 +76,8 @@ public enum TlcMessage {
     if (!isForTool) {
       return (this == BACK_TO_STATE ? "" : severity.prefix) + text + "\n";
     }
-    return "@!@!@STARTMSG "
-        + code
-        + ":"
-        + severity.number
-        + " @!@!@\n"
-        + unmarked(text)
-        + "\n@!@!@ENDMSG "
-        + code
-        + " @!@!@\n";
+    return "@!@!@STARTMSG %s:%s @!@!@\n%s\n@!@!@ENDMSG %s @!@!@\n"
+        .formatted(code, severity.number, unmarked(text), code);
   }
 
   public static String unmarked(String text) {

@@ -8,15 +8,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises choices and folds whose result is the same in whatever order a set is listed. */
-final class OrderIndependence {
+record OrderIndependence(FreeNames freeNames) {
   private static final Set<String> COMPARISONS =
       Set.of("Naturals!<", "Naturals!>", "Naturals!\\leq", "Naturals!\\geq");
-
-  private final FreeNames freeNames;
-
-  OrderIndependence(FreeNames freeNames) {
-    this.freeNames = freeNames;
-  }
 
   /**
    * Whether at most one value passes a {@code CHOOSE}: a given one, or a least or greatest number.

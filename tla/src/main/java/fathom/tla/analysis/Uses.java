@@ -4,7 +4,6 @@ import fathom.model.Place;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Some parts of the state, each with the first place where it is used. It is never changed. */
 record Uses(SortedMap<StatePath, Place> places) {
@@ -19,10 +18,6 @@ record Uses(SortedMap<StatePath, Place> places) {
 
   boolean has(StatePath path) {
     return places.containsKey(path);
-  }
-
-  @Nullable Place placeOf(StatePath path) {
-    return places.get(path);
   }
 
   Uses plus(Uses other) {

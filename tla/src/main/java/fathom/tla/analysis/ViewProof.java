@@ -46,15 +46,12 @@ final class ViewProof {
       note(flow.ofRule(condition).reads(), "a temporal conjunct of the specification reads");
     }
     for (Footprint action : actions) {
-      action
-          .writes()
-          .forEach(
-              (target, write) -> {
-                if (kept.contains(target)) {
-                  String name = spec.variables().get(target.variable());
-                  note(write.sources(), "the next value of " + name + " depends on");
-                }
-              });
+      for (var write : action.writes().entrySet()) {
+        if (kept.contains(write.getKey())) {
+          String name = spec.variables().get(write.getKey().variable());
+          note(write.getValue().sources(), "the next value of " + name + " depends on");
+        }
+      }
     }
   }
 

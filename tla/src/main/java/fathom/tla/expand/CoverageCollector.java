@@ -152,12 +152,7 @@ public final class CoverageCollector {
       String variable = plan.spec().runtime().variables().get(clash.variable());
       clashes.add(new Coverage.Clash(label.name(), variable, place));
     }
-    List<Coverage.ReachedGoal> seen = new ArrayList<>();
-    for (Coverage.ReachedGoal goal : reached) {
-      if (goal != null) {
-        seen.add(goal);
-      }
-    }
+    List<Coverage.ReachedGoal> seen = Arrays.stream(reached).filter(goal -> goal != null).toList();
     // A spec of assumptions alone has no search for the draws of its constants to bear on.
     List<String> drawers =
         plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()

@@ -20,22 +20,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves and checks the names that follow {@code INIT}, {@code INVARIANT} and the like. */
-final class ConfigFormulas {
+record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides) {
   /**
    * The sections in which a name that the config sets to {@code TRUE} is allowed, and says nothing.
    */
   private static final Set<Keyword> MAY_BE_TRUE =
       Set.of(Keyword.INVARIANT, Keyword.PROPERTY, Keyword.CONSTRAINT, Keyword.ACTION_CONSTRAINT);
-
-  private final ModuleGraph graph;
-  private final ConfigFile config;
-  private final Overrides overrides;
-
-  ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides) {
-    this.graph = graph;
-    this.config = config;
-    this.overrides = overrides;
-  }
 
   Spec.Config resolve(
       List<Named> moreInvariants, CheckRequests requests, CommandLineOverrides options) {

@@ -45,11 +45,8 @@ final class Overrides {
     for (ConfigFile.Replacement entry : config.replacements()) {
       ConfigToken module = entry.module();
       if (module != null && !graph.modules().contains(module.text())) {
-        throw module.fault(
-            "The spec uses no module "
-                + module.text()
-                + "."
-                + Spelling.hint(Spelling.nearest(module.text(), graph.modules())));
+        String hint = Spelling.hint(Spelling.nearest(module.text(), graph.modules()));
+        throw module.fault("The spec uses no module " + module.text() + "." + hint);
       }
     }
     for (String module : graph.modules()) {
@@ -114,11 +111,8 @@ final class Overrides {
   }
 
   static SpecException unknown(ModuleGraph graph, ConfigToken name) {
-    return name.fault(
-        "The spec has no constant or definition "
-            + name.text()
-            + "."
-            + Spelling.hint(Spelling.nearest(name.text(), graph.namesInScope())));
+    String hint = Spelling.hint(Spelling.nearest(name.text(), graph.namesInScope()));
+    return name.fault("The spec has no constant or definition " + name.text() + "." + hint);
   }
 
   static String arguments(int count) {
@@ -171,16 +165,12 @@ final class Overrides {
             ? unknown(graph, name)
             : name.fault("The module " + module + " has no definition " + name.text() + ".");
       }
-      if (entries.containsKey(entry.other().text())) {
-        throw entry
-            .other()
-            .fault(
-                entry.other().text()
-                    + " is itself replaced, so it cannot replace "
-                    + name.text()
-                    + ".");
+      ConfigToken other = entry.other();
+      if (entries.containsKey(other.text())) {
+        throw other.fault(
+            other.text() + " is itself replaced, so it cannot replace " + name.text() + ".");
       }
-      into.put(target, replacement(target, entry.other()));
+      into.put(target, replacement(target, other));
     }
   }
 

@@ -10,6 +10,7 @@ import fathom.tla.explain.TraceBuilder;
 import fathom.tla.explain.TraceBuilder.TraceState;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
+import fathom.tla.replay.ReplayOutcome.Obstacle;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.value.JsonText;
@@ -76,17 +77,14 @@ public final class SavedTraceReplay {
   public ReplayOutcome run(@Nullable Integer loop) {
     int agreed = follow(0, true);
     MatchedPath reached = paths.get(0);
-    ReplayOutcome.Obstacle obstacle = ReplayOutcome.Obstacle.NONE;
+    Obstacle obstacle = Obstacle.NONE;
     List<String> differing = List.of();
     if (agreed < saved.size() && violation == null) {
-      obstacle = ReplayOutcome.Obstacle.NOT_ENABLED;
+      obstacle = Obstacle.NOT_ENABLED;
       for (List<Value> target : targets(reached)) {
         List<String> names = differing(target.toArray(new Value[0]), agreed);
-        if (obstacle == ReplayOutcome.Obstacle.NOT_ENABLED || names.size() < differing.size()) {
-          obstacle =
-              names.isEmpty()
-                  ? ReplayOutcome.Obstacle.CONSTRAINED
-                  : ReplayOutcome.Obstacle.LEADS_ELSEWHERE;
+        if (obstacle == Obstacle.NOT_ENABLED || names.size() < differing.size()) {
+          obstacle = names.isEmpty() ? Obstacle.CONSTRAINED : Obstacle.LEADS_ELSEWHERE;
           differing = names;
         }
       }
@@ -94,7 +92,7 @@ public final class SavedTraceReplay {
     }
     if (violation == null && loop != null && paths.get(0).length() == saved.size()) {
       ReplayOutcome closed = close(loop, agreed, obstacle, differing);
-      if (closed.finding() != null || obstacle == ReplayOutcome.Obstacle.NONE) {
+      if (closed.finding() != null || obstacle == Obstacle.NONE) {
         return closed;
       }
     }
@@ -115,8 +113,7 @@ public final class SavedTraceReplay {
    * Closes each path into a lasso, and returns one that breaks a property, or else the nearest
    * miss.
    */
-  private ReplayOutcome close(
-      int loop, int agreed, ReplayOutcome.Obstacle obstacle, List<String> differing) {
+  private ReplayOutcome close(int loop, int agreed, Obstacle obstacle, List<String> differing) {
     TemporalSpec temporal = plan.spec().temporal();
     LabelledSteps model = new LabelledSteps(plan);
     ConcreteLasso nearest = null;
@@ -134,10 +131,9 @@ public final class SavedTraceReplay {
     }
     if (nearest == null) {
       Trace open = traces.toTrace(paths.get(0).states(), null, null);
-      return new ReplayOutcome(open, null, agreed, ReplayOutcome.Obstacle.OPEN_CYCLE, differing);
+      return new ReplayOutcome(open, null, agreed, Obstacle.OPEN_CYCLE, differing);
     }
-    ReplayOutcome.Obstacle why =
-        nearest.isFair(temporal) ? obstacle : ReplayOutcome.Obstacle.UNFAIR;
+    Obstacle why = nearest.isFair(temporal) ? obstacle : Obstacle.UNFAIR;
     return new ReplayOutcome(nearest.toTrace(plan, traces, null), null, agreed, why, differing);
   }
 
@@ -170,14 +166,11 @@ public final class SavedTraceReplay {
 
   private List<String> differing(Value[] state, int index) {
     List<String> names = new ArrayList<>();
-    traces
-        .named(state)
-        .forEach(
-            (name, value) -> {
-              if (!saved.get(index).allows(name, JsonText.itf(value))) {
-                names.add(name);
-              }
-            });
+    for (var variable : traces.named(state).entrySet()) {
+      if (!saved.get(index).allows(variable.getKey(), JsonText.itf(variable.getValue()))) {
+        names.add(variable.getKey());
+      }
+    }
     return names;
   }
 

@@ -4,6 +4,7 @@ import fathom.model.Place;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.ValuePrinter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,11 +94,7 @@ public final class ExplanationNotes {
   }
 
   private List<String> texts(Closure[] codes) {
-    List<String> texts = new ArrayList<>();
-    for (Closure code : codes) {
-      texts.add(text(code));
-    }
-    return texts;
+    return Arrays.stream(codes).map(this::text).toList();
   }
 
   public static boolean called(EvalContext context, Closure[] arguments) {

@@ -1,12 +1,11 @@
 package fathom.tla.stdlib;
 
+import fathom.model.encoding.Digest;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,16 +49,8 @@ final class DefinitionDigest {
       Function<Definition, @Nullable LibraryOperator> operators) {
     DefinitionDigest digest = new DefinitionDigest(isReplaced, operators);
     digest.define(definition);
-    return digest.isClosed ? sha256(digest.text.toString()) : null;
-  }
-
-  private static String sha256(String text) {
-    try {
-      byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
+    byte[] bytes = digest.text.toString().getBytes(StandardCharsets.UTF_8);
+    return digest.isClosed ? HexFormat.of().formatHex(Digest.sha256(bytes), 0, BYTES) : null;
   }
 
   private static Expr originalBody(Definition definition) {

@@ -60,12 +60,7 @@ public final class Library {
 
   /** Returns the code that runs in place of a definition, which may be a refusal, or null. */
   public @Nullable Primitive find(Definition definition) {
-    Optional<Primitive> found = natives.get(definition);
-    if (found == null) {
-      found = Optional.ofNullable(code(definition));
-      natives.put(definition, found);
-    }
-    return found.orElse(null);
+    return natives.computeIfAbsent(definition, it -> Optional.ofNullable(code(it))).orElse(null);
   }
 
   public static boolean isRefusal(Primitive primitive) {

@@ -12,17 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Turns an error in compiled code into what the user sees. */
-public final class ErrorReporter {
+public record ErrorReporter(Program program, Map<String, List<String>> texts) {
   private static final int MAX_QUOTE_CHARS = 240;
   private static final int MAX_CHAIN = 12;
-
-  private final Program program;
-  private final Map<String, List<String>> texts;
-
-  public ErrorReporter(Program program, Map<String, List<String>> texts) {
-    this.program = program;
-    this.texts = texts;
-  }
 
   /** Returns an error's own outcome, such as that of a failed assertion, or else the given one. */
   public static Outcome outcome(Throwable error, Outcome plain) {

@@ -108,13 +108,6 @@ public final class RelayStore implements Store {
     }
   }
 
-  @Override
-  public byte[] read(String name) throws IOException {
-    try (InputStream in = read(name, 0, Long.MAX_VALUE)) {
-      return in.readAllBytes();
-    }
-  }
-
   private String pathOf(String name) {
     String id = location.substring(location.lastIndexOf('/') + 1);
     return "/v1/jobs/" + id + "/checkpoint?name=" + URLEncoder.encode(name, UTF_8);

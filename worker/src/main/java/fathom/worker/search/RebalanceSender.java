@@ -17,25 +17,12 @@ import java.util.stream.IntStream;
  * Sends the messages that decide which worker expands a state: answers about retained states, and
  * stolen work. It uses all threads. Each call returns how many states each worker got.
  */
-final class RebalanceSender {
-  private final int self;
-  private final int workers;
-  private final SearchThreads threadPool;
-  private final IntFunction<IoBuffer> buffers;
-  private final CandidateRouter.Delivery delivery;
-
-  RebalanceSender(
-      int self,
-      int workers,
-      SearchThreads threadPool,
-      IntFunction<IoBuffer> buffers,
-      CandidateRouter.Delivery delivery) {
-    this.self = self;
-    this.workers = workers;
-    this.threadPool = threadPool;
-    this.buffers = buffers;
-    this.delivery = delivery;
-  }
+record RebalanceSender(
+    int self,
+    int workers,
+    SearchThreads threadPool,
+    IntFunction<IoBuffer> buffers,
+    CandidateRouter.Delivery delivery) {
 
   /** Tells the sender of each deduplicated {@link StateRefs} which of its states are new. */
   long[] answer(Frontier level, int depth) {

@@ -31,7 +31,7 @@ import java.util.function.UnaryOperator;
  * in which it holds. The result is true to stop the search, as {@code ENABLED} does at its first
  * step. A choice takes back the assignments of one branch before it tries the next.
  */
-public final class Actions {
+public record Actions(Lowering lowering) {
   private static final Primitive ASSIGN = Primitives.context("assign");
   private static final Primitive KEEP = Primitives.context("keep");
   private static final Primitive IS_ASSIGNED = Primitives.context("isAssigned");
@@ -48,12 +48,6 @@ public final class Actions {
           CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS);
   private static final Primitive INSTANCE_AT = Primitives.operation("instanceAt");
   private static final Primitive TUPLE_INSTANCE_AT = Primitives.operation("tupleInstanceAt");
-
-  private final Lowering lowering;
-
-  Actions(Lowering lowering) {
-    this.lowering = lowering;
-  }
 
   /** Lowers a conjunction so that it emits each state that satisfies it and passes a test. */
   public Ir generator(List<ScopedExpr> conjuncts, EvaluationMode mode, Ir test) {

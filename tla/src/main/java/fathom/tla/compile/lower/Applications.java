@@ -26,16 +26,10 @@ import org.jspecify.annotations.Nullable;
  * definition, TLC goes on into its body as it would into an operator's: the body branches, and can
  * assign. In an initial predicate, it computes the whole function first if it can, and so does not.
  */
-final class Applications {
+record Applications(Lowering lowering) {
   private static final Primitive REQUIRE_KEY = Primitives.operation("requireKey");
 
-  private final Lowering lowering;
-
   private record Key(ScopedExpr function, EvaluationMode mode) {}
-
-  Applications(Lowering lowering) {
-    this.lowering = lowering;
-  }
 
   /** Counts the ways in which the application holds, or returns null if it is a plain test. */
   @Nullable Ir ways(ScopedExpr application) {

@@ -30,7 +30,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Lowers quantifiers, {@code CHOOSE}, and the constructors of sets and functions, as loops. */
-public final class Binders {
+public record Binders(Lowering lowering) {
   private static final Primitive NEW_LIST = Primitives.operation("newList");
   private static final Primitive COLLECT = Primitives.operation("collect");
   private static final Primitive COLLECT_ELEMENT = Primitives.operation("collectElement");
@@ -47,12 +47,6 @@ public final class Binders {
   private static final Primitive KEEPS_LAZY =
       Primitive.of(Laziness.class, "keepsFunctionsLazy", CodeFacts.TABULATES);
   private static final Primitive HAS_CHEAP_FACTORS = Primitive.of(Sets.class, "hasCheapFactors");
-
-  private final Lowering lowering;
-
-  Binders(Lowering lowering) {
-    this.lowering = lowering;
-  }
 
   Ir lower(ScopedExpr term, Expr.Binding binding) {
     CodeSite site = term.site();

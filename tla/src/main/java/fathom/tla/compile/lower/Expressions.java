@@ -10,12 +10,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Lowers an expression for its value. */
-public final class Expressions {
-  private final Lowering lowering;
-
-  Expressions(Lowering lowering) {
-    this.lowering = lowering;
-  }
+public record Expressions(Lowering lowering) {
 
   Ir lower(ScopedExpr term) {
     return IrBuilder.constantIfPure(term.site(), dispatch(term));

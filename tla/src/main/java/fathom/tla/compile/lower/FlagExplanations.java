@@ -17,12 +17,7 @@ import java.util.Map;
  * Explains Boolean variables and fields. Many specs judge a step inside the action, and have an
  * invariant that only reads the result, so the rule's own text says nothing.
  */
-final class FlagExplanations {
-  private final Lowering lowering;
-
-  FlagExplanations(Lowering lowering) {
-    this.lowering = lowering;
-  }
+record FlagExplanations(Lowering lowering) {
 
   /** Runs the code of part of an action with an explanation at hand for each flag that it sets. */
   Ir around(ScopedExpr term, Ir code) {

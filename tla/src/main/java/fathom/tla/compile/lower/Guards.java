@@ -20,7 +20,7 @@ import java.util.Objects;
  * of its own, and generates the same successor again. Counting them gives its figure with one run
  * of the rest of the action.
  */
-final class Guards {
+record Guards(Lowering lowering) {
   private static final Primitive MULTIPLY = Primitive.of(GuardCounts.class, "multiplyWays");
   private static final Primitive NEW_COUNTER = Primitive.of(GuardCounts.class, "newCounter");
   private static final Primitive TOTAL = Primitive.of(GuardCounts.class, "total");
@@ -28,12 +28,6 @@ final class Guards {
   private static final Primitive INSTANCE = Primitive.of(GuardCounts.class, "multiplyInstance");
   private static final Ir ZERO = IrBuilder.integer(0);
   private static final Ir ONE = IrBuilder.integer(1);
-
-  private final Lowering lowering;
-
-  Guards(Lowering lowering) {
-    this.lowering = lowering;
-  }
 
   Ir ways(ScopedExpr term) {
     if (!lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {

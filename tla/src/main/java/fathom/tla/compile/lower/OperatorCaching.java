@@ -46,12 +46,7 @@ final class OperatorCaching {
 
   /** Returns the routine to call in place of a finished one. */
   Routine wrap(CodeSite site, Routine routine) {
-    Routine known = wrapped.get(routine);
-    if (known == null) {
-      known = isWorthwhile(routine) ? cached(site, routine) : routine;
-      wrapped.put(routine, known);
-    }
-    return known;
+    return wrapped.computeIfAbsent(routine, it -> isWorthwhile(it) ? cached(site, it) : it);
   }
 
   private boolean isWorthwhile(Routine routine) {

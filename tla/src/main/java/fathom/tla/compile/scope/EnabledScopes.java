@@ -41,16 +41,12 @@ public final class EnabledScopes {
   public static ScopedExpr insideEnabled(
       ScopedExpr action, Resolver resolver, IntSupplier newVariable) {
     Map<Symbol, Binding.Named> own = new LinkedHashMap<>();
-    action
-        .scope()
-        .replacements()
-        .forEach(
-            (symbol, meaning) -> {
-              if (((Symbol.Declared) symbol).kind() == Symbol.Kind.VARIABLE
-                  && meaning instanceof Binding.Named named) {
-                own.put(symbol, named);
-              }
-            });
+    for (var entry : action.scope().replacements().entrySet()) {
+      if (((Symbol.Declared) entry.getKey()).kind() == Symbol.Kind.VARIABLE
+          && entry.getValue() instanceof Binding.Named named) {
+        own.put(entry.getKey(), named);
+      }
+    }
     Map<Binding, Binding> hidden = new HashMap<>();
     Set<Integer> taken = new HashSet<>();
     Boolean readsOthers = null;

@@ -68,10 +68,8 @@ public final class ConfigParser {
     }
     Keyword keyword = Keyword.of(word.text());
     if (keyword == null) {
-      throw word.fault(
-          word.text()
-              + " is not a keyword of a config."
-              + Spelling.hint(Keyword.nearest(word.text())));
+      String hint = Spelling.hint(Keyword.nearest(word.text()));
+      throw word.fault(word.text() + " is not a keyword of a config." + hint);
     }
     if (keyword == Keyword.CONSTANT) {
       while (!atEndOfSection()) {

@@ -89,10 +89,8 @@ final class Diagnostics {
     List<String> reports = new ArrayList<>(Arrays.asList(errors.getErrors()));
     reports.addAll(Arrays.asList(errors.getAborts()));
     Problem first = problem(reports.get(0));
-    List<String> details = new ArrayList<>();
-    for (String report : reports.subList(1, Math.min(reports.size(), 1 + MOST_DETAILS))) {
-      details.add(withPlace(problem(report)));
-    }
+    List<String> details =
+        reports.stream().skip(1).limit(MOST_DETAILS).map(it -> withPlace(problem(it))).toList();
     throw new SpecException(current.fault(), new Problem(first.message(), first.place(), details));
   }
 

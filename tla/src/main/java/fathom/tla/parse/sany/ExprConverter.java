@@ -1,7 +1,6 @@
 package fathom.tla.parse.sany;
 
 import fathom.model.Place;
-import fathom.tla.parse.DeferredBody;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
@@ -165,9 +164,8 @@ final class ExprConverter {
       arguments.add(new Expr.Apply(parameter, List.of(), place));
     }
     String name = operator.getName().toString();
-    DeferredBody body = new DeferredBody();
-    body.set(builtIn(name, arguments, place));
-    return new Definition(name, "", false, parameters, place, body);
+    Expr body = builtIn(name, arguments, place);
+    return new Definition(name, "", false, parameters, place, () -> body);
   }
 
   private List<Expr> pairs(ExprOrOpArgNode[] pairs) {

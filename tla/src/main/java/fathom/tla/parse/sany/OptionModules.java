@@ -81,15 +81,8 @@ final class OptionModules {
       String name, List<String> constants, String expression, TextOrigin origin) {
     String declaration = constants.isEmpty() ? "" : "CONSTANTS " + String.join(", ", constants);
     String text =
-        "---- MODULE "
-            + name
-            + " ----\n"
-            + declaration
-            + "\n"
-            + DEFINITION
-            + " ==\n"
-            + expression
-            + "\n====";
+        "---- MODULE %s ----\n%s\n%s ==\n%s\n===="
+            .formatted(name, declaration, DEFINITION, expression);
     int endLine = expression.split("\n", -1).length + 1;
     Place start = new Place(origin.file(), 1, 1, 1, 1);
     ModuleOutline outline;

@@ -184,12 +184,7 @@ final class SanyModules {
   }
 
   private static boolean hasInner(ModuleOutline module, String name) {
-    for (ModuleOutline inner : module.inner()) {
-      if (inner.name().equals(name) || hasInner(inner, name)) {
-        return true;
-      }
-    }
-    return false;
+    return module.inner().stream().anyMatch(it -> it.name().equals(name) || hasInner(it, name));
   }
 
   private ModuleNode resolve(Unit unit, List<String> path) {
