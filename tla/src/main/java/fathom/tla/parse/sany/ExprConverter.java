@@ -1,6 +1,7 @@
 package fathom.tla.parse.sany;
 
 import fathom.model.Place;
+import fathom.tla.parse.DeferredBody;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
@@ -164,8 +165,9 @@ final class ExprConverter {
       arguments.add(new Expr.Apply(parameter, List.of(), place));
     }
     String name = operator.getName().toString();
-    Expr body = builtIn(name, arguments, place);
-    return new Definition(name, "", false, parameters, place, () -> body);
+    DeferredBody body = new DeferredBody();
+    body.set(builtIn(name, arguments, place));
+    return new Definition(name, "", false, parameters, place, body);
   }
 
   private List<Expr> pairs(ExprOrOpArgNode[] pairs) {

@@ -2,8 +2,8 @@ package fathom.tla.parse.sany;
 
 import fathom.model.Place;
 import fathom.tla.parse.CommandLineExpr;
+import fathom.tla.parse.DeferredBody;
 import fathom.tla.syntax.Definition;
-import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.syntax.Symbol.Declared;
 import java.util.ArrayDeque;
@@ -15,8 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tla2sany.semantic.ASTConstants;
 import tla2sany.semantic.ExprNode;
@@ -37,7 +35,7 @@ final class SymbolConverter {
   private final Deque<Pending> pending = new ArrayDeque<>();
 
   /** A body that is yet to be converted. */
-  record Pending(LevelNode node, AtomicReference<Expr> body) {}
+  record Pending(LevelNode node, DeferredBody body) {}
 
   SymbolConverter(SanyModules modules, Diagnostics diagnostics) {
     this.modules = modules;
@@ -144,9 +142,9 @@ final class SymbolConverter {
         later(body));
   }
 
-  private Supplier<Expr> later(LevelNode node) {
-    var body = new AtomicReference<Expr>();
+  private DeferredBody later(LevelNode node) {
+    DeferredBody body = new DeferredBody();
     pending.add(new Pending(node, body));
-    return () -> Objects.requireNonNull(body.get(), "the body has not been converted yet");
+    return body;
   }
 }
