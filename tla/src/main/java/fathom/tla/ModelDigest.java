@@ -20,13 +20,11 @@ final class ModelDigest {
 
   static String of(Spec spec, CompiledSpec compiled, List<String> constants) {
     var digest = new Digest();
-    new TreeMap<>(spec.texts())
-        .forEach(
-            (file, lines) -> {
-              if (file.endsWith(".tla")) {
-                lines.forEach(line -> addLine(digest, line));
-              }
-            });
+    for (var text : new TreeMap<>(spec.texts()).entrySet()) {
+      if (text.getKey().endsWith(".tla")) {
+        text.getValue().forEach(line -> addLine(digest, line));
+      }
+    }
     constants.forEach(constant -> constant.lines().forEach(line -> addLine(digest, line)));
     spec.variables().forEach(variable -> digest.add(variable.name()));
     spec.names().forEach(digest::add);

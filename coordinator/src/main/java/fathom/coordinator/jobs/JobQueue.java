@@ -142,13 +142,11 @@ public final class JobQueue {
     } else if (execution != null) {
       return execution.status(record);
     }
+    String others = ahead > 1 ? " and " + (ahead - 1) + " more" : "";
     String note =
         ahead < 1
             ? "waiting for the coordinator to start it"
-            : "waiting for job "
-                + waiting.get(0)
-                + (ahead > 1 ? " and " + (ahead - 1) + " more" : "")
-                + " to end";
+            : "waiting for job " + waiting.get(0) + others + " to end";
     return status.moved(record.state(), note, status.progress());
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import fathom.model.Problem;
+import fathom.model.encoding.Digest;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
@@ -16,8 +17,6 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.api.Submission;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -84,12 +83,7 @@ record JobRecord(
   }
 
   static String digestOf(Submission submission) {
-    try {
-      byte[] bytes = Json.write(submission).getBytes(UTF_8);
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JVM has SHA-256", e);
-    }
+    return HexFormat.of().formatHex(Digest.sha256(Json.write(submission).getBytes(UTF_8)));
   }
 
   String id() {

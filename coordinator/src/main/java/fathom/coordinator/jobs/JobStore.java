@@ -77,11 +77,8 @@ public final class JobStore {
           },
           failure -> {
             if (failure.isNew()) {
-              log.accept(
-                  "cannot use "
-                      + location
-                      + ", and will try again: "
-                      + failure.cause().getMessage());
+              String cause = failure.cause().getMessage();
+              log.accept("cannot use " + location + ", and will try again: " + cause);
             }
           });
       Thread.sleep(TIDY_MILLIS);

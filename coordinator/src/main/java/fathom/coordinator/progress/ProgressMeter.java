@@ -103,9 +103,7 @@ public final class ProgressMeter {
         SizeEstimate.of(levels, maxDepth).map(total -> estimate(total, now)).orElse(null),
         status.cycles(),
         workers(now, recent),
-        status.soFar().recoveries().stream()
-            .map(recovery -> new ProgressSnapshot.Recovery(recovery.depth(), recovery.cause()))
-            .toList(),
+        status.soFar().recoveries(),
         sampled == null
             ? null
             : new ProgressSnapshot.Sampled(

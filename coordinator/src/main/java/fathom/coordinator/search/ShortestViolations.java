@@ -15,9 +15,7 @@ final class ShortestViolations {
   private int length = Integer.MAX_VALUE;
 
   ShortestViolations(List<ViolationSite> known) {
-    for (ViolationSite site : known) {
-      add(site);
-    }
+    known.forEach(this::add);
   }
 
   void add(List<Witness> witnesses, int depth) {
@@ -38,9 +36,7 @@ final class ShortestViolations {
 
   /** Moves the other's findings into this. */
   void takeFrom(ShortestViolations other) {
-    for (ViolationSite site : other.shortest.values()) {
-      add(site);
-    }
+    other.shortest.values().forEach(this::add);
     other.shortest.clear();
     other.length = Integer.MAX_VALUE;
   }

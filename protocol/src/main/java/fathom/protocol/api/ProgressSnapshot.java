@@ -1,5 +1,6 @@
 package fathom.protocol.api;
 
+import fathom.protocol.Recovery;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -121,7 +122,4 @@ public record ProgressSnapshot(
       int cases,
       long suspects,
       long steps) {}
-
-  /** The search went on from its checkpoint at this depth. */
-  public record Recovery(int depth, String cause) {}
 }

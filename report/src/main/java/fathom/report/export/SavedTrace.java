@@ -48,11 +48,8 @@ public record SavedTrace(
       }
       loop = traces.get(pick - 1).path("loop");
       for (JsonNode step : traces.get(pick - 1).path("trace")) {
-        states.add(
-            State.of(
-                mapper,
-                step.path("call").asText(),
-                step.path(step.has("variables") ? "variables" : "state")));
+        JsonNode values = step.path(step.has("variables") ? "variables" : "state");
+        states.add(State.of(mapper, step.path("call").asText(), values));
       }
     } else {
       for (JsonNode state : root.path("states")) {

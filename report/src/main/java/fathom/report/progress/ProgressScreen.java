@@ -1,5 +1,6 @@
 package fathom.report.progress;
 
+import fathom.protocol.Recovery;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.report.text.TextFormat;
@@ -91,7 +92,7 @@ public record ProgressScreen(String title, @Nullable String notice, ProgressSnap
 
   private List<String> notices(int mostRecoveries) {
     List<String> lines = new ArrayList<>();
-    List<ProgressSnapshot.Recovery> all = now.recoveries();
+    List<Recovery> all = now.recoveries();
     for (int i = Math.max(0, all.size() - mostRecoveries); i < all.size(); i++) {
       String from =
           now.simulation() == null ? ", from depth " + TextFormat.count(all.get(i).depth()) : "";

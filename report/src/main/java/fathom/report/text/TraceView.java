@@ -139,17 +139,14 @@ public final class TraceView {
 
   /** Puts a change in words. */
   public static String describe(Trace.Change change) {
+    String after = change.after().isEmpty() ? "(gone)" : change.after();
     return switch (change.kind()) {
       case GAINS -> change.path() + " gains " + change.after();
       case LOSES -> change.path() + " loses " + change.before();
       case SET ->
           change.before().isEmpty()
               ? change.path() + " = " + change.after()
-              : change.path()
-                  + ": "
-                  + change.before()
-                  + " -> "
-                  + (change.after().isEmpty() ? "(gone)" : change.after());
+              : "%s: %s -> %s".formatted(change.path(), change.before(), after);
     };
   }
 

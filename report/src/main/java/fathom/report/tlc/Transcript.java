@@ -261,10 +261,11 @@ public final class Transcript {
       boolean isInvariant = outcome == Outcome.INVARIANT;
       say(
           isInvariant ? TlcMessage.INVARIANT_INITIALLY : TlcMessage.PROPERTY_INITIALLY,
-          (isInvariant ? "Invariant " : "Property ")
-              + name
-              + " is violated by the initial state:\n"
-              + state(trace.steps().get(0).state()));
+          "%s %s is violated by the initial state:\n%s"
+              .formatted(
+                  isInvariant ? "Invariant" : "Property",
+                  name,
+                  state(trace.steps().get(0).state())));
       return;
     }
     cause(outcome, name, trace.problem());

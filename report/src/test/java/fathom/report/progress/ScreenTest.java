@@ -3,6 +3,7 @@ package fathom.report.progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.protocol.Recovery;
 import fathom.protocol.api.ProgressSnapshot;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -37,7 +38,7 @@ class ScreenTest {
             new ProgressSnapshot.Range(2_000_000, 5_000_000), new ProgressSnapshot.Range(61, 600)),
         cycles,
         Collections.nCopies(workers, new ProgressSnapshot.Worker(text, 617_283, 1000, 1 << 30, 0)),
-        List.of(new ProgressSnapshot.Recovery(7, text)),
+        List.of(new Recovery(7, text)),
         null);
   }
 

@@ -116,11 +116,8 @@ public final class ConsoleCheck implements LocalRun.Listener {
 
   @Override
   public void foundEarlier(EarlierRun earlier) {
-    console.note(
-        "An earlier run has left a checkpoint"
-            + (model.simulation() == null ? " at depth " + earlier.depth() : "")
-            + " in "
-            + earlier.directory());
+    String depth = model.simulation() == null ? " at depth " + earlier.depth() : "";
+    console.note("An earlier run has left a checkpoint" + depth + " in " + earlier.directory());
     console.note(
         "This run starts afresh, and leaves that alone. To go on from it, give the same command"
             + " with --resume. To be rid of it, delete that directory.");

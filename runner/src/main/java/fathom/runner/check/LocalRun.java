@@ -283,11 +283,9 @@ public final class LocalRun {
   private void requireSameKind(Job saved, Workspace files) {
     boolean simulates = saved.sampling() != null;
     if (simulates != (model.simulation() != null)) {
+      String kind = simulates ? "simulation" : "check";
       throw new ResumeRefusedException(
-          "the run in "
-              + files.store().location()
-              + " is a "
-              + (simulates ? "simulation" : "check"),
+          "the run in " + files.store().location() + " is a " + kind,
           List.of("Go on with fathom " + (simulates ? "simulate" : "check") + " --resume."));
     }
   }

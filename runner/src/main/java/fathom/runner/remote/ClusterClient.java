@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can ask of a standing cluster. {@link ApiConnection} says what is thrown. */
-public final class ClusterClient {
+public record ClusterClient(ApiConnection connection) {
   private static final long RETRY_MILLIS = 1000;
   private static final int SUBMIT_ATTEMPTS = 3;
 
@@ -32,12 +32,6 @@ public final class ClusterClient {
   private static final int SILENCE_MILLIS = 15_000;
 
   private static final Pattern ID = Pattern.compile("[\\w-]{1,64}");
-
-  private final ApiConnection connection;
-
-  public ClusterClient(ApiConnection connection) {
-    this.connection = connection;
-  }
 
   /** Submits a job. The key makes it safe to try again when an answer is lost. */
   public JobStatus submit(Submission submission, String key)

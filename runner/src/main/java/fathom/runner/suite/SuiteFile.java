@@ -115,10 +115,8 @@ public final class SuiteFile {
       maxDepth = Sampling.DEFAULT_DEPTH;
     }
     if (fields.containsKey("max-depth")) {
-      maxDepth =
-          (int)
-              number(
-                  fields, "max-depth", 1, simulation != null ? Sampling.MAX_DEPTH : Job.UNBOUNDED);
+      int most = simulation != null ? Sampling.MAX_DEPTH : Job.UNBOUNDED;
+      maxDepth = (int) number(fields, "max-depth", 1, most);
     }
     return new ModelOptions(
         existing(spec),

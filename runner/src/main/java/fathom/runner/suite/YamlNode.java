@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,11 +68,8 @@ record YamlNode(Path file, Node node) {
 
   /** Returns the items of a list, or else this alone. */
   List<YamlNode> items() {
-    List<YamlNode> items = new ArrayList<>();
-    for (Node item : node instanceof SequenceNode list ? list.getValue() : List.of(node)) {
-      items.add(new YamlNode(file, item));
-    }
-    return items;
+    List<Node> items = node instanceof SequenceNode list ? list.getValue() : List.of(node);
+    return items.stream().map(item -> new YamlNode(file, item)).toList();
   }
 
   /**

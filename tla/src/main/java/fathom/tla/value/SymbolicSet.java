@@ -129,12 +129,8 @@ public abstract sealed class SymbolicSet extends SetValue
 
   private EvalError tooLarge(String verb, int limit) {
     return new EvalError(
-        ValuePrinter.brief(this)
-            + " is too large to "
-            + verb
-            + ": the limit is "
-            + limit
-            + " elements");
+        "%s is too large to %s: the limit is %s elements"
+            .formatted(ValuePrinter.brief(this), verb, limit));
   }
 
   /** Whether a set is known to be infinite. Some that cannot be listed are not. */

@@ -46,10 +46,8 @@ public final class PlusCal {
         return new SpecException(
             fault.outcome(),
             new Problem(
-                "The PlusCal algorithm in "
-                    + file
-                    + " has not been translated. Run: fathom translate "
-                    + file,
+                "The PlusCal algorithm in %s has not been translated. Run: fathom translate %s"
+                    .formatted(file, file),
                 new Place(file, before.size(), column, before.size(), column),
                 List.of(place == null ? message : place + ": " + message)));
       }

@@ -104,13 +104,8 @@ public final class SourceText {
 
   private static void checkSize(String name, int size, Outcome fault) {
     if (size > InputLimits.FILE_BYTES) {
-      throw new SpecException(
-          fault,
-          name
-              + " is larger than the limit of "
-              + (InputLimits.FILE_BYTES >> 20)
-              + " MiB for a file.",
-          null);
+      String limit = (InputLimits.FILE_BYTES >> 20) + " MiB for a file.";
+      throw new SpecException(fault, name + " is larger than the limit of " + limit, null);
     }
   }
 }
