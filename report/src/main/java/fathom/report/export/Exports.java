@@ -35,7 +35,7 @@ public record Exports(
     }
   }
 
-  /** Writes the files, and returns a line for each one that there is nothing for. */
+  /** Writes the files, and returns a line for each one that it skipped for want of content. */
   public String write(CheckReport report) throws IOException {
     Result result = report.result();
     List<String> notes = new ArrayList<>();

@@ -7,8 +7,8 @@
  *
  * <ol>
  *   <li>A new class here, which renders it. {@link fathom.report.export.Itf} is a short example.
- *   <li>{@link fathom.report.export.Exports}: a component for its file, used in {@code prepare} and
- *       {@code write}.
+ *   <li>{@link fathom.report.export.Exports}: a component for its file, used in {@code NONE},
+ *       {@code prepare} and {@code write}.
  *   <li>In {@code fathom.cli}: a constant in {@code CliOption}, listed in {@code
  *       OptionGroup.OUTPUT} and read in {@code CheckArguments.output}. Help and completion follow
  *       from that.

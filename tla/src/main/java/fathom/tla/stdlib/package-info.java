@@ -1,7 +1,7 @@
 /**
  * Decides which of a spec's definitions are library operators that Fathom runs natively or refuses.
  *
- * <p>A new standard operator touches three files:
+ * <p>A new standard operator touches these files:
  *
  * <ol>
  *   <li>{@code natives/<Name>Module.java} gets a public static method. The compiler converts the
@@ -9,13 +9,14 @@
  *   <li>{@link fathom.tla.stdlib.Registry} gets a line with its name, that method and its effects.
  *   <li>The resource {@code definitions.txt} gets the digest of its TLA+ definition. {@code
  *       TestedDefinitionsTest} fails with the line to add, which ends before the tab.
+ *   <li>{@code src/test/resources/library/samples.txt} gets arguments, on which that test compares
+ *       the native with the definition. A module that is not built in needs the definition beside
+ *       that file. Neither is needed if the operator is registered with {@code primitives}, whose
+ *       definitions are never meant to run.
  * </ol>
  *
- * <p>That test also compares the native with the definition, unless the operator is primitive. It
- * takes arguments from {@code src/test/resources/library/samples.txt}, and the definition from the
- * module beside that file if the module is not built in. The compiler needs no change. The analyses
- * assume the worst of a new operator, until it has a case in the {@code library} methods of {@code
- * ShapeAnalysis} and {@code FlowAnalysis}.
+ * <p>The compiler needs no change. The analyses assume the worst of a new operator, until it has a
+ * case in the {@code library} methods of {@code ShapeAnalysis} and {@code FlowAnalysis}.
  *
  * <p>It may depend on {@code stdlib.natives}, {@code syntax}, {@code ir} and {@code runtime}.
  */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One coordinator's access to a job's log, in which it claims epochs, {@linkplain #commit commits}
  * checkpoints and records the result. Every call that throws an {@link IOException} can be made
  * again. Once another coordinator has claimed an epoch, every write is a {@link
- * ResumeRefusedException}.
+ * ResumeRefusedException}, except a first claim, which can be tried again after {@link #open}.
  */
 public final class Journal {
   /** The last checkpoint, and one that the user can go back to if that is damaged. */
