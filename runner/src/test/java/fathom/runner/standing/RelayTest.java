@@ -58,19 +58,21 @@ class RelayTest {
     Jobs.awaitThat(() -> client.status(id).note().contains("0 of 1 workers"));
     Path data = dir.resolve("c/checkpoints/" + id + "/data");
     var store = new RelayStore(connection(CertificateRole.WORKER), "/elsewhere/" + id);
-    var shelf =
-        new CheckpointFiles(store, new CheckpointLocation(store.location(), "log/none"), 1, 0);
+    // The job may not have opened its store yet, and would take a file of a real epoch with no log
+    // for damage.
+    var files =
+        new CheckpointFiles(store, new CheckpointLocation(store.location(), "log/none"), 0, 0);
 
-    ChunkWriter level = new ChunkWriter(shelf, "level");
+    ChunkWriter level = new ChunkWriter(files, "level");
     write(level, 0, 2);
-    Await.until(() -> Files.exists(data.resolve("1-0-0.level")));
+    Await.until(() -> Files.exists(data.resolve("0-0-0.level")));
     outwaitTimeout();
     write(level, 2, ITEMS);
     Extent extent = level.endExtent();
     outwaitTimeout();
     level.finish();
 
-    try (ChunkReader in = new ChunkReader(shelf, extent)) {
+    try (ChunkReader in = new ChunkReader(files, extent)) {
       for (int i = 0; i < ITEMS; i++) {
         assertThat(Arrays.equals(in.nextBytes(), item(i))).as("item %s", i).isTrue();
         if (i == 0) {
@@ -80,13 +82,13 @@ class RelayTest {
       assertThat(in.hasNext()).isFalse();
     }
 
-    ChunkWriter unwanted = new ChunkWriter(shelf, "visited");
+    ChunkWriter unwanted = new ChunkWriter(files, "visited");
     write(unwanted, 0, 2);
-    Await.until(() -> Files.exists(data.resolve("1-0-1.visited")));
+    Await.until(() -> Files.exists(data.resolve("0-0-1.visited")));
     client.pause(id);
     Jobs.await(client, id);
     coordinator.server().setIdleTimeout(IDLE);
-    Await.until(() -> Files.notExists(data.resolve("1-0-1.visited")));
+    Await.until(() -> Files.notExists(data.resolve("0-0-1.visited")));
     unwanted.abandon();
   }
 
