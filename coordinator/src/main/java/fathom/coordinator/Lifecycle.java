@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * an epoch    the search has a verdict                      closing
  *             ... that rests on an unproved reduction       between, and then a second search
  *             a worker joins or leaves                      checkpoint, between
+ *             the levels call for fewer or more workers     checkpoint, between
  *             stop, or the time is up                       checkpoint, closing
  *             a worker is lost or fails                     between; closing if that keeps happening
  *             a peer is out of reach                        between, after a wait
@@ -62,6 +63,7 @@ public final class Lifecycle {
   private final Journal journal;
   private final LongSupplier clockNanos;
   private final WorkerRoster roster = new WorkerRoster();
+  private Parallelism parallelism = new Parallelism();
   private final FaultHandler faults;
   private final ResultBuilder results;
   private final List<AddressedCommand> commands = new ArrayList<>();
@@ -127,6 +129,9 @@ public final class Lifecycle {
       if (epoch != null) {
         commands.addAll(epoch.accept(reported.worker(), reported.report()));
         results.learnFrom(epoch.exploration());
+        if (mode.takesCheckpoints()) {
+          parallelism.observe(epoch.counts());
+        }
       }
     } else if (event instanceof JobEvent.Joined joined) {
       roster.add(joined);
@@ -178,7 +183,10 @@ public final class Lifecycle {
       leastEpoch = Math.max(leastEpoch, superseded.epoch() + 1);
       endEpoch(running.isLoading() ? cause : "a worker was in a later epoch", followsFault);
     } else if (exit != null || (running.isLoading() && roster.hasLeavers())) {
-      endEpoch(running.isLoading() ? cause : "the workers have changed", false);
+      boolean isNarrow = parallelism.limit(roster.size()) < roster.size();
+      String change =
+          isNarrow ? "narrow levels are quicker on one worker" : "the workers have changed";
+      endEpoch(running.isLoading() ? cause : change, false);
     } else if (mustStop()) {
       if (isStopAsked) {
         running.yieldSoon();
@@ -197,17 +205,22 @@ public final class Lifecycle {
       endEpoch(cause, followsFault);
     } else if (roster.hasLeavers()) {
       running.yieldSoon();
-    } else if (hasNewWorkers(running)) {
+    } else if (hasNewWorkers(running) || usableWorkers() < running.workers().size()) {
       running.yieldAtRest();
     }
   }
 
   private void searchAgain(DeclaredSearch declared) {
     mode = new SearchMode.Unreduced(new SecondSearch(declared, journal.job().maxDepth()));
+    parallelism = new Parallelism();
+  }
+
+  private int usableWorkers() {
+    return parallelism.limit(Math.min(roster.size(), journal.job().shards()));
   }
 
   private boolean hasNewWorkers(Epoch running) {
-    return Math.min(roster.size(), journal.job().shards()) > running.workers().size()
+    return usableWorkers() > running.workers().size()
         && clockNanos.getAsLong() - joinedNanos >= QUIET_NANOS;
   }
 
@@ -333,7 +346,7 @@ public final class Lifecycle {
     if (mode instanceof SearchMode.Declared && latest != null && latest.declared() != null) {
       searchAgain(latest.declared());
     }
-    var next = new Epoch(context, number, roster.first(journal.job().shards()), followsFault, mode);
+    var next = new Epoch(context, number, roster.first(usableWorkers()), followsFault, mode);
     if (last != null) {
       next.counts().samples.inherit(last.counts().samples);
     }

@@ -109,6 +109,19 @@ public final class SearchCounts {
     }
   }
 
+  /** Takes the levels that a worker has gone through by itself. */
+  public void passed(int worker, Report.PassedLevels passed) {
+    for (long states : passed.states()) {
+      levels.add(states);
+      distinct += states;
+      shares[worker] += states;
+    }
+    generatedInLevel += passed.generated();
+    generatedBy[worker] += passed.generated();
+    coverageInLevel = coverageInLevel.plus(passed.coverage());
+    sent[worker] = passed.candidates();
+  }
+
   /** Takes the reports of the workers that were asked. An empty level is not recorded. */
   public void deduplicated(List<Round.Ask> asks, List<Report.Deduplicated> reports) {
     frontier = 0;

@@ -62,6 +62,9 @@ public final class BreadthFirstSearch implements Exploration {
    */
   private static final int DEEP = 64;
 
+  /** From this depth on, a job's only worker goes through levels of so many states in one round. */
+  private static final int LONG_RUN = 4096;
+
   private final EpochContext context;
   private final Job job;
   private final ShardMap shards;
@@ -235,26 +238,40 @@ public final class BreadthFirstSearch implements Exploration {
   /** Whether nothing but expanding can follow, however many of the candidates are new. */
   private boolean canAdvance(int depth) {
     long distinct = counts.distinct();
-    return depth >= DEEP
-        && shards.workers() > 1
+    return depth >= (shards.workers() > 1 ? DEEP : LONG_RUN)
         && scheduler.isNextLevelNarrow()
         && barrier.isIdle()
         && !exceedsBudget(distinct + counts.candidates())
         && !cycleChecks.isDue(distinct - counts.level(0), distinct);
   }
 
+  /** How many states the worker may add before the coordinator has anything to decide. */
+  private long undisturbedStates() {
+    long after = counts.distinct() + LONG_RUN;
+    boolean isFree =
+        shards.workers() == 1
+            && found.isEmpty()
+            && !exceedsBudget(after)
+            && !cycleChecks.isDue(counts.distinct() - counts.level(0), after);
+    return isFree ? LONG_RUN : 0;
+  }
+
   /** Deduplicates a level and begins to expand it, in one round trip to its only owner. */
   private Round<?> advance(Round.Ask ask, int depth) {
     var expand = new Command.Expand(epoch, depth, context.sliceMillis(), found.isEmpty(), false, 0);
-    var command = new Command.Advance(epoch, (Command.Deduplicate) ask.command(), expand);
+    var command =
+        new Command.Advance(
+            epoch, (Command.Deduplicate) ask.command(), expand, undisturbedStates());
     return new Round<>(
         List.of(new Round.Ask(ask.worker(), command)),
         Report.Advanced.class,
         reports -> {
+          counts.passed(ask.worker(), reports.get(0).passed());
+          int reached = counts.depth() + 1;
           counts.deduplicated(List.of(ask), List.of(reports.get(0).deduplicated()));
           Report.Expanded expanded = reports.get(0).expanded();
           if (expanded == null) {
-            return afterDeduplicating(depth);
+            return afterDeduplicating(reached);
           }
           counts.expanded(ask.worker(), expanded);
           return afterSlice(List.of(expanded));

@@ -125,8 +125,12 @@ public sealed interface Command {
   /**
    * Deduplicates a level and, if it has new states, expands its first slice. It saves a round trip
    * when no other worker has a part in the level. Answer: {@link Report.Advanced}.
+   *
+   * @param mostStates how many states a job's only worker may add by going on to further levels,
+   *     within the slice and for as long as it finds nothing
    */
-  record Advance(long epoch, Deduplicate deduplicate, Expand expand) implements Command {}
+  record Advance(long epoch, Deduplicate deduplicate, Expand expand, long mostStates)
+      implements Command {}
 
   /**
    * Waits until the candidates sent so far have arrived, between two slices of a level. Nothing is

@@ -73,10 +73,23 @@ public sealed interface Report {
   /**
    * The answers to the two parts of a {@link Command.Advance}. Their own statuses are empty.
    *
+   * @param passed the levels that came before the one that these answers are about
    * @param expanded null if no candidate was new
    */
-  record Advanced(WorkerStatus status, Deduplicated deduplicated, @Nullable Expanded expanded)
+  record Advanced(
+      WorkerStatus status,
+      PassedLevels passed,
+      Deduplicated deduplicated,
+      @Nullable Expanded expanded)
       implements Report {}
+
+  /**
+   * Whole levels in which nothing was found.
+   *
+   * @param states the new states of each
+   * @param candidates the successors that the last one has routed
+   */
+  record PassedLevels(List<Long> states, long generated, long candidates, Coverage coverage) {}
 
   /** The size of the worker's frontier. */
   record Promoted(WorkerStatus status, long states) implements Report {}

@@ -23,6 +23,22 @@ class ToySearchTest {
   private final Graph fork = Graph.of(new int[] {1, 2}, new int[] {3}, new int[] {4});
 
   @Test
+  void aLongRunOfNarrowLevelsMovesToOneWorkerAndKeepsItsCounts() throws Exception {
+    Graph ladder =
+        new Graph(new int[] {0}, n -> n < 12_000 ? new int[] {n + 1, n + 2, n / 2} : new int[0]);
+
+    Result whole = ToyCluster.search(ladder, 2, Job.UNBOUNDED, dir);
+
+    new SearchOracle(ladder, Job.UNBOUNDED).assertAgrees(whole);
+    assertThat(whole.workers()).hasSize(1);
+    assertThat(whole.recoveries()).singleElement().matches(it -> it.cause().contains("narrow"));
+    new SearchOracle(ladder, 5_000).assertAgrees(ToyCluster.search(ladder, 1, 5_000, dir));
+    ladder.inState.put(11_111, Outcome.INVARIANT);
+    new SearchOracle(ladder, Job.UNBOUNDED)
+        .assertAgrees(ToyCluster.search(ladder, 1, Job.UNBOUNDED, dir));
+  }
+
+  @Test
   void aGridHasItsDiagonalsAsLevels() throws Exception {
     for (int workers : new int[] {1, 3}) {
       Result result = ToyCluster.search(grid(), workers, Job.UNBOUNDED, dir);

@@ -66,7 +66,8 @@ class WireTest {
         new Command.Advance(
             7,
             new Command.Deduplicate(7, 2, 3, false),
-            new Command.Expand(7, 2, 1000, true, false, 0)),
+            new Command.Expand(7, 2, 1000, true, false, 0),
+            9),
         new Command.Drain(7, 9),
         new Command.Restore(7, SITE, 2, SECTIONS),
         new Command.Save(7, SITE, 3),
@@ -112,6 +113,7 @@ class WireTest {
         new Report.Expanded(STATUS, 3, new long[] {1, 2}, 4, 1, true, witnesses, Coverage.NONE),
         new Report.Advanced(
             STATUS,
+            new Report.PassedLevels(List.of(1L, 2L), 3, 4, Coverage.NONE),
             new Report.Deduplicated(STATUS, 3, 2, new long[0]),
             new Report.Expanded(STATUS, 3, new long[2], 4, 1, true, witnesses, Coverage.NONE)),
         new Report.Drained(STATUS, 3),
