@@ -62,6 +62,7 @@ public final class StepRules {
   private final Conjunction actionConstraints;
   private final Conjunction invariants;
   private final boolean readsPrimedState;
+  private final boolean allowsEveryStep;
   private final boolean checksDeadlock;
 
   public StepRules(
@@ -72,6 +73,7 @@ public final class StepRules {
     actionConstraints = conjunctions.apply(Part.Role.ACTION_CONSTRAINT);
     invariants = conjunctions.apply(Part.Role.INVARIANT);
     readsPrimedState = !actionProperties.isEmpty() || !actionConstraints.isEmpty();
+    allowsEveryStep = !readsPrimedState && constraints.isEmpty();
     checksDeadlock = plan.checksDeadlock();
   }
 
@@ -88,6 +90,11 @@ public final class StepRules {
 
   /** Checks the step that the cursor last hashed. It runs for every step, and allocates nothing. */
   public Judgement check(int[] steps, int at) {
+    // Small enough for the JIT to inline, so that the usual step costs one test.
+    return allowsEveryStep ? Judgement.ALLOWED : judge(steps, at);
+  }
+
+  private Judgement judge(int[] steps, int at) {
     boolean holds = true;
     if (readsPrimedState) {
       cursor.prime(steps, at);
