@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -45,8 +46,20 @@ public final class BenchCommand implements Callable<Integer> {
       description = "More options for Fathom, such as --options='--nodes 2'.")
   private String fathomOptions = "";
 
-  @Option(names = "--tlc-classpath", paramLabel = "PATH", description = "The TLC to run.")
+  @Option(
+      names = "--tlc-classpath",
+      paramLabel = "PATH",
+      description = "The TLC to run, such as a tla2tools.jar and the community modules.")
   private String tlcClasspath = System.getProperty("fathom.tlc", "");
+
+  @Option(
+      names = "--reuse-tlc",
+      paramLabel = "FILE",
+      description = "An earlier measurements-v1.jsonl. TLC runs only the workloads that it lacks.")
+  private @Nullable Path earlierFile;
+
+  @Option(names = "--launcher", paramLabel = "FILE", description = "The Fathom to run.")
+  private Path launcher = root.resolve("fathom");
 
   @Option(names = "--workloads", paramLabel = "FILE", description = "The table of workloads.")
   private Path table = root.resolve("bench/workloads.tsv");
@@ -87,8 +100,10 @@ public final class BenchCommand implements Callable<Integer> {
         measure(workloads, results);
       }
       List<Measurement> measurements = results.all();
-      List<Comparison> comparisons =
-          workloads.stream().map(workload -> Comparison.latest(workload, measurements)).toList();
+      List<Comparison> comparisons = new ArrayList<>();
+      for (Workload workload : workloads) {
+        comparisons.add(Comparison.latest(workload, measurements));
+      }
       System.out.print(ResultTable.markdown(comparisons));
       return comparisons.stream().anyMatch(row -> row.agreement().isFault()) ? 1 : 0;
     } catch (IOException e) {
@@ -117,8 +132,14 @@ public final class BenchCommand implements Callable<Integer> {
   private void measure(List<Workload> workloads, Results results)
       throws IOException, InterruptedException {
     Runner runner = new Runner(results);
+    List<Measurement> earlier = earlierFile == null ? List.of() : Results.read(earlierFile);
+    int cores = Runtime.getRuntime().availableProcessors();
     for (Workload workload : workloads) {
-      for (Checker checker : checkers(workload)) {
+      Optional<Measurement> reused = Comparison.latest(workload, earlier).reusableTlc(cores);
+      if (reused.isPresent()) {
+        results.append(reused.get());
+      }
+      for (Checker checker : checkers(workload, reused.isEmpty())) {
         Path log = results.log(workload, checker.side());
         System.err.println(workload.name() + " on " + checker.side() + ", output in " + log);
         runner.measure(checker, workload);
@@ -126,9 +147,9 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private List<Checker> checkers(Workload workload) {
+  private List<Checker> checkers(Workload workload, boolean needsTlc) {
     List<Checker> checkers = new ArrayList<>();
-    if (only != Measurement.Side.FATHOM && workload.size() != Workload.Size.HUGE) {
+    if (needsTlc && only != Measurement.Side.FATHOM && workload.size() != Workload.Size.HUGE) {
       checkers.add(new TlcChecker(tlcClasspath));
     }
     if (only != Measurement.Side.TLC) {
@@ -140,14 +161,17 @@ public final class BenchCommand implements Callable<Integer> {
   private FathomChecker fathom() {
     List<String> options =
         Arrays.stream(fathomOptions.split(" ")).filter(word -> !word.isEmpty()).toList();
-    return new FathomChecker(root.resolve("fathom"), options);
+    return new FathomChecker(launcher.toAbsolutePath(), options);
   }
 
   private void simulate(List<Workload> workloads, Results results)
       throws IOException, InterruptedException {
     Path sizes = table.resolveSibling("simulations.tsv");
     Map<String, Long> behaviours = Simulations.readTable(sizes);
-    if (only != null || reportOnly || !behaviours.keySet().containsAll(names)) {
+    if (only != null
+        || reportOnly
+        || earlierFile != null
+        || !behaviours.keySet().containsAll(names)) {
       throw new IOException("--simulation runs both checkers, and only on the rows of " + sizes);
     }
     var simulations = new Simulations(new TlcChecker(tlcClasspath), fathom(), results);

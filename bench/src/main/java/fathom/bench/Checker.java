@@ -9,11 +9,10 @@ interface Checker {
   /** The directory, inside a run's scratch directory, that holds its states. */
   String DATA = "data";
 
-  record Findings(Counts counts, long wireBytes) {}
+  /** What a run says of itself. Its setup is that of a {@link Measurement}. */
+  record Findings(String setup, Counts counts, long wireBytes) {}
 
   Measurement.Side side();
-
-  String setup();
 
   /** Readies {@code scratch}, and gives the command to run in it. */
   List<String> prepare(Workload workload, Path scratch) throws IOException, InterruptedException;

@@ -2,6 +2,8 @@ package fathom.bench;
 
 import fathom.bench.Measurement.Ending;
 import fathom.bench.Measurement.Side;
+import fathom.bench.Workload.SameCounts;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,15 +30,23 @@ record Comparison(Workload workload, Optional<Measurement> tlc, Optional<Measure
     }
   }
 
-  static Comparison latest(Workload workload, List<Measurement> oldestFirst) {
-    return new Comparison(
-        workload, last(workload, Side.TLC, oldestFirst), last(workload, Side.FATHOM, oldestFirst));
+  /** Leaves out the runs from before a change to the workload's bounds. */
+  static Comparison latest(Workload workload, List<Measurement> oldestFirst) throws IOException {
+    String model = workload.digest();
+    List<Measurement> runs =
+        oldestFirst.stream()
+            .filter(run -> run.workload().equals(workload.name()) && model.equals(run.model()))
+            .toList();
+    return new Comparison(workload, last(Side.TLC, runs), last(Side.FATHOM, runs));
   }
 
-  private static Optional<Measurement> last(Workload workload, Side side, List<Measurement> all) {
-    return all.stream()
-        .filter(run -> run.workload().equals(workload.name()) && run.side() == side)
-        .reduce((earlier, later) -> later);
+  private static Optional<Measurement> last(Side side, List<Measurement> runs) {
+    return runs.stream().filter(run -> run.side() == side).reduce((earlier, later) -> later);
+  }
+
+  /** Returns TLC's run, if it can stand for a new one on this many cores. */
+  Optional<Measurement> reusableTlc(int cores) {
+    return tlc.filter(run -> run.ending() != Ending.FAILED && run.cores() == cores);
   }
 
   List<Measurement> runs() {
@@ -50,7 +60,7 @@ record Comparison(Workload workload, Optional<Measurement> tlc, Optional<Measure
     if (tlc.isEmpty() || fathom.isEmpty()) {
       return Agreement.ONE_SIDED;
     }
-    if (!workload.exactCounts()) {
+    if (workload.sameCounts() == SameCounts.NONE) {
       return Agreement.ORDER_DEPENDENT;
     }
     Counts theirs = tlc.get().counts();
@@ -59,7 +69,10 @@ record Comparison(Workload workload, Optional<Measurement> tlc, Optional<Measure
       return theirs.distinct() <= ours.distinct() ? Agreement.TLC_UNFINISHED : Agreement.DIFFERENT;
     }
     // Not the depth: with several workers TLC's search is not strictly breadth-first.
-    boolean equal = theirs.distinct() == ours.distinct() && theirs.generated() == ours.generated();
+    boolean equal =
+        theirs.distinct() == ours.distinct()
+            && (workload.sameCounts() == SameCounts.DISTINCT
+                || theirs.generated() == ours.generated());
     return equal ? Agreement.EQUAL : Agreement.DIFFERENT;
   }
 

@@ -17,8 +17,7 @@ record FathomChecker(Path launcher, List<String> options) implements Checker {
     return Measurement.Side.FATHOM;
   }
 
-  @Override
-  public String setup() {
+  String setup() {
     return String.join(" ", options);
   }
 
@@ -44,7 +43,7 @@ record FathomChecker(Path launcher, List<String> options) implements Checker {
     command.addAll(List.of("--config", workload.config().toString()));
     command.addAll(List.of("--json", scratch.resolve(RESULT).toString()));
     command.addAll(List.of("--dir", scratch.resolve(DATA).toString()));
-    workload.lib().ifPresent(lib -> command.addAll(List.of("--lib", lib.toString())));
+    workload.libs().forEach(lib -> command.addAll(List.of("--lib", lib.toString())));
     if (!options.contains("--checkpoint-every")) {
       // TLC runs without checkpoints too.
       command.addAll(List.of("--checkpoint-every", "1000h"));
@@ -56,10 +55,11 @@ record FathomChecker(Path launcher, List<String> options) implements Checker {
   @Override
   public Findings findings(Path scratch, Path log) throws IOException {
     if (!Files.exists(scratch.resolve(RESULT))) {
-      return new Findings(Counts.NONE, 0);
+      return new Findings(setup(), Counts.NONE, 0);
     }
     JsonNode result = new ObjectMapper().readTree(scratch.resolve(RESULT).toFile());
     return new Findings(
+        setup(),
         new Counts(
             result.path("distinct").asLong(),
             result.path("generated").asLong(),

@@ -1,12 +1,17 @@
 package fathom.bench;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One run of one checker on one workload.
  *
- * @param setup what tells this run from others of the same checker: its options or its class path
+ * @param setup what tells this run from others of the same checker: Fathom's options, or TLC's
+ *     version
+ * @param model the {@link Workload#digest}; null in files from before it was recorded
  */
 record Measurement(
     String workload,
+    @Nullable String model,
     Side side,
     String time,
     int cores,

@@ -38,7 +38,7 @@ final class ResultTable {
     ResourceUsage usage = run.usage();
     return List.of(
         run.workload(),
-        isTlc ? "TLC" : ("Fathom " + run.setup()).strip(),
+        ((isTlc ? "TLC " : "Fathom ") + run.setup()).strip(),
         Integer.toString(run.cores()),
         bound(run) + whole(run.counts().distinct()),
         bound(run) + whole(run.counts().generated()),

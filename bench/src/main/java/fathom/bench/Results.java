@@ -12,6 +12,7 @@ import java.util.List;
 record Results(Path directory) {
 
   void append(Measurement measurement) throws IOException {
+    Files.createDirectories(directory);
     Files.writeString(
         file(),
         new ObjectMapper().writeValueAsString(measurement) + "\n",
@@ -21,11 +22,13 @@ record Results(Path directory) {
 
   /** Oldest first. */
   List<Measurement> all() throws IOException {
-    if (!Files.exists(file())) {
-      return List.of();
-    }
+    return Files.exists(file()) ? read(file()) : List.of();
+  }
+
+  /** Reads the measurements of any directory's file, oldest first. */
+  static List<Measurement> read(Path file) throws IOException {
     try (MappingIterator<Measurement> lines =
-        new ObjectMapper().readerFor(Measurement.class).readValues(file().toFile())) {
+        new ObjectMapper().readerFor(Measurement.class).readValues(file.toFile())) {
       return lines.readAll();
     }
   }

@@ -43,10 +43,11 @@ record Runner(Results results) {
     Checker.Findings findings = checker.findings(scratch, log);
     return new Measurement(
         workload.name(),
+        workload.digest(),
         checker.side(),
         Instant.now().toString(),
         Runtime.getRuntime().availableProcessors(),
-        checker.setup(),
+        findings.setup(),
         run.ending(),
         findings.counts(),
         run.usage(),

@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** TLC, tuned as its users tune it. */
 record TlcChecker(String classpath) implements Checker {
+  private static final Pattern VERSION = Pattern.compile("TLC2 Version ([^\\n]*)");
   private static final Pattern STATES =
       Pattern.compile("([\\d,]+) states generated[^\\n]*?, ([\\d,]+) distinct states found");
   private static final Pattern DEPTH =
@@ -36,11 +39,6 @@ record TlcChecker(String classpath) implements Checker {
   }
 
   @Override
-  public String setup() {
-    return classpath;
-  }
-
-  @Override
   public List<String> prepare(Workload workload, Path scratch)
       throws IOException, InterruptedException {
     copyModel(workload, scratch);
@@ -49,12 +47,28 @@ record TlcChecker(String classpath) implements Checker {
     if (workload.size() != Workload.Size.SMALL) {
       command.addAll(OFF_HEAP);
     }
-    workload.lib().ifPresent(lib -> command.add("-DTLA-Library=" + lib));
-    command.addAll(List.of("-cp", classpath, "tlc2.TLC", "-workers", "auto", "-checkpoint", "0"));
+    command.add("-Duser.home=" + homeWithoutStatistics(scratch));
+    if (!workload.libs().isEmpty()) {
+      command.add("-DTLA-Library=" + searchPath(workload.libs().stream()));
+    }
+    String jars = searchPath(Stream.of(classpath.split(":", -1)).map(Path::of));
+    command.addAll(List.of("-cp", jars, "tlc2.TLC", "-workers", "auto", "-checkpoint", "0"));
     command.addAll(List.of("-metadir", scratch.resolve(DATA).toString()));
     command.addAll(List.of("-config", workload.config().getFileName().toString()));
     command.add(workload.spec().getFileName().toString());
     return command;
+  }
+
+  /** The paths are made absolute, since TLC runs in another directory. */
+  private static String searchPath(Stream<Path> paths) {
+    return paths.map(path -> path.toAbsolutePath().toString()).collect(Collectors.joining(":"));
+  }
+
+  /** Only this file keeps TLC from looking for a server to send statistics of the run to. */
+  private static Path homeWithoutStatistics(Path scratch) throws IOException {
+    Path settings = Files.createDirectories(scratch.resolve(".tlaplus"));
+    Files.writeString(settings.resolve("esc.txt"), "NO_STATISTICS\n");
+    return scratch;
   }
 
   /** TLC finds a config only in the spec's directory. */
@@ -84,7 +98,9 @@ record TlcChecker(String classpath) implements Checker {
 
   @Override
   public Findings findings(Path scratch, Path log) throws IOException {
-    return new Findings(counts(Files.readString(log)), 0);
+    String output = Files.readString(log);
+    String version = last(VERSION, output).map(match -> match.group(1).strip()).orElse("");
+    return new Findings(version, counts(output), 0);
   }
 
   /** The last counts that TLC printed: its summary, or else its latest line of progress. */

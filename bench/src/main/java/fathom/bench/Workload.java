@@ -8,15 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** One row of the table of workloads. */
 record Workload(
     String name,
     Path spec,
     Path config,
-    Optional<Path> lib,
+    List<Path> libs,
     Size size,
-    boolean exactCounts,
+    SameCounts sameCounts,
     Optional<Duration> tlcCap) {
 
   private static final String INPUTS = "$FATHOM_INPUTS/";
@@ -29,6 +31,29 @@ record Workload(
     LARGE,
     /** Hours for TLC: only Fathom runs it, and only when it is named. */
     HUGE
+  }
+
+  /**
+   * Which counts the order of the search cannot change, so that the checkers must agree on them.
+   */
+  enum SameCounts {
+    ALL,
+    DISTINCT,
+    NONE
+  }
+
+  /**
+   * Returns a digest of the root module and the config, which hold the bounds. It tells whether an
+   * earlier measurement is of this model. It is empty if they are missing.
+   */
+  String digest() throws IOException {
+    if (!Files.isRegularFile(spec) || !Files.isRegularFile(config)) {
+      return "";
+    }
+    CRC32 crc = new CRC32();
+    crc.update(Files.readAllBytes(spec));
+    crc.update(Files.readAllBytes(config));
+    return Long.toHexString(crc.getValue());
   }
 
   /** Reads a table whose paths start at its own directory, or at {@code inputs}. */
@@ -52,16 +77,25 @@ record Workload(
       throw new IllegalArgumentException(
           "expected " + COLUMNS + " tab-separated cells, found " + cells.length);
     }
-    if (!List.of("exact", "order-dependent").contains(cells[5])) {
-      throw new IllegalArgumentException("counts must be exact or order-dependent: " + cells[5]);
-    }
+    SameCounts sameCounts =
+        switch (cells[5]) {
+          case "exact" -> SameCounts.ALL;
+          case "distinct" -> SameCounts.DISTINCT;
+          case "order-dependent" -> SameCounts.NONE;
+          default ->
+              throw new IllegalArgumentException(
+                  "counts must be exact, distinct or order-dependent: " + cells[5]);
+        };
     return new Workload(
         cells[0],
         resolve(cells[1], table, inputs),
         resolve(cells[2], table, inputs),
-        optional(cells[3]).map(lib -> resolve(lib, table, inputs)),
+        optional(cells[3]).stream()
+            .flatMap(libs -> Stream.of(libs.split(":", -1)))
+            .map(lib -> resolve(lib, table, inputs))
+            .toList(),
         Size.valueOf(cells[4].toUpperCase(Locale.ROOT)),
-        cells[5].equals("exact"),
+        sameCounts,
         optional(cells[6]).map(Long::parseLong).map(Duration::ofSeconds));
   }
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.bench.Comparison.Agreement;
 import fathom.bench.Measurement.Ending;
 import fathom.bench.Measurement.Side;
+import fathom.bench.Workload.SameCounts;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -13,23 +15,31 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ComparisonTest {
-  private static final Workload WORKLOAD =
-      new Workload(
-          "toy",
-          Path.of("Toy.tla"),
-          Path.of("Toy.cfg"),
-          Optional.empty(),
-          Workload.Size.SMALL,
-          true,
-          Optional.empty());
+  private static final Workload WORKLOAD = workload(Path.of("missing"), SameCounts.ALL);
   private static final Measurement TLC = run(Side.TLC, Ending.COMPLETE, 100, 30);
 
-  private static Measurement run(Side side, Ending ending, long distinct, double seconds) {
-    ResourceUsage usage = new ResourceUsage(seconds, seconds, List.of(1L << 20), 0);
-    return new Measurement("toy", side, "", 2, "", ending, new Counts(distinct, 500, 9), usage, 0);
+  private static Workload workload(Path directory, SameCounts sameCounts) {
+    return new Workload(
+        "toy",
+        directory.resolve("Toy.tla"),
+        directory.resolve("Toy.cfg"),
+        List.of(),
+        Workload.Size.SMALL,
+        sameCounts,
+        Optional.empty());
   }
 
-  private static Comparison compare(Measurement... oldestFirst) {
+  private static Measurement run(
+      String model, Side side, Ending ending, Counts counts, double seconds) {
+    ResourceUsage usage = new ResourceUsage(seconds, seconds, List.of(1L << 20), 0);
+    return new Measurement("toy", model, side, "", 2, "", ending, counts, usage, 0);
+  }
+
+  private static Measurement run(Side side, Ending ending, long distinct, double seconds) {
+    return run("", side, ending, new Counts(distinct, 500, 9), seconds);
+  }
+
+  private static Comparison compare(Measurement... oldestFirst) throws IOException {
     return Comparison.latest(WORKLOAD, List.of(oldestFirst));
   }
 
@@ -45,19 +55,40 @@ class ComparisonTest {
   }
 
   @Test
-  void claimsNoSpeedupForAWrongCount() {
+  void reusesARunOfTlcOnlyForTheSameBoundsAndCores(@TempDir Path directory) throws IOException {
+    Workload workload = workload(directory, SameCounts.ALL);
+    Files.writeString(workload.spec(), "---- MODULE Toy ----");
+    Files.writeString(workload.config(), "CONSTANT N = 3");
+    Measurement earlier = run(workload.digest(), Side.TLC, Ending.COMPLETE, TLC.counts(), 30);
+    assertThat(Comparison.latest(workload, List.of(earlier)).reusableTlc(2)).contains(earlier);
+    assertThat(Comparison.latest(workload, List.of(earlier)).reusableTlc(4)).isEmpty();
+    Files.writeString(workload.config(), "CONSTANT N = 4");
+    assertThat(Comparison.latest(workload, List.of(earlier)).tlc()).isEmpty();
+  }
+
+  @Test
+  void comparesGeneratedStatesOnlyWhereOrderCannotChangeThem() throws IOException {
+    Measurement fathom = run("", Side.FATHOM, Ending.COMPLETE, new Counts(100, 501, 9), 2);
+    assertThat(compare(TLC, fathom).agreement()).isEqualTo(Agreement.DIFFERENT);
+    Workload loose = workload(Path.of("missing"), SameCounts.DISTINCT);
+    assertThat(Comparison.latest(loose, List.of(TLC, fathom)).agreement())
+        .isEqualTo(Agreement.EQUAL);
+  }
+
+  @Test
+  void claimsNoSpeedupForAWrongCount() throws IOException {
     Comparison comparison = compare(TLC, run(Side.FATHOM, Ending.COMPLETE, 99, 2));
     assertThat(comparison.agreement()).isEqualTo(Agreement.DIFFERENT);
     assertThat(comparison.speedup()).isEmpty();
   }
 
   @Test
-  void claimsNoSpeedupForAFailedRun() {
+  void claimsNoSpeedupForAFailedRun() throws IOException {
     assertThat(compare(TLC, run(Side.FATHOM, Ending.FAILED, 100, 2)).speedup()).isEmpty();
   }
 
   @Test
-  void treatsACappedRunAsALowerBound() {
+  void treatsACappedRunAsALowerBound() throws IOException {
     Measurement capped = run(Side.TLC, Ending.CAPPED, 100, 30);
     assertThat(
             ResultTable.markdown(

@@ -1,0 +1,5 @@
+---- MODULE Bounded ----
+EXTENDS MCetcdraft, Naturals, TLC
+CONSTANT MaxLevel
+WithinMaxLevel == TLCGet("level") <= MaxLevel
+====

@@ -1,0 +1,5 @@
+---- MODULE Bounded ----
+EXTENDS Raft, Naturals, TLC
+CONSTANT MaxLevel
+WithinMaxLevel == TLCGet("level") <= MaxLevel
+====
