@@ -3,10 +3,8 @@ package fathom.tla.analysis;
 import fathom.tla.syntax.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -21,10 +19,8 @@ abstract class AbstractInterpreter<V> {
 
   final FreeNames freeNames;
 
-  private final Map<Invocation<V>, V> results = new HashMap<>();
-  private final Set<Invocation<V>> finished = new HashSet<>();
-  private final Set<Invocation<V>> running = new HashSet<>();
-  private final Set<Invocation<V>> recursive = new HashSet<>();
+  private final Map<Invocation<V>, Progress<V>> invocations = new HashMap<>();
+  private int round;
   private boolean isStale;
   private int steps;
 
@@ -43,6 +39,18 @@ abstract class AbstractInterpreter<V> {
 
   /** A subroutine with the local names that it uses. Before its parameters are bound, a closure. */
   record Invocation<V>(Subroutine target, Locals<V> locals) {}
+
+  /** All that is known of an invocation, behind one look-up, since hashing it is costly. */
+  private static final class Progress<V> {
+    V result;
+    int finishedRound = -1;
+    boolean isRunning;
+    boolean isRecursive;
+
+    Progress(V guess) {
+      result = guess;
+    }
+  }
 
   AbstractInterpreter(FreeNames freeNames) {
     this.freeNames = freeNames;
@@ -71,7 +79,7 @@ abstract class AbstractInterpreter<V> {
     R result = evaluations.get();
     while (isStale) {
       isStale = false;
-      finished.clear();
+      round++;
       result = evaluations.get();
     }
     return result;
@@ -154,22 +162,24 @@ abstract class AbstractInterpreter<V> {
   }
 
   private V run(Invocation<V> invocation) {
-    if (finished.contains(invocation)) {
-      return results.getOrDefault(invocation, bottom());
-    }
-    V guess = results.getOrDefault(invocation, bottom());
-    if (!running.add(invocation)) {
-      recursive.add(invocation);
+    Progress<V> progress = invocations.computeIfAbsent(invocation, any -> new Progress<>(bottom()));
+    V guess = progress.result;
+    if (progress.finishedRound == round) {
       return guess;
     }
+    if (progress.isRunning) {
+      progress.isRecursive = true;
+      return guess;
+    }
+    progress.isRunning = true;
     V result = evaluate(invocation.target().body(), invocation.locals());
-    if (recursive.contains(invocation)) {
+    if (progress.isRecursive) {
       result = join(guess, result);
       isStale |= !result.equals(guess);
     }
-    running.remove(invocation);
-    finished.add(invocation);
-    results.put(invocation, result);
+    progress.isRunning = false;
+    progress.finishedRound = round;
+    progress.result = result;
     return result;
   }
 

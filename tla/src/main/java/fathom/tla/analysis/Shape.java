@@ -65,6 +65,20 @@ final class Shape {
       return new Mapping(domain, changed, change.apply(key), change.apply(value));
     }
 
+    boolean absorbs(Mapping other) {
+      for (Map.Entry<Object, Shape> field : other.fields.entrySet()) {
+        Shape own = fields.get(field.getKey());
+        if (own == null || !own.absorbs(field.getValue())) {
+          return false;
+        }
+      }
+      return (domain == Varying.ANY
+              || (domain == Varying.SEQUENCE && other.isSequence())
+              || domain.equals(other.domain))
+          && key.absorbs(other.key)
+          && value.absorbs(other.value);
+    }
+
     Mapping join(Mapping other) {
       Map<Object, Shape> all = new HashMap<>(fields);
       other.fields.forEach((name, shape) -> all.merge(name, shape, Shape::join));
@@ -161,7 +175,7 @@ final class Shape {
   }
 
   Shape join(Shape other) {
-    if (other.equals(NONE) || equals(other)) {
+    if (absorbs(other)) {
       return this;
     } else if (equals(NONE)) {
       return other;
@@ -174,6 +188,20 @@ final class Shape {
             ? (mapping == null ? other.mapping : mapping)
             : mapping.join(other.mapping);
     return of(atoms | other.atoms, elements, both);
+  }
+
+  /**
+   * Whether joining the other changes nothing, as most joins do. This finds out without copying.
+   */
+  private boolean absorbs(Shape other) {
+    if (this == other || other == NONE) {
+      return true;
+    } else if (isUnknown()) {
+      return hasMoved || !other.hasMoved;
+    }
+    return (other.atoms & ~atoms) == 0
+        && (other.element == null || (element != null && element.absorbs(other.element)))
+        && (other.mapping == null || (mapping != null && mapping.absorbs(other.mapping)));
   }
 
   Shape elements() {
