@@ -46,6 +46,7 @@ public final class Seaweed implements AutoCloseable {
     command.addAll(List.of("-s3", "-s3.config=keys.json", "-s3.port.iceberg=0"));
     command.addAll(
         List.of("-master.telemetry=false", "-master.volumeSizeLimitMB=1024", "-volume.max=64"));
+    command.add("-master.peers=none"); // Then it waits for no election.
     endpoint = "http://127.0.0.1:" + choosePorts();
     String none = dir.resolve("no such file").toString();
     environment =

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -22,25 +23,36 @@ abstract class StoreContract {
   /** The location of a new store, beside the others. */
   abstract String locationOf(String name);
 
+  /** The races run side by side, since a server may make each loser wait for a second. */
   @Test
   void exactlyOneOfSeveralWritersCreatesAFile() throws Exception {
-    ExecutorService threads = Executors.newFixedThreadPool(4);
+    int files = 10;
+    int rivals = 4;
+    ExecutorService threads = Executors.newFixedThreadPool(files * rivals);
     try (Store store = Stores.at(locationOf("race"))) {
-      for (int round = 0; round < 10; round++) {
-        String name = "log/" + round;
-        List<Callable<Boolean>> writers = new ArrayList<>();
-        for (byte writer = 0; writer < 4; writer++) {
+      List<Callable<Boolean>> writers = new ArrayList<>();
+      for (int file = 0; file < files; file++) {
+        String name = "log/" + file;
+        var start = new CyclicBarrier(rivals);
+        for (byte writer = 0; writer < rivals; writer++) {
           byte[] content = {writer};
-          writers.add(() -> store.create(name, content));
+          writers.add(
+              () -> {
+                start.await();
+                return store.create(name, content);
+              });
         }
+      }
+      List<Future<Boolean>> answers = threads.invokeAll(writers);
+      for (int file = 0; file < files; file++) {
         List<Boolean> created = new ArrayList<>();
-        for (Future<Boolean> answer : threads.invokeAll(writers)) {
+        for (Future<Boolean> answer : answers.subList(file * rivals, (file + 1) * rivals)) {
           created.add(answer.get());
         }
         assertThat(created).containsOnlyOnce(true);
-        assertThat(store.read(name)).containsExactly(created.indexOf(true));
+        assertThat(store.read("log/" + file)).containsExactly(created.indexOf(true));
       }
-      assertThat(store.list("log")).hasSize(10);
+      assertThat(store.list("log")).hasSize(files);
     } finally {
       threads.shutdown();
     }
