@@ -1,6 +1,5 @@
 package fathom.worker;
 
-import fathom.model.Coverage;
 import fathom.model.Model;
 import fathom.protocol.WorkerStatus;
 import fathom.protocol.control.Command;
@@ -9,9 +8,7 @@ import fathom.worker.liveness.LivenessWorker;
 import fathom.worker.resource.WorkerFault;
 import fathom.worker.search.SearchWorker;
 import fathom.worker.simulation.SimulationWorker;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The job that a worker holds in one epoch, by the kind of search that it needs. */
@@ -57,51 +54,11 @@ sealed interface LoadedJob extends AutoCloseable {
         model.checkPostconditions(check.distinct(), check.generated(), check.depth());
         return new Report.Done(status.get());
       } else if (command instanceof Command.Advance advance) {
-        return advance(advance, status);
+        return new LevelRun(advance, search, preflight).complete(status);
       } else if (command instanceof Command.Expand) {
         preflight.runIfDue();
       }
       return search.answer(command, status);
-    }
-
-    private Report advance(Command.Advance command, Supplier<WorkerStatus> status) {
-      Supplier<WorkerStatus> empty = () -> WorkerStatus.of(command.epoch());
-      long epoch = command.epoch();
-      long millis = command.expand().sliceMillis();
-      long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-      List<Long> levels = new ArrayList<>();
-      long room = command.mostStates();
-      long generated = 0;
-      Coverage coverage = Coverage.NONE;
-      Command.Deduplicate deduplicate = command.deduplicate();
-      Command.Expand expand = command.expand();
-      while (true) {
-        var level = (Report.Deduplicated) answer(deduplicate, empty);
-        var slice = level.fresh() == 0 ? null : (Report.Expanded) answer(expand, empty);
-        room -= level.fresh();
-        if (slice == null
-            || level.received() != deduplicate.expected()
-            || !allowsNextLevel(slice, room)
-            || System.nanoTime() - endNanos >= 0) {
-          var passed = new Report.PassedLevels(levels, generated, deduplicate.expected(), coverage);
-          return new Report.Advanced(status.get(), passed, level, slice);
-        }
-        levels.add(level.fresh());
-        generated += slice.generated();
-        coverage = coverage.plus(slice.coverage());
-        int depth = deduplicate.depth() + 1;
-        deduplicate = new Command.Deduplicate(epoch, depth, slice.sent()[0], false);
-        expand = new Command.Expand(epoch, depth, millis, true, false, 0);
-      }
-    }
-
-    /** Whether a slice has ended its level, with no finding and with successors that fit. */
-    private static boolean allowsNextLevel(Report.Expanded slice, long room) {
-      return slice.remaining() == 0
-          && !slice.invariantFailed()
-          && slice.witnesses().isEmpty()
-          && slice.sent()[0] > 0
-          && slice.sent()[0] <= room;
     }
 
     @Override

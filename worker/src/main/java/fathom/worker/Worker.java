@@ -43,7 +43,7 @@ public final class Worker implements AutoCloseable {
 
   private final Options options;
   private final Exchange exchange;
-  private final BiFunction<Job, Consumer<String>, Model> models;
+  private final ModelSource models;
   private final Function<String, Store> stores;
   private final ResidentMemory resident = new ResidentMemory();
   private final ReentrantLock busy = new ReentrantLock();
@@ -97,7 +97,7 @@ public final class Worker implements AutoCloseable {
     this.stores = stores;
     this.options = options;
     this.exchange = exchange;
-    this.models = models;
+    this.models = new ModelSource(models);
     directory = new WorkDirectory(options.dir(), options.directReads());
   }
 
@@ -168,7 +168,11 @@ public final class Worker implements AutoCloseable {
       return new Report.DiskRoom(status(), directory.freeBytes());
     }
     failures.check();
-    return job.answer(command, this::status);
+    Report report = job.answer(command, this::status);
+    if (report instanceof Report.Proved proved && !proved.obstacles().isEmpty()) {
+      models.keepForSecondSearch();
+    }
+    return report;
   }
 
   private Report load(Command.Load load) {
@@ -185,11 +189,7 @@ public final class Worker implements AutoCloseable {
     directory = new WorkDirectory(options.dir(), options.directReads());
     job = new LoadedJob.NoJob(0);
     reserve = new byte[RESERVE_BYTES];
-    // The first search has printed what the spec prints.
-    Model model =
-        load.isSecondSearch()
-            ? models.apply(load.job(), line -> {}).withProvedReductions()
-            : models.apply(load.job(), printer);
+    Model model = models.load(load, printer);
     var budget =
         MemoryBudget.of(options.threads(), options.heapBudgetBytes(), options.nativeBudgetBytes());
     if (load.job().sampling() != null) {
@@ -249,6 +249,7 @@ public final class Worker implements AutoCloseable {
   }
 
   private void dropJob() {
+    models.release();
     LoadedJob ended = job;
     job = new LoadedJob.NoJob(ended.sentBytes());
     ended.close();

@@ -40,7 +40,7 @@ public final class SizeEstimate {
     long found = levels.stream().mapToLong(level -> level).sum();
     if (depth >= maxDepth) {
       return Optional.of(new ProgressSnapshot.Range(found, found));
-    } else if (depth < MIN_LEVELS || hasRisenAgain(levels)) {
+    } else if (depth < MIN_LEVELS || depth > MAX_LEVELS_AHEAD || hasRisenAgain(levels)) {
       return Optional.empty();
     }
     int levelsLeft = maxDepth - depth;

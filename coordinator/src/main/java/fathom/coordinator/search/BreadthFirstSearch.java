@@ -62,8 +62,11 @@ public final class BreadthFirstSearch implements Exploration {
    */
   private static final int DEEP = 64;
 
-  /** From this depth on, a job's only worker goes through levels of so many states in one round. */
+  /** A job's only worker then goes through levels of so many states in one round. */
   private static final int LONG_RUN = 4096;
+
+  /** Deeper still, a round may add as many states as there are levels, up to so many. */
+  private static final int LONGEST_RUN = 1 << 16;
 
   private final EpochContext context;
   private final Job job;
@@ -238,7 +241,7 @@ public final class BreadthFirstSearch implements Exploration {
   /** Whether nothing but expanding can follow, however many of the candidates are new. */
   private boolean canAdvance(int depth) {
     long distinct = counts.distinct();
-    return depth >= (shards.workers() > 1 ? DEEP : LONG_RUN)
+    return depth >= DEEP
         && scheduler.isNextLevelNarrow()
         && barrier.isIdle()
         && !exceedsBudget(distinct + counts.candidates())
@@ -247,13 +250,16 @@ public final class BreadthFirstSearch implements Exploration {
 
   /** How many states the worker may add before the coordinator has anything to decide. */
   private long undisturbedStates() {
-    long after = counts.distinct() + LONG_RUN;
-    boolean isFree =
-        shards.workers() == 1
-            && found.isEmpty()
-            && !exceedsBudget(after)
-            && !cycleChecks.isDue(counts.distinct() - counts.level(0), after);
-    return isFree ? LONG_RUN : 0;
+    if (shards.workers() > 1 || !found.isEmpty()) {
+      return 0;
+    }
+    int most = Math.max(LONG_RUN, Math.min(LONGEST_RUN, counts.depth()));
+    return needsNoDecision(most) ? most : needsNoDecision(LONG_RUN) ? LONG_RUN : 0;
+  }
+
+  private boolean needsNoDecision(int moreStates) {
+    long after = counts.distinct() + moreStates;
+    return !exceedsBudget(after) && !cycleChecks.isDue(counts.distinct() - counts.level(0), after);
   }
 
   /** Deduplicates a level and begins to expand it, in one round trip to its only owner. */

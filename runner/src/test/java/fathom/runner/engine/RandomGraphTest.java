@@ -1,8 +1,10 @@
 package fathom.runner.engine;
 
 import fathom.model.toy.Graph;
+import fathom.protocol.Job;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -29,5 +31,24 @@ class RandomGraphTest {
 
     new SearchOracle(graph, maxDepth)
         .assertAgrees(ToyCluster.search(graph, workers, maxDepth, DIR));
+  }
+
+  /** A worker goes through narrow levels by another path, which it leaves for a wide one. */
+  @Property(tries = 60, seed = "1")
+  void agreesOnDeepGraphsWithAFewWideLevels(@ForAll long seed) throws Exception {
+    var random = new Random(seed);
+    int size = 600 + random.nextInt(600);
+    int[][] rows = new int[size][];
+    for (int state = 0; state < size; state++) {
+      int reach = state > 300 && random.nextInt(200) == 0 ? 150 : 3;
+      IntStream ahead = random.ints(reach, state, Math.min(size, state + reach + 1));
+      IntStream others = IntStream.of(Math.min(size - 1, state + 1), random.nextInt(state + 1));
+      rows[state] = IntStream.concat(ahead, others).toArray();
+    }
+    var graph = new Graph(new int[] {0}, s -> rows[s]);
+    graph.scatterFaults(random, random.nextInt(3), size);
+    int maxDepth = random.nextBoolean() ? Job.UNBOUNDED : 60 + random.nextInt(200);
+
+    new SearchOracle(graph, maxDepth).assertAgrees(ToyCluster.search(graph, 1, maxDepth, DIR));
   }
 }

@@ -152,10 +152,15 @@ public final class CoverageCollector {
       String variable = plan.spec().runtime().variables().get(clash.variable());
       clashes.add(new Coverage.Clash(label.name(), variable, place));
     }
-    List<Coverage.ReachedGoal> seen = Arrays.stream(reached).filter(goal -> goal != null).toList();
+    // A deep space asks once for each state, so the usual case starts no stream.
+    List<Coverage.ReachedGoal> seen =
+        reached.length == 0
+            ? List.of()
+            : Arrays.stream(reached).filter(goal -> goal != null).toList();
     // A spec of assumptions alone has no search for the draws of its constants to bear on.
     List<String> drawers =
-        plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()
+        plan.spec().runtime().drawers().isEmpty()
+                || plan.parts(Part.Role.INITIAL_PREDICATE).isEmpty()
             ? List.of()
             : plan.spec().runtime().drawers().stream().sorted().toList();
     return new Coverage(

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  */
 public final class Frontier {
   private static final Comparator<Block> BY_PLACE = Comparator.comparingDouble(Block::place);
+  private static final long[][] NO_PAGES = {};
 
   private final List<Spool> spools;
   private final List<Block> blocks = new ArrayList<>();
@@ -36,6 +37,18 @@ public final class Frontier {
     rows = whole.rows;
     blocks.addAll(whole.blocks);
     live = new AtomicLongArray(whole.live.length());
+  }
+
+  private Frontier(Block block) {
+    spools = List.of();
+    rows = block.rows();
+    blocks.add(block);
+    live = new AtomicLongArray(wordsOf(rows));
+  }
+
+  /** Makes a level of one block, which stays on the heap. No row is live yet. */
+  public static Frontier of(byte[] block, int rows) {
+    return new Frontier(new Block(0, rows, 0, new Block.Paged(NO_PAGES, block)));
   }
 
   /** A view of the same blocks in which no row is live yet. It ends when this is dropped. */

@@ -1,5 +1,6 @@
 package fathom.worker.search;
 
+import fathom.model.Coverage;
 import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.Model;
@@ -197,6 +198,11 @@ final class Expander implements Explorer.Sink {
   /** Sends every partial batch. */
   void flush() {
     router.flush();
+  }
+
+  /** Returns the coverage so far, which {@link #takeCounts} then leaves out. */
+  Coverage takeCoverage() {
+    return explorer.takeCoverage();
   }
 
   /** What it has counted since {@link #takeCounts}. */

@@ -27,6 +27,12 @@ final class ExpansionCounts {
     held &= invariantsHeld;
   }
 
+  /** Leaves out what the only worker has generated and sent in earlier levels. */
+  void deduct(long generatedStates, long sentStates) {
+    generated -= generatedStates;
+    sent[0] -= sentStates;
+  }
+
   void note(Coverage noted) {
     coverage = coverage.plus(noted);
   }

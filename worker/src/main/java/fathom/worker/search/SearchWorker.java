@@ -71,6 +71,7 @@ public final class SearchWorker implements AutoCloseable {
   private final SearchThreads threadPool;
   private final FrontierPass.Context context;
   private final RebalanceSender rebalancer;
+  private final NarrowLevels narrowLevels;
   private final ThreadTools[] perThread;
   private final GraphRecorder graph;
   private final Exchange.Links links;
@@ -127,6 +128,7 @@ public final class SearchWorker implements AutoCloseable {
             new CoarseClock());
     rebalancer =
         new RebalanceSender(self, shards.workers(), threadPool, this::buffer, this::deliver);
+    narrowLevels = new NarrowLevels(context, storage, owned, inbox, budget.sortBytes());
     links =
         exchange.join(
             new Exchange.Peers(
@@ -314,8 +316,26 @@ public final class SearchWorker implements AutoCloseable {
     ExpansionCounts counts =
         pass.run(TimeUnit.MILLISECONDS.toNanos(command.sliceMillis()), pending.states());
     pending.finish(counts.taken());
+    narrowLevels.addBegun(counts);
     links.flush();
     return counts;
+  }
+
+  /** Goes through the narrow levels, if any, from a frontier that is to be expanded next. */
+  public @Nullable NarrowPass passNarrowLevels(long mostStates, long endNanos) {
+    if (!NarrowLevels.isNarrow(frontier) || frontierDepth >= maxDepth) {
+      return null;
+    }
+    var limits = new NarrowLevels.Limits(maxDepth - 1, mostStates, endNanos);
+    NarrowLevels.End end = narrowLevels.pass(frontier, frontierDepth, limits);
+    int depth = frontierDepth + end.pass().levels().size();
+    end.lastLevels().forEach(this::advanceTo);
+    frontierDepth = depth;
+    inbox.skipTo(depth + 1);
+    visitedStates += end.pass().added();
+    storage.afterDeduplication(visitedStates);
+    pending.start(end.untaken(), end.untaken().states());
+    return end.pass();
   }
 
   private ExpansionCounts diagnose(int depth) {
@@ -394,10 +414,10 @@ public final class SearchWorker implements AutoCloseable {
 
   private void deliver(int worker, PeerMessage message) {
     failures.check();
-    if (worker == self) {
-      accept(message);
-    } else {
+    if (worker != self) {
       links.send(worker, message);
+    } else if (!narrowLevels.holds(message)) {
+      accept(message);
     }
   }
 

@@ -61,6 +61,11 @@ public final class VisitedSet implements AutoCloseable {
     return new Addition(shards[shard], buffers);
   }
 
+  /** Removes the visited states from sorted candidates of a shard. */
+  void subtract(int shard, FingerprintRecords candidates, MergeBuffers buffers) {
+    shards[shard].subtractFrom(candidates, buffers);
+  }
+
   /** Makes all finished additions readable. It must come before their shards are used again. */
   public void commit() {
     RunCommitter open = committer;
@@ -130,6 +135,11 @@ public final class VisitedSet implements AutoCloseable {
     public void keepNew(FingerprintRecords candidates) {
       shard.subtractFrom(candidates, buffers);
       run.append(candidates);
+    }
+
+    /** As {@link #keepNew}, for states that are known to be new. */
+    void append(FingerprintRecords fresh) {
+      run.append(fresh);
     }
 
     public void finish() {
