@@ -13,10 +13,9 @@ FROM $BASE
 COPY --from=unpacked /opt/fathom /opt/fathom
 ENV PATH=/opt/fathom/bin:$PATH LANG=C.UTF-8 FATHOM_CLASS_CACHE=/opt/fathom/cache
 # The first use of a command makes its class archives, which a read-only container could not.
-# `jobs` then ends with 2, for want of a cluster.
 RUN fathom check /opt/fathom/specs/quickstart/Lock.tla \
  && fathom check /opt/fathom/specs/quickstart/Lock.tla --nodes 1 \
- && { fathom jobs 2>/dev/null || test -f /opt/fathom/cache/standing.jsa; } \
+ && ls /opt/fathom/cache/alone.* /opt/fathom/cache/cluster.jsa \
  && useradd --uid 10001 --user-group --home-dir /work --create-home fathom
 
 # A container is Fathom's alone. The rest of its limit is for the page cache.

@@ -52,7 +52,8 @@ class ArchiveTest {
     assertThat(cache).doesNotExist();
 
     assertThat(fathom("" + cache, "check", spec).output()).contains("5,701 distinct");
-    assertThat(filesIn(cache)).anyMatch(file -> file.endsWith("alone.jsa"));
+    assertThat(filesIn(cache))
+        .anyMatch(file -> file.endsWith("alone.jsa") || file.endsWith("alone.aot"));
     assertThat(filesIn(release)).isEqualTo(before);
   }
 

@@ -54,11 +54,11 @@ final class Build {
     run(
         """
         source ../cli/src/main/sh/training
-        for kind in alone local standing; do
+        for kind in alone cluster; do
           train $kind "$1/start" "$PWD/../cli/src/main/training/Training.tla" "$1/$kind" &
         done
         wait
-        cd "$1" && ls alone.jsa coordinator.jsa worker.jsa standing.jsa
+        cd "$1" && ls alone.* cluster.jsa
         """);
   }
 

@@ -38,11 +38,6 @@ final class ChildProcess {
     input.println(contact);
   }
 
-  /** Lets the worker exit by itself. */
-  void closeInput() {
-    input.close();
-  }
-
   void kill() {
     process.destroyForcibly();
   }

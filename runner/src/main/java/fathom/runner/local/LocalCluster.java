@@ -124,13 +124,7 @@ public final class LocalCluster implements WorkerTransport, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The node has no work left to wait for.
   public synchronized void close() {
     isClosed = true;
-    for (ChildProcess worker : workers.values()) {
-      if (launch.isTraining()) {
-        worker.closeInput();
-      } else {
-        worker.kill();
-      }
-    }
+    workers.values().forEach(ChildProcess::kill);
     workers.values().forEach(ChildProcess::awaitExit);
     transport.thenAccept(ClusterTransport::close);
   }

@@ -47,6 +47,8 @@ public final class TrainingRun {
 
   private static void runCluster(String spec, Path dir, Consumer<List<String>> fathom)
       throws Exception {
+    // The coordinator of `check --nodes` shares this with a plain check.
+    fathom.accept(List.of("check", spec, "--max-depth=2", "--json", "" + dir.resolve("result")));
     CertificateAuthority.create(dir);
     var credentials = Credentials.read(CertificateRole.COORDINATOR.fileIn(dir));
     var coordinator =

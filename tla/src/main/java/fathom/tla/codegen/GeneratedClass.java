@@ -34,7 +34,15 @@ final class GeneratedClass {
   /** A line number in this class is a position in this list, plus one. */
   final List<CodeSite> sites = new ArrayList<>();
 
-  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+  private final ClassWriter writer =
+      new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+        // The launcher puts ASM on the boot path, from which it would not find Fathom's classes.
+        @Override
+        protected ClassLoader getClassLoader() {
+          return GeneratedClass.class.getClassLoader();
+        }
+      };
+
   private final TreeMap<Integer, Routine> entries = new TreeMap<>();
 
   GeneratedClass(String name) {

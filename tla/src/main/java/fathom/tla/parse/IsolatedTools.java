@@ -11,15 +11,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /**
  * Runs tla2tools in a class loader of its own, since it keeps static state that would make one
  * spec's order of strings depend on the last one's, and on a stack that suits its recursion.
+ *
+ * <p>The first run in a process takes the application's loader, whose classes come ready from the
+ * class archive. Nothing else may use that loader's tla2tools.
  */
 final class IsolatedTools extends URLClassLoader {
   private static final List<String> OWN_PACKAGES =
       List.of("tla2sany.", "util.", "tlc2.", "pcal.", "tla2tex.", "fathom.tla.parse.sany.");
+
+  private static final AtomicBoolean IS_FIRST_RUN = new AtomicBoolean(true);
 
   IsolatedTools() throws IOException {
     super(
@@ -33,6 +39,9 @@ final class IsolatedTools extends URLClassLoader {
     FutureTask<T> task =
         new FutureTask<>(
             () -> {
+              if (IS_FIRST_RUN.getAndSet(false)) {
+                return work.apply(newTools(IsolatedTools.class.getClassLoader()));
+              }
               try (IsolatedTools loader = new IsolatedTools()) {
                 return work.apply(loader.newTools());
               }
@@ -58,7 +67,11 @@ final class IsolatedTools extends URLClassLoader {
   }
 
   Tla2Tools newTools() throws ReflectiveOperationException {
-    Class<?> type = loadClass("fathom.tla.parse.sany.SanyTools");
+    return newTools(this);
+  }
+
+  private static Tla2Tools newTools(ClassLoader loader) throws ReflectiveOperationException {
+    Class<?> type = loader.loadClass("fathom.tla.parse.sany.SanyTools");
     return type.asSubclass(Tla2Tools.class).getConstructor().newInstance();
   }
 

@@ -10,10 +10,9 @@ import java.nio.file.Path;
  * @param memoryBytes the most that one process may hold
  * @param nativeBytes the part of it that is for RocksDB and network buffers
  * @param onTerminal whether standard error is a terminal
- * @param isTraining whether the JVM writes a class archive as it exits
  */
 public record LaunchSettings(
-    String script, long memoryBytes, long nativeBytes, boolean onTerminal, boolean isTraining) {
+    String script, long memoryBytes, long nativeBytes, boolean onTerminal) {
 
   public static LaunchSettings current() {
     String script = System.getProperty("fathom.script");
@@ -24,8 +23,7 @@ public record LaunchSettings(
         script,
         Long.getLong("fathom.memoryBytes"),
         Long.getLong("fathom.nativeBytes"),
-        Boolean.getBoolean("fathom.terminal"),
-        Boolean.getBoolean("fathom.training"));
+        Boolean.getBoolean("fathom.terminal"));
   }
 
   /** Whether to show stack traces and the libraries' logs. */
