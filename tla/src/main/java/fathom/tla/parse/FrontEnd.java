@@ -35,7 +35,8 @@ public final class FrontEnd {
 
   /**
    * Reads a spec from files. A module is looked for beside the spec, in the libraries, on the
-   * {@code TLA-Library} path, among the built-in modules, and last in the spec's own file.
+   * {@code TLA-Library} path, among the standard modules, in the spec's own file, and last among
+   * the other bundled modules.
    *
    * @param spec the root module's file; {@code .tla} may be left out
    * @param config by default the {@code .cfg} beside the spec

@@ -6,10 +6,7 @@ import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.model.input.Sources;
 import fathom.tla.parse.text.SourceText;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import fathom.tla.stdlib.BundledModules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -67,12 +64,16 @@ public final class ModuleLoader {
       text = files.module(name);
     }
     if (text == null) {
-      String standard = builtInText(name);
-      if (standard != null) {
-        builtIn.put(name, standard);
-        return standard;
+      // Only a standard module comes before one that follows the root in its file.
+      text = files == null || BundledModules.isStandard(name) ? null : files.appendedModule(name);
+    }
+    if (text == null) {
+      String bundled = BundledModules.text(name);
+      if (bundled != null) {
+        bundled = SourceText.clean(name, bundled, Outcome.MODULE_ERROR);
+        builtIn.put(name, bundled);
+        return bundled;
       }
-      text = files == null ? null : files.appendedModule(name);
     }
     if (text == null) {
       throw missing(name, usedAt);
@@ -80,6 +81,11 @@ public final class ModuleLoader {
     text = SourceText.clean(name + ".tla", text, Outcome.MODULE_ERROR);
     user.put(name, text);
     return text;
+  }
+
+  /** Returns the words that count as read before the text that {@link #text} gave for a module. */
+  public List<String> wordsBefore(String name) {
+    return builtIn.containsKey(name) ? BundledModules.wordOrder(name) : List.of();
   }
 
   Map<String, String> userModules() {
@@ -101,20 +107,6 @@ public final class ModuleLoader {
     Map<String, String> all = new LinkedHashMap<>(user);
     all.putAll(builtIn);
     return all;
-  }
-
-  private static @Nullable String builtInText(String name) {
-    // One search of the class path for each module: a failed one would open every jar on it.
-    String directory =
-        name.equals("TLCExt") || name.equals("Json") ? "" : "/tla2sany/StandardModules/";
-    try (InputStream in = ModuleLoader.class.getResourceAsStream(directory + name + ".tla")) {
-      return in == null
-          ? null
-          : SourceText.clean(
-              name, new String(in.readAllBytes(), StandardCharsets.UTF_8), Outcome.MODULE_ERROR);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private SpecException missing(String name, @Nullable Place usedAt) {

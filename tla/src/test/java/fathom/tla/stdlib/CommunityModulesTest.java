@@ -3,8 +3,6 @@ package fathom.tla.stdlib;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.tla.compile.Checks;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -15,13 +13,8 @@ class CommunityModulesTest {
   private Checks checks;
 
   @BeforeEach
-  void makeFolder(@TempDir Path folder) throws IOException {
+  void makeFolder(@TempDir Path folder) {
     checks = new Checks(folder);
-    try (var modules = Files.newDirectoryStream(Path.of("src/test/resources/library"), "*.tla")) {
-      for (Path module : modules) {
-        Files.copy(module, folder.resolve(module.getFileName()));
-      }
-    }
   }
 
   @Test
@@ -74,7 +67,7 @@ class CommunityModulesTest {
         """
         <<choose(30, 15), choose(3, 5), choose(0, 0)>> = <<155117520, 0, 1>>
         <<Not(5), Not(0), Not(2147483646)>> = <<2, 0, 1>>
-        Reduce([num |-> 0, den |-> 2]) = [num |-> 0, den |-> 1]
+        Half(Zero) = Zero
         """;
     assertThat(
             checks.assume(

@@ -56,7 +56,7 @@ class TestedDefinitionsTest {
 
   @Test
   void everyNativeAgreesWithADefinition() throws IOException {
-    Map<String, String> modules = read(OWN);
+    Map<String, String> modules = read(Path.of("src/main/resources/fathom/tla/stdlib/modules"));
     try (InputStream in = getClass().getResourceAsStream("/tla2sany/StandardModules/Bags.tla")) {
       modules.put("Bags", new String(in.readAllBytes(), StandardCharsets.UTF_8));
     }

@@ -25,6 +25,7 @@ import tla2sany.semantic.ModuleNode;
 import tla2sany.semantic.SemanticNode;
 import tla2sany.semantic.SymbolNode;
 import tla2sany.st.TreeNode;
+import util.UniqueString;
 
 /**
  * Loads modules from text, with no file in between.
@@ -103,8 +104,9 @@ final class SanyModules {
         throw origin.error(
             "The spec uses more than the limit of " + InputLimits.MODULES + " modules.", usedAt);
       }
-      ModuleOutline outline =
-          ModuleOutline.parse(origin, loader.text(name, usedAt), 1, diagnostics);
+      String text = loader.text(name, usedAt);
+      loader.wordsBefore(name).forEach(UniqueString::uniqueStringOf);
+      ModuleOutline outline = ModuleOutline.parse(origin, text, 1, diagnostics);
       if (!outline.name().equals(name)) {
         throw origin.error(
             "The module is named %s, but its file is %s. The names must match."
