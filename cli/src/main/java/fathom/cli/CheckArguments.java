@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import static fathom.cli.CliOption.ALLOW_JAVA;
 import static fathom.cli.CliOption.BEHAVIOURS;
 import static fathom.cli.CliOption.CHECKPOINTS;
 import static fathom.cli.CliOption.CHECKPOINT_EVERY;
@@ -42,6 +43,7 @@ import fathom.report.text.Summary;
 import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
 import fathom.runner.check.RunOptions;
+import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
@@ -109,7 +111,7 @@ final class CheckArguments {
         arguments.all(CONST),
         arguments.all(INVARIANT),
         new CheckRequests(arguments.all(REACH), projection, arguments.has(NO_DEADLOCK)),
-        arguments.has(IGNORE_JAVA),
+        java(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),
         !arguments.has(NO_MEMO),
@@ -118,14 +120,23 @@ final class CheckArguments {
         simulation);
   }
 
+  private static JavaPolicy java(ParsedArguments arguments) throws UsageException {
+    if (!arguments.has(ALLOW_JAVA)) {
+      return arguments.has(IGNORE_JAVA) ? JavaPolicy.IGNORE : JavaPolicy.REFUSE;
+    } else if (arguments.has(IGNORE_JAVA)) {
+      throw new UsageException("give --allow-java or --ignore-java, not both");
+    }
+    return JavaPolicy.ALLOW;
+  }
+
   /** Returns the spec, or an empty path if it is to come from a checkpoint. */
   static Path spec(ParsedArguments arguments, RunOptions.Start start) throws UsageException {
     if (start != RunOptions.Start.RESUME_STORED) {
       return Path.of(arguments.operand("spec"));
     }
-    // A checkpoint holds the effect of these, as it does the spec.
+    // A checkpoint holds the effect of these, as it does the spec. It gives no leave to run code.
     for (CliOption option : OptionGroup.SPEC.with(REACH, PROJECT, SEED).options()) {
-      if (arguments.has(option)) {
+      if (arguments.has(option) && option != ALLOW_JAVA) {
         throw new UsageException(option.flag + " needs a spec");
       }
     }

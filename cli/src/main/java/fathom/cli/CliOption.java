@@ -11,11 +11,12 @@ import picocli.CommandLine.Model.OptionSpec;
  */
 enum CliOption {
   CONFIG("--config FILE", "The config. Default: the .cfg beside the spec."),
-  LIB("--lib DIR", "Another place to look for modules. Repeatable."),
+  LIB("--lib PATH", "Another directory or jar to search for modules. Repeatable."),
   CONST("--const NAME=EXPR", "Set a constant, on top of the config. Repeatable."),
   INVARIANT("--invariant EXPR", "Check one more invariant. Repeatable."),
   REACH("--reach EXPR", "Fail unless some state satisfies it; show a trace. Repeatable."),
   NO_DEADLOCK("--no-deadlock", "Do not check for deadlock."),
+  ALLOW_JAVA("--allow-java", "Run the spec's Java overrides, which can do whatever you can."),
   IGNORE_JAVA("--ignore-java", "Run the TLA+ definitions of operators that Java code overrides."),
   MAX_DEPTH("--max-depth N", "Check the states at depth N, but do not expand them."),
   MAX_TIME("--max-time TIME", "Stop with a checkpoint after this long, such as 90s or 24h."),
@@ -74,6 +75,7 @@ enum CliOption {
   EXCHANGE_PORT("--exchange-port PORT", "For states from other workers. Default: any free port."),
   WORKER_THREADS("--threads N", "Default: the cores."),
   WORKER_MEMORY("--memory SIZE", "The most that it may hold, such as 2g. Default: half the RAM."),
+  WORKER_ALLOW_JAVA("--allow-java", "Run the Java code of any client's job, with no sandbox."),
   WORKER_GIVE_UP("--give-up-after TIME", "End, with 20, after this long with no coordinator."),
   BATCH_KEY("--idempotency-key KEY", "A later start with this key repeats the verdict."),
   TOTAL_THREADS("--total-threads N", "How many the workers will have, to cut enough shards."),
@@ -103,7 +105,7 @@ enum CliOption {
   /** Options that a command's help lists under one heading. */
   record OptionGroup(String heading, List<CliOption> options) {
     static final OptionGroup SPEC =
-        of("What to check", CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, IGNORE_JAVA);
+        of("What to check", CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, ALLOW_JAVA, IGNORE_JAVA);
     static final OptionGroup MODEL =
         SPEC.with(REACH, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
     static final OptionGroup SAMPLING = of("To sample it instead", SIMULATE, BEHAVIOURS, FIRST);

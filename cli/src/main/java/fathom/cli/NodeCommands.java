@@ -46,6 +46,7 @@ final class NodeCommands {
                 CheckArguments.MAX_THREADS,
                 Runtime.getRuntime().availableProcessors()),
             arguments.has(CliOption.DIRECT_READS),
+            arguments.has(CliOption.WORKER_ALLOW_JAVA),
             arguments.time(CliOption.WORKER_GIVE_UP),
             Version.number(),
             LaunchSettings.current(),

@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import static fathom.cli.CliOption.ALLOW_JAVA;
 import static fathom.cli.CliOption.BATCH_GIVE_UP;
 import static fathom.cli.CliOption.BATCH_KEY;
 import static fathom.cli.CliOption.BEHAVIOURS;
@@ -45,6 +46,7 @@ import static fathom.cli.CliOption.TLC_CONFIG;
 import static fathom.cli.CliOption.TLC_DUMP_TRACE;
 import static fathom.cli.CliOption.TOTAL_THREADS;
 import static fathom.cli.CliOption.WAIT;
+import static fathom.cli.CliOption.WORKER_ALLOW_JAVA;
 import static fathom.cli.CliOption.WORKER_GIVE_UP;
 import static fathom.cli.CliOption.WORKER_LISTEN;
 import static fathom.cli.CliOption.WORKER_MEMORY;
@@ -123,7 +125,7 @@ enum Subcommand {
       "Check a spec as 'java tlc2.TLC' would, and print the same lines.",
       "TLC's tuning flags are ignored with a note. The rest are refused.",
       new OptionGroup("TLC's flags", List.copyOf(EnumSet.range(TLC_CONFIG, TLC_DUMP_TRACE))),
-      OptionGroup.of("As for 'fathom check'", LIB, MEMORY, NODES, IGNORE_JAVA)),
+      OptionGroup.of("As for 'fathom check'", LIB, MEMORY, NODES, ALLOW_JAVA, IGNORE_JAVA)),
   TRANSLATE(
       "SPEC.tla",
       "Translate a module's PlusCal algorithm, in place.",
@@ -152,6 +154,7 @@ enum Subcommand {
           WORKER_THREADS,
           WORKER_MEMORY,
           DIRECT_READS,
+          WORKER_ALLOW_JAVA,
           WORKER_GIVE_UP)),
   SUBMIT(
       "SPEC.tla --cluster URL [OPTION...]",

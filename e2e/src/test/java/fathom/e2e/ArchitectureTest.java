@@ -114,11 +114,11 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "tla2sany, tla.parse",
-    "tlc2, tla.parse",
+    "tlc2, tla.parse tla.override.tlc",
     "tla2tex, tla.parse",
     "pcal, tla.parse",
-    "util, tla.parse",
-    "org.objectweb.asm, tla.codegen tla.parse",
+    "util, tla.parse tla.override.tlc",
+    "org.objectweb.asm, tla.codegen tla.parse tla.override",
     "org.apache.pekko, transport worker.node coordinator.node coordinator.cluster",
     "io.netty, worker.exchange",
     "org.rocksdb, worker.visited",

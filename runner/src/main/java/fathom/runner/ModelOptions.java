@@ -8,6 +8,7 @@ import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.Submission;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +26,7 @@ public record ModelOptions(
     List<String> constants,
     List<String> invariants,
     CheckRequests requests,
-    boolean ignoresJava,
+    JavaPolicy java,
     int maxDepth,
     long seed,
     boolean memoizes,
@@ -46,7 +47,7 @@ public record ModelOptions(
 
   /** Reads and parses the spec, with all that it uses. */
   public FrontEnd.Parsed read() {
-    return FrontEnd.read(spec, config, libs, constants, invariants, requests, ignoresJava);
+    return FrontEnd.read(spec, config, libs, constants, invariants, requests, java);
   }
 
   /**

@@ -9,6 +9,7 @@ import fathom.model.Trace;
 import fathom.model.input.CheckRequests;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -212,7 +213,7 @@ class LivenessTest {
                 List.of(),
                 List.of(),
                 CheckRequests.NONE,
-                false)
+                JavaPolicy.REFUSE)
             .spec(),
         new TlaModels.Settings(1, true, line -> {}));
   }

@@ -10,6 +10,7 @@ import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.input.CheckRequests;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import fathom.tla.syntax.Spec;
 import fathom.tla.temporal.SmallGraph;
 import java.nio.file.Path;
@@ -87,7 +88,9 @@ public final class PlainSearch implements Explorer.Sink {
       Path spec, Path config, List<Path> libs, TlaModels.Settings settings, long budgetBytes) {
     try {
       Spec parsed =
-          FrontEnd.read(spec, config, libs, List.of(), List.of(), CheckRequests.NONE, false).spec();
+          FrontEnd.read(
+                  spec, config, libs, List.of(), List.of(), CheckRequests.NONE, JavaPolicy.REFUSE)
+              .spec();
       return check(parsed, settings, budgetBytes);
     } catch (SpecException e) {
       return refused(e);

@@ -8,6 +8,7 @@ import fathom.model.Trace;
 import fathom.model.input.CheckRequests;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import fathom.tla.step.StateCursor;
 import fathom.tla.syntax.Spec;
 import fathom.tla.value.Hashes;
@@ -180,7 +181,7 @@ class RandomDrawsTest {
                 List.of(),
                 List.of(),
                 CheckRequests.NONE,
-                false)
+                JavaPolicy.REFUSE)
             .spec();
     var model = (TlaModel) TlaModels.compile(parsed, settings);
     var cursor = new StateCursor(model.plan(), 0);

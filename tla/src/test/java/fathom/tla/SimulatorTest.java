@@ -10,6 +10,7 @@ import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.simulate.FeistelShuffle;
@@ -248,7 +249,9 @@ class SimulatorTest {
     String text = "---- MODULE M ----\nEXTENDS Integers, TLC\n" + body + "\n====\n";
     var requests = new CheckRequests(List.of(goals), null, false);
     List<String> none = List.of();
-    var sources = new Sources("M", Map.of("M", text), "M.cfg", config, none, none, none, requests);
+    var sources =
+        new Sources(
+            "M", Map.of("M", text), "M.cfg", config, none, none, none, JavaCode.NONE, requests);
     return TlaModels.compile(PARSER.parse(sources), new TlaModels.Settings(1, true, line -> {}))
         .simulator(depth);
   }

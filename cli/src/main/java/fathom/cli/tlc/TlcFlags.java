@@ -89,7 +89,7 @@ public final class TlcFlags {
       case "-config" -> config = value(word);
       case "-workers" -> workers(word);
       case "-deadlock" -> options.add("--no-deadlock");
-      case "--ignore-java" -> options.add(flag);
+      case "--allow-java", "--ignore-java" -> options.add(flag);
       case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
       case "-simulate" -> simulation.begin(words, notes);
       case "-depth" -> simulation.depth = number(word);

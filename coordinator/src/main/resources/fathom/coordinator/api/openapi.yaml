@@ -312,6 +312,16 @@ components:
             javaOverrides:
               $ref: "#/components/schemas/Texts"
               description: Each Module!Operator that TLC would run from the user's Java code.
+            javaCode:
+              type: object
+              description: That code. Only workers that were started with --allow-java run it.
+              unevaluatedProperties: false
+              properties:
+                overriding: {$ref: "#/components/schemas/Texts", description: "The classes that override, such as org/acme/Sum."}
+                classes:
+                  type: object
+                  description: The file of each class that is needed, in Base64, by its name.
+                  additionalProperties: {type: string}
             requests:
               type: object
               unevaluatedProperties: false

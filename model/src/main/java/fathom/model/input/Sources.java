@@ -2,6 +2,7 @@ package fathom.model.input;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * All the text that a check needs, so that any process can load it without a file system.
@@ -12,6 +13,7 @@ import java.util.Map;
  * @param constants {@code NAME=EXPR} overrides, on top of the config
  * @param invariants expressions to check as invariants, on top of the config
  * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
+ * @param javaCode that code, if the user allows it to run
  */
 public record Sources(
     String root,
@@ -21,7 +23,13 @@ public record Sources(
     List<String> constants,
     List<String> invariants,
     List<String> javaOverrides,
+    JavaCode javaCode,
     CheckRequests requests) {
+
+  /** Fills in what the records of earlier releases lack. */
+  public Sources {
+    javaCode = Objects.requireNonNullElse(javaCode, JavaCode.NONE);
+  }
 
   /** Makes the sources of a spec that has no Java code beside it. */
   public Sources(
@@ -31,6 +39,15 @@ public record Sources(
       String config,
       List<String> constants,
       List<String> invariants) {
-    this(root, modules, configName, config, constants, invariants, List.of(), CheckRequests.NONE);
+    this(
+        root,
+        modules,
+        configName,
+        config,
+        constants,
+        invariants,
+        List.of(),
+        JavaCode.NONE,
+        CheckRequests.NONE);
   }
 }

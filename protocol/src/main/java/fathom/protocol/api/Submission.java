@@ -67,6 +67,7 @@ public record Submission(
             sources.constants(),
             sources.invariants(),
             sources.javaOverrides(),
+            sources.javaCode(),
             requireNonNullElse(sources.requests(), CheckRequests.NONE));
     spec = requireNonNullElse(spec, sources.root() + ".tla");
     require(

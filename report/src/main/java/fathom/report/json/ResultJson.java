@@ -276,7 +276,7 @@ public final class ResultJson {
     json.writeArray(values.toArray(new String[0]), 0, values.size());
   }
 
-  /** Covers every module, the config and the overrides, but no file's path. */
+  /** Covers every module, the config, the overrides and any Java code, but no file's path. */
   private static String sha256(Sources sources) {
     List<String> texts = new ArrayList<>(List.of("root " + sources.root()));
     new TreeMap<>(sources.modules()).forEach((name, text) -> texts.add(name + "\n" + text));
@@ -284,6 +284,8 @@ public final class ResultJson {
     sources.constants().forEach(constant -> texts.add("const " + constant));
     sources.invariants().forEach(invariant -> texts.add("invariant " + invariant));
     sources.requests().goals().forEach(goal -> texts.add("reach " + goal));
+    new TreeMap<>(sources.javaCode().classes())
+        .forEach((name, file) -> texts.add("class " + name + "\n" + file));
     String all = String.join("", texts.stream().map(text -> text.length() + ":" + text).toList());
     return HexFormat.of().formatHex(Digest.sha256(all.getBytes(UTF_8)));
   }

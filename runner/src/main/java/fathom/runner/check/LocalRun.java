@@ -21,6 +21,7 @@ import fathom.runner.local.EarlierRun;
 import fathom.runner.local.LocalCluster;
 import fathom.runner.local.Workspace;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import fathom.worker.Worker;
 import fathom.worker.exchange.NoExchange;
 import fathom.worker.node.JobModels;
@@ -256,7 +257,9 @@ public final class LocalRun {
       parsed = model.read();
     } else if (saved != null) {
       requireSameKind(saved, files);
-      parsed = new FrontEnd.Parsed(saved.sources(), FrontEnd.parse(saved.sources()));
+      parsed =
+          new FrontEnd.Parsed(
+              saved.sources(), FrontEnd.parse(saved.sources(), model.java() == JavaPolicy.ALLOW));
       seed = saved.seed();
     } else {
       throw new ResumeRefusedException(

@@ -76,7 +76,9 @@ public final class LocalWorker {
               NettyExchange.listen(Endpoint.loopback()),
               LaunchSettings.current()
                   .workerOptions(arguments.dir(), arguments.threads(), arguments.directReads()),
-              Stores::at);
+              Stores::at,
+              // Its only job is its parent's, which has Java code only if the user allows that.
+              /* allowsJava= */ true);
       Runnable leave =
           () -> {
             if (!orphaned.isDone() && process.askToLeave()) {

@@ -6,6 +6,7 @@ import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.report.suite.ExpectedResult;
 import fathom.runner.ModelOptions;
+import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,13 +22,14 @@ import java.util.Objects;
 public final class SuiteFile {
   private static final int MAX_CHECKS = 1000;
   private static final List<String> TOP_KEYS =
-      List.of("format", "spec", "lib", "ignore-java", "checks");
+      List.of("format", "spec", "lib", "allow-java", "ignore-java", "checks");
   private static final List<String> KEYS =
       List.of(
           "name",
           "spec",
           "config",
           "lib",
+          "allow-java",
           "ignore-java",
           "constants",
           "sweep",
@@ -125,13 +127,23 @@ public final class SuiteFile {
         constants,
         texts(fields, "invariants"),
         new CheckRequests(texts(fields, "reach"), null, false),
-        isSet(fields, "ignore-java"),
+        java(fields),
         maxDepth,
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,
         /* memoizes= */ true,
         RunPolicy.CHECKPOINT_EVERY,
         /* maxTime= */ null,
         simulation);
+  }
+
+  private static JavaPolicy java(Map<String, YamlNode> fields) throws SuiteFileException {
+    if (!isSet(fields, "allow-java")) {
+      return isSet(fields, "ignore-java") ? JavaPolicy.IGNORE : JavaPolicy.REFUSE;
+    } else if (isSet(fields, "ignore-java")) {
+      throw Objects.requireNonNull(fields.get("allow-java"))
+          .mistake("`allow-java` and `ignore-java` cannot both be true");
+    }
+    return JavaPolicy.ALLOW;
   }
 
   private static List<String> texts(Map<String, YamlNode> fields, String key)

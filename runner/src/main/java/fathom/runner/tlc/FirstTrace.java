@@ -40,7 +40,7 @@ final class FirstTrace {
     try {
       first =
           TlaModels.first(
-              FrontEnd.parse(job.sources()),
+              FrontEnd.parse(job.sources(), /* allowsJava= */ true),
               new TlaModels.Settings(job.seed(), job.memoizes(), line -> {}),
               result.secondSearch() != null,
               findings,

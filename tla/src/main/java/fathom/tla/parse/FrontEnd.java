@@ -1,8 +1,10 @@
 package fathom.tla.parse;
 
 import fathom.model.Outcome;
+import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigFile;
 import fathom.tla.parse.config.ConfigParser;
@@ -42,8 +44,7 @@ public final class FrontEnd {
    * @param config by default the {@code .cfg} beside the spec
    * @param constants {@code NAME=EXPR} overrides, on top of the config
    * @param invariants expressions to check, on top of the config
-   * @param ignoresJava whether to take the spec as if no Java code were beside it. Its sources then
-   *     list no overrides, so every process that gets them runs the TLA+ definitions.
+   * @param java what to do about Java overrides. The sources carry the choice to every process.
    */
   public static Parsed read(
       Path spec,
@@ -52,10 +53,10 @@ public final class FrontEnd {
       List<String> constants,
       List<String> invariants,
       CheckRequests requests,
-      boolean ignoresJava) {
-    SpecFiles files = new SpecFiles(spec, libs, !ignoresJava);
-    ModuleLoader loader = ModuleLoader.of(files);
-    try {
+      JavaPolicy java) {
+    SpecFiles files = new SpecFiles(spec, libs);
+    ModuleLoader loader = ModuleLoader.of(files, java);
+    try (SearchPath unused = files.path()) {
       SpecFiles.ConfigText text = files.config(config);
       Sources request =
           new Sources(
@@ -66,6 +67,7 @@ public final class FrontEnd {
               constants,
               invariants,
               List.of(),
+              JavaCode.NONE,
               requests);
       Spec parsed = parse(request, loader);
       return new Parsed(
@@ -77,6 +79,7 @@ public final class FrontEnd {
               List.copyOf(constants),
               List.copyOf(invariants),
               parsed.javaOverrides(),
+              parsed.javaCode(),
               requests),
           parsed);
     } catch (SpecException e) {
@@ -84,8 +87,29 @@ public final class FrontEnd {
     }
   }
 
-  /** Makes the spec from text alone, without looking at the user's files. */
+  /** Makes the spec from text alone, and refuses sources that come with Java code. */
   public static Spec parse(Sources sources) {
+    return parse(sources, /* allowsJava= */ false);
+  }
+
+  /**
+   * Makes the spec from text alone, without looking at the user's files.
+   *
+   * @param allowsJava whether the owner of this process lets it run classes that come with a job.
+   *     That a job has some only says that its sender did.
+   */
+  public static Spec parse(Sources sources, boolean allowsJava) {
+    if (sources.javaCode().hasClasses() && !allowsJava) {
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          new Problem(
+              "The job comes with Java code, for %s, and this process may not run any."
+                  .formatted(String.join(", ", sources.javaOverrides())),
+              null,
+              List.of(
+                  "On a cluster, every worker must be started with --allow-java.",
+                  "To go on from a checkpoint, give --allow-java again.")));
+    }
     ModuleLoader loader = ModuleLoader.of(sources);
     try {
       return parse(sources, loader);
@@ -139,6 +163,7 @@ public final class FrontEnd {
     texts.putIfAbsent(sources.configName(), SourceText.lines(configText));
     List<String> warnings = new ArrayList<>(graph.warnings());
     warnings.addAll(StaleTranslations.check(tools, loader.userModules(), loader.readsFiles()));
+    JavaOverrides.Found java = loader.javaOverrides(graph);
     return new Spec(
         variables,
         replaced,
@@ -146,7 +171,8 @@ public final class FrontEnd {
         formulas,
         graph.names(),
         Collections.unmodifiableMap(texts),
-        loader.javaOverrides(graph),
+        java.operators(),
+        java.code(),
         List.copyOf(warnings),
         duplicates);
   }

@@ -1,24 +1,18 @@
 package fathom.tla.parse;
 
-import fathom.model.Outcome;
-import fathom.model.SpecException;
+import fathom.model.input.JavaCode;
 import fathom.tla.parse.text.InputLimits;
 import fathom.tla.parse.text.SourceText;
 import fathom.tla.stdlib.Registry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Finds the operators that TLC would replace with a user's Java code. Their TLA+ definitions are
@@ -39,6 +33,9 @@ final class JavaOverrides {
   private final ModuleGraph graph;
   private final Set<String> found = new TreeSet<>();
 
+  /** The compiled classes that override what was found. */
+  private final Set<String> overriding = new TreeSet<>();
+
   /** The classes that an index such as {@code TLCOverrides} lists, which may be in any package. */
   private final Set<String> indexed = new LinkedHashSet<>();
 
@@ -47,34 +44,33 @@ final class JavaOverrides {
     this.modules = modules;
   }
 
-  /** Returns names such as {@code Module!Operator}. */
-  static List<String> in(List<Path> directories, Set<String> modules, ModuleGraph graph) {
+  /**
+   * A spec's overrides.
+   *
+   * @param operators names such as {@code Module!Operator}
+   */
+  record Found(List<String> operators, JavaCode code) {
+    static final Found NONE = new Found(List.of(), JavaCode.NONE);
+  }
+
+  static Found in(SearchPath path, Set<String> modules, ModuleGraph graph, JavaPolicy policy) {
+    if (policy == JavaPolicy.IGNORE) {
+      return Found.NONE;
+    }
     JavaOverrides overrides = new JavaOverrides(modules, graph);
-    search(directories, overrides::readUsualPlaces);
+    List<Path> roots = path.classRoots();
+    roots.forEach(overrides::readUsualPlaces);
     if (!overrides.indexed.isEmpty()) {
-      search(directories, overrides::readIndexed);
+      roots.forEach(overrides::readIndexed);
     }
-    return List.copyOf(overrides.found);
+    return new Found(
+        List.copyOf(overrides.found),
+        policy == JavaPolicy.ALLOW
+            ? ClassCollector.collect(roots, overrides.overriding)
+            : JavaCode.NONE);
   }
 
-  private static void search(List<Path> directories, IOConsumer<Path> search) {
-    for (Path directory : directories) {
-      Path current = directory;
-      try {
-        search.accept(directory);
-        for (Path jar : list(directory, "*.jar")) {
-          current = jar;
-          try (FileSystem contents = FileSystems.newFileSystem(jar)) {
-            search.accept(contents.getPath("/"));
-          }
-        }
-      } catch (IOException e) {
-        throw unreadable(current);
-      }
-    }
-  }
-
-  private void readUsualPlaces(Path root) throws IOException {
+  private void readUsualPlaces(Path root) {
     boolean isLibrary = isLibrary(root);
     for (String module : modules) {
       for (OverridingClass type : read(root, module)) {
@@ -86,7 +82,7 @@ final class JavaOverrides {
         }
       }
     }
-    for (Path file : list(root.resolve(PACKAGE), "*.{class,java}")) {
+    for (Path file : list(root.resolve(PACKAGE))) {
       OverridingClass type = read(file);
       addTargets(type, isLibrary);
       if (SourceText.stem(file).endsWith("Overrides")) {
@@ -95,7 +91,7 @@ final class JavaOverrides {
     }
   }
 
-  private void readIndexed(Path root) throws IOException {
+  private void readIndexed(Path root) {
     boolean isLibrary = isLibrary(root);
     for (String name : indexed) {
       for (OverridingClass type : read(root, name)) {
@@ -114,7 +110,7 @@ final class JavaOverrides {
     for (String method : type.methods()) {
       if (visible.contains(method)
           || visible.stream().anyMatch(name -> name.endsWith("!" + method))) {
-        found.add(module + "!" + method);
+        add(module, method, type);
       }
     }
   }
@@ -124,8 +120,15 @@ final class JavaOverrides {
     for (OverridingClass.Target target : type.targets()) {
       if (modules.contains(target.module())
           && !(isOfLibrary && Registry.hasModule(target.module()))) {
-        found.add(target.module() + "!" + target.operator());
+        add(target.module(), target.operator(), type);
       }
+    }
+  }
+
+  private void add(String module, String operator, OverridingClass type) {
+    found.add(module + "!" + operator);
+    if (type.name() != null) {
+      overriding.add(type.name());
     }
   }
 
@@ -140,15 +143,12 @@ final class JavaOverrides {
         .toList();
   }
 
-  private static List<Path> list(Path directory, String glob) throws IOException {
-    List<Path> all = new ArrayList<>();
-    if (Files.isDirectory(directory)) {
-      try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, glob)) {
-        files.forEach(all::add);
-      }
+  private static List<Path> list(Path directory) {
+    try {
+      return SearchPath.list(directory, "*.{class,java}");
+    } catch (IOException e) {
+      throw SearchPath.unreadable(directory);
     }
-    all.removeIf(file -> !Files.isRegularFile(file));
-    return all;
   }
 
   private static List<OverridingClass> read(Path root, String name) {
@@ -162,14 +162,7 @@ final class JavaOverrides {
           ? OverridingClass.ofClassFile(bytes)
           : OverridingClass.ofSource(new String(bytes, StandardCharsets.UTF_8));
     } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw unreadable(file);
+      throw SearchPath.unreadable(file);
     }
-  }
-
-  private static SpecException unreadable(Path file) {
-    return new SpecException(
-        Outcome.UNSUPPORTED,
-        "Cannot read " + file + " to look for Java overrides. --ignore-java passes over it.",
-        null);
   }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the parser the text of each module, and remembers what it gave. */
@@ -30,25 +31,29 @@ public final class ModuleLoader {
           "_TLCTracePlain");
 
   private final Map<String, String> given;
-  private final List<String> givenOverrides;
+  private final Function<ModuleGraph, JavaOverrides.Found> java;
   private final @Nullable SpecFiles files;
   private final Map<String, String> user = new LinkedHashMap<>();
   private final Map<String, String> builtIn = new LinkedHashMap<>();
 
-  private ModuleLoader(
-      Map<String, String> given, List<String> givenOverrides, @Nullable SpecFiles files) {
-    this.given = given;
-    this.givenOverrides = givenOverrides;
+  private ModuleLoader(Sources sources) {
+    given = sources.modules();
+    java = graph -> new JavaOverrides.Found(sources.javaOverrides(), sources.javaCode());
+    files = null;
+  }
+
+  private ModuleLoader(SpecFiles files, JavaPolicy policy) {
+    given = Map.of(files.root(), files.rootText());
     this.files = files;
+    java = graph -> JavaOverrides.in(files.path(), allModules().keySet(), graph, policy);
   }
 
   static ModuleLoader of(Sources sources) {
-    return new ModuleLoader(sources.modules(), sources.javaOverrides(), null);
+    return new ModuleLoader(sources);
   }
 
-  static ModuleLoader of(SpecFiles files) {
-    ModuleLoader loader =
-        new ModuleLoader(Map.of(files.root(), files.rootText()), List.of(), files);
+  static ModuleLoader of(SpecFiles files, JavaPolicy policy) {
+    ModuleLoader loader = new ModuleLoader(files, policy);
     loader.user.put(files.root(), files.rootText());
     return loader;
   }
@@ -61,7 +66,7 @@ public final class ModuleLoader {
   public String text(String name, @Nullable Place usedAt) {
     String text = given.get(name);
     if (text == null && files != null) {
-      text = files.module(name);
+      text = files.path().module(name);
     }
     if (text == null) {
       // Only a standard module comes before one that follows the root in its file.
@@ -97,10 +102,8 @@ public final class ModuleLoader {
     return files != null;
   }
 
-  List<String> javaOverrides(ModuleGraph graph) {
-    return files == null || !files.looksForJava()
-        ? givenOverrides
-        : JavaOverrides.in(files.directories(), allModules().keySet(), graph);
+  JavaOverrides.Found javaOverrides(ModuleGraph graph) {
+    return java.apply(graph);
   }
 
   Map<String, String> allModules() {
@@ -118,10 +121,14 @@ public final class ModuleLoader {
     }
     List<String> details = new ArrayList<>();
     if (files != null) {
-      files
-          .directories()
-          .forEach(directory -> details.add("There is no " + directory.resolve(name + ".tla")));
-      details.add("Name the directory that holds it with --lib.");
+      details.addAll(files.path().describeAbsence(name));
+    }
+    String publisher = BundledModules.publisher(name);
+    if (publisher != null) {
+      details.add("It does not come with Fathom. Get it from " + publisher + ".");
+    }
+    if (files != null) {
+      details.add("Name the directory or the jar that holds it with --lib.");
     }
     return new SpecException(
         Outcome.MODULE_ERROR, new Problem("Cannot find the module " + name + ".", usedAt, details));

@@ -18,11 +18,13 @@ import org.objectweb.asm.Type;
  * What a Java class says about overrides, read from its class file or its source without loading
  * it.
  *
+ * @param name such as {@code org/acme/Sum}, or null if it was read from its source
  * @param methods the names of its public static methods
  * @param targets the operators that its annotations name
  * @param classes the paths, without an extension, of the classes that it names as {@code X.class}
  */
-record OverridingClass(List<String> methods, List<Target> targets, List<String> classes) {
+record OverridingClass(
+    @Nullable String name, List<String> methods, List<Target> targets, List<String> classes) {
   private static final Pattern COMMENT_OR_LITERAL =
       Pattern.compile("(?s)//[^\\n]*|/\\*.*?\\*/|(\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'\\\\?.')");
   private static final Pattern STATIC_METHOD =
@@ -36,12 +38,13 @@ record OverridingClass(List<String> methods, List<Target> targets, List<String> 
   /** An operator of a module. */
   record Target(String module, String operator) {}
 
-  private OverridingClass() {
-    this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  private OverridingClass(@Nullable String name) {
+    this(name, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
   }
 
   static OverridingClass ofClassFile(byte[] bytes) {
-    OverridingClass found = new OverridingClass();
+    ClassReader reader = new ClassReader(bytes);
+    OverridingClass found = new OverridingClass(reader.getClassName());
     ClassVisitor visitor =
         new ClassVisitor(Opcodes.ASM9) {
           @Override
@@ -54,7 +57,7 @@ record OverridingClass(List<String> methods, List<Target> targets, List<String> 
             return found.methodReader();
           }
         };
-    new ClassReader(bytes).accept(visitor, ClassReader.SKIP_DEBUG);
+    reader.accept(visitor, ClassReader.SKIP_DEBUG);
     return found;
   }
 
@@ -62,7 +65,7 @@ record OverridingClass(List<String> methods, List<Target> targets, List<String> 
    * Errs on the side of finding too much: any static method, and each package a class may be in.
    */
   static OverridingClass ofSource(String source) {
-    OverridingClass found = new OverridingClass();
+    OverridingClass found = new OverridingClass(null);
     String code = COMMENT_OR_LITERAL.matcher(source).replaceAll(" $1");
     found.methods.addAll(groups(STATIC_METHOD, code));
     for (String annotation : groups(ANNOTATION, code)) {

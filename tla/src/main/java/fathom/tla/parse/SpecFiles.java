@@ -12,27 +12,26 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The user's files: the spec, its config, and the directories in which modules are looked for. */
+/** The user's files: the spec, its config, and the path on which modules are looked for. */
 final class SpecFiles {
   private final Path spec;
   private final String root;
   private final String rootText;
-  private final boolean looksForJava;
-  private final List<Path> directories = new ArrayList<>();
+  private final SearchPath path;
 
   /** A config's text, and the name of the file that holds it. */
   record ConfigText(String name, String text) {}
 
-  SpecFiles(Path given, List<Path> libs, boolean looksForJava) {
-    this.looksForJava = looksForJava;
+  SpecFiles(Path given, List<Path> libs) {
     spec = withExtension(given, ".tla");
     rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
     root = SourceText.stem(spec);
-    directories.add(spec.toAbsolutePath().resolveSibling(""));
-    directories.addAll(libs);
-    addDirectories(System.getProperty("TLA-Library"));
-    addDirectories(System.getenv("TLA-Library"));
-    addDirectories(System.getenv("TLA_LIBRARY"));
+    List<Path> entries = new ArrayList<>(List.of(spec.toAbsolutePath().resolveSibling("")));
+    entries.addAll(libs);
+    addEntries(System.getProperty("TLA-Library"), entries);
+    addEntries(System.getenv("TLA-Library"), entries);
+    addEntries(System.getenv("TLA_LIBRARY"), entries);
+    path = new SearchPath(entries);
   }
 
   /** Adds an extension that the user left out. */
@@ -51,23 +50,9 @@ final class SpecFiles {
     return rootText;
   }
 
-  /** Whether Java overrides count, which they do unless the user says to ignore them. */
-  boolean looksForJava() {
-    return looksForJava;
-  }
-
-  List<Path> directories() {
-    return directories;
-  }
-
-  @Nullable String module(String name) {
-    for (Path directory : directories) {
-      Path file = directory.resolve(name + ".tla");
-      if (Files.isRegularFile(file)) {
-        return SourceText.read(file, Outcome.MODULE_ERROR);
-      }
-    }
-    return null;
+  /** Returns where modules and classes are looked for. The caller closes it. */
+  SearchPath path() {
+    return path;
   }
 
   /** Returns a module that follows the root module in its file. */
@@ -113,11 +98,11 @@ final class SpecFiles {
     return "\n".repeat((int) text.chars().limit(end).filter(c -> c == '\n').count());
   }
 
-  private void addDirectories(@Nullable String path) {
-    if (path != null) {
-      for (String directory : path.split(File.pathSeparator, -1)) {
-        if (!directory.isEmpty()) {
-          directories.add(Path.of(directory));
+  private static void addEntries(@Nullable String list, List<Path> entries) {
+    if (list != null) {
+      for (String entry : list.split(File.pathSeparator, -1)) {
+        if (!entry.isEmpty()) {
+          entries.add(Path.of(entry));
         }
       }
     }

@@ -28,6 +28,10 @@ public final class BundledModules {
           "TLC",
           "Toolbox");
 
+  private static final String COMMUNITY = "https://github.com/tlaplus/CommunityModules";
+  private static final String PROVER = "https://github.com/tlaplus/tlapm, under library";
+  private static final String APALACHE = "https://github.com/apalache-mc/apalache, under src/tla";
+
   private BundledModules() {}
 
   /** Whether a module is one of those that come with the parser. */
@@ -60,6 +64,31 @@ public final class BundledModules {
     start += heading.length();
     int end = all.indexOf("\n\n", start);
     return List.of(all.substring(start, end < 0 ? all.length() : end).split("\\s+"));
+  }
+
+  /** Returns where a well-known module that is not bundled is published, or null. */
+  public static @Nullable String publisher(String module) {
+    return switch (module) {
+      case "DifferentialEquations",
+          "FiniteSetsExtTheorems_proofs",
+          "FoldsTheorems_proofs",
+          "FunctionTheorems_proofs",
+          "GraphTheorems_proofs",
+          "HTML",
+          "QuorumTheorems_proofs",
+          "SequencesExtTheorems_proofs",
+          "ShiViz" ->
+          COMMUNITY;
+      case "BagsTheorems",
+          "BagsTheorems_proofs",
+          "FiniteSetTheorems_proofs",
+          "NaturalsInduction_proofs",
+          "SequenceTheorems_proofs",
+          "WellFoundedInduction_proofs" ->
+          PROVER;
+      case "Apalache", "Option", "Variants" -> APALACHE;
+      default -> null;
+    };
   }
 
   private static @Nullable String resource(String name) {

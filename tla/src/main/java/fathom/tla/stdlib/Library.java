@@ -1,15 +1,21 @@
 package fathom.tla.stdlib;
 
+import fathom.model.input.JavaCode;
+import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.Primitive;
+import fathom.tla.override.JavaOverride;
+import fathom.tla.override.UserClasses;
 import fathom.tla.runtime.Operations;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,23 +28,40 @@ import org.jspecify.annotations.Nullable;
 public final class Library {
   private static final Primitive REFUSAL = Primitive.of(Operations.class, "refuse");
 
+  /** Nothing is assumed of a user's code, so it is called each time, as in TLC. */
+  private static final Primitive JAVA_CALL =
+      Primitive.of(JavaOverride.Call.class, "run", CodeFacts.IMPURE);
+
   private final Set<Symbol> replaced;
   private final Set<String> javaOverrides;
+  private final UserClasses userClasses;
   private final BiPredicate<LibraryOperator, String> isTested;
   private final Map<Definition, Optional<LibraryOperator>> operators = new HashMap<>();
   private final Map<Definition, Optional<Primitive>> natives = new HashMap<>();
+  private final Map<Definition, Optional<JavaOverride>> overrides = new HashMap<>();
 
   /** Makes the library of one spec. It is not for use by several threads. */
   public Library(Spec spec) {
-    this(spec.overrides().keySet(), Set.copyOf(spec.javaOverrides()), TestedDefinitions::contains);
+    this(
+        spec.overrides().keySet(),
+        Set.copyOf(spec.javaOverrides()),
+        new UserClasses(spec.javaCode(), spec.names()),
+        TestedDefinitions::contains);
   }
 
-  Library(
+  /** Makes the library of a spec with no config and no Java code. */
+  Library(BiPredicate<LibraryOperator, String> isTested) {
+    this(Set.of(), Set.of(), new UserClasses(JavaCode.NONE, List.of()), isTested);
+  }
+
+  private Library(
       Set<Symbol> replaced,
       Set<String> javaOverrides,
+      UserClasses userClasses,
       BiPredicate<LibraryOperator, String> isTested) {
     this.replaced = replaced;
     this.javaOverrides = javaOverrides;
+    this.userClasses = userClasses;
     this.isTested = isTested;
   }
 
@@ -69,29 +92,47 @@ public final class Library {
 
   /** Says why a run that reaches a refused definition ends. */
   public String describe(Definition definition) {
-    return operator(definition) != null
-        ? fullName(definition)
-        : "the Java override of "
-            + fullName(definition)
-            + " (--ignore-java runs its TLA+ definition instead)";
+    return operator(definition) == null && override(definition) instanceof JavaOverride.Refused java
+        ? "the Java override of " + fullName(definition) + " (" + java.advice() + ")"
+        : fullName(definition);
+  }
+
+  /** Returns the user's Java code for a definition, or null if it has none. */
+  public @Nullable JavaOverride override(Symbol symbol) {
+    if (!(symbol instanceof Definition definition)
+        || definition.exportedArity() < 0
+        || !javaOverrides.contains(fullName(definition))) {
+      return null;
+    }
+    return overrides
+        .computeIfAbsent(
+            definition,
+            it ->
+                Optional.ofNullable(
+                    userClasses.find(it.module(), it.simpleName(), it.exportedArity())))
+        .orElse(null);
   }
 
   private @Nullable Primitive code(Definition definition) {
     LibraryOperator operator = operator(definition);
     if (operator != null) {
       return operator.isRefused() ? REFUSAL : operator.code();
+    } else if (runsJava(definition)) {
+      return JAVA_CALL;
     }
     return isOverriddenInJava(definition) ? REFUSAL : null;
   }
 
   private boolean isOverriddenInJava(Symbol symbol) {
-    return symbol instanceof Definition definition
-        && definition.exportedArity() >= 0
-        && javaOverrides.contains(fullName(definition));
+    return override(symbol) != null;
+  }
+
+  private boolean runsJava(Symbol symbol) {
+    return override(symbol) instanceof JavaOverride.Call;
   }
 
   private @Nullable LibraryOperator recognize(Definition definition) {
-    if (definition.exportedArity() < 0) {
+    if (definition.exportedArity() < 0 || runsJava(definition)) {
       return null;
     }
     LibraryOperator candidate = Registry.named(fullName(definition));
@@ -121,8 +162,9 @@ public final class Library {
   }
 
   private boolean standsFor(LibraryOperator operator, Definition definition) {
-    Set<Symbol> changed = operator.isPrimitive() ? Set.of() : replaced;
-    String digest = DefinitionDigest.of(definition, changed::contains, this::operator);
+    Predicate<Symbol> isChanged =
+        symbol -> !operator.isPrimitive() && (replaced.contains(symbol) || runsJava(symbol));
+    String digest = DefinitionDigest.of(definition, isChanged, this::operator);
     return digest != null && isTested.test(operator, digest);
   }
 

@@ -1,5 +1,6 @@
 package fathom.tla.syntax;
 
+import fathom.model.input.JavaCode;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param names every string, model value and field name of the text, in TLC's order for them
  * @param texts each file's lines by {@code Place.file}, to quote in messages
  * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
+ * @param javaCode that code, if it may run
  * @param warnings the parser's, each a sentence that starts with its place
  */
 public record Spec(
@@ -26,6 +28,7 @@ public record Spec(
     List<String> names,
     Map<String, List<String>> texts,
     List<String> javaOverrides,
+    JavaCode javaCode,
     List<String> warnings,
     List<Duplicate> duplicates) {
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.model.input.CheckRequests;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import fathom.tla.syntax.Spec;
 import java.nio.file.Path;
 import java.util.List;
@@ -108,7 +109,7 @@ class DuplicateCheckTest {
                 List.of(),
                 List.of(),
                 CheckRequests.NONE,
-                false)
+                JavaPolicy.REFUSE)
             .spec();
     TlaModels.Settings settings = new TlaModels.Settings(0, true, line -> {});
     assertThat(TlaModels.compile(spec, settings).description().warnings())

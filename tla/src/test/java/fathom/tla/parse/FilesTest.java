@@ -1,13 +1,17 @@
 package fathom.tla.parse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.model.Place;
+import fathom.model.SpecException;
 import fathom.model.input.CheckRequests;
 import fathom.model.input.Sources;
 import fathom.tla.syntax.Symbol.Declared;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,10 +42,43 @@ class FilesTest {
                 List.of(),
                 List.of(),
                 CheckRequests.NONE,
-                false)
+                JavaPolicy.REFUSE)
             .sources();
     assertThat(sources.modules()).containsOnlyKeys("M", "A", "B");
     assertThat(FrontEnd.parse(sources).names()).containsExactly("beside", "library");
+  }
+
+  @Test
+  void aLibraryMayBeAJarAndComesBeforeWhatIsBundled() throws IOException {
+    write("M.tla", Specs.module("M", "EXTENDS Folds, Apalache, Naturals"));
+    write("M.cfg", "");
+    Path jar = Files.createDirectory(folder.resolve("lib")).resolve("modules.jar");
+    try (FileSystem contents = FileSystems.newFileSystem(jar, Map.of("create", "true"))) {
+      Files.writeString(contents.getPath("Folds.tla"), Specs.module("Folds", ""));
+      Path standard = Files.createDirectories(contents.getPath("tla2sany/StandardModules"));
+      Files.writeString(standard.resolve("Apalache.tla"), Specs.module("Apalache", ""));
+      Files.writeString(standard.resolve("Naturals.tla"), "of another version");
+    }
+    assertThat(readWith(jar).modules()).containsOnlyKeys("M", "Folds", "Apalache");
+    assertThatThrownBy(() -> readWith(folder.resolve("M.tla")))
+        .hasMessageEndingWith("M.tla is no directory and no jar.");
+    assertThatThrownBy(() -> readWith(folder))
+        .isInstanceOfSatisfying(
+            SpecException.class,
+            e -> assertThat(e.problem().details()).anyMatch(it -> it.contains("apalache-mc")));
+  }
+
+  private Sources readWith(Path library) {
+    Path spec = folder.resolve("M.tla");
+    return FrontEnd.read(
+            spec,
+            null,
+            List.of(library),
+            List.of(),
+            List.of(),
+            CheckRequests.NONE,
+            JavaPolicy.REFUSE)
+        .sources();
   }
 
   @Test
@@ -126,7 +163,13 @@ class FilesTest {
 
   private FrontEnd.Parsed read() {
     return FrontEnd.read(
-        folder.resolve("M.tla"), null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
+        folder.resolve("M.tla"),
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        CheckRequests.NONE,
+        JavaPolicy.REFUSE);
   }
 
   private Path write(String name, String text) throws IOException {

@@ -8,6 +8,7 @@ import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.compile.Checks;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,8 @@ class JavaOverridesTest {
     assertThat(assume("Check")).startsWith(REFUSAL);
     Path spec = checks.folder().resolve("M.tla");
     FrontEnd.Parsed parsed =
-        FrontEnd.read(spec, null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
+        FrontEnd.read(
+            spec, null, List.of(), List.of(), List.of(), CheckRequests.NONE, JavaPolicy.REFUSE);
     assertThat(FrontEnd.parse(parsed.sources()).javaOverrides()).containsExactly("Fast!Check");
   }
 
@@ -160,7 +162,8 @@ class JavaOverridesTest {
     assertThat(assume("Check")).contains("--ignore-java");
     Path spec = checks.folder().resolve("M.tla");
     FrontEnd.Parsed parsed =
-        FrontEnd.read(spec, null, List.of(), List.of(), List.of(), CheckRequests.NONE, true);
+        FrontEnd.read(
+            spec, null, List.of(), List.of(), List.of(), CheckRequests.NONE, JavaPolicy.IGNORE);
     var settings = new TlaModels.Settings(0, true, line -> {});
     assertThat(PlainSearch.check(FrontEnd.parse(parsed.sources()), settings, 1 << 20).outcome())
         .isNull();

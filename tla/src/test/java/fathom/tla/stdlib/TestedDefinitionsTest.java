@@ -113,8 +113,8 @@ class TestedDefinitionsTest {
       }
     }
     graph.complete();
-    Library byName = new Library(Set.of(), Set.of(), (operator, digest) -> true);
-    Library listed = new Library(Set.of(), Set.of(), TestedDefinitions::contains);
+    Library byName = new Library((operator, digest) -> true);
+    Library listed = new Library(TestedDefinitions::contains);
     for (Map.Entry<LibraryOperator, Definition> entry : definitions.entrySet()) {
       LibraryOperator operator = entry.getKey();
       String digest = DefinitionDigest.of(entry.getValue(), symbol -> false, byName::operator);

@@ -6,6 +6,7 @@ import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.TlaModel;
 import fathom.tla.TlaModels;
@@ -170,7 +171,16 @@ class StepRulesTest {
             + (random.nextBoolean() ? " PROPERTY Property" : "");
     List<String> none = List.of();
     var sources =
-        new Sources("M", Map.of("M", text), "M.cfg", config, none, none, none, CheckRequests.NONE);
+        new Sources(
+            "M",
+            Map.of("M", text),
+            "M.cfg",
+            config,
+            none,
+            none,
+            none,
+            JavaCode.NONE,
+            CheckRequests.NONE);
     var settings = new TlaModels.Settings(0, true, line -> {});
     return ((TlaModel) TlaModels.compile(PARSER.parse(sources), settings)).plan();
   }

@@ -66,6 +66,7 @@ public final class StandingWorker {
       int exchangePort,
       int threads,
       boolean directReads,
+      boolean allowsJava,
       @Nullable Duration giveUpAfter,
       String version,
       LaunchSettings launch,
@@ -139,7 +140,8 @@ public final class StandingWorker {
             membership.suspectAfter(),
             exchange,
             settings.launch().workerOptions(states, settings.threads(), settings.directReads()),
-            location -> RelayStore.unlessReachable(connection, location));
+            location -> RelayStore.unlessReachable(connection, location),
+            settings.allowsJava());
     process = started;
     OperatorLog.line("joining " + connection.url() + " as " + membership.name());
     started

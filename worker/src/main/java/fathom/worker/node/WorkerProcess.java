@@ -33,6 +33,7 @@ public final class WorkerProcess {
    *
    * @param suspectAfter how long another node may be silent before this one suspects it
    * @param stores opens the checkpoint store at a location
+   * @param allowsJava whether it runs the classes that come with a job
    */
   public WorkerProcess(
       String name,
@@ -40,7 +41,8 @@ public final class WorkerProcess {
       Duration suspectAfter,
       NettyExchange exchange,
       Worker.Options options,
-      Function<String, Store> stores)
+      Function<String, Store> stores,
+      boolean allowsJava)
       throws IOException {
     this.exchange = exchange;
     node = new WorkerNode(name, control, suspectAfter);
@@ -48,7 +50,8 @@ public final class WorkerProcess {
         new Worker(
             options,
             exchange,
-            (job, printer) -> JobModels.compile(FrontEnd.parse(job.sources()), job, printer),
+            (job, printer) ->
+                JobModels.compile(FrontEnd.parse(job.sources(), allowsJava), job, printer),
             stores);
   }
 

@@ -37,6 +37,12 @@ public final class JobDiff {
             operator + " ran by its TLA+ definition. To go on that way, give --ignore-java.");
       }
     }
+    if (!before.javaCode().equals(after.javaCode())) {
+      changes.lines.add(
+          after.javaCode().hasClasses()
+              ? "The Java code is not that of the earlier run."
+              : "Java code was run. To go on that way, give --allow-java.");
+    }
     CheckRequests oldRequests = before.requests();
     CheckRequests newRequests = after.requests();
     changes.value("--reach", listed(oldRequests.goals()), listed(newRequests.goals()));

@@ -13,6 +13,7 @@ import fathom.tla.ir.Locals;
 import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
+import fathom.tla.override.JavaOverride;
 import fathom.tla.runtime.Closure;
 import fathom.tla.stdlib.Library;
 import fathom.tla.syntax.Definition;
@@ -194,10 +195,14 @@ final class Calls {
     Definition definition = defined.definition();
     Primitive primitive = lowering.resolver.nativeOf(definition);
     if (primitive != null) {
-      int first = definition.arity() - definition.exportedArity();
-      return Library.isRefusal(primitive)
-          ? Primitives.refuse(site, lowering.library.describe(definition))
-          : IrBuilder.invoke(site, primitive, arguments.subList(first, arguments.size()));
+      if (Library.isRefusal(primitive)) {
+        return Primitives.refuse(site, lowering.library.describe(definition));
+      }
+      List<Ir> own =
+          arguments.subList(definition.arity() - definition.exportedArity(), arguments.size());
+      return lowering.library.override(definition) instanceof JavaOverride.Call method
+          ? callJava(site, primitive, method, own)
+          : IrBuilder.invoke(site, primitive, own);
     }
     boolean isRecursive = lowering.analysis.isRecursive(defined);
     Routine plain = routine(defined, form);
@@ -213,6 +218,18 @@ final class Calls {
     // As in TLC, a module's constant has one value, even if it is chosen at random.
     Ir constant = definition.isTopLevel() ? IrBuilder.constantIfClosed(site, call) : call;
     return constant == call ? call : constants.computeIfAbsent(routine, key -> constant);
+  }
+
+  /** As in TLC, an override without arguments is a constant. */
+  private static Ir callJava(
+      CodeSite site, Primitive run, JavaOverride.Call method, List<Ir> arguments) {
+    List<Ir> operands =
+        arguments.stream()
+            .map(it -> it.type() == Closure.class ? it : IrBuilder.as(site, Value.class, it))
+            .toList();
+    Ir all = IrBuilder.array(site, Object[].class, operands);
+    Ir call = IrBuilder.invoke(site, run, IrBuilder.literal(method), all);
+    return arguments.isEmpty() ? IrBuilder.constantIfClosed(site, call) : call;
   }
 
   private Routine routine(Binding.Defined defined, Form form) {

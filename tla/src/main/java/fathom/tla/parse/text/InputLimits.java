@@ -20,5 +20,8 @@ public final class InputLimits {
   /** How many names all the modules may have in scope together, those of instances included. */
   public static final int SYMBOLS = 1_000_000;
 
+  /** The size of all the classes that Java overrides use. */
+  public static final int JAVA_BYTES = 16 << 20;
+
   private InputLimits() {}
 }

@@ -13,6 +13,7 @@ import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
+import fathom.tla.parse.JavaPolicy;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.parse.Specs;
 import fathom.tla.parse.text.SourceText;
@@ -219,7 +220,13 @@ class PlusCalTest {
 
   private FrontEnd.Parsed read() {
     return FrontEnd.read(
-        folder.resolve("M.tla"), null, List.of(), List.of(), List.of(), CheckRequests.NONE, false);
+        folder.resolve("M.tla"),
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        CheckRequests.NONE,
+        JavaPolicy.REFUSE);
   }
 
   private static String withoutTranslation(String text) {
