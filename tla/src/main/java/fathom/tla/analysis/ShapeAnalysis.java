@@ -278,6 +278,7 @@ final class ShapeAnalysis extends AbstractInterpreter<ShapeAnalysis.Typed> {
           "Integers!-.",
           "Sequences!Len",
           "FiniteSets!Cardinality",
+          "FiniteSetsExt!Greatest_",
           "FiniteSetsExt!Quantify",
           "Bags!CopiesIn",
           "Bags!BagCardinality" ->

@@ -44,7 +44,8 @@ public sealed interface JavaOverride {
     public Value run(EvalContext context, Object[] arguments) {
       Value result = call(context, arguments);
       if (Arrays.stream(arguments).allMatch(Value.class::isInstance)) {
-        long key = FunctionValue.tuple(Arrays.copyOf(arguments, arguments.length, Value[].class)).high();
+        long key =
+            FunctionValue.tuple(Arrays.copyOf(arguments, arguments.length, Value[].class)).high();
         if (results.size() < REPEATED_CALLS && !results.containsKey(key)) {
           requireSameAsBefore(key, call(context, arguments));
         }

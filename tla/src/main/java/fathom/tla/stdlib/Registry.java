@@ -16,16 +16,17 @@ import fathom.tla.stdlib.natives.FiniteSetsExtModule;
 import fathom.tla.stdlib.natives.FiniteSetsModule;
 import fathom.tla.stdlib.natives.FoldsModule;
 import fathom.tla.stdlib.natives.FunctionsModule;
-import fathom.tla.stdlib.natives.GraphsModule;
 import fathom.tla.stdlib.natives.IntegersModule;
 import fathom.tla.stdlib.natives.IoUtilsModule;
 import fathom.tla.stdlib.natives.JsonModule;
 import fathom.tla.stdlib.natives.RandomizationModule;
 import fathom.tla.stdlib.natives.SequencesExtModule;
 import fathom.tla.stdlib.natives.SequencesModule;
+import fathom.tla.stdlib.natives.SvgModule;
 import fathom.tla.stdlib.natives.TlcExtModule;
 import fathom.tla.stdlib.natives.TlcModule;
-import fathom.tla.stdlib.natives.UndirectedGraphsModule;
+import fathom.tla.stdlib.natives.graphs.GraphsModule;
+import fathom.tla.stdlib.natives.graphs.UndirectedGraphsModule;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -154,6 +155,7 @@ public final class Registry {
         .add("AntiFunction", "antiFunction");
     defined("FiniteSetsExt", FiniteSetsExtModule.class)
         .add("FoldSet", "foldSet", DEPENDS_ON_ORDER)
+        .add("Greatest_", "greatest")
         .add("Quantify", "quantify")
         .add("kSubset", "kSubset");
     defined("SequencesExt", SequencesExtModule.class)
@@ -210,11 +212,11 @@ public final class Registry {
         .refuse("CSVRecords", READS_OUTSIDE)
         .refuse("CSVWrite", WRITES_OUTSIDE)
         .refuse("CSVWriteRecord", WRITES_OUTSIDE);
-    primitives("SVG", null)
-        .refuse("SVGElemToString", DEPENDS_ON_ORDER)
-        .refuse("NodeOfRingNetwork")
-        .refuse("NodesOfDirectedMultiGraph", DEPENDS_ON_ORDER)
-        .refuse("PointOnLine");
+    primitives("SVG", SvgModule.class)
+        .add("SVGElemToString", "elementToString", DEPENDS_ON_ORDER)
+        .add("NodeOfRingNetwork", "nodeOfRing")
+        .add("PointOnLine", "pointOnLine")
+        .refuse("NodesOfDirectedMultiGraph", DEPENDS_ON_ORDER);
     primitives("GraphViz", null).refuse("DotDiGraph", DEPENDS_ON_ORDER);
     primitives("VectorClocks", null).refuse("CausalOrder", DEPENDS_ON_ORDER);
     primitives("Statistics", null).refuse("ChiSquare");

@@ -38,7 +38,7 @@ class CommunityModulesTest {
         SelectInSubSeq(<<1, 2, 3, 2>>, 3, 4, LAMBDA x : x = 2) = 4
         SelectLastInSubSeq(<<1, 2, 3, 2>>, 2, 3, LAMBDA x : x = 2) = 2
         ReplaceAllSubSeqs("x", "", "ab") = "xaxb" /\\ ReplaceAllSubSeqs("x", "", "") = "x"
-        ReplaceAllSubSeqs("x", "aa", "aaaaa") = "xxa"
+        ReplaceAllSubSeqs("x", "aa", "aaaaa") = "xxa" /\\ FlattenSeq("") = ""
         """;
     assertThat(checks.assume("EXTENDS Integers, Sequences, TLC, SequencesExt", facts))
         .isEqualTo("true");

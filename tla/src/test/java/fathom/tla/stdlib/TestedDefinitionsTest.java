@@ -30,6 +30,9 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Compares each native with the definitions that {@code definitions.txt} says it stands for. */
 class TestedDefinitionsTest {
+  static final Path BUNDLED = Path.of("src/main/resources/fathom/tla/stdlib/modules");
+
+  /** A second set of definitions, which other tests take for a user's copy of a library. */
   private static final Path OWN = Path.of("src/test/resources/library");
 
   private static final List<String> BUILT_IN =
@@ -37,7 +40,7 @@ class TestedDefinitionsTest {
           "Naturals Integers Reals Sequences FiniteSets Bags TLC Randomization TLCExt Json"
               .split(" "));
 
-  private static final String SAMPLES =
+  static final String SAMPLES =
       """
       EXTENDS Integers, Sequences, TLC
       Sets == SUBSET (1..4)
@@ -56,12 +59,16 @@ class TestedDefinitionsTest {
 
   @Test
   void everyNativeAgreesWithADefinition() throws IOException {
-    Map<String, String> modules = read(Path.of("src/main/resources/fathom/tla/stdlib/modules"));
+    Map<String, String> modules = read(BUNDLED);
     try (InputStream in = getClass().getResourceAsStream("/tla2sany/StandardModules/Bags.tla")) {
       modules.put("Bags", new String(in.readAllBytes(), StandardCharsets.UTF_8));
     }
     for (String module : Stream.concat(BUILT_IN.stream(), modules.keySet().stream()).toList()) {
       compare("", module, modules);
+    }
+    Map<String, String> copies = read(OWN);
+    for (String module : copies.keySet()) {
+      compare("", module, copies);
     }
     assertThat(String.join("\n", unlisted)).isEmpty();
     assertThat(disagreements).isEmpty();
@@ -191,7 +198,7 @@ class TestedDefinitionsTest {
     return new Sources(root, modules, "M.cfg", "", List.of(), List.of());
   }
 
-  private static Map<String, String> read(Path folder) throws IOException {
+  static Map<String, String> read(Path folder) throws IOException {
     Map<String, String> modules = new HashMap<>();
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".tla")).toList()) {

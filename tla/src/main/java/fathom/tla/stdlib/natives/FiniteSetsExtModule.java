@@ -3,11 +3,14 @@ package fathom.tla.stdlib.natives;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.Elements;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
+import fathom.tla.value.Interval;
 import fathom.tla.value.KSubsetSet;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
+import fathom.tla.value.Values;
 
 /** {@code FiniteSetsExt}. A fold takes the elements in ascending order, as in TLC. */
 public final class FiniteSetsExtModule {
@@ -24,6 +27,21 @@ public final class FiniteSetsExtModule {
       result = op.applyToTwo(context, element, result);
     }
     return result;
+  }
+
+  public static int greatest(SetValue set) {
+    if (set instanceof Interval interval && interval.from <= interval.to) {
+      return interval.to;
+    }
+    Value[] elements = set.explicit().elements;
+    if (elements.length == 0) {
+      throw new EvalError("the empty set has no greatest element");
+    }
+    int greatest = Integer.MIN_VALUE;
+    for (Value element : elements) {
+      greatest = Math.max(greatest, Values.asInt(element));
+    }
+    return greatest;
   }
 
   public static int quantify(EvalContext context, SetValue set, Closure test) {

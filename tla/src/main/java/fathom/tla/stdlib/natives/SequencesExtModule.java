@@ -55,7 +55,14 @@ public final class SequencesExtModule {
     return foldRight(context, op, new Interval(1, items.length).explicit().elements, base);
   }
 
-  public static Value flattenSeq(EvalContext context, Value[] sequences) {
+  /** As in TLC, the empty string counts as a sequence with nothing to flatten. */
+  public static Value flattenSeq(EvalContext context, Value sequences) {
+    return sequences instanceof StringValue string && string.text.isEmpty()
+        ? sequences
+        : join(context, Values.asSequence(sequences));
+  }
+
+  private static Value join(EvalContext context, Value[] sequences) {
     if (sequences.length == 1) {
       return sequences[0];
     }
@@ -157,7 +164,7 @@ public final class SequencesExtModule {
       }
     }
     pieces.add(SequencesModule.subSeq(context, sequence, from, length));
-    return flattenSeq(context, pieces.toArray(new Value[0]));
+    return join(context, pieces.toArray(new Value[0]));
   }
 
   /** Returns every sequence that has each element of the set once, in TLC's order. */

@@ -3,10 +3,9 @@
 LOCAL INSTANCE Bags
 LOCAL INSTANCE Integers
 LOCAL INSTANCE Folds
+LOCAL INSTANCE TLC
 
-BagAdd(B, e) ==
-  IF e \in DOMAIN B THEN [B EXCEPT ![e] = @ + 1]
-  ELSE [x \in {e} \cup DOMAIN B |-> IF x # e THEN B[x] ELSE 1]
+BagAdd(B, e) == IF e \in DOMAIN B THEN [B EXCEPT ![e] = @ + 1] ELSE (e :> 1) @@ B
 BagRemoveAll(B, e) == [x \in DOMAIN B \ {e} |-> B[x]]
 BagRemove(B, e) ==
   IF e \notin DOMAIN B THEN B

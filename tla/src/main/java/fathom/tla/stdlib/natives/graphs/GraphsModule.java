@@ -1,4 +1,4 @@
-package fathom.tla.stdlib.natives;
+package fathom.tla.stdlib.natives.graphs;
 
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.value.FiniteSet;

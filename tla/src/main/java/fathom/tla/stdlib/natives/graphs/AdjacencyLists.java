@@ -1,6 +1,7 @@
-package fathom.tla.stdlib.natives;
+package fathom.tla.stdlib.natives.graphs;
 
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.stdlib.natives.SequencesModule;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
