@@ -42,6 +42,8 @@ workers:
   count: 4
   # The check starts when this many have joined. The others join as they come.
   min: 1
+  # Whether they run the Java overrides of submitted jobs. Every client can then run any code on them.
+  allowJava: false
   # Threads and memory follow the limits.
   resources:
     limits:

@@ -11,6 +11,9 @@ args:
   {{- if and (not .Values.workers.resources.limits.cpu) (include "fathom.threads" . | int) }}
   - --threads={{ include "fathom.threads" . }}
   {{- end }}
+  {{- if .Values.workers.allowJava }}
+  - --allow-java
+  {{- end }}
   {{- if eq .Values.mode "batch" }}
   - --give-up-after={{ .Values.giveUpAfter }}
   {{- end }}

@@ -278,7 +278,7 @@ final class ShapeAnalysis extends AbstractInterpreter<ShapeAnalysis.Typed> {
           "Integers!-.",
           "Sequences!Len",
           "FiniteSets!Cardinality",
-          "FiniteSetsExt!Greatest_",
+          "FiniteSetsExt!Max",
           "FiniteSetsExt!Quantify",
           "Bags!CopiesIn",
           "Bags!BagCardinality" ->

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class DefinitionDigest {
   private static final int BYTES = 10;
+
+  /**
+   * Operators that got a native after the digests of their users were taken, and so count whole.
+   */
+  private static final Set<String> WRITTEN_OUT = Set.of("FiniteSetsExt!Max");
 
   private final Predicate<Symbol> isReplaced;
   private final Function<Definition, @Nullable LibraryOperator> operators;
@@ -89,7 +95,7 @@ final class DefinitionDigest {
       text.append('#').append(number);
     } else if (symbol instanceof Definition definition) {
       LibraryOperator operator = operators.apply(definition);
-      if (operator == null) {
+      if (operator == null || WRITTEN_OUT.contains(operator.fullName())) {
         define(definition);
       } else {
         quote("library", operator.fullName());

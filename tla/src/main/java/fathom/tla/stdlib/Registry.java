@@ -155,7 +155,7 @@ public final class Registry {
         .add("AntiFunction", "antiFunction");
     defined("FiniteSetsExt", FiniteSetsExtModule.class)
         .add("FoldSet", "foldSet", DEPENDS_ON_ORDER)
-        .add("Greatest_", "greatest")
+        .add("Max", "max")
         .add("Quantify", "quantify")
         .add("kSubset", "kSubset");
     defined("SequencesExt", SequencesExtModule.class)

@@ -29,7 +29,7 @@ public final class FiniteSetsExtModule {
     return result;
   }
 
-  public static int greatest(SetValue set) {
+  public static int max(SetValue set) {
     if (set instanceof Interval interval && interval.from <= interval.to) {
       return interval.to;
     }

@@ -14,11 +14,8 @@ ProductSet(S) == FoldSet(LAMBDA x, y : y * x, 1, S)
 MapThenSumSet(f(_), S) == FoldSet(LAMBDA x, acc : f(x) + acc, 0, S)
 
 Quantify(S, P(_)) == Cardinality({x \in S : P(x)})
-
-\* The native is that of a helper, so that published definitions which use Max keep their digests.
-LOCAL Greatest_(S) == CHOOSE x \in S : \A y \in S : y <= x
-Max(S) == Greatest_(S)
-Min(S) == CHOOSE x \in S : \A y \in S : y >= x
+Max(S) == CHOOSE x \in S : \A y \in S : x >= y
+Min(S) == CHOOSE x \in S : \A y \in S : x <= y
 
 \* It is an error unless exactly one element satisfies P.
 ChooseUnique(S, P(_)) == LET T == {x \in S : P(x)} IN CHOOSE x \in T : T = {x}
