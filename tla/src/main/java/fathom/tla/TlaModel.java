@@ -37,7 +37,7 @@ import fathom.tla.value.EvalError;
 import fathom.tla.value.Names;
 import fathom.tla.value.Value;
 import fathom.tla.value.Values;
-import fathom.tla.value.symmetry.Permutation;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class TlaModel implements Model {
   private @Nullable ExplorationPlan plan;
   private @Nullable TraceBuilder traces;
   private @Nullable ReductionProofs proofs;
-  private @Nullable List<Permutation> group;
+  private @Nullable Symmetry group;
 
   /** Why the config's reductions that this model leaves out are not proved. */
   private final List<String> leftOut;
@@ -217,7 +217,7 @@ public final class TlaModel implements Model {
       proofs =
           ReductionProofs.of(
               spec.config(),
-              group(),
+              group().generators(),
               names,
               () -> Elaborator.resolve(spec, names, !liveness().isEmpty()));
     }
@@ -299,7 +299,7 @@ public final class TlaModel implements Model {
     if (plan == null) {
       EvalContext context = compiled.statelessContext();
       context.environment().mute(true);
-      List<Permutation> symmetry = group();
+      Symmetry symmetry = group();
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();
       boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
@@ -310,16 +310,15 @@ public final class TlaModel implements Model {
     return plan;
   }
 
-  /** Returns the permutations that the symmetry in force generates, or none. */
-  private synchronized List<Permutation> group() {
+  /** Returns the group that the symmetry in force generates. */
+  private synchronized Symmetry group() {
     if (group == null) {
       EvalContext context = compiled.statelessContext();
       context.environment().mute(true);
-      Function<Value, List<Permutation>> closure =
-          value -> Permutation.group(Values.asFiniteSet(value));
+      Function<Value, Symmetry> closure = value -> Symmetry.generatedBy(Values.asSet(value));
       group =
           symmetries().isEmpty()
-              ? List.of()
+              ? Symmetry.NONE
               : evaluate(context, symmetries().get(0), Outcome.SPEC_ERROR, closure);
     }
     return group;

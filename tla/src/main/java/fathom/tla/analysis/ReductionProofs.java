@@ -27,7 +27,7 @@ public record ReductionProofs(
   /**
    * Tries to prove the reductions that are in force.
    *
-   * @param group all the permutations that the symmetry generates; empty if none is in force
+   * @param group permutations that generate the symmetry; empty if none is in force
    * @param resolver is called only if there is something to prove
    */
   public static ReductionProofs of(

@@ -11,15 +11,19 @@ import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.IrBuilder;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.Names;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ public final class Compiler {
   /** If one of these is false, a search would pass without meaning anything. */
   private final List<Formula.Leaf> constantConjuncts = new ArrayList<>();
 
+  private final Set<Integer> viewed = new HashSet<>();
   private Formula fairness = TRUE;
 
   private Compiler(Lowering lowering) {
@@ -93,7 +98,14 @@ public final class Compiler {
     boolean isConstrained =
         !spec.config().constraints().isEmpty() || !spec.config().actionConstraints().isEmpty();
     TemporalSpec temporal = instances.temporal(compiler.fairness, next, searches && isConstrained);
-    return new CompiledSpec(runtime, constants, program, parts, lowering.naming.labels(), temporal);
+    return new CompiledSpec(
+        runtime,
+        constants,
+        program,
+        parts,
+        lowering.naming.labels(),
+        temporal,
+        Set.copyOf(compiler.viewed));
   }
 
   private void lower(Spec spec, boolean searches) {
@@ -126,7 +138,12 @@ public final class Compiler {
     lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
     lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
     lowerValue(Part.Role.SYMMETRY, searches ? config.symmetry() : null);
-    lowerValue(Part.Role.VIEW, config.view());
+    if (config.view() != null) {
+      ScopedExpr view = lowering.resolver.inRoot(config.view());
+      formulas.add(
+          splitter.leaf(Part.Role.VIEW, config.view().name(), view.site(), IrBuilder.TRUE));
+      lowerView(config.view().name(), view);
+    }
     lowerValue(Part.Role.ALIAS, config.alias());
     lowerPredicates(Part.Role.GOAL, config.goals());
     lowerValue(Part.Role.PROJECTION, config.projection());
@@ -165,6 +182,21 @@ public final class Compiler {
       if (isConstraint && lowering.analysis.isConstant(lowering.resolver.inRoot(predicate))) {
         constantConjuncts.add(leaf);
       }
+    }
+  }
+
+  /** Takes a view apart, through its tuples and records. */
+  private void lowerView(String name, ScopedExpr term) {
+    ScopedExpr plain = lowering.resolver.unfold(term);
+    int variable = lowering.resolver.variable(term);
+    if (lowering.resolver.isOfState(variable)) {
+      viewed.add(variable);
+    } else if (plain.is(Operator.TUPLE) || plain.is(Operator.RECORD)) {
+      plain.operands().stream()
+          .filter(operand -> !(operand.expr() instanceof Expr.Text))
+          .forEach(operand -> lowerView(name, operand));
+    } else {
+      formulas.add(splitter.leaf(Part.Role.VIEW_COMPONENT, name, term));
     }
   }
 

@@ -57,7 +57,7 @@ final class QuantifiedPart {
     if (!(program.closure(each.failure().code(), bound).run(context) instanceof SetValue set)) {
       return neutral;
     }
-    Elements elements = set.elements();
+    Elements elements = context.forks().all(set).elements();
     Value result = neutral;
     Value element;
     for (int index = 0; result == neutral && (element = elements.next(index)) != null; index++) {

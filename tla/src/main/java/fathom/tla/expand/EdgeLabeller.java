@@ -3,6 +3,7 @@ package fathom.tla.expand;
 import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.memo.Memo;
+import fathom.tla.query.Queries;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.state.IntList;
@@ -73,7 +74,8 @@ public final class EdgeLabeller {
     this.cursor = cursor;
     this.isGivenNext = isGivenNext;
     TemporalSpec temporal = plan.spec().temporal();
-    context = plan.spec().newContext(cursor.view, StateCursor.operatorCacheSize(budgetBytes / 5));
+    context = plan.spec().newContext(cursor.view);
+    Queries.install(context, cursor.view, budgetBytes / 5);
     undefined = new UndefinedAtoms(temporal, cursor, context);
     actions = temporal.actions().toArray(new TemporalSpec.FairAction[0]);
     BitSet ofActions = new BitSet();
@@ -94,7 +96,9 @@ public final class EdgeLabeller {
             .map(TemporalSpec.FairAction::enabled)
             .filter(atom -> atom.part().draws())
             .toArray(TemporalSpec.Atom[]::new);
-    listings = new Memo(parts.size(), cursor.view, this::list, 2 * budgetBytes / 5);
+    listings =
+        new Memo(parts.size(), cursor.view, this::list, 2 * budgetBytes / 5)
+            .forking(context, parts);
     ofStates = memo(stateAtoms, budgetBytes / 5);
     ofSteps = memo(stepAtoms, budgetBytes / 5);
     stateLabel = new long[temporal.liveness().labelWords()];

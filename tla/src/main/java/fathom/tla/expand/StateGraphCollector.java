@@ -58,7 +58,7 @@ final class StateGraphCollector {
     if (!isWhole) {
       cursor.enter(steps, at);
       target = addNode();
-      cursor.leave(steps, at);
+      cursor.leave();
     }
     // Nearly every action has steps that a projection does not see.
     if (isWhole || target != current) {

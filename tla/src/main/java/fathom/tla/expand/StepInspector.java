@@ -188,7 +188,7 @@ public final class StepInspector {
     }
     cursor.enter(all, at);
     finishState(isAllowed, listener);
-    cursor.leave(all, at);
+    cursor.leave();
   }
 
   private void labelState(EdgeLabeller atoms) {

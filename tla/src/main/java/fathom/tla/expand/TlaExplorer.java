@@ -8,15 +8,18 @@ import fathom.tla.memo.Memo;
 import fathom.tla.memo.MemoizedPredicates;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
-import fathom.tla.state.BlockReader;
-import fathom.tla.state.BlockWriter;
 import fathom.tla.state.IntList;
+import fathom.tla.state.ShapeInference;
+import fathom.tla.state.block.BlockReader;
+import fathom.tla.state.block.BlockRows;
+import fathom.tla.state.block.BlockWriter;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.step.StepRules;
 import fathom.tla.step.StepSource;
 import fathom.tla.value.EvalError;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ public final class TlaExplorer implements Explorer {
   private final BlockReader reader;
   private final BlockWriter writer;
 
+  private final @Nullable ShapeInference shapes;
   private final boolean isReduced;
 
   private final boolean checksEverySuccessor;
@@ -75,11 +79,15 @@ public final class TlaExplorer implements Explorer {
    */
   public TlaExplorer(ExplorationPlan plan, long budgetBytes, boolean isOrdered) {
     long share = plan.cacheShare(budgetBytes);
-    cursor = new StateCursor(plan, 2 * share);
+    cursor = new StateCursor(plan, 4 * share);
     reduction = Reductions.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
-    reader = new BlockReader(plan.spec().runtime().names(), cursor.table, cursor.slots);
-    writer = new BlockWriter(cursor.table, cursor.slots);
+    reader = new BlockReader(plan.spec().runtime().names(), cursor.view);
+    writer = new BlockWriter(cursor.view);
+    shapes =
+        plan.memoizes() && !isOrdered && !Boolean.getBoolean("noflat")
+            ? new ShapeInference(cursor.view, Boolean.getBoolean("fathom.flattenAll"))
+            : null;
 
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
@@ -92,7 +100,10 @@ public final class TlaExplorer implements Explorer {
             ? StepOrder.runner(source, parts)
             : (index, output) -> source.list(parts[index], output);
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, true) : null;
-    actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 10 : 5) * share);
+    actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 8 : 3) * share);
+    if (!isOrdered) {
+      actions.forking(cursor.context, List.of(parts));
+    }
     rules = MemoizedPredicates.rules(plan, cursor, share);
     checksEverySuccessor = plan.checksEverySuccessor();
   }
@@ -129,9 +140,12 @@ public final class TlaExplorer implements Explorer {
 
   @Override
   public void select(int index, int depth) {
-    reader.read(index, cursor.ids);
+    if (shapes != null) {
+      shapes.countState();
+    }
+    reader.select(index);
     coverage.select(index);
-    cursor.setCurrent(reader.high, reader.low, depth);
+    cursor.setCurrent(depth);
     hasFingerprint = false;
   }
 
@@ -337,25 +351,20 @@ public final class TlaExplorer implements Explorer {
 
   /** Holds states as ids until it is sealed. */
   private final class Rows implements Batch {
-    private final IntList rows = new IntList();
+    private final BlockRows rows = new BlockRows(cursor.view.vectors);
     private final IntList origins = new IntList();
-    private int count;
 
     @Override
     public void add() {
-      rows.reserve(cursor.slots);
-      cursor.copy(handed, handedAt, rows.items, rows.size);
-      rows.size += cursor.slots;
+      rows.add(handed, handedAt + StateCursor.CHANGES, StateCursor.end(handed, handedAt));
       origins.add(handed[handedAt + StateCursor.ACTION]);
-      count++;
     }
 
     @Override
     public byte[] seal() {
-      byte[] block = coverage.appendActions(writer.encode(rows.items, count), origins.items, count);
+      byte[] block = coverage.appendActions(writer.encode(rows), origins.items, origins.size);
       origins.size = 0;
-      rows.size = 0;
-      count = 0;
+
       return block;
     }
   }

@@ -14,6 +14,7 @@ import fathom.tla.step.StateCursor;
 import fathom.tla.syntax.Spec;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class TraceExplainer {
     compiled = Compiler.explaining(spec, plain.spec().runtime());
     plan =
         new ExplorationPlan(
-            compiled, plain.layout(), List.of(), plain.errors(), false, false, false);
+            compiled, plain.layout(), Symmetry.NONE, plain.errors(), false, false, false);
     cursor = new StateCursor(plan, 0);
     notes = ExplanationNotes.of(cursor.context);
   }

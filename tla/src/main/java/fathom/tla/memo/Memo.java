@@ -1,411 +1,328 @@
 package fathom.tla.memo;
 
+import fathom.tla.compile.part.Part;
+import fathom.tla.query.DecisionTrees;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.Forks;
 import fathom.tla.runtime.SideEffectSignal;
 import fathom.tla.state.IntList;
+import fathom.tla.state.Query;
+import fathom.tla.state.ReadLog;
+import fathom.tla.state.StateVectors;
 import fathom.tla.state.StateView;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a list of parts on the current state, and remembers each result under the slots that were
- * read to get it.
+ * Runs a list of parts on the current state, and remembers each result under what was read to get
+ * it.
  *
- * <p>A part is deterministic, so the values that it has read so far decide which slot it reads
- * next. Its runs therefore form a decision tree, and the trees of all parts are merged into one:
+ * <p>A part is deterministic, so what it has read so far decides what it reads next. Its runs
+ * therefore form a decision tree, and the trees of all parts are merged into one {@link MemoTree}:
  * parts that start with the same reads share those lookups, and the many that fail an early guard
- * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. A run is cut
- * short where it reaches an {@link SideEffectSignal}, or reads more than the {@link MemoPolicy}
- * keeps. A state that gets so far runs that part afresh.
+ * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. The
+ * alternatives of an action are {@linkplain Forks run one by one}, and merged in the same way.
  *
- * <p>A branch reads one slot, and has an edge for each id that it has seen there. An edge leads to
- * an output and to further branches, which stand side by side in {@link #branches}. Neighbours in
- * the frontier are much alike, so a branch holds its latest edge itself; all are in a hash table.
+ * <p>A run is cut short where it reaches a {@link SideEffectSignal}, or reads more than the {@link
+ * MemoPolicy} keeps. A state that gets so far runs that task afresh.
  */
 public final class Memo {
-  /** A branch's ints: the slot, then the latest edge's id, its children and its output. */
-  private static final int BRANCH_INTS = 4;
-
-  /** The children of an edge are the first one's position, times this, plus their number. */
-  private static final int FANOUT = 8;
-
-  private static final int MAX_BRANCH_INTS = Integer.MAX_VALUE / FANOUT;
-  private static final int MAX_TASKS = 1024;
+  private static final int MAX_JOBS = 1024;
 
   /** Appends a part's output to a list. */
   public interface Runner {
     void run(int part, IntList output);
   }
 
-  private final StateView view;
+  private final StateVectors state;
+  private final ReadLog log;
   private final Runner runner;
   private final long budgetBytes;
   private final int parts;
-
-  /** A task is a run of this many parts, which is one unless there are very many. */
-  private final int partsPerTask;
-
-  private final int taskCount;
+  private final int partsPerJob;
   private final MemoPolicy policy;
-  private final IntList memoized = new IntList();
-  private final IntList direct = new IntList();
-  private final IntList deferred = new IntList();
-  private boolean hasCuts;
-  private int seen;
+  private final MemoTree tree;
+  private @Nullable Forks forks;
+  private IntPredicate mayFork = part -> false;
 
-  private final IntList branches = new IntList();
+  private Task[] memoized = {};
+  private Task[] direct = {};
+  private final List<Task> deferred = new ArrayList<>();
 
-  /** For each branch, where {@link #groups} describes it; negated once it has a second edge. */
-  private final IntList groupOf = new IntList();
+  /** The edge at the root of the tree, or 0. */
+  private int root;
 
-  /** For each branch: how many slots were read before it, its number of tasks, and the tasks. */
-  private final IntList groups = new IntList();
-
-  /**
-   * Each output's length and its ints, and then its notes up to a 0. A note is a task plus one:
-   * negated if a deep run of it ends here, and otherwise one that was cut and must now be run.
-   * Position 0 is the empty output.
-   */
-  private final IntList stored = new IntList();
-
-  private final MemoEdges edges = new MemoEdges();
-
-  /** The edge at the root of the tree, or -1. An edge is its children and then its output. */
-  private long root = -1;
-
+  private long epoch;
   private boolean isFull;
   private long generation;
+
+  /** The branches that the state has reached, and the outputs that it has found. */
   private int[] queue = new int[64];
+
   private int[] found = new int[64];
-
-  /** The positions of {@link StateView#ids} that some branch reads. */
-  private final boolean[] isRead;
-
-  /**
-   * What the tasks of one miss read and gave, and where each task's range of each starts and ends.
-   */
-  private final IntList reads = new IntList();
-
-  private final IntList outputs = new IntList();
-  private final int[] ranges;
-
-  /** For each task of that miss, whether its later reads and its output were left out. */
-  private final boolean[] isCut;
+  private int queued;
+  private int hits;
 
   public Memo(int parts, StateView view, Runner runner, long budgetBytes) {
-    this.view = view;
+    state = view.vectors;
+    log = view.reads;
     this.runner = runner;
     this.budgetBytes = budgetBytes;
     this.parts = parts;
-    partsPerTask = parts / MAX_TASKS + 1;
-    taskCount = (parts + partsPerTask - 1) / partsPerTask;
-    policy = new MemoPolicy(taskCount, budgetBytes > 0);
-    isCut = new boolean[taskCount];
-    ranges = new int[4 * taskCount];
-    isRead = new boolean[view.ids.length];
-    assignTasks();
+    partsPerJob = parts / MAX_JOBS + 1;
+    policy = new MemoPolicy((parts + partsPerJob - 1) / partsPerJob, budgetBytes > 0);
+    tree = new MemoTree(log, new Recorder(), policy);
+    assignJobs();
   }
 
-  /** Appends the output of every part. A part's output stays whole, but parts come in any order. */
+  /**
+   * Has the alternatives of actions remembered one by one. The steps of a part then come in any
+   * order.
+   *
+   * @param context the one in which the runner takes steps
+   * @param actions the parts, of which those that draw must keep their order
+   */
+  public Memo forking(EvalContext context, List<Part> actions) {
+    forks = context.forks();
+    mayFork =
+        part -> partsPerJob == 1 && !actions.get(part).draws() && !Boolean.getBoolean("nofork");
+    return this;
+  }
+
+  /** Appends the output of every part. A task's output stays whole, but tasks come in any order. */
   public void collect(IntList output) {
     collectMemoized(output);
-    if (deferred.size > 0) {
-      runDeferred(output);
+    if (!deferred.isEmpty()) {
+      // In the spec's order, so that what they print comes in the order that is expected.
+      deferred.sort((a, b) -> Integer.compare(a.job(), b.job()));
+      for (int i = 0; i < deferred.size(); i++) {
+        run(deferred.get(i), output);
+      }
     }
-    for (int i = 0; i < direct.size; i++) {
-      runTask(direct.items[i], output);
+    for (Task task : direct) {
+      run(task, output);
     }
   }
 
   /** Appends the output that it remembers or learns, and lists the parts that are left to run. */
   public void screen(IntList output, IntList left) {
     collectMemoized(output);
-    deferred.addAll(direct.items, 0, direct.size);
-    for (int i = 0; i < deferred.size; i++) {
-      int first = deferred.items[i] * partsPerTask;
-      for (int part = first; part < Math.min(parts, first + partsPerTask); part++) {
+    Collections.addAll(deferred, direct);
+    for (Task task : deferred) {
+      for (int part = firstPart(task.job()); part < firstPart(task.job() + 1); part++) {
         left.add(part);
       }
     }
   }
 
+  private int firstPart(int job) {
+    return Math.min(parts, job * partsPerJob);
+  }
+
   private void collectMemoized(IntList output) {
-    if (++seen == MemoPolicy.WINDOW) {
-      seen = 0;
-      if (policy.review()) {
-        assignTasks();
-      }
+    if (policy.countState()) {
+      assignJobs();
     }
-    if (isFull) {
+    if (log.settle() != epoch || isFull) {
       clear();
     }
-    deferred.size = 0;
-    if (memoized.size > 0) {
-      lookUp(output);
+    if (!deferred.isEmpty()) {
+      deferred.clear();
+    }
+    if (memoized.length > 0) {
+      lookUp();
+      emit(output);
     }
   }
 
-  /** Runs them in the spec's order, so that what they print comes in the order that is expected. */
-  private void runDeferred(IntList output) {
-    Arrays.sort(deferred.items, 0, deferred.size);
-    for (int i = 0; i < deferred.size; i++) {
-      runTask(deferred.items[i], output);
-    }
-  }
-
-  /** Returns how many times the tree has been emptied. */
+  /** Returns a number that changes whenever the tree is emptied. */
   long generation() {
     return generation;
   }
 
-  /** Whether no part has read this slot since the tree was last emptied. */
+  /** Whether no part has depended on this slot since the tree was last emptied. */
   boolean ignores(int slot) {
-    return direct.size == 0 && !hasCuts && !isRead[slot];
+    return direct.length == 0
+        && tree.cut.isEmpty()
+        && !tree.hasQueries
+        && !tree.positionsRead.get(StateVectors.position(slot, false));
   }
 
   /**
    * Goes breadth-first, so that the processor can wait for several branches at once, and with few
    * jumps that it could guess wrong: it writes more than it needs, and then counts what it keeps.
    */
-  private void lookUp(IntList output) {
-    if (root < 0) {
-      root = learn(memoized.items, 0, memoized.size, 0);
+  private void lookUp() {
+    if (root == 0) {
+      root = tree.plant(memoized);
     }
-    int[] ids = view.ids;
-    int[] tree = branches.items;
-    int children = (int) (root >>> 32);
-    int result = (int) root;
-    int hits = 0;
-    for (int head = 0, tail = 0; ; head++) {
-      if (tail + FANOUT >= queue.length) {
-        queue = Arrays.copyOf(queue, 2 * queue.length);
-        found = Arrays.copyOf(found, queue.length);
-      }
-      found[hits] = result;
-      hits += -result >>> 31;
-      tail = enqueue(children, tail);
-      if (head == tail) {
+    queued = 0;
+    hits = 0;
+    follow(root);
+    for (int head = followKnown(0); head < queued; head = followKnown(head + 1)) {
+      followOther(queue[head]);
+    }
+  }
+
+  /** Follows branches from a position in the queue, up to one that takes more than one probe. */
+  private int followKnown(int from) {
+    int[] ordinals = state.ordinals;
+    int[] branches = tree.trees.branches.items;
+    int[] edges = tree.trees.edges.items;
+    int[] waiting = queue;
+    int[] outputs = found;
+    int tail = queued;
+    int outputCount = hits;
+    int head = from;
+    for (; head < tail; head++) {
+      int branch = waiting[head];
+      int read = branches[branch];
+      if (read < 0) {
         break;
       }
-      int branch = queue[head];
-      int id = ids[tree[branch]];
-      if (id != tree[branch + 1]) {
-        switchEdge(branch, id);
-        tree = branches.items;
+      int answer = ordinals[read];
+      int edge = branches[branch + 1] + (answer & branches[branch + 2]) * DecisionTrees.EDGE_INTS;
+      int count = edges[edge + 2];
+      if (edges[edge] != answer
+          || tail + count + 4 > waiting.length
+          || outputCount == outputs.length) {
+        break;
       }
-      children = tree[branch + 2];
-      result = tree[branch + 3];
-    }
-    for (int i = 0; i < hits; i++) {
-      int length = stored.items[found[i]];
-      output.addAll(stored.items, found[i] + 1, length);
-      if (stored.items[found[i] + 1 + length] != 0) {
-        followNotes(found[i] + 1 + length);
+      int child = edges[edge + 1];
+      waiting[tail] = child;
+      waiting[tail + 1] = child + DecisionTrees.BRANCH_INTS;
+      waiting[tail + 2] = child + 2 * DecisionTrees.BRANCH_INTS;
+      waiting[tail + 3] = child + 3 * DecisionTrees.BRANCH_INTS;
+      for (int i = 4; i < count; i++) {
+        waiting[tail + i] = child + i * DecisionTrees.BRANCH_INTS;
       }
+      tail += count;
+      outputs[outputCount] = edges[edge + 3];
+      outputCount += -edges[edge + 3] >>> 31;
     }
+    queued = tail;
+    hits = outputCount;
+    return head;
   }
 
-  private void followNotes(int first) {
-    for (int at = first; stored.items[at] != 0; at++) {
-      int note = stored.items[at];
-      if (note < 0) {
-        policy.visitedDeep(-note - 1);
-      } else {
-        deferred.add(note - 1);
+  private void followOther(int branch) {
+    int read = tree.trees.branches.items[branch];
+    if (read < 0 && log.query(read) instanceof Query.Scan scan) {
+      IntList members = scan.contents.members();
+      for (int i = 0; i < members.size; i++) {
+        int number = members.items[i];
+        int edge = tree.trees.find(branch, number + 1);
+        follow(
+            edge != 0
+                ? edge
+                : extend(branch, number + 1, scan.contents.collection.key(number).value));
       }
+    } else {
+      int answer = log.answer(read);
+      int edge = tree.trees.find(branch, answer);
+      follow(edge != 0 ? edge : extend(branch, answer, null));
     }
   }
 
-  private int enqueue(int children, int tail) {
-    int[] waiting = queue;
-    int first = children >>> 3;
-    int count = children & (FANOUT - 1);
-    waiting[tail] = first;
-    waiting[tail + 1] = first + BRANCH_INTS;
-    for (int i = 2; i < count; i++) {
-      waiting[tail + i] = first + i * BRANCH_INTS;
-    }
-    return tail + count;
-  }
-
-  /** Makes the edge for an id the branch's latest. */
-  private void switchEdge(int branch, int id) {
-    long edge = edges.find(branch, id);
-    if (edge < 0) {
-      edge = extend(branch, id);
-    }
-    setLatest(branch, id, edge);
-  }
-
-  private void setLatest(int branch, int id, long edge) {
-    branches.items[branch + 1] = id;
-    branches.items[branch + 2] = (int) (edge >>> 32);
-    branches.items[branch + 3] = (int) edge;
-  }
-
-  public void clear() {
-    // Position 0 is kept free, in each list, to mean "none".
-    branches.size = BRANCH_INTS;
-    groupOf.size = 1;
-    groups.size = 1;
-    stored.size = 1;
-    edges.clear();
-    Arrays.fill(isRead, false);
-    root = -1;
-    isFull = false;
-    hasCuts = false;
-    generation++;
-  }
-
-  private long extend(int branch, int id) {
-    int group = Math.abs(groupOf.items[branch / BRANCH_INTS]);
-    long edge = learn(groups.items, group + 2, groups.items[group + 1], groups.items[group] + 1);
-    // Most branches deep in the tree never get a second edge, and so never enter the hash table.
-    if (groupOf.items[branch / BRANCH_INTS] > 0) {
-      groupOf.items[branch / BRANCH_INTS] = -group;
-      int[] tree = branches.items;
-      edges.put(branch, tree[branch + 1], (long) tree[branch + 2] << 32 | tree[branch + 3]);
-    }
-    edges.put(branch, id, edge);
-    long ints = (long) branches.size + groupOf.size + groups.size + stored.size;
-    isFull = 6 * ints + edges.bytes() > budgetBytes || branches.size > MAX_BRANCH_INTS / 2;
+  private int extend(int branch, int answer, @Nullable Value key) {
+    int edge = tree.extend(branch, answer, key);
+    isFull = tree.bytes() > budgetBytes;
     return edge;
   }
 
-  /** Runs tasks that have all read the same first slots, and returns a tree for the rest. */
-  private long learn(int[] source, int from, int count, int depth) {
-    int[] group = Arrays.copyOfRange(source, from, from + count);
-    reads.size = 0;
-    outputs.size = 0;
-    for (int task : group) {
-      ranges[4 * task] = reads.size;
-      ranges[4 * task + 2] = outputs.size;
-      boolean isWhole = record(task);
-      int made = reads.size - ranges[4 * task];
-      int kept = Math.max(depth, policy.missed(task, made, outputs.size == ranges[4 * task + 2]));
-      isCut[task] = kept < made || !isWhole;
-      hasCuts |= isCut[task];
-      ranges[4 * task + 1] = ranges[4 * task] + kept;
-      ranges[4 * task + 3] = isCut[task] ? ranges[4 * task + 2] : outputs.size;
+  private void follow(int edge) {
+    int[] edges = tree.trees.edges.items;
+    int count = edges[edge + 2];
+    if (queued + count + 4 > queue.length || hits == found.length) {
+      queue = Arrays.copyOf(queue, Math.max(queue.length, 2 * (queued + count + 4)));
+      found = Arrays.copyOf(found, Math.max(found.length, 2 * hits + 2));
     }
-    return build(group, 0, count, depth);
+    for (int i = 0; i < count; i++) {
+      queue[queued++] = edges[edge + 1] + i * DecisionTrees.BRANCH_INTS;
+    }
+    found[hits] = edges[edge + 3];
+    hits += -edges[edge + 3] >>> 31;
   }
 
-  /** Runs a task with its reads recorded, and says whether it ended without needing an effect. */
-  private boolean record(int task) {
-    view.startRecording(reads);
+  private void emit(IntList output) {
+    int[] stored = tree.outputs.items;
+    for (int i = 0; i < hits; i++) {
+      int length = stored[found[i]];
+      output.addAll(stored, found[i] + 1, length);
+      for (int at = found[i] + 1 + length; stored[at] != 0; at++) {
+        if (stored[at] < 0) {
+          policy.visitedDeep(~stored[at]);
+        } else {
+          deferred.add(tree.cut.get(stored[at] - 1));
+        }
+      }
+    }
+  }
+
+  public void clear() {
+    tree.clear();
+    root = 0;
+    isFull = false;
+    epoch = log.epoch();
+    generation++;
+  }
+
+  private void run(Task task, IntList output) {
+    if (forks == null || task.path().length == 0) {
+      runParts(task.job(), output);
+      return;
+    }
+    forks.begin(task.path(), task.width(), false);
     try {
-      runTask(task, outputs);
-      return true;
-    } catch (SideEffectSignal e) {
-      return false;
+      runParts(task.job(), output);
     } finally {
-      view.stopRecording();
+      forks.end();
     }
   }
 
-  private void runTask(int task, IntList output) {
-    for (int part = task * partsPerTask;
-        part < Math.min(parts, (task + 1) * partsPerTask);
-        part++) {
+  private void runParts(int job, IntList output) {
+    for (int part = firstPart(job); part < firstPart(job + 1); part++) {
       runner.run(part, output);
     }
   }
 
-  /** Returns the slot that a task read after so many others, or -1 if it ended there. */
-  private int readAt(int task, int depth) {
-    int at = ranges[4 * task] + depth;
-    return at < ranges[4 * task + 1] ? reads.items[at] : -1;
-  }
-
-  private long build(int[] tasks, int from, int to, int depth) {
-    sortByRead(tasks, from, to, depth);
-    int first = from;
-    int output = stored.size;
-    stored.add(0);
-    for (; first < to && readAt(tasks[first], depth) < 0; first++) {
-      int start = ranges[4 * tasks[first] + 2];
-      stored.addAll(outputs.items, start, ranges[4 * tasks[first] + 3] - start);
-    }
-    stored.items[output] = stored.size - output - 1;
-    for (int i = from; i < first; i++) {
-      if (isCut[tasks[i]] || depth > MemoPolicy.DEEP) {
-        stored.add(isCut[tasks[i]] ? tasks[i] + 1 : -tasks[i] - 1);
-      }
-    }
-    stored.add(0);
-    if (stored.size == output + 2) {
-      stored.size = output;
-      output = 0;
-    }
-    return (long) buildBranches(tasks, first, to, depth) << 32 | output;
-  }
-
-  /**
-   * Returns the children for tasks that read on. Where there are too many, the last child is a
-   * relay to the rest: it reads the position that always holds 0.
-   */
-  private int buildBranches(int[] tasks, int from, int to, int depth) {
-    int count = 0;
-    for (int at = from; at < to && count < FANOUT; at = groupEnd(tasks, at, to, depth)) {
-      count++;
-    }
-    boolean hasRelay = count == FANOUT;
-    count = Math.min(count, FANOUT - 1);
-    int first = branches.size;
-    branches.reserve(count * BRANCH_INTS);
-    branches.size += count * BRANCH_INTS;
-    groupOf.reserve(count);
-    groupOf.size += count;
-    for (int i = 0, start = from; i < count; i++) {
-      int branch = first + i * BRANCH_INTS;
-      if (hasRelay && i == count - 1) {
-        branches.items[branch] = view.ids.length - 1;
-        setLatest(branch, 0, (long) buildBranches(tasks, start, to, depth) << 32);
-      } else {
-        int end = groupEnd(tasks, start, to, depth);
-        buildBranch(branch, tasks, start, end, depth);
-        start = end;
-      }
-    }
-    return first * FANOUT + count;
-  }
-
-  private void buildBranch(int branch, int[] tasks, int from, int to, int depth) {
-    int slot = readAt(tasks[from], depth);
-    isRead[slot] = true;
-    branches.items[branch] = slot;
-    groupOf.items[branch / BRANCH_INTS] = groups.size;
-    groups.add(depth);
-    groups.add(to - from);
-    groups.addAll(tasks, from, to - from);
-    setLatest(branch, view.ids[slot], build(tasks, from, to, depth + 1));
-  }
-
-  private int groupEnd(int[] tasks, int start, int to, int depth) {
-    int end = start + 1;
-    while (end < to && readAt(tasks[end], depth) == readAt(tasks[start], depth)) {
-      end++;
-    }
-    return end;
-  }
-
-  private void sortByRead(int[] tasks, int from, int to, int depth) {
-    if (to - from > 1) {
-      for (int i = from; i < to; i++) {
-        tasks[i] += (readAt(tasks[i], depth) + 1) * MAX_TASKS;
-      }
-      Arrays.sort(tasks, from, to);
-      for (int i = from; i < to; i++) {
-        tasks[i] %= MAX_TASKS;
-      }
-    }
-  }
-
-  private void assignTasks() {
-    memoized.size = 0;
-    direct.size = 0;
-    for (int task = 0; task < taskCount; task++) {
-      (policy.mode(task) == MemoPolicy.Mode.DIRECT ? direct : memoized).add(task);
-    }
+  private void assignJobs() {
+    memoized = policy.jobs(false);
+    direct = policy.jobs(true);
     clear();
+  }
+
+  /** Runs tasks for the tree, which records their reads. */
+  private final class Recorder implements MemoTree.Executor {
+    @Override
+    public Forks.@Nullable Ending record(Task task, IntList output) {
+      Forks own = forks;
+      if (own != null) {
+        own.begin(task.path(), task.width(), mayFork.test(task.job()));
+      }
+      Forks.Ending ending = Forks.Ending.COMPLETE;
+      boolean hasEffect = false;
+      try {
+        runParts(task.job(), output);
+      } catch (SideEffectSignal e) {
+        hasEffect = true;
+      } finally {
+        ending = own == null ? ending : own.end();
+      }
+      return hasEffect && ending == Forks.Ending.COMPLETE
+          ? null
+          : hasEffect ? Forks.Ending.TANGLED : ending;
+    }
+
+    @Override
+    public Value[] alternatives() {
+      return Objects.requireNonNull(forks).alternatives();
+    }
   }
 }

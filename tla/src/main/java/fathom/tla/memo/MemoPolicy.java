@@ -1,11 +1,14 @@
 package fathom.tla.memo;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
- * Judges, after each window of states, how much of each task is worth remembering. A task that
- * misses too often is demoted, and tried again after a delay that grows each time.
+ * Judges, after each window of states, how much of each job is worth remembering. A job that misses
+ * too often is demoted, and tried again after a delay that grows each time.
  */
 final class MemoPolicy {
-  /** How many states are seen before the tasks are judged. */
+  /** How many states are seen before the jobs are judged. */
   static final int WINDOW = 1 << 13;
 
   /** A run that reads more slots than this is deep: few states are likely to agree on them all. */
@@ -13,7 +16,7 @@ final class MemoPolicy {
 
   private static final int LEAST_DEEP_MISSES = 32;
 
-  /** How a task is run. */
+  /** How a job is run. */
   enum Mode {
     MEMOIZED,
     /** Only its guards are remembered. Where they hold, it is run afresh. */
@@ -21,13 +24,19 @@ final class MemoPolicy {
     DIRECT
   }
 
-  private final History[] tasks;
+  private final History[] jobs;
   private int window;
+  private int states;
 
   private static final class History {
     Mode mode = Mode.MEMOIZED;
+
+    /** The states in which it missed, and the last of them. */
     int misses;
+
+    int lastMiss = -1;
     int deepMisses;
+
     int deepVisits;
 
     /** The most slots that it read in a run that gave nothing, up to {@link #DEEP}. */
@@ -40,21 +49,30 @@ final class MemoPolicy {
   }
 
   MemoPolicy(int count, boolean memoizes) {
-    tasks = new History[count];
-    for (int task = 0; task < tasks.length; task++) {
-      tasks[task] = new History();
-      tasks[task].mode = memoizes ? Mode.MEMOIZED : Mode.DIRECT;
+    jobs = new History[count];
+    for (int job = 0; job < jobs.length; job++) {
+      jobs[job] = new History();
+      jobs[job].mode = memoizes ? Mode.MEMOIZED : Mode.DIRECT;
     }
   }
 
-  Mode mode(int task) {
-    return tasks[task].mode;
+  /** Returns the jobs that are run directly, or all the others. */
+  Task[] jobs(boolean areDirect) {
+    List<Task> found = new ArrayList<>();
+    for (int job = 0; job < jobs.length; job++) {
+      if ((jobs[job].mode == Mode.DIRECT) == areDirect) {
+        found.add(new Task(job));
+      }
+    }
+    return found.toArray(new Task[0]);
   }
 
   /** Notes a run that the memo could not answer, and returns how many of its reads to keep. */
-  int missed(int task, int reads, boolean gaveNothing) {
-    History history = tasks[task];
-    history.misses++;
+  int missed(int job, int reads, boolean gaveNothing) {
+    History history = jobs[job];
+    history.misses += history.lastMiss == states ? 0 : 1;
+    history.lastMiss = states;
+
     if (gaveNothing && reads <= DEEP) {
       history.guardReads = Math.max(history.guardReads, reads);
     }
@@ -63,40 +81,45 @@ final class MemoPolicy {
   }
 
   /** Notes that a lookup came to the end of a deep run, even one that it has just learnt. */
-  void visitedDeep(int task) {
-    tasks[task].deepVisits++;
+  void visitedDeep(int job) {
+    jobs[job].deepVisits++;
   }
 
-  /** Ends a window, and returns whether any task's mode has changed. */
-  boolean review() {
+  /** Counts a state, and returns whether any job's mode has changed. */
+  boolean countState() {
+    return ++states == WINDOW && review();
+  }
+
+  private boolean review() {
+    states = 0;
     window++;
     boolean changed = false;
-    for (History task : tasks) {
-      Mode before = task.mode;
-      if (task.misses > WINDOW * 7 / 10 && (before == Mode.SCREENED || !isTooDeep(task))) {
-        demote(task, Mode.DIRECT);
-      } else if (before == Mode.MEMOIZED && isTooDeep(task)) {
-        demote(task, Mode.SCREENED);
-      } else if (task.resumes == window) {
-        task.mode = Mode.MEMOIZED;
+    for (History job : jobs) {
+      Mode before = job.mode;
+      if (job.misses > WINDOW * 7 / 10 && (before == Mode.SCREENED || !isTooDeep(job))) {
+        demote(job, Mode.DIRECT);
+      } else if (before == Mode.MEMOIZED && isTooDeep(job)) {
+        demote(job, Mode.SCREENED);
+      } else if (job.resumes == window) {
+        job.mode = Mode.MEMOIZED;
       }
-      changed |= task.mode != before;
-      task.misses = 0;
-      task.deepMisses = 0;
-      task.deepVisits = 0;
+      changed |= job.mode != before;
+      job.misses = 0;
+      job.deepMisses = 0;
+      job.deepVisits = 0;
     }
     return changed;
   }
 
-  /** A recorded run costs about three plain ones, since it cannot use the operator cache. */
-  private static boolean isTooDeep(History task) {
-    return task.deepMisses >= LEAST_DEEP_MISSES && 3 * task.deepMisses > task.deepVisits;
+  /** A recorded run costs about three plain ones. */
+  private static boolean isTooDeep(History job) {
+    return job.deepMisses >= LEAST_DEEP_MISSES && 3 * job.deepMisses > job.deepVisits;
   }
 
-  private void demote(History task, Mode mode) {
-    task.mode = mode;
-    task.waits = Math.min(1 << 20, Math.max(32, 4 * task.waits));
-    // Tasks come back together, since each change empties the tree.
-    task.resumes = (window / task.waits + 1) * task.waits;
+  private void demote(History job, Mode mode) {
+    job.mode = mode;
+    job.waits = Math.min(1 << 20, Math.max(32, 4 * job.waits));
+    // Jobs come back together, since each change empties the tree.
+    job.resumes = (window / job.waits + 1) * job.waits;
   }
 }

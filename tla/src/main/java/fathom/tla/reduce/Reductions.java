@@ -3,19 +3,17 @@ package fathom.tla.reduce;
 import fathom.tla.compile.part.Part;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
-import java.util.List;
 
 /** Chooses the {@link Reduction} that a config asks for. */
 public final class Reductions {
   private Reductions() {}
 
   public static Reduction of(ExplorationPlan plan, StateCursor cursor) {
-    List<Part> views = plan.parts(Part.Role.VIEW);
-    if (!views.isEmpty()) {
-      return new ViewReduction(cursor, views.get(0), plan.symmetry());
+    if (!plan.symmetry().isTrivial()) {
+      return new SymmetryReduction<>(cursor, plan, plan.symmetry().newCanonizer());
     }
-    return plan.symmetry().isEmpty()
+    return plan.parts(Part.Role.VIEW).isEmpty()
         ? new Reduction.None(cursor)
-        : new SymmetryReduction(cursor, plan);
+        : new ViewReduction(cursor, plan);
   }
 }

@@ -1,111 +1,192 @@
 package fathom.tla.reduce;
 
-import fathom.tla.state.SlotTable;
+import fathom.tla.state.IntList;
+import fathom.tla.state.Layout;
+import fathom.tla.state.StateVectors;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
-import fathom.tla.value.Hashes;
-import fathom.tla.value.symmetry.PermutedHashes;
+import fathom.tla.value.BoolValue;
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.IntValue;
+import fathom.tla.value.Value;
+import fathom.tla.value.symmetry.Canonizer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a state the least fingerprint of all its permutations. No permuted state is built: each id
- * keeps its term under each permutation, and a step adds up the differences.
+ * Gives a state, or its view, a fingerprint that no permutation changes. The state is a bag of
+ * <em>facts</em> for a {@link Canonizer}: that a slot has a value, an element or an entry. A
+ * collection gives the same facts whether it is flat or not. The facts of each id are prepared
+ * once, so a step costs what it changes.
+ *
+ * @param <T> the prepared facts of an id
  */
-final class SymmetryReduction extends Reduction {
-  private final PermutedHashes hashes;
+final class SymmetryReduction<T> extends Reduction {
+  private final Canonizer<T> canonizer;
+  private final StateVectors state;
+  private final Layout layout;
+  private final boolean[] isKept;
+  private final ViewComponents components;
+  private final T nothing;
 
-  /** For each permutation, where each slot goes. */
-  private final int[][] slots;
+  /** By the ids of the cursor's table, and by those of the view's components. */
+  private final List<@Nullable T> prepared = new ArrayList<>();
 
-  /** For each id, the two halves of its term under each permutation. */
-  private long[] @Nullable [] terms = new long[0][];
+  private final List<@Nullable T> preparedComponents = new ArrayList<>();
+  private long preparedBytes;
 
-  private final long[] stateSums;
-  private final long[] stepSums;
+  /** For each slot, the id whose facts are in the canonizer's bag, or 0. */
+  private int[] summed = new int[0];
 
-  /** The ids that {@link #stateSums} adds up. Neighbours in the frontier share most of theirs. */
-  private final int[] summed;
+  private long logged = -1;
+  private final List<T> replacements = new ArrayList<>();
 
-  SymmetryReduction(StateCursor cursor, ExplorationPlan plan) {
+  SymmetryReduction(StateCursor cursor, ExplorationPlan plan, Canonizer<T> canonizer) {
     super(cursor);
-    hashes = new PermutedHashes(plan.symmetry());
-    slots = plan.symmetry().stream().map(plan.layout()::slotsUnder).toArray(int[][]::new);
-    stateSums = new long[2 * slots.length];
-    stepSums = new long[2 * slots.length];
-    summed = new int[cursor.slots];
+    this.canonizer = canonizer;
+    state = cursor.view.vectors;
+    layout = plan.layout();
+    isKept = plan.viewedSlots();
+    components = new ViewComponents(plan, cursor);
+    nothing = canonizer.prepare(List.of());
   }
 
   @Override
   public void ofState() {
-    for (int slot = 0; slot < summed.length; slot++) {
-      replace(stateSums, summed[slot], cursor.ids[slot]);
-      summed[slot] = cursor.ids[slot];
-    }
-    takeLeast(stateSums);
+    catchUp();
+    replacements.clear();
+    finish(components.ofState());
   }
 
   @Override
   public void ofStep(int[] steps, int at) {
-    System.arraycopy(stateSums, 0, stepSums, 0, stepSums.length);
+    catchUp();
+    replacements.clear();
     for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
-      replace(stepSums, summed[cursor.table.slot(steps[i])], steps[i]);
-    }
-    takeLeast(stepSums);
-  }
-
-  private void replace(long[] sums, int oldId, int newId) {
-    if (oldId != newId) {
-      long[] removed = termsOf(oldId);
-      long[] added = termsOf(newId);
-      for (int i = 0; i < sums.length; i++) {
-        sums[i] += added[i] - removed[i];
+      int old = state.id(cursor.table.slot(steps[i]));
+      if (old != steps[i]) {
+        replacements.add(factsOf(old));
+        replacements.add(factsOf(steps[i]));
       }
     }
+    finish(components.ofStep(steps, at));
   }
 
-  private void takeLeast(long[] sums) {
-    int least = 0;
-    for (int i = 2; i < sums.length; i += 2) {
-      if (sums[i] < sums[least] || (sums[i] == sums[least] && sums[i + 1] < sums[least + 1])) {
-        least = i;
+  private void finish(IntList componentIds) {
+    for (int i = 0; i < componentIds.size; i++) {
+      replacements.add(nothing);
+      replacements.add(factsOfComponent(componentIds.items[i]));
+    }
+    canonizer.hash(replacements);
+    high = canonizer.high;
+    low = canonizer.low;
+  }
+
+  /** Makes the canonizer's bag that of the current state. */
+  private void catchUp() {
+    if (logged == state.log.end()) {
+      return;
+    }
+    if (summed.length < state.slotCount()) {
+      summed = Arrays.copyOf(summed, 2 * state.slotCount());
+    }
+    if (state.log.reaches(logged)) {
+      for (long at = logged, end = state.log.end(); at < end; at++) {
+        update(state.log.slotAt(at));
+      }
+    } else {
+      for (int slot = 0; slot < state.slotCount(); slot++) {
+        update(slot);
       }
     }
-    // The least of many hashes is small, and would crowd into few shards.
-    low = (int) sums[least + 1];
-    high = Hashes.highTerm(low, sums[least]);
+    logged = state.log.take();
   }
 
-  private long[] termsOf(int id) {
-    if (id >= terms.length) {
-      terms = Arrays.copyOf(terms, 2 * id + 64);
+  private void update(int slot) {
+    int id = state.id(slot);
+    if (summed[slot] != id) {
+      canonizer.replace(factsOf(summed[slot]), factsOf(id));
+      summed[slot] = id;
     }
-    if (terms[id] == null) {
-      terms[id] = id == 0 ? new long[stateSums.length] : compute(id);
-    }
-    return terms[id];
   }
 
-  private long[] compute(int id) {
-    int slot = cursor.table.slot(id);
-    long[] result = hashes.of(cursor.table.value(id)).clone();
-    for (int p = 0; p < slots.length; p++) {
-      result[2 * p] = SlotTable.highTerm(slots[p][slot], result[2 * p]);
-      result[2 * p + 1] = SlotTable.lowTerm(slots[p][slot], result[2 * p + 1]);
+  private T factsOf(int id) {
+    T known = id < prepared.size() ? prepared.get(id) : null;
+    return known != null ? known : prepare(prepared, id, listFacts(id));
+  }
+
+  private T factsOfComponent(int id) {
+    T known = id < preparedComponents.size() ? preparedComponents.get(id) : null;
+    if (known != null) {
+      return known;
     }
+    Value value = Objects.requireNonNull(components.table.value(id));
+    Value fact = FunctionValue.tuple(IntValue.of(components.table.slot(id)), value);
+    return prepare(preparedComponents, id, List.of(fact));
+  }
+
+  private T prepare(List<@Nullable T> byId, int id, List<Value> facts) {
+    T result = facts.isEmpty() ? nothing : canonizer.prepare(facts);
+    preparedBytes += facts.isEmpty() ? 0 : canonizer.bytes(result);
+    while (byId.size() <= id) {
+      byId.add(null);
+    }
+    byId.set(id, result);
     return result;
+  }
+
+  private List<Value> listFacts(int id) {
+    Value value = cursor.table.value(id);
+    int slot = cursor.table.slot(id);
+    if (value == null || !isKept[state.owner(slot)]) {
+      return List.of();
+    }
+    Value place = placeOf(state.owner(slot));
+    if (slot >= state.fixedSlots) {
+      return List.of(FunctionValue.tuple(place, state.key(slot).value, value));
+    }
+    List<Value> facts = new ArrayList<>();
+    Value rest = value;
+    if (value instanceof FiniteSet set) {
+      rest = FiniteSet.EMPTY;
+      for (Value element : set.elements) {
+        facts.add(FunctionValue.tuple(place, element, BoolValue.TRUE));
+      }
+    } else if (value instanceof FunctionValue function) {
+      rest = FunctionValue.EMPTY;
+      for (int i = 0; i < function.values.length; i++) {
+        facts.add(FunctionValue.tuple(place, function.key(i), function.values[i]));
+      }
+    }
+    facts.add(FunctionValue.tuple(place, rest));
+    return facts;
+  }
+
+  /** Names a slot by its variable and its key, which a permutation may move. */
+  private Value placeOf(int slot) {
+    int variable = layout.variableOf(slot);
+    FunctionValue shape = layout.shape(variable);
+    Value key = shape == null ? BoolValue.TRUE : shape.key(slot - layout.firstSlot(variable));
+    return FunctionValue.tuple(IntValue.of(variable), key);
   }
 
   @Override
   public long tableBytes() {
-    return super.tableBytes() + cursor.table.size() * (24 + 8L * stateSums.length);
+    return super.tableBytes() + preparedBytes + components.table.bytes();
   }
 
   @Override
   public void clearTables() {
     super.clearTables();
-    Arrays.fill(terms, null);
-    Arrays.fill(stateSums, 0);
+    components.clear();
+    canonizer.clear();
+    prepared.clear();
+    preparedComponents.clear();
+    preparedBytes = 0;
     Arrays.fill(summed, 0);
   }
 }

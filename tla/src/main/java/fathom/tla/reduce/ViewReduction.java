@@ -1,70 +1,73 @@
 package fathom.tla.reduce;
 
-import fathom.tla.compile.part.Part;
-import fathom.tla.state.SlotTable;
+import fathom.tla.state.IntList;
+import fathom.tla.state.StateVectors;
+import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
-import fathom.tla.value.Value;
-import fathom.tla.value.ValueOrder;
-import fathom.tla.value.symmetry.Permutation;
-import java.util.List;
+import java.util.stream.IntStream;
 
-/** Fingerprints a state's view: as in TLC, that of its least permutation if there is a symmetry. */
+/**
+ * Fingerprints a state's view. The variables that it keeps whole are a mask on the slots, so a step
+ * costs what it changes in those.
+ */
 final class ViewReduction extends Reduction {
-  private final Part view;
-  private final List<Permutation> symmetry;
-  private final int[] saved;
+  private final StateVectors state;
+  private final boolean[] isKept;
+  private final int[] dropped;
+  private final ViewComponents components;
+  private final IntList keptChanges = new IntList();
 
-  ViewReduction(StateCursor cursor, Part view, List<Permutation> symmetry) {
+  /** The dropped slots' share of the current state's fingerprint. */
+  private long droppedHigh;
+
+  private int droppedLow;
+
+  ViewReduction(StateCursor cursor, ExplorationPlan plan) {
     super(cursor);
-    this.view = view;
-    this.symmetry = symmetry;
-    saved = new int[cursor.slots];
+    state = cursor.view.vectors;
+    isKept = plan.viewedSlots();
+    dropped = IntStream.range(0, isKept.length).filter(slot -> !isKept[slot]).toArray();
+    components = new ViewComponents(plan, cursor);
   }
 
   @Override
   public void ofState() {
-    if (symmetry.isEmpty()) {
-      hashView();
-      return;
-    }
-    System.arraycopy(cursor.ids, 0, saved, 0, saved.length);
-    try {
-      cursor.load(least(cursor.values()), cursor.depth);
-      hashView();
-    } finally {
-      System.arraycopy(saved, 0, cursor.ids, 0, saved.length);
-      cursor.rehash(cursor.depth);
-    }
+    state.hashOf(dropped);
+    droppedHigh = state.nextHigh;
+    droppedLow = state.nextLow;
+    finish(state.high, state.low, components.ofState());
   }
 
   @Override
   public void ofStep(int[] steps, int at) {
-    cursor.enter(steps, at);
-    try {
-      ofState();
-    } finally {
-      cursor.leave(steps, at);
-    }
-  }
-
-  private void hashView() {
-    Value value = cursor.context.evaluate(view.code());
-    high = SlotTable.highTerm(0, value.high());
-    low = SlotTable.lowTerm(0, value.low());
-  }
-
-  /** A permutation is dropped at the first variable at which it is the greater. */
-  private Value[] least(Value[] state) {
-    Value[] least = state;
-    for (Permutation permutation : symmetry) {
-      Value[] image = new Value[state.length];
-      int order = 0;
-      for (int i = 0; i < state.length && order <= 0; i++) {
-        image[i] = permutation.apply(state[i]);
-        order = order != 0 ? order : ValueOrder.compare(image[i], least[i]);
+    IntList others = components.ofStep(steps, at);
+    keptChanges.size = 0;
+    for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
+      if (isKept[state.owner(cursor.table.slot(steps[i]))]) {
+        keptChanges.add(steps[i]);
       }
-      least = order < 0 ? image : least;
     }
-    return least;
+    state.hashAfter(keptChanges.items, 0, keptChanges.size);
+    finish(state.nextHigh, state.nextLow, others);
+  }
+
+  private void finish(long stateHigh, int stateLow, IntList others) {
+    high = stateHigh - droppedHigh;
+    low = stateLow - droppedLow;
+    for (int i = 0; i < others.size; i++) {
+      high += components.table.high(others.items[i]);
+      low += (int) components.table.low(others.items[i]);
+    }
+  }
+
+  @Override
+  public long tableBytes() {
+    return super.tableBytes() + components.table.bytes();
+  }
+
+  @Override
+  public void clearTables() {
+    super.clearTables();
+    components.clear();
   }
 }

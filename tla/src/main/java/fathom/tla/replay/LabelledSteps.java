@@ -151,7 +151,7 @@ public final class LabelledSteps {
         if (!cursor.isStuttering() && isAllowed(at, isWanted)) {
           cursor.enter(steps.items, at);
           TraceState reached = new TraceState(action.name(), cursor.values(), salt);
-          cursor.leave(steps.items, at);
+          cursor.leave();
           found.add(
               new LabelledStep(
                   reached, reduction.high, labeller.confirmed(steps.items, at), false));

@@ -6,9 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An operator as a value. Each argument is a {@link Value} or a {@link Thunk}. */
 public final class Closure implements EvalContext.Evaluable {
-  private final Code code;
-  private final int method;
-  private final Object[] captured;
+  final Code code;
+
+  /** The number of a generated method, or -1 for Java code. */
+  final int method;
+
+  final Object[] captured;
 
   public Closure(Code code, int method, Object[] captured) {
     this.code = code;
@@ -30,7 +33,7 @@ public final class Closure implements EvalContext.Evaluable {
             return body.run(context);
           }
         };
-    return new Closure(wrapper, 0, new Object[0]);
+    return new Closure(wrapper, -1, new Object[0]);
   }
 
   @Override

@@ -13,6 +13,7 @@ import fathom.tla.value.Names;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
 import fathom.tla.value.ValueOrder;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -33,7 +34,11 @@ public final class EvalContext {
   private final SpecRuntime runtime;
   private final Constants shared;
   private final StateView state;
-  final OperatorCache operatorCache;
+  private final Forks forks;
+
+  /** The {@link QueryCache}, if any. It is untyped because that runs code in this context. */
+  @Nullable Object queries;
+
   Frame frame;
 
   /** See {@link Laziness}. */
@@ -75,16 +80,14 @@ public final class EvalContext {
   /** A spec's constant expressions, with the values so far that all threads may share. */
   public record Constants(List<Constant> code, AtomicReferenceArray<Value> values) {}
 
-  /** Makes a context whose {@link OperatorCache} has a power of two entries, or none. */
-  public EvalContext(SpecRuntime runtime, Constants shared, StateView state, int cacheSize) {
-    this(runtime, shared, state, cacheSize, null);
+  public EvalContext(SpecRuntime runtime, Constants shared, StateView state) {
+    this(runtime, shared, state, null);
   }
 
   private EvalContext(
       SpecRuntime runtime,
       Constants shared,
       StateView state,
-      int cacheSize,
       @Nullable Value @Nullable [] current) {
     this.runtime = runtime;
     this.shared = shared;
@@ -96,15 +99,26 @@ public final class EvalContext {
     building = new Frame(new Object[runtime.nextSize()], current, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
-    operatorCache = new OperatorCache(state, cacheSize);
+    forks = new Forks(state.reads);
   }
 
   /** Makes a context for expressions that read no current state. */
   public static EvalContext stateless(SpecRuntime runtime, Constants shared) {
     Value[] anyState = new Value[runtime.variables().size()];
     Arrays.fill(anyState, BoolValue.FALSE);
-    StateView unused = new StateView(new Layout(anyState, List.of()), new SlotTable());
-    return new EvalContext(runtime, shared, unused, 0, new Value[anyState.length]);
+    StateView unused = new StateView(new Layout(anyState, Symmetry.NONE), new SlotTable());
+    return new EvalContext(runtime, shared, unused, new Value[anyState.length]);
+  }
+
+  public Forks forks() {
+    return forks;
+  }
+
+  /**
+   * Whether primed variables are those that an action is assigning, outside any {@code ENABLED}.
+   */
+  boolean isBuilding() {
+    return frame.next == building.next && !frame.isStepGiven && frame.current == null;
   }
 
   public Names names() {
@@ -170,12 +184,19 @@ public final class EvalContext {
   public void writeChanges(IntList changes) {
     @Nullable Object[] next = building.next;
     for (int variable = 0; variable < variables; variable++) {
-      Object value = next[variable];
-      if (value instanceof ExceptUpdate update) {
-        update.write(changes);
-      } else if (value instanceof Value whole) {
-        state.write(variable, whole, changes);
+      if (next[variable] != SAME) {
+        writeChanges(variable, changes);
       }
+    }
+  }
+
+  /** Does that for one variable, with the value that the action has given it. */
+  void writeChanges(int variable, IntList changes) {
+    Object value = building.next[variable];
+    if (value instanceof ExceptUpdate update) {
+      update.write(changes);
+    } else if (value instanceof Value whole) {
+      state.write(variable, whole, changes);
     }
   }
 
@@ -190,7 +211,7 @@ public final class EvalContext {
 
   /** Comes before each impure operator, and aborts a run that the memo is recording. */
   public void beforeEffect() {
-    if (state.isRecording()) {
+    if (state.reads.isRecording()) {
       throw new SideEffectSignal();
     }
   }
@@ -272,6 +293,7 @@ public final class EvalContext {
 
   /** Returns {@code variable'}. */
   public Value next(int variable) {
+    frame.requireGiven(variable);
     return frame.isStepGiven
         ? state.variable(variable, true)
         : resolve(variable, frame.next[variable]);
@@ -280,6 +302,7 @@ public final class EvalContext {
   /** Returns {@code variable'[key]}. */
   public Value nextPart(int variable, Value key) {
     if (frame.isStepGiven) {
+      frame.requireGiven(variable);
       return state.part(variable, key, true);
     }
     Object value = frame.next[variable];
@@ -429,6 +452,7 @@ public final class EvalContext {
               .collect(Collectors.joining(", "));
       throw new EvalError("no value is given to " + missing);
     }
+    forks.takeAll();
     onStep.run();
     return false;
   }

@@ -1,6 +1,7 @@
 package fathom.tla.runtime;
 
 import fathom.tla.value.Value;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** What variables and primed variables mean. A prime or an {@code ENABLED} enters a new frame. */
@@ -23,6 +24,9 @@ public final class Frame {
   /** Whether a plain variable means the view's current state: the usual case. */
   final boolean isPlain;
 
+  /** If only some variables of the second state may be read, those. See {@link Detachment}. */
+  @Nullable BitSet given;
+
   private @Nullable Frame primed;
 
   Frame(
@@ -37,9 +41,24 @@ public final class Frame {
     isPlain = current == null && !isPrimed;
   }
 
+  /** Makes a frame in which the second state has only some variables. */
+  static Frame given(int nextSize, BitSet variables) {
+    Frame frame = new Frame(new Object[nextSize], null, true, false);
+    frame.given = variables;
+    return frame;
+  }
+
+  /** Ends a detached run that reads a variable which its step has not given. */
+  void requireGiven(int variable) {
+    if (given != null && !given.get(variable)) {
+      throw new SideEffectSignal();
+    }
+  }
+
   Frame primed() {
     if (primed == null) {
       primed = new Frame(next, current, isStepGiven, true);
+      primed.given = given;
     }
     return primed;
   }

@@ -1,5 +1,6 @@
 package fathom.tla.runtime;
 
+import fathom.tla.value.EntrySet;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FilteredSet;
 import fathom.tla.value.FiniteSet;
@@ -23,6 +24,7 @@ public final class Laziness {
   /** Whether a function on this domain is computed at once. As in TLC, others wait until used. */
   public static boolean isTabulated(SetValue domain) {
     return domain instanceof FiniteSet
+        || domain instanceof EntrySet
         || (domain instanceof Interval span && (long) span.to - span.from < SetValue.MAX_LISTED);
   }
 

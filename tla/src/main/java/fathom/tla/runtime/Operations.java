@@ -1,5 +1,6 @@
 package fathom.tla.runtime;
 
+import fathom.tla.value.EntrySet;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionSet;
@@ -40,10 +41,26 @@ public final class Operations {
     return value == null;
   }
 
-  /** Returns the cache entry for a call. Each argument is a value or a thunk. */
-  public static OperatorCache.Entry lookUp(
-      EvalContext context, OperatorCache.Operator operator, Object[] arguments) {
-    return context.operatorCache.find(context.frame, operator, arguments);
+  /** Returns the remembered value of an operator, or null: see {@link QueryCache#call}. */
+  public static @Nullable Value recall(
+      EvalContext context, Closure operator, int[] primedReads, int[] reads) {
+    return context.queries instanceof QueryCache cache
+        ? cache.call(operator, primedReads, reads)
+        : null;
+  }
+
+  public static boolean isOfState(SetValue set) {
+    return set instanceof EntrySet;
+  }
+
+  public static int fold(EvalContext context, QueryCache.Fold fold, SetValue set, Closure body) {
+    return context.queries instanceof QueryCache cache
+        ? cache.fold(fold, set, body)
+        : QueryCache.DECLINED;
+  }
+
+  public static @Nullable SetValue select(EvalContext context, SetValue set, Closure test) {
+    return context.queries instanceof QueryCache cache ? cache.select(set, test) : null;
   }
 
   public static SetValue setOf(Value[] elements) {

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * {@code ENABLED} the same text means something else, so there it is evaluated afresh.
  */
 public final class Thunk {
-  private final Code code;
-  private final int method;
-  private final Object[] captured;
+  final Code code;
+  final int method;
+  final Object[] captured;
   private final Frame frame;
   private @Nullable Value value;
 

@@ -56,13 +56,13 @@ final class SimulationStepper {
 
   SimulationStepper(ExplorationPlan plan, long budgetBytes) {
     long share = plan.cacheShare(budgetBytes);
-    cursor = new StateCursor(plan, 2 * share);
+    cursor = new StateCursor(plan, 4 * share);
     inspector = new StepInspector(plan, cursor, new Reduction.None(cursor));
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     positions = new int[parts.length];
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, false) : null;
     actions =
-        new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 10 : 5) * share);
+        new Memo(parts.length, cursor.view, this::runLabelled, (labeller == null ? 8 : 3) * share);
     rules = MemoizedPredicates.rules(plan, cursor, share);
     List<Part> wanted = plan.parts(Part.Role.GOAL);
     wanted.forEach(
@@ -167,7 +167,7 @@ final class SimulationStepper {
       try {
         goals.forEach(MemoizedPredicates::hold);
       } finally {
-        cursor.leave(all, at);
+        cursor.leave();
       }
     }
   }
@@ -195,7 +195,7 @@ final class SimulationStepper {
     cursor.enter(steps.items, at);
     var longer =
         new WalkedPath(path, part, salt, changes, cursor.values(), cursor.high, cursor.depth);
-    cursor.leave(steps.items, at);
+    cursor.leave();
     return longer;
   }
 
@@ -205,7 +205,7 @@ final class SimulationStepper {
     int size = 0;
     for (int i = at + StateCursor.CHANGES; i < StateCursor.end(steps.items, at); i++) {
       int id = steps.items[i];
-      if (cursor.ids[cursor.table.slot(id)] != id) {
+      if (cursor.view.vectors.id(cursor.table.slot(id)) != id) {
         changes[size++] = cursor.table.slot(id);
         changes[size++] = cursor.table.high(id);
       }

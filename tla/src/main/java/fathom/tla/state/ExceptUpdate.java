@@ -3,7 +3,6 @@ package fathom.tla.state;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
 import fathom.tla.value.Value;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code [x EXCEPT ...]} for a variable x, which touches only the slots that it names. */
@@ -60,15 +59,12 @@ public final class ExceptUpdate {
       return whole;
     }
     Value current = state.variable(variable, false);
-    if (parts == null) {
-      return current;
+    FunctionValue shape = state.layout().shape(variable);
+    for (int i = 0; parts != null && shape != null && i < parts.length; i++) {
+      Value part = parts[i];
+      current = part == null ? current : Functions.with(current, shape.key(i), part);
     }
-    FunctionValue function = (FunctionValue) current;
-    Value[] values = function.values.clone();
-    for (int i = 0; i < values.length; i++) {
-      values[i] = Objects.requireNonNullElse(parts[i], values[i]);
-    }
-    return function.withValues(values);
+    return current;
   }
 
   /** Returns the value at a key of the finished update. */

@@ -4,8 +4,16 @@ import java.util.Arrays;
 
 /** A growing array of ints, open to the hot loops that fill and scan it. */
 public final class IntList {
-  public int[] items = new int[64];
+  public int[] items;
   public int size;
+
+  public IntList() {
+    this(64);
+  }
+
+  public IntList(int capacity) {
+    items = new int[capacity];
+  }
 
   public void add(int item) {
     reserve(1);

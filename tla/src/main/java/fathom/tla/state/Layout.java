@@ -5,9 +5,8 @@ import fathom.tla.value.BoolValue;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.IntValue;
 import fathom.tla.value.Names;
-import fathom.tla.value.StringValue;
 import fathom.tla.value.Value;
-import fathom.tla.value.symmetry.Permutation;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +41,7 @@ public final class Layout {
    *
    * @param symmetry a variable is divided only if these map its domain onto itself
    */
-  public Layout(Value[] example, List<Permutation> symmetry) {
+  public Layout(Value[] example, Symmetry symmetry) {
     shapes = new FunctionValue[example.length];
     firstSlots = new int[example.length + 1];
     byRank = new byte[example.length][0];
@@ -51,7 +50,7 @@ public final class Layout {
       if (example[variable] instanceof FunctionValue function
           && function.values.length >= 2
           && function.values.length <= Math.min(MAX_KEYS, MAX_SLOTS - firstSlots[variable])
-          && symmetry.stream()
+          && symmetry.generators().stream()
               .allMatch(p -> p.apply(function.domain()).equals(function.domain()))) {
         shapes[variable] = function;
         byRank[variable] = rankIndex(function);
@@ -65,22 +64,18 @@ public final class Layout {
     byte[] index = new byte[0];
     for (int i = 0; i < shape.values.length; i++) {
       if (shape.key(i) instanceof Atom atom && atom.rank != Atom.UNRANKED) {
-        index = Arrays.copyOf(index, Math.max(index.length, entryOf(atom) + 1));
-        index[entryOf(atom)] = (byte) (i + 1);
+        index = Arrays.copyOf(index, Math.max(index.length, atom.index() + 1));
+        index[atom.index()] = (byte) (i + 1);
       }
     }
     return index;
-  }
-
-  private static int entryOf(Atom atom) {
-    return 2 * atom.rank + (atom instanceof StringValue ? 0 : 1);
   }
 
   /** Returns the position of a key among a variable's slots, or -1. It never fails. */
   int indexOf(int variable, Value key) {
     if (key instanceof Atom atom && atom.rank != Atom.UNRANKED) {
       byte[] index = byRank[variable];
-      return entryOf(atom) < index.length ? index[entryOf(atom)] - 1 : -1;
+      return atom.index() < index.length ? index[atom.index()] - 1 : -1;
     }
     FunctionValue shape = shapes[variable];
     return shape == null ? -1 : search(shape, key);
@@ -117,18 +112,10 @@ public final class Layout {
     return shapes[variable];
   }
 
-  /** Returns where each slot goes under a permutation. */
-  public int[] slotsUnder(Permutation permutation) {
-    int[] images = new int[slots()];
-    for (int variable = 0; variable < shapes.length; variable++) {
-      int first = firstSlots[variable];
-      FunctionValue shape = shapes[variable];
-      images[first] = first;
-      for (int i = 0; shape != null && i < shape.values.length; i++) {
-        images[first + i] = first + shape.indexOf(permutation.apply(shape.key(i)));
-      }
-    }
-    return images;
+  /** Returns the variable to which a slot belongs. */
+  public int variableOf(int slot) {
+    int found = Arrays.binarySearch(firstSlots, slot);
+    return found >= 0 ? found : ~found - 1;
   }
 
   static Value wrap(Value whole) {

@@ -1,36 +1,41 @@
 package fathom.tla.state;
 
+import fathom.tla.value.Entries;
+import fathom.tla.value.EntryFunction;
+import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
+import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state that compiled code reads, and beside it a second one, the successor that a step is
- * checked on. It can record which slots are read, and in what order, for memoizing.
+ * The variables of the two states, as compiled code reads and writes them. It records each read for
+ * the memo, and hands out {@link Entries} where a run may need only part of a value.
  */
 public final class StateView {
-  /** The ids of the current state's slots, then those of the second state's, and last a 0. */
-  public final int[] ids;
-
+  public final StateVectors vectors;
+  public final ReadLog reads;
   private final Layout layout;
   private final SlotTable table;
-  private final int slots;
+  private final FlatSlots flat;
 
-  /** The last function put together from each variable's slots, in each of the two states. */
-  private final @Nullable FunctionValue[] assembled;
-
-  private final boolean[] wasRead;
-  private @Nullable IntList reads;
-  private int firstRead;
+  /** For each divided variable in each state, its entries. */
+  private final @Nullable Divided[] divided;
 
   public StateView(Layout layout, SlotTable table) {
     this.layout = layout;
     this.table = table;
-    slots = layout.slots();
-    ids = new int[2 * slots + 1];
-    wasRead = new boolean[2 * slots];
-    assembled = new FunctionValue[2 * slots];
+    vectors = new StateVectors(layout.slots(), table);
+    reads = new ReadLog(vectors);
+    flat = new FlatSlots(vectors, table, reads);
+    divided = new Divided[2 * layout.variables()];
+    for (int at = 0; at < divided.length; at++) {
+      FunctionValue shape = layout.shape(at / 2);
+      divided[at] =
+          shape == null ? null : new Divided(layout.firstSlot(at / 2), shape, at % 2 == 1);
+    }
   }
 
   public SlotTable table() {
@@ -41,64 +46,37 @@ public final class StateView {
     return layout;
   }
 
-  /** Starts to append to the list each position of {@link #ids} when it is first read. */
-  public void startRecording(IntList into) {
-    reads = into;
-    firstRead = into.size;
+  public FlatSlots flatSlots() {
+    return flat;
   }
 
-  public void stopRecording() {
-    for (int i = firstRead; reads != null && i < reads.size; i++) {
-      wasRead[reads.items[i]] = false;
-    }
-    reads = null;
+  /** Empties the table. No state is then current, and nothing that was remembered holds. */
+  public void clear() {
+    table.clear();
+    vectors.clear();
+    flat.clear();
+    reads.endEpoch();
+    reads.settle();
   }
 
-  public boolean isRecording() {
-    return reads != null;
-  }
-
-  private Value read(int position) {
-    if (reads != null) {
-      record(position, reads);
-    }
-    return table.value(ids[position]);
-  }
-
-  private void record(int position, IntList into) {
-    if (!wasRead[position]) {
-      wasRead[position] = true;
-      into.add(position);
-    }
+  /** Reads a slot of the layout. */
+  private Value read(int slot, boolean second) {
+    int position = StateVectors.position(slot, second);
+    reads.add(position);
+    Value value = Objects.requireNonNull(table.value(vectors.idAt(position)));
+    return flat.isFlat(slot) ? flat.withEntries(slot, value, second) : value;
   }
 
   /** Returns a variable's value in the current state, or in the second. */
   public Value variable(int variable, boolean second) {
-    int first = layout.firstSlot(variable) + (second ? slots : 0);
-    Value value = read(first);
-    FunctionValue shape = layout.shape(variable);
-    if (shape == null) {
-      return value;
+    Divided parts = divided[StateVectors.position(variable, second)];
+    if (parts == null) {
+      return read(layout.firstSlot(variable), second);
     }
-    return Layout.isWrapper(value) ? Layout.unwrap(value) : assemble(first, shape);
-  }
-
-  private FunctionValue assemble(int first, FunctionValue shape) {
-    FunctionValue last = assembled[first];
-    int size = shape.values.length;
-    int same = 0;
-    while (last != null && same < size && last.values[same] == read(first + same)) {
-      same++;
+    if (reads.ask(parts.isInLayout) == Divided.WRAPPED) {
+      return Layout.unwrap(read(parts.first, second));
     }
-    if (last == null || same < size) {
-      Value[] values = new Value[size];
-      for (int i = 0; i < size; i++) {
-        values[i] = read(first + i);
-      }
-      last = shape.withValues(values);
-      assembled[first] = last;
-    }
-    return last;
+    return reads.isRecording() || flat.isAnyFlat() ? parts.asValue() : parts.list();
   }
 
   /** Returns {@code variable[key]}, reading only its slot if it has one. */
@@ -110,36 +88,129 @@ public final class StateView {
 
   /** Returns a slot of a divided variable, or null if the variable has left its layout. */
   @Nullable Value partAt(int variable, int index, boolean second) {
-    Value value = read(layout.firstSlot(variable) + index + (second ? slots : 0));
+    Value value = read(layout.firstSlot(variable) + index, second);
     return Layout.isWrapper(value) ? null : value;
   }
 
   /** Appends the ids of the slots that a variable's new value may change. */
   public void write(int variable, Value value, IntList changes) {
     int first = layout.firstSlot(variable);
-    FunctionValue shape = layout.shape(variable);
-    if (shape == null) {
+    Divided parts = divided[StateVectors.position(variable, false)];
+    if (parts == null) {
       writeSlot(first, value, changes);
-    } else if (value.explicit() instanceof FunctionValue function && function.hasDomainOf(shape)) {
-      for (int i = 0; i < function.values.length; i++) {
-        writeSlot(first + i, function.values[i], changes);
+      return;
+    }
+    Entries entries = value instanceof EntryFunction ? Entries.of(value) : null;
+    if (entries instanceof SlotEntries.Changed changed && changed.base() == parts) {
+      for (int i = 0; i < changed.slots().length; i++) {
+        writeSlot(changed.slots()[i], Objects.requireNonNull(changed.values()[i]), changes);
       }
-    } else {
-      Value wrapper = Layout.wrap(value);
-      for (int i = 0; i < shape.values.length; i++) {
-        writeSlot(first + i, wrapper, changes);
+    } else if (entries != parts) {
+      Value[] values =
+          value.explicit() instanceof FunctionValue function && function.hasDomainOf(parts.shape)
+              ? function.values
+              : null;
+      Value wrapper = values == null ? Layout.wrap(value) : value;
+      for (int i = 0; i < parts.size(); i++) {
+        writeSlot(first + i, values == null ? wrapper : values[i], changes);
       }
     }
   }
 
   void writeSlot(int slot, Value value, IntList changes) {
-    int id = ids[slot];
-    if (table.value(id) != value) {
-      id = table.intern(slot, value);
+    if (flat.isFlat(slot)) {
+      flat.write(slot, value, changes);
+    } else {
+      int id = vectors.id(slot);
+      reads.write(slot, table.value(id) == value ? id : table.intern(slot, value), changes);
     }
-    // A memoized step also serves states that differ in the slots that it did not read.
-    if (id != ids[slot] || (reads != null && !wasRead[slot])) {
-      changes.add(id);
+  }
+
+  /** A variable with a slot for each key. */
+  private final class Divided extends SlotEntries {
+    static final int WRAPPED = 1;
+
+    final int first;
+    final FunctionValue shape;
+    final Query isInLayout;
+    private final boolean second;
+
+    /** The last function that was put together from the slots. */
+    private FunctionValue assembled;
+
+    Divided(int first, FunctionValue shape, boolean second) {
+      this.first = first;
+      this.shape = shape;
+      this.second = second;
+      assembled = shape;
+      isInLayout =
+          new Query(second) {
+            @Override
+            protected int compute() {
+              Value value = table.value(vectors.idAt(StateVectors.position(first, second)));
+              return Layout.isWrapper(Objects.requireNonNull(value)) ? WRAPPED : WRAPPED + 1;
+            }
+          };
+    }
+
+    @Override
+    int slotOf(Value key) {
+      int index = layout.indexOf(layout.variableOf(first), key);
+      return index < 0 ? NO_SLOT : first + index;
+    }
+
+    @Override
+    Value at(int slot) {
+      return read(slot, second);
+    }
+
+    @Override
+    Value keyOf(int slot) {
+      return shape.key(slot - first);
+    }
+
+    @Override
+    boolean hasVaryingDomain() {
+      return false;
+    }
+
+    @Override
+    public boolean isOfState() {
+      return !second;
+    }
+
+    @Override
+    public boolean isSet() {
+      return false;
+    }
+
+    @Override
+    public int size() {
+      return shape.values.length;
+    }
+
+    @Override
+    public SetValue domain() {
+      return shape.domain();
+    }
+
+    @Override
+    public FiniteSet listKeys() {
+      return shape.domain().explicit();
+    }
+
+    @Override
+    public FunctionValue list() {
+      Value[] values = assembled.values;
+      for (int i = 0; i < values.length; i++) {
+        Value value = at(first + i).explicit();
+        if (value != values[i]) {
+          values = values == assembled.values ? values.clone() : values;
+          values[i] = value;
+        }
+      }
+      assembled = values == assembled.values ? assembled : shape.withValues(values);
+      return assembled;
     }
   }
 }

@@ -1,5 +1,6 @@
 /**
- * How a state is represented: a row of small ids in memory, a block of bytes between processes. It
- * depends on {@code fathom.tla.value} and {@code fathom.model}.
+ * How a thread holds a state: an id for each slot, and for each key of a flat collection. {@link
+ * fathom.tla.state.StateView} is what compiled code reads and writes. It depends on {@code
+ * fathom.tla.value} and {@code fathom.model}.
  */
 package fathom.tla.state;

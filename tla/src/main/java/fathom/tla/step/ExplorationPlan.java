@@ -3,20 +3,19 @@ package fathom.tla.step;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.Layout;
-import fathom.tla.value.symmetry.Permutation;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.List;
 
 /**
  * What all explorers of a model share.
  *
- * @param symmetry a whole group, or nothing
  * @param checksEverySuccessor whether the invariants are checked in successors that may be merged
  *     with a visited state, because they can tell the two apart
  */
 public record ExplorationPlan(
     CompiledSpec spec,
     Layout layout,
-    List<Permutation> symmetry,
+    Symmetry symmetry,
     ErrorReporter errors,
     boolean checksDeadlock,
     boolean memoizes,
@@ -38,6 +37,16 @@ public record ExplorationPlan(
   public boolean isPure() {
     return spec.parts().stream().allMatch(Part::isPure)
         && spec.temporal().atoms().stream().allMatch(atom -> atom.part().isPure());
+  }
+
+  /** Says of each slot whether its value counts in a fingerprint. Without a view, all do. */
+  public boolean[] viewedSlots() {
+    boolean hasView = !parts(Part.Role.VIEW).isEmpty();
+    boolean[] viewed = new boolean[layout.slots()];
+    for (int slot = 0; slot < viewed.length; slot++) {
+      viewed[slot] = !hasView || spec.viewed().contains(layout.variableOf(slot));
+    }
+    return viewed;
   }
 
   public boolean checksLiveness() {

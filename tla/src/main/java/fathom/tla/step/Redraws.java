@@ -39,7 +39,7 @@ public final class Redraws {
     this.current = current;
     this.fingerprint = fingerprint;
     actions = plan.parts(Part.Role.ACTION).stream().filter(Part::draws).toList();
-    context = plan.spec().newContext(view, 0);
+    context = plan.spec().newContext(view);
   }
 
   /** Evaluates a predicate with its own draws alone. */

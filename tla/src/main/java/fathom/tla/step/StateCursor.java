@@ -1,10 +1,12 @@
 package fathom.tla.step;
 
 import fathom.tla.compile.part.Part;
+import fathom.tla.query.Queries;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Layout;
 import fathom.tla.state.SlotTable;
+import fathom.tla.state.StateVectors;
 import fathom.tla.state.StateView;
 import fathom.tla.value.Value;
 import java.util.Arrays;
@@ -31,8 +33,7 @@ public final class StateCursor {
   public final Redraws redraws;
   public final int slots;
 
-  /** The current state's ids, and after them those of the primed state. */
-  public final int[] ids;
+  private final StateVectors vectors;
 
   /** The current state's fingerprint, before any symmetry or view. */
   public long high;
@@ -47,21 +48,24 @@ public final class StateCursor {
 
   private final Layout layout;
   private final IntList scratch = new IntList();
-  private final int[] replaced;
-  private long formerHigh;
-  private int formerLow;
+
+  /** What {@link #enter} has replaced, and where the log of changes ended before. */
+  private final IntList replaced = new IntList();
+
+  private long enteredAt;
 
   private IntList recorded = scratch;
   private final Runnable recorder = this::recordStep;
 
-  public StateCursor(ExplorationPlan plan, long operatorCacheBytes) {
+  /** Makes a cursor, with a budget for the results of operators and quantifiers. */
+  public StateCursor(ExplorationPlan plan, long queryBytes) {
     layout = plan.layout();
     view = new StateView(layout, table);
-    context = plan.spec().newContext(view, operatorCacheSize(operatorCacheBytes));
+    vectors = view.vectors;
+    context = plan.spec().newContext(view);
+    Queries.install(context, view, queryBytes);
     redraws = new Redraws(plan, view, context, () -> high);
     slots = layout.slots();
-    ids = view.ids;
-    replaced = new int[slots];
   }
 
   /** Makes a cursor for steps that are taken a second time. It caches and prints nothing. */
@@ -71,31 +75,12 @@ public final class StateCursor {
     return cursor;
   }
 
-  /**
-   * Returns how many results of operators to cache: half a kilobyte is allowed for each, and more
-   * than 32,768 would not suit the processor's cache.
-   */
-  public static int operatorCacheSize(long budgetBytes) {
-    return (int) Long.highestOneBit(Math.min(1 << 15, budgetBytes / 512));
-  }
-
-  /** Makes the state that is now in {@link #ids} the current one, and works out its fingerprint. */
-  public void rehash(int stateDepth) {
-    long sumHigh = 0;
-    int sumLow = 0;
-    for (int slot = 0; slot < slots; slot++) {
-      sumHigh += table.high(ids[slot]);
-      sumLow += table.low(ids[slot]);
-    }
-    setCurrent(sumHigh, sumLow, stateDepth);
-  }
-
-  /** Makes the state in {@link #ids} the current one, given its fingerprint. */
-  public void setCurrent(long stateHigh, int stateLow, int stateDepth) {
-    high = stateHigh;
-    low = stateLow;
+  /** Makes the state that the view now holds the current one. */
+  public void setCurrent(int stateDepth) {
+    high = vectors.high;
+    low = vectors.low;
     depth = stateDepth;
-    context.environment().enter(stateHigh, stateDepth);
+    context.environment().enter(high, stateDepth);
   }
 
   public void load(Value[] state, int stateDepth) {
@@ -104,27 +89,26 @@ public final class StateCursor {
       view.write(variable, state[variable], scratch);
     }
     for (int i = 0; i < scratch.size; i++) {
-      ids[table.slot(scratch.items[i])] = scratch.items[i];
+      vectors.set(scratch.items[i]);
     }
-    rehash(stateDepth);
+    setCurrent(stateDepth);
   }
 
   /** Makes a state the current one, and another the primed one. */
   public void loadStep(Value[] state, Value[] next, int stateDepth) {
     load(next, stateDepth + 1);
-    System.arraycopy(ids, 0, ids, slots, slots);
+    prime(NO_STEP, 0);
     load(state, stateDepth);
   }
 
   public Value[] values() {
     Value[] state = new Value[layout.variables()];
-    Arrays.setAll(state, variable -> view.variable(variable, false));
+    Arrays.setAll(state, variable -> view.variable(variable, false).explicit());
     return state;
   }
 
   public void clearTable() {
-    table.clear();
-    Arrays.fill(ids, 0);
+    view.clear();
   }
 
   /** Appends an action's steps to a list. */
@@ -160,16 +144,9 @@ public final class StateCursor {
 
   /** Works out a successor's fingerprint from what the step changes. */
   public void hashStep(int[] steps, int at) {
-    long sumHigh = high;
-    int sumLow = low;
-    for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
-      int id = steps[i];
-      int old = ids[table.slot(id)];
-      sumHigh += table.high(id) - table.high(old);
-      sumLow += table.low(id) - table.low(old);
-    }
-    nextHigh = sumHigh;
-    nextLow = sumLow;
+    vectors.hashAfter(steps, at + CHANGES, end(steps, at));
+    nextHigh = vectors.nextHigh;
+    nextLow = vectors.nextLow;
   }
 
   /** Whether the step that was last hashed changes nothing. */
@@ -177,36 +154,25 @@ public final class StateCursor {
     return nextHigh == high && nextLow == low;
   }
 
-  /** Writes a successor's ids. */
-  public void copy(int[] steps, int at, int[] row, int offset) {
-    System.arraycopy(ids, 0, row, offset, slots);
-    for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
-      row[offset + table.slot(steps[i])] = steps[i];
-    }
-  }
-
   /** Makes a step's successor the state that primed variables refer to. */
   public void prime(int[] steps, int at) {
-    copy(steps, at, ids, slots);
+    vectors.prime(steps, at + CHANGES, end(steps, at));
   }
 
-  /** Makes the successor that was last hashed the current state, until {@link #leave}. */
+  /** Makes a step's successor the current state, until {@link #leave}. */
   public void enter(int[] steps, int at) {
-    for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
-      int id = steps[at + CHANGES + i];
-      replaced[i] = ids[table.slot(id)];
-      ids[table.slot(id)] = id;
+    replaced.size = 0;
+    enteredAt = vectors.log.end();
+    for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
+      replaced.add(vectors.id(table.slot(steps[i])));
+      vectors.set(steps[i]);
     }
-    formerHigh = high;
-    formerLow = low;
-    setCurrent(nextHigh, nextLow, depth + 1);
+    setCurrent(depth + 1);
   }
 
-  public void leave(int[] steps, int at) {
-    for (int i = 0; i < steps[at + CHANGE_COUNT]; i++) {
-      ids[table.slot(replaced[i])] = replaced[i];
-    }
-    setCurrent(formerHigh, formerLow, depth - 1);
+  public void leave() {
+    vectors.undo(replaced, enteredAt);
+    setCurrent(depth - 1);
   }
 
   /** Evaluates a predicate, with the primed state if it is one of steps. */

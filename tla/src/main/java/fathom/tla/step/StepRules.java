@@ -124,7 +124,7 @@ public final class StepRules {
     try {
       return conjunction.hold();
     } finally {
-      cursor.leave(steps, at);
+      cursor.leave();
     }
   }
 

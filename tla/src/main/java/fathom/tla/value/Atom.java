@@ -13,6 +13,11 @@ public abstract sealed class Atom extends Value permits StringValue, ModelValue 
     this.rank = rank;
   }
 
+  /** Numbers the strings and model values that have a rank, densely. Any other is beyond them. */
+  public final int index() {
+    return rank == UNRANKED ? UNRANKED : 2 * rank + (this instanceof StringValue ? 0 : 1);
+  }
+
   final int compareTo(Atom other) {
     return rank == other.rank ? text.compareTo(other.text) : Integer.compare(rank, other.rank);
   }

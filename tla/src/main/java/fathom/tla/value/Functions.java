@@ -52,8 +52,8 @@ public final class Functions {
 
   /** Returns the value at a key, or null outside the domain. */
   public static @Nullable Value find(Value function, Value key) {
-    if (function instanceof LazyFunction lazy) {
-      return lazy.find(key);
+    if (function instanceof UnlistedFunction unlisted) {
+      return unlisted.find(key);
     }
     FunctionValue listed = Values.asFunction(function);
     int index = listed.indexOf(key);
@@ -65,6 +65,11 @@ public final class Functions {
     if (function instanceof LazyFunction lazy && !canTabulate(lazy)) {
       return new LazyFunction(
           lazy.domain, (self, at) -> ValueOrder.equal(at, key) ? value : apply(lazy, at));
+    }
+    Entries entries = function instanceof FunctionValue ? null : Entries.of(function);
+    Entries changed = entries == null ? null : entries.with(key, value);
+    if (changed != null) {
+      return changed.asValue();
     }
     FunctionValue listed = Values.asFunction(function);
     return listed.with(listed.indexOf(key), value);
@@ -84,8 +89,8 @@ public final class Functions {
   }
 
   public static SetValue domain(Value function) {
-    return function instanceof LazyFunction lazy
-        ? lazy.domain
+    return function instanceof UnlistedFunction unlisted
+        ? unlisted.domain()
         : Values.asFunction(function).domain();
   }
 }

@@ -7,7 +7,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A function that computes a value when it is first asked for it. Only one thread may use it. */
-public final class LazyFunction extends Value {
+public final class LazyFunction extends UnlistedFunction {
   /** Past this many values it forgets them, since a constant one lives as long as the run. */
   private static final int MAX_REMEMBERED = 1 << 18;
 
@@ -27,7 +27,12 @@ public final class LazyFunction extends Value {
     this.rule = rule;
   }
 
-  /** Returns the value at a key, or null outside the domain. */
+  @Override
+  SetValue domain() {
+    return domain;
+  }
+
+  @Override
   @Nullable Value find(Value key) {
     if (listed != null) {
       int index = listed.indexOf(key);

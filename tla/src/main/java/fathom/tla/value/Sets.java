@@ -15,6 +15,7 @@ public final class Sets {
   /** Whether going through the set costs no more than having made it. */
   public static boolean isCheap(SetValue set) {
     return set instanceof FiniteSet
+        || set instanceof EntrySet
         || (set instanceof Interval interval && interval.count() <= SMALL_INTERVAL);
   }
 
@@ -126,14 +127,18 @@ public final class Sets {
 
   public static SetValue cup(SetValue a, SetValue b) {
     if (isCheap(a) && isCheap(b)) {
-      return merge(a.explicit(), b.explicit());
+      SetValue grown =
+          b instanceof EntrySet && !(a instanceof EntrySet)
+              ? EntrySet.changed(b, a, true)
+              : EntrySet.changed(a, b, true);
+      return grown != null ? grown : merge(a.explicit(), b.explicit());
     }
     // As in TLC, the listed part is asked first, so "none" is in Nat \cup {"none"}.
     return new UnionSet(isCheap(b) ? List.of(b, a) : List.of(a, b));
   }
 
   public static SetValue cap(SetValue a, SetValue b) {
-    if (isCheap(a)) {
+    if (isCheap(a) && !(a instanceof EntrySet && b instanceof FiniteSet)) {
       return keep(a.explicit(), b, true);
     }
     if (isCheap(b)) {
@@ -148,6 +153,10 @@ public final class Sets {
   }
 
   public static SetValue minus(SetValue a, SetValue b) {
+    SetValue shrunk = EntrySet.changed(a, b, false);
+    if (shrunk != null) {
+      return shrunk;
+    }
     return isCheap(a) ? keep(a.explicit(), b, false) : new FilteredSet(a, b);
   }
 

@@ -12,6 +12,8 @@ public abstract sealed class SymbolicSet extends SetValue
         SequenceSet,
         InfiniteSet,
         KSubsetSet,
+        PermutationSet,
+        EntrySet,
         UnindexedSet {
   /** Up to this size, a set that is gone through more than once keeps its list. */
   static final int KEPT_SIZE = 1 << 17;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * {@link ValueOrder#equal}, which also refuses values that cannot be compared.
  */
 public abstract sealed class Value
-    permits BoolValue, IntValue, Atom, SetValue, FunctionValue, LazyFunction {
+    permits BoolValue, IntValue, Atom, SetValue, FunctionValue, UnlistedFunction {
   // Each half is cached by itself, with 0 for "not yet", so that threads may race to fill them.
   long high;
   long low;

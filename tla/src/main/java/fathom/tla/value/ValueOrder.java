@@ -153,6 +153,6 @@ public final class ValueOrder {
   }
 
   static boolean isFunction(Value value) {
-    return value instanceof FunctionValue || value instanceof LazyFunction;
+    return value instanceof FunctionValue || value instanceof UnlistedFunction;
   }
 }

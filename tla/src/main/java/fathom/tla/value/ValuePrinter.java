@@ -57,6 +57,8 @@ public final class ValuePrinter {
       list("{", set.elements, ", ", "}");
     } else if (value instanceof FunctionValue function) {
       function(function);
+    } else if (value instanceof EntrySet || value instanceof EntryFunction) {
+      write(value.explicit());
     } else if (value instanceof LazyFunction lazy) {
       if (limit != BRIEF_CHARS && lazy.domain.isEnumerable()) {
         write(lazy.explicit());
@@ -79,6 +81,8 @@ public final class ValuePrinter {
       out.append(interval.count() == 0 ? "{}" : interval.from + ".." + interval.to);
     } else if (set instanceof KSubsetSet subsets) {
       list("kSubset(" + subsets.subsetSize + ", ", new Value[] {subsets.base}, "", ")");
+    } else if (set instanceof PermutationSet permutations) {
+      list("Permutations(", new Value[] {permutations.base}, "", ")");
     } else if (set instanceof InfiniteSet infinite) {
       out.append(infinite.name);
     } else if (set instanceof PowerSet power) {

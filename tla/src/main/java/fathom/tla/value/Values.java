@@ -43,10 +43,34 @@ public final class Values {
     if (value instanceof FunctionValue function) {
       return function;
     }
-    if (value instanceof LazyFunction lazy) {
+    if (value instanceof UnlistedFunction lazy) {
       return lazy.explicit();
     }
     throw EvalError.expected("a function, record or sequence", value);
+  }
+
+  /** Whether hashing a value neither runs a spec's code, nor reads the state, nor lists much. */
+  public static boolean isListedThroughout(Value value) {
+    if (value.isCheapToHash()) {
+      return true;
+    } else if (value instanceof FiniteSet set) {
+      return areListedThroughout(set.elements);
+    } else if (value instanceof FunctionValue function) {
+      return (function.keys == null || isListedThroughout(function.keys))
+          && areListedThroughout(function.values);
+    } else if (value instanceof EntrySet || value instanceof EntryFunction) {
+      return Entries.of(value) == null && isListedThroughout(value.explicit());
+    }
+    return value instanceof Interval interval && interval.count() <= 64;
+  }
+
+  private static boolean areListedThroughout(Value[] values) {
+    for (Value value : values) {
+      if (!isListedThroughout(value)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns the items of a sequence. No one may change the array. */
@@ -54,7 +78,7 @@ public final class Values {
     if (value instanceof FunctionValue function && function.isSequence()) {
       return function.values;
     }
-    if (value instanceof LazyFunction lazy) {
+    if (value instanceof UnlistedFunction lazy) {
       return asSequence(lazy.explicit());
     }
     throw EvalError.expected("a sequence", value);

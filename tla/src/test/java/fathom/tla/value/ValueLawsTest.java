@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.tla.value.symmetry.Permutation;
 import fathom.tla.value.symmetry.PermutedHashes;
+import fathom.tla.value.symmetry.Symmetry;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,8 @@ class ValueLawsTest {
   @Property(seed = "5", tries = 1000)
   void permutedHashesAreThoseOfPermutedValues(
       @ForAll @IntRange(max = 1295) int type, @ForAll long seed) {
-    List<Permutation> group = Permutation.group(FiniteSet.of(swap("p", "q"), swap("q", "r")));
+    List<Permutation> group =
+        Symmetry.generatedBy(FiniteSet.of(swap("p", "q"), swap("q", "r"))).members();
     assertThat(group).hasSize(6);
     Value value = Samples.of(type, seed, seed);
     long[] hashes = new PermutedHashes(group).of(value);

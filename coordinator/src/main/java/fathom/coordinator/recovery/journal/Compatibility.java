@@ -18,10 +18,13 @@ import java.util.regex.Pattern;
  * too little. Nothing is known of any other engine.
  */
 final class Compatibility {
-  /** Instances, random draws, the text of values, views, and modules that TLC has as Java code. */
+  /**
+   * Instances, random draws, the text of values, and modules that TLC has as Java code. Also views
+   * and symmetries, under which a state has another fingerprint now.
+   */
   private static final Pattern CHANGED_WORD =
       Pattern.compile(
-          "\\b(INSTANCE|ENABLED|VIEW|ToString|Random(Element|ization)|TLCGet|TLCExt|Json)\\b");
+          "\\b(INSTANCE|ENABLED|VIEW|SYMMETRY|ToString|Random(Element|ization)|TLCGet|TLCExt|Json)\\b");
 
   /** The first release took a module with one of these names for the library's. */
   private static final Set<String> LIBRARY_MODULES =

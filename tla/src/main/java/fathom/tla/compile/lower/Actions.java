@@ -16,9 +16,11 @@ import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.Forks;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +41,13 @@ public record Actions(Lowering lowering) {
   private static final Primitive PASS_GUARD = Primitives.context("passGuard");
   private static final Primitive UNDO = Primitives.context("undo");
   private static final Primitive CANDIDATES = Primitives.context("candidates");
+  private static final Primitive DISJUNCT =
+      Primitive.of(Forks.class, "disjunct", CodeFacts.STATEFUL);
+  private static final Primitive FORKS = Primitives.context("forks");
+  private static final Primitive TAKES = Primitive.of(Forks.class, "takes");
+  private static final Primitive ELEMENTS =
+      Primitive.of(Forks.class, "elements", CodeFacts.STATEFUL);
+  private static final Primitive ALL = Primitive.of(Forks.class, "all", CodeFacts.STATEFUL);
   private static final Primitive EMIT = Primitives.context("emit");
   private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
   private static final Primitive LEAVE_ENABLED =
@@ -122,7 +131,7 @@ public record Actions(Lowering lowering) {
             undo ->
                 lowering.binders.exists(
                     term,
-                    set -> candidates(term.site(), mode, set),
+                    set -> candidates(term.site(), mode, set, ELEMENTS),
                     body -> IrBuilder.and(term.site(), undo, lower(body, mode, rest))));
       }
       if (binding.binder() == Expr.Binder.FOR_ALL) {
@@ -152,7 +161,8 @@ public record Actions(Lowering lowering) {
       case AND -> conjunction(term.operands(), mode, rest);
       case OR -> {
         Ir shared = IrBuilder.shared(site, rest);
-        yield either(site, term.operands().stream().map(t -> lower(t, mode, shared)).toList());
+        yield either(
+            site, mode, term.operands().stream().map(t -> lower(t, mode, shared)).toList());
       }
       case IF, CASE -> {
         Ir shared = IrBuilder.shared(site, rest);
@@ -168,7 +178,7 @@ public record Actions(Lowering lowering) {
       case BOX_ACTION -> {
         Ir shared = IrBuilder.shared(site, rest);
         Ir taken = lower(term.operand(0), mode, shared);
-        yield either(site, List.of(taken, unchanged(term.operand(1), shared)));
+        yield either(site, mode, List.of(taken, unchanged(term.operand(1), shared)));
       }
       case ANGLE_ACTION -> {
         Ir changed = IrBuilder.not(site, lowering.accesses.unchanged(term.operand(1)));
@@ -241,7 +251,25 @@ public record Actions(Lowering lowering) {
         mark -> withUndo.apply(IrBuilder.invoke(site, UNDO, mark)));
   }
 
-  private Ir either(CodeSite site, List<Ir> branches) {
+  private Ir either(CodeSite site, EvaluationMode mode, List<Ir> branches) {
+    if (mode != EvaluationMode.STEP) {
+      return inTurn(site, branches);
+    }
+    return lowering.locals.with(
+        site,
+        IrBuilder.invoke(
+            site, DISJUNCT, IrBuilder.invoke(site, FORKS), IrBuilder.integer(branches.size())),
+        choice -> {
+          List<Ir> guarded = new ArrayList<>();
+          for (Ir branch : branches) {
+            Ir isTaken = IrBuilder.invoke(site, TAKES, choice, IrBuilder.integer(guarded.size()));
+            guarded.add(IrBuilder.and(site, isTaken, branch));
+          }
+          return inTurn(site, guarded);
+        });
+  }
+
+  private Ir inTurn(CodeSite site, List<Ir> branches) {
     return afterMark(
         site,
         undo -> {
@@ -280,8 +308,16 @@ public record Actions(Lowering lowering) {
         site, choices, known -> chooseFrom(site, mode, index, known, shared));
   }
 
-  /** A simulation may draw an initial state, where a search lists them all. */
-  private static Ir candidates(CodeSite site, EvaluationMode mode, Ir set) {
+  /**
+   * Returns the elements to try. A simulation may draw an initial state, where a search lists them
+   * all.
+   *
+   * @param fork what to ask of {@link Forks} in a step
+   */
+  private static Ir candidates(CodeSite site, EvaluationMode mode, Ir set, Primitive fork) {
+    if (mode == EvaluationMode.STEP) {
+      return IrBuilder.invoke(site, fork, IrBuilder.invoke(site, FORKS), set);
+    }
     return mode == EvaluationMode.INITIAL ? IrBuilder.invoke(site, CANDIDATES, set) : set;
   }
 
@@ -292,7 +328,7 @@ public record Actions(Lowering lowering) {
     Var var = lowering.locals.strict(Value.class);
     Ir assigned =
         IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, variable, IrBuilder.local(var)), rest);
-    Ir tried = candidates(site, mode, set);
+    Ir tried = candidates(site, mode, set, ALL);
     Ir each =
         afterMark(
             site, undo -> IrBuilder.exists(site, var, tried, IrBuilder.and(site, undo, assigned)));

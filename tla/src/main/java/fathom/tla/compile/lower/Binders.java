@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -54,15 +55,40 @@ public record Binders(Lowering lowering) {
       return Primitives.fail(site, "a quantifier or CHOOSE without a set cannot be evaluated");
     }
     return switch (binding.binder()) {
-      case EXISTS -> exists(term, lowering::truth);
+      case EXISTS -> any(term, lowering::truth);
       case FOR_ALL ->
-          IrBuilder.not(site, exists(term, body -> IrBuilder.not(site, lowering.truth(body))));
+          IrBuilder.not(site, any(term, body -> IrBuilder.not(site, lowering.truth(body))));
       case MAP -> Builtins.setOf(site, images(term, COLLECT_ELEMENT));
-      case CHOOSE -> lowering.locals.with(site, domain(term), set -> choose(term, set));
-      case FILTER -> lowering.locals.with(site, domain(term), set -> filter(term, set));
+      case CHOOSE -> over(term, (set, mayBeFlat) -> choose(term, set, mayBeFlat));
+      case FILTER -> over(term, (set, mayBeFlat) -> filter(term, set, mayBeFlat));
       case FUNCTION -> lowering.locals.with(site, domain(term), set -> function(term, set));
       case TEMPORAL_EXISTS, TEMPORAL_FOR_ALL -> Primitives.refuse(site, "a temporal quantifier");
     };
+  }
+
+  /** Computes a binder's domain once, and builds code from it and from whether it may be flat. */
+  private Ir over(ScopedExpr term, BiFunction<Ir, Boolean, Ir> code) {
+    Ir domain = domain(term);
+    return lowering.locals.with(
+        term.site(), domain, set -> code.apply(set, FlatLoops.mayBeFlat(domain)));
+  }
+
+  /** Lowers a search for an element that has no other effect than its result. */
+  private Ir any(ScopedExpr term, Expressions.Arm body) {
+    if (bounds(term).size() > 1) {
+      return exists(term, body);
+    }
+    Ir set = domain(term);
+    return FlatLoops.mayBeFlat(set)
+        ? lowering.flatLoops.any(term.site(), set, rule(term, body))
+        : exists(term, set, body);
+  }
+
+  /**
+   * Does {@link #exists(ScopedExpr, Expressions.Arm)} for one bound, whose set is lowered already.
+   */
+  Ir exists(ScopedExpr term, Ir set, Expressions.Arm body) {
+    return nest((Expr.Binding) term.expr(), term.scope(), List.of(set), body);
   }
 
   /**
@@ -210,22 +236,27 @@ public record Binders(Lowering lowering) {
         list -> locals.with(site, loop.apply(list), unused -> result.apply(list)));
   }
 
-  private Ir choose(ScopedExpr term, Ir set) {
+  private Ir choose(ScopedExpr term, Ir set, boolean mayBeFlat) {
     CodeSite site = term.site();
     Var var = lowering.locals.strict(Value.class);
-    Ir test = atElement(term, IrBuilder.local(var), lowering::truth);
+    Routine rule = mayBeFlat ? rule(term, lowering::truth) : null;
+    Ir test =
+        rule == null
+            ? atElement(term, IrBuilder.local(var), lowering::truth)
+            : FlatLoops.on(site, rule, IrBuilder.local(var));
+    Ir candidates = rule == null ? set : lowering.flatLoops.select(site, set, rule, set);
     return collecting(
         site,
         IrBuilder.integer(1),
         list -> {
           Ir take =
               IrBuilder.not(site, IrBuilder.invoke(site, COLLECT, list, IrBuilder.local(var)));
-          return IrBuilder.exists(site, var, set, IrBuilder.and(site, test, take));
+          return IrBuilder.exists(site, var, candidates, IrBuilder.and(site, test, take));
         },
         list -> IrBuilder.invoke(site, CHOSEN, list, set));
   }
 
-  private Ir filter(ScopedExpr term, Ir set) {
+  private Ir filter(ScopedExpr term, Ir set, boolean mayBeFlat) {
     CodeSite site = term.site();
     Routine test = rule(term, lowering::truth);
     Var var = lowering.locals.strict(Value.class);
@@ -243,7 +274,8 @@ public record Binders(Lowering lowering) {
                     IrBuilder.and(site, passes, IrBuilder.invoke(site, COLLECT, list, element))),
             list -> IrBuilder.invoke(site, TO_SUBSET, list));
     Ir lazy = IrBuilder.invoke(site, LAZY_FILTER, set, IrBuilder.closure(test));
-    return IrBuilder.choice(site, IrBuilder.invoke(site, IS_CHEAP, set), listed, lazy);
+    Ir plain = IrBuilder.choice(site, IrBuilder.invoke(site, IS_CHEAP, set), listed, lazy);
+    return mayBeFlat ? lowering.flatLoops.select(site, set, test, plain) : plain;
   }
 
   private Ir function(ScopedExpr term, Ir set) {
@@ -296,7 +328,7 @@ public record Binders(Lowering lowering) {
   }
 
   /** Compiles a body as a routine of the function itself, if it recurses, and of an element. */
-  private Routine rule(ScopedExpr term, Expressions.Arm body) {
+  Routine rule(ScopedExpr term, Expressions.Arm body) {
     Var self = lowering.locals.strict(Value.class);
     Var element = lowering.locals.strict(Value.class);
     Scope scope = term.scope();

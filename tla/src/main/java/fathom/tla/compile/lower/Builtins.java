@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers the language's own operators for their value. */
@@ -69,7 +70,7 @@ final class Builtins {
       case IF, CASE -> lowering.expressions.conditional(term, Value.class, lowering::value);
       case IN -> member(term);
       case NOT_IN -> IrBuilder.not(site, member(term));
-      case SUBSET_OR_EQUAL -> strict(term, IS_SUBSET);
+      case SUBSET_OR_EQUAL -> isSubset(site, value(term, 0), value(term, 1));
       case CUP -> strict(term, CUP);
       case CAP -> strict(term, CAP);
       case SET_MINUS -> strict(term, MINUS);
@@ -145,9 +146,19 @@ final class Builtins {
     return IrBuilder.invoke(site, isString ? EQUALS_STRING : Primitives.EQUAL, a, b);
   }
 
+  private Ir isSubset(CodeSite site, Ir set, Ir other) {
+    UnaryOperator<Ir> plain = known -> IrBuilder.invoke(site, IS_SUBSET, known, other);
+    return other instanceof Ir.Constant && FlatLoops.mayBeFlat(set)
+        ? lowering.flatLoops.isSubset(site, set, other, plain)
+        : plain.apply(set);
+  }
+
   private Ir member(ScopedExpr term) {
     CodeSite site = term.site();
     ScopedExpr set = term.operand(1);
+    if (set.is(Operator.POWER_SET)) {
+      return isSubset(site, value(term, 0), value(set, 0));
+    }
     if (!set.is(Operator.SET) || set.operands().size() > MAX_COMPARISONS) {
       return strict(term, Primitives.CONTAINS);
     }

@@ -10,10 +10,16 @@ import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Primitive;
+import fathom.tla.ir.Routine;
+import fathom.tla.ir.Var;
 import fathom.tla.runtime.GuardCounts;
+import fathom.tla.runtime.QueryCache;
 import fathom.tla.syntax.Expr;
+import fathom.tla.value.Value;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Counts the ways in which a guard holds. TLC takes each true disjunct and each witness as a branch
@@ -117,15 +123,41 @@ record Guards(Lowering lowering) {
 
   private Ir quantified(ScopedExpr term, boolean isExists) {
     CodeSite site = term.site();
-    Primitive step = isExists ? WITNESS : INSTANCE;
+    Binders binders = lowering.binders;
+    if (((Expr.Binding) term.expr()).bounds().size() > 1) {
+      return counting(
+          site, isExists, count -> binders.exists(term, body -> count.apply(ways(body))));
+    }
+    Ir set = binders.domain(term);
+    if (!FlatLoops.mayBeFlat(set)) {
+      return counting(
+          site, isExists, count -> binders.exists(term, set, body -> count.apply(ways(body))));
+    }
+    Routine body = binders.rule(term, this::ways);
+    Var var = lowering.locals.strict(Value.class);
+    Ir ways = FlatLoops.on(site, body, IrBuilder.local(var));
+    return lowering.flatLoops.fold(
+        site,
+        isExists ? QueryCache.Fold.SUM : QueryCache.Fold.PRODUCT,
+        set,
+        body,
+        known ->
+            counting(
+                site, isExists, count -> IrBuilder.exists(site, var, known, count.apply(ways))));
+  }
+
+  /**
+   * Builds a sum or product of ways, from a loop that is given how to count those of an element.
+   */
+  private Ir counting(CodeSite site, boolean isSum, Function<UnaryOperator<Ir>, Ir> loop) {
     return lowering.locals.with(
         site,
-        IrBuilder.invoke(site, NEW_COUNTER, isExists ? ZERO : ONE),
+        IrBuilder.invoke(site, NEW_COUNTER, isSum ? ZERO : ONE),
         counter ->
             lowering.locals.with(
                 site,
-                lowering.binders.exists(
-                    term, body -> IrBuilder.invoke(site, step, counter, ways(body))),
+                loop.apply(
+                    ways -> IrBuilder.invoke(site, isSum ? WITNESS : INSTANCE, counter, ways)),
                 unused -> IrBuilder.invoke(site, TOTAL, counter)));
   }
 }

@@ -9,8 +9,6 @@ import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
-import fathom.tla.runtime.Operations;
-import fathom.tla.runtime.OperatorCache;
 import fathom.tla.runtime.Thunk;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -20,19 +18,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Puts an {@link OperatorCache} in front of the operators that cost much more than their key would.
+ * Puts the {@link QueryCache} in front of the operators that cost much more than their key would.
  */
 final class OperatorCaching {
-  private static final Primitive LOOK_UP =
-      Primitive.of(Operations.class, "lookUp", CodeFacts.STATEFUL);
-  private static final Primitive RESULT = Primitive.of(OperatorCache.Entry.class, "result");
-  private static final Primitive FILL = Primitive.of(OperatorCache.Entry.class, "fill");
+  private static final Primitive RECALL = Primitives.operation("recall");
 
   /** Costs are in calls of the runtime. A loop is taken to run this many times. */
   private static final int ITERATIONS = 4;
 
-  private static final int LOOKUP_COST = 30;
-  private static final int KEY_PART_COST = 6;
+  private static final int LOOKUP_COST = Integer.getInteger("lc", 30);
+  private static final int KEY_PART_COST = Integer.getInteger("kc", 6);
 
   private final Locals locals;
   private final int variables;
@@ -68,31 +63,29 @@ final class OperatorCaching {
     Profile profile = profile(routine);
     List<Var> parameters = new ArrayList<>();
     List<Ir> arguments = new ArrayList<>();
-    List<Ir> key = new ArrayList<>();
+
     for (int i = 0; i < routine.parameters().size(); i++) {
       Class<?> type = routine.parameterType(i);
       parameters.add(type == Object.class ? locals.lazy() : locals.strict(type));
       arguments.add(IrBuilder.local(parameters.get(i)));
-      key.add(type == Object.class ? IrBuilder.delayed(site, arguments.get(i)) : arguments.get(i));
     }
-    Ir operator =
-        IrBuilder.literal(
-            new OperatorCache.Operator(
-                wrapped.size(),
-                profile.reads.stream().toArray(),
-                profile.primed.stream().toArray()));
+    BitSet all = (BitSet) profile.reads.clone();
+    all.or(profile.primed);
     Ir compute = IrBuilder.call(site, routine, arguments);
+    Ir recalled =
+        IrBuilder.invoke(
+            site,
+            RECALL,
+            ActionCalls.asClosure(site, compute),
+            IrBuilder.literal(profile.primed.stream().toArray()),
+            IrBuilder.literal(all.stream().toArray()));
     Ir body =
         locals.with(
             site,
-            IrBuilder.invoke(site, LOOK_UP, operator, IrBuilder.array(site, Object[].class, key)),
-            entry ->
+            recalled,
+            value ->
                 IrBuilder.choice(
-                    site,
-                    IrBuilder.invoke(
-                        site, Primitives.IS_ABSENT, IrBuilder.invoke(site, RESULT, entry)),
-                    IrBuilder.invoke(site, FILL, entry, compute),
-                    IrBuilder.invoke(site, RESULT, entry)));
+                    site, IrBuilder.invoke(site, Primitives.IS_ABSENT, value), compute, value));
     return Routine.of(parameters, IrBuilder.as(site, routine.type(), body));
   }
 

@@ -5,18 +5,24 @@ import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.state.StateView;
 import java.util.List;
+import java.util.Set;
 
-/** A spec as runnable parts. */
+/**
+ * A spec as runnable parts.
+ *
+ * @param viewed the variables that the view, if there is one, holds whole
+ */
 public record CompiledSpec(
     SpecRuntime runtime,
     EvalContext.Constants constants,
     Program program,
     List<Part> parts,
     List<ActionLabel> labels,
-    TemporalSpec temporal) {
-  /** Makes one thread's context, whose operator cache has a power of two entries, or none. */
-  public EvalContext newContext(StateView state, int cacheSize) {
-    return new EvalContext(runtime, constants, state, cacheSize);
+    TemporalSpec temporal,
+    Set<Integer> viewed) {
+  /** Makes one thread's context. */
+  public EvalContext newContext(StateView state) {
+    return new EvalContext(runtime, constants, state);
   }
 
   /** Makes a context for expressions that read no current state. */
@@ -31,6 +37,6 @@ public record CompiledSpec(
   /** Returns the same spec without its parts of one role. */
   public CompiledSpec without(Part.Role role) {
     List<Part> rest = parts.stream().filter(part -> part.role() != role).toList();
-    return new CompiledSpec(runtime, constants, program, rest, labels, temporal);
+    return new CompiledSpec(runtime, constants, program, rest, labels, temporal, viewed);
   }
 }

@@ -33,6 +33,9 @@ public record Part(
     CONSTRAINT,
     ACTION_CONSTRAINT,
     SYMMETRY,
+    /** An item of the view that is more than a variable. */
+    VIEW_COMPONENT,
+    /** Says that there is a view, and where. It is never evaluated. */
     VIEW,
     ALIAS,
     /** What some state must satisfy. */

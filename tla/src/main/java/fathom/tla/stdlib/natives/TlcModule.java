@@ -5,6 +5,7 @@ import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.value.BoolValue;
+import fathom.tla.value.Entries;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
@@ -13,6 +14,7 @@ import fathom.tla.value.InfiniteSet;
 import fathom.tla.value.IntValue;
 import fathom.tla.value.LazyFunction;
 import fathom.tla.value.Names;
+import fathom.tla.value.PermutationSet;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
 import fathom.tla.value.StringValue;
@@ -80,7 +82,26 @@ public final class TlcModule {
     return FunctionValue.of(FiniteSet.of(key), new Value[] {value});
   }
 
-  public static FunctionValue merge(FunctionValue first, FunctionValue second) {
+  /** {@code first @@ second}. Where one is of the state, it reads only the keys of the other. */
+  public static Value merge(Value first, Value second) {
+    Entries changed = Entries.of(second);
+    boolean overrides = changed != null;
+    changed = overrides ? changed : Entries.of(first);
+    if (changed != null && !changed.isSet()) {
+      FunctionValue other = Values.asFunction(overrides ? first : second);
+      for (int i = 0; i < other.values.length && changed != null; i++) {
+        if (overrides || changed.find(other.key(i)) == null) {
+          changed = changed.with(other.key(i), other.values[i]);
+        }
+      }
+      if (changed != null) {
+        return changed.asValue();
+      }
+    }
+    return mergeListed(Values.asFunction(first), Values.asFunction(second));
+  }
+
+  private static FunctionValue mergeListed(FunctionValue first, FunctionValue second) {
     FiniteSet keys = Sets.cup(first.domain(), second.domain()).explicit();
     Value[] values = new Value[keys.size()];
     for (int i = 0, inFirst = 0, inSecond = 0; i < values.length; i++) {
@@ -98,7 +119,13 @@ public final class TlcModule {
     return index < function.values.length && ValueOrder.equal(function.key(index), key);
   }
 
-  public static FiniteSet permutations(FiniteSet set) {
+  public static SetValue permutations(FiniteSet set) {
+    return set.size() <= 4
+        ? listPermutations(set)
+        : new PermutationSet(set, () -> listPermutations(set));
+  }
+
+  private static FiniteSet listPermutations(FiniteSet set) {
     Value[] all = SequencesExtModule.orderings(set);
     Arrays.setAll(all, i -> FunctionValue.of(set, Values.asSequence(all[i])));
     return FiniteSet.ofSorted(all);

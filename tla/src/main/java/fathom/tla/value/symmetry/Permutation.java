@@ -1,90 +1,39 @@
 package fathom.tla.value.symmetry;
 
 import fathom.tla.value.Atom;
-import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
-import fathom.tla.value.ModelValue;
-import fathom.tla.value.SetValue;
-import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
-import fathom.tla.value.Values;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A renaming of model values: one member of a symmetry group. */
+/** A renaming of model values or strings: one member of a symmetry group. */
 public final class Permutation {
-  private static final int MAX_GROUP = 50_000;
+  /** The image of each atom by its {@link Atom#index}; null for those that stay. */
+  private final @Nullable Atom[] images;
 
-  /** The image of each model value by its rank; null for those that stay. */
-  private final @Nullable ModelValue[] images;
-
-  /** Takes a function from model values to model values. */
+  /** Takes a function from atoms to atoms, all of which occur in the spec or its config. */
   public Permutation(FunctionValue mapping) {
-    int ranks = 0;
+    int size = 0;
     for (int i = 0; i < mapping.values.length; i++) {
-      ranks = Math.max(ranks, modelValue(mapping.key(i)).rank + 1);
+      size = Math.max(size, ((Atom) mapping.key(i)).index() + 1);
     }
-    images = new ModelValue[ranks];
+    images = new Atom[size];
     for (int i = 0; i < mapping.values.length; i++) {
-      images[modelValue(mapping.key(i)).rank] = modelValue(mapping.values[i]);
+      images[((Atom) mapping.key(i)).index()] = (Atom) mapping.values[i];
     }
   }
 
-  /** Returns the group that some permutations generate, or nothing if there are none. */
-  public static List<Permutation> group(FiniteSet generators) {
-    List<Permutation> steps = new ArrayList<>();
-    SetValue moved = FiniteSet.EMPTY;
-    for (Value generator : generators.elements) {
-      FunctionValue mapping = Values.asFunction(generator);
-      if (!FiniteSet.of(mapping.values.clone()).equals(mapping.domain())) {
-        throw EvalError.expected("a permutation", mapping);
-      }
-      steps.add(new Permutation(mapping));
-      moved = Sets.cup(moved, mapping.domain());
-    }
-    FunctionValue identity = FunctionValue.of(moved, moved.explicit().elements);
-    Set<FunctionValue> members = new LinkedHashSet<>(List.of(identity));
-    List<Permutation> needed = new ArrayList<>();
-    for (Permutation step : steps) {
-      if (!members.contains(step.after(identity))) {
-        needed.add(step);
-        close(members, needed);
-      }
-    }
-    return members.size() == 1 ? List.of() : members.stream().map(Permutation::new).toList();
-  }
-
-  private static void close(Set<FunctionValue> members, List<Permutation> steps) {
-    Deque<FunctionValue> open = new ArrayDeque<>(members);
-    while (!open.isEmpty()) {
-      FunctionValue member = open.remove();
-      for (Permutation step : steps) {
-        FunctionValue product = step.after(member);
-        if (members.add(product)) {
-          open.add(product);
-        }
-      }
-      if (members.size() > MAX_GROUP) {
-        throw EvalError.unsupported("a symmetry of more than " + MAX_GROUP + " permutations");
-      }
-    }
-  }
-
-  private FunctionValue after(FunctionValue mapping) {
-    return mapping.withValues(applyAll(mapping.values));
+  /** Returns the permutation that exchanges two atoms. */
+  static Permutation swap(Value a, Value b) {
+    return new Permutation(FunctionValue.of(Map.of(a, b, b, a)));
   }
 
   /** Returns the renamed value, which is the same object if it is listed and nothing moves. */
   public Value apply(Value value) {
-    if (value instanceof ModelValue model) {
-      ModelValue image = model.rank < images.length ? images[model.rank] : null;
-      return image == null ? model : image;
+    if (value instanceof Atom atom) {
+      Atom image = atom.index() < images.length ? images[atom.index()] : null;
+      return image == null ? atom : image;
     }
     Value explicit = value.explicit();
     if (explicit instanceof FiniteSet set) {
@@ -110,7 +59,7 @@ public final class Permutation {
     return values == function.values ? function : function.withValues(values);
   }
 
-  private Value[] applyAll(Value[] values) {
+  Value[] applyAll(Value[] values) {
     Value[] result = values;
     for (int i = 0; i < values.length; i++) {
       Value image = apply(values[i]);
@@ -120,12 +69,5 @@ public final class Permutation {
       }
     }
     return result;
-  }
-
-  private static ModelValue modelValue(Value value) {
-    if (value instanceof ModelValue model && model.rank != Atom.UNRANKED) {
-      return model;
-    }
-    throw EvalError.expected("a symmetry over the config's model values", value);
   }
 }

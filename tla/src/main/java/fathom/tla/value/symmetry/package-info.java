@@ -1,5 +1,5 @@
 /**
- * Applies permutations of model values to values, for symmetry reduction.
+ * Groups of permutations of model values and strings, and hashes that no permutation changes.
  *
  * <p>It may depend on {@code value}.
  */

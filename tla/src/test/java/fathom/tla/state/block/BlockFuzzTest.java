@@ -1,18 +1,27 @@
-package fathom.tla.state;
+package fathom.tla.state.block;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import fathom.tla.state.Layout;
+import fathom.tla.state.SlotTable;
+import fathom.tla.state.StateView;
+import fathom.tla.value.BoolValue;
 import fathom.tla.value.Samples;
+import fathom.tla.value.Value;
+import fathom.tla.value.symmetry.Symmetry;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Whatever is done to a block, reading it gives states or a clear error, in little memory. */
 class BlockFuzzTest {
   private static final int SLOTS = 3;
   private static final int STATES = 20;
+  private static final Layout LAYOUT =
+      new Layout(new Value[] {BoolValue.TRUE, BoolValue.TRUE, BoolValue.TRUE}, Symmetry.NONE);
   private static final long MOST_BYTES = 4 << 20;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -39,19 +48,19 @@ class BlockFuzzTest {
   }
 
   private static byte[] blockOf(int type) {
-    var table = new SlotTable();
-    int[] rows = new int[SLOTS * STATES];
-    Arrays.setAll(rows, i -> table.intern(i % SLOTS, Samples.of(type, i % 7, i)));
-    return new BlockWriter(table, SLOTS).encode(rows, STATES);
+    Value[][] states = new Value[STATES][SLOTS];
+    for (int i = 0; i < STATES * SLOTS; i++) {
+      states[i / SLOTS][i % SLOTS] = Samples.of(type, i % 7, i);
+    }
+    return BlockTest.blockOf(states, LAYOUT, new Random(type));
   }
 
   private static void read(byte[] block) {
-    var table = new SlotTable();
-    var reader = new BlockReader(Samples.NAMES, table, SLOTS);
-    int[] ids = new int[SLOTS];
+    var view = new StateView(LAYOUT, new SlotTable());
+    var reader = new BlockReader(Samples.NAMES, view);
     for (int row = reader.open(block) - 1; row >= 0; row--) {
-      reader.read(row, ids);
-      assertThat(Arrays.stream(ids).map(table::slot).toArray()).containsExactly(0, 1, 2);
+      reader.select(row);
+      assertThat(IntStream.range(0, SLOTS).map(view.vectors::id)).doesNotContain(0);
     }
   }
 

@@ -1,5 +1,6 @@
-package fathom.tla.state;
+package fathom.tla.state.block;
 
+import fathom.tla.state.IntList;
 import java.util.Arrays;
 
 /** A byte array with a position, for the codec's hot loops. A writer reserves room first. */
@@ -36,6 +37,41 @@ final class Bytes {
       rest >>>= 7;
     }
     array[size++] = (byte) rest;
+  }
+
+  void putVarints(IntList numbers) {
+    reserve(5 * numbers.size);
+    for (int i = 0; i < numbers.size; i++) {
+      putVarint(numbers.items[i]);
+    }
+  }
+
+  /** Writes numbers of 1, 2 or 4 bytes each, as one plane for each byte, the least first. */
+  void putFixed(IntList numbers, int width) {
+    reserve(width * numbers.size);
+    int[] items = numbers.items;
+    byte[] bytes = array;
+    for (int shift = 0; shift < Byte.SIZE * width; shift += Byte.SIZE) {
+      for (int i = 0, at = size, end = numbers.size; i < end; i++) {
+        bytes[at + i] = (byte) (items[i] >>> shift);
+      }
+      size += numbers.size;
+    }
+  }
+
+  /** Reads what {@link #putFixed} wrote, into an empty list. */
+  void getFixed(IntList numbers, int count, int width) {
+    numbers.reserve(count);
+    numbers.size = count;
+    int[] items = numbers.items;
+    byte[] bytes = array;
+    Arrays.fill(items, 0, count, 0);
+    for (int shift = 0; shift < Byte.SIZE * width; shift += Byte.SIZE) {
+      for (int i = 0, at = size; i < count; i++) {
+        items[i] |= (bytes[at + i] & 0xff) << shift;
+      }
+      size += count;
+    }
   }
 
   int getVarint() {

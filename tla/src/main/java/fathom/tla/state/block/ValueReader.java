@@ -1,4 +1,4 @@
-package fathom.tla.state;
+package fathom.tla.state.block;
 
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.FiniteSet;

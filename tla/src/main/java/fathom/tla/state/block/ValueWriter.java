@@ -1,5 +1,6 @@
-package fathom.tla.state;
+package fathom.tla.state.block;
 
+import fathom.tla.state.IntList;
 import fathom.tla.value.Atom;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.FiniteSet;

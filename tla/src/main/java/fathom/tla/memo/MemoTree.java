@@ -1,0 +1,259 @@
+package fathom.tla.memo;
+
+import fathom.tla.query.DecisionTrees;
+import fathom.tla.runtime.Forks;
+import fathom.tla.state.IntList;
+import fathom.tla.state.Query;
+import fathom.tla.state.ReadLog;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The merged decision tree of a {@link Memo}, and how it grows.
+ *
+ * <p>An edge leads to further branches, which stand side by side, and to an output. Each branch
+ * keeps the tasks that make its read, so that it can run them for an answer that it has not seen.
+ * The branch of a {@link Query.Scan} has an edge for each key, and a state follows those of all its
+ * keys.
+ */
+final class MemoTree {
+  /** A run is cut short after so many reads. */
+  private static final int MAX_READS = 1024;
+
+  private static final int TASK_BYTES = 72;
+  private static final int GROUP_BYTES = 16;
+
+  /** Runs a task, and appends its output to a list. */
+  interface Executor {
+    /** Returns how it ended, or null if it met an effect. */
+    Forks.@Nullable Ending record(Task task, IntList output);
+
+    /** Returns those of the fork at which the last run stopped. */
+    Value[] alternatives();
+  }
+
+  /** An edge's own ints are its first branch, its number of branches, and its output. */
+  final DecisionTrees trees = new DecisionTrees();
+
+  /**
+   * Each output's length and its ints, and then its notes up to a 0. A negative note is the
+   * complement of a job of which a deep run ends here. A positive one is a position in {@link
+   * #cut}, plus one. Position 0 is the empty output.
+   */
+  final IntList outputs = new IntList();
+
+  /** The tasks whose runs were cut short. A state that gets so far must run them. */
+  final List<Task> cut = new ArrayList<>();
+
+  /** The positions that some branch reads, and whether any asks a query. */
+  final BitSet positionsRead = new BitSet();
+
+  boolean hasQueries;
+
+  private final ReadLog log;
+  private final Executor executor;
+  private final MemoPolicy policy;
+
+  /** For each branch: its tasks, and how many reads come before its own. */
+  private final List<Task[]> groups = new ArrayList<>();
+
+  private final IntList depths = new IntList();
+  private long objectBytes;
+
+  /** What the runs of one miss read and gave. */
+  private final IntList reads = new IntList();
+
+  private final IntList given = new IntList();
+
+  /** A task's run, as ranges of those two lists, with the runs of its alternatives if it forked. */
+  private static final class Run {
+    final Task task;
+    final int firstRead;
+    final int firstOutput;
+    int readCount;
+    int outputCount;
+    boolean isCut;
+    List<Run> alternatives = List.of();
+
+    /** The read that it makes at the depth that is being built. */
+    int next;
+
+    Run(Task task, int firstRead, int firstOutput) {
+      this.task = task;
+      this.firstRead = firstRead;
+      this.firstOutput = firstOutput;
+    }
+  }
+
+  private static final Comparator<Run> BY_NEXT_READ = (a, b) -> Integer.compare(a.next, b.next);
+
+  MemoTree(ReadLog log, Executor executor, MemoPolicy policy) {
+    this.log = log;
+    this.executor = executor;
+    this.policy = policy;
+  }
+
+  long bytes() {
+    return trees.bytes() + 8L * outputs.size + objectBytes;
+  }
+
+  void clear() {
+    trees.clear();
+    outputs.size = 1;
+    cut.clear();
+    groups.clear();
+    depths.size = 0;
+    positionsRead.clear();
+    hasQueries = false;
+    objectBytes = 0;
+  }
+
+  /** Runs tasks from their start, and returns the edge at the root of their tree. */
+  int plant(Task[] tasks) {
+    int root = trees.addBranch(0);
+    groups.add(tasks);
+    depths.add(-1);
+    return extend(root, 1, null);
+  }
+
+  /**
+   * Runs a branch's tasks in the present state, and returns its new edge.
+   *
+   * @param key the key that the answer stands for, if the branch is a scan
+   */
+  int extend(int branch, int answer, @Nullable Value key) {
+    int number = branch / DecisionTrees.BRANCH_INTS - 1;
+    int depth = depths.items[number] + 1;
+    reads.size = 0;
+    given.size = 0;
+    List<Run> runs = new ArrayList<>();
+    for (Task task : groups.get(number)) {
+      runs.add(run(key == null ? task : task.then(key, 1), depth));
+    }
+    return addEdge(branch, answer, runs, depth, key == null ? groups.get(number) : null);
+  }
+
+  /** Runs a task whose first reads are in the tree already, and then its alternatives. */
+  private Run run(Task task, int knownReads) {
+    Run run = new Run(task, reads.size, given.size);
+    ReadLog.Outer outer = log.start(reads);
+    Forks.Ending ending;
+    try {
+      ending = executor.record(task, given);
+    } finally {
+      log.stop(outer);
+    }
+    int made = reads.size - run.firstRead;
+    boolean gaveNothing = ending == Forks.Ending.COMPLETE && given.size == run.firstOutput;
+    int wanted = Math.min(MAX_READS, policy.missed(task.job(), made, gaveNothing));
+    run.readCount = Math.max(knownReads, ending == Forks.Ending.TANGLED ? 0 : wanted);
+    run.isCut = run.readCount < made || ending == null || ending == Forks.Ending.TANGLED;
+    run.readCount = Math.min(run.readCount, made);
+    run.outputCount = run.isCut ? 0 : given.size - run.firstOutput;
+    if (ending == Forks.Ending.FORKED && !run.isCut) {
+      Value[] choices = executor.alternatives();
+      run.alternatives = new ArrayList<>();
+      for (Value choice : choices) {
+        run.alternatives.add(run(task.then(choice, choices.length), made));
+      }
+    }
+    return run;
+  }
+
+  /**
+   * Adds an edge for runs that have all made the same first reads, with a tree for the rest.
+   *
+   * @param tasks those of the runs, if an array of them exists
+   */
+  private int addEdge(int branch, int answer, List<Run> runs, int depth, Task @Nullable [] tasks) {
+    List<Run> ended = new ArrayList<>();
+    List<Run> reading = new ArrayList<>();
+    divide(runs, depth, ended, reading);
+    int output = ended.isEmpty() ? 0 : addOutput(ended, depth);
+    reading.sort(BY_NEXT_READ);
+    int first = trees.branches.size;
+    int count = 0;
+    for (int from = 0; from < reading.size(); from = groupEnd(reading, from), count++) {
+      List<Run> group = reading.subList(from, groupEnd(reading, from));
+      addBranch(group, depth, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
+    }
+    for (int from = 0, child = first; from < reading.size(); child += DecisionTrees.BRANCH_INTS) {
+      int read = reading.get(from).next;
+      List<Run> group = reading.subList(from, groupEnd(reading, from));
+      from += group.size();
+      if (read >= 0 || !(log.query(read) instanceof Query.Scan)) {
+        Task[] own = groups.get(child / DecisionTrees.BRANCH_INTS - 1);
+        addEdge(child, log.answer(read), group, depth + 1, own);
+      }
+    }
+    return trees.addEdge(branch, answer, first, count, output);
+  }
+
+  /** Sorts out the runs that end at a depth, and puts their alternatives in with the others. */
+  private void divide(List<Run> runs, int depth, List<Run> ended, List<Run> reading) {
+    for (int i = 0; i < runs.size(); i++) {
+      Run run = runs.get(i);
+      if (depth < run.readCount) {
+        run.next = reads.items[run.firstRead + depth];
+        reading.add(run);
+      } else {
+        ended.add(run);
+        divide(run.alternatives, depth, ended, reading);
+      }
+    }
+  }
+
+  private static int groupEnd(List<Run> sorted, int from) {
+    int end = from + 1;
+    while (end < sorted.size() && sorted.get(end).next == sorted.get(from).next) {
+      end++;
+    }
+    return end;
+  }
+
+  private void addBranch(List<Run> group, int depth, Task @Nullable [] same) {
+    int read = group.get(0).next;
+    trees.addBranch(read);
+    if (read >= 0) {
+      positionsRead.set(read);
+    } else {
+      hasQueries = true;
+    }
+    Task[] tasks = same != null ? same : new Task[group.size()];
+    for (int i = 0; same == null && i < tasks.length; i++) {
+      tasks[i] = group.get(i).task;
+      objectBytes += tasks[i].path().length == 0 ? Integer.BYTES : TASK_BYTES;
+    }
+    objectBytes += same == null ? 2 * GROUP_BYTES : GROUP_BYTES;
+    groups.add(tasks);
+    depths.add(depth);
+  }
+
+  private int addOutput(List<Run> ended, int depth) {
+    int output = outputs.size;
+    outputs.add(0);
+    for (Run run : ended) {
+      outputs.addAll(given.items, run.firstOutput, run.outputCount);
+    }
+    outputs.items[output] = outputs.size - output - 1;
+    for (Run run : ended) {
+      if (run.isCut) {
+        cut.add(run.task);
+        objectBytes += TASK_BYTES;
+        outputs.add(cut.size());
+      } else if (depth > MemoPolicy.DEEP) {
+        outputs.add(~run.task.job());
+      }
+    }
+    outputs.add(0);
+    if (outputs.size == output + 2) {
+      outputs.size = output;
+      return 0;
+    }
+    return output;
+  }
+}

@@ -1,0 +1,138 @@
+package fathom.tla.state;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records what a run reads, in order and each thing once. A read is a {@link
+ * StateVectors#position}, or the negative code of a {@link Query}.
+ *
+ * <p>All that is remembered under reads holds for one <em>epoch</em>. A change that makes the same
+ * code read differently, such as a slot that becomes flat, ends the epoch.
+ */
+public final class ReadLog {
+  private final StateVectors state;
+  private final List<Query> queries = new ArrayList<>();
+  private boolean[] wasRead = new boolean[0];
+  private @Nullable IntList reads;
+  private int first;
+  private long epoch;
+  private boolean isEpochOver;
+
+  /** A recording that waits for another, inside it, to end. */
+  public record Outer(@Nullable IntList reads, int first, int count) {}
+
+  ReadLog(StateVectors state) {
+    this.state = state;
+  }
+
+  public long epoch() {
+    return epoch;
+  }
+
+  /** Has the epoch end at the next call of {@link #settle}. */
+  public void endEpoch() {
+    isEpochOver = true;
+  }
+
+  /** Starts a new epoch if one is due, and returns the present one. No run may be under way. */
+  public long settle() {
+    if (isEpochOver) {
+      isEpochOver = false;
+      queries.clear();
+      epoch++;
+    }
+    return epoch;
+  }
+
+  public boolean isRecording() {
+    return reads != null;
+  }
+
+  /** Returns how many reads the run has made. */
+  public int count() {
+    return reads == null ? 0 : reads.size - first;
+  }
+
+  /** Starts to append reads to a list. Until {@link #stop}, any recording under way sees none. */
+  public Outer start(IntList into) {
+    Outer outer = new Outer(reads, first, count());
+    mark(false, count());
+    reads = into;
+    first = into.size;
+    return outer;
+  }
+
+  public void stop(Outer outer) {
+    mark(false, count());
+    reads = outer.reads;
+    first = outer.first;
+    mark(true, outer.count);
+  }
+
+  private void mark(boolean isRead, int count) {
+    for (int i = first; reads != null && i < first + count; i++) {
+      int read = reads.items[i];
+      if (read >= 0) {
+        wasRead[read] = isRead;
+      } else {
+        query(read).wasRead = isRead;
+      }
+    }
+  }
+
+  void add(int position) {
+    if (reads != null && !hasRead(position)) {
+      if (position >= wasRead.length) {
+        wasRead = Arrays.copyOf(wasRead, 2 * position + 16);
+      }
+      wasRead[position] = true;
+      reads.add(position);
+    }
+  }
+
+  /** Appends a slot's new id to a step, unless the step is known to leave the slot as it is. */
+  void write(int slot, int id, IntList changes) {
+    // A memoized step also serves states that differ in the slots that it did not read.
+    if (id != state.id(slot) || (reads != null && !hasRead(StateVectors.position(slot, false)))) {
+      changes.add(id);
+    }
+  }
+
+  private boolean hasRead(int position) {
+    return position < wasRead.length && wasRead[position];
+  }
+
+  /** Records a query, and returns its answer. */
+  public int ask(Query query) {
+    int answer = query.answer(state);
+    if (!query.wasRead) {
+      append(query);
+    }
+    return answer;
+  }
+
+  /** Records a query even if it was asked before. */
+  public void append(Query query) {
+    if (reads != null) {
+      if (query.epoch != epoch) {
+        query.epoch = epoch;
+        query.code = ~queries.size();
+        queries.add(query);
+      }
+      query.wasRead = true;
+      reads.add(query.code);
+    }
+  }
+
+  public Query query(int read) {
+    return queries.get(~read);
+  }
+
+  /** Returns what a read gives in the present state. */
+  public int answer(int read) {
+    return read >= 0 ? state.ordinals[read] : query(read).answer(state);
+  }
+}

@@ -1,0 +1,97 @@
+package fathom.tla.state;
+
+import fathom.tla.value.FiniteSet;
+import fathom.tla.value.FunctionValue;
+import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds, from the values that a search meets, the slots that are better held flat: those with many
+ * values that are made of few entries, such as a set of messages or a server's record.
+ */
+public final class ShapeInference {
+  private static final int LEAST_VALUES = Integer.getInteger("lv", 64);
+
+  /** A slot with fewer values than one for so many states already suits the memo. */
+  private static final int STATES_PER_VALUE = Integer.getInteger("spv", 200);
+
+  private static final int STATES_BETWEEN_REVIEWS = 64;
+
+  /** A review looks at the latest values only. */
+  private static final int MAX_SAMPLE = 4096;
+
+  private final StateView view;
+  private final boolean isEager;
+
+  /** For each slot, how many values it must have to be reviewed. */
+  private final long[] due;
+
+  private long states;
+
+  /**
+   * Makes an inference.
+   *
+   * @param isEager whether to flatten whatever can be, at once, as tests do
+   */
+  public ShapeInference(StateView view, boolean isEager) {
+    this.view = view;
+    this.isEager = isEager;
+    due = new long[view.layout().slots()];
+    Arrays.fill(due, isEager ? 1 : LEAST_VALUES);
+  }
+
+  /** Counts a state, and now and then flattens slots. No run may be under way. */
+  public void countState() {
+    if (++states % STATES_BETWEEN_REVIEWS == 0 || isEager) {
+      for (int slot = 0; slot < due.length; slot++) {
+        int count = view.table().count(slot);
+        if (count >= due[slot] && !view.flatSlots().isFlat(slot)) {
+          due[slot] = 2L * count;
+          if (isEager || (long) count * STATES_PER_VALUE >= states) {
+            review(slot);
+          }
+        }
+      }
+    }
+  }
+
+  private void review(int slot) {
+    SlotTable table = view.table();
+    List<Value> sample = new ArrayList<>();
+    for (int id = table.size() - 1; id > 0 && sample.size() < MAX_SAMPLE; id--) {
+      if (table.slot(id) == slot) {
+        sample.add(table.value(id));
+      }
+    }
+    Set<Value> entries = new HashSet<>();
+    Set<Integer> lengths = new HashSet<>();
+    int sets = 0;
+    int functions = 0;
+    for (Value value : sample) {
+      if (value instanceof FiniteSet set) {
+        sets++;
+        Collections.addAll(entries, set.elements);
+      } else if (value instanceof FunctionValue function && !Layout.isWrapper(value)) {
+        functions++;
+        for (int i = 0; i < function.values.length; i++) {
+          entries.add(FunctionValue.tuple(function.key(i), function.values[i]));
+        }
+        if (function.isSequence() && function.values.length > 0) {
+          lengths.add(function.values.length);
+        }
+      }
+    }
+    int collections = Math.max(sets, functions);
+    // The operators on sequences move every entry, so one of varying length gains nothing.
+    boolean gains =
+        2 * collections > sample.size() && entries.size() < collections && lengths.size() <= 1;
+    if (isEager ? collections > 0 : gains) {
+      view.flatSlots().flatten(slot, sets > functions);
+    }
+  }
+}
