@@ -17,6 +17,7 @@ import static fathom.cli.CliOption.IGNORE_JAVA;
 import static fathom.cli.CliOption.INVARIANT;
 import static fathom.cli.CliOption.ITF;
 import static fathom.cli.CliOption.JSON;
+import static fathom.cli.CliOption.KEEP_GOING;
 import static fathom.cli.CliOption.LIB;
 import static fathom.cli.CliOption.MAX_DEPTH;
 import static fathom.cli.CliOption.MAX_TIME;
@@ -79,6 +80,9 @@ final class CheckArguments {
 
   static ModelOptions simulation(ParsedArguments arguments, Path spec, long defaultSeed)
       throws UsageException {
+    if (arguments.has(KEEP_GOING)) {
+      throw new UsageException("--keep-going needs a search, and cannot go with --simulate");
+    }
     Duration maxTime = arguments.time(MAX_TIME);
     Long behaviours = arguments.number(BEHAVIOURS, 1, Sampling.MAX_NUMBER, DEFAULT_BEHAVIOURS);
     if (!arguments.has(BEHAVIOURS) && maxTime != null) {
@@ -110,7 +114,11 @@ final class CheckArguments {
         arguments.all(LIB).stream().map(Path::of).toList(),
         arguments.all(CONST),
         arguments.all(INVARIANT),
-        new CheckRequests(arguments.all(REACH), projection, arguments.has(NO_DEADLOCK)),
+        new CheckRequests(
+            arguments.all(REACH),
+            projection,
+            arguments.has(NO_DEADLOCK),
+            arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null),
         java(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),
@@ -135,7 +143,7 @@ final class CheckArguments {
       return Path.of(arguments.operand("spec"));
     }
     // A checkpoint holds the effect of these, as it does the spec. It gives no leave to run code.
-    for (CliOption option : OptionGroup.SPEC.with(REACH, PROJECT, SEED).options()) {
+    for (CliOption option : OptionGroup.SPEC.with(REACH, KEEP_GOING, PROJECT, SEED).options()) {
       if (arguments.has(option) && option != ALLOW_JAVA) {
         throw new UsageException(option.flag + " needs a spec");
       }

@@ -251,8 +251,9 @@ final class Epoch implements Barrier {
             && context.policy().use() != RunPolicy.Use.SCRATCH;
     boolean isFinal = !canGoDeeper && !verdict.equals(Verdict.of(Outcome.UNSUPPORTED));
     var decided = new EpochExit.Decided(verdict, problem, violations, isFinal);
-    Supplier<Round<?>> end =
-        () -> SecondSearch.mayChange(verdict) ? proveReductions(decided) : leave(decided);
+    // A reduction can hide a broken rule from a search that has kept going past another.
+    boolean mayChange = SecondSearch.mayChange(verdict) || exploration.isExhaustive();
+    Supplier<Round<?>> end = () -> mayChange ? proveReductions(decided) : leave(decided);
     return canGoDeeper ? committer.saveNow(end) : end.get();
   }
 

@@ -173,7 +173,7 @@ public final class Lifecycle {
     if (exit instanceof EpochExit.Decided decided) {
       close(decided);
     } else if (exit instanceof EpochExit.Unproved unproved) {
-      EpochExit.Decided first = unproved.decided();
+      EpochExit.Decided first = results.handOver(unproved.decided());
       searchAgain(new DeclaredSearch(resultOf(first), unproved.obstacles(), first.isFinal()));
       endEpoch(null, false);
     } else if (exit instanceof EpochExit.Broken broken) {

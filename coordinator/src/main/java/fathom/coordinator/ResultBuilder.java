@@ -14,6 +14,7 @@ import fathom.protocol.Result.Violation;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointCounts;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ final class ResultBuilder {
 
   /** Whether the job is a cluster's, whose result is recorded in its store. */
   private final boolean isRecorded;
+
+  /** The violations that have their traces, and the findings that are waiting for theirs. */
+  private List<Violation> traced = List.of();
 
   private List<Finding> findings = List.of();
 
@@ -60,15 +64,26 @@ final class ResultBuilder {
             areGoals ? decided.violations() : List.of(),
             mode.sample(counts),
             List.of(),
-            null)
+            null,
+            last != null && last.exploration().isExhaustive())
         .approximate(last == null ? List.of() : last.exploration().approximations());
   }
 
-  /** Keeps a search's decisive findings, once it has them. */
+  /** Keeps a search's violations and its decisive findings, once it has them. */
   void learnFrom(Exploration search) {
+    if (search.violations().size() > traced.size()) {
+      traced = search.violations();
+    }
     if (findings.isEmpty()) {
       findings = search.decisiveFindings();
     }
+  }
+
+  /** Returns how a search has ended, and forgets it, since a second one may refute its lassos. */
+  EpochExit.Decided handOver(EpochExit.Decided decided) {
+    EpochExit.Decided known = withKnownVerdict(decided);
+    traced = List.of();
+    return known;
   }
 
   /** Returns how the job would end if it stopped now. */
@@ -82,21 +97,29 @@ final class ResultBuilder {
    */
   EpochExit.Decided conclude(EpochExit.Decided decided) {
     boolean isPaused = isRecorded && decided.verdict().equals(Verdict.STOPPED);
-    return isPaused || journal.isTakenOver() ? decided : withKnownVerdict(decided);
+    if (isPaused) {
+      return new EpochExit.Decided(Verdict.STOPPED, decided.problem(), traced, decided.isFinal());
+    }
+    return journal.isTakenOver() ? decided : withKnownVerdict(decided);
   }
 
   private EpochExit.Decided withKnownVerdict(EpochExit.Decided decided) {
-    if (findings.isEmpty()
+    if ((findings.isEmpty() && traced.isEmpty())
         || !decided.violations().isEmpty()
         || decided.verdict().equals(Verdict.CANCELLED)) {
       return decided;
     }
     Problem problem = decided.problem();
     String reason = problem == null ? "the check was ended before it was built" : problem.message();
-    List<Violation> violations =
-        findings.stream().map(it -> new Violation(it, Trace.absent(reason, null))).toList();
-    // A local check keeps its checkpoint, so that another run can build the trace.
+    List<Violation> violations = new ArrayList<>(traced);
+    findings.stream()
+        .filter(finding -> traced.stream().noneMatch(it -> it.finding().equals(finding)))
+        .forEach(finding -> violations.add(new Violation(finding, Trace.absent(reason, null))));
+    // A local check keeps its checkpoint, so that another run can build the trace or go on.
     return new EpochExit.Decided(
-        Verdict.of(findings.get(0).outcome()), null, violations, isRecorded);
+        Verdict.of(violations.get(0).finding().outcome()),
+        findings.isEmpty() ? problem : null,
+        violations,
+        isRecorded);
   }
 }

@@ -1,6 +1,7 @@
 package fathom.model;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * A state space and the rules that it must satisfy.
@@ -53,6 +54,16 @@ public interface Model {
 
   /** Makes an explorer for one thread, whose tables stay within about the given size. */
   Explorer newExplorer(long budgetBytes);
+
+  /**
+   * Makes an explorer that need not check some rules, since they are known to be broken. Its
+   * states, steps and fingerprints are the same.
+   *
+   * @param rules each by its {@link Finding#rule}
+   */
+  default Explorer newExplorer(long budgetBytes, Set<String> rules) {
+    return newExplorer(budgetBytes);
+  }
 
   /** Returns the model's random behaviours, each of at most so many states. */
   default Simulator simulator(int maxDepth) {

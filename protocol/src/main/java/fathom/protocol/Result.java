@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * What a check found.
  *
  * @param problem the error behind the verdict, if there is one
- * @param violations the violations with the shortest traces; the first decides the verdict
+ * @param violations the violations with the shortest traces; the first decides the verdict. A
+ *     search that keeps going has those of each broken rule.
  * @param levels the new states at each depth that is complete
  * @param reached a shortest trace to each goal that a search without a violation has met
  * @param description what was checked; null if the model was never compiled
  * @param sample the counts of a simulation, which has no levels; null for a search
  * @param approximations why the search may have missed a violation, a sentence each
  * @param secondSearch null unless a search without the unproved reductions followed the first
+ * @param isExhaustive whether the search kept going, past its violations, through the whole space
  */
 public record Result(
     Verdict verdict,
@@ -35,7 +37,8 @@ public record Result(
     List<Violation> reached,
     @Nullable Sample sample,
     List<String> approximations,
-    @Nullable Unreduced secondSearch) {
+    @Nullable Unreduced secondSearch,
+    boolean isExhaustive) {
 
   /** The result of a check that ended before its search began. */
   public static Result unsearched(Verdict verdict, @Nullable Problem problem) {
@@ -52,15 +55,16 @@ public record Result(
         List.of(),
         null,
         List.of(),
-        null);
+        null,
+        false);
   }
 
   /**
    * Adds reasons why the search may have missed a violation. They turn {@code ok} into {@code
-   * approximate}, and are left out of a result that has found one.
+   * approximate}, and are left out of a result that has ended at one.
    */
   public Result approximate(List<String> reasons) {
-    if (reasons.isEmpty() || !violations.isEmpty()) {
+    if (reasons.isEmpty() || (!violations.isEmpty() && !isExhaustive)) {
       return this;
     }
     return new Result(
@@ -76,7 +80,8 @@ public record Result(
         reached,
         sample,
         Stream.concat(approximations().stream(), reasons.stream()).distinct().toList(),
-        secondSearch);
+        secondSearch,
+        isExhaustive);
   }
 
   /** Returns the same verdict and findings, with the reason why they come without their traces. */
@@ -94,7 +99,8 @@ public record Result(
         withoutTraces(reached(), reason),
         sample,
         approximations,
-        secondSearch);
+        secondSearch,
+        isExhaustive);
   }
 
   private static List<Violation> withoutTraces(List<Violation> all, String reason) {

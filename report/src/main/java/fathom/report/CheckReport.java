@@ -35,8 +35,11 @@ public record CheckReport(
         && job.maxDepth() == result.depth();
   }
 
-  /** Whether the whole space was explored, and no rule is broken in it. */
+  /** Whether the whole space was explored, and every rule is decided in it. */
   public boolean isWhole() {
+    if (result.isExhaustive()) {
+      return !result.violations().isEmpty();
+    }
     return List.of("ok", "approximate", "postcondition", "unreached")
             .contains(result.verdict().name())
         && result.sample() == null

@@ -259,7 +259,12 @@ public final class TlaModel implements Model {
 
   @Override
   public Explorer newExplorer(long budgetBytes) {
-    return new TlaExplorer(plan(), budgetBytes, false);
+    return newExplorer(budgetBytes, Set.of());
+  }
+
+  @Override
+  public Explorer newExplorer(long budgetBytes, Set<String> rules) {
+    return new TlaExplorer(plan().withoutRules(rules), budgetBytes, false);
   }
 
   @Override

@@ -247,7 +247,7 @@ class SimulatorTest {
 
   private static Simulator simulator(String body, String config, int depth, String... goals) {
     String text = "---- MODULE M ----\nEXTENDS Integers, TLC\n" + body + "\n====\n";
-    var requests = new CheckRequests(List.of(goals), null, false);
+    var requests = new CheckRequests(List.of(goals), null, false, null);
     List<String> none = List.of();
     var sources =
         new Sources(

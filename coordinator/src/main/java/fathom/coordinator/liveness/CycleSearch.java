@@ -5,7 +5,6 @@ import fathom.coordinator.round.Round;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.protocol.Result.Violation;
-import fathom.protocol.Verdict;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.checkpoint.CycleCheckProgress;
 import fathom.protocol.control.Command;
@@ -15,7 +14,9 @@ import fathom.protocol.liveness.FairCycleNode;
 import fathom.protocol.liveness.TaskResult;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *   Reach, SelectCandidates; or Resume from a checkpoint   the SCC candidates
  *   Decompose, if one worker can hold the graph; else
  *   Count, Trim, PropagateColours, Refine                  until no candidate is left
- * once a node on a fair cycle is found: lasso, replay      the verdict
+ * once a node on a fair cycle is found: lasso, replay      the verdict, or the next pattern
  * </pre>
  *
  * <p>Under constraints, the last patterns ask only for a fair behaviour. A check of the whole space
@@ -43,6 +44,7 @@ public final class CycleSearch {
 
   private final int depth;
   private final boolean isWhole;
+  private final Lassos lassos;
   private final Supplier<Round<?>> onNoCycle;
   private final SuperstepDriver supersteps;
 
@@ -69,6 +71,15 @@ public final class CycleSearch {
     TRACING
   }
 
+  /**
+   * What becomes of the lassos.
+   *
+   * @param isKnown whether a property is known to be broken, so that its patterns are passed over
+   * @param taker takes a lasso, with the round that would go on to the other properties
+   */
+  public record Lassos(
+      Predicate<Finding> isKnown, BiFunction<Violation, Supplier<Round<?>>, Round<?>> taker) {}
+
   /** How many patterns violate a property. The rest ask only for a fair behaviour. */
   public static int violationCount(List<Finding> patterns) {
     return (int) patterns.stream().filter(found -> found.outcome() != Outcome.REACH).count();
@@ -86,7 +97,9 @@ public final class CycleSearch {
       long states,
       boolean isWhole,
       @Nullable CycleCheckProgress earlier,
+      Lassos lassos,
       Supplier<Round<?>> onNoCycle) {
+    this.lassos = lassos;
     this.context = context;
     this.findings = findings;
     depth = context.counts().depth();
@@ -150,10 +163,26 @@ public final class CycleSearch {
   }
 
   public Round<?> begin() {
-    if (position.cleared() >= patterns) {
-      return onNoCycle.get();
+    return beginWith(() -> start != null ? measure() : context.barrier().saveWork(this::measure));
+  }
+
+  /** Builds the graph, unless no pattern is left for it. */
+  private Round<?> beginWith(Supplier<Round<?>> linking) {
+    int pattern = firstOpen(position.cleared());
+    if (pattern > position.cleared()) {
+      moveTo(pattern, 0);
     }
-    return start != null ? measure() : context.barrier().saveWork(this::measure);
+    stage = Stage.LINKING;
+    return pattern >= patterns ? onNoCycle.get() : linking.get();
+  }
+
+  /** Returns the first pattern from this one on whose property may still hold. */
+  private int firstOpen(int from) {
+    int pattern = from;
+    while (pattern < patterns && lassos.isKnown().test(findings.get(pattern))) {
+      pattern++;
+    }
+    return pattern;
   }
 
   private Round<?> measure() {
@@ -221,10 +250,11 @@ public final class CycleSearch {
         });
   }
 
-  private Round<?> reach(int pattern) {
+  private Round<?> reach(int from) {
+    int pattern = firstOpen(from);
     moveTo(pattern, 0);
     if (pattern == patterns) {
-      return release();
+      return release(onNoCycle);
     }
     stage = Stage.REACHING;
     return seek(
@@ -232,8 +262,8 @@ public final class CycleSearch {
         () -> run(new CycleTask.SelectCandidates(), selected -> pass(1)));
   }
 
-  private Round<?> release() {
-    return supersteps.run(new CycleTask.Release(), context.workers(), released -> onNoCycle.get());
+  private Round<?> release(Supplier<Round<?>> then) {
+    return supersteps.run(new CycleTask.Release(), context.workers(), released -> then.get());
   }
 
   private Round<?> pass(int pass) {
@@ -268,7 +298,7 @@ public final class CycleSearch {
           if (position.cleared() >= violationCount(findings)) {
             // A checkpoint from here on has no candidates, and leads to this cycle again.
             moveTo(position.cleared(), 0);
-            return release();
+            return release(onNoCycle);
           }
           return new LassoSearch(supersteps, searchers(), best, this::replay).start();
         });
@@ -281,8 +311,14 @@ public final class CycleSearch {
         Report.Replayed.class,
         reports -> {
           var violation = new Violation(finding, reports.get(0).trace());
-          return context.barrier().conclude(Verdict.of(finding.outcome()), List.of(violation));
+          return lassos.taker().apply(violation, this::goOn);
         });
+  }
+
+  /** The search for a lasso leaves its marks in the graph, so the next pattern gets a new one. */
+  private Round<?> goOn() {
+    moveTo(position.cleared() + 1, 0);
+    return release(() -> beginWith(this::measure));
   }
 
   private Round<?> run(CycleTask task, Function<List<TaskResult>, Round<?>> then) {

@@ -1,6 +1,7 @@
 package fathom.coordinator.round;
 
 import fathom.model.Finding;
+import fathom.protocol.Result;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointLocation;
@@ -45,7 +46,17 @@ public interface Exploration {
     return List.of();
   }
 
-  /** Why it may have missed a violation; empty unless it has ended without one. */
+  /** The violations that have their traces. A search that keeps going has some before its end. */
+  default List<Result.Violation> violations() {
+    return List.of();
+  }
+
+  /** Whether it has kept going, past its violations, through the whole space. */
+  default boolean isExhaustive() {
+    return false;
+  }
+
+  /** Why it may have missed a violation; empty unless it has run out of states. */
   default List<String> approximations() {
     return List.of();
   }

@@ -12,6 +12,7 @@ import fathom.model.Finding;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.protocol.Job;
+import fathom.protocol.Result.Violation;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.protocol.checkpoint.Checkpoint;
@@ -51,6 +52,7 @@ import org.jspecify.annotations.Nullable;
  *                 ... with a finding one step deeper           diagnose this level
  * diagnose        no other finding can win the tie             trace
  *                 an error, which a deadlock would beat        go on to the end of that depth
+ *                 the search keeps going past the findings     trace them, drop their rules, go on
  * cycle check     there is a fair cycle                        the verdict
  * trace, postconditions                                        the verdict
  * </pre>
@@ -79,6 +81,7 @@ public final class BreadthFirstSearch implements Exploration {
   private final @Nullable SecondSearch second;
   private final SearchCounts counts;
   private final LevelScheduler scheduler;
+  private final BrokenRules broken;
   private final ShortestViolations found;
 
   /** The findings of the current level, which count only once all of it has been expanded. */
@@ -90,6 +93,7 @@ public final class BreadthFirstSearch implements Exploration {
   private List<Finding> patterns = List.of();
 
   private List<Finding> decisive = List.of();
+  private boolean isExhaustive;
 
   private @Nullable CycleSearch cycleSearch;
   private @Nullable CycleCheckProgress lastCycleCheck;
@@ -112,8 +116,9 @@ public final class BreadthFirstSearch implements Exploration {
     cycleChecks = context.policy().cycleChecks();
     lastCycleCheck = start == null ? null : start.look();
     scheduler = new LevelScheduler(context);
-    found = new ShortestViolations(start == null ? List.of() : start.endings());
-    unfinished = new ShortestViolations(start == null ? List.of() : start.unfinished());
+    broken = new BrokenRules(context);
+    found = new ShortestViolations(broken::endsSearch);
+    unfinished = new ShortestViolations(broken::endsSearch);
   }
 
   @Override
@@ -124,6 +129,16 @@ public final class BreadthFirstSearch implements Exploration {
   @Override
   public List<Finding> decisiveFindings() {
     return decisive;
+  }
+
+  @Override
+  public List<Violation> violations() {
+    return broken.violations();
+  }
+
+  @Override
+  public boolean isExhaustive() {
+    return isExhaustive;
   }
 
   @Override
@@ -151,13 +166,15 @@ public final class BreadthFirstSearch implements Exploration {
         unfinished.ranked(),
         sections,
         cycleSearch == null ? lastCycleCheck : cycleSearch.saved(),
-        second == null ? null : second.declared());
+        second == null ? null : second.declared(),
+        broken.violations());
   }
 
   @Override
   public Round<?> start(Report.Loaded loaded, @Nullable CheckpointLocation site) {
     description = loaded.description();
     patterns = loaded.patterns();
+    broken.resolve(description);
     scheduler.bindToOwners(!patterns.isEmpty());
     return start != null && site != null
         ? restore(start, site)
@@ -165,6 +182,8 @@ public final class BreadthFirstSearch implements Exploration {
   }
 
   private Round<?> restore(Checkpoint checkpoint, CheckpointLocation site) {
+    checkpoint.endings().forEach(found::add);
+    checkpoint.unfinished().forEach(unfinished::add);
     return all(
         worker ->
             new Command.Restore(
@@ -192,6 +211,10 @@ public final class BreadthFirstSearch implements Exploration {
   }
 
   private Round<?> resume() {
+    return broken.drop(found.ranked(), this::resumeLevel);
+  }
+
+  private Round<?> resumeLevel() {
     if (counts.frontier() == 0) {
       // The checkpoint is of the last cycle check, and no candidate is left.
       return deduplicate();
@@ -206,7 +229,7 @@ public final class BreadthFirstSearch implements Exploration {
         reports -> {
           counts.expanded(0, reports.get(0));
           found.add(reports.get(0).witnesses(), 0);
-          return deduplicate();
+          return found.isEmpty() || found.endsSearch() ? deduplicate() : leave(this::deduplicate);
         });
   }
 
@@ -286,7 +309,7 @@ public final class BreadthFirstSearch implements Exploration {
 
   private Round<?> afterDeduplicating(int depth) {
     if (counts.frontier() == 0) {
-      return found.isEmpty() ? checkCycles(true, this::postconditions) : trace();
+      return found.isEmpty() ? checkCycles(true, this::afterWholeSpace) : trace();
     }
     scheduler.begin();
     return depth == 1 && !found.isEmpty() ? trace() : barrier.pass(true, this::beginLevel);
@@ -303,7 +326,7 @@ public final class BreadthFirstSearch implements Exploration {
 
   private Round<?> beginLevel() {
     if (isOverBudget() && found.isEmpty()) {
-      return checkCycles(false, () -> concludeWithoutViolation(Verdict.BOUNDED));
+      return checkCycles(false, this::afterBound);
     }
     long expanded = counts.distinct() - counts.level(0);
     boolean isDue = cycleChecks.isDue(expanded - counts.level(1), expanded);
@@ -332,6 +355,7 @@ public final class BreadthFirstSearch implements Exploration {
             states,
             isWhole,
             lastCycleCheck,
+            new CycleSearch.Lassos(broken::has, this::takeLasso),
             () -> {
               hasNoFairBehaviour = Objects.requireNonNull(cycleSearch).foundNoFairBehaviour();
               lastCycleCheck =
@@ -340,6 +364,11 @@ public final class BreadthFirstSearch implements Exploration {
               return then.get();
             });
     return cycleSearch.begin();
+  }
+
+  private Round<?> takeLasso(Violation lasso, Supplier<Round<?>> goOn) {
+    broken.add(List.of(lasso));
+    return broken.endsSearch(lasso.finding()) ? concludeWithViolations() : goOn.get();
   }
 
   private Round<?> expand() {
@@ -365,7 +394,9 @@ public final class BreadthFirstSearch implements Exploration {
             throw new IllegalStateException(
                 "an invariant fails at depth " + depth + ", but on no step to that depth");
           }
-          if (!found.areDecisive()) {
+          if (!found.endsSearch()) {
+            return broken.trace(found.ranked(), this::goOn);
+          } else if (!found.areDecisive()) {
             return goOn();
           }
           counts.forgetHaltedLevel();
@@ -380,15 +411,29 @@ public final class BreadthFirstSearch implements Exploration {
     int depth = counts.depth();
     found.takeFrom(unfinished);
     if (found.isEmpty()) {
-      return depth == job.maxDepth()
-          ? checkCycles(false, () -> concludeWithoutViolation(Verdict.BOUNDED))
-          : deduplicate();
+      return nextLevel();
     }
     if (found.length() <= depth) {
-      return trace();
+      return found.endsSearch() ? trace() : leave(this::nextLevel);
     }
     // The invariants of the next depth tie with these findings.
-    return diagnose(depth, () -> found.areDecisive() ? trace() : deduplicate());
+    return diagnose(
+        depth,
+        () ->
+            found.areDecisive()
+                ? trace()
+                : found.endsSearch() ? deduplicate() : leave(this::nextLevel));
+  }
+
+  private Round<?> nextLevel() {
+    return counts.depth() == job.maxDepth() ? checkCycles(false, this::afterBound) : deduplicate();
+  }
+
+  /** Leaves the findings behind, at the end of a level, with a trace for each. */
+  private Round<?> leave(Supplier<Round<?>> then) {
+    List<ViolationSite> sites = found.ranked();
+    found.clear();
+    return broken.trace(sites, () -> broken.drop(List.of(), then));
   }
 
   private Round<?> drain() {
@@ -416,17 +461,27 @@ public final class BreadthFirstSearch implements Exploration {
   }
 
   private Round<?> trace() {
-    decisive = found.ranked().stream().map(ViolationSite::finding).toList();
-    return new TraceReconstruction(
-            shards,
-            epoch,
-            found.ranked(),
-            violations ->
-                barrier.conclude(Verdict.of(violations.get(0).finding().outcome()), violations))
-        .start();
+    decisive = broken.untraced(found.ranked()).stream().map(ViolationSite::finding).toList();
+    return broken.trace(found.ranked(), this::concludeWithViolations);
   }
 
-  private Round<?> postconditions() {
+  private Round<?> concludeWithViolations() {
+    List<Violation> violations = broken.violations();
+    return barrier.conclude(Verdict.of(violations.get(0).finding().outcome()), violations);
+  }
+
+  private Round<?> afterBound() {
+    return broken.violations().isEmpty()
+        ? concludeWithoutViolation(Verdict.BOUNDED)
+        : concludeWithViolations();
+  }
+
+  private Round<?> afterWholeSpace() {
+    if (!broken.violations().isEmpty()) {
+      isExhaustive = true;
+      approximate();
+      return concludeWithViolations();
+    }
     if (second != null && second.followsPass()) {
       // Postconditions refer to the declared search's counts, and have held there.
       return concludeWithoutViolation(Verdict.OK);
@@ -446,12 +501,16 @@ public final class BreadthFirstSearch implements Exploration {
         coverage.sightings().stream()
             .map(goal -> new ViolationSite(goal.finding(), goal.state(), goal.depth()))
             .toList();
-    if (description != null) {
-      approximations = Approximations.of(description, coverage, hasNoFairBehaviour);
-    }
+    approximate();
     Verdict last = isMissing ? Verdict.of(Outcome.REACH) : verdict;
     return new TraceReconstruction(shards, epoch, goals, traces -> barrier.conclude(last, traces))
         .start();
+  }
+
+  private void approximate() {
+    if (description != null) {
+      approximations = Approximations.of(description, counts.coverage(), hasNoFairBehaviour);
+    }
   }
 
   private <R extends Report> Round<R> all(

@@ -8,6 +8,7 @@ import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.DeclaredSearch;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * finishes                 the declared result               the second result
  * cannot finish            the declared result, approximate  the declared result
  * </pre>
+ *
+ * <p>If the declared search kept going past its violations, a second one that finishes replaces it.
+ * One that cannot adds what it has found.
  */
 public record SecondSearch(DeclaredSearch declared, int maxDepth) {
   private static final Verdict UNREACHED = Verdict.of(Outcome.REACH);
@@ -67,6 +71,10 @@ public record SecondSearch(DeclaredSearch declared, int maxDepth) {
     var size = new Result.Unreduced(second.distinct(), second.depth(), confirms);
     if (isInterrupted(verdict)) {
       return build(first, verdict, second.problem(), List.of(), second, size);
+    } else if (!first.violations().isEmpty() && first.isExhaustive() && !confirms) {
+      return second.isExhaustive()
+          ? build(second, verdict, second.problem(), second.violations(), second, complete(second))
+          : merge(first, second, size);
     } else if (isViolation(verdict) || (confirms && !followsPass())) {
       return build(second, verdict, second.problem(), second.violations(), second, size);
     } else if (!followsPass()) {
@@ -74,6 +82,29 @@ public record SecondSearch(DeclaredSearch declared, int maxDepth) {
     }
     return build(first, passVerdict(second), null, List.of(), second, size)
         .approximate(confirms ? second.approximations() : reasons(second));
+  }
+
+  private static Result.Unreduced complete(Result second) {
+    return new Result.Unreduced(second.distinct(), second.depth(), true);
+  }
+
+  /**
+   * Takes the second search's traces where it has any, since no reduction can have hidden a shorter
+   * one.
+   */
+  private Result merge(Result first, Result second, Result.Unreduced size) {
+    List<Result.Violation> all = new ArrayList<>(second.violations());
+    List<String> known = all.stream().map(it -> String.valueOf(it.finding().rule())).toList();
+    first.violations().stream()
+        .filter(it -> !known.contains(it.finding().rule()))
+        .forEach(all::add);
+    all.sort(
+        Comparator.comparing((Result.Violation it) -> it.finding().outcome() == Outcome.LIVENESS)
+            .thenComparingInt(it -> it.trace().steps().size()));
+    Result.Violation decisive = all.get(0);
+    Verdict verdict = Verdict.of(decisive.finding().outcome());
+    return build(first, verdict, decisive.trace().problem(), all, second, size)
+        .approximate(reasons(second));
   }
 
   /** A goal that only the second search has reached is reached all the same. */
@@ -103,7 +134,8 @@ public record SecondSearch(DeclaredSearch declared, int maxDepth) {
             ? "could not go on: " + problem.message()
             : String.format(
                 Locale.ROOT,
-                "found no violation, but stopped at depth %,d with %,d states",
+                "%sstopped at depth %,d with %,d states",
+                second.violations().isEmpty() ? "found no violation, but " : "",
                 second.depth(),
                 second.distinct());
     List<String> reasons = new ArrayList<>(declared.obstacles());
@@ -141,7 +173,8 @@ public record SecondSearch(DeclaredSearch declared, int maxDepth) {
         reached,
         null,
         counted.approximations(),
-        size);
+        size,
+        counted.isExhaustive());
   }
 
   private boolean isBounded(Result result) {

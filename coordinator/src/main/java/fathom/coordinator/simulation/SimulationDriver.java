@@ -66,7 +66,13 @@ public final class SimulationDriver implements Exploration {
   @Override
   public Checkpoint checkpoint(Sections sections) {
     return new Checkpoint(
-        counts.forCheckpoint(context.job().maxDepth()), List.of(), List.of(), sections, null, null);
+        counts.forCheckpoint(context.job().maxDepth()),
+        List.of(),
+        List.of(),
+        sections,
+        null,
+        null,
+        List.of());
   }
 
   @Override

@@ -329,6 +329,12 @@ components:
                 goals: {$ref: "#/components/schemas/Texts", description: Some state must satisfy each.}
                 projection: {type: string, description: "What to draw: an expression, or empty for whole states."}
                 allowsDeadlock: {type: boolean, default: false}
+                keepGoing:
+                  type: object
+                  description: Goes on after a broken rule. A simulation does not.
+                  unevaluatedProperties: false
+                  properties:
+                    until: {type: string, description: "The rule that ends the search, or deadlock or assertion."}
         seed: {type: integer, default: 0}
         noMemo: {type: boolean, default: false}
         minWorkers: {type: integer, minimum: 1, maximum: 256, default: 1}

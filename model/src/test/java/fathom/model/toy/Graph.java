@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -83,6 +84,18 @@ public final class Graph implements Model {
     }
   }
 
+  /** Has some of the states below {@code size} break a rule, and none raise an error. */
+  public void scatterViolations(Random random, int violations, int size) {
+    for (int i = 0; i < violations; i++) {
+      int state = random.nextInt(size);
+      switch (random.nextInt(3)) {
+        case 0 -> inState.put(state, Outcome.INVARIANT);
+        case 1 -> onStep.put(state, Outcome.PROPERTY);
+        default -> onExpansion.put(state, Outcome.DEADLOCK);
+      }
+    }
+  }
+
   /** What a state gives: as {@link Explorer#expand} does, or as {@link Explorer#diagnose} does. */
   public List<Finding> findings(int state, boolean withInvariants) {
     List<Finding> all = new ArrayList<>();
@@ -112,8 +125,8 @@ public final class Graph implements Model {
     List<String> reductions = unreduced == null ? List.of() : List.of("VIEW Toy");
     return new Description(
         List.of(),
-        List.of(),
-        List.of(),
+        List.of(Outcome.INVARIANT.name()),
+        List.of(Outcome.PROPERTY.name()),
         List.of(),
         reductions,
         true,
@@ -158,7 +171,12 @@ public final class Graph implements Model {
 
   @Override
   public Explorer newExplorer(long budgetBytes) {
-    return new Walker();
+    return new Walker(Set.of());
+  }
+
+  @Override
+  public Explorer newExplorer(long budgetBytes, Set<String> rules) {
+    return new Walker(rules);
   }
 
   @Override
@@ -209,14 +227,23 @@ public final class Graph implements Model {
   }
 
   private final class Walker implements Explorer {
+    private final Set<String> dropped;
     private ByteBuffer block;
     private int current;
     private int handed;
     private int selected;
 
+    Walker(Set<String> dropped) {
+      this.dropped = dropped;
+    }
+
+    private void report(List<Finding> findings, Sink sink) {
+      findings.stream().filter(it -> !dropped.contains("" + it.rule())).forEach(sink::finding);
+    }
+
     @Override
     public long initialStates(Sink sink) {
-      initialFindings().forEach(sink::finding);
+      report(initialFindings(), sink);
       return hand(initial, sink);
     }
 
@@ -239,12 +266,12 @@ public final class Graph implements Model {
 
     @Override
     public boolean holds() {
-      return !inState.containsKey(current);
+      return !inState.containsKey(current) || dropped.contains(inState.get(current).name());
     }
 
     @Override
     public long expand(Sink sink) {
-      findings(current, false).forEach(sink::finding);
+      report(findings(current, false), sink);
       if (!liveness.isEmpty()) {
         IntStream.concat(IntStream.of(next.apply(current)), IntStream.of(current))
             .forEach(to -> sink.edge(to * SPREAD, to + 1, labels.apply(current, to)));
@@ -262,7 +289,7 @@ public final class Graph implements Model {
 
     @Override
     public void diagnose(Sink sink) {
-      findings(current, true).forEach(sink::finding);
+      report(findings(current, true), sink);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package fathom.protocol.checkpoint;
 
+import fathom.protocol.Result;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param unfinished those of the frontier, which count once all of it has been expanded
  * @param look null if there has been no cycle check
  * @param declared null unless this is a second search, without the reductions that are not proved
+ * @param broken the traces to the rules that a search which keeps going has found to be broken
  */
 public record Checkpoint(
     CheckpointCounts counts,
@@ -18,4 +21,10 @@ public record Checkpoint(
     List<ViolationSite> unfinished,
     Sections sections,
     @Nullable CycleCheckProgress look,
-    @Nullable DeclaredSearch declared) {}
+    @Nullable DeclaredSearch declared,
+    List<Result.Violation> broken) {
+  /** A checkpoint of format 1 may lack {@code broken}. */
+  public Checkpoint {
+    broken = Objects.requireNonNullElse(broken, List.of());
+  }
+}

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *   Diagnose                      all; at most once for depth - 1, and once for depth
  *   FindParents ...               the owners
  *   Replay                        one worker
+ *   DropRules                     all, if the search keeps going; also after Restore
  * for liveness, between some levels and after the last:
  *   MeasureGraph, Superstep ...   all, and then those with work; Save may come between
  *   ReplayLasso                   one worker, if there is a fair cycle
@@ -108,8 +109,9 @@ public sealed interface Command {
 
   /**
    * Goes on through the frontier of a depth for one slice of time. Each state gets {@code holds()}
-   * and, if it holds and the depth is below {@link Job#maxDepth}, {@code expand()}. Before the
-   * answer, every partial batch is sealed and on its way. Answer: {@link Report.Expanded}.
+   * and, if the depth is below {@link Job#maxDepth}, {@code expand()}; but one that does not hold
+   * is expanded only if the job keeps going. Before the answer, every partial batch is sealed and
+   * on its way. Answer: {@link Report.Expanded}.
    *
    * @param sliceMillis when to stop claiming blocks; a slice takes at least one if any is left
    * @param haltsOnFailure whether to stop claiming blocks as soon as {@code holds()} fails. Either
@@ -170,6 +172,12 @@ public sealed interface Command {
    * At depth 0 it checks the initial states. Answer: {@link Report.Diagnosed}.
    */
   record Diagnose(long epoch, int depth) implements Command {}
+
+  /**
+   * Lets a worker stop checking the rules that are known to be broken, each given by its {@link
+   * Finding#rule}. Answer: {@link Report.Done}.
+   */
+  record DropRules(long epoch, List<String> rules) implements Command {}
 
   /**
    * Looks up the parents of visited states that this worker owns, and goes on to further ancestors

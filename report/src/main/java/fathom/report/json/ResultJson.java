@@ -81,6 +81,9 @@ public final class ResultJson {
       json.writeEndObject();
     }
     json.writeEndArray();
+    if (job != null && job.sources().requests().keepGoing() != null) {
+      json.writeBooleanField("exhaustive", report.isWhole());
+    }
     strings("undecided", report.undecided());
     secondSearch(result.secondSearch());
     strings("approximations", result.approximations());

@@ -52,7 +52,9 @@ public final class Summary {
       sink.accept("\n");
     }
     var out = new StringBuilder();
-    if (result.violations().isEmpty() && result.problem() != null) {
+    if (result.problem() != null
+        && result.violations().stream()
+            .noneMatch(it -> result.problem().equals(it.trace().problem()))) {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
     out.append(detail.coverage() ? ActionTable.render(result) : "");
@@ -176,7 +178,7 @@ public final class Summary {
               + TextFormat.count(result.depth())
               + (report.undecided().isEmpty() ? "" : ", and liveness is undecided");
       case "sampled" -> "no violation in these behaviours, but the space was not explored";
-      case "invariant", "property", "liveness" -> violated() + " violated";
+      case "invariant", "property", "liveness" -> violated();
       case "unreached" ->
           (result.sample() == null ? "no state " : "no sampled state ")
               + (report.isUnreachedInBound()
@@ -184,7 +186,8 @@ public final class Summary {
                   : "")
               + "satisfies "
               + unreached();
-      case "deadlock" -> "a state has no successor";
+      case "deadlock" ->
+          "a state has no successor" + (violated().isEmpty() ? "" : ", and " + violated());
       case "assertion" -> "an assertion fails";
       case "assumption" -> "an assumption is false";
       case "postcondition" -> "a postcondition is false";
@@ -202,14 +205,17 @@ public final class Summary {
   }
 
   private String violated() {
+    Job job = report.job();
+    boolean keepsGoing = job != null && job.sources().requests().keepGoing() != null;
     List<String> names =
         result.violations().stream()
             .map(Result.Violation::finding)
-            .filter(finding -> Verdict.of(finding.outcome()).equals(result.verdict()))
+            .filter(finding -> keepsGoing || Verdict.of(finding.outcome()).equals(result.verdict()))
+            .filter(finding -> finding.outcome().breaksARule())
             .map(Finding::name)
             .distinct()
             .toList();
-    return join(names) + (names.size() == 1 ? " is" : " are");
+    return names.isEmpty() ? "" : join(names) + (names.size() == 1 ? " is" : " are") + " violated";
   }
 
   private static String join(List<String> items) {

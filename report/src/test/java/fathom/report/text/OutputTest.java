@@ -102,7 +102,8 @@ class OutputTest {
             List.of(),
             null,
             List.of(),
-            null);
+            null,
+            false);
     return new CheckReport(result, Path.of("M.tla"), null, "1", Duration.ZERO);
   }
 }

@@ -2,6 +2,7 @@ package fathom.runner.check;
 
 import fathom.coordinator.JobDriver;
 import fathom.coordinator.RunStatus;
+import fathom.model.Finding;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
@@ -18,7 +19,9 @@ import fathom.runner.OutputOptions;
 import fathom.runner.StopSignals;
 import fathom.runner.local.EarlierRun;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ public final class ConsoleCheck implements LocalRun.Listener {
   private final Function<LocalRun.Ended, String> resumeHint;
   private final Console console;
   private final LocalRun run;
+  private final Set<Finding> shownFindings = new HashSet<>();
   private @Nullable Recovery shownRecovery;
   private @Nullable ResultFile resultFile;
   private int watchesOfTracing;
@@ -97,9 +101,8 @@ public final class ConsoleCheck implements LocalRun.Listener {
     return report.result().verdict().exitCode();
   }
 
-  /** Tells and records a verdict whose traces take a while, so that not even a kill can lose it. */
+  /** Records a verdict that is known long before the end, so that not even a kill can lose it. */
   private void recordAhead(Result soFar) {
-    console.note(TraceView.headline(soFar.violations().get(0)) + " Building the trace.");
     try {
       if (resultFile != null) {
         resultFile.writeAhead(run.reportOf(soFar));
@@ -145,7 +148,17 @@ public final class ConsoleCheck implements LocalRun.Listener {
       shownHold = status.note();
       console.note("Held: " + shownHold);
     }
-    if (!status.soFar().violations().isEmpty() && ++watchesOfTracing == WATCHES_BEFORE_VERDICT) {
+    List<Result.Violation> violations = status.soFar().violations();
+    Job job = run.job();
+    if (job != null && job.sources().requests().keepGoing() != null) {
+      for (Result.Violation violation : violations) {
+        if (shownFindings.add(violation.finding())) {
+          console.note(TraceView.headline(violation));
+          recordAhead(status.soFar());
+        }
+      }
+    } else if (!violations.isEmpty() && ++watchesOfTracing == WATCHES_BEFORE_VERDICT) {
+      console.note(TraceView.headline(violations.get(0)) + " Building the trace.");
       recordAhead(status.soFar());
     }
     if (status.checkpointDepth() > 0 && !hasShownStore) {

@@ -97,12 +97,13 @@ public final class SuiteFile {
               check.place(),
               expect.text(),
               after == null ? null : after.text());
-      entries.add(new SuiteEntry(model(fields, spec, settings), expected));
+      entries.add(new SuiteEntry(model(fields, spec, settings, expect.text()), expected));
     }
     requireFew(entries.size(), check);
   }
 
-  private ModelOptions model(Map<String, YamlNode> fields, YamlNode spec, List<String> constants)
+  private ModelOptions model(
+      Map<String, YamlNode> fields, YamlNode spec, List<String> constants, String expected)
       throws SuiteFileException {
     YamlNode config = fields.get("config");
     List<Path> libs = new ArrayList<>();
@@ -120,13 +121,18 @@ public final class SuiteFile {
       int most = simulation != null ? Sampling.MAX_DEPTH : Job.UNBOUNDED;
       maxDepth = (int) number(fields, "max-depth", 1, most);
     }
+    // The search goes on past other violations, but no further than to the expected one.
+    var keepGoing =
+        simulation != null || expected.equals(ExpectedResult.PASS)
+            ? null
+            : new CheckRequests.KeepGoing(expected);
     return new ModelOptions(
         existing(spec),
         config == null ? null : existing(config),
         libs,
         constants,
         texts(fields, "invariants"),
-        new CheckRequests(texts(fields, "reach"), null, false),
+        new CheckRequests(texts(fields, "reach"), null, false, keepGoing),
         java(fields),
         maxDepth,
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,

@@ -1,5 +1,8 @@
 package fathom.runner.engine;
 
+import fathom.protocol.Result;
+import fathom.coordinator.round.RunPolicy;
+import fathom.model.Outcome;
 import fathom.model.toy.Graph;
 import fathom.protocol.Job;
 import java.nio.file.Path;
@@ -22,11 +25,7 @@ class RandomGraphTest {
       throws Exception {
     var random = new Random(seed);
     int size = 2 + random.nextInt(60);
-    int[][] rows = new int[size][];
-    for (int state = 0; state < size; state++) {
-      rows[state] = random.ints(random.nextInt(5), 0, size).toArray();
-    }
-    var graph = new Graph(random.ints(random.nextInt(8) / 3, 0, size).toArray(), s -> rows[s]);
+    Graph graph = randomGraph(random, size);
     graph.scatterFaults(random, random.nextInt(8), size);
 
     new SearchOracle(graph, maxDepth)
@@ -50,5 +49,36 @@ class RandomGraphTest {
     int maxDepth = random.nextBoolean() ? Job.UNBOUNDED : 60 + random.nextInt(200);
 
     new SearchOracle(graph, maxDepth).assertAgrees(ToyCluster.search(graph, 1, maxDepth, DIR));
+
+    graph.scatterViolations(random, 4, size);
+    new KeepGoingOracle(graph, maxDepth).assertAgreesUpTo(null, keepGoing(graph, maxDepth, null));
+  }
+
+  @Property(tries = 200, seed = "1")
+  void keepsGoingToTheAwaitedRuleOrAnError(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 25) int maxDepth) throws Exception {
+    var random = new Random(seed + maxDepth);
+    int size = 2 + random.nextInt(60);
+    Graph graph = randomGraph(random, size);
+    graph.scatterViolations(random, random.nextInt(10), size);
+    graph.scatterFaults(random, random.nextInt(2), size);
+    Outcome[] choices = {null, Outcome.INVARIANT, Outcome.PROPERTY, Outcome.DEADLOCK};
+    Outcome awaited = choices[random.nextInt(choices.length)];
+
+    new KeepGoingOracle(graph, maxDepth).assertAgreesUpTo(awaited, keepGoing(graph, maxDepth, awaited));
+  }
+
+  private static Result keepGoing(Graph graph, int maxDepth, Outcome awaited) throws Exception {
+    Job job = ToyCluster.keepingGoing(maxDepth, awaited == null ? null : awaited.name());
+    var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, 1, RunPolicy.Use.SCRATCH);
+    return ToyCluster.search(graph, job, policy, 128 << 20, DIR);
+  }
+
+  private static Graph randomGraph(Random random, int size) {
+    int[][] rows = new int[size][];
+    for (int state = 0; state < size; state++) {
+      rows[state] = random.ints(random.nextInt(5), 0, size).toArray();
+    }
+    return new Graph(random.ints(random.nextInt(8) / 3, 0, size).toArray(), s -> rows[s]);
   }
 }

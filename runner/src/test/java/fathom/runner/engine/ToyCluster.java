@@ -6,6 +6,7 @@ import fathom.coordinator.JobEvent;
 import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Model;
+import fathom.model.input.CheckRequests;
 import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
@@ -75,7 +76,19 @@ public final class ToyCluster implements WorkerTransport {
   }
 
   public static Job job(String text, int maxDepth) {
-    var sources = new Sources("Toy", Map.of("Toy", text), "Toy.cfg", "", List.of(), List.of());
+    return job(text, maxDepth, CheckRequests.NONE);
+  }
+
+  /** Returns a job that goes on after a violation, up to that of the given rule if there is one. */
+  public static Job keepingGoing(int maxDepth, String until) {
+    var keepGoing = new CheckRequests.KeepGoing(until);
+    return job("", maxDepth, new CheckRequests(List.of(), null, false, keepGoing));
+  }
+
+  private static Job job(String text, int maxDepth, CheckRequests requests) {
+    var sources =
+        new Sources(
+            "Toy", Map.of("Toy", text), "Toy.cfg", "", List.of(), List.of(), List.of(), requests);
     return new Job(sources, 0, true, 16, maxDepth, null);
   }
 

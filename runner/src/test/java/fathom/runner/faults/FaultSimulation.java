@@ -11,6 +11,7 @@ import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.runner.engine.CycleOracle;
+import fathom.runner.engine.KeepGoingOracle;
 import fathom.runner.engine.ToyCluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,6 +44,7 @@ final class FaultSimulation {
   private final int shards;
   private Job job;
   private Result result;
+  private boolean keepsGoing;
   private int faultsLeft;
   private long storeDownUntilMillis;
 
@@ -104,6 +106,14 @@ final class FaultSimulation {
     return made;
   }
 
+  /** Replaces the graph's faults with many violations, and has the job go on past them. */
+  FaultSimulation keepingGoing() {
+    keepsGoing = true;
+    List.of(graph.inState, graph.onStep, graph.onExpansion).forEach(Map::clear);
+    graph.scatterViolations(random, random.nextInt(8), 100);
+    return this;
+  }
+
   /** Runs the job, sometimes to a bound first and then deeper, and returns its checked result. */
   Result run() {
     for (int i = 0; i < policy.minWorkers(); i++) {
@@ -117,7 +127,8 @@ final class FaultSimulation {
 
   private Result runTo(int maxDepth) {
     leaders.forEach(leader -> leader.isDead = true);
-    job = ToyCluster.job("", maxDepth).withShards(shards);
+    job = keepsGoing ? ToyCluster.keepingGoing(maxDepth, null) : ToyCluster.job("", maxDepth);
+    job = job.withShards(shards);
     result = null;
     supervise(job);
     clock.runUntil(this::isOver);
@@ -186,7 +197,11 @@ final class FaultSimulation {
     if (reached.verdict().equals(Verdict.FAILED)) {
       assertThat(reached.problem().message()).containsAnyOf("has taken over", "is gone");
     } else if (!reached.verdict().equals(Verdict.STOPPED)) {
-      CycleOracle.assertAgrees(graph, job.maxDepth(), reached);
+      if (keepsGoing) {
+        new KeepGoingOracle(graph, job.maxDepth()).assertAgrees(reached);
+      } else {
+        CycleOracle.assertAgrees(graph, job.maxDepth(), reached);
+      }
       result = reached;
     }
   }

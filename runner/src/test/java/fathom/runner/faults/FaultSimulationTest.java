@@ -1,8 +1,10 @@
 package fathom.runner.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import fathom.protocol.Recovery;
+import fathom.protocol.Result;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -28,6 +30,19 @@ class FaultSimulationTest {
   @Test
   void noFairCycleIsLostOrMadeUp() {
     run("1-60", true);
+  }
+
+  @Test
+  void aSearchThatKeepsGoingLosesNoViolation() {
+    long resumed = 0;
+    for (long seed = 1; seed <= Long.getLong("fathom.rounds", 60); seed++) {
+      var simulation = new FaultSimulation(seed, seed % 3 == 0, seed % 20 == 1).keepingGoing();
+      Result result = assertDoesNotThrow(simulation::run, "seed " + seed);
+      if (result.violations().size() > 1) {
+        resumed += result.recoveries().stream().filter(it -> it.depth() > 0).count();
+      }
+    }
+    assertThat(resumed).isGreaterThan(10);
   }
 
   @Test

@@ -1,10 +1,12 @@
 package fathom.tla.step;
 
+import fathom.model.Finding;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.Layout;
 import fathom.tla.value.symmetry.Symmetry;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What all explorers of a model share.
@@ -23,6 +25,18 @@ public record ExplorationPlan(
 
   public List<Part> parts(Part.Role role) {
     return spec.parts(role);
+  }
+
+  /** Returns the same plan without some safety rules, each given by its {@link Finding#rule}. */
+  public ExplorationPlan withoutRules(Set<String> rules) {
+    return new ExplorationPlan(
+        spec.without(part -> part.role().isRule() && rules.contains(part.name())),
+        layout,
+        symmetry,
+        errors,
+        checksDeadlock && !rules.contains(Finding.NO_DEADLOCK),
+        memoizes,
+        checksEverySuccessor);
   }
 
   /**

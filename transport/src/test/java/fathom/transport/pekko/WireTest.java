@@ -73,6 +73,7 @@ class WireTest {
         new Command.Save(7, SITE, 3),
         new Command.Sync(7, 100),
         new Command.Diagnose(7, 2),
+        new Command.DropRules(7, List.of("Safe")),
         new Command.FindParents(7, 2, List.of(Long.MIN_VALUE, 1L)),
         new Command.Replay(7, new long[] {-1, Long.MAX_VALUE}, FINDING),
         new Command.CheckPostconditions(7, 1, 2, 3),

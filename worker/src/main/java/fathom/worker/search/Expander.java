@@ -15,6 +15,7 @@ import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.CoarseClock;
 import fathom.worker.resource.MemoryBudget;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ final class Expander implements Explorer.Sink {
   private static final long SEED_CHECKS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Explorer explorer;
+  private final boolean keepsGoing;
   private final int workers;
   private final RecentCache recent;
   private final CandidateRouter router;
@@ -43,9 +45,18 @@ final class Expander implements Explorer.Sink {
     DIAGNOSE
   }
 
+  /**
+   * How a search treats its rules.
+   *
+   * @param keepsGoing whether a state that breaks an invariant is expanded
+   * @param dropped those that are known to be broken, and need no more checking
+   */
+  record Rules(boolean keepsGoing, Set<String> dropped) {}
+
   /** Makes an expander, which has a writer for its edges only if the model has liveness. */
   Expander(
       Model model,
+      Rules rules,
       ShardMap shards,
       MemoryBudget budget,
       IoBuffer buffer,
@@ -55,7 +66,8 @@ final class Expander implements Explorer.Sink {
     this.edges = edges;
     workers = shards.workers();
     this.buffer = buffer;
-    explorer = model.newExplorer(budget.explorerBytes());
+    explorer = model.newExplorer(budget.explorerBytes(), rules.dropped());
+    keepsGoing = rules.keepsGoing();
     recent = new RecentCache(budget.cacheBytes(), model.isReduced());
     counts = new ExpansionCounts(workers);
     int width = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
@@ -142,10 +154,12 @@ final class Expander implements Explorer.Sink {
       current = explorer.fingerprint();
       if (task == Task.DIAGNOSE) {
         explorer.diagnose(this);
-      } else if (!explorer.holds()) {
-        held = false;
-      } else if (expands) {
-        generated += explorer.expand(this);
+      } else {
+        boolean holds = explorer.holds();
+        held &= holds;
+        if (expands && (holds || keepsGoing)) {
+          generated += explorer.expand(this);
+        }
       }
       if (edges != null && expands) {
         edges.endState(current, depth);

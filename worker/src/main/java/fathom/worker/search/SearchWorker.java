@@ -33,6 +33,7 @@ import fathom.worker.resource.WorkerFault;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -84,6 +85,7 @@ public final class SearchWorker implements AutoCloseable {
 
   private @Nullable WorkerCheckpointer checkpointer;
 
+  private Expander.Rules rules;
   private int frontierDepth;
 
   private long visitedStates;
@@ -107,6 +109,7 @@ public final class SearchWorker implements AutoCloseable {
     shards = load.shards();
     self = load.worker();
     maxDepth = load.job().maxDepth();
+    rules = new Expander.Rules(load.job().sources().requests().keepGoing() != null, Set.of());
     recordWidth = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
     owned = new OwnedShards(shards, self);
     storage = new LevelStorage(budget, directory, owned);
@@ -162,6 +165,10 @@ public final class SearchWorker implements AutoCloseable {
     } else if (command instanceof Command.Diagnose diagnose) {
       ExpansionCounts found = diagnose(diagnose.depth());
       return new Report.Diagnosed(status.get(), found.witnesses());
+    } else if (command instanceof Command.DropRules drop) {
+      rules = new Expander.Rules(true, Set.copyOf(drop.rules()));
+      Arrays.stream(perThread).forEach(tools -> tools.expander = null);
+      return new Report.Done(status.get());
     } else if (command instanceof Command.FindParents find) {
       int most = Math.min(find.depth() - 1, MAX_ANCESTORS);
       List<long[]> ancestors = find.states().stream().map(s -> ancestorsOf(s, most)).toList();
@@ -460,15 +467,16 @@ public final class SearchWorker implements AutoCloseable {
   /** One thread's tools, made on that thread when it first needs them. */
   private final class ThreadTools {
     private final IoBuffer buffer = storage.newBuffer();
+    private @Nullable EdgeWriter edges;
     private @Nullable Expander expander;
     private @Nullable Deduplicator deduplicator;
 
     Expander expander() {
       if (expander == null) {
-        EdgeWriter edges = graph.newWriter();
+        edges = edges == null ? graph.newWriter() : edges;
         expander =
             new Expander(
-                model, shards, budget, buffer, retained, SearchWorker.this::deliver, edges);
+                model, rules, shards, budget, buffer, retained, SearchWorker.this::deliver, edges);
       }
       return expander;
     }

@@ -48,6 +48,7 @@ public final class JobDiff {
     changes.value("--reach", listed(oldRequests.goals()), listed(newRequests.goals()));
     changes.value("What to draw", "" + oldRequests.projection(), "" + newRequests.projection());
     changes.value("Allowing deadlock", oldRequests.allowsDeadlock(), newRequests.allowsDeadlock());
+    changes.value("--keep-going", oldRequests.keepGoing() != null, newRequests.keepGoing() != null);
     changes.value("--seed", saved.seed(), now.seed());
     changes.value("The run", kind(saved), kind(now));
     return changes.lines;

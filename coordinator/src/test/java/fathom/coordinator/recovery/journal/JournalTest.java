@@ -31,7 +31,8 @@ class JournalTest {
           List.of(),
           new Sections(Map.of()),
           null,
-          null);
+          null,
+          List.of());
 
   @TempDir Path dir;
 
@@ -100,7 +101,8 @@ class JournalTest {
   private static Checkpoint checkpointIn(String file) {
     var part = new SectionPart(0, 0, 1, List.of(new Extent(file, 0, 1)));
     var sections = new Sections(Map.of("visited", List.of(part)));
-    return new Checkpoint(CHECKPOINT.counts(), List.of(), List.of(), sections, null, null);
+    return new Checkpoint(
+        CHECKPOINT.counts(), List.of(), List.of(), sections, null, null, List.of());
   }
 
   private Journal claiming(String writer) throws IOException {

@@ -133,7 +133,7 @@ class UpgradeTest {
             Collections.nCopies(depth, 1L), 1, 0, 1, 0, Coverage.NONE, Coverage.NONE, null);
     var part = new SectionPart(0, 0, depth, List.of(new Extent(file, 0, 1)));
     var sections = new Sections(Map.of("visited", List.of(part)));
-    journal.commit(new Checkpoint(counts, List.of(), List.of(), sections, null, null));
+    journal.commit(new Checkpoint(counts, List.of(), List.of(), sections, null, null, List.of()));
     return file;
   }
 }

@@ -6,6 +6,7 @@ import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.state.StateView;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A spec as runnable parts.
@@ -36,7 +37,11 @@ public record CompiledSpec(
 
   /** Returns the same spec without its parts of one role. */
   public CompiledSpec without(Part.Role role) {
-    List<Part> rest = parts.stream().filter(part -> part.role() != role).toList();
+    return without(part -> part.role() == role);
+  }
+
+  public CompiledSpec without(Predicate<Part> isDropped) {
+    List<Part> rest = parts.stream().filter(isDropped.negate()).toList();
     return new CompiledSpec(runtime, constants, program, rest, labels, temporal, viewed);
   }
 }

@@ -51,6 +51,11 @@ public record Part(
       return this != ASSUMPTION && this != POSTCONDITION && this != ALIAS && this != PROJECTION;
     }
 
+    /** Whether such a part is a conjunct of an invariant or of a safety property. */
+    public boolean isRule() {
+      return this == INVARIANT || this == INITIAL_PROPERTY || this == STEP_PROPERTY;
+    }
+
     /** Whether such a part is tested on a step, and not in a state. */
     public boolean isOfStep() {
       return this == STEP_PROPERTY
