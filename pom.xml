@@ -23,6 +23,7 @@
     <module>worker</module>
     <module>coordinator</module>
     <module>runner</module>
+    <module>shim</module>
     <module>cli</module>
     <module>e2e</module>
     <module>bench</module>

@@ -22,7 +22,10 @@
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
     <module name="UpperEll"/>
-    <module name="TypeName"/>
+    <module name="TypeName">
+      <!-- Editors start the PlusCal translator as pcal.trans. -->
+      <property name="format" value="^([A-Z][a-zA-Z0-9]*|trans)$"/>
+    </module>
     <module name="MethodName"/>
     <module name="MemberName"/>
     <module name="ConstantName"/>

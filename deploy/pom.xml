@@ -25,6 +25,13 @@
       <artifactId>fathom-model</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <!-- The archive takes its jar as a file. This only has it built first. -->
+      <groupId>fathom</groupId>
+      <artifactId>fathom-shim</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -12,6 +12,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../shim/target/fathom-tlc.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/rocksdbjni-${rocksdb.version}.jar</source>
       <outputDirectory>lib/cluster</outputDirectory>
       <fileMode>0644</fileMode>

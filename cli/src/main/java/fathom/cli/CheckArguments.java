@@ -26,9 +26,11 @@ import static fathom.cli.CliOption.NODES;
 import static fathom.cli.CliOption.NO_DEADLOCK;
 import static fathom.cli.CliOption.NO_MEMO;
 import static fathom.cli.CliOption.PICK;
+import static fathom.cli.CliOption.POSTCONDITION;
 import static fathom.cli.CliOption.PROJECT;
 import static fathom.cli.CliOption.REACH;
 import static fathom.cli.CliOption.RESUME;
+import static fathom.cli.CliOption.SAMPLE_LARGE_SETS;
 import static fathom.cli.CliOption.SEED;
 import static fathom.cli.CliOption.SIMULATE;
 import static fathom.cli.CliOption.STATES;
@@ -118,7 +120,9 @@ final class CheckArguments {
             arguments.all(REACH),
             projection,
             arguments.has(NO_DEADLOCK),
-            arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null),
+            arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null,
+            arguments.all(POSTCONDITION),
+            arguments.has(SAMPLE_LARGE_SETS)),
         java(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),

@@ -91,7 +91,11 @@ enum CliOption {
   TLC_DFID("-dfid DEPTH", "Search only to this depth."),
   TLC_INV("-inv EXPR", "Check one more invariant."),
   TLC_SEED("-seed N", "The seed of random choices."),
-  TLC_SIMULATE("-simulate [num=N]", "Run random behaviours, N for each thread."),
+  TLC_INV_LEVEL("-invlevel N", "Check that no behaviour reaches N states."),
+  TLC_POSTCONDITION("-postCondition MODULE!NAME", "Check one more postcondition."),
+  TLC_CONTINUE("-continue", "Go on after a violation, and show a trace for each broken rule."),
+  TLC_SIMULATE("-simulate [num=N,file=F]", "Run random behaviours, N for each thread."),
+  TLC_GENERATE("-generate [num=N,file=F]", "The same, drawing from sets too large to list."),
   TLC_DEPTH("-depth STEPS", "The most steps of a behaviour."),
   TLC_METADIR("-metadir DIR", "Where states and checkpoints go."),
   TLC_CLEANUP("-cleanup", "Remove the working files, as every run does."),
@@ -101,7 +105,14 @@ enum CliOption {
   TLC_COVERAGE("-coverage MINUTES", "Show each action's steps and new states, at the end."),
   TLC_DIFFTRACE("-difftrace", "Show only what changed in a trace."),
   TLC_NOWARNING("-nowarning", "Show no warnings."),
-  TLC_DUMP_TRACE("-dumpTrace json FILE", "Write the trace as JSON.");
+  TLC_CLASS_PATH("-cp PATH", "More directories and jars of modules."),
+  TLC_DUMP("-dump [dot] FILE", "Write the states, or their graph."),
+  TLC_DUMP_TRACE("-dumpTrace FORMAT FILE", "Write the trace as json, tlc, tla or tlcplain."),
+
+  // TlcFlags passes these on for flags that `check` has no option for.
+  POSTCONDITION("--postcondition MODULE!NAME", "Check one more postcondition."),
+  SAMPLE_LARGE_SETS(
+      "--sample-large-sets", "Try only a few elements of a very large set in a step.");
 
   /** Options that a command's help lists under one heading. */
   record OptionGroup(String heading, List<CliOption> options) {

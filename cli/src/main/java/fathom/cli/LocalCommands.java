@@ -7,6 +7,7 @@ import fathom.protocol.Verdict;
 import fathom.report.export.SavedTrace;
 import fathom.report.text.TextFormat;
 import fathom.runner.ModelOptions;
+import fathom.runner.StopSignals;
 import fathom.runner.check.ConsoleCheck;
 import fathom.runner.check.RunOptions;
 import fathom.runner.check.SavedTraceCheck;
@@ -50,9 +51,15 @@ final class LocalCommands {
       ParsedArguments arguments =
           ParsedArguments.parse(
               flags.checkArguments(),
-              List.of(OptionGroup.MODEL, OptionGroup.SAMPLING, OptionGroup.RUN));
+              List.of(
+                  OptionGroup.MODEL.with(CliOption.POSTCONDITION, CliOption.SAMPLE_LARGE_SETS),
+                  OptionGroup.SAMPLING,
+                  OptionGroup.RUN));
       // A bad size is the same error, with the same exit code, in every command.
       MemorySetting.validate(arguments);
+      if (flags.endsWithInput()) {
+        StopSignals.stopAtEndOfInput();
+      }
       return tlc(flags, arguments);
     } catch (TlcFlagException refusal) {
       return tlcError(refusal, refusal.exitCode());
@@ -63,7 +70,7 @@ final class LocalCommands {
     try {
       RunOptions options = CheckArguments.run(arguments);
       ModelOptions model = CheckArguments.model(arguments, CheckArguments.drawSeed());
-      return new TlcCheck(flags.options()).run(model, options);
+      return new TlcCheck(flags.options(), model).run(options);
     } catch (UsageException error) {
       return tlcError(error, TlcFlagException.USAGE_EXIT_CODE);
     } catch (IOException fault) {

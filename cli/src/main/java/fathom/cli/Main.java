@@ -7,6 +7,7 @@ import fathom.report.text.TextFormat;
 import fathom.runner.FailureMessages;
 import fathom.runner.StopSignals;
 import fathom.runner.training.TrainingRun;
+import fathom.tla.parse.FrontEnd;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -61,6 +62,7 @@ public final class Main {
       return switch (name) {
         case "--help", "-h" -> show(Subcommand.overview());
         case "--version" -> show("fathom " + Version.number() + "\n");
+        case "--tools-jar" -> show(FrontEnd.toolsJar() + "\n");
         case "--rehearse" -> TrainingRun.run(args.get(1), Path.of(args.get(2)), Main::execute);
         default -> {
           Subcommand command = Subcommand.named(name);

@@ -57,6 +57,32 @@ class ArchiveTest {
     assertThat(filesIn(release)).isEqualTo(before);
   }
 
+  /** Quint has a class path of its own, so the jar goes in front of it as the manual says. */
+  @Test
+  void itsJarStandsInForTla2tools() throws Exception {
+    String jar = release.resolve("lib/fathom-tlc.jar").toString();
+    Ran check =
+        java(
+            "\"-Xbootclasspath/a:" + jar + "\"",
+            "-Xmx8G",
+            "-cp",
+            "" + dir,
+            "tlc2.TLC",
+            "-deadlock",
+            spec);
+    assertThat(check.output()).contains("as spoken by Fathom", "5701 distinct states found");
+    assertThat(java("", "-cp", jar, "tla2sany.SANY", spec).output())
+        .contains("Semantic processing of module Lock");
+  }
+
+  private static Ran java(String options, String... arguments) throws Exception {
+    String home = System.getProperty("java.home");
+    return Ran.of(
+        dir,
+        Map.of("XDG_CACHE_HOME", "/dev/null", "JAVA_HOME", home, "JDK_JAVA_OPTIONS", options),
+        Stream.concat(Stream.of(home + "/bin/java"), Stream.of(arguments)).toList());
+  }
+
   @Test
   void namesTheLicenceOfEveryLibrary() throws Exception {
     assertThat(release.resolve("LICENSE")).content().contains("Apache License");

@@ -34,6 +34,7 @@ class LauncherTest {
       while [[ -e wait ]]; do sleep 0.05; done
       [[ ! -e broken ]] || { echo "no such class"; exit 1; }
       mkdir -p cli/target/launcher && touch cli/target/launcher/fathom-cli-2.jar
+      mkdir -p shim/target/launcher && touch shim/target/launcher/fathom-tlc.jar
       """;
 
   private static final String START =
@@ -79,6 +80,7 @@ class LauncherTest {
     assertThat(run("check", "a b", "")).isEqualTo("Building Fathom...\n<check><a b><>");
     assertThat(run("check", "--nodes", "2")).isEqualTo("<check><--nodes><2>");
     assertThat(builds()).hasSize(1);
+    assertThat(root.resolve("target/fathom-tlc.jar")).exists();
   }
 
   @Test

@@ -65,6 +65,23 @@ class SuiteTest extends CommandTestBase {
   }
 
   @Test
+  void aDeeperRuleCountsAsBrokenAndEndsTheSearchOfAnInfiniteSpace() throws Exception {
+    fathom.spec(
+        "Endless", "VARIABLE x\nInit == x = 0\nNext == x' = x + 1\n", "INIT Init NEXT Next");
+    Files.writeString(
+        fathom.home.resolve("suite.yaml"),
+        """
+        spec: Endless.tla
+        checks:
+          - {invariants: [x < 2, x < 9], expect: x < 9}
+          - {invariants: [x < 2], expect: Misspelt}
+        """);
+    assertThat(fathom.await(fathom.start("suite", "suite.yaml")).out())
+        .contains("expected Misspelt, but found x < 2")
+        .endsWith("2 checks: 1 as expected, 1 surprise.\n");
+  }
+
+  @Test
   void aVerdictMayBeInAnyCaseAndJavaMayBeIgnored() throws Exception {
     fathom.spec(
         "Fast",

@@ -128,9 +128,9 @@ class TlcTest extends CommandTestBase {
     assertThat(fathomTlc(List.of("-dfid", "3", grid)).out())
         .contains("6 distinct states found.", "Finished in")
         .doesNotContain("Error", "No error");
-    Ended refused = fathomTlc(List.of("-continue", grid));
+    Ended refused = fathomTlc(List.of("-debugger", grid));
     assertThat(refused.exitCode() + " " + refused.out())
-        .startsWith("255 Error: Fathom does not support -continue");
+        .startsWith("255 Error: Fathom does not support -debugger");
     assertThat(fathomTlc(List.of("-nope", grid)).exitCode()).isEqualTo(1);
   }
 

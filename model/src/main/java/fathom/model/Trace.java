@@ -69,6 +69,11 @@ public record Trace(
       return move == null ? action : move.call();
     }
 
+    /** Returns TLC's name for the action, with its arguments where they are known. */
+    public String signature() {
+      return move == null ? action : move.signature(action);
+    }
+
     /** Returns the spec's variables, whatever is shown. */
     public List<Variable> variables() {
       return unaliased.isEmpty() ? state : unaliased;
@@ -93,6 +98,13 @@ public record Trace(
       String name, List<String> arguments, Place place, String comment, Place actionPlace) {
     public String call() {
       return arguments.isEmpty() ? name : name + "(" + String.join(", ", arguments) + ")";
+    }
+
+    /** Returns TLC's name for the action, with these arguments if they are that action's. */
+    public String signature(String action) {
+      return name.equals(action) && !arguments.isEmpty()
+          ? action + "(" + String.join(",", arguments) + ")"
+          : action;
     }
   }
 

@@ -1,9 +1,13 @@
 package fathom.runner;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
 
 /** While it is open, SIGINT and SIGTERM stop the work and then wait for it to report. */
 public final class StopSignals implements AutoCloseable {
+  private static final int TERMINATED_EXIT_CODE = 143;
+
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   public StopSignals(Runnable stop) {
@@ -15,6 +19,25 @@ public final class StopSignals implements AutoCloseable {
           }
         };
     Runtime.getRuntime().addShutdownHook(new Thread(hook, "fathom-stop"));
+  }
+
+  /**
+   * Has the end of standard input act as SIGTERM does. A parent that holds the pipe's other end so
+   * stops this process, even if it is killed itself.
+   */
+  public static void stopAtEndOfInput() {
+    Runnable await =
+        () -> {
+          try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+          } catch (IOException e) {
+            // An input that is broken has ended too.
+          }
+          exit(TERMINATED_EXIT_CODE);
+        };
+    var thread = new Thread(await, "fathom-input");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /**

@@ -20,9 +20,10 @@ import fathom.tla.replay.OrderedSearch;
 import fathom.tla.replay.PathReplay;
 import fathom.tla.replay.ReplayOutcome;
 import fathom.tla.replay.SavedTraceReplay;
+import fathom.tla.replay.StateSpaceListing;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.EvalEnvironment;
-import fathom.tla.simulate.InitialStateSampler;
+import fathom.tla.runtime.SetSampling;
 import fathom.tla.simulate.TlaSimulator;
 import fathom.tla.state.Layout;
 import fathom.tla.step.ErrorReporter;
@@ -43,6 +44,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -286,6 +288,16 @@ public final class TlaModel implements Model {
     return new OrderedSearch(plan(), replay, findings, budgetBytes).run(depth);
   }
 
+  /** Lists the states down to a depth, at most so many, and returns how many there were. */
+  public long list(int maxDepth, long maxStates, StateSpaceListing.Listener listener) {
+    return new StateSpaceListing(plan(), traces(), maxStates, listener).run(maxDepth);
+  }
+
+  /** Returns each of the {@link #simulator}'s behaviours in full, by its number. */
+  public LongFunction<Trace> behaviours(int maxDepth) {
+    return new TlaSimulator(this::plan, this::traces, maxDepth).behaviours();
+  }
+
   ReplayOutcome rerun(List<? extends ReplayOutcome.Saved> saved, @Nullable Integer loop) {
     checkAssumptions();
     return new SavedTraceReplay(plan(), traces(), saved).run(loop);
@@ -338,7 +350,7 @@ public final class TlaModel implements Model {
         .environment()
         .narrow(
             set -> {
-              if (InitialStateSampler.unfiltered(set).hasMoreThan(Integer.MAX_VALUE)) {
+              if (SetSampling.unfiltered(set).hasMoreThan(Integer.MAX_VALUE)) {
                 throw new EvalError("the set is too large to list");
               }
               return set;

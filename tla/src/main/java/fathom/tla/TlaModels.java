@@ -40,7 +40,7 @@ public final class TlaModels {
    *
    * @throws fathom.model.SpecException if the config names something that cannot be checked
    */
-  public static Model forSampling(Spec spec, Settings settings) {
+  public static TlaModel forSampling(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
     return new TlaModel(spec, compiled, settings.memoizes(), List.of());
   }

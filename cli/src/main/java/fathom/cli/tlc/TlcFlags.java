@@ -1,7 +1,10 @@
 package fathom.cli.tlc;
 
 import fathom.report.tlc.Transcript;
+import fathom.runner.tlc.ClassPath;
+import fathom.runner.tlc.TlcFile;
 import fathom.runner.tlc.TlcOptions;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -10,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** TLC's command line, turned into that of {@code fathom check}. */
@@ -37,16 +41,7 @@ public final class TlcFlags {
           "-userfile",
           "-tespecoutdir",
           "-suppressmessages");
-  private static final Set<String> REFUSED =
-      Set.of(
-          "-generate",
-          "-continue",
-          "-dump",
-          "-loadtrace",
-          "-postcondition",
-          "-invlevel",
-          "-debugger",
-          "-messagesaserrors");
+  private static final Set<String> REFUSED = Set.of("-loadtrace", "-debugger", "-messagesaserrors");
 
   /** Fathom's own options that pass through, each with a value. */
   private static final Set<String> OWN = Set.of("--memory", "--nodes", "--lib");
@@ -60,7 +55,10 @@ public final class TlcFlags {
 
   private @Nullable Path metadir;
   private @Nullable Path recover;
-  private @Nullable Path traceFile;
+  private final List<TlcFile> files = new ArrayList<>();
+  private final List<Path> classPath = new ArrayList<>();
+  private boolean continues;
+  private boolean endsWithInput;
   private boolean isForTool;
   private boolean showsDifferences;
   private boolean showsCoverage;
@@ -79,11 +77,37 @@ public final class TlcFlags {
     if (flags.spec == null && !flags.asksForHelp) {
       throw TlcFlagException.wrong("Missing input TLA+ module.");
     }
-    flags.options.addAll(flags.simulation.options(flags.notes));
+    flags.combine();
     return flags;
   }
 
+  /** Settles what depends on more than one flag. */
+  private void combine() throws TlcFlagException {
+    options.addAll(simulation.options(notes));
+    files.addAll(simulation.files());
+    if (simulation.simulates() && simulation.samplesLargeSets) {
+      options.add("--sample-large-sets");
+    }
+    if (simulation.simulates() && files.removeIf(TlcFile.OfStates.class::isInstance)) {
+      notes.add("-dump has no meaning in a simulation, and is ignored.");
+    }
+    if (continues && simulation.simulates()) {
+      notes.add("-continue is ignored: a simulation ends at its first violation.");
+    } else if (continues) {
+      options.add("--keep-going");
+    }
+    classPath.forEach(entry -> options.add("--lib=" + entry));
+    if (isForTool) {
+      // An editor adds it to every check, so the note would be about nothing that the user did.
+      notes.removeIf(note -> note.startsWith("-fp "));
+    }
+  }
+
   private void take(String word) throws TlcFlagException {
+    if (word.matches("(?s)-D[^=]+=.*")) {
+      property(word.substring(2, word.indexOf('=')), word.substring(word.indexOf('=') + 1));
+      return;
+    }
     String flag = word.toLowerCase(Locale.ROOT);
     switch (flag) {
       case "-config" -> config = value(word);
@@ -91,7 +115,16 @@ public final class TlcFlags {
       case "-deadlock" -> options.add("--no-deadlock");
       case "--allow-java", "--ignore-java" -> options.add(flag);
       case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
+      case "-continue" -> continues = true;
+      case "-postcondition" -> options.add("--postcondition=" + value(word));
+      case "-invlevel" -> options.add("--invariant=TLCGet(\"level\") < " + number(word));
+      case "-cp", "-classpath" -> classPath.addAll(ClassPath.libraries(value(word)));
+      case "--end-with-input" -> endsWithInput = true;
       case "-simulate" -> simulation.begin(words, notes);
+      case "-generate" -> {
+        simulation.samplesLargeSets = true;
+        simulation.begin(words, notes);
+      }
       case "-depth" -> simulation.depth = number(word);
       case "-inv" -> options.add("--invariant=" + value(word));
       case "-seed" -> options.add("--seed=" + number(word));
@@ -100,7 +133,8 @@ public final class TlcFlags {
       case "-recover" -> recover = Path.of(value(word));
       case "-coverage" -> showsCoverage = count(word) >= 0;
       case "-difftrace" -> showsDifferences = true;
-      case "-dumptrace" -> dumpTrace(word);
+      case "-dump" -> files.add(TlcFileFlags.states(words, notes));
+      case "-dumptrace" -> files.add(TlcFileFlags.trace(value(word), value(word)));
       case "-tool" -> isForTool = true;
       case "-nowarning" -> showsWarnings = false;
       case "-h", "-help", "--help" -> asksForHelp = true;
@@ -145,13 +179,24 @@ public final class TlcFlags {
     options.add("--checkpoint-every=" + (minutes == 0 ? "8760h" : minutes + "m"));
   }
 
-  private void dumpTrace(String word) throws TlcFlagException {
-    String format = value(word);
-    if (!format.equalsIgnoreCase("json")) {
-      throw TlcFlagException.unsupported(
-          "Fathom supports " + word + " json, but not " + format + ".");
+  /** Takes a system property of TLC's JVM. The others only tune TLC, or the JVM itself. */
+  private void property(String name, String value) throws TlcFlagException {
+    switch (name) {
+      case "TLA-Library" ->
+          Stream.of(value.split(File.pathSeparator, -1))
+              .filter(directory -> !directory.isEmpty())
+              .forEach(directory -> options.add("--lib=" + directory));
+      case "tlc2.TLC.stopAfter" -> {
+        words.push(value);
+        long seconds = number("-D" + name);
+        if (seconds > 0) {
+          options.add("--max-time=" + seconds + "s");
+        }
+      }
+      case "tlc2.tool.impl.Tool.probabilistic" ->
+          simulation.samplesLargeSets |= Boolean.parseBoolean(value);
+      default -> {}
     }
-    traceFile = Path.of(value(word));
   }
 
   private String value(String flag) throws TlcFlagException {
@@ -204,7 +249,12 @@ public final class TlcFlags {
 
   public TlcOptions options() {
     var style = new Transcript.Style(isForTool, showsDifferences, showsCoverage, showsWarnings);
-    return new TlcOptions(metadir, recover, traceFile, style, notes);
+    return new TlcOptions(metadir, recover, files, style, notes);
+  }
+
+  /** Whether the check is to stop when standard input ends, as the jar for editors asks. */
+  public boolean endsWithInput() {
+    return endsWithInput;
   }
 
   public boolean asksForHelp() {

@@ -1,6 +1,8 @@
 package fathom.cli.tlc;
 
 import fathom.protocol.Sampling;
+import fathom.runner.tlc.TlcFile;
+import java.nio.file.Path;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,9 @@ final class TlcSimulationFlags {
   @Nullable Long depth;
 
   long workers = 1;
+  boolean samplesLargeSets;
   private boolean simulates;
+  private @Nullable Path file;
   private long perWorker = Sampling.MAX_NUMBER;
 
   /** Takes {@code -simulate}, and the word after it if that is a list such as {@code num=5}. */
@@ -29,11 +33,23 @@ final class TlcSimulationFlags {
       } else if (setting.startsWith("num=")) {
         throw TlcFlagException.wrong("-simulate needs a whole number from 1 in " + setting + ".");
       } else if (setting.startsWith("file=")) {
-        throw TlcFlagException.unsupported("Fathom does not support -simulate file=.");
+        file = Path.of(setting.substring("file=".length()));
       } else {
         notes.add("-simulate " + setting + " has no meaning here, and is ignored.");
       }
     }
+    if (file != null && perWorker == Sampling.MAX_NUMBER) {
+      throw TlcFlagException.wrong("-simulate file= needs a number too, as in num=5,file=trace.");
+    }
+  }
+
+  boolean simulates() {
+    return simulates;
+  }
+
+  /** Returns the files of the behaviours, if they were asked for. */
+  List<TlcFile> files() {
+    return file == null ? List.of() : List.of(new TlcFile.OfBehaviours(file, workers));
   }
 
   /** Returns the options of the same simulation, once all flags have been read. */

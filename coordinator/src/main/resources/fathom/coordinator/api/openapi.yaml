@@ -329,6 +329,8 @@ components:
                 goals: {$ref: "#/components/schemas/Texts", description: Some state must satisfy each.}
                 projection: {type: string, description: "What to draw: an expression, or empty for whole states."}
                 allowsDeadlock: {type: boolean, default: false}
+                postconditions: {$ref: "#/components/schemas/Texts", description: Each a Module!Operator.}
+                samplesLargeSets: {type: boolean, default: false, description: Simulates as TLC's -generate does.}
                 keepGoing:
                   type: object
                   description: Goes on after a broken rule. A simulation does not.

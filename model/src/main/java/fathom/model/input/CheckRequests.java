@@ -1,6 +1,7 @@
 package fathom.model.input;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,14 +11,33 @@ import org.jspecify.annotations.Nullable;
  * @param projection what to draw a state graph of: an expression, or empty for whole states
  * @param allowsDeadlock whether deadlock goes unchecked, whatever the config says
  * @param keepGoing null if the search ends at its first violation
+ * @param postconditions each as {@code Module!Operator}, on top of the config
+ * @param samplesLargeSets whether a step of a simulation tries only a few elements of a very large
+ *     set. A search never does.
  */
 public record CheckRequests(
     List<String> goals,
     @Nullable String projection,
     boolean allowsDeadlock,
-    @Nullable KeepGoing keepGoing) {
+    @Nullable KeepGoing keepGoing,
+    List<String> postconditions,
+    boolean samplesLargeSets) {
   /** Nothing more. */
   public static final CheckRequests NONE = new CheckRequests(List.of(), null, false, null);
+
+  /** A stored job may lack {@code postconditions}. */
+  public CheckRequests {
+    postconditions = Objects.requireNonNullElse(postconditions, List.of());
+  }
+
+  /** Makes requests that need none of TLC's flags. */
+  public CheckRequests(
+      List<String> goals,
+      @Nullable String projection,
+      boolean allowsDeadlock,
+      @Nullable KeepGoing keepGoing) {
+    this(goals, projection, allowsDeadlock, keepGoing, List.of(), false);
+  }
 
   /**
    * Asks a search to go on after a broken rule. An error or a failed assertion still ends it.

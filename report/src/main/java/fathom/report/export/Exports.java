@@ -112,7 +112,7 @@ public record Exports(
     write(file, out -> out.write(text));
   }
 
-  private static void write(Path file, WholeFile.Content content) throws IOException {
+  public static void write(Path file, WholeFile.Content content) throws IOException {
     try {
       WholeFile.clear(file).write(content);
     } catch (IOException e) {

@@ -2,11 +2,13 @@ package fathom.report.tlc;
 
 import fathom.model.Place;
 import fathom.model.Trace;
+import fathom.tla.value.Value;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** How TLC writes a step, a state, a place and the time. */
 final class TlcNotation {
@@ -15,6 +17,11 @@ final class TlcNotation {
   static String action(Trace.Step step) {
     String place = step.move() == null ? "" : " " + location(step.move().actionPlace());
     return "<" + step.action() + place + ">";
+  }
+
+  /** Returns an action as current TLC writes it in a file: with its arguments. */
+  static String invocation(Trace.Step step) {
+    return "<" + step.signature() + action(step).substring(1 + step.action().length());
   }
 
   /** TLC writes a lone variable without a bullet. */
@@ -27,6 +34,13 @@ final class TlcNotation {
     variables.forEach(
         variable -> lines.append("/\\ " + variable.name() + " = " + variable.text() + "\n"));
     return lines.toString();
+  }
+
+  static String state(Map<String, Value> values) {
+    return state(
+        values.entrySet().stream()
+            .map(it -> new Trace.Variable(it.getKey(), it.getValue().toString(), ""))
+            .toList());
   }
 
   static String location(Place place) {

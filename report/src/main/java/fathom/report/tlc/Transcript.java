@@ -1,11 +1,7 @@
 package fathom.report.tlc;
 
-import static fathom.report.tlc.TlcNotation.action;
-import static fathom.report.tlc.TlcNotation.conjunction;
 import static fathom.report.tlc.TlcNotation.location;
-import static fathom.report.tlc.TlcNotation.module;
 import static fathom.report.tlc.TlcNotation.now;
-import static fathom.report.tlc.TlcNotation.state;
 
 import fathom.model.Coverage;
 import fathom.model.Outcome;
@@ -20,22 +16,28 @@ import fathom.report.text.ActionTable;
 import fathom.report.text.ProblemView;
 import fathom.report.text.Summary;
 import fathom.report.text.TextFormat;
-import fathom.report.text.TraceView;
 import fathom.tla.replay.FirstFinding;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The output that TLC's 1.7 releases would print. Each public method returns lines to print. */
 public final class Transcript {
-  private static final String ASSERTION_PREFIX = "assertion failed: ";
   private static final int PIECE_CHARS = 1 << 16;
 
   private final Style style;
+  private final TraceMessages traces;
   private final StringBuilder out = new StringBuilder();
+
+  private boolean hasShownModuleError;
+  private boolean hasShownInitialStates;
 
   /** Takes the text so far whenever that has grown long; null before the closing. */
   private @Nullable Consumer<String> overflow;
@@ -46,6 +48,7 @@ public final class Transcript {
 
   public Transcript(Style style) {
     this.style = style;
+    traces = new TraceMessages(this::say, style.isForTool(), style.showsDifferences());
   }
 
   /** Begins a check, or with a seed a simulation. */
@@ -59,6 +62,26 @@ public final class Transcript {
     }
     if (style.isForTool()) {
       say(TlcMessage.PARSER_START, "Starting SANY...");
+    }
+    return take();
+  }
+
+  /**
+   * Ends the reading of the spec. An editor takes files and module errors only from this part.
+   *
+   * @param files each module's file by its name, the root first
+   * @param error what is wrong with a module, if anything is
+   */
+  public String parsed(Map<String, Path> files, @Nullable Problem error) {
+    out.append(TlcMessage.unmarked(SanyOutput.files(files)));
+    if (error != null) {
+      hasShownModuleError = true;
+      out.append(
+          style.isForTool()
+              ? TlcMessage.unmarked(SanyOutput.errors(error, files))
+              : ProblemView.render(error) + "\n");
+    }
+    if (style.isForTool()) {
       say(TlcMessage.PARSER_END, "SANY finished.");
     }
     say(TlcMessage.STARTING, "Starting... (" + now() + ")");
@@ -74,6 +97,10 @@ public final class Transcript {
     if (soFar.sample() != null) {
       addProgress(soFar.sample());
     } else {
+      if (soFar.depth() > 0) {
+        // An editor times its table of progress from this line.
+        initialCounts(soFar);
+      }
       addProgress(soFar.depth(), soFar.generated(), soFar.distinct(), queued, time);
     }
     return take();
@@ -82,7 +109,7 @@ public final class Transcript {
   /**
    * Tells how a check ended.
    *
-   * @param first the violation to show, if the check has any
+   * @param first the violation to show, if the check has any and has not kept going
    * @param lines takes the text piece by piece, so that a trace of any length fits
    */
   public void closing(CheckReport report, @Nullable FirstFinding first, Consumer<String> lines) {
@@ -92,6 +119,8 @@ public final class Transcript {
       simulation(report, result.sample(), first);
     } else if (first != null) {
       violation(report, first);
+    } else if (!result.violations().isEmpty()) {
+      everyViolation(report);
     } else if (result.depth() == 0 && result.verdict().exitCode() != 0) {
       error(report);
     } else {
@@ -113,8 +142,49 @@ public final class Transcript {
     for (String reason : result.approximations()) {
       say(TlcMessage.WARNING, "This result is approximate. " + reason);
     }
-    say(TlcMessage.FINISHED, "Finished in " + elapsed(report.time()) + " at (" + now() + ")");
     lines.accept(take());
+  }
+
+  /** Returns the line from which an editor learns where a trace is. */
+  public String written(Path trace) {
+    out.append(printed("\"CounterExample written: " + trace + "\"\n"));
+    return take();
+  }
+
+  /** Returns the line that reports a file which could not be written. */
+  public String failed(String reason) {
+    say(TlcMessage.ERROR, reason);
+    return take();
+  }
+
+  /** Returns the last line. To an editor, a check that lacks it is one that was stopped. */
+  public String finished(Verdict verdict, Duration time) {
+    if (!style.isForTool() || !verdict.equals(Verdict.STOPPED)) {
+      say(TlcMessage.FINISHED, "Finished in " + elapsed(time) + " at (" + now() + ")");
+    }
+    return take();
+  }
+
+  /** Shows one trace for each rule that a search has kept going from, and then its counts. */
+  private void everyViolation(CheckReport report) {
+    Result result = report.result();
+    initialStates(result);
+    Set<String> rules = new HashSet<>();
+    for (Result.Violation violation : result.violations()) {
+      if (rules.add(violation.finding().rule())) {
+        traces.write(violation.finding(), violation.trace());
+      }
+    }
+    Problem fault = result.problem();
+    if (fault != null
+        && result.violations().stream().noneMatch(it -> fault.equals(it.trace().problem()))) {
+      say(TlcMessage.ERROR, ProblemView.render(fault).stripTrailing());
+    }
+    if (!report.isWhole()) {
+      say(TlcMessage.WARNING, "The search ended early, so other rules may be broken too.");
+    }
+    coverage(result);
+    counts(report);
   }
 
   private void simulation(CheckReport report, Sample sample, @Nullable FirstFinding first) {
@@ -157,6 +227,15 @@ public final class Transcript {
   }
 
   private void initialStates(Result result) {
+    initialCounts(result);
+    clashes(result);
+  }
+
+  private void initialCounts(Result result) {
+    if (hasShownInitialStates) {
+      return;
+    }
+    hasShownInitialStates = true;
     say(TlcMessage.COMPUTING_INITIAL, "Computing initial states...");
     long distinct = result.depth() == 0 ? 0 : result.levels().get(0);
     List<ActionTable.Row> actions = ActionTable.rows(result);
@@ -169,7 +248,6 @@ public final class Transcript {
     say(
         repeats ? TlcMessage.INITIAL_REPEATED : TlcMessage.INITIAL,
         "Finished computing initial states: %s at %s.".formatted(states, now()));
-    clashes(result);
   }
 
   private void clashes(Result result) {
@@ -204,9 +282,8 @@ public final class Transcript {
               .formatted(result.generated(), result.distinct()));
       return;
     }
-    boolean isWhole =
-        result.verdict().passesWholeSearch() || result.verdict().name().equals("postcondition");
-    long queued = isWhole ? 0 : result.levels().get(result.depth() - 1);
+    boolean isWhole = report.isWhole();
+    long queued = isWhole || result.depth() == 0 ? 0 : result.levels().get(result.depth() - 1);
     totals(result.depth(), result.generated(), result.distinct(), queued, report.time());
     if (isWhole) {
       depth(result.depth());
@@ -245,10 +322,8 @@ public final class Transcript {
 
   private void violation(CheckReport report, FirstFinding first) {
     Outcome outcome = first.finding().outcome();
-    String name = first.finding().name();
     Trace trace = first.trace();
-    boolean isInitial =
-        trace.missing() == null && trace.steps().size() == (first.finding().stepped() ? 1 : 0);
+    boolean isInitial = TraceMessages.isInitial(first.finding(), trace);
     boolean isSampled = report.result().sample() != null;
     if (isSampled) {
       clashes(report.result());
@@ -257,33 +332,7 @@ public final class Transcript {
     } else {
       initialStates(report.result());
     }
-    if (isInitial && (outcome == Outcome.INVARIANT || outcome == Outcome.PROPERTY)) {
-      boolean isInvariant = outcome == Outcome.INVARIANT;
-      say(
-          isInvariant ? TlcMessage.INVARIANT_INITIALLY : TlcMessage.PROPERTY_INITIALLY,
-          "%s %s is violated by the initial state:\n%s"
-              .formatted(
-                  isInvariant ? "Invariant" : "Property",
-                  name,
-                  state(trace.steps().get(0).state())));
-      return;
-    }
-    cause(outcome, name, trace.problem());
-    behavior(trace);
-    boolean isInAction = outcome == Outcome.ASSERTION || outcome == Outcome.SPEC_ERROR;
-    Place place = trace.problem() == null ? null : trace.problem().place();
-    if (isInAction && place != null) {
-      say(
-          TlcMessage.NESTED_EXPRESSION,
-          "The error occurred when TLC was evaluating the nested\nexpressions at the following positions:\n"
-              + "0. Line %s, column %s to line %s, column %s in %s\n\n"
-                  .formatted(
-                      place.line(),
-                      place.column(),
-                      place.endLine(),
-                      place.endColumn(),
-                      module(place)));
-    }
+    traces.write(first.finding(), trace);
     if (!isInitial && !isSampled) {
       coverage(report.result());
       boolean isLasso = outcome == Outcome.LIVENESS;
@@ -293,64 +342,9 @@ public final class Transcript {
           first.distinct(),
           first.queued(),
           report.time());
-      if (!isInAction && !isLasso) {
+      if (outcome != Outcome.ASSERTION && outcome != Outcome.SPEC_ERROR && !isLasso) {
         depth(trace.steps().size());
       }
-    }
-  }
-
-  private void cause(Outcome outcome, String name, @Nullable Problem problem) {
-    String details = problem == null ? "" : ProblemView.render(problem).stripTrailing();
-    switch (outcome) {
-      case INVARIANT -> say(TlcMessage.INVARIANT, "Invariant " + name + " is violated.");
-      case PROPERTY -> say(TlcMessage.PROPERTY, "Action property " + name + " is violated.");
-      // The first line is that of the 1.7 releases, and the second that of later ones.
-      case LIVENESS ->
-          say(
-              TlcMessage.LIVENESS,
-              "Temporal properties were violated.\nTemporal property " + name + " was violated.\n");
-      case DEADLOCK -> say(TlcMessage.DEADLOCK, "Deadlock reached.");
-      case ASSERTION ->
-          say(
-              TlcMessage.ASSERTION,
-              "The first argument of Assert evaluated to FALSE; the second argument was:\n"
-                  + (problem == null ? "" : problem.message().replaceFirst(ASSERTION_PREFIX, "")));
-      case INVARIANT_ERROR ->
-          say(TlcMessage.INVARIANT_ERROR, "Evaluating invariant failed.\n" + details);
-      case PROPERTY_ERROR ->
-          say(TlcMessage.PROPERTY_ERROR, "Evaluating action property failed.\n" + details);
-      default -> say(TlcMessage.ERROR, details);
-    }
-  }
-
-  private void behavior(Trace trace) {
-    List<Trace.Step> steps = trace.steps();
-    Integer loop = trace.loop();
-    if (trace.missing() != null) {
-      say(TlcMessage.ERROR, TraceView.missing(trace));
-    } else if (loop != null) {
-      say(TlcMessage.COUNTEREXAMPLE, "The following behavior constitutes a counter-example:\n");
-    } else if (!steps.isEmpty()) {
-      say(TlcMessage.BEHAVIOR, "The behavior up to this point is:");
-    }
-    for (int i = 0; i < steps.size(); i++) {
-      Trace.Step step = steps.get(i);
-      boolean isWhole = !style.showsDifferences() || i == 0 || i == steps.size() - 1;
-      List<Trace.Variable> before = isWhole ? List.of() : steps.get(i - 1).state();
-      List<Trace.Variable> shown =
-          step.state().stream().filter(variable -> !before.contains(variable)).toList();
-      String lines = step.state().size() == 1 ? state(shown) : conjunction(shown);
-      say(
-          TlcMessage.STATE,
-          (i + 1) + ": " + (i == 0 ? "<Initial predicate>" : action(step)) + "\n" + lines);
-    }
-    if (trace.stutters()) {
-      say(TlcMessage.STUTTERING, (steps.size() + 1) + ": Stuttering");
-    } else if (loop != null) {
-      String back =
-          style.isForTool() ? (loop + 1) + ": Back to state" : "Back to state " + (loop + 1);
-      Trace.Step closing = trace.closing();
-      say(TlcMessage.BACK_TO_STATE, back + (closing == null ? "" : ": " + action(closing)) + "\n");
     }
   }
 
@@ -362,12 +356,16 @@ public final class Transcript {
         problem == null ? Summary.verdict(report) : ProblemView.render(problem).stripTrailing();
     Place place = problem == null ? null : problem.place();
     if (verdict.equals(Verdict.of(Outcome.MODULE_ERROR))) {
-      out.append(TlcMessage.unmarked(details)).append("\n\n");
+      out.append(hasShownModuleError ? "" : TlcMessage.unmarked(details) + "\n\n");
       say(TlcMessage.PARSING_FAILED, "Parsing or semantic analysis failed.");
     } else if (verdict.equals(Verdict.of(Outcome.CONFIG_ERROR))) {
       say(TlcMessage.CONFIG_ERROR, details);
     } else if (verdict.equals(Verdict.of(Outcome.POSTCONDITION))) {
       say(TlcMessage.POSTCONDITION, details);
+      if (style.isForTool()) {
+        // The VS Code extension does not know that code, and drops its text.
+        say(TlcMessage.ERROR, details);
+      }
     } else if (!verdict.equals(Verdict.of(Outcome.ASSUMPTION))
         || problem == null
         || place == null) {

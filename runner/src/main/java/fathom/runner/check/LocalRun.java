@@ -112,7 +112,7 @@ public final class LocalRun {
   }
 
   /** Null until the spec has been read. */
-  @Nullable Job job() {
+  public @Nullable Job job() {
     return job;
   }
 

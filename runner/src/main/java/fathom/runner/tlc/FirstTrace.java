@@ -56,7 +56,13 @@ final class FirstTrace {
     notes.accept(
         "Note: this is a shortest trace, but TLC may find another first. Its order of search needs"
             + " more --memory, or meets other states under this SYMMETRY or VIEW.");
-    long queued = result.depth() == 0 ? 0 : result.levels().get(result.depth() - 1);
+    return own(result);
+  }
+
+  /** Returns the check's own first violation, with the counts of whole levels. */
+  static FirstFinding own(Result result) {
+    Violation own = result.violations().get(0);
+    long queued = result.levels().isEmpty() ? 0 : result.levels().get(result.depth() - 1);
     return new FirstFinding(
         own.finding(), own.trace(), result.generated(), result.distinct(), queued);
   }

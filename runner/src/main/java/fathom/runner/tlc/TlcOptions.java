@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metadir the directory in which each run makes one of its own
  * @param recover where the checkpoint to go on from is
- * @param traceFile where to write a trace as JSON
+ * @param files what to write beside the transcript
  * @param notes a line for each flag that was ignored
  */
 public record TlcOptions(
     @Nullable Path metadir,
     @Nullable Path recover,
-    @Nullable Path traceFile,
+    List<TlcFile> files,
     Transcript.Style style,
     List<String> notes) {}

@@ -1,10 +1,10 @@
 package fathom.runner.engine;
 
-import fathom.protocol.Result;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Outcome;
 import fathom.model.toy.Graph;
 import fathom.protocol.Job;
+import fathom.protocol.Result;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -65,7 +65,8 @@ class RandomGraphTest {
     Outcome[] choices = {null, Outcome.INVARIANT, Outcome.PROPERTY, Outcome.DEADLOCK};
     Outcome awaited = choices[random.nextInt(choices.length)];
 
-    new KeepGoingOracle(graph, maxDepth).assertAgreesUpTo(awaited, keepGoing(graph, maxDepth, awaited));
+    new KeepGoingOracle(graph, maxDepth)
+        .assertAgreesUpTo(awaited, keepGoing(graph, maxDepth, awaited));
   }
 
   private static Result keepGoing(Graph graph, int maxDepth, Outcome awaited) throws Exception {

@@ -7,6 +7,7 @@ import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Model;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
@@ -88,7 +89,15 @@ public final class ToyCluster implements WorkerTransport {
   private static Job job(String text, int maxDepth, CheckRequests requests) {
     var sources =
         new Sources(
-            "Toy", Map.of("Toy", text), "Toy.cfg", "", List.of(), List.of(), List.of(), requests);
+            "Toy",
+            Map.of("Toy", text),
+            "Toy.cfg",
+            "",
+            List.of(),
+            List.of(),
+            List.of(),
+            JavaCode.NONE,
+            requests);
     return new Job(sources, 0, true, 16, maxDepth, null);
   }
 

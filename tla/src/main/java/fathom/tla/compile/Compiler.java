@@ -73,6 +73,9 @@ public final class Compiler {
 
   private static CompiledSpec compile(
       Spec spec, Lowering lowering, boolean searches, long seed, Consumer<String> printer) {
+    if (searches && lowering.samplesLargeSets) {
+      throw new SpecException(Outcome.UNSUPPORTED, "only a simulation can sample large sets", null);
+    }
     if (!lowering.explanations.explains()) {
       DuplicateCheck.run(spec);
     }

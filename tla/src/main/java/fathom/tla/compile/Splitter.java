@@ -216,10 +216,14 @@ final class Splitter {
 
   /**
    * Whether to split a guarded choice into parts. Not under a quantifier: one false guard there
-   * skips many choices, which as parts would each cost a lookup.
+   * skips many choices, which as parts would each cost a lookup. Nor if large sets are sampled,
+   * since a quantifier that is split lists its set.
    */
   private boolean mayUnwrap() {
-    return wrapper == null && quantifiers == 0 && !lowering.explanations.explains();
+    return wrapper == null
+        && quantifiers == 0
+        && !lowering.explanations.explains()
+        && !lowering.samplesLargeSets;
   }
 
   private Ir guarded(CodeSite site, Ir code) {

@@ -43,6 +43,11 @@ public final class TraceBuilder {
     }
   }
 
+  /** Takes steps. The successor is valid only until the call returns. */
+  public interface MoveListener {
+    void move(String action, Trace.Move move, Value[] successor);
+  }
+
   public TraceBuilder(Spec spec, ExplorationPlan plan) {
     this.spec = spec;
     this.plan = plan;
@@ -62,6 +67,19 @@ public final class TraceBuilder {
   /** Returns the states to which a call such as {@code Write(a)} leads. */
   public List<List<Value>> targets(Value[] from, int depth, String call) {
     return explainer == null ? List.of() : explainer.targets(from, depth, call);
+  }
+
+  /** Hands over the steps from a state, or none if the spec cannot be explained. */
+  public void forEachMove(Value[] from, int depth, MoveListener listener) {
+    if (explainer != null) {
+      explainer.forEachMove(from, depth, listener);
+    }
+  }
+
+  /** Returns what is shown of a state by itself: its variables, or the fields of the alias. */
+  public Map<String, Value> shown(Value[] state, int depth) {
+    var alone = new TraceState("", state);
+    return shown(alone, alone, depth);
   }
 
   private Trace.@Nullable Move move(@Nullable TraceState from, TraceState to, int index) {

@@ -73,6 +73,11 @@ final class TraceExplainer {
     return found.isEmpty() ? null : found.get(0);
   }
 
+  /** Hands over each step from a state: TLC's name for it, its move and its successor. */
+  void forEachMove(Value[] from, int depth, TraceBuilder.MoveListener listener) {
+    forEachStep(from, depth, (part, next) -> listener.move(part.name(), currentMove(part), next));
+  }
+
   /** Returns the states to which a call such as {@code Write(a)} leads. */
   List<List<Value>> targets(Value[] from, int depth, String call) {
     List<List<Value>> found = new ArrayList<>();

@@ -81,6 +81,21 @@ final class CommandLineOverrides {
     return new Named(definition.name(), new Expr.Apply(definition, List.of(), text.place()));
   }
 
+  /** Finds {@code Module!Operator}. As in TLC, the spec need not use that module. */
+  Named postcondition(String given) {
+    ConfigToken text = register("-postCondition", given);
+    if (!given.matches("\\w+!\\w+")) {
+      throw text.fault("-postCondition needs Module!Operator, but was given " + given + ".");
+    }
+    String[] names = given.split("!", 2);
+    graph.load(names[0]);
+    if (!(graph.find(names[0], names[1]) instanceof Definition found) || found.arity() > 0) {
+      throw text.fault(
+          "The module %s has no definition %s without arguments.".formatted(names[0], names[1]));
+    }
+    return new Named(names[1], new Expr.Apply(found, List.of(), text.place()));
+  }
+
   @Nullable Named projection(@Nullable String given) {
     if (given == null) {
       return null;

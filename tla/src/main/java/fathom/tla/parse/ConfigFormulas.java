@@ -31,6 +31,8 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
       List<Named> moreInvariants, CheckRequests requests, CommandLineOverrides options) {
     List<Named> invariants = new ArrayList<>(all(Keyword.INVARIANT));
     invariants.addAll(moreInvariants);
+    List<Named> postconditions = new ArrayList<>(all(Keyword.POSTCONDITION));
+    requests.postconditions().forEach(name -> postconditions.add(options.postcondition(name)));
     List<ConfigToken> deadlock = config.section(Keyword.CHECK_DEADLOCK);
     Spec.Config resolved =
         new Spec.Config(
@@ -41,7 +43,7 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
             all(Keyword.PROPERTY),
             all(Keyword.CONSTRAINT),
             all(Keyword.ACTION_CONSTRAINT),
-            all(Keyword.POSTCONDITION),
+            List.copyOf(postconditions),
             one(Keyword.SYMMETRY),
             one(Keyword.VIEW),
             one(Keyword.ALIAS),
@@ -50,7 +52,8 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
                 .distinct()
                 .map(goal -> options.ofState("--reach", goal))
                 .toList(),
-            options.projection(requests.projection()));
+            options.projection(requests.projection()),
+            requests.samplesLargeSets());
     checkBehavior(resolved);
     return resolved;
   }

@@ -17,8 +17,12 @@ import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Spec.Named;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.syntax.Symbol.Declared;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -140,6 +144,32 @@ public final class FrontEnd {
   public static List<Path> translate(Path file) {
     return IsolatedTools.run(
         tools -> PlusCal.translate(tools, SpecFiles.withExtension(file, ".tla")));
+  }
+
+  /** Returns the config's model values, in the order of its text. */
+  public static List<String> modelValues(Sources sources) {
+    String text = SourceText.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
+    return List.copyOf(ConfigParser.parse(sources.configName(), text).modelValues());
+  }
+
+  /** Returns the files that hold a spec and these modules, by name, with the spec's own first. */
+  public static Map<String, Path> locate(Path spec, List<Path> libs, Collection<String> modules) {
+    Path root = SpecFiles.withExtension(spec, ".tla").toAbsolutePath().normalize();
+    Map<String, Path> files = new LinkedHashMap<>(Map.of(SourceText.stem(root), root));
+    List<Path> directories = SpecFiles.searchPath(root, libs);
+    for (String module : modules) {
+      directories.stream()
+          .map(directory -> directory.resolve(module + ".tla").toAbsolutePath().normalize())
+          .filter(Files::isRegularFile)
+          .findFirst()
+          .ifPresent(file -> files.putIfAbsent(module, file));
+    }
+    return files;
+  }
+
+  /** Returns the jar of the parser and the PlusCal translator. */
+  public static Path toolsJar() throws IOException {
+    return Path.of(URI.create(IsolatedTools.toolsJar().toString()));
   }
 
   static Spec assemble(Sources sources, ModuleLoader loader, Tla2Tools tools) {

@@ -88,7 +88,7 @@ final class IsolatedTools extends URLClassLoader {
     return super.loadClass(name, resolve);
   }
 
-  private static URL toolsJar() throws IOException {
+  static URL toolsJar() throws IOException {
     URL member =
         Objects.requireNonNull(
             IsolatedTools.class.getResource("/tla2sany/SANY.class"), "tla2tools is missing");

@@ -34,6 +34,9 @@ public interface ModuleGraph {
   /** Returns the constant, variable or operator definition that a name stands for in a module. */
   @Nullable Symbol find(String module, String name);
 
+  /** Reads a module, if the spec does not use it already, so that {@link #find} can look in it. */
+  void load(String module);
+
   /** Returns the names of the root module's constants and definitions. */
   List<String> namesInScope();
 

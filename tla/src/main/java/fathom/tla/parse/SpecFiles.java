@@ -26,12 +26,17 @@ final class SpecFiles {
     spec = withExtension(given, ".tla");
     rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
     root = SourceText.stem(spec);
+    path = new SearchPath(searchPath(spec, libs));
+  }
+
+  /** Returns the directories and jars in which a spec's modules are looked for, in order. */
+  static List<Path> searchPath(Path spec, List<Path> libs) {
     List<Path> entries = new ArrayList<>(List.of(spec.toAbsolutePath().resolveSibling("")));
     entries.addAll(libs);
     addEntries(System.getProperty("TLA-Library"), entries);
     addEntries(System.getenv("TLA-Library"), entries);
     addEntries(System.getenv("TLA_LIBRARY"), entries);
-    path = new SearchPath(entries);
+    return entries;
   }
 
   /** Adds an extension that the user left out. */

@@ -16,6 +16,7 @@ public final class EvalEnvironment {
   private long stepSeed;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
+  private boolean hasLeftOutSteps;
   private final Draws draws;
   private @Nullable Totals totals;
 
@@ -31,6 +32,16 @@ public final class EvalEnvironment {
   public void enter(long stateFingerprint, int stateDepth) {
     fingerprint = stateFingerprint;
     depth = stateDepth;
+    hasLeftOutSteps = false;
+  }
+
+  /** Notes that only some of the current state's steps were tried. */
+  void leaveOutSteps() {
+    hasLeftOutSteps = true;
+  }
+
+  public boolean hasLeftOutSteps() {
+    return hasLeftOutSteps;
   }
 
   /** Mixes a seed into random choices, so that a simulation draws afresh in a state that recurs. */

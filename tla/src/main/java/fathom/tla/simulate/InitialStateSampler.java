@@ -4,10 +4,9 @@ import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.tla.expand.StepInspector;
 import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.runtime.SetSampling;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
-import fathom.tla.value.FilteredSet;
-import fathom.tla.value.FiniteSet;
 import fathom.tla.value.Hashes;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
@@ -66,19 +65,12 @@ public final class InitialStateSampler {
   }
 
   private SetValue countElements(SetValue set) {
-    SetValue base = unfiltered(set);
+    SetValue base = SetSampling.unfiltered(set);
     if (base.hasMoreThan(MOST_ELEMENTS - elements)) {
       throw new TooMany();
     }
     elements += base.size();
     return set;
-  }
-
-  /**
-   * Strips the filters off a set, since counting a filtered set or picking from it would list it.
-   */
-  public static SetValue unfiltered(SetValue set) {
-    return set instanceof FilteredSet filtered ? unfiltered(filtered.base()) : set;
   }
 
   /** Whether there is neither an initial state nor a fault. */
@@ -112,7 +104,7 @@ public final class InitialStateSampler {
     EvalEnvironment environment = stepper.cursor.context.environment();
     var random = new SplittableRandom(salt);
     var drawn = new Reservoir(1, ~salt);
-    environment.narrow(set -> oneOf(set, random));
+    environment.narrow(set -> SetSampling.draw(set, 1, random));
     for (int tries = listed.count > 0 ? FEW_DRAWS : MOST_DRAWS; tries > 0; tries--) {
       drawn.gather(stepper, () -> {});
       if (drawn.count > 0 || drawn.fault != null) {
@@ -128,17 +120,6 @@ public final class InitialStateSampler {
           null);
     }
     return drawn.count > 0 || drawn.fault != null ? drawn : listed;
-  }
-
-  private static SetValue oneOf(SetValue set, SplittableRandom random) {
-    SetValue base = unfiltered(set);
-    if (!base.hasMoreThan(0)) {
-      return FiniteSet.EMPTY;
-    }
-    Value element = base.pick(random);
-    return set instanceof FilteredSet && !set.contains(element)
-        ? FiniteSet.EMPTY
-        : FiniteSet.of(element);
   }
 
   /** A uniform sample of the states that an initial predicate gives, and its first fault. */

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,31 @@ public final class TlaSimulator implements Simulator {
         fault.finding(), toTrace(states, fault.finding(), fault.problem()), found.length());
   }
 
+  /** Returns each behaviour in full, by its number, for one thread. */
+  public LongFunction<Trace> behaviours() {
+    ExplorationPlan plan = lazyPlan.get();
+    SimulationStepper stepper = muted(plan);
+    var walker = new TlaWalker(plan, initialStates(), maxDepth, stepper);
+    return behaviour ->
+        lazyTraces
+            .get()
+            .toTrace(
+                walker.walk(behaviour).stream()
+                    .map(
+                        path ->
+                            new TraceState(
+                                actionOf(path, plan, stepper), path.state(), path.salt()))
+                    .toList(),
+                null,
+                null);
+  }
+
+  private static String actionOf(WalkedPath path, ExplorationPlan plan, SimulationStepper stepper) {
+    return path.before() == null
+        ? plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name()
+        : stepper.parts[path.part()].name();
+  }
+
   private Trace toTrace(
       List<TraceState> states, @Nullable Finding finding, @Nullable Problem problem) {
     try {
@@ -101,10 +127,7 @@ public final class TlaSimulator implements Simulator {
     }
     SimulationStepper stepper = muted(plan);
     for (WalkedPath path : last.prefixes()) {
-      String action =
-          states.isEmpty()
-              ? plan.parts(Part.Role.INITIAL_PREDICATE).get(0).name()
-              : stepper.parts[path.part()].name();
+      String action = actionOf(path, plan, stepper);
       stepper.vary(path.salt());
       if (!states.isEmpty() && !leadsTo(stepper, action, path)) {
         throw new IllegalStateException("the model does not take step " + states.size());

@@ -297,6 +297,14 @@ final class TlaWalker implements Simulator.Walker {
     return new Counterexample(path, salt, fault);
   }
 
+  /** Runs a behaviour that breaks no rule, and returns the path to each of its states. */
+  List<WalkedPath> walk(long behaviour) {
+    start(behaviour);
+    path = WalkedPath.from(cursor, salt);
+    advance(Integer.MAX_VALUE);
+    return Objects.requireNonNull(path).prefixes();
+  }
+
   /** Returns the lasso with which the recorded behaviour breaks a liveness property, if it does. */
   @Nullable WalkedLasso lasso() {
     return violation == null

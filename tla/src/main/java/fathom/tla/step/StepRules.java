@@ -143,7 +143,7 @@ public final class StepRules {
    * @param hasSteps whether it has any step, even one that stutters or that a constraint excludes
    */
   public boolean isDeadlock(boolean hasSteps) {
-    return checksDeadlock && !hasSteps;
+    return checksDeadlock && !hasSteps && !cursor.context.environment().hasLeftOutSteps();
   }
 
   /** Drops all that depends on the ids of the cursor's table. */

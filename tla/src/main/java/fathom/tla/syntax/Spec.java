@@ -40,6 +40,7 @@ public record Spec(
    * specification, or both an init and a next, or none of the three.
    *
    * @param projection what a picture shows; its name is empty for whole states
+   * @param samplesLargeSets whether a step tries only a few elements of a very large set
    */
   public record Config(
       @Nullable Named specification,
@@ -55,5 +56,6 @@ public record Spec(
       @Nullable Named alias,
       boolean checksDeadlock,
       List<Named> goals,
-      @Nullable Named projection) {}
+      @Nullable Named projection,
+      boolean samplesLargeSets) {}
 }

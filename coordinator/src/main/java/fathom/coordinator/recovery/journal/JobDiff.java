@@ -49,6 +49,11 @@ public final class JobDiff {
     changes.value("What to draw", "" + oldRequests.projection(), "" + newRequests.projection());
     changes.value("Allowing deadlock", oldRequests.allowsDeadlock(), newRequests.allowsDeadlock());
     changes.value("--keep-going", oldRequests.keepGoing() != null, newRequests.keepGoing() != null);
+    changes.value(
+        "-postCondition",
+        listed(oldRequests.postconditions()),
+        listed(newRequests.postconditions()));
+    changes.value("-generate", oldRequests.samplesLargeSets(), newRequests.samplesLargeSets());
     changes.value("--seed", saved.seed(), now.seed());
     changes.value("The run", kind(saved), kind(now));
     return changes.lines;

@@ -17,6 +17,7 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Forks;
+import fathom.tla.runtime.SetSampling;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.value.Value;
@@ -48,6 +49,8 @@ public record Actions(Lowering lowering) {
   private static final Primitive ELEMENTS =
       Primitive.of(Forks.class, "elements", CodeFacts.STATEFUL);
   private static final Primitive ALL = Primitive.of(Forks.class, "all", CodeFacts.STATEFUL);
+  private static final Primitive SAMPLE =
+      Primitive.of(SetSampling.class, "ofStep", CodeFacts.STATEFUL | CodeFacts.IMPURE);
   private static final Primitive EMIT = Primitives.context("emit");
   private static final Primitive ENTER_ENABLED = Primitives.context("enterEnabled");
   private static final Primitive LEAVE_ENABLED =
@@ -309,13 +312,15 @@ public record Actions(Lowering lowering) {
   }
 
   /**
-   * Returns the elements to try. A simulation may draw an initial state, where a search lists them
-   * all.
+   * Returns the elements to try. A simulation may draw an initial state or a step, where a search
+   * lists them all.
    *
    * @param fork what to ask of {@link Forks} in a step
    */
-  private static Ir candidates(CodeSite site, EvaluationMode mode, Ir set, Primitive fork) {
-    if (mode == EvaluationMode.STEP) {
+  private Ir candidates(CodeSite site, EvaluationMode mode, Ir set, Primitive fork) {
+    if (mode == EvaluationMode.STEP && lowering.samplesLargeSets) {
+      return IrBuilder.invoke(site, SAMPLE, set, IrBuilder.literal(site.place().toString()));
+    } else if (mode == EvaluationMode.STEP) {
       return IrBuilder.invoke(site, fork, IrBuilder.invoke(site, FORKS), set);
     }
     return mode == EvaluationMode.INITIAL ? IrBuilder.invoke(site, CANDIDATES, set) : set;

@@ -42,6 +42,7 @@ public final class Lowering {
   final CachedArguments cachedArguments;
   public final ExplanationCode explanations;
   public final List<String> variables;
+  public final boolean samplesLargeSets;
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
   public int nextSize;
@@ -50,6 +51,7 @@ public final class Lowering {
     this.names = names;
     explanations = new ExplanationCode(this, explains);
     variables = spec.variables().stream().map(Symbol::name).toList();
+    samplesLargeSets = spec.config().samplesLargeSets();
     library = new Library(spec);
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;

@@ -86,6 +86,11 @@ final class SanyGraph implements ModuleGraph {
   }
 
   @Override
+  public void load(String module) {
+    modules.load(module);
+  }
+
+  @Override
   public List<String> namesInScope() {
     return SanyModules.symbols(root.getContext()).stream()
         .filter(symbol -> canBeNamed(symbol) && symbol.getKind() != ASTConstants.VariableDeclKind)

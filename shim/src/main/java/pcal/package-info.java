@@ -1,0 +1,2 @@
+/** Stands in for the entry point of the PlusCal translator in tla2tools.jar. */
+package pcal;
