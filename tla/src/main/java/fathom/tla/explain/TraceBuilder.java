@@ -43,11 +43,6 @@ public final class TraceBuilder {
     }
   }
 
-  /** Takes steps. The successor is valid only until the call returns. */
-  public interface MoveListener {
-    void move(String action, Trace.Move move, Value[] successor);
-  }
-
   public TraceBuilder(Spec spec, ExplorationPlan plan) {
     this.spec = spec;
     this.plan = plan;

@@ -74,7 +74,7 @@ final class TraceExplainer {
   }
 
   /** Hands over each step from a state: TLC's name for it, its move and its successor. */
-  void forEachMove(Value[] from, int depth, TraceBuilder.MoveListener listener) {
+  void forEachMove(Value[] from, int depth, MoveListener listener) {
     forEachStep(from, depth, (part, next) -> listener.move(part.name(), currentMove(part), next));
   }
 
