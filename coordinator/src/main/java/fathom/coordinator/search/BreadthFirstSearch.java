@@ -26,8 +26,6 @@ import fathom.protocol.control.ShardMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -184,37 +182,11 @@ public final class BreadthFirstSearch implements Exploration {
   private Round<?> restore(Checkpoint checkpoint, CheckpointLocation site) {
     checkpoint.endings().forEach(found::add);
     checkpoint.unfinished().forEach(unfinished::add);
-    return all(
-        worker ->
-            new Command.Restore(
-                epoch,
-                site,
-                counts.depth(),
-                checkpoint.sections().shareOf(worker, shards.workers(), shards.owners())),
-        Report.Restored.class,
-        reports -> {
-          boolean isWhole = counts.restored(reports, checkpoint.counts());
-          scheduler.resume(reports);
-          return patterns.isEmpty() ? barrier.restored(isWhole, this::resume) : countEdges(isWhole);
-        });
-  }
-
-  private Round<?> countEdges(boolean isWhole) {
-    return all(
-        worker -> new Command.MeasureGraph(epoch),
-        Report.GraphMeasured.class,
-        reports -> {
-          long states = reports.stream().mapToLong(Report.GraphMeasured::states).sum();
-          boolean hasAll = states == counts.distinct() - counts.frontier();
-          return barrier.restored(isWhole && hasAll, this::resume);
-        });
+    return new Restoration(context, scheduler, !patterns.isEmpty())
+        .start(checkpoint, site, () -> broken.drop(found.ranked(), this::resume));
   }
 
   private Round<?> resume() {
-    return broken.drop(found.ranked(), this::resumeLevel);
-  }
-
-  private Round<?> resumeLevel() {
     if (counts.frontier() == 0) {
       // The checkpoint is of the last cycle check, and no candidate is left.
       return deduplicate();
@@ -437,7 +409,8 @@ public final class BreadthFirstSearch implements Exploration {
   }
 
   private Round<?> drain() {
-    return all(
+    return Round.all(
+        shards.workers(),
         worker -> new Command.Drain(epoch, counts.sentTo(worker)),
         Report.Drained.class,
         reports -> {
@@ -511,10 +484,5 @@ public final class BreadthFirstSearch implements Exploration {
     if (description != null) {
       approximations = Approximations.of(description, counts.coverage(), hasNoFairBehaviour);
     }
-  }
-
-  private <R extends Report> Round<R> all(
-      IntFunction<Command> command, Class<R> answer, Function<List<R>, Round<?>> then) {
-    return Round.all(shards.workers(), command, answer, then);
   }
 }
