@@ -18,6 +18,7 @@ model:
   invariants: []
   reach: []
   noDeadlock: false
+  reduce: false
   noMemo: false
   # maxDepth: 20
   # maxTime: 24h

@@ -21,7 +21,7 @@
 {{- range $model.reach }}
 {{- $words = append $words (print "--reach=" .) }}
 {{- end }}
-{{- range $field := list "noDeadlock" "noMemo" "simulate" }}
+{{- range $field := list "noDeadlock" "reduce" "noMemo" "simulate" }}
 {{- if get $model $field }}
 {{- $words = append $words (print "--" (kebabcase $field)) }}
 {{- end }}

@@ -29,6 +29,7 @@ import static fathom.cli.CliOption.PICK;
 import static fathom.cli.CliOption.POSTCONDITION;
 import static fathom.cli.CliOption.PROJECT;
 import static fathom.cli.CliOption.REACH;
+import static fathom.cli.CliOption.REDUCE;
 import static fathom.cli.CliOption.RESUME;
 import static fathom.cli.CliOption.SAMPLE_LARGE_SETS;
 import static fathom.cli.CliOption.SEED;
@@ -109,6 +110,9 @@ final class CheckArguments {
     if (arguments.has(PROJECT) && !arguments.has(GRAPH)) {
       throw new UsageException("--project needs --graph FILE");
     }
+    if (arguments.has(REDUCE) && simulation != null) {
+      throw new UsageException("--reduce is for a search, and a simulation merges no states");
+    }
     String projection = arguments.has(GRAPH) ? Objects.toString(arguments.text(PROJECT), "") : null;
     return new ModelOptions(
         spec,
@@ -122,7 +126,7 @@ final class CheckArguments {
             arguments.has(NO_DEADLOCK),
             arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null,
             arguments.all(POSTCONDITION),
-            arguments.has(SAMPLE_LARGE_SETS)),
+            arguments.has(SAMPLE_LARGE_SETS), arguments.has(REDUCE)),
         java(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),
@@ -147,7 +151,7 @@ final class CheckArguments {
       return Path.of(arguments.operand("spec"));
     }
     // A checkpoint holds the effect of these, as it does the spec. It gives no leave to run code.
-    for (CliOption option : OptionGroup.SPEC.with(REACH, KEEP_GOING, PROJECT, SEED).options()) {
+    for (CliOption option : OptionGroup.SPEC.with(REACH, KEEP_GOING, REDUCE, PROJECT, SEED).options()) {
       if (arguments.has(option) && option != ALLOW_JAVA) {
         throw new UsageException(option.flag + " needs a spec");
       }

@@ -19,6 +19,7 @@ enum CliOption {
   ALLOW_JAVA("--allow-java", "Run the spec's Java overrides, which can do whatever you can."),
   IGNORE_JAVA("--ignore-java", "Run the TLA+ definitions of operators that Java code overrides."),
   KEEP_GOING("--keep-going", "Go on after a violation, and show a trace for each broken rule."),
+  REDUCE("--reduce", "Merge the states that are proved to behave alike."),
   MAX_DEPTH("--max-depth N", "Check the states at depth N, but do not expand them."),
   MAX_TIME("--max-time TIME", "Stop with a checkpoint after this long, such as 90s or 24h."),
   CHECKPOINT_EVERY("--checkpoint-every TIME", "The time between two checkpoints. Default: 5m."),
@@ -119,7 +120,7 @@ enum CliOption {
     static final OptionGroup SPEC =
         of("What to check", CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, ALLOW_JAVA, IGNORE_JAVA);
     static final OptionGroup MODEL =
-        SPEC.with(REACH, KEEP_GOING, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+        SPEC.with(REACH, KEEP_GOING, REDUCE, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
     static final OptionGroup SAMPLING = of("To sample it instead", SIMULATE, BEHAVIOURS, FIRST);
     static final OptionGroup MACHINE = of("How to run it", NODES, THREADS, MEMORY);
     static final OptionGroup RUN = MACHINE.with(DIR, CHECKPOINTS, RESUME);

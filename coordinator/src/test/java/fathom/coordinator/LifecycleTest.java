@@ -346,7 +346,8 @@ class LifecycleTest {
     List<String> none = List.of();
     var description =
         new Model.Description(
-            none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "");
+            none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
+            null);
     return new Report.Loaded(status, description, List.of());
   }
 

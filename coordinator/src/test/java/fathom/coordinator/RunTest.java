@@ -78,8 +78,8 @@ class RunTest {
       List<String> none = List.of();
       var description =
           new Model.Description(
-              none, none, none, none, none, true, none, List.of(), List.of(), none, false, none,
-              "");
+              none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
+              null);
       return new Report.Loaded(status, description, List.of());
     } else if (command instanceof Command.Simulate walk) {
       team.post(new JobEvent.Stop());

@@ -74,8 +74,8 @@ class SimulationRecoveryTest {
     if (order.command() instanceof Command.Load) {
       var description =
           new Model.Description(
-              none, none, none, none, none, true, none, List.of(), List.of(), none, false, none,
-              "");
+              none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
+              null);
       report = new Report.Loaded(status, description, List.of());
     } else if (order.command() instanceof Command.Simulate walk) {
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);

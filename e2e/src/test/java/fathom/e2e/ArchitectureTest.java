@@ -73,7 +73,10 @@ class ArchitectureTest {
           "fathom.tla.compile.lower.\\w+",
           // The intermediate representation, and the analyses' form of it.
           "fathom.tla.ir.(Ir|Routine)",
-          "fathom.tla.analysis.(Node|Subroutine)");
+          "fathom.tla.analysis.(Node|Subroutine)",
+          // Abstract values hold abstract values, and the visitor that evaluates a spec over them.
+          "fathom.tla.analysis.shape.(Shape|Shapes|Mapping|Types|Variants)",
+          "fathom.tla.analysis.flow.\\w+");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -2,6 +2,7 @@ package fathom.model;
 
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A state space and the rules that it must satisfy.
@@ -113,6 +114,7 @@ public interface Model {
    * @param assumesFairness whether those are checked under some fairness
    * @param mayDraw the actions and rules that may draw a random value
    * @param digest the same in every process that compiles the same model; empty if there is none
+   * @param merging null unless every reduction that can be proved is asked for
    */
   record Description(
       List<String> constants,
@@ -127,7 +129,16 @@ public interface Model {
       List<String> liveness,
       boolean assumesFairness,
       List<String> mayDraw,
-      String digest) {}
+      String digest,
+      @Nullable Merging merging) {}
+
+  /**
+   * What the analyses of a spec have found, a sentence each.
+   *
+   * @param merged in what the states that are merged differ, and why that is safe
+   * @param kept what is not merged, and what stands in the way
+   */
+  record Merging(List<String> merged, List<String> kept) {}
 
   /** An action, by its name in a {@link Coverage}. */
   record Action(String name, Place place) {}

@@ -1,6 +1,7 @@
 package fathom.tla;
 
 import fathom.model.encoding.Digest;
+import fathom.tla.analysis.proof.FoundReductions;
 import fathom.tla.compile.part.ActionLabel;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
@@ -8,6 +9,7 @@ import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.syntax.Spec;
 import java.util.List;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes a compiled spec: its modules and constants, its parts, and the numbers of names, actions,
@@ -18,7 +20,8 @@ import java.util.TreeMap;
 final class ModelDigest {
   private ModelDigest() {}
 
-  static String of(Spec spec, CompiledSpec compiled, List<String> constants) {
+  static String of(
+      Spec spec, CompiledSpec compiled, List<String> constants, @Nullable FoundReductions found) {
     var digest = new Digest();
     for (var text : new TreeMap<>(spec.texts()).entrySet()) {
       if (text.getKey().endsWith(".tla")) {
@@ -45,6 +48,9 @@ final class ModelDigest {
       atom.values().forEach(term -> digest.add(term.value()));
     }
     compiled.temporal().liveness().patterns().forEach(pattern -> digest.add(pattern.toString()));
+    if (found != null) {
+      digest.add(found.signature());
+    }
     return digest.hex();
   }
 

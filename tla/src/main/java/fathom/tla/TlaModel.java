@@ -8,7 +8,10 @@ import fathom.model.Outcome;
 import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
-import fathom.tla.analysis.ReductionProofs;
+import fathom.tla.analysis.ResolvedSpec;
+import fathom.tla.analysis.proof.FoundReductions;
+import fathom.tla.analysis.proof.ReductionFinder;
+import fathom.tla.analysis.proof.ReductionProofs;
 import fathom.tla.compile.Elaborator;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
@@ -35,7 +38,6 @@ import fathom.tla.syntax.Spec;
 import fathom.tla.temporal.Ltl;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.EvalError;
-import fathom.tla.value.Names;
 import fathom.tla.value.Value;
 import fathom.tla.value.Values;
 import fathom.tla.value.symmetry.Symmetry;
@@ -64,7 +66,20 @@ public final class TlaModel implements Model {
   /** Why the config's reductions that this model leaves out are not proved. */
   private final List<String> leftOut;
 
-  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes, List<String> leftOut) {
+  /** What is in force in place of the config's reductions; null without {@code --reduce}. */
+  private final @Nullable FoundReductions found;
+
+  TlaModel(Spec spec, CompiledSpec compiled, boolean memoizes) {
+    this(spec, compiled, memoizes, List.of(), null);
+  }
+
+  private TlaModel(
+      Spec spec,
+      CompiledSpec compiled,
+      boolean memoizes,
+      List<String> leftOut,
+      @Nullable FoundReductions found) {
+    this.found = found;
     this.leftOut = leftOut;
     this.spec = spec;
     this.compiled = compiled;
@@ -95,11 +110,14 @@ public final class TlaModel implements Model {
       warnings.add(
           "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
               .formatted(config.symmetry().name()));
-    } else if (config.symmetry() != null && !symmetries().isEmpty()) {
+    } else if (config.symmetry() != null && !symmetries().isEmpty() && found == null) {
       reductions.add("SYMMETRY " + config.symmetry().name());
     }
     if (config.view() != null && hasView()) {
       reductions.add("VIEW " + config.view().name());
+    }
+    if (found != null) {
+      reductions.add("--reduce");
     }
     if (!leftOut.isEmpty()) {
       warnings.add(
@@ -126,7 +144,8 @@ public final class TlaModel implements Model {
             .map(Part::name)
             .distinct()
             .toList(),
-        ModelDigest.of(spec, compiled, constants()));
+        ModelDigest.of(spec, compiled, constants(), found),
+        found == null ? null : new Merging(found.merged(), found.kept()));
   }
 
   /** Liveness switches a symmetry off, since merging symmetric states can hide a fair cycle. */
@@ -143,7 +162,7 @@ public final class TlaModel implements Model {
   public synchronized Trace replayLasso(long[] path, int loop, int pattern) {
     try {
       boolean hasUnprovedView = hasView() && !proofs().viewObstacles().isEmpty();
-      return new LassoReplay(plan(), traces(), hasUnprovedView)
+      return new LassoReplay(plan().onWholeStates(), traces(), hasUnprovedView)
           .run(path, liveness().patterns().get(pattern));
     } catch (OutOfMemoryError e) {
       // Under a view, or where steps depend on more than the state, only a replay shows that the
@@ -187,7 +206,7 @@ public final class TlaModel implements Model {
 
   @Override
   public boolean isReduced() {
-    return !symmetries().isEmpty() || hasView();
+    return (found == null ? !symmetries().isEmpty() : !found.symmetry().isTrivial()) || hasView();
   }
 
   private boolean hasView() {
@@ -209,19 +228,35 @@ public final class TlaModel implements Model {
     if (!proofs().viewObstacles().isEmpty()) {
       rest = rest.without(Part.Role.VIEW);
     }
-    return new TlaModel(spec, rest, memoizes, proveReductions());
+    return new TlaModel(spec, rest, memoizes, proveReductions(), found);
+  }
+
+  /** Returns the same model with every reduction that can be proved, and no other. */
+  TlaModel withFoundReductions() {
+    Symmetry declared = Symmetry.NONE;
+    try {
+      declared = group();
+    } catch (SpecException e) {
+      // The plan reports this, once the assumptions have been checked.
+    }
+    FoundReductions all = ReductionFinder.find(spec.config(), declared, this::resolve);
+    CompiledSpec rest = all.keepsView() ? compiled : compiled.without(Part.Role.VIEW);
+    var reduced = new TlaModel(spec, rest.with(all.form()), memoizes, List.of(), all);
+    reduced.group = group;
+    return reduced;
+  }
+
+  private ResolvedSpec resolve() {
+    return Elaborator.resolve(spec, compiled.runtime().names(), !liveness().isEmpty());
   }
 
   /** Tries to prove the reductions in force. The assumptions must have been checked. */
   synchronized ReductionProofs proofs() {
     if (proofs == null) {
-      Names names = compiled.runtime().names();
       proofs =
-          ReductionProofs.of(
-              spec.config(),
-              group().generators(),
-              names,
-              () -> Elaborator.resolve(spec, names, !liveness().isEmpty()));
+          found != null
+              ? ReductionProofs.NO_OBSTACLE
+              : ReductionProofs.of(spec.config(), group().generators(), this::resolve);
     }
     return proofs;
   }
@@ -277,14 +312,14 @@ public final class TlaModel implements Model {
   @Override
   public synchronized Trace replay(long[] path, Finding finding) {
     try {
-      return new PathReplay(plan(), traces(), false).run(path, finding);
+      return new PathReplay(plan().onWholeStates(), traces(), false).run(path, finding);
     } catch (OutOfMemoryError e) {
       return Trace.outOfMemory();
     }
   }
 
   @Nullable FirstFinding first(Set<Finding> findings, int depth, long budgetBytes) {
-    PathReplay replay = new PathReplay(plan(), traces(), true);
+    PathReplay replay = new PathReplay(plan().onWholeStates(), traces(), true);
     return new OrderedSearch(plan(), replay, findings, budgetBytes).run(depth);
   }
 
@@ -306,7 +341,7 @@ public final class TlaModel implements Model {
   /** Built on first use, because explaining a trace compiles the spec a second time. */
   private synchronized TraceBuilder traces() {
     if (traces == null) {
-      traces = new TraceBuilder(spec, plan());
+      traces = new TraceBuilder(spec, plan().onWholeStates());
     }
     return traces;
   }
@@ -316,13 +351,21 @@ public final class TlaModel implements Model {
     if (plan == null) {
       EvalContext context = compiled.statelessContext();
       context.environment().mute(true);
-      Symmetry symmetry = group();
+      Symmetry declared = group();
+      Symmetry symmetry = found == null ? declared : found.symmetry();
       Layout layout = new Layout(firstState(context), symmetry);
       boolean checksDeadlock = spec.config().checksDeadlock();
       boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
       plan =
           new ExplorationPlan(
-              compiled, layout, symmetry, errors, checksDeadlock, memoizes, checksEverySuccessor);
+              compiled,
+              layout,
+              symmetry,
+              errors,
+              checksDeadlock,
+              memoizes,
+              checksEverySuccessor,
+              null);
     }
     return plan;
   }

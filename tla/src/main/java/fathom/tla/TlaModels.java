@@ -2,11 +2,14 @@ package fathom.tla;
 
 import fathom.model.Finding;
 import fathom.model.Model;
+import fathom.tla.analysis.proof.ReductionFinder;
 import fathom.tla.compile.Compiler;
+import fathom.tla.compile.Elaborator;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.replay.FirstFinding;
 import fathom.tla.replay.ReplayOutcome;
 import fathom.tla.syntax.Spec;
+import fathom.tla.value.Names;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -32,7 +35,19 @@ public final class TlaModels {
    */
   public static TlaModel compile(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.compile(spec, settings.seed(), settings.printer());
-    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
+    var declared = new TlaModel(spec, compiled, settings.memoizes());
+    return spec.config().reduces() ? declared.withFoundReductions() : declared;
+  }
+
+  /**
+   * Takes a quick look at what {@code --reduce} would gain, without compiling the spec.
+   *
+   * @return some of what merged states would differ in, or null if no gain is seen
+   * @throws fathom.model.SpecException if the config names something that cannot be checked
+   */
+  public static @Nullable String gainOfReducing(Spec spec) {
+    return ReductionFinder.gain(
+        spec.config(), () -> Elaborator.resolve(spec, new Names(spec.names()), false));
   }
 
   /**
@@ -42,7 +57,7 @@ public final class TlaModels {
    */
   public static TlaModel forSampling(Spec spec, Settings settings) {
     CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
-    return new TlaModel(spec, compiled, settings.memoizes(), List.of());
+    return new TlaModel(spec, compiled, settings.memoizes());
   }
 
   /**

@@ -337,6 +337,7 @@ components:
                   unevaluatedProperties: false
                   properties:
                     until: {type: string, description: "The rule that ends the search, or deadlock or assertion."}
+                reduces: {type: boolean, default: false}
         seed: {type: integer, default: 0}
         noMemo: {type: boolean, default: false}
         minWorkers: {type: integer, minimum: 1, maximum: 256, default: 1}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param postconditions each as {@code Module!Operator}, on top of the config
  * @param samplesLargeSets whether a step of a simulation tries only a few elements of a very large
  *     set. A search never does.
+ * @param reduces whether a search uses every reduction that can be proved, and no other
  */
 public record CheckRequests(
     List<String> goals,
@@ -21,7 +22,8 @@ public record CheckRequests(
     boolean allowsDeadlock,
     @Nullable KeepGoing keepGoing,
     List<String> postconditions,
-    boolean samplesLargeSets) {
+    boolean samplesLargeSets,
+ boolean reduces) {
   /** Nothing more. */
   public static final CheckRequests NONE = new CheckRequests(List.of(), null, false, null);
 
@@ -36,7 +38,12 @@ public record CheckRequests(
       @Nullable String projection,
       boolean allowsDeadlock,
       @Nullable KeepGoing keepGoing) {
-    this(goals, projection, allowsDeadlock, keepGoing, List.of(), false);
+    this(goals, projection, allowsDeadlock, keepGoing, List.of(), false, false);
+  }
+
+  /** Returns the same requests, with or without every reduction that can be proved. */
+  public CheckRequests reducing(boolean isWanted) {
+    return new CheckRequests(goals, projection, allowsDeadlock, keepGoing, postconditions, samplesLargeSets, isWanted);
   }
 
   /**

@@ -136,7 +136,8 @@ public final class Graph implements Model {
         List.of(),
         false,
         List.of(),
-        "");
+        "",
+        null);
   }
 
   @Override

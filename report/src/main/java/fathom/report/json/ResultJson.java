@@ -251,6 +251,11 @@ public final class ResultJson {
       strings("goals", model.goals());
       strings("constraints", model.constraints());
       strings("reductions", model.reductions());
+      Model.Merging merging = model.merging();
+      if (merging != null) {
+        strings("merged", merging.merged());
+        strings("notMerged", merging.kept());
+      }
       json.writeBooleanField("deadlock", model.checksDeadlock());
     }
     json.writeEndObject();

@@ -97,6 +97,11 @@ public final class Summary {
     row("Constants", String.join(", ", model.constants()));
     row("Constraints", String.join(", ", model.constraints()));
     row("Reductions", String.join(", ", model.reductions()));
+    Model.Merging merging = model.merging();
+    if (merging != null) {
+      row("Merged", merging.merged().isEmpty() ? "nothing" : String.join("\n", merging.merged()));
+      row("Not merged", String.join("\n", merging.kept()));
+    }
     List<String> rules = new ArrayList<>(model.invariants());
     rules.addAll(model.properties());
     if (model.checksDeadlock()) {

@@ -18,6 +18,7 @@ import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
 import fathom.runner.StopSignals;
 import fathom.runner.local.EarlierRun;
+import fathom.tla.parse.FrontEnd;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class ConsoleCheck implements LocalRun.Listener {
   private final Set<Finding> shownFindings = new HashSet<>();
   private @Nullable Recovery shownRecovery;
   private @Nullable ResultFile resultFile;
+  private volatile @Nullable ReduceHint hint;
   private int watchesOfTracing;
   private int shownRecoveries;
   private String shownHold = "";
@@ -81,7 +83,12 @@ public final class ConsoleCheck implements LocalRun.Listener {
     } catch (IOException fault) {
       return conclude(run.abort(fault));
     }
-    return conclude(run.complete());
+    LocalRun.Ended ended = run.complete();
+    ReduceHint started = hint;
+    if (started != null) {
+      started.end();
+    }
+    return conclude(ended);
   }
 
   private int conclude(LocalRun.Ended ended) throws IOException {
@@ -124,6 +131,15 @@ public final class ConsoleCheck implements LocalRun.Listener {
     console.note(
         "This run starts afresh, and leaves that alone. To go on from it, give the same command"
             + " with --resume. To be rid of it, delete that directory.");
+  }
+
+  @Override
+  public void read(FrontEnd.Parsed parsed) {
+    if (model.simulation() == null && !parsed.spec().config().reduces()) {
+      var made = new ReduceHint(parsed, console::note);
+      hint = made;
+      made.start();
+    }
   }
 
   @Override

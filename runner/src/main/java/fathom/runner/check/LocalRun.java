@@ -72,6 +72,9 @@ public final class LocalRun {
     /** This run starts afresh, though an earlier one of the same job has left a checkpoint. */
     default void foundEarlier(EarlierRun earlier) {}
 
+    /** The spec has been read. */
+    default void read(FrontEnd.Parsed parsed) {}
+
     /** The search begins. */
     default void started(JobDriver run) {}
 
@@ -216,6 +219,7 @@ public final class LocalRun {
 
   private Result search(Workspace files) throws IOException, InterruptedException {
     FrontEnd.Parsed parsed = load(files);
+    listener.read(parsed);
     if (files.isScratch()) {
       EarlierRun earlier = files.findEarlierRun(model.spec(), saved -> Objects.requireNonNull(job));
       if (earlier != null) {

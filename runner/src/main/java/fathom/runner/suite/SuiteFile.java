@@ -22,7 +22,7 @@ import java.util.Objects;
 public final class SuiteFile {
   private static final int MAX_CHECKS = 1000;
   private static final List<String> TOP_KEYS =
-      List.of("format", "spec", "lib", "allow-java", "ignore-java", "checks");
+      List.of("format", "spec", "lib", "allow-java", "ignore-java", "reduce", "checks");
   private static final List<String> KEYS =
       List.of(
           "name",
@@ -35,6 +35,7 @@ public final class SuiteFile {
           "sweep",
           "invariants",
           "reach",
+          "reduce",
           "max-depth",
           "simulate",
           "seed",
@@ -132,7 +133,7 @@ public final class SuiteFile {
         libs,
         constants,
         texts(fields, "invariants"),
-        new CheckRequests(texts(fields, "reach"), null, false, keepGoing),
+        new CheckRequests(texts(fields, "reach"), null, false, keepGoing).reducing(simulation == null && isSet(fields, "reduce")),
         java(fields),
         maxDepth,
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,

@@ -98,7 +98,8 @@ class ToySamplingTest {
     public Description description() {
       List<String> none = List.of();
       return new Description(
-          none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "");
+          none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
+          null);
     }
 
     @Override

@@ -12,11 +12,11 @@ import java.util.Set;
  * at different depths. A breadth-first search keeps the shallowest, for which such a bound cuts
  * least, so nothing is lost. That does not hold of any other use of the level.
  */
-final class DepthBounds {
+public final class DepthBounds {
   private DepthBounds() {}
 
   /** Returns the conjuncts of some constraints that are not upper bounds on the level. */
-  static List<Node> without(List<Node> constraints, FreeNames freeNames) {
+  public static List<Node> without(List<Node> constraints, FreeNames freeNames) {
     List<Node> rest = new ArrayList<>();
     Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Node> open = new ArrayList<>(constraints);

@@ -126,6 +126,32 @@ public sealed interface Node {
     return this instanceof Local local && local.symbol() == name && local.arguments().isEmpty();
   }
 
+  /** Whether two nodes of one scope are the same expression, one that binds no names. */
+  default boolean isWrittenAs(Node other) {
+    Node a = unfolded();
+    Node b = other.unfolded();
+    boolean isSameKind;
+    if (a instanceof Variable x) {
+      isSameKind = b instanceof Variable y && x.index() == y.index();
+    } else if (a instanceof Local x) {
+      isSameKind = b instanceof Local y && x.symbol() == y.symbol();
+    } else if (a instanceof Builtin x) {
+      isSameKind = b.is(x.operator());
+    } else if (a instanceof Native x) {
+      isSameKind = b.nativeName().equals(x.name());
+    } else if (a.subroutine() != null) {
+      isSameKind = a.subroutine() == b.subroutine();
+    } else {
+      isSameKind = a.literal() != null && a.literal().equals(b.literal());
+    }
+    List<Node> parts = a.children();
+    isSameKind &= parts.size() == b.children().size();
+    for (int i = 0; a != b && isSameKind && i < parts.size(); i++) {
+      isSameKind = parts.get(i).isWrittenAs(b.children().get(i));
+    }
+    return a == b || isSameKind;
+  }
+
   /** Returns the {@link Native#name}, or else an empty string. */
   default String nativeName() {
     return this instanceof Native operator ? operator.name() : "";

@@ -8,14 +8,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises choices and folds whose result is the same in whatever order a set is listed. */
-record OrderIndependence(FreeNames freeNames) {
+public record OrderIndependence(FreeNames freeNames) {
   private static final Set<String> COMPARISONS =
       Set.of("Naturals!<", "Naturals!>", "Naturals!\\leq", "Naturals!\\geq");
 
   /**
    * Whether at most one value passes a {@code CHOOSE}: a given one, or a least or greatest number.
    */
-  boolean isUnique(Node.Binding choose) {
+  public boolean isUnique(Node.Binding choose) {
     Node.Range range = choose.ranges().get(0);
     return !range.isTuple()
         && range.set() != null
@@ -29,6 +29,21 @@ record OrderIndependence(FreeNames freeNames) {
     } else if (test.is(Operator.EQUAL)) {
       return usesOnce(parts, chosen);
     }
+    return isExtreme(test, chosen, set);
+  }
+
+  /** Whether a {@code CHOOSE} asks for nothing but the least or the greatest number of its set. */
+  public static boolean findsExtreme(Node.Binding choose) {
+    Node.Range range = choose.ranges().get(0);
+    String comparison = choose.body() instanceof Node.Binding all ? all.body().nativeName() : "";
+    return !range.isTuple()
+        && range.set() != null
+        && comparison.endsWith("eq")
+        && isExtreme(choose.body(), range.names().get(0), range.set());
+  }
+
+  private static boolean isExtreme(Node test, Symbol.Declared chosen, Node set) {
+    List<Node> parts = test.children();
     if (!(test instanceof Node.Binding all)
         || all.binder() != Expr.Binder.FOR_ALL
         || parts.size() != 2
@@ -36,18 +51,18 @@ record OrderIndependence(FreeNames freeNames) {
         || all.ranges().get(0).isTuple()) {
       return false;
     }
-    return isSameName(parts.get(0), set)
+    return parts.get(0).isWrittenAs(set)
         && COMPARISONS.contains(all.body().nativeName())
         && arePair(all.body().children(), chosen, all.ranges().get(0).names().get(0));
   }
 
   /** Whether a fold's {@code op(element, accumulated)} gives one result in any order. */
-  boolean commutes(Node operator) {
+  public boolean commutes(Node operator) {
     return commutes(operator, 1);
   }
 
   /** Does the same for an operator that has the accumulated value at the given position. */
-  boolean commutes(Node operator, int position) {
+  public boolean commutes(Node operator, int position) {
     if (!(operator instanceof Node.Reference reference)) {
       return false;
     }
@@ -65,7 +80,7 @@ record OrderIndependence(FreeNames freeNames) {
   }
 
   /** Whether an operator is {@code LAMBDA s : CHOOSE x \in s : TRUE}. */
-  static boolean picksAny(Subroutine operator) {
+  public static boolean picksAny(Subroutine operator) {
     return operator.parameters().size() == 1
         && picksAny(operator.body(), operator.parameters().get(0));
   }
@@ -83,7 +98,7 @@ record OrderIndependence(FreeNames freeNames) {
    * Recognises {@code Sum(S) == IF S = {} THEN 0 ELSE LET x == CHOOSE y \in S : TRUE IN f[x] +
    * Sum(S \ {x})}, with any commutative operation, and returns its {@code x}.
    */
-  @Nullable Subroutine pickOfFold(Subroutine fold) {
+  public @Nullable Subroutine pickOfFold(Subroutine fold) {
     for (Symbol.Declared set : fold.parameters()) {
       Subroutine pick = pickOfFold(fold.body(), set, step -> restOfCall(step, fold, set));
       pick = pick != null ? pick : pickOfLoop(fold, set);
@@ -95,7 +110,7 @@ record OrderIndependence(FreeNames freeNames) {
   }
 
   /** Does the same for a recursive function on sets. */
-  @Nullable Subroutine pickOfFold(Node.Binding function) {
+  public @Nullable Subroutine pickOfFold(Node.Binding function) {
     Symbol.Declared self = function.self();
     if (self == null || function.ranges().size() != 1 || function.ranges().get(0).isTuple()) {
       return null;
@@ -224,16 +239,5 @@ record OrderIndependence(FreeNames freeNames) {
 
   private static boolean arePair(List<Node> pair, Symbol.Declared a, Symbol.Declared b) {
     return (pair.get(0).is(a) && pair.get(1).is(b)) || (pair.get(0).is(b) && pair.get(1).is(a));
-  }
-
-  private static boolean isSameName(Node a, Node b) {
-    if (a instanceof Node.Variable x && b instanceof Node.Variable y) {
-      return x.index() == y.index();
-    }
-    return a.children().isEmpty()
-        && b.children().isEmpty()
-        && (a instanceof Node.Local local
-            ? b.is(local.symbol())
-            : a.subroutine() != null && a.subroutine() == b.subroutine());
   }
 }

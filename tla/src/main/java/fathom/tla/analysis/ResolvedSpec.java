@@ -2,6 +2,7 @@ package fathom.tla.analysis;
 
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
+import fathom.tla.value.Names;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The formulas that decide a search's verdict, as {@link Node}s.
  *
  * @param steps the next-state relation
- * @param rules the invariants, properties and goals
+ * @param rules the invariants and properties
  * @param temporal the specification's temporal conjuncts, apart from {@code [][Next]_vars}
  * @param subroutines all that these formulas use
  * @param evaluator gives the value of a constant node, or null if it has none
@@ -24,18 +25,43 @@ public record ResolvedSpec(
     List<Node> initial,
     List<Node> steps,
     List<Node> rules,
+    List<Node> goals,
     List<Node> constraints,
     List<Node> actionConstraints,
     List<Node> temporal,
     boolean checksLiveness,
     @Nullable Node view,
     List<Subroutine> subroutines,
+    Names names,
     Function<Node, @Nullable Value> evaluator) {
 
-  /** Returns the formulas that are evaluated in the states of a search, or on its steps. */
-  List<Node> afterInitial() {
-    List<Node> all = new ArrayList<>(steps);
-    all.addAll(rules);
+  /**
+   * Returns it with a guess from the text at whether liveness is checked, which needs no compiler.
+   */
+  public ResolvedSpec withLivenessGuessed() {
+    var found = new FreeNames(subroutines);
+    boolean isLikely =
+        rules.stream().anyMatch(rule -> (found.of(rule).traits() & FreeNames.EVENTUAL) != 0);
+    return new ResolvedSpec(
+        variables,
+        initial,
+        steps,
+        rules,
+        goals,
+        constraints,
+        actionConstraints,
+        temporal,
+        isLikely,
+        view,
+        subroutines,
+        names,
+        evaluator);
+  }
+
+  /** Returns the formulas that are tested in the states of a search, or on its steps. */
+  public List<Node> tests() {
+    List<Node> all = new ArrayList<>(rules);
+    all.addAll(goals);
     all.addAll(constraints);
     all.addAll(actionConstraints);
     all.addAll(conditions());
@@ -43,7 +69,7 @@ public record ResolvedSpec(
   }
 
   /** Returns the temporal conjuncts that bear on the verdict. Fairness does only under liveness. */
-  List<Node> conditions() {
+  public List<Node> conditions() {
     return temporal.stream()
         .filter(conjunct -> checksLiveness || !isFairness(conjunct, new HashSet<>()))
         .toList();

@@ -26,20 +26,20 @@ public final class Subroutine {
     body = definition;
   }
 
-  String name() {
+  public String name() {
     return name;
   }
 
-  List<Symbol.Declared> parameters() {
+  public List<Symbol.Declared> parameters() {
     return parameters;
   }
 
   /** Whether it replaces an instance's variable, which that module's {@code ENABLED} can assign. */
-  boolean replacesVariable() {
+  public boolean replacesVariable() {
     return replacesVariable;
   }
 
-  Node body() {
+  public Node body() {
     return Objects.requireNonNull(body);
   }
 }

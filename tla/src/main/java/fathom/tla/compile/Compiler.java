@@ -108,7 +108,8 @@ public final class Compiler {
         parts,
         lowering.naming.labels(),
         temporal,
-        Set.copyOf(compiler.viewed));
+        Set.copyOf(compiler.viewed),
+        null);
   }
 
   private void lower(Spec spec, boolean searches) {

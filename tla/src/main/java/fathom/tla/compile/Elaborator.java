@@ -67,15 +67,15 @@ public final class Elaborator {
    * @throws AnalysisLimit if its instances unfold to too much
    */
   public static ResolvedSpec resolve(Spec spec, Names names, boolean checksLiveness) {
-    return new Elaborator(spec, names).run(spec.config(), checksLiveness);
+    return new Elaborator(spec, names).run(spec.config(), names, checksLiveness);
   }
 
-  private ResolvedSpec run(Spec.Config config, boolean checksLiveness) {
+  private ResolvedSpec run(Spec.Config config, Names names, boolean checksLiveness) {
     List<Node> initial = nodes(behaviour.initial);
     List<Node> steps = nodes(behaviour.next == null ? List.of() : List.of(behaviour.next));
     List<Node> rules = new ArrayList<>(formulas(config.invariants()));
     rules.addAll(formulas(config.properties()));
-    rules.addAll(formulas(config.goals()));
+    List<Node> goals = formulas(config.goals());
     List<Node> constraints = formulas(config.constraints());
     List<Node> actionConstraints = formulas(config.actionConstraints());
     List<Node> temporal = nodes(behaviour.fairness);
@@ -90,12 +90,14 @@ public final class Elaborator {
         initial,
         steps,
         rules,
+        goals,
         constraints,
         actionConstraints,
         temporal,
         checksLiveness,
         view,
         all,
+        names,
         this::valueOf);
   }
 

@@ -221,7 +221,7 @@ public final class StepInspector {
     }
     faults.clear();
     if (isKnown) {
-      listener.state(action, reduction.high, reduction.low, cursor.high);
+      listener.state(action, reduction.high, reduction.low, reduction.rank());
     }
   }
 

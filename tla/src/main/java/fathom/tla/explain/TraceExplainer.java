@@ -42,7 +42,7 @@ final class TraceExplainer {
     compiled = Compiler.explaining(spec, plain.spec().runtime());
     plan =
         new ExplorationPlan(
-            compiled, plain.layout(), Symmetry.NONE, plain.errors(), false, false, false);
+            compiled, plain.layout(), Symmetry.NONE, plain.errors(), false, false, false, null);
     cursor = new StateCursor(plan, 0);
     notes = ExplanationNotes.of(cursor.context);
   }

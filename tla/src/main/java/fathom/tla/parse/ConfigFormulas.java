@@ -53,7 +53,8 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
                 .map(goal -> options.ofState("--reach", goal))
                 .toList(),
             options.projection(requests.projection()),
-            requests.samplesLargeSets());
+            requests.samplesLargeSets(),
+ requests.reduces());
     checkBehavior(resolved);
     return resolved;
   }

@@ -21,6 +21,11 @@ public abstract class Reduction {
   /** Works out the fingerprint after the step that the cursor last hashed. */
   public abstract void ofStep(int[] steps, int at);
 
+  /** Returns the rank of the state of {@link #ofState} among those with its fingerprint. */
+  public long rank() {
+    return cursor.high;
+  }
+
   /** Returns the memory of the cursor's table, and of what this holds for its ids. */
   public long tableBytes() {
     return cursor.table.bytes();

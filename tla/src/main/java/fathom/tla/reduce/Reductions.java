@@ -9,6 +9,11 @@ public final class Reductions {
   private Reductions() {}
 
   public static Reduction of(ExplorationPlan plan, StateCursor cursor) {
+    ExplorationPlan searched = plan.searched();
+    if (searched != null) {
+      StateCursor normal = StateCursor.muted(searched);
+      return new NormalFormReduction(cursor, searched, of(searched, normal));
+    }
     if (!plan.symmetry().isTrivial()) {
       return new SymmetryReduction<>(cursor, plan, plan.symmetry().newCanonizer());
     }

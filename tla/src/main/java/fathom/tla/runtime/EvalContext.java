@@ -1,5 +1,7 @@
 package fathom.tla.runtime;
 
+import fathom.tla.normal.NormalForm;
+import fathom.tla.normal.StepNormalizer;
 import fathom.tla.state.ExceptUpdate;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Layout;
@@ -64,6 +66,7 @@ public final class EvalContext {
   private final UnchangedClashes clashes;
 
   private Runnable onStep = () -> {};
+  private @Nullable StepNormalizer normalizer;
 
   /** Compiled code without arguments: an expression, an action or an initial predicate. */
   public interface Evaluable {
@@ -108,6 +111,12 @@ public final class EvalContext {
     Arrays.fill(anyState, BoolValue.FALSE);
     StateView unused = new StateView(new Layout(anyState, Symmetry.NONE), new SlotTable());
     return new EvalContext(runtime, shared, unused, new Value[anyState.length]);
+  }
+
+  /** Has each successor and initial state put into a normal form, and returns this context. */
+  public EvalContext normalizing(@Nullable NormalForm form) {
+    normalizer = form == null ? null : new StepNormalizer(form, state, building.next);
+    return this;
   }
 
   public Forks forks() {
@@ -184,9 +193,12 @@ public final class EvalContext {
   public void writeChanges(IntList changes) {
     @Nullable Object[] next = building.next;
     for (int variable = 0; variable < variables; variable++) {
-      if (next[variable] != SAME) {
+      if (next[variable] != SAME && (normalizer == null || !normalizer.writes(variable))) {
         writeChanges(variable, changes);
       }
+    }
+    if (normalizer != null) {
+      normalizer.write(changes);
     }
   }
 
@@ -204,7 +216,7 @@ public final class EvalContext {
   public Value[] nextState() {
     Value[] values = new Value[variables];
     Arrays.setAll(values, variable -> next(variable).explicit());
-    return values;
+    return normalizer == null ? values : normalizer.form().of(values);
   }
 
   // Compiled code calls the rest.

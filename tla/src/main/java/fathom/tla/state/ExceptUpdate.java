@@ -54,6 +54,19 @@ public final class ExceptUpdate {
     return this;
   }
 
+  /** Whether the update may change the value at a key. */
+  public boolean mayChange(Value key) {
+    int index = parts == null ? -1 : state.layout().indexOf(variable, key);
+    return whole != null || (parts != null && index >= 0 && parts[index] != null);
+  }
+
+  /** Returns an update that can go on without changing this one. */
+  public ExceptUpdate copy() {
+    var copy = new ExceptUpdate(state, variable, whole);
+    copy.parts = parts == null ? null : parts.clone();
+    return copy;
+  }
+
   public Value value() {
     if (whole != null) {
       return whole;

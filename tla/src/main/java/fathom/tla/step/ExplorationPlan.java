@@ -7,12 +7,14 @@ import fathom.tla.state.Layout;
 import fathom.tla.value.symmetry.Symmetry;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all explorers of a model share.
  *
  * @param checksEverySuccessor whether the invariants are checked in successors that may be merged
  *     with a visited state, because they can tell the two apart
+ * @param searched for a plan that replays on whole states, the plan that stored normal forms
  */
 public record ExplorationPlan(
     CompiledSpec spec,
@@ -21,7 +23,23 @@ public record ExplorationPlan(
     ErrorReporter errors,
     boolean checksDeadlock,
     boolean memoizes,
-    boolean checksEverySuccessor) {
+    boolean checksEverySuccessor,
+    @Nullable ExplorationPlan searched) {
+
+  /** Returns the plan that takes this one's paths through whole states, as a trace shows them. */
+  public ExplorationPlan onWholeStates() {
+    return spec.form() == null
+        ? this
+        : new ExplorationPlan(
+            spec.with(null),
+            layout,
+            symmetry,
+            errors,
+            checksDeadlock,
+            memoizes,
+            checksEverySuccessor,
+            this);
+  }
 
   public List<Part> parts(Part.Role role) {
     return spec.parts(role);
@@ -36,7 +54,7 @@ public record ExplorationPlan(
         errors,
         checksDeadlock && !rules.contains(Finding.NO_DEADLOCK),
         memoizes,
-        checksEverySuccessor);
+        checksEverySuccessor, searched);
   }
 
   /**

@@ -41,6 +41,7 @@ public record Spec(
    *
    * @param projection what a picture shows; its name is empty for whole states
    * @param samplesLargeSets whether a step tries only a few elements of a very large set
+   * @param reduces whether a search uses every reduction that can be proved, and no other
    */
   public record Config(
       @Nullable Named specification,
@@ -57,5 +58,5 @@ public record Spec(
       boolean checksDeadlock,
       List<Named> goals,
       @Nullable Named projection,
-      boolean samplesLargeSets) {}
+      boolean samplesLargeSets, boolean reduces) {}
 }

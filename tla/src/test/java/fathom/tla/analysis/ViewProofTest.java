@@ -76,7 +76,7 @@ class ViewProofTest {
         0; d' = d + 1 /\\ ENABLED (x' = d /\\ x' < 2)
         0; d' = d + 1 /\\ ENABLED <<d' = 1>>_d
         0; d' = x /\\ UNCHANGED d
-        0; Both(d' = 2, P!Bump)
+        0; Both(d' = 1, P!Bump)
         0; \\A i \\in {1, d} : d' = i
         0; d' \\in d..2
         0; d' = x /\\ UNCHANGED (d % 2)
@@ -181,7 +181,8 @@ class ViewProofTest {
   void aLongChainOfDefinitionsIsProved() {
     StringBuilder body = new StringBuilder("VARIABLES x, d\nF0(a) == a + 1\n");
     for (int i = 1; i <= 60; i++) {
-      body.append("F%d(a) == F%d(a + 1) + F%d(a + x)\n".formatted(i, i - 1, i - 1));
+      body.append(
+          "F%d(a) == IF x = 0 THEN F%d(a + 1) ELSE F%d(a + x)\n".formatted(i, i - 1, i - 1));
     }
     body.append("Init == x = 0 /\\ d = 0\nNext == x' = x /\\ d' = F60(d)\nView == x");
     assertThat(Proofs.obstacles(body.toString(), PART, CONFIG)).isEmpty();

@@ -54,6 +54,7 @@ public final class JobDiff {
         listed(oldRequests.postconditions()),
         listed(newRequests.postconditions()));
     changes.value("-generate", oldRequests.samplesLargeSets(), newRequests.samplesLargeSets());
+    changes.value("--reduce", given(oldRequests.reduces()), given(newRequests.reduces()));
     changes.value("--seed", saved.seed(), now.seed());
     changes.value("The run", kind(saved), kind(now));
     return changes.lines;
@@ -64,6 +65,10 @@ public final class JobDiff {
         ? "a check"
         : "a simulation with --first %s --max-depth %s"
             .formatted(job.sampling().first(), job.maxDepth());
+  }
+
+  private static String given(boolean isGiven) {
+    return isGiven ? "given" : "not given";
   }
 
   private static String listed(List<String> options) {

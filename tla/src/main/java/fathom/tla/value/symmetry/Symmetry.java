@@ -154,6 +154,11 @@ public final class Symmetry {
             .toArray(Value[]::new));
   }
 
+  /** Returns the classes of interchangeable atoms, or null if the group is of another kind. */
+  public @Nullable List<FiniteSet> classes() {
+    return classes;
+  }
+
   public boolean isTrivial() {
     return generators.isEmpty();
   }

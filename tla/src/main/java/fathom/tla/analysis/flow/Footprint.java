@@ -1,0 +1,167 @@
+package fathom.tla.analysis.flow;
+
+import static fathom.tla.analysis.shape.Condition.ALWAYS;
+import static fathom.tla.analysis.shape.Condition.NEVER;
+
+import fathom.tla.analysis.Node;
+import fathom.tla.analysis.flow.Transition.Write;
+import fathom.tla.analysis.shape.Cells;
+import fathom.tla.analysis.shape.Condition;
+import fathom.tla.analysis.shape.Dependencies;
+import fathom.tla.analysis.shape.Shape;
+import fathom.tla.analysis.shape.Shapes;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an action may do. It is found for each conjunct by itself: a use of a next value is resolved
+ * when the conjunct is joined to one that assigns it.
+ *
+ * @param reads what decides which of its transitions are taken
+ */
+record Footprint(List<Transition> transitions, Dependencies reads, Failure failure) {
+  static final Footprint NO_STEP = new Footprint(List.of(), Dependencies.NONE, Failure.NONE);
+
+  /** Beyond this, a conjunction of disjunctions is not multiplied out. */
+  private static final int MAX_PRODUCT = 512;
+
+  /** Returns that of a test, which assigns nothing. */
+  static Footprint guard(int variables, Condition holds, Dependencies reads, Failure failure) {
+    var passed = new Transition(holds, new Write[variables]);
+    return new Footprint(holds == NEVER ? List.of() : List.of(passed), reads, failure);
+  }
+
+  Condition isEnabled() {
+    Condition any = NEVER;
+    for (int i = 0; i < transitions.size() && any != ALWAYS; i++) {
+      any = any.or(transitions.get(i).guard());
+    }
+    return any;
+  }
+
+  /** Returns the variables that every transition assigns. */
+  BitSet assigned() {
+    BitSet all = new BitSet();
+    int variables = transitions.isEmpty() ? 0 : transitions.get(0).writes().length;
+    for (int variable = 0; variable < variables; variable++) {
+      boolean isAssigned = true;
+      for (int i = 0; isAssigned && i < transitions.size(); i++) {
+        isAssigned = transitions.get(i).writes()[variable] != null;
+      }
+      all.set(variable, isAssigned);
+    }
+    return all;
+  }
+
+  /** Returns the new values that it gives to variables, if it has just one way. */
+  Map<Integer, Shape> newValues(Shape[] current) {
+    Map<Integer, Shape> values = new HashMap<>();
+    for (int variable = 0; transitions.size() == 1 && variable < current.length; variable++) {
+      Write write = transitions.get(0).writes()[variable];
+      if (write != null && !write.value().isSameValueAs(current[variable])) {
+        values.put(variable, write.value());
+      }
+    }
+    return values;
+  }
+
+  Footprint or(Footprint other) {
+    List<Transition> all = new ArrayList<>(transitions);
+    all.addAll(other.transitions);
+    return new Footprint(all, reads.plus(other.reads), failure.plus(other.failure));
+  }
+
+  /** Returns that of a conjunction. There are no cells while types are inferred. */
+  Footprint and(Footprint second, @Nullable Cells cells) {
+    int size = transitions.size();
+    if (size > 1 && second.transitions.size() > 1) {
+      if (cells == null || size * second.transitions.size() > MAX_PRODUCT) {
+        return merged().multiplied(second.merged(), cells);
+      }
+    }
+    return multiplied(second, cells);
+  }
+
+  private Footprint multiplied(Footprint second, @Nullable Cells cells) {
+    Condition isReached = isEnabled();
+    List<Transition> all = new ArrayList<>();
+    Dependencies tested = Dependencies.NONE;
+    boolean assignsTwice = false;
+    for (Transition a : transitions) {
+      for (Transition b : second.transitions) {
+        @Nullable Write[] writes = a.writes();
+        for (int variable = 0; variable < writes.length; variable++) {
+          Write first = writes[variable];
+          Write again = b.writes()[variable];
+          if (again != null && first == null) {
+            writes = writes == a.writes() ? writes.clone() : writes;
+            writes[variable] = again;
+          } else if (again != null && first != null && !first.agreesWith(again)) {
+            // The second assignment of a variable is a test.
+            tested =
+                tested.plus(Interpreter.all(first.value(), again.value()).firstAt(again.place()));
+            assignsTwice = true;
+          }
+        }
+        all.add(new Transition(a.guard().and(b.guard()), writes));
+      }
+    }
+    Failure later = new Failure(second.failure.when(), resolved(second.failure.decider(), cells));
+    Failure both = failure.plus(later.onlyIf(isReached, Dependencies.NONE));
+    both = assignsTwice ? both.plus(new Failure(isReached, Dependencies.NONE)) : both;
+    // Where no step can follow and nothing can fail, it does not matter how far an action gets.
+    Condition matters = second.isEnabled().or(both.when());
+    Dependencies read = reads.onlyIf(matters).plus(resolved(second.reads, cells).onlyIf(isReached));
+    if (cells != null && tested.hasPrimed()) {
+      tested = new Footprint(all, read, both).resolved(tested, cells);
+    }
+    return new Footprint(all, read.plus(tested.onlyIf(isReached)), both);
+  }
+
+  private Dependencies resolved(Dependencies later, @Nullable Cells cells) {
+    if (cells == null || !later.hasPrimed()) {
+      return later;
+    }
+    Dependencies primed = later.ofState(true);
+    Dependencies all = later.ofState(false);
+    for (Transition transition : transitions) {
+      all = all.plus(transition.resolved(primed, cells).onlyIf(transition.guard()));
+    }
+    return all;
+  }
+
+  /** Joins the transitions that assign the same variables. */
+  Footprint merged() {
+    List<Transition> all = new ArrayList<>();
+    for (Transition transition : transitions) {
+      int index = 0;
+      while (index < all.size() && !all.get(index).assignsAs(transition)) {
+        index++;
+      }
+      if (index == all.size()) {
+        all.add(transition);
+      } else {
+        all.set(index, joined(all.get(index), transition));
+      }
+    }
+    return new Footprint(all, reads, failure);
+  }
+
+  private static Transition joined(Transition a, Transition b) {
+    @Nullable Write[] writes = a.writes().clone();
+    for (int variable = 0; variable < writes.length; variable++) {
+      Write first = writes[variable];
+      Write second = b.writes()[variable];
+      if (first != null && second != null && first != second) {
+        Node closed = first.closed() == second.closed() ? first.closed() : null;
+        writes[variable] =
+            new Write(Shapes.join(first.value(), second.value()), first.place(), closed);
+      }
+    }
+    return new Transition(a.guard().or(b.guard()), writes);
+  }
+}

@@ -1,0 +1,121 @@
+package fathom.tla.normal;
+
+import fathom.tla.normal.NormalForm.Location;
+import fathom.tla.state.ExceptUpdate;
+import fathom.tla.state.IntList;
+import fathom.tla.state.StateView;
+import fathom.tla.value.Functions;
+import fathom.tla.value.Value;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one thread's steps so that they end in a normal form. The current state is one, so only a
+ * part that the step changes, or whose selector it changes, is looked at. All is read through the
+ * view, so a memoized step is keyed on it.
+ */
+public final class StepNormalizer {
+  private static final int NOT_READ = -2;
+
+  private final NormalForm form;
+  private final StateView state;
+
+  /** By variable: a value, an {@link ExceptUpdate}, or anything else if it is unchanged. */
+  private final @Nullable Object[] next;
+
+  private final BitSet changedSelectors = new BitSet();
+  private final int[] cases;
+  private final NormalForm.Source source = this::read;
+  private final IntUnaryOperator caseOf = this::caseOf;
+
+  /** Makes one for the array in which an action builds its next state. */
+  public StepNormalizer(NormalForm form, StateView state, @Nullable Object[] next) {
+    this.form = form;
+    this.state = state;
+    this.next = next;
+    cases = new int[form.selectors.size()];
+  }
+
+  public NormalForm form() {
+    return form;
+  }
+
+  /** Whether {@link #write} writes a variable, so that nobody else may. */
+  public boolean writes(int variable) {
+    return form.rules[variable] != null;
+  }
+
+  /** Appends the ids of the slots of those variables in which the successor may differ. */
+  public void write(IntList changes) {
+    Arrays.fill(cases, NOT_READ);
+    for (int selector = 0; selector < cases.length; selector++) {
+      boolean mayChange = false;
+      for (Location location : form.selectors.get(selector).locations()) {
+        mayChange |=
+            mayChange(
+                location.variable(), location.path().isEmpty() ? null : location.path().get(0));
+      }
+      changedSelectors.set(selector, mayChange);
+    }
+    for (int variable = 0; variable < form.rules.length; variable++) {
+      PartRule rule = form.rules[variable];
+      if (rule != null
+          && (mayChange(variable, null)
+              || (rule.allSelectors.intersects(changedSelectors)
+                  && (rule.isByKey() || rule.mayReset(caseOf))))) {
+        write(variable, rule, changes);
+      }
+    }
+  }
+
+  private void write(int variable, PartRule rule, IntList changes) {
+    Value reset = rule.resetValue(caseOf);
+    if (reset != null && !mayChange(variable, null)) {
+      state.write(variable, reset, changes);
+    } else if (reset != null || !rule.isByKey() || next[variable] instanceof Value) {
+      state.write(variable, rule.apply(read(variable, null), caseOf), changes);
+    } else {
+      ExceptUpdate update =
+          next[variable] instanceof ExceptUpdate given
+              ? given.copy()
+              : new ExceptUpdate(state, variable, null);
+      for (int i = 0; i < rule.keys.length; i++) {
+        PartRule ofKey = rule.rules[i];
+        boolean isChanged = mayChange(variable, rule.keys[i]);
+        if (isChanged
+            || (ofKey.allSelectors.intersects(changedSelectors) && ofKey.mayReset(caseOf))) {
+          Value old = update.find(rule.keys[i]);
+          Value normal = old == null ? null : ofKey.apply(old, caseOf);
+          if (normal != null && normal != old) {
+            update.with(rule.keys[i], normal);
+          }
+        }
+      }
+      update.write(changes);
+    }
+  }
+
+  private boolean mayChange(int variable, @Nullable Value key) {
+    return next[variable] instanceof ExceptUpdate update
+        ? key == null || update.mayChange(key)
+        : next[variable] instanceof Value;
+  }
+
+  private Value read(int variable, @Nullable Value key) {
+    if (next[variable] instanceof ExceptUpdate update) {
+      return key == null ? update.value() : update.part(key);
+    } else if (next[variable] instanceof Value whole) {
+      return key == null ? whole : Functions.apply(whole, key);
+    }
+    return key == null ? state.variable(variable, false) : state.part(variable, key, false);
+  }
+
+  private int caseOf(int selector) {
+    if (cases[selector] == NOT_READ) {
+      cases[selector] = form.caseOf(selector, source);
+    }
+    return cases[selector];
+  }
+}
