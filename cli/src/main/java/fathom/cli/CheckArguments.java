@@ -126,7 +126,8 @@ final class CheckArguments {
             arguments.has(NO_DEADLOCK),
             arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null,
             arguments.all(POSTCONDITION),
-            arguments.has(SAMPLE_LARGE_SETS), arguments.has(REDUCE)),
+            arguments.has(SAMPLE_LARGE_SETS),
+            arguments.has(REDUCE)),
         java(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),
@@ -151,7 +152,8 @@ final class CheckArguments {
       return Path.of(arguments.operand("spec"));
     }
     // A checkpoint holds the effect of these, as it does the spec. It gives no leave to run code.
-    for (CliOption option : OptionGroup.SPEC.with(REACH, KEEP_GOING, REDUCE, PROJECT, SEED).options()) {
+    for (CliOption option :
+        OptionGroup.SPEC.with(REACH, KEEP_GOING, REDUCE, PROJECT, SEED).options()) {
       if (arguments.has(option) && option != ALLOW_JAVA) {
         throw new UsageException(option.flag + " needs a spec");
       }

@@ -106,9 +106,14 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   public static Result check(Model model, long budgetBytes) {
+    return check(model, budgetBytes, Integer.MAX_VALUE);
+  }
+
+  /** Expands only so many levels, and looks for a lasso only if those are all. */
+  public static Result check(Model model, long budgetBytes, int levels) {
     try {
       model.checkAssumptions();
-      return new PlainSearch(model, budgetBytes).run();
+      return new PlainSearch(model, budgetBytes).run(levels);
     } catch (SpecException e) {
       return refused(e);
     }
@@ -118,13 +123,13 @@ public final class PlainSearch implements Explorer.Sink {
     return new Result(e.outcome(), 0, 0, 0, List.of(), e.problem(), List.of(), List.of(), null);
   }
 
-  private Result run() {
+  private Result run(int levels) {
     generated = explorer.initialStates(this);
     initial.addAll(seen.keySet());
-    while (!live.isEmpty() && sightings.isEmpty()) {
+    while (!live.isEmpty() && sightings.isEmpty() && depth < levels) {
       expandLevel();
     }
-    Trace lasso = sightings.isEmpty() ? lasso() : null;
+    Trace lasso = sightings.isEmpty() && live.isEmpty() ? lasso() : null;
     if (lasso != null) {
       return result(Outcome.LIVENESS, lasso);
     }

@@ -23,7 +23,7 @@ public record CheckRequests(
     @Nullable KeepGoing keepGoing,
     List<String> postconditions,
     boolean samplesLargeSets,
- boolean reduces) {
+    boolean reduces) {
   /** Nothing more. */
   public static final CheckRequests NONE = new CheckRequests(List.of(), null, false, null);
 
@@ -43,7 +43,8 @@ public record CheckRequests(
 
   /** Returns the same requests, with or without every reduction that can be proved. */
   public CheckRequests reducing(boolean isWanted) {
-    return new CheckRequests(goals, projection, allowsDeadlock, keepGoing, postconditions, samplesLargeSets, isWanted);
+    return new CheckRequests(
+        goals, projection, allowsDeadlock, keepGoing, postconditions, samplesLargeSets, isWanted);
   }
 
   /**

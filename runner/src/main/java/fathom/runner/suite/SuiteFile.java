@@ -133,7 +133,8 @@ public final class SuiteFile {
         libs,
         constants,
         texts(fields, "invariants"),
-        new CheckRequests(texts(fields, "reach"), null, false, keepGoing).reducing(simulation == null && isSet(fields, "reduce")),
+        new CheckRequests(texts(fields, "reach"), null, false, keepGoing)
+            .reducing(simulation == null && isSet(fields, "reduce")),
         java(fields),
         maxDepth,
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,

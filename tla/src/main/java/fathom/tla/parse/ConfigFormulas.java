@@ -54,7 +54,7 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
                 .toList(),
             options.projection(requests.projection()),
             requests.samplesLargeSets(),
- requests.reduces());
+            requests.reduces());
     checkBehavior(resolved);
     return resolved;
   }

@@ -54,7 +54,8 @@ public record ExplorationPlan(
         errors,
         checksDeadlock && !rules.contains(Finding.NO_DEADLOCK),
         memoizes,
-        checksEverySuccessor, searched);
+        checksEverySuccessor,
+        searched);
   }
 
   /**

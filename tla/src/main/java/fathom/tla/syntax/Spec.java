@@ -58,5 +58,6 @@ public record Spec(
       boolean checksDeadlock,
       List<Named> goals,
       @Nullable Named projection,
-      boolean samplesLargeSets, boolean reduces) {}
+      boolean samplesLargeSets,
+      boolean reduces) {}
 }
