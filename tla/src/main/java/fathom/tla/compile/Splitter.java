@@ -1,5 +1,8 @@
 package fathom.tla.compile;
 
+import fathom.tla.value.Sets;
+import fathom.tla.ir.Primitive;
+import fathom.tla.value.FunctionSet;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
@@ -32,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 /** Takes actions, invariants and properties apart into a {@link Formula}. */
 final class Splitter {
   private static final String UNNAMED_ACTION = "Action";
+
+  private static final Primitive HAS_DOMAIN = Primitive.of(FunctionSet.class, "hasDomainOf");
+  private static final Primitive MAPS_INTO = Primitive.of(FunctionSet.class, "mapsInto");
+  private static final Primitive LISTED_IF_SMALL = Primitive.of(Sets.class, "listedIfSmall");
 
   private final Lowering lowering;
   private final TraitAnalysis analysis;
@@ -117,9 +124,32 @@ final class Splitter {
       return all(term.operands(), operand -> conjuncts(role, name, operand, mayQuantify));
     }
     Formula.Leaf whole = predicate(role, name, term);
-    return mayQuantify && isOverConstants(term, Expr.Binder.FOR_ALL)
-        ? each(term, role, name, whole, body -> conjuncts(role, name, body, false))
-        : whole;
+    if (mayQuantify && isOverConstants(term, Expr.Binder.FOR_ALL)) {
+      return each(term, role, name, whole, body -> conjuncts(role, name, body, false));
+    }
+    Formula byKey = mayQuantify && refusal == null && term.is(Operator.IN) ? byKey(role, name, term, whole) : null;
+    return Objects.requireNonNullElse(byKey, whole);
+  }
+
+  /** Splits {@code x \in [D -> R]} into a test of the domain and one for each key, if D and R are constant. */
+  private @Nullable Formula byKey(Part.Role role, String name, ScopedExpr term, Formula.Leaf whole) {
+    ScopedExpr set = lowering.resolver.unfold(term.operand(1));
+    if (!lowering.resolver.isOfState(lowering.resolver.variable(term.operand(0)))
+        || !set.is(Operator.FUNCTION_SET)
+        || !analysis.isConstant(set)
+        || whole.code().facts().has(CodeFacts.IMPURE)) {
+      return null;
+    }
+    CodeSite site = term.site();
+    Ir function = lowering.value(term.operand(0));
+    Ir domain = lowering.value(set.operand(0));
+    Var key = lowering.locals.strict(Value.class);
+    Ir isInRange = IrBuilder.invoke(site, MAPS_INTO, function, IrBuilder.local(key), lowering.value(set.operand(1)));
+    Formula.Leaf keys = leaf(role, name, site, IrBuilder.invoke(site, LISTED_IF_SMALL, domain));
+    Formula.Leaf hasDomain =
+        leaf(role, name, site, IrBuilder.invoke(site, HAS_DOMAIN, function, lowering.value(term.operand(1))));
+    return new Formula.All(
+        List.of(hasDomain, new Formula.Each(key, "", keys, leaf(role, name, site, isInRange), whole, whole)));
   }
 
   /** Returns an action without steps, which ends the run as unsupported at a deadlock. */

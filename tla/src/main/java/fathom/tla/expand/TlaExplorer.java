@@ -85,7 +85,7 @@ public final class TlaExplorer implements Explorer {
     reader = new BlockReader(plan.spec().runtime().names(), cursor.view);
     writer = new BlockWriter(cursor.view);
     shapes =
-        plan.memoizes() && !isOrdered && !Boolean.getBoolean("noflat")
+        plan.memoizes() && !isOrdered 
             ? new ShapeInference(cursor.view, Boolean.getBoolean("fathom.flattenAll"))
             : null;
 

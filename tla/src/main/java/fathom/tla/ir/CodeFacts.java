@@ -13,7 +13,7 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   public static final int STATEFUL = 1;
 
   /**
-   * It prints, or depends on random draws or the depth, so it may be neither folded nor memoized.
+   * It prints, or depends on random draws or the search, so it may be neither folded nor memoized.
    */
   public static final int IMPURE = 2;
 
@@ -26,7 +26,10 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   /** It may draw a random value, and so is {@link #IMPURE} too. */
   public static final int DRAWS = 16;
 
-  /** It may compute a function at all its keys. */
+  /** It asks for the depth of the current state, and so is {@link #STATEFUL} too. */
+ public static final int READS_DEPTH = 64;
+
+ /** It may compute a function at all its keys. */
   public static final int TABULATES = 32;
 
   static final CodeFacts NONE = new CodeFacts(Vars.NONE, Vars.NONE, 0, 3);

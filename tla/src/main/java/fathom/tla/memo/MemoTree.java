@@ -1,5 +1,8 @@
 package fathom.tla.memo;
 
+import fathom.tla.state.StateView;
+import fathom.tla.state.StateVectors;
+import java.util.Arrays;
 import fathom.tla.query.DecisionTrees;
 import fathom.tla.runtime.Forks;
 import fathom.tla.state.IntList;
@@ -15,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The merged decision tree of a {@link Memo}, and how it grows.
  *
- * <p>An edge leads to further branches, which stand side by side, and to an output. Each branch
+  * <p>An edge has an output, and leads to further branches, all of which a state visits in turn. The tree
+ * is threaded: where an edge has none, it leads on to the branch that is due next. Each branch
  * keeps the tasks that make its read, so that it can run them for an answer that it has not seen.
  * The branch of a {@link Query.Scan} has an edge for each key, and a state follows those of all its
  * keys.
@@ -25,7 +29,8 @@ final class MemoTree {
   private static final int MAX_READS = 1024;
 
   private static final int TASK_BYTES = 72;
-  private static final int GROUP_BYTES = 16;
+  private static final int GROUP_BYTES = 24;
+ private static final long[] NO_KEYS = {};
 
   /** Runs a task, and appends its output to a list. */
   interface Executor {
@@ -36,7 +41,7 @@ final class MemoTree {
     Value[] alternatives();
   }
 
-  /** An edge's own ints are its first branch, its number of branches, and its output. */
+  
   final DecisionTrees trees = new DecisionTrees();
 
   /**
@@ -49,11 +54,13 @@ final class MemoTree {
   /** The tasks whose runs were cut short. A state that gets so far must run them. */
   final List<Task> cut = new ArrayList<>();
 
-  /** The positions that some branch reads, and whether any asks a query. */
-  final BitSet positionsRead = new BitSet();
+  /** For each slot of the layout, whether the output may depend on it in the current state. */
+  final boolean[] dependsOn;
 
-  boolean hasQueries;
+  /** About how much memory it takes. */
+  long bytes;
 
+  private final StateVectors state;
   private final ReadLog log;
   private final Executor executor;
   private final MemoPolicy policy;
@@ -62,6 +69,10 @@ final class MemoTree {
   private final List<Task[]> groups = new ArrayList<>();
 
   private final IntList depths = new IntList();
+  
+  /** For each branch of a scan, the keys whose edges lead to nothing. */
+  private final List<long[]> idle = new ArrayList<>();
+
   private long objectBytes;
 
   /** What the runs of one miss read and gave. */
@@ -91,14 +102,12 @@ final class MemoTree {
 
   private static final Comparator<Run> BY_NEXT_READ = (a, b) -> Integer.compare(a.next, b.next);
 
-  MemoTree(ReadLog log, Executor executor, MemoPolicy policy) {
-    this.log = log;
+  MemoTree(StateView view, Executor executor, MemoPolicy policy) {
+ state = view.vectors;
+ log = view.reads;
+ dependsOn = new boolean[state.fixedSlots];
     this.executor = executor;
     this.policy = policy;
-  }
-
-  long bytes() {
-    return trees.bytes() + 8L * outputs.size + objectBytes;
   }
 
   void clear() {
@@ -107,15 +116,31 @@ final class MemoTree {
     cut.clear();
     groups.clear();
     depths.size = 0;
-    positionsRead.clear();
-    hasQueries = false;
+    idle.clear();
     objectBytes = 0;
+    bytes = 0;
+  }
+
+  /** Returns a scan's mask of idle keys, with at least so many words. */
+  long[] idleKeys(int branch, int words) {
+    long[] mask = idle.get(numberOf(branch));
+    if (mask.length < words) {
+      objectBytes += (long) (words - mask.length) * Long.BYTES;
+      mask = Arrays.copyOf(mask, words);
+      idle.set(numberOf(branch), mask);
+    }
+    return mask;
+  }
+
+  private static int numberOf(int branch) {
+    return branch / DecisionTrees.BRANCH_INTS - 1;
   }
 
   /** Runs tasks from their start, and returns the edge at the root of their tree. */
   int plant(Task[] tasks) {
-    int root = trees.addBranch(0);
-    groups.add(tasks);
+    int root = trees.addBranch(0, DecisionTrees.END);
+ groups.add(tasks);
+ idle.add(NO_KEYS);
     depths.add(-1);
     return extend(root, 1, null);
   }
@@ -126,7 +151,7 @@ final class MemoTree {
    * @param key the key that the answer stands for, if the branch is a scan
    */
   int extend(int branch, int answer, @Nullable Value key) {
-    int number = branch / DecisionTrees.BRANCH_INTS - 1;
+    int number = numberOf(branch);
     int depth = depths.items[number] + 1;
     reads.size = 0;
     given.size = 0;
@@ -134,7 +159,9 @@ final class MemoTree {
     for (Task task : groups.get(number)) {
       runs.add(run(key == null ? task : task.then(key, 1), depth));
     }
-    return addEdge(branch, answer, runs, depth, key == null ? groups.get(number) : null);
+    int edge = addEdge(branch, answer, runs, depth, key == null ? groups.get(number) : null);
+ bytes = trees.bytes() + 8L * outputs.size + objectBytes;
+ return edge;
   }
 
   /** Runs a task whose first reads are in the tree already, and then its alternatives. */
@@ -176,21 +203,23 @@ final class MemoTree {
     int output = ended.isEmpty() ? 0 : addOutput(ended, depth);
     reading.sort(BY_NEXT_READ);
     int first = trees.branches.size;
-    int count = 0;
-    for (int from = 0; from < reading.size(); from = groupEnd(reading, from), count++) {
+    int after = trees.branches.items[branch + DecisionTrees.AFTER];
+    for (int from = 0; from < reading.size(); ) {
       List<Run> group = reading.subList(from, groupEnd(reading, from));
-      addBranch(group, depth, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
+      from += group.size();
+      int next = from == reading.size() ? after : trees.branches.size + DecisionTrees.BRANCH_INTS;
+      addBranch(group, depth, next, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
     }
     for (int from = 0, child = first; from < reading.size(); child += DecisionTrees.BRANCH_INTS) {
       int read = reading.get(from).next;
       List<Run> group = reading.subList(from, groupEnd(reading, from));
       from += group.size();
       if (read >= 0 || !(log.query(read) instanceof Query.Scan)) {
-        Task[] own = groups.get(child / DecisionTrees.BRANCH_INTS - 1);
+        Task[] own = groups.get(numberOf(child));
         addEdge(child, log.answer(read), group, depth + 1, own);
       }
     }
-    return trees.addEdge(branch, answer, first, count, output);
+    return trees.addEdge(branch, answer, reading.isEmpty() ? after : first, output);
   }
 
   /** Sorts out the runs that end at a depth, and puts their alternatives in with the others. */
@@ -215,13 +244,14 @@ final class MemoTree {
     return end;
   }
 
-  private void addBranch(List<Run> group, int depth, Task @Nullable [] same) {
+  private void addBranch(List<Run> group, int depth, int after, Task @Nullable [] same) {
     int read = group.get(0).next;
-    trees.addBranch(read);
-    if (read >= 0) {
-      positionsRead.set(read);
-    } else {
-      hasQueries = true;
+    trees.addBranch(read, after);
+    int slot = read >= 0 ? state.owner(read / 2) : log.query(read).slot();
+    if (slot >= 0) {
+      dependsOn[slot] = true;
+    } else if (slot == Query.ANY_SLOT) {
+      Arrays.fill(dependsOn, true);
     }
     Task[] tasks = same != null ? same : new Task[group.size()];
     for (int i = 0; same == null && i < tasks.length; i++) {
@@ -230,7 +260,8 @@ final class MemoTree {
     }
     objectBytes += same == null ? 2 * GROUP_BYTES : GROUP_BYTES;
     groups.add(tasks);
-    depths.add(depth);
+ depths.add(depth);
+ idle.add(NO_KEYS);
   }
 
   private int addOutput(List<Run> ended, int depth) {
@@ -243,6 +274,7 @@ final class MemoTree {
     for (Run run : ended) {
       if (run.isCut) {
         cut.add(run.task);
+ Arrays.fill(dependsOn, true);
         objectBytes += TASK_BYTES;
         outputs.add(cut.size());
       } else if (depth > MemoPolicy.DEEP) {

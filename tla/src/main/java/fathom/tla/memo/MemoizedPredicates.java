@@ -1,5 +1,7 @@
 package fathom.tla.memo;
 
+import fathom.tla.runtime.EvalEnvironment;
+import fathom.tla.state.StateVectors;
 import fathom.tla.compile.part.Part;
 import fathom.tla.state.IntList;
 import fathom.tla.step.ExplorationPlan;
@@ -11,6 +13,7 @@ import java.util.List;
 /** A conjunction of parts, tested through a {@link Memo}. */
 public final class MemoizedPredicates implements StepRules.Conjunction {
   private final List<Part> parts;
+ private final boolean isEmpty;
   private final StateCursor cursor;
   private final Memo memo;
   private final boolean isMemoized;
@@ -19,8 +22,9 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
 
   public MemoizedPredicates(List<Part> parts, StateCursor cursor, long budgetBytes) {
     this.parts = parts;
+ isEmpty = parts.isEmpty();
     this.cursor = cursor;
-    isMemoized = budgetBytes > 0 && parts.stream().allMatch(Part::isPure);
+    isMemoized = budgetBytes > 0 && parts.stream().noneMatch(Part::hasEffects);
     memo = new Memo(parts.size(), cursor.view, this::test, budgetBytes);
   }
 
@@ -36,7 +40,7 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
 
   @Override
   public boolean isEmpty() {
-    return parts.isEmpty();
+    return isEmpty;
   }
 
   @Override
@@ -57,17 +61,29 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
 
   @Override
   public void anchor() {
-    anchorGeneration = memo.generation();
-    if (!isMemoized || !hold()) {
+    // They are to hold after a step, so what counts is the depth of the successors.
+    EvalEnvironment environment = cursor.context.environment();
+    environment.enter(cursor.high, cursor.depth + 1);
+    failures.size = 0;
+    try {
       anchorGeneration = -1;
+      if (isMemoized) {
+        memo.collect(failures);
+        anchorGeneration = failures.size == 0 ? memo.generation() : -1;
+      }
+    } catch (EvalError | StackOverflowError e) {
+      // Each successor is then checked by itself.
+    } finally {
+      environment.enter(cursor.high, cursor.depth);
     }
   }
 
   @Override
   public boolean surelyHoldAfter(int[] steps, int at) {
+    StateVectors state = cursor.view.vectors;
     boolean holds = anchorGeneration == memo.generation();
     for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
-      holds &= memo.ignores(cursor.table.slot(steps[i]));
+      holds &= memo.ignores(state.owner(cursor.table.slot(steps[i])));
     }
     return holds;
   }

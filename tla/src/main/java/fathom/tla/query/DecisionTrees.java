@@ -1,58 +1,86 @@
 package fathom.tla.query;
 
-import fathom.tla.state.IntList;
 import java.util.Arrays;
-
+import fathom.tla.state.IntList;
 /**
  * The memory of decision trees, as arrays of ints. A branch reads one thing, and has a small hash
- * table with an edge for each answer that it has seen. Answers are mostly small numbers, so a
- * lookup is one probe, and the processor has no jump to guess.
+ * table with an edge for each answer that it has seen. Answers are mostly small numbers, so a lookup
+ * is one probe, and the processor has no jump to guess.
  */
 public final class DecisionTrees {
-  /** A branch is its read, the position of its table, the table's mask, and its number of edges. */
+  /** The position of no branch. Its read is negative. */
+  public static final int END = 0;
+
+  /** A branch is its read, the position and the mask of its table, and the branch after its subtree. */
   public static final int BRANCH_INTS = 4;
 
-  /** An edge is its answer, which is never 0, and three ints of its owner's. */
-  public static final int EDGE_INTS = 4;
+  private static final int TABLE = 1;
+  private static final int MASK = 2;
+  public static final int AFTER = 3;
+
+  /** An edge is its answer, which is never 0, the next branch, that branch's read, and an output. */
+  private static final int EDGE_INTS = 4;
+
+  public static final int NEXT = 1;
+  public static final int NEXT_READ = 2;
+  public static final int OUTPUT = 3;
 
   private static final int MAX_INTS = 1 << 29;
 
   public final IntList branches = new IntList();
   public final IntList edges = new IntList();
 
+  /** For each branch, its number of edges. */
+  private final IntList counts = new IntList();
+
   public DecisionTrees() {
     clear();
+    branches.items[END] = Integer.MIN_VALUE;
   }
 
   /** Counts the room for growth too. */
   public long bytes() {
-    long ints = (long) branches.size + edges.size;
+    long ints = (long) branches.size + edges.size + counts.size;
     return ints > MAX_INTS ? Long.MAX_VALUE / 2 : 8 * ints;
   }
 
   public void clear() {
-    // Position 0 of each list means "none". It is also the table of a branch without edges.
+    // The first edge stays empty. It is the table of every branch that has no edge yet.
     branches.size = BRANCH_INTS;
     edges.size = EDGE_INTS;
+    counts.size = 1;
   }
 
   /** Adds a branch straight after the last, and returns its position. */
-  public int addBranch(int read) {
+  public int addBranch(int read, int after) {
     branches.reserve(BRANCH_INTS);
     int branch = branches.size;
     branches.size += BRANCH_INTS;
-    Arrays.fill(branches.items, branch, branches.size, 0);
     branches.items[branch] = read;
+    branches.items[branch + TABLE] = 0;
+    branches.items[branch + MASK] = 0;
+    branches.items[branch + AFTER] = after;
+    counts.add(0);
     return branch;
+  }
+
+  /** Returns the position of the edge at which a search of a branch's table starts. */
+  public static int firstProbe(int[] branches, int branch, int answer) {
+    return branches[branch + TABLE] + (answer & branches[branch + MASK]) * EDGE_INTS;
   }
 
   /** Returns the position of a branch's edge for an answer, or 0. */
   public int find(int branch, int answer) {
-    int table = branches.items[branch + 1];
-    int mask = branches.items[branch + 2];
-    for (int probe = answer, left = mask; left >= 0; probe += stride(answer), left--) {
-      int edge = table + (probe & mask) * EDGE_INTS;
-      if (edges.items[edge] == answer) {
+    int edge = firstProbe(branches.items, branch, answer);
+    return edges.items[edge] == answer ? edge : search(branch, answer, answer);
+  }
+
+  /** Returns the first edge with some answer among those where another answer may be, or 0. */
+  private int search(int branch, int answer, int wanted) {
+    int stride = (answer * 0x9e3779b9) >>> 8 | 1;
+    for (int probe = answer, left = branches.items[branch + MASK]; left >= 0; probe += stride, left--) {
+      int edge = firstProbe(branches.items, branch, probe);
+      if (edges.items[edge] == wanted) {
         return edge;
       }
       if (edges.items[edge] == 0) {
@@ -62,51 +90,34 @@ public final class DecisionTrees {
     return 0;
   }
 
-  private static int stride(int answer) {
-    return (answer * 0x9e3779b9) >>> 8 | 1;
-  }
-
   /** Adds an edge, and returns its position, which holds until the branch gets another. */
-  public int addEdge(int branch, int answer, int first, int second, int third) {
-    int count = ++branches.items[branch + 3];
-    int size = count == 1 ? 0 : branches.items[branch + 2] + 1;
-    boolean collides =
-        size == 0
-            || edges.items[branches.items[branch + 1] + (answer & (size - 1)) * EDGE_INTS] != 0;
-    // A small table grows rather than collide, and a large one stays a quarter empty.
-    if (collides && (size <= 16 ? size < 4 * count : 3 * size < 4 * count)) {
+  public int addEdge(int branch, int answer, int next, int output) {
+    int count = ++counts.items[branch / BRANCH_INTS];
+    int size = count == 1 ? 0 : branches.items[branch + MASK] + 1;
+    boolean collides = size == 0 || edges.items[firstProbe(branches.items, branch, answer)] != 0;
+    // A small table grows rather than collide, and a large one stays half empty.
+    if (collides && size < (size <= 16 ? 8 : 2) * count) {
       grow(branch, size);
     }
-    int edge = freeEdge(branch, answer);
+    int edge = search(branch, answer, 0);
     edges.items[edge] = answer;
-    edges.items[edge + 1] = first;
-    edges.items[edge + 2] = second;
-    edges.items[edge + 3] = third;
+    edges.items[edge + NEXT] = next;
+    edges.items[edge + NEXT_READ] = branches.items[next];
+    edges.items[edge + OUTPUT] = output;
     return edge;
   }
 
-  private int freeEdge(int branch, int answer) {
-    int table = branches.items[branch + 1];
-    int mask = branches.items[branch + 2];
-    int probe = answer;
-    while (edges.items[table + (probe & mask) * EDGE_INTS] != 0) {
-      probe += stride(answer);
-    }
-    return table + (probe & mask) * EDGE_INTS;
-  }
-
   private void grow(int branch, int size) {
-    int old = branches.items[branch + 1];
+    int old = branches.items[branch + TABLE];
     int grown = size == 0 ? 1 : size == 1 ? 4 : 2 * size;
     edges.reserve(grown * EDGE_INTS);
     Arrays.fill(edges.items, edges.size, edges.size + grown * EDGE_INTS, 0);
-    branches.items[branch + 1] = edges.size;
-    branches.items[branch + 2] = grown - 1;
+    branches.items[branch + TABLE] = edges.size;
+    branches.items[branch + MASK] = grown - 1;
     edges.size += grown * EDGE_INTS;
     for (int edge = old; edge < old + size * EDGE_INTS; edge += EDGE_INTS) {
       if (edges.items[edge] != 0) {
-        System.arraycopy(
-            edges.items, edge, edges.items, freeEdge(branch, edges.items[edge]), EDGE_INTS);
+        System.arraycopy(edges.items, edge, edges.items, search(branch, edges.items[edge], 0), EDGE_INTS);
       }
     }
   }

@@ -19,8 +19,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What detached closures have given, each in a decision tree over what it read. A node of a tree is
- * a branch's position, or a negated answer; 0 is a tree with nothing in it yet.
+ * What detached closures have given, each in a decision tree over what it read. A tree is the
+ * position of its first branch, or its negated answer if it reads nothing, or 0 while it is empty. No
+ * branch comes after another's subtree, so that field holds the number of reads up to its own.
  */
 final class ResultTrees {
   /** The answer where a closure has no value, or none that can be kept. */
@@ -85,30 +86,29 @@ final class ResultTrees {
    * @param element the argument of a quantifier's body, whose answer is a number
    */
   int answer(int tree, Computation computation, @Nullable Value element) {
-    int node = tree;
-    int parent = 0;
-    int seen = 0;
-    int depth = 0;
-    for (; node > 0; depth++) {
-      int read = trees.branches.items[node];
-      seen = read >= 0 ? state.ordinals[read] : reads.answer(read);
-      parent = node;
-      int[] branches = trees.branches.items;
-      int edge = branches[node + 1] + (seen & branches[node + 2]) * DecisionTrees.EDGE_INTS;
-      node =
-          trees
-              .edges
-              .items[trees.edges.items[edge] == seen ? edge + 1 : trees.find(node, seen) + 1];
-    }
-    if (node == 0) {
-      return learn(tree, parent, seen, depth, computation, element);
-    }
     root = tree;
-    return -node;
+    if (tree <= 0) {
+      return tree < 0 ? -tree : learn(tree, 0, 0, computation, element);
+    }
+    for (int branch = tree, read = trees.branches.items[tree]; ; ) {
+      int seen = read >= 0 ? state.ordinals[read] : reads.query(read).answer(state);
+      int edge = trees.find(branch, seen);
+      if (edge == 0) {
+        return learn(tree, branch, seen, computation, element);
+      }
+      int[] edges = trees.edges.items;
+      branch = edges[edge + DecisionTrees.NEXT];
+      if (branch == DecisionTrees.END) {
+        root = tree;
+        return edges[edge + DecisionTrees.OUTPUT];
+      }
+      read = edges[edge + DecisionTrees.NEXT_READ];
+    }
   }
 
   private int learn(
-      int tree, int parent, int seen, int depth, Computation computation, @Nullable Value element) {
+      int tree, int parent, int seen, Computation computation, @Nullable Value element) {
+ int depth = trees.branches.items[parent + DecisionTrees.AFTER];
     int start = recorded.size;
     int answer = nesting == MAX_NESTING ? FAILED : run(computation, element);
     computation.site().ran();
@@ -117,19 +117,19 @@ final class ResultTrees {
       answer = FAILED;
       end = start;
     }
-    int node = -answer;
+    int next = DecisionTrees.END;
     for (int at = end - 1; at >= start + depth; at--) {
       int answerThere = reads.answer(recorded.items[at]);
-      int branch = trees.addBranch(recorded.items[at]);
-      trees.addEdge(branch, answerThere, node, 0, 0);
-      node = branch;
+      int branch = trees.addBranch(recorded.items[at], at - start + 1);
+      trees.addEdge(branch, answerThere, next, answer);
+      next = branch;
     }
     recorded.size = start;
     // A computation that calls itself has put an edge there already.
     if (parent != 0 && trees.find(parent, seen) == 0) {
-      trees.addEdge(parent, seen, node, 0, 0);
+      trees.addEdge(parent, seen, next, answer);
     }
-    root = parent == 0 ? node : tree;
+    root = parent != 0 ? tree : next == DecisionTrees.END ? -answer : next;
     return answer;
   }
 

@@ -103,7 +103,7 @@ final class SymmetryReduction<T> extends Reduction {
         update(slot);
       }
     }
-    logged = state.log.take();
+    logged = state.log.end();
   }
 
   private void update(int slot) {

@@ -46,11 +46,11 @@ final class ViewComponents {
     if (parts.isEmpty()) {
       return ids;
     }
-    cursor.enter(steps, at);
+    cursor.peek(steps, at);
     try {
       return ofState();
     } finally {
-      cursor.leave();
+      cursor.unpeek();
     }
   }
 

@@ -1,5 +1,7 @@
 package fathom.tla.runtime;
 
+import fathom.tla.state.Query;
+import fathom.tla.state.StateVectors;
 import fathom.tla.value.Hashes;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
@@ -13,7 +15,11 @@ public final class EvalEnvironment {
   private final SpecRuntime runtime;
   private long fingerprint;
   private int depth;
-  private long stepSeed;
+  
+/** The state whose queries may have asked for the depth. */
+ private @Nullable StateVectors asked;
+
+ private long stepSeed;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
   private boolean hasLeftOutSteps;
@@ -31,6 +37,9 @@ public final class EvalEnvironment {
   /** Sets the current state. Random choices in it follow from the seed and its fingerprint. */
   public void enter(long stateFingerprint, int stateDepth) {
     fingerprint = stateFingerprint;
+    if (depth != stateDepth && asked != null) {
+      asked.forgetAnswers();
+    }
     depth = stateDepth;
     hasLeftOutSteps = false;
   }
@@ -64,6 +73,22 @@ public final class EvalEnvironment {
     stepSeed = other.stepSeed;
     draws.copySettings(other.draws);
     narrowing = other.narrowing;
+  }
+
+  /** Returns the query whose answer is the depth plus one. */
+  Query depthQuery(StateVectors state) {
+    asked = state;
+    return new Query(false) {
+      @Override
+      public int slot() {
+        return NO_SLOT;
+      }
+
+      @Override
+      protected int compute() {
+        return depth + 1;
+      }
+    };
   }
 
   public int depth() {

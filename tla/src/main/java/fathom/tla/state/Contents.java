@@ -69,10 +69,13 @@ public final class Contents {
     }
     high += moreHigh;
     low += moreLow;
-    shareHigh = shareHigh(high);
-    shareLow = shareLow(low);
     listed = null;
-  }
+ }
+
+ void updateShare() {
+ shareHigh = shareHigh(high);
+ shareLow = shareLow(low);
+ }
 
   /** Returns the numbers of the keys that are present. The list is valid until the next call. */
   public IntList members() {

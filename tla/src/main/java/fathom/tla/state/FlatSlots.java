@@ -83,6 +83,12 @@ public final class FlatSlots {
         : null;
   }
 
+  /** Returns a slot's contents in one of the states, or null if it holds its value whole. */
+  @Nullable Contents contents(int slot, boolean second) {
+    FlatEntries found = entriesWith(slot, table.value(state.idAt(StateVectors.position(slot, second))), second);
+    return found == null ? null : found.contents;
+  }
+
   /** Returns the value of a flat slot, given what the slot itself holds. */
   Value withEntries(int slot, Value held, boolean second) {
     FlatEntries found = entriesWith(slot, held, second);

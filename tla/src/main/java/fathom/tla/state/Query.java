@@ -5,7 +5,10 @@ package fathom.tla.state;
  * slots that answer it. Many states give the same answer, so the memo's keys stay few.
  */
 public abstract class Query {
-  private final boolean readsSecond;
+  public static final int ANY_SLOT = -1;
+ public static final int NO_SLOT = -2;
+
+ private final boolean readsSecond;
 
   // The rest belongs to the ReadLog.
   int code;
@@ -22,7 +25,12 @@ public abstract class Query {
     return readsSecond;
   }
 
-  /** Returns the answer in the present state: a positive number, and a small one if possible. */
+  /** Returns the one slot of the layout on which the answer depends, or a constant from here. */
+ public int slot() {
+ return ANY_SLOT;
+ }
+
+ /** Returns the answer in the present state: a positive number, and a small one if possible. */
   protected abstract int compute();
 
   /** Returns the answer, and records no read. */

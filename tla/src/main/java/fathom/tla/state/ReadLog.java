@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReadLog {
   private final StateVectors state;
-  private final List<Query> queries = new ArrayList<>();
+  private Query[] queries = new Query[16];
+ private int queryCount;
   private boolean[] wasRead = new boolean[0];
   private @Nullable IntList reads;
   private int first;
@@ -41,7 +42,8 @@ public final class ReadLog {
   public long settle() {
     if (isEpochOver) {
       isEpochOver = false;
-      queries.clear();
+      Arrays.fill(queries, 0, queryCount, null);
+ queryCount = 0;
       epoch++;
     }
     return epoch;
@@ -119,8 +121,11 @@ public final class ReadLog {
     if (reads != null) {
       if (query.epoch != epoch) {
         query.epoch = epoch;
-        query.code = ~queries.size();
-        queries.add(query);
+        query.code = ~queryCount;
+ if (queryCount == queries.length) {
+ queries = Arrays.copyOf(queries, 2 * queryCount);
+ }
+ queries[queryCount++] = query;
       }
       query.wasRead = true;
       reads.add(query.code);
@@ -128,7 +133,7 @@ public final class ReadLog {
   }
 
   public Query query(int read) {
-    return queries.get(~read);
+    return queries[~read];
   }
 
   /** Returns what a read gives in the present state. */

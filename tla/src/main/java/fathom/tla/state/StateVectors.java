@@ -133,7 +133,8 @@ public final class StateVectors {
       high -= contents.shareHigh;
       low -= contents.shareLow;
       change(contents, slot, old, id);
-      high += contents.shareHigh;
+ contents.updateShare();
+ high += contents.shareHigh;
       low += contents.shareLow;
     }
   }
@@ -147,6 +148,30 @@ public final class StateVectors {
         table.low(id) - table.low(old));
   }
 
+  /** Says that something outside the state, which a query may read, has changed. */
+  public void forgetAnswers() {
+    currentStamp++;
+  }
+
+  /**
+   * Exchanges ids with those in their slots of the current state, so that a second call undoes the first.
+   * In between, the state may only be read: its fingerprint and its log are not kept up.
+   */
+  public void swap(IntList others) {
+    currentStamp++;
+    for (int i = 0; i < others.size; i++) {
+      int id = others.items[i];
+      int slot = table.slot(id);
+      int old = ids[2 * slot];
+      others.items[i] = old;
+      ids[2 * slot] = id;
+      ordinals[2 * slot] = table.ordinal(id);
+      if (slot >= fixedSlots) {
+        change(contentsAt[2 * slot], slot, old, id);
+      }
+    }
+  }
+
   private void setSecond(int slot, int id) {
     int old = ids[2 * slot + 1];
     if (old != id) {
@@ -157,14 +182,6 @@ public final class StateVectors {
         change(contentsAt[2 * slot + 1], slot, old, id);
       }
     }
-  }
-
-  /** Puts back the ids that were there when the log ended at an offset. */
-  public void undo(IntList replaced, long offset) {
-    for (int i = 0; i < replaced.size; i++) {
-      set(replaced.items[i]);
-    }
-    log.retract(offset);
   }
 
   /** Makes the second state the current one with some ids put in. */
@@ -181,7 +198,7 @@ public final class StateVectors {
         setSecond(slot, id(slot));
       }
     }
-    primedAt = log.take();
+    primedAt = log.end();
     primed.size = 0;
     for (int i = from; i < to; i++) {
       primed.add(table.slot(changes[i]));

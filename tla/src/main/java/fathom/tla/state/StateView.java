@@ -1,5 +1,12 @@
 package fathom.tla.state;
 
+import java.util.Map;
+import java.util.HashMap;
+import fathom.tla.value.ValueOrder;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import fathom.tla.value.EvalError;
+import java.util.List;
 import fathom.tla.value.Entries;
 import fathom.tla.value.EntryFunction;
 import fathom.tla.value.FiniteSet;
@@ -24,7 +31,10 @@ public final class StateView {
   /** For each divided variable in each state, its entries. */
   private final @Nullable Divided[] divided;
 
-  public StateView(Layout layout, SlotTable table) {
+  /** For each variable, by the mask of its slots that are left out. */
+ private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
+
+ public StateView(Layout layout, SlotTable table) {
     this.layout = layout;
     this.table = table;
     vectors = new StateVectors(layout.slots(), table);
@@ -34,7 +44,7 @@ public final class StateView {
     for (int at = 0; at < divided.length; at++) {
       FunctionValue shape = layout.shape(at / 2);
       divided[at] =
-          shape == null ? null : new Divided(layout.firstSlot(at / 2), shape, at % 2 == 1);
+          shape == null ? null : new Divided(at / 2, shape, at % 2 == 1);
     }
   }
 
@@ -92,6 +102,25 @@ public final class StateView {
     return Layout.isWrapper(value) ? null : value;
   }
 
+  /** Whether a variable is the same in both states, or null if its values must be compared. */
+  public @Nullable Boolean isUnchanged(int variable) {
+    return isUnchanged(variable, 0);
+  }
+
+  private @Nullable Boolean isUnchanged(int variable, long leftOut) {
+    while (comparisons.size() <= variable) {
+      comparisons.add(new HashMap<>());
+    }
+    Comparison known = comparisons.get(variable).get(leftOut);
+    if (known == null) {
+      int first = layout.firstSlot(variable);
+      IntStream slots = IntStream.range(first, layout.firstSlot(variable + 1));
+      known = new Comparison(slots.filter(slot -> (leftOut & (1L << (slot - first))) == 0).toArray(), vectors, table, flat);
+      comparisons.get(variable).put(leftOut, known);
+    }
+    return known.ask(reads);
+  }
+
   /** Appends the ids of the slots that a variable's new value may change. */
   public void write(int variable, Value value, IntList changes) {
     int first = layout.firstSlot(variable);
@@ -130,7 +159,8 @@ public final class StateView {
   private final class Divided extends SlotEntries {
     static final int WRAPPED = 1;
 
-    final int first;
+    final int variable;
+ final int first;
     final FunctionValue shape;
     final Query isInLayout;
     private final boolean second;
@@ -138,13 +168,19 @@ public final class StateView {
     /** The last function that was put together from the slots. */
     private FunctionValue assembled;
 
-    Divided(int first, FunctionValue shape, boolean second) {
-      this.first = first;
+    Divided(int variable, FunctionValue shape, boolean second) {
+ this.variable = variable;
+ first = layout.firstSlot(variable);
       this.shape = shape;
       this.second = second;
       assembled = shape;
       isInLayout =
           new Query(second) {
+ @Override
+ public int slot() {
+ return first;
+ }
+
             @Override
             protected int compute() {
               Value value = table.value(vectors.idAt(StateVectors.position(first, second)));
@@ -155,7 +191,7 @@ public final class StateView {
 
     @Override
     int slotOf(Value key) {
-      int index = layout.indexOf(layout.variableOf(first), key);
+      int index = layout.indexOf(variable, key);
       return index < 0 ? NO_SLOT : first + index;
     }
 
@@ -182,6 +218,30 @@ public final class StateView {
     @Override
     public boolean isSet() {
       return false;
+    }
+
+    /** Does {@code x' = x} and {@code x' = [x EXCEPT ![k] = v]}, for one or two keys. */
+    @Override
+    public @Nullable Boolean isEqualTo(Entries other) {
+      Divided current = divided[StateVectors.position(variable, false)];
+      if (second && other == current) {
+        return isUnchanged(variable);
+      }
+      if (!second || !(other instanceof Changed changed) || changed.base() != current || changed.slots().length > 2) {
+        return null;
+      }
+      long leftOut = 0;
+      boolean isEqual = true;
+      try {
+        for (int i = 0; i < changed.slots().length; i++) {
+          leftOut |= 1L << (changed.slots()[i] - first);
+          isEqual &= ValueOrder.equal(at(changed.slots()[i]), Objects.requireNonNull(changed.values()[i]));
+        }
+      } catch (EvalError e) {
+        return null;
+      }
+      Boolean isRestEqual = isUnchanged(variable, leftOut);
+      return isRestEqual == null ? null : isEqual && isRestEqual;
     }
 
     @Override

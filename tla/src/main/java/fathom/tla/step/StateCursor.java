@@ -49,12 +49,11 @@ public final class StateCursor {
   private final Layout layout;
   private final IntList scratch = new IntList();
 
-  /** What {@link #enter} has replaced, and where the log of changes ended before. */
-  private final IntList replaced = new IntList();
+  /** The ids that {@link #enter} or {@link #peek} has replaced. */
+ private final IntList replaced = new IntList();
 
-  private long enteredAt;
-
-  private IntList recorded = scratch;
+ private final IntList peeked = new IntList();
+private IntList recorded = scratch;
   private final Runnable recorder = this::recordStep;
 
   /** Makes a cursor, with a budget for the results of operators and quantifiers. */
@@ -162,7 +161,7 @@ public final class StateCursor {
   /** Makes a step's successor the current state, until {@link #leave}. */
   public void enter(int[] steps, int at) {
     replaced.size = 0;
-    enteredAt = vectors.log.end();
+    
     for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
       replaced.add(vectors.id(table.slot(steps[i])));
       vectors.set(steps[i]);
@@ -171,7 +170,24 @@ public final class StateCursor {
   }
 
   public void leave() {
-    vectors.undo(replaced, enteredAt);
+    for (int i = 0; i < replaced.size; i++) {
+      vectors.set(replaced.items[i]);
+    }
+    setCurrent(depth - 1);
+  }
+
+  /** Does what {@link #enter} does for the step last hashed, but only for predicates of the state. */
+  public void peek(int[] steps, int at) {
+    peeked.size = 0;
+    peeked.addAll(steps, at + CHANGES, steps[at + CHANGE_COUNT]);
+    vectors.swap(peeked);
+    high = nextHigh;
+    low = nextLow;
+    context.environment().enter(high, ++depth);
+  }
+
+  public void unpeek() {
+    vectors.swap(peeked);
     setCurrent(depth - 1);
   }
 

@@ -120,11 +120,11 @@ public final class StepRules {
   }
 
   private boolean holdAfter(Conjunction conjunction, int[] steps, int at) {
-    cursor.enter(steps, at);
+    cursor.peek(steps, at);
     try {
       return conjunction.hold();
     } finally {
-      cursor.leave();
+      cursor.unpeek();
     }
   }
 

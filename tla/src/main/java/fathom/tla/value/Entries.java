@@ -38,6 +38,11 @@ public interface Entries {
   /** Returns the whole set or function. */
   Value list();
 
+  /** Compares them as functions, or returns null if that takes the whole values. */
+  default @Nullable Boolean isEqualTo(Entries other) {
+    return null;
+  }
+
   /** Whether it is known, without reading the whole, that all values are positive integers. */
   default boolean isSurelyBag() {
     return false;

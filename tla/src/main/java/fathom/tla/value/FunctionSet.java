@@ -24,6 +24,17 @@ public final class FunctionSet extends SymbolicSet {
     return ValueOrder.equal(function.domain(), domain) && Sets.containsAll(function.values, range);
   }
 
+  /** Does the first half of {@link #contains}, for a set of this class. */
+  public static boolean hasDomainOf(Value value, SetValue functions) {
+    FunctionSet set = (FunctionSet) functions;
+    return ValueOrder.isFunction(value) ? ValueOrder.equal(Functions.domain(value), set.domain) : set.containsOtherKind(value);
+  }
+
+  /** Does the second half for one key. */
+  public static boolean mapsInto(Value function, Value key, SetValue range) {
+    return Sets.contains(Functions.apply(function, key), range);
+  }
+
   @Override
   public boolean isEnumerable() {
     return domain.isEnumerable() && (range.isEnumerable() || countOf(domain) == 0);

@@ -79,9 +79,10 @@ public record Binders(Lowering lowering) {
       return exists(term, body);
     }
     Ir set = domain(term);
-    return FlatLoops.mayBeFlat(set)
-        ? lowering.flatLoops.any(term.site(), set, rule(term, body))
-        : exists(term, set, body);
+    if (!FlatLoops.mayBeFlat(set)) {
+      return exists(term, set, body);
+    }
+    return lowering.flatLoops.any(term.site(), set, rule(term, body));
   }
 
   /**

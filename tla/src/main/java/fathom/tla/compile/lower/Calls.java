@@ -1,5 +1,7 @@
 package fathom.tla.compile.lower;
 
+import fathom.tla.stdlib.LibraryOperator;
+import fathom.tla.runtime.EvalContext;
 import fathom.tla.compile.scope.Binding;
 import fathom.tla.compile.scope.EvaluationMode;
 import fathom.tla.compile.scope.Resolver;
@@ -36,7 +38,9 @@ final class Calls {
   private static final Primitive APPLY_TO_TWO =
       Primitive.of(Closure.class, "applyToTwo", CodeFacts.CHANGES_FRAME);
 
-  private final Lowering lowering;
+  private static final Primitive LEVEL = Primitive.of(EvalContext.class, "level", CodeFacts.STATEFUL | CodeFacts.READS_DEPTH);
+
+ private final Lowering lowering;
   private final Map<Routine, Ir> constants = new HashMap<>();
   private int lowered;
 
@@ -62,7 +66,16 @@ final class Calls {
       Resolver.Entered entered = lowering.resolver.inline(defined, term, EvaluationMode.VALUE);
       return entered.bind(lowering.value(entered.term()));
     }
-    return use(term.site(), meaning, arguments(term));
+    return isLevel(meaning, apply) ? IrBuilder.invoke(term.site(), LEVEL) : use(term.site(), meaning, arguments(term));
+  }
+
+  /** The depth is the one thing about the search that the memo can take as a read. */
+  private boolean isLevel(Binding meaning, Expr.Apply apply) {
+    LibraryOperator operator = meaning instanceof Binding.Defined defined ? lowering.library.operator(defined.definition()) : null;
+    return operator != null
+        && operator.fullName().equals("TLC!TLCGet")
+        && apply.arguments().get(apply.arguments().size() - 1) instanceof Expr.Text key
+        && key.value().equals("level");
   }
 
   /**

@@ -84,7 +84,7 @@ record FlatLoops(Lowering lowering) {
         test,
         known -> {
           Var var = lowering.locals.strict(Value.class);
-          return IrBuilder.exists(site, var, known, on(site, test, IrBuilder.local(var)));
+          return IrBuilder.exists(site, var, known, on(site, lowering.caching.wrap(site, test), IrBuilder.local(var)));
         });
   }
 

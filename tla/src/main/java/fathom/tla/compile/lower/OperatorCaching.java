@@ -1,5 +1,6 @@
 package fathom.tla.compile.lower;
 
+import fathom.tla.value.Value;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
@@ -46,9 +47,7 @@ final class OperatorCaching {
 
   private boolean isWorthwhile(Routine routine) {
     CodeFacts facts = routine.facts();
-    if (facts.has(CodeFacts.IMPURE)
-        || !facts.has(CodeFacts.STATEFUL)
-        || !routine.captured().isEmpty()) {
+    if (facts.has(CodeFacts.IMPURE) || !facts.has(CodeFacts.STATEFUL) || !routine.captured().isEmpty()) {
       return false;
     }
     Profile profile = profile(routine);
@@ -86,7 +85,7 @@ final class OperatorCaching {
             value ->
                 IrBuilder.choice(
                     site, IrBuilder.invoke(site, Primitives.IS_ABSENT, value), compute, value));
-    return Routine.of(parameters, IrBuilder.as(site, routine.type(), body));
+    return Routine.of(parameters, IrBuilder.as(site, routine.type().isPrimitive() ? routine.type() : Value.class, body));
   }
 
   /** Profiles a routine with all that it can reach, each routine once. */

@@ -7,11 +7,12 @@ import fathom.tla.runtime.Closure;
  * A compiled action, or a conjunct of something to check.
  *
  * @param name TLC's name for an action; for all else, the name in the config
- * @param isPure whether its result follows from the slots that it reads, so it may be memoized
+ * @param isPure whether its result follows from the state alone
+ * @param hasEffects whether it may do more than read the state and its depth
  * @param draws whether it may draw a random value
  */
 public record Part(
-    Role role, String name, Place place, Closure code, boolean isPure, boolean draws) {
+    Role role, String name, Place place, Closure code, boolean isPure, boolean hasEffects, boolean draws) {
   /** What a part is for. */
   public enum Role {
     ASSUMPTION,

@@ -109,7 +109,7 @@ public final class BlockReader {
     for (int i = stepStart; i < nextId; i++) {
       stale.add(table.slot(ids[i]));
     }
-    logged = state.log.take();
+    logged = state.log.end();
   }
 
   private void rewind() {

@@ -57,7 +57,7 @@ public final class BlockRows {
         ids.items[ids.size++] = state.id(state.log.slotAt(at));
       }
     }
-    logged = state.log.take();
+    logged = state.log.end();
     return 2 * (ids.size - start) + (isWhole ? 1 : 0);
   }
 
