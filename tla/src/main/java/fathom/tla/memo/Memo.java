@@ -148,7 +148,12 @@ public final class Memo {
     return !tree.dependsOn[slot];
   }
 
-  private void emit(IntList output) {
+  /** Whether that is so of every slot. */
+ boolean ignoresAll() {
+ return !tree.hasBranchOnState && direct.length == 0 && tree.cut.isEmpty();
+ }
+
+ private void emit(IntList output) {
     int[] stored = tree.outputs.items;
     int[] found = walk.found.items;
     for (int i = 0; i < walk.found.size; i++) {

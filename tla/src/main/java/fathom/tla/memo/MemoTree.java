@@ -57,7 +57,9 @@ final class MemoTree {
   /** For each slot of the layout, whether the output may depend on it in the current state. */
   final boolean[] dependsOn;
 
-  /** About how much memory it takes. */
+  boolean hasBranchOnState;
+
+ /** About how much memory it takes. */
   long bytes;
 
   private final StateVectors state;
@@ -117,6 +119,7 @@ final class MemoTree {
     groups.clear();
     depths.size = 0;
     idle.clear();
+ hasBranchOnState = false;
     objectBytes = 0;
     bytes = 0;
   }
@@ -248,8 +251,9 @@ final class MemoTree {
     int read = group.get(0).next;
     trees.addBranch(read, after);
     int slot = read >= 0 ? state.owner(read / 2) : log.query(read).slot();
-    if (slot >= 0) {
-      dependsOn[slot] = true;
+    hasBranchOnState |= slot != Query.NO_SLOT;
+ if (slot >= 0) {
+ dependsOn[slot] = true;
     } else if (slot == Query.ANY_SLOT) {
       Arrays.fill(dependsOn, true);
     }

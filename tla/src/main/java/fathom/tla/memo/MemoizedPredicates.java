@@ -44,7 +44,12 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
   }
 
   @Override
-  public boolean hold() {
+ public boolean isRepeatable() {
+ return isMemoized;
+ }
+
+ @Override
+ public boolean hold() {
     if (!isMemoized) {
       return holdInOrder();
     }
@@ -82,8 +87,11 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
   public boolean surelyHoldAfter(int[] steps, int at) {
     StateVectors state = cursor.view.vectors;
     boolean holds = anchorGeneration == memo.generation();
-    for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
-      holds &= memo.ignores(state.owner(cursor.table.slot(steps[i])));
+    if (!holds || memo.ignoresAll()) {
+ return holds;
+ }
+ for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
+ holds &= memo.ignores(state.owner(cursor.table.slot(steps[i])));
     }
     return holds;
   }

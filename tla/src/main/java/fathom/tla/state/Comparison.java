@@ -39,7 +39,10 @@ final class Comparison extends Query {
     for (int slot : slots) {
       int before = state.id(slot);
       int after = state.idAt(StateVectors.position(slot, true));
-      Contents old = flat.contents(slot, false);
+      if (before == after && !flat.isFlat(slot)) {
+ continue;
+ }
+ Contents old = flat.contents(slot, false);
       Contents now = flat.contents(slot, true);
       if (old == null && now == null) {
         if (before != after) {

@@ -44,7 +44,9 @@ public final class StateVectors {
   private FlatCollection.Key[] keys = new FlatCollection.Key[0];
 
   private Contents[] contentsAt = new Contents[0];
-  private final List<Contents> allContents = new ArrayList<>();
+  
+/** For each collection, its contents in the current state and then in the second. */
+ private final List<Contents> allContents = new ArrayList<>();
 
   /** The slots in which the second state differs from the current one as of {@link #primedAt}. */
   private final IntList primed = new IntList();
@@ -263,9 +265,10 @@ public final class StateVectors {
     for (int slot = 0; slot < fixedSlots; slot++) {
       into.add(id(slot));
     }
-    for (Contents contents : allContents) {
-      IntList members = contents.members();
-      for (int i = 0; i < members.size && !contents.isSecond; i++) {
+    for (int at = 0; at < allContents.size(); at += 2) {
+ Contents contents = allContents.get(at);
+ IntList members = contents.members();
+ for (int i = 0; i < members.size; i++) {
         into.add(id(contents.collection.key(members.items[i]).slot));
       }
     }

@@ -1,5 +1,6 @@
 package fathom.tla.step;
 
+import org.jspecify.annotations.Nullable;
 import fathom.tla.compile.part.Part;
 import fathom.tla.value.EvalError;
 import java.util.List;
@@ -28,7 +29,12 @@ public final class StepRules {
     /** Evaluates the parts. An error in one may be thrown. */
     boolean hold();
 
-    /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
+    /** Whether their value follows from the state and its depth, and evaluating them does nothing else. */
+ default boolean isRepeatable() {
+ return false;
+ }
+
+ /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
     default void anchor() {}
 
     /** Whether they held at the anchor, and a step from there changes nothing that they read. */
@@ -65,6 +71,9 @@ public final class StepRules {
   private final boolean allowsEveryStep;
   private final boolean checksDeadlock;
 
+ /** Null if the rules of a state must be evaluated each time. */
+ private final @Nullable JudgedStates judged;
+
   public StepRules(
       ExplorationPlan plan, StateCursor cursor, Function<Part.Role, Conjunction> conjunctions) {
     this.cursor = cursor;
@@ -75,6 +84,7 @@ public final class StepRules {
     readsPrimedState = !actionProperties.isEmpty() || !actionConstraints.isEmpty();
     allowsEveryStep = !readsPrimedState && constraints.isEmpty();
     checksDeadlock = plan.checksDeadlock();
+ judged = constraints.isRepeatable() && invariants.isRepeatable() ? new JudgedStates() : null;
   }
 
   /**
@@ -100,32 +110,55 @@ public final class StepRules {
       cursor.prime(steps, at);
       holds = actionProperties.hold();
     }
-    if (isAllowed(steps, at)) {
+    boolean isInBounds = constraints.isEmpty() || constraints.surelyHoldAfter(steps, at);
+    int facts = isInBounds ? JudgedStates.ALLOWED : judgeSuccessor(steps, at);
+    if ((facts & JudgedStates.ALLOWED) != 0 && (!readsPrimedState || actionConstraints.hold())) {
       return holds ? Judgement.ALLOWED : Judgement.ALLOWED_BUT_VIOLATING;
     }
-    holds &= invariantsHoldAfter(steps, at);
+    holds &= (facts & JudgedStates.EXCLUDED) != 0 ? (facts & JudgedStates.SAFE) != 0 : invariantsHoldAfter(steps, at);
     return holds ? Judgement.EXCLUDED : Judgement.EXCLUDED_AND_VIOLATING;
   }
 
-  private boolean isAllowed(int[] steps, int at) {
-    return (constraints.isEmpty()
-            || constraints.surelyHoldAfter(steps, at)
-            || holdAfter(constraints, steps, at))
-        && (!readsPrimedState || actionConstraints.hold());
+  /** Evaluates the state constraints in the successor and, if they exclude it, the invariants. */
+  private int judgeSuccessor(int[] steps, int at) {
+    int facts = knownOfSuccessor();
+    if ((facts & (JudgedStates.ALLOWED | JudgedStates.EXCLUDED)) != 0) {
+      return facts;
+    }
+    cursor.peek(steps, at);
+    try {
+      return note(constraints.hold() ? JudgedStates.ALLOWED : JudgedStates.EXCLUDED | checkInvariants());
+    } finally {
+      cursor.unpeek();
+    }
   }
 
   /** Checks the invariants in the successor that the cursor last hashed. */
   public boolean invariantsHoldAfter(int[] steps, int at) {
-    return holdAfter(invariants, steps, at);
-  }
-
-  private boolean holdAfter(Conjunction conjunction, int[] steps, int at) {
+    if ((knownOfSuccessor() & JudgedStates.SAFE) != 0) {
+      return true;
+    }
     cursor.peek(steps, at);
     try {
-      return conjunction.hold();
+      return note(checkInvariants()) != 0;
     } finally {
       cursor.unpeek();
     }
+  }
+
+  private int checkInvariants() {
+    return invariants.hold() ? JudgedStates.SAFE : 0;
+  }
+
+  private int knownOfSuccessor() {
+    return judged == null ? 0 : judged.find(cursor.nextHigh, cursor.nextLow, cursor.depth);
+  }
+
+  private int note(int facts) {
+    if (judged != null) {
+      judged.add(facts);
+    }
+    return facts;
   }
 
   /** Whether the invariants have a value in the current state, and are true. */

@@ -1,5 +1,6 @@
 package fathom.tla.compile.lower;
 
+import fathom.tla.value.Sets;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
@@ -31,12 +32,17 @@ record FlatLoops(Lowering lowering) {
   private static final Set<String> READS =
       Set.of("variable", "part", "next", "nextPart", "domain", "apply", "field", "item");
 
+ /** A loop over the result of these is never flat, but its body is as well worth remembering. */
+ private static final Set<String> SET_OPERATORS = Set.of("cup", "cap", "minus");
+
   /** Whether code may give a flat collection, or the domain of one. Saying no costs only speed. */
   static boolean mayBeFlat(Ir set) {
     if (set instanceof Ir.Invoke invoke) {
       Method method = invoke.primitive().method();
-      return method.getDeclaringClass() == Values.class
-          ? mayBeFlat(invoke.arguments().get(0))
+      if (method.getDeclaringClass() == Sets.class && SET_OPERATORS.contains(method.getName())) {
+ return invoke.arguments().stream().anyMatch(FlatLoops::mayBeFlat);
+ }
+ return method.getDeclaringClass() == Values.class ? mayBeFlat(invoke.arguments().get(0))
           : READS.contains(method.getName())
               && (method.getDeclaringClass() == EvalContext.class
                   || mayBeFlat(invoke.arguments().get(0)));
