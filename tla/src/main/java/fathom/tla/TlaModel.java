@@ -301,7 +301,7 @@ public final class TlaModel implements Model {
 
   @Override
   public Explorer newExplorer(long budgetBytes, Set<String> rules) {
-    return new TlaExplorer(plan().withoutRules(rules), budgetBytes, false);
+    return new TlaExplorer(plan().withoutRules(rules), budgetBytes, TlaExplorer.Mode.SEARCH);
   }
 
   @Override

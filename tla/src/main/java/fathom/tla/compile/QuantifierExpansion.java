@@ -143,8 +143,8 @@ final class QuantifierExpansion {
         leaf.site().place(),
         draws ? streams.assign(leaf, code) : code,
         !leaf.code().facts().has(CodeFacts.IMPURE | CodeFacts.READS_DEPTH),
- leaf.code().facts().has(CodeFacts.IMPURE),
- draws);
+        leaf.code().facts().has(CodeFacts.IMPURE),
+        draws);
   }
 
   /**

@@ -1,8 +1,5 @@
 package fathom.tla.compile;
 
-import fathom.tla.value.Sets;
-import fathom.tla.ir.Primitive;
-import fathom.tla.value.FunctionSet;
 import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.SpecException;
@@ -21,11 +18,14 @@ import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
+import fathom.tla.value.FunctionSet;
+import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,12 +127,19 @@ final class Splitter {
     if (mayQuantify && isOverConstants(term, Expr.Binder.FOR_ALL)) {
       return each(term, role, name, whole, body -> conjuncts(role, name, body, false));
     }
-    Formula byKey = mayQuantify && refusal == null && term.is(Operator.IN) ? byKey(role, name, term, whole) : null;
+    Formula byKey =
+        mayQuantify && refusal == null && term.is(Operator.IN)
+            ? byKey(role, name, term, whole)
+            : null;
     return Objects.requireNonNullElse(byKey, whole);
   }
 
-  /** Splits {@code x \in [D -> R]} into a test of the domain and one for each key, if D and R are constant. */
-  private @Nullable Formula byKey(Part.Role role, String name, ScopedExpr term, Formula.Leaf whole) {
+  /**
+   * Splits {@code x \in [D -> R]} into a test of the domain and one for each key, if D and R are
+   * constant.
+   */
+  private @Nullable Formula byKey(
+      Part.Role role, String name, ScopedExpr term, Formula.Leaf whole) {
     ScopedExpr set = lowering.resolver.unfold(term.operand(1));
     if (!lowering.resolver.isOfState(lowering.resolver.variable(term.operand(0)))
         || !set.is(Operator.FUNCTION_SET)
@@ -144,12 +151,20 @@ final class Splitter {
     Ir function = lowering.value(term.operand(0));
     Ir domain = lowering.value(set.operand(0));
     Var key = lowering.locals.strict(Value.class);
-    Ir isInRange = IrBuilder.invoke(site, MAPS_INTO, function, IrBuilder.local(key), lowering.value(set.operand(1)));
+    Ir isInRange =
+        IrBuilder.invoke(
+            site, MAPS_INTO, function, IrBuilder.local(key), lowering.value(set.operand(1)));
     Formula.Leaf keys = leaf(role, name, site, IrBuilder.invoke(site, LISTED_IF_SMALL, domain));
     Formula.Leaf hasDomain =
-        leaf(role, name, site, IrBuilder.invoke(site, HAS_DOMAIN, function, lowering.value(term.operand(1))));
+        leaf(
+            role,
+            name,
+            site,
+            IrBuilder.invoke(site, HAS_DOMAIN, function, lowering.value(term.operand(1))));
     return new Formula.All(
-        List.of(hasDomain, new Formula.Each(key, "", keys, leaf(role, name, site, isInRange), whole, whole)));
+        List.of(
+            hasDomain,
+            new Formula.Each(key, "", keys, leaf(role, name, site, isInRange), whole, whole)));
   }
 
   /** Returns an action without steps, which ends the run as unsupported at a deadlock. */

@@ -72,12 +72,17 @@ public final class TlaExplorer implements Explorer {
   /** What the open block took when the table was last emptied, which no reset can free. */
   private long blockBytes;
 
-  /**
-   * Makes an explorer.
-   *
-   * @param isOrdered whether successors come in TLC's order; the coverage is then meaningless
-   */
-  public TlaExplorer(ExplorationPlan plan, long budgetBytes, boolean isOrdered) {
+  /** What an explorer is for. */
+  public enum Mode {
+    SEARCH,
+    /** Successors come in TLC's order. The coverage is then meaningless. */
+    ORDERED,
+    /** A search in which every set and function is flat from the start, to put that to the test. */
+    ALL_FLAT
+  }
+
+  public TlaExplorer(ExplorationPlan plan, long budgetBytes, Mode mode) {
+    boolean isOrdered = mode == Mode.ORDERED;
     long share = plan.cacheShare(budgetBytes);
     cursor = new StateCursor(plan, 4 * share);
     reduction = Reductions.of(plan, cursor);
@@ -85,8 +90,8 @@ public final class TlaExplorer implements Explorer {
     reader = new BlockReader(plan.spec().runtime().names(), cursor.view);
     writer = new BlockWriter(cursor.view);
     shapes =
-        plan.memoizes() && !isOrdered 
-            ? new ShapeInference(cursor.view, Boolean.getBoolean("fathom.flattenAll"))
+        plan.memoizes() && !isOrdered
+            ? new ShapeInference(cursor.view, mode == Mode.ALL_FLAT)
             : null;
 
     isReduced = !(reduction instanceof Reduction.None);

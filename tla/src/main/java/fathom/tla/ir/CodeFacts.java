@@ -27,9 +27,9 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   public static final int DRAWS = 16;
 
   /** It asks for the depth of the current state, and so is {@link #STATEFUL} too. */
- public static final int READS_DEPTH = 64;
+  public static final int READS_DEPTH = 64;
 
- /** It may compute a function at all its keys. */
+  /** It may compute a function at all its keys. */
   public static final int TABULATES = 32;
 
   static final CodeFacts NONE = new CodeFacts(Vars.NONE, Vars.NONE, 0, 3);

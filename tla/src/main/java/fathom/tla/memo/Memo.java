@@ -1,20 +1,21 @@
 package fathom.tla.memo;
-import java.util.function.IntPredicate;
 
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
-import fathom.tla.runtime.SideEffectSignal;
-import fathom.tla.state.ReadLog;
-import fathom.tla.value.Value;
 import fathom.tla.compile.part.Part;
-import fathom.tla.state.StateView;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.Forks;
+import fathom.tla.runtime.SideEffectSignal;
 import fathom.tla.state.IntList;
+import fathom.tla.state.ReadLog;
+import fathom.tla.state.StateView;
+import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.Collections;
 import java.util.List;
-import fathom.tla.runtime.Forks;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a list of parts on the current state, and remembers each result under what was read to get
  * it.
@@ -22,8 +23,8 @@ import fathom.tla.runtime.Forks;
  * <p>A part is deterministic, so what it has read so far decides what it reads next. Its runs
  * therefore form a decision tree, and the trees of all parts are merged into one {@link MemoTree}:
  * parts that start with the same reads share those lookups, and the many that fail an early guard
- * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. The alternatives
- * of an action are {@linkplain Forks run one by one}, and merged in the same way.
+ * leave nothing behind. Reads are recorded as they happen, so a key cannot miss one. The
+ * alternatives of an action are {@linkplain Forks run one by one}, and merged in the same way.
  *
  * <p>A run is cut short where it reaches a {@link SideEffectSignal}, or reads more than the {@link
  * MemoPolicy} keeps. A state that gets so far runs that task afresh.
@@ -70,7 +71,8 @@ public final class Memo {
   }
 
   /**
-   * Has the alternatives of actions remembered one by one. The steps of a part then come in any order.
+   * Has the alternatives of actions remembered one by one. The steps of a part then come in any
+   * order.
    *
    * @param context the one in which the runner takes steps
    * @param actions the parts, of which those that draw must keep their order
@@ -149,11 +151,11 @@ public final class Memo {
   }
 
   /** Whether that is so of every slot. */
- boolean ignoresAll() {
- return !tree.hasBranchOnState && direct.length == 0 && tree.cut.isEmpty();
- }
+  boolean ignoresAll() {
+    return !tree.hasBranchOnState && direct.length == 0 && tree.cut.isEmpty();
+  }
 
- private void emit(IntList output) {
+  private void emit(IntList output) {
     int[] stored = tree.outputs.items;
     int[] found = walk.found.items;
     for (int i = 0; i < walk.found.size; i++) {

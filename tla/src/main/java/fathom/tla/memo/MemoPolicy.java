@@ -12,7 +12,7 @@ final class MemoPolicy {
   static final int WINDOW = 1 << 13;
 
   /** A run that reads more slots than this is deep: few states are likely to agree on them all. */
-  static final int DEEP = Integer.getInteger("deep", 32);
+  static final int DEEP = 128;
 
   private static final int LEAST_DEEP_MISSES = 32;
 

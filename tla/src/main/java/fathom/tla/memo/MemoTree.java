@@ -1,16 +1,15 @@
 package fathom.tla.memo;
 
-import fathom.tla.state.StateView;
-import fathom.tla.state.StateVectors;
-import java.util.Arrays;
 import fathom.tla.query.DecisionTrees;
 import fathom.tla.runtime.Forks;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Query;
 import fathom.tla.state.ReadLog;
+import fathom.tla.state.StateVectors;
+import fathom.tla.state.StateView;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The merged decision tree of a {@link Memo}, and how it grows.
  *
-  * <p>An edge has an output, and leads to further branches, all of which a state visits in turn. The tree
- * is threaded: where an edge has none, it leads on to the branch that is due next. Each branch
+ * <p>An edge has an output, and leads to further branches, all of which a state visits in turn. The
+ * tree is threaded: where an edge has none, it leads on to the branch that is due next. Each branch
  * keeps the tasks that make its read, so that it can run them for an answer that it has not seen.
  * The branch of a {@link Query.Scan} has an edge for each key, and a state follows those of all its
  * keys.
@@ -30,7 +29,7 @@ final class MemoTree {
 
   private static final int TASK_BYTES = 72;
   private static final int GROUP_BYTES = 24;
- private static final long[] NO_KEYS = {};
+  private static final long[] NO_KEYS = {};
 
   /** Runs a task, and appends its output to a list. */
   interface Executor {
@@ -41,7 +40,6 @@ final class MemoTree {
     Value[] alternatives();
   }
 
-  
   final DecisionTrees trees = new DecisionTrees();
 
   /**
@@ -59,7 +57,7 @@ final class MemoTree {
 
   boolean hasBranchOnState;
 
- /** About how much memory it takes. */
+  /** About how much memory it takes. */
   long bytes;
 
   private final StateVectors state;
@@ -71,7 +69,7 @@ final class MemoTree {
   private final List<Task[]> groups = new ArrayList<>();
 
   private final IntList depths = new IntList();
-  
+
   /** For each branch of a scan, the keys whose edges lead to nothing. */
   private final List<long[]> idle = new ArrayList<>();
 
@@ -105,9 +103,9 @@ final class MemoTree {
   private static final Comparator<Run> BY_NEXT_READ = (a, b) -> Integer.compare(a.next, b.next);
 
   MemoTree(StateView view, Executor executor, MemoPolicy policy) {
- state = view.vectors;
- log = view.reads;
- dependsOn = new boolean[state.fixedSlots];
+    state = view.vectors;
+    log = view.reads;
+    dependsOn = new boolean[state.fixedSlots];
     this.executor = executor;
     this.policy = policy;
   }
@@ -119,7 +117,7 @@ final class MemoTree {
     groups.clear();
     depths.size = 0;
     idle.clear();
- hasBranchOnState = false;
+    hasBranchOnState = false;
     objectBytes = 0;
     bytes = 0;
   }
@@ -142,8 +140,8 @@ final class MemoTree {
   /** Runs tasks from their start, and returns the edge at the root of their tree. */
   int plant(Task[] tasks) {
     int root = trees.addBranch(0, DecisionTrees.END);
- groups.add(tasks);
- idle.add(NO_KEYS);
+    groups.add(tasks);
+    idle.add(NO_KEYS);
     depths.add(-1);
     return extend(root, 1, null);
   }
@@ -163,8 +161,8 @@ final class MemoTree {
       runs.add(run(key == null ? task : task.then(key, 1), depth));
     }
     int edge = addEdge(branch, answer, runs, depth, key == null ? groups.get(number) : null);
- bytes = trees.bytes() + 8L * outputs.size + objectBytes;
- return edge;
+    bytes = trees.bytes() + 8L * outputs.size + objectBytes;
+    return edge;
   }
 
   /** Runs a task whose first reads are in the tree already, and then its alternatives. */
@@ -211,7 +209,8 @@ final class MemoTree {
       List<Run> group = reading.subList(from, groupEnd(reading, from));
       from += group.size();
       int next = from == reading.size() ? after : trees.branches.size + DecisionTrees.BRANCH_INTS;
-      addBranch(group, depth, next, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
+      addBranch(
+          group, depth, next, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
     }
     for (int from = 0, child = first; from < reading.size(); child += DecisionTrees.BRANCH_INTS) {
       int read = reading.get(from).next;
@@ -252,8 +251,8 @@ final class MemoTree {
     trees.addBranch(read, after);
     int slot = read >= 0 ? state.owner(read / 2) : log.query(read).slot();
     hasBranchOnState |= slot != Query.NO_SLOT;
- if (slot >= 0) {
- dependsOn[slot] = true;
+    if (slot >= 0) {
+      dependsOn[slot] = true;
     } else if (slot == Query.ANY_SLOT) {
       Arrays.fill(dependsOn, true);
     }
@@ -264,8 +263,8 @@ final class MemoTree {
     }
     objectBytes += same == null ? 2 * GROUP_BYTES : GROUP_BYTES;
     groups.add(tasks);
- depths.add(depth);
- idle.add(NO_KEYS);
+    depths.add(depth);
+    idle.add(NO_KEYS);
   }
 
   private int addOutput(List<Run> ended, int depth) {
@@ -278,7 +277,7 @@ final class MemoTree {
     for (Run run : ended) {
       if (run.isCut) {
         cut.add(run.task);
- Arrays.fill(dependsOn, true);
+        Arrays.fill(dependsOn, true);
         objectBytes += TASK_BYTES;
         outputs.add(cut.size());
       } else if (depth > MemoPolicy.DEEP) {

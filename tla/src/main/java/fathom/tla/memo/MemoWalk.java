@@ -1,16 +1,17 @@
 package fathom.tla.memo;
 
-import org.jspecify.annotations.Nullable;
-import fathom.tla.state.StateVectors;
 import fathom.tla.query.DecisionTrees;
-import fathom.tla.state.StateView;
-import fathom.tla.state.ReadLog;
 import fathom.tla.state.Contents;
-import fathom.tla.state.Query;
 import fathom.tla.state.IntList;
+import fathom.tla.state.Query;
+import fathom.tla.state.ReadLog;
+import fathom.tla.state.StateVectors;
+import fathom.tla.state.StateView;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Finds the outputs that a {@link MemoTree} has for the present state, and has the tree grow where it
- * has none. The tree is threaded, so a walk is one loop with no stack.
+ * Finds the outputs that a {@link MemoTree} has for the present state, and has the tree grow where
+ * it has none. The tree is threaded, so a walk is one loop with no stack.
  */
 final class MemoWalk {
   /** A visit is a branch, its read, the answer and the output. */
@@ -46,8 +47,8 @@ final class MemoWalk {
   }
 
   /**
-   * Does the same for a tree without scans, by checking the answers of an earlier walk, and walking only
-   * where they differ. That suits rules, since a step changes little of what they read.
+   * Does the same for a tree without scans, by checking the answers of an earlier walk, and walking
+   * only where they differ. That suits rules, since a step changes little of what they read.
    */
   void compare(int root) {
     found.size = 0;
@@ -170,7 +171,8 @@ final class MemoWalk {
     if (edge != 0) {
       return edge;
     }
-    return tree.extend(branch, answer, scanned == null ? null : scanned.collection.key(answer - 1).value);
+    return tree.extend(
+        branch, answer, scanned == null ? null : scanned.collection.key(answer - 1).value);
   }
 
   /** Keeps an edge's output, and returns the next branch. */

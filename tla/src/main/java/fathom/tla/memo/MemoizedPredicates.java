@@ -1,9 +1,9 @@
 package fathom.tla.memo;
 
-import fathom.tla.runtime.EvalEnvironment;
-import fathom.tla.state.StateVectors;
 import fathom.tla.compile.part.Part;
+import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.state.IntList;
+import fathom.tla.state.StateVectors;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.step.StepRules;
@@ -13,7 +13,7 @@ import java.util.List;
 /** A conjunction of parts, tested through a {@link Memo}. */
 public final class MemoizedPredicates implements StepRules.Conjunction {
   private final List<Part> parts;
- private final boolean isEmpty;
+  private final boolean isEmpty;
   private final StateCursor cursor;
   private final Memo memo;
   private final boolean isMemoized;
@@ -22,7 +22,7 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
 
   public MemoizedPredicates(List<Part> parts, StateCursor cursor, long budgetBytes) {
     this.parts = parts;
- isEmpty = parts.isEmpty();
+    isEmpty = parts.isEmpty();
     this.cursor = cursor;
     isMemoized = budgetBytes > 0 && parts.stream().noneMatch(Part::hasEffects);
     memo = new Memo(parts.size(), cursor.view, this::test, budgetBytes);
@@ -44,12 +44,12 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
   }
 
   @Override
- public boolean isRepeatable() {
- return isMemoized;
- }
+  public boolean isRepeatable() {
+    return isMemoized;
+  }
 
- @Override
- public boolean hold() {
+  @Override
+  public boolean hold() {
     if (!isMemoized) {
       return holdInOrder();
     }
@@ -88,10 +88,10 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
     StateVectors state = cursor.view.vectors;
     boolean holds = anchorGeneration == memo.generation();
     if (!holds || memo.ignoresAll()) {
- return holds;
- }
- for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
- holds &= memo.ignores(state.owner(cursor.table.slot(steps[i])));
+      return holds;
+    }
+    for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {
+      holds &= memo.ignores(state.owner(cursor.table.slot(steps[i])));
     }
     return holds;
   }

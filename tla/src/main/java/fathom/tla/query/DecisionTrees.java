@@ -1,24 +1,29 @@
 package fathom.tla.query;
 
-import java.util.Arrays;
 import fathom.tla.state.IntList;
+import java.util.Arrays;
+
 /**
  * The memory of decision trees, as arrays of ints. A branch reads one thing, and has a small hash
- * table with an edge for each answer that it has seen. Answers are mostly small numbers, so a lookup
- * is one probe, and the processor has no jump to guess.
+ * table with an edge for each answer that it has seen. Answers are mostly small numbers, so a
+ * lookup is one probe, and the processor has no jump to guess.
  */
 public final class DecisionTrees {
   /** The position of no branch. Its read is negative. */
   public static final int END = 0;
 
-  /** A branch is its read, the position and the mask of its table, and the branch after its subtree. */
+  /**
+   * A branch is its read, the position and the mask of its table, and the branch after its subtree.
+   */
   public static final int BRANCH_INTS = 4;
 
   private static final int TABLE = 1;
   private static final int MASK = 2;
   public static final int AFTER = 3;
 
-  /** An edge is its answer, which is never 0, the next branch, that branch's read, and an output. */
+  /**
+   * An edge is its answer, which is never 0, the next branch, that branch's read, and an output.
+   */
   private static final int EDGE_INTS = 4;
 
   public static final int NEXT = 1;
@@ -78,7 +83,9 @@ public final class DecisionTrees {
   /** Returns the first edge with some answer among those where another answer may be, or 0. */
   private int search(int branch, int answer, int wanted) {
     int stride = (answer * 0x9e3779b9) >>> 8 | 1;
-    for (int probe = answer, left = branches.items[branch + MASK]; left >= 0; probe += stride, left--) {
+    for (int probe = answer, left = branches.items[branch + MASK];
+        left >= 0;
+        probe += stride, left--) {
       int edge = firstProbe(branches.items, branch, probe);
       if (edges.items[edge] == wanted) {
         return edge;
@@ -117,7 +124,8 @@ public final class DecisionTrees {
     edges.size += grown * EDGE_INTS;
     for (int edge = old; edge < old + size * EDGE_INTS; edge += EDGE_INTS) {
       if (edges.items[edge] != 0) {
-        System.arraycopy(edges.items, edge, edges.items, search(branch, edges.items[edge], 0), EDGE_INTS);
+        System.arraycopy(
+            edges.items, edge, edges.items, search(branch, edges.items[edge], 0), EDGE_INTS);
       }
     }
   }

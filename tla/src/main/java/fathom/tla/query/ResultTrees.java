@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What detached closures have given, each in a decision tree over what it read. A tree is the
- * position of its first branch, or its negated answer if it reads nothing, or 0 while it is empty. No
- * branch comes after another's subtree, so that field holds the number of reads up to its own.
+ * position of its first branch, or its negated answer if it reads nothing, or 0 while it is empty.
+ * No branch comes after another's subtree, so that field holds the number of reads up to its own.
  */
 final class ResultTrees {
   /** The answer where a closure has no value, or none that can be kept. */
@@ -108,7 +108,7 @@ final class ResultTrees {
 
   private int learn(
       int tree, int parent, int seen, Computation computation, @Nullable Value element) {
- int depth = trees.branches.items[parent + DecisionTrees.AFTER];
+    int depth = trees.branches.items[parent + DecisionTrees.AFTER];
     int start = recorded.size;
     int answer = nesting == MAX_NESTING ? FAILED : run(computation, element);
     computation.site().ran();

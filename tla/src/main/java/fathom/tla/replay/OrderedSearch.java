@@ -62,7 +62,8 @@ public final class OrderedSearch implements Explorer.Sink, StepInspector.Listene
     this.replay = replay;
     this.findings = findings;
     this.budgetBytes = budgetBytes - budgetBytes / 8;
-    explorer = new TlaExplorer(plan, Math.min(budgetBytes / 8, 256L << 20), true);
+    explorer =
+        new TlaExplorer(plan, Math.min(budgetBytes / 8, 256L << 20), TlaExplorer.Mode.ORDERED);
     batch = explorer.newBatch();
   }
 

@@ -2,10 +2,10 @@ package fathom.tla.runtime;
 
 import fathom.tla.normal.NormalForm;
 import fathom.tla.normal.StepNormalizer;
-import fathom.tla.state.Query;
 import fathom.tla.state.ExceptUpdate;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Layout;
+import fathom.tla.state.Query;
 import fathom.tla.state.SlotTable;
 import fathom.tla.state.StateView;
 import fathom.tla.value.BoolValue;
@@ -38,7 +38,7 @@ public final class EvalContext {
   private final Constants shared;
   private final StateView state;
   private final Forks forks;
- private final Query depthQuery;
+  private final Query depthQuery;
 
   /** The {@link QueryCache}, if any. It is untyped because that runs code in this context. */
   @Nullable Object queries;
@@ -105,7 +105,7 @@ public final class EvalContext {
     checking = new Frame(building.next, null, true, false);
     frame = building;
     forks = new Forks(state.reads);
- depthQuery = environment.depthQuery(state.vectors);
+    depthQuery = environment.depthQuery(state.vectors);
   }
 
   /** Makes a context for expressions that read no current state. */
@@ -357,7 +357,10 @@ public final class EvalContext {
     return known != null ? known : ValueOrder.equal(current(variable), next(variable));
   }
 
-  /** Returns {@code TLCGet("level")}. An initial predicate is at level 0, and evaluated as if primed. */
+  /**
+   * Returns {@code TLCGet("level")}. An initial predicate is at level 0, and evaluated as if
+   * primed.
+   */
   public int level() {
     int depth = state.reads.ask(depthQuery) - 1;
     return depth > 0 && frame.isPrimed ? depth + 1 : depth;

@@ -15,11 +15,11 @@ public final class EvalEnvironment {
   private final SpecRuntime runtime;
   private long fingerprint;
   private int depth;
-  
-/** The state whose queries may have asked for the depth. */
- private @Nullable StateVectors asked;
 
- private long stepSeed;
+  /** The state whose queries may have asked for the depth. */
+  private @Nullable StateVectors asked;
+
+  private long stepSeed;
   private UnaryOperator<SetValue> narrowing = UnaryOperator.identity();
   private boolean isMuted;
   private boolean hasLeftOutSteps;

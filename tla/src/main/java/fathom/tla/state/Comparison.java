@@ -1,9 +1,10 @@
 package fathom.tla.state;
 
-import org.jspecify.annotations.Nullable;
-import fathom.tla.value.ValueOrder;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
+import fathom.tla.value.ValueOrder;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whether some slots are the same in both states. A rule on steps can then say {@code UNCHANGED x}
  * without depending on the value of x.
@@ -40,9 +41,9 @@ final class Comparison extends Query {
       int before = state.id(slot);
       int after = state.idAt(StateVectors.position(slot, true));
       if (before == after && !flat.isFlat(slot)) {
- continue;
- }
- Contents old = flat.contents(slot, false);
+        continue;
+      }
+      Contents old = flat.contents(slot, false);
       Contents now = flat.contents(slot, true);
       if (old == null && now == null) {
         if (before != after) {
@@ -75,8 +76,12 @@ final class Comparison extends Query {
     Value old = table.value(before);
     Value now = table.value(after);
     try {
-      return old == null || now == null || old == now
-          || (!Layout.isWrapper(old) && !Layout.isWrapper(now) && ValueOrder.compare(old, now) != 0);
+      return old == null
+          || now == null
+          || old == now
+          || (!Layout.isWrapper(old)
+              && !Layout.isWrapper(now)
+              && ValueOrder.compare(old, now) != 0);
     } catch (EvalError e) {
       return false;
     }

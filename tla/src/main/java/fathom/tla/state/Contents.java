@@ -70,12 +70,12 @@ public final class Contents {
     high += moreHigh;
     low += moreLow;
     listed = null;
- }
+  }
 
- void updateShare() {
- shareHigh = shareHigh(high);
- shareLow = shareLow(low);
- }
+  void updateShare() {
+    shareHigh = shareHigh(high);
+    shareLow = shareLow(low);
+  }
 
   /** Returns the numbers of the keys that are present. The list is valid until the next call. */
   public IntList members() {

@@ -185,12 +185,12 @@ public final class FlatEntries extends SlotEntries implements ScannableEntries {
     }
 
     @Override
- public int slot() {
- return collection.slot;
- }
+    public int slot() {
+      return collection.slot;
+    }
 
- @Override
- protected int compute() {
+    @Override
+    protected int compute() {
       return switch (kind) {
         case SIZE -> contents.size + 1;
         case BAG_SIZE -> sumOfCopies();

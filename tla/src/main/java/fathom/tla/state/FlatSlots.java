@@ -86,9 +86,10 @@ public final class FlatSlots {
   /** Returns a slot's contents in one of the states, or null if it holds its value whole. */
   @Nullable Contents contents(int slot, boolean second) {
     if (!isFlat(slot)) {
- return null;
- }
- FlatEntries found = entriesWith(slot, table.value(state.idAt(StateVectors.position(slot, second))), second);
+      return null;
+    }
+    FlatEntries found =
+        entriesWith(slot, table.value(state.idAt(StateVectors.position(slot, second))), second);
     return found == null ? null : found.contents;
   }
 

@@ -6,9 +6,9 @@ package fathom.tla.state;
  */
 public abstract class Query {
   public static final int ANY_SLOT = -1;
- public static final int NO_SLOT = -2;
+  public static final int NO_SLOT = -2;
 
- private final boolean readsSecond;
+  private final boolean readsSecond;
 
   // The rest belongs to the ReadLog.
   int code;
@@ -26,11 +26,11 @@ public abstract class Query {
   }
 
   /** Returns the one slot of the layout on which the answer depends, or a constant from here. */
- public int slot() {
- return ANY_SLOT;
- }
+  public int slot() {
+    return ANY_SLOT;
+  }
 
- /** Returns the answer in the present state: a positive number, and a small one if possible. */
+  /** Returns the answer in the present state: a positive number, and a small one if possible. */
   protected abstract int compute();
 
   /** Returns the answer, and records no read. */

@@ -1,8 +1,6 @@
 package fathom.tla.state;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadLog {
   private final StateVectors state;
   private Query[] queries = new Query[16];
- private int queryCount;
+  private int queryCount;
   private boolean[] wasRead = new boolean[0];
   private @Nullable IntList reads;
   private int first;
@@ -43,7 +41,7 @@ public final class ReadLog {
     if (isEpochOver) {
       isEpochOver = false;
       Arrays.fill(queries, 0, queryCount, null);
- queryCount = 0;
+      queryCount = 0;
       epoch++;
     }
     return epoch;
@@ -122,10 +120,10 @@ public final class ReadLog {
       if (query.epoch != epoch) {
         query.epoch = epoch;
         query.code = ~queryCount;
- if (queryCount == queries.length) {
- queries = Arrays.copyOf(queries, 2 * queryCount);
- }
- queries[queryCount++] = query;
+        if (queryCount == queries.length) {
+          queries = Arrays.copyOf(queries, 2 * queryCount);
+        }
+        queries[queryCount++] = query;
       }
       query.wasRead = true;
       reads.add(query.code);

@@ -15,10 +15,15 @@ import java.util.Set;
  * values that are made of few entries, such as a set of messages or a server's record.
  */
 public final class ShapeInference {
-  private static final int LEAST_VALUES = Integer.getInteger("lv", 64);
+  private static final int LEAST_VALUES = 64;
 
   /** A slot with fewer values than one for so many states already suits the memo. */
-  private static final int STATES_PER_VALUE = Integer.getInteger("spv", 200);
+  private static final int STATES_PER_VALUE = 200;
+
+  /**
+   * A function on a fixed domain is often used whole, so it must have this many times the values.
+   */
+  private static final int FIXED_DOMAIN_FACTOR = 64;
 
   private static final int STATES_BETWEEN_REVIEWS = 64;
 
@@ -52,12 +57,16 @@ public final class ShapeInference {
         int count = view.table().count(slot);
         if (count >= due[slot] && !view.flatSlots().isFlat(slot)) {
           due[slot] = 2L * count;
-          if (isEager || (long) count * STATES_PER_VALUE >= states) {
+          if (isEager || hasMany(count)) {
             review(slot);
           }
         }
       }
     }
+  }
+
+  private boolean hasMany(int values) {
+    return values >= LEAST_VALUES && (long) values * STATES_PER_VALUE >= states;
   }
 
   private void review(int slot) {
@@ -69,7 +78,8 @@ public final class ShapeInference {
       }
     }
     Set<Value> entries = new HashSet<>();
-    Set<Integer> lengths = new HashSet<>();
+    Set<Value> domains = new HashSet<>();
+    boolean hasSequences = false;
     int sets = 0;
     int functions = 0;
     for (Value value : sample) {
@@ -81,15 +91,18 @@ public final class ShapeInference {
         for (int i = 0; i < function.values.length; i++) {
           entries.add(FunctionValue.tuple(function.key(i), function.values[i]));
         }
-        if (function.isSequence() && function.values.length > 0) {
-          lengths.add(function.values.length);
-        }
+        domains.add(function.domain());
+        hasSequences |= function.isSequence() && function.values.length > 0;
       }
     }
     int collections = Math.max(sets, functions);
-    // The operators on sequences move every entry, so one of varying length gains nothing.
-    boolean gains =
-        2 * collections > sample.size() && entries.size() < collections && lengths.size() <= 1;
+    boolean gains = 2 * collections > sample.size() && entries.size() < collections;
+    if (sets < functions && domains.size() == 1) {
+      gains &= hasMany(table.count(slot) / FIXED_DOMAIN_FACTOR);
+    } else {
+      // The operators on sequences move every entry.
+      gains &= !hasSequences;
+    }
     if (isEager ? collections > 0 : gains) {
       view.flatSlots().flatten(slot, sets > functions);
     }

@@ -44,9 +44,9 @@ public final class StateVectors {
   private FlatCollection.Key[] keys = new FlatCollection.Key[0];
 
   private Contents[] contentsAt = new Contents[0];
-  
-/** For each collection, its contents in the current state and then in the second. */
- private final List<Contents> allContents = new ArrayList<>();
+
+  /** For each collection, its contents in the current state and then in the second. */
+  private final List<Contents> allContents = new ArrayList<>();
 
   /** The slots in which the second state differs from the current one as of {@link #primedAt}. */
   private final IntList primed = new IntList();
@@ -135,8 +135,8 @@ public final class StateVectors {
       high -= contents.shareHigh;
       low -= contents.shareLow;
       change(contents, slot, old, id);
- contents.updateShare();
- high += contents.shareHigh;
+      contents.updateShare();
+      high += contents.shareHigh;
       low += contents.shareLow;
     }
   }
@@ -156,8 +156,8 @@ public final class StateVectors {
   }
 
   /**
-   * Exchanges ids with those in their slots of the current state, so that a second call undoes the first.
-   * In between, the state may only be read: its fingerprint and its log are not kept up.
+   * Exchanges ids with those in their slots of the current state, so that a second call undoes the
+   * first. In between, the state may only be read: its fingerprint and its log are not kept up.
    */
   public void swap(IntList others) {
     currentStamp++;
@@ -266,9 +266,9 @@ public final class StateVectors {
       into.add(id(slot));
     }
     for (int at = 0; at < allContents.size(); at += 2) {
- Contents contents = allContents.get(at);
- IntList members = contents.members();
- for (int i = 0; i < members.size; i++) {
+      Contents contents = allContents.get(at);
+      IntList members = contents.members();
+      for (int i = 0; i < members.size; i++) {
         into.add(id(contents.collection.key(members.items[i]).slot));
       }
     }

@@ -1,20 +1,20 @@
 package fathom.tla.state;
 
-import java.util.Map;
-import java.util.HashMap;
-import fathom.tla.value.ValueOrder;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import fathom.tla.value.EvalError;
-import java.util.List;
 import fathom.tla.value.Entries;
 import fathom.tla.value.EntryFunction;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
+import fathom.tla.value.ValueOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +32,9 @@ public final class StateView {
   private final @Nullable Divided[] divided;
 
   /** For each variable, by the mask of its slots that are left out. */
- private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
+  private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
 
- public StateView(Layout layout, SlotTable table) {
+  public StateView(Layout layout, SlotTable table) {
     this.layout = layout;
     this.table = table;
     vectors = new StateVectors(layout.slots(), table);
@@ -43,8 +43,7 @@ public final class StateView {
     divided = new Divided[2 * layout.variables()];
     for (int at = 0; at < divided.length; at++) {
       FunctionValue shape = layout.shape(at / 2);
-      divided[at] =
-          shape == null ? null : new Divided(at / 2, shape, at % 2 == 1);
+      divided[at] = shape == null ? null : new Divided(at / 2, shape, at % 2 == 1);
     }
   }
 
@@ -115,7 +114,12 @@ public final class StateView {
     if (known == null) {
       int first = layout.firstSlot(variable);
       IntStream slots = IntStream.range(first, layout.firstSlot(variable + 1));
-      known = new Comparison(slots.filter(slot -> (leftOut & (1L << (slot - first))) == 0).toArray(), vectors, table, flat);
+      known =
+          new Comparison(
+              slots.filter(slot -> (leftOut & (1L << (slot - first))) == 0).toArray(),
+              vectors,
+              table,
+              flat);
       comparisons.get(variable).put(leftOut, known);
     }
     return known.ask(reads);
@@ -160,7 +164,7 @@ public final class StateView {
     static final int WRAPPED = 1;
 
     final int variable;
- final int first;
+    final int first;
     final FunctionValue shape;
     final Query isInLayout;
     private final boolean second;
@@ -169,17 +173,17 @@ public final class StateView {
     private FunctionValue assembled;
 
     Divided(int variable, FunctionValue shape, boolean second) {
- this.variable = variable;
- first = layout.firstSlot(variable);
+      this.variable = variable;
+      first = layout.firstSlot(variable);
       this.shape = shape;
       this.second = second;
       assembled = shape;
       isInLayout =
           new Query(second) {
- @Override
- public int slot() {
- return first;
- }
+            @Override
+            public int slot() {
+              return first;
+            }
 
             @Override
             protected int compute() {
@@ -227,7 +231,10 @@ public final class StateView {
       if (second && other == current) {
         return isUnchanged(variable);
       }
-      if (!second || !(other instanceof Changed changed) || changed.base() != current || changed.slots().length > 2) {
+      if (!second
+          || !(other instanceof Changed changed)
+          || changed.base() != current
+          || changed.slots().length > 2) {
         return null;
       }
       long leftOut = 0;
@@ -235,7 +242,8 @@ public final class StateView {
       try {
         for (int i = 0; i < changed.slots().length; i++) {
           leftOut |= 1L << (changed.slots()[i] - first);
-          isEqual &= ValueOrder.equal(at(changed.slots()[i]), Objects.requireNonNull(changed.values()[i]));
+          isEqual &=
+              ValueOrder.equal(at(changed.slots()[i]), Objects.requireNonNull(changed.values()[i]));
         }
       } catch (EvalError e) {
         return null;

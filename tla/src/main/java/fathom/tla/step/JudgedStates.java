@@ -1,8 +1,8 @@
 package fathom.tla.step;
 
 /**
- * What the rules of a state said of the latest successors, since most are generated several times. It
- * holds whole fingerprints and depths, so it never mistakes one state for another.
+ * What the rules of a state said of the latest successors, since most are generated several times.
+ * It holds whole fingerprints and depths, so it never mistakes one state for another.
  */
 final class JudgedStates {
   /** The constraints allow it. */

@@ -50,10 +50,10 @@ public final class StateCursor {
   private final IntList scratch = new IntList();
 
   /** The ids that {@link #enter} or {@link #peek} has replaced. */
- private final IntList replaced = new IntList();
+  private final IntList replaced = new IntList();
 
- private final IntList peeked = new IntList();
-private IntList recorded = scratch;
+  private final IntList peeked = new IntList();
+  private IntList recorded = scratch;
   private final Runnable recorder = this::recordStep;
 
   /** Makes a cursor, with a budget for the results of operators and quantifiers. */
@@ -161,7 +161,7 @@ private IntList recorded = scratch;
   /** Makes a step's successor the current state, until {@link #leave}. */
   public void enter(int[] steps, int at) {
     replaced.size = 0;
-    
+
     for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
       replaced.add(vectors.id(table.slot(steps[i])));
       vectors.set(steps[i]);
@@ -176,7 +176,9 @@ private IntList recorded = scratch;
     setCurrent(depth - 1);
   }
 
-  /** Does what {@link #enter} does for the step last hashed, but only for predicates of the state. */
+  /**
+   * Does what {@link #enter} does for the step last hashed, but only for predicates of the state.
+   */
   public void peek(int[] steps, int at) {
     peeked.size = 0;
     peeked.addAll(steps, at + CHANGES, steps[at + CHANGE_COUNT]);

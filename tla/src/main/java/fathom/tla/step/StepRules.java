@@ -1,10 +1,10 @@
 package fathom.tla.step;
 
-import org.jspecify.annotations.Nullable;
 import fathom.tla.compile.part.Part;
 import fathom.tla.value.EvalError;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one definition of what is checked on a step, and in which order. The search, simulations and
@@ -29,12 +29,15 @@ public final class StepRules {
     /** Evaluates the parts. An error in one may be thrown. */
     boolean hold();
 
-    /** Whether their value follows from the state and its depth, and evaluating them does nothing else. */
- default boolean isRepeatable() {
- return false;
- }
+    /**
+     * Whether their value follows from the state and its depth, and evaluating them does nothing
+     * else.
+     */
+    default boolean isRepeatable() {
+      return false;
+    }
 
- /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
+    /** Takes the current state as the one that {@link #surelyHoldAfter} starts from. */
     default void anchor() {}
 
     /** Whether they held at the anchor, and a step from there changes nothing that they read. */
@@ -71,8 +74,8 @@ public final class StepRules {
   private final boolean allowsEveryStep;
   private final boolean checksDeadlock;
 
- /** Null if the rules of a state must be evaluated each time. */
- private final @Nullable JudgedStates judged;
+  /** Null if the rules of a state must be evaluated each time. */
+  private final @Nullable JudgedStates judged;
 
   public StepRules(
       ExplorationPlan plan, StateCursor cursor, Function<Part.Role, Conjunction> conjunctions) {
@@ -84,7 +87,7 @@ public final class StepRules {
     readsPrimedState = !actionProperties.isEmpty() || !actionConstraints.isEmpty();
     allowsEveryStep = !readsPrimedState && constraints.isEmpty();
     checksDeadlock = plan.checksDeadlock();
- judged = constraints.isRepeatable() && invariants.isRepeatable() ? new JudgedStates() : null;
+    judged = constraints.isRepeatable() && invariants.isRepeatable() ? new JudgedStates() : null;
   }
 
   /**
@@ -115,7 +118,10 @@ public final class StepRules {
     if ((facts & JudgedStates.ALLOWED) != 0 && (!readsPrimedState || actionConstraints.hold())) {
       return holds ? Judgement.ALLOWED : Judgement.ALLOWED_BUT_VIOLATING;
     }
-    holds &= (facts & JudgedStates.EXCLUDED) != 0 ? (facts & JudgedStates.SAFE) != 0 : invariantsHoldAfter(steps, at);
+    holds &=
+        (facts & JudgedStates.EXCLUDED) != 0
+            ? (facts & JudgedStates.SAFE) != 0
+            : invariantsHoldAfter(steps, at);
     return holds ? Judgement.EXCLUDED : Judgement.EXCLUDED_AND_VIOLATING;
   }
 
@@ -127,7 +133,8 @@ public final class StepRules {
     }
     cursor.peek(steps, at);
     try {
-      return note(constraints.hold() ? JudgedStates.ALLOWED : JudgedStates.EXCLUDED | checkInvariants());
+      return note(
+          constraints.hold() ? JudgedStates.ALLOWED : JudgedStates.EXCLUDED | checkInvariants());
     } finally {
       cursor.unpeek();
     }

@@ -27,7 +27,9 @@ public final class FunctionSet extends SymbolicSet {
   /** Does the first half of {@link #contains}, for a set of this class. */
   public static boolean hasDomainOf(Value value, SetValue functions) {
     FunctionSet set = (FunctionSet) functions;
-    return ValueOrder.isFunction(value) ? ValueOrder.equal(Functions.domain(value), set.domain) : set.containsOtherKind(value);
+    return ValueOrder.isFunction(value)
+        ? ValueOrder.equal(Functions.domain(value), set.domain)
+        : set.containsOtherKind(value);
   }
 
   /** Does the second half for one key. */

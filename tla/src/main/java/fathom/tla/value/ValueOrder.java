@@ -16,11 +16,13 @@ public final class ValueOrder {
     if (a instanceof IntValue x && b instanceof IntValue y) {
       return x.number == y.number;
     }
-    return a instanceof EntryFunction x && b instanceof EntryFunction y ? equalEntries(x, y) : compare(a, b) == 0;
+    return (a instanceof EntryFunction x && b instanceof EntryFunction y)
+        ? equalEntries(x, y)
+        : compare(a, b) == 0;
   }
 
   private static boolean equalEntries(EntryFunction a, EntryFunction b) {
-    Boolean known = a.isListed() || b.isListed() ? null : a.entries.isEqualTo(b.entries);
+    Boolean known = (a.isListed() || b.isListed()) ? null : a.entries.isEqualTo(b.entries);
     return known != null ? known : compare(a, b) == 0;
   }
 

@@ -73,7 +73,7 @@ class StepRulesTest {
   void theSearchAgreesWithTheInspectorInEveryState() {
     Set<Outcome> met = EnumSet.noneOf(Outcome.class);
     for (long seed = 0; seed < 30; seed++) {
-      var explorer = new TlaExplorer(randomPlan(seed), 1 << 24, false);
+      var explorer = new TlaExplorer(randomPlan(seed), 1 << 24, TlaExplorer.Mode.SEARCH);
       var initial = new Expansion(explorer);
       explorer.initialStates(initial);
       int states = explorer.open(initial.batch.seal());

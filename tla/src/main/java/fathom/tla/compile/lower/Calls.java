@@ -1,7 +1,5 @@
 package fathom.tla.compile.lower;
 
-import fathom.tla.stdlib.LibraryOperator;
-import fathom.tla.runtime.EvalContext;
 import fathom.tla.compile.scope.Binding;
 import fathom.tla.compile.scope.EvaluationMode;
 import fathom.tla.compile.scope.Resolver;
@@ -17,7 +15,9 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.override.JavaOverride;
 import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.EvalContext;
 import fathom.tla.stdlib.Library;
+import fathom.tla.stdlib.LibraryOperator;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
@@ -38,9 +38,10 @@ final class Calls {
   private static final Primitive APPLY_TO_TWO =
       Primitive.of(Closure.class, "applyToTwo", CodeFacts.CHANGES_FRAME);
 
-  private static final Primitive LEVEL = Primitive.of(EvalContext.class, "level", CodeFacts.STATEFUL | CodeFacts.READS_DEPTH);
+  private static final Primitive LEVEL =
+      Primitive.of(EvalContext.class, "level", CodeFacts.STATEFUL | CodeFacts.READS_DEPTH);
 
- private final Lowering lowering;
+  private final Lowering lowering;
   private final Map<Routine, Ir> constants = new HashMap<>();
   private int lowered;
 
@@ -66,12 +67,17 @@ final class Calls {
       Resolver.Entered entered = lowering.resolver.inline(defined, term, EvaluationMode.VALUE);
       return entered.bind(lowering.value(entered.term()));
     }
-    return isLevel(meaning, apply) ? IrBuilder.invoke(term.site(), LEVEL) : use(term.site(), meaning, arguments(term));
+    return isLevel(meaning, apply)
+        ? IrBuilder.invoke(term.site(), LEVEL)
+        : use(term.site(), meaning, arguments(term));
   }
 
   /** The depth is the one thing about the search that the memo can take as a read. */
   private boolean isLevel(Binding meaning, Expr.Apply apply) {
-    LibraryOperator operator = meaning instanceof Binding.Defined defined ? lowering.library.operator(defined.definition()) : null;
+    LibraryOperator operator =
+        meaning instanceof Binding.Defined defined
+            ? lowering.library.operator(defined.definition())
+            : null;
     return operator != null
         && operator.fullName().equals("TLC!TLCGet")
         && apply.arguments().get(apply.arguments().size() - 1) instanceof Expr.Text key

@@ -1,6 +1,5 @@
 package fathom.tla.compile.lower;
 
-import fathom.tla.value.Sets;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
@@ -11,6 +10,7 @@ import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.QueryCache;
 import fathom.tla.value.SetValue;
+import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
 import fathom.tla.value.Values;
 import java.lang.reflect.Method;
@@ -32,17 +32,18 @@ record FlatLoops(Lowering lowering) {
   private static final Set<String> READS =
       Set.of("variable", "part", "next", "nextPart", "domain", "apply", "field", "item");
 
- /** A loop over the result of these is never flat, but its body is as well worth remembering. */
- private static final Set<String> SET_OPERATORS = Set.of("cup", "cap", "minus");
+  /** A loop over the result of these is never flat, but its body is as well worth remembering. */
+  private static final Set<String> SET_OPERATORS = Set.of("cup", "cap", "minus");
 
   /** Whether code may give a flat collection, or the domain of one. Saying no costs only speed. */
   static boolean mayBeFlat(Ir set) {
     if (set instanceof Ir.Invoke invoke) {
       Method method = invoke.primitive().method();
       if (method.getDeclaringClass() == Sets.class && SET_OPERATORS.contains(method.getName())) {
- return invoke.arguments().stream().anyMatch(FlatLoops::mayBeFlat);
- }
- return method.getDeclaringClass() == Values.class ? mayBeFlat(invoke.arguments().get(0))
+        return invoke.arguments().stream().anyMatch(FlatLoops::mayBeFlat);
+      }
+      return method.getDeclaringClass() == Values.class
+          ? mayBeFlat(invoke.arguments().get(0))
           : READS.contains(method.getName())
               && (method.getDeclaringClass() == EvalContext.class
                   || mayBeFlat(invoke.arguments().get(0)));
@@ -90,7 +91,11 @@ record FlatLoops(Lowering lowering) {
         test,
         known -> {
           Var var = lowering.locals.strict(Value.class);
-          return IrBuilder.exists(site, var, known, on(site, lowering.caching.wrap(site, test), IrBuilder.local(var)));
+          return IrBuilder.exists(
+              site,
+              var,
+              known,
+              on(site, lowering.caching.wrapBody(site, test), IrBuilder.local(var)));
         });
   }
 

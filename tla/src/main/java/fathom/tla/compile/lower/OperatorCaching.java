@@ -1,6 +1,5 @@
 package fathom.tla.compile.lower;
 
-import fathom.tla.value.Value;
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
@@ -11,6 +10,7 @@ import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Thunk;
+import fathom.tla.value.Value;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,8 +27,11 @@ final class OperatorCaching {
   /** Costs are in calls of the runtime. A loop is taken to run this many times. */
   private static final int ITERATIONS = 4;
 
-  private static final int LOOKUP_COST = Integer.getInteger("lc", 30);
-  private static final int KEY_PART_COST = Integer.getInteger("kc", 6);
+  private static final int LOOKUP_COST = 40;
+  private static final int KEY_PART_COST = 6;
+
+  /** A loop whose body reads so many variables would make a key of all their slots together. */
+  private static final int MANY_VARIABLES = 3;
 
   private final Locals locals;
   private final int variables;
@@ -42,20 +45,28 @@ final class OperatorCaching {
 
   /** Returns the routine to call in place of a finished one. */
   Routine wrap(CodeSite site, Routine routine) {
-    return wrapped.computeIfAbsent(routine, it -> isWorthwhile(it) ? cached(site, it) : it);
+    return wrapped.computeIfAbsent(routine, it -> isWorthwhile(it, false) ? cached(site, it) : it);
   }
 
-  private boolean isWorthwhile(Routine routine) {
+  /** Does the same for the body of a loop over a set that depends on the state. */
+  Routine wrapBody(CodeSite site, Routine body) {
+    return isWorthwhile(body, true) ? cached(site, body) : body;
+  }
+
+  private boolean isWorthwhile(Routine routine, boolean isBody) {
     CodeFacts facts = routine.facts();
-    if (facts.has(CodeFacts.IMPURE) || !facts.has(CodeFacts.STATEFUL) || !routine.captured().isEmpty()) {
+    if (facts.has(CodeFacts.IMPURE)
+        || !facts.has(CodeFacts.STATEFUL)
+        || !routine.captured().isEmpty()) {
       return false;
     }
     Profile profile = profile(routine);
     int parts = profile.reads.cardinality() + profile.primed.cardinality();
     return profile.isCacheable
         && Math.max(profile.reads.length(), profile.primed.length()) <= variables
-        && profile.cost
-            > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size());
+        && ((isBody && parts >= MANY_VARIABLES)
+            || profile.cost
+                > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size()));
   }
 
   private Routine cached(CodeSite site, Routine routine) {
@@ -85,7 +96,9 @@ final class OperatorCaching {
             value ->
                 IrBuilder.choice(
                     site, IrBuilder.invoke(site, Primitives.IS_ABSENT, value), compute, value));
-    return Routine.of(parameters, IrBuilder.as(site, routine.type().isPrimitive() ? routine.type() : Value.class, body));
+    return Routine.of(
+        parameters,
+        IrBuilder.as(site, routine.type().isPrimitive() ? routine.type() : Value.class, body));
   }
 
   /** Profiles a routine with all that it can reach, each routine once. */

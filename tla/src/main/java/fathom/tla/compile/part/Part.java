@@ -12,7 +12,13 @@ import fathom.tla.runtime.Closure;
  * @param draws whether it may draw a random value
  */
 public record Part(
-    Role role, String name, Place place, Closure code, boolean isPure, boolean hasEffects, boolean draws) {
+    Role role,
+    String name,
+    Place place,
+    Closure code,
+    boolean isPure,
+    boolean hasEffects,
+    boolean draws) {
   /** What a part is for. */
   public enum Role {
     ASSUMPTION,
