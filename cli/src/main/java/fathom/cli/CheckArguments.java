@@ -8,8 +8,11 @@ import static fathom.cli.CliOption.CONFIG;
 import static fathom.cli.CliOption.CONST;
 import static fathom.cli.CliOption.COVERAGE;
 import static fathom.cli.CliOption.CYCLES_AT_END;
+import static fathom.cli.CliOption.DATA;
+import static fathom.cli.CliOption.DEPTH_FIRST;
 import static fathom.cli.CliOption.DIR;
 import static fathom.cli.CliOption.DIRECT_READS;
+import static fathom.cli.CliOption.ENV;
 import static fathom.cli.CliOption.FIRST;
 import static fathom.cli.CliOption.GRAPH;
 import static fathom.cli.CliOption.HTML;
@@ -25,6 +28,7 @@ import static fathom.cli.CliOption.MERMAID;
 import static fathom.cli.CliOption.NODES;
 import static fathom.cli.CliOption.NO_DEADLOCK;
 import static fathom.cli.CliOption.NO_MEMO;
+import static fathom.cli.CliOption.OUTPUT_DIR;
 import static fathom.cli.CliOption.PICK;
 import static fathom.cli.CliOption.POSTCONDITION;
 import static fathom.cli.CliOption.PROJECT;
@@ -47,9 +51,12 @@ import fathom.report.text.Summary;
 import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
 import fathom.runner.check.RunOptions;
+import fathom.tla.data.DataOptions;
 import fathom.tla.parse.JavaPolicy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -129,12 +136,36 @@ final class CheckArguments {
             arguments.has(SAMPLE_LARGE_SETS),
             arguments.has(REDUCE)),
         java(arguments),
+        data(arguments),
         maxDepth,
         arguments.number(SEED, Long.MIN_VALUE, Long.MAX_VALUE, defaultSeed),
         !arguments.has(NO_MEMO),
         Objects.requireNonNullElse(arguments.time(CHECKPOINT_EVERY), RunPolicy.CHECKPOINT_EVERY),
         maxTime,
         simulation);
+  }
+
+  private static DataOptions data(ParsedArguments arguments) throws UsageException {
+    List<Path> paths = arguments.all(DATA).stream().map(Path::of).toList();
+    for (Path path : paths) {
+      if (!Files.exists(path)) {
+        throw new UsageException("--data " + path + " does not exist");
+      }
+    }
+    // Scripts ask TLC for its depth-first queue with this property of the JVM.
+    boolean isDepthFirst =
+        arguments.has(DEPTH_FIRST)
+            || "StateDeque".equals(System.getProperty("tlc2.tool.queue.IStateQueue"));
+    try {
+      return new DataOptions(
+          DataOptions.variables(arguments.all(ENV), System.getenv()),
+          System.getenv().keySet(),
+          paths,
+          arguments.path(OUTPUT_DIR),
+          isDepthFirst);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--env: " + e.getMessage());
+    }
   }
 
   private static JavaPolicy java(ParsedArguments arguments) throws UsageException {

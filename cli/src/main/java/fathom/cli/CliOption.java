@@ -18,6 +18,10 @@ enum CliOption {
   NO_DEADLOCK("--no-deadlock", "Do not check for deadlock."),
   ALLOW_JAVA("--allow-java", "Run the spec's Java overrides, which can do whatever you can."),
   IGNORE_JAVA("--ignore-java", "Run the TLA+ definitions of operators that Java code overrides."),
+  ENV("--env NAME[=VALUE]", "Put a variable into IOEnv. Default: its value here. Repeatable."),
+  DATA("--data PATH", "Another file or directory that the spec may read. Repeatable."),
+  OUTPUT_DIR("--output-dir DIR", "Let the spec write files there. Not on a cluster."),
+  DEPTH_FIRST("--depth-first", "Take the newest state from the queue, on one thread."),
   KEEP_GOING("--keep-going", "Go on after a violation, and show a trace for each broken rule."),
   REDUCE("--reduce", "Merge the states that are proved to behave alike."),
   MAX_DEPTH("--max-depth N", "Check the states at depth N, but do not expand them."),
@@ -54,6 +58,10 @@ enum CliOption {
   PICK("--pick N", "Take trace N, of several. Default: 1."),
   GRAPH("--graph FILE", "Draw the states: DOT in a .dot file, else Mermaid."),
   PROJECT("--project EXPR", "With --graph: draw the values of this expression."),
+  LOG_ENV("--log-env NAME", "The field of IOEnv that gets each log's path. Default: JSON."),
+  LOG_THREADS("--threads N", "How many logs are checked at once. Default: the cores."),
+  LOG_MEMORY("--memory SIZE", "For all logs together, such as 2g. Default: half the RAM."),
+  LOG_STATES("--states", "Show long values whole, and every candidate action."),
   JUNIT("--junit FILE", "Write the results as JUnit XML."),
 
   CLUSTER("--cluster URL", "The coordinator. Default: $FATHOM_CLUSTER."),
@@ -118,7 +126,19 @@ enum CliOption {
   /** Options that a command's help lists under one heading. */
   record OptionGroup(String heading, List<CliOption> options) {
     static final OptionGroup SPEC =
-        of("What to check", CONFIG, LIB, CONST, INVARIANT, NO_DEADLOCK, ALLOW_JAVA, IGNORE_JAVA);
+        of(
+            "What to check",
+            CONFIG,
+            LIB,
+            CONST,
+            INVARIANT,
+            NO_DEADLOCK,
+            ALLOW_JAVA,
+            IGNORE_JAVA,
+            ENV,
+            DATA,
+            OUTPUT_DIR,
+            DEPTH_FIRST);
     static final OptionGroup MODEL =
         SPEC.with(REACH, KEEP_GOING, REDUCE, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
     static final OptionGroup SAMPLING = of("To sample it instead", SIMULATE, BEHAVIOURS, FIRST);

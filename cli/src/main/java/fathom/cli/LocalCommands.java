@@ -7,6 +7,7 @@ import fathom.protocol.Verdict;
 import fathom.report.export.SavedTrace;
 import fathom.report.text.TextFormat;
 import fathom.runner.ModelOptions;
+import fathom.runner.OutputOptions;
 import fathom.runner.StopSignals;
 import fathom.runner.check.ConsoleCheck;
 import fathom.runner.check.RunOptions;
@@ -16,11 +17,13 @@ import fathom.runner.remote.ClusterClient;
 import fathom.runner.suite.SuiteFileException;
 import fathom.runner.suite.SuiteRun;
 import fathom.runner.tlc.TlcCheck;
+import fathom.runner.validate.ValidationRun;
 import fathom.tla.parse.FrontEnd;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** The commands that need no standing cluster. Each returns its exit code. */
 final class LocalCommands {
@@ -103,6 +106,27 @@ final class LocalCommands {
       System.err.println(TextFormat.line(String.valueOf(mistake.getMessage())));
       return UsageException.EXIT_CODE;
     }
+  }
+
+  static int validate(ParsedArguments arguments) throws UsageException, IOException {
+    List<String> operands = arguments.operands();
+    if (operands.size() < 2) {
+      throw new UsageException("a spec and at least one log are needed");
+    }
+    OutputOptions output = CheckArguments.output(arguments);
+    Path junit = arguments.outputFile(CliOption.JUNIT);
+    List<String> logs = operands.subList(1, operands.size());
+    for (String log : logs) {
+      if (log.equals(output.json()) || log.equals(arguments.text(CliOption.JUNIT))) {
+        throw new UsageException("a result would overwrite the log " + log);
+      }
+    }
+    return new ValidationRun(
+            CheckArguments.search(arguments, Path.of(operands.get(0))),
+            logs,
+            Objects.requireNonNullElse(arguments.text(CliOption.LOG_ENV), "JSON"),
+            CheckArguments.run(arguments).threads())
+        .run(output, junit);
   }
 
   /** The trace and the spec may come in either order. */

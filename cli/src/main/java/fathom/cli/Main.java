@@ -92,6 +92,7 @@ public final class Main {
     return switch (command) {
       case CHECK, SIMULATE -> LocalCommands.check(arguments, command == Subcommand.SIMULATE);
       case SUITE -> LocalCommands.suite(arguments);
+      case VALIDATE -> LocalCommands.validate(arguments);
       case REPLAY -> LocalCommands.replay(arguments);
       case TRANSLATE -> LocalCommands.translate(arguments);
       case CREDENTIALS -> LocalCommands.credentials(arguments);

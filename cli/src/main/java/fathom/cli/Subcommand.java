@@ -7,7 +7,10 @@ import static fathom.cli.CliOption.BEHAVIOURS;
 import static fathom.cli.CliOption.CHECKPOINT_EVERY;
 import static fathom.cli.CliOption.CLUSTER;
 import static fathom.cli.CliOption.CYCLES_AT_END;
+import static fathom.cli.CliOption.DATA;
+import static fathom.cli.CliOption.DEPTH_FIRST;
 import static fathom.cli.CliOption.DIRECT_READS;
+import static fathom.cli.CliOption.ENV;
 import static fathom.cli.CliOption.EXCHANGE_PORT;
 import static fathom.cli.CliOption.FIRST;
 import static fathom.cli.CliOption.FROM;
@@ -18,10 +21,15 @@ import static fathom.cli.CliOption.JSON;
 import static fathom.cli.CliOption.JUNIT;
 import static fathom.cli.CliOption.KEY;
 import static fathom.cli.CliOption.LIB;
+import static fathom.cli.CliOption.LOG_ENV;
+import static fathom.cli.CliOption.LOG_MEMORY;
+import static fathom.cli.CliOption.LOG_STATES;
+import static fathom.cli.CliOption.LOG_THREADS;
 import static fathom.cli.CliOption.MEMORY;
 import static fathom.cli.CliOption.MIN_WORKERS;
 import static fathom.cli.CliOption.NODES;
 import static fathom.cli.CliOption.NO_MEMO;
+import static fathom.cli.CliOption.OUTPUT_DIR;
 import static fathom.cli.CliOption.OptionGroup.CLIENT;
 import static fathom.cli.CliOption.OptionGroup.COORDINATING;
 import static fathom.cli.CliOption.OptionGroup.MACHINE;
@@ -114,6 +122,15 @@ enum Subcommand {
           - {config: Lock.cfg, constants: {Fenced: FALSE}, expect: NoStaleWrite, after: Write}""",
       MACHINE.with(JUNIT),
       CLIENT),
+  VALIDATE(
+      "SPEC.tla LOG... [OPTION...]",
+      "Check logs against a trace spec, and say why one is rejected.",
+      """
+      It exits with 0 if every log is accepted, and with 1 if one is rejected. Otherwise it exits as
+      a check would, with the error that left a log without an answer.""",
+      SPEC.with(LOG_ENV, SEED),
+      OptionGroup.of("How to run it", LOG_THREADS, LOG_MEMORY),
+      OptionGroup.of("What to show and write", JSON, JUNIT, LOG_STATES)),
   REPLAY(
       "TRACE.json SPEC.tla [OPTION...]",
       "Run a trace from --itf or --json against a changed spec.",
@@ -125,7 +142,17 @@ enum Subcommand {
       "Check a spec as 'java tlc2.TLC' would, and print the same lines.",
       "TLC's tuning flags are ignored with a note. The rest are refused.",
       new OptionGroup("TLC's flags", List.copyOf(EnumSet.range(TLC_CONFIG, TLC_DUMP_TRACE))),
-      OptionGroup.of("As for 'fathom check'", LIB, MEMORY, NODES, ALLOW_JAVA, IGNORE_JAVA)),
+      OptionGroup.of(
+          "As for 'fathom check'",
+          LIB,
+          MEMORY,
+          NODES,
+          ALLOW_JAVA,
+          IGNORE_JAVA,
+          ENV,
+          DATA,
+          OUTPUT_DIR,
+          DEPTH_FIRST)),
   TRANSLATE(
       "SPEC.tla",
       "Translate a module's PlusCal algorithm, in place.",

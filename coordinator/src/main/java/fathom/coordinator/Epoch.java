@@ -10,6 +10,7 @@ import fathom.coordinator.round.Round;
 import fathom.coordinator.round.RunPolicy;
 import fathom.coordinator.round.SearchCounts;
 import fathom.coordinator.search.SecondSearch;
+import fathom.coordinator.search.SerialDriver;
 import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
@@ -48,8 +49,9 @@ final class Epoch implements Barrier {
   private final SearchMode mode;
   private final ShardMap shards;
   private final SearchCounts counts;
-  private final Exploration exploration;
-  private final CheckpointCommitter committer;
+  private final EpochContext shared;
+  private Exploration exploration;
+  private CheckpointCommitter committer;
   private Model.@Nullable Description description;
   private Round<?> round = Round.idle();
   private long roundNanos;
@@ -80,9 +82,9 @@ final class Epoch implements Barrier {
     shards = ShardMap.even(job.shards(), addresses);
     counts =
         new SearchCounts(shards.workers(), start == null ? CheckpointCounts.NONE : start.counts());
-    var epoch = new EpochContext(job, number, shards, context.policy(), start, counts, this);
-    exploration = mode.explore(epoch);
-    committer = new CheckpointCommitter(context, epoch, exploration);
+    shared = new EpochContext(job, number, shards, context.policy(), start, counts, this);
+    exploration = mode.explore(shared);
+    committer = new CheckpointCommitter(context, shared, exploration);
   }
 
   /** Returns the first commands. The site is null if the epoch has not been claimed yet. */
@@ -96,6 +98,11 @@ final class Epoch implements Barrier {
             Report.Loaded.class,
             reports -> {
               description = reports.get(0).description();
+              if (isSerial()) {
+                // Only the compiled model can tell that it needs one.
+                exploration = new SerialDriver(shared, description);
+                committer = new CheckpointCommitter(context, shared, exploration);
+              }
               return exploration.start(reports.get(0), site);
             }));
   }
@@ -261,7 +268,9 @@ final class Epoch implements Barrier {
   private Round<?> proveReductions(EpochExit.Decided decided) {
     if (!(mode instanceof SearchMode.Declared)
         || description == null
-        || description.reductions().isEmpty()) {
+        || description.reductions().isEmpty()
+        // Without its reductions, such a spec would mean something else.
+        || isSerial()) {
       return leave(decided);
     }
     return Round.one(
@@ -297,6 +306,11 @@ final class Epoch implements Barrier {
 
   SearchCounts counts() {
     return counts;
+  }
+
+  /** Whether the model has turned out to need a serial search. */
+  boolean isSerial() {
+    return description != null && description.serialOrder() != null;
   }
 
   /** What is being checked; null until the workers have loaded the model. */

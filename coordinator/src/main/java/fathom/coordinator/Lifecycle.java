@@ -129,7 +129,7 @@ public final class Lifecycle {
       if (epoch != null) {
         commands.addAll(epoch.accept(reported.worker(), reported.report()));
         results.learnFrom(epoch.exploration());
-        if (mode.takesCheckpoints()) {
+        if (mode.takesCheckpoints() && !epoch.isSerial()) {
           parallelism.observe(epoch.counts());
         }
       }

@@ -347,7 +347,7 @@ class LifecycleTest {
     var description =
         new Model.Description(
             none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-            null);
+            null, null);
     return new Report.Loaded(status, description, List.of());
   }
 

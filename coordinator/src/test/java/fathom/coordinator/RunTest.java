@@ -79,12 +79,12 @@ class RunTest {
       var description =
           new Model.Description(
               none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-              null);
+              null, null);
       return new Report.Loaded(status, description, List.of());
     } else if (command instanceof Command.Simulate walk) {
       team.post(new JobEvent.Stop());
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
-      return new Report.Simulated(status, sample, true, null, 16);
+      return new Report.Simulated(status, sample, true, null, 16, false);
     } else if (command instanceof Command.Save) {
       return new Report.Saved(status, new Sections(Map.of()));
     }

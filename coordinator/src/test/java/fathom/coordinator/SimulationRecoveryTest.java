@@ -75,11 +75,11 @@ class SimulationRecoveryTest {
       var description =
           new Model.Description(
               none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-              null);
+              null, null);
       report = new Report.Loaded(status, description, List.of());
     } else if (order.command() instanceof Command.Simulate walk) {
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);
-      report = new Report.Simulated(status, sample, true, null, 16);
+      report = new Report.Simulated(status, sample, true, null, 16, false);
     }
     return job.accept(new JobEvent.Reported(order.worker(), report));
   }

@@ -2,6 +2,7 @@ package fathom.model;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,17 @@ public interface Model {
     return newExplorer(budgetBytes);
   }
 
+  /**
+   * Starts the whole search of a model that has a {@link Description#serialOrder}. The assumptions
+   * must have been checked.
+   *
+   * @param maxDepth the depth whose states are checked but not expanded
+   * @param endsSearch says at which broken rules it ends
+   */
+  default SerialSearch serialSearch(int maxDepth, Predicate<Finding> endsSearch, long budgetBytes) {
+    throw new IllegalStateException("the model has no serial search");
+  }
+
   /** Returns the model's random behaviours, each of at most so many states. */
   default Simulator simulator(int maxDepth) {
     throw new SpecException(Outcome.UNSUPPORTED, "this model cannot be simulated", null);
@@ -115,6 +127,7 @@ public interface Model {
    * @param mayDraw the actions and rules that may draw a random value
    * @param digest the same in every process that compiles the same model; empty if there is none
    * @param merging null unless every reduction that can be proved is asked for
+   * @param serialOrder the order in which one thread must search, and why; null if any will do
    */
   record Description(
       List<String> constants,
@@ -130,7 +143,24 @@ public interface Model {
       boolean assumesFairness,
       List<String> mayDraw,
       String digest,
-      @Nullable Merging merging) {}
+      @Nullable Merging merging,
+      @Nullable String serialOrder) {
+
+    /**
+     * Says which findings end a search that is to keep going until a rule or a verdict, or else to
+     * its end. If that can never come, any finding does.
+     */
+    public Predicate<Finding> awaited(@Nullable String until) {
+      if (until == null) {
+        return finding -> false;
+      } else if (invariants.contains(until) || properties.contains(until)) {
+        return finding -> until.equals(finding.rule());
+      } else if (until.equalsIgnoreCase(Outcome.DEADLOCK.verdict()) && checksDeadlock) {
+        return finding -> finding.outcome() == Outcome.DEADLOCK;
+      }
+      return finding -> !until.equalsIgnoreCase(Outcome.ASSERTION.verdict());
+    }
+  }
 
   /**
    * What the analyses of a spec have found, a sentence each.

@@ -22,6 +22,11 @@ public interface Simulator {
    */
   Retraced retrace(long behaviour, @Nullable String goal);
 
+  /** Whether the spec has asked to end the simulation. */
+  default boolean hasExited() {
+    return false;
+  }
+
   /**
    * A behaviour that was shortened.
    *

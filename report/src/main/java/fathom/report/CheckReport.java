@@ -21,6 +21,11 @@ public record CheckReport(
     return new CheckReport(other, spec, job, version, time);
   }
 
+  /** Whether the search ran on one thread, in TLC's order. */
+  public boolean isSerial() {
+    return result.description() != null && result.description().serialOrder() != null;
+  }
+
   /** The birthday bound on the chance that two of the distinct states share a fingerprint. */
   public double collisionChance() {
     double states = (double) result.distinct();

@@ -7,6 +7,9 @@ import fathom.protocol.Sampling;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.Submission;
+import fathom.tla.TlaModels;
+import fathom.tla.data.DataOptions;
+import fathom.tla.data.LocalData;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Path;
@@ -27,6 +30,7 @@ public record ModelOptions(
     List<String> invariants,
     CheckRequests requests,
     JavaPolicy java,
+    DataOptions data,
     int maxDepth,
     long seed,
     boolean memoizes,
@@ -45,8 +49,14 @@ public record ModelOptions(
     return simulation == null ? null : simulation.sampling();
   }
 
-  /** Reads and parses the spec, with all that it uses. */
+  /** Reads and parses the spec, with all the modules and data that it uses. */
   public FrontEnd.Parsed read() {
+    FrontEnd.Parsed parsed = parse();
+    return parsed.with(TlaModels.gather(parsed.spec(), new LocalData(spec, data), seed));
+  }
+
+  /** Reads and parses the spec and its modules, but no data. */
+  public FrontEnd.Parsed parse() {
     return FrontEnd.read(spec, config, libs, constants, invariants, requests, java);
   }
 

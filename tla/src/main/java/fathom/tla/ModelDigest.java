@@ -31,6 +31,7 @@ final class ModelDigest {
     constants.forEach(constant -> constant.lines().forEach(line -> addLine(digest, line)));
     spec.variables().forEach(variable -> digest.add(variable.name()));
     spec.names().forEach(digest::add);
+    spec.inputs().summary().forEach(digest::add);
     for (Part part : compiled.parts()) {
       // A second search, without the reductions, is of the same model.
       if (part.role() != Part.Role.SYMMETRY && part.role() != Part.Role.VIEW) {

@@ -5,6 +5,7 @@ import fathom.model.Finding;
 import fathom.model.Liveness;
 import fathom.model.Model;
 import fathom.model.Outcome;
+import fathom.model.SerialSearch;
 import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
@@ -17,6 +18,8 @@ import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.TlaExplorer;
 import fathom.tla.explain.TraceBuilder;
+import fathom.tla.external.Externals;
+import fathom.tla.external.ReachedState;
 import fathom.tla.replay.FirstFinding;
 import fathom.tla.replay.LassoReplay;
 import fathom.tla.replay.OrderedSearch;
@@ -25,8 +28,8 @@ import fathom.tla.replay.ReplayOutcome;
 import fathom.tla.replay.SavedTraceReplay;
 import fathom.tla.replay.StateSpaceListing;
 import fathom.tla.runtime.EvalContext;
-import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.runtime.SetSampling;
+import fathom.tla.serial.TlaSerialSearch;
 import fathom.tla.simulate.TlaSimulator;
 import fathom.tla.state.Layout;
 import fathom.tla.step.ErrorReporter;
@@ -47,6 +50,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +62,7 @@ public final class TlaModel implements Model {
   private final CompiledSpec compiled;
   private final ErrorReporter errors;
   private final boolean memoizes;
+  private final Externals externals;
   private @Nullable ExplorationPlan plan;
   private @Nullable TraceBuilder traces;
   private @Nullable ReductionProofs proofs;
@@ -84,6 +89,7 @@ public final class TlaModel implements Model {
     this.spec = spec;
     this.compiled = compiled;
     this.memoizes = memoizes;
+    externals = compiled.runtime().externals();
     errors = new ErrorReporter(compiled.program(), spec.texts());
   }
 
@@ -145,7 +151,16 @@ public final class TlaModel implements Model {
             .distinct()
             .toList(),
         ModelDigest.of(spec, compiled, constants(), found),
-        found == null ? null : new Merging(found.merged(), found.kept()));
+        found == null ? null : new Merging(found.merged(), found.kept()),
+        isSimulation ? null : serialOrder());
+  }
+
+  private @Nullable String serialOrder() {
+    String cause = externals.traits.serialCause();
+    return cause == null
+        ? null
+        : "TLC's, %s on one thread, since %s"
+            .formatted(externals.traits.isDepthFirst() ? "depth-first" : "breadth-first", cause);
   }
 
   /** Liveness switches a symmetry off, since merging symmetric states can hide a fair cycle. */
@@ -233,6 +248,12 @@ public final class TlaModel implements Model {
 
   /** Returns the same model with every reduction that can be proved, and no other. */
   TlaModel withFoundReductions() {
+    if (externals.traits.serialCause() != null) {
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          "--reduce is not supported where " + externals.traits.serialCause(),
+          null);
+    }
     Symmetry declared = Symmetry.NONE;
     try {
       declared = group();
@@ -263,15 +284,55 @@ public final class TlaModel implements Model {
 
   @Override
   public void checkAssumptions() {
-    require(compiled.statelessContext(), Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
+    assume(compiled.statelessContext());
     plan();
+  }
+
+  private synchronized void assume(EvalContext context) {
+    externals.hasBegun = false;
+    externals.registers.clear();
+    require(context, Part.Role.ASSUMPTION, Outcome.ASSUMPTION);
+    externals.hasBegun = true;
+  }
+
+  /** One worker checks the assumptions, but each needs the registers that they set. */
+  private void repeatAssumptions() {
+    if (!externals.hasBegun && externals.traits.assumptionsHaveEffects()) {
+      EvalContext context = compiled.statelessContext();
+      context.environment().mute(true);
+      context.environment().setRegistersWhenMuted();
+      assume(context);
+    }
+    externals.hasBegun = true;
+  }
+
+  @Override
+  public SerialSearch serialSearch(int maxDepth, Predicate<Finding> endsSearch, long budgetBytes) {
+    if (!compiled.parts(Part.Role.PROJECTION).isEmpty()) {
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          "--graph is not supported where " + externals.traits.serialCause(),
+          null);
+    }
+    return new TlaSerialSearch(
+        plan(), maxDepth, endsSearch, budgetBytes, this::traces, this::proveReductions);
+  }
+
+  /** Says why a state, or the step to it, breaks a rule. */
+  public List<Trace.Reason> reasons(Finding finding, ReachedState last) {
+    return traces().reasons(finding, last);
   }
 
   @Override
   public void checkPostconditions(long distinct, long generated, int depth) {
-    EvalContext context = compiled.statelessContext();
-    context.environment().finish(new EvalEnvironment.Totals(distinct, generated, depth));
-    require(context, Part.Role.POSTCONDITION, Outcome.POSTCONDITION);
+    plan();
+    if (externals.traits.serialCause() == null) {
+      externals.counters.distinct = distinct;
+      externals.counters.generated = generated;
+      externals.counters.diameter = depth;
+      externals.counters.initial = -1;
+    }
+    require(compiled.statelessContext(), Part.Role.POSTCONDITION, Outcome.POSTCONDITION);
   }
 
   private void require(EvalContext context, Part.Role role, Outcome otherwise) {
@@ -290,7 +351,9 @@ public final class TlaModel implements Model {
       return convert.apply(context.evaluate(part.code()));
     } catch (EvalError | StackOverflowError e) {
       boolean isRefusal = ErrorReporter.outcome(e, failure) == Outcome.UNSUPPORTED;
-      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : failure, errors.of(e, part));
+      Outcome plain =
+          e instanceof EvalError known && known.isInData() ? Outcome.SPEC_ERROR : failure;
+      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : plain, errors.of(e, part));
     }
   }
 
@@ -306,6 +369,7 @@ public final class TlaModel implements Model {
 
   @Override
   public Simulator simulator(int maxDepth) {
+    externals.simulationDepth = maxDepth;
     return new TlaSimulator(this::plan, this::traces, maxDepth);
   }
 
@@ -349,13 +413,16 @@ public final class TlaModel implements Model {
   /** Built on first use, since the initial predicate may rely on the assumptions. */
   public synchronized ExplorationPlan plan() {
     if (plan == null) {
+      repeatAssumptions();
       EvalContext context = compiled.statelessContext();
       context.environment().mute(true);
       Symmetry declared = group();
       Symmetry symmetry = found == null ? declared : found.symmetry();
       Layout layout = new Layout(firstState(context), symmetry);
-      boolean checksDeadlock = spec.config().checksDeadlock();
-      boolean checksEverySuccessor = hasView() && proofs().rulesReadDroppedState();
+      // Every log ends in a state with no step.
+      boolean checksDeadlock = spec.config().checksDeadlock() && externals.log == null;
+      boolean checksEverySuccessor =
+          externals.traits.serialCause() == null && hasView() && proofs().rulesReadDroppedState();
       plan =
           new ExplorationPlan(
               compiled,

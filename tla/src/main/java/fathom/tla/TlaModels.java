@@ -2,10 +2,12 @@ package fathom.tla;
 
 import fathom.model.Finding;
 import fathom.model.Model;
+import fathom.model.input.Inputs;
 import fathom.tla.analysis.proof.ReductionFinder;
 import fathom.tla.compile.Compiler;
 import fathom.tla.compile.Elaborator;
 import fathom.tla.compile.part.CompiledSpec;
+import fathom.tla.data.LocalData;
 import fathom.tla.replay.FirstFinding;
 import fathom.tla.replay.ReplayOutcome;
 import fathom.tla.syntax.Spec;
@@ -50,13 +52,32 @@ public final class TlaModels {
         spec.config(), () -> Elaborator.resolve(spec, new Names(spec.names()), false));
   }
 
+  /** Makes the model of a spec that has been compiled in another way. */
+  public static TlaModel of(Spec spec, CompiledSpec compiled) {
+    return new TlaModel(spec, compiled, true);
+  }
+
+  /**
+   * Returns the data that a spec needs, from the user's machine.
+   *
+   * @throws fathom.model.SpecException if it asks for a variable that is set but was not passed
+   */
+  public static Inputs gather(Spec spec, LocalData data, long seed) {
+    if (spec.mayReadData()) {
+      Compiler.gather(spec, data, seed);
+    }
+    return data.pack();
+  }
+
   /**
    * Compiles a spec for its {@link Model#simulator} alone, without what only a search can use.
    *
+   * @param behaviours how many will be run, which the spec may ask; null if they are not counted
    * @throws fathom.model.SpecException if the config names something that cannot be checked
    */
-  public static TlaModel forSampling(Spec spec, Settings settings) {
+  public static TlaModel forSampling(Spec spec, Settings settings, @Nullable Long behaviours) {
     CompiledSpec compiled = Compiler.sampling(spec, settings.seed(), settings.printer());
+    compiled.runtime().externals().behaviours = behaviours;
     return new TlaModel(spec, compiled, settings.memoizes());
   }
 

@@ -112,7 +112,8 @@ class SimulatedLivenessTest {
     String whole = "SPECIFICATION Spec PROPERTY Live CHECK_DEADLOCK FALSE " + config;
     var sources = new Sources("M", Map.of("M", text), "M.cfg", whole, List.of(), List.of());
     Model model =
-        TlaModels.forSampling(PARSER.parse(sources), new TlaModels.Settings(1, true, line -> {}));
+        TlaModels.forSampling(
+            PARSER.parse(sources), new TlaModels.Settings(1, true, line -> {}), null);
     Simulator simulator = model.simulator(depth);
     // So little memory that a long behaviour empties the tables on its way.
     Simulator.Walker walker = simulator.newWalker(1 << 18);

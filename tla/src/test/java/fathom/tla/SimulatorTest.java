@@ -10,6 +10,7 @@ import fathom.model.Simulator;
 import fathom.model.SpecException;
 import fathom.model.Trace;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.parse.ReusedParser;
@@ -251,7 +252,16 @@ class SimulatorTest {
     List<String> none = List.of();
     var sources =
         new Sources(
-            "M", Map.of("M", text), "M.cfg", config, none, none, none, JavaCode.NONE, requests);
+            "M",
+            Map.of("M", text),
+            "M.cfg",
+            config,
+            none,
+            none,
+            none,
+            JavaCode.NONE,
+            requests,
+            Inputs.NONE);
     return TlaModels.compile(PARSER.parse(sources), new TlaModels.Settings(1, true, line -> {}))
         .simulator(depth);
   }

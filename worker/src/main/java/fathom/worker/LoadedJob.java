@@ -1,7 +1,10 @@
 package fathom.worker;
 
 import fathom.model.Model;
+import fathom.model.SerialSearch;
+import fathom.protocol.Job;
 import fathom.protocol.WorkerStatus;
+import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.worker.liveness.LivenessWorker;
@@ -9,7 +12,10 @@ import fathom.worker.resource.WorkerFault;
 import fathom.worker.search.SearchWorker;
 import fathom.worker.simulation.SimulationWorker;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The job that a worker holds in one epoch, by the kind of search that it needs. */
 sealed interface LoadedJob extends AutoCloseable {
@@ -97,6 +103,59 @@ sealed interface LoadedJob extends AutoCloseable {
     @Override
     public void close() {
       safety.close();
+    }
+  }
+
+  /** A search in one order, which only the first worker runs. Its checkpoints hold no states. */
+  final class SerialJob implements LoadedJob {
+    private final Model model;
+    private final Job job;
+    private final long budgetBytes;
+    private @Nullable SerialSearch search;
+
+    SerialJob(Model model, Job job, long budgetBytes) {
+      this.model = model;
+      this.job = job;
+      this.budgetBytes = budgetBytes;
+    }
+
+    private SerialSearch start() {
+      var request = job.sources().requests().keepGoing();
+      return model.serialSearch(
+          job.maxDepth(),
+          request == null ? finding -> true : model.description().awaited(request.until()),
+          budgetBytes);
+    }
+
+    @Override
+    public Report answer(Command command, Supplier<WorkerStatus> status) {
+      if (command instanceof Command.SearchSerially slice) {
+        search = search != null ? search : start();
+        var progress = search.advance(TimeUnit.MILLISECONDS.toNanos(slice.sliceMillis()));
+        return new Report.SearchedSerially(status.get(), progress);
+      } else if (command instanceof Command.Save) {
+        return new Report.Saved(status.get(), new Sections(Map.of()));
+      } else if (command instanceof Command.Sync) {
+        return new Report.Synced(status.get(), true);
+      } else if (command instanceof Command.CheckPostconditions check) {
+        model.checkPostconditions(check.distinct(), check.generated(), check.depth());
+      } else if (command instanceof Command.CheckAssumptions) {
+        model.checkAssumptions();
+      } else {
+        throw new WorkerFault(
+            "a serial search does not know " + command.getClass().getSimpleName());
+      }
+      return new Report.Done(status.get());
+    }
+
+    @Override
+    public long sentBytes() {
+      return 0;
+    }
+
+    @Override
+    public void close() {
+      search = null;
     }
   }
 

@@ -197,6 +197,11 @@ public final class Worker implements AutoCloseable {
       job = new LoadedJob.SimulationJob(model, simulation);
       return new Report.Loaded(status(), model.simulationDescription(), List.of());
     }
+    Model.Description description = model.description();
+    if (description.serialOrder() != null) {
+      job = new LoadedJob.SerialJob(model, load.job(), options.heapBudgetBytes() / 4);
+      return new Report.Loaded(status(), description, List.of());
+    }
     Liveness liveness = model.liveness();
     if (liveness.isEmpty()) {
       job = safetyJob(load, model, budget, GraphRecorder.NONE);
@@ -207,7 +212,7 @@ public final class Worker implements AutoCloseable {
       job = new LoadedJob.LivenessJob(safetyJob(load, model, budget.besideGraph(), cycles), cycles);
     }
     List<Finding> patterns = liveness.patterns().stream().map(Liveness.Pattern::finding).toList();
-    return new Report.Loaded(status(), model.description(), patterns);
+    return new Report.Loaded(status(), description, patterns);
   }
 
   private LoadedJob.SafetyJob safetyJob(

@@ -44,7 +44,8 @@ public final class TlcFlags {
   private static final Set<String> REFUSED = Set.of("-loadtrace", "-debugger", "-messagesaserrors");
 
   /** Fathom's own options that pass through, each with a value. */
-  private static final Set<String> OWN = Set.of("--memory", "--nodes", "--lib");
+  private static final Set<String> OWN =
+      Set.of("--memory", "--nodes", "--lib", "--env", "--data", "--output-dir");
 
   private final Deque<String> words;
   private final List<String> options = new ArrayList<>();
@@ -113,7 +114,8 @@ public final class TlcFlags {
       case "-config" -> config = value(word);
       case "-workers" -> workers(word);
       case "-deadlock" -> options.add("--no-deadlock");
-      case "--allow-java", "--ignore-java" -> options.add(flag);
+      case "--allow-java", "--ignore-java", "--depth-first" -> options.add(flag);
+      case "-dtlc2.tool.queue.istatequeue=statedeque" -> options.add("--depth-first");
       case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
       case "-continue" -> continues = true;
       case "-postcondition" -> options.add("--postcondition=" + value(word));

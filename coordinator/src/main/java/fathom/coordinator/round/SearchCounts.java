@@ -1,6 +1,7 @@
 package fathom.coordinator.round;
 
 import fathom.model.Coverage;
+import fathom.model.SerialSearch;
 import fathom.protocol.Progress;
 import fathom.protocol.Result;
 import fathom.protocol.Usage;
@@ -94,6 +95,18 @@ public final class SearchCounts {
 
   public void generatedBy(int worker, long states) {
     generatedBy[worker] += states;
+  }
+
+  /** Takes the counts of a serial search, which the first worker holds all of. */
+  public void replace(SerialSearch.Progress progress) {
+    levels.clear();
+    levels.addAll(progress.levels());
+    distinct = levels.stream().mapToLong(Long::longValue).sum();
+    generated = progress.generated();
+    frontier = progress.queued();
+    coverage = progress.coverage();
+    shares[0] = distinct;
+    generatedBy[0] = generated;
   }
 
   /** Leaves out a level that was halted, since how far it got depends on scheduling. */

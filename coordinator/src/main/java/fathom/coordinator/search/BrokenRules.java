@@ -41,19 +41,9 @@ final class BrokenRules {
     violations = start == null ? List.of() : start.broken();
   }
 
-  /** Finds out what the job waits for. If that can never come, any finding ends the search. */
+  /** Finds out what the job waits for. */
   void resolve(Model.Description model) {
-    String until = request == null ? null : request.until();
-    if (until == null) {
-      return;
-    }
-    if (model.invariants().contains(until) || model.properties().contains(until)) {
-      isAwaited = finding -> until.equals(finding.rule());
-    } else if (until.equalsIgnoreCase(Outcome.DEADLOCK.verdict()) && model.checksDeadlock()) {
-      isAwaited = finding -> finding.outcome() == Outcome.DEADLOCK;
-    } else if (!until.equalsIgnoreCase(Outcome.ASSERTION.verdict())) {
-      isAwaited = finding -> true;
-    }
+    isAwaited = model.awaited(request == null ? null : request.until());
   }
 
   /** After an error or a failed assertion some steps are unknown, so no search goes on from one. */

@@ -126,7 +126,10 @@ public final class SimulationDriver implements Exploration {
       return isWhole || barrier.isEnding() ? retrace(failed, null, this::fail) : simulate();
     }
     boolean hasNoBehaviour = isWhole && sum.behaviours() == 0;
-    if (hasNoBehaviour || next() >= sampling.end() || barrier.hasExpired()) {
+    if (hasNoBehaviour
+        || next() >= sampling.end()
+        || barrier.hasExpired()
+        || latest.stream().anyMatch(Report.Simulated::exited)) {
       return concludeWithoutViolation(List.of());
     }
     return barrier.pass(false, isWhole ? this::assignRanges : this::simulate);

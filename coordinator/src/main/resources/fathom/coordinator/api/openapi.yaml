@@ -312,6 +312,24 @@ components:
             javaOverrides:
               $ref: "#/components/schemas/Texts"
               description: Each Module!Operator that TLC would run from the user's Java code.
+            inputs:
+              type: object
+              description: All that the spec can read. A worker's own files and environment are never seen.
+              unevaluatedProperties: false
+              properties:
+                variables: {type: object, description: The fields of IOEnv., additionalProperties: {type: string}}
+                files:
+                  type: array
+                  items:
+                    type: object
+                    required: [path]
+                    unevaluatedProperties: false
+                    properties:
+                      path: {type: string, description: As the spec names the file.}
+                      sha256: {type: string, description: "Of the content, in hexadecimal."}
+                      gzip: {type: string, description: "The content, compressed and in Base64. Left out if the file is missing."}
+                      refusal: {type: string, description: Why the spec may not read it.}
+                depthFirst: {type: boolean, description: Whether the search takes the newest state from its queue.}
             javaCode:
               type: object
               description: That code. Only workers that were started with --allow-java run it.

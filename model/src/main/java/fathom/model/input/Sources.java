@@ -24,11 +24,28 @@ public record Sources(
     List<String> invariants,
     List<String> javaOverrides,
     JavaCode javaCode,
-    CheckRequests requests) {
+    CheckRequests requests,
+    Inputs inputs) {
 
   /** Fills in what the records of earlier releases lack. */
   public Sources {
     javaCode = Objects.requireNonNullElse(javaCode, JavaCode.NONE);
+    inputs = Objects.requireNonNullElse(inputs, Inputs.NONE);
+  }
+
+  /** Returns the same sources with other data. */
+  public Sources with(Inputs other) {
+    return new Sources(
+        root,
+        modules,
+        configName,
+        config,
+        constants,
+        invariants,
+        javaOverrides,
+        javaCode,
+        requests,
+        other);
   }
 
   /** Makes the sources of a spec that has no Java code beside it. */
@@ -48,6 +65,7 @@ public record Sources(
         invariants,
         List.of(),
         JavaCode.NONE,
-        CheckRequests.NONE);
+        CheckRequests.NONE,
+        Inputs.NONE);
   }
 }

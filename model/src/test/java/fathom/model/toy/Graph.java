@@ -137,6 +137,7 @@ public final class Graph implements Model {
         false,
         List.of(),
         "",
+        null,
         null);
   }
 

@@ -68,7 +68,11 @@ public record Submission(
             sources.invariants(),
             sources.javaOverrides(),
             sources.javaCode(),
-            requireNonNullElse(sources.requests(), CheckRequests.NONE));
+            requireNonNullElse(sources.requests(), CheckRequests.NONE),
+            sources.inputs());
+    require(
+        sources.inputs().outputDirectory() == null,
+        "a job on a cluster writes no files, so it takes no --output-dir");
     spec = requireNonNullElse(spec, sources.root() + ".tla");
     require(
         spec.length() <= MAX_LABEL_CHARS

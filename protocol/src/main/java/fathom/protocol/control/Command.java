@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A simulation has {@code Load}, {@code CheckAssumptions}, then {@link Simulate} again and
  * again, with {@code Save} and {@code Sync} between, then {@link Retrace} for each trace, and
- * {@code Finish}.
+ * {@code Finish}. A serial search has {@link SearchSerially} in place of {@code Simulate}, and ends
+ * with {@code CheckPostconditions}.
  *
  * <p>The initial states are depth 1. A <em>candidate</em> is a state that was routed to its owner,
  * the sender itself included, and has not been deduplicated yet. Candidates can arrive at any time
@@ -221,6 +222,12 @@ public sealed interface Command {
    * @param to the number after the last
    */
   record Simulate(long epoch, long from, long to, long sliceMillis) implements Command {}
+
+  /**
+   * Goes on with a {@code SerialSearch} for a slice of time. Answer: {@link
+   * Report.SearchedSerially}.
+   */
+  record SearchSerially(long epoch, long sliceMillis) implements Command {}
 
   /** Runs {@code Simulator.retrace}. Answer: {@link Report.Retraced}. */
   record Retrace(long epoch, long behaviour, @Nullable String goal) implements Command {}

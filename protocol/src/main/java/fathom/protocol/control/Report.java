@@ -6,6 +6,7 @@ import fathom.model.Model;
 import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.Sample;
+import fathom.model.SerialSearch;
 import fathom.model.Simulator;
 import fathom.model.Trace;
 import fathom.protocol.FaultKind;
@@ -168,14 +169,19 @@ public sealed interface Report {
    * @param isComplete whether all have ended, or all up to the one that failed
    * @param failed the least number of one that failed; {@code sample} leaves out those after it
    * @param nextRangeSize how many behaviours would take this worker about half a slice
+   * @param exited whether the spec has asked to end the simulation
    */
   record Simulated(
       WorkerStatus status,
       Sample sample,
       boolean isComplete,
       @Nullable Long failed,
-      long nextRangeSize)
+      long nextRangeSize,
+      boolean exited)
       implements Report {}
+
+  /** How far a serial search is. */
+  record SearchedSerially(WorkerStatus status, SerialSearch.Progress progress) implements Report {}
 
   /** The shortened behaviour that the model confirmed. */
   record Retraced(WorkerStatus status, Simulator.Retraced retraced) implements Report {}

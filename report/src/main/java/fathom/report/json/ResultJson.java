@@ -37,7 +37,8 @@ public final class ResultJson {
 
   private final JsonGenerator json;
 
-  private ResultJson(JsonGenerator json) {
+  /** Lets another format write errors, places and values as this one does. */
+  public ResultJson(JsonGenerator json) {
     this.json = json;
   }
 
@@ -183,7 +184,7 @@ public final class ResultJson {
     json.writeEndObject();
   }
 
-  private void values(String name, List<Trace.Variable> variables) throws IOException {
+  public void values(String name, List<Trace.Variable> variables) throws IOException {
     json.writeObjectFieldStart(name);
     for (Trace.Variable variable : variables) {
       json.writeFieldName(variable.name());
@@ -207,7 +208,7 @@ public final class ResultJson {
     json.writeEndArray();
   }
 
-  private void error(@Nullable Problem problem) throws IOException {
+  public void error(@Nullable Problem problem) throws IOException {
     if (problem == null) {
       return;
     }
@@ -218,7 +219,7 @@ public final class ResultJson {
     json.writeEndObject();
   }
 
-  private void place(@Nullable Place place) throws IOException {
+  public void place(@Nullable Place place) throws IOException {
     if (place != null) {
       json.writeObjectFieldStart("place");
       json.writeStringField("file", place.file());
@@ -238,6 +239,14 @@ public final class ResultJson {
       json.writeStringField("config", job.sources().configName());
       json.writeStringField("sha256", sha256(job.sources()));
       json.writeNumberField("seed", job.seed());
+      List<String> files =
+          job.sources().inputs().files().stream()
+              .filter(file -> file.sha256() != null)
+              .map(file -> file.path())
+              .toList();
+      if (!files.isEmpty()) {
+        strings("data", files);
+      }
       if (job.maxDepth() != Job.UNBOUNDED) {
         json.writeNumberField("maxDepth", job.maxDepth());
       }
@@ -255,6 +264,9 @@ public final class ResultJson {
       if (merging != null) {
         strings("merged", merging.merged());
         strings("notMerged", merging.kept());
+      }
+      if (model.serialOrder() != null) {
+        json.writeStringField("order", model.serialOrder());
       }
       json.writeBooleanField("deadlock", model.checksDeadlock());
     }
@@ -279,12 +291,12 @@ public final class ResultJson {
     json.writeEndObject();
   }
 
-  private void strings(String name, List<String> values) throws IOException {
+  public void strings(String name, List<String> values) throws IOException {
     json.writeFieldName(name);
     json.writeArray(values.toArray(new String[0]), 0, values.size());
   }
 
-  /** Covers every module, the config, the overrides and any Java code, but no file's path. */
+  /** Covers every module, the config, the overrides, the data and any Java code. */
   private static String sha256(Sources sources) {
     List<String> texts = new ArrayList<>(List.of("root " + sources.root()));
     new TreeMap<>(sources.modules()).forEach((name, text) -> texts.add(name + "\n" + text));
@@ -292,6 +304,7 @@ public final class ResultJson {
     sources.constants().forEach(constant -> texts.add("const " + constant));
     sources.invariants().forEach(invariant -> texts.add("invariant " + invariant));
     sources.requests().goals().forEach(goal -> texts.add("reach " + goal));
+    texts.addAll(sources.inputs().summary());
     new TreeMap<>(sources.javaCode().classes())
         .forEach((name, file) -> texts.add("class " + name + "\n" + file));
     String all = String.join("", texts.stream().map(text -> text.length() + ":" + text).toList());

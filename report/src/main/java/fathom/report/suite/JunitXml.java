@@ -5,14 +5,34 @@ import fathom.report.text.Warnings;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** A suite's results in the XML that CI servers read. */
+/** Results in the XML that CI servers read. */
 public final class JunitXml {
   private JunitXml() {}
+
+  /** How a test case has ended. A wrong answer is a failure, and no answer is an error. */
+  public enum Status {
+    PASSED,
+    FAILURE,
+    ERROR,
+    SKIPPED
+  }
+
+  /**
+   * A test case.
+   *
+   * @param message one line on a failure or an error
+   * @param details all that there is to say of that, or the warnings of a pass
+   */
+  public record TestCase(
+      String name, Duration time, Status status, String message, String details) {}
 
   /**
    * Writes one test case for each check.
@@ -21,6 +41,29 @@ public final class JunitXml {
    */
   public static String render(String suite, List<ExpectedResult> entries, List<SuiteResult> checks)
       throws IOException {
+    List<TestCase> cases = new ArrayList<>();
+    for (int i = 0; i < entries.size(); i++) {
+      String name = entries.get(i).name();
+      cases.add(
+          i < checks.size()
+              ? testCase(name, checks.get(i))
+              : new TestCase(name, Duration.ZERO, Status.SKIPPED, "", ""));
+    }
+    return render(suite, cases);
+  }
+
+  private static TestCase testCase(String name, SuiteResult check) {
+    Duration time = check.report().time();
+    if (check.isExpected()) {
+      List<String> warnings = Warnings.withApproximations(check.report().result());
+      return new TestCase(name, time, Status.PASSED, "", String.join("\n", warnings));
+    }
+    Status status =
+        check.report().result().verdict().exitCode() < 20 ? Status.FAILURE : Status.ERROR;
+    return new TestCase(name, time, status, check.surprise(), check.details());
+  }
+
+  public static String render(String suite, List<TestCase> cases) throws IOException {
     var text = new StringWriter();
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
@@ -29,21 +72,17 @@ public final class JunitXml {
       xml.writeStartElement("testsuites");
       xml.writeStartElement("testsuite");
       xml.writeAttribute("name", legal(suite));
-      xml.writeAttribute("tests", Integer.toString(entries.size()));
-      xml.writeAttribute("failures", count(checks, "failure"));
-      xml.writeAttribute("errors", count(checks, "error"));
-      xml.writeAttribute("skipped", Integer.toString(entries.size() - checks.size()));
-      xml.writeAttribute("time", seconds(checks));
-      for (int i = 0; i < entries.size(); i++) {
+      xml.writeAttribute("tests", Integer.toString(cases.size()));
+      xml.writeAttribute("failures", count(cases, Status.FAILURE));
+      xml.writeAttribute("errors", count(cases, Status.ERROR));
+      xml.writeAttribute("skipped", count(cases, Status.SKIPPED));
+      xml.writeAttribute("time", seconds(cases));
+      for (TestCase each : cases) {
         xml.writeCharacters("\n  ");
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", legal(suite));
-        xml.writeAttribute("name", legal(entries.get(i).name()));
-        if (i < checks.size()) {
-          result(xml, checks.get(i));
-        } else {
-          xml.writeEmptyElement("skipped");
-        }
+        xml.writeAttribute("name", legal(each.name()));
+        result(xml, each);
         xml.writeEndElement();
       }
       xml.writeCharacters("\n");
@@ -55,33 +94,30 @@ public final class JunitXml {
     return text + "\n";
   }
 
-  private static void result(XMLStreamWriter xml, SuiteResult check) throws XMLStreamException {
-    xml.writeAttribute("time", seconds(List.of(check)));
-    List<String> warnings = Warnings.withApproximations(check.report().result());
-    if (!check.isExpected()) {
-      xml.writeStartElement(kind(check));
-      xml.writeAttribute("message", legal(check.surprise()));
-      xml.writeCharacters(legal(check.details()));
+  private static void result(XMLStreamWriter xml, TestCase test) throws XMLStreamException {
+    if (test.status() == Status.SKIPPED) {
+      xml.writeEmptyElement("skipped");
+      return;
+    }
+    xml.writeAttribute("time", seconds(List.of(test)));
+    if (test.status() != Status.PASSED) {
+      xml.writeStartElement(test.status().name().toLowerCase(Locale.ROOT));
+      xml.writeAttribute("message", legal(test.message()));
+      xml.writeCharacters(legal(test.details()));
       xml.writeEndElement();
-    } else if (!warnings.isEmpty()) {
+    } else if (!test.details().isEmpty()) {
       xml.writeStartElement("system-out");
-      xml.writeCharacters(legal(String.join("\n", warnings)));
+      xml.writeCharacters(legal(test.details()));
       xml.writeEndElement();
     }
   }
 
-  /** A wrong answer is a failure, and no answer is an error. */
-  private static String kind(SuiteResult check) {
-    return check.report().result().verdict().exitCode() < 20 ? "failure" : "error";
+  private static String count(List<TestCase> cases, Status status) {
+    return Long.toString(cases.stream().filter(each -> each.status() == status).count());
   }
 
-  private static String count(List<SuiteResult> checks, String kind) {
-    return Long.toString(
-        checks.stream().filter(each -> !each.isExpected() && kind(each).equals(kind)).count());
-  }
-
-  private static String seconds(List<SuiteResult> checks) {
-    long millis = checks.stream().mapToLong(each -> each.report().time().toMillis()).sum();
+  private static String seconds(List<TestCase> cases) {
+    long millis = cases.stream().mapToLong(each -> each.time().toMillis()).sum();
     return BigDecimal.valueOf(millis, 3).toPlainString();
   }
 

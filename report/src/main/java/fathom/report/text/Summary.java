@@ -11,6 +11,7 @@ import fathom.report.CheckReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
  */
 public final class Summary {
   private static final int LABEL_WIDTH = 13;
+  private static final int MAX_FILES = 5;
 
   private final List<SummaryRow> facts = new ArrayList<>();
   private final CheckReport report;
@@ -48,7 +50,7 @@ public final class Summary {
   public static void write(CheckReport report, Detail detail, Consumer<String> sink) {
     Result result = report.result();
     for (Result.Violation trace : result.traces()) {
-      TraceView.write(trace, detail.states(), sink);
+      TraceView.write(trace, !report.isSerial(), detail.states(), sink);
       sink.accept("\n");
     }
     var out = new StringBuilder();
@@ -76,6 +78,7 @@ public final class Summary {
     Model.Description model = report.result().description();
     if (job != null && model != null) {
       summary.row("Spec", job.sources().root() + ", with " + job.sources().configName());
+      summary.row("Data", data(job));
       summary.model(model);
       Sample sample = report.result().sample();
       if (sample == null) {
@@ -93,6 +96,15 @@ public final class Summary {
     return report.result().verdict().name() + ": " + new Summary(report).meaning();
   }
 
+  private static String data(Job job) {
+    List<String> paths =
+        job.sources().inputs().files().stream()
+            .filter(file -> file.sha256() != null)
+            .map(file -> TextFormat.line(file.path()))
+            .toList();
+    return paths.size() <= MAX_FILES ? join(paths) : TextFormat.count(paths.size(), "file");
+  }
+
   private void model(Model.Description model) {
     row("Constants", String.join(", ", model.constants()));
     row("Constraints", String.join(", ", model.constraints()));
@@ -102,6 +114,7 @@ public final class Summary {
       row("Merged", merging.merged().isEmpty() ? "nothing" : String.join("\n", merging.merged()));
       row("Not merged", String.join("\n", merging.kept()));
     }
+    row("Order", Objects.toString(model.serialOrder(), ""));
     List<String> rules = new ArrayList<>(model.invariants());
     rules.addAll(model.properties());
     if (model.checksDeadlock()) {
@@ -168,6 +181,9 @@ public final class Summary {
     }
     if (!report.isWhole()) {
       return "part of the space: the search ended early";
+    }
+    if (result.verdict().equals(Verdict.APPROXIMATE) && report.isSerial()) {
+      return "the states that this order meets";
     }
     boolean isConstrained =
         result.description() != null && !result.description().constraints().isEmpty();

@@ -31,9 +31,11 @@ public final class TraceView {
    *
    * @param showsStates whether each state is shown whole, and not only what changed
    */
-  static void write(Violation violation, boolean showsStates, Consumer<String> sink) {
+  static void write(
+      Violation violation, boolean isShortest, boolean showsStates, Consumer<String> sink) {
     int length = violation.trace().steps().size();
-    String trace = violation.trace().loop() == null ? "A shortest trace" : "Its trace";
+    String trace =
+        isShortest && violation.trace().loop() == null ? "A shortest trace" : "Its trace";
     String kind =
         violation.origin() == null
             ? trace + " has " + TextFormat.count(length, "state")

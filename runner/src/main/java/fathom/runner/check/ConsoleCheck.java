@@ -99,7 +99,8 @@ public final class ConsoleCheck implements LocalRun.Listener {
         resultFile.write(report);
       }
     } finally {
-      output.summarize(report, ended.isResumable() ? resumeHint.apply(ended) : "", console);
+      String hint = ended.isResumable() ? resumeHint.apply(ended) : "";
+      output.summarize(report, run.explainLog(report, output.detail().states()) + hint, console);
     }
     if (resultFile != null && output.hasJsonOnStdout()) {
       resultFile.write(report);

@@ -20,8 +20,10 @@ import fathom.runner.ModelOptions;
 import fathom.runner.local.EarlierRun;
 import fathom.runner.local.LocalCluster;
 import fathom.runner.local.Workspace;
+import fathom.runner.validate.StuckLog;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.parse.JavaPolicy;
+import fathom.tla.syntax.Spec;
 import fathom.worker.Worker;
 import fathom.worker.exchange.NoExchange;
 import fathom.worker.node.JobModels;
@@ -58,6 +60,7 @@ public final class LocalRun {
   private @Nullable Worker worker;
   private boolean isClosed;
   private volatile @Nullable Job job;
+  private volatile @Nullable Spec spec;
   private volatile @Nullable WorkerTransport transport;
   private volatile @Nullable JobDriver run;
   private volatile @Nullable Result result;
@@ -117,6 +120,12 @@ public final class LocalRun {
   /** Null until the spec has been read. */
   public @Nullable Job job() {
     return job;
+  }
+
+  /** Says which line no behaviour matches, if the check is of a log that has one. */
+  String explainLog(CheckReport report, boolean showsAll) {
+    Spec parsed = spec;
+    return parsed == null ? "" : StuckLog.explain(parsed, report, showsAll, () -> stops);
   }
 
   /** Asks, from any thread, for a checkpoint and an end as {@code stopped}. */
@@ -270,6 +279,7 @@ public final class LocalRun {
           "no spec can be read from " + files.store().location() + ": name it");
     }
     job = jobOf(parsed.sources(), seed);
+    spec = parsed.spec();
     return parsed;
   }
 

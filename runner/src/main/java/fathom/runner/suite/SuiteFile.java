@@ -6,6 +6,7 @@ import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.report.suite.ExpectedResult;
 import fathom.runner.ModelOptions;
+import fathom.tla.data.DataOptions;
 import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -22,7 +23,18 @@ import java.util.Objects;
 public final class SuiteFile {
   private static final int MAX_CHECKS = 1000;
   private static final List<String> TOP_KEYS =
-      List.of("format", "spec", "lib", "allow-java", "ignore-java", "reduce", "checks");
+      List.of(
+          "format",
+          "spec",
+          "lib",
+          "allow-java",
+          "ignore-java",
+          "reduce",
+          "env",
+          "data",
+          "output-dir",
+          "depth-first",
+          "checks");
   private static final List<String> KEYS =
       List.of(
           "name",
@@ -31,6 +43,10 @@ public final class SuiteFile {
           "lib",
           "allow-java",
           "ignore-java",
+          "env",
+          "data",
+          "output-dir",
+          "depth-first",
           "constants",
           "sweep",
           "invariants",
@@ -136,6 +152,7 @@ public final class SuiteFile {
         new CheckRequests(texts(fields, "reach"), null, false, keepGoing)
             .reducing(simulation == null && isSet(fields, "reduce")),
         java(fields),
+        data(fields),
         maxDepth,
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,
         /* memoizes= */ true,
@@ -152,6 +169,35 @@ public final class SuiteFile {
           .mistake("`allow-java` and `ignore-java` cannot both be true");
     }
     return JavaPolicy.ALLOW;
+  }
+
+  private DataOptions data(Map<String, YamlNode> fields) throws SuiteFileException {
+    YamlNode env = fields.get("env");
+    List<String> settings = new ArrayList<>();
+    if (env != null && env.isMapping()) {
+      for (Map.Entry<String, YamlNode> variable : mapping(fields, "env").entrySet()) {
+        settings.add(variable.getKey() + "=" + variable.getValue().text());
+      }
+    } else {
+      settings.addAll(texts(fields, "env"));
+    }
+    List<Path> paths = new ArrayList<>();
+    for (YamlNode path : items(fields, "data")) {
+      paths.add(existing(path));
+    }
+    YamlNode output = fields.get("output-dir");
+    try {
+      return new DataOptions(
+          DataOptions.variables(settings, System.getenv()),
+          System.getenv().keySet(),
+          paths,
+          output == null ? null : file.resolveSibling(output.text()),
+          isSet(fields, "depth-first"));
+    } catch (InvalidPathException e) {
+      throw Objects.requireNonNull(output).mistake("this is not the name of a directory");
+    } catch (IllegalArgumentException e) {
+      throw Objects.requireNonNull(env).mistake(String.valueOf(e.getMessage()));
+    }
   }
 
   private static List<String> texts(Map<String, YamlNode> fields, String key)

@@ -94,4 +94,8 @@ record YamlNode(Path file, Node node) {
     }
     return fields;
   }
+
+  boolean isMapping() {
+    return node instanceof MappingNode;
+  }
 }

@@ -27,7 +27,9 @@ final class FirstTrace {
     Result result = report.result();
     Violation own = result.violations().get(0);
     // No order of search decides a sampled trace, nor TLC's lasso, which depends on the clock.
+    // A serial search has followed TLC's order already.
     if (result.sample() != null
+        || report.isSerial()
         || own.trace().loop() != null
         || result.violations().stream().anyMatch(it -> it.trace().missing() != null)) {
       return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);

@@ -129,6 +129,9 @@ public final class TlcCheck implements LocalRun.Listener {
 
   private int conclude(CheckReport report, @Nullable FirstFinding first, List<TlcFile> files) {
     Result result = report.result();
+    if (result.description() != null && report.isSerial()) {
+      console.note("Note: the order of the search is " + result.description().serialOrder() + ".");
+    }
     // A clash is among TLC's own warnings, and so in the transcript.
     Warnings.of(result).stream()
         .skip(tlc.style().showsWarnings() ? result.coverage().clashes().size() : Long.MAX_VALUE)

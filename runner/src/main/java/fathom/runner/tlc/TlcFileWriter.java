@@ -18,6 +18,7 @@ import fathom.tla.replay.FirstFinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,12 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
       notes.accept(file.path() + " is not written, since the search did not reach a verdict.");
       return;
     }
+    if (result.description() != null && result.description().serialOrder() != null) {
+      notes.accept(
+          file.path()
+              + " is not written, since this spec's states depend on the search that finds them.");
+      return;
+    }
     TlaModel declared = TlaModels.compile(FrontEnd.parse(job.sources()), settings());
     boolean isSecond = result.secondSearch() != null && !result.violations().isEmpty();
     TlaModel model = isSecond ? declared.withProvedReductions() : declared;
@@ -105,7 +112,11 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
       return;
     }
     LongFunction<Trace> behaviours =
-        TlaModels.forSampling(FrontEnd.parse(job.sources()), settings()).behaviours(job.maxDepth());
+        TlaModels.forSampling(
+                FrontEnd.parse(job.sources()),
+                settings(),
+                Objects.requireNonNull(job.sampling()).behaviours())
+            .behaviours(job.maxDepth());
     for (long i = 0; i < count; i++) {
       Path path = Path.of(files.path() + "_" + i % files.workers() + "_" + i / files.workers());
       try {

@@ -7,6 +7,7 @@ import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.Model;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.protocol.Job;
@@ -97,7 +98,8 @@ public final class ToyCluster implements WorkerTransport {
             List.of(),
             List.of(),
             JavaCode.NONE,
-            requests);
+            requests,
+            Inputs.NONE);
     return new Job(sources, 0, true, 16, maxDepth, null);
   }
 

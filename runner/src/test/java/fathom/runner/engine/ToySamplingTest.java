@@ -99,7 +99,7 @@ class ToySamplingTest {
       List<String> none = List.of();
       return new Description(
           none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-          null);
+          null, null);
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 
 /** A spec's generated classes, loaded and ready to run. */
 public final class Program {
@@ -55,6 +56,13 @@ public final class Program {
       all.add(new EvalContext.Constant(closure(constant.routine(), Map.of()), salt));
     }
     return new EvalContext.Constants(all, new AtomicReferenceArray<>(all.size()));
+  }
+
+  /** Returns the numbers of the constant expressions that have one of some effects themselves. */
+  public int[] constantsWith(int effects) {
+    return IntStream.range(0, constants.size())
+        .filter(i -> constants.get(i).routine().facts().has(effects))
+        .toArray();
   }
 
   /** Returns the places in the spec through which an error was thrown, innermost first. */

@@ -4,6 +4,7 @@ import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.tla.codegen.CodeGenerator;
 import fathom.tla.codegen.Program;
+import fathom.tla.compile.lower.ExternalCalls;
 import fathom.tla.compile.lower.Lowering;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Formula;
@@ -11,9 +12,17 @@ import fathom.tla.compile.part.Part;
 import fathom.tla.compile.part.TemporalSpec;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.data.DataSource;
+import fathom.tla.data.DataStore;
+import fathom.tla.data.LogLines;
+import fathom.tla.data.PackedData;
+import fathom.tla.external.Externals;
+import fathom.tla.external.LogCursor;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.SpecRuntime;
+import fathom.tla.stdlib.external.RegisterOperators;
+import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
@@ -33,6 +42,7 @@ public final class Compiler {
   private static final String UNENFORCED =
       "checking finite behaviours against this temporal conjunct of the specification";
 
+  private final Spec spec;
   private final Lowering lowering;
   private final Splitter splitter;
   private final List<Formula> formulas = new ArrayList<>();
@@ -43,9 +53,30 @@ public final class Compiler {
   private final Set<Integer> viewed = new HashSet<>();
   private Formula fairness = TRUE;
 
-  private Compiler(Lowering lowering) {
+  private final boolean searches;
+  private final Program program;
+
+  private Compiler(Spec spec, Lowering lowering, boolean searches) {
+    if (searches && lowering.samplesLargeSets) {
+      throw new SpecException(Outcome.UNSUPPORTED, "only a simulation can sample large sets", null);
+    }
+    this.spec = spec;
     this.lowering = lowering;
+    this.searches = searches;
     splitter = new Splitter(lowering);
+    if (!explainsOnly()) {
+      DuplicateCheck.run(spec);
+    }
+    lower();
+    program = CodeGenerator.generate(splitter.entries());
+  }
+
+  private boolean explainsOnly() {
+    return lowering.explanations.explains() || lowering.probes.isOn();
+  }
+
+  private static Lowering plain(Spec spec) {
+    return new Lowering(spec, new Names(spec.names()), false);
   }
 
   /**
@@ -55,12 +86,14 @@ public final class Compiler {
    * @throws SpecException if a formula is not of a form that can be checked
    */
   public static CompiledSpec compile(Spec spec, long seed, Consumer<String> printer) {
-    return compile(spec, new Lowering(spec, new Names(spec.names()), false), true, seed, printer);
+    return new Compiler(spec, plain(spec), true)
+        .instantiate(new PackedData(spec.inputs()), null, seed, printer);
   }
 
   /** Compiles a spec for simulation or replay, which ignore its {@code SYMMETRY}. */
   public static CompiledSpec sampling(Spec spec, long seed, Consumer<String> printer) {
-    return compile(spec, new Lowering(spec, new Names(spec.names()), false), false, seed, printer);
+    return new Compiler(spec, plain(spec), false)
+        .instantiate(new PackedData(spec.inputs()), null, seed, printer);
   }
 
   /**
@@ -68,25 +101,79 @@ public final class Compiler {
    * with the first compilation, so that values of both can be compared.
    */
   public static CompiledSpec explaining(Spec spec, SpecRuntime first) {
-    return compile(spec, new Lowering(spec, first.names(), true), false, first.seed(), line -> {});
+    return new Compiler(spec, new Lowering(spec, first.names(), true), false).instantiate(first);
   }
 
-  private static CompiledSpec compile(
-      Spec spec, Lowering lowering, boolean searches, long seed, Consumer<String> printer) {
-    if (searches && lowering.samplesLargeSets) {
-      throw new SpecException(Outcome.UNSUPPORTED, "only a simulation can sample large sets", null);
+  /** Lets a spec ask a source for all the data that it is known to need. */
+  public static void gather(Spec spec, DataSource source, long seed) {
+    new Compiler(spec, plain(spec), true).load(source, null, seed, line -> {});
+  }
+
+  /** Compiles a trace spec so that its search shows which entries of a log it reads. */
+  public static Compiler followingLog(Spec spec) {
+    Lowering lowering = plain(spec);
+    lowering.externalCalls.followLog();
+    return new Compiler(spec, lowering, true);
+  }
+
+  /** Compiles the same spec's actions again, with probes that find where they stop. */
+  public Compiler probing() {
+    var again = new Lowering(spec, lowering.names, false);
+    again.externalCalls.followLog();
+    again.probes.turnOn();
+    return new Compiler(spec, again, false);
+  }
+
+  /**
+   * Makes a run of the compiled code on some data. Threads may do so side by side.
+   *
+   * @param lines null unless the spec was compiled to follow a log
+   */
+  public CompiledSpec instantiate(
+      DataSource source, @Nullable LogLines lines, long seed, Consumer<String> printer) {
+    CompiledSpec compiled = expand(load(source, lines, seed, printer));
+    compiled.runtime().externals().spec = new SpecRecord(spec, compiled)::value;
+    return compiled;
+  }
+
+  /**
+   * Makes a run that shares the names, the data and the registers of another, and prints nothing.
+   */
+  public CompiledSpec instantiate(SpecRuntime first) {
+    return expand(lowering.runtime(first.names(), first.externals(), first.seed(), line -> {}));
+  }
+
+  private SpecRuntime load(
+      DataSource source, @Nullable LogLines lines, long seed, Consumer<String> printer) {
+    var names = new Names(lowering.names);
+    var data = new DataStore(source, names, spec.names(), spec.inputs().outputDirectory(), lines);
+    var externals =
+        new Externals(data, traits(lines != null), lines == null ? null : new LogCursor(lines));
+    new DataLoader(program, splitter.entries(), spec.names())
+        .load(source, lowering.runtime(names, externals, seed, line -> {}));
+    return lowering.runtime(names, externals, seed, printer);
+  }
+
+  private Externals.Traits traits(boolean followsLog) {
+    // A spec asks for the depth-first queue by testing the property with which TLC is given it.
+    boolean isDepthFirst =
+        spec.inputs().depthFirst()
+            || spec.names()
+                .containsAll(
+                    List.of(RegisterOperators.QUEUE_PROPERTY, RegisterOperators.DEPTH_FIRST_QUEUE));
+    String cause = splitter.serialCause();
+    if (cause == null && (isDepthFirst || followsLog)) {
+      cause = isDepthFirst ? "the queue is depth-first" : "a log is being validated";
     }
-    if (!lowering.explanations.explains()) {
-      DuplicateCheck.run(spec);
-    }
-    Compiler compiler = new Compiler(lowering);
-    compiler.lower(spec, searches);
-    Program program = CodeGenerator.generate(compiler.splitter.entries());
+    return new Externals.Traits(
+        cause, isDepthFirst, splitter.assumptionsHaveEffects(), spec.config().checksDeadlock());
+  }
+
+  private CompiledSpec expand(SpecRuntime runtime) {
     EvalContext.Constants constants = program.newConstants();
-    SpecRuntime runtime = lowering.runtime(seed, printer);
     QuantifierExpansion instances =
         new QuantifierExpansion(program, EvalContext.stateless(runtime, constants));
-    for (Formula.Leaf conjunct : compiler.constantConjuncts) {
+    for (Formula.Leaf conjunct : constantConjuncts) {
       if (instances.valueOf(conjunct) == BoolValue.FALSE) {
         String message =
             conjunct.role() == Part.Role.INITIAL_PREDICATE
@@ -96,11 +183,11 @@ public final class Compiler {
       }
     }
     List<Part> parts = new ArrayList<>();
-    compiler.formulas.forEach(formula -> instances.addParts(formula, parts));
+    formulas.forEach(formula -> instances.addParts(formula, parts));
     List<Part> next = parts.stream().filter(part -> part.role() == Part.Role.ACTION).toList();
     boolean isConstrained =
         !spec.config().constraints().isEmpty() || !spec.config().actionConstraints().isEmpty();
-    TemporalSpec temporal = instances.temporal(compiler.fairness, next, searches && isConstrained);
+    TemporalSpec temporal = instances.temporal(fairness, next, searches && isConstrained);
     return new CompiledSpec(
         runtime,
         constants,
@@ -108,11 +195,11 @@ public final class Compiler {
         parts,
         lowering.naming.labels(),
         temporal,
-        Set.copyOf(compiler.viewed),
+        Set.copyOf(viewed),
         null);
   }
 
-  private void lower(Spec spec, boolean searches) {
+  private void lower() {
     spec.overrides().forEach(this::requireConstant);
     Spec.Config config = spec.config();
     lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
@@ -122,6 +209,11 @@ public final class Compiler {
       return;
     }
     SpecConjuncts conjuncts = new SpecConjuncts(lowering, behaviour);
+    if (lowering.probes.isOn()) {
+      formulas.add(splitter.behaviour(behaviour, conjuncts, behaviour.next));
+      return;
+    }
+    lowering.branchesOnGuards = lowering.analysis.has(behaviour.next, TraitAnalysis.SERIAL);
     ScopedExpr unenforced = lowering.explanations.explains() ? null : conjuncts.unenforced();
     if (unenforced != null) {
       splitter.refuseTraces(unenforced.site(), UNENFORCED);
@@ -135,12 +227,15 @@ public final class Compiler {
         new TemporalSplitter(
             lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
     Splitter.Step liveness = lowering.explanations.explains() ? unused -> TRUE : temporals::lower;
+    lowering.screensQuantifiers = spec.mayReadData() && !explainsOnly();
     for (Spec.Named property : config.properties()) {
       formulas.add(
           splitter.property(property.name(), lowering.resolver.inRoot(property), liveness));
     }
+    lowering.screensQuantifiers = false;
     lowerPredicates(Part.Role.CONSTRAINT, config.constraints());
     lowerPredicates(Part.Role.ACTION_CONSTRAINT, config.actionConstraints());
+    config.possible().forEach(this::lowerPossible);
     lowerValue(Part.Role.SYMMETRY, searches ? config.symmetry() : null);
     if (config.view() != null) {
       ScopedExpr view = lowering.resolver.inRoot(config.view());
@@ -173,6 +268,20 @@ public final class Compiler {
     if (replaced instanceof Symbol.Declared
         && replaced.arity() == 0
         && lowering.analysis.has(term, TraitAnalysis.NOT_CONSTANT)) {
+      Expr value =
+          replacement instanceof Expr.OperatorArgument use && use.symbol() instanceof Definition it
+              ? it.body()
+              : replacement;
+      if (value instanceof Expr.Apply call
+          && call.symbol().name().equals("TLCGet")
+          && call.arguments().get(0) instanceof Expr.Text key
+          && RegisterOperators.ORDERED_KEYS.contains(key.value())) {
+        throw new SpecException(
+            Outcome.CONFIG_ERROR,
+            "the constant %s cannot be TLCGet(\"%s\"), which changes during a search"
+                .formatted(replaced.name(), key.value()),
+            replacement.place());
+      }
       throw term.unsupported("TLCGet in the value of the constant " + replaced.name());
     }
   }
@@ -202,6 +311,29 @@ public final class Compiler {
     } else {
       formulas.add(splitter.leaf(Part.Role.VIEW_COMPONENT, name, term));
     }
+  }
+
+  /**
+   * As in TLC, a last constraint counts where the predicate holds, and a postcondition wants one.
+   */
+  private void lowerPossible(Spec.Named predicate) {
+    ScopedExpr term = lowering.resolver.inRoot(predicate);
+    String name = predicate.name();
+    if (lowering.analysis.has(term, TraitAnalysis.TEMPORAL)) {
+      throw new SpecException(
+          Outcome.CONFIG_ERROR,
+          "_POSSIBLE needs a predicate of a state or a step, but " + name + " is temporal",
+          term.expr().place());
+    }
+    Part.Role role =
+        lowering.analysis.has(term, TraitAnalysis.ACTION)
+            ? Part.Role.ACTION_CONSTRAINT
+            : Part.Role.CONSTRAINT;
+    ExternalCalls calls = lowering.externalCalls;
+    formulas.add(splitter.leaf(role, name, term.site(), calls.countPossible(name, term)));
+    formulas.add(
+        splitter.leaf(
+            Part.Role.POSTCONDITION, name, term.site(), calls.wasPossible(name, term.site())));
   }
 
   private void lowerValue(Part.Role role, Spec.@Nullable Named named) {

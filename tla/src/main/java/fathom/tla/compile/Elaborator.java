@@ -19,6 +19,7 @@ import fathom.tla.stdlib.LibraryOperator;
 import fathom.tla.stdlib.OperatorEffect;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Names;
@@ -134,6 +135,10 @@ public final class Elaborator {
     } else if (expr instanceof Expr.OperatorArgument operator) {
       return operator(operator.symbol(), term);
     } else if (expr instanceof Expr.Builtin builtin) {
+      if (builtin.operator() == Operator.COMPOSE) {
+        // No analysis knows of the state in the middle.
+        throw new AnalysisLimit();
+      }
       return new Node.Builtin(builtin.operator(), nodes(term, builtin.arguments()), place);
     } else if (expr instanceof Expr.Binding binding) {
       Node body = node(term.at(binding.body()));

@@ -61,6 +61,11 @@ final class Splitter {
 
   private int quantifiers;
 
+  /** The first formula that needs a serial search, as the user knows it. */
+  private @Nullable String serialCause;
+
+  private boolean assumptionsHaveEffects;
+
   Splitter(Lowering lowering) {
     this.lowering = lowering;
     analysis = lowering.analysis;
@@ -76,7 +81,28 @@ final class Splitter {
   }
 
   Formula.Leaf leaf(Part.Role role, String name, CodeSite site, Ir code) {
-    return new Formula.Leaf(role, name, site, entry(site, code));
+    var leaf = new Formula.Leaf(role, name, site, entry(site, code));
+    if (leaf.code().facts().has(CodeFacts.SERIAL)) {
+      assumptionsHaveEffects |= role == Part.Role.ASSUMPTION;
+      if (serialCause == null && role.bearsOnSearch()) {
+        serialCause =
+            (name.isEmpty() ? "the formula" : name)
+                + " at "
+                + site.place()
+                + " depends on the order of the search";
+      }
+    }
+    return leaf;
+  }
+
+  /** Says why the formulas so far need a serial search, if they do. */
+  @Nullable String serialCause() {
+    return serialCause;
+  }
+
+  /** Whether an assumption may set a register. */
+  boolean assumptionsHaveEffects() {
+    return assumptionsHaveEffects;
   }
 
   private Routine entry(CodeSite site, Ir code) {
@@ -186,7 +212,7 @@ final class Splitter {
   }
 
   Formula behaviour(SpecificationFormula behaviour, SpecConjuncts conjuncts, ScopedExpr next) {
-    stepTest = conjuncts.stepTest();
+    stepTest = lowering.probes.withConstraints(conjuncts.stepTest());
     return inside(
         new Resolver.Entered(next, behaviour.names),
         term -> {
@@ -268,6 +294,8 @@ final class Splitter {
     return wrapper == null
         && quantifiers == 0
         && !lowering.explanations.explains()
+        && !lowering.probes.isOn()
+        && !lowering.branchesOnGuards
         && !lowering.samplesLargeSets;
   }
 

@@ -106,6 +106,11 @@ public final class CoverageCollector {
     return reached.length == 0 || testGoals();
   }
 
+  /** Credits an action with a new state. */
+  public void countState(int action) {
+    states[action]++;
+  }
+
   private boolean testGoals() {
     try {
       for (int i = 0; i < reached.length; i++) {

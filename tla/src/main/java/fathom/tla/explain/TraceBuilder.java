@@ -1,10 +1,12 @@
 package fathom.tla.explain;
 
 import fathom.model.Finding;
+import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.Trace;
 import fathom.model.encoding.PackedSteps;
 import fathom.tla.compile.part.Part;
+import fathom.tla.external.ReachedState;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.syntax.Spec;
@@ -29,6 +31,9 @@ public final class TraceBuilder {
   private final StateCursor cursor;
   private final @Nullable TraceExplainer explainer;
 
+  /** Whether an alias may ask for the whole trace so far. */
+  private final boolean keepsPath;
+
   /**
    * A state of a trace.
    *
@@ -47,6 +52,10 @@ public final class TraceBuilder {
     this.spec = spec;
     this.plan = plan;
     cursor = StateCursor.muted(plan);
+    cursor.context.environment().writeWhenMuted();
+    keepsPath =
+        spec.texts().containsKey("TLCExt.tla")
+            && plan.parts(Part.Role.ALIAS).stream().anyMatch(alias -> !alias.isPure());
     explainer = attempt(() -> new TraceExplainer(spec, plan));
   }
 
@@ -96,6 +105,17 @@ public final class TraceBuilder {
     return writer.finish(finding, problem);
   }
 
+  /** Says why a state, or the step to it, breaks a rule. */
+  public List<Trace.Reason> reasons(Finding finding, ReachedState last) {
+    TraceExplainer known = explainer;
+    Value[] before = (last.parent == null ? last : last.parent).state;
+    List<Trace.Reason> reasons =
+        known == null
+            ? null
+            : attempt(() -> known.reasons(finding, before, last.state, last.depth, List.of()));
+    return reasons == null ? List.of() : reasons;
+  }
+
   public TraceWriter newWriter() {
     return new TraceWriter();
   }
@@ -113,6 +133,7 @@ public final class TraceBuilder {
     private @Nullable TraceState latest;
 
     private int length;
+    private @Nullable ReachedState path;
 
     public void add(TraceState current) {
       if (latest != null) {
@@ -124,6 +145,10 @@ public final class TraceBuilder {
     }
 
     private void addStep(TraceState current, TraceState next) {
+      Trace.Move move = move(previous, current, length - 1);
+      Place place = move != null ? move.actionPlace() : plan.spec().labels().get(0).place();
+      path = new ReachedState(keepsPath ? path : null, current.state(), current.action(), place);
+      cursor.context.environment().follow(path);
       Map<String, Value> variables = named(current.state());
       Map<String, Value> shown = shown(current, next, length);
       boolean isAliased = !plan.parts(Part.Role.ALIAS).isEmpty();
@@ -135,7 +160,7 @@ public final class TraceBuilder {
               current.action(),
               texts(shown),
               isAliased ? texts(variables) : List.of(),
-              move(previous, current, length - 1),
+              move,
               changes));
     }
 

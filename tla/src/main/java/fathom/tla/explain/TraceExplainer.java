@@ -2,7 +2,6 @@ package fathom.tla.explain;
 
 import fathom.model.Finding;
 import fathom.model.Outcome;
-import fathom.model.Place;
 import fathom.model.Trace;
 import fathom.tla.compile.Compiler;
 import fathom.tla.compile.part.ActionLabel;
@@ -17,10 +16,7 @@ import fathom.tla.value.Value;
 import fathom.tla.value.symmetry.Symmetry;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,20 +26,19 @@ import org.jspecify.annotations.Nullable;
  * no say in the verdict: what it cannot evaluate, it leaves out.
  */
 final class TraceExplainer {
-  private final Spec spec;
   private final ExplorationPlan plan;
   private final CompiledSpec compiled;
   private final StateCursor cursor;
   private final ExplanationNotes notes;
-  private final Map<Place, String> comments = new HashMap<>();
+  private final NoteReasons words;
 
   TraceExplainer(Spec spec, ExplorationPlan plain) {
-    this.spec = spec;
+    words = new NoteReasons(plain.errors());
     compiled = Compiler.explaining(spec, plain.spec().runtime());
     plan =
         new ExplorationPlan(
             compiled, plain.layout(), Symmetry.NONE, plain.errors(), false, false, false, null);
-    cursor = new StateCursor(plan, 0);
+    cursor = StateCursor.muted(plan);
     notes = ExplanationNotes.of(cursor.context);
   }
 
@@ -56,7 +51,7 @@ final class TraceExplainer {
   Trace.Move start() {
     ActionLabel label = compiled.labels().get(0);
     return new Trace.Move(
-        label.name(), List.of(), label.place(), comment(label.place()), label.place());
+        label.name(), List.of(), label.place(), words.comment(label.place()), label.place());
   }
 
   /** Returns the first move from one state to another that TLC knows under the given name. */
@@ -110,7 +105,7 @@ final class TraceExplainer {
     List<String> arguments =
         notes.arguments().stream().map(text -> text.isEmpty() ? "_" : text).toList();
     return new Trace.Move(
-        label.name(), arguments, label.place(), comment(label.place()), part.place());
+        label.name(), arguments, label.place(), words.comment(label.place()), part.place());
   }
 
   /**
@@ -197,36 +192,6 @@ final class TraceExplainer {
   }
 
   private void addNotes(int indent, List<Trace.Reason> reasons) {
-    Map<String, String> shown = new HashMap<>();
-    for (ExplanationNotes.Note note : notes.take()) {
-      ExplanationNotes.Topic topic = note.topic();
-      Place formula = topic.place();
-      Place definition = topic.definition();
-      List<Trace.Term> values = new ArrayList<>();
-      for (int i = 0; i < note.values().size(); i++) {
-        String text = plan.errors().quote(topic.subjects().get(i));
-        String value = note.values().get(i);
-        if (formula == null) {
-          shown.put(text, value);
-        }
-        if (formula == null
-            || !(value.equals(shown.get(text)) || value.equals(text) || value.isEmpty())) {
-          values.add(new Trace.Term(text, value));
-        }
-      }
-      Place place = formula == null ? topic.subjects().get(0) : formula;
-      reasons.add(
-          new Trace.Reason(
-              indent + topic.depth(),
-              formula == null ? "" : plan.errors().quote(formula),
-              topic.truth(),
-              values,
-              Objects.requireNonNullElse(definition, place),
-              definition == null ? "" : comment(definition)));
-    }
-  }
-
-  private String comment(Place definition) {
-    return comments.computeIfAbsent(definition, place -> Comments.above(spec.texts(), place));
+    reasons.addAll(words.of(notes.take(), indent));
   }
 }

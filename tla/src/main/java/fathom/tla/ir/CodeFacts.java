@@ -32,6 +32,18 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   /** It may compute a function at all its keys. */
   public static final int TABULATES = 32;
 
+  /** It reads one of the job's files, which are the same whenever and wherever it runs. */
+  public static final int READS_FILE = 1 << 8;
+
+  /** It asks for one of the job's variables. */
+  public static final int READS_VARIABLE = 1 << 9;
+
+  /** It writes a file, and so is {@link #IMPURE} too. */
+  public static final int WRITES_FILE = 1 << 10;
+
+  /** Its value or its effect depends on the order of the search, so it is {@link #IMPURE} too. */
+  public static final int SERIAL = 1 << 11;
+
   static final CodeFacts NONE = new CodeFacts(Vars.NONE, Vars.NONE, 0, 3);
 
   public boolean has(int effect) {

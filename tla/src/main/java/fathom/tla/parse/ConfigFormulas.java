@@ -44,6 +44,7 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
             all(Keyword.CONSTRAINT),
             all(Keyword.ACTION_CONSTRAINT),
             List.copyOf(postconditions),
+            all(Keyword._POSSIBLE),
             one(Keyword.SYMMETRY),
             one(Keyword.VIEW),
             one(Keyword.ALIAS),

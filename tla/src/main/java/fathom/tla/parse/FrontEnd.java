@@ -4,6 +4,7 @@ import fathom.model.Outcome;
 import fathom.model.Problem;
 import fathom.model.SpecException;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.parse.config.ConfigFile;
@@ -37,7 +38,12 @@ public final class FrontEnd {
   private FrontEnd() {}
 
   /** A spec, and the text from which {@link #parse} makes the same spec in another process. */
-  public record Parsed(Sources sources, Spec spec) {}
+  public record Parsed(Sources sources, Spec spec) {
+    /** Returns both with other data. */
+    public Parsed with(Inputs inputs) {
+      return new Parsed(sources.with(inputs), spec.with(inputs));
+    }
+  }
 
   /**
    * Reads a spec from files. A module is looked for beside the spec, in the libraries, on the
@@ -72,7 +78,8 @@ public final class FrontEnd {
               invariants,
               List.of(),
               JavaCode.NONE,
-              requests);
+              requests,
+              Inputs.NONE);
       Spec parsed = parse(request, loader);
       return new Parsed(
           new Sources(
@@ -84,7 +91,8 @@ public final class FrontEnd {
               List.copyOf(invariants),
               parsed.javaOverrides(),
               parsed.javaCode(),
-              requests),
+              requests,
+              Inputs.NONE),
           parsed);
     } catch (SpecException e) {
       throw PlusCal.explain(e, loader.userModules());
@@ -204,6 +212,7 @@ public final class FrontEnd {
         java.operators(),
         java.code(),
         List.copyOf(warnings),
-        duplicates);
+        duplicates,
+        sources.inputs());
   }
 }

@@ -23,7 +23,6 @@ public final class ModuleLoader {
       Set.of(
           "_DotTrace",
           "_JsonTrace",
-          "_Possible",
           "_TLAPlusCounterExample",
           "_TLCActionTrace",
           "_TLCTESpec",

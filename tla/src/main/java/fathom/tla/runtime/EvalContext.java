@@ -62,8 +62,12 @@ public final class EvalContext {
   /** The undo log for backtracking: assigned variables, and earlier weights. */
   private final IntList trail = new IntList();
 
-  private int assigned;
+  int assigned;
   private int weight = 1;
+
+  /** The states in the middle of compositions since the last step, which TLC also counts. */
+  int intermediateStates;
+
   private int action;
   private final UnchangedClashes clashes;
 
@@ -178,13 +182,14 @@ public final class EvalContext {
       weight = 1;
     }
     frame = start;
+    intermediateStates = 0;
     environment.restart();
     return code.run(this);
   }
 
   /** Returns how many times TLC would generate the current successor. */
   public int weight() {
-    return weight;
+    return weight + intermediateStates;
   }
 
   /** Returns the number of the action that made the successor. */
@@ -480,6 +485,7 @@ public final class EvalContext {
     }
     forks.takeAll();
     onStep.run();
+    intermediateStates = 0;
     return false;
   }
 

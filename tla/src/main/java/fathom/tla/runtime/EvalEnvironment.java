@@ -1,16 +1,23 @@
 package fathom.tla.runtime;
 
+import fathom.tla.external.Externals;
+import fathom.tla.external.LogCursor;
+import fathom.tla.external.ReachedState;
 import fathom.tla.state.Query;
 import fathom.tla.state.StateVectors;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.Hashes;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What some operators read or write beyond the state: depth, random draws, output, totals. */
+/** What some operators read or write beyond the state: depth, random draws, output, registers. */
 public final class EvalEnvironment {
   private final SpecRuntime runtime;
   private long fingerprint;
@@ -24,10 +31,12 @@ public final class EvalEnvironment {
   private boolean isMuted;
   private boolean hasLeftOutSteps;
   private final Draws draws;
-  private @Nullable Totals totals;
+  private @Nullable ReachedState path;
+  private boolean writesWhenMuted;
+  private boolean setsRegistersWhenMuted;
 
-  /** The counts of a finished search. */
-  public record Totals(long distinct, long generated, int depth) {}
+  /** What a muted evaluation has put into registers, which nothing else sees. */
+  private @Nullable Map<Value, Value> ownRegisters;
 
   EvalEnvironment(SpecRuntime runtime) {
     this.runtime = runtime;
@@ -67,12 +76,13 @@ public final class EvalEnvironment {
     return narrowing.apply(set);
   }
 
-  /** Takes over another's muting, step seed, stream sharing and narrowing. */
+  /** Takes over another's muting, step seed, stream sharing, narrowing and path. */
   public void copySettings(EvalEnvironment other) {
     isMuted = other.isMuted;
     stepSeed = other.stepSeed;
     draws.copySettings(other.draws);
     narrowing = other.narrowing;
+    path = other.path;
   }
 
   /** Returns the query whose answer is the depth plus one. */
@@ -110,12 +120,56 @@ public final class EvalEnvironment {
     }
   }
 
-  public void finish(Totals counts) {
-    totals = counts;
+  public Externals externals() {
+    return runtime.externals();
   }
 
-  public @Nullable Totals totals() {
-    return totals;
+  public List<String> variables() {
+    return runtime.variables();
+  }
+
+  public long seed() {
+    return runtime.seed();
+  }
+
+  /** Says by which path the current state was reached. */
+  public void follow(ReachedState state) {
+    path = state;
+  }
+
+  public @Nullable ReachedState path() {
+    return path;
+  }
+
+  /** Lets a muted evaluation write files, as an alias does while a trace is built. */
+  public void writeWhenMuted() {
+    writesWhenMuted = true;
+  }
+
+  public boolean writesFiles() {
+    return !isMuted || writesWhenMuted;
+  }
+
+  /** Lets a muted evaluation set the run's registers. */
+  public void setRegistersWhenMuted() {
+    setsRegistersWhenMuted = true;
+  }
+
+  public @Nullable Value register(Value key) {
+    Value own = ownRegisters == null ? null : ownRegisters.get(key);
+    return own != null ? own : externals().registers.get(key);
+  }
+
+  public void setRegister(Value key, Value value) {
+    if (externals().isSimulation() && externals().hasBegun) {
+      // A behaviour must follow from its number alone, or it could not be run again.
+      throw EvalError.unsupported("setting a register during a simulation");
+    } else if (!isMuted || setsRegistersWhenMuted) {
+      externals().registers.put(key, value);
+    } else {
+      ownRegisters = ownRegisters != null ? ownRegisters : new HashMap<>();
+      ownRegisters.put(key, value);
+    }
   }
 
   public Draws draws() {
@@ -134,16 +188,22 @@ public final class EvalEnvironment {
 
   void restart() {
     draws.restart();
+    ownRegisters = null;
   }
 
   Value asConstant(long salt, Supplier<Value> evaluation) {
     boolean wasMuted = isMuted;
     // A constant is evaluated only once, so what it prints cannot wait for another time.
     isMuted = false;
+    LogCursor log = externals().log;
+    boolean wasRecording = log != null && log.record(false);
     try {
       return draws.asConstant(salt, evaluation);
     } finally {
       isMuted = wasMuted;
+      if (log != null) {
+        log.record(wasRecording);
+      }
     }
   }
 }

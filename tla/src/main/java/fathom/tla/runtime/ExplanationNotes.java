@@ -19,6 +19,9 @@ public final class ExplanationNotes {
   private static final int MAX_NOTES = 40;
   private static final int MAX_REPEATS = 3;
 
+  /** Belongs to {@link ConjunctProbes}. It is untyped because those write notes. */
+  @Nullable Object probes;
+
   private final EvalContext context;
   private final List<Note> notes = new ArrayList<>();
   private final Map<Topic, Integer> repeats = new HashMap<>();

@@ -1,5 +1,6 @@
 package fathom.tla.runtime;
 
+import fathom.tla.external.Externals;
 import fathom.tla.value.Names;
 import java.util.List;
 import java.util.Set;
@@ -19,4 +20,5 @@ public record SpecRuntime(
     int nextSize,
     long seed,
     Consumer<String> printer,
-    Set<String> drawers) {}
+    Set<String> drawers,
+    Externals externals) {}

@@ -49,6 +49,11 @@ public final class TlaSimulator implements Simulator {
   }
 
   @Override
+  public boolean hasExited() {
+    return lazyPlan.get().spec().runtime().externals().exits;
+  }
+
+  @Override
   public Retraced retrace(long behaviour, @Nullable String goal) {
     ExplorationPlan plan = lazyPlan.get();
     int index = plan.parts(Part.Role.GOAL).stream().map(Part::name).toList().indexOf("" + goal);

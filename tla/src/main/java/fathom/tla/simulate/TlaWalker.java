@@ -84,6 +84,7 @@ final class TlaWalker implements Simulator.Walker {
       return;
     }
     number = behaviour;
+    plan.spec().runtime().externals().behaviour.set(behaviour);
     key = Hashes.lowTerm(plan.spec().runtime().seed(), behaviour);
     draws = 0;
     violation = null;

@@ -92,6 +92,10 @@ public final class Library {
 
   /** Says why a run that reaches a refused definition ends. */
   public String describe(Definition definition) {
+    LibraryOperator known = operator(definition);
+    if (known != null && known.has(OperatorEffect.RUNS_COMMAND)) {
+      return "a spec runs no command, so " + fullName(definition);
+    }
     return operator(definition) == null && override(definition) instanceof JavaOverride.Refused java
         ? "the Java override of " + fullName(definition) + " (" + java.advice() + ")"
         : fullName(definition);

@@ -23,6 +23,13 @@ public record LibraryOperator(
     boolean isPrimitive,
     Set<OperatorEffect> effects) {
 
+  /** With no other effects, an operator gives the same value each time within a job. */
+  private static final Set<OperatorEffect> REPEATABLE =
+      Set.of(
+          OperatorEffect.DEPENDS_ON_ORDER,
+          OperatorEffect.READS_FILE,
+          OperatorEffect.READS_VARIABLE);
+
   /** Returns a name such as {@code TLC!Print}. */
   public String fullName() {
     return module + "!" + name;
@@ -39,11 +46,15 @@ public record LibraryOperator(
 
   /** Returns the native, with the effects that the optimiser has to respect. */
   @Nullable Primitive code() {
-    boolean isPure = effects.stream().allMatch(OperatorEffect.DEPENDS_ON_ORDER::equals);
+    boolean isPure = REPEATABLE.containsAll(effects);
     int facts =
         (isPure ? 0 : CodeFacts.IMPURE)
             | (has(OperatorEffect.READS_SEARCH) ? CodeFacts.STATEFUL : 0)
-            | (has(OperatorEffect.DRAWS) ? CodeFacts.DRAWS : 0);
+            | (has(OperatorEffect.DRAWS) ? CodeFacts.DRAWS : 0)
+            | (has(OperatorEffect.READS_FILE) ? CodeFacts.READS_FILE : 0)
+            | (has(OperatorEffect.READS_VARIABLE) ? CodeFacts.READS_VARIABLE : 0)
+            | (has(OperatorEffect.WRITES_FILE) ? CodeFacts.WRITES_FILE : 0)
+            | (has(OperatorEffect.NEEDS_SERIAL_SEARCH) ? CodeFacts.SERIAL : 0);
     return owner == null ? null : Primitive.of(owner, method, facts);
   }
 }

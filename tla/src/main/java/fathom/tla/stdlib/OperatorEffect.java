@@ -17,9 +17,18 @@ public enum OperatorEffect {
   /** It asks about the search, such as for the depth of the current state. */
   READS_SEARCH,
 
-  /** It reads a file, a clock, a register or the environment. */
+  /** It reads a clock or a register. */
   READS_OUTSIDE,
-
-  /** It writes a file or a register, or runs a command. */
-  WRITES_OUTSIDE
+  /** It sets a register. */
+  WRITES_OUTSIDE,
+  /** Its value or its effect depends on the order in which the search takes states and steps. */
+  NEEDS_SERIAL_SEARCH,
+  /** It reads one of the job's files. */
+  READS_FILE,
+  /** It reads the job's variables. */
+  READS_VARIABLE,
+  /** It writes a file. */
+  WRITES_FILE,
+  /** It runs a command. */
+  RUNS_COMMAND
 }

@@ -2,11 +2,21 @@ package fathom.tla.stdlib;
 
 import static fathom.tla.stdlib.OperatorEffect.DEPENDS_ON_ORDER;
 import static fathom.tla.stdlib.OperatorEffect.DRAWS;
+import static fathom.tla.stdlib.OperatorEffect.NEEDS_SERIAL_SEARCH;
 import static fathom.tla.stdlib.OperatorEffect.PRINTS;
+import static fathom.tla.stdlib.OperatorEffect.READS_FILE;
 import static fathom.tla.stdlib.OperatorEffect.READS_OUTSIDE;
 import static fathom.tla.stdlib.OperatorEffect.READS_SEARCH;
+import static fathom.tla.stdlib.OperatorEffect.READS_VARIABLE;
+import static fathom.tla.stdlib.OperatorEffect.RUNS_COMMAND;
+import static fathom.tla.stdlib.OperatorEffect.WRITES_FILE;
 import static fathom.tla.stdlib.OperatorEffect.WRITES_OUTSIDE;
 
+import fathom.tla.stdlib.external.CsvModule;
+import fathom.tla.stdlib.external.IoUtilsModule;
+import fathom.tla.stdlib.external.JsonModule;
+import fathom.tla.stdlib.external.RegisterOperators;
+import fathom.tla.stdlib.external.TlcExtModule;
 import fathom.tla.stdlib.natives.BagsExtModule;
 import fathom.tla.stdlib.natives.BagsModule;
 import fathom.tla.stdlib.natives.BitwiseModule;
@@ -17,14 +27,12 @@ import fathom.tla.stdlib.natives.FiniteSetsModule;
 import fathom.tla.stdlib.natives.FoldsModule;
 import fathom.tla.stdlib.natives.FunctionsModule;
 import fathom.tla.stdlib.natives.IntegersModule;
-import fathom.tla.stdlib.natives.IoUtilsModule;
-import fathom.tla.stdlib.natives.JsonModule;
 import fathom.tla.stdlib.natives.RandomizationModule;
 import fathom.tla.stdlib.natives.SequencesExtModule;
 import fathom.tla.stdlib.natives.SequencesModule;
 import fathom.tla.stdlib.natives.SvgModule;
-import fathom.tla.stdlib.natives.TlcExtModule;
 import fathom.tla.stdlib.natives.TlcModule;
+import fathom.tla.stdlib.natives.VectorClocksModule;
 import fathom.tla.stdlib.natives.graphs.GraphsModule;
 import fathom.tla.stdlib.natives.graphs.UndirectedGraphsModule;
 import java.util.Collection;
@@ -109,7 +117,6 @@ public final class Registry {
         .add("Print", "print", PRINTS)
         .add("PrintT", "printT", PRINTS)
         .add("Assert", "assertThat")
-        .add("TLCGet", "get", READS_SEARCH)
         .add(":>", "single")
         .add("@@", "merge")
         .add("Permutations", "permutations")
@@ -118,8 +125,11 @@ public final class Registry {
         .add("Any", "any")
         .add("ToString", "asText", DEPENDS_ON_ORDER)
         .add("TLCEval", "evaluate")
-        .refuse("TLCSet", WRITES_OUTSIDE)
         .refuse("JavaTime", READS_OUTSIDE);
+    // The compiler adds NEEDS_SERIAL_SEARCH to a TLCGet whose key calls for it.
+    primitives("TLC", RegisterOperators.class)
+        .add("TLCGet", "get", READS_SEARCH, READS_OUTSIDE)
+        .add("TLCSet", "set", READS_SEARCH, WRITES_OUTSIDE, NEEDS_SERIAL_SEARCH);
     primitives("Randomization", RandomizationModule.class)
         .add("RandomSubset", "randomSubset", DRAWS)
         .add("RandomSetOfSubsets", "randomSetOfSubsets", DRAWS)
@@ -128,22 +138,28 @@ public final class Registry {
         .add("TLCModelValue", "modelValue", DEPENDS_ON_ORDER)
         .add("TLCFP", "fingerprint", DEPENDS_ON_ORDER)
         .refuse("AssertError")
-        .refuse("TLCGetOrDefault", READS_OUTSIDE)
-        .refuse("TLCGetAndSet", READS_OUTSIDE, WRITES_OUTSIDE)
-        .refuse("Trace", READS_SEARCH)
-        .refuse("CounterExample", READS_SEARCH)
-        .refuse("ToTrace")
-        .refuse("TLCDefer", READS_SEARCH)
+        .add("TLCGetOrDefault", "getOrDefault", READS_SEARCH, READS_OUTSIDE)
+        .add(
+            "TLCGetAndSet",
+            "getAndSet",
+            READS_SEARCH,
+            READS_OUTSIDE,
+            WRITES_OUTSIDE,
+            NEEDS_SERIAL_SEARCH)
+        .add("Trace", "trace", READS_SEARCH, NEEDS_SERIAL_SEARCH)
+        .add("CounterExample", "counterexample", READS_SEARCH)
+        .add("ToTrace", "toTrace")
+        .add("TLCDefer", "defer", READS_SEARCH)
         .refuse("PickSuccessor", READS_OUTSIDE)
         .refuse("TLCEvalDefinition");
     primitives("Json", JsonModule.class)
         .add("ToJson", "toJson", DEPENDS_ON_ORDER)
         .add("ToJsonArray", "toJsonArray", DEPENDS_ON_ORDER)
         .add("ToJsonObject", "toJsonObject", DEPENDS_ON_ORDER)
-        .refuse("JsonSerialize", WRITES_OUTSIDE)
-        .refuse("ndJsonSerialize", WRITES_OUTSIDE)
-        .refuse("JsonDeserialize", READS_OUTSIDE)
-        .refuse("ndJsonDeserialize", READS_OUTSIDE);
+        .add("JsonSerialize", "write", WRITES_FILE, DEPENDS_ON_ORDER)
+        .add("ndJsonSerialize", "writeLines", WRITES_FILE, DEPENDS_ON_ORDER)
+        .add("JsonDeserialize", "read", READS_FILE)
+        .add("ndJsonDeserialize", "readLines", READS_FILE);
   }
 
   private static void addCommunityModules() {
@@ -198,27 +214,28 @@ public final class Registry {
   private static void addJavaOnlyCommunityModules() {
     primitives("IOUtils", IoUtilsModule.class)
         .add("atoi", "atoi")
-        .refuse("Serialize", WRITES_OUTSIDE)
-        .refuse("IOSerialize", WRITES_OUTSIDE)
-        .refuse("Deserialize", READS_OUTSIDE)
-        .refuse("IODeserialize", READS_OUTSIDE)
-        .refuse("IOEnv", READS_OUTSIDE)
-        .refuse("IOExec", READS_OUTSIDE, WRITES_OUTSIDE)
-        .refuse("IOEnvExec", READS_OUTSIDE, WRITES_OUTSIDE)
-        .refuse("IOExecTemplate", READS_OUTSIDE, WRITES_OUTSIDE)
-        .refuse("IOEnvExecTemplate", READS_OUTSIDE, WRITES_OUTSIDE);
-    primitives("CSV", null)
-        .refuse("CSVRead", READS_OUTSIDE)
-        .refuse("CSVRecords", READS_OUTSIDE)
-        .refuse("CSVWrite", WRITES_OUTSIDE)
-        .refuse("CSVWriteRecord", WRITES_OUTSIDE);
+        .add("Serialize", "serialize", WRITES_FILE, DEPENDS_ON_ORDER)
+        .add("IOSerialize", "writeBinary", WRITES_FILE)
+        .add("Deserialize", "deserialize", READS_FILE)
+        .add("IODeserialize", "readBinary", READS_FILE)
+        .add("IOEnv", "environment", READS_VARIABLE)
+        .refuse("IOExec", RUNS_COMMAND)
+        .refuse("IOEnvExec", RUNS_COMMAND)
+        .refuse("IOExecTemplate", RUNS_COMMAND)
+        .refuse("IOEnvExecTemplate", RUNS_COMMAND);
+    primitives("CSV", CsvModule.class)
+        .add("CSVRead", "read", READS_FILE)
+        .add("CSVRecords", "records", READS_FILE)
+        .add("CSVWrite", "write", WRITES_FILE, DEPENDS_ON_ORDER)
+        .add("CSVWriteRecord", "writeRecord", WRITES_FILE, DEPENDS_ON_ORDER);
     primitives("SVG", SvgModule.class)
         .add("SVGElemToString", "elementToString", DEPENDS_ON_ORDER)
         .add("NodeOfRingNetwork", "nodeOfRing")
         .add("PointOnLine", "pointOnLine")
         .refuse("NodesOfDirectedMultiGraph", DEPENDS_ON_ORDER);
     primitives("GraphViz", null).refuse("DotDiGraph", DEPENDS_ON_ORDER);
-    primitives("VectorClocks", null).refuse("CausalOrder", DEPENDS_ON_ORDER);
+    primitives("VectorClocks", VectorClocksModule.class)
+        .add("CausalOrder", "causalOrder", DEPENDS_ON_ORDER);
     primitives("Statistics", null).refuse("ChiSquare");
   }
 

@@ -136,6 +136,22 @@ public final class StateCursor {
     recorded.items[start + CHANGE_COUNT] = recorded.size - start - CHANGES;
   }
 
+  /**
+   * Appends, in this cursor's ids, a step that another's context has just generated. Returns its
+   * position.
+   */
+  public int append(Value[] next, EvalContext source, IntList steps) {
+    int start = steps.size;
+    steps.addAll(NO_STEP, 0, CHANGES);
+    for (int variable = 0; variable < next.length; variable++) {
+      view.write(variable, next[variable], steps);
+    }
+    steps.items[start + ACTION] = source.action();
+    steps.items[start + WEIGHT] = source.weight();
+    steps.items[start + CHANGE_COUNT] = steps.size - start - CHANGES;
+    return start;
+  }
+
   /** Returns the position after a step. */
   public static int end(int[] steps, int at) {
     return at + CHANGES + steps[at + CHANGE_COUNT];

@@ -133,7 +133,7 @@ public final class StepSource {
     source.takeSteps(
         part,
         () -> {
-          addToChunk(source);
+          cursor.append(source.context.nextState(), source.context, chunk);
           environment.mute(++taken < printedSteps || wasMuted);
           if (chunk.size > CHUNK_INTS || tableGrowth() > budgetBytes / 4) {
             consumer.accept(chunk);
@@ -142,18 +142,5 @@ public final class StepSource {
         });
     consumer.accept(chunk);
     cursor.context.clashes().takeFrom(source.context.clashes());
-  }
-
-  /** Appends the step that the other cursor has just generated, in the ids of this one. */
-  private void addToChunk(StateCursor source) {
-    Value[] next = source.context.nextState();
-    int start = chunk.size;
-    chunk.addAll(StateCursor.NO_STEP, 0, StateCursor.CHANGES);
-    for (int variable = 0; variable < next.length; variable++) {
-      cursor.view.write(variable, next[variable], chunk);
-    }
-    chunk.items[start + StateCursor.ACTION] = source.context.action();
-    chunk.items[start + StateCursor.WEIGHT] = source.context.weight();
-    chunk.items[start + StateCursor.CHANGE_COUNT] = chunk.size - start - StateCursor.CHANGES;
   }
 }

@@ -1,8 +1,10 @@
 package fathom.tla.syntax;
 
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,39 @@ public record Spec(
     List<String> javaOverrides,
     JavaCode javaCode,
     List<String> warnings,
-    List<Duplicate> duplicates) {
+    List<Duplicate> duplicates,
+    Inputs inputs) {
+
+  private static final Pattern READER =
+      Pattern.compile("(Deserialize|CSVRead|CSVRecords|IOEnv)\\b(?!(\\([\\w, ]*\\))?\\s*==)");
+
+  /** Returns the same spec with other data. */
+  public Spec with(Inputs other) {
+    return new Spec(
+        variables,
+        overrides,
+        assumptions,
+        config,
+        names,
+        texts,
+        javaOverrides,
+        javaCode,
+        warnings,
+        duplicates,
+        other);
+  }
+
+  /**
+   * Whether any text names an operator that reads a file or a variable, other than to define it.
+   */
+  public boolean mayReadData() {
+    return texts.values().stream().flatMap(List::stream).anyMatch(Spec::namesReader);
+  }
+
+  private static boolean namesReader(String line) {
+    return (line.contains("Deserialize") || line.contains("CSVRe") || line.contains("IOEnv"))
+        && READER.matcher(line).find();
+  }
 
   /** An expression of the root module, with the name under which it is reported. */
   public record Named(String name, Expr expr) {}
@@ -39,6 +73,7 @@ public record Spec(
    * The formulas that a config names. Each is an {@link Expr.Apply} without arguments. There is a
    * specification, or both an init and a next, or none of the three.
    *
+   * @param possible the predicates under {@code _POSSIBLE}, each of which must hold somewhere
    * @param projection what a picture shows; its name is empty for whole states
    * @param samplesLargeSets whether a step tries only a few elements of a very large set
    * @param reduces whether a search uses every reduction that can be proved, and no other
@@ -52,6 +87,7 @@ public record Spec(
       List<Named> constraints,
       List<Named> actionConstraints,
       List<Named> postconditions,
+      List<Named> possible,
       @Nullable Named symmetry,
       @Nullable Named view,
       @Nullable Named alias,

@@ -101,7 +101,7 @@ class EvaluationTest {
         Count == TLCGet("distinct")
         """;
     assertThat(checks.summary(spec, "CONSTANT N <- Count"))
-        .startsWith("UNSUPPORTED: TLCGet in the value of the constant N");
+        .startsWith("CONFIG_ERROR: the constant N cannot be TLCGet");
   }
 
   @Test

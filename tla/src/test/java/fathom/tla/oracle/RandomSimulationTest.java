@@ -56,7 +56,7 @@ class RandomSimulationTest {
     for (long seed = from; seed < from + Long.getLong("random.count", 20); seed++) {
       Spec spec = parser.parse(RandomMachine.of(seed));
       var settings = new TlaModels.Settings(seed, true, line -> {});
-      Simulator simulator = TlaModels.forSampling(spec, settings).simulator(DEPTH);
+      Simulator simulator = TlaModels.forSampling(spec, settings, null).simulator(DEPTH);
       Simulator.Walker walker = simulator.newWalker(1 << 24);
       long failed =
           LongStream.rangeClosed(1, BEHAVIOURS)

@@ -118,7 +118,7 @@ class ConfigTest {
           N = 2147483648; 151 M.cfg:2:5 The number 2147483648 does not fit
           CHECK_DEADLOCK no; 151 M.cfg:2:16 Expected TRUE or FALSE
           (* INVARIANT Safe; 151 M.cfg:2:1 This comment is never closed.
-          _POSSIBLE Safe; 255 M.cfg:2:1 The config keyword _POSSIBLE is not supported.
+          _PERIODIC Safe; 255 M.cfg:2:1 The config keyword _PERIODIC is not supported.
           """)
   void aBadConfigIsReportedWithItsPlace(String line, String expected) {
     assertThat(Specs.report(() -> Specs.parse(BODY, "CONSTANT N = 1\n" + line)))

@@ -83,7 +83,7 @@ class LibraryTest {
     assertThat(operator("EXTENDS TLC", "RandomElement({1})", "", text -> text).effects())
         .containsExactly(OperatorEffect.DRAWS);
     assertThat(operator("EXTENDS Json", "JsonDeserialize(1)", "", text -> text))
-        .matches(found -> found.isRefused() && found.has(OperatorEffect.READS_OUTSIDE));
+        .matches(found -> found.has(OperatorEffect.READS_FILE));
   }
 
   @Test

@@ -91,13 +91,10 @@ class StandardModulesTest {
   }
 
   @Test
-  void registersClocksAndFilesAreRefusedByName() {
-    assertThat(checks.assume(STANDARD, "TLCSet(1, 1)")).startsWith("UNSUPPORTED: TLC!TLCSet");
-    assertThat(checks.assume(STANDARD, "TLCGet(\"duration\") > 0"))
-        .startsWith("UNSUPPORTED: TLCGet(\"duration\")");
+  void clocksAndWritingAreRefusedByName() {
     assertThat(checks.assume(STANDARD, "JavaTime > 0")).startsWith("UNSUPPORTED: TLC!JavaTime");
     assertThat(checks.assume(STANDARD, "JsonSerialize(\"f\", <<>>)"))
-        .startsWith("UNSUPPORTED: Json!JsonSerialize");
+        .startsWith("UNSUPPORTED: the spec may not write f");
     assertThat(checks.assume(STANDARD, "ToJsonObject(<<1>>) # \"\""))
         .startsWith("UNSUPPORTED: Json!ToJsonObject");
   }
@@ -114,7 +111,7 @@ class StandardModulesTest {
         LET J(k) == INSTANCE Inner WITH K <- k IN 7 \\in J(1)!Nat
         """;
     assertThat(checks.assume(instances, facts)).isEqualTo("true");
-    assertThat(checks.assume("", "LET T == INSTANCE TLC IN T!TLCSet(1, 1)"))
-        .startsWith("UNSUPPORTED: TLC!TLCSet");
+    assertThat(checks.assume("", "LET T == INSTANCE TLC IN T!JavaTime = 0"))
+        .startsWith("UNSUPPORTED: TLC!JavaTime");
   }
 }

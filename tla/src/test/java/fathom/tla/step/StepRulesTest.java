@@ -6,6 +6,7 @@ import fathom.model.Explorer;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.TlaModel;
@@ -180,7 +181,8 @@ class StepRulesTest {
             none,
             none,
             JavaCode.NONE,
-            CheckRequests.NONE);
+            CheckRequests.NONE,
+            Inputs.NONE);
     var settings = new TlaModels.Settings(0, true, line -> {});
     return ((TlaModel) TlaModels.compile(PARSER.parse(sources), settings)).plan();
   }

@@ -10,6 +10,7 @@ import fathom.model.Outcome;
 import fathom.model.Place;
 import fathom.model.Problem;
 import fathom.model.Sample;
+import fathom.model.SerialSearch;
 import fathom.model.Simulator;
 import fathom.model.Trace;
 import fathom.model.input.Sources;
@@ -58,6 +59,7 @@ class WireTest {
         Command.class,
         load("text"),
         new Command.CheckAssumptions(7),
+        new Command.SearchSerially(7, 5),
         new Command.Seed(7),
         new Command.Deduplicate(7, 2, Long.MAX_VALUE, false),
         new Command.PromoteRetained(7, 2, 5),
@@ -103,7 +105,7 @@ class WireTest {
             STATUS,
             new Model.Description(
                 names, names, names, names, names, true, names, List.of(), List.of(), List.of(),
-                false, List.of(), "", null),
+                false, List.of(), "", null, null),
             List.of(FINDING)),
         new Report.GraphMeasured(STATUS, 1, 2, 3, 4, 5),
         new Report.SuperstepDone(
@@ -127,7 +129,15 @@ class WireTest {
         new Report.Diagnosed(STATUS, witnesses),
         new Report.Parents(STATUS, List.of(new long[] {1}, new long[] {2, Long.MIN_VALUE})),
         new Report.Replayed(STATUS, new Trace(List.of(step), null)),
-        new Report.Simulated(STATUS, new Sample(1, 2, 3, 4, 5, Coverage.NONE), true, 6L, 7),
+        new Report.Simulated(STATUS, new Sample(1, 2, 3, 4, 5, Coverage.NONE), true, 6L, 7, true),
+        new Report.SearchedSerially(
+            STATUS,
+            new SerialSearch.Progress(
+                List.of(1L, 2L),
+                3,
+                4,
+                Coverage.NONE,
+                new SerialSearch.Ending(List.of(), true, false, false, List.of("merged")))),
         new Report.Retraced(
             STATUS, new Simulator.Retraced(FINDING, new Trace(List.of(step), null), 9)),
         new Report.Rejected(STATUS, Outcome.ASSUMPTION, problem),

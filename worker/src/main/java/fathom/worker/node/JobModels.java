@@ -14,6 +14,6 @@ public final class JobModels {
     var settings = new TlaModels.Settings(job.seed(), job.memoizes(), printer);
     return job.sampling() == null
         ? TlaModels.compile(spec, settings)
-        : TlaModels.forSampling(spec, settings);
+        : TlaModels.forSampling(spec, settings, job.sampling().behaviours());
   }
 }

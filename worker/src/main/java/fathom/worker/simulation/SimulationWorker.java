@@ -121,7 +121,12 @@ public final class SimulationWorker implements AutoCloseable {
       long nextRangeSize =
           Math.max((long) MIN_PER_THREAD * walkers.length, (long) (growth * (double) (to - from)));
       return new Report.Simulated(
-          status.get(), sum, isComplete, failure == Long.MAX_VALUE ? null : failure, nextRangeSize);
+          status.get(),
+          sum,
+          isComplete,
+          failure == Long.MAX_VALUE ? null : failure,
+          nextRangeSize,
+          simulator.hasExited());
     }
 
     private void work(int thread, long deadlineNanos) {

@@ -1,10 +1,14 @@
 package fathom.coordinator.recovery.journal;
 
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +52,7 @@ public final class JobDiff {
     changes.value("--reach", listed(oldRequests.goals()), listed(newRequests.goals()));
     changes.value("What to draw", "" + oldRequests.projection(), "" + newRequests.projection());
     changes.value("Allowing deadlock", oldRequests.allowsDeadlock(), newRequests.allowsDeadlock());
+    changes.inputs(before.inputs(), after.inputs());
     changes.value("--keep-going", oldRequests.keepGoing() != null, newRequests.keepGoing() != null);
     changes.value(
         "-postCondition",
@@ -58,6 +63,35 @@ public final class JobDiff {
     changes.value("--seed", saved.seed(), now.seed());
     changes.value("The run", kind(saved), kind(now));
     return changes.lines;
+  }
+
+  private void inputs(Inputs before, Inputs after) {
+    var names = new TreeSet<>(before.variables().keySet());
+    names.addAll(after.variables().keySet());
+    for (String name : names) {
+      // The values may be secrets, so they are not shown.
+      if (!Objects.equals(before.variables().get(name), after.variables().get(name))) {
+        lines.add("--env " + name + " has changed.");
+      }
+    }
+    Map<String, String> old = versions(before);
+    Map<String, String> fresh = versions(after);
+    var paths = new TreeSet<>(old.keySet());
+    paths.addAll(fresh.keySet());
+    paths.stream()
+        .filter(path -> !Objects.equals(old.get(path), fresh.get(path)))
+        .forEach(path -> lines.add("The data in " + path + " has changed."));
+    value("--depth-first", before.depthFirst(), after.depthFirst());
+    value(
+        "Having an --output-dir",
+        before.outputDirectory() != null,
+        after.outputDirectory() != null);
+  }
+
+  private static Map<String, String> versions(Inputs inputs) {
+    Map<String, String> versions = new HashMap<>();
+    inputs.files().forEach(file -> versions.put(file.path(), file.version()));
+    return versions;
   }
 
   private static String kind(Job job) {

@@ -70,9 +70,13 @@ public final class Accesses {
     if (resolver.isOfState(primed)) {
       return IrBuilder.invoke(site, NEXT_PART, IrBuilder.integer(primed), key);
     }
+    Ir ofEnvironment = lowering.externalCalls.variable(term, key);
+    if (ofEnvironment != null) {
+      return ofEnvironment;
+    }
     boolean isField = key instanceof Ir.Literal literal && literal.value() instanceof StringValue;
     Primitive primitive = isField ? FIELD : key.type() == int.class ? Primitives.ITEM : APPLY;
-    return IrBuilder.invoke(site, primitive, lowering.calls.applied(function), key);
+    return lowering.externalCalls.apply(term, primitive, lowering.calls.applied(function), key);
   }
 
   public Ir primed(ScopedExpr term) {
@@ -80,8 +84,11 @@ public final class Accesses {
     int variable = lowering.resolver.variable(term);
     return variable >= 0
         ? IrBuilder.invoke(site, Primitives.NEXT, IrBuilder.integer(variable))
-        : IrBuilder.invoke(
-            site, LEAVE_PRIME, IrBuilder.invoke(site, ENTER_PRIME), lowering.value(term));
+        : underPrime(site, lowering.value(term));
+  }
+
+  static Ir underPrime(CodeSite site, Ir code) {
+    return IrBuilder.invoke(site, LEAVE_PRIME, IrBuilder.invoke(site, ENTER_PRIME), code);
   }
 
   /** Lowers {@code UNCHANGED} as a test. */

@@ -15,6 +15,7 @@ import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
+import fathom.tla.runtime.Composition;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Forks;
 import fathom.tla.runtime.SetSampling;
@@ -58,6 +59,12 @@ public record Actions(Lowering lowering) {
           EvalContext.class,
           "leaveEnabled",
           CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS);
+  private static final int COMPOSES =
+      CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME | CodeFacts.TRIES_STEPS;
+  private static final Primitive BEGIN = Primitive.of(Composition.class, "begin", COMPOSES);
+  private static final Primitive FIRST = Primitive.of(Composition.class, "runFirst", COMPOSES);
+  private static final Primitive SECOND = Primitive.of(Composition.class, "runSecond", COMPOSES);
+  private static final Primitive RESUME = Primitive.of(Composition.class, "resume", COMPOSES);
   private static final Primitive INSTANCE_AT = Primitives.operation("instanceAt");
   private static final Primitive TUPLE_INSTANCE_AT = Primitives.operation("tupleInstanceAt");
 
@@ -82,16 +89,40 @@ public record Actions(Lowering lowering) {
         site, LEAVE_ENABLED, enter, IrBuilder.invoke(site, Primitives.MARK), search);
   }
 
+  /**
+   * Lowers {@code A \cdot B}. Where only its truth is wanted, one state in the middle is enough.
+   */
+  Ir composition(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    CodeSite site = term.site();
+    boolean assigns = mode != EvaluationMode.VALUE;
+    EvaluationMode inner = assigns ? mode : EvaluationMode.ENABLED;
+    return lowering.locals.with(
+        site,
+        IrBuilder.invoke(site, BEGIN, IrBuilder.truth(assigns)),
+        it -> {
+          Ir resumed = IrBuilder.invoke(site, RESUME, it, ActionCalls.asClosure(site, rest));
+          Ir second = ActionCalls.asClosure(site, lower(term.operand(1), inner, resumed));
+          Ir first = lower(term.operand(0), inner, IrBuilder.invoke(site, SECOND, it, second));
+          return IrBuilder.invoke(site, FIRST, it, ActionCalls.asClosure(site, first));
+        });
+  }
+
   public Ir lower(ScopedExpr term, EvaluationMode mode, Ir rest) {
     return lowering.naming.lower(
         term,
         mode,
-        () -> lowering.explanations.flagged(term, mode, dispatch(term, mode, rest)),
+        () ->
+            lowering.explanations.flagged(
+                term,
+                mode,
+                lowering.probes.around(term, mode, rest, then -> dispatch(term, mode, then))),
         (call, code) -> lowering.explanations.called(term.site(), call, code));
   }
 
   private Ir dispatch(ScopedExpr term, EvaluationMode mode, Ir rest) {
-    if (!lowering.analysis.has(term, mode.assigning)) {
+    int branching =
+        lowering.branchesOnGuards && mode == EvaluationMode.STEP ? TraitAnalysis.BRANCHES : 0;
+    if (!lowering.analysis.has(term, mode.assigning | branching)) {
       return guard(term, mode, rest);
     }
     Cached cached =
@@ -178,6 +209,7 @@ public record Actions(Lowering lowering) {
       }
       case EQUAL, IN, SUBSET_OR_EQUAL -> assignment(term, operator, mode, rest);
       case UNCHANGED -> unchanged(term.operand(0), rest);
+      case COMPOSE -> composition(term, mode, rest);
       case BOX_ACTION -> {
         Ir shared = IrBuilder.shared(site, rest);
         Ir taken = lower(term.operand(0), mode, shared);
@@ -237,7 +269,9 @@ public record Actions(Lowering lowering) {
 
   /** Once every variable has a value, TLC stops branching and tests the remaining conjuncts. */
   private Ir afterAssignments(ScopedExpr term, EvaluationMode mode, Ir rest) {
-    if (mode == EvaluationMode.ENABLED || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
+    if (mode == EvaluationMode.ENABLED
+        || lowering.probes.isOn()
+        || !lowering.analysis.has(term, TraitAnalysis.BRANCHES)) {
       return lower(term, mode, rest);
     }
     CodeSite site = term.site();

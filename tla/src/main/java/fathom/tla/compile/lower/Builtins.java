@@ -1,5 +1,6 @@
 package fathom.tla.compile.lower;
 
+import fathom.tla.compile.scope.EvaluationMode;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.ir.Ir;
@@ -95,7 +96,7 @@ final class Builtins {
               site,
               truth(term, 0),
               IrBuilder.not(site, lowering.accesses.unchanged(term.operand(1))));
-      case COMPOSE -> Primitives.refuse(site, "action composition (\\cdot)");
+      case COMPOSE -> lowering.actions.composition(term, EvaluationMode.VALUE, IrBuilder.TRUE);
       case ALWAYS, EVENTUALLY, LEADS_TO, WHILE_PLUS, WEAK_FAIRNESS, STRONG_FAIRNESS ->
           Primitives.fail(site, "a temporal formula has no value in a state or a step");
     };
@@ -154,6 +155,10 @@ final class Builtins {
   }
 
   private Ir member(ScopedExpr term) {
+    Ir variable = lowering.externalCalls.member(term);
+    if (variable != null) {
+      return variable;
+    }
     CodeSite site = term.site();
     ScopedExpr set = term.operand(1);
     if (set.is(Operator.POWER_SET)) {

@@ -62,6 +62,10 @@ final class Calls {
 
   Ir apply(ScopedExpr term, Expr.Apply apply) {
     Binding meaning = lowering.resolver.meaning(apply.symbol(), term.scope());
+    if (meaning instanceof Binding.Defined defined
+        && lowering.externalCalls.mustCache(defined.definition(), term)) {
+      return lowering.externalCalls.cached(term);
+    }
     if (meaning instanceof Binding.Defined defined && needsArgumentText(defined, term)) {
 
       Resolver.Entered entered = lowering.resolver.inline(defined, term, EvaluationMode.VALUE);
@@ -221,7 +225,7 @@ final class Calls {
           arguments.subList(definition.arity() - definition.exportedArity(), arguments.size());
       return lowering.library.override(definition) instanceof JavaOverride.Call method
           ? callJava(site, primitive, method, own)
-          : IrBuilder.invoke(site, primitive, own);
+          : lowering.externalCalls.call(site, definition, primitive, own);
     }
     boolean isRecursive = lowering.analysis.isRecursive(defined);
     Routine plain = routine(defined, form);

@@ -89,6 +89,12 @@ public final class ExplanationCode {
     return explain(formula, truth, 0);
   }
 
+  /** Returns code that says why a formula is false, however many have been explained before. */
+  Ir explainInFull(ScopedExpr formula) {
+    partsInAll = 0;
+    return explain(formula, false);
+  }
+
   private Ir explain(ScopedExpr term, boolean truth, int depth) {
     if (++parts > MAX_PARTS || ++partsInAll > MAX_PARTS_IN_ALL || isConstantName(term)) {
       return claim(term, truth, depth, List.of());
@@ -217,7 +223,10 @@ public final class ExplanationCode {
   private boolean isValue(ScopedExpr term) {
     return !(term.expr() instanceof Expr.OperatorArgument)
         && !lowering.analysis.has(term, TraitAnalysis.TEMPORAL)
-        && !lowering.value(term).facts().has(CodeFacts.IMPURE);
+        && !lowering
+            .value(term)
+            .facts()
+            .has(lowering.probes.isOn() ? CodeFacts.DRAWS : CodeFacts.IMPURE);
   }
 
   private static List<ScopedExpr> children(ScopedExpr term) {

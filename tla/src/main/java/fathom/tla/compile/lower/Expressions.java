@@ -29,7 +29,7 @@ public record Expressions(Lowering lowering) {
     } else if (expr instanceof Expr.ModelValue model) {
       return IrBuilder.literal(lowering.names.modelValue(model.name()));
     } else if (expr instanceof Expr.Binding binding) {
-      return lowering.binders.lower(term, binding);
+      return QuantifierScreen.around(lowering, term, lowering.binders.lower(term, binding));
     } else if (expr instanceof Expr.RecursiveFunction) {
       return lowering.binders.lazyFunction(term);
     } else if (expr instanceof Expr.Except except) {

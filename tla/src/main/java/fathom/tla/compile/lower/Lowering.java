@@ -1,8 +1,12 @@
 package fathom.tla.compile.lower;
 
+import fathom.model.input.Inputs;
 import fathom.tla.compile.scope.Resolver;
 import fathom.tla.compile.scope.ScopedExpr;
 import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.data.DataStore;
+import fathom.tla.data.PackedData;
+import fathom.tla.external.Externals;
 import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Locals;
@@ -41,11 +45,22 @@ public final class Lowering {
   final PartialFunctions partialFunctions = new PartialFunctions(this);
   final CachedArguments cachedArguments;
   public final ExplanationCode explanations;
+  public final ExternalCalls externalCalls;
+  public final ProbeCode probes;
   public final List<String> variables;
   public final boolean samplesLargeSets;
 
   /** The variables so far, with those that exist only inside an {@code ENABLED}. */
   public int nextSize;
+
+  /**
+   * Whether each way in which a guard holds runs the rest of its action, as in TLC. Counting the
+   * ways would hide how often a register is set.
+   */
+  public boolean branchesOnGuards;
+
+  /** Whether quantifiers get a {@link QuantifierScreen}. */
+  public boolean screensQuantifiers;
 
   public Lowering(Spec spec, Names names, boolean explains) {
     this.names = names;
@@ -53,6 +68,8 @@ public final class Lowering {
     variables = spec.variables().stream().map(Symbol::name).toList();
     samplesLargeSets = spec.config().samplesLargeSets();
     library = new Library(spec);
+    externalCalls = new ExternalCalls(this, spec);
+    probes = new ProbeCode(this, spec.config());
     resolver = new Resolver(spec, library);
     analysis = resolver.analysis;
     cachedArguments = new CachedArguments(resolver);
@@ -69,9 +86,18 @@ public final class Lowering {
     return IrBuilder.as(term.site(), boolean.class, value(term));
   }
 
-  /** Describes the spec for the code that was lowered. Call it once all is lowered. */
+  /**
+   * Describes the spec, with no data, for the code that was lowered. Call it once all is lowered.
+   */
   public SpecRuntime runtime(long seed, Consumer<String> printer) {
+    var data = new DataStore(new PackedData(Inputs.NONE), names, List.of(), null, null);
+    var traits = new Externals.Traits(null, false, false, false);
+    return runtime(names, new Externals(data, traits, null), seed, printer);
+  }
+
+  /** Describes one run of that code, whose names start with those of the spec. */
+  public SpecRuntime runtime(Names all, Externals externals, long seed, Consumer<String> printer) {
     return new SpecRuntime(
-        names, variables, nextSize, seed, printer, ConcurrentHashMap.newKeySet());
+        all, variables, nextSize, seed, printer, ConcurrentHashMap.newKeySet(), externals);
   }
 }

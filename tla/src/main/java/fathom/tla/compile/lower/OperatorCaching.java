@@ -8,6 +8,7 @@ import fathom.tla.ir.Locals;
 import fathom.tla.ir.Primitive;
 import fathom.tla.ir.Routine;
 import fathom.tla.ir.Var;
+import fathom.tla.runtime.Composition;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Thunk;
 import fathom.tla.value.Value;
@@ -170,6 +171,7 @@ final class OperatorCaching {
 
     private void note(Ir.Invoke invoke) {
       Method method = invoke.primitive().method();
+      isCacheable &= method.getDeclaringClass() != Composition.class;
       if (method.getDeclaringClass() != EvalContext.class) {
         return;
       }

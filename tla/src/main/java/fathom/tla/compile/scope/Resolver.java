@@ -86,7 +86,8 @@ public final class Resolver extends NameLookup {
     }
     List<Binding.Named> names = new ArrayList<>();
     for (Definition definition : definitions) {
-      if (definition.arity() == 0) {
+      // An instance can bring in a native, whose body is only a placeholder.
+      if (definition.arity() == 0 && nativeOf(definition) == null) {
         Binding.Named named =
             name(new ScopedExpr(definition.body(), inner), mode, new ScopedExpr(let, outer));
         named.definition = definition;

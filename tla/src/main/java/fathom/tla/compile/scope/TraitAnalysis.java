@@ -2,6 +2,7 @@ package fathom.tla.compile.scope;
 
 import fathom.tla.ir.CodeFacts;
 import fathom.tla.ir.Primitive;
+import fathom.tla.stdlib.natives.TlcModule;
 import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import java.util.ArrayList;
@@ -32,7 +33,21 @@ public final class TraitAnalysis {
   /** Each evaluation of it may draw a random value. */
   public static final int DRAWS = 64;
 
+  /** It may set a register. */
+  public static final int SERIAL = 1 << 11;
+
+  /** It may reach an {@code Assert}. */
+  public static final int ASSERTS = 1 << 12;
+
+  /** It uses a name that was bound with this trait. */
+  public static final int VARIES = 1 << 13;
+
+  /** It mentions a variable, where {@link #STATE} may also stand for a register. */
+  public static final int VARIABLE = 1 << 14;
+
   public static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
+
+  private static final Primitive ASSERT = Primitive.of(TlcModule.class, "assertThat");
 
   private final NameLookup lookup;
   private final Map<Binding.Defined, Integer> known = new HashMap<>();
@@ -155,7 +170,9 @@ public final class TraitAnalysis {
       case OR -> traits | BRANCHES;
       case APPLY -> (traits & BRANCHES_IF_APPLIED) == 0 ? traits : traits | BRANCHES;
       case BOX_ACTION -> traits | ACTION | BRANCHES;
-      case PRIME, UNCHANGED, ANGLE_ACTION, COMPOSE -> traits | ACTION;
+      case PRIME, UNCHANGED, ANGLE_ACTION -> traits | ACTION;
+      // Like ENABLED, it has states of its own, in which an argument means something else.
+      case COMPOSE -> traits | ACTION | USES_ENABLED;
       case ENABLED -> (traits & ~ACTION) | STATE | USES_ENABLED;
       case ALWAYS, EVENTUALLY, LEADS_TO, WHILE_PLUS -> traits | TEMPORAL;
       case WEAK_FAIRNESS, STRONG_FAIRNESS -> traits | TEMPORAL | USES_ENABLED;
@@ -178,7 +195,7 @@ public final class TraitAnalysis {
     if (meaning instanceof Binding.Bound bound) {
       return bound.traits();
     }
-    return meaning == null ? 0 : STATE;
+    return meaning == null ? 0 : STATE | VARIABLE;
   }
 
   private int traitsOfDefinition(Binding.Defined defined) {
@@ -189,7 +206,9 @@ public final class TraitAnalysis {
     Primitive primitive = lookup.nativeOf(defined.definition());
     if (primitive != null) {
       return ((primitive.effects() & CodeFacts.STATEFUL) != 0 ? STATE : 0)
-          | ((primitive.effects() & CodeFacts.DRAWS) != 0 ? DRAWS : 0);
+          | ((primitive.effects() & CodeFacts.DRAWS) != 0 ? DRAWS : 0)
+          | ((primitive.effects() & CodeFacts.SERIAL) != 0 ? SERIAL : 0)
+          | (primitive.method().equals(ASSERT.method()) ? ASSERTS : 0);
     }
     Partial seen = partial.get(defined);
     int depth = seen != null ? seen.cycleStart() : depthOf(defined);

@@ -20,10 +20,12 @@ public enum Keyword {
   SYMMETRY(null),
   VIEW(null),
   ALIAS(null),
-  CHECK_DEADLOCK(null);
+  CHECK_DEADLOCK(null),
+  /** It has no plural, but takes a list. */
+  _POSSIBLE("_POSSIBLE");
 
   /** Keywords of TLC that Fathom lacks. */
-  static final Set<String> UNSUPPORTED = Set.of("_PERIODIC", "_RL_REWARD", "_POSSIBLE");
+  static final Set<String> UNSUPPORTED = Set.of("_PERIODIC", "_RL_REWARD");
 
   private final @Nullable String plural;
 

@@ -3,7 +3,6 @@ package fathom.tla.stdlib.natives;
 import fathom.model.Outcome;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
-import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.Entries;
 import fathom.tla.value.EvalError;
@@ -11,19 +10,15 @@ import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Functions;
 import fathom.tla.value.InfiniteSet;
-import fathom.tla.value.IntValue;
 import fathom.tla.value.LazyFunction;
-import fathom.tla.value.Names;
 import fathom.tla.value.PermutationSet;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
-import fathom.tla.value.StringValue;
 import fathom.tla.value.Value;
 import fathom.tla.value.ValueOrder;
 import fathom.tla.value.ValuePrinter;
 import fathom.tla.value.Values;
 import java.util.Arrays;
-import java.util.Map;
 
 /** {@code TLC}. */
 public final class TlcModule {
@@ -44,38 +39,6 @@ public final class TlcModule {
       throw new EvalError(Outcome.ASSERTION, "assertion failed: " + message);
     }
     return true;
-  }
-
-  /** Knows the keys whose values are the same on any number of workers. */
-  public static Value get(EvalContext context, Value key) {
-    EvalEnvironment.Totals totals = context.environment().totals();
-    String name = key instanceof StringValue string ? string.text : "";
-    if (name.equals("level")) {
-      int depth = context.environment().depth();
-      // An initial predicate is at level 0, and evaluated as if primed.
-      return IntValue.of(depth > 0 && context.isPrimed() ? depth + 1 : depth);
-    }
-    if (totals != null) {
-      Names names = context.names();
-      Map<Value, Value> known =
-          Map.of(
-              names.string("distinct"), count(totals.distinct()),
-              names.string("generated"), count(totals.generated()),
-              names.string("diameter"), count(totals.depth()),
-              names.string("queue"), count(0));
-      Value value = name.equals("stats") ? FunctionValue.of(known) : known.get(key);
-      if (value != null) {
-        return value;
-      }
-    }
-    throw EvalError.unsupported("TLCGet(" + ValuePrinter.brief(key) + ")");
-  }
-
-  private static Value count(long count) {
-    if (count > Integer.MAX_VALUE) {
-      throw new EvalError("the count " + count + " overflows a 32-bit integer");
-    }
-    return IntValue.of((int) count);
   }
 
   public static FunctionValue single(Value key, Value value) {

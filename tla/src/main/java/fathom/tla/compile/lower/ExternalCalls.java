@@ -1,0 +1,157 @@
+package fathom.tla.compile.lower;
+
+import fathom.tla.compile.scope.Binding;
+import fathom.tla.compile.scope.ScopedExpr;
+import fathom.tla.compile.scope.TraitAnalysis;
+import fathom.tla.ir.CodeFacts;
+import fathom.tla.ir.CodeSite;
+import fathom.tla.ir.Ir;
+import fathom.tla.ir.IrBuilder;
+import fathom.tla.ir.Primitive;
+import fathom.tla.stdlib.LibraryOperator;
+import fathom.tla.stdlib.external.IoUtilsModule;
+import fathom.tla.stdlib.external.LogOperators;
+import fathom.tla.stdlib.external.RegisterOperators;
+import fathom.tla.stdlib.external.TlcExtModule;
+import fathom.tla.syntax.Definition;
+import fathom.tla.syntax.Operator;
+import fathom.tla.syntax.Spec;
+import fathom.tla.value.StringValue;
+import fathom.tla.value.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lowers the natives that reach outside the state, whose effects depend on how they are used, and
+ * adds the code that follows a spec through its log.
+ */
+public final class ExternalCalls {
+  private static final int REGISTER = CodeFacts.IMPURE | CodeFacts.STATEFUL | CodeFacts.SERIAL;
+  private static final Primitive COUNT_POSSIBLE =
+      Primitive.of(RegisterOperators.class, "countPossible", REGISTER);
+  private static final Primitive WAS_POSSIBLE =
+      Primitive.of(RegisterOperators.class, "wasPossible", REGISTER);
+  private static final Primitive CACHED = Primitive.of(TlcExtModule.class, "cached", REGISTER);
+  private static final Primitive HAS_VARIABLE =
+      Primitive.of(IoUtilsModule.class, "hasVariable", CodeFacts.READS_VARIABLE);
+  private static final Primitive VARIABLE =
+      Primitive.of(IoUtilsModule.class, "variable", CodeFacts.READS_VARIABLE);
+  private static final Primitive SELECT = Primitive.of(LogOperators.class, "select");
+  private static final Primitive BEFORE_HEAD = Primitive.of(LogOperators.class, "beforeHead");
+  private static final Primitive OPEN = Primitive.of(LogOperators.class, "open");
+
+  private final Lowering lowering;
+  private final boolean mayWrite;
+  private boolean followsLog;
+
+  ExternalCalls(Lowering lowering, Spec spec) {
+    this.lowering = lowering;
+    mayWrite = spec.inputs().outputDirectory() != null;
+  }
+
+  /** Makes the code from here on tell the log's cursor what it reads. */
+  public void followLog() {
+    followsLog = true;
+  }
+
+  /** Calls the native of a library's definition. */
+  Ir call(CodeSite site, Definition definition, Primitive primitive, List<Ir> arguments) {
+    LibraryOperator operator = lowering.library.operator(definition);
+    String name = operator == null ? "" : operator.fullName();
+    if (name.equals("TLCExt!TLCDefer")) {
+      return IrBuilder.invoke(site, primitive, IrBuilder.TRUE);
+    } else if (followsLog && name.equals("Sequences!Head")) {
+      return IrBuilder.invoke(
+          site, primitive, IrBuilder.invoke(site, BEFORE_HEAD, arguments.get(0)));
+    }
+    int effects = primitive.effects();
+    if (name.equals("TLC!TLCGet") && mayDependOnOrder(arguments.get(0))) {
+      effects |= CodeFacts.SERIAL;
+    } else if (mayWrite && (effects & CodeFacts.WRITES_FILE) != 0) {
+      effects |= CodeFacts.SERIAL;
+    } else if (mayWrite && (effects & CodeFacts.READS_FILE) != 0) {
+      // The spec may change the file between two reads.
+      effects |= CodeFacts.IMPURE;
+    }
+    Primitive used =
+        effects == primitive.effects() ? primitive : Primitive.of(primitive.method(), effects);
+    return IrBuilder.invoke(site, used, arguments);
+  }
+
+  /**
+   * Whether this is a {@code TLCCache} whose caching shows, as that of a constant with effects
+   * does.
+   */
+  boolean mustCache(Definition definition, ScopedExpr use) {
+    return definition.name().equals("TLCCache")
+        && definition.module().equals("TLCExt")
+        && lowering.analysis.has(use.arguments().get(0), TraitAnalysis.SERIAL)
+        && !lowering.analysis.has(use.arguments().get(0), TraitAnalysis.VARIABLE);
+  }
+
+  Ir cached(ScopedExpr use) {
+    CodeSite site = use.site();
+    return IrBuilder.invoke(
+        site,
+        CACHED,
+        IrBuilder.literal(site.place().toString()),
+        lowering.value(use.arguments().get(1)),
+        ActionCalls.asClosure(site, lowering.value(use.arguments().get(0))));
+  }
+
+  /** A register does not, unless the search sets it, and then that makes the search serial. */
+  private static boolean mayDependOnOrder(Ir key) {
+    if (key instanceof Ir.Literal literal && literal.value() instanceof StringValue name) {
+      return RegisterOperators.ORDERED_KEYS.contains(name.text);
+    }
+    return IrBuilder.unboxed(key).type() != int.class;
+  }
+
+  /** Lowers {@code name \in DOMAIN IOEnv}, or returns null for any other membership. */
+  @Nullable Ir member(ScopedExpr term) {
+    ScopedExpr set = lowering.resolver.unfold(term.operand(1));
+    return set.is(Operator.DOMAIN) && isEnvironment(set.operand(0))
+        ? IrBuilder.invoke(term.site(), HAS_VARIABLE, lowering.value(term.operand(0)))
+        : null;
+  }
+
+  /** Lowers {@code IOEnv[name]}, or returns null for any other application. */
+  @Nullable Ir variable(ScopedExpr term, Ir key) {
+    return isEnvironment(term.operand(0)) ? IrBuilder.invoke(term.site(), VARIABLE, key) : null;
+  }
+
+  private boolean isEnvironment(ScopedExpr term) {
+    LibraryOperator operator =
+        lowering.resolver.applied(lowering.resolver.unfold(term)) instanceof Binding.Defined it
+            ? lowering.library.operator(it.definition())
+            : null;
+    return operator != null && operator.fullName().equals("IOUtils!IOEnv");
+  }
+
+  /** Applies a function that may be a log, or one of its entries. */
+  Ir apply(ScopedExpr term, Primitive primitive, Ir function, Ir key) {
+    CodeSite site = term.site();
+    if (followsLog && function instanceof Ir.Constant) {
+      Ir byState = IrBuilder.truth(lowering.analysis.has(term.operand(1), TraitAnalysis.STATE));
+      return IrBuilder.invoke(site, SELECT, function, key, byState);
+    }
+    Ir opened = lowering.probes.isOn() ? IrBuilder.invoke(site, OPEN, function) : function;
+    return IrBuilder.invoke(site, primitive, opened, key);
+  }
+
+  /** Returns a constraint that counts where a predicate under {@code _POSSIBLE} holds. */
+  public Ir countPossible(String name, ScopedExpr predicate) {
+    return IrBuilder.invoke(
+        predicate.site(), COUNT_POSSIBLE, text(name), lowering.truth(predicate));
+  }
+
+  /** Returns the postcondition that it has held somewhere. */
+  public Ir wasPossible(String name, CodeSite site) {
+    return IrBuilder.invoke(site, WAS_POSSIBLE, text(name));
+  }
+
+  private Ir text(String name) {
+    Value value = lowering.names.string(name);
+    return IrBuilder.literal(value);
+  }
+}

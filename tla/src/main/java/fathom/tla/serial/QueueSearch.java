@@ -1,0 +1,424 @@
+package fathom.tla.serial;
+
+import fathom.model.Coverage;
+import fathom.model.Finding;
+import fathom.model.Outcome;
+import fathom.tla.compile.part.Part;
+import fathom.tla.expand.CoverageCollector;
+import fathom.tla.external.Externals;
+import fathom.tla.external.LogCursor;
+import fathom.tla.external.ReachedState;
+import fathom.tla.external.SearchCounters;
+import fathom.tla.reduce.Reduction;
+import fathom.tla.reduce.Reductions;
+import fathom.tla.runtime.EvalContext;
+import fathom.tla.state.IntList;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.value.EvalError;
+import fathom.tla.value.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches as a TLC with one worker does, so that registers and counters have its values at each
+ * evaluation. A successor is examined while its action is still running, in this order:
+ *
+ * <ol>
+ *   <li>It is counted as generated, and the state and action constraints are evaluated.
+ *   <li>If they hold and it is new, it is counted as distinct.
+ *   <li>The invariants are checked, unless it was seen before, and then the action properties.
+ *   <li>If it is new, it joins the queue.
+ * </ol>
+ *
+ * <p>The actions run on one cursor, and all else on another.
+ */
+public final class QueueSearch {
+  private static final long MAX_BUDGET_BYTES = 256L << 20;
+
+  /** Up to so many states that are left at an exit are tested for having no step at all. */
+  private static final int MAX_LEFT_STATES = 64;
+
+  private final ExplorationPlan plan;
+  private final int maxDepth;
+  private final long tableBytes;
+  private final Consumer<ReachedState> onExpanded;
+  private final Externals externals;
+  private final SearchCounters counters;
+  private final @Nullable LogCursor log;
+  private final StateCursor producer;
+  private final StateCursor checker;
+  private final Reduction reduction;
+  private final List<Part> actions;
+  private final List<Part> goals;
+  private final SerialRules constraints;
+  private final SerialRules actionConstraints;
+  private final SerialRules invariants;
+  private final SerialRules initialProperties;
+  private final SerialRules actionProperties;
+  private final @Nullable SerialGraph graph;
+  private final CoverageCollector coverage;
+
+  private final SeenStates seen = new SeenStates();
+  private final Deque<ReachedState> queue = new ArrayDeque<>();
+  private final List<Long> levels = new ArrayList<>();
+  private final Map<String, ReachedState> reachedGoals = new LinkedHashMap<>();
+
+  /** The current state's steps in the checker's ids, and those of them that are allowed. */
+  private final IntList steps = new IntList();
+
+  private final List<SerialGraph.Successor> successors = new ArrayList<>();
+  private final Violations violations;
+  private boolean hasStarted;
+  private boolean hasEnded;
+  private boolean isBounded;
+  private boolean hasKeptGoing;
+
+  /**
+   * Prepares a search. The assumptions must have been checked.
+   *
+   * @param maxDepth the depth whose states are checked but not expanded
+   * @param onExpanded takes each state whose steps have all been taken
+   */
+  public QueueSearch(
+      ExplorationPlan plan,
+      int maxDepth,
+      Predicate<Finding> endsSearch,
+      long budgetBytes,
+      Consumer<ReachedState> onExpanded) {
+    violations = new Violations(endsSearch);
+    this.plan = plan;
+    this.maxDepth = maxDepth;
+    this.onExpanded = onExpanded;
+    externals = plan.spec().runtime().externals();
+    counters = externals.counters;
+    log = externals.log;
+    long budget = Math.min(budgetBytes, MAX_BUDGET_BYTES);
+    tableBytes = budget / 4;
+    long share = plan.cacheShare(budget);
+    // A cache would hide from the log's cursor what a step reads.
+    long stepShare = log == null ? share : 0;
+    boolean hasConstraints =
+        !plan.parts(Part.Role.CONSTRAINT).isEmpty()
+            || !plan.parts(Part.Role.ACTION_CONSTRAINT).isEmpty();
+    producer = new StateCursor(plan, stepShare);
+    checker = new StateCursor(plan, 2 * (hasConstraints ? stepShare : share));
+    reduction = Reductions.of(plan, checker);
+    actions = plan.parts(Part.Role.ACTION);
+    goals = plan.parts(Part.Role.GOAL);
+    constraints = new SerialRules(plan, checker, Part.Role.CONSTRAINT, stepShare);
+    actionConstraints = new SerialRules(plan, checker, Part.Role.ACTION_CONSTRAINT, stepShare);
+    invariants = new SerialRules(plan, checker, Part.Role.INVARIANT, 6 * share);
+    initialProperties = new SerialRules(plan, checker, Part.Role.INITIAL_PROPERTY, 0);
+    actionProperties = new SerialRules(plan, checker, Part.Role.STEP_PROPERTY, share);
+    graph = plan.checksLiveness() ? new SerialGraph(plan, checker, 3 * share) : null;
+    coverage = new CoverageCollector(plan, producer, new Reduction.None(producer), 0);
+  }
+
+  /** Finds the initial states or expands one state, and returns whether the search goes on. */
+  public boolean step() {
+    if (hasEnded) {
+      return false;
+    }
+    try {
+      if (!hasStarted) {
+        hasStarted = true;
+        start();
+      } else if (queue.isEmpty() || externals.exits) {
+        hasEnded = true;
+        if (graph != null) {
+          graph.reportViolations(violations);
+        }
+        hasKeptGoing = queue.isEmpty() && !isBounded;
+      } else {
+        ReachedState state = queue.removeFirst();
+        counters.queue--;
+        if (state.depth < maxDepth) {
+          expand(state);
+        } else {
+          isBounded = true;
+        }
+      }
+    } catch (Violation.Signal signal) {
+      violations.endWith(signal);
+      hasEnded = true;
+    }
+    return !hasEnded;
+  }
+
+  private void start() {
+    EvalContext builder = plan.spec().statelessContext();
+    for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
+      try {
+        builder.initialize(
+            part.code(),
+            () -> {
+              for (int left = builder.weight(); left > 0; left--) {
+                addInitial(new ReachedState(null, builder.nextState(), part.name(), part.place()));
+              }
+            });
+      } catch (EvalError | StackOverflowError e) {
+        throw SerialRules.error(plan, e, part, null, part.name(), false);
+      }
+    }
+  }
+
+  private void addInitial(ReachedState state) {
+    counters.generated++;
+    counters.initial++;
+    coverage.steps[0]++;
+    trimTables();
+    checker.load(state.state, 1);
+    checker.context.environment().follow(state);
+    if (constraints.hold(state)) {
+      if (!visit(state, 0)) {
+        return;
+      }
+      enqueue(state);
+    }
+    invariants.require(state, violations);
+    initialProperties.require(state, violations);
+  }
+
+  private void expand(ReachedState state) {
+    trimTables();
+    producer.load(state.state, state.depth);
+    producer.context.environment().follow(state);
+    checker.load(state.state, state.depth);
+    steps.size = 0;
+    successors.clear();
+    long generatedBefore = counters.generated;
+    try {
+      for (Part action : actions) {
+        takeSteps(state, action);
+      }
+    } finally {
+      recordReads(false);
+      state.position = log == null ? null : log.take();
+    }
+    onExpanded.accept(state);
+    if (plan.checksDeadlock() && counters.generated == generatedBefore) {
+      var finding = new Finding(Outcome.DEADLOCK, "Deadlock", "", false);
+      violations.report(new Violation(finding, state, null, null, null));
+    }
+    checker.context.environment().follow(state);
+    if (graph != null && graph.addEdges(state, steps, successors)) {
+      graph.reportViolations(violations);
+    }
+  }
+
+  private void takeSteps(ReachedState from, Part action) {
+    EvalContext context = producer.context;
+    recordReads(true);
+    try {
+      context.takeSteps(
+          action.code(),
+          () -> {
+            var to = new ReachedState(from, context.nextState(), action.name(), action.place());
+            int at = append(to.state);
+            recordReads(false);
+            for (int left = context.weight(); left > 0; left--) {
+              examine(from, to, at, context.action());
+            }
+            recordReads(true);
+          });
+    } catch (EvalError | StackOverflowError e) {
+      throw SerialRules.error(plan, e, action, from, action.name(), false);
+    }
+  }
+
+  /** Writes a step in the checker's ids, and returns its position. */
+  private int append(Value[] next) {
+    if (graph == null) {
+      steps.size = 0;
+    }
+    return checker.append(next, producer.context, steps);
+  }
+
+  private void examine(ReachedState from, ReachedState to, int at, int label) {
+    counters.generated++;
+    coverage.steps[label]++;
+    // A spec may match its log in a constraint, in place of its actions.
+    recordReads(log != null && !log.hasPosition());
+    boolean isAllowed =
+        (constraints.isEmpty() || inSuccessor(to, at, () -> constraints.hold(to)))
+            && (actionConstraints.isEmpty() || allowsStep(from, to, at));
+    recordReads(false);
+    boolean isNew =
+        inSuccessor(
+            to,
+            at,
+            () -> {
+              boolean isUnseen = !isAllowed || visit(to, label);
+              if (isUnseen) {
+                invariants.require(to, violations);
+              }
+              return isAllowed && isUnseen;
+            });
+    if (isAllowed && graph != null) {
+      successors.add(new SerialGraph.Successor(at, to.number, to.action));
+    }
+    if (!actionProperties.isEmpty()) {
+      onStep(from, at);
+      actionProperties.require(to, violations);
+    }
+    if (isNew) {
+      enqueue(to);
+    }
+  }
+
+  private boolean allowsStep(ReachedState from, ReachedState to, int at) {
+    onStep(from, at);
+    recordReads(true);
+    return actionConstraints.hold(to);
+  }
+
+  private void onStep(ReachedState from, int at) {
+    checker.prime(steps.items, at);
+    checker.context.environment().follow(from);
+  }
+
+  private boolean inSuccessor(ReachedState to, int at, BooleanSupplier test) {
+    checker.hashStep(steps.items, at);
+    checker.enter(steps.items, at);
+    checker.context.environment().follow(to);
+    try {
+      return test.getAsBoolean();
+    } finally {
+      checker.leave();
+    }
+  }
+
+  /** Gives the checker's state its number, and returns whether it is new. */
+  private boolean visit(ReachedState state, int label) {
+    try {
+      reduction.ofState();
+    } catch (EvalError | StackOverflowError e) {
+      throw SerialRules.error(
+          plan, e, plan.parts(Part.Role.VIEW).get(0), state, state.action, true);
+    }
+    int known = seen.size();
+    state.number = seen.add(reduction.high, reduction.low, checker.high);
+    if (state.number < known) {
+      return false;
+    }
+    counters.distinct++;
+    counters.diameter = Math.max(counters.diameter, state.depth);
+    if (state.depth > levels.size()) {
+      levels.add(0L);
+    }
+    levels.set(state.depth - 1, levels.get(state.depth - 1) + 1);
+    coverage.countState(label);
+    if (graph != null) {
+      graph.add(state);
+    }
+    goals.forEach(goal -> test(goal, state));
+    return true;
+  }
+
+  private void test(Part goal, ReachedState state) {
+    try {
+      if (!reachedGoals.containsKey(goal.name()) && checker.holds(goal)) {
+        reachedGoals.put(goal.name(), state);
+      }
+    } catch (EvalError | StackOverflowError e) {
+      throw SerialRules.error(plan, e, goal, state, state.action, true);
+    }
+  }
+
+  private void enqueue(ReachedState state) {
+    counters.queue++;
+    if (externals.traits.isDepthFirst()) {
+      queue.addFirst(state);
+    } else {
+      queue.addLast(state);
+    }
+  }
+
+  private void recordReads(boolean records) {
+    if (log != null) {
+      log.record(records);
+    }
+  }
+
+  private void trimTables() {
+    if (producer.table.bytes() > tableBytes) {
+      producer.clearTable();
+    }
+    if (reduction.tableBytes() > tableBytes) {
+      reduction.clearTables();
+      List.of(constraints, actionConstraints, invariants, actionProperties)
+          .forEach(SerialRules::clear);
+      if (graph != null) {
+        graph.clear();
+      }
+    }
+  }
+
+  /** Whether the spec's exit has left nothing out: no state in the queue has anything to check. */
+  boolean isExhausted() {
+    if (queue.isEmpty()) {
+      return true;
+    } else if (graph != null || plan.checksDeadlock() || queue.size() > MAX_LEFT_STATES) {
+      return false;
+    }
+    return queue.stream().noneMatch(this::mayHaveSteps);
+  }
+
+  /** Whether a state has a step or an error, found out with no effect on registers or output. */
+  public boolean mayHaveSteps(ReachedState state) {
+    boolean[] hasStep = {false};
+    producer.context.environment().mute(true);
+    producer.context.environment().follow(state);
+    producer.load(state.state, state.depth);
+    try {
+      actions.forEach(action -> producer.context.takeSteps(action.code(), () -> hasStep[0] = true));
+      return hasStep[0];
+    } catch (EvalError | StackOverflowError e) {
+      return true;
+    }
+  }
+
+  public List<Violation> violations() {
+    return violations.all();
+  }
+
+  /** Whether nothing has ended the search before the end of the space. */
+  boolean hasKeptGoing() {
+    return hasKeptGoing;
+  }
+
+  /** Whether a symmetry or a view has taken two different states for one. */
+  boolean hasMerged() {
+    return seen.hasMerged();
+  }
+
+  boolean isBounded() {
+    return isBounded;
+  }
+
+  boolean lacksFairBehaviour() {
+    return graph != null && graph.lacksFairBehaviour();
+  }
+
+  List<Long> levels() {
+    return List.copyOf(levels);
+  }
+
+  Map<String, ReachedState> reachedGoals() {
+    return reachedGoals;
+  }
+
+  /** Returns what was counted since the last call. */
+  Coverage takeCoverage() {
+    return coverage.take();
+  }
+}

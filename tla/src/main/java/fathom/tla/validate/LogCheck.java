@@ -1,0 +1,226 @@
+package fathom.tla.validate;
+
+import fathom.model.Finding;
+import fathom.model.LogResult;
+import fathom.model.LogResult.Status;
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.SpecException;
+import fathom.model.Trace;
+import fathom.tla.TlaModel;
+import fathom.tla.TlaModels;
+import fathom.tla.compile.Compiler;
+import fathom.tla.compile.part.CompiledSpec;
+import fathom.tla.compile.part.Part;
+import fathom.tla.data.DataSource;
+import fathom.tla.data.LogLines;
+import fathom.tla.data.TextLines;
+import fathom.tla.explain.MismatchExplainer;
+import fathom.tla.external.Externals;
+import fathom.tla.external.LogCursor;
+import fathom.tla.external.ReachedState;
+import fathom.tla.serial.QueueSearch;
+import fathom.tla.serial.Violation;
+import fathom.tla.step.ExplorationPlan;
+import fathom.tla.step.StateCursor;
+import fathom.tla.syntax.Spec;
+import fathom.tla.value.EvalError;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search for one log, and its answer. A log is accepted if the spec's own rules hold and no
+ * line is left that no behaviour matches. Deadlock is not checked, since every log ends in one.
+ */
+final class LogCheck {
+  /** A search that has read no entry of any file in so many states is not of a log. */
+  private static final int MAX_STATES_WITHOUT_LOG = 1000;
+
+  private final TlaModel model;
+  private final CompiledSpec compiled;
+  private final DataSource data;
+  private final Supplier<Compiler> probing;
+  private final Externals externals;
+  private final LogCursor cursor;
+  private final LogProgress progress = new LogProgress();
+
+  LogCheck(Spec spec, CompiledSpec compiled, DataSource data, Supplier<Compiler> probing) {
+    this.compiled = compiled;
+    this.data = data;
+    this.probing = probing;
+    model = TlaModels.of(spec, compiled);
+    externals = compiled.runtime().externals();
+    cursor = Objects.requireNonNull(externals.log);
+  }
+
+  LogResult run(@Nullable String log, long budgetBytes, BooleanSupplier stops) {
+    try {
+      model.checkAssumptions();
+    } catch (SpecException e) {
+      return e.outcome() == Outcome.ASSUMPTION
+          ? broken(e)
+          : LogResult.failed(e.outcome(), e.problem());
+    }
+    var search =
+        new QueueSearch(
+            model.plan(), Integer.MAX_VALUE, finding -> true, budgetBytes, progress::add);
+    while (search.step()) {
+      boolean isNoLog =
+          log == null
+              && cursor.reads() == 0
+              && externals.counters.distinct > MAX_STATES_WITHOUT_LOG;
+      if (isNoLog || stops.getAsBoolean()) {
+        return unanswered("the search was given up");
+      }
+    }
+    Violation violation = search.violations().stream().findFirst().orElse(null);
+    if (violation != null && violation.problem() != null && violation.last() == null) {
+      return LogResult.failed(violation.finding().outcome(), violation.problem());
+    } else if (cursor.lines().first() == null) {
+      return unanswered("the spec has read no entry from " + log);
+    } else if (violation != null) {
+      return violated(violation, search);
+    }
+    try {
+      model.checkPostconditions(
+          externals.counters.distinct, externals.counters.generated, externals.counters.diameter);
+    } catch (SpecException e) {
+      if (e.outcome() != Outcome.POSTCONDITION) {
+        return LogResult.failed(e.outcome(), e.problem());
+      }
+      return isStuck() ? stuck(finding(e.outcome())) : broken(e);
+    }
+    return passed();
+  }
+
+  /** Whether the search has run out of states, with an entry that none gets past. */
+  private boolean isStuck() {
+    return externals.counters.distinct == 0
+        || (externals.counters.queue == 0 && progress.furthest() != null && !progress.isPassed());
+  }
+
+  /** The spec's rules hold, which shows something only if one of them asks for the whole log. */
+  private LogResult passed() {
+    boolean hasCondition =
+        !compiled.parts(Part.Role.POSTCONDITION).isEmpty() || !model.liveness().isEmpty();
+    LogCursor.Position furthest = progress.furthest();
+    if (externals.exits) {
+      return furthest == null || progress.isAtEnd()
+          ? accepted(hasCondition || furthest != null)
+          : unanswered("the spec ended the search at line " + furthest.origin().line());
+    } else if (isStuck()) {
+      // A spec may go on reading its last entry, and then only its own condition can tell.
+      return hasCondition && furthest != null && furthest.remaining() == 0
+          ? accepted(true)
+          : stuck(null);
+    }
+    return accepted(hasCondition || progress.isAtEnd());
+  }
+
+  private LogResult accepted(boolean isShown) {
+    return isShown
+        ? result(Status.ACCEPTED, null, null, null, null, List.of())
+        : unanswered(
+            "no rule is broken, but nothing shows that the whole log was matched: give the config"
+                + " a POSTCONDITION or a temporal PROPERTY that says so");
+  }
+
+  private LogResult violated(Violation violation, QueueSearch search) {
+    Finding finding = violation.finding();
+    ReachedState last = Objects.requireNonNull(violation.last());
+    if (finding.outcome() == Outcome.LIVENESS) {
+      return isStuck()
+          ? stuck(finding)
+          : result(Status.REJECTED, finding, null, last.position, null, List.of());
+    }
+    // The step that led to the last state was taken on its parent's line.
+    LogCursor.Position position = last.position;
+    if (finding.stepped()) {
+      position = last.parent == null ? null : last.parent.position;
+    }
+    if (violation.problem() != null) {
+      Status status = finding.outcome() == Outcome.ASSERTION ? Status.REJECTED : Status.FAILED;
+      return result(status, finding, violation.problem(), position, null, List.of());
+    }
+    LogCursor.Position own = positionReadBy(Objects.requireNonNull(violation.part()), last);
+    if (own != null && !search.mayHaveSteps(last)) {
+      return result(Status.REJECTED, finding, null, own, mismatch(List.of(last)), List.of());
+    }
+    List<Trace.Reason> reasons = model.reasons(finding, last);
+    return result(Status.REJECTED, finding, null, own != null ? own : position, null, reasons);
+  }
+
+  /** An invariant may itself be about the next line, as one that asks for an enabled step is. */
+  private LogCursor.@Nullable Position positionReadBy(Part rule, ReachedState state) {
+    if (rule.role() != Part.Role.INVARIANT) {
+      return null;
+    }
+    StateCursor reader = StateCursor.muted(model.plan());
+    reader.load(state.state, state.depth);
+    cursor.record(true);
+    try {
+      reader.holds(rule);
+    } catch (EvalError | StackOverflowError e) {
+      // What it has read until then still tells the line.
+    }
+    cursor.record(false);
+    return cursor.take();
+  }
+
+  private LogResult stuck(@Nullable Finding finding) {
+    if (externals.counters.distinct == 0) {
+      var none = new LogResult.Mismatch(List.of(), List.of());
+      LogResult.Line first = line(Objects.requireNonNull(cursor.lines().first()));
+      return new LogResult(Status.REJECTED, finding, null, first, none, List.of(), 0);
+    }
+    LogResult.Mismatch mismatch = mismatch(progress.states());
+    return result(Status.REJECTED, finding, null, progress.furthest(), mismatch, List.of());
+  }
+
+  /** A rejection that cannot be explained still has its line and its state. */
+  private LogResult.Mismatch mismatch(List<ReachedState> states) {
+    ExplorationPlan plan = model.plan();
+    try {
+      CompiledSpec withProbes = probing.get().instantiate(compiled.runtime());
+      return new MismatchExplainer(withProbes, plan).explain(states);
+    } catch (SpecException | LinkageError | StackOverflowError e) {
+      return new LogResult.Mismatch(MismatchExplainer.variables(states.get(0), plan), List.of());
+    }
+  }
+
+  private LogResult broken(SpecException failure) {
+    return result(
+        Status.REJECTED, finding(failure.outcome()), failure.problem(), null, null, List.of());
+  }
+
+  private static Finding finding(Outcome outcome) {
+    return new Finding(outcome, outcome.verdict(), "", false);
+  }
+
+  private static LogResult unanswered(String reason) {
+    return LogResult.failed(Outcome.UNSUPPORTED, new Problem(reason, null, List.of()));
+  }
+
+  private LogResult result(
+      Status status,
+      @Nullable Finding finding,
+      @Nullable Problem problem,
+      LogCursor.@Nullable Position position,
+      LogResult.@Nullable Mismatch mismatch,
+      List<Trace.Reason> reasons) {
+    LogResult.Line line = position == null ? null : line(position.origin());
+    return new LogResult(
+        status, finding, problem, line, mismatch, reasons, externals.counters.distinct);
+  }
+
+  private LogResult.Line line(LogLines.Origin origin) {
+    var text = new StringBuilder();
+    TextLines.forEach(
+        Objects.requireNonNull(data.read(origin.file())),
+        (line, number) -> text.append(number == origin.line() ? line.strip() : ""));
+    return new LogResult.Line(origin.file(), origin.line(), text.toString());
+  }
+}

@@ -1,0 +1,65 @@
+package fathom.tla.validate;
+
+import fathom.tla.external.LogCursor.Position;
+import fathom.tla.external.ReachedState;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far into its log a search has got. A state stands at the entry that its steps read, and one
+ * whose steps read none has left the log behind.
+ */
+final class LogProgress {
+  private static final int MAX_STATES = 16;
+
+  private @Nullable Position furthest;
+  private final List<ReachedState> states = new ArrayList<>();
+  private boolean isPassed;
+  private boolean hasSeveralLogs;
+
+  /** Takes a state that has been expanded. */
+  void add(ReachedState state) {
+    Position position = state.position;
+    Position known = furthest;
+    if (position == null) {
+      isPassed |= known != null && state.parent != null && known.equals(state.parent.position);
+      return;
+    }
+    boolean startsOver = known == null || position.evidence() != known.evidence();
+    if (known == null || startsOver || position.remaining() < known.remaining()) {
+      furthest = position;
+      isPassed = false;
+      states.clear();
+    }
+    hasSeveralLogs =
+        known != null && !startsOver && (hasSeveralLogs || position.sequence() != known.sequence());
+    if (position.equals(furthest) && states.size() < MAX_STATES) {
+      states.add(state);
+    }
+  }
+
+  /** Returns the furthest entry at which a state stands, or null if that cannot be told. */
+  @Nullable Position furthest() {
+    return hasSeveralLogs ? null : furthest;
+  }
+
+  /** Returns the first few states that stand there. */
+  List<ReachedState> states() {
+    return states;
+  }
+
+  /** Whether some step from the furthest entry leads to a state that reads no more. */
+  boolean isPassed() {
+    return isPassed;
+  }
+
+  /**
+   * Whether the furthest entry is the last that a spec may read. One that takes its first entry for
+   * the initial state can stop one short.
+   */
+  boolean isAtEnd() {
+    Position position = furthest();
+    return position != null && position.remaining() <= 1;
+  }
+}

@@ -1,0 +1,27 @@
+-------------------------------- MODULE IOUtils --------------------------------
+\* A body that is an unbounded CHOOSE is a placeholder. Fathom runs the operator
+\* natively or, if it is one that runs a command, refuses it.
+LOCAL INSTANCE TLC
+LOCAL INSTANCE Integers
+LOCAL INSTANCE Sequences
+LOCAL INSTANCE SequencesExt
+
+IOEnv == CHOOSE result_ : FALSE
+atoi(str) == CHOOSE result_ : FALSE
+
+Deserialize(src, options) == CHOOSE result_ : FALSE
+IODeserialize(absoluteFilename, compressed) == CHOOSE result_ : FALSE
+Serialize(value, dest, options) == CHOOSE result_ : FALSE
+IOSerialize(val, absoluteFilename, compress) == CHOOSE result_ : FALSE
+
+IOExec(command) == CHOOSE result_ : FALSE
+IOEnvExec(env, command) == CHOOSE result_ : FALSE
+IOExecTemplate(commandTemplate, parameters) == CHOOSE result_ : FALSE
+IOEnvExecTemplate(env, commandTemplate, parameters) == CHOOSE result_ : FALSE
+
+\* The text of n, with zeros in front of it up to a width.
+zeroPadN(n, width) ==
+  LET padded_[i \in Nat] == IF i = 0 THEN ToString(n) ELSE "0" \o padded_[i - 1]
+      missing_ == width - Len(ToString(n))
+  IN padded_[IF missing_ > 0 THEN missing_ ELSE 0]
+================================================================================

@@ -1,0 +1,100 @@
+package fathom.tla.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.LogResult;
+import fathom.model.LogResult.Status;
+import fathom.model.Trace;
+import fathom.tla.validate.LogValidator;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One trace spec, with each of the usual ways to say that the whole log must be matched. */
+class LogValidatorTest {
+  private static final String ACCOUNT =
+      """
+      EXTENDS Integers, Sequences, TLC, Json, IOUtils
+      VARIABLES l, total, seen
+      Log == SelectSeq(ndJsonDeserialize(IOEnv.JSON), LAMBDA e : e.op # "note")
+      Is(op) == l <= Len(Log) /\\ Log[l].op = op /\\ l' = l + 1 /\\ seen' = seen \\cup {total}
+      Add == Is("add") /\\ total' = total + Log[l].n /\\ total' = Log[l].total
+      Clear == Is("clear") /\\ total' = 0
+      Init == l = 1 /\\ total = 0 /\\ seen = {}
+      Spec == Init /\\ [][Add \\/ Clear]_<<l, total, seen>>
+      Fair == Spec /\\ WF_l(Add \\/ Clear)
+      ByDiameter == TLCGet("stats").diameter = Len(Log) + 1
+      ByQueue == [](l <= Len(Log) => [](TLCGet("queue") = 1 \\/ l > Len(Log)))
+      ByLiveness == <>(l > Len(Log))
+      ByEnabled == l <= Len(Log) => ENABLED (Add \\/ Clear)
+      NoGap == \\A a \\in seen, b \\in seen : total > 100 => a - b < 100
+      """;
+
+  private static final String START =
+      """
+      {"op": "add", "n": 2, "total": 2}
+      {"op": "note"}
+
+      {"op": "clear"}
+      """;
+
+  private SpecDirectory user;
+
+  @BeforeEach
+  void open(@TempDir Path home) throws IOException {
+    user = new SpecDirectory(home);
+  }
+
+  private static LogValidator validator(String config) {
+    return new LogValidator(SpecDirectory.parse(ACCOUNT, config), 0);
+  }
+
+  private static String add(int n, int total) {
+    return "{\"op\": \"add\", \"n\": %d, \"total\": %d}\n".formatted(n, total);
+  }
+
+  @Test
+  void aRejectionNamesTheLineOfTheFileAndTheFalseConjunct() throws IOException {
+    for (String config :
+        List.of(
+            "Spec POSTCONDITION ByDiameter",
+            "Spec PROPERTY ByQueue",
+            "Fair PROPERTY ByLiveness",
+            "Spec INVARIANT ByEnabled",
+            "Spec")) {
+      LogValidator validator = validator("SPECIFICATION " + config);
+      assertThat(user.validate(validator, START + add(3, 3)).status())
+          .as(config)
+          .isEqualTo(Status.ACCEPTED);
+      for (String rest : List.of("", add(1, 5))) {
+        LogResult result = user.validate(validator, START + add(3, 4) + rest);
+        assertThat(result.status()).as(config).isEqualTo(Status.REJECTED);
+        assertThat(result.line().number()).as(config).isEqualTo(5);
+        assertThat(result.mismatch().state()).extracting(Trace.Variable::name).contains("total");
+        assertThat(result.mismatch().candidates())
+            .as(config)
+            .extracting(LogResult.Candidate::conjunct)
+            .startsWith("total' = Log[l].total");
+      }
+    }
+  }
+
+  @Test
+  void anInvariantIsBrokenAtTheLineThatLeadsToIt() throws IOException {
+    LogValidator validator = validator("SPECIFICATION Spec INVARIANT NoGap");
+    LogResult result = user.validate(validator, START + add(101, 101) + add(1, 102));
+    assertThat(result.finding().name()).isEqualTo("NoGap");
+    assertThat(result.line().number()).isEqualTo(6);
+  }
+
+  @Test
+  void aLogThatCannotBeReadHasNoAnswer() throws IOException {
+    LogValidator validator = validator("SPECIFICATION Spec POSTCONDITION ByDiameter");
+    assertThat(user.validate(validator, START + "{\"op\"\n").problem().message())
+        .contains("line 5 is malformed");
+    assertThat(user.validate(validator, "").status()).isEqualTo(Status.FAILED);
+  }
+}
