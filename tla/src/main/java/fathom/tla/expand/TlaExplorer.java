@@ -254,13 +254,14 @@ public final class TlaExplorer implements Explorer {
     if (stepHashes.length < steps.size) {
       stepHashes = new long[all.length];
     }
-    for (int at = 0, step = 0; at < steps.size; at = StateCursor.end(all, at), step += 2) {
+    int count = 0;
+    for (int at = 0; at < steps.size; at = StateCursor.end(all, at)) {
       cursor.hashStep(all, at);
-      stepHashes[step] = cursor.nextHigh;
-      stepHashes[step + 1] = cursor.nextLow;
-      if (!isReduced) {
-        sink.expect(cursor.nextHigh);
-      }
+      stepHashes[count++] = cursor.nextHigh;
+      stepHashes[count++] = cursor.nextLow;
+    }
+    for (int step = 0; step < count && !isReduced; step += 2) {
+      sink.expect(stepHashes[step]);
     }
   }
 

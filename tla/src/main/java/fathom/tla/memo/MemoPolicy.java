@@ -16,6 +16,11 @@ final class MemoPolicy {
 
   private static final int LEAST_DEEP_MISSES = 32;
 
+  /** So many runs in a window call for {@link #factors}. The first must learn the common cases anyway. */
+  private static final int MANY_RUNS = WINDOW / 8;
+
+  private static final int MANY_FIRST_RUNS = 2 * WINDOW;
+
   /** How a job is run. */
   enum Mode {
     MEMOIZED,
@@ -27,6 +32,11 @@ final class MemoPolicy {
   private final History[] jobs;
   private int window;
   private int states;
+
+ /** The runs in this window. */
+ private int runs;
+
+ private boolean factors;
 
   private static final class History {
     Mode mode = Mode.MEMOIZED;
@@ -70,6 +80,7 @@ final class MemoPolicy {
   /** Notes a run that the memo could not answer, and returns how many of its reads to keep. */
   int missed(int job, int reads, boolean gaveNothing) {
     History history = jobs[job];
+ runs++;
     history.misses += history.lastMiss == states ? 0 : 1;
     history.lastMiss = states;
 
@@ -85,13 +96,35 @@ final class MemoPolicy {
     jobs[job].deepVisits++;
   }
 
-  /** Counts a state, and returns whether any job's mode has changed. */
+  /**
+   * Whether runs depend on the results of costly operators, and not on all that those read. That makes
+   * fewer keys but slower lookups, so it starts only once the runs are many.
+   */
+  boolean factors() {
+    return factors;
+  }
+
+  /** Counts a state, and returns whether any job is now to be run in another way. */
   boolean countState() {
+    if (!factors && runs > (window == 0 ? MANY_FIRST_RUNS : MANY_RUNS)) {
+      factors = true;
+      startWindow();
+      return true;
+    }
     return ++states == WINDOW && review();
   }
 
-  private boolean review() {
+  private void startWindow() {
     states = 0;
+    runs = 0;
+    for (History job : jobs) {
+      job.misses = 0;
+      job.deepMisses = 0;
+      job.deepVisits = 0;
+    }
+  }
+
+  private boolean review() {
     window++;
     boolean changed = false;
     for (History job : jobs) {
@@ -104,10 +137,8 @@ final class MemoPolicy {
         job.mode = Mode.MEMOIZED;
       }
       changed |= job.mode != before;
-      job.misses = 0;
-      job.deepMisses = 0;
-      job.deepVisits = 0;
-    }
+ }
+ startWindow();
     return changed;
   }
 

@@ -168,7 +168,7 @@ final class MemoTree {
   /** Runs a task whose first reads are in the tree already, and then its alternatives. */
   private Run run(Task task, int knownReads) {
     Run run = new Run(task, reads.size, given.size);
-    ReadLog.Outer outer = log.start(reads);
+    ReadLog.Outer outer = log.start(reads, policy.factors());
     Forks.Ending ending;
     try {
       ending = executor.record(task, given);

@@ -62,9 +62,9 @@ public final class Queries implements QueryCache {
   @Override
   public @Nullable Value call(Closure operator, int[] primedReads, int[] reads) {
     SiteUse site = site(operator);
-    if (site.isOff()) {
-      return null;
-    }
+    if (site.isOff() || !view.reads.factors()) {
+ return null;
+ }
     IntList changes = new IntList(0);
     Frame frame = detachment.frame(primedReads, reads, changes);
     Detachment.Key key = frame == null ? null : detachment.keyOf(operator, frame);

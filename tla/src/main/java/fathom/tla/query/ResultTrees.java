@@ -134,7 +134,7 @@ final class ResultTrees {
   }
 
   private int run(Computation computation, @Nullable Value element) {
-    ReadLog.Outer outer = reads.start(recorded);
+    ReadLog.Outer outer = reads.start(recorded, true);
     nesting++;
     try {
       Value result = detachment.run(computation.code(), computation.frame(), element);

@@ -17,11 +17,12 @@ public final class ReadLog {
   private boolean[] wasRead = new boolean[0];
   private @Nullable IntList reads;
   private int first;
-  private long epoch;
+  private boolean factors = true;
+ private long epoch;
   private boolean isEpochOver;
 
   /** A recording that waits for another, inside it, to end. */
-  public record Outer(@Nullable IntList reads, int first, int count) {}
+  public record Outer(@Nullable IntList reads, int first, int count, boolean factors) {}
 
   ReadLog(StateVectors state) {
     this.state = state;
@@ -56,9 +57,15 @@ public final class ReadLog {
     return reads == null ? 0 : reads.size - first;
   }
 
+  /** Whether the run may depend on the results of operators, in place of what those read. */
+  public boolean factors() {
+    return factors;
+  }
+
   /** Starts to append reads to a list. Until {@link #stop}, any recording under way sees none. */
-  public Outer start(IntList into) {
-    Outer outer = new Outer(reads, first, count());
+  public Outer start(IntList into, boolean isFactored) {
+    Outer outer = new Outer(reads, first, count(), factors);
+    factors = isFactored;
     mark(false, count());
     reads = into;
     first = into.size;
@@ -69,6 +76,7 @@ public final class ReadLog {
     mark(false, count());
     reads = outer.reads;
     first = outer.first;
+ factors = outer.factors;
     mark(true, outer.count);
   }
 

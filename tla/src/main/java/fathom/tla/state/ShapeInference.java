@@ -17,13 +17,16 @@ import java.util.Set;
 public final class ShapeInference {
   private static final int LEAST_VALUES = 64;
 
-  /** A slot with fewer values than one for so many states already suits the memo. */
-  private static final int STATES_PER_VALUE = 200;
+  /** So many values, with one for so many states, are worth a flat slot. Fewer suit the memo as they are. */
+  private record Threshold(int values, int statesPerValue) {}
 
-  /**
-   * A function on a fixed domain is often used whole, so it must have this many times the values.
-   */
-  private static final int FIXED_DOMAIN_FACTOR = 64;
+  /** At the start of a search every slot keeps getting new values, so that must be at a high rate. */
+  private static final Threshold EARLY = new Threshold(LEAST_VALUES, 12);
+
+  private static final Threshold LATE = new Threshold(1024, 100);
+
+  /** A function on a fixed domain is often used whole, which a flat slot makes slower. */
+  private static final Threshold FIXED_DOMAIN = new Threshold(4096, 8);
 
   private static final int STATES_BETWEEN_REVIEWS = 64;
 
@@ -57,7 +60,7 @@ public final class ShapeInference {
         int count = view.table().count(slot);
         if (count >= due[slot] && !view.flatSlots().isFlat(slot)) {
           due[slot] = 2L * count;
-          if (isEager || hasMany(count)) {
+          if (isEager || reaches(slot, EARLY) || reaches(slot, LATE)) {
             review(slot);
           }
         }
@@ -65,11 +68,12 @@ public final class ShapeInference {
     }
   }
 
-  private boolean hasMany(int values) {
-    return values >= LEAST_VALUES && (long) values * STATES_PER_VALUE >= states;
-  }
+  private boolean reaches(int slot, Threshold threshold) {
+ long values = view.table().count(slot);
+ return values >= threshold.values && values * threshold.statesPerValue >= states;
+ }
 
-  private void review(int slot) {
+private void review(int slot) {
     SlotTable table = view.table();
     List<Value> sample = new ArrayList<>();
     for (int id = table.size() - 1; id > 0 && sample.size() < MAX_SAMPLE; id--) {
@@ -98,7 +102,7 @@ public final class ShapeInference {
     int collections = Math.max(sets, functions);
     boolean gains = 2 * collections > sample.size() && entries.size() < collections;
     if (sets < functions && domains.size() == 1) {
-      gains &= hasMany(table.count(slot) / FIXED_DOMAIN_FACTOR);
+      gains &= reaches(slot, FIXED_DOMAIN);
     } else {
       // The operators on sequences move every entry.
       gains &= !hasSequences;

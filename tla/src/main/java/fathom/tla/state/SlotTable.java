@@ -1,5 +1,6 @@
 package fathom.tla.state;
 
+import java.util.Objects;
 import fathom.tla.value.Atom;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
@@ -36,6 +37,7 @@ public final class SlotTable {
   private int size = 1;
 
   private long bytes;
+ private boolean hasWrappers;
 
   public int size() {
     return size;
@@ -46,7 +48,12 @@ public final class SlotTable {
     return bytes;
   }
 
-  /** Counts memory that is freed when the table is emptied. */
+  /** Whether a variable has ever left its {@link Layout}. */
+ boolean hasWrappers() {
+ return hasWrappers;
+ }
+
+ /** Counts memory that is freed when the table is emptied. */
   public void charge(long moreBytes) {
     bytes += moreBytes;
   }
@@ -104,7 +111,8 @@ public final class SlotTable {
     if (id == 0) {
       id = add(slot, high, low, Layout.canonical(value.explicit()));
       link(id);
-      bytes += newBytes;
+ bytes += newBytes;
+ hasWrappers |= Layout.isWrapper(Objects.requireNonNull(values[id]));
     }
     return id;
   }

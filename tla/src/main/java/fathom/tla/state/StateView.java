@@ -34,7 +34,10 @@ public final class StateView {
   /** For each variable, by the mask of its slots that are left out. */
   private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
 
-  public StateView(Layout layout, SlotTable table) {
+  /** Until a variable has left its layout, no run depends on its not having done so. */
+ private boolean expectsWrappers;
+
+ public StateView(Layout layout, SlotTable table) {
     this.layout = layout;
     this.table = table;
     vectors = new StateVectors(layout.slots(), table);
@@ -68,6 +71,15 @@ public final class StateView {
     reads.settle();
   }
 
+  /** Must come between a change of the current state and the first run on it. */
+  public void settle() {
+    if (table.hasWrappers() && !expectsWrappers) {
+      expectsWrappers = true;
+      reads.endEpoch();
+    }
+    reads.settle();
+  }
+
   /** Reads a slot of the layout. */
   private Value read(int slot, boolean second) {
     int position = StateVectors.position(slot, second);
@@ -82,7 +94,8 @@ public final class StateView {
     if (parts == null) {
       return read(layout.firstSlot(variable), second);
     }
-    if (reads.ask(parts.isInLayout) == Divided.WRAPPED) {
+    Query isInLayout = parts.isInLayout;
+ if (((second || expectsWrappers) ? reads.ask(isInLayout) : isInLayout.answer(vectors)) == Divided.WRAPPED) {
       return Layout.unwrap(read(parts.first, second));
     }
     return reads.isRecording() || flat.isAnyFlat() ? parts.asValue() : parts.list();

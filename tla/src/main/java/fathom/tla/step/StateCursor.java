@@ -76,7 +76,8 @@ public final class StateCursor {
 
   /** Makes the state that the view now holds the current one. */
   public void setCurrent(int stateDepth) {
-    high = vectors.high;
+    view.settle();
+ high = vectors.high;
     low = vectors.low;
     depth = stateDepth;
     context.environment().enter(high, stateDepth);
@@ -199,7 +200,8 @@ public final class StateCursor {
     peeked.size = 0;
     peeked.addAll(steps, at + CHANGES, steps[at + CHANGE_COUNT]);
     vectors.swap(peeked);
-    high = nextHigh;
+ view.settle();
+ high = nextHigh;
     low = nextLow;
     context.environment().enter(high, ++depth);
   }

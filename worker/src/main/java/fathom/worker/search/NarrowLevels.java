@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NarrowLevels {
   private static final int MOST_CANDIDATES = 64;
+ private static final int MANY_LEVELS = 1 << 14;
 
   /** A larger batch goes to a spool, which can spill it. */
   private static final int MOST_BYTES = 64 << 10;
@@ -117,6 +118,10 @@ final class NarrowLevels {
       level = next;
     }
     release();
+    if (passed.size() >= MANY_LEVELS) {
+      // In a deep space most values are never seen again, and would only fill the caches.
+      expander.reset();
+    }
     begun = expander.takeCounts();
     begun.deduct(generated, sent);
     return new End(
