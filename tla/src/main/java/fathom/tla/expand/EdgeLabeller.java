@@ -190,7 +190,8 @@ public final class EdgeLabeller {
       }
     } catch (EvalError | StackOverflowError e) {
       output.size = start;
-      output.addAll(new int[] {fairAction, 0, 0}, 0, StateCursor.CHANGES);
+      output.addAll(StateCursor.NO_STEP, 0, StateCursor.CHANGES);
+      output.items[start + StateCursor.ACTION] = fairAction;
     }
   }
 

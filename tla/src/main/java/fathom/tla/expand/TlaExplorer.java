@@ -18,6 +18,7 @@ import fathom.tla.step.StateCursor;
 import fathom.tla.step.StepRules;
 import fathom.tla.step.StepSource;
 import fathom.tla.value.EvalError;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,8 +52,11 @@ public final class TlaExplorer implements Explorer {
 
   private final IntList listed = new IntList();
 
-  /** The two halves of each step's fingerprint. */
-  private long[] stepHashes = new long[0];
+  /** The start and the end of each stretch of a list that holds the current state's steps. */
+  private final IntList pieces = new IntList();
+
+  /** For each step: the high half of its fingerprint; then its position, above the low half. */
+  private long[] hashed = new long[64];
 
   /** How many successors of the current state have been generated so far. */
   private long generated;
@@ -176,13 +180,15 @@ public final class TlaExplorer implements Explorer {
     generated = 0;
     isFaultless = true;
     try {
-      listed.size = 0;
       source.begin();
-      actions.collect(listed);
+      pieces.size = 0;
+      IntList steps = actions.locate(pieces);
       if (source.hasOverflowed()) {
         streamSteps(sink);
+      } else if (order != null || labeller != null) {
+        takeAsOneList(steps.items, sink);
       } else {
-        takeListedSteps(sink);
+        takeSteps(steps.items, sink);
       }
     } catch (EvalError | StackOverflowError e) {
       isFaultless = false;
@@ -198,16 +204,26 @@ public final class TlaExplorer implements Explorer {
     return generated;
   }
 
-  private void takeListedSteps(Sink sink) {
+  private void takeAsOneList(int[] all, Sink sink) {
+    listed.size = 0;
+    for (int i = 0; i < pieces.size; i += 2) {
+      listed.addAll(all, pieces.items[i], pieces.items[i + 1] - pieces.items[i]);
+    }
     if (order != null) {
       order.sort(listed);
     }
-    hashAll(listed, sink);
     if (labeller != null) {
       labeller.enter(listed);
       sink.edge(fingerprint, fingerprintLow, labeller.ofStuttering());
     }
-    takeHashedSteps(listed, sink);
+    takeWholeList(listed, sink);
+  }
+
+  private void takeWholeList(IntList steps, Sink sink) {
+    pieces.size = 0;
+    pieces.add(0);
+    pieces.add(steps.size);
+    takeSteps(steps.items, sink);
   }
 
   /** Takes the steps of a state that has too many to list, in the order of the spec. */
@@ -226,43 +242,50 @@ public final class TlaExplorer implements Explorer {
           part,
           chunk -> {
             reduction.ofState();
-            hashAll(chunk, sink);
-            takeHashedSteps(chunk, sink);
+            takeWholeList(chunk, sink);
           },
           sink::makeRoom);
     }
   }
 
-  private void takeHashedSteps(IntList steps, Sink sink) {
-    int[] all = steps.items;
+  /** Takes the steps in the {@link #pieces} of a list. */
+  private void takeSteps(int[] all, Sink sink) {
+    int count = hashAll(all);
+    long[] known = hashed;
+    // All successors are announced first, so that the sink's cache misses overlap.
+    for (int step = 0; step < count && !isReduced; step += 2) {
+      sink.expect(known[step]);
+    }
     handed = all;
-    if (steps.size > 0) {
+    if (count > 0) {
       rules.anchorConstraints();
     }
-    for (int at = 0, step = 0; at < steps.size; at = StateCursor.end(all, at), step += 2) {
+    for (int step = 0; step < count; step += 2) {
+      int at = (int) (known[step + 1] >>> Integer.SIZE);
       generated += all[at + StateCursor.WEIGHT];
       coverage.steps[all[at + StateCursor.ACTION]] += all[at + StateCursor.WEIGHT];
-      cursor.nextHigh = stepHashes[step];
-      cursor.nextLow = (int) stepHashes[step + 1];
+      cursor.nextHigh = known[step];
+      cursor.nextLow = (int) known[step + 1];
       isFaultless &= takeStep(all, at, sink);
     }
   }
 
-  /** Announces all the successors first, so that the sink's cache misses overlap. */
-  private void hashAll(IntList steps, Sink sink) {
-    int[] all = steps.items;
-    if (stepHashes.length < steps.size) {
-      stepHashes = new long[all.length];
-    }
+  /** Fills {@link #hashed}, and returns how much of it. */
+  private int hashAll(int[] all) {
     int count = 0;
-    for (int at = 0; at < steps.size; at = StateCursor.end(all, at)) {
-      cursor.hashStep(all, at);
-      stepHashes[count++] = cursor.nextHigh;
-      stepHashes[count++] = cursor.nextLow;
+    for (int piece = 0; piece < pieces.size; piece += 2) {
+      for (int at = pieces.items[piece];
+          at < pieces.items[piece + 1];
+          at = StateCursor.end(all, at)) {
+        if (count == hashed.length) {
+          hashed = Arrays.copyOf(hashed, 2 * count);
+        }
+        cursor.hashStep(all, at);
+        hashed[count++] = cursor.nextHigh;
+        hashed[count++] = (long) at << Integer.SIZE | Integer.toUnsignedLong(cursor.nextLow);
+      }
     }
-    for (int step = 0; step < count && !isReduced; step += 2) {
-      sink.expect(stepHashes[step]);
-    }
+    return count;
   }
 
   /** Hands over a successor if the constraints allow it, and returns whether it breaks no rule. */

@@ -85,7 +85,44 @@ public final class Memo {
 
   /** Appends the output of every part. A task's output stays whole, but tasks come in any order. */
   public void collect(IntList output) {
-    collectMemoized(output);
+    lookUp();
+    emit(output);
+    runRest(output);
+  }
+
+  /**
+   * Does the same without copying what it remembers. Returns a list that holds all the output until
+   * the next call, in pieces.
+   *
+   * @param pieces takes the start and the end of each
+   */
+  public IntList locate(IntList pieces) {
+    lookUp();
+    IntList stored = tree.outputs;
+    pieces.reserve(2 * walk.found.size + 2);
+    int[] bounds = pieces.items;
+    int size = pieces.size;
+    for (int i = 0; i < walk.found.size; i++, size += 2) {
+      int start = walk.found.items[i] + 1;
+      bounds[size] = start;
+      bounds[size + 1] = start + stored.items[start - 1];
+      followNotes(bounds[size + 1]);
+    }
+    pieces.size = size;
+    if (!deferred.isEmpty() || direct.length > 0) {
+      int start = stored.size;
+      try {
+        runRest(stored);
+        pieces.add(start);
+        pieces.add(stored.size);
+      } finally {
+        stored.size = start;
+      }
+    }
+    return stored;
+  }
+
+  private void runRest(IntList output) {
     if (!deferred.isEmpty()) {
       runDeferred(output);
     }
@@ -104,7 +141,8 @@ public final class Memo {
 
   /** Appends the output that it remembers or learns, and lists the parts that are left to run. */
   public void screen(IntList output, IntList left) {
-    collectMemoized(output);
+    lookUp();
+    emit(output);
     Collections.addAll(deferred, direct);
     for (Task task : deferred) {
       for (int part = firstPart(task.job()); part < firstPart(task.job() + 1); part++) {
@@ -117,7 +155,7 @@ public final class Memo {
     return Math.min(parts, job * partsPerJob);
   }
 
-  private void collectMemoized(IntList output) {
+  private void lookUp() {
     if (policy.countState()) {
       assignJobs();
     }
@@ -136,7 +174,6 @@ public final class Memo {
       } else {
         walk.follow(root);
       }
-      emit(output);
     }
   }
 
@@ -150,9 +187,9 @@ public final class Memo {
     return !tree.dependsOn[slot];
   }
 
-  /** Whether that is so of every slot. */
-  boolean ignoresAll() {
-    return !tree.hasBranchOnState && direct.length == 0 && tree.cut.isEmpty();
+  /** Returns a bit, modulo 32, for each slot that it does not ignore. */
+  int slotMask() {
+    return direct.length == 0 && tree.cut.isEmpty() ? tree.slotMask : -1;
   }
 
   private void emit(IntList output) {
@@ -161,12 +198,17 @@ public final class Memo {
     for (int i = 0; i < walk.found.size; i++) {
       int length = stored[found[i]];
       output.addAll(stored, found[i] + 1, length);
-      for (int at = found[i] + 1 + length; stored[at] != 0; at++) {
-        if (stored[at] < 0) {
-          policy.visitedDeep(~stored[at]);
-        } else {
-          deferred.add(tree.cut.get(stored[at] - 1));
-        }
+      followNotes(found[i] + 1 + length);
+    }
+  }
+
+  private void followNotes(int first) {
+    int[] stored = tree.outputs.items;
+    for (int at = first; stored[at] != 0; at++) {
+      if (stored[at] < 0) {
+        policy.visitedDeep(~stored[at]);
+      } else {
+        deferred.add(tree.cut.get(stored[at] - 1));
       }
     }
   }

@@ -16,7 +16,10 @@ final class MemoPolicy {
 
   private static final int LEAST_DEEP_MISSES = 32;
 
-  /** So many runs in a window call for {@link #factors}. The first must learn the common cases anyway. */
+  /**
+   * So many runs in a window call for {@link #factors}. The first must learn the common cases
+   * anyway.
+   */
   private static final int MANY_RUNS = WINDOW / 8;
 
   private static final int MANY_FIRST_RUNS = 2 * WINDOW;
@@ -33,10 +36,10 @@ final class MemoPolicy {
   private int window;
   private int states;
 
- /** The runs in this window. */
- private int runs;
+  /** The runs in this window. */
+  private int runs;
 
- private boolean factors;
+  private boolean factors;
 
   private static final class History {
     Mode mode = Mode.MEMOIZED;
@@ -80,7 +83,7 @@ final class MemoPolicy {
   /** Notes a run that the memo could not answer, and returns how many of its reads to keep. */
   int missed(int job, int reads, boolean gaveNothing) {
     History history = jobs[job];
- runs++;
+    runs++;
     history.misses += history.lastMiss == states ? 0 : 1;
     history.lastMiss = states;
 
@@ -97,8 +100,8 @@ final class MemoPolicy {
   }
 
   /**
-   * Whether runs depend on the results of costly operators, and not on all that those read. That makes
-   * fewer keys but slower lookups, so it starts only once the runs are many.
+   * Whether runs depend on the results of costly operators, and not on all that those read. That
+   * makes fewer keys but slower lookups, so it starts only once the runs are many.
    */
   boolean factors() {
     return factors;
@@ -137,8 +140,8 @@ final class MemoPolicy {
         job.mode = Mode.MEMOIZED;
       }
       changed |= job.mode != before;
- }
- startWindow();
+    }
+    startWindow();
     return changed;
   }
 

@@ -55,7 +55,8 @@ final class MemoTree {
   /** For each slot of the layout, whether the output may depend on it in the current state. */
   final boolean[] dependsOn;
 
-  boolean hasBranchOnState;
+  /** The same, as a bit for each slot modulo 32. */
+  int slotMask;
 
   /** About how much memory it takes. */
   long bytes;
@@ -117,7 +118,7 @@ final class MemoTree {
     groups.clear();
     depths.size = 0;
     idle.clear();
-    hasBranchOnState = false;
+    slotMask = 0;
     objectBytes = 0;
     bytes = 0;
   }
@@ -250,11 +251,13 @@ final class MemoTree {
     int read = group.get(0).next;
     trees.addBranch(read, after);
     int slot = read >= 0 ? state.owner(read / 2) : log.query(read).slot();
-    hasBranchOnState |= slot != Query.NO_SLOT;
+
     if (slot >= 0) {
       dependsOn[slot] = true;
+      slotMask |= 1 << slot;
     } else if (slot == Query.ANY_SLOT) {
       Arrays.fill(dependsOn, true);
+      slotMask = -1;
     }
     Task[] tasks = same != null ? same : new Task[group.size()];
     for (int i = 0; same == null && i < tasks.length; i++) {

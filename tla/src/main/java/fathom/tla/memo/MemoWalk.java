@@ -37,6 +37,7 @@ final class MemoWalk {
   }
 
   void clear() {
+    found.size = 0;
     patience = 0;
   }
 

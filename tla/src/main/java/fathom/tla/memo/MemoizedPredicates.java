@@ -87,7 +87,7 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
   public boolean surelyHoldAfter(int[] steps, int at) {
     StateVectors state = cursor.view.vectors;
     boolean holds = anchorGeneration == memo.generation();
-    if (!holds || memo.ignoresAll()) {
+    if (!holds || (memo.slotMask() & ~steps[at + StateCursor.UNTOUCHED]) == 0) {
       return holds;
     }
     for (int i = at + StateCursor.CHANGES, end = StateCursor.end(steps, at); i < end; i++) {

@@ -63,8 +63,8 @@ public final class Queries implements QueryCache {
   public @Nullable Value call(Closure operator, int[] primedReads, int[] reads) {
     SiteUse site = site(operator);
     if (site.isOff() || !view.reads.factors()) {
- return null;
- }
+      return null;
+    }
     IntList changes = new IntList(0);
     Frame frame = detachment.frame(primedReads, reads, changes);
     Detachment.Key key = frame == null ? null : detachment.keyOf(operator, frame);

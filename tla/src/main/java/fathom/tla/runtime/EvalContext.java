@@ -126,6 +126,10 @@ public final class EvalContext {
     return this;
   }
 
+  public StateView view() {
+    return state;
+  }
+
   public Forks forks() {
     return forks;
   }

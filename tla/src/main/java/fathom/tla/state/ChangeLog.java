@@ -7,19 +7,21 @@ package fathom.tla.state;
 public final class ChangeLog {
   private static final int CAPACITY = 1 << 13;
 
-  private final int[] slots = new int[CAPACITY];
+  private int[] slots = new int[CAPACITY];
 
   /** The offset of the first item, counted from the start of the run. */
   private long start;
 
-  private int size;
+  int size;
 
-  void add(int slot) {
-    if (size == CAPACITY) {
+  /** Returns the array of the slots, with room for so many more. */
+  int[] room(int more) {
+    if (size + more > slots.length) {
       start += size;
       size = 0;
+      slots = more > slots.length ? new int[more] : slots;
     }
-    slots[size++] = slot;
+    return slots;
   }
 
   public long end() {

@@ -18,7 +18,7 @@ public final class ReadLog {
   private @Nullable IntList reads;
   private int first;
   private boolean factors = true;
- private long epoch;
+  private long epoch;
   private boolean isEpochOver;
 
   /** A recording that waits for another, inside it, to end. */
@@ -76,7 +76,7 @@ public final class ReadLog {
     mark(false, count());
     reads = outer.reads;
     first = outer.first;
- factors = outer.factors;
+    factors = outer.factors;
     mark(true, outer.count);
   }
 
@@ -103,10 +103,14 @@ public final class ReadLog {
 
   /** Appends a slot's new id to a step, unless the step is known to leave the slot as it is. */
   void write(int slot, int id, IntList changes) {
-    // A memoized step also serves states that differ in the slots that it did not read.
-    if (id != state.id(slot) || (reads != null && !hasRead(StateVectors.position(slot, false)))) {
+    if (id != state.id(slot) || !knows(slot)) {
       changes.add(id);
     }
+  }
+
+  /** Whether a slot has its present id in every state that the run's steps will serve. */
+  public boolean knows(int slot) {
+    return reads == null || hasRead(StateVectors.position(slot, false));
   }
 
   private boolean hasRead(int position) {

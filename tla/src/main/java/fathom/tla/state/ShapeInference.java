@@ -17,10 +17,15 @@ import java.util.Set;
 public final class ShapeInference {
   private static final int LEAST_VALUES = 64;
 
-  /** So many values, with one for so many states, are worth a flat slot. Fewer suit the memo as they are. */
+  /**
+   * So many values, with one for so many states, are worth a flat slot. Fewer suit the memo as they
+   * are.
+   */
   private record Threshold(int values, int statesPerValue) {}
 
-  /** At the start of a search every slot keeps getting new values, so that must be at a high rate. */
+  /**
+   * At the start of a search every slot keeps getting new values, so that must be at a high rate.
+   */
   private static final Threshold EARLY = new Threshold(LEAST_VALUES, 12);
 
   private static final Threshold LATE = new Threshold(1024, 100);
@@ -69,11 +74,11 @@ public final class ShapeInference {
   }
 
   private boolean reaches(int slot, Threshold threshold) {
- long values = view.table().count(slot);
- return values >= threshold.values && values * threshold.statesPerValue >= states;
- }
+    long values = view.table().count(slot);
+    return values >= threshold.values && values * threshold.statesPerValue >= states;
+  }
 
-private void review(int slot) {
+  private void review(int slot) {
     SlotTable table = view.table();
     List<Value> sample = new ArrayList<>();
     for (int id = table.size() - 1; id > 0 && sample.size() < MAX_SAMPLE; id--) {

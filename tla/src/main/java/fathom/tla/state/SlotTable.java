@@ -1,12 +1,12 @@
 package fathom.tla.state;
 
-import java.util.Objects;
 import fathom.tla.value.Atom;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Hashes;
 import fathom.tla.value.Value;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ public final class SlotTable {
   private int size = 1;
 
   private long bytes;
- private boolean hasWrappers;
+  private boolean hasWrappers;
 
   public int size() {
     return size;
@@ -49,11 +49,11 @@ public final class SlotTable {
   }
 
   /** Whether a variable has ever left its {@link Layout}. */
- boolean hasWrappers() {
- return hasWrappers;
- }
+  boolean hasWrappers() {
+    return hasWrappers;
+  }
 
- /** Counts memory that is freed when the table is emptied. */
+  /** Counts memory that is freed when the table is emptied. */
   public void charge(long moreBytes) {
     bytes += moreBytes;
   }
@@ -111,8 +111,8 @@ public final class SlotTable {
     if (id == 0) {
       id = add(slot, high, low, Layout.canonical(value.explicit()));
       link(id);
- bytes += newBytes;
- hasWrappers |= Layout.isWrapper(Objects.requireNonNull(values[id]));
+      bytes += newBytes;
+      hasWrappers |= Layout.isWrapper(Objects.requireNonNull(values[id]));
     }
     return id;
   }

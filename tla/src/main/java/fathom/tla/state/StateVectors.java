@@ -116,29 +116,40 @@ public final class StateVectors {
     return key;
   }
 
-  /** Puts an id into its slot of the current state. */
-  public void set(int id) {
-    int slot = table.slot(id);
-    int old = ids[2 * slot];
-    if (old == id) {
-      return;
+  /** Puts ids into the current state, with no jump that depends on whether a slot changes. */
+  public void setAll(IntList others) {
+    int[] changes = others.items;
+    int count = others.size;
+    int[] current = ids;
+    int[] logged = log.room(count);
+    int size = log.size;
+    long sumHigh = 0;
+    long sumLow = 0;
+    for (int i = 0; i < count; i++) {
+      int id = changes[i];
+      int slot = table.slot(id);
+      int old = current[2 * slot];
+      current[2 * slot] = id;
+      ordinals[2 * slot] = table.ordinal(id);
+      logged[size] = slot;
+      size += -(old ^ id) >>> 31;
+      if (slot < fixedSlots) {
+        sumHigh += table.high(id) - table.high(old);
+        sumLow += table.low(id) - table.low(old);
+      } else if (old != id) {
+        Contents contents = contentsAt[2 * slot];
+        sumHigh -= contents.shareHigh;
+        sumLow -= contents.shareLow;
+        change(contents, slot, old, id);
+        contents.updateShare();
+        sumHigh += contents.shareHigh;
+        sumLow += contents.shareLow;
+      }
     }
-    ids[2 * slot] = id;
-    ordinals[2 * slot] = table.ordinal(id);
+    log.size = size;
+    high += sumHigh;
+    low += (int) sumLow;
     currentStamp++;
-    log.add(slot);
-    if (slot < fixedSlots) {
-      high += table.high(id) - table.high(old);
-      low += (int) (table.low(id) - table.low(old));
-    } else {
-      Contents contents = contentsAt[2 * slot];
-      high -= contents.shareHigh;
-      low -= contents.shareLow;
-      change(contents, slot, old, id);
-      contents.updateShare();
-      high += contents.shareHigh;
-      low += contents.shareLow;
-    }
   }
 
   private void change(Contents contents, int slot, int old, int id) {

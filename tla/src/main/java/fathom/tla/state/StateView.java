@@ -35,9 +35,9 @@ public final class StateView {
   private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
 
   /** Until a variable has left its layout, no run depends on its not having done so. */
- private boolean expectsWrappers;
+  private boolean expectsWrappers;
 
- public StateView(Layout layout, SlotTable table) {
+  public StateView(Layout layout, SlotTable table) {
     this.layout = layout;
     this.table = table;
     vectors = new StateVectors(layout.slots(), table);
@@ -95,7 +95,8 @@ public final class StateView {
       return read(layout.firstSlot(variable), second);
     }
     Query isInLayout = parts.isInLayout;
- if (((second || expectsWrappers) ? reads.ask(isInLayout) : isInLayout.answer(vectors)) == Divided.WRAPPED) {
+    if (((second || expectsWrappers) ? reads.ask(isInLayout) : isInLayout.answer(vectors))
+        == Divided.WRAPPED) {
       return Layout.unwrap(read(parts.first, second));
     }
     return reads.isRecording() || flat.isAnyFlat() ? parts.asValue() : parts.list();

@@ -15,13 +15,26 @@ import java.util.Arrays;
  * One thread's current state, and the steps from it.
  *
  * <p>A step is a run of ints in a list: its action's number, how many times TLC generates it, the
- * number of slots that it may change, and their new ids.
+ * number of slots that it may change, a summary, and their new ids. The summary spares a memoized
+ * step most of the work that does not depend on the state. Its ints may all be 0.
  */
 public final class StateCursor {
   public static final int ACTION = 0;
   public static final int WEIGHT = 1;
   public static final int CHANGE_COUNT = 2;
-  public static final int CHANGES = 3;
+
+  /** Bit i says that it changes no slot of the layout whose number is i modulo 32. */
+  public static final int UNTOUCHED = 3;
+
+  /**
+   * How many of the first changes replace known ids, and then the 96 bits that those add to a
+   * fingerprint.
+   */
+  private static final int SUMMED = 4;
+
+  private static final int SUM = 5;
+
+  public static final int CHANGES = 8;
 
   /** The step that changes nothing. */
   @SuppressWarnings("MutablePublicArray") // It is passed where a list of steps is only read.
@@ -77,7 +90,7 @@ public final class StateCursor {
   /** Makes the state that the view now holds the current one. */
   public void setCurrent(int stateDepth) {
     view.settle();
- high = vectors.high;
+    high = vectors.high;
     low = vectors.low;
     depth = stateDepth;
     context.environment().enter(high, stateDepth);
@@ -88,9 +101,7 @@ public final class StateCursor {
     for (int variable = 0; variable < state.length; variable++) {
       view.write(variable, state[variable], scratch);
     }
-    for (int i = 0; i < scratch.size; i++) {
-      vectors.set(scratch.items[i]);
-    }
+    vectors.setAll(scratch);
     setCurrent(stateDepth);
   }
 
@@ -135,6 +146,34 @@ public final class StateCursor {
     recorded.items[start + ACTION] = action;
     recorded.items[start + WEIGHT] = context.weight();
     recorded.items[start + CHANGE_COUNT] = recorded.size - start - CHANGES;
+    summarize(context.view(), recorded.items, start);
+  }
+
+  private static void summarize(StateView view, int[] steps, int at) {
+    SlotTable table = view.table();
+    int first = at + CHANGES;
+    int summed = 0;
+    int touched = 0;
+    long high = 0;
+    long low = 0;
+    for (int i = first; i < end(steps, at); i++) {
+      int id = steps[i];
+      int slot = table.slot(id);
+      touched |= 1 << view.vectors.owner(slot);
+      if (slot < view.vectors.fixedSlots && view.reads.knows(slot)) {
+        high += table.high(id) - table.high(view.vectors.id(slot));
+        low += table.low(id) - table.low(view.vectors.id(slot));
+        for (int moved = i; moved > first + summed; moved--) {
+          steps[moved] = steps[moved - 1];
+        }
+        steps[first + summed++] = id;
+      }
+    }
+    steps[at + UNTOUCHED] = ~touched;
+    steps[at + SUMMED] = summed;
+    steps[at + SUM] = (int) (high >>> Integer.SIZE);
+    steps[at + SUM + 1] = (int) high;
+    steps[at + SUM + 2] = (int) low;
   }
 
   /**
@@ -160,9 +199,18 @@ public final class StateCursor {
 
   /** Works out a successor's fingerprint from what the step changes. */
   public void hashStep(int[] steps, int at) {
-    vectors.hashAfter(steps, at + CHANGES, end(steps, at));
-    nextHigh = vectors.nextHigh;
-    nextLow = vectors.nextLow;
+    long sumHigh = vectors.high;
+    int sumLow = vectors.low;
+    if (steps[at + SUMMED] != steps[at + CHANGE_COUNT]) {
+      vectors.hashAfter(steps, at + CHANGES + steps[at + SUMMED], end(steps, at));
+      sumHigh = vectors.nextHigh;
+      sumLow = vectors.nextLow;
+    }
+    nextHigh =
+        sumHigh
+            + ((long) steps[at + SUM] << Integer.SIZE
+                | Integer.toUnsignedLong(steps[at + SUM + 1]));
+    nextLow = sumLow + steps[at + SUM + 2];
   }
 
   /** Whether the step that was last hashed changes nothing. */
@@ -181,15 +229,15 @@ public final class StateCursor {
 
     for (int i = at + CHANGES, end = end(steps, at); i < end; i++) {
       replaced.add(vectors.id(table.slot(steps[i])));
-      vectors.set(steps[i]);
     }
+    scratch.size = 0;
+    scratch.addAll(steps, at + CHANGES, steps[at + CHANGE_COUNT]);
+    vectors.setAll(scratch);
     setCurrent(depth + 1);
   }
 
   public void leave() {
-    for (int i = 0; i < replaced.size; i++) {
-      vectors.set(replaced.items[i]);
-    }
+    vectors.setAll(replaced);
     setCurrent(depth - 1);
   }
 
@@ -200,8 +248,8 @@ public final class StateCursor {
     peeked.size = 0;
     peeked.addAll(steps, at + CHANGES, steps[at + CHANGE_COUNT]);
     vectors.swap(peeked);
- view.settle();
- high = nextHigh;
+    view.settle();
+    high = nextHigh;
     low = nextLow;
     context.environment().enter(high, ++depth);
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StepSource {
   /** What each listed int costs, with its copies in the memo and its share of a fingerprint. */
-  private static final int BYTES_PER_INT = 32;
+  private static final int BYTES_PER_INT = 24;
 
   private static final long LEAST_BYTES = 128 << 10;
   private static final int CHUNK_INTS = 2048;
@@ -32,6 +32,7 @@ public final class StepSource {
   /** For each part that overflowed in this state, how many steps it had taken by then. */
   private final IdentityHashMap<Part, Long> overflowed = new IdentityHashMap<>();
 
+  private boolean hasOverflowed;
   private @Nullable StateCursor producer;
   private IntList output = chunk;
   private long taken;
@@ -59,6 +60,7 @@ public final class StepSource {
     tableBytesBefore = cursor.table.bytes();
     if (hasOverflowed()) {
       overflowed.clear();
+      hasOverflowed = false;
     }
   }
 
@@ -72,6 +74,7 @@ public final class StepSource {
     } catch (Overflow e) {
       steps.size = start;
       overflowed.put(part, taken);
+      hasOverflowed = true;
     }
   }
 
@@ -91,7 +94,7 @@ public final class StepSource {
 
   /** Whether steps are missing from what was listed since {@link #begin}. */
   public boolean hasOverflowed() {
-    return !overflowed.isEmpty();
+    return hasOverflowed;
   }
 
   /**

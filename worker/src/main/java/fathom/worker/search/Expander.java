@@ -182,15 +182,15 @@ final class Expander implements Explorer.Sink {
   @Override
   public void makeRoom() {
     if (explorer.isFull()) {
- reset();
- }
- }
+      reset();
+    }
+  }
 
- /** Empties the explorer's tables. */
- void reset() {
- flush();
- explorer.reset();
- }
+  /** Empties the explorer's tables. */
+  void reset() {
+    flush();
+    explorer.reset();
+  }
 
   @Override
   public void state(long high, int low, long rank) {

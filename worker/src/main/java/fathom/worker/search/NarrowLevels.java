@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NarrowLevels {
   private static final int MOST_CANDIDATES = 64;
- private static final int MANY_LEVELS = 1 << 14;
+  private static final int MANY_LEVELS = 1 << 14;
 
   /** A larger batch goes to a spool, which can spill it. */
   private static final int MOST_BYTES = 64 << 10;

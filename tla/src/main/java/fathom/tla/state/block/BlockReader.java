@@ -29,12 +29,12 @@ public final class BlockReader {
   /** The slots in which the current state may differ from the base. */
   private final IntList stale = new IntList();
 
-  /** For each slot, the latest call of {@link #select} whose step has written it. */
-  private int[] written = new int[0];
+  /** The ids of the base that a step covers, and those that the current state is to get. */
+  private final IntList covered = new IntList();
 
-  private int selections;
+  private final IntList wanted = new IntList();
 
-  /** The end of the state's log after that call. */
+  /** The end of the state's log after the latest call of {@link #select}. */
   private long logged = -1;
 
   public BlockReader(Names names, StateView view) {
@@ -94,35 +94,42 @@ public final class BlockReader {
     if (isAnyStale) {
       markAllStale();
     }
-    int now = ++selections;
-    for (int i = stepStart; i < nextId; i++) {
-      written[table.slot(ids[i])] = now;
-      state.set(ids[i]);
+    // The step goes into the base for a moment, so that each slot is set to its final id at once.
+    int moved = stale.size;
+    int changed = nextId - stepStart;
+    stale.reserve(changed);
+    covered.reserve(changed);
+    int[] slots = stale.items;
+    for (int i = 0; i < changed; i++) {
+      int slot = table.slot(ids[stepStart + i]);
+      slots[moved + i] = slot;
+      covered.items[i] = base[slot];
+      base[slot] = ids[stepStart + i];
     }
-    for (int i = 0; i < stale.size; i++) {
-      int slot = stale.items[i];
-      if (written[slot] != now) {
-        state.set(base[slot] != 0 ? base[slot] : absentId(slot));
-      }
+    wanted.size = 0;
+    wanted.reserve(moved + changed);
+    for (int i = 0; i < moved + changed; i++) {
+      wanted.items[i] = base[slots[i]] != 0 ? base[slots[i]] : absentId(slots[i]);
     }
-    stale.size = 0;
-    for (int i = stepStart; i < nextId; i++) {
-      stale.add(table.slot(ids[i]));
+    wanted.size = moved + changed;
+    state.setAll(wanted);
+    for (int i = 0; i < changed; i++) {
+      slots[i] = slots[moved + i];
+      base[slots[i]] = covered.items[i];
     }
+    stale.size = changed;
     logged = state.log.end();
   }
 
   private void rewind() {
     nextRow = 0;
     nextId = 0;
-    selections = 0;
+
     stale.size = 0;
     if (base.length < state.slotCount()) {
       base = new int[2 * state.slotCount()];
-      written = new int[base.length];
     }
     Arrays.fill(base, 0, state.slotCount(), 0);
-    Arrays.fill(written, 0, state.slotCount(), 0);
   }
 
   /** Applies the next row's moves, and returns whether they are a whole state. */
@@ -155,7 +162,6 @@ public final class BlockReader {
     }
     if (base.length < state.slotCount()) {
       base = Arrays.copyOf(base, 2 * state.slotCount());
-      written = Arrays.copyOf(written, base.length);
     }
   }
 

@@ -11,7 +11,6 @@ import fathom.tla.value.JsonText;
 import fathom.tla.value.Samples;
 import fathom.tla.value.Value;
 import fathom.tla.value.symmetry.Symmetry;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -84,7 +83,6 @@ class BlockTest {
   }
 
   private static void load(StateView view, Value[] state) {
-    IntList ids = stepTo(view, state);
-    Arrays.stream(ids.items, 0, ids.size).forEach(view.vectors::set);
+    view.vectors.setAll(stepTo(view, state));
   }
 }
