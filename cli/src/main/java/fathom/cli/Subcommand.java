@@ -42,6 +42,7 @@ import static fathom.cli.CliOption.OptionGroup.SPEC;
 import static fathom.cli.CliOption.PICK;
 import static fathom.cli.CliOption.PROJECT;
 import static fathom.cli.CliOption.REACH;
+import static fathom.cli.CliOption.REDUCE;
 import static fathom.cli.CliOption.RESUME_DEPTH;
 import static fathom.cli.CliOption.RESUME_TIME;
 import static fathom.cli.CliOption.SEED;
@@ -145,6 +146,7 @@ enum Subcommand {
       OptionGroup.of(
           "As for 'fathom check'",
           LIB,
+          REDUCE,
           MEMORY,
           NODES,
           ALLOW_JAVA,

@@ -76,6 +76,7 @@ class EditorTest extends CommandTestBase {
   void generatesBehavioursFromSetsThatCannotBeListed() throws Exception {
     String body =
         """
+        ASSUME TLCGet("config").mode = "generate"
         VARIABLES s, n
         Init == s = {} /\\ n = 0
         Pick == n < 2 /\\ \\E t \\in SUBSET (1..60) : s' = t /\\ n' = n + 1
@@ -88,6 +89,22 @@ class EditorTest extends CommandTestBase {
         .containsSubsequence("MODULE walk_1_1", "STATE_1 ==", "\\* <Pick line 5", "STATE_3 ==")
         .doesNotContain("STATE_4")
         .isNotEqualTo(fathom.read("walk_0_0").replace("_0_0", "_1_1"));
+  }
+
+  @Test
+  void passesOnTheUsersPropertiesButNotThoseOfTheJvm() throws Exception {
+    String body =
+        """
+        ASSUME TLCGet("-Dsize") = "3" /\\ TLCGet("-Dhttp.proxyPassword") # "secret"
+        VARIABLE x
+        Init == x = 0
+        Next == x' = x
+        """;
+    String queue = "-Dtlc2.tool.queue.IStateQueue=StateDeque";
+    String spec = fathom.spec("Asks", body, "INIT Init NEXT Next");
+    Ended ended = tlc("-Dsize=3", "-Dhttp.proxyPassword=secret", queue, spec);
+    assertThat(ended.exitCode()).as(ended.out()).isZero();
+    assertThat(ended.err()).contains("depth-first");
   }
 
   @Test

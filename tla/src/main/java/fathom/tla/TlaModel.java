@@ -389,7 +389,8 @@ public final class TlaModel implements Model {
 
   /** Lists the states down to a depth, at most so many, and returns how many there were. */
   public long list(int maxDepth, long maxStates, StateSpaceListing.Listener listener) {
-    return new StateSpaceListing(plan(), traces(), maxStates, listener).run(maxDepth);
+    return new StateSpaceListing(plan().onWholeStates(), traces(), maxStates, listener)
+        .run(maxDepth);
   }
 
   /** Returns each of the {@link #simulator}'s behaviours in full, by its number. */

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,10 @@ public final class TlcFlags {
   /** Fathom's own options that pass through, each with a value. */
   private static final Set<String> OWN =
       Set.of("--memory", "--nodes", "--lib", "--env", "--data", "--output-dir");
+
+  /** The properties that tune the JVM or the tools. A spec must not see them: some are secrets. */
+  private static final Pattern TOOLS_PROPERTY =
+      Pattern.compile("(javax?|jdk|sun|com\\.sun|https?|ftp|file|user|tlc2|util|fathom)\\.|socks");
 
   private final Deque<String> words;
   private final List<String> options = new ArrayList<>();
@@ -114,10 +119,9 @@ public final class TlcFlags {
       case "-config" -> config = value(word);
       case "-workers" -> workers(word);
       case "-deadlock" -> options.add("--no-deadlock");
-      case "--allow-java", "--ignore-java", "--depth-first" -> options.add(flag);
-      case "-dtlc2.tool.queue.istatequeue=statedeque" -> options.add("--depth-first");
+      case "--allow-java", "--ignore-java", "--depth-first", "--reduce" -> options.add(flag);
       case "-dfid" -> options.add("--max-depth=" + Math.max(1, count(word)));
-      case "-continue" -> continues = true;
+      case "-continue", "--keep-going" -> continues = true;
       case "-postcondition" -> options.add("--postcondition=" + value(word));
       case "-invlevel" -> options.add("--invariant=TLCGet(\"level\") < " + number(word));
       case "-cp", "-classpath" -> classPath.addAll(ClassPath.libraries(value(word)));
@@ -181,7 +185,7 @@ public final class TlcFlags {
     options.add("--checkpoint-every=" + (minutes == 0 ? "8760h" : minutes + "m"));
   }
 
-  /** Takes a system property of TLC's JVM. The others only tune TLC, or the JVM itself. */
+  /** Takes a system property of TLC's JVM. One of the user's own is passed on to the spec. */
   private void property(String name, String value) throws TlcFlagException {
     switch (name) {
       case "TLA-Library" ->
@@ -197,7 +201,16 @@ public final class TlcFlags {
       }
       case "tlc2.tool.impl.Tool.probabilistic" ->
           simulation.samplesLargeSets |= Boolean.parseBoolean(value);
-      default -> {}
+      case "tlc2.tool.queue.IStateQueue" -> {
+        if (value.equals("StateDeque")) {
+          options.add("--depth-first");
+        }
+      }
+      default -> {
+        if (!TOOLS_PROPERTY.matcher(name).lookingAt()) {
+          options.add("--env=-D" + name + "=" + value);
+        }
+      }
     }
   }
 

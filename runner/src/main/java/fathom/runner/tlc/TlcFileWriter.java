@@ -15,6 +15,7 @@ import fathom.tla.TlaModel;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.replay.FirstFinding;
+import fathom.tla.syntax.Spec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +80,7 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
               + " is not written, since this spec's states depend on the search that finds them.");
       return;
     }
-    TlaModel declared = TlaModels.compile(FrontEnd.parse(job.sources()), settings());
+    TlaModel declared = TlaModels.compile(spec(), settings());
     boolean isSecond = result.secondSearch() != null && !result.violations().isEmpty();
     TlaModel model = isSecond ? declared.withProvedReductions() : declared;
     long expected = first != null ? first.distinct() : result.distinct();
@@ -113,9 +114,7 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
     }
     LongFunction<Trace> behaviours =
         TlaModels.forSampling(
-                FrontEnd.parse(job.sources()),
-                settings(),
-                Objects.requireNonNull(job.sampling()).behaviours())
+                spec(), settings(), Objects.requireNonNull(job.sampling()).behaviours())
             .behaviours(job.maxDepth());
     for (long i = 0; i < count; i++) {
       Path path = Path.of(files.path() + "_" + i % files.workers() + "_" + i / files.workers());
@@ -132,6 +131,11 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
     return verdict.equals(Verdict.STOPPED)
         || verdict.equals(Verdict.FAILED)
         || (result.depth() == 0 && verdict.exitCode() != 0);
+  }
+
+  /** The job has Java code only if the user has allowed it. */
+  private Spec spec() {
+    return FrontEnd.parse(job.sources(), /* allowsJava= */ true);
   }
 
   private TlaModels.Settings settings() {

@@ -166,7 +166,11 @@ public final class Compiler {
       cause = isDepthFirst ? "the queue is depth-first" : "a log is being validated";
     }
     return new Externals.Traits(
-        cause, isDepthFirst, splitter.assumptionsHaveEffects(), spec.config().checksDeadlock());
+        cause,
+        isDepthFirst,
+        splitter.assumptionsHaveEffects(),
+        spec.config().checksDeadlock(),
+        spec.config().samplesLargeSets());
   }
 
   private CompiledSpec expand(SpecRuntime runtime) {

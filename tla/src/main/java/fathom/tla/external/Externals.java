@@ -59,7 +59,8 @@ public final class Externals {
       @Nullable String serialCause,
       boolean isDepthFirst,
       boolean assumptionsHaveEffects,
-      boolean checksDeadlock) {}
+      boolean checksDeadlock,
+      boolean samplesLargeSets) {}
 
   public Externals(DataStore data, Traits traits, @Nullable LogCursor log) {
     this.data = data;

@@ -91,7 +91,7 @@ public final class Lowering {
    */
   public SpecRuntime runtime(long seed, Consumer<String> printer) {
     var data = new DataStore(new PackedData(Inputs.NONE), names, List.of(), null, null);
-    var traits = new Externals.Traits(null, false, false, false);
+    var traits = new Externals.Traits(null, false, false, false, false);
     return runtime(names, new Externals(data, traits, null), seed, printer);
   }
 

@@ -179,7 +179,8 @@ public final class RegisterOperators {
   private static Value config(EvalEnvironment environment, Names names) {
     Externals externals = environment.externals();
     Map<String, Value> fields = new HashMap<>();
-    fields.put("mode", names.string(externals.isSimulation() ? "simulate" : "bfs"));
+    String simulation = externals.traits.samplesLargeSets() ? "generate" : "simulate";
+    fields.put("mode", names.string(externals.isSimulation() ? simulation : "bfs"));
     fields.put("deadlock", BoolValue.of(externals.traits.checksDeadlock()));
     fields.put("worker", IntValue.of(1));
     fields.put("seed", names.string(Long.toString(environment.seed())));
