@@ -22,6 +22,7 @@ final class MemoPolicy {
    */
   private static final int MANY_RUNS = WINDOW / 8;
 
+  private static final int READS_PER_RUN = 12;
   private static final int MANY_FIRST_RUNS = 2 * WINDOW;
 
   /** How a job is run. */
@@ -36,7 +37,7 @@ final class MemoPolicy {
   private int window;
   private int states;
 
-  /** The runs in this window. */
+  /** The runs in this window, of which a long one counts as several. */
   private int runs;
 
   private boolean factors;
@@ -83,7 +84,7 @@ final class MemoPolicy {
   /** Notes a run that the memo could not answer, and returns how many of its reads to keep. */
   int missed(int job, int reads, boolean gaveNothing) {
     History history = jobs[job];
-    runs++;
+    runs += 1 + reads / READS_PER_RUN;
     history.misses += history.lastMiss == states ? 0 : 1;
     history.lastMiss = states;
 

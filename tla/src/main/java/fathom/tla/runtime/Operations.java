@@ -1,10 +1,12 @@
 package fathom.tla.runtime;
 
+import fathom.tla.value.BoolValue;
 import fathom.tla.value.EntrySet;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionSet;
 import fathom.tla.value.FunctionValue;
+import fathom.tla.value.Functions;
 import fathom.tla.value.IntValue;
 import fathom.tla.value.PowerSet;
 import fathom.tla.value.ProductSet;
@@ -47,6 +49,14 @@ public final class Operations {
     return context.queries instanceof QueryCache cache
         ? cache.call(operator, primedReads, reads)
         : null;
+  }
+
+  /** Does {@link Functions#patch}, with FALSE for no result. */
+  public static Value patch(
+      EvalContext context, Value function, SetValue domain, Value[] exceptions, Closure rule) {
+    Value patched =
+        Functions.patch(function, domain, exceptions, key -> rule.applyToTwo(context, key, key));
+    return patched == null ? BoolValue.FALSE : patched;
   }
 
   public static boolean isOfState(SetValue set) {

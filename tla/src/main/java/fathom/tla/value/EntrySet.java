@@ -49,12 +49,10 @@ public final class EntrySet extends SymbolicSet {
   /** Returns a set with some elements added or removed, or null if that takes the whole set. */
   static @Nullable SetValue changed(SetValue set, SetValue elements, boolean adds) {
     Entries entries = set instanceof EntrySet ? Entries.of(set) : null;
-    if (entries == null
-        || !entries.isSet()
-        || !Sets.isCheap(elements)
-        || elements.explicit().size() > MAX_CHANGES) {
+    if (entries == null || !Sets.isCheap(elements) || elements.explicit().size() > MAX_CHANGES) {
       return null;
     }
+    entries = entries.isSet() ? entries : ChangedKeys.of(entries);
     for (Value element : elements.explicit().elements) {
       entries = entries.with(element, adds ? BoolValue.TRUE : null);
       if (entries == null) {

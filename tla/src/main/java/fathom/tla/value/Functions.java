@@ -1,5 +1,6 @@
 package fathom.tla.value;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Applying and changing functions, listed or lazy. */
@@ -86,6 +87,47 @@ public final class Functions {
     } catch (EvalError e) {
       return false;
     }
+  }
+
+  /** Whether a value is a function that is read one key at a time. */
+  public static boolean canPatch(Value function) {
+    return function instanceof EntryFunction && Entries.of(function) != null;
+  }
+
+  /**
+   * Returns the function on a domain that agrees with another except at some keys, as a change of
+   * that other. Returns null if that takes the whole of it.
+   *
+   * @param rule gives the value at those keys, and at any that the domain adds
+   */
+  public static @Nullable Value patch(
+      Value function, SetValue domain, Value[] exceptions, UnaryOperator<Value> rule) {
+    Entries entries = Entries.of(function);
+    Entries keys = Entries.of(domain);
+    if (entries == null) {
+      return null;
+    }
+    ChangedKeys change = keys instanceof ChangedKeys changed ? changed : ChangedKeys.of(entries);
+    boolean isNearlySame =
+        keys == null
+            ? Sets.isCheap(domain)
+                && !(entries.domain() instanceof EntrySet)
+                && ValueOrder.equal(entries.domain(), domain)
+            : keys == entries || (keys == change && change.function() == entries);
+    if (!isNearlySame) {
+      return null;
+    }
+    for (Value key : Sets.cup(change.changed(), FiniteSet.of(exceptions)).explicit().elements) {
+      if (domain.contains(key)) {
+        entries = entries.with(key, rule.apply(key));
+      } else if (change.changed().contains(key)) {
+        entries = entries.with(key, null);
+      }
+      if (entries == null) {
+        return null;
+      }
+    }
+    return entries.asValue();
   }
 
   public static SetValue domain(Value function) {

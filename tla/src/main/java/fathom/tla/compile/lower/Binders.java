@@ -75,19 +75,44 @@ public record Binders(Lowering lowering) {
 
   /** Lowers a search for an element that has no other effect than its result. */
   private Ir any(ScopedExpr term, Expressions.Arm body) {
-    if (bounds(term).size() > 1) {
-      return exists(term, body);
-    }
-    Ir set = domain(term);
-    if (!FlatLoops.mayBeFlat(set)) {
-      return exists(term, set, body);
-    }
-    return lowering.flatLoops.any(term.site(), set, rule(term, body));
+    List<Boolean> mayBeFlat = new ArrayList<>();
+    return withSets(
+        term,
+        new ArrayList<>(),
+        mayBeFlat,
+        sets -> anyOf((Expr.Binding) term.expr(), term.scope(), sets, mayBeFlat, body));
   }
 
-  /**
-   * Does {@link #exists(ScopedExpr, Expressions.Arm)} for one bound, whose set is lowered already.
-   */
+  /** Does {@link #nest}, but offers each loop over a set that may be flat to the query cache. */
+  private Ir anyOf(
+      Expr.Binding binding,
+      Scope scope,
+      List<Ir> sets,
+      List<Boolean> mayBeFlat,
+      Expressions.Arm body) {
+    int last = sets.size() - 1;
+    if (!mayBeFlat.subList(0, sets.size()).contains(true)) {
+      return nest(binding, scope, sets, body);
+    }
+    CodeSite site = scope.site(binding);
+    Expr.Bound bound = binding.bounds().get(last);
+    Var var = lowering.locals.strict(Value.class);
+    Scope inner = bind(site, scope, bound, IrBuilder.local(var));
+    Ir rest =
+        checked(
+            site,
+            bound,
+            IrBuilder.local(var),
+            anyOf(binding, inner, sets.subList(0, last), mayBeFlat, body));
+    if (!mayBeFlat.get(last)) {
+      return IrBuilder.exists(site, var, sets.get(last), rest);
+    }
+    List<Var> parameters = List.of(lowering.locals.strict(Value.class), var);
+    return lowering.flatLoops.any(
+        site, sets.get(last), Routine.of(parameters, IrBuilder.as(site, Value.class, rest)));
+  }
+
+  /** Lowers a search over the set of a lone bound, which is lowered already. */
   Ir exists(ScopedExpr term, Ir set, Expressions.Arm body) {
     return nest((Expr.Binding) term.expr(), term.scope(), List.of(set), body);
   }
@@ -106,10 +131,13 @@ public record Binders(Lowering lowering) {
     return withSets(
         term,
         new ArrayList<>(),
+        new ArrayList<>(),
         sets -> nest(binding, term.scope(), sets.stream().map(tried).toList(), body));
   }
 
-  private Ir withSets(ScopedExpr term, List<Ir> sets, Function<List<Ir>, Ir> loops) {
+  /** Evaluates the sets in turn, and notes of each whether it may be flat. */
+  private Ir withSets(
+      ScopedExpr term, List<Ir> sets, List<Boolean> mayBeFlat, Function<List<Ir>, Ir> loops) {
     List<Expr.Bound> bounds = bounds(term);
     if (sets.size() == bounds.size()) {
       return loops.apply(sets);
@@ -117,9 +145,10 @@ public record Binders(Lowering lowering) {
     UnaryOperator<Ir> rest =
         set -> {
           sets.add(set);
-          return withSets(term, sets, loops);
+          return withSets(term, sets, mayBeFlat, loops);
         };
     Ir set = set(term, bounds.get(sets.size()));
+    mayBeFlat.add(FlatLoops.mayBeFlat(set));
     return bounds.size() == 1 ? rest.apply(set) : lowering.locals.with(term.site(), set, rest);
   }
 
@@ -292,8 +321,9 @@ public record Binders(Lowering lowering) {
             list -> IrBuilder.invoke(site, TO_FUNCTION, set, list));
     Ir lazy = IrBuilder.invoke(site, LAZY_FUNCTION, set, IrBuilder.closure(rule));
     Ir isEager = IrBuilder.not(site, IrBuilder.invoke(site, KEEPS_LAZY));
-    return IrBuilder.choice(
-        site, IrBuilder.and(site, isEager, isTabulated(term, set)), listed, lazy);
+    Ir plain =
+        IrBuilder.choice(site, IrBuilder.and(site, isEager, isTabulated(term, set)), listed, lazy);
+    return lowering.patches.lower(term, set, rule, plain);
   }
 
   /** Tests whether TLC computes all of a constructor's function at once, given its domain. */

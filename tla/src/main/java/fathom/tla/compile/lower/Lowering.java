@@ -35,6 +35,7 @@ public final class Lowering {
   public final Accesses accesses = new Accesses(this);
   public final Binders binders = new Binders(this);
   final FlatLoops flatLoops = new FlatLoops(this);
+  final FunctionPatches patches = new FunctionPatches(this);
   final Calls calls = new Calls(this);
   public final Actions actions = new Actions(this);
   final Applications applications = new Applications(this);
