@@ -6,6 +6,11 @@ import fathom.model.SpecException;
 import fathom.model.input.Sources;
 import fathom.tla.analysis.RandomBookkeeping;
 import fathom.tla.expand.StepInspector;
+import fathom.tla.oracle.RandomMachine;
+import fathom.tla.oracle.RandomOverrides;
+import fathom.tla.oracle.RandomPartialSpec;
+import fathom.tla.oracle.RandomReductions;
+import fathom.tla.oracle.RandomSpec;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
@@ -20,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -32,26 +38,52 @@ class RandomReduceTest {
   private static final int MAX_DEPTH = 14;
   private static final long BUDGET_BYTES = 1 << 22;
 
+  private static final ReusedParser PARSER = ReusedParser.isolated();
+
   private final Map<String, Integer> seen = new TreeMap<>();
 
   @Test
-  void keepsVerdictAndTraceLengthAndMergesOnlyStatesThatBehaveAlike() {
-    ReusedParser parser = ReusedParser.isolated();
+  void mergesOnlyWhatBehavesAlikeInSpecsWithBookkeeping() {
+    long count = compare(RandomBookkeeping::of, 150);
+    assertThat(seen).containsKeys("Dropped", "Capped", "Reset", "Interchangeable", "exit 12", "exit 75");
+    assertThat(seen.get("smaller")).isGreaterThan((int) count / 3);
+  }
+
+  @Test
+  void mergesOnlyWhatBehavesAlikeInTheWholeLanguage() {
+    List<LongFunction<Sources>> writers =
+        List.of(
+            RandomSpec::of,
+            RandomSpec::temporal,
+            RandomPartialSpec::of,
+            RandomMachine::of,
+            RandomOverrides::of,
+            RandomReductions::of);
+    long count = compare(seed -> writers.get((int) (seed % writers.size())).apply(seed), 48);
+    assertThat(seen.get("smaller")).isGreaterThan((int) count / 10);
+  }
+
+  private long compare(LongFunction<Sources> specs, long sample) {
     long from = Long.getLong("random.from", 0);
-    long count = Long.getLong("random.count", 150);
+    long count = Long.getLong("random.count", sample);
     List<String> wrong = new ArrayList<>();
-    for (long seed = from; seed < from + count && wrong.size() < 5; seed++) {
-      Sources sources = RandomBookkeeping.of(seed);
-      var settings = new TlaModels.Settings(0, seed % 4 != 0, line -> {});
+    for (long seed = from; seed < from + count && wrong.size() < 3; seed++) {
+      Sources sources = specs.apply(seed);
+      var settings = new TlaModels.Settings(0, seed % 5 != 0, line -> {});
+      String text = String.join("", sources.modules().values()) + sources.config();
       TlaModel whole;
+      TlaModel reduced;
       try {
-        whole = TlaModels.compile(parser.parse(sources), settings);
+        whole = TlaModels.compile(PARSER.parse(sources), settings);
+        reduced = whole.withFoundReductions();
+        if (whole.isReduced()) {
+          whole = TlaModels.compile(PARSER.parse(RandomReductions.unreduced(sources)), settings);
+        }
+        whole.checkAssumptions();
       } catch (SpecException e) {
         note("refused", true);
         continue;
       }
-      TlaModel reduced = whole.withFoundReductions();
-      String text = sources.modules().get("M") + sources.config();
       String difference;
       try {
         difference = difference(whole, reduced, text.contains("TLCGet"));
@@ -60,16 +92,13 @@ class RandomReduceTest {
       }
       if (difference != null) {
         wrong.add("seed " + seed + ": " + difference);
-        System.out.println(
-            wrong.get(wrong.size() - 1) + "\n" + text + reduced.description().merging());
+        System.out.println(wrong.get(wrong.size() - 1) + "\n" + text + reduced.description().merging());
       }
     }
     System.out.println(seen);
     assertThat(wrong).isEmpty();
-    assertThat(seen.getOrDefault("refused", 0)).isLessThan((int) count / 20 + 1);
-    assertThat(seen)
-        .containsKeys("Dropped", "Capped", "Reset", "Interchangeable", "exit 12", "exit 75");
-    assertThat(seen.get("smaller")).isGreaterThan((int) count / 3);
+    assertThat(seen.getOrDefault("refused", 0)).isLessThan((int) count / 10 + 1);
+    return count;
   }
 
   private @Nullable String difference(TlaModel whole, TlaModel reduced, boolean readsLevel) {

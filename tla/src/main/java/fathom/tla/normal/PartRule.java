@@ -1,11 +1,13 @@
 package fathom.tla.normal;
 
+import fathom.tla.value.Entries;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.IntValue;
 import fathom.tla.value.Value;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -138,13 +140,35 @@ public final class PartRule {
     return normal == listed ? value : normal;
   }
 
+  private @Nullable PartRule ruleAt(Value key) {
+    return below.byKey.getOrDefault(key, below.otherKeys);
+  }
+
+  /**
+   * Does {@link #apply} to a set or function that is normal but for some keys, and reads no others.
+   * Returns null if that takes the whole value.
+   */
+  @Nullable Value applyToKeys(Entries entries, List<Value> changed, IntUnaryOperator caseOf) {
+    Entries normal = cap < 0 ? entries : null;
+    for (int i = 0; normal != null && i < changed.size(); i++) {
+      Value key = changed.get(i);
+      Value value = entries.find(key);
+      PartRule rule = entries.isSet() ? below.elements : ruleAt(key);
+      if (value != null && rule != null && !entries.isSet()) {
+        normal = normal.with(key, rule.apply(value, caseOf));
+      } else if (value != null && rule != null) {
+        Value element = rule.apply(key, caseOf);
+        normal = element == key ? normal : normal.with(key, null);
+        normal = element == key || normal == null ? normal : normal.with(element, value);
+      }
+    }
+    return normal == null ? null : normal.asValue();
+  }
+
   private FunctionValue applyToValues(FunctionValue function, IntUnaryOperator caseOf) {
     Value[] values = function.values;
     for (int i = 0; i < values.length; i++) {
-      PartRule rule =
-          below.byKey.isEmpty()
-              ? below.otherKeys
-              : below.byKey.getOrDefault(function.key(i), below.otherKeys);
+      PartRule rule = below.byKey.isEmpty() ? below.otherKeys : ruleAt(function.key(i));
       if (rule != null) {
         values = with(values, function.values, i, rule.apply(values[i], caseOf));
       }

@@ -4,10 +4,12 @@ import fathom.tla.normal.NormalForm.Location;
 import fathom.tla.state.ExceptUpdate;
 import fathom.tla.state.IntList;
 import fathom.tla.state.StateView;
+import fathom.tla.value.Entries;
 import fathom.tla.value.Functions;
 import fathom.tla.value.Value;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +77,9 @@ public final class StepNormalizer {
     if (reset != null && !mayChange(variable, null)) {
       state.write(variable, reset, changes);
     } else if (reset != null || !rule.isByKey() || next[variable] instanceof Value) {
-      state.write(variable, rule.apply(read(variable, null), caseOf), changes);
+      Value value = read(variable, null);
+      Value normal = reset == null ? byChangedKeys(variable, rule, value) : null;
+      state.write(variable, normal != null ? normal : rule.apply(value, caseOf), changes);
     } else {
       ExceptUpdate update =
           next[variable] instanceof ExceptUpdate given
@@ -95,6 +99,17 @@ public final class StepNormalizer {
       }
       update.write(changes);
     }
+  }
+
+  /** Returns the normal form of a value that is a few changes away from the current one, or null. */
+  private @Nullable Value byChangedKeys(int variable, PartRule rule, Value value) {
+    Entries entries = Entries.of(value);
+    if (entries == null || (rule.allSelectors.intersects(changedSelectors) && rule.mayReset(caseOf))) {
+      return null;
+    }
+    Entries current = Entries.of(state.variable(variable, false));
+    List<Value> keys = current == null ? null : entries.keysChangedFrom(current);
+    return keys == null ? null : rule.applyToKeys(entries, keys, caseOf);
   }
 
   private boolean mayChange(int variable, @Nullable Value key) {

@@ -40,6 +40,9 @@ public final class LassoReplay {
   /** How many of the states that the view merges are followed at once. */
   private static final int REPEATED_STATES = 8;
 
+  /** For so many rounds the parts that a normal form leaves out may take to repeat. */
+  private static final int CLOSING_ROUNDS = 8;
+
   private final boolean hasUnprovedView;
   private final ExplorationPlan plan;
   private final TraceBuilder traces;
@@ -123,7 +126,36 @@ public final class LassoReplay {
     if (hasUnprovedView && !draws && !canRepeat(cycle, entry)) {
       return null;
     }
-    return new ConcreteLasso(start, taken, found.loop()).normalized();
+    var lasso = new ConcreteLasso(start, taken, found.loop());
+    return (plan.searched() == null ? lasso : closed(lasso, entry)).normalized();
+  }
+
+  /**
+   * Takes a cycle of normal forms again until the whole state repeats too. If it does not soon, as
+   * when a dropped history grows, one round stands for the endless behaviour.
+   */
+  private ConcreteLasso closed(ConcreteLasso lasso, TraceState entry) {
+    List<LabelledStep> cycle = lasso.steps().subList(lasso.loop(), lasso.steps().size());
+    List<LabelledStep> taken = new ArrayList<>(lasso.steps());
+    List<List<Value>> entries = new ArrayList<>(List.of(List.of(entry.state())));
+    while (entries.size() <= CLOSING_ROUNDS) {
+      List<Value> reached = List.of(taken.get(taken.size() - 1).to().state());
+      if (entries.contains(reached)) {
+        int loop = lasso.loop() + entries.indexOf(reached) * cycle.size();
+        return new ConcreteLasso(lasso.start(), taken, loop);
+      }
+      entries.add(reached);
+      for (LabelledStep like : cycle) {
+        Value[] state = taken.get(taken.size() - 1).to().state();
+        List<LabelledStep> choices = model.from(state, taken.size() + 1, to -> to == like.fingerprint());
+        choices.removeIf(step -> !Arrays.equals(step.label(), like.label()));
+        if (choices.isEmpty()) {
+          return lasso;
+        }
+        taken.add(choices.get(0));
+      }
+    }
+    return lasso;
   }
 
   /**

@@ -11,6 +11,7 @@ import fathom.tla.value.SetValue;
 import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,11 @@ abstract class SlotEntries implements Entries {
       changed.slots[index] = slot;
       changed.values[index] = value;
       return changed;
+    }
+
+    @Override
+    public @Nullable List<Value> keysChangedFrom(Entries original) {
+      return original == base ? Arrays.stream(slots).mapToObj(base::keyOf).toList() : null;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package fathom.tla.value;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ public interface Entries {
    * value.
    */
   @Nullable Entries with(Value key, @Nullable Value value);
+
+  /** Returns the keys at which it may differ from others that it was made from, or else null. */
+  default @Nullable List<Value> keysChangedFrom(Entries original) {
+    return null;
+  }
 
   int size();
 

@@ -68,7 +68,7 @@ public final class RandomBookkeeping {
           new Kind(
               "u",
               "[q \\in Node |-> [to |-> q, v |-> 0]]; [q \\in Node |-> [to |-> Nil, v |-> 0]]",
-              "[u EXCEPT ![p].to = $n]; [u EXCEPT ![p] = [to |-> o, v |-> x]];"
+              "[u EXCEPT ![p] = [to |-> o, v |-> x]]; [u EXCEPT ![p].to = $n];"
                   + " [u EXCEPT ![p].v = $i]; ![u EXCEPT ![o].v = 1]; ![u EXCEPT ![u[p].to].v = 2]",
               "u[p].v; !u[o].v",
               "u[p].to = o; u[p].v = 1; !pc[u[p].to] = $l; !u[p] = u[o]",
@@ -145,11 +145,12 @@ public final class RandomBookkeeping {
   private RandomBookkeeping(long seed) {
     random = new SplittableRandom(seed);
     nearMissPercent = among(List.of(0, 5, 15, 40));
-    while (kinds.size() < 1 + random.nextInt(4)) {
-      Kind kind = among(KINDS);
+    for (int wanted = 1 + random.nextInt(3); kinds.size() < wanted; ) {
+      // Counters and locals take the most luck to be both read and reducible.
+      Kind kind = among(percent(40) ? KINDS.subList(0, 4) : KINDS);
       if (!kinds.contains(kind)) {
         kinds.add(kind);
-        read.addAll(percent(70) ? List.of(kind) : List.of());
+        read.addAll(percent(80) ? List.of(kind) : List.of());
       }
     }
   }
@@ -196,7 +197,7 @@ public final class RandomBookkeeping {
   private String action(int number) {
     List<String> conjuncts = new ArrayList<>();
     conjuncts.add(number < 3 ? "pc[p] = \"l" + number + "\"" : fill("pc[p] # $l"));
-    if (percent(number == 0 ? 10 : 35)) {
+    if (percent(number == 0 ? 5 : 30)) {
       conjuncts.add(
           percent(30) ? 0 : 1, fill(number > 0 && percent(10) ? "ENABLED A0(o, p)" : "$b"));
     }
@@ -209,9 +210,9 @@ public final class RandomBookkeeping {
               case 2 -> "\\E l \\in {$l, " + next + "} : pc' = [pc EXCEPT ![p] = l]";
               default -> "pc' = [pc EXCEPT ![p] = " + next + "]";
             }));
-    conjuncts.add(fill(pick("UNCHANGED x; x' = (x + 1) % 3; x' = (x + $i) % 3; x' = $i % 3")));
+    conjuncts.add(number == 0 && percent(70) ? "UNCHANGED x" : fill(pick("x' = (x + 1) % 3; x' = IF $b THEN 0 ELSE (x + 1) % 3; x' = (x + $i) % 3; x' = $i % 3")));
     for (Kind kind : kinds) {
-      conjuncts.add(assignment(kind));
+      conjuncts.add(assignment(kind, number));
     }
     if (!read.isEmpty() && percent(8)) {
       conjuncts.add(fill(pick("$b'; !Assert($b, \"no\"); $i' # 2; !UNCHANGED $i")));
@@ -219,7 +220,11 @@ public final class RandomBookkeeping {
     return conjuncts.stream().collect(Collectors.joining(") /\\ (", "(", ")"));
   }
 
-  private String assignment(Kind kind) {
+  private String assignment(Kind kind, int action) {
+    if (action == 0 && percent(40)) {
+      // The first template of a counter counts, and that of a local overwrites it.
+      return fill(kind.name() + "' = " + kind.updates().split("; ")[0]);
+    }
     String form =
         percent(55)
             ? "UNCHANGED V"

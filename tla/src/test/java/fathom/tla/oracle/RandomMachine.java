@@ -9,7 +9,7 @@ import java.util.Map;
  * Writes a spec of two small counters, with fairness and a temporal property. Its graph is sparse,
  * so that the verdict often hangs on the fairness.
  */
-final class RandomMachine {
+public final class RandomMachine {
   private final Dice dice;
   private final List<String> actions = new ArrayList<>();
 
@@ -17,7 +17,7 @@ final class RandomMachine {
     dice = new Dice(seed);
   }
 
-  static Sources of(long seed) {
+  public static Sources of(long seed) {
     return new RandomMachine(seed).write();
   }
 

@@ -10,7 +10,7 @@ import java.util.Map;
  * Writes a spec whose config replaces definitions of a base module. The root extends that module,
  * and also uses it through named, unnamed, nested, local and parameterised instances.
  */
-final class RandomOverrides {
+public final class RandomOverrides {
   private static final List<String> CONSTANTS = List.of("N", "K");
   private static final List<String> STATE = List.of("x", "x", "y", "N", "K");
 
@@ -23,7 +23,7 @@ final class RandomOverrides {
     dice = new Dice(seed);
   }
 
-  static Sources of(long seed) {
+  public static Sources of(long seed) {
     return new RandomOverrides(seed).write();
   }
 

@@ -10,7 +10,7 @@ import java.util.Map;
  * being evaluated there. The guards stand in arguments, local definitions, functions, actions and
  * the initial predicate. A few stand where TLC branches past them, and both checkers must fail.
  */
-final class RandomPartialSpec {
+public final class RandomPartialSpec {
   private static final String PREAMBLE =
       """
       ---- MODULE Random ----
@@ -49,7 +49,7 @@ final class RandomPartialSpec {
     dice = new Dice(seed);
   }
 
-  static Sources of(long seed) {
+  public static Sources of(long seed) {
     return new RandomPartialSpec(seed).write();
   }
 

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Writes a small spec and its config from a seed. */
-final class RandomSpec {
+public final class RandomSpec {
   static final String ROOT = "Random";
 
   private static final int MAX_STATES = 1000;
@@ -41,14 +41,14 @@ final class RandomSpec {
     actions = expressions.actions;
   }
 
-  static Sources of(long seed) {
+  public static Sources of(long seed) {
     return new RandomSpec(seed, false).write();
   }
 
   /**
    * Writes a spec whose one rule is a temporal property. Two in three are a {@link RandomMachine}.
    */
-  static Sources temporal(long seed) {
+  public static Sources temporal(long seed) {
     return seed % 3 == 0 ? new RandomSpec(seed, true).write() : RandomMachine.of(seed);
   }
 

@@ -32,6 +32,9 @@ record SetOperators(Interpreter interpreter) {
   /** A larger constant set is known only by the shape of its elements. */
   static final int MAX_LISTED = 1024;
 
+  /** To list a set of up to so many subsets or functions cannot fail. */
+  private static final int MAX_SURELY_LISTED = 1 << 16;
+
   Shape evaluate(Node.Builtin node, Environment environment) {
     Shape[] operands =
         node.is(Operator.SET) || node.is(Operator.CUP)
@@ -157,10 +160,20 @@ record SetOperators(Interpreter interpreter) {
 
   private static Shape powerSet(Shape base) {
     Shape subset = Shape.setOf(base.elements(), Dependencies.NONE, 0);
-    Shape sets = Shape.setOf(subset, base.all(), (base.flags & FULL) | NON_EMPTY | UNLISTED);
+    int unlisted = Math.pow(2, mostElements(base)) <= MAX_SURELY_LISTED ? 0 : UNLISTED;
+    Shape sets = Shape.setOf(subset, base.all(), (base.flags & FULL) | NON_EMPTY | unlisted);
     return base.constant instanceof FiniteSet set && set.size() <= 8
         ? listing(sets, new PowerSet(set))
         : sets;
+  }
+
+  /** Returns a bound on the size of a set. */
+  private static double mostElements(Shape set) {
+    if (set.constant instanceof FiniteSet listed) {
+      return listed.size();
+    }
+    boolean isFew = set.isListedSet() && set.elements().isListedScalar();
+    return isFew ? set.elements().scalars.options.length : Double.POSITIVE_INFINITY;
   }
 
   private static Shape listing(Shape sets, SetValue value) {
@@ -178,10 +191,11 @@ record SetOperators(Interpreter interpreter) {
       mapping = Mapping.summary(domain.elements(), value, false, null);
     }
     boolean isFull = domain.constant != null && range.has(FULL);
+    boolean isSmall = Math.pow(mostElements(range), mostElements(domain)) <= MAX_SURELY_LISTED;
     return Shape.setOf(
         Shape.function(mapping, Dependencies.NONE),
         Interpreter.all(domain, range),
-        UNLISTED | (isFull ? FULL : 0));
+        isFull ? FULL | (isSmall ? 0 : UNLISTED) : UNLISTED);
   }
 
   /** Evaluates a set of tuples or of records. */

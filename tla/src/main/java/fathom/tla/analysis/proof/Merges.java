@@ -6,6 +6,7 @@ import fathom.tla.analysis.shape.Control;
 import fathom.tla.analysis.shape.Types;
 import fathom.tla.normal.NormalForm;
 import fathom.tla.normal.PartRule;
+import fathom.tla.value.Names;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,9 +30,11 @@ final class Merges {
       "Capped, as they are never counted down and are only compared with constants";
 
   private final Demand demand;
+  private final Names atoms;
   private final List<DeadValues> controls;
 
-  Merges(Demand demand) {
+  Merges(Demand demand, Names atoms) {
+    this.atoms = atoms;
     this.demand = demand;
     controls = Controls.chosen(demand);
   }
@@ -70,7 +73,7 @@ final class Merges {
   private void addLacking(
       Cell cell, boolean isInReset, Predicate<Value> isAvoided, List<Cell> found) {
     boolean isReset = isInReset || isReset(cell);
-    Value example = isReset && cell.type.isScalar() ? Types.example(cell.type, isAvoided) : null;
+    Value example = isReset && cell.type.isScalar() ? Types.example(cell.type, atoms, isAvoided) : null;
     if (example != null && isAvoided.test(example) && !cell.isConstant()) {
       found.add(cell);
     }
@@ -110,7 +113,7 @@ final class Merges {
 
   private @Nullable PartRule ruleOf(Cell cell, Predicate<Value> isAvoided) {
     // A type without an example has no value, so there is nothing to reset.
-    Value reset = isReset(cell) ? Types.example(cell.type, isAvoided) : null;
+    Value reset = isReset(cell) ? Types.example(cell.type, atoms, isAvoided) : null;
     if (!isNeeded(cell)) {
       return reset == null ? null : PartRule.dropping(reset);
     }

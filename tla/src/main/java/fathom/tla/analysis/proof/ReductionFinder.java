@@ -95,7 +95,7 @@ public final class ReductionFinder {
         BitSet held = view == null ? null : flow.cells().heldBy(flow.shapeOf(view));
         Predicate<Cell> isNew = cell -> held == null || !held.get(cell.id, cell.end()).isEmpty();
         var names = new PartNames(flow.spec().variables());
-        for (Remark remark : new Merges(demand).remarks(names, isNew)) {
+        for (Remark remark : new Merges(demand, flow.spec().names()).remarks(names, isNew)) {
           parts.add(remark.part().replaceAll(" (at|for) .*", ""));
         }
       }
@@ -209,11 +209,11 @@ public final class ReductionFinder {
     Predicate<Value> isMoved =
         value -> symmetry.generators().stream().anyMatch(each -> !each.apply(value).equals(value));
     kept.addAll(NearMisses.of(flow, demand));
-    var merges = new Merges(demand);
+    var merges = new Merges(demand, flow.spec().names());
     List<Cell> lacking = symmetry.isTrivial() ? List.of() : merges.lackingNeutralValue(isMoved);
     if (!lacking.isEmpty()) {
       flow.allow(lacking, flow.spec().names().modelValue(NEUTRAL));
-      merges = new Merges(Controls.refined(flow, new Demand(flow.flow())));
+      merges = new Merges(Controls.refined(flow, new Demand(flow.flow())), flow.spec().names());
       if (noteInputs(merges.demand())) {
         return null;
       }

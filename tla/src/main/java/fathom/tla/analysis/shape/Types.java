@@ -96,7 +96,7 @@ public final class Types {
         opensIntegers ? shape.scalars.widened() : shape.scalars,
         shape.element == null ? null : bounded(shape.element, depth - 1, around, opensIntegers),
         mapping,
-        shape.flags,
+        shape.flags & ~Shape.FULL,
         null,
         -1);
   }
@@ -164,12 +164,12 @@ public final class Types {
    *
    * @param isAvoided scalars that are taken only if there is nothing else
    */
-  public static @Nullable Value example(Shape type, Predicate<Value> isAvoided) {
+  public static @Nullable Value example(Shape type, Names names, Predicate<Value> isAvoided) {
     if (type.has(Shape.ANY)) {
       return BoolValue.FALSE;
     }
     // A variable that is a function is divided into slots, and fits them best if it stays one.
-    Value function = type.mapping == null ? null : example(type.mapping, isAvoided);
+    Value function = type.mapping == null ? null : example(type.mapping, names, isAvoided);
     if (function != null && type.isFunction()) {
       return function;
     }
@@ -181,7 +181,7 @@ public final class Types {
     } else if (type.element != null) {
       return FiniteSet.EMPTY;
     } else if ((type.scalars.open & Scalars.STRINGS) != 0) {
-      return new Names(List.of()).string("");
+      return names.string("");
     }
     return function != null ? function : leastOption(type.scalars, isAvoided);
   }
@@ -197,12 +197,12 @@ public final class Types {
     return least;
   }
 
-  private static @Nullable Value example(Mapping mapping, Predicate<Value> isAvoided) {
+  private static @Nullable Value example(Mapping mapping, Names names, Predicate<Value> isAvoided) {
     Map<Value, Value> pairs = new HashMap<>();
     Value[] keys = mapping.domain instanceof FiniteSet domain ? domain.elements : mapping.keys;
     for (int i = 0; i < keys.length; i++) {
       if (mapping.domain != null || !mapping.isOptional[i]) {
-        Value value = example(mapping.at(keys[i]), isAvoided);
+        Value value = example(mapping.at(keys[i]), names, isAvoided);
         if (value == null) {
           return null;
         }
