@@ -45,7 +45,8 @@ class RandomReduceTest {
   @Test
   void mergesOnlyWhatBehavesAlikeInSpecsWithBookkeeping() {
     long count = compare(RandomBookkeeping::of, 150);
-    assertThat(seen).containsKeys("Dropped", "Capped", "Reset", "Interchangeable", "exit 12", "exit 75");
+    assertThat(seen)
+        .containsKeys("Dropped", "Capped", "Reset", "Interchangeable", "exit 12", "exit 75");
     assertThat(seen.get("smaller")).isGreaterThan((int) count / 3);
   }
 
@@ -92,7 +93,8 @@ class RandomReduceTest {
       }
       if (difference != null) {
         wrong.add("seed " + seed + ": " + difference);
-        System.out.println(wrong.get(wrong.size() - 1) + "\n" + text + reduced.description().merging());
+        System.out.println(
+            wrong.get(wrong.size() - 1) + "\n" + text + reduced.description().merging());
       }
     }
     System.out.println(seen);

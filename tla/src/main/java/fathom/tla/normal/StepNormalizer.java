@@ -101,10 +101,13 @@ public final class StepNormalizer {
     }
   }
 
-  /** Returns the normal form of a value that is a few changes away from the current one, or null. */
+  /**
+   * Returns the normal form of a value that is a few changes away from the current one, or null.
+   */
   private @Nullable Value byChangedKeys(int variable, PartRule rule, Value value) {
     Entries entries = Entries.of(value);
-    if (entries == null || (rule.allSelectors.intersects(changedSelectors) && rule.mayReset(caseOf))) {
+    if (entries == null
+        || (rule.allSelectors.intersects(changedSelectors) && rule.mayReset(caseOf))) {
       return null;
     }
     Entries current = Entries.of(state.variable(variable, false));

@@ -147,7 +147,8 @@ public final class LassoReplay {
       entries.add(reached);
       for (LabelledStep like : cycle) {
         Value[] state = taken.get(taken.size() - 1).to().state();
-        List<LabelledStep> choices = model.from(state, taken.size() + 1, to -> to == like.fingerprint());
+        List<LabelledStep> choices =
+            model.from(state, taken.size() + 1, to -> to == like.fingerprint());
         choices.removeIf(step -> !Arrays.equals(step.label(), like.label()));
         if (choices.isEmpty()) {
           return lasso;

@@ -210,7 +210,12 @@ public final class RandomBookkeeping {
               case 2 -> "\\E l \\in {$l, " + next + "} : pc' = [pc EXCEPT ![p] = l]";
               default -> "pc' = [pc EXCEPT ![p] = " + next + "]";
             }));
-    conjuncts.add(number == 0 && percent(70) ? "UNCHANGED x" : fill(pick("x' = (x + 1) % 3; x' = IF $b THEN 0 ELSE (x + 1) % 3; x' = (x + $i) % 3; x' = $i % 3")));
+    conjuncts.add(
+        number == 0 && percent(70)
+            ? "UNCHANGED x"
+            : fill(
+                pick(
+                    "x' = (x + 1) % 3; x' = IF $b THEN 0 ELSE (x + 1) % 3; x' = (x + $i) % 3; x' = $i % 3")));
     for (Kind kind : kinds) {
       conjuncts.add(assignment(kind, number));
     }

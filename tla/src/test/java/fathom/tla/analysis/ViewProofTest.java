@@ -134,12 +134,37 @@ class ViewProofTest {
   }
 
   @Test
-  void onlyAWholeVariableIsKept() {
+  void aFunctionOfAVariableDoesNotKeepIt() {
     String more = "Whole == [a |-> <<x, d>>]\nPart == <<x, d % 2>>";
     String step = "d < 3 /\\ d' = d + 1";
     assertThat(obstacles("0", step, more, "INIT Init NEXT Next VIEW Whole")).isEmpty();
     assertThat(obstacles("0", step, more, "INIT Init NEXT Next VIEW Part"))
         .containsExactly("VIEW Part drops d, which an action reads at M.tla:11.");
+  }
+
+  @Test
+  void aViewMayDropAFieldCapACounterOrHideADeadValue() {
+    String more =
+        """
+        Field == <<x, [d EXCEPT !.last = 0]>>
+        Capped == <<x, d.tmp, IF d.n > 2 THEN 2 ELSE d.n>>
+        TooLow == <<x, d.tmp, d.n > 0>>
+        Live == <<x, d.n, IF x = 1 THEN d.tmp ELSE 0>>
+        Late == <<x, d.n, IF x = 2 THEN d.tmp ELSE 0>>
+        """;
+    String start = "[n |-> 0, tmp |-> 0, last |-> 0]";
+    String step =
+        "(d.n < 2 \\/ x # 2) /\\ (x = 1 => d.tmp < 1) /\\ \\E v \\in 0..1 :"
+            + " d' = [n |-> d.n + 1, tmp |-> IF x = 0 THEN v ELSE d.tmp, last |-> x]";
+    for (String view : List.of("Field", "Capped", "Live")) {
+      assertThat(obstacles(start, step, more, "INIT Init NEXT Next VIEW " + view))
+          .as(view)
+          .isEmpty();
+    }
+    assertThat(obstacles(start, step, more, "INIT Init NEXT Next VIEW TooLow"))
+        .containsExactly("VIEW TooLow drops d.n, which an action reads at M.tla:11.");
+    assertThat(obstacles(start, step, more, "INIT Init NEXT Next VIEW Late"))
+        .containsExactly("VIEW Late drops d.tmp, which an action reads at M.tla:11.");
   }
 
   @Test
@@ -182,7 +207,7 @@ class ViewProofTest {
     StringBuilder body = new StringBuilder("VARIABLES x, d\nF0(a) == a + 1\n");
     for (int i = 1; i <= 60; i++) {
       body.append(
-          "F%d(a) == IF x = 0 THEN F%d(a + 1) ELSE F%d(a + x)\n".formatted(i, i - 1, i - 1));
+          "F%d(a) == 1 + IF x = 0 THEN F%d(a + 1) ELSE F%d(a + x)\n".formatted(i, i - 1, i - 1));
     }
     body.append("Init == x = 0 /\\ d = 0\nNext == x' = x /\\ d' = F60(d)\nView == x");
     assertThat(Proofs.obstacles(body.toString(), PART, CONFIG)).isEmpty();

@@ -73,7 +73,8 @@ final class Merges {
   private void addLacking(
       Cell cell, boolean isInReset, Predicate<Value> isAvoided, List<Cell> found) {
     boolean isReset = isInReset || isReset(cell);
-    Value example = isReset && cell.type.isScalar() ? Types.example(cell.type, atoms, isAvoided) : null;
+    Value example =
+        isReset && cell.type.isScalar() ? Types.example(cell.type, atoms, isAvoided) : null;
     if (example != null && isAvoided.test(example) && !cell.isConstant()) {
       found.add(cell);
     }

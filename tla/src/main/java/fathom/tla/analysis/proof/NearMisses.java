@@ -68,7 +68,7 @@ final class NearMisses {
       return null;
     }
     String at = line(cause.place());
-    if (!withoutTemporal.needs(cell.id)) {
+    if (!withoutTemporal.needs(cell.id) || withoutTemporal.cap(cell) > demand.cap(cell)) {
       return " is kept: fairness or another temporal conjunct depends on it at " + at + ".";
     } else if (!withoutFailures.needs(cell.id)) {
       return " is kept: an error or a printed value at " + at + " may depend on it.";

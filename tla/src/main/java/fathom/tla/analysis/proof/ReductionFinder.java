@@ -173,7 +173,7 @@ public final class ReductionFinder {
   private Symmetry symmetry(FlowAnalysis flow, Demand demand) {
     if (flow.spec().checksLiveness()) {
       kept.add(
-          "No symmetry is used, because it could hide a cycle that breaks a liveness property.");
+          "Under a liveness property no symmetry is used, and all that fairness mentions is kept.");
       return Symmetry.NONE;
     }
     List<String> obstacles = ReductionProofs.symmetryObstacles(config, declared.generators(), flow);

@@ -1,0 +1,37 @@
+package fathom.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.e2e.Fathom.Ended;
+import org.junit.jupiter.api.Test;
+
+/** {@code --reduce} from the command line, through a checkpoint and onto other processes. */
+class ReduceTest extends CommandTestBase {
+  @Test
+  void isPointedToAndGoesOnFromACheckpointOnTwoNodes() throws Exception {
+    String ring =
+        fathom.spec(
+            "Ring",
+            """
+            VARIABLES x, steps
+            Init == x = 0 /\\ steps = 0
+            Next == x' = (x + 1) % 20 /\\ steps' = steps + 1
+            Small == x * x < 400
+            """,
+            "INIT Init NEXT Next INVARIANT Small");
+
+    Ended plain = fathom.check(ring, "--max-depth=3", "--dir=plain");
+    assertThat(plain.err()).contains("Hint: --reduce can merge states that differ only in steps.");
+
+    fathom.check(ring, "--reduce", "--max-depth=5", "--dir=run");
+    Ended refused = fathom.check(ring, "--dir=run", "--resume");
+    assertThat(refused.out() + refused.err()).contains("--reduce was given, and is now not given.");
+
+    Ended ended =
+        fathom.check(ring, "--reduce", "--dir=run", "--resume", "--nodes=2", "--memory=512m");
+    assertThat(ended.result().get("verdict").asText()).isEqualTo("ok");
+    assertThat(ended.result().get("distinct").asLong()).isEqualTo(20);
+    assertThat(ended.result().at("/checked/merged/0").asText()).endsWith(": steps.");
+    assertThat(ended.out()).containsPattern("Merged +Dropped, .*: steps\\.");
+  }
+}

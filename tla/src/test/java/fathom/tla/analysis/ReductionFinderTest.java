@@ -1,0 +1,223 @@
+package fathom.tla.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.Model;
+import fathom.model.Trace;
+import fathom.model.input.CheckRequests;
+import fathom.tla.PlainSearch;
+import fathom.tla.TlaModels;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What {@code --reduce} finds in ordinary specs, what it leaves, and how it says so. */
+class ReductionFinderTest {
+  private static final Path TABLE = Path.of("src/test/resources/reductions/expected.tsv");
+  private static final String CONFIG = "INIT Init NEXT Next ";
+  private static final String PART = "VARIABLE v\nBump == v' = v + 1";
+
+  private static Model reduced(String body, String config) {
+    return Proofs.compile(body, PART, config, CheckRequests.NONE.reducing(true));
+  }
+
+  /** Returns the sentences of what is merged, without their reasons. */
+  private static List<String> merged(Model model) {
+    return model.description().merging().merged().stream()
+        .map(sentence -> sentence.replaceAll(", as [^:]*", ""))
+        .toList();
+  }
+
+  /** A spec in which x is needed, and d starts and goes on as given. */
+  private static Model beside(String start, String step, String more, String config) {
+    String body =
+        """
+        VARIABLES x, d
+        P == INSTANCE Part WITH v <- d
+        Max(S) == CHOOSE a \\in S : \\A b \\in S : a >= b
+        Init == x = 0 /\\ d = %s
+        Next == x * x < 81 /\\ x' = x + 1 /\\ (%s)
+        %s
+        """;
+    return reduced(body.formatted(start, step, more), config);
+  }
+
+  static List<String> rows() throws IOException {
+    return Files.readAllLines(TABLE).stream().skip(1).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("rows")
+  void mergesWhatTheTableAsksAndFallsIntoNoTrap(String line) throws IOException {
+    String[] row = line.split("\t");
+    String text = Files.readString(TABLE.resolveSibling(row[0]));
+    String body = text.replaceAll("(?m)^(----|====|EXTENDS).*$", "");
+    Model model = reduced(body, Files.readString(TABLE.resolveSibling(row[1])));
+    PlainSearch.Result result = PlainSearch.check(model, 1 << 22);
+
+    assertThat(result.exitCode()).isEqualTo(Integer.parseInt(row[2]));
+    if (!row[3].equals("-")) {
+      assertThat(result.distinct()).isLessThanOrEqualTo(Long.parseLong(row[3].substring(2)));
+    }
+    if (!row[4].equals("-")) {
+      assertThat(result.trace()).hasSize(Integer.parseInt(row[4]));
+    }
+  }
+
+  /** Each line is the first value of d, what a step does with it, and what is merged. */
+  @Test
+  void seesThroughOrdinaryStyle() {
+    String lines =
+        """
+        0; P!Bump; Dropped: d.
+        0; d' = Max({d, x'}); Dropped: d.
+        <<>>; d' = IF x \\in DOMAIN d THEN [d EXCEPT ![x] = d[x] + 1] ELSE (x :> 1) @@ d; Dropped: d.
+        <<>>; d' = IF Len(d) > 2 THEN Tail(d) ELSE Append(d, x); Dropped: d.
+        <<>>; d' = Append(d, x) /\\ d' \\in Seq(Nat); Dropped: d.
+        <<>>; d' = Append(d, x) /\\ Len(d) < 4; Capped: the length of d at 4. Dropped: d[*].
+        0; d' = d + 2 /\\ d + 1 <= 7; Capped: d at 7.
+        [a |-> 0, b |-> 0]; d' = [a |-> d.a + 1, b |-> d.a] /\\ d.b # 2; Capped: d[i] at 3.
+        {}; d' = d \\cup {[at |-> x, n |-> x % 2]} /\\ \\A e \\in d : e.n < x; Dropped: d{*}.at.
+        0; d' = d - 1 /\\ d > -5;
+        0; d' = d + d + 1;
+        2147483640; d' = d + 1;
+        0; d' = d + 1 /\\ PrintT(d);
+        0; d' = d + 1 /\\ TLCGet("level") # 3;
+        """;
+    for (String line : lines.lines().toList()) {
+      String[] parts = line.split(";", 3);
+      assertThat(String.join(" ", merged(beside(parts[0], parts[1], "", CONFIG))))
+          .as(line)
+          .isEqualTo(parts[2].strip());
+    }
+  }
+
+  @Test
+  void aSubscriptIsReadUnlessTheActionAllowsStuttering() {
+    String more = "Grows == [][x' >= x]_<<x, d>>\nMoves == [][x' > x]_<<x, d>>";
+    assertThat(merged(beside("0", "P!Bump", more, CONFIG + "PROPERTY Grows")))
+        .containsExactly("Dropped: d.");
+    assertThat(merged(beside("0", "P!Bump", more, CONFIG + "PROPERTY Moves"))).isEmpty();
+  }
+
+  @Test
+  void aValueThatCannotBeStoredFailsThoughItIsDropped() {
+    Model model = beside("{}", "d' = IF x = 2 THEN Nat ELSE {x}", "", CONFIG);
+
+    assertThat(merged(model)).containsExactly("Dropped: d.");
+    assertThat(PlainSearch.check(model, 1 << 22).problem()).isNotNull();
+  }
+
+  private static final String LOCALS =
+      """
+      VARIABLES pc, seen, from, cell, log
+      Proc == {"p", "q", "r"}
+      vars == <<pc, seen, from, cell, log>>
+      Init == /\\ pc = [p \\in Proc |-> "read"] /\\ seen = [p \\in Proc |-> 0]
+              /\\ from = [p \\in Proc |-> p] /\\ cell = 0 /\\ log = <<>>
+      Read(p) == /\\ pc[p] = "read" /\\ pc' = [pc EXCEPT ![p] = "write"] /\\ UNCHANGED <<cell, log>>
+                 /\\ seen' = [seen EXCEPT ![p] = cell] /\\ \\E q \\in Proc : from' = [from EXCEPT ![p] = q]
+      Write(p) == /\\ pc[p] = "write" /\\ pc' = [pc EXCEPT ![p] = "read"] /\\ UNCHANGED <<seen, from>>
+                  /\\ cell' = (seen[p] + IF from[p] = p THEN 1 ELSE 0) % 4 /\\ log' = Append(log, p)
+      Next == \\E p \\in Proc : Read(p) \\/ Write(p)
+      Low == cell < 3
+      """;
+
+  @Test
+  void resetsLocalsUnderASymmetryAndShowsThemInTheTrace() {
+    Model model = reduced(LOCALS, CONFIG + "INVARIANT Low");
+    List<Trace.Step> trace = PlainSearch.check(model, 1 << 22).trace();
+
+    assertThat(merged(model))
+        .containsExactlyInAnyOrder(
+            "Interchangeable: \"p\", \"q\", \"r\".",
+            "Reset while pc[i] is \"read\": seen[i], from[i].",
+            "Dropped: log.");
+    assertThat(trace).hasSize(7);
+    assertThat(trace.toString())
+        .doesNotContain("dead")
+        .containsPattern("<<\"\\w\", \"\\w\", \"\\w\">>");
+  }
+
+  @Test
+  void aPlainCheckSeesTheGain() {
+    var plain = Proofs.parse(LOCALS, PART, CONFIG + "INVARIANT Low", CheckRequests.NONE);
+    var tight =
+        Proofs.parse(
+            "VARIABLE x\nInit == x = 0\nNext == x' = 1 - x /\\ x % 3 < 2",
+            PART, CONFIG, CheckRequests.NONE);
+
+    assertThat(TlaModels.gainOfReducing(plain)).startsWith("the names \"p\", \"q\", \"r\", ");
+    assertThat(TlaModels.gainOfReducing(tight)).isNull();
+  }
+
+  @Test
+  void stringsAreNotInterchangeableIfAnythingTellsThemApart() {
+    for (String rule :
+        List.of(
+            "pc.p = \"read\"",
+            "\\A p \\in Proc : Len(p \\o \"x\") = 2 \\/ cell > 0",
+            "pc[\"\" \\o ToString(cell)] = \"read\"",
+            "(CHOOSE p \\in Proc : pc[p] = \"read\") \\in DOMAIN pc",
+            "\\E p \\in Proc : pc[p] = \"read\" \\/ 1 \\div seen[p] = 1")) {
+      List<String> merged = merged(reduced(LOCALS + "Rule == " + rule, CONFIG + "INVARIANT Rule"));
+      assertThat(merged).as(rule).noneMatch(it -> it.matches("Interchangeable.*\"p\".*"));
+    }
+  }
+
+  @Test
+  void namesWhatStandsInTheWay() {
+    assertThat(beside("<<1>>", "d' = Tail(d)", "", CONFIG).description().merging().kept())
+        .contains("d is kept: an error or a printed value at M.tla:6 may depend on it.");
+    assertThat(beside("0", "P!Bump /\\ d % 7 < 6", "", CONFIG).description().merging().kept())
+        .contains("d is not capped: M.tla:6 does more with it than compare it with a constant.");
+  }
+
+  @Test
+  void aViewThatIsNotProvedGivesWay() {
+    Model model = beside("0", "P!Bump /\\ d < 3", "View == x", CONFIG + "VIEW View");
+
+    assertThat(model.proveReductions()).isEmpty();
+    assertThat(model.description().merging().kept())
+        .contains("VIEW View drops d, which an action reads at M.tla:6. It is not used.");
+    assertThat(PlainSearch.check(model, 1 << 22).trace()).hasSize(4);
+  }
+
+  @Test
+  void underLivenessWhatFairnessMentionsIsKeptAndALassoClosesOnWholeStates() {
+    String body =
+        """
+        VARIABLES x, d
+        Init == x = 0 /\\ d = 0
+        Turn == x' = 1 - x
+        Next == Turn /\\ d' = (d + 1) % 4
+        OnX == Init /\\ [][Next]_<<x, d>> /\\ WF_x(Turn)
+        OnAll == Init /\\ [][Next]_<<x, d>> /\\ WF_<<x, d>>(Next)
+        Rests == <>[](x = 0)
+        """;
+    Model onX = reduced(body, "SPECIFICATION OnX PROPERTY Rests");
+    Model onAll = reduced(body, "SPECIFICATION OnAll PROPERTY Rests");
+
+    assertThat(merged(onX)).containsExactly("Dropped: d.");
+    assertThat(PlainSearch.check(onX, 1 << 22).trace()).hasSize(4);
+    assertThat(merged(onAll)).isEmpty();
+    assertThat(onAll.description().merging().kept())
+        .anyMatch(it -> it.startsWith("d is kept: fairness"));
+  }
+
+  @Test
+  void theDigestTellsANormalFormFromAnother() {
+    String digest = reduced(LOCALS, CONFIG + "INVARIANT Low").description().digest();
+
+    assertThat(reduced(LOCALS, CONFIG + "INVARIANT Low").description().digest()).isEqualTo(digest);
+    assertThat(
+            Proofs.compile(LOCALS, PART, CONFIG + "INVARIANT Low", CheckRequests.NONE)
+                .description()
+                .digest())
+        .isNotEqualTo(digest);
+  }
+}
