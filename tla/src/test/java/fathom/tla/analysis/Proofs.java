@@ -2,6 +2,7 @@ package fathom.tla.analysis;
 
 import fathom.model.Model;
 import fathom.model.input.CheckRequests;
+import fathom.model.input.Inputs;
 import fathom.model.input.JavaCode;
 import fathom.model.input.Sources;
 import fathom.tla.TlaModels;
@@ -38,7 +39,8 @@ final class Proofs {
             List.of(),
             List.of(),
             JavaCode.NONE,
-            requests));
+            requests,
+            Inputs.NONE));
   }
 
   private static String module(String name, String body) {
