@@ -34,7 +34,9 @@ public final class RejectionView {
   private void write(ValidatedLog log) {
     LogResult result = log.result();
     LogResult.Line at = result.line();
-    line(0, log.file() + (at == null ? "" : ":" + at.number()) + ": " + log.reason());
+    String heading =
+        result.status() == LogResult.Status.FAILED ? "there is no answer" : log.reason();
+    line(0, log.file() + (at == null ? "" : ":" + at.number()) + ": " + heading);
     if (at != null) {
       out.append('\n');
       line(2, "line " + at.number() + ": " + cut(at.text(), MAX_LINE_CHARS));
@@ -95,7 +97,11 @@ public final class RejectionView {
   }
 
   private String cut(String text, int most) {
-    return showsAll || text.length() <= most ? text : text.substring(0, most) + " ...";
+    return showsAll ? text : shorten(text, most);
+  }
+
+  static String shorten(String text, int most) {
+    return text.length() <= most ? text : text.substring(0, most) + " ...";
   }
 
   private void line(int indent, String text) {

@@ -25,7 +25,8 @@ public record ValidatedLog(String file, LogResult result, Duration time) {
       case ASSERTION -> "an assertion fails";
       case ASSUMPTION -> "an assumption is false";
       case POSTCONDITION -> "a postcondition is false";
-      default -> finding.outcome().verdict();
+      default ->
+          result.problem() == null ? finding.outcome().verdict() : result.problem().message();
     };
   }
 }

@@ -24,6 +24,7 @@ public record ValidationReport(String spec, List<ValidatedLog> logs) {
   private static final int FORMAT = 1;
 
   private static final int REJECTED_EXIT_CODE = 1;
+  private static final int MAX_REASON_CHARS = 120;
 
   /** Returns 0 if every log is accepted, 1 if one is rejected, and otherwise the first fault's. */
   public int exitCode() {
@@ -59,7 +60,7 @@ public record ValidationReport(String spec, List<ValidatedLog> logs) {
               result.line() == null ? "" : Integer.toString(result.line().number()),
               TextFormat.count(result.states()),
               TextFormat.time(log.time()),
-              log.reason()));
+              RejectionView.shorten(TextFormat.line(log.reason()), MAX_REASON_CHARS)));
     }
     out.append(Table.render(rows, "llrrrl")).append('\n');
     out.append(TextFormat.count(logs.size(), "log")).append(": ");

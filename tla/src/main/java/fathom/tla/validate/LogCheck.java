@@ -77,9 +77,12 @@ final class LogCheck {
       }
     }
     Violation violation = search.violations().stream().findFirst().orElse(null);
-    if (violation != null && violation.problem() != null && violation.last() == null) {
+    boolean hasNoEntry = cursor.lines().first() == null;
+    if (violation != null
+        && violation.problem() != null
+        && (violation.last() == null || hasNoEntry)) {
       return LogResult.failed(violation.finding().outcome(), violation.problem());
-    } else if (cursor.lines().first() == null) {
+    } else if (hasNoEntry) {
       return unanswered("the spec has read no entry from " + log);
     } else if (violation != null) {
       return violated(violation, search);

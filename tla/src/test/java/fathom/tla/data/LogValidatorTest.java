@@ -95,6 +95,8 @@ class LogValidatorTest {
     LogValidator validator = validator("SPECIFICATION Spec POSTCONDITION ByDiameter");
     assertThat(user.validate(validator, START + "{\"op\"\n").problem().message())
         .contains("line 5 is malformed");
+    assertThat(user.validate(validator, "# A comment\n" + START).problem().message())
+        .contains("line 1 is malformed");
     assertThat(user.validate(validator, "").status()).isEqualTo(Status.FAILED);
   }
 }
