@@ -277,7 +277,11 @@ public final class TlaModel implements Model {
       proofs =
           found != null
               ? ReductionProofs.NO_OBSTACLE
-              : ReductionProofs.of(spec.config(), group().generators(), this::resolve);
+              : ReductionProofs.of(
+                  spec.config(),
+                  group().generators(),
+                  compiled.viewed().size() == spec.variables().size(),
+                  this::resolve);
     }
     return proofs;
   }

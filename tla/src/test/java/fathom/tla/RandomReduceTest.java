@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /**
- * Holds {@code --reduce} against the whole model, down to the depth at which that has a few hundred
+ * Holds {@code --reduce} against the whole model, down to the depth at which that passes 120
  * states. The properties {@code random.from} and {@code random.count} choose the seeds.
  */
 class RandomReduceTest {

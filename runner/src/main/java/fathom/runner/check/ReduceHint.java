@@ -1,7 +1,6 @@
 package fathom.runner.check;
 
 import fathom.model.Explorer;
-import fathom.model.SpecException;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
 import java.util.function.Consumer;
@@ -48,8 +47,8 @@ final class ReduceHint {
           notes.accept("Hint: --reduce can merge states that differ only in " + gain + ".");
         }
       }
-    } catch (InterruptedException | SpecException | OutOfMemoryError e) {
-      // The search has ended, or will say itself what is wrong.
+    } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+      // The search has ended, or will say itself what is wrong with the spec.
     }
   }
 

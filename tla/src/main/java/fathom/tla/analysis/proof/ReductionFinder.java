@@ -12,6 +12,7 @@ import fathom.tla.analysis.shape.Cells;
 import fathom.tla.analysis.shape.Scalars;
 import fathom.tla.normal.NormalForm;
 import fathom.tla.syntax.Spec;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.Value;
 import fathom.tla.value.symmetry.Symmetry;
@@ -57,7 +58,7 @@ public final class ReductionFinder {
     }
     try {
       return new ReductionFinder(config, declared, resolver).findAll();
-    } catch (AnalysisLimit | StackOverflowError e) {
+    } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       var finder = new ReductionFinder(config, declared, resolver);
       finder.kept.add("No other reduction is found, because the spec is too complex to analyse.");
       return finder.declaredOnly(null);
@@ -107,7 +108,7 @@ public final class ReductionFinder {
       List<String> all = parts.stream().distinct().toList();
       String first = String.join(", ", all.subList(0, Math.min(all.size(), MAX_HINTED)));
       return all.isEmpty() ? null : first + (all.size() > MAX_HINTED ? " and more" : "");
-    } catch (AnalysisLimit | StackOverflowError e) {
+    } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       return null;
     }
   }
@@ -118,7 +119,7 @@ public final class ReductionFinder {
     boolean isBlocked = noteInputs(demand);
     if (config.view() != null && (isBlocked || flow.observations().prints())) {
       // Only then can a true view merge more than the normal form does.
-      ReductionProofs proofs = ReductionProofs.of(config, declared.generators(), resolver);
+      ReductionProofs proofs = ReductionProofs.of(config, declared.generators(), false, resolver);
       if (proofs.viewObstacles().isEmpty()) {
         return declaredOnly(isBlocked ? null : normalForm(flow, demand, declared));
       }
@@ -134,7 +135,7 @@ public final class ReductionFinder {
 
   /** Keeps what the config declares and is proved, beside a normal form. */
   private FoundReductions declaredOnly(@Nullable NormalForm form) {
-    ReductionProofs proofs = ReductionProofs.of(config, declared.generators(), resolver);
+    ReductionProofs proofs = ReductionProofs.of(config, declared.generators(), false, resolver);
     noteGivingWay(proofs.symmetryObstacles());
     noteGivingWay(proofs.viewObstacles());
     boolean keepsSymmetry = !declared.isTrivial() && proofs.symmetryObstacles().isEmpty();

@@ -6,6 +6,7 @@ import fathom.tla.analysis.ResolvedSpec;
 import fathom.tla.analysis.flow.Effort;
 import fathom.tla.analysis.flow.FlowAnalysis;
 import fathom.tla.syntax.Spec;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import fathom.tla.value.symmetry.Permutation;
 import java.util.ArrayList;
@@ -35,29 +36,32 @@ public record ReductionProofs(
    * Tries to prove the reductions that are in force.
    *
    * @param group permutations that generate the symmetry; empty if none is in force
+   * @param viewHoldsAll whether the view is known to hold every variable, and so merges no states
    * @param resolver is called only if there is something to prove
    */
   public static ReductionProofs of(
-      Spec.Config config, List<Permutation> group, Supplier<ResolvedSpec> resolver) {
-    if (group.isEmpty() && config.view() == null) {
+      Spec.Config config,
+      List<Permutation> group,
+      boolean viewHoldsAll,
+      Supplier<ResolvedSpec> resolver) {
+    Spec.Named view = viewHoldsAll ? null : config.view();
+    if (group.isEmpty() && view == null) {
       return NO_OBSTACLE;
     }
     FlowAnalysis flow = null;
     try {
       flow = new FlowAnalysis(resolver.get(), Effort.PROOF);
-    } catch (AnalysisLimit | StackOverflowError e) {
+    } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       // Both proofs say so below.
     }
     List<String> ofSymmetry = symmetryObstacles(config, group, flow);
-    if (config.view() == null) {
+    if (view == null) {
       return new ReductionProofs(ofSymmetry, List.of(), false);
     }
     ViewProof proof = flow == null ? null : viewProof(flow, group);
     return proof == null
-        ? new ReductionProofs(
-            ofSymmetry, List.of("VIEW " + config.view().name() + TOO_COMPLEX), true)
-        : new ReductionProofs(
-            ofSymmetry, proof.obstacles(config.view().name()), proof.rulesReadLost());
+        ? new ReductionProofs(ofSymmetry, List.of("VIEW " + view.name() + TOO_COMPLEX), true)
+        : new ReductionProofs(ofSymmetry, proof.obstacles(view.name()), proof.rulesReadLost());
   }
 
   static List<String> symmetryObstacles(
@@ -75,7 +79,7 @@ public record ReductionProofs(
                   .distinct()
                   .limit(MAX_ASYMMETRIES)
                   .toList();
-    } catch (AnalysisLimit | StackOverflowError e) {
+    } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       return List.of(symmetry + TOO_COMPLEX);
     }
   }
@@ -90,7 +94,7 @@ public record ReductionProofs(
     try {
       flow.closeUnder(permutations);
       return view == null ? null : new ViewProof(flow, view);
-    } catch (AnalysisLimit | StackOverflowError e) {
+    } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       return null;
     }
   }
