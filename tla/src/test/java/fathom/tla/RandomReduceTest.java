@@ -119,7 +119,14 @@ class RandomReduceTest {
     }
     // The reduced space may be complete, and have a lasso, where the whole one is cut short.
     boolean isLasso = found.whole() != null && found.whole().loop() != null;
-    if (!ending(found).equals(ending(expected)) && (classes.isFinished || !isLasso)) {
+    // Of a rule that is false for one process and fails for another, a symmetry may show just one.
+    boolean isTie =
+        reduced.isReduced()
+            && !found.endings().isEmpty()
+            && expected.endings().containsAll(found.endings())
+            && found.trace().size() == expected.trace().size();
+    note("tie", isTie && found.exitCode() != expected.exitCode());
+    if (!ending(found).equals(ending(expected)) && !isTie && (classes.isFinished || !isLasso)) {
       return ending(found) + " against " + ending(expected);
     }
     return found.exitCode() == 0 && !readsLevel && found.distinct() != classes.all.size()
