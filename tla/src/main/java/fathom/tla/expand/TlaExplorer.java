@@ -98,6 +98,9 @@ public final class TlaExplorer implements Explorer {
             ? new ShapeInference(cursor.view, mode == Mode.ALL_FLAT)
             : null;
 
+    if (mode == Mode.ALL_FLAT) {
+      cursor.view.reads.factorAlways();
+    }
     isReduced = !(reduction instanceof Reduction.None);
     tableBudgetBytes = budgetBytes / 2;
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);

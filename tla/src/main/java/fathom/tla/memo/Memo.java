@@ -65,7 +65,7 @@ public final class Memo {
     this.parts = parts;
     partsPerJob = parts / MAX_JOBS + 1;
     policy = new MemoPolicy((parts + partsPerJob - 1) / partsPerJob, budgetBytes > 0);
-    tree = new MemoTree(view, new Recorder(), policy);
+    tree = new MemoTree(view, new Recorder(), policy, budgetBytes);
     walk = new MemoWalk(view, tree);
     assignJobs();
   }

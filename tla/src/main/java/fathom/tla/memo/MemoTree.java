@@ -5,6 +5,7 @@ import fathom.tla.runtime.Forks;
 import fathom.tla.state.IntList;
 import fathom.tla.state.Query;
 import fathom.tla.state.ReadLog;
+import fathom.tla.state.SlotTable;
 import fathom.tla.state.StateVectors;
 import fathom.tla.state.StateView;
 import fathom.tla.value.Value;
@@ -27,6 +28,7 @@ final class MemoTree {
   /** A run is cut short after so many reads. */
   private static final int MAX_READS = 1024;
 
+  private static final int LEAST_EXCESS_BYTES = 1 << 20;
   private static final int TASK_BYTES = 72;
   private static final int GROUP_BYTES = 24;
   private static final long[] NO_KEYS = {};
@@ -66,6 +68,12 @@ final class MemoTree {
   private final Executor executor;
   private final MemoPolicy policy;
 
+  /**
+   * The tree is emptied only between states, and scans inside each other can fill it in one. From
+   * this size on, runs are cut short.
+   */
+  private final long limitBytes;
+
   /** For each branch: its tasks, and how many reads come before its own. */
   private final List<Task[]> groups = new ArrayList<>();
 
@@ -103,12 +111,13 @@ final class MemoTree {
 
   private static final Comparator<Run> BY_NEXT_READ = (a, b) -> Integer.compare(a.next, b.next);
 
-  MemoTree(StateView view, Executor executor, MemoPolicy policy) {
+  MemoTree(StateView view, Executor executor, MemoPolicy policy, long budgetBytes) {
     state = view.vectors;
     log = view.reads;
     dependsOn = new boolean[state.fixedSlots];
     this.executor = executor;
     this.policy = policy;
+    limitBytes = budgetBytes + Math.max(budgetBytes, LEAST_EXCESS_BYTES);
   }
 
   void clear() {
@@ -140,7 +149,7 @@ final class MemoTree {
 
   /** Runs tasks from their start, and returns the edge at the root of their tree. */
   int plant(Task[] tasks) {
-    int root = trees.addBranch(0, DecisionTrees.END);
+    int root = trees.addBranch(0, DecisionTrees.END, 0);
     groups.add(tasks);
     idle.add(NO_KEYS);
     depths.add(-1);
@@ -159,7 +168,7 @@ final class MemoTree {
     given.size = 0;
     List<Run> runs = new ArrayList<>();
     for (Task task : groups.get(number)) {
-      runs.add(run(key == null ? task : task.then(key, 1), depth));
+      runs.add(run(key == null ? task : task.then(key, 1), depth, trees.pathHash(branch)));
     }
     int edge = addEdge(branch, answer, runs, depth, key == null ? groups.get(number) : null);
     bytes = trees.bytes() + 8L * outputs.size + objectBytes;
@@ -167,7 +176,7 @@ final class MemoTree {
   }
 
   /** Runs a task whose first reads are in the tree already, and then its alternatives. */
-  private Run run(Task task, int knownReads) {
+  private Run run(Task task, int knownReads, int pathHash) {
     Run run = new Run(task, reads.size, given.size);
     ReadLog.Outer outer = log.start(reads, policy.factors());
     Forks.Ending ending;
@@ -177,17 +186,26 @@ final class MemoTree {
       log.stop(outer);
     }
     int made = reads.size - run.firstRead;
+    if (made < knownReads || DecisionTrees.hashOf(reads, run.firstRead, knownReads) != pathHash) {
+      // Its result does not follow from the reads above it. A new tree will suit it again.
+      log.endEpoch();
+      run.isCut = true;
+      return run;
+    }
     boolean gaveNothing = ending == Forks.Ending.COMPLETE && given.size == run.firstOutput;
     int wanted = Math.min(MAX_READS, policy.missed(task.job(), made, gaveNothing));
-    run.readCount = Math.max(knownReads, ending == Forks.Ending.TANGLED ? 0 : wanted);
+    boolean keepsNothing = ending == Forks.Ending.TANGLED || bytes > limitBytes;
+    run.readCount = Math.max(knownReads, keepsNothing ? 0 : wanted);
     run.isCut = run.readCount < made || ending == null || ending == Forks.Ending.TANGLED;
     run.readCount = Math.min(run.readCount, made);
     run.outputCount = run.isCut ? 0 : given.size - run.firstOutput;
     if (ending == Forks.Ending.FORKED && !run.isCut) {
       Value[] choices = executor.alternatives();
       run.alternatives = new ArrayList<>();
+      int hashAtFork = DecisionTrees.hashOf(reads, run.firstRead, made);
       for (Value choice : choices) {
-        run.alternatives.add(run(task.then(choice, choices.length), made));
+        objectBytes += SlotTable.hashAndWeigh(choice);
+        run.alternatives.add(run(task.then(choice, choices.length), made, hashAtFork));
       }
     }
     return run;
@@ -211,7 +229,11 @@ final class MemoTree {
       from += group.size();
       int next = from == reading.size() ? after : trees.branches.size + DecisionTrees.BRANCH_INTS;
       addBranch(
-          group, depth, next, ended.isEmpty() && group.size() == reading.size() ? tasks : null);
+          branch,
+          group,
+          depth,
+          next,
+          ended.isEmpty() && group.size() == reading.size() ? tasks : null);
     }
     for (int from = 0, child = first; from < reading.size(); child += DecisionTrees.BRANCH_INTS) {
       int read = reading.get(from).next;
@@ -247,9 +269,10 @@ final class MemoTree {
     return end;
   }
 
-  private void addBranch(List<Run> group, int depth, int after, Task @Nullable [] same) {
+  private void addBranch(
+      int parent, List<Run> group, int depth, int after, Task @Nullable [] same) {
     int read = group.get(0).next;
-    trees.addBranch(read, after);
+    trees.addBranch(read, after, trees.pathHash(parent) + DecisionTrees.termOf(depth, read));
     int slot = read >= 0 ? state.owner(read / 2) : log.query(read).slot();
 
     if (slot >= 0) {

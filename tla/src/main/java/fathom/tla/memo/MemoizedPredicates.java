@@ -66,6 +66,8 @@ public final class MemoizedPredicates implements StepRules.Conjunction {
 
   @Override
   public void anchor() {
+    // One of the steps may be the first to take a variable out of its layout.
+    cursor.view.settle();
     // They are to hold after a step, so what counts is the depth of the successors.
     EvalEnvironment environment = cursor.context.environment();
     environment.enter(cursor.high, cursor.depth + 1);

@@ -1,6 +1,7 @@
 package fathom.tla.query;
 
 import fathom.tla.state.IntList;
+import fathom.tla.value.Hashes;
 import java.util.Arrays;
 
 /**
@@ -38,6 +39,9 @@ public final class DecisionTrees {
   /** For each branch, its number of edges. */
   private final IntList counts = new IntList();
 
+  /** For each branch, its {@link #pathHash}. */
+  private final IntList pathHashes = new IntList();
+
   public DecisionTrees() {
     clear();
     branches.items[END] = Integer.MIN_VALUE;
@@ -45,7 +49,7 @@ public final class DecisionTrees {
 
   /** Counts the room for growth too. */
   public long bytes() {
-    long ints = (long) branches.size + edges.size + counts.size;
+    long ints = (long) branches.size + edges.size + counts.size + pathHashes.size;
     return ints > MAX_INTS ? Long.MAX_VALUE / 2 : 8 * ints;
   }
 
@@ -54,10 +58,34 @@ public final class DecisionTrees {
     branches.size = BRANCH_INTS;
     edges.size = EDGE_INTS;
     counts.size = 1;
+    pathHashes.size = 1;
+  }
+
+  /** Returns what a read adds to a {@link #pathHash}, given how many come before it. */
+  public static int termOf(int depth, int read) {
+    return (int) Hashes.highTerm(depth + 1, read);
+  }
+
+  /** Returns the sum of the terms of a run's first reads. */
+  public static int hashOf(IntList reads, int first, int count) {
+    int sum = 0;
+    for (int depth = 0; depth < count; depth++) {
+      sum += termOf(depth, reads.items[first + depth]);
+    }
+    return sum;
+  }
+
+  /**
+   * Returns the hash of the reads down to a branch's own. A run may extend the tree there only if
+   * it has made those same reads. Now and then it has not: a constant that has been hashed since,
+   * for one, can now be part of a query's key.
+   */
+  public int pathHash(int branch) {
+    return pathHashes.items[branch / BRANCH_INTS];
   }
 
   /** Adds a branch straight after the last, and returns its position. */
-  public int addBranch(int read, int after) {
+  public int addBranch(int read, int after, int pathHash) {
     branches.reserve(BRANCH_INTS);
     int branch = branches.size;
     branches.size += BRANCH_INTS;
@@ -66,6 +94,7 @@ public final class DecisionTrees {
     branches.items[branch + MASK] = 0;
     branches.items[branch + AFTER] = after;
     counts.add(0);
+    pathHashes.add(pathHash);
     return branch;
   }
 

@@ -49,7 +49,7 @@ public final class Queries implements QueryCache {
     this.view = view;
     this.budgetBytes = budgetBytes;
     detachment = new Detachment(context);
-    results = new ResultTrees(view, detachment);
+    results = new ResultTrees(view, detachment, this::isOverBudget);
   }
 
   /** Gives a context a cache, unless the budget is 0. */
@@ -144,7 +144,7 @@ public final class Queries implements QueryCache {
     ElementQuery known = quantifiers.get(key);
     if (known == null && hasRoom()) {
       ResultTrees.Computation computation = computation(body, frame, site);
-      boolean readsSecond = detachment.readsSecond(frame);
+      boolean readsSecond = detachment.readsSecond(frame) || keys.contents.isSecond;
       known =
           new ElementQuery(
               results, computation, keys.contents, fold, readsSecond, more -> bytes += more);
@@ -154,6 +154,7 @@ public final class Queries implements QueryCache {
   }
 
   private ResultTrees.Computation computation(Closure closure, Frame frame, SiteUse site) {
+    bytes += detachment.keyBytes();
     return new ResultTrees.Computation(detachment.copy(closure), frame, site);
   }
 
@@ -173,12 +174,16 @@ public final class Queries implements QueryCache {
 
   /** Counts a new query if the budget allows one. */
   private boolean hasRoom() {
-    if (bytes + results.bytes() > budgetBytes) {
+    if (isOverBudget()) {
       view.reads.endEpoch();
       return false;
     }
     bytes += QUERY_BYTES;
     return true;
+  }
+
+  private boolean isOverBudget() {
+    return bytes + results.bytes() > budgetBytes;
   }
 
   private void clear() {

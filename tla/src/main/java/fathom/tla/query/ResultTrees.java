@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,7 @@ final class ResultTrees {
   private final StateVectors state;
   private final ReadLog reads;
   private final Detachment detachment;
+  private final BooleanSupplier isOverBudget;
   private final DecisionTrees trees = new DecisionTrees();
   private final List<Value> values = new ArrayList<>();
   private final Map<Value, Integer> numbers = new HashMap<>();
@@ -57,10 +59,11 @@ final class ResultTrees {
   /** The root of the tree that {@link #answer} was last given, which may be new. */
   int root;
 
-  ResultTrees(StateView view, Detachment detachment) {
+  ResultTrees(StateView view, Detachment detachment, BooleanSupplier isOverBudget) {
     state = view.vectors;
     reads = view.reads;
     this.detachment = detachment;
+    this.isOverBudget = isOverBudget;
     clear();
   }
 
@@ -113,14 +116,22 @@ final class ResultTrees {
     int answer = nesting == MAX_NESTING ? FAILED : run(computation, element);
     computation.site().ran();
     int end = recorded.size;
-    if (end - start > MAX_READS) {
+    boolean hasStrayed =
+        end - start < depth
+            || DecisionTrees.hashOf(recorded, start, depth) != trees.pathHash(parent);
+    if (hasStrayed || end - start > MAX_READS) {
       answer = FAILED;
       end = start;
     }
+    if (isOverBudget.getAsBoolean()) {
+      reads.endEpoch();
+    }
+    int pathHash = DecisionTrees.hashOf(recorded, start, end - start);
     int next = DecisionTrees.END;
     for (int at = end - 1; at >= start + depth; at--) {
       int answerThere = reads.answer(recorded.items[at]);
-      int branch = trees.addBranch(recorded.items[at], at - start + 1);
+      int branch = trees.addBranch(recorded.items[at], at - start + 1, pathHash);
+      pathHash -= DecisionTrees.termOf(at - start, recorded.items[at]);
       trees.addEdge(branch, answerThere, next, answer);
       next = branch;
     }

@@ -1,6 +1,7 @@
 package fathom.tla.runtime;
 
 import fathom.tla.state.IntList;
+import fathom.tla.state.SlotTable;
 import fathom.tla.value.Entries;
 import fathom.tla.value.EntrySet;
 import fathom.tla.value.EvalError;
@@ -33,6 +34,7 @@ public final class Detachment {
   private long high;
   private long low;
   private int parts;
+  private long keyBytes;
 
   public Detachment(EvalContext context) {
     this.context = context;
@@ -100,11 +102,17 @@ public final class Detachment {
     high = 0;
     low = 0;
     parts = 0;
+    keyBytes = 0;
     mix(frame.isPrimed ? 1 : 0, frame.given == null ? 0 : 1);
     for (int at = -1; frame.given != null && (at = frame.given.nextSetBit(at + 1)) >= 0; ) {
       mix(1, at);
     }
     return add(closure) ? new Key(high, low) : null;
+  }
+
+  /** Returns about how much memory a copy of the closure of the last key would keep alive. */
+  public long keyBytes() {
+    return keyBytes;
   }
 
   private boolean add(Object part) {
@@ -133,6 +141,7 @@ public final class Detachment {
     if (!Values.isListedThroughout(value)) {
       return false;
     }
+    keyBytes += SlotTable.hashAndWeigh(value);
     high = Hashes.highTerm(high, value.high());
     low = Hashes.lowTerm(low, value.low());
     return true;

@@ -144,7 +144,9 @@ public final class Forks {
       // A run that is not recorded may have listed a set that the path has scanned.
       return set.explicit().contains(chosen) ? FiniteSet.of(chosen) : FiniteSet.EMPTY;
     }
-    if (!stopsAt(Sets.isCheap(set) ? set.explicit().size() : Integer.MAX_VALUE)) {
+    // The alternatives outlive this run, so none may still read the state, as in \E s \in {msgs}.
+    boolean isListed = Sets.isCheap(set) && Values.isListedThroughout(set.explicit());
+    if (!stopsAt(isListed ? set.explicit().size() : Integer.MAX_VALUE)) {
       return set;
     }
     stop(Ending.FORKED, set.explicit().elements);

@@ -104,8 +104,10 @@ public final class FlatSlots {
 
   /** Returns a key that another thread has written. No run may be under way. */
   public FlatCollection.Key key(FlatCollection collection, Value value) {
+    long bytes = SlotTable.hashAndWeigh(value);
     FlatCollection.Key key = collection.find(value);
     if (key == null) {
+      table.charge(bytes);
       boolean wasOrdered = collection.isOrdered();
       key = addKey(collection, value);
       if (wasOrdered && !collection.isOrdered()) {

@@ -18,6 +18,7 @@ public final class ReadLog {
   private @Nullable IntList reads;
   private int first;
   private boolean factors = true;
+  private boolean alwaysFactors;
   private long epoch;
   private boolean isEpochOver;
 
@@ -62,10 +63,15 @@ public final class ReadLog {
     return factors;
   }
 
+  /** Has every run {@linkplain #factors factor}, so that a small test can reach that code. */
+  public void factorAlways() {
+    alwaysFactors = true;
+  }
+
   /** Starts to append reads to a list. Until {@link #stop}, any recording under way sees none. */
   public Outer start(IntList into, boolean isFactored) {
     Outer outer = new Outer(reads, first, count(), factors);
-    factors = isFactored;
+    factors = isFactored || alwaysFactors;
     mark(false, count());
     reads = into;
     first = into.size;

@@ -1,7 +1,6 @@
 package fathom.tla.state;
 
 import fathom.tla.value.Entries;
-import fathom.tla.value.EntryFunction;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
@@ -147,7 +146,7 @@ public final class StateView {
       writeSlot(first, value, changes);
       return;
     }
-    Entries entries = value instanceof EntryFunction ? Entries.of(value) : null;
+    Entries entries = Entries.ofFunction(value);
     if (entries instanceof SlotEntries.Changed changed && changed.base() == parts) {
       for (int i = 0; i < changed.slots().length; i++) {
         writeSlot(changed.slots()[i], Objects.requireNonNull(changed.values()[i]), changes);

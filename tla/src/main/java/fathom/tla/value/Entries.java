@@ -69,6 +69,11 @@ public interface Entries {
         : null;
   }
 
+  /** Does the same for a function alone. The set of its keys has the same entries behind it. */
+  static @Nullable Entries ofFunction(Value value) {
+    return value instanceof EntryFunction ? of(value) : null;
+  }
+
   /** Returns them as a value. */
   default Value asValue() {
     return isSet() ? new EntrySet(this) : new EntryFunction(this);

@@ -26,7 +26,7 @@ public final class BagsModule {
   private BagsModule() {}
 
   public static boolean isABag(Value value) {
-    Entries entries = Entries.of(value);
+    Entries entries = Entries.ofFunction(value);
     if (entries != null && entries.isSurelyBag()) {
       return true;
     }
@@ -45,7 +45,7 @@ public final class BagsModule {
 
   public static Value add(Value first, Value second) {
     Value changed =
-        Entries.of(first) != null ? changed(first, second, 1) : changed(second, first, 1);
+        Entries.ofFunction(first) != null ? changed(first, second, 1) : changed(second, first, 1);
     if (changed != null) {
       return changed;
     }
@@ -69,7 +69,7 @@ public final class BagsModule {
 
   /** Changes a bag of the state at the other's elements alone, or returns null if it cannot. */
   private static @Nullable Value changed(Value bag, Value other, int sign) {
-    Entries entries = Entries.of(bag);
+    Entries entries = Entries.ofFunction(bag);
     if (entries == null || !entries.isSurelyBag() || !isABag(other)) {
       return null;
     }
@@ -104,7 +104,7 @@ public final class BagsModule {
   }
 
   public static int bagCardinality(Value value) {
-    Entries entries = Entries.of(value);
+    Entries entries = Entries.ofFunction(value);
     int known = entries == null ? -1 : entries.bagSize();
     if (known >= 0) {
       return known;

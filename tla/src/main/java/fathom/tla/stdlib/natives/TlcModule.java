@@ -47,10 +47,10 @@ public final class TlcModule {
 
   /** {@code first @@ second}. Where one is of the state, it reads only the keys of the other. */
   public static Value merge(Value first, Value second) {
-    Entries changed = Entries.of(second);
+    Entries changed = Entries.ofFunction(second);
     boolean overrides = changed != null;
-    changed = overrides ? changed : Entries.of(first);
-    if (changed != null && !changed.isSet()) {
+    changed = overrides ? changed : Entries.ofFunction(first);
+    if (changed != null) {
       FunctionValue other = Values.asFunction(overrides ? first : second);
       for (int i = 0; i < other.values.length && changed != null; i++) {
         if (overrides || changed.find(other.key(i)) == null) {
