@@ -24,28 +24,26 @@ class CasesTest {
 
   @ParameterizedTest
   @MethodSource("rows")
-  void agreesWithTlcWhenMemoizing(String row) {
-    check(row.split("\t"), true, 64 << 20);
+  void agreesWithTlcInEachSetup(String line) {
+    String[] row = line.split("\t");
+    PlainSearch.checkInEachSetup(
+            () -> PlainSearch.read(CASES.resolve(row[0]), CASES.resolve(row[1]), List.of()),
+            new TlaModels.Settings(0, true, printed -> {}))
+        .forEach((setup, result) -> check(row, setup, result));
   }
 
-  @ParameterizedTest
-  @MethodSource("rows")
-  void agreesWithTlcWithoutMemoizingWhileTablesAreEmptied(String row) {
-    check(row.split("\t"), false, 4096);
-  }
-
-  private static void check(String[] row, boolean memoizes, long budgetBytes) {
-    TlaModels.Settings settings = new TlaModels.Settings(0, memoizes, line -> {});
-    PlainSearch.Result result =
-        PlainSearch.check(
-            CASES.resolve(row[0]), CASES.resolve(row[1]), List.of(), settings, budgetBytes);
+  private static void check(String[] row, SearchSetup setup, PlainSearch.Result result) {
     int exitCode = Integer.parseInt(row[2]);
     assertThat(result.outcome()).isNotEqualTo(Outcome.UNSUPPORTED);
-    assertThat(result.exitCode()).isIn(ERRORS.contains(exitCode) ? ERRORS : Set.of(exitCode));
+    assertThat(result.exitCode())
+        .as("%s", setup)
+        .isIn(ERRORS.contains(exitCode) ? ERRORS : Set.of(exitCode));
     long[] found = {result.distinct(), result.generated(), result.depth(), result.trace().size()};
     for (int i = 0; i < found.length; i++) {
       if (!row[3 + i].equals("-")) {
-        assertThat(found[i]).as("column %d", 3 + i).isEqualTo(Long.parseLong(row[3 + i]));
+        assertThat(found[i])
+            .as("%s, column %d", setup, 3 + i)
+            .isEqualTo(Long.parseLong(row[3 + i]));
       }
     }
   }

@@ -18,14 +18,17 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The simplest breadth-first search over a model, to test the compiler without a cluster. */
 public final class PlainSearch implements Explorer.Sink {
   private static final int BLOCK_STATES = 512;
+  private static final int SHARED_BLOCK_STATES = 7;
 
   /**
    * How a search ended.
@@ -62,8 +65,12 @@ public final class PlainSearch implements Explorer.Sink {
   }
 
   private final Model model;
-  private final Explorer explorer;
-  private final Explorer.Batch batch;
+
+  /** They take the blocks in turn, as the threads of a worker do. */
+  private final List<Explorer> explorers;
+
+  private Explorer explorer;
+  private Explorer.Batch batch;
   private final Map<Long, Candidate> seen = new HashMap<>();
   private final List<Sighting> sightings = new ArrayList<>();
   private final List<Long> initial = new ArrayList<>();
@@ -77,9 +84,10 @@ public final class PlainSearch implements Explorer.Sink {
   private long generated;
   private boolean isBroken;
 
-  private PlainSearch(Model model, long budgetBytes) {
+  private PlainSearch(Model model, List<Explorer> explorers) {
     this.model = model;
-    explorer = model.newExplorer(budgetBytes);
+    this.explorers = explorers;
+    explorer = explorers.get(0);
     batch = explorer.newBatch();
   }
 
@@ -87,14 +95,16 @@ public final class PlainSearch implements Explorer.Sink {
   public static Result check(
       Path spec, Path config, List<Path> libs, TlaModels.Settings settings, long budgetBytes) {
     try {
-      Spec parsed =
-          FrontEnd.read(
-                  spec, config, libs, List.of(), List.of(), CheckRequests.NONE, JavaPolicy.REFUSE)
-              .spec();
-      return check(parsed, settings, budgetBytes);
+      return check(read(spec, config, libs), settings, budgetBytes);
     } catch (SpecException e) {
       return refused(e);
     }
+  }
+
+  static Spec read(Path spec, Path config, List<Path> libs) {
+    return FrontEnd.read(
+            spec, config, libs, List.of(), List.of(), CheckRequests.NONE, JavaPolicy.REFUSE)
+        .spec();
   }
 
   public static Result check(Spec spec, TlaModels.Settings settings, long budgetBytes) {
@@ -111,9 +121,28 @@ public final class PlainSearch implements Explorer.Sink {
 
   /** Expands only so many levels, and looks for a lasso only if those are all. */
   public static Result check(Model model, long budgetBytes, int levels) {
+    return check(model, () -> List.of(model.newExplorer(budgetBytes)), levels);
+  }
+
+  /** Checks a spec once in each setup. */
+  public static Map<SearchSetup, Result> checkInEachSetup(
+      Supplier<Spec> spec, TlaModels.Settings settings) {
+    Map<SearchSetup, Result> results = new EnumMap<>(SearchSetup.class);
+    try {
+      TlaModel model = TlaModels.compile(spec.get(), settings);
+      for (SearchSetup setup : SearchSetup.values()) {
+        results.put(setup, check(model, () -> setup.explorers(model.plan()), Integer.MAX_VALUE));
+      }
+    } catch (SpecException e) {
+      results.put(SearchSetup.USUAL, refused(e));
+    }
+    return results;
+  }
+
+  private static Result check(Model model, Supplier<List<Explorer>> explorers, int levels) {
     try {
       model.checkAssumptions();
-      return new PlainSearch(model, budgetBytes).run(levels);
+      return new PlainSearch(model, explorers.get()).run(levels);
     } catch (SpecException e) {
       return refused(e);
     }
@@ -198,7 +227,12 @@ public final class PlainSearch implements Explorer.Sink {
 
   private void visit(List<byte[]> level, BitSet members, int stateDepth, Runnable action) {
     int position = 0;
-    for (byte[] block : level) {
+    for (byte[] block : List.copyOf(level)) {
+      if (explorers.size() > 1) {
+        seal();
+        explorer = explorers.get((explorers.indexOf(explorer) + 1) % explorers.size());
+        batch = explorer.newBatch();
+      }
       int size = explorer.open(block);
       for (int row = 0; row < size; row++) {
         if (members.get(position++)) {
@@ -238,7 +272,7 @@ public final class PlainSearch implements Explorer.Sink {
     seen.put(high, new Candidate(current, rank, depth + 1, added));
     live.set(added++);
     batch.add();
-    if (++batched == BLOCK_STATES) {
+    if (++batched == (explorers.size() > 1 ? SHARED_BLOCK_STATES : BLOCK_STATES)) {
       seal();
     }
   }

@@ -3,6 +3,7 @@ package fathom.tla.oracle;
 import fathom.model.Outcome;
 import fathom.tla.PlainSearch;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What a checker says of a spec.
@@ -58,6 +59,12 @@ record Answer(Ending ending, List<Ending> endings, List<Long> counts, String mes
     }
     return ending.length <= Math.max(1, theirs.length)
         && endings.stream().anyMatch(ours -> ours.equals(theirs) || hides(ours, theirs));
+  }
+
+  /** Whether two searches of Fathom's found the same. A level with a fault may be cut short. */
+  boolean isSameAs(Answer other) {
+    return Set.copyOf(endings).equals(Set.copyOf(other.endings))
+        && (!ending.equals(OK) || counts.equals(other.counts));
   }
 
   /**

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.input.Sources;
 import fathom.tla.PlainSearch;
+import fathom.tla.SearchSetup;
 import fathom.tla.TlaModels;
 import fathom.tla.parse.FrontEnd;
 import fathom.tla.parse.ReusedParser;
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,6 +73,11 @@ class RandomSpecsTest {
   @Test
   void agreesWithTlcOnLiveness() throws IOException, ReflectiveOperationException {
     assertThat(compare(RandomSpec::temporal, 60, Set.of(33L))).containsKeys("ok", "liveness");
+  }
+
+  @Test
+  void agreesWithTlcOnMessagePassing() throws IOException, ReflectiveOperationException {
+    assertThat(compare(RandomProtocol::of, 10, Set.of())).containsKey("ok");
   }
 
   @Test
@@ -131,7 +139,7 @@ class RandomSpecsTest {
         }
         names.restore();
         Answer theirs = ask(tlc, sources, scratch);
-        Answer ours = search(() -> parser.parse(sources), seed);
+        Answer ours = search(() -> parser.parse(sources));
         if (!ours.agreesWith(theirs) && !(isBundled && excused.contains(seed))) {
           differences.add(seed);
           System.out.println("Seed " + seed + ": " + compareAfresh(sources, seed));
@@ -152,7 +160,7 @@ class RandomSpecsTest {
       return "TLC "
           + ask(tlc, sources, folder)
           + "\nFathom "
-          + search(() -> FrontEnd.parse(sources), seed)
+          + search(() -> FrontEnd.parse(sources))
           + "\n";
     }
   }
@@ -166,14 +174,19 @@ class RandomSpecsTest {
     return tlc.check(folder.resolve(sources.root() + ".tla"), config, List.of());
   }
 
-  /** One spec in four runs without the memo, and one with tables that are emptied all the time. */
-  private static Answer search(Supplier<Spec> spec, long seed) {
-    TlaModels.Settings settings = new TlaModels.Settings(0, seed % 4 != 0, line -> {});
+  /** Returns the answer that every setup gives, or one that agrees with none if they differ. */
+  private static Answer search(Supplier<Spec> spec) {
+    Map<SearchSetup, Answer> answers = new EnumMap<>(SearchSetup.class);
     try {
-      return Answer.of(PlainSearch.check(spec.get(), settings, seed % 4 == 1 ? 1 << 14 : 1 << 24));
-    } catch (RuntimeException e) {
+      PlainSearch.checkInEachSetup(spec, new TlaModels.Settings(0, true, line -> {}))
+          .forEach((setup, result) -> answers.put(setup, Answer.of(result)));
+    } catch (RuntimeException | AssertionError e) {
       // A random spec is valid, so failing to read it is a difference whatever TLC says.
-      return Answer.of("none", 0, e.toString());
+      return Answer.of("none", 0, Arrays.toString(e.getStackTrace()) + e);
     }
+    Answer usual = answers.get(SearchSetup.USUAL);
+    return answers.values().stream().allMatch(usual::isSameAs)
+        ? usual
+        : Answer.of("none", 0, "the setups differ: " + answers);
   }
 }

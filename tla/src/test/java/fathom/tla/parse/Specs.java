@@ -23,7 +23,7 @@ public final class Specs {
     return "---- MODULE " + name + " ----\n" + body + "\n====\n";
   }
 
-  static Spec parse(String body, String config) {
+  public static Spec parse(String body, String config) {
     return parse(Map.of("M", module("M", body)), config);
   }
 
