@@ -48,6 +48,7 @@ final class ResultBuilder {
 
   Result build(EpochExit.Decided decided, SearchMode mode, @Nullable Epoch last) {
     SearchCounts counts = counts(last);
+    journal.compareLevels(counts.levels());
     // The traces of a search all lead to violations, or all to its goals.
     boolean areGoals =
         decided.violations().stream().allMatch(it -> it.finding().outcome() == Outcome.REACH);

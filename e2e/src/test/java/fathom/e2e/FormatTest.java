@@ -24,14 +24,15 @@ class FormatTest extends CommandTestBase {
 
   /** It was taken inside a level, on two workers and under a symmetry. */
   @Test
-  void goesOnFromACheckpointOfFormat1() throws Exception {
+  void rebuildsTheLevelsOfACheckpointOfFormat1() throws Exception {
     copyFixture("checkpoint-1");
     Ended ended = fathom.check("--checkpoints", "store", "--resume");
 
     ended.assertVerdict("invariant", 12);
     // The checkpoint lists twelve.
-    assertThat(ended.result().at("/recoveries/12").toString())
-        .isEqualTo("{\"depth\":7,\"cause\":\"the run was resumed\"}");
+    assertThat(ended.result().at("/recoveries/12/cause").asText())
+        .startsWith("the checkpoint at depth 7 ")
+        .endsWith("found again: each level has as many as it had");
     assertThat(ended.result().get("distinct").asLong()).isEqualTo(830);
     assertThat(ended.result().get("generated").asLong()).isEqualTo(2145);
     assertThat(ended.result().at("/violations/0/trace")).hasSize(11);

@@ -31,7 +31,7 @@ public final class StateView {
   private final @Nullable Divided[] divided;
 
   /** For each variable, by the mask of its slots that are left out. */
-  private final List<Map<Long, Comparison>> comparisons = new ArrayList<>();
+  private final List<Map<Long, SlotComparison>> comparisons = new ArrayList<>();
 
   /** Until a variable has left its layout, no run depends on its not having done so. */
   private boolean expectsWrappers;
@@ -123,12 +123,12 @@ public final class StateView {
     while (comparisons.size() <= variable) {
       comparisons.add(new HashMap<>());
     }
-    Comparison known = comparisons.get(variable).get(leftOut);
+    SlotComparison known = comparisons.get(variable).get(leftOut);
     if (known == null) {
       int first = layout.firstSlot(variable);
       IntStream slots = IntStream.range(first, layout.firstSlot(variable + 1));
       known =
-          new Comparison(
+          new SlotComparison(
               slots.filter(slot -> (leftOut & (1L << (slot - first))) == 0).toArray(),
               vectors,
               table,

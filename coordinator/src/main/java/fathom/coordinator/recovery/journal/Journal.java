@@ -172,14 +172,24 @@ public final class Journal {
   /** Why the job goes on from what {@link #open} found; null if it found nothing. */
   public @Nullable String resumption() {
     if (checkpoints.isEmpty() && !outdated.isEmpty()) {
-      JournalEntry saved = Objects.requireNonNull(contents.entries().get(outdated.lastKey()));
-      return ("the checkpoint at depth %d is from %s, which may have read the spec differently, so"
-              + " its states are found again; it is kept until this run gets further")
-          .formatted(outdated.lastEntry().getValue().counts().depth(), saved.job().engine());
+      return rebuild().announcement();
     } else if (hasOutdatedResult()) {
       return "the stored result is from " + recordedJob().engine() + ", so it is checked again";
     }
     return contents.lastNumber() == 0 ? null : "the run was resumed";
+  }
+
+  private Rebuild rebuild() {
+    JournalEntry saved = Objects.requireNonNull(contents.entries().get(outdated.lastKey()));
+    return Rebuild.of(outdated.lastEntry().getValue(), saved.job().engine());
+  }
+
+  /** Notes how the levels found so far compare with those of another engine's checkpoint. */
+  public void compareLevels(List<Long> levels) {
+    if (!outdated.isEmpty()) {
+      Rebuild rebuild = rebuild();
+      recoveries.replaceAll(recovery -> rebuild.conclude(recovery, levels));
+    }
   }
 
   /** The job, with the engine that gave its result if {@link #open} found one. */
@@ -316,6 +326,7 @@ public final class Journal {
    * this.
    */
   public void commit(Checkpoint checkpoint) throws IOException {
+    compareLevels(checkpoint.counts().levels());
     append(entry(checkpoint, null));
     checkpoints.put(log().last(), checkpoint);
     try {

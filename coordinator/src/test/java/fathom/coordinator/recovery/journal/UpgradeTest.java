@@ -7,6 +7,7 @@ import fathom.model.Coverage;
 import fathom.model.input.Sources;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
+import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
@@ -51,6 +52,18 @@ class UpgradeTest {
     assertThat(open(OLD).latest().sections().files()).containsExactly(oldFile);
     commit(resumed, 4);
     assertThat(dir.resolve(oldFile)).doesNotExist();
+  }
+
+  @Test
+  void levelsThatAreFoundAgainAreComparedWithTheCheckpoints() throws IOException {
+    commit(open(OLD), 3);
+    Journal upgraded = open(NEW);
+    upgraded.recovers(new Recovery(0, upgraded.resumption()));
+
+    upgraded.compareLevels(List.of(1L, 5L));
+    assertThat(upgraded.recoveries().get(0).cause()).contains("are found again");
+    upgraded.compareLevels(List.of(1L, 5L, 1L));
+    assertThat(upgraded.recoveries().get(0).cause()).endsWith("depth 2 has 5 where it had 1");
   }
 
   @Test

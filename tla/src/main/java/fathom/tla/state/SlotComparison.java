@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Whether some slots are the same in both states. A rule on steps can then say {@code UNCHANGED x}
  * without depending on the value of x.
  */
-final class Comparison extends Query {
+final class SlotComparison extends Query {
   private static final int SAME = 1;
   private static final int DIFFERENT = 2;
 
@@ -21,7 +21,7 @@ final class Comparison extends Query {
   private final SlotTable table;
   private final FlatSlots flat;
 
-  Comparison(int[] slots, StateVectors state, SlotTable table, FlatSlots flat) {
+  SlotComparison(int[] slots, StateVectors state, SlotTable table, FlatSlots flat) {
     super(true);
     this.slots = slots;
     this.state = state;
