@@ -131,12 +131,16 @@ public final class PlainSearch implements Explorer.Sink {
     try {
       TlaModel model = TlaModels.compile(spec.get(), settings);
       for (SearchSetup setup : SearchSetup.values()) {
-        results.put(setup, check(model, () -> setup.explorers(model.plan()), Integer.MAX_VALUE));
+        results.put(setup, check(model, setup, Integer.MAX_VALUE));
       }
     } catch (SpecException e) {
       results.put(SearchSetup.USUAL, refused(e));
     }
     return results;
+  }
+
+  static Result check(TlaModel model, SearchSetup setup, int levels) {
+    return check(model, () -> setup.explorers(model.plan()), levels);
   }
 
   private static Result check(Model model, Supplier<List<Explorer>> explorers, int levels) {

@@ -31,11 +31,10 @@ final class RandomProtocol {
     features.add("-");
     features.add(dice.among(List.of("set", "counts", "bag", "inbox")));
     features.add(dice.among(List.of("plain", "plain", "plain", "symmetry", "view", "live")));
+    // Under a symmetry nothing may follow from the order of the processes, not even an error.
     if (!features.contains("symmetry")) {
       features.add("ordered");
-    }
-    if (dice.percent(15)) {
-      features.add("faulty");
+      features.add(dice.percent(15) ? "faulty" : "-");
     }
   }
 

@@ -58,10 +58,10 @@ class RandomSpecsTest {
   @TempDir Path scratch;
 
   @BeforeAll
-  static void warmUp() {
-    parser = new ReusedParser();
+  static void warmUp() throws ReflectiveOperationException {
+    parser = ReusedParser.isolated();
     parser.parse(WARM_UP);
-    names = new InternedNames();
+    names = new InternedNames(parser.tools().getClass().getClassLoader());
   }
 
   @Test
@@ -182,7 +182,7 @@ class RandomSpecsTest {
           .forEach((setup, result) -> answers.put(setup, Answer.of(result)));
     } catch (RuntimeException | AssertionError e) {
       // A random spec is valid, so failing to read it is a difference whatever TLC says.
-      return Answer.of("none", 0, Arrays.toString(e.getStackTrace()) + e);
+      return Answer.of("none", 0, e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList());
     }
     Answer usual = answers.get(SearchSetup.USUAL);
     return answers.values().stream().allMatch(usual::isSameAs)

@@ -49,7 +49,7 @@ final class TlcServer {
       check(line.split("\t", -1));
       forgetLasso();
       replies.println(printed.toString(StandardCharsets.UTF_8).replaceAll("\\R", "\t"));
-      names = names == null ? new InternedNames() : names;
+      names = names == null ? new InternedNames(TlcServer.class.getClassLoader()) : names;
       names.restore();
     }
     System.exit(0);

@@ -1,7 +1,6 @@
 package fathom.tla.parse;
 
 import fathom.model.input.Sources;
-import fathom.tla.parse.sany.SanyTools;
 import fathom.tla.syntax.Spec;
 import java.io.IOException;
 import java.util.List;
@@ -9,11 +8,6 @@ import java.util.List;
 /** Parses without a class loader for each spec, which is most of what a small one costs. */
 public final class ReusedParser {
   private final Tla2Tools tools;
-
-  /** Makes the one parser that a JVM can have on its own class path. */
-  public ReusedParser() {
-    this(new SanyTools());
-  }
 
   private ReusedParser(Tla2Tools tools) {
     this.tools = tools;
