@@ -109,6 +109,15 @@ final class JobFiles {
     }
   }
 
+  /**
+   * Whether a job was made from this submission. An earlier release wrote fewer fields, and so took
+   * another digest, but its stored submission reads as the same one.
+   */
+  boolean holds(JobRecord record, Submission submission) throws IOException {
+    return record.digest().equals(JobRecord.digestOf(submission))
+        || submission(record.id()).equals(submission);
+  }
+
   /** A document's text; empty if the job has never been at rest. */
   String document(String id, Document document) throws IOException {
     Path file = root.resolve(id).resolve(document.file());

@@ -81,7 +81,7 @@ public final class JobQueue {
     requireUnsealed();
     for (JobRecord record : records.values()) {
       if (key != null && key.equals(record.key()) && !record.isOutdated()) {
-        if (!record.digest().equals(JobRecord.digestOf(submission))) {
+        if (!files.holds(record, submission)) {
           throw conflict(record, "has this idempotency key, and was a different submission");
         }
         return new Accepted(status(record.id()), false);

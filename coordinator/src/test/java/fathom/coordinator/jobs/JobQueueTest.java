@@ -3,12 +3,16 @@ package fathom.coordinator.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +74,25 @@ class JobQueueTest {
     assertThatThrownBy(() -> queue.submit(job("b"), "key", 1))
         .hasMessageContaining("a different submission");
     assertThat(queue.list()).hasSize(1);
+  }
+
+  @Test
+  void aKeyStillNamesItsSubmissionAfterAnUpgradeHasAddedFields() throws IOException {
+    String id = queue.submit(job("a"), "key", 1).job().id();
+    Path stored = dir.resolve(id).resolve("submission.json");
+    var mapper = new ObjectMapper();
+    JsonNode old = mapper.readTree(stored.toFile());
+    ((ObjectNode) old.get("sources")).remove(List.of("javaCode", "inputs"));
+    ((ObjectNode) old.at("/sources/requests")).retain("goals", "projection", "allowsDeadlock");
+    Files.writeString(stored, old.toString());
+    Path record = stored.resolveSibling("job.json");
+    Files.writeString(
+        record, Files.readString(record).replace(JobRecord.digestOf(job("a")), "0".repeat(64)));
+    open();
+
+    assertThat(queue.submit(job("a"), "key", 1).job().id()).isEqualTo(id);
+    assertThatThrownBy(() -> queue.submit(job("b"), "key", 1))
+        .hasMessageContaining("a different submission");
   }
 
   @Test
