@@ -2,7 +2,10 @@ package fathom.tla.external;
 
 import fathom.tla.data.LogLines;
 import fathom.tla.value.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -92,17 +95,11 @@ public final class LogCursor {
     return !tally.isEmpty();
   }
 
-  /** Returns the entry that was selected most often since the last call, or the first of those. */
-  public @Nullable Position take() {
-    Position found = null;
-    int most = 0;
-    for (Map.Entry<Position, Integer> entry : tally.entrySet()) {
-      if (entry.getValue() > most) {
-        found = entry.getKey();
-        most = entry.getValue();
-      }
-    }
+  /** Returns the entries that were selected since the last call, the most frequent first. */
+  public List<Position> take() {
+    List<Position> selected = new ArrayList<>(tally.keySet());
+    selected.sort(Comparator.comparing(position -> -tally.getOrDefault(position, 0)));
     tally.clear();
-    return found;
+    return selected;
   }
 }

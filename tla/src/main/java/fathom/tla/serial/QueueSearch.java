@@ -23,8 +23,8 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ public final class QueueSearch {
   private final ExplorationPlan plan;
   private final int maxDepth;
   private final long tableBytes;
-  private final Consumer<ReachedState> onExpanded;
+  private final BiConsumer<ReachedState, List<LogCursor.Position>> onExpanded;
   private final Externals externals;
   private final SearchCounters counters;
   private final @Nullable LogCursor log;
@@ -86,14 +86,15 @@ public final class QueueSearch {
    * Prepares a search. The assumptions must have been checked.
    *
    * @param maxDepth the depth whose states are checked but not expanded
-   * @param onExpanded takes each state whose steps have all been taken
+   * @param onExpanded takes each state whose steps have all been taken, with the entries of a log
+   *     that they select
    */
   public QueueSearch(
       ExplorationPlan plan,
       int maxDepth,
       Predicate<Finding> endsSearch,
       long budgetBytes,
-      Consumer<ReachedState> onExpanded) {
+      BiConsumer<ReachedState, List<LogCursor.Position>> onExpanded) {
     violations = new Violations(endsSearch);
     this.plan = plan;
     this.maxDepth = maxDepth;
@@ -196,15 +197,17 @@ public final class QueueSearch {
     steps.size = 0;
     successors.clear();
     long generatedBefore = counters.generated;
+    List<LogCursor.Position> selected;
     try {
       for (Part action : actions) {
         takeSteps(state, action);
       }
     } finally {
       recordReads(false);
-      state.position = log == null ? null : log.take();
+      selected = log == null ? List.of() : log.take();
+      state.position = selected.isEmpty() ? null : selected.get(0);
     }
-    onExpanded.accept(state);
+    onExpanded.accept(state, selected);
     if (plan.checksDeadlock() && counters.generated == generatedBefore) {
       var finding = new Finding(Outcome.DEADLOCK, "Deadlock", "", false);
       violations.report(new Violation(finding, state, null, null, null));
@@ -385,6 +388,11 @@ public final class QueueSearch {
     } catch (EvalError | StackOverflowError e) {
       return true;
     }
+  }
+
+  /** Returns the states that have not been expanded. */
+  public List<ReachedState> queued() {
+    return List.copyOf(queue);
   }
 
   public List<Violation> violations() {

@@ -52,7 +52,7 @@ public final class TlaSerialSearch implements SerialSearch {
     this.traces = traces;
     this.obstacles = obstacles;
     externals = plan.spec().runtime().externals();
-    search = new QueueSearch(plan, maxDepth, endsSearch, budgetBytes, state -> {});
+    search = new QueueSearch(plan, maxDepth, endsSearch, budgetBytes, (state, selected) -> {});
   }
 
   @Override

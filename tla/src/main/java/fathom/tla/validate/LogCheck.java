@@ -32,8 +32,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The search for one log, and its answer. A log is accepted if the spec's own rules hold and no
- * line is left that no behaviour matches. Deadlock is not checked, since every log ends in one.
+ * The search for one log, and its answer. A log is accepted if the spec's own rules hold and some
+ * behaviour consumes every line. Deadlock is not checked, since every log ends in one.
  */
 final class LogCheck {
   /** A search that has read no entry of any file in so many states is not of a log. */
@@ -46,6 +46,7 @@ final class LogCheck {
   private final Externals externals;
   private final LogCursor cursor;
   private final LogProgress progress = new LogProgress();
+  private final LogConsumption consumption;
 
   LogCheck(Spec spec, CompiledSpec compiled, DataSource data, Supplier<Compiler> probing) {
     this.compiled = compiled;
@@ -54,6 +55,7 @@ final class LogCheck {
     model = TlaModels.of(spec, compiled);
     externals = compiled.runtime().externals();
     cursor = Objects.requireNonNull(externals.log);
+    consumption = new LogConsumption(spec.names().contains("level"));
   }
 
   LogResult run(@Nullable String log, long budgetBytes, BooleanSupplier stops) {
@@ -65,8 +67,7 @@ final class LogCheck {
           : LogResult.failed(e.outcome(), e.problem());
     }
     var search =
-        new QueueSearch(
-            model.plan(), Integer.MAX_VALUE, finding -> true, budgetBytes, progress::add);
+        new QueueSearch(model.plan(), Integer.MAX_VALUE, finding -> true, budgetBytes, this::add);
     while (search.step()) {
       boolean isNoLog =
           log == null
@@ -75,6 +76,9 @@ final class LogCheck {
       if (isNoLog || stops.getAsBoolean()) {
         return unanswered("the search was given up");
       }
+    }
+    if (externals.exits) {
+      addQueued(search);
     }
     Violation violation = search.violations().stream().findFirst().orElse(null);
     boolean hasNoEntry = cursor.lines().first() == null;
@@ -99,36 +103,50 @@ final class LogCheck {
     return passed();
   }
 
+  private void add(ReachedState state, List<LogCursor.Position> selected) {
+    progress.add(state);
+    consumption.add(state, selected);
+  }
+
+  /** A spec may end the search as soon as it finds the last state, before that is expanded. */
+  private void addQueued(QueueSearch search) {
+    for (ReachedState state : search.queued()) {
+      if (consumption.mayBeEnd(state)) {
+        cursor.record(true);
+        search.mayHaveSteps(state);
+        cursor.record(false);
+        consumption.add(state, cursor.take());
+      }
+    }
+  }
+
   /** Whether the search has run out of states, with an entry that none gets past. */
   private boolean isStuck() {
-    return externals.counters.distinct == 0
-        || (externals.counters.queue == 0 && progress.furthest() != null && !progress.isPassed());
-  }
-
-  /** The spec's rules hold, which shows something only if one of them asks for the whole log. */
-  private LogResult passed() {
-    boolean hasCondition =
-        !compiled.parts(Part.Role.POSTCONDITION).isEmpty() || !model.liveness().isEmpty();
     LogCursor.Position furthest = progress.furthest();
-    if (externals.exits) {
-      return furthest == null || progress.isAtEnd()
-          ? accepted(hasCondition || furthest != null)
-          : unanswered("the spec ended the search at line " + furthest.origin().line());
-    } else if (isStuck()) {
-      // A spec may go on reading its last entry, and then only its own condition can tell.
-      return hasCondition && furthest != null && furthest.remaining() == 0
-          ? accepted(true)
-          : stuck(null);
-    }
-    return accepted(hasCondition || progress.isAtEnd());
+    return externals.counters.distinct == 0
+        || (externals.counters.queue == 0
+            && furthest != null
+            && !consumption.isConsumed()
+            && progress.leavers().stream().allMatch(it -> consumption.staysAt(it, furthest)));
   }
 
-  private LogResult accepted(boolean isShown) {
-    return isShown
-        ? result(Status.ACCEPTED, null, null, null, null, List.of())
-        : unanswered(
-            "no rule is broken, but nothing shows that the whole log was matched: give the config"
-                + " a POSTCONDITION or a temporal PROPERTY that says so");
+  /** The spec's rules hold, but they need not be about the log, so they accept nothing. */
+  private LogResult passed() {
+    LogCursor.Position furthest = progress.furthest();
+    if (consumption.isConsumed()) {
+      return result(Status.ACCEPTED, null, null, null, null, List.of());
+    } else if (isStuck()) {
+      return stuck(null);
+    } else if (furthest != null && (externals.exits || furthest.remaining() > 0)) {
+      return unanswered(
+          (externals.exits
+                  ? "the spec ended the search at line "
+                  : "the spec reads no further than line ")
+              + furthest.origin().line());
+    }
+    return unanswered(
+        "no rule is broken, but no state has an index that is past the end of the log: fathom check"
+            + " gives the verdict of the config's rules alone");
   }
 
   private LogResult violated(Violation violation, QueueSearch search) {
@@ -170,7 +188,7 @@ final class LogCheck {
       // What it has read until then still tells the line.
     }
     cursor.record(false);
-    return cursor.take();
+    return cursor.take().stream().findFirst().orElse(null);
   }
 
   private LogResult stuck(@Nullable Finding finding) {

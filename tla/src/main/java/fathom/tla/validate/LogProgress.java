@@ -15,7 +15,7 @@ final class LogProgress {
 
   private @Nullable Position furthest;
   private final List<ReachedState> states = new ArrayList<>();
-  private boolean isPassed;
+  private final List<ReachedState> leavers = new ArrayList<>();
   private boolean hasSeveralLogs;
 
   /** Takes a state that has been expanded. */
@@ -23,13 +23,15 @@ final class LogProgress {
     Position position = state.position;
     Position known = furthest;
     if (position == null) {
-      isPassed |= known != null && state.parent != null && known.equals(state.parent.position);
+      if (known != null && state.parent != null && known.equals(state.parent.position)) {
+        leavers.add(state);
+      }
       return;
     }
     boolean startsOver = known == null || position.evidence() != known.evidence();
     if (known == null || startsOver || position.remaining() < known.remaining()) {
       furthest = position;
-      isPassed = false;
+      leavers.clear();
       states.clear();
     }
     hasSeveralLogs =
@@ -49,17 +51,8 @@ final class LogProgress {
     return states;
   }
 
-  /** Whether some step from the furthest entry leads to a state that reads no more. */
-  boolean isPassed() {
-    return isPassed;
-  }
-
-  /**
-   * Whether the furthest entry is the last that a spec may read. One that takes its first entry for
-   * the initial state can stop one short.
-   */
-  boolean isAtEnd() {
-    Position position = furthest();
-    return position != null && position.remaining() <= 1;
+  /** Returns the states that read no more, and to which a step from the furthest entry leads. */
+  List<ReachedState> leavers() {
+    return leavers;
   }
 }

@@ -30,6 +30,13 @@ class LogValidatorTest {
       ByQueue == [](l <= Len(Log) => [](TLCGet("queue") = 1 \\/ l > Len(Log)))
       ByLiveness == <>(l > Len(Log))
       ByEnabled == l <= Len(Log) => ENABLED (Add \\/ Clear)
+      Unrelated == TLCGet("distinct") > 0
+      Started == <>(l > 0)
+      Early == l = Len(Log) => TLCSet("exit", TRUE)
+      AtEnd == l > Len(Log) => TLCSet("exit", TRUE)
+      Crash == total >= 0 /\\ total' = -1 /\\ UNCHANGED <<l, seen>>
+      Crashing == Init /\\ [][(total >= 0 /\\ (Add \\/ Clear)) \\/ Crash]_<<l, total, seen>>
+      Short == Init /\\ [][l < Len(Log) /\\ (Add \\/ Clear)]_<<l, total, seen>>
       NoGap == \\A a \\in seen, b \\in seen : total > 100 => a - b < 100
       """;
 
@@ -64,6 +71,10 @@ class LogValidatorTest {
             "Spec PROPERTY ByQueue",
             "Fair PROPERTY ByLiveness",
             "Spec INVARIANT ByEnabled",
+            "Spec POSTCONDITION Unrelated",
+            "Spec PROPERTY Started",
+            "Spec CONSTRAINT AtEnd",
+            "Crashing POSTCONDITION Unrelated",
             "Spec")) {
       LogValidator validator = validator("SPECIFICATION " + config);
       assertThat(user.validate(validator, START + add(3, 3)).status())
@@ -79,6 +90,43 @@ class LogValidatorTest {
             .extracting(LogResult.Candidate::conjunct)
             .startsWith("total' = Log[l].total");
       }
+    }
+  }
+
+  @Test
+  void aSpecThatNeverTriesTheLastLineAcceptsNothing() throws IOException {
+    for (String config : List.of("Short", "Spec CONSTRAINT Early POSTCONDITION Unrelated")) {
+      LogResult result = user.validate(validator("SPECIFICATION " + config), START + add(3, 4));
+      assertThat(result.status()).as(config).isEqualTo(Status.FAILED);
+    }
+  }
+
+  @Test
+  void eachKindOfIndexMustGetPastTheLastLine() throws IOException {
+    String head =
+        """
+        EXTENDS Integers, Sequences, TLC, Json, IOUtils
+        VARIABLES at, sum
+        Log == ndJsonDeserialize(IOEnv.JSON)
+        Take(e) == sum' = sum + e.n /\\ sum' = e.total
+        Parts == [p \\in 0..1 |-> SelectSeq(Log, LAMBDA e : e.n % 2 = p)]
+        Init == sum = 0 /\\ at =\s""";
+    for (String rest :
+        List.of(
+            "Log\nNext == at # <<>> /\\ Take(Head(at)) /\\ at' = Tail(at)",
+            "0\nNext == at < Len(Log) /\\ at' = at + 1 /\\ Take(Log[at'])",
+            "1\nNext == Take(Log[IF at > Len(Log) THEN Len(Log) ELSE at]) /\\ at' = at + 1",
+            "0\nNext == LET i == TLCGet(\"level\") IN i <= Len(Log) /\\ Take(Log[i]) /\\ at' = at",
+            "[p \\in 0..1 |-> 1]\nNext == \\E p \\in 0..1 : at[p] <= Len(Parts[p])"
+                + " /\\ Take(Parts[p][at[p]]) /\\ at' = [at EXCEPT ![p] = @ + 1]")) {
+      var validator = new LogValidator(SpecDirectory.parse(head + rest, "INIT Init NEXT Next"), 0);
+      String start = add(2, 2) + add(3, 5);
+      assertThat(user.validate(validator, start + add(4, 9)).status())
+          .as(rest)
+          .isEqualTo(Status.ACCEPTED);
+      assertThat(user.validate(validator, start + add(4, 8)).status())
+          .as(rest)
+          .isNotEqualTo(Status.ACCEPTED);
     }
   }
 

@@ -131,12 +131,21 @@ public final class ExternalCalls {
   /** Applies a function that may be a log, or one of its entries. */
   Ir apply(ScopedExpr term, Primitive primitive, Ir function, Ir key) {
     CodeSite site = term.site();
-    if (followsLog && function instanceof Ir.Constant) {
-      Ir byState = IrBuilder.truth(lowering.analysis.has(term.operand(1), TraitAnalysis.STATE));
-      return IrBuilder.invoke(site, SELECT, function, key, byState);
+    if (followsLog) {
+      boolean byState = lowering.analysis.has(term.operand(1), TraitAnalysis.STATE);
+      if (function instanceof Ir.Constant || (byState && isPartOfConstant(function))) {
+        return IrBuilder.invoke(site, SELECT, function, key, IrBuilder.truth(byState));
+      }
     }
     Ir opened = lowering.probes.isOn() ? IrBuilder.invoke(site, OPEN, function) : function;
     return IrBuilder.invoke(site, primitive, opened, key);
+  }
+
+  /** A spec may split its log into one sequence for each process. */
+  private static boolean isPartOfConstant(Ir function) {
+    return function instanceof Ir.Invoke call
+        && call.primitive().equals(SELECT)
+        && call.arguments().get(0) instanceof Ir.Constant;
   }
 
   /** Returns a constraint that counts where a predicate under {@code _POSSIBLE} holds. */
