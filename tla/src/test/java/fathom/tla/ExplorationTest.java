@@ -197,6 +197,41 @@ class ExplorationTest {
   }
 
   /** Checks with the memo off, on, and so small that it is emptied again and again. */
+  @Test
+  void aChainOfConditionalDefinitionsIsNotUnfolded() throws IOException {
+    var body = new StringBuilder("VARIABLES x\nD0 == IF x < 3 THEN x + 1 ELSE x\n");
+    for (int link = 1; link <= 40; link++) {
+      body.append("D%d == IF x = 1 THEN D%d ELSE D%<d\n".formatted(link, link - 1));
+    }
+    assertSpace(body + "Init == x = 0\nNext == x' = D40\n", PLAIN, 4, 5);
+  }
+
+  @Test
+  void aBagIsPatchedKeyByKey() throws IOException {
+    assertSpace(
+        """
+        VARIABLES net, sent, seen
+        Add(m, b) == [k \\in DOMAIN b \\cup {m} |->
+                        IF k = m THEN (IF m \\in DOMAIN b THEN b[m] + 1 ELSE 1) ELSE b[k]]
+        Drop(m, b) == IF b[m] = 1 THEN [k \\in DOMAIN b \\ {m} |-> b[k]]
+                      ELSE [k \\in DOMAIN b |-> IF m = k THEN b[k] - 1 ELSE b[k]]
+        Init == net = <<>> /\\ sent = [p \\in 1..2 |-> 0] /\\ seen = {}
+        Send(p, q) == /\\ sent[p] < 2
+                      /\\ sent' = [r \\in 1..2 |-> IF r = p THEN sent[r] + 1 ELSE sent[r]]
+                      /\\ net' = Add([to |-> q, v |-> sent[p], hop |-> 0], net)
+                      /\\ UNCHANGED seen
+        Receive(m) == /\\ net' = IF m.hop = 0 THEN Add([m EXCEPT !.hop = 1], Drop(m, net))
+                                ELSE Drop(m, net)
+                      /\\ seen' = seen \\cup {m} /\\ UNCHANGED sent
+        Next == (\\E m \\in DOMAIN net : Receive(m)) \\/ \\E p, q \\in 1..2 : Send(p, q)
+        Inv == \\A a \\in seen, p \\in 1..2 :
+                 a.hop = 1 /\\ a.to = p => \\E b \\in seen : b = [a EXCEPT !.hop = 0]
+        """,
+        PLAIN + "INVARIANT Inv",
+        799,
+        2377);
+  }
+
   private void assertSpace(String body, String config, long distinct, long generated)
       throws IOException {
     for (long budgetBytes : new long[] {0, 1 << 15, 1 << 26}) {

@@ -19,6 +19,8 @@ import fathom.tla.syntax.Symbol;
 import fathom.tla.value.Functions;
 import fathom.tla.value.StringValue;
 import fathom.tla.value.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
@@ -26,6 +28,9 @@ import java.util.Map;
  * Lowers reads and updates of variables and functions, so that they touch as little as they can.
  */
 public final class Accesses {
+  /** Definitions that each use the one before in two arms would double the code at each link. */
+  private static final int MAX_INLINED_TERMS = 256;
+
   private static final int IN_OTHER_FRAME = CodeFacts.STATEFUL | CodeFacts.CHANGES_FRAME;
   private static final Primitive VARIABLE = Primitives.context("variable");
   private static final Primitive PART = Primitives.context("part");
@@ -139,18 +144,27 @@ public final class Accesses {
         : lowering.expressions.conditional(term, Value.class, arm -> assigned(variable, arm));
   }
 
+  /** Whether some arm of the term is the variable or an update of it, and the arms are few. */
   private boolean startsFrom(int variable, ScopedExpr term) {
     Resolver resolver = lowering.resolver;
-    if (term.expr() instanceof Expr.Except except) {
-      return resolver.variable(term.at(except.base())) == variable;
+    Deque<ScopedExpr> pending = new ArrayDeque<>(List.of(term));
+    boolean isFound = false;
+    for (int seen = 0; seen < MAX_INLINED_TERMS && !pending.isEmpty(); seen++) {
+      ScopedExpr next = pending.pop();
+      if (next.expr() instanceof Expr.Except except) {
+        isFound |= resolver.variable(next.at(except.base())) == variable;
+      } else if (next.isConditional()) {
+        next.operands().stream().skip(1).forEach(pending::push);
+      } else {
+        Resolver.Entered entered = resolver.enter(next, EvaluationMode.VALUE);
+        if (entered == null) {
+          isFound |= resolver.variable(next) == variable;
+        } else {
+          pending.push(entered.term());
+        }
+      }
     }
-    if (term.isConditional()) {
-      return term.operands().stream().skip(1).anyMatch(arm -> startsFrom(variable, arm));
-    }
-    Resolver.Entered entered = resolver.enter(term, EvaluationMode.VALUE);
-    return entered == null
-        ? resolver.variable(term) == variable
-        : startsFrom(variable, entered.term());
+    return isFound && pending.isEmpty();
   }
 
   private Ir updateAll(ScopedExpr term, Expr.Except except, Ir base) {
