@@ -37,6 +37,8 @@ class StandardModulesTest {
         ToString([x \\in {2, 3} |-> x]) = "(2 :> 2 @@ 3 :> 3)"
         ToString([a |-> {3, 1}]) = "[a |-> {1, 3}]"
         ToJson([a |-> <<1, {2}>>]) = "{\\"a\\":[1,[2]]}"
+        ToJsonObject(<<7, <<8>>>>) = "{\\"0\\":7,\\"1\\":[8]}"
+        ToJsonObject([n \\in 1..2 |-> n]) = "[1,2]"
         ToJsonObject(2 :> TRUE) = "{\\"2\\":true}"
         """;
     assertThat(checks.assume(STANDARD, facts)).isEqualTo("true");
@@ -95,7 +97,7 @@ class StandardModulesTest {
     assertThat(checks.assume(STANDARD, "JavaTime > 0")).startsWith("UNSUPPORTED: TLC!JavaTime");
     assertThat(checks.assume(STANDARD, "JsonSerialize(\"f\", <<>>)"))
         .startsWith("UNSUPPORTED: the spec may not write f");
-    assertThat(checks.assume(STANDARD, "ToJsonObject(<<1>>) # \"\""))
+    assertThat(checks.assume(STANDARD, "ToJsonObject(Tail(<<1, 2>>)) # \"\""))
         .startsWith("UNSUPPORTED: Json!ToJsonObject");
   }
 

@@ -66,8 +66,14 @@ final class Calls {
         && lowering.externalCalls.mustCache(defined.definition(), term)) {
       return lowering.externalCalls.cached(term);
     }
+    Ir json =
+        meaning instanceof Binding.Defined defined
+            ? lowering.externalCalls.jsonObject(defined.definition(), term)
+            : null;
+    if (json != null) {
+      return json;
+    }
     if (meaning instanceof Binding.Defined defined && needsArgumentText(defined, term)) {
-
       Resolver.Entered entered = lowering.resolver.inline(defined, term, EvaluationMode.VALUE);
       return entered.bind(lowering.value(entered.term()));
     }

@@ -10,10 +10,12 @@ import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Primitive;
 import fathom.tla.stdlib.LibraryOperator;
 import fathom.tla.stdlib.external.IoUtilsModule;
+import fathom.tla.stdlib.external.JsonModule;
 import fathom.tla.stdlib.external.LogOperators;
 import fathom.tla.stdlib.external.RegisterOperators;
 import fathom.tla.stdlib.external.TlcExtModule;
 import fathom.tla.syntax.Definition;
+import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
 import fathom.tla.value.StringValue;
@@ -76,6 +78,32 @@ public final class ExternalCalls {
     Primitive used =
         effects == primitive.effects() ? primitive : Primitive.of(primitive.method(), effects);
     return IrBuilder.invoke(site, used, arguments);
+  }
+
+  /**
+   * Lowers {@code ToJsonObject} of a tuple or a function constructor, or returns null for any other
+   * use. TLC makes an object of the first, and an array of the second if it is a sequence.
+   */
+  @Nullable Ir jsonObject(Definition definition, ScopedExpr use) {
+    Primitive general =
+        definition.name().equals("ToJsonObject") && definition.module().equals("Json")
+            ? lowering.resolver.nativeOf(definition)
+            : null;
+    if (general == null || general.method().getDeclaringClass() != JsonModule.class) {
+      return null;
+    }
+    ScopedExpr argument = use.arguments().get(0);
+    ScopedExpr built = lowering.resolver.unfold(argument);
+    boolean isFunction =
+        built.expr() instanceof Expr.Binding binding && binding.binder() == Expr.Binder.FUNCTION;
+    if (!isFunction && !built.is(Operator.TUPLE)) {
+      return null;
+    }
+    String method = isFunction ? "toJson" : "tupleToJsonObject";
+    return IrBuilder.invoke(
+        use.site(),
+        Primitive.of(JsonModule.class, method, general.effects()),
+        lowering.value(argument));
   }
 
   /**

@@ -12,6 +12,7 @@ import fathom.tla.value.Value;
 import fathom.tla.value.Values;
 import java.util.Arrays;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** {@code Json}. */
 public final class JsonModule {
@@ -28,9 +29,18 @@ public final class JsonModule {
   public static Value toJsonObject(EvalContext context, FunctionValue function) {
     if (function.isSequence()) {
       // TLC gives an array or an object, by how the sequence happens to have been built.
-      throw EvalError.unsupported("Json!ToJsonObject of a sequence");
+      throw EvalError.unsupported("Json!ToJsonObject of a computed sequence");
     }
     return context.names().string(JsonText.plain(function));
+  }
+
+  /** As in TLC, the keys count from 0. */
+  public static Value tupleToJsonObject(EvalContext context, Value[] items) {
+    String text =
+        IntStream.range(0, items.length)
+            .mapToObj(i -> "\"" + i + "\":" + JsonText.plain(items[i]))
+            .collect(Collectors.joining(",", "{", "}"));
+    return context.names().string(text);
   }
 
   public static Value read(EvalContext context, String path) {
