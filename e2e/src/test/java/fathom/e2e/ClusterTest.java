@@ -72,6 +72,27 @@ class ClusterTest {
   }
 
   @Test
+  void aSubmitThatWaitsSaysWhereALogIsStuck() throws Exception {
+    Files.writeString(
+        fathom.home.resolve("Count.tla"),
+        """
+        ---- MODULE Count ----
+        EXTENDS Integers, Sequences, Json
+        VARIABLE l
+        Log == ndJsonDeserialize("bad.ndjson")
+        Init == l = 1
+        Next == l <= Len(Log) /\\ Log[l].n = l /\\ l' = l + 1
+        ====
+        """);
+    Files.writeString(fathom.home.resolve("Count.cfg"), "INIT Init NEXT Next");
+    Files.writeString(fathom.home.resolve("bad.ndjson"), "{\"n\":1}\n{\"n\":7}\n");
+
+    Ended ended = fathom.await(fathom.start("submit", "Count.tla", "--wait"));
+    assertThat(ended.exitCode()).as(ended.err()).isEqualTo(11);
+    assertThat(ended.err()).contains("bad.ndjson:2: no behaviour matches", "where Log[l].n = 7");
+  }
+
+  @Test
   void aSubmittedJobEndsAsTheSameCheckWould() throws Exception {
     Files.writeString(
         Files.createDirectory(fathom.home.resolve("lib")).resolve("Limit.tla"),

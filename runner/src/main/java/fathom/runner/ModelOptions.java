@@ -66,7 +66,11 @@ public record ModelOptions(
    * @throws SpecException if the spec has an error
    */
   public Submission submission(int minWorkers) throws ApiException {
-    Sources sources = read().sources();
+    return submission(read().sources(), minWorkers);
+  }
+
+  /** Does that with sources that have been read. */
+  public Submission submission(Sources sources, int minWorkers) throws ApiException {
     try {
       return new Submission(
           spec.toString(),

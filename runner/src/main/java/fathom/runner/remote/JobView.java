@@ -1,12 +1,13 @@
 package fathom.runner.remote;
 
+import fathom.coordinator.node.JobDocuments;
+import fathom.model.Explorer;
 import fathom.model.SpecException;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
-import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
 import fathom.report.json.ResultFile;
 import fathom.report.progress.Console;
@@ -18,9 +19,13 @@ import fathom.report.text.TextFormat;
 import fathom.runner.FailureMessages;
 import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
+import fathom.runner.validate.StuckLog;
+import fathom.tla.parse.FrontEnd;
+import fathom.tla.syntax.Spec;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +38,9 @@ public final class JobView {
   private final @Nullable ResultFile file;
   private final Console console;
 
+  /** The spec of the job that this view has sent and waits for. */
+  private @Nullable Spec submitted;
+
   public JobView(ClusterClient client, OutputOptions output, PrintStream out) throws IOException {
     this.client = client;
     resultOutput = ResultOutput.open(output, out);
@@ -43,16 +51,17 @@ public final class JobView {
   /** Sends a job, and prints its id. A spec that has an error is reported here, and not sent. */
   public int submit(ModelOptions model, int minWorkers, String key, boolean waits)
       throws IOException, InterruptedException {
-    Submission submission;
+    FrontEnd.Parsed parsed;
     try {
-      submission = model.submission(minWorkers);
+      parsed = model.read();
     } catch (SpecException e) {
       return refuse(FailureMessages.reportOf(e, model.spec()));
     }
-    JobStatus job = client.submit(submission, key);
+    JobStatus job = client.submit(model.submission(parsed.sources(), minWorkers), key);
     (resultOutput.output().hasJsonOnStdout() ? System.err : System.out)
         .println(TextFormat.line(job.id()));
     if (waits) {
+      submitted = parsed.spec();
       return watch(job);
     }
     writeStatus(job);
@@ -105,8 +114,22 @@ public final class JobView {
     ResultOutput.noteIfOtherEngine(Objects.requireNonNull(job.engine()));
     String next =
         job.state() == JobState.PAUSED ? "To go on: fathom resume " + job.id() + "\n" : "";
-    resultOutput.show(document -> client.document(job.id(), document), next);
+    resultOutput.show(document -> client.document(job.id(), document), explainLog(job) + next);
     return exitCode;
+  }
+
+  /** The search for a line that no behaviour matches runs here, on the data that was sent. */
+  private String explainLog(JobStatus job) throws IOException {
+    Spec spec = submitted;
+    if (spec == null || spec.inputs().files().isEmpty()) {
+      return "";
+    }
+    CheckReport report = JobDocuments.accountIn(client.document(job.id(), Document.ACCOUNT));
+    boolean showsAll = resultOutput.output().detail().states();
+    return CompletableFuture.supplyAsync(
+            () -> StuckLog.explain(spec, report, showsAll, () -> false),
+            task -> new Thread(null, task, "fathom-explain", Explorer.STACK_BYTES).start())
+        .join();
   }
 
   private int refuse(CheckReport report) throws IOException {
