@@ -61,8 +61,14 @@ record Answer(Ending ending, List<Ending> endings, List<Long> counts, String mes
         && endings.stream().anyMatch(ours -> ours.equals(theirs) || hides(ours, theirs));
   }
 
-  /** Whether two searches of Fathom's found the same. A level with a fault may be cut short. */
+  /**
+   * Whether two searches of Fathom's found the same. A level with a fault may be cut short, and
+   * which lasso is found follows from the order of the edges.
+   */
   boolean isSameAs(Answer other) {
+    if (ending.verdict.equals("liveness")) {
+      return other.ending.verdict.equals("liveness") && counts.equals(other.counts);
+    }
     return Set.copyOf(endings).equals(Set.copyOf(other.endings))
         && (!ending.equals(OK) || counts.equals(other.counts));
   }
