@@ -7,8 +7,13 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises choices and folds whose result is the same in whatever order a set is listed. */
-public record OrderIndependence(FreeNames freeNames) {
+/**
+ * Recognises choices and folds whose result is the same in whatever order a set is listed.
+ *
+ * @param mayStopEarly whether a fold may be a conjunction or a disjunction, which can stop before
+ *     an element on which it would fail. It never may if it has an {@code Assert}.
+ */
+public record OrderIndependence(FreeNames freeNames, boolean mayStopEarly) {
   private static final Set<String> COMPARISONS =
       Set.of("Naturals!<", "Naturals!>", "Naturals!\\leq", "Naturals!\\geq");
 
@@ -222,12 +227,12 @@ public record OrderIndependence(FreeNames freeNames) {
   }
 
   /** Whether the node has two operands, and its operation is commutative and associative. */
-  private static boolean isCommutative(Node node) {
+  private boolean isCommutative(Node node) {
+    boolean isJunction = node.is(Operator.AND) || node.is(Operator.OR);
     return node.children().size() == 2
         && (node.is(Operator.CUP)
             || node.is(Operator.CAP)
-            || node.is(Operator.AND)
-            || node.is(Operator.OR)
+            || (isJunction && mayStopEarly && !freeNames.isAssertingPredicate(node))
             || Set.of("Naturals!+", "Naturals!*", "Bags!\\oplus").contains(node.nativeName()));
   }
 

@@ -84,6 +84,8 @@ class ReductionFinderTest {
         {}; d' = d \\cup {[at |-> x, n |-> x % 2]} /\\ \\A e \\in d : e.n < x; Dropped: d{*}.at.
         0; d' = d - 1 /\\ d > -5;
         0; d' = d + d + 1;
+        0; d' = d + 2 * x; Dropped: d.
+        0; d' = d + x * 60000 * 10000;
         2147483640; d' = d + 1;
         0; d' = d + 1 /\\ PrintT(d);
         0; d' = d + 1 /\\ TLCGet("level") # 3;
@@ -110,6 +112,56 @@ class ReductionFinderTest {
 
     assertThat(merged(model)).containsExactly("Dropped: d.");
     assertThat(PlainSearch.check(model, 1 << 22).problem()).isNotNull();
+  }
+
+  @Test
+  void eachDisjunctOfAGuardIsEvaluatedThoughAnEarlierOneHolds() {
+    String either = "(x >= 0 \\/ 6 \\div d > 0)";
+    for (String guard :
+        List.of(
+            either,
+            "d = 0 \\/ 6 \\div d \\in Int",
+            "\\A i \\in {1, 2} : i > 0 => " + either,
+            "LET G == " + either + " IN G = TRUE /\\ G",
+            "LET Both(c) == c /\\ x >= 0 IN Both" + either,
+            "LET RECURSIVE F(_) F(n) == IF n = 0 THEN " + either + " ELSE F(n - 1) IN F(2)")) {
+      Model model = beside("2", "(" + guard + ") /\\ d' = d - 1", "", CONFIG);
+      PlainSearch.Result result = PlainSearch.check(model, 1 << 22);
+
+      assertThat(result.problem()).as(guard).asString().contains("division by zero");
+      assertThat(result.trace()).as(guard).hasSize(3);
+    }
+    String tested = "(IF " + either + " THEN TRUE ELSE FALSE) /\\ d' = d - 1";
+    assertThat(merged(beside("2", tested, "", CONFIG))).containsExactly("Dropped: d.");
+  }
+
+  /** Each line is the value of f at one process, its value at the other, and a guard. */
+  @Test
+  void noSymmetryIsTakenIfTheOrderOfValuesDecidesAnError() {
+    String body =
+        """
+        VARIABLE f
+        P == {"p", "q"}
+        RECURSIVE All(_)
+        All(S) == IF S = {} THEN TRUE
+                  ELSE LET p == CHOOSE q \\in S : TRUE IN 1 \\div f[p] = 9 /\\ All(S \\ {p})
+        Init == \\E q \\in P : f = [p \\in P |-> IF p = q THEN %s ELSE %s]
+        Next == (%s) /\\ f' = f
+        """;
+    String lines =
+        """
+        1; "a"; f = [p \\in P |-> 2]
+        1; "a"; f \\in [P -> {2}]
+        0; 2; P \\subseteq {p \\in P \\cup STRING : 1 \\div f[p] = 9}
+        0; 2; All(P)
+        """;
+    for (String line : lines.lines().toList()) {
+      Model model =
+          reduced(body.formatted((Object[]) line.split(";")), CONFIG + "CHECK_DEADLOCK FALSE");
+
+      assertThat(merged(model)).as(line).noneMatch(it -> it.startsWith("Interchangeable"));
+      assertThat(PlainSearch.check(model, 1 << 22).problem()).as(line).isNotNull();
+    }
   }
 
   private static final String LOCALS =

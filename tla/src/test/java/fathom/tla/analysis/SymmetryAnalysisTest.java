@@ -45,6 +45,22 @@ class SymmetryAnalysisTest {
   }
 
   @Test
+  void aViewMustBeSymmetricToo() {
+    String listed = "<<who, up, load[A], load[B], load[C]>>";
+    String chosen = "<<who, up, load[CHOOSE n \\in up : TRUE]>>";
+
+    assertThat(obstacles("who = A", listed, "VIEW Rule"))
+        .anyMatch(it -> it.contains("singles out"));
+    assertThat(obstacles("who = A", chosen, "VIEW Rule")).anyMatch(it -> it.contains("CHOOSE"));
+    assertThat(obstacles("who = A", "<<who, up>>", "VIEW Rule")).isEmpty();
+  }
+
+  @Test
+  void aFoldMayStopBeforeAnAssertion() {
+    assertThat(obstacles(fold("Assert(load[x] = 1, 0) /\\ F(S \\ {x})"))).isNotEmpty();
+  }
+
+  @Test
   void provesWhatTellsNoMembersApart() {
     for (String rule :
         List.of(

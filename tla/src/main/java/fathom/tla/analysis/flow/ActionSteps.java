@@ -37,8 +37,11 @@ record ActionSteps(Interpreter interpreter) {
   Footprint of(Node node, Environment environment) {
     interpreter.enter();
     Failure outer = interpreter.swapFailure(Failure.NONE);
+    boolean wasInGuard = interpreter.isInGuard;
+    interpreter.isInGuard = environment.stage() == Stage.ACTION;
     Footprint steps = mayAssign(node, environment) ? assigning(node, environment) : null;
     steps = steps != null ? steps : guard(interpreter.connectives.test(node, environment), true);
+    interpreter.isInGuard = wasInGuard;
     Failure failure = interpreter.swapFailure(outer);
     interpreter.leave();
     if (interpreter.types != null && steps.transitions().size() > 1) {
@@ -266,7 +269,7 @@ record ActionSteps(Interpreter interpreter) {
     if (variable < 0 || (!mayRepeat && environment.assigned().get(variable))) {
       return null;
     }
-    Shape right = interpreter.evaluate(node.arguments().get(1), environment);
+    Shape right = interpreter.evaluateOutsideGuard(node.arguments().get(1), environment);
     if (right.has(Shape.UNLISTED) || (!node.is(Operator.EQUAL) && !right.isSet())) {
       interpreter.fail(node, right.all());
     }

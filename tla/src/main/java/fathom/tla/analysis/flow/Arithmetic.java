@@ -18,6 +18,9 @@ record Arithmetic(Interpreter interpreter, Node.Native node) {
   /** At most so many results are listed. */
   private static final int MAX_RESULTS = 16;
 
+  /** A number of unknown size stays small if it is multiplied by less than this. */
+  private static final int LARGE_FACTOR = 256;
+
   Shape of(Shape[] operands) {
     String name = node.name().substring(node.name().indexOf('!') + 1);
     if (operands.length == 0) {
@@ -68,7 +71,7 @@ record Arithmetic(Interpreter interpreter, Node.Native node) {
     if (results != null) {
       return isListed ? Shape.of(results.options[0]) : Shape.of(results, both);
     }
-    boolean isLarge = isLarge(a) || isLarge(b);
+    boolean isLarge = isLarge(a) || isLarge(b) || growsFast(name, a, b);
     boolean isSum = name.equals("+") || name.equals("-");
     boolean dividesSafely = List.of("%", "\\div").contains(name) && least(b) > 0;
     if (isSum ? isLarge || a.own.sharesCopy(b.own) : !dividesSafely) {
@@ -81,6 +84,21 @@ record Arithmetic(Interpreter interpreter, Node.Native node) {
     int least = !isNatural ? Scalars.UNBOUNDED : isSum ? least(a) + least(b) : 0;
     Dependencies own = name.equals("+") ? added(a, b).plus(added(b, a)) : both;
     return Shape.of(Scalars.open(Scalars.INTEGERS, least, isLarge), own);
+  }
+
+  /** Whether a product or a power of small numbers may be a large one. */
+  private static boolean growsFast(String name, Shape a, Shape b) {
+    if (!name.equals("*") && !name.equals("^")) {
+      return false;
+    }
+    Scalars results = eachResult(name, a, b);
+    return results != null
+        ? results.isLarge
+        : name.equals("^") || !(isSmallFactor(a) || isSmallFactor(b));
+  }
+
+  private static boolean isSmallFactor(Shape factor) {
+    return factor.scalars.least > -LARGE_FACTOR && factor.scalars.greatest() < LARGE_FACTOR;
   }
 
   private static Dependencies added(Shape operand, Shape other) {

@@ -21,10 +21,14 @@ import org.jspecify.annotations.Nullable;
 record Comparisons(Interpreter interpreter) {
   Shape evaluate(Node.Builtin node, Environment environment) {
     boolean isEquality = node.is(Operator.EQUAL) || node.is(Operator.NOT_EQUAL);
+    Failure outer = interpreter.swapFailure(Failure.NONE);
     Shape[] operands =
         isEquality
             ? interpreter.operands(node.arguments(), environment)
             : interpreter.lazyOperands(node, environment);
+    // A set that is not listed is computed only for the elements that are asked for.
+    boolean isLazy = !isEquality && operands[1].has(Shape.UNLISTED);
+    Failure ofOperands = interpreter.swapFailure(Failure.NONE);
     Shape truth;
     if (isEquality) {
       truth = equal(node, operands[0], operands[1]);
@@ -32,6 +36,14 @@ record Comparisons(Interpreter interpreter) {
       truth = isSubset(node, operands[0], operands[1]);
     } else {
       truth = isMember(node, operands[0], operands[1]);
+    }
+    Failure failure = interpreter.swapFailure(outer);
+    interpreter.fail(ofOperands.plus(failure));
+    if (failure.isPossible() || (isLazy && ofOperands.isPossible())) {
+      interpreter.observations.hidingFailures.add(node);
+      for (int i = 0; i < operands.length; i++) {
+        interpreter.observations.note(node.arguments().get(i), operands[i]);
+      }
     }
     boolean isNegated = node.is(Operator.NOT_EQUAL) || node.is(Operator.NOT_IN);
     return isNegated ? interpreter.connectives.not(truth) : truth;

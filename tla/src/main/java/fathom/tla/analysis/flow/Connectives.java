@@ -40,7 +40,7 @@ record Connectives(Interpreter interpreter) {
   /** Does {@link #test}, and leaves its failures to the caller. */
   Evaluated attemptTest(Node node, Environment environment) {
     Failure outer = interpreter.swapFailure(Failure.NONE);
-    Shape truth = test(node, environment);
+    Shape truth = asTruth(node, interpreter.evaluateOutsideGuard(node, environment));
     return new Evaluated(truth, interpreter.swapFailure(outer));
   }
 
@@ -64,20 +64,24 @@ record Connectives(Interpreter interpreter) {
     Shape soFar = deciding ? Shape.FALSE : Shape.TRUE;
     Environment environment = outer;
     List<Node> operands = node.arguments();
-    for (int i = 0; i < operands.size() && when(soFar, !deciding) != NEVER; i++) {
+    boolean takesAll = interpreter.isInGuard && node.is(Operator.OR);
+    for (int i = 0; i < operands.size() && (takesAll || when(soFar, !deciding) != NEVER); i++) {
       Node operand = operands.get(i);
+      boolean isPremise = i == 0 && node.is(Operator.IMPLIES);
       Failure before = interpreter.swapFailure(Failure.NONE);
-      Shape value = interpreter.evaluate(operand, environment);
+      Shape value =
+          isPremise
+              ? interpreter.evaluateOutsideGuard(operand, environment)
+              : interpreter.evaluate(operand, environment);
       Shape truth = asTruth(operand, value);
       Failure own = interpreter.swapFailure(before);
-      interpreter.fail(own.onlyIf(when(soFar, !deciding), soFar.own));
+      interpreter.fail(own.onlyIf(takesAll ? ALWAYS : when(soFar, !deciding), soFar.own));
       if (i == operands.size() - 1 && !value.isOnly(Scalars.BOOLEANS)) {
         // As in TLC, the last operand may be any value.
         return Shapes.join(Shape.of(BOOLEANS, Dependencies.NONE), value).plus(soFar.own);
       }
-      boolean isPremise = i == 0 && node.is(Operator.IMPLIES);
       soFar = junction(soFar, isPremise ? not(truth) : truth, deciding);
-      if (i < operands.size() - 1) {
+      if (i < operands.size() - 1 && !takesAll) {
         environment = KnownFacts.assume(interpreter, operand, isPremise || !deciding, environment);
       }
     }
@@ -103,7 +107,7 @@ record Connectives(Interpreter interpreter) {
       return interpreter.evaluate(parts.get(from), environment);
     }
     Node guard = parts.get(from);
-    Shape truth = test(guard, environment);
+    Shape truth = interpreter.take(attemptTest(guard, environment));
     Shape[] arms = {Shape.NONE, Shape.NONE};
     for (int arm = 0; arm < 2; arm++) {
       Condition isTaken = when(truth, arm == 0);

@@ -89,6 +89,10 @@ public final class FlowAnalysis {
       for (Node test : pass.hasNewTypes ? List.<Node>of() : spec.tests()) {
         pass.stepFormulas.readsOf(test, Environment.of(Stage.RULE));
       }
+      // The proof of a declared symmetry asks what the view's operators are applied to.
+      if (!pass.hasNewTypes && spec.view() != null && shared.effort == Effort.PROOF) {
+        pass.attempt(spec.view(), Environment.of(Stage.RULE));
+      }
     } while (pass.hasNewTypes);
   }
 

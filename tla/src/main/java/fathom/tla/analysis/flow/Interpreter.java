@@ -89,6 +89,12 @@ final class Interpreter {
   final ActionSteps actions = new ActionSteps(this);
   final StepFormulas stepFormulas = new StepFormulas(this);
 
+  /**
+   * Whether the node at hand may be a guard of a step. As in TLC, each disjunct of one is a branch
+   * of its own, and is evaluated even if an earlier one is true.
+   */
+  boolean isInGuard;
+
   private Failure failure = Failure.NONE;
   private int depth;
 
@@ -147,8 +153,38 @@ final class Interpreter {
 
   Shape evaluate(Node node, Environment environment) {
     enter();
+    boolean wasInGuard = isInGuard;
+    isInGuard = wasInGuard && mayBranch(node);
     Shape value = dispatch(node, environment).readAt(node.place());
+    isInGuard = wasInGuard;
     leave();
+    return value;
+  }
+
+  /**
+   * Whether a guard may have branches inside this node. It follows {@code compile.lower.Guards}.
+   */
+  private static boolean mayBranch(Node node) {
+    if (node instanceof Node.Builtin builtin) {
+      return switch (builtin.operator()) {
+        case AND, OR, IMPLIES, IF, CASE, APPLY -> true;
+        default -> false;
+      };
+    } else if (node instanceof Node.Binding binding) {
+      return switch (binding.binder()) {
+        case EXISTS, FOR_ALL, FUNCTION -> true;
+        default -> false;
+      };
+    }
+    return node instanceof Node.Call || node instanceof Node.Local;
+  }
+
+  /** Evaluates a node that is needed for its value alone, wherever it stands. */
+  Shape evaluateOutsideGuard(Node node, Environment environment) {
+    boolean wasInGuard = isInGuard;
+    isInGuard = false;
+    Shape value = evaluate(node, environment);
+    isInGuard = wasInGuard;
     return value;
   }
 

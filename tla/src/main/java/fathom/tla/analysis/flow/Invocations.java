@@ -285,6 +285,7 @@ final class Invocations {
     key.add(target);
     key.add(inner.stage());
     key.add(inner.isPrimed());
+    key.add(interpreter.isInGuard);
     if ((traits & PRIME) != 0 || inner.isPrimed()) {
       key.add(inner.assigned());
       key.add(inner.nextValues());

@@ -32,16 +32,20 @@ public final class Observations {
   }
 
   /**
-   * Returns shapes that cover all values of a binder's set, or of an argument of a native that is
-   * not arithmetic. There are none if it is never evaluated.
+   * Returns shapes that cover all values of a binder's set, of an operand of a comparison that may
+   * fail, or of an argument of a native that is not arithmetic. There are none if it is never
+   * evaluated.
    */
   public List<Shape> shapesOf(Node node) {
     return shapes.getOrDefault(node, List.of());
   }
 
-  /** Whether a quantifier or {@code CHOOSE} may stop before an element for which it would fail. */
-  public boolean mayHideFailure(Node.Binding binding) {
-    return hidingFailures.contains(binding);
+  /**
+   * Whether a quantifier, {@code CHOOSE} or comparison may stop before an element for which it
+   * would fail.
+   */
+  public boolean mayHideFailure(Node node) {
+    return hidingFailures.contains(node);
   }
 
   /** Whether some expression selects the field by its name. */

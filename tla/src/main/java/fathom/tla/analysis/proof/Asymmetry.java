@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that may break a symmetry.
  *
- * @param cause a model value or a string, a {@code CHOOSE}, a quantifier, an operator, or the level
+ * @param cause a model value or a string, a {@code CHOOSE}, a quantifier, a comparison, an
+ *     operator, or the level
  * @param use the outermost constant around it, if it is in one
  */
 record Asymmetry(Node cause, @Nullable Node use) {
@@ -33,6 +34,8 @@ record Asymmetry(Node cause, @Nullable Node use) {
       return "TLCGet(\"level\") is read" + at + ", and the initial states may not be symmetric";
     } else if (cause instanceof Node.Opaque opaque) {
       return opaque.name() + at + " may give other results in a permuted state";
+    } else if (cause instanceof Node.Builtin) {
+      return "whether the comparison" + at + " meets an error depends on the order of values";
     } else if (cause instanceof Node.Binding binding && binding.binder() != Expr.Binder.CHOOSE) {
       return "whether the quantifier"
           + at

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds the quantifiers that may stop before an element on which they would fail. Whether such an
- * error is met depends on the order of the elements, so a symmetric search could miss it. A {@code
- * \A} that a rule needs to be true is harmless: it stops early only where the rule is broken.
+ * Finds the quantifiers and comparisons that may stop before an element on which they would fail.
+ * Whether such an error is met depends on the order of the elements, so a symmetric search could
+ * miss it. A {@code \A} that a rule needs to be true is harmless: it stops early only where the
+ * rule is broken. So is an equality or a membership.
  */
 final class EarlyExits {
   private final Observations observations;
@@ -52,6 +53,10 @@ final class EarlyExits {
     } else if (node instanceof Node.Binding binding && binding.binder() == Expr.Binder.FOR_ALL) {
       required.add(node);
       first = parts.size() - 1;
+    } else if (node.is(Operator.EQUAL)
+        || node.is(Operator.IN)
+        || node.is(Operator.SUBSET_OR_EQUAL)) {
+      required.add(node);
     } else if (node.is(Operator.AND)) {
       first = 0;
     } else if (node.is(Operator.IF)) {
@@ -65,7 +70,7 @@ final class EarlyExits {
     parts.subList(first, parts.size()).forEach(this::require);
   }
 
-  boolean mayHideFailure(Node.Binding binding) {
-    return observations.mayHideFailure(binding) && !required.contains(binding);
+  boolean mayHideFailure(Node node) {
+    return observations.mayHideFailure(node) && !required.contains(node);
   }
 }

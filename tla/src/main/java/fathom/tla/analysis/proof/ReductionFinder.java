@@ -177,7 +177,8 @@ public final class ReductionFinder {
           "Under a liveness property no symmetry is used, and all that fairness mentions is kept.");
       return Symmetry.NONE;
     }
-    List<String> obstacles = ReductionProofs.symmetryObstacles(config, declared.generators(), flow);
+    List<String> obstacles =
+        ReductionProofs.symmetryObstacles(config, declared.generators(), flow, false);
     noteGivingWay(obstacles);
     List<FiniteSet> proved = obstacles.isEmpty() ? declared.classes() : List.of();
     if (proved == null) {

@@ -54,7 +54,7 @@ public record ReductionProofs(
     } catch (AnalysisLimit | EvalError | StackOverflowError e) {
       // Both proofs say so below.
     }
-    List<String> ofSymmetry = symmetryObstacles(config, group, flow);
+    List<String> ofSymmetry = symmetryObstacles(config, group, flow, view != null);
     if (view == null) {
       return new ReductionProofs(ofSymmetry, List.of(), false);
     }
@@ -65,7 +65,7 @@ public record ReductionProofs(
   }
 
   static List<String> symmetryObstacles(
-      Spec.Config config, List<Permutation> group, @Nullable FlowAnalysis flow) {
+      Spec.Config config, List<Permutation> group, @Nullable FlowAnalysis flow, boolean hasView) {
     if (group.isEmpty() || config.symmetry() == null) {
       return List.of();
     }
@@ -74,7 +74,7 @@ public record ReductionProofs(
       return flow == null
           ? List.of(symmetry + TOO_COMPLEX)
           : new SymmetryAnalysis(flow, group, false, null)
-              .find().stream()
+              .find(hasView).stream()
                   .map(asymmetry -> symmetry + " is not proved: " + asymmetry.describe() + ".")
                   .distinct()
                   .limit(MAX_ASYMMETRIES)

@@ -11,6 +11,7 @@ import fathom.tla.analysis.Subroutine;
 import fathom.tla.analysis.flow.FlowAnalysis;
 import fathom.tla.analysis.shape.Scalars;
 import fathom.tla.analysis.shape.Shape;
+import fathom.tla.analysis.shape.Shapes;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.value.EvalError;
@@ -18,6 +19,7 @@ import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
 import fathom.tla.value.symmetry.Permutation;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -88,11 +90,15 @@ final class SymmetryAnalysis {
     this.exits = exits;
     spec = flow.spec();
     freeNames = flow.freeNames();
-    patterns = new OrderIndependence(freeNames);
+    patterns = new OrderIndependence(freeNames, exits == null);
   }
 
-  /** Returns nothing if the symmetry is proved. */
-  List<Asymmetry> find() {
+  /**
+   * Returns nothing if the symmetry is proved.
+   *
+   * @param hasView whether the search permutes the view's value, in place of the state
+   */
+  List<Asymmetry> find(boolean hasView) {
     List<Node> formulas = new ArrayList<>(spec.steps());
     formulas.addAll(spec.rules());
     formulas.addAll(spec.goals());
@@ -103,6 +109,9 @@ final class SymmetryAnalysis {
     // The initial predicate need not be symmetric. If it is, a state is as deep as its images.
     if (found.stream().anyMatch(Asymmetry::isOfLevel) && find(spec.initial()).isEmpty()) {
       found.removeIf(Asymmetry::isOfLevel);
+    }
+    if (hasView && spec.view() != null) {
+      find(List.of(spec.view())).stream().filter(it -> !it.isOfLevel()).forEach(found::add);
     }
     return found;
   }
@@ -247,6 +256,8 @@ final class SymmetryAnalysis {
               && isMoved(spec.names().string(text));
     } else if (node instanceof Node.Binding binding) {
       return choosesByOrder(binding) || mayHideAssertion(binding) || mayHideFailure(binding);
+    } else if (node instanceof Node.Builtin comparison) {
+      return exits != null && exits.mayHideFailure(comparison) && comparesInOrder(comparison);
     } else if (node instanceof Node.Native operator) {
       return (operator.dependsOnOrder() && showsOrder(operator))
           || (movesStrings && handlesText(operator));
@@ -274,6 +285,37 @@ final class SymmetryAnalysis {
 
   private boolean mayHideFailure(Node.Binding binding) {
     return exits != null && exits.mayHideFailure(binding) && rangesOverMoved(binding);
+  }
+
+  /** A comparison stops at the first key or element that decides it. */
+  private boolean comparesInOrder(Node.Builtin comparison) {
+    List<Shape> members = shapesOf(comparison.arguments().get(0));
+    boolean isEquality = comparison.is(Operator.EQUAL) || comparison.is(Operator.NOT_EQUAL);
+    if (members == null
+        || (!isEquality
+            && members.stream().anyMatch(it -> it.element != null && holdsMoved(it.element)))) {
+      return true;
+    }
+    for (Node operand : comparison.arguments()) {
+      List<Shape> shapes = shapesOf(operand);
+      if (shapes == null || shapes.stream().anyMatch(this::hasUnlikeValuesAtMovedKeys)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasUnlikeValuesAtMovedKeys(Shape shape) {
+    if (shape.element != null && hasUnlikeValuesAtMovedKeys(shape.element)) {
+      return true;
+    } else if (shape.mapping == null) {
+      return false;
+    }
+    Shape items = shape.items();
+    return holdsMoved(shape.keys())
+        ? !Shapes.areComparable(items, items)
+        : hasUnlikeValuesAtMovedKeys(shape.mapping.otherValues)
+            || Arrays.stream(shape.mapping.values).anyMatch(this::hasUnlikeValuesAtMovedKeys);
   }
 
   private boolean rangesOverMoved(Node.Binding binding) {

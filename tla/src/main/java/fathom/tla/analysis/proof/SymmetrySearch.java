@@ -113,7 +113,8 @@ final class SymmetrySearch {
       exits = new EarlyExits(flow.spec(), flow.observations());
     }
     List<Permutation> swaps = Symmetry.ofClasses(List.of(atoms)).generators();
-    return new SymmetryAnalysis(flow, swaps, atoms.get(0) instanceof StringValue, exits).find();
+    return new SymmetryAnalysis(flow, swaps, atoms.get(0) instanceof StringValue, exits)
+        .find(false);
   }
 
   private boolean areAlike(Value first, Value second) {
