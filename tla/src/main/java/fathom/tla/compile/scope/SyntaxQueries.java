@@ -4,7 +4,9 @@ import fathom.tla.syntax.Definition;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Symbol;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +66,22 @@ public final class SyntaxQueries {
     return !isLocal && children(expr).stream().allMatch(SyntaxQueries::isTopLevel);
   }
 
-  /** Whether a symbol is applied in an expression's own text. */
+  /** Whether an expression uses a symbol, itself or through a local definition or a LAMBDA. */
   public static boolean mentions(Expr expr, Symbol symbol) {
-    return (expr instanceof Expr.Apply apply && apply.symbol() == symbol)
-        || (expr instanceof Expr.Let let
-            && let.definitions().stream().anyMatch(local -> mentions(local.body(), symbol)))
-        || children(expr).stream().anyMatch(child -> mentions(child, symbol));
+    return mentions(expr, symbol, new HashSet<>());
+  }
+
+  private static boolean mentions(Expr expr, Symbol symbol, Set<Definition> visited) {
+    Symbol used = symbol(expr);
+    if (used == symbol
+        || (used instanceof Definition local
+            && !local.isTopLevel()
+            && visited.add(local)
+            && mentions(local.body(), symbol, visited))) {
+      return true;
+    }
+    List<Expr> inside = expr instanceof Expr.Substitution ? parts(expr) : children(expr);
+    return inside.stream().anyMatch(part -> mentions(part, symbol, visited));
   }
 
   public static boolean isBounded(Expr.Binding binding) {
