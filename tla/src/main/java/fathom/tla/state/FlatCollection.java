@@ -93,9 +93,23 @@ public final class FlatCollection {
   /** Whether a new key can be compared with all others. Its neighbours in the order decide that. */
   boolean accepts(Value value) {
     try {
-      return isOrdered && !inOrder.containsKey(value);
+      if (!isOrdered || inOrder.containsKey(value)) {
+        return false;
+      }
+      compareWithNearest(value, inOrder.headMap(value, false).descendingKeySet());
+      compareWithNearest(value, inOrder.tailMap(value, false).keySet());
+      return true;
     } catch (EvalError e) {
       return false;
+    }
+  }
+
+  /** Passes over the keys that can be compared with a value only by way of an untyped one. */
+  private static void compareWithNearest(Value value, Iterable<Value> others) {
+    for (Value other : others) {
+      if (ValueOrder.compare(other, value) == 0 || !ValueOrder.differAtUntyped(other, value)) {
+        return;
+      }
     }
   }
 

@@ -2,6 +2,8 @@ package fathom.tla.value;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
+
 /**
  * TLC's equality and order. Sets and functions sort by size first, and model values before all
  * else. Comparing values of different kinds is an error, untyped model values aside.
@@ -149,6 +151,27 @@ public final class ValueOrder {
       }
     }
     return 0;
+  }
+
+  /**
+   * Whether two listed values first differ where the first alone has an untyped model value. That
+   * can be compared with anything, so it may stand between two values that cannot.
+   */
+  public static boolean differAtUntyped(Value a, Value b) {
+    if (a.explicit() instanceof FiniteSet x && b.explicit() instanceof FiniteSet y) {
+      return differAtUntyped(x.elements, y.elements);
+    }
+    if (a.explicit() instanceof FunctionValue x && b.explicit() instanceof FunctionValue y) {
+      return x.hasDomainOf(y)
+          ? differAtUntyped(x.values, y.values)
+          : differAtUntyped(x.domain(), y.domain());
+    }
+    return isUntypedModelValue(a) && !isUntypedModelValue(b);
+  }
+
+  private static boolean differAtUntyped(Value[] a, Value[] b) {
+    int at = a.length == b.length ? Arrays.mismatch(a, b) : -1;
+    return at >= 0 && differAtUntyped(a[at], b[at]);
   }
 
   private static boolean haveOneHash(Value a, Value b) {
