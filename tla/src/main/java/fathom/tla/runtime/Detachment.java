@@ -69,11 +69,16 @@ public final class Detachment {
       return frame();
     }
     BitSet given = new BitSet();
-    for (int variable : wanted) {
-      if (context.isAssigned(variable)) {
-        given.set(variable);
-        context.writeChanges(variable, changes);
+    try {
+      for (int variable : wanted) {
+        if (context.isAssigned(variable)) {
+          given.set(variable);
+          context.writeChanges(variable, changes);
+        }
       }
+    } catch (EvalError e) {
+      // No state can hold the value, which is no error unless the action takes this step.
+      return null;
     }
     return frame.isPrimed ? frameGiven(given).primed() : frameGiven(given);
   }
