@@ -24,6 +24,87 @@ class FastPathTest {
         4 * 8);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{1} \\X t", "[a : t]", "[{1} -> t]"})
+  void aSetInsideAStateKeepsTheElementsThatItHad(String set) {
+    String body =
+        """
+        VARIABLES t, q
+        Init == t = {} /\\ q = {}
+        Next == \\/ t' = {1} /\\ q' = q
+                \\/ Cardinality(t) = 0 /\\ q' = q \\cup {[p |-> %s]} /\\ t' = t
+        Empty == \\A m \\in q : Cardinality(m.p) = 0
+        """;
+    assertStates(body.formatted(set), "INVARIANT Empty", 4);
+  }
+
+  @Test
+  void aLargeFilterInsideAStateKeepsTheElementsThatItHad() {
+    assertStates(
+        """
+        VARIABLES x, old
+        Init == x = 1 /\\ old = <<{1}>>
+        Next == x = 1 /\\ x' = 2 /\\ old' = <<{n \\in 1..140000 : n = x} \\cup {0}, 0>>
+        Kept == 1 \\in old[1]
+        """,
+        "INVARIANT Kept", 2);
+  }
+
+  @Test
+  void aConstantFunctionKeepsNoKeyThatReadsTheState() {
+    assertStates(
+        """
+        VARIABLES t, x
+        Id[p \\in {{}, {<<1, 1>>}}] == IF FALSE THEN Id[p] ELSE <<p>>
+        Init == t = {} /\\ x = 0
+        Next == \\/ x = 0 /\\ x' = 1 + Cardinality(Id[{1} \\X t][1]) /\\ t' = {1}
+                \\/ x = 1 /\\ x' = 1 + Cardinality(Id[t \\ t][1]) /\\ t' = t
+        """,
+        "", 2);
+  }
+
+  @Test
+  void aValueThatNoStateCanHoldIsNoErrorInAStepThatIsNotTaken() {
+    assertStates(
+        """
+        VARIABLES s, x
+        Init == s = {} /\\ x = {1, 2}
+        Count == Cardinality({i + j + k : i \\in x, j \\in x, k \\in {n \\in x : n \\in s'}})
+        Next == s' = Nat /\\ Count = 0 /\\ x' = x
+        """,
+        "",
+        1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"C_1", "3"})
+  void anUntypedModelValueDoesNotMakeOthersComparable(String other) {
+    String body =
+        """
+        CONSTANTS A_1, B, C_1
+        VARIABLES s, x
+        Init == s = {} /\\ x = 0
+        Next == /\\ x < 3 /\\ x' = x + 1
+                /\\ s' = CASE x = 0 -> {<<B>>} [] x = 1 -> {<<A_1>>} [] x = 2 -> s \\cup {<<%s>>}
+        """;
+    assertThat(check(body.formatted(other), "CONSTANTS A_1 = A_1 B = B C_1 = C_1"))
+        .hasSize(SearchSetup.values().length)
+        .allSatisfy((setup, result) -> assertThat(result.outcome()).isEqualTo(Outcome.SPEC_ERROR));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"At(LAMBDA n : k)", "LET K(n) == k IN At(K)"})
+  void aKeyThatAnOperatorArgumentUsesIsNoFixedKey(String key) {
+    String body =
+        """
+        VARIABLE f
+        At(F(_)) == F(0)
+        Init == f = <<0, 0>>
+        Next == f' = [k \\in 1..2 |-> IF k = (%s) THEN 1 - f[k] ELSE f[k]]
+        """;
+    assertStates(body.formatted(key), "", 2);
+  }
+
   @Test
   void aConstraintSeesTheFirstStepThatChangesADomain() {
     assertStates(

@@ -33,13 +33,19 @@ public final class Hashes {
     return x ^ (x >>> 33);
   }
 
-  static void fill(Value value) {
+  /** Hashes a value, and returns the one that keeps the hash: see {@link Value#settled}. */
+  static Value fill(Value given) {
+    Value value = given.settled();
+    if (value != given && value.high != 0 && value.low != 0) {
+      return value;
+    }
     if (value instanceof FunctionValue function) {
       fill(function);
     } else if (value instanceof FiniteSet set) {
       long high = SET;
       long low = SET;
-      for (Value element : set.elements) {
+      for (int i = 0; i < set.elements.length; i++) {
+        Value element = settle(set.elements, i);
         high += highTerm(SET, element.high());
         low += lowTerm(SET, element.low());
       }
@@ -55,6 +61,16 @@ public final class Hashes {
       Value explicit = value.explicit();
       store(value, explicit.high(), explicit.low());
     }
+    return value;
+  }
+
+  /** Tables keep hashed values for later states, so a part that reads this one is replaced. */
+  private static Value settle(Value[] parts, int index) {
+    Value part = parts[index].settled();
+    if (part != parts[index]) {
+      parts[index] = part;
+    }
+    return part;
   }
 
   private static void fill(FunctionValue function) {
@@ -62,9 +78,10 @@ public final class Hashes {
     long low = FUNCTION;
     Value[] values = function.values;
     for (int i = 0; i < values.length; i++) {
-      Value key = function.key(i);
-      high += highTerm(key.high(), values[i].high());
-      low += lowTerm(key.low(), values[i].low());
+      Value key = function.keys == null ? function.key(i) : settle(function.keys.elements, i);
+      Value value = settle(values, i);
+      high += highTerm(key.high(), value.high());
+      low += lowTerm(key.low(), value.low());
     }
     store(function, high, low);
   }

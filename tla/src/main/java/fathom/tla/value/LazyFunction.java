@@ -11,7 +11,9 @@ public final class LazyFunction extends UnlistedFunction {
   /** Past this many values it forgets them, since a constant one lives as long as the run. */
   private static final int MAX_REMEMBERED = 1 << 18;
 
-  final SetValue domain;
+  /** It becomes a list when the function does, since it too may read the state. */
+  SetValue domain;
+
   private final BiFunction<LazyFunction, Value, Value> rule;
   private @Nullable Value @Nullable [] byPosition;
   private @Nullable Map<Value, Value> byKey;
@@ -39,7 +41,8 @@ public final class LazyFunction extends UnlistedFunction {
       return index < 0 ? null : listed.values[index];
     }
     if (domain instanceof FiniteSet keys) {
-      return atPosition(keys.indexOf(key), key);
+      int position = keys.indexOf(key);
+      return position < 0 ? null : atPosition(position, keys.elements[position]);
     }
     if (!domain.contains(key)) {
       return null;
@@ -52,7 +55,8 @@ public final class LazyFunction extends UnlistedFunction {
     }
     Value value = byKey.get(key);
     if (value == null) {
-      value = rule.apply(this, key);
+      // The value may hold the key, and a constant function outlives the state that gave that.
+      value = rule.apply(this, key.settled());
       byKey.put(key, value);
     }
     return value;
@@ -66,10 +70,7 @@ public final class LazyFunction extends UnlistedFunction {
     return value;
   }
 
-  private @Nullable Value atPosition(int position, Value key) {
-    if (position < 0) {
-      return null;
-    }
+  private Value atPosition(int position, Value key) {
     if (byPosition == null) {
       byPosition = new Value[domain.size()];
     }
@@ -86,6 +87,7 @@ public final class LazyFunction extends UnlistedFunction {
       Value[] values = new Value[keys.size()];
       Arrays.setAll(values, i -> apply(keys.elements[i]));
       listed = FunctionValue.of(keys, values);
+      domain = keys;
     }
     return listed;
   }

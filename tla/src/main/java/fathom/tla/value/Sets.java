@@ -248,6 +248,7 @@ public final class Sets {
     FiniteSet result = FiniteSet.ofSorted(grown);
     // A set of messages grows by one at each step: its hash follows from the old one.
     if (set.high != 0 && set.low != 0 && set.elements.length > 4) {
+      grown[at] = value.settled();
       result.high = set.high + Hashes.highTerm(Hashes.SET, value.high());
       result.low = set.low + Hashes.lowTerm(Hashes.SET, value.low());
     }

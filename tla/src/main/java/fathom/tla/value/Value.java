@@ -17,20 +17,15 @@ public abstract sealed class Value
 
   /** Returns the first half of the hash. */
   public final long high() {
-    if (high == 0) {
-      Hashes.fill(this);
-    }
-    return high;
+    return high != 0 ? high : Hashes.fill(this).high;
   }
 
   /** Returns the second half of the hash, which is independent of the first. */
   public final long low() {
-    if (low == 0) {
-      Hashes.fill(this);
-    }
-    return low;
+    return low != 0 ? low : Hashes.fill(this).low;
   }
 
+  /** A value that has a hash no longer reads any state, in any of its parts. */
   public final boolean isHashed() {
     return high != 0;
   }
@@ -38,6 +33,14 @@ public abstract sealed class Value
   /** Returns an equal value that lists its elements, if this is a set or a function. */
   public Value explicit() {
     return this;
+  }
+
+  /**
+   * Returns this value, or its list if it is a set whose rule may read the state. Listing such a
+   * set need not list its parts: an empty product has only asked its factors for their sizes.
+   */
+  final Value settled() {
+    return this instanceof SymbolicSet && !isPlainData() ? explicit() : this;
   }
 
   /** Whether it is known, without looking inside, that hashing this value lists nothing. */
