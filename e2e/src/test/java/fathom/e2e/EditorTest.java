@@ -86,7 +86,7 @@ class EditorTest extends CommandTestBase {
     Ended ended = tlc("-generate", "num=2,file=walk", "-workers", "2", "-seed", "1", spec);
     assertThat(ended.exitCode()).as(ended.out()).isZero();
     assertThat(fathom.read("walk_1_1"))
-        .containsSubsequence("MODULE walk_1_1", "STATE_1 ==", "\\* <Pick line 5", "STATE_3 ==")
+        .containsSubsequence("MODULE walk_1_1", "STATE_1 ==", "\\* <Pick line 6", "STATE_3 ==")
         .doesNotContain("STATE_4")
         .isNotEqualTo(fathom.read("walk_0_0").replace("_0_0", "_1_1"));
   }

@@ -21,7 +21,7 @@ IOEnvExecTemplate(env, commandTemplate, parameters) == CHOOSE result_ : FALSE
 
 \* The text of n, with zeros in front of it up to a width.
 zeroPadN(n, width) ==
-  LET padded_[i \in Nat] == IF i = 0 THEN ToString(n) ELSE "0" \o padded_[i - 1]
-      missing_ == width - Len(ToString(n))
-  IN padded_[IF missing_ > 0 THEN missing_ ELSE 0]
+  LET RECURSIVE padded_(_)
+      padded_(text_) == IF Len(text_) < width THEN padded_("0" \o text_) ELSE text_
+  IN padded_(ToString(n))
 ================================================================================
