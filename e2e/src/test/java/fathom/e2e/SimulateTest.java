@@ -153,7 +153,7 @@ class SimulateTest extends CommandTestBase {
     assertThat(broken.out())
         .contains("Error: Invariant x < 2 is violated.", "State 3: <Right", "using seed 7")
         .doesNotContain("State 4");
-    assertThat(run("tlc", "-simulate", "colour=red,num=1", grid).exitCode()).isEqualTo(255);
+    assertThat(run("tlc", "-simulate", "colour=red,num=1", grid).exitCode()).isEqualTo(1);
   }
 
   @Test
