@@ -12,6 +12,11 @@ import java.util.concurrent.Executor;
  * with slashes, and a file that is not there is a {@link java.nio.file.NoSuchFileException}.
  */
 public interface Store extends AutoCloseable {
+  /**
+   * How many calls a process can have under way at once, each on a connection that is kept for the
+   * next. The launcher gives the JVM this number as {@code http.maxConnections}.
+   */
+  int CONNECTIONS = 64;
 
   /** Why a call failed, for the user. Java puts only the path in the commonest messages. */
   static String reason(IOException e) {
@@ -22,6 +27,14 @@ public interface Store extends AutoCloseable {
 
   /** What {@link Stores#at} needs to make this store in another process. */
   String location();
+
+  /**
+   * Makes sure that {@link #create} refuses a name that is taken. A store that has to find that out
+   * does so at its first {@code create} too, so this call only serves to know early.
+   *
+   * @throws UnfencedStoreException if it does not
+   */
+  default void requireFencing() throws IOException {}
 
   /** Writes a small file, whole and durably, unless the name is taken. Says whether it did. */
   boolean create(String name, byte[] content) throws IOException;
@@ -38,7 +51,10 @@ public interface Store extends AutoCloseable {
     };
   }
 
-  /** Reads a file from an offset. Reading past {@code length} bytes may or may not give more. */
+  /**
+   * Reads a file from an offset. Reading past {@code length} bytes may or may not give more. In S3
+   * that is one request, and a download that is cut goes on from where it was.
+   */
   InputStream read(String name, long offset, long length) throws IOException;
 
   /** Reads a small file. */
@@ -51,7 +67,7 @@ public interface Store extends AutoCloseable {
   /** The sorted names of the files below a directory, at any depth; "" is the whole store. */
   List<String> list(String directory) throws IOException;
 
-  /** Deletes those of the files that exist. */
+  /** Deletes those of the files that exist, in any order. S3 takes 1,000 in one request. */
   void delete(List<String> names) throws IOException;
 
   /** Deletes every file. */

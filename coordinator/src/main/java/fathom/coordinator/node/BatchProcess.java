@@ -29,6 +29,7 @@ import fathom.report.text.TextFormat;
 import fathom.storage.Retry;
 import fathom.storage.Store;
 import fathom.storage.Stores;
+import fathom.storage.UnfencedStoreException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -303,7 +304,7 @@ public final class BatchProcess {
         failure -> {
           String fault =
               "cannot use the store " + store.location() + ": " + Store.reason(failure.cause());
-          if (isOverdue(startNanos)) {
+          if (isOverdue(startNanos) || failure.cause() instanceof UnfencedStoreException) {
             throw new TimeoutException(fault);
           } else if (failure.isNew()) {
             OperatorLog.line(fault + "; trying again");

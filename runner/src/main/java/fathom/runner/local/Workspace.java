@@ -53,6 +53,7 @@ public final class Workspace implements AutoCloseable {
       return;
     }
     try {
+      store.requireFencing();
       if (!Journal.makeRoom(store)) {
         throw new ResumeRefusedException(
             "there is a checkpoint in " + store.location(),

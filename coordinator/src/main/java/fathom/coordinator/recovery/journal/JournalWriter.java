@@ -5,6 +5,7 @@ import static fathom.coordinator.recovery.journal.JournalFiles.RECEIPTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.storage.Store;
+import fathom.storage.UnfencedStoreException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +41,13 @@ final class JournalWriter {
       return false;
     }
     long number = last + 1;
-    boolean isCreated = ENTRIES.append(store, last, EntryCodec.encode(entry));
+    boolean isCreated;
+    try {
+      isCreated = ENTRIES.append(store, last, EntryCodec.encode(entry));
+    } catch (UnfencedStoreException e) {
+      throw new ResumeRefusedException(
+          "cannot use the checkpoint store " + store.location() + ": " + Store.reason(e));
+    }
     // The number may have been free only because a newer writer has removed its old entries. Or it
     // may have been taken by this very write, if the store's client sent it twice.
     return endsWithOwn(isCreated) && last == number && (isCreated || add(entry));
