@@ -283,6 +283,10 @@
               <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <fathom.run>${tests.run}</fathom.run>
             </systemPropertyVariables>
+            <environmentVariables>
+              <!-- On a cloud's machine, no test or child of one is to get that machine's role. -->
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

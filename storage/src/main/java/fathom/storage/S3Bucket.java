@@ -6,6 +6,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.security.cert.CertPathBuilderException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -15,6 +16,9 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Makes requests to one bucket, and throws what a {@link Store} does when they fail. */
 final class S3Bucket implements AutoCloseable {
+  private static final String CA_ADVICE =
+      "; if the server has a private authority, set AWS_CA_BUNDLE to its certificate's file";
+
   private final String name;
   private final S3Credentials credentials = new S3Credentials();
   private @Nullable S3Client client;
@@ -47,8 +51,13 @@ final class S3Bucket implements AutoCloseable {
           && refused.statusCode() == HttpURLConnection.HTTP_FORBIDDEN) {
         throw new AccessDeniedException(null, null, e.getMessage());
       }
-      throw new IOException(e.getMessage(), e);
+      throw new IOException(e.getMessage() + (isUntrusted(e) ? CA_ADVICE : ""), e);
     }
+  }
+
+  private static boolean isUntrusted(@Nullable Throwable fault) {
+    return fault != null
+        && (fault instanceof CertPathBuilderException || isUntrusted(fault.getCause()));
   }
 
   /** The HTTP status behind a failure of {@link #call}; 0 if it has none, or a class of its own. */

@@ -47,7 +47,7 @@ record S3Settings(@Nullable URI endpoint, Region region, @Nullable Path caBundle
 
   /** Reads the environment and the profile. It sends nothing to S3. */
   static S3Settings find() throws IOException {
-    // Only a client can say which of the SDK's seven places for an endpoint has one.
+    // Only a client can say which of the SDK's many places for an endpoint has one.
     try (S3Client plain =
         S3Client.builder()
             .httpClientBuilder(UrlConnectionHttpClient.builder())
@@ -61,8 +61,8 @@ record S3Settings(@Nullable URI endpoint, Region region, @Nullable Path caBundle
               .or(() -> profile().flatMap(profile -> profile.property("ca_bundle")))
               .filter(path -> !path.isEmpty());
       return new S3Settings(endpoint, regionFor(endpoint), caBundle.map(Path::of).orElse(null));
-    } catch (IllegalArgumentException | IllegalStateException | NullPointerException e) {
-      // That is how the SDK refuses a profile that it cannot parse, or an endpoint with no scheme.
+    } catch (RuntimeException e) {
+      // The SDK refuses a bad profile or endpoint with several kinds of exception.
       throw new IOException("the settings for S3 are not valid: " + e.getMessage(), e);
     }
   }
