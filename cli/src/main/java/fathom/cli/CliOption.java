@@ -85,6 +85,7 @@ enum CliOption {
   EXCHANGE_PORT("--exchange-port PORT", "For states from other workers. Default: any free port."),
   WORKER_THREADS("--threads N", "Default: the cores."),
   WORKER_MEMORY("--memory SIZE", "The most that it may hold, such as 2g. Default: half the RAM."),
+  MAX_DISK("--max-disk SIZE", "Count the disk as full when its files hold this much, such as 90g."),
   WORKER_ALLOW_JAVA("--allow-java", "Run the Java code of any client's job, with no sandbox."),
   WORKER_GIVE_UP("--give-up-after TIME", "End, with 20, after this long with no coordinator."),
   BATCH_KEY("--idempotency-key KEY", "A later start with this key repeats the verdict."),

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** The commands that make this process a node of a cluster. Each returns its exit code. */
 final class NodeCommands {
   private static final Duration DEFAULT_BATCH_GIVE_UP = Duration.ofMinutes(20);
+  private static final int LEAST_DISK_MIB = 1;
   private static final String DEFAULT_LISTEN = "127.0.0.1:7400";
   private static final Pattern ADDRESS =
       Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+]):(\\d{1,5})");
@@ -46,6 +47,7 @@ final class NodeCommands {
                 CheckArguments.MAX_THREADS,
                 Runtime.getRuntime().availableProcessors()),
             arguments.has(CliOption.DIRECT_READS),
+            arguments.size(CliOption.MAX_DISK, LEAST_DISK_MIB),
             arguments.has(CliOption.WORKER_ALLOW_JAVA),
             arguments.time(CliOption.WORKER_GIVE_UP),
             Version.number(),

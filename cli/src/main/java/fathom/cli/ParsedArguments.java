@@ -152,6 +152,12 @@ final class ParsedArguments {
     return text == null ? null : Times.parse(option.flag, text);
   }
 
+  /** The bytes in an option's size, which is at least so many MiB; 0 if it is not given. */
+  long size(CliOption option, int leastMib) throws UsageException {
+    String text = text(option);
+    return text == null ? 0 : Sizes.parse(option.flag, text, leastMib);
+  }
+
   /** The value of an option that counts something, and so is at least 1. */
   int count(CliOption option, int most, int otherwise) throws UsageException {
     return (int) number(option, 1, most, otherwise);

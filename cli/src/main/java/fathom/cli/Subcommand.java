@@ -25,6 +25,7 @@ import static fathom.cli.CliOption.LOG_ENV;
 import static fathom.cli.CliOption.LOG_MEMORY;
 import static fathom.cli.CliOption.LOG_STATES;
 import static fathom.cli.CliOption.LOG_THREADS;
+import static fathom.cli.CliOption.MAX_DISK;
 import static fathom.cli.CliOption.MEMORY;
 import static fathom.cli.CliOption.MIN_WORKERS;
 import static fathom.cli.CliOption.NODES;
@@ -182,6 +183,7 @@ enum Subcommand {
           WORKER_LISTEN,
           WORKER_THREADS,
           WORKER_MEMORY,
+          MAX_DISK,
           DIRECT_READS,
           WORKER_ALLOW_JAVA,
           WORKER_GIVE_UP)),

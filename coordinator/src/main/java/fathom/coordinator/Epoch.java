@@ -149,6 +149,7 @@ final class Epoch implements Barrier {
     Integer index = indexes.get(worker);
     if (index != null) {
       counts.used(index, report.status().usage());
+      committer.watchDisk(report.status().usage());
     }
   }
 

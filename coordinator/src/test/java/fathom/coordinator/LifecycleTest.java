@@ -14,6 +14,7 @@ import fathom.protocol.FaultKind;
 import fathom.protocol.Job;
 import fathom.protocol.Progress;
 import fathom.protocol.Recovery;
+import fathom.protocol.Usage;
 import fathom.protocol.Verdict;
 import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.Sections;
@@ -23,6 +24,7 @@ import fathom.protocol.control.Witness;
 import fathom.storage.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -192,6 +194,25 @@ class LifecycleTest {
 
     report("b", new Report.Failed(again, FaultKind.DISK, "no room"));
     assertThat(after(Duration.ofMinutes(1))).isEmpty();
+    assertThat(job.status().checkpointDepth()).isEqualTo(1);
+  }
+
+  @Test
+  void aCheckpointIsTakenEachTimeThatTheFilesComeCloserToTheirLimit() {
+    settle();
+    List<Integer> savedAt = new ArrayList<>();
+    for (int percent : new int[] {50, 79, 80, 89, 96, 99}) {
+      var status = new WorkerStatus(EPOCH, List.of(), 0, new Usage(0, 0, percent, 100, 0));
+      both(expanded(0, 0, 1), expanded(0, 0, 1));
+      if (both(new Report.Drained(STATUS, 0), new Report.Drained(status, 0)).get(0).command()
+          instanceof Command.Save) {
+        var saved = new Report.Saved(status, new Sections(Map.of()));
+        both(saved, saved);
+        both(new Report.Synced(status, true), new Report.Synced(status, true));
+        savedAt.add(percent);
+      }
+    }
+    assertThat(savedAt).containsExactly(80, 96);
     assertThat(job.status().checkpointDepth()).isEqualTo(1);
   }
 

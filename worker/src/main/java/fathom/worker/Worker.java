@@ -67,13 +67,29 @@ public final class Worker implements AutoCloseable {
    * @param heapBudgetBytes the JVM's maximum heap
    * @param nativeBudgetBytes for RocksDB, the exchange and file buffers together
    * @param directReads whether its files bypass the page cache
+   * @param maxDiskBytes the most that its files may hold; 0 if only the disk limits them
    */
   public record Options(
-      Path dir, int threads, long heapBudgetBytes, long nativeBudgetBytes, boolean directReads) {
+      Path dir,
+      int threads,
+      long heapBudgetBytes,
+      long nativeBudgetBytes,
+      boolean directReads,
+      long maxDiskBytes) {
     public Options {
       if (threads < 1 || heapBudgetBytes < 0 || nativeBudgetBytes < 0) {
         throw new IllegalArgumentException("a worker needs a thread, and no negative budget");
       }
+    }
+
+    /** Options with no limit on the files. */
+    public Options(
+        Path dir, int threads, long heapBudgetBytes, long nativeBudgetBytes, boolean directReads) {
+      this(dir, threads, heapBudgetBytes, nativeBudgetBytes, directReads, 0);
+    }
+
+    public Options withMaxDisk(long bytes) {
+      return new Options(dir, threads, heapBudgetBytes, nativeBudgetBytes, directReads, bytes);
     }
   }
 
@@ -98,7 +114,7 @@ public final class Worker implements AutoCloseable {
     this.options = options;
     this.exchange = exchange;
     this.models = new ModelSource(models);
-    directory = new WorkDirectory(options.dir(), options.directReads());
+    directory = new WorkDirectory(options.dir(), options.directReads(), options.maxDiskBytes());
   }
 
   /**
@@ -186,7 +202,7 @@ public final class Worker implements AutoCloseable {
       throw new WorkerFault(FaultKind.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
     }
     printer = new PrintBuffer(System::nanoTime);
-    directory = new WorkDirectory(options.dir(), options.directReads());
+    directory = new WorkDirectory(options.dir(), options.directReads(), options.maxDiskBytes());
     job = new LoadedJob.NoJob(0);
     reserve = new byte[RESERVE_BYTES];
     Model model = models.load(load, printer);
@@ -228,7 +244,7 @@ public final class Worker implements AutoCloseable {
     return printer.takeStatus(
         epoch,
         new Usage(
-            job.sentBytes(), directory.bytes(), directory.peakBytes(), resident.recentPeakBytes()));
+            job.sentBytes(), directory.bytes(), directory.peakBytes(), options.maxDiskBytes(), resident.recentPeakBytes()));
   }
 
   private String describe(Throwable failure) {

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,24 @@ class FaultTest {
           .hasMessageStartingWith("cannot write to " + file);
     }
     assertThat(file).hasContent("mine");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void filesThatReachTheirLimitAreAFullDisk(int mib) throws IOException {
+    var options = new Worker.Options(dir, 2, TINY_BYTES, 1 << 20, false, mib << 20);
+    try (WorkerGroup group = new WorkerGroup(1, options, new Grid(6, 8))) {
+      assertThatThrownBy(() -> group.start(2).explore())
+          .hasMessage(
+              "the working disk is full, at %s: the files have reached --max-disk, %s MiB",
+              dir, mib);
+      try (Stream<Path> files = Files.walk(dir)) {
+        long bytes = files.filter(Files::isRegularFile).mapToLong(f -> f.toFile().length()).sum();
+        assertThat(bytes).isLessThan((mib << 20) + (512 << 10));
+      }
+      group.finish();
+      assertThat(dir).isEmptyDirectory();
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import fathom.coordinator.round.Exploration;
 import fathom.coordinator.round.Round;
 import fathom.coordinator.round.SearchCounts;
 import fathom.protocol.FaultKind;
+import fathom.protocol.Usage;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.Sections;
@@ -58,6 +59,7 @@ public final class CheckpointCommitter {
   private final SearchCounts counts;
   private final Exploration search;
   private final Backoff backoff;
+  private final DiskHeadroom headroom = new DiskHeadroom();
   private long savedNanos;
   private long dueAfterNanos;
   private long polledNanos;
@@ -123,8 +125,16 @@ public final class CheckpointCommitter {
     return clockNanos.getAsLong() - committedNanos;
   }
 
+  /** Makes a checkpoint due if a worker's files have come closer to their limit. */
+  public void watchDisk(Usage usage) {
+    headroom.observe(usage);
+  }
+
   /** Does what is due at a barrier, if anything, and goes on. */
   public Round<?> pass(boolean isBetweenLevels, Supplier<Round<?>> goOn) {
+    if (headroom.callsForCheckpoint()) {
+      return saveNow(goOn);
+    }
     long nowNanos = clockNanos.getAsLong();
     boolean isDue = isDue(nowNanos, isBetweenLevels);
     if (written == null) {
@@ -139,7 +149,7 @@ public final class CheckpointCommitter {
 
   /** Whether no checkpoint is due between levels, and none is waiting to become durable. */
   public boolean isIdle() {
-    return written == null && !isDue(clockNanos.getAsLong(), true);
+    return written == null && !headroom.callsForCheckpoint() && !isDue(clockNanos.getAsLong(), true);
   }
 
   private boolean isDue(long nowNanos, boolean isBetweenLevels) {
@@ -160,6 +170,7 @@ public final class CheckpointCommitter {
 
   private Round<?> write(Supplier<Round<?>> afterHold, Supplier<Round<?>> then) {
     written = null;
+    headroom.checkpointBegins();
     triedNanos = clockNanos.getAsLong();
     CheckpointLocation site;
     try {

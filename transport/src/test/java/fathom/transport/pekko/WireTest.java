@@ -51,7 +51,7 @@ class WireTest {
       new Sections(
           Map.of("visited", List.of(new SectionPart(1, 2, 3, List.of(new Extent("f", 4, 5))))));
   private static final WorkerStatus STATUS =
-      new WorkerStatus(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4));
+      new WorkerStatus(7, List.of("é\n\ud800"), 2, new Usage(1, 2, 3, 4, 5));
 
   @Test
   void everyCommandArrivesUnchanged() throws Exception {

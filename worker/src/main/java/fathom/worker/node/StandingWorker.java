@@ -58,6 +58,7 @@ public final class StandingWorker {
    *
    * @param listen null for the address by which this host reaches the coordinator
    * @param exchangePort 0 for any free one
+   * @param maxDiskBytes 0 if only the disk limits its files
    * @param giveUpAfter how long it tries to reach a coordinator; null for ever
    * @param arguments the command line, with which it starts again
    */
@@ -66,6 +67,7 @@ public final class StandingWorker {
       int exchangePort,
       int threads,
       boolean directReads,
+      long maxDiskBytes,
       boolean allowsJava,
       @Nullable Duration giveUpAfter,
       String version,
@@ -139,7 +141,7 @@ public final class StandingWorker {
             control,
             membership.suspectAfter(),
             exchange,
-            settings.launch().workerOptions(states, settings.threads(), settings.directReads()),
+            settings.launch().workerOptions(states, settings.threads(), settings.directReads()).withMaxDisk(settings.maxDiskBytes()),
             location -> RelayStore.unlessReachable(connection, location),
             settings.allowsJava());
     process = started;

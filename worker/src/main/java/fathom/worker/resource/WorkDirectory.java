@@ -1,6 +1,7 @@
 package fathom.worker.resource;
 
 import com.sun.nio.file.ExtendedOpenOption;
+import fathom.protocol.FaultKind;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkDirectory implements AutoCloseable {
   private final Path parent;
   private final boolean direct;
+  private final long maxBytes;
   private @Nullable Path path;
   private int alignmentBytes = 1;
   private long files;
@@ -27,8 +29,17 @@ public final class WorkDirectory implements AutoCloseable {
 
   /** Describes a directory inside {@code parent}; {@code direct} files bypass the page cache. */
   public WorkDirectory(Path parent, boolean direct) {
+    this(parent, direct, 0);
+  }
+
+  /**
+   * Describes one that counts as full at so many bytes, unless that is 0. A limit that a scheduler
+   * enforces by eviction does not show in the disk's free space.
+   */
+  public WorkDirectory(Path parent, boolean direct, long maxBytes) {
     this.parent = parent;
     this.direct = direct;
+    this.maxBytes = maxBytes;
   }
 
   /** Returns the directory, and creates it if need be. */
@@ -77,13 +88,14 @@ public final class WorkDirectory implements AutoCloseable {
     }
   }
 
-  /** The free space on the directory's file system, whether the directory exists yet or not. */
+  /** How much more the files may hold, whether the directory exists yet or not. */
   public long freeBytes() {
     Path existing = parent.toAbsolutePath();
     while (!Files.exists(existing) && existing.getParent() != null) {
       existing = existing.getParent();
     }
-    return existing.toFile().getUsableSpace();
+    long usableBytes = existing.toFile().getUsableSpace();
+    return maxBytes == 0 ? usableBytes : Math.max(0, Math.min(usableBytes, maxBytes - bytes()));
   }
 
   public boolean isDirect() {
@@ -95,10 +107,18 @@ public final class WorkDirectory implements AutoCloseable {
     return alignmentBytes;
   }
 
-  /** Notes that the files grew, or shrank if the number is negative. */
+  /**
+   * Notes that the files grow, or shrink if the number is negative.
+   *
+   * @throws WorkerFault if they grow past the limit; the bytes are counted all the same
+   */
   public synchronized void count(long addedBytes) {
     bytes += addedBytes;
     peakBytes = Math.max(peakBytes, bytes);
+    if (addedBytes > 0 && maxBytes > 0 && bytes > maxBytes) {
+      throw new WorkerFault(
+          FaultKind.DISK, "the files have reached --max-disk, " + (maxBytes >> 20) + " MiB");
+    }
   }
 
   public synchronized long bytes() {

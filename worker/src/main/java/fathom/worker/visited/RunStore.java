@@ -3,8 +3,6 @@ package fathom.worker.visited;
 import fathom.worker.resource.OpenFiles;
 import fathom.worker.resource.WorkDirectory;
 import fathom.worker.resource.WorkerFault;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -118,10 +116,11 @@ final class RunStore implements AutoCloseable {
     return new SstFileWriter(writing, options);
   }
 
-  /** Counts a run's file, which is complete. */
-  synchronized void written(RunKeys run, Path file) throws IOException {
-    fileBytes.put(run, Files.size(file));
-    count(bytesOf(run));
+  /** Counts a run's file: about what it will hold before it is written, and all of it after. */
+  synchronized void resize(RunKeys run, long size) {
+    long addedBytes = size - bytesOf(run);
+    fileBytes.put(run, size);
+    count(addedBytes);
   }
 
   synchronized long bytesOf(RunKeys run) {

@@ -5,6 +5,7 @@ import fathom.worker.records.FingerprintRecords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,8 @@ import org.rocksdb.SstFileWriter;
 
 /** Writes one run as an SST file, bucket by bucket. */
 final class RunWriter implements AutoCloseable {
+  private static final int STATE_BYTES = Integer.BYTES + 2 * Long.BYTES;
+
   private final RunStore store;
   private final RunKeys keys;
   private final FingerprintBuckets buckets;
@@ -31,6 +34,7 @@ final class RunWriter implements AutoCloseable {
     keys = run.keys();
     buckets = run.buckets();
     filter = run.filter();
+    store.resize(keys, run.span().states() * STATE_BYTES);
     file = store.newFile();
     writer = store.newWriter();
     try {
@@ -91,7 +95,7 @@ final class RunWriter implements AutoCloseable {
   Path finish() {
     try {
       writer.finish();
-      store.written(keys, file);
+      store.resize(keys, Files.size(file));
       return file;
     } catch (RocksDBException | IOException e) {
       throw store.fault("write", e);

@@ -38,8 +38,9 @@ final class PageFile implements AutoCloseable {
 
   int takeSlot() {
     if (free.isEmpty()) {
+      slots++;
       directory.count(buffer.capacity());
-      return slots++;
+      return slots - 1;
     }
     int slot = free.length() - 1;
     free.clear(slot);
