@@ -11,6 +11,14 @@ bundled:
   spec: ""
   config: ""
 
+# What the spec may read. Its relative paths start here.
+data:
+  # Texts by their paths, which share the spec's 1 MB: --set-file 'data.files.logs/a\.json=a.json'
+  files: {}
+  # In place of `files`: a PersistentVolumeClaim, and the files and directories in it that may be read.
+  claim: ""
+  paths: []
+
 # The options of `fathom check` that say what to check.
 model:
   # A name and a TLA+ expression. Quote the names N and Y, which YAML takes for booleans.
@@ -19,6 +27,10 @@ model:
   reach: []
   noDeadlock: false
   reduce: false
+  keepGoing: false
+  # The variables of IOEnv.
+  env: {}
+  depthFirst: false
   noMemo: false
   # maxDepth: 20
   # maxTime: 24h
@@ -51,9 +63,16 @@ workers:
       cpu: 2
       memory: 4Gi
   # The disk for a worker's states: the node's own, or with a storageClass a volume for each pod.
+  # A job that would outgrow it takes a checkpoint, and waits for more workers.
   scratch:
     size: 10Gi
     storageClass: ""
+  # For a standing cluster: KEDA sets the number of workers, in place of `count`.
+  autoscaling:
+    # The URL of a Prometheus that scrapes the coordinator, such as http://prometheus.monitoring:9090.
+    prometheus: ""
+    min: 1
+    max: 16
   # For each worker. An eviction does not count.
   backoffLimit: 6
   nodeSelector: {}
@@ -67,6 +86,9 @@ coordinator:
       cpu: 500m
     limits:
       memory: 1Gi
+  # With S3, a standing cluster keeps a copy of each job and its result here, until it is deleted.
+  scratch:
+    size: 2Gi
   backoffLimit: 6
   nodeSelector: {}
   tolerations: []
@@ -90,6 +112,8 @@ checkpoints:
     endpoint: ""
     # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Or give the service account a role.
     secret: ""
+    # For a server whose certificate is of a private authority: a Secret with that authority's ca.crt.
+    caSecret: ""
 
 # Workers end after this long with no coordinator, and the coordinator with too few workers or a
 # store, disk or network that does not work.
@@ -101,6 +125,25 @@ terminationGracePeriodSeconds: 120
 # activeDeadlineSeconds: 86400
 # Removes the Jobs and their pods, with their logs, this long after they have ended.
 # ttlSecondsAfterFinished: 3600
+
+# The coordinator's API. It speaks mutual TLS, so a load balancer must pass connections through.
+service:
+  type: ClusterIP
+  annotations: {}
+
+monitoring:
+  # For the Prometheus operator. Add its pods to networkPolicy.clients.
+  serviceMonitor:
+    enabled: false
+    # A Secret with authority.pem, and the prometheus.pem of `fathom credentials --user prometheus`.
+    secret: fathom-prometheus
+    interval: 15s
+    labels: {}
+  # A ConfigMap with dashboard.json, and the labels by which Grafana's sidecar finds it.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
 
 networkPolicy:
   enabled: true

@@ -1,4 +1,9 @@
 {{/*
+`helm upgrade --reuse-values` leaves out the defaults that an earlier chart did not have. So the
+templates read each newer section in parentheses, as in (.Values.data).files, which allows for nil.
+*/}}
+
+{{/*
 A string as a YAML scalar that reads back the same. Helm would delete the words "<no value>"
 from whatever it renders.
 */}}
@@ -54,6 +59,23 @@ fathom/revision: {{ quote (first .).Release.Revision }}
 {{- $resources := .Values.workers.resources -}}
 {{- $cpu := $resources.limits.cpu | default ($resources.requests).cpu | default 0 | toString -}}
 {{ divf (trimSuffix "m" $cpu) (ternary 1000 1 (hasSuffix "m" $cpu)) | ceil | int }}
+{{- end }}
+
+{{/* A quantity such as 1.5Gi or 500M, in whole MiB. */}}
+{{- define "fathom.mib" -}}
+{{- $bytes := dict "M" 1e6 "G" 1e9 "T" 1e12 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 -}}
+{{ divf (mulf (regexFind "^[0-9.]+" .) (get $bytes (regexFind "[MGT]i?" .))) 1048576 | floor | int64 }}
+{{- end }}
+
+{{/*
+The MiB that a worker's states may take of the node's disk. The kubelet evicts a pod that outgrows
+its emptyDir or its limit. What is left is for logs, and for what Fathom does not count.
+*/}}
+{{- define "fathom.maxDisk" -}}
+{{- $workers := .Values.workers -}}
+{{- $limit := get $workers.resources.limits "ephemeral-storage" | default $workers.scratch.size -}}
+{{- $mib := min (include "fathom.mib" $workers.scratch.size) (include "fathom.mib" $limit) -}}
+{{ sub $mib (max 32 (div $mib 10)) | max 1 }}
 {{- end }}
 
 {{/* What both Jobs of a batch have. */}}

@@ -13,7 +13,8 @@ The template of every pod, from a dict of:
 {{- $isWorker := eq .role "worker" }}
 {{- $isReader := eq .role "reader" }}
 {{- $hasStore := and (not $s3.url) (or (not $isWorker) $volume.shared) }}
-{{- $hasSpec := and (eq .role "coordinator") (or $values.spec $values.config) }}
+{{- $data := ternary ($values.data | default dict) (dict) (eq .role "coordinator") }}
+{{- $hasSpec := and (eq .role "coordinator") (or $values.spec $values.config $data.files) }}
 {{- $scratch := $values.workers.scratch }}
 {{- $resources := deepCopy .own.resources }}
 {{- if and $isWorker (not $scratch.storageClass) }}
@@ -72,7 +73,7 @@ spec:
             fieldRef:
               fieldPath: metadata.labels['batch.kubernetes.io/controller-uid']
         {{- end }}
-        {{- range $name, $value := merge (dict) $values.env (dict "AWS_REGION" $s3.region "AWS_ENDPOINT_URL_S3" $s3.endpoint) }}
+        {{- range $name, $value := merge (dict) $values.env (dict "AWS_REGION" $s3.region "AWS_ENDPOINT_URL_S3" $s3.endpoint "AWS_CA_BUNDLE" (ternary "" "/s3/ca.crt" (not $s3.caSecret))) }}
         {{- if $value }}
         - name: {{ quote $name }}
           value: {{ include "fathom.literal" $value }}
@@ -90,7 +91,7 @@ spec:
         readOnlyRootFilesystem: true
         capabilities:
           drop: [ALL]
-      workingDir: /scratch
+      workingDir: {{ if or $data.files $data.claim }}/data{{ else }}/scratch{{ end }}
       volumeMounts:
         - name: scratch
           mountPath: /scratch
@@ -109,6 +110,23 @@ spec:
           mountPath: /spec
           readOnly: true
         {{- end }}
+        {{- /* A whole ConfigMap is links into a directory that each pod names anew, and a job knows its files by path. */}}
+        {{- range $index, $path := keys ($data.files | default dict) | sortAlpha }}
+        - name: spec
+          subPath: data-{{ $index }}
+          mountPath: {{ include "fathom.text" (print "/data/" $path) }}
+          readOnly: true
+        {{- end }}
+        {{- if $data.claim }}
+        - name: data
+          mountPath: /data
+          readOnly: true
+        {{- end }}
+        {{- if $s3.caSecret }}
+        - name: s3-authority
+          mountPath: /s3
+          readOnly: true
+        {{- end }}
   volumes:
     - name: scratch
       {{- if and $isWorker $scratch.storageClass }}
@@ -122,7 +140,7 @@ spec:
                 storage: {{ $scratch.size }}
       {{- else }}
       emptyDir:
-        sizeLimit: {{ ternary $scratch.size "2Gi" $isWorker }}
+        sizeLimit: {{ (.own.scratch).size | default "2Gi" }}
       {{- end }}
     {{- if not $isReader }}
     - name: credentials
@@ -142,5 +160,19 @@ spec:
     - name: spec
       configMap:
         name: {{ include "fathom.name" (list $root "spec") }}
+    {{- end }}
+    {{- with $data.claim }}
+    - name: data
+      persistentVolumeClaim:
+        claimName: {{ quote . }}
+        readOnly: true
+    {{- end }}
+    {{- with $s3.caSecret }}
+    - name: s3-authority
+      secret:
+        secretName: {{ quote . }}
+        items:
+          - key: ca.crt
+            path: ca.crt
     {{- end }}
 {{- end }}

@@ -1,12 +1,13 @@
 {{- /* What the schema cannot say, or not in words that help. This file renders nothing. */}}
 {{- $values := .Values }}
+{{- $data := $values.data | default dict }}
 {{- if not (regexMatch "^[a-z][a-z0-9-]{0,39}$" .Release.Name) }}
 {{- fail "the release's name is part of host names: start it with a letter, and use at most 40 letters, digits and dashes" }}
 {{- end }}
 
 {{- if eq $values.mode "standing" }}
-{{- if or $values.spec $values.config $values.modules $values.bundled.spec $values.bundled.config (values $values.model | compact) }}
-{{- fail "a standing cluster would not check spec, config, modules, bundled or model: leave them out, and use 'fathom submit'" }}
+{{- if or $values.spec $values.config $values.modules $values.bundled.spec $values.bundled.config (values $values.model | compact) (values $data | compact) }}
+{{- fail "a standing cluster would not check spec, config, modules, bundled, data or model: leave them out, and use 'fathom submit'" }}
 {{- end }}
 {{- else if not (or $values.spec $values.bundled.spec) }}
 {{- fail "a spec is needed: --set-file spec=Spec.tla --set-file config=Spec.cfg" }}
@@ -32,8 +33,29 @@
 {{- fail "model.constants: YAML takes a name such as N or Y for a boolean, so write it in quotes" }}
 {{- end }}
 
+{{- range $name, $value := $values.model.env }}
+{{- if or (not $name) (contains "=" $name) }}
+{{- fail (printf "model.env: '%s' cannot be a variable's name" $name) }}
+{{- else if has $name (list "true" "false") }}
+{{- fail "model.env: YAML takes a name such as N or Y for a boolean, so write it in quotes" }}
+{{- end }}
+{{- end }}
+
+{{- if and $data.files $data.claim }}
+{{- fail "give data either as files or in a claim, not as both" }}
+{{- else if ne (not $data.claim) (not $data.paths) }}
+{{- fail "data.claim and data.paths go together: the volume, and what the spec may read in it" }}
+{{- end }}
+{{- range concat (keys ($data.files | default dict)) ($data.paths | default list) }}
+{{- if or (ne . (clean .)) (regexMatch "^(/|\\.\\.?(/|$))" .) }}
+{{- fail (printf "data: '%s' must be a plain relative path, such as logs/a.json" .) }}
+{{- end }}
+{{- end }}
+
 {{- if and $values.model.behaviours (not $values.model.simulate) }}
 {{- fail "model.behaviours needs model.simulate" }}
+{{- else if and $values.model.simulate (or $values.model.reduce $values.model.keepGoing) }}
+{{- fail "model.reduce and model.keepGoing are for a search, and cannot go with model.simulate" }}
 {{- else if and $values.model.simulate (gt (int $values.model.maxDepth) 1000000) }}
 {{- fail "model.maxDepth can be at most 1000000 in a simulation" }}
 {{- else if and (kindIs "string" $values.model.seed) (ne (toString (int64 $values.model.seed)) (toString $values.model.seed)) }}
@@ -42,6 +64,18 @@
 
 {{- if gt (int $values.workers.min) (int $values.workers.count) }}
 {{- fail "workers.min is more than workers.count, so the check would never start" }}
+{{- end }}
+
+{{- with $values.workers.autoscaling }}
+{{- if and .prometheus (ne $values.mode "standing") }}
+{{- fail "workers.autoscaling is for mode=standing" }}
+{{- else if and .prometheus (not (and (hasKey . "min") .max (le (int .min) (int .max)))) }}
+{{- fail "workers.autoscaling needs a min, and a max that is no less" }}
+{{- end }}
+{{- end }}
+
+{{- if and (($values.monitoring).serviceMonitor).enabled $values.networkPolicy.enabled (not $values.networkPolicy.clients) }}
+{{- fail "the NetworkPolicy would keep Prometheus out: add its pods to networkPolicy.clients" }}
 {{- end }}
 
 {{- range $role := list "coordinator" "workers" }}
@@ -55,7 +89,7 @@
 {{- with $values.checkpoints }}
 {{- if and .s3.url (or .volume.existingClaim .volume.storageClass .volume.shared) }}
 {{- fail "checkpoints go to a volume or to S3, not to both" }}
-{{- else if and (not .s3.url) (or .s3.region .s3.endpoint .s3.secret) }}
+{{- else if and (not .s3.url) (or .s3.region .s3.endpoint .s3.secret .s3.caSecret) }}
 {{- fail "checkpoints.s3 needs a url, such as s3://BUCKET/PREFIX" }}
 {{- end }}
 {{- end }}

@@ -21,7 +21,13 @@
 {{- range $model.reach }}
 {{- $words = append $words (print "--reach=" .) }}
 {{- end }}
-{{- range $field := list "noDeadlock" "reduce" "noMemo" "simulate" }}
+{{- range $name, $value := $model.env }}
+{{- $words = append $words (printf "--env=%s=%s" $name $value) }}
+{{- end }}
+{{- range concat (keys ((.Values.data).files | default dict) | sortAlpha) ((.Values.data).paths | default list) }}
+{{- $words = append $words (print "--data=" .) }}
+{{- end }}
+{{- range $field := list "noDeadlock" "reduce" "keepGoing" "depthFirst" "noMemo" "simulate" }}
 {{- if get $model $field }}
 {{- $words = append $words (print "--" (kebabcase $field)) }}
 {{- end }}

@@ -1,5 +1,9 @@
-{{- if or .Values.spec .Values.config }}
+{{- $data := (.Values.data).files | default dict }}
+{{- if or .Values.spec .Values.config $data }}
 {{- $files := dict }}
+{{- range $index, $path := keys $data | sortAlpha }}
+{{- $_ := set $files (printf "data-%d" $index) (get $data $path) }}
+{{- end }}
 {{- range $name, $text := .Values.modules }}
 {{- $_ := set $files (printf "%s.tla" $name) $text }}
 {{- end }}
@@ -10,7 +14,7 @@
 {{- $_ := set $files (printf "%s.cfg" (include "fathom.root" $ | default "Config")) . }}
 {{- end }}
 {{- if gt (values $files | join "" | len) 1000000 }}
-{{- fail "the spec, its config and its modules can have at most 1 MB in all: for more, use a standing cluster" }}
+{{- fail "the spec, its config, its modules and data.files can have at most 1 MB in all: for more, use data.claim or a standing cluster" }}
 {{- end }}
 {{- /* YAML has no way to write a file that is not UTF-8, and only such a one changes in JSON. */}}
 {{- $asJson := toJson $files | fromJson }}

@@ -11,6 +11,10 @@ args:
   {{- if and (not .Values.workers.resources.limits.cpu) (include "fathom.threads" . | int) }}
   - --threads={{ include "fathom.threads" . }}
   {{- end }}
+  {{- /* A volume of its own shows how full it is. */}}
+  {{- if not .Values.workers.scratch.storageClass }}
+  - --max-disk={{ include "fathom.maxDisk" . }}m
+  {{- end }}
   {{- if .Values.workers.allowJava }}
   - --allow-java
   {{- end }}
@@ -61,7 +65,9 @@ spec:
           operator: In
           values: [2, 20]
   {{- else }}
+  {{- if not (.Values.workers.autoscaling).prometheus }}
   replicas: {{ $count }}
+  {{- end }}
   selector:
     matchLabels: {{- include "fathom.selector" (list . "worker") | nindent 6 }}
   {{- end }}
