@@ -98,6 +98,10 @@ class ChartTest {
           invariants: ["/\\\\ a # b\\n/\\\\ c: d"]
           reach: [-x < 0]
           noDeadlock: true
+          reduce: true
+          keepGoing: true
+          depthFirst: true
+          env: {LOG: "$(HOME)=a b", EMPTY: ""}
           maxDepth: 3000000
           maxTime: 1h30m
           seed: "-9223372036854775808"
@@ -112,10 +116,72 @@ class ChartTest {
             "--invariant=/\\ a # b\n/\\ c: d",
             "--reach=-x < 0",
             "--no-deadlock",
+            "--reduce",
+            "--keep-going",
+            "--depth-first",
+            "--env=LOG=$$(HOME)=a b",
+            "--env=EMPTY=",
             "--max-depth=3000000",
             "--max-time=1h30m",
             "--seed=-9223372036854775808",
             "--total-threads=200");
+  }
+
+  @Test
+  void eachDataFileIsMountedAtThePathThatTheSpecReads() throws Exception {
+    Files.writeString(
+        dir.resolve("values.yaml"), "data: {files: {z.csv: 'a,b', 'logs/a $1.json': '[]'}}");
+    Map<String, JsonNode> objects = render(BUNDLED, "-f=values.yaml");
+    JsonNode container = objects.get("Job/demo-coordinator-1").findValue("containers").get(0);
+    Map<String, String> mounted = new HashMap<>();
+    for (JsonNode mount : container.findParents("subPath")) {
+      JsonNode text = objects.get("ConfigMap/demo-spec-1").get("data").get(mount.get("subPath").asText());
+      mounted.put(mount.get("mountPath").asText(), text.asText());
+    }
+    assertThat(mounted).isEqualTo(Map.of("/data/z.csv", "a,b", "/data/logs/a $1.json", "[]"));
+    assertThat(container.get("workingDir").asText()).isEqualTo("/data");
+    assertThat(container.get("args"))
+        .extracting(JsonNode::asText)
+        .contains("--data=z.csv", "--data=logs/a $$1.json");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          workers.scratch.size=10Gi                       | --max-disk=9216m
+          workers.scratch.size=1.5T                       | --max-disk=1287460m
+          workers.resources.limits.ephemeral-storage=100M | --max-disk=63m
+          """)
+  void aWorkerStopsShortOfWhatWouldGetItEvicted(String value, String option) throws Exception {
+    assertThat(render(BUNDLED, "--set=" + value).get("Job/demo-workers-1").findValue("args"))
+        .extracting(JsonNode::asText)
+        .contains(option);
+  }
+
+  @Test
+  void aTeamsClusterTrustsItsServerAndLeavesItsSizeToTheAutoscaler() throws Exception {
+    Map<String, JsonNode> objects = render("--values=" + CHART.resolve("ci/team-values.yaml"));
+    assertThat(objects.get("Deployment/demo-workers").get("spec").has("replicas")).isFalse();
+    assertThat(objects.get("ScaledObject/demo-workers").at("/spec/scaleTargetRef/name").asText())
+        .isEqualTo("demo-workers");
+    assertThat(objects.get("ConfigMap/demo-dashboard").at("/data/fathom.json").asText())
+        .isEqualTo(Files.readString(CHART.resolve("dashboard.json")));
+    for (String role : List.of("coordinator", "workers")) {
+      assertThat(objects.get("Deployment/demo-" + role).toString())
+          .contains("\"AWS_CA_BUNDLE\",\"value\":\"/s3/ca.crt\"", "\"/s3\"", "\"storage-authority\"");
+    }
+  }
+
+  /** That is all that {@code helm upgrade --reuse-values} gives the templates. */
+  @Test
+  void theFirstReleasesValuesNeedNoNewerDefault() throws Exception {
+    String newer =
+        "data service monitoring model.keepGoing model.env model.depthFirst workers.autoscaling"
+            + " coordinator.scratch checkpoints.s3.caSecret ";
+    assertThat(render(BUNDLED, "--set=" + newer.replace(" ", "=null,")))
+        .isEqualTo(render(BUNDLED));
   }
 
   @ParameterizedTest
@@ -137,6 +203,11 @@ class ChartTest {
           model.constants.false=3                | write it in quotes
           checkpoints.s3.url=bucket              | url
           checkpoints.s3.region=eu-west-1        | needs a url
+          model.simulate=true,model.reduce=true  | are for a search
+          data.files.\\.\\./a=text                | plain relative path
+          data.claim=logs                        | go together
+          workers.autoscaling.prometheus=http://p | mode=standing
+          monitoring.serviceMonitor.enabled=true | networkPolicy.clients
           mode=standing                          | use 'fathom submit'
           """)
   void refusesBadValuesByName(String values, String message) throws Exception {
