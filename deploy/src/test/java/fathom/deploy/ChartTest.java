@@ -135,7 +135,8 @@ class ChartTest {
     JsonNode container = objects.get("Job/demo-coordinator-1").findValue("containers").get(0);
     Map<String, String> mounted = new HashMap<>();
     for (JsonNode mount : container.findParents("subPath")) {
-      JsonNode text = objects.get("ConfigMap/demo-spec-1").get("data").get(mount.get("subPath").asText());
+      JsonNode text =
+          objects.get("ConfigMap/demo-spec-1").get("data").get(mount.get("subPath").asText());
       mounted.put(mount.get("mountPath").asText(), text.asText());
     }
     assertThat(mounted).isEqualTo(Map.of("/data/z.csv", "a,b", "/data/logs/a $1.json", "[]"));
@@ -170,7 +171,8 @@ class ChartTest {
         .isEqualTo(Files.readString(CHART.resolve("dashboard.json")));
     for (String role : List.of("coordinator", "workers")) {
       assertThat(objects.get("Deployment/demo-" + role).toString())
-          .contains("\"AWS_CA_BUNDLE\",\"value\":\"/s3/ca.crt\"", "\"/s3\"", "\"storage-authority\"");
+          .contains(
+              "\"AWS_CA_BUNDLE\",\"value\":\"/s3/ca.crt\"", "\"/s3\"", "\"storage-authority\"");
     }
   }
 
@@ -180,8 +182,7 @@ class ChartTest {
     String newer =
         "data service monitoring model.keepGoing model.env model.depthFirst workers.autoscaling"
             + " coordinator.scratch checkpoints.s3.caSecret ";
-    assertThat(render(BUNDLED, "--set=" + newer.replace(" ", "=null,")))
-        .isEqualTo(render(BUNDLED));
+    assertThat(render(BUNDLED, "--set=" + newer.replace(" ", "=null,"))).isEqualTo(render(BUNDLED));
   }
 
   @ParameterizedTest

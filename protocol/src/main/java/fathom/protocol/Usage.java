@@ -11,7 +11,8 @@ package fathom.protocol;
  * @param maxDiskBytes the most that they may hold; 0 if only the disk limits them
  * @param peakResidentBytes the most memory that its process has held; 0 if the system does not say
  */
-public record Usage(long wireBytes, long diskBytes, long peakDiskBytes, long maxDiskBytes, long peakResidentBytes) {
+public record Usage(
+    long wireBytes, long diskBytes, long peakDiskBytes, long maxDiskBytes, long peakResidentBytes) {
   /** Nothing used. */
   public static final Usage NONE = new Usage(0, 0, 0, 0, 0);
 }

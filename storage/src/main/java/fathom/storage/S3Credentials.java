@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.profiles.Profile;
 
@@ -23,19 +24,23 @@ final class S3Credentials implements AwsCredentialsProvider, AutoCloseable {
       return chain.resolveCredentials();
     } catch (RuntimeException e) {
       close();
-      String message =
-          S3Settings.profile()
-              .filter(S3Credentials::isSingleSignOn)
-              .map(profile -> signInAgain(profile.name()))
-              .orElse(e.getMessage());
-      throw SdkClientException.create(message, e);
+      return S3Settings.profile()
+          .filter(S3Credentials::isSingleSignOn)
+          .map(profile -> signOn(profile.name()))
+          .orElseThrow(() -> SdkClientException.create(e.getMessage(), e));
     }
   }
 
-  /** The SDK's own message hides this among all the other places in which it has looked. */
-  private static String signInAgain(String profile) {
-    return "the single-sign-on profile '%s' gives no credentials: run 'aws sso login --profile %s'"
-        .formatted(profile, profile);
+  /** Asks the profile alone, since the chain hides its fault among those of five other places. */
+  private static AwsCredentials signOn(String profile) {
+    try (var alone = ProfileCredentialsProvider.create(profile)) {
+      return alone.resolveCredentials();
+    } catch (RuntimeException e) {
+      throw SdkClientException.create(
+          "the single-sign-on profile '%s' gives no credentials (%s): run 'aws sso login --profile %s'"
+              .formatted(profile, e.getMessage(), profile),
+          e);
+    }
   }
 
   private static boolean isSingleSignOn(Profile profile) {

@@ -52,7 +52,8 @@ final class S3Upload implements Store.Upload {
   private void sendPart() throws IOException {
     if (id == null) {
       id =
-          bucket.call(s3 -> s3.createMultipartUpload(create -> create.bucket(bucket.name()).key(key)))
+          bucket
+              .call(s3 -> s3.createMultipartUpload(create -> create.bucket(bucket.name()).key(key)))
               .uploadId();
     }
     int number = parts.size() + 1;
@@ -93,7 +94,8 @@ final class S3Upload implements Store.Upload {
   public void close() throws IOException {
     buffer = new byte[0];
     if (id != null) {
-      bucket.call(s3 -> s3.abortMultipartUpload(end -> end.bucket(bucket.name()).key(key).uploadId(id)));
+      bucket.call(
+          s3 -> s3.abortMultipartUpload(end -> end.bucket(bucket.name()).key(key).uploadId(id)));
       id = null;
     }
   }

@@ -125,7 +125,8 @@ class S3SettingsTest {
     String keytool =
         "%s/bin/keytool|-genkeypair|-keyalg|EC|-alias|s3|-dname|CN=s3|-ext|san=ip:127.0.0.1"
             + "|-keystore|keys|-storepass|secret";
-    var making = new ProcessBuilder(keytool.formatted(System.getProperty("java.home")).split("\\|"));
+    var making =
+        new ProcessBuilder(keytool.formatted(System.getProperty("java.home")).split("\\|"));
     assertThat(making.directory(dir.toFile()).start().waitFor()).isZero();
     char[] password = "secret".toCharArray();
     KeyStore keys = KeyStore.getInstance(dir.resolve("keys").toFile(), password);
@@ -133,7 +134,8 @@ class S3SettingsTest {
     managers.init(keys, password);
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(managers.getKeyManagers(), null, null);
-    String certificate = Base64.getMimeEncoder().encodeToString(keys.getCertificate("s3").getEncoded());
+    String certificate =
+        Base64.getMimeEncoder().encodeToString(keys.getCertificate("s3").getEncoded());
     Path bundle = dir.resolve("ca.pem");
 
     try (var server = new MockS3(dir, tls);
@@ -219,7 +221,8 @@ class S3SettingsTest {
           Store store = stores.computeIfAbsent(words[0], profile -> Stores.at(arguments[0]));
           Callable<String> read = () -> textOf(store);
           List<String> texts = new ArrayList<>();
-          for (var text : threads.invokeAll(Collections.nCopies(Integer.parseInt(words[1]), read))) {
+          for (var text :
+              threads.invokeAll(Collections.nCopies(Integer.parseInt(words[1]), read))) {
             texts.add(text.get());
           }
           System.out.println(String.join("; ", texts.stream().distinct().toList()));

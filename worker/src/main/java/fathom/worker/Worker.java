@@ -244,7 +244,11 @@ public final class Worker implements AutoCloseable {
     return printer.takeStatus(
         epoch,
         new Usage(
-            job.sentBytes(), directory.bytes(), directory.peakBytes(), options.maxDiskBytes(), resident.recentPeakBytes()));
+            job.sentBytes(),
+            directory.bytes(),
+            directory.peakBytes(),
+            options.maxDiskBytes(),
+            resident.recentPeakBytes()));
   }
 
   private String describe(Throwable failure) {

@@ -149,7 +149,9 @@ public final class CheckpointCommitter {
 
   /** Whether no checkpoint is due between levels, and none is waiting to become durable. */
   public boolean isIdle() {
-    return written == null && !headroom.callsForCheckpoint() && !isDue(clockNanos.getAsLong(), true);
+    return written == null
+        && !headroom.callsForCheckpoint()
+        && !isDue(clockNanos.getAsLong(), true);
   }
 
   private boolean isDue(long nowNanos, boolean isBetweenLevels) {

@@ -141,7 +141,10 @@ public final class StandingWorker {
             control,
             membership.suspectAfter(),
             exchange,
-            settings.launch().workerOptions(states, settings.threads(), settings.directReads()).withMaxDisk(settings.maxDiskBytes()),
+            settings
+                .launch()
+                .workerOptions(states, settings.threads(), settings.directReads())
+                .withMaxDisk(settings.maxDiskBytes()),
             location -> RelayStore.unlessReachable(connection, location),
             settings.allowsJava());
     process = started;
