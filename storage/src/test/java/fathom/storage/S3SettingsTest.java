@@ -63,7 +63,11 @@ class S3SettingsTest {
       server.objects.put("file", "hello".getBytes(UTF_8));
       server.serve(
           "/token",
-          call -> MockS3.reply(call, 200, "{\"accessToken\": \"renewed\", \"expiresIn\": 3600}"));
+          call -> {
+            String request = new String(call.getRequestBody().readAllBytes(), UTF_8);
+            int status = request.contains("refreshToken") ? 200 : 400;
+            MockS3.reply(call, status, "{\"accessToken\": \"renewed\", \"expiresIn\": 3600}");
+          });
       server.serve(
           "/federation/credentials",
           call ->
@@ -99,7 +103,7 @@ class S3SettingsTest {
         cache.resolve(HexFormat.of().formatHex(name) + ".json"),
         """
         {"accessToken": "%s", "expiresAt": "%s", "clientId": "id", "clientSecret": "secret",
-          "registrationExpiresAt": "%s"%s}"""
+          "startUrl": "https://work.invalid/start", "registrationExpiresAt": "%s"%s}"""
             .formatted(
                 token,
                 Instant.now().plusSeconds(secondsLeft),
