@@ -126,7 +126,7 @@ class ArchitectureTest {
     "io.netty, worker.exchange",
     "org.rocksdb, worker.visited",
     "software.amazon, storage",
-    "org.eclipse.jetty, coordinator.api",
+    "org.eclipse.jetty, coordinator.api runner.pages",
     "io.prometheus, coordinator.api",
     "picocli, cli"
   })
