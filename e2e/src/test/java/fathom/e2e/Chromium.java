@@ -15,9 +15,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs a script in Chromium, which is given no host that it can resolve. */
+/** Runs a script in Chromium, which can reach no host but 127.0.0.1. */
 final class Chromium {
   private Chromium() {}
+
+  /** The start of a command line, for a browser whose profile is made in a directory. */
+  static List<String> command(Path directory) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Tools.program("chromium"),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--no-proxy-server",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                "--user-data-dir=" + Files.createTempDirectory(directory, "profile")));
+    if (System.getProperty("user.name").equals("root")) {
+      command.add("--no-sandbox");
+    }
+    return command;
+  }
 
   /**
    * Opens a page in a directory, and returns the result of a script.
@@ -37,26 +59,13 @@ final class Chromium {
         };
         </script>"""
             .formatted(markup, script));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Tools.program("chromium"),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--allow-file-access-from-files",
-                "--user-data-dir=" + Files.createTempDirectory(directory, "profile"),
-                "--virtual-time-budget=60000",
-                "--dump-dom",
-                page.toUri().toString()));
-    if (System.getProperty("user.name").equals("root")) {
-      command.add(1, "--no-sandbox");
-    }
+    List<String> command = command(directory);
+    command.addAll(
+        List.of(
+            "--allow-file-access-from-files",
+            "--virtual-time-budget=60000",
+            "--dump-dom",
+            page.toUri().toString()));
     Path dom = directory.resolve("dom.html");
     Path log = directory.resolve("chromium.log");
     Process browser =
