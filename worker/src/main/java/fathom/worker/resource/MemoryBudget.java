@@ -30,9 +30,9 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return perThread(20, 1024 * MB);
   }
 
-  /** For each thread's cache of recent fingerprints, which should fit in the processor's cache. */
+  /** For each thread's cache of recent fingerprints. */
   public long cacheBytes() {
-    return perThread(3, MB / 4);
+    return perThread(3, 16 * MB);
   }
 
   /** For all of one thread's open batches. */

@@ -4,16 +4,27 @@ package fathom.worker.search;
  * The fingerprints that one thread routed lately, which drops many duplicates before they are sent.
  * Forgetting one only costs a needless candidate. It holds all 96 bits, so it never mistakes one
  * state for another.
+ *
+ * <p>It stays small enough for the processor's cache, unless a far larger one would drop most of
+ * what it lets through. A second table, which holds only a sample of the fingerprints, shows
+ * whether that is so.
  */
 final class RecentCache {
   private static final int FIRST_SLOTS = 256;
+  private static final int SMALL_BYTES = 256 << 10;
+
+  /** One fingerprint in so many is sampled, so the sample stands for a cache that much larger. */
+  private static final int SAMPLING = 64;
+
+  private static final int SAMPLES_PER_REVIEW = 1 << 12;
 
   /** Tells a slot in use from an empty one, which would look like the fingerprint zero. */
   private static final long USED = 1L << 32;
 
   private final boolean ranked;
   private final int width;
-  private final long mostSlots;
+  private final long smallSlots;
+  private final long largeSlots;
   private long[] entries = new long[0];
   private int mask;
 
@@ -22,11 +33,29 @@ final class RecentCache {
 
   private long missesUntilGrowth;
 
+  /**
+   * The sampled fingerprints' high halves. It is empty unless the cache is as large as a small one
+   * gets.
+   */
+  private long[] sample = new long[0];
+
+  private int samples;
+  private int repeatedSamples;
+
   RecentCache(long budgetBytes, boolean ranked) {
     this.ranked = ranked;
     width = ranked ? 3 : 2;
-    mostSlots = Long.highestOneBit(Math.max(1, budgetBytes / Long.BYTES / width));
-    allocate((int) Math.min(FIRST_SLOTS, mostSlots));
+    smallSlots = slotsIn(Math.min(budgetBytes, SMALL_BYTES));
+    largeSlots = slotsIn(budgetBytes);
+    allocate((int) Math.min(FIRST_SLOTS, smallSlots));
+  }
+
+  private long slotsIn(long bytes) {
+    return Long.highestOneBit(Math.max(1, bytes / Long.BYTES / width));
+  }
+
+  int slots() {
+    return mask + 1;
   }
 
   /** Whether this state, or one of its fingerprint and no greater rank, was routed. Notes it. */
@@ -43,9 +72,24 @@ final class RecentCache {
       table[at + 2] = rank;
     }
     if (--missesUntilGrowth == 0) {
-      allocate((int) Math.min(mostSlots, (mask + 1) * 4L));
+      allocate((int) Math.min(smallSlots, slots() * 4L));
+    } else if (low % SAMPLING == 0 && sample.length > 0) {
+      noteSample(high);
     }
     return false;
+  }
+
+  private void noteSample(long high) {
+    int at = (int) high & (sample.length - 1);
+    repeatedSamples += sample[at] == high ? 1 : 0;
+    sample[at] = high;
+    if (++samples == SAMPLES_PER_REVIEW) {
+      if (2 * repeatedSamples > samples) {
+        allocate((int) largeSlots);
+      }
+      samples = 0;
+      repeatedSamples = 0;
+    }
   }
 
   /**
@@ -59,6 +103,8 @@ final class RecentCache {
   private void allocate(int slots) {
     entries = new long[slots * width];
     mask = slots - 1;
-    missesUntilGrowth = slots < mostSlots ? slots : Long.MAX_VALUE;
+    missesUntilGrowth = slots < smallSlots ? slots : Long.MAX_VALUE;
+    boolean mayGrowLarge = slots == smallSlots && largeSlots >= 4 * smallSlots;
+    sample = new long[mayGrowLarge ? (int) Math.max(1, largeSlots / SAMPLING) : 0];
   }
 }
