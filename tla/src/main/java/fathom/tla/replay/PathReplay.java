@@ -2,6 +2,7 @@ package fathom.tla.replay;
 
 import fathom.model.Finding;
 import fathom.model.Outcome;
+import fathom.model.Problem;
 import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.StepInspector;
@@ -37,6 +38,9 @@ public final class PathReplay implements StepInspector.Listener {
   private StepInspector.@Nullable Fault foundFault;
   private boolean isInitial;
 
+  /** An error in a step from the state that was inspected last. */
+  private @Nullable Problem lastError;
+
   public PathReplay(ExplorationPlan plan, TraceBuilder traces, boolean keepsFirst) {
     this.traces = traces;
     this.keepsFirst = keepsFirst;
@@ -58,7 +62,7 @@ public final class PathReplay implements StepInspector.Listener {
         inspectWithOneStream(last, depth, false);
       }
       if (foundState == null) {
-        throw new IllegalStateException("the model does not take step " + depth);
+        return unreachable("the model does not take step " + depth);
       }
       last = foundState;
       trace.add(last);
@@ -74,12 +78,28 @@ public final class PathReplay implements StepInspector.Listener {
       inspectWithOneStream(last, path.length, true);
     }
     if (foundFault == null) {
-      throw new IllegalStateException("the trace does not end in " + finding);
+      return unreachable("the trace does not end in " + finding);
     }
     if (foundFault.state() != null) {
       trace.add(new TraceState(finding.action(), foundFault.state()));
     }
     return trace.finish(finding, foundFault.problem());
+  }
+
+  /**
+   * The search never computed the parts that it dropped or capped, so only here can they overflow.
+   */
+  private Trace unreachable(String fault) {
+    if (plan.searched() == null || lastError == null) {
+      throw new IllegalStateException(fault);
+    }
+    String where = lastError.place() == null ? "" : ", at " + lastError.place();
+    return Trace.absent(
+        "a part that --reduce has merged has no value on the way"
+            + where
+            + ": "
+            + lastError.message(),
+        null);
   }
 
   private void requireGoal(String name, TraceState last, int depth) {
@@ -100,6 +120,7 @@ public final class PathReplay implements StepInspector.Listener {
 
   private void inspectAfter(@Nullable TraceState last, int depth, boolean checksRules) {
     isInitial = last == null;
+    lastError = null;
     if (last == null) {
       inspector.initialStates(this, () -> !checksRules);
     } else {
@@ -130,6 +151,7 @@ public final class PathReplay implements StepInspector.Listener {
 
   @Override
   public void fault(StepInspector.Fault fault) {
+    lastError = fault.problem() == null ? lastError : fault.problem();
     if (foundFault == null && fault.finding().equals(wantedFinding)) {
       foundFault = fault;
     }
