@@ -179,7 +179,7 @@ class FastPathTest {
         42);
   }
 
-  private static void assertStates(String body, String config, long distinct) {
+  static void assertStates(String body, String config, long distinct) {
     assertThat(check(body, config))
         .allSatisfy(
             (setup, result) -> {
@@ -188,7 +188,7 @@ class FastPathTest {
             });
   }
 
-  private static Map<SearchSetup, PlainSearch.Result> check(String body, String config) {
+  static Map<SearchSetup, PlainSearch.Result> check(String body, String config) {
     return PlainSearch.checkInEachSetup(
         () ->
             Specs.parse(

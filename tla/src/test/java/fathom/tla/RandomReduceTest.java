@@ -107,9 +107,11 @@ class RandomReduceTest {
     var classes = new Classes(reduced.plan().onWholeStates());
     PlainSearch.Result expected = PlainSearch.check(whole, BUDGET_BYTES, classes.depth);
     PlainSearch.Result found = PlainSearch.check(reduced, BUDGET_BYTES, classes.depth);
-    PlainSearch.Result flat = PlainSearch.check(reduced, SearchSetup.FLAT, classes.depth);
-    if (flat.outcome() != found.outcome() || (found.outcome() == null && !flat.equals(found))) {
-      return "with flat collections it finds " + flat + ", and without " + found;
+    for (var setup : List.of(SearchSetup.FLAT, SearchSetup.DEFERRED, SearchSetup.TWO_THREADS)) {
+      PlainSearch.Result other = PlainSearch.check(reduced, setup, classes.depth);
+      if (other.outcome() != found.outcome() || (found.outcome() == null && !other.equals(found))) {
+        return setup + " finds " + other + ", and the usual search " + found;
+      }
     }
     reduced.description().merging().merged().stream()
         .map(sentence -> sentence.split("[ ,]")[0])

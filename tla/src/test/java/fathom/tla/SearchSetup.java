@@ -2,6 +2,7 @@ package fathom.tla;
 
 import fathom.model.Explorer;
 import fathom.tla.expand.TlaExplorer;
+import fathom.tla.expand.TlaExplorer.Mode;
 import fathom.tla.step.ExplorationPlan;
 import java.util.List;
 
@@ -12,29 +13,27 @@ public enum SearchSetup {
   NO_MEMO,
   /** Every set and function is flat from the start. */
   FLAT,
-  /** The same, with tables and caches that are emptied again and again. */
+  /** Every assignment that can be is deferred. */
+  DEFERRED,
+  /** Both, with tables and caches that are emptied again and again. */
   FLAT_AND_TINY,
-  /** One thread flattens everything, and another only what the first sends it flat. */
+  /** One thread flattens and defers everything, and another only what the first sends it flat. */
   TWO_THREADS;
 
   private static final long AMPLE_BYTES = 1 << 24;
 
   List<Explorer> explorers(ExplorationPlan plan) {
     return switch (this) {
-      case USUAL -> List.of(usual(plan, AMPLE_BYTES));
-      case NO_MEMO -> List.of(usual(withoutMemo(plan), 1 << 12));
-      case FLAT -> List.of(flat(plan, AMPLE_BYTES));
-      case FLAT_AND_TINY -> List.of(flat(plan, 1 << 15));
-      case TWO_THREADS -> List.of(flat(plan, AMPLE_BYTES), usual(plan, AMPLE_BYTES));
+      case USUAL -> List.of(new TlaExplorer(plan, AMPLE_BYTES, Mode.SEARCH));
+      case NO_MEMO -> List.of(new TlaExplorer(withoutMemo(plan), 1 << 12, Mode.SEARCH));
+      case FLAT -> List.of(new TlaExplorer(plan, AMPLE_BYTES, Mode.FLAT));
+      case DEFERRED -> List.of(new TlaExplorer(plan, AMPLE_BYTES, Mode.DEFERRED));
+      case FLAT_AND_TINY -> List.of(new TlaExplorer(plan, 1 << 15, Mode.FLAT_AND_DEFERRED));
+      case TWO_THREADS ->
+          List.of(
+              new TlaExplorer(plan, AMPLE_BYTES, Mode.FLAT_AND_DEFERRED),
+              new TlaExplorer(plan, AMPLE_BYTES, Mode.SEARCH));
     };
-  }
-
-  private static Explorer usual(ExplorationPlan plan, long budgetBytes) {
-    return new TlaExplorer(plan, budgetBytes, TlaExplorer.Mode.SEARCH);
-  }
-
-  private static Explorer flat(ExplorationPlan plan, long budgetBytes) {
-    return new TlaExplorer(plan, budgetBytes, TlaExplorer.Mode.ALL_FLAT);
   }
 
   private static ExplorationPlan withoutMemo(ExplorationPlan plan) {

@@ -31,9 +31,7 @@ record ActionWrapper(Ir guards, ScopedExpr choice, Ir tail) {
       return null;
     }
     CodeSite site = conjunction.site();
-    Ir guards =
-        lowering.actions.conjunction(
-            conjuncts.subList(0, first), EvaluationMode.STEP, IrBuilder.TRUE);
+    Ir guards = lowering.actions.sharedGuards(conjuncts.subList(0, first));
     if (guards.facts().has(CodeFacts.IMPURE)) {
       return null;
     }

@@ -75,7 +75,7 @@ public final class EdgeLabeller {
     this.isGivenNext = isGivenNext;
     TemporalSpec temporal = plan.spec().temporal();
     context = plan.spec().newContext(cursor.view);
-    Queries.install(context, cursor.view, budgetBytes / 5);
+    Queries.install(context, budgetBytes / 5);
     undefined = new UndefinedAtoms(temporal, cursor, context);
     actions = temporal.actions().toArray(new TemporalSpec.FairAction[0]);
     BitSet ofActions = new BitSet();

@@ -82,23 +82,25 @@ public final class TlaExplorer implements Explorer {
     /** Successors come in TLC's order. The coverage is then meaningless. */
     ORDERED,
     /** A search in which every set and function is flat from the start, to put that to the test. */
-    ALL_FLAT
+    FLAT,
+    /** A search that defers assignments from the start, for the same reason. */
+    DEFERRED,
+    FLAT_AND_DEFERRED
   }
 
   public TlaExplorer(ExplorationPlan plan, long budgetBytes, Mode mode) {
     boolean isOrdered = mode == Mode.ORDERED;
+    boolean flattens = mode == Mode.FLAT || mode == Mode.FLAT_AND_DEFERRED;
+    boolean defers = mode == Mode.DEFERRED || mode == Mode.FLAT_AND_DEFERRED;
     long share = plan.cacheShare(budgetBytes);
     cursor = new StateCursor(plan, 4 * share);
     reduction = Reductions.of(plan, cursor);
     inspector = new StepInspector(plan, cursor, reduction);
     reader = new BlockReader(plan.spec().runtime().names(), cursor.view);
     writer = new BlockWriter(cursor.view);
-    shapes =
-        plan.memoizes() && !isOrdered
-            ? new ShapeInference(cursor.view, mode == Mode.ALL_FLAT)
-            : null;
+    shapes = plan.memoizes() && !isOrdered ? new ShapeInference(cursor.view, flattens) : null;
 
-    if (mode == Mode.ALL_FLAT) {
+    if (flattens || defers) {
       cursor.view.reads.factorAlways();
     }
     isReduced = !(reduction instanceof Reduction.None);
@@ -114,7 +116,7 @@ public final class TlaExplorer implements Explorer {
     labeller = plan.checksLiveness() ? new EdgeLabeller(plan, cursor, 5 * share, true) : null;
     actions = new Memo(parts.length, cursor.view, runner, (labeller == null ? 8 : 3) * share);
     if (!isOrdered) {
-      actions.forking(cursor.context, List.of(parts));
+      actions.forking(cursor.context, List.of(parts)).deferring(cursor.context, source, defers);
     }
     rules = MemoizedPredicates.rules(plan, cursor, share);
     checksEverySuccessor = plan.checksEverySuccessor();

@@ -231,6 +231,15 @@ public final class IrBuilder {
     return choice(site, first, TRUE, as(site, boolean.class, second));
   }
 
+  /**
+   * Returns {@code shortcut \/ code}, where the shortcut has the code run later. So a lazy name
+   * that the code needs is still sure to be needed.
+   */
+  public static Ir unless(CodeSite site, Ir shortcut, Ir code) {
+    Ir truth = as(site, boolean.class, code);
+    return new Ir.If(shortcut, TRUE, truth, boolean.class, shortcut.facts().then(truth.facts()));
+  }
+
   public static Ir not(CodeSite site, Ir code) {
     return choice(site, code, FALSE, TRUE);
   }

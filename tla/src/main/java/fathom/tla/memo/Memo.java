@@ -3,10 +3,12 @@ package fathom.tla.memo;
 import fathom.tla.compile.part.Part;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Forks;
+import fathom.tla.runtime.PendingAssignments;
 import fathom.tla.runtime.SideEffectSignal;
 import fathom.tla.state.IntList;
 import fathom.tla.state.ReadLog;
 import fathom.tla.state.StateView;
+import fathom.tla.step.StepSource;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,10 +49,13 @@ public final class Memo {
   private final MemoWalk walk;
   private @Nullable Forks forks;
   private IntPredicate mayFork = part -> false;
+  private @Nullable PendingAssignments pending;
+  private @Nullable StepSource source;
+  private final IntList completed = new IntList();
 
   private Task[] memoized = {};
   private Task[] direct = {};
-  private final List<Task> deferred = new ArrayList<>();
+  private final List<Task> cutShort = new ArrayList<>();
 
   /** The edge at the root of the tree, or 0. */
   private int root;
@@ -83,6 +88,22 @@ public final class Memo {
     return this;
   }
 
+  /**
+   * Lets the actions defer assignments if they miss often. Their steps can then only be {@linkplain
+   * #locate located}.
+   *
+   * @param steps the source through which the runner lists them
+   * @param isEager whether they do so from the start, as in tests
+   */
+  public Memo deferring(EvalContext context, StepSource steps, boolean isEager) {
+    if (budgetBytes > 0) {
+      pending = context.pending();
+      source = steps;
+      policy.allowDeferring(isEager);
+    }
+    return this;
+  }
+
   /** Appends the output of every part. A task's output stays whole, but tasks come in any order. */
   public void collect(IntList output) {
     lookUp();
@@ -98,6 +119,12 @@ public final class Memo {
    */
   public IntList locate(IntList pieces) {
     lookUp();
+    if (source != null && policy.defers()) {
+      complete(source);
+      pieces.add(0);
+      pieces.add(completed.size);
+      return completed;
+    }
     IntList stored = tree.outputs;
     pieces.reserve(2 * walk.found.size + 2);
     int[] bounds = pieces.items;
@@ -109,7 +136,7 @@ public final class Memo {
       followNotes(bounds[size + 1]);
     }
     pieces.size = size;
-    if (!deferred.isEmpty() || direct.length > 0) {
+    if (!cutShort.isEmpty() || direct.length > 0) {
       int start = stored.size;
       try {
         runRest(stored);
@@ -122,9 +149,29 @@ public final class Memo {
     return stored;
   }
 
+  private void complete(StepSource steps) {
+    steps.trimAssignments(budgetBytes / 2);
+    completed.size = 0;
+    int[] stored = tree.outputs.items;
+    for (int i = 0; i < walk.found.size; i++) {
+      int start = walk.found.items[i] + 1;
+      int end = start + stored[start - 1];
+      if (!steps.complete(stored, start, end, completed)) {
+        // Nothing has had an effect yet, so plain runs can start over.
+        completed.size = 0;
+        for (int part = 0; part < parts; part++) {
+          runner.run(part, completed);
+        }
+        return;
+      }
+      followNotes(end);
+    }
+    runRest(completed);
+  }
+
   private void runRest(IntList output) {
-    if (!deferred.isEmpty()) {
-      runDeferred(output);
+    if (!cutShort.isEmpty()) {
+      runCutShort(output);
     }
     for (Task task : direct) {
       run(task, output);
@@ -132,10 +179,10 @@ public final class Memo {
   }
 
   /** Runs them in the spec's order, so that what they print comes in the order that is expected. */
-  private void runDeferred(IntList output) {
-    deferred.sort((a, b) -> Integer.compare(a.job(), b.job()));
-    for (int i = 0; i < deferred.size(); i++) {
-      run(deferred.get(i), output);
+  private void runCutShort(IntList output) {
+    cutShort.sort((a, b) -> Integer.compare(a.job(), b.job()));
+    for (int i = 0; i < cutShort.size(); i++) {
+      run(cutShort.get(i), output);
     }
   }
 
@@ -143,8 +190,8 @@ public final class Memo {
   public void screen(IntList output, IntList left) {
     lookUp();
     emit(output);
-    Collections.addAll(deferred, direct);
-    for (Task task : deferred) {
+    Collections.addAll(cutShort, direct);
+    for (Task task : cutShort) {
       for (int part = firstPart(task.job()); part < firstPart(task.job() + 1); part++) {
         left.add(part);
       }
@@ -159,11 +206,12 @@ public final class Memo {
     if (policy.countState()) {
       assignJobs();
     }
-    if (log.settle() != epoch || tree.bytes > budgetBytes) {
+    // Deferred assignments get half of the budget.
+    if (log.settle() != epoch || tree.bytes > (policy.defers() ? budgetBytes / 2 : budgetBytes)) {
       clear();
     }
-    if (!deferred.isEmpty()) {
-      deferred.clear();
+    if (!cutShort.isEmpty()) {
+      cutShort.clear();
     }
     if (memoized.length > 0) {
       if (root == 0) {
@@ -208,7 +256,7 @@ public final class Memo {
       if (stored[at] < 0) {
         policy.visitedDeep(~stored[at]);
       } else {
-        deferred.add(tree.cut.get(stored[at] - 1));
+        cutShort.add(tree.cut.get(stored[at] - 1));
       }
     }
   }
@@ -257,17 +305,25 @@ public final class Memo {
       }
       Forks.Ending ending = Forks.Ending.COMPLETE;
       boolean hasEffect = false;
+      allowDeferring(policy.defers());
       try {
         runParts(task.job(), output);
       } catch (SideEffectSignal e) {
         hasEffect = true;
       } finally {
+        allowDeferring(false);
         ending = own == null ? ending : own.end();
       }
       if (!hasEffect) {
         return ending;
       }
       return ending == Forks.Ending.COMPLETE ? null : Forks.Ending.TANGLED;
+    }
+
+    private void allowDeferring(boolean allows) {
+      if (pending != null) {
+        pending.allow(allows);
+      }
     }
 
     @Override

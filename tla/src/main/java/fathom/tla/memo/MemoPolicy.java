@@ -22,6 +22,9 @@ final class MemoPolicy {
    */
   private static final int MANY_RUNS = WINDOW / 8;
 
+  /** So many runs that give a step, even with factors, call for {@link #defers}. */
+  private static final int MANY_STEP_RUNS = WINDOW / 2;
+
   private static final int READS_PER_RUN = 12;
   private static final int MANY_FIRST_RUNS = 2 * WINDOW;
 
@@ -40,7 +43,12 @@ final class MemoPolicy {
   /** The runs in this window, of which a long one counts as several. */
   private int runs;
 
+  /** The same, of the runs that gave a step. */
+  private int stepRuns;
+
   private boolean factors;
+  private boolean mayDefer;
+  private boolean defers;
 
   private static final class History {
     Mode mode = Mode.MEMOIZED;
@@ -82,9 +90,11 @@ final class MemoPolicy {
   }
 
   /** Notes a run that the memo could not answer, and returns how many of its reads to keep. */
-  int missed(int job, int reads, boolean gaveNothing) {
+  int missed(int job, int reads, boolean gaveNothing, boolean gaveStep) {
     History history = jobs[job];
-    runs += 1 + reads / READS_PER_RUN;
+    int cost = 1 + reads / READS_PER_RUN;
+    runs += cost;
+    stepRuns += gaveStep ? cost : 0;
     history.misses += history.lastMiss == states ? 0 : 1;
     history.lastMiss = states;
 
@@ -108,10 +118,26 @@ final class MemoPolicy {
     return factors;
   }
 
+  /** Lets it decide to {@linkplain #defers defer}, or has it do so from now on. */
+  void allowDeferring(boolean isEager) {
+    mayDefer = true;
+    defers = isEager;
+  }
+
+  /** Whether runs leave their assignments to trees of their own. That too slows each lookup. */
+  boolean defers() {
+    return defers;
+  }
+
   /** Counts a state, and returns whether any job is now to be run in another way. */
   boolean countState() {
     if (!factors && runs > (window == 0 ? MANY_FIRST_RUNS : MANY_RUNS)) {
       factors = true;
+      startWindow();
+      return true;
+    }
+    if (factors && mayDefer && !defers && stepRuns > MANY_STEP_RUNS) {
+      defers = true;
       startWindow();
       return true;
     }
@@ -121,6 +147,7 @@ final class MemoPolicy {
   private void startWindow() {
     states = 0;
     runs = 0;
+    stepRuns = 0;
     for (History job : jobs) {
       job.misses = 0;
       job.deepMisses = 0;

@@ -193,7 +193,9 @@ final class MemoTree {
       return run;
     }
     boolean gaveNothing = ending == Forks.Ending.COMPLETE && given.size == run.firstOutput;
-    int wanted = Math.min(MAX_READS, policy.missed(task.job(), made, gaveNothing));
+    int wanted =
+        Math.min(
+            MAX_READS, policy.missed(task.job(), made, gaveNothing, given.size > run.firstOutput));
     boolean keepsNothing = ending == Forks.Ending.TANGLED || bytes > limitBytes;
     run.readCount = Math.max(knownReads, keepsNothing ? 0 : wanted);
     run.isCut = run.readCount < made || ending == null || ending == Forks.Ending.TANGLED;

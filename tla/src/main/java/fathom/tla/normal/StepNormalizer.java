@@ -10,6 +10,8 @@ import fathom.tla.value.Value;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +29,52 @@ public final class StepNormalizer {
   /** By variable: a value, an {@link ExceptUpdate}, or anything else if it is unchanged. */
   private final @Nullable Object[] next;
 
+  private final IntPredicate isDeferred;
+  private final BitSet selecting = new BitSet();
+  private boolean readsSecond;
   private final BitSet changedSelectors = new BitSet();
   private final int[] cases;
   private final NormalForm.Source source = this::read;
   private final IntUnaryOperator caseOf = this::caseOf;
 
-  /** Makes one for the array in which an action builds its next state. */
-  public StepNormalizer(NormalForm form, StateView state, @Nullable Object[] next) {
+  /**
+   * Makes one for the array in which an action builds its next state.
+   *
+   * @param isDeferred says of a variable whether {@link #writeDeferred} will write it
+   */
+  public StepNormalizer(
+      NormalForm form, StateView state, @Nullable Object[] next, IntPredicate isDeferred) {
     this.form = form;
     this.state = state;
     this.next = next;
+    this.isDeferred = isDeferred;
     cases = new int[form.selectors.size()];
+    form.selectors.forEach(it -> it.locations().forEach(at -> selecting.set(at.variable())));
+  }
+
+  /**
+   * Returns one for {@link #writeDeferred}, which finds the other variables in the second state.
+   */
+  public StepNormalizer forDeferred() {
+    var other = new StepNormalizer(form, state, new Object[next.length], variable -> false);
+    other.readsSecond = true;
+    return other;
+  }
+
+  /** Whether a selector reads a variable. */
+  public boolean selectsBy(int variable) {
+    return selecting.get(variable);
+  }
+
+  /** Returns those of a variable's selectors that the step which was last written may change. */
+  public BitSet changedSelectorsOf(int variable) {
+    BitSet changed = new BitSet(0);
+    PartRule rule = form.rules[variable];
+    if (rule != null) {
+      changed.or(rule.allSelectors);
+      changed.and(changedSelectors);
+    }
+    return changed;
   }
 
   public NormalForm form() {
@@ -62,13 +99,27 @@ public final class StepNormalizer {
       changedSelectors.set(selector, mayChange);
     }
     for (int variable = 0; variable < form.rules.length; variable++) {
-      PartRule rule = form.rules[variable];
-      if (rule != null
-          && (mayChange(variable, null)
-              || (rule.allSelectors.intersects(changedSelectors)
-                  && (rule.isByKey() || rule.mayReset(caseOf))))) {
-        write(variable, rule, changes);
+      if (writes(variable) && !isDeferred.test(variable)) {
+        write(variable, changes);
       }
+    }
+  }
+
+  /** Does the same for the result of one deferred assignment. */
+  public void writeDeferred(int variable, Object assigned, BitSet changed, IntList changes) {
+    Arrays.fill(cases, NOT_READ);
+    changedSelectors.clear();
+    changedSelectors.or(changed);
+    next[variable] = assigned;
+    write(variable, changes);
+  }
+
+  private void write(int variable, IntList changes) {
+    PartRule rule = Objects.requireNonNull(form.rules[variable]);
+    if (mayChange(variable, null)
+        || (rule.allSelectors.intersects(changedSelectors)
+            && (rule.isByKey() || rule.mayReset(caseOf)))) {
+      write(variable, rule, changes);
     }
   }
 
@@ -90,19 +141,25 @@ public final class StepNormalizer {
         boolean isChanged = mayChange(variable, rule.keys[i]);
         if (isChanged
             || (ofKey.allSelectors.intersects(changedSelectors) && ofKey.mayReset(caseOf))) {
-          Value old = update.find(rule.keys[i]);
-          Value normal = old == null ? null : ofKey.apply(old, caseOf);
-          if (normal != null && normal != old) {
-            update.with(rule.keys[i], normal);
-          }
+          normalize(update, rule.keys[i], ofKey, isChanged);
         }
       }
       update.write(changes);
     }
   }
 
+  /** A key that is reset, and that the step leaves alone, need not be read. */
+  private void normalize(ExceptUpdate update, Value key, PartRule rule, boolean isChanged) {
+    Value reset = isChanged ? null : rule.resetValue(caseOf);
+    Value old = reset == null ? update.find(key) : null;
+    Value normal = old == null ? reset : rule.apply(old, caseOf);
+    if (normal != null && normal != old && update.has(key)) {
+      update.with(key, normal);
+    }
+  }
+
   /**
-   * Returns the normal form of a value that is a few changes away from the current one, or null.
+   * * Returns the normal form of a value that is a few changes away from the current one, or null.
    */
   private @Nullable Value byChangedKeys(int variable, PartRule rule, Value value) {
     Entries entries = Entries.of(value);
@@ -127,7 +184,8 @@ public final class StepNormalizer {
     } else if (next[variable] instanceof Value whole) {
       return key == null ? whole : Functions.apply(whole, key);
     }
-    return key == null ? state.variable(variable, false) : state.part(variable, key, false);
+    boolean second = readsSecond && selectsBy(variable);
+    return key == null ? state.variable(variable, second) : state.part(variable, key, second);
   }
 
   private int caseOf(int selector) {

@@ -17,6 +17,9 @@ final class ElementQuery extends Query {
   /** The keys that counted in the latest answer. */
   final IntList counted = new IntList();
 
+  /** Whether it may read the second state. */
+  final boolean readsSecond;
+
   private final ResultTrees results;
   private final ResultTrees.Computation computation;
   private final Contents contents;
@@ -41,7 +44,8 @@ final class ElementQuery extends Query {
       QueryCache.@Nullable Fold fold,
       boolean readsSecond,
       IntConsumer grew) {
-    super(readsSecond);
+    super(computation.footprint().add(contents.collection.slot, contents.isSecond));
+    this.readsSecond = readsSecond;
     this.results = results;
     this.computation = computation;
     this.contents = contents;
@@ -58,7 +62,7 @@ final class ElementQuery extends Query {
       passedOver = Arrays.copyOf(passedOver, present.length);
       trees = Arrays.copyOf(trees, present.length * Long.SIZE);
     }
-    computation.site().used(contents.size());
+    computation.site().used(contents.size() * (1L + takeReuses()));
     counted.size = 0;
     long total = fold == QueryCache.Fold.PRODUCT ? 1 : 0;
     for (int word = 0; word < present.length; word++) {

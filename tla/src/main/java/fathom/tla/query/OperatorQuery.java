@@ -1,5 +1,6 @@
 package fathom.tla.query;
 
+import fathom.tla.state.Footprint;
 import fathom.tla.state.Query;
 import fathom.tla.state.StateVectors;
 
@@ -9,15 +10,15 @@ final class OperatorQuery extends Query {
   private final ResultTrees.Computation computation;
   private int tree;
 
-  OperatorQuery(ResultTrees results, ResultTrees.Computation computation, boolean readsSecond) {
-    super(readsSecond);
+  OperatorQuery(ResultTrees results, ResultTrees.Computation computation) {
+    super(computation.footprint());
     this.results = results;
     this.computation = computation;
   }
 
   @Override
   protected int compute() {
-    computation.site().used(1);
+    computation.site().used(1L + takeReuses());
     int answer = results.answer(tree, computation, null);
     tree = results.root;
     return answer;
@@ -30,7 +31,7 @@ final class OperatorQuery extends Query {
     private final int[] changes;
 
     AfterChanges(OperatorQuery operator, StateVectors state, int[] changes) {
-      super(false);
+      super(new Footprint());
       this.operator = operator;
       this.state = state;
       this.changes = changes;
@@ -39,7 +40,9 @@ final class OperatorQuery extends Query {
     @Override
     protected int compute() {
       state.prime(changes, 0, changes.length);
-      return operator.answer(state);
+      int answer = operator.answer(state);
+      footprint.addAsCurrent(operator.footprint);
+      return answer;
     }
   }
 }

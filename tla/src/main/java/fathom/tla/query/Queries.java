@@ -1,6 +1,7 @@
 package fathom.tla.query;
 
 import fathom.tla.runtime.Closure;
+import fathom.tla.runtime.DeferredAssignment;
 import fathom.tla.runtime.Detachment;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.Frame;
@@ -33,7 +34,9 @@ public final class Queries implements QueryCache {
 
   private record WithChanges(OperatorQuery operator, long high, long low) {}
 
+  private final EvalContext context;
   private final StateView view;
+  private final AssignmentQueries assignments;
   private final Detachment detachment;
   private final ResultTrees results;
   private final long budgetBytes;
@@ -45,18 +48,37 @@ public final class Queries implements QueryCache {
   private long epoch;
   private long bytes;
 
-  private Queries(EvalContext context, StateView view, long budgetBytes) {
-    this.view = view;
+  private Queries(EvalContext context, long budgetBytes) {
+    this.context = context;
+    view = context.view();
     this.budgetBytes = budgetBytes;
     detachment = new Detachment(context);
-    results = new ResultTrees(view, detachment, this::isOverBudget);
+    results = new ResultTrees(view, detachment, this::isOverBudget, false);
+    assignments = new AssignmentQueries(context, detachment, this::site);
   }
 
-  /** Gives a context a cache, unless the budget is 0. */
-  public static void install(EvalContext context, StateView view, long budgetBytes) {
-    if (budgetBytes > 0) {
-      new Queries(context, view, budgetBytes).serve(context);
+  /** Gives a context a cache and returns it, unless the budget is 0. */
+  public static @Nullable Queries install(EvalContext context, long budgetBytes) {
+    if (budgetBytes == 0) {
+      return null;
     }
+    var queries = new Queries(context, budgetBytes);
+    queries.serve(context);
+    return queries;
+  }
+
+  public AssignmentQueries assignments() {
+    return assignments;
+  }
+
+  @Override
+  public boolean defer(int variable, Closure assignment) {
+    site(assignment);
+    if (isOverBudget()) {
+      view.reads.endEpoch();
+    }
+    return !assignments.isRefused(assignment)
+        && DeferredAssignment.defer(context, detachment, variable, assignment);
   }
 
   @Override
@@ -76,9 +98,7 @@ public final class Queries implements QueryCache {
       if (!hasRoom()) {
         return null;
       }
-      known =
-          new OperatorQuery(
-              results, computation(operator, frame, site), detachment.readsSecond(frame));
+      known = new OperatorQuery(results, computation(operator, frame, site));
       operators.put(key, known);
     }
     Query query =
@@ -126,7 +146,7 @@ public final class Queries implements QueryCache {
     }
     Selection selection = selections.get(query);
     if (selection == null) {
-      selection = new Selection(query, keys, view, query.readsSecond());
+      selection = new Selection(query, keys, view, query.readsSecond);
       selections.put(query, selection);
       bytes += QUERY_BYTES;
     }
@@ -183,13 +203,14 @@ public final class Queries implements QueryCache {
   }
 
   private boolean isOverBudget() {
-    return bytes + results.bytes() > budgetBytes;
+    return bytes + results.bytes() + assignments.keyBytes() > budgetBytes;
   }
 
   private void clear() {
     epoch = view.reads.epoch();
     List.of(operators, afterChanges, quantifiers, selections).forEach(Map::clear);
     results.clear();
+    assignments.clear();
     detachment.clear();
     bytes = 0;
   }

@@ -3,7 +3,9 @@ package fathom.tla.query;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.Detachment;
 import fathom.tla.runtime.Frame;
+import fathom.tla.state.Footprint;
 import fathom.tla.state.IntList;
+import fathom.tla.state.Query;
 import fathom.tla.state.ReadLog;
 import fathom.tla.state.SlotTable;
 import fathom.tla.state.StateVectors;
@@ -39,13 +41,18 @@ final class ResultTrees {
 
   private static final int VALUE_BYTES = 96;
 
-  /** A closure, and the frame that it runs in. */
-  record Computation(Closure code, Frame frame, SiteUse site) {}
+  /** A closure, the frame that it runs in, and all that its answers so far depend on. */
+  record Computation(Closure code, Frame frame, SiteUse site, Footprint footprint) {
+    Computation(Closure code, Frame frame, SiteUse site) {
+      this(code, frame, site, new Footprint());
+    }
+  }
 
   private final StateVectors state;
   private final ReadLog reads;
   private final Detachment detachment;
   private final BooleanSupplier isOverBudget;
+  private final boolean holdsNumbers;
   private final DecisionTrees trees = new DecisionTrees();
   private final List<Value> values = new ArrayList<>();
   private final Map<Value, Integer> numbers = new HashMap<>();
@@ -59,7 +66,14 @@ final class ResultTrees {
   /** The root of the tree that {@link #answer} was last given, which may be new. */
   int root;
 
-  ResultTrees(StateView view, Detachment detachment, BooleanSupplier isOverBudget) {
+  /**
+   * Makes empty trees.
+   *
+   * @param holdsNumbers whether every result is a number, as that of a quantifier's body is
+   */
+  ResultTrees(
+      StateView view, Detachment detachment, BooleanSupplier isOverBudget, boolean holdsNumbers) {
+    this.holdsNumbers = holdsNumbers;
     state = view.vectors;
     reads = view.reads;
     this.detachment = detachment;
@@ -94,7 +108,7 @@ final class ResultTrees {
       return tree < 0 ? -tree : learn(tree, 0, 0, computation, element);
     }
     for (int branch = tree, read = trees.branches.items[tree]; ; ) {
-      int seen = read >= 0 ? state.ordinals[read] : reads.query(read).answer(state);
+      int seen = read >= 0 ? state.ordinals[read] : ask(reads.query(read), computation);
       int edge = trees.find(branch, seen);
       if (edge == 0) {
         return learn(tree, branch, seen, computation, element);
@@ -109,6 +123,20 @@ final class ResultTrees {
     }
   }
 
+  private int ask(Query query, Computation asker) {
+    int answer = query.answer(state);
+    asker.footprint().addAll(query.footprint);
+    return answer;
+  }
+
+  /** Returns a computation's answer without remembering it. */
+  int answerOnce(Computation computation) {
+    int start = recorded.size;
+    int answer = run(computation, null);
+    recorded.size = start;
+    return answer;
+  }
+
   private int learn(
       int tree, int parent, int seen, Computation computation, @Nullable Value element) {
     int depth = trees.branches.items[parent + DecisionTrees.AFTER];
@@ -116,6 +144,14 @@ final class ResultTrees {
     int answer = nesting == MAX_NESTING ? FAILED : run(computation, element);
     computation.site().ran();
     int end = recorded.size;
+    for (int at = start; at < end; at++) {
+      int read = recorded.items[at];
+      if (read >= 0) {
+        computation.footprint().add(state.owner(read / 2), read % 2 == 1);
+      } else {
+        computation.footprint().addAll(reads.query(read).footprint);
+      }
+    }
     boolean hasStrayed =
         end - start < depth
             || DecisionTrees.hashOf(recorded, start, depth) != trees.pathHash(parent);
@@ -149,7 +185,9 @@ final class ResultTrees {
     nesting++;
     try {
       Value result = detachment.run(computation.code(), computation.frame(), element);
-      return result == null ? FAILED : element == null ? number(result) : count(result);
+      return result == null
+          ? FAILED
+          : element == null && !holdsNumbers ? number(result) : count(result);
     } finally {
       nesting--;
       reads.stop(outer);

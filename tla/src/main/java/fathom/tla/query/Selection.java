@@ -49,7 +49,7 @@ final class Selection implements ScannableEntries {
   }
 
   private Query query(ToIntFunction<IntList> ofKeys) {
-    return new Query(readsSecond) {
+    return new Query(test.footprint) {
       @Override
       protected int compute() {
         return ofKeys.applyAsInt(keys());

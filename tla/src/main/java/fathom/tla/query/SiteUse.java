@@ -22,7 +22,7 @@ final class SiteUse {
   }
 
   /** Counts results that were asked for. */
-  void used(int count) {
+  void used(long count) {
     uses += count;
   }
 

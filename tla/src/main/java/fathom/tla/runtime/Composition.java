@@ -26,7 +26,7 @@ public final class Composition {
   private Composition(EvalContext context, boolean assigns) {
     this.assigns = assigns;
     outer = context.frame;
-    outerAssigned = context.assigned;
+    outerAssigned = context.trail.assigned;
     isStep = context.isBuilding();
     variables = context.environment().variables().size();
     given = new Object[outer.next.length];
@@ -107,17 +107,17 @@ public final class Composition {
   private static boolean runIn(
       EvalContext context, Frame frame, int assigned, BooleanSupplier code) {
     Frame before = context.frame;
-    int assignedBefore = context.assigned;
+    int assignedBefore = context.trail.assigned;
     int mark = context.mark();
     context.frame = frame;
-    context.assigned = assigned;
+    context.trail.assigned = assigned;
     try {
       return code.getAsBoolean();
     } finally {
       context.frame = frame;
       context.undo(mark);
       context.frame = before;
-      context.assigned = assignedBefore;
+      context.trail.assigned = assignedBefore;
     }
   }
 }

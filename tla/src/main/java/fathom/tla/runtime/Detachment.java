@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,17 @@ public final class Detachment {
       return null;
     }
     return frame.isPrimed ? frameGiven(given).primed() : frameGiven(given);
+  }
+
+  /** Returns the frame for a closure that may read all that the action has assigned so far. */
+  Frame frameOfAssigned() {
+    BitSet given = new BitSet();
+    for (int variable = 0; variable < context.frame.next.length; variable++) {
+      if (context.isAssigned(variable)) {
+        given.set(variable);
+      }
+    }
+    return frameGiven(given);
   }
 
   private Frame frameGiven(BitSet variables) {
@@ -211,6 +223,15 @@ public final class Detachment {
       context.recover(outer, mark);
       context.keepsFunctionsLazy = wasLazy;
     }
+  }
+
+  /** Runs a copy of an assignment's code, and takes back and returns what that has assigned. */
+  public Object assigned(Closure assignment, int variable) {
+    int mark = context.mark();
+    copy(assignment).run(context);
+    Object value = Objects.requireNonNull(context.frame.next[variable]);
+    context.trail.undo(mark, context.frame.next);
+    return value;
   }
 
   /** Drops what belongs to the epoch that has ended. */

@@ -32,8 +32,6 @@ public final class EvalContext {
   /** Marks a variable as unchanged, which needs no read of its current value. */
   public static final Object SAME = new Object();
 
-  private static final int WEIGHT_ENTRY = -1;
-
   private final SpecRuntime runtime;
   private final Constants shared;
   private final StateView state;
@@ -59,11 +57,8 @@ public final class EvalContext {
   private final @Nullable Value[] constants;
   private final EvalEnvironment environment;
 
-  /** The undo log for backtracking: assigned variables, and earlier weights. */
-  private final IntList trail = new IntList();
-
-  int assigned;
-  private int weight = 1;
+  final Trail trail = new Trail();
+  private final PendingAssignments pending = new PendingAssignments();
 
   /** The states in the middle of compositions since the last step, which TLC also counts. */
   int intermediateStates;
@@ -108,7 +103,7 @@ public final class EvalContext {
     building = new Frame(new Object[runtime.nextSize()], current, false, false);
     checking = new Frame(building.next, null, true, false);
     frame = building;
-    forks = new Forks(state.reads);
+    forks = new Forks(state.reads, pending);
     depthQuery = environment.depthQuery(state.vectors);
   }
 
@@ -122,12 +117,21 @@ public final class EvalContext {
 
   /** Has each successor and initial state put into a normal form, and returns this context. */
   public EvalContext normalizing(@Nullable NormalForm form) {
-    normalizer = form == null ? null : new StepNormalizer(form, state, building.next);
+    normalizer =
+        form == null ? null : new StepNormalizer(form, state, building.next, pending::holds);
     return this;
   }
 
   public StateView view() {
     return state;
+  }
+
+  public PendingAssignments pending() {
+    return pending;
+  }
+
+  public @Nullable StepNormalizer normalizer() {
+    return normalizer;
   }
 
   public Forks forks() {
@@ -167,6 +171,7 @@ public final class EvalContext {
   public void takeSteps(Evaluable action, Runnable listener) {
     onStep = listener;
     run(action, building);
+    pending.undo(0);
   }
 
   /** Runs an initial predicate. The listener gets each state through {@link #nextState}. */
@@ -176,14 +181,13 @@ public final class EvalContext {
   }
 
   private Value run(Evaluable code, Frame start) {
+    pending.clear();
     if (frame.next == building.next) {
       undo(0);
     } else {
       // An error left an ENABLED half done.
       Arrays.fill(building.next, null);
-      trail.size = 0;
-      assigned = 0;
-      weight = 1;
+      trail.clear();
     }
     frame = start;
     intermediateStates = 0;
@@ -193,7 +197,7 @@ public final class EvalContext {
 
   /** Returns how many times TLC would generate the current successor. */
   public int weight() {
-    return weight + intermediateStates;
+    return trail.weight + intermediateStates;
   }
 
   /** Returns the number of the action that made the successor. */
@@ -206,7 +210,7 @@ public final class EvalContext {
     @Nullable Object[] next = building.next;
     for (int variable = 0; variable < variables; variable++) {
       if (next[variable] != SAME && (normalizer == null || !normalizer.writes(variable))) {
-        writeChanges(variable, changes);
+        ExceptUpdate.write(state, variable, next[variable], changes);
       }
     }
     if (normalizer != null) {
@@ -214,14 +218,16 @@ public final class EvalContext {
     }
   }
 
-  /** Does that for one variable, with the value that the action has given it. */
-  void writeChanges(int variable, IntList changes) {
-    Object value = building.next[variable];
-    if (value instanceof ExceptUpdate update) {
-      update.write(changes);
-    } else if (value instanceof Value whole) {
-      state.write(variable, whole, changes);
+  /** Does the same without the normal form. Neither includes a pending assignment. */
+  public void writeUnnormalized(IntList changes) {
+    for (int variable = 0; variable < variables; variable++) {
+      ExceptUpdate.write(state, variable, building.next[variable], changes);
     }
+  }
+
+  /** Does that for one variable, and evaluates its assignment if that is pending. */
+  void writeChanges(int variable, IntList changes) {
+    ExceptUpdate.write(state, variable, assignedTo(variable), changes);
   }
 
   /** Returns the values of the successor. */
@@ -320,7 +326,7 @@ public final class EvalContext {
     frame.requireGiven(variable);
     return frame.isStepGiven
         ? state.variable(variable, true)
-        : resolve(variable, frame.next[variable]);
+        : resolve(variable, assignedTo(variable));
   }
 
   /** Returns {@code variable'[key]}. */
@@ -329,13 +335,20 @@ public final class EvalContext {
       frame.requireGiven(variable);
       return state.part(variable, key, true);
     }
-    Object value = frame.next[variable];
+    Object value = assignedTo(variable);
     if (value instanceof ExceptUpdate update) {
       return update.part(key);
     }
     return value == SAME && frame.current == null
         ? state.part(variable, key, false)
         : Functions.apply(resolve(variable, value), key);
+  }
+
+  private @Nullable Object assignedTo(int variable) {
+    if (frame.next[variable] instanceof PendingAssignments.Assignment deferred) {
+      deferred.evaluate();
+    }
+    return frame.next[variable];
   }
 
   private Value resolve(int variable, @Nullable Object value) {
@@ -390,21 +403,31 @@ public final class EvalContext {
           || (frame.next[variable] == SAME && clash(variable));
     }
     frame.next[variable] = value instanceof LazyFunction lazy ? lazy.explicit() : value;
-    trail.add(variable);
-    assigned++;
+    trail.assign(variable);
     return true;
+  }
+
+  public boolean mayDefer() {
+    return pending.isAllowed();
+  }
+
+  /** A variable that decides a normal form must be known when the step is recorded. */
+  boolean canDefer(int variable) {
+    return frame == building
+        && !keepsFunctionsLazy
+        && !isAssigned(variable)
+        && (normalizer == null || !normalizer.selectsBy(variable));
   }
 
   /** Does {@code UNCHANGED} for some variables. */
   public boolean keep(int[] kept) {
     @Nullable Object[] next = frame.next;
-    trail.reserve(kept.length);
+
     for (int variable : kept) {
       if (next[variable] == null) {
         next[variable] = SAME;
-        trail.items[trail.size++] = variable;
-        assigned++;
-      } else if (next[variable] != SAME && !isUnchanged(variable)) {
+        trail.assign(variable);
+      } else if (assignedTo(variable) != SAME && !isUnchanged(variable)) {
         return clash(variable);
       }
     }
@@ -429,34 +452,27 @@ public final class EvalContext {
   }
 
   public boolean isComplete() {
-    return assigned == variables;
+    return trail.assigned == variables;
   }
 
   /** Records in how many ways a guard holds, each of which TLC counts as a step. */
   public boolean passGuard(int ways) {
     if (ways > 1) {
-      trail.add(weight);
-      trail.add(WEIGHT_ENTRY);
-      weight = GuardCounts.multiplyWays(weight, ways);
+      trail.multiplyWeight(ways);
     }
     return ways > 0;
   }
 
   public int mark() {
-    return trail.size;
+    return trail.mark();
   }
 
   /** Undoes all assignments and weights since a mark, and returns true. */
   public boolean undo(int mark) {
-    while (trail.size > mark) {
-      int entry = trail.items[--trail.size];
-      if (entry == WEIGHT_ENTRY) {
-        weight = trail.items[--trail.size];
-      } else {
-        frame.next[entry] = null;
-        assigned--;
-      }
+    if (!pending.isEmpty()) {
+      pending.undo(mark);
     }
+    trail.undo(mark, frame.next);
     return true;
   }
 
@@ -465,13 +481,7 @@ public final class EvalContext {
    * only in the frames of its own {@code ENABLED}s, which are dropped.
    */
   void recover(Frame outer, int mark) {
-    while (trail.size > mark) {
-      if (trail.items[--trail.size] == WEIGHT_ENTRY) {
-        weight = trail.items[--trail.size];
-      } else {
-        assigned--;
-      }
-    }
+    trail.undo(mark, null);
     frame = outer;
   }
 
@@ -479,7 +489,7 @@ public final class EvalContext {
    * Passes the successor to the listener, and returns false so that the action finds others too.
    */
   public boolean emit() {
-    if (assigned != variables) {
+    if (!isComplete()) {
       String missing =
           IntStream.range(0, variables)
               .filter(variable -> !isAssigned(variable))

@@ -3,6 +3,7 @@ package fathom.tla.runtime;
 import fathom.tla.external.Externals;
 import fathom.tla.external.LogCursor;
 import fathom.tla.external.ReachedState;
+import fathom.tla.state.Footprint;
 import fathom.tla.state.Query;
 import fathom.tla.state.StateVectors;
 import fathom.tla.value.EvalError;
@@ -88,7 +89,7 @@ public final class EvalEnvironment {
   /** Returns the query whose answer is the depth plus one. */
   Query depthQuery(StateVectors state) {
     asked = state;
-    return new Query(false) {
+    return new Query(new Footprint().add(Footprint.OUTSIDE, false)) {
       @Override
       public int slot() {
         return NO_SLOT;

@@ -43,6 +43,7 @@ public final class Forks {
   }
 
   private final ReadLog reads;
+  private final PendingAssignments pending;
   private Value[] path = NO_CHOICES;
   private int followed;
   private int width;
@@ -51,8 +52,9 @@ public final class Forks {
   private Value[] alternatives = NO_CHOICES;
   private int readsAtStop;
 
-  Forks(ReadLog reads) {
+  Forks(ReadLog reads, PendingAssignments pending) {
     this.reads = reads;
+    this.pending = pending;
   }
 
   /**
@@ -96,6 +98,10 @@ public final class Forks {
   }
 
   private void stop(Ending kind, Value[] choices) {
+    if (choices.length == 0) {
+      pending.evaluateFrom(0);
+    }
+    pending.cover();
     ending = kind;
     alternatives = choices;
     readsAtStop = reads.count();
@@ -134,6 +140,8 @@ public final class Forks {
   private SetValue choose(SetValue set) {
     Value chosen = followed < path.length ? path[followed++] : null;
     if (Entries.of(set) instanceof ScannableEntries keys) {
+      // A state may have no key, and then no run gets past here.
+      pending.evaluateFrom(0);
       reads.append(keys.scan());
       if (chosen == null) {
         stop(Ending.SCANNED, NO_CHOICES);

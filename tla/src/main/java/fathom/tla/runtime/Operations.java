@@ -51,6 +51,11 @@ public final class Operations {
         : null;
   }
 
+  /** Asks the {@link QueryCache} to defer an assignment. */
+  public static boolean defer(EvalContext context, int variable, Closure assignment) {
+    return context.queries instanceof QueryCache cache && cache.defer(variable, assignment);
+  }
+
   /** Does {@link Functions#patch}, with FALSE for no result. */
   public static Value patch(
       EvalContext context, Value function, SetValue domain, Value[] exceptions, Closure rule) {

@@ -31,6 +31,9 @@ public interface QueryCache {
    */
   @Nullable Value call(Closure operator, int[] primedReads, int[] reads);
 
+  /** Leaves an assignment to be evaluated later, or returns false. */
+  boolean defer(int variable, Closure assignment);
+
   /** Combines what a body gives for each element of a set, or returns {@link #DECLINED}. */
   int fold(Fold fold, SetValue set, Closure body);
 

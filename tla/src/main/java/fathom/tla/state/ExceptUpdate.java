@@ -40,7 +40,15 @@ public final class ExceptUpdate {
     return Functions.find(whole, key);
   }
 
-  /** Replaces the value at a key that {@link #find} has found, and returns this update. */
+  /** Whether a key is in the domain. It does not read the key's slot. */
+  public boolean has(Value key) {
+    return (whole == null
+            && state.layout().indexOf(variable, key) >= 0
+            && state.isInLayout(variable))
+        || find(key) != null;
+  }
+
+  /** Replaces the value at a key that is in the domain, and returns this update. */
   public ExceptUpdate with(Value key, Value value) {
     if (whole != null) {
       whole = Functions.with(whole, key, value);
@@ -88,6 +96,20 @@ public final class ExceptUpdate {
     int index = state.layout().indexOf(variable, key);
     Value part = index < 0 || parts == null ? null : parts[index];
     return part != null ? part : state.part(variable, key, false);
+  }
+
+  /**
+   * Appends the ids of the slots that an assignment may change.
+   *
+   * @param assigned a value, an update, or anything else for no change
+   */
+  public static void write(
+      StateView state, int variable, @Nullable Object assigned, IntList changes) {
+    if (assigned instanceof ExceptUpdate update) {
+      update.write(changes);
+    } else if (assigned instanceof Value whole) {
+      state.write(variable, whole, changes);
+    }
   }
 
   /** Appends the ids of the slots that the update may change. */

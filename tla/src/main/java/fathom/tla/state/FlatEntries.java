@@ -180,7 +180,7 @@ public final class FlatEntries extends SlotEntries implements ScannableEntries {
     private final Numbering numbers = new Numbering(table);
 
     Summary(Kind kind) {
-      super(contents.isSecond);
+      super(new Footprint().add(collection.slot, contents.isSecond));
       this.kind = kind;
     }
 

@@ -8,21 +8,29 @@ public abstract class Query {
   public static final int ANY_SLOT = -1;
   public static final int NO_SLOT = -2;
 
-  private final boolean readsSecond;
+  /** All that its latest answer depends on. It may grow with each computation. */
+  public final Footprint footprint;
 
   // The rest belongs to the ReadLog.
   int code;
   long epoch = -1;
   boolean wasRead;
-  private long stamp = -1;
-  private int answer;
 
-  protected Query(boolean readsSecond) {
-    this.readsSecond = readsSecond;
+  /** The state's clock when the answer was last known to hold, or -1. */
+  private long stamp = -1;
+
+  private int answer;
+  private int reuses;
+
+  protected Query(Footprint footprint) {
+    this.footprint = footprint;
   }
 
-  public final boolean readsSecond() {
-    return readsSecond;
+  /** Returns in how many states the answer has served unchanged, since the last call. */
+  protected final int takeReuses() {
+    int count = reuses;
+    reuses = 0;
+    return count & Integer.MAX_VALUE;
   }
 
   /** Returns the one slot of the layout on which the answer depends, or a constant from here. */
@@ -33,12 +41,15 @@ public abstract class Query {
   /** Returns the answer in the present state: a positive number, and a small one if possible. */
   protected abstract int compute();
 
-  /** Returns the answer, and records no read. */
+  /** Returns the answer, and records no read. It is computed only if what it read has changed. */
   public final int answer(StateVectors state) {
-    long now = state.currentStamp + (readsSecond ? state.secondStamp : 0);
-    if (stamp != now) {
-      answer = compute();
-      stamp = now;
+    if (stamp < (footprint.second == 0 ? state.currentStamp : state.clock)) {
+      if (stamp < 0 || state.hasChanged(footprint, stamp)) {
+        answer = compute();
+      } else {
+        reuses++;
+      }
+      stamp = state.clock;
     }
     return answer;
   }
@@ -48,7 +59,7 @@ public abstract class Query {
     public final Contents contents;
 
     Scan(Contents contents) {
-      super(false);
+      super(new Footprint());
       this.contents = contents;
     }
 

@@ -3,6 +3,7 @@ package fathom.tla.state;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import fathom.tla.value.ValueOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,8 @@ final class SlotComparison extends Query {
   private final FlatSlots flat;
 
   SlotComparison(int[] slots, StateVectors state, SlotTable table, FlatSlots flat) {
-    super(true);
+    super(new Footprint());
+    Arrays.stream(slots).forEach(slot -> footprint.add(slot, false).add(slot, true));
     this.slots = slots;
     this.state = state;
     this.table = table;

@@ -11,6 +11,11 @@ import java.util.List;
  * change costs the same, however large the state.
  */
 public final class StateVectors {
+  /** The place in {@link #changedAt} that takes the time of what has not changed. */
+  private static final int NOWHERE = 2 * Long.SIZE;
+
+  private static final int SLOT_BITS = Long.SIZE - 1;
+
   /** The number of slots in the layout. */
   public final int fixedSlots;
 
@@ -31,10 +36,14 @@ public final class StateVectors {
 
   public int nextLow;
 
-  /** Each grows with every change of its state. */
+  /** It grows with every change of either state. */
+  long clock;
+
+  /** The clock at the latest change of the current state. */
   long currentStamp;
 
-  long secondStamp;
+  /** For each bit of a {@link Footprint}, in each state, the clock at the latest change there. */
+  private final long[] changedAt = new long[2 * Long.SIZE + 1];
 
   private final SlotTable table;
   private int[] ids;
@@ -125,6 +134,7 @@ public final class StateVectors {
     int size = log.size;
     long sumHigh = 0;
     long sumLow = 0;
+    long now = ++clock;
     for (int i = 0; i < count; i++) {
       int id = changes[i];
       int slot = table.slot(id);
@@ -132,12 +142,15 @@ public final class StateVectors {
       current[2 * slot] = id;
       ordinals[2 * slot] = table.ordinal(id);
       logged[size] = slot;
-      size += -(old ^ id) >>> 31;
+      int isChanged = -(old ^ id) >>> 31;
+      size += isChanged;
       if (slot < fixedSlots) {
+        changedAt[NOWHERE - isChanged * (NOWHERE - (slot & SLOT_BITS))] = now;
         sumHigh += table.high(id) - table.high(old);
         sumLow += table.low(id) - table.low(old);
       } else if (old != id) {
         Contents contents = contentsAt[2 * slot];
+        changedAt[contents.collection.slot & SLOT_BITS] = now;
         sumHigh -= contents.shareHigh;
         sumLow -= contents.shareLow;
         change(contents, slot, old, id);
@@ -149,7 +162,7 @@ public final class StateVectors {
     log.size = size;
     high += sumHigh;
     low += (int) sumLow;
-    currentStamp++;
+    currentStamp = now;
   }
 
   private void change(Contents contents, int slot, int old, int id) {
@@ -163,7 +176,23 @@ public final class StateVectors {
 
   /** Says that something outside the state, which a query may read, has changed. */
   public void forgetAnswers() {
-    currentStamp++;
+    currentStamp = ++clock;
+    changedAt[Footprint.OUTSIDE] = clock;
+  }
+
+  /** Whether any slot of a footprint may have changed after a time of the clock. */
+  boolean hasChanged(Footprint footprint, long since) {
+    return hasChanged(footprint.second, Long.SIZE, since)
+        || hasChanged(footprint.current, 0, since);
+  }
+
+  private boolean hasChanged(long bits, int offset, long since) {
+    for (long rest = bits; rest != 0; rest &= rest - 1) {
+      if (changedAt[offset + Long.numberOfTrailingZeros(rest)] > since) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
@@ -171,12 +200,13 @@ public final class StateVectors {
    * first. In between, the state may only be read: its fingerprint and its log are not kept up.
    */
   public void swap(IntList others) {
-    currentStamp++;
+    currentStamp = ++clock;
     for (int i = 0; i < others.size; i++) {
       int id = others.items[i];
       int slot = table.slot(id);
       int old = ids[2 * slot];
       others.items[i] = old;
+      changedAt[owner(slot) & SLOT_BITS] = clock;
       ids[2 * slot] = id;
       ordinals[2 * slot] = table.ordinal(id);
       if (slot >= fixedSlots) {
@@ -190,7 +220,7 @@ public final class StateVectors {
     if (old != id) {
       ids[2 * slot + 1] = id;
       ordinals[2 * slot + 1] = table.ordinal(id);
-      secondStamp++;
+      changedAt[Long.SIZE + (owner(slot) & SLOT_BITS)] = ++clock;
       if (slot >= fixedSlots) {
         change(contentsAt[2 * slot + 1], slot, old, id);
       }
@@ -213,9 +243,17 @@ public final class StateVectors {
     }
     primedAt = log.end();
     primed.size = 0;
+    primeFurther(changes, from, to);
+  }
+
+  /** Puts more ids into the second state. */
+  public void primeFurther(int[] changes, int from, int to) {
     for (int i = from; i < to; i++) {
-      primed.add(table.slot(changes[i]));
-      setSecond(table.slot(changes[i]), changes[i]);
+      int slot = table.slot(changes[i]);
+      if (ids[2 * slot + 1] != changes[i]) {
+        primed.add(slot);
+        setSecond(slot, changes[i]);
+      }
     }
   }
 
@@ -293,7 +331,8 @@ public final class StateVectors {
     slotCount = fixedSlots;
     high = 0;
     low = 0;
-    currentStamp++;
+    currentStamp = ++clock;
+    Arrays.fill(changedAt, clock);
     log.clear();
     for (Contents contents : allContents) {
       contents.clear();

@@ -93,12 +93,22 @@ public final class StateView {
     if (parts == null) {
       return read(layout.firstSlot(variable), second);
     }
-    Query isInLayout = parts.isInLayout;
-    if (((second || expectsWrappers) ? reads.ask(isInLayout) : isInLayout.answer(vectors))
-        == Divided.WRAPPED) {
+    if (!isInLayout(parts, second)) {
       return Layout.unwrap(read(parts.first, second));
     }
     return reads.isRecording() || flat.isAnyFlat() ? parts.asValue() : parts.list();
+  }
+
+  /** Whether a divided variable's current value has the keys of its slots. */
+  boolean isInLayout(int variable) {
+    return isInLayout(
+        Objects.requireNonNull(divided[StateVectors.position(variable, false)]), false);
+  }
+
+  private boolean isInLayout(Divided parts, boolean second) {
+    Query query = parts.isInLayout;
+    return ((second || expectsWrappers) ? reads.ask(query) : query.answer(vectors))
+        != Divided.WRAPPED;
   }
 
   /** Returns {@code variable[key]}, reading only its slot if it has one. */
@@ -192,7 +202,7 @@ public final class StateView {
       this.second = second;
       assembled = shape;
       isInLayout =
-          new Query(second) {
+          new Query(new Footprint().add(first, second)) {
             @Override
             public int slot() {
               return first;

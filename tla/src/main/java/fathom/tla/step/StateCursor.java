@@ -10,6 +10,7 @@ import fathom.tla.state.StateVectors;
 import fathom.tla.state.StateView;
 import fathom.tla.value.Value;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's current state, and the steps from it.
@@ -30,7 +31,7 @@ public final class StateCursor {
    * How many of the first changes replace known ids, and then the 96 bits that those add to a
    * fingerprint.
    */
-  private static final int SUMMED = 4;
+  static final int SUMMED = 4;
 
   private static final int SUM = 5;
 
@@ -45,6 +46,9 @@ public final class StateCursor {
   public final EvalContext context;
   public final Redraws redraws;
   public final int slots;
+
+  /** Null if the cursor caches nothing. */
+  final @Nullable PartialSteps partialSteps;
 
   private final StateVectors vectors;
 
@@ -75,7 +79,8 @@ public final class StateCursor {
     view = new StateView(layout, table);
     vectors = view.vectors;
     context = plan.spec().newContext(view);
-    Queries.install(context, view, queryBytes);
+    Queries queries = Queries.install(context, queryBytes);
+    partialSteps = queries == null ? null : new PartialSteps(context, queries.assignments());
     redraws = new Redraws(plan, view, context, () -> high);
     slots = layout.slots();
   }

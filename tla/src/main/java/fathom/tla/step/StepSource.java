@@ -5,6 +5,7 @@ import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.state.IntList;
 import fathom.tla.value.Value;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -81,11 +82,34 @@ public final class StepSource {
   private void record() {
     int start = output.size;
     StateCursor.record(cursor.context, cursor.context.action(), output);
+    if (cursor.partialSteps != null && !cursor.context.pending().isEmpty()) {
+      cursor.partialSteps.record(output, start);
+    }
     taken++;
     listedInts += output.size - start;
     if (listedInts * BYTES_PER_INT > budgetBytes || tableGrowth() > budgetBytes) {
       throw new Overflow();
     }
+  }
+
+  /**
+   * Appends listed steps as they are in the current state, with their deferred assignments done.
+   * Returns false if the actions must be run instead, to raise an error or to overflow.
+   */
+  public boolean complete(int[] steps, int from, int to, IntList into) {
+    PartialSteps partial = Objects.requireNonNull(cursor.partialSteps);
+    for (int at = from; at < to; ) {
+      at = partial.complete(steps, at, into);
+      if (at < 0 || (long) into.size * BYTES_PER_INT > budgetBytes || tableGrowth() > budgetBytes) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Bounds what is remembered of deferred assignments. */
+  public void trimAssignments(long bytes) {
+    Objects.requireNonNull(cursor.partialSteps).trim(bytes);
   }
 
   private long tableGrowth() {

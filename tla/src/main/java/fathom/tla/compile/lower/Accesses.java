@@ -12,6 +12,7 @@ import fathom.tla.ir.Ir;
 import fathom.tla.ir.IrBuilder;
 import fathom.tla.ir.Locals;
 import fathom.tla.ir.Primitive;
+import fathom.tla.ir.Var;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.state.ExceptUpdate;
 import fathom.tla.syntax.Expr;
@@ -36,7 +37,7 @@ public final class Accesses {
   private static final Primitive PART = Primitives.context("part");
   private static final Primitive NEXT_PART = Primitives.context("nextPart");
   private static final Primitive IS_UNCHANGED = Primitives.context("isUnchanged");
-  private static final Primitive START_EXCEPT = Primitives.context("startExcept");
+  static final Primitive START_EXCEPT = Primitives.context("startExcept");
   private static final Primitive ENTER_PRIME = Primitives.context("enterPrime");
   private static final Primitive LEAVE_PRIME =
       Primitive.of(EvalContext.class, "leavePrime", IN_OTHER_FRAME);
@@ -44,7 +45,8 @@ public final class Accesses {
   private static final Primitive FIELD = Primitive.of(Functions.class, "field");
   private static final Primitive FIND = Primitive.of(Functions.class, "find");
   private static final Primitive WITH = Primitive.of(Functions.class, "with");
-  private static final Primitive UPDATE_FIND = Primitive.of(ExceptUpdate.class, "find");
+  static final Primitive UPDATE_FIND = Primitive.of(ExceptUpdate.class, "find");
+  private static final Primitive UPDATE_HAS = Primitive.of(ExceptUpdate.class, "has");
   private static final Primitive UPDATE_WITH = Primitive.of(ExceptUpdate.class, "with");
 
   private final Lowering lowering;
@@ -187,16 +189,20 @@ public final class Accesses {
     return locals.with(
         site,
         IrBuilder.as(site, Value.class, lowering.value(term.at(update.path().get(depth)))),
-        key ->
-            locals.with(
-                site,
-                IrBuilder.invoke(site, isOfVariable ? UPDATE_FIND : FIND, old, key),
-                part -> {
-                  Ir changed = update(term, update, depth + 1, part);
-                  Ir updated =
-                      IrBuilder.invoke(site, isOfVariable ? UPDATE_WITH : WITH, old, key, changed);
-                  return IrBuilder.choice(
-                      site, IrBuilder.invoke(site, Primitives.IS_ABSENT, part), old, updated);
-                }));
+        key -> {
+          Var part = locals.strict(Value.class);
+          Ir changed = update(term, update, depth + 1, IrBuilder.local(part));
+          Ir updated = IrBuilder.invoke(site, isOfVariable ? UPDATE_WITH : WITH, old, key, changed);
+          if (isOfVariable && !changed.facts().free().contains(part)) {
+            return IrBuilder.choice(
+                site, IrBuilder.invoke(site, UPDATE_HAS, old, key), updated, old);
+          }
+          Ir isAbsent = IrBuilder.invoke(site, Primitives.IS_ABSENT, IrBuilder.local(part));
+          return IrBuilder.let(
+              site,
+              part,
+              IrBuilder.invoke(site, isOfVariable ? UPDATE_FIND : FIND, old, key),
+              IrBuilder.choice(site, isAbsent, old, updated));
+        });
   }
 }

@@ -36,7 +36,7 @@ import java.util.function.UnaryOperator;
  * step. A choice takes back the assignments of one branch before it tries the next.
  */
 public record Actions(Lowering lowering) {
-  private static final Primitive ASSIGN = Primitives.context("assign");
+  private static final Primitive ASSIGN = Assignments.ASSIGN;
   private static final Primitive KEEP = Primitives.context("keep");
   private static final Primitive IS_ASSIGNED = Primitives.context("isAssigned");
   private static final Primitive IS_COMPLETE = Primitives.context("isComplete");
@@ -238,6 +238,24 @@ public record Actions(Lowering lowering) {
     return IrBuilder.and(term.site(), passed, rest);
   }
 
+  /** Lowers the guards that stand before a choice between many actions. */
+  public Ir sharedGuards(List<ScopedExpr> conjuncts) {
+    Ir code = IrBuilder.TRUE;
+    for (int i = conjuncts.size() - 1; i >= 0; i--) {
+      ScopedExpr term = conjuncts.get(i);
+      CodeSite site = term.site();
+      Ir passed =
+          lowering.analysis.has(term, TraitAnalysis.BRANCHES)
+              ? IrBuilder.invoke(
+                  site,
+                  PASS_GUARD,
+                  lowering.caching.wrapSharedGuard(site, lowering.guards.ways(term)))
+              : lowering.caching.wrapSharedGuard(site, lowering.truth(term));
+      code = IrBuilder.and(site, passed, code);
+    }
+    return code;
+  }
+
   /** Returns the position of the first conjunct that is more than a guard, or their number. */
   public int firstAssigning(List<ScopedExpr> conjuncts, EvaluationMode mode) {
     int first = 0;
@@ -336,7 +354,16 @@ public record Actions(Lowering lowering) {
           mode == EvaluationMode.INITIAL
               ? IrBuilder.as(site, Value.class, lowering.value(right))
               : lowering.accesses.assigned(variable, right);
-      return IrBuilder.and(site, IrBuilder.invoke(site, ASSIGN, index, value), rest);
+      boolean mayDefer =
+          mode == EvaluationMode.STEP
+              && lowering.resolver.isOfState(variable)
+              && !lowering.explanations.explains();
+      return IrBuilder.and(
+          site,
+          mayDefer
+              ? Assignments.deferrable(site, index, value)
+              : IrBuilder.invoke(site, ASSIGN, index, value),
+          rest);
     }
     Ir set = lowering.value(right);
     Ir choices = operator == Operator.IN ? set : IrBuilder.invoke(site, Primitives.POWER_SET, set);

@@ -46,15 +46,30 @@ final class OperatorCaching {
 
   /** Returns the routine to call in place of a finished one. */
   Routine wrap(CodeSite site, Routine routine) {
-    return wrapped.computeIfAbsent(routine, it -> isWorthwhile(it, false) ? cached(site, it) : it);
+    return wrapped.computeIfAbsent(
+        routine, it -> isWorthwhile(it, Use.OPERATOR) ? cached(site, it) : it);
   }
 
   /** Does the same for the body of a loop over a set that depends on the state. */
   Routine wrapBody(CodeSite site, Routine body) {
-    return isWorthwhile(body, true) ? cached(site, body) : body;
+    return isWorthwhile(body, Use.LOOP_BODY) ? cached(site, body) : body;
   }
 
-  private boolean isWorthwhile(Routine routine, boolean isBody) {
+  /** Does the same for a guard of many actions, whose reads would multiply the keys of them all. */
+  Ir wrapSharedGuard(CodeSite site, Ir guard) {
+    Routine routine = Routine.of(List.of(), guard);
+    return isWorthwhile(routine, Use.SHARED_GUARD)
+        ? IrBuilder.call(site, cached(site, routine), List.of())
+        : guard;
+  }
+
+  private enum Use {
+    OPERATOR,
+    LOOP_BODY,
+    SHARED_GUARD
+  }
+
+  private boolean isWorthwhile(Routine routine, Use use) {
     CodeFacts facts = routine.facts();
     if (facts.has(CodeFacts.IMPURE)
         || !facts.has(CodeFacts.STATEFUL)
@@ -65,7 +80,8 @@ final class OperatorCaching {
     int parts = profile.reads.cardinality() + profile.primed.cardinality();
     return profile.isCacheable
         && Math.max(profile.reads.length(), profile.primed.length()) <= variables
-        && ((isBody && parts >= MANY_VARIABLES)
+        && (use == Use.SHARED_GUARD
+            || (use == Use.LOOP_BODY && parts >= MANY_VARIABLES)
             || profile.cost
                 > LOOKUP_COST + (long) KEY_PART_COST * (parts + routine.parameters().size()));
   }
