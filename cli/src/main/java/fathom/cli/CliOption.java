@@ -67,6 +67,9 @@ enum CliOption {
   CLUSTER("--cluster URL", "The coordinator. Default: $FATHOM_CLUSTER."),
   CREDENTIALS("--credentials PATH", "A file or directory of them. Default: $FATHOM_CREDENTIALS."),
   MIN_WORKERS("--min-workers N", "Start only when N workers have joined. Default: 1."),
+  MAX_WORKERS("--max-workers N", "The most workers that the job takes. Default: no limit."),
+  PRIORITY("--priority N", "On a cluster, a higher one gets its workers first. Default: 0."),
+  LABEL("--label TEXT", "Shown by 'fathom jobs'."),
   WAIT("--wait", "Watch the job, and end with its exit code."),
   KEY("--idempotency-key KEY", "Make no second job if one has this key."),
   RESUME_DEPTH(
@@ -74,6 +77,11 @@ enum CliOption {
   RESUME_TIME("--max-time TIME", "Pause again after this long."),
   FROM("--from STORE", "Read it from a checkpoint store, with no cluster."),
   FROM_KEY("--idempotency-key KEY", "With --from: take only the batch that had this key."),
+
+  USER("--user NAME", "Write DIR/NAME.pem, which can change only its own jobs. Repeatable."),
+  ADMIN("--admin NAME", "The same, but it can change any job, and revoke users. Repeatable."),
+  REVOKE("--revoke NAME", "Shut a user out, at once. The user's jobs go on. Repeatable."),
+  RESTORE("--restore NAME", "Let all credentials of that name in again. Repeatable."),
 
   NODE_DIR("--dir DIR", "A directory for this process alone."),
   ADVERTISE("--advertise HOST", "How other hosts reach this one, if not at the bound address."),
@@ -87,6 +95,8 @@ enum CliOption {
   WORKER_MEMORY("--memory SIZE", "The most that it may hold, such as 2g. Default: half the RAM."),
   MAX_DISK("--max-disk SIZE", "Count the disk as full when its files hold this much, such as 90g."),
   WORKER_ALLOW_JAVA("--allow-java", "Run the Java code of any client's job, with no sandbox."),
+  SIDE_MEMORY("--side-memory SIZE", "The part of it for small jobs, or 0. Default: up to 1g."),
+  SIDE_PORT("--side-port PORT", "The side process's control port. Default: any free port."),
   WORKER_GIVE_UP("--give-up-after TIME", "End, with 20, after this long with no coordinator."),
   BATCH_KEY("--idempotency-key KEY", "A later start with this key repeats the verdict."),
   TOTAL_THREADS("--total-threads N", "How many the workers will have, to cut enough shards."),

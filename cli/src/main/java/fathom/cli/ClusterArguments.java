@@ -2,6 +2,7 @@ package fathom.cli;
 
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
+import fathom.protocol.api.Scheduling;
 import fathom.protocol.api.Submission;
 import fathom.report.text.TextFormat;
 import fathom.runner.remote.ClusterClient;
@@ -88,6 +89,26 @@ final class ClusterArguments {
           "%s needs a host with no port, not '%s'".formatted(option.flag, text));
     }
     return text;
+  }
+
+  static int priority(ParsedArguments arguments) throws UsageException {
+    return (int)
+        arguments.number(CliOption.PRIORITY, -Scheduling.MAX_PRIORITY, Scheduling.MAX_PRIORITY, 0);
+  }
+
+  static Scheduling scheduling(ParsedArguments arguments, int minWorkers) throws UsageException {
+    int maxWorkers = arguments.count(CliOption.MAX_WORKERS, Integer.MAX_VALUE, 0);
+    if (maxWorkers != 0 && maxWorkers < minWorkers) {
+      throw new UsageException("--max-workers cannot be less than --min-workers");
+    }
+    try {
+      return new Scheduling(
+          priority(arguments),
+          arguments.text(CliOption.LABEL),
+          maxWorkers == 0 ? null : maxWorkers);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** The value of {@code --idempotency-key}. */

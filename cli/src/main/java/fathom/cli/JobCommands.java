@@ -3,6 +3,7 @@ package fathom.cli;
 import fathom.protocol.Job;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Scheduling;
 import fathom.protocol.api.Submission;
 import fathom.runner.ModelOptions;
 import fathom.runner.OutputOptions;
@@ -22,6 +23,7 @@ final class JobCommands {
   static int submit(ParsedArguments arguments)
       throws UsageException, IOException, InterruptedException {
     int minWorkers = arguments.count(CliOption.MIN_WORKERS, Submission.MAX_WORKERS, 1);
+    Scheduling scheduling = ClusterArguments.scheduling(arguments, minWorkers);
     String key =
         Objects.requireNonNullElse(ClusterArguments.key(arguments), UUID.randomUUID().toString());
     // The same key must make the same submission, so it decides a seed that is not given.
@@ -29,7 +31,7 @@ final class JobCommands {
     // Standard output is for the job's id alone.
     return new JobView(
             ClusterArguments.client(arguments), CheckArguments.output(arguments), System.err)
-        .submit(model, minWorkers, key, arguments.has(CliOption.WAIT));
+        .submit(model, minWorkers, scheduling, key, arguments.has(CliOption.WAIT));
   }
 
   static int list(ParsedArguments arguments) throws UsageException, IOException {

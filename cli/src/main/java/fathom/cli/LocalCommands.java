@@ -12,7 +12,6 @@ import fathom.runner.StopSignals;
 import fathom.runner.check.ConsoleCheck;
 import fathom.runner.check.RunOptions;
 import fathom.runner.check.SavedTraceCheck;
-import fathom.runner.remote.CertificateAuthority;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.suite.SuiteFileException;
 import fathom.runner.suite.SuiteRun;
@@ -96,12 +95,15 @@ final class LocalCommands {
     if (isLocal && arguments.hasAny(OptionGroup.CLIENT)) {
       throw new UsageException("--nodes, --threads and --memory are not for a cluster");
     }
+    int priority = ClusterArguments.priority(arguments);
     ClusterClient client =
         !isLocal && ClusterArguments.namesCluster(arguments)
             ? ClusterArguments.client(arguments)
             : null;
     try {
-      return new SuiteRun(options, client).run(file, junit) ? 0 : UNEXPECTED_RESULT_EXIT_CODE;
+      return new SuiteRun(options, client, priority).run(file, junit)
+          ? 0
+          : UNEXPECTED_RESULT_EXIT_CODE;
     } catch (SuiteFileException mistake) {
       System.err.println(TextFormat.line(String.valueOf(mistake.getMessage())));
       return UsageException.EXIT_CODE;
@@ -153,11 +155,7 @@ final class LocalCommands {
     return list(written);
   }
 
-  static int credentials(ParsedArguments arguments) throws UsageException, IOException {
-    return list(CertificateAuthority.create(Path.of(arguments.operand("directory"))));
-  }
-
-  private static int list(Iterable<Path> written) {
+  static int list(Iterable<Path> written) {
     written.forEach(file -> System.out.println("Wrote " + TextFormat.line(file.toString())));
     return 0;
   }

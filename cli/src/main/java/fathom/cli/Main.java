@@ -95,7 +95,8 @@ public final class Main {
       case VALIDATE -> LocalCommands.validate(arguments);
       case REPLAY -> LocalCommands.replay(arguments);
       case TRANSLATE -> LocalCommands.translate(arguments);
-      case CREDENTIALS -> LocalCommands.credentials(arguments);
+      case CREDENTIALS -> UserCommands.credentials(arguments);
+      case USERS -> UserCommands.users(arguments);
       case COORDINATOR -> NodeCommands.coordinator(arguments);
       case WORKER -> NodeCommands.worker(arguments);
       case BATCH -> NodeCommands.batch(arguments);

@@ -38,10 +38,21 @@ final class NodeCommands {
       throws UsageException, IOException, InterruptedException {
     arguments.requireNoOperand();
     NodeConfig node = ClusterArguments.node(arguments, CertificateRole.WORKER);
+    String side = arguments.text(CliOption.SIDE_MEMORY);
+    // The start script has read it, and has left no slice if it could not.
+    if (side != null
+        && !side.matches("0+[kKmMgGtT]?")
+        && LaunchSettings.current().sideBytes() == 0) {
+      throw new UsageException(
+          "--side-memory needs 0, or a size of at least 256m that leaves as much of --memory, not '"
+              + side
+              + "'");
+    }
     var settings =
         new StandingWorker.Settings(
             ClusterArguments.host(arguments, CliOption.WORKER_LISTEN),
             arguments.count(CliOption.EXCHANGE_PORT, ClusterArguments.MAX_PORT, 0),
+            arguments.count(CliOption.SIDE_PORT, ClusterArguments.MAX_PORT, 0),
             arguments.count(
                 CliOption.WORKER_THREADS,
                 CheckArguments.MAX_THREADS,

@@ -1,6 +1,7 @@
 package fathom.cli;
 
 import fathom.cli.CliOption.OptionGroup;
+import fathom.runner.Times;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import java.nio.file.Path;
@@ -149,7 +150,11 @@ final class ParsedArguments {
 
   @Nullable Duration time(CliOption option) throws UsageException {
     String text = text(option);
-    return text == null ? null : Times.parse(option.flag, text);
+    try {
+      return text == null ? null : Times.parse(option.flag, text);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** The bytes in an option's size, which is at least so many MiB; 0 if it is not given. */

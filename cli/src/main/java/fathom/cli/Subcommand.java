@@ -1,5 +1,6 @@
 package fathom.cli;
 
+import static fathom.cli.CliOption.ADMIN;
 import static fathom.cli.CliOption.ALLOW_JAVA;
 import static fathom.cli.CliOption.BATCH_GIVE_UP;
 import static fathom.cli.CliOption.BATCH_KEY;
@@ -20,12 +21,14 @@ import static fathom.cli.CliOption.IGNORE_JAVA;
 import static fathom.cli.CliOption.JSON;
 import static fathom.cli.CliOption.JUNIT;
 import static fathom.cli.CliOption.KEY;
+import static fathom.cli.CliOption.LABEL;
 import static fathom.cli.CliOption.LIB;
 import static fathom.cli.CliOption.LOG_ENV;
 import static fathom.cli.CliOption.LOG_MEMORY;
 import static fathom.cli.CliOption.LOG_STATES;
 import static fathom.cli.CliOption.LOG_THREADS;
 import static fathom.cli.CliOption.MAX_DISK;
+import static fathom.cli.CliOption.MAX_WORKERS;
 import static fathom.cli.CliOption.MEMORY;
 import static fathom.cli.CliOption.MIN_WORKERS;
 import static fathom.cli.CliOption.NODES;
@@ -41,12 +44,17 @@ import static fathom.cli.CliOption.OptionGroup.RUN;
 import static fathom.cli.CliOption.OptionGroup.SAMPLING;
 import static fathom.cli.CliOption.OptionGroup.SPEC;
 import static fathom.cli.CliOption.PICK;
+import static fathom.cli.CliOption.PRIORITY;
 import static fathom.cli.CliOption.PROJECT;
 import static fathom.cli.CliOption.REACH;
 import static fathom.cli.CliOption.REDUCE;
+import static fathom.cli.CliOption.RESTORE;
 import static fathom.cli.CliOption.RESUME_DEPTH;
 import static fathom.cli.CliOption.RESUME_TIME;
+import static fathom.cli.CliOption.REVOKE;
 import static fathom.cli.CliOption.SEED;
+import static fathom.cli.CliOption.SIDE_MEMORY;
+import static fathom.cli.CliOption.SIDE_PORT;
 import static fathom.cli.CliOption.SIMULATION_DEPTH;
 import static fathom.cli.CliOption.SIMULATION_SEED;
 import static fathom.cli.CliOption.SIMULATION_TIME;
@@ -55,6 +63,7 @@ import static fathom.cli.CliOption.TERMINATION_LOG;
 import static fathom.cli.CliOption.TLC_CONFIG;
 import static fathom.cli.CliOption.TLC_DUMP_TRACE;
 import static fathom.cli.CliOption.TOTAL_THREADS;
+import static fathom.cli.CliOption.USER;
 import static fathom.cli.CliOption.WAIT;
 import static fathom.cli.CliOption.WORKER_ALLOW_JAVA;
 import static fathom.cli.CliOption.WORKER_GIVE_UP;
@@ -123,7 +132,7 @@ enum Subcommand {
           - {config: Lock.cfg, sweep: {MaxToken: [2, 5]}, expect: pass}
           - {config: Lock.cfg, constants: {Fenced: FALSE}, expect: NoStaleWrite, after: Write}""",
       MACHINE.with(JUNIT),
-      CLIENT),
+      CLIENT.with(PRIORITY)),
   VALIDATE(
       "SPEC.tla LOG... [OPTION...]",
       "Check logs against a trace spec, and say why one is rejected.",
@@ -161,16 +170,24 @@ enum Subcommand {
       "Translate a module's PlusCal algorithm, in place.",
       "The former text is kept as SPEC.old, and a config is written if there is none."),
   CREDENTIALS(
-      "DIR",
-      "Make a standing cluster's credentials, for mutual TLS.",
+      "DIR [OPTION...]",
+      "Make a standing cluster's credentials, for mutual TLS, or add users to them.",
       """
       DIR/coordinator.pem   for the coordinator
       DIR/worker.pem        for every worker
-      DIR/client.pem        for everyone who submits or watches jobs
-      DIR/authority.pem     public; other HTTP clients check the coordinator by it"""),
+      DIR/client.pem        for whoever runs the cluster: it can change any job, and add users
+      DIR/authority.pem     public; other HTTP clients check the coordinator by it
+
+      A user can be added at any time, where DIR has client.pem. The cluster need not be told.""",
+      OptionGroup.of("Users", USER, ADMIN)),
+  USERS(
+      "--cluster URL [OPTION...]",
+      "List a cluster's users, shut one out, or let one in again.",
+      "",
+      CLIENT.with(REVOKE, RESTORE)),
   COORDINATOR(
       "--dir DIR [OPTION...]",
-      "Take a cluster's jobs, and run them one by one on the workers that join.",
+      "Take a cluster's jobs, and divide between them the workers that join.",
       "It prints its URL.",
       COORDINATING),
   WORKER(
@@ -184,6 +201,8 @@ enum Subcommand {
           WORKER_THREADS,
           WORKER_MEMORY,
           MAX_DISK,
+          SIDE_MEMORY,
+          SIDE_PORT,
           DIRECT_READS,
           WORKER_ALLOW_JAVA,
           WORKER_GIVE_UP)),
@@ -193,7 +212,7 @@ enum Subcommand {
       "",
       MODEL,
       SAMPLING,
-      CLIENT.with(MIN_WORKERS, WAIT, KEY, JSON)),
+      CLIENT.with(MIN_WORKERS, MAX_WORKERS, PRIORITY, LABEL, WAIT, KEY, JSON)),
   JOBS("--cluster URL [OPTION...]", "List a cluster's jobs, oldest first.", "", CLIENT.with(JSON)),
   STATUS(
       "[JOB] --cluster URL [OPTION...]",
@@ -212,7 +231,7 @@ enum Subcommand {
       "",
       CLIENT.with(FROM, FROM_KEY),
       OUTPUT),
-  PAUSE("Stop a job at a checkpoint, and free the cluster for the next."),
+  PAUSE("Stop a job at a checkpoint, and free its workers for others."),
   RESUME(
       "Queue a paused, bounded or failed job, to go on from its checkpoint.",
       RESUME_DEPTH,

@@ -1,5 +1,6 @@
 package fathom.coordinator;
 
+import fathom.coordinator.recovery.journal.EpochNumbers;
 import fathom.coordinator.recovery.journal.Journal;
 import fathom.coordinator.round.RunPolicy;
 import fathom.protocol.Job;
@@ -61,6 +62,11 @@ public final class JobDriver {
     journal.expectEntries();
   }
 
+  /** Says that other jobs use the same workers. */
+  public void shareEpochs(EpochNumbers numbers) {
+    journal.shareEpochs(numbers);
+  }
+
   /**
    * Runs the job to its end. Only this thread changes the life cycle, so it reads without the lock.
    *
@@ -113,6 +119,11 @@ public final class JobDriver {
                 ? lifecycle.isStuck() || lifecycle.status().phase() == RunStatus.Phase.LOADING
                 : lifecycle.isOverdue(),
         false);
+  }
+
+  /** Whether the spec's code has long kept the search from a barrier. */
+  public boolean isHung() {
+    return peek(lifecycle::isHung, false);
   }
 
   /** Whether the store holds a checkpoint to go on from. */

@@ -2,7 +2,10 @@ package fathom.coordinator;
 
 import fathom.protocol.control.Report;
 
-/** An input of a job's life cycle. A worker that joins again has a new name. */
+/**
+ * An input of a job's life cycle. A worker that was lost and joins again has a new name. One that
+ * has left may come back under the same name, and then holds nothing of the job.
+ */
 public sealed interface JobEvent {
   /**
    * A worker takes commands from now on.
@@ -20,6 +23,9 @@ public sealed interface JobEvent {
    * @param message a whole sentence for the user, such as "worker 2 has stopped answering"
    */
   record Lost(String worker, String message) implements JobEvent {}
+
+  /** The job shares its cluster, and is to wait for no more than so many workers. */
+  record Allotted(int workers) implements JobEvent {}
 
   /** A worker answered a command. */
   record Reported(String worker, Report report) implements JobEvent {}

@@ -68,6 +68,7 @@ public final class Lifecycle {
   private final ResultBuilder results;
   private final List<AddressedCommand> commands = new ArrayList<>();
   private long leastEpoch;
+  private int minWorkers;
 
   /** The epoch that runs; null between two. */
   private @Nullable Epoch epoch;
@@ -96,6 +97,7 @@ public final class Lifecycle {
     this.policy = policy;
     this.journal = journal;
     this.leastEpoch = leastEpoch;
+    minWorkers = policy.minWorkers();
     this.clockNanos = clockNanos;
     context = new JobContext(policy, journal, clockNanos);
     faults = new FaultHandler(context);
@@ -143,6 +145,8 @@ public final class Lifecycle {
       }
     } else if (event instanceof JobEvent.Lost lost) {
       lose(lost);
+    } else if (event instanceof JobEvent.Allotted allotted) {
+      minWorkers = allotted.workers();
     } else if (event instanceof JobEvent.Cancel) {
       close(EpochExit.Decided.as(Verdict.CANCELLED));
     } else if (event instanceof JobEvent.Stop) {
@@ -328,7 +332,7 @@ public final class Lifecycle {
     boolean hasBegun = cause != null || mode instanceof SearchMode.Unreduced;
     boolean acceptsFewer =
         hasBegun && clockNanos.getAsLong() - waitingSinceNanos >= REPLACEMENT_NANOS;
-    return roster.size() >= (acceptsFewer ? 1 : policy.minWorkers());
+    return roster.size() >= (acceptsFewer ? 1 : minWorkers);
   }
 
   private void startEpoch() throws IOException {
@@ -380,6 +384,11 @@ public final class Lifecycle {
     return epoch != null
         && epoch.runsSpec()
         && clockNanos.getAsLong() - epoch.roundNanos() >= STOP_NANOS;
+  }
+
+  /** Whether it {@link #isStuck} in its search, as opposed to building a trace. */
+  public boolean isHung() {
+    return isStuck() && epoch != null && !epoch.isTracing();
   }
 
   /**
@@ -441,7 +450,7 @@ public final class Lifecycle {
     } else if (!faults.waitReason().isEmpty()) {
       return faults.waitReason();
     }
-    int wanted = cause == null || roster.size() > 0 ? policy.minWorkers() : 1;
+    int wanted = cause == null || roster.size() > 0 ? minWorkers : 1;
     return hasEnoughWorkers() ? "" : roster.size() + " of " + wanted + " workers have joined";
   }
 

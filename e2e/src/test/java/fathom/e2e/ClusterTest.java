@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import fathom.e2e.Fathom.Ended;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.Document;
+import fathom.protocol.api.Scheduling;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.Jobs;
 import fathom.testing.Await;
@@ -62,7 +63,7 @@ class ClusterTest {
   }
 
   @AfterEach
-  void freeTheCluster() throws IOException {
+  void freeTheCluster() throws Exception {
     Jobs.cancelAll(client);
   }
 
@@ -145,11 +146,13 @@ class ClusterTest {
   @Test
   void theQueueOutlivesItsCoordinatorAndAJobThatHangs() throws Exception {
     String ended = Jobs.submit(client, Jobs.job(Jobs.grid(2), 1));
-    String stuck = Jobs.submit(client, Jobs.job(Jobs.STUCK, 2));
+    Jobs.await(client, ended);
+    String stuck = Jobs.submit(client, Jobs.job(Jobs.STUCK, 2).with(new Scheduling(1, null, null)));
+    Jobs.awaitThat(() -> client.status(stuck).progress().depth() == 1);
     String first = Jobs.submit(client, Jobs.job(Jobs.grid(3), 2));
     String second = Jobs.submit(client, Jobs.job(Jobs.grid(4), 2));
     Process watch = hosts.start(List.of(), "watch", List.of("watch", second));
-    Await.until(() -> hosts.log("watch").contains("waiting for job " + stuck + " and 1 more"));
+    Await.until(() -> hosts.log("watch").contains("in place 2 of the queue"));
 
     coordinator.destroyForcibly().waitFor();
     Await.until(() -> hosts.log("watch").contains("out of reach"));
@@ -157,15 +160,14 @@ class ClusterTest {
     assertThat(client.status(ended).verdict()).isEqualTo("ok");
     Jobs.awaitThat(() -> client.status(stuck).progress().depth() == 1);
     Ended waiting = hosts.run("status", first, "--json", "result.json");
-    assertThat(waiting.out()).contains("queued", "waiting for job " + stuck);
+    assertThat(waiting.out()).contains("queued", "in place 1 of the queue");
     assertThat(waiting.result().has("verdict")).isFalse();
     assertThat(waiting.result().at("/job/state").asText()).isEqualTo("queued");
 
     hosts.run("cancel", stuck, "--json", "result.json").assertVerdict("cancelled", 0);
     assertThat(watch.waitFor()).isZero();
     assertThat(hosts.log("watch")).contains("25 distinct");
-    assertThat(hosts.log("c")).containsSubsequence(first + " (M): ok", second + " (M): running");
-    hosts.run("result", first, "--json", "result.json").assertVerdict("ok", 0);
+    hosts.run("watch", first, "--json", "result.json").assertVerdict("ok", 0);
     assertThat(hosts.run("jobs").out()).containsPattern(stuck + " +ended +cancelled");
     assertThat(workers).allMatch(Process::isAlive);
     assertThat(workers).allMatch(worker -> worker.children().findAny().isEmpty());
@@ -173,19 +175,10 @@ class ClusterTest {
 
   @Test
   void aJobThatExhaustsMemoryFailsAlone() throws Exception {
-    String hog =
-        """
-        VARIABLE n
-        INSTANCE Sequences
-        RECURSIVE Doubled(_, _)
-        Doubled(s, k) == IF Len(s) > k THEN s ELSE Doubled(Append(s \\o s, 0), k)
-        Init == n = <<1>>
-        Next == n' = Doubled(n, 1000000000)
-        """;
-    String failing = Jobs.submit(client, Jobs.job(hog, 2));
+    String failing = Jobs.submit(client, Jobs.job(Jobs.HOG, 2));
     String next = Jobs.submit(client, Jobs.job(Jobs.grid(3), 2));
     assertThat(Jobs.await(client, next).progress().distinct()).isEqualTo(16);
-    assertThat(client.status(failing).verdict()).isEqualTo("failed");
+    assertThat(Jobs.await(client, failing).verdict()).isEqualTo("failed");
     assertThat(client.document(failing, Document.SUMMARY)).contains("memory");
   }
 

@@ -16,6 +16,7 @@ import java.security.PrivateKey;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -43,11 +44,14 @@ final class Handshakes {
               .toList();
       PrivateKey key =
           KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(blocks.get(0)));
-      var certificate =
-          (X509Certificate)
-              CertificateFactory.getInstance("X.509")
-                  .generateCertificate(new ByteArrayInputStream(blocks.get(1)));
-      keys = new KeyManager[] {new SingleKeyManager(key, certificate)};
+      List<X509Certificate> chain = new ArrayList<>();
+      for (byte[] block : blocks.subList(1, blocks.size() - 1)) {
+        chain.add(
+            (X509Certificate)
+                CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(block)));
+      }
+      keys = new KeyManager[] {new SingleKeyManager(key, chain.toArray(X509Certificate[]::new))};
     }
     SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);
     context.init(keys, new TrustManager[] {new Credulous()}, null);

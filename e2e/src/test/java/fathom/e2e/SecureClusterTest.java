@@ -56,7 +56,7 @@ class SecureClusterTest {
   @BeforeAll
   void start(@TempDir Path dir) throws Exception {
     hosts = new Hosts(new Fathom(dir));
-    assertThat(hosts.run("credentials", "ours").exitCode()).isZero();
+    assertThat(hosts.run("credentials", "ours", "--user", "ann").exitCode()).isZero();
     CertificateAuthority.create(dir.resolve("theirs"));
     controlPort = Hosts.freePort();
     var config =
@@ -85,7 +85,7 @@ class SecureClusterTest {
   }
 
   @AfterEach
-  void freeTheCluster() throws IOException {
+  void freeTheCluster() throws Exception {
     Jobs.cancelAll(client);
   }
 
@@ -116,12 +116,15 @@ class SecureClusterTest {
     Path worker = hosts.fathom.home.resolve("ours/worker.pem");
     Path theirs = hosts.fathom.home.resolve("theirs/worker.pem");
     Path clients = hosts.fathom.home.resolve("ours/client.pem");
+    Path users = hosts.fathom.home.resolve("ours/ann.pem");
+    assertThat(Handshakes.isRefusedWithin(300, users, coordinator.server().port())).isFalse();
     for (int port : List.of(coordinator.server().port(), controlPort, workerPort, exchangePort)) {
       assertThat(Handshakes.isRefusedWithin(300, worker, port)).isFalse();
       assertThat(Handshakes.isRefusedWithin(20_000, null, port)).isTrue();
       assertThat(Handshakes.isRefusedWithin(20_000, theirs, port)).isTrue();
       if (port != coordinator.server().port()) {
         assertThat(Handshakes.isRefusedWithin(20_000, clients, port)).isTrue();
+        assertThat(Handshakes.isRefusedWithin(20_000, users, port)).isTrue();
       }
       Handshakes.babble(port);
     }
@@ -133,16 +136,20 @@ class SecureClusterTest {
   @Test
   void eachRoleCanDoOnlyItsOwnPart() throws Exception {
     var applicant =
-        new JoinRequest("w", Version.number(), Engine.current().digest(), "127.0.0.1", 1);
+        new JoinRequest(
+            "w", Version.number(), Engine.current().digest(), "127.0.0.1", 1, null, false);
     new OpenApi(connection("ours", CertificateRole.CLIENT))
         .call(403, "POST /v1/workers", "", applicant);
     var asWorker = new OpenApi(connection("ours", CertificateRole.WORKER));
     asWorker.call(403, "POST /v1/jobs", "", Jobs.job(Jobs.ENDLESS, 1));
     assertThat(
             asWorker.call(
-                409, "POST /v1/workers", "", new JoinRequest("w", "0.0.1", "", "127.0.0.1", 1)))
+                409,
+                "POST /v1/workers",
+                "",
+                new JoinRequest("w", "0.0.1", "", "127.0.0.1", 1, null, false)))
         .contains("Fathom 0.0.1", "Fathom " + Version.number());
-    var rebuilt = new JoinRequest("w", Version.number(), "0123abcd", "127.0.0.1", 1);
+    var rebuilt = new JoinRequest("w", Version.number(), "0123abcd", "127.0.0.1", 1, null, false);
     assertThat(asWorker.call(409, "POST /v1/workers", "", rebuilt))
         .contains("engine 0123abcd", "engine " + Engine.current().digest());
     assertThatThrownBy(() -> new ClusterClient(connection("theirs", CertificateRole.CLIENT)).jobs())
@@ -168,6 +175,7 @@ class SecureClusterTest {
             job,
             job + "/result",
             "/v1/workers",
+            "/v1/users",
             "/v1/health",
             "/v1/ready",
             "/v1/openapi.yaml")) {
@@ -175,6 +183,8 @@ class SecureClusterTest {
     }
     assertThat(api.call(200, "GET /v1/metrics", id, null))
         .contains("fathom_workers 2.0", "fathom_job_depth{id=\"" + id + "\"}", "process_open_fds");
+    api.call(200, "POST /v1/users/{id}/revoke", "bob", null);
+    api.call(200, "POST /v1/users/{id}/restore", "bob", null);
     api.call(409, "GET " + job + "/summary", id, null);
     api.call(409, "DELETE " + job, id, null);
     api.call(200, "POST " + job + "/pause", id, null);

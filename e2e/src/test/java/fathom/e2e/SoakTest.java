@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.Jobs;
 import fathom.transport.http.ApiConnection;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,20 +24,6 @@ class SoakTest extends CommandTestBase {
   /** By then the JVMs have loaded their classes and touched their young generations. */
   private static final int WARM_JOBS = 50;
 
-  private record Load(long residentMib, long threads, long openFiles) {
-    static Load of(Process process) throws IOException {
-      Path self = Path.of("/proc/" + process.pid());
-      String status = Files.readString(self.resolve("status"));
-      try (Stream<Path> files = Files.list(self.resolve("fd"))) {
-        return new Load(field(status, "VmRSS") >> 10, field(status, "Threads"), files.count());
-      }
-    }
-
-    private static long field(String status, String name) {
-      return Long.parseLong(status.replaceAll("(?s).*" + name + ":\\s+(\\d+).*", "$1"));
-    }
-  }
-
   @Test
   void leaveMemoryThreadsFilesAndDiskFlat() throws Exception {
     try (var hosts = new Hosts(fathom)) {
@@ -47,24 +32,22 @@ class SoakTest extends CommandTestBase {
       List<Process> processes =
           List.of(
               hosts.start("c", "coordinator", "--listen", listen),
-              hosts.start("a", "worker", "--cluster", "http://" + listen),
-              hosts.start("b", "worker", "--cluster", "http://" + listen));
+              hosts.start("a", "worker", "--cluster", "http://" + listen, "--side-memory=0"),
+              hosts.start("b", "worker", "--cluster", "http://" + listen, "--side-memory=0"));
       Jobs.awaitThat(() -> client.workers().workers().size() == 2);
-      List<Load> warm = new ArrayList<>();
+      List<ProcessLoad> warm = new ArrayList<>();
       for (int job = 1; job <= JOBS; job++) {
         int side = 2 + job % 7;
         String id = Jobs.submit(client, Jobs.job(Jobs.grid(side - 1), 2));
         assertThat(Jobs.await(client, id).progress().distinct()).isEqualTo(side * side);
         client.delete(id);
         for (int i = 0; i < processes.size() && job % WARM_JOBS == 0; i++) {
-          Load load = Load.of(processes.get(i));
+          ProcessLoad load = ProcessLoad.of(processes.get(i).toHandle());
           System.out.println("job " + job + ", process " + i + ": " + load);
           if (job == WARM_JOBS) {
             warm.add(load);
           }
-          assertThat(load.residentMib()).isLessThan(warm.get(i).residentMib() + 48);
-          assertThat(load.threads()).isLessThan(warm.get(i).threads() + 8);
-          assertThat(load.openFiles()).isLessThan(warm.get(i).openFiles() + 8);
+          load.assertLevelWith(warm.get(i));
         }
       }
       assertThat(hosts.log("a") + hosts.log("b")).doesNotContain("afresh");

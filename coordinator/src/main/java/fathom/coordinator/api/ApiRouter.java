@@ -5,16 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.ErrorBody;
 import fathom.protocol.api.Json;
-import fathom.transport.tls.CertificateRole;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -28,6 +25,7 @@ final class ApiRouter extends Handler.Abstract {
       Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[[0:]+1]", Pattern.CASE_INSENSITIVE);
 
   private final List<Route> routes;
+  private final AccessControl access;
   private final @Nullable String localName;
 
   /**
@@ -35,8 +33,9 @@ final class ApiRouter extends Handler.Abstract {
    *
    * @param localName the server's own name, if being on loopback is all that guards it
    */
-  ApiRouter(List<Route> routes, @Nullable String localName) {
+  ApiRouter(List<Route> routes, AccessControl access, @Nullable String localName) {
     this.routes = routes;
+    this.access = access;
     this.localName = localName;
   }
 
@@ -82,7 +81,7 @@ final class ApiRouter extends Handler.Abstract {
     for (Route route : routes) {
       Matcher match = route.pattern().matcher(path);
       if (match.matches() && route.method().equals(request.getMethod())) {
-        checkRole(request, route);
+        access.admit(request, route);
         route.action().take(new HttpCall(request, response, match));
         return;
       } else if (match.matches()) {
@@ -95,23 +94,6 @@ final class ApiRouter extends Handler.Abstract {
     response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", allowed));
     throw new ApiException(
         ApiException.WRONG_METHOD, path + " takes " + String.join(" or ", allowed));
-  }
-
-  /** Goes by the connection, since a request can claim any scheme. */
-  private static void checkRole(Request request, Route route) throws ApiException {
-    EndPoint.SslSessionData session =
-        request.getConnectionMetaData().getConnection().getEndPoint().getSslSessionData();
-    try {
-      CertificateRole role =
-          session == null ? null : CertificateRole.of(session.peerCertificates()[0]);
-      if (role != null && !route.roles().contains(role)) {
-        throw new CertificateException(
-            "a %s's credentials cannot %s %s"
-                .formatted(role.word(), route.method(), route.template()));
-      }
-    } catch (CertificateException e) {
-      throw new ApiException(ApiException.FORBIDDEN, String.valueOf(e.getMessage()));
-    }
   }
 
   /** Answers a request that Jetty could not read. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.coordinator.jobs.JobQueue;
 import fathom.coordinator.jobs.JobStore;
-import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
 import fathom.transport.Endpoint;
 import fathom.transport.tls.CertificateRole;
@@ -45,9 +44,16 @@ public final class ApiServer implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
 
   /** Starts to serve. */
-  public ApiServer(Endpoint endpoint, JobQueue queue, JobStore stores, WorkerRegistry registry)
+  public ApiServer(
+      Endpoint endpoint,
+      JobQueue queue,
+      JobStore stores,
+      WorkerRegistry registry,
+      RevokedUsers revoked)
       throws IOException {
-    routes.addAll(new JobRoutes(queue, stores, registry).routes());
+    var access = new AccessControl(revoked);
+    routes.addAll(new JobRoutes(queue, stores, registry, access).routes());
+    routes.addAll(new UserRoutes(access).routes());
     routes.addAll(new CheckpointRelay(queue, stores).routes());
     routes.addAll(clusterRoutes(queue, registry));
     var threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
@@ -61,7 +67,8 @@ public final class ApiServer implements AutoCloseable {
     try {
       boolean isLocal = InetAddress.getByName(endpoint.host()).isLoopbackAddress();
       server.setHandler(
-          new ApiRouter(routes, isLocal && endpoint.tls() == null ? endpoint.host() : null));
+          new ApiRouter(
+              routes, access, isLocal && endpoint.tls() == null ? endpoint.host() : null));
       server.start();
     } catch (Exception e) {
       throw endpoint.cannotListen(e);
@@ -86,7 +93,7 @@ public final class ApiServer implements AutoCloseable {
         Route.of(
             "GET",
             "/v1/workers",
-            call -> call.reply(200, new JoinRequest.Listing(registry.workers())),
+            call -> call.reply(200, new WorkerLoads(queue).list(registry)),
             CertificateRole.CLIENT),
         Route.of("GET", "/v1/health", health, anyone),
         Route.of("GET", "/v1/ready", readiness, anyone),

@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /**
- * Reads and writes the running job's checkpoint files for workers that cannot see their directory.
+ * Reads and writes the running jobs' checkpoint files for workers that cannot see their directory.
  *
  * <p>A worker keeps each file of a checkpoint open until it has written them all, which takes as
  * long as the job is large. So an upload may be silent for as long as its epoch lasts. A download

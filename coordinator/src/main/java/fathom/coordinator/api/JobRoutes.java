@@ -24,12 +24,14 @@ final class JobRoutes {
   private final JobQueue queue;
   private final JobStore stores;
   private final WorkerRegistry registry;
+  private final AccessControl access;
   private final Semaphore watchers = new Semaphore(MAX_WATCHERS);
 
-  JobRoutes(JobQueue queue, JobStore stores, WorkerRegistry registry) {
+  JobRoutes(JobQueue queue, JobStore stores, WorkerRegistry registry, AccessControl access) {
     this.queue = queue;
     this.stores = stores;
     this.registry = registry;
+    this.access = access;
   }
 
   List<Route> routes() {
@@ -45,9 +47,10 @@ final class JobRoutes {
                 route("GET", job, call -> call.reply(200, queue.status(call.id()))),
                 route("DELETE", job, this::delete),
                 route("GET", job + "/events", this::watch),
-                route("POST", job + "/pause", call -> call.reply(200, queue.pause(call.id()))),
+                route("POST", job + "/pause", call -> call.reply(200, queue.pause(ownId(call)))),
                 route("POST", job + "/resume", this::resume),
-                route("POST", job + "/cancel", call -> call.reply(200, queue.cancel(call.id())))));
+                route(
+                    "POST", job + "/cancel", call -> call.reply(200, queue.cancel(ownId(call))))));
     for (Document document : Document.values()) {
       routes.add(
           route(
@@ -62,24 +65,31 @@ final class JobRoutes {
     return Route.of(method, template, action, CertificateRole.CLIENT);
   }
 
+  /** The id of the job that a call would change, if the caller may do that. */
+  private String ownId(HttpCall call) throws ApiException {
+    access.requireControl(call.request(), queue.status(call.id()));
+    return call.id();
+  }
+
   private void submit(HttpCall call) throws IOException {
     Submission submission = call.body(Submission.class);
     String key = call.header("Idempotency-Key");
     if (key != null && !Submission.KEY.matcher(key).matches()) {
       throw new ApiException(ApiException.MALFORMED, Submission.BAD_KEY);
     }
-    JobQueue.Accepted accepted = queue.submit(submission, key, registry.threads());
+    String owner = access.userOf(call.request()).name();
+    JobQueue.Accepted accepted = queue.submit(submission, owner, key, registry.threads());
     call.response().getHeaders().put("Location", "/v1/jobs/" + accepted.job().id());
     call.reply(accepted.isNew() ? 201 : 200, accepted.job());
   }
 
   private void resume(HttpCall call) throws IOException {
     Bounds bounds = call.hasBody() ? call.body(Bounds.class) : Bounds.NONE;
-    call.reply(200, queue.resume(call.id(), bounds));
+    call.reply(200, queue.resume(ownId(call), bounds));
   }
 
   private void delete(HttpCall call) throws IOException {
-    stores.delete(call.id());
+    stores.delete(ownId(call));
     call.response().setStatus(204);
   }
 
@@ -100,6 +110,8 @@ final class JobRoutes {
   private void stream(HttpCall call, int seen) throws IOException, InterruptedException {
     call.begin(200, "text/event-stream");
     for (int lines = seen; ; queue.awaitChange(call.id(), EVENT_MILLIS)) {
+      // This ends the stream of a user who has been revoked since it began.
+      access.userOf(call.request());
       JobStatus status = queue.status(call.id());
       var events = new StringBuilder();
       for (String line : queue.printed(call.id(), lines)) {

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /** Prometheus metrics. Only a running job has series of its own, so their number stays small. */
 final class Metrics {
@@ -64,7 +63,8 @@ final class Metrics {
     gauge(
         "job_" + name,
         help,
-        out -> running().forEach(job -> out.call(value.applyAsDouble(job.progress()), job.id())),
+        out ->
+            queue.running().forEach(job -> out.call(value.applyAsDouble(job.progress()), job.id())),
         "id");
   }
 
@@ -73,14 +73,10 @@ final class Metrics {
         "worker_" + name,
         help,
         out ->
-            running()
-                .flatMap(job -> job.progress().workers().stream())
+            new WorkerLoads(queue)
+                .all()
                 .forEach(worker -> out.call(value.applyAsDouble(worker), worker.name())),
         "worker");
-  }
-
-  private Stream<JobStatus> running() {
-    return queue.list().stream().filter(job -> queue.isRunning(job.id()));
   }
 
   private void gauge(

@@ -1,6 +1,7 @@
 package fathom.coordinator.api;
 
 import fathom.coordinator.cluster.ClusterTransport;
+import fathom.coordinator.jobs.JobRunner;
 import fathom.protocol.Engine;
 import fathom.protocol.api.Admission;
 import fathom.protocol.api.ApiException;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -29,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  * after a pause that must be longer than any garbage collection. It does notice the stalls and
  * partitions that leave this request open.
  */
-public final class WorkerRegistry {
+public final class WorkerRegistry implements JobRunner.Members {
   private static final long HEARTBEAT_MILLIS = 250;
+
+  /** A worker is asked for its side process again and again, in case that has been killed. */
+  private static final int HEARTBEATS_PER_REMINDER = 20;
 
   /** Generous, since many JVMs may have to start on few cores. */
   private static final Duration JOIN_TIMEOUT = Duration.ofMinutes(2);
@@ -47,9 +52,11 @@ public final class WorkerRegistry {
   private final Duration suspectAfter;
   private final Consumer<String> log;
   private final Map<String, JoinRequest> admitted = new ConcurrentHashMap<>();
+  private final Set<String> askedForSides = ConcurrentHashMap.newKeySet();
   private final Semaphore dismissals = new Semaphore(0);
   private volatile @Nullable ClusterTransport transport;
   private volatile boolean isOver;
+  private volatile boolean usesSides = true;
 
   public WorkerRegistry(String version, Duration suspectAfter, Consumer<String> log) {
     this.version = version;
@@ -60,6 +67,23 @@ public final class WorkerRegistry {
   /** Begins to admit workers. */
   public void open(ClusterTransport started) {
     transport = started;
+  }
+
+  /** Says that there will be only one job, which has no use for side processes. */
+  public void forgoSides() {
+    usesSides = false;
+  }
+
+  @Override
+  public @Nullable JoinRequest find(String worker) {
+    return admitted.get(worker);
+  }
+
+  @Override
+  public void askForSide(String worker) {
+    if (usesSides) {
+      askedForSides.add(worker);
+    }
   }
 
   public boolean hasWorkers() {
@@ -103,9 +127,19 @@ public final class WorkerRegistry {
     return started;
   }
 
+  /** The workers that have joined, without their side processes. */
   List<JoinRequest> workers() {
+    return members(false);
+  }
+
+  List<JoinRequest> sides() {
+    return members(true);
+  }
+
+  private List<JoinRequest> members(boolean areSides) {
     ClusterTransport started = transport;
     return admitted.values().stream()
+        .filter(worker -> worker.isSide() == areSides)
         .filter(worker -> started != null && started.has(worker.name()))
         .sorted(Comparator.comparing(JoinRequest::name))
         .toList();
@@ -131,8 +165,7 @@ public final class WorkerRegistry {
     admit(worker);
     try {
       call.begin(200, "application/x-ndjson");
-      var admission = new Admission(started.contact(), suspectAfter.toMillis(), null, false);
-      call.send(Json.write(admission) + "\n");
+      call.send(Json.write(Admission.granted(started.contact(), suspectAfter)) + "\n");
       holdOpen(call, worker, started);
       if (isOver) {
         dismiss(call);
@@ -141,6 +174,7 @@ public final class WorkerRegistry {
       started.lose(
           worker.name(), worker.name() + " has ended, run out of memory, or lost its connection");
       admitted.remove(worker.name());
+      askedForSides.remove(worker.name());
       if (!isOver) {
         log.accept(worker.name() + " is gone");
       }
@@ -158,7 +192,8 @@ public final class WorkerRegistry {
                 .formatted(worker.host(), other.host()));
       }
     }
-    if (admitted.size() >= Submission.MAX_WORKERS) {
+    long alike = admitted.values().stream().filter(it -> it.isSide() == worker.isSide()).count();
+    if (alike >= Submission.MAX_WORKERS) {
       throw new ApiException(
           ApiException.UNAVAILABLE, "the cluster has all the workers that it can use");
     }
@@ -191,7 +226,11 @@ public final class WorkerRegistry {
     if (!isOver) {
       log.accept(worker.name() + " has joined from " + worker.host());
     }
+    int beats = 0;
     while (!isOver && started.has(worker.name())) {
+      if (askedForSides.contains(worker.name()) && beats++ % HEARTBEATS_PER_REMINDER == 0) {
+        call.send(Json.write(Admission.START_SIDE) + "\n");
+      }
       sendHeartbeat(call);
     }
   }

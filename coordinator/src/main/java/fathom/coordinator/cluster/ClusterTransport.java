@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -23,16 +22,11 @@ import org.apache.pekko.actor.typed.ActorRefResolver;
 import org.apache.pekko.actor.typed.ActorSystem;
 
 /**
- * Workers in other processes. They serve one job at a time: the first from the start, and each
- * later one from {@link #beginJob} to {@link #endJob}. Any thread may use this class.
+ * Workers in other processes. Their events go to one reader: a job that has them all, or a standing
+ * cluster's scheduler. Any thread may use this class.
  */
 public final class ClusterTransport implements WorkerTransport, AutoCloseable {
   private static final long RESEND_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
-
-  /** How long a worker has to drop a job that has ended. */
-  private static final Duration FINISH_TIME = Duration.ofSeconds(5);
-
-  private static final long FINISH_POLL_MILLIS = 10;
 
   /** Each worker has one report under way, which bounds the queue. */
   private final BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
@@ -40,7 +34,6 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
   private final Map<String, WorkerLink> links = new LinkedHashMap<>();
   private final ControlCodec codec = new ControlCodec();
   private final ActorSystem<ActorInput> system;
-  private boolean hasJob = true;
   private long checkedNanos = System.nanoTime();
 
   /** Starts a cluster whose only member is the coordinator. */
@@ -68,38 +61,12 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     return links.containsKey(worker);
   }
 
-  /** Begins a job. Events of the job before are dropped. */
-  public synchronized void beginJob() {
-    events.clear();
-    hasJob = true;
-    links.forEach((name, link) -> events.add(new JobEvent.Joined(name, link.peer.exchange())));
-  }
-
-  /**
-   * Ends a job. A worker that is slow to answer its last command may never do so, and is dismissed.
-   *
-   * @param dismissesAll whether no worker can be trusted with another job
-   */
-  public synchronized void endJob(boolean dismissesAll) throws InterruptedException {
-    hasJob = false;
-    events.clear();
-    while (!dismissesAll
-        && links.values().stream().anyMatch(link -> link.isBusyWithin(FINISH_TIME))) {
-      wait(FINISH_POLL_MILLIS);
-    }
-    for (WorkerLink link : List.copyOf(links.values())) {
-      if (dismissesAll || link.isBusy() || link.isLeaving) {
-        lose(link.peer.worker(), "");
-      }
-    }
-  }
-
-  /** Removes a worker, and tells the job why. One that is gone already is ignored. */
+  /** Removes a worker, and tells the reader why. One that is gone already is ignored. */
   public synchronized void lose(String worker, String message) {
     WorkerLink link = links.remove(worker);
     if (link != null) {
       system.tell(new Membership.Evict(link.peer.node()));
-      publish(new JobEvent.Lost(worker, message));
+      events.add(new JobEvent.Lost(worker, message));
     }
   }
 
@@ -108,7 +75,7 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
     if (event instanceof JobEvent.Lost lost && has(lost.worker())) {
       lose(lost.worker(), lost.message());
     } else {
-      publish(event);
+      events.add(event);
     }
   }
 
@@ -139,7 +106,7 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
       onPart(part);
     } else if (input instanceof Membership.Joined joined) {
       links.put(joined.worker(), new WorkerLink(joined, codec));
-      publish(new JobEvent.Joined(joined.worker(), joined.exchange()));
+      events.add(new JobEvent.Joined(joined.worker(), joined.exchange()));
     } else if (input instanceof Membership.Gone gone) {
       lose(gone.worker(), gone.message());
     } else if (input instanceof ControlMessage.Leave leave) {
@@ -154,7 +121,7 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
       return;
     }
     try {
-      link.receive(part).ifPresent(report -> publish(new JobEvent.Reported(worker, report)));
+      link.receive(part).ifPresent(report -> events.add(new JobEvent.Reported(worker, report)));
     } catch (UncheckedIOException e) {
       lose(worker, worker + " sent a report that cannot be read");
     }
@@ -169,17 +136,7 @@ public final class ClusterTransport implements WorkerTransport, AutoCloseable {
       return;
     }
     link.isLeaving = true;
-    if (hasJob) {
-      publish(new JobEvent.Leaving(worker));
-    } else {
-      lose(worker, "");
-    }
-  }
-
-  private void publish(JobEvent event) {
-    if (hasJob) {
-      events.add(event);
-    }
+    events.add(new JobEvent.Leaving(worker));
   }
 
   @Override

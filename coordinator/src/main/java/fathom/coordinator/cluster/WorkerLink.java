@@ -5,7 +5,6 @@ import fathom.protocol.control.Report;
 import fathom.transport.pekko.ControlCodec;
 import fathom.transport.pekko.ControlMessage;
 import fathom.transport.pekko.MessageAssembler;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +29,6 @@ final class WorkerLink {
   private final MessageAssembler assembler = new MessageAssembler();
   private long sequence;
   private List<ControlMessage.Part> unanswered = List.of();
-  private long firstSentNanos;
   private long sentNanos;
   private boolean isFinishing;
 
@@ -41,7 +39,6 @@ final class WorkerLink {
 
   void send(Command command) {
     unanswered = codec.encode(peer.worker(), ++sequence, command);
-    firstSentNanos = System.nanoTime();
     isFinishing = command instanceof Command.Finish;
     transmit();
   }
@@ -66,13 +63,8 @@ final class WorkerLink {
     return report;
   }
 
-  boolean isBusy() {
+  private boolean isBusy() {
     return !unanswered.isEmpty();
-  }
-
-  /** Whether the worker is busy with a command that it got less than this long ago. */
-  boolean isBusyWithin(Duration time) {
-    return isBusy() && System.nanoTime() - firstSentNanos < time.toNanos();
   }
 
   /** Whether the worker has answered the command that ends its part in a job. */

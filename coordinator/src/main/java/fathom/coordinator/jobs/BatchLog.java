@@ -11,6 +11,7 @@ import fathom.protocol.Engine;
 import fathom.protocol.Job;
 import fathom.protocol.Verdict;
 import fathom.protocol.api.Document;
+import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
 import fathom.protocol.api.Submission;
 import fathom.storage.AppendOnlyLog;
@@ -75,10 +76,6 @@ public final class BatchLog {
           && Objects.equals(submission.simulation(), other.simulation())
           && (other.simulation() == null || submission.bounds().equals(other.bounds()))
           && JobDiff.between(jobOf(submission), jobOf(other)).isEmpty();
-    }
-
-    private Job jobOf(Submission of) {
-      return JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, of).job(of);
     }
 
     public Entry ended(Ending how) {
@@ -148,8 +145,9 @@ public final class BatchLog {
       try (Store own = Stores.at(store.location().replaceAll("/$", "") + "/" + job)) {
         JournalContents history = Journal.read(own);
         Job saved = history.job();
-        Job wanted = JobRecord.of(job, 0, null, Job.DEFAULT_SHARDS, submission).job(submission);
-        if (saved != null && history.depth() > 0 && JobDiff.between(saved, wanted).isEmpty()) {
+        if (saved != null
+            && history.depth() > 0
+            && JobDiff.between(saved, jobOf(submission)).isEmpty()) {
           return job;
         }
       } catch (ResumeRefusedException ofAnotherFormat) {
@@ -157,6 +155,10 @@ public final class BatchLog {
       }
     }
     return null;
+  }
+
+  private static Job jobOf(Submission of) {
+    return JobRecord.of("", 0, null, Job.DEFAULT_SHARDS, of, JobStatus.DEFAULT_OWNER).job(of);
   }
 
   private Entry read(long number) throws IOException {

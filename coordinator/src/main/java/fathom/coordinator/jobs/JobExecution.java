@@ -5,7 +5,9 @@ import fathom.coordinator.JobEvent;
 import fathom.coordinator.RunStatus;
 import fathom.coordinator.WorkerTransport;
 import fathom.coordinator.progress.ProgressMeter;
+import fathom.coordinator.recovery.journal.EpochNumbers;
 import fathom.coordinator.round.RunPolicy;
+import fathom.coordinator.sharing.Assignment;
 import fathom.protocol.Job;
 import fathom.protocol.Result;
 import fathom.protocol.api.Document;
@@ -16,6 +18,7 @@ import fathom.protocol.api.Submission;
 import fathom.storage.Store;
 import java.io.IOException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a job on the cluster, from its start or its last checkpoint until it comes to
@@ -31,6 +34,7 @@ final class JobExecution {
   private final JobFiles files;
   private final WorkerTransport transport;
   private final Store store;
+  private final JobClock clock = new JobClock(System::nanoTime);
   private final JobDriver run;
   private final ProgressMeter meter;
   private final double earlierSeconds;
@@ -38,7 +42,7 @@ final class JobExecution {
   private boolean hasUnsavedLines;
 
   JobExecution(
-      JobRecord record, JobFiles files, Store store, WorkerTransport transport, long leastEpoch)
+      JobRecord record, JobFiles files, Store store, WorkerTransport transport, EpochNumbers epochs)
       throws IOException {
     id = record.id();
     submission = files.submission(id);
@@ -59,11 +63,12 @@ final class JobExecution {
             most == null ? null : timeOf(most),
             submission.minWorkers(),
             RunPolicy.Use.RECORD);
-    run = new JobDriver(job, policy, store, transport, leastEpoch);
+    run = new JobDriver(job, policy, store, transport, epochs.least(), clock);
+    run.shareEpochs(epochs);
     if (job.sampling() == null && record.status().progress().depth() > 0) {
       run.expectSavedWork();
     }
-    meter = new ProgressMeter(run::status, job.maxDepth(), System::nanoTime);
+    meter = new ProgressMeter(run::status, job.maxDepth(), clock);
   }
 
   static Duration timeOf(double seconds) {
@@ -114,6 +119,15 @@ final class JobExecution {
     return run.status().phase() == RunStatus.Phase.HELD;
   }
 
+  boolean isHung() {
+    return run.isHung();
+  }
+
+  /** Says whether other jobs have all the workers. One that is ending or held needs its clock. */
+  void setBehindOthers(boolean isBehind) {
+    clock.setStopped(isBehind && run.status().phase() == RunStatus.Phase.WAITING);
+  }
+
   boolean isTakenOver() {
     return run.isTakenOver();
   }
@@ -130,16 +144,24 @@ final class JobExecution {
     return meter.read().after(earlierSeconds);
   }
 
-  /** A job that has yet to get its first workers is, to its user, still in the queue. */
-  JobStatus status(JobRecord record) {
+  /**
+   * A job that has yet to get its first workers, or has given them all to other jobs, is in the
+   * queue to its user.
+   *
+   * @param waiting null if the scheduler has given it workers
+   */
+  JobStatus status(JobRecord record, Assignment.@Nullable Waiting waiting) {
     RunStatus status = run.status();
-    ProgressSnapshot now = progress();
-    boolean isUnstarted =
-        record.state() == JobState.RUNNING
-            && status.phase() == RunStatus.Phase.WAITING
-            && now.depth() == 0;
-    return record
-        .status()
-        .moved(isUnstarted ? JobState.QUEUED : record.state(), ProgressMeter.noteOn(status), now);
+    JobStatus now = record.status().moved(record.state(), ProgressMeter.noteOn(status), progress());
+    if (record.state() != JobState.RUNNING || status.phase() != RunStatus.Phase.WAITING) {
+      return now;
+    } else if (waiting != null && waiting.isBehindOthers()) {
+      return now.queued(waiting.place(), waiting.note());
+    } else if (now.progress().depth() > 0) {
+      return now;
+    }
+    return waiting != null
+        ? now.queued(waiting.place(), now.note())
+        : now.moved(JobState.QUEUED, now.note(), now.progress());
   }
 }

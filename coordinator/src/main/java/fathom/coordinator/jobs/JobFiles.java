@@ -53,7 +53,7 @@ final class JobFiles {
     return records;
   }
 
-  private static Optional<JobRecord> load(Path directory, Consumer<String> log) throws IOException {
+  private Optional<JobRecord> load(Path directory, Consumer<String> log) throws IOException {
     Path file = directory.resolve(RECORD);
     if (Files.notExists(file)) {
       LockedDirectory.deleteTree(directory);
@@ -64,8 +64,8 @@ final class JobFiles {
       String text = Files.readString(file);
       format = Json.read(text, Header.class).format();
       JobRecord record = Json.read(text, JobRecord.class);
-      if (format == JobRecord.FORMAT && directory.endsWith(record.id())) {
-        return Optional.of(record);
+      if (format >= 1 && format <= JobRecord.FORMAT && directory.endsWith(record.id())) {
+        return Optional.of(format == 1 ? upgrade(record) : record);
       }
     } catch (IOException | RuntimeException damaged) {
       // It is logged below, unless the format explains it.
@@ -77,6 +77,16 @@ final class JobFiles {
     }
     log.accept(file + " is damaged, so its job is left out");
     return Optional.empty();
+  }
+
+  /** The file stays as it is until the job next changes. */
+  private JobRecord upgrade(JobRecord old) {
+    try {
+      return old.upgraded(submission(old.id()));
+    } catch (IOException lost) {
+      // Its result can still be read. If it has none, it fails with this cause when it starts.
+      return old;
+    }
   }
 
   private record Header(int format) {}

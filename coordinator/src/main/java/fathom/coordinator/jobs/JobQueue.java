@@ -2,6 +2,7 @@ package fathom.coordinator.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import fathom.coordinator.sharing.Assignment;
 import fathom.model.Problem;
 import fathom.protocol.Engine;
 import fathom.protocol.Job;
@@ -33,13 +34,8 @@ import org.jspecify.annotations.Nullable;
  * it shows. Reading takes no lock, so it never waits for a disk.
  */
 public final class JobQueue {
-  /** How many jobs may wait at once. */
+  /** How many jobs of one owner may wait or run at once. */
   public static final int MAX_WAITING = 1000;
-
-  /** A job that has had the cluster comes before all that have not. */
-  private static final Comparator<JobRecord> ORDER =
-      Comparator.comparing((JobRecord record) -> record.state() == JobState.QUEUED)
-          .thenComparingLong(JobRecord::place);
 
   final JobFiles files;
 
@@ -49,9 +45,11 @@ public final class JobQueue {
   private final Set<String> deleting = ConcurrentHashMap.newKeySet();
   private final SecureRandom random = new SecureRandom();
   private final Object changes = new Object();
-  private volatile @Nullable JobExecution current;
+  private final Map<String, JobExecution> executions = new ConcurrentHashMap<>();
+  private volatile Assignment assignment = Assignment.NONE;
+  private volatile Runnable listener = () -> {};
   private long lastPlace;
-  private boolean isClosed;
+  private volatile boolean isClosed;
   private boolean isSealed;
 
   /** A job, and whether this submission made it. */
@@ -71,15 +69,19 @@ public final class JobQueue {
   }
 
   /**
-   * Accepts a job, unless its key has made one already. A job that another engine has ended does
-   * not count, so that its verdict is never the answer to a new submission.
+   * Accepts a job, unless its owner's key has made one already. A job that another engine has ended
+   * does not count, so that its verdict is never the answer to a new submission.
    *
    * @param threads how many the workers have in all, which decides the number of shards
    */
-  public synchronized Accepted submit(Submission submission, @Nullable String key, int threads)
-      throws IOException {
+  public synchronized Accepted submit(
+      Submission submission, String owner, @Nullable String key, int threads) throws IOException {
     requireUnsealed();
-    for (JobRecord record : records.values()) {
+    List<JobRecord> own =
+        records.values().stream()
+            .filter(it -> it.status().owner().equalsIgnoreCase(owner))
+            .toList();
+    for (JobRecord record : own) {
       if (key != null && key.equals(record.key()) && !record.isOutdated()) {
         if (!files.holds(record, submission)) {
           throw conflict(record, "has this idempotency key, and was a different submission");
@@ -87,15 +89,17 @@ public final class JobQueue {
         return new Accepted(status(record.id()), false);
       }
     }
-    if (waiting().size() >= MAX_WAITING) {
+    if (own.stream().filter(record -> !record.state().isAtRest()).count() >= MAX_WAITING) {
       throw new ApiException(
-          ApiException.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs");
+          ApiException.CONFLICT, "the queue is full, with " + MAX_WAITING + " jobs of " + owner);
     }
     String id;
     do {
       id = HexFormat.of().toHexDigits(random.nextInt());
     } while (files.has(id));
-    add(JobRecord.of(id, lastPlace + 1, key, Job.shardsFor(threads), submission), submission);
+    add(
+        JobRecord.of(id, lastPlace + 1, key, Job.shardsFor(threads), submission, owner),
+        submission);
     return new Accepted(status(id), true);
   }
 
@@ -114,7 +118,8 @@ public final class JobQueue {
   /** Adds the job of a sealed queue, which has run for so many seconds elsewhere. */
   public void assign(String id, Submission submission, int shards, Bounds bounds, double seconds)
       throws IOException {
-    add(JobRecord.of(id, 1, null, shards, submission).continued(bounds, seconds), submission);
+    JobRecord record = JobRecord.of(id, 1, null, shards, submission, JobStatus.DEFAULT_OWNER);
+    add(record.asLarge().continued(bounds, seconds), submission);
   }
 
   synchronized void add(JobRecord record, Submission submission) throws IOException {
@@ -123,40 +128,38 @@ public final class JobQueue {
   }
 
   public JobStatus status(String id) throws ApiException {
-    JobRecord record = record(id);
-    return statusOf(record, record.state().isAtRest() ? List.of() : waiting());
+    return statusOf(record(id));
   }
 
   /** Every job, oldest first. */
   public List<JobStatus> list() {
-    List<String> waiting = waiting();
-    return records().stream().map(record -> statusOf(record, waiting)).toList();
+    return records().stream().map(this::statusOf).toList();
   }
 
-  private JobStatus statusOf(JobRecord record, List<String> waiting) {
+  /** The jobs that have workers. */
+  public List<JobStatus> running() {
+    Set<String> ids = Set.copyOf(assignment.jobs().values());
+    return unfinished().stream().filter(it -> ids.contains(it.id())).map(this::statusOf).toList();
+  }
+
+  private JobStatus statusOf(JobRecord record) {
     JobExecution execution = executionOf(record.id());
+    Assignment.Waiting waiting = assignment.queue().get(record.id());
     JobStatus status = record.status();
-    int ahead = waiting.indexOf(record.id());
     if (record.state().isAtRest()) {
       return status;
     } else if (execution != null) {
-      return execution.status(record);
+      return execution.status(record, waiting);
     }
-    String others = ahead > 1 ? " and " + (ahead - 1) + " more" : "";
-    String note =
-        ahead < 1
-            ? "waiting for the coordinator to start it"
-            : "waiting for job " + waiting.get(0) + others + " to end";
-    return status.moved(record.state(), note, status.progress());
+    return waiting != null
+        ? status.queued(waiting.place(), waiting.note())
+        : status.moved(
+            record.state(), "waiting for the coordinator to start it", status.progress());
   }
 
-  /** The ids of the jobs that want the cluster, in the order in which they get it. */
-  private List<String> waiting() {
-    return records.values().stream()
-        .filter(record -> !record.state().isAtRest())
-        .sorted(ORDER)
-        .map(JobRecord::id)
-        .toList();
+  /** The jobs that want workers. */
+  List<JobRecord> unfinished() {
+    return records.values().stream().filter(record -> !record.state().isAtRest()).toList();
   }
 
   /** Waits until some job changes its state, or the time is up. */
@@ -278,32 +281,26 @@ public final class JobQueue {
     }
   }
 
-  /** Waits for a job and starts to execute it. Returns null once the queue is closed. */
-  synchronized @Nullable JobExecution begin(Opener opener)
-      throws IOException, InterruptedException {
-    while (!isClosed) {
-      List<String> waiting = waiting();
-      if (waiting.isEmpty()) {
-        wait();
-        continue;
-      }
-      JobRecord record = record(waiting.get(0));
-      JobExecution execution;
-      try {
-        execution = opener.open(record);
-      } catch (IOException | RuntimeException | OutOfMemoryError e) {
-        var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
-        concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
-        continue;
-      }
-      if (record.state() == JobState.QUEUED) {
-        save(record.in(JobState.RUNNING));
-      }
-      current = execution;
-      execution.signal(record.state());
-      return execution;
+  /** Starts to execute a job. Returns null if it has come to rest meanwhile, or cannot start. */
+  synchronized @Nullable JobExecution begin(String id, Opener opener) throws IOException {
+    JobRecord record = records.get(id);
+    if (isClosed || record == null || record.state().isAtRest()) {
+      return null;
     }
-    return null;
+    JobExecution execution;
+    try {
+      execution = opener.open(record);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      var problem = new Problem(String.valueOf(e.getMessage()), null, List.of());
+      concludeIdle(record, Result.unsearched(Verdict.FAILED, problem));
+      return null;
+    }
+    if (record.state() == JobState.QUEUED) {
+      save(record.in(JobState.RUNNING));
+    }
+    executions.put(id, execution);
+    execution.signal(record.state());
+    return execution;
   }
 
   /** Ends an execution. A job that only the coordinator's own end has stopped stays as it is. */
@@ -327,7 +324,7 @@ public final class JobQueue {
         save(concluded);
       }
     }
-    current = null;
+    executions.remove(execution.id);
   }
 
   private void concludeIdle(JobRecord record, Result result) throws IOException {
@@ -335,14 +332,49 @@ public final class JobQueue {
     save(record.atRest(result, Engine.current(), record.status().progress()));
   }
 
-  /** Starts no more jobs, and has the running one leave a checkpoint. */
+  /** Starts no more jobs, and has each running one leave a checkpoint. */
   public synchronized void close() {
     isClosed = true;
-    JobExecution execution = current;
-    if (execution != null) {
-      execution.signal(JobState.PAUSING);
+    executions.values().forEach(execution -> execution.signal(JobState.PAUSING));
+    listener.run();
+  }
+
+  boolean isClosed() {
+    return isClosed;
+  }
+
+  /** Has a task run after each change of a job's state, and when the queue is closed. */
+  void onChange(Runnable task) {
+    listener = task;
+  }
+
+  /** Which job has which workers now, and which wait. */
+  public Assignment assignment() {
+    return assignment;
+  }
+
+  void show(Assignment latest) {
+    assignment = latest;
+  }
+
+  boolean isBehindOthers(String id) {
+    Assignment.Waiting waiting = assignment.queue().get(id);
+    return waiting != null && waiting.isBehindOthers();
+  }
+
+  /** Remembers that a running job is large. If the disk refuses, the next call tries again. */
+  void markLarge(String id) {
+    try {
+      if (!record(id).isLarge()) {
+        synchronized (this) {
+          JobRecord large = record(id).asLarge();
+          files.save(large);
+          show(large);
+        }
+      }
+    } catch (IOException e) {
+      // The search matters more than where the job would start after a crash.
     }
-    notifyAll();
   }
 
   /** Whether the job is on the cluster now. */
@@ -375,8 +407,7 @@ public final class JobQueue {
   }
 
   private @Nullable JobExecution executionOf(String id) {
-    JobExecution execution = current;
-    return execution != null && execution.id.equals(id) ? execution : null;
+    return executions.get(id);
   }
 
   private void save(JobRecord record) throws IOException {
@@ -395,7 +426,7 @@ public final class JobQueue {
                 record.status().spec(),
                 requireNonNullElse(verdict, record.state().word()),
                 note == null ? "" : ", " + note));
-    notifyAll();
+    listener.run();
     synchronized (changes) {
       changes.notifyAll();
     }

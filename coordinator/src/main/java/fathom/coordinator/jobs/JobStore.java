@@ -149,8 +149,12 @@ public final class JobStore {
   private Optional<Copy> read(String id, byte[] bytes) {
     try {
       Copy copy = Json.read(new String(bytes, UTF_8), Copy.class);
-      if (copy.record().format() == JobRecord.FORMAT && copy.record().id().equals(id)) {
-        return Optional.of(new Copy(copy.record(), requireNonNull(copy.submission())));
+      Submission submission = requireNonNull(copy.submission());
+      JobRecord record =
+          copy.record().format() == 1 ? copy.record().upgraded(submission) : copy.record();
+      if (record.format() == JobRecord.FORMAT && record.id().equals(id)) {
+        // A copy is made before the job runs, and does not say how large its checkpoint has become.
+        return Optional.of(new Copy(record.asLarge(), submission));
       }
     } catch (IOException | RuntimeException damaged) {
       // It is logged below.

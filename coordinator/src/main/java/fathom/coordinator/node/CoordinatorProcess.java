@@ -3,10 +3,11 @@ package fathom.coordinator.node;
 import static java.util.Objects.requireNonNullElse;
 
 import fathom.coordinator.api.ApiServer;
+import fathom.coordinator.api.RevokedUsers;
 import fathom.coordinator.api.WorkerRegistry;
 import fathom.coordinator.cluster.ClusterTransport;
 import fathom.coordinator.jobs.JobQueue;
-import fathom.coordinator.jobs.JobScheduler;
+import fathom.coordinator.jobs.JobRunner;
 import fathom.coordinator.jobs.JobStore;
 import fathom.report.progress.OperatorLog;
 import fathom.report.text.TextFormat;
@@ -18,13 +19,14 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The process of {@code fathom coordinator}. */
 public final class CoordinatorProcess implements AutoCloseable {
-  /** How long its end waits for the running job's checkpoint. */
+  /** How long its end waits for the running jobs' checkpoints. */
   private static final Duration STOP_TIME = Duration.ofMinutes(5);
 
   private final LockedDirectory lock;
@@ -85,7 +87,16 @@ public final class CoordinatorProcess implements AutoCloseable {
     store = requireNonNullElse(checkpoints, own);
     jobStore = new JobStore(store, keepsCopies, queue, OperatorLog::line);
     registry = new WorkerRegistry(version, suspectAfter, OperatorLog::line);
-    server = new ApiServer(api, queue, jobStore, registry);
+    if (isBatch) {
+      registry.forgoSides();
+    }
+    String home = config.dir().toAbsolutePath().toString();
+    var revoked =
+        new RevokedUsers(
+            checkpoints == null || checkpoints.equals(home)
+                ? List.of(home)
+                : List.of(home, checkpoints));
+    server = new ApiServer(api, queue, jobStore, registry, revoked);
     String scheme = api.tls() == null ? "http" : "https";
     url = scheme + "://" + Endpoint.bracketed(api.advertised()) + ":" + server.port();
   }
@@ -121,7 +132,7 @@ public final class CoordinatorProcess implements AutoCloseable {
       copier.start();
       registry.open(transport);
       OperatorLog.line("the coordinator is ready at " + url);
-      new JobScheduler(queue, jobStore, transport, OperatorLog::line).serve();
+      new JobRunner(queue, jobStore, transport, registry, OperatorLog::line).serve();
       if (transport.hasEnded()) {
         throw new IOException("the coordinator's control channel has failed");
       }
@@ -139,13 +150,13 @@ public final class CoordinatorProcess implements AutoCloseable {
     }
   }
 
-  /** Has the running job leave a checkpoint, from which the next start goes on. */
+  /** Has each running job leave a checkpoint, from which the next start goes on. */
   public void stop() {
     queue.close();
     try {
       if (isServing && !ended.await(STOP_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
         OperatorLog.line(
-            "the running job has left no checkpoint in time, and will go on from its last");
+            "a running job has left no checkpoint in time, and will go on from its last");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -6,6 +6,7 @@ info:
     The API of `fathom coordinator`. Fields may be added to an answer within this version. A
     request with an unknown field is refused, and so is any request with an Origin header. With
     credentials, a client's certificate may call everything but the operations tagged `worker`.
+    Only its owner or an administrator may pause, resume, cancel or delete a job.
 servers:
   - url: http://127.0.0.1:7400
 security:
@@ -19,7 +20,7 @@ paths:
       parameters:
         - name: Idempotency-Key
           in: header
-          description: The same submission with the same key makes no second job, until the first is deleted.
+          description: The same submission with the same key, by the same user, makes no second job, until the first is deleted.
           schema: {type: string, pattern: "^[!-~]{1,255}$"}
       requestBody:
         required: true
@@ -154,7 +155,7 @@ paths:
       - {name: name, in: query, required: true, schema: {type: string}}
     get:
       tags: [worker]
-      summary: Read a part of a file in the running job's checkpoint store.
+      summary: Read a part of a file in a running job's checkpoint store.
       parameters:
         - {name: offset, in: query, schema: {$ref: "#/components/schemas/Count"}}
         - {name: length, in: query, required: true, schema: {$ref: "#/components/schemas/Count"}}
@@ -166,7 +167,7 @@ paths:
         default: {$ref: "#/components/responses/Failure"}
     put:
       tags: [worker]
-      summary: Add a file to the running job's checkpoint store.
+      summary: Add a file to a running job's checkpoint store.
       requestBody:
         content:
           application/octet-stream: {}
@@ -175,7 +176,7 @@ paths:
         default: {$ref: "#/components/responses/Failure"}
   /v1/workers:
     get:
-      summary: List the workers that have joined.
+      summary: List the workers that have joined, with their jobs and their load.
       responses:
         "200":
           description: The workers.
@@ -194,14 +195,35 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Worker"}
+            schema: {$ref: "#/components/schemas/JoinRequest"}
       responses:
         "200":
           description: >-
             A line that says how to reach the control channel, and then empty lines. A line with
-            `isOver` says that the check of `fathom batch` has ended.
+            `isOver` says that the check of `fathom batch` has ended, and one with `wantsSide` asks
+            for the worker's side process.
           content:
             application/x-ndjson: {}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/users:
+    get:
+      summary: Who the caller is, and who is shut out.
+      responses:
+        "200": {$ref: "#/components/responses/Users"}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/users/{id}/revoke:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      summary: Shut out the user of this name, on open connections too. For administrators.
+      responses:
+        "200": {$ref: "#/components/responses/Users"}
+        default: {$ref: "#/components/responses/Failure"}
+  /v1/users/{id}/restore:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      summary: Let in again all credentials of this name. For administrators.
+      responses:
+        "200": {$ref: "#/components/responses/Users"}
         default: {$ref: "#/components/responses/Failure"}
   /v1/health:
     get:
@@ -242,6 +264,18 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Job"}
+    Users:
+      description: The caller, and the users who are shut out.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [you, isAdministrator, revoked]
+            unevaluatedProperties: false
+            properties:
+              you: {type: string}
+              isAdministrator: {type: boolean}
+              revoked: {$ref: "#/components/schemas/Texts"}
     Text:
       description: The text.
       content:
@@ -257,8 +291,8 @@ components:
               version: {type: string}
     Failure:
       description: >
-        400: the request is malformed. 403: the credentials' role may not do this, or it came from
-        a web page. 404: there is no such job or route. 405: the route takes another method. 409:
+        400: the request is malformed. 403: the credentials may not do this or are revoked, or it
+        came from a web page. 404: there is no such job or route. 405: the route takes another method. 409:
         the job's state, an earlier use of the key, a full queue or a worker's build forbids it.
         413: it is too large. 415: it is not JSON. 500: the coordinator has a fault, such as a full
         disk. 503: try again later.
@@ -359,6 +393,13 @@ components:
         seed: {type: integer, default: 0}
         noMemo: {type: boolean, default: false}
         minWorkers: {type: integer, minimum: 1, maximum: 256, default: 1}
+        scheduling:
+          type: object
+          unevaluatedProperties: false
+          properties:
+            priority: {type: integer, minimum: -1000000, maximum: 1000000, default: 0, description: A higher one goes first.}
+            label: {type: string, maxLength: 200}
+            maxWorkers: {type: integer, minimum: 1, description: At least minWorkers. By default there is no limit.}
         bounds: {$ref: "#/components/schemas/Bounds"}
         checkpointSeconds: {$ref: "#/components/schemas/Seconds", default: 300}
         simulation:
@@ -370,14 +411,19 @@ components:
             behaviours: {type: integer, minimum: 1, description: How many. By default there is no limit.}
     Job:
       type: object
-      required: [id, state, spec, config, submitted, progress]
+      required: [id, state, spec, config, constants, owner, priority, submitted, progress]
       unevaluatedProperties: false
       properties:
         id: {type: string}
         state: {enum: [queued, running, pausing, cancelling, paused, ended]}
         spec: {type: string}
         config: {type: string}
+        constants: {$ref: "#/components/schemas/Texts", description: "The first 50 NAME=EXPR of the submission, each cut to 200 characters."}
+        owner: {type: string, description: "The user who submitted it, or `client`."}
+        label: {type: string}
+        priority: {type: integer}
         submitted: {type: string, format: date-time}
+        place: {type: integer, minimum: 1, description: "Its place in the queue, while it waits for workers."}
         note: {type: string, description: "What it waits for, or why it is held."}
         verdict: {type: string, description: Only if it is paused or has ended.}
         exitCode: {type: integer}
@@ -436,18 +482,7 @@ components:
             cases: {type: integer, minimum: 1}
             suspects: {$ref: "#/components/schemas/Count"}
             steps: {$ref: "#/components/schemas/Count"}
-        workers:
-          type: array
-          items:
-            type: object
-            required: [name, distinct, generatedPerSecond, memoryBytes, diskBytes]
-            unevaluatedProperties: false
-            properties:
-              name: {type: string}
-              distinct: {$ref: "#/components/schemas/Count"}
-              generatedPerSecond: {$ref: "#/components/schemas/Count"}
-              memoryBytes: {$ref: "#/components/schemas/Count", description: Its peak in this job.}
-              diskBytes: {$ref: "#/components/schemas/Count"}
+        workers: {type: array, items: {$ref: "#/components/schemas/Load"}}
         recoveries:
           type: array
           items:
@@ -457,13 +492,35 @@ components:
             properties:
               depth: {$ref: "#/components/schemas/Count"}
               cause: {type: string}
-    Worker:
+    Load:
+      type: object
+      required: [name, distinct, generatedPerSecond, memoryBytes, diskBytes]
+      unevaluatedProperties: false
+      properties:
+        name: {type: string, description: The worker's.}
+        distinct: {$ref: "#/components/schemas/Count"}
+        generatedPerSecond: {$ref: "#/components/schemas/Count"}
+        memoryBytes: {$ref: "#/components/schemas/Count", description: Its peak in this job.}
+        diskBytes: {$ref: "#/components/schemas/Count"}
+    Member:
       type: object
       required: [name, version, host, threads]
-      unevaluatedProperties: false
       properties:
         name: {type: string, description: New each time that it joins.}
         version: {type: string}
         engine: {type: string, description: "The digest of its code, which must be the coordinator's."}
         host: {type: string}
         threads: {type: integer}
+    JoinRequest:
+      $ref: "#/components/schemas/Member"
+      unevaluatedProperties: false
+      properties:
+        sideKey: {type: string, description: The same for a worker and its side process. Left out if it can have none.}
+        isSide: {type: boolean, default: false}
+    Worker:
+      $ref: "#/components/schemas/Member"
+      unevaluatedProperties: false
+      properties:
+        job: {type: string, description: The id of the job that has it. Left out while it is idle.}
+        load: {$ref: "#/components/schemas/Load"}
+        side: {$ref: "#/components/schemas/Worker", description: The process in which it runs small jobs beside its own.}

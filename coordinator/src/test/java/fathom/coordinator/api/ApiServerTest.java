@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -35,7 +36,9 @@ class ApiServerTest {
     queue = new JobQueue(dir, (document, result, spec, job, time) -> "", line -> {});
     var store = new JobStore(dir.resolve("checkpoints").toString(), false, queue, line -> {});
     var workers = new WorkerRegistry("1", Duration.ofSeconds(10), line -> {});
-    server = new ApiServer(Endpoint.loopback(), queue, store, workers);
+    server =
+        new ApiServer(
+            Endpoint.loopback(), queue, store, workers, new RevokedUsers(List.of(dir.toString())));
   }
 
   @AfterEach
@@ -89,6 +92,10 @@ class ApiServerTest {
         "{'M': ''}      | {'M': null}                      | has a wrong value",
         "{'sources'     | {'maxDepth': 3, 'sources'        | there is no field 'maxDepth'",
         "{'sources'     | {'minWorkers': 0, 'sources'      | minWorkers must be 1 to 256",
+        "{'sources'     | {'scheduling': {'priority': 2000000}, 'sources' | priority must be",
+        "{'sources'     | {'scheduling': {'label': '\\ud800'}, 'sources' | a label is a text",
+        "{'sources'     | {'scheduling': {'owner': 'ann'}, 'sources' | there is no field 'owner'",
+        "{'sources'     | {'minWorkers': 2, 'scheduling': {'maxWorkers': 1}, 'sources' | cannot be less",
         "{'sources'     | {'seed': 1.5, 'sources'          | the field 'seed' has a wrong value",
         "{'sources'     | {'bounds': {'maxDepth': 0}, 'sources' | maxDepth must be at least 1",
         ", 'config': '' | \"\"                             | sources and their config are needed",

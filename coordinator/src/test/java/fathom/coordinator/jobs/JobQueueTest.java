@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import fathom.coordinator.sharing.JobDemand;
 import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
+import fathom.protocol.api.Scheduling;
 import fathom.protocol.api.Submission;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,8 +38,9 @@ class JobQueueTest {
     open();
 
     assertThat(queue.list()).extracting(JobStatus::id).isEqualTo(ids);
-    assertThat(queue.status(ids.get(1)).note()).contains(ids.get(0));
-    assertThat(queue.status(ids.get(2)).note()).contains(ids.get(0), "1 more");
+    assertThat(queue.records())
+        .extracting(it -> it.demand().sequence())
+        .containsExactly(1L, 2L, 3L);
   }
 
   @Test
@@ -45,7 +48,7 @@ class JobQueueTest {
     String paused = submit();
     String next = submit();
     assertThat(queue.pause(paused).state()).isEqualTo(JobState.PAUSED);
-    assertThat(queue.status(next).note()).doesNotContain(paused);
+    assertThat(queue.unfinished()).extracting(JobRecord::id).containsExactly(next);
 
     open();
     assertThat(queue.status(paused).state()).isEqualTo(JobState.PAUSED);
@@ -66,19 +69,39 @@ class JobQueueTest {
 
   @Test
   void anIdempotencyKeyNamesOneSubmission() throws IOException {
-    JobQueue.Accepted first = queue.submit(job("a"), "key", 1);
-    JobQueue.Accepted again = queue.submit(job("a"), "key", 1);
+    JobQueue.Accepted first = queue.submit(job("a"), "ann", "key", 1);
+    JobQueue.Accepted again = queue.submit(job("a"), "ann", "key", 1);
 
     assertThat(List.of(first.isNew(), again.isNew())).containsExactly(true, false);
     assertThat(again.job().id()).isEqualTo(first.job().id());
-    assertThatThrownBy(() -> queue.submit(job("b"), "key", 1))
+    assertThatThrownBy(() -> queue.submit(job("b"), "ann", "key", 1))
         .hasMessageContaining("a different submission");
     assertThat(queue.list()).hasSize(1);
   }
 
   @Test
+  void eachOwnerHasKeysOfItsOwn() throws IOException {
+    String first = queue.submit(job("a"), "ann", "key", 1).job().id();
+
+    assertThat(queue.submit(job("b"), "bob", "key", 1).job().id()).isNotEqualTo(first);
+    assertThat(queue.submit(job("a"), "Ann", "key", 1).job().id()).isEqualTo(first);
+  }
+
+  @Test
+  void whatAJobAsksForAndHasProvedOutlivesARestart() throws IOException {
+    Submission job = job("a").with(new Scheduling(-3, "<b>nightly</b>", 2));
+    String id = queue.submit(job, "ann", null, 1).job().id();
+    assertThat(queue.record(id).demand().isLarge()).isFalse();
+    queue.markLarge(id);
+    open();
+
+    assertThat(queue.record(id).demand()).isEqualTo(new JobDemand(id, "ann", -3, 1, 1, 2, true));
+    assertThat(queue.status(id).label()).isEqualTo("<b>nightly</b>");
+  }
+
+  @Test
   void aKeyStillNamesItsSubmissionAfterAnUpgradeHasAddedFields() throws IOException {
-    String id = queue.submit(job("a"), "key", 1).job().id();
+    String id = queue.submit(job("a"), "ann", "key", 1).job().id();
     Path stored = dir.resolve(id).resolve("submission.json");
     var mapper = new ObjectMapper();
     JsonNode old = mapper.readTree(stored.toFile());
@@ -90,8 +113,8 @@ class JobQueueTest {
         record, Files.readString(record).replace(JobRecord.digestOf(job("a")), "0".repeat(64)));
     open();
 
-    assertThat(queue.submit(job("a"), "key", 1).job().id()).isEqualTo(id);
-    assertThatThrownBy(() -> queue.submit(job("b"), "key", 1))
+    assertThat(queue.submit(job("a"), "ann", "key", 1).job().id()).isEqualTo(id);
+    assertThatThrownBy(() -> queue.submit(job("b"), "ann", "key", 1))
         .hasMessageContaining("a different submission");
   }
 
@@ -103,7 +126,7 @@ class JobQueueTest {
   }
 
   private String submit() throws IOException {
-    return queue.submit(job(""), null, 1).job().id();
+    return queue.submit(job(""), "ann", null, 1).job().id();
   }
 
   private static Submission job(String text) {

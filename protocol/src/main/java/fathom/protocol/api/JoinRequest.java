@@ -1,8 +1,8 @@
 package fathom.protocol.api;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A worker that asks to be let in.
@@ -10,8 +10,18 @@ import java.util.regex.Pattern;
  * @param name new each time that it asks
  * @param engine the digest of its code; empty from the first release, which sends none
  * @param host the address that it advertises
+ * @param sideKey what a worker and its side process have in common, through any restart of either;
+ *     null from a worker that has no memory for one
+ * @param isSide whether this is the side process
  */
-public record JoinRequest(String name, String version, String engine, String host, int threads) {
+public record JoinRequest(
+    String name,
+    String version,
+    String engine,
+    String host,
+    int threads,
+    @Nullable String sideKey,
+    boolean isSide) {
   private static final Pattern WORD = Pattern.compile("[\\w.:%+#\\[\\]-]{1,300}");
 
   public JoinRequest {
@@ -25,8 +35,8 @@ public record JoinRequest(String name, String version, String engine, String hos
     if (!engine.matches("[0-9a-f]{0,64}")) {
       throw new IllegalArgumentException("the engine must be a digest in hexadecimal");
     }
+    if (sideKey == null ? isSide : !WORD.matcher(sideKey).matches()) {
+      throw new IllegalArgumentException("a side process needs a sideKey, as a plain word");
+    }
   }
-
-  /** The workers that have joined. */
-  public record Listing(List<JoinRequest> workers) {}
 }

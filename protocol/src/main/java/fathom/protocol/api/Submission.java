@@ -25,7 +25,8 @@ public record Submission(
     Integer minWorkers,
     Bounds bounds,
     @Nullable Double checkpointSeconds,
-    @Nullable Sampling simulation) {
+    @Nullable Sampling simulation,
+    Scheduling scheduling) {
   /** The size of a whole request. */
   public static final int MAX_BYTES = 32 << 20;
 
@@ -45,7 +46,7 @@ public record Submission(
   public static final String BAD_KEY =
       "an idempotency key is 1 to 255 ASCII characters, with no space";
 
-  private static final int MAX_LABEL_CHARS = 4096;
+  private static final int MAX_PATH_CHARS = 4096;
   private static final Pattern FILE_NAME = Pattern.compile("(?!\\.\\.?$)[^/\\\\\\x00]{1,255}");
 
   /** Checks a user's request, and fills in what it leaves out. */
@@ -75,12 +76,16 @@ public record Submission(
         "a job on a cluster writes no files, so it takes no --output-dir");
     spec = requireNonNullElse(spec, sources.root() + ".tla");
     require(
-        spec.length() <= MAX_LABEL_CHARS
+        spec.length() <= MAX_PATH_CHARS
             && spec.indexOf(0) < 0
             && UTF_8.newEncoder().canEncode(spec),
         "spec is not a file's path");
     minWorkers = requireNonNullElse(minWorkers, 1);
     require(minWorkers >= 1 && minWorkers <= MAX_WORKERS, "minWorkers must be 1 to " + MAX_WORKERS);
+    scheduling = requireNonNullElse(scheduling, Scheduling.USUAL);
+    require(
+        requireNonNullElse(scheduling.maxWorkers(), minWorkers) >= minWorkers,
+        "maxWorkers cannot be less than minWorkers");
     bounds = requireNonNullElse(bounds, Bounds.NONE);
     Bounds.checkTime("checkpointSeconds", checkpointSeconds);
     require(
@@ -89,6 +94,33 @@ public record Submission(
     require(
         simulation == null || sources.requests().projection() == null,
         "a simulation draws no picture");
+  }
+
+  /** Makes a submission of the usual priority, with no label and no limit on its workers. */
+  public Submission(
+      String spec,
+      Sources sources,
+      long seed,
+      boolean noMemo,
+      Integer minWorkers,
+      Bounds bounds,
+      @Nullable Double checkpointSeconds,
+      @Nullable Sampling simulation) {
+    this(
+        spec,
+        sources,
+        seed,
+        noMemo,
+        minWorkers,
+        bounds,
+        checkpointSeconds,
+        simulation,
+        Scheduling.USUAL);
+  }
+
+  public Submission with(Scheduling other) {
+    return new Submission(
+        spec, sources, seed, noMemo, minWorkers, bounds, checkpointSeconds, simulation, other);
   }
 
   private static void checkName(String what, @Nullable String name) {

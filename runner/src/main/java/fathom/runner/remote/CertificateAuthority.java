@@ -2,6 +2,8 @@ package fathom.runner.remote;
 
 import fathom.report.text.TextFormat;
 import fathom.transport.tls.CertificateRole;
+import fathom.transport.tls.ClusterUser;
+import fathom.transport.tls.Credentials;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -12,14 +14,17 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PublicKey;
 import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
@@ -32,7 +37,12 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
-/** Makes a cluster's credentials. Its own key is never stored, so nobody can make more of them. */
+/**
+ * Makes a cluster's credentials. The authority's own key is never stored, so nobody can make more
+ * for a coordinator or a worker. Those of users are signed with the key in {@code client.pem},
+ * which has every power that a user can have. So they can be made at any time, and with no word to
+ * the cluster.
+ */
 public final class CertificateAuthority {
   private static final String FILE = "authority.pem";
   private static final Duration LIFE = Duration.ofDays(3650);
@@ -40,28 +50,81 @@ public final class CertificateAuthority {
   /** Lets a host whose clock is behind use the credentials at once. */
   private static final Duration BACKDATING = Duration.ofDays(1);
 
-  private final SecureRandom random = new SecureRandom();
-  private final KeyPair keys = newKeys();
-  private final X500Name name = new X500Name("CN=fathom-cluster-" + new BigInteger(48, random));
+  private static final SecureRandom RANDOM = new SecureRandom();
 
-  private CertificateAuthority() throws GeneralSecurityException {}
+  private final KeyPair keys;
+  private final X500Name name;
+
+  private CertificateAuthority(KeyPair keys, String subject) {
+    this.keys = keys;
+    name = new X500Name(subject);
+  }
 
   /** Writes a file for each role, and the authority's certificate. It overwrites nothing. */
   public static Set<Path> create(Path directory) throws IOException {
     Map<Path, String> files = new LinkedHashMap<>();
     try {
-      var authority = new CertificateAuthority();
+      var authority =
+          new CertificateAuthority(newKeys(), "CN=fathom-cluster-" + new BigInteger(48, RANDOM));
       String own = authority.ownCertificate();
       files.put(directory.resolve(FILE), own);
       for (CertificateRole role : CertificateRole.values()) {
-        files.put(role.fileIn(directory), authority.issue(role) + own);
+        files.put(role.fileIn(directory), authority.issue(role.subject(), role) + own);
       }
     } catch (GeneralSecurityException | OperatorCreationException e) {
       throw new IllegalStateException("every JVM has ECDSA", e);
     }
+    return write(directory, files, "a cluster");
+  }
+
+  /**
+   * Writes a file for each user, from the directory's {@code client.pem}. It overwrites nothing.
+   */
+  public static Set<Path> addUsers(Path directory, List<ClusterUser> users) throws IOException {
+    Path source = CertificateRole.CLIENT.fileIn(directory);
+    Credentials client;
+    try {
+      client = Credentials.read(source);
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot read the credentials " + source + ": " + TextFormat.reason(e), e);
+    }
+    X509Certificate issuer = client.certificate();
+    if (client.role() != CertificateRole.CLIENT || ClusterUser.namedIn(issuer) != null) {
+      throw new IOException(
+          source + " is not the cluster's own client.pem, which alone adds users");
+    }
+    var authority =
+        new CertificateAuthority(
+            new KeyPair(issuer.getPublicKey(), client.key()), CertificateRole.CLIENT.subject());
+    Map<Path, String> files = new LinkedHashMap<>();
+    try {
+      String chain =
+          pem("CERTIFICATE", issuer.getEncoded())
+              + pem("CERTIFICATE", client.authority().getEncoded());
+      for (ClusterUser user : users) {
+        files.put(
+            user.fileIn(directory),
+            authority.issue(user.subject(), CertificateRole.CLIENT) + chain);
+      }
+    } catch (GeneralSecurityException | OperatorCreationException e) {
+      throw new IllegalStateException("every JVM has ECDSA", e);
+    }
+    return write(directory, files, "its user");
+  }
+
+  /** Whether a directory holds any of the files that {@link #create} writes. */
+  public static boolean existsIn(Path directory) {
+    return Files.exists(directory.resolve(FILE))
+        || Stream.of(CertificateRole.values())
+            .anyMatch(role -> Files.exists(role.fileIn(directory)));
+  }
+
+  private static Set<Path> write(Path directory, Map<Path, String> files, String holder)
+      throws IOException {
     for (Path file : files.keySet()) {
       if (Files.exists(file)) {
-        throw new IOException(file + " exists already, and a cluster may depend on it");
+        throw new IOException(file + " exists already, and " + holder + " may depend on it");
       }
     }
     try {
@@ -86,14 +149,14 @@ public final class CertificateAuthority {
             .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign)));
   }
 
-  private String issue(CertificateRole role)
+  private String issue(String subject, CertificateRole role)
       throws IOException, GeneralSecurityException, OperatorCreationException {
     KeyPair own = newKeys();
-    // Fathom goes by the role. The name is for other HTTP clients, which insist on one.
+    // Fathom goes by the subject. The name is for other HTTP clients, which insist on one.
     var host = new GeneralNames(new GeneralName(GeneralName.dNSName, "fathom-" + role.word()));
     return pem("PRIVATE KEY", own.getPrivate().getEncoded())
         + sign(
-            certificate(new X500Name(role.subject()), own.getPublic())
+            certificate(new X500Name(subject), own.getPublic())
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                 .addExtension(Extension.subjectAlternativeName, false, host));
@@ -106,7 +169,7 @@ public final class CertificateAuthority {
     var ids = new JcaX509ExtensionUtils();
     return new JcaX509v3CertificateBuilder(
             name,
-            new BigInteger(127, random),
+            new BigInteger(127, RANDOM),
             Date.from(now.minus(BACKDATING)),
             Date.from(now.plus(LIFE)),
             subject,

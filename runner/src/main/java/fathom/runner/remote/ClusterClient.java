@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.coordinator.node.JobDocuments;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.Bounds;
+import fathom.protocol.api.ClusterWorker;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.JoinRequest;
 import fathom.protocol.api.Submission;
+import fathom.protocol.api.UserListing;
 import fathom.report.CheckReport;
 import fathom.storage.Retry;
 import fathom.transport.http.ApiConnection;
@@ -54,8 +55,18 @@ public record ClusterClient(ApiConnection connection) {
     return connection.parse(call("GET", "/v1/jobs", null), JobStatus.Listing.class);
   }
 
-  public JoinRequest.Listing workers() throws IOException {
-    return connection.parse(call("GET", "/v1/workers", null), JoinRequest.Listing.class);
+  public ClusterWorker.Listing workers() throws IOException {
+    return connection.parse(call("GET", "/v1/workers", null), ClusterWorker.Listing.class);
+  }
+
+  public UserListing users() throws IOException {
+    return connection.parse(call("GET", "/v1/users", null), UserListing.class);
+  }
+
+  /** Shuts a user out, or lets one in again. The name must be one that a user can have. */
+  public UserListing setRevoked(String name, boolean isRevoked) throws IOException {
+    String path = "/v1/users/" + name + (isRevoked ? "/revoke" : "/restore");
+    return connection.parse(call("POST", path, null), UserListing.class);
   }
 
   public JobStatus status(String id) throws IOException {

@@ -8,6 +8,7 @@ import fathom.protocol.api.JobListener;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Json;
+import fathom.protocol.api.Scheduling;
 import fathom.report.CheckReport;
 import fathom.report.json.ResultFile;
 import fathom.report.progress.Console;
@@ -49,7 +50,8 @@ public final class JobView {
   }
 
   /** Sends a job, and prints its id. A spec that has an error is reported here, and not sent. */
-  public int submit(ModelOptions model, int minWorkers, String key, boolean waits)
+  public int submit(
+      ModelOptions model, int minWorkers, Scheduling scheduling, String key, boolean waits)
       throws IOException, InterruptedException {
     FrontEnd.Parsed parsed;
     try {
@@ -57,7 +59,8 @@ public final class JobView {
     } catch (SpecException e) {
       return refuse(FailureMessages.reportOf(e, model.spec()));
     }
-    JobStatus job = client.submit(model.submission(parsed.sources(), minWorkers), key);
+    JobStatus job =
+        client.submit(model.submission(parsed.sources(), minWorkers).with(scheduling), key);
     (resultOutput.output().hasJsonOnStdout() ? System.err : System.out)
         .println(TextFormat.line(job.id()));
     if (waits) {

@@ -6,11 +6,13 @@ import fathom.protocol.Job;
 import fathom.protocol.Sampling;
 import fathom.report.suite.ExpectedResult;
 import fathom.runner.ModelOptions;
+import fathom.runner.Times;
 import fathom.tla.data.DataOptions;
 import fathom.tla.parse.JavaPolicy;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a suite. It finds what it can before anything runs, missing files included. */
 public final class SuiteFile {
@@ -34,6 +37,7 @@ public final class SuiteFile {
           "data",
           "output-dir",
           "depth-first",
+          "max-time",
           "checks");
   private static final List<String> KEYS =
       List.of(
@@ -53,6 +57,7 @@ public final class SuiteFile {
           "reach",
           "reduce",
           "max-depth",
+          "max-time",
           "simulate",
           "seed",
           "expect",
@@ -157,8 +162,21 @@ public final class SuiteFile {
         fields.containsKey("seed") ? number(fields, "seed", 0, Sampling.MAX_NUMBER) : 0,
         /* memoizes= */ true,
         RunPolicy.CHECKPOINT_EVERY,
-        /* maxTime= */ null,
+        maxTime(fields),
         simulation);
+  }
+
+  private static @Nullable Duration maxTime(Map<String, YamlNode> fields)
+      throws SuiteFileException {
+    YamlNode time = fields.get("max-time");
+    if (time == null) {
+      return null;
+    }
+    try {
+      return Times.parse("`max-time`", time.text());
+    } catch (IllegalArgumentException e) {
+      throw time.mistake(String.valueOf(e.getMessage()));
+    }
   }
 
   private static JavaPolicy java(Map<String, YamlNode> fields) throws SuiteFileException {

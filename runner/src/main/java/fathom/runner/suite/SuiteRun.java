@@ -1,17 +1,11 @@
 package fathom.runner.suite;
 
-import fathom.model.SpecException;
-import fathom.protocol.api.JobListener;
-import fathom.protocol.api.JobStatus;
-import fathom.protocol.api.Submission;
 import fathom.report.CheckReport;
 import fathom.report.export.Exports;
 import fathom.report.suite.ExpectedResult;
 import fathom.report.suite.JunitXml;
 import fathom.report.suite.SuiteReport;
 import fathom.report.suite.SuiteResult;
-import fathom.report.text.TextFormat;
-import fathom.runner.FailureMessages;
 import fathom.runner.ModelOptions;
 import fathom.runner.StopSignals;
 import fathom.runner.check.LocalRun;
@@ -22,21 +16,21 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the checks of a suite one by one, here or on a cluster. */
+/** Runs the checks of a suite: one by one here, or side by side on a cluster. */
 public final class SuiteRun {
   private final RunOptions options;
   private final @Nullable ClusterClient client;
+  private final int priority;
   private volatile boolean stops;
   private volatile @Nullable LocalRun running;
 
-  /** With no client, the checks run on this machine. */
-  public SuiteRun(RunOptions options, @Nullable ClusterClient client) {
+  /** With no client, the checks run on this machine, and the priority means nothing. */
+  public SuiteRun(RunOptions options, @Nullable ClusterClient client, int priority) {
     this.options = options;
     this.client = client;
+    this.priority = priority;
   }
 
   /** Prints the report, and returns whether every check ran and had its expected result. */
@@ -52,12 +46,10 @@ public final class SuiteRun {
       List<SuiteEntry> entries = SuiteFile.read(file);
       List<SuiteResult> results = new ArrayList<>();
       try {
-        for (int i = 0; i < entries.size() && !stops; i++) {
-          SuiteEntry entry = entries.get(i);
-          System.err.println(
-              (i + 1) + "/" + entries.size() + " " + TextFormat.line(entry.expected().name()));
-          CheckReport report = client == null ? locally(entry.model()) : on(client, entry.model());
-          results.add(new SuiteResult(entry.expected(), report));
+        if (client != null) {
+          new ClusterSuite(client, priority).run(entries, results::add);
+        } else {
+          runHere(entries, results);
         }
       } finally {
         System.out.print(SuiteReport.render(results, entries.size()));
@@ -70,39 +62,12 @@ public final class SuiteRun {
     }
   }
 
-  private static CheckReport on(ClusterClient client, ModelOptions model)
+  private void runHere(List<SuiteEntry> entries, List<SuiteResult> results)
       throws IOException, InterruptedException {
-    Submission submission;
-    try {
-      submission = model.submission(1);
-    } catch (SpecException e) {
-      return FailureMessages.reportOf(e, model.spec());
-    }
-    String id = client.submit(submission, UUID.randomUUID().toString()).id();
-    System.err.println("  job " + TextFormat.line(id));
-    client.follow(id, new WaitNotes());
-    return client.report(id);
-  }
-
-  /** Says what a job waits for, each time that changes. */
-  private static final class WaitNotes implements JobListener {
-    private String last = "";
-
-    @Override
-    public void status(JobStatus job) {
-      say(Objects.toString(job.note(), ""));
-    }
-
-    @Override
-    public void interrupted(String reason) {
-      say(reason + "; trying again");
-    }
-
-    private void say(String note) {
-      if (!note.isEmpty() && !note.equals(last)) {
-        System.err.println("  " + TextFormat.line(note));
-      }
-      last = note;
+    for (int i = 0; i < entries.size() && !stops; i++) {
+      SuiteEntry entry = entries.get(i);
+      System.err.println(entry.heading(i, entries.size()));
+      results.add(new SuiteResult(entry.expected(), locally(entry.model())));
     }
   }
 

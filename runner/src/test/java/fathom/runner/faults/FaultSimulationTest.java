@@ -17,6 +17,18 @@ class FaultSimulationTest {
   }
 
   @Test
+  void jobsThatShareWorkersLoseNoState() {
+    String[] range = System.getProperty("fathom.seeds", "1-40").split("-");
+    share(Long.parseLong(range[0]), Long.parseLong(range[1]));
+  }
+
+  @Test
+  @Tag("slow")
+  void jobsThatShareWorkersLoseNoStateInThreeThousandSeeds() {
+    share(1, 3000);
+  }
+
+  @Test
   void noStateIsLostInADeepSpaceWhoseRoundsAreJoined() {
     long joined = 0;
     for (long seed = 1; seed <= 12; seed++) {
@@ -60,8 +72,8 @@ class FaultSimulationTest {
   @Test
   void aSeedReplaysItsRun() {
     for (long seed = 1; seed <= 10; seed++) {
-      var first = new FaultSimulation(seed, seed > 7);
-      var second = new FaultSimulation(seed, seed > 7);
+      var first = seed < 3 ? new FaultSimulation(seed) : new FaultSimulation(seed, seed > 7);
+      var second = seed < 3 ? new FaultSimulation(seed) : new FaultSimulation(seed, seed > 7);
       assertThat(first.run().recoveries()).isEqualTo(second.run().recoveries());
       assertThat(first.story).hasSizeGreaterThan(5).isEqualTo(second.story);
     }
@@ -86,9 +98,7 @@ class FaultSimulationTest {
         fromKept += count(simulation, " keeps states again");
         loans += count(simulation, " Rebalance ");
       } catch (AssertionError | RuntimeException e) {
-        List<String> story = simulation.story;
-        String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));
-        throw new AssertionError("seed " + seed + ": " + e + "\nafter\n" + end, e);
+        throw failure(seed, simulation, e);
       }
     }
     System.out.printf(
@@ -97,6 +107,35 @@ class FaultSimulationTest {
     assertThat(fromSuspects).isGreaterThanOrEqualTo(hasLiveness ? (lastSeed - firstSeed) / 50 : 0);
     assertThat(Math.min(fromKept, loans))
         .isGreaterThanOrEqualTo(hasLiveness ? 0 : (lastSeed - firstSeed) / 10);
+  }
+
+  private static void share(long firstSeed, long lastSeed) {
+    long jobs = 0;
+    long recalls = 0;
+    long onSides = 0;
+    long gains = 0;
+    for (long seed = firstSeed; seed <= lastSeed; seed++) {
+      var simulation = new FaultSimulation(seed);
+      try {
+        simulation.run();
+      } catch (AssertionError | RuntimeException e) {
+        throw failure(seed, simulation, e);
+      }
+      jobs += simulation.jobs.size();
+      recalls += count(simulation, " is to give up worker");
+      onSides += count(simulation, " is to give up side");
+      gains += count(simulation, " gains shards");
+    }
+    System.out.printf(
+        "Seeds %d to %d ran %d jobs, which gave up %d workers and %d side processes. Workers added shards to their own %d times.%n",
+        firstSeed, lastSeed, jobs, recalls, onSides, gains);
+    assertThat(Math.min(recalls, onSides)).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 10);
+  }
+
+  private static AssertionError failure(long seed, FaultSimulation simulation, Throwable cause) {
+    List<String> story = simulation.story;
+    String end = String.join("\n", story.subList(Math.max(0, story.size() - 40), story.size()));
+    return new AssertionError("seed " + seed + ": " + cause + "\nafter\n" + end, cause);
   }
 
   private static long count(FaultSimulation simulation, String event) {

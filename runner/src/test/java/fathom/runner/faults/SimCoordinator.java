@@ -4,8 +4,6 @@ import fathom.coordinator.AddressedCommand;
 import fathom.coordinator.JobEvent;
 import fathom.coordinator.Lifecycle;
 import fathom.coordinator.recovery.journal.Journal;
-import fathom.coordinator.round.RunPolicy;
-import fathom.protocol.Job;
 import fathom.transport.pekko.ControlMessage;
 import fathom.transport.pekko.MessageAssembler;
 import java.io.IOException;
@@ -19,12 +17,17 @@ import java.util.function.Consumer;
 final class SimCoordinator {
   private static final long TICK_MILLIS = 100;
 
+  final SimJob job;
   boolean isDead;
 
   private final String name;
   private final FaultSimulation world;
   private final SimClock clock;
   private final Lifecycle lifecycle;
+
+  /** Null for a job that has every worker. */
+  private final SimScheduler scheduler;
+
   private final Map<String, Link> links = new HashMap<>();
   private final Queue<JobEvent> inbox = new ArrayDeque<>();
   private boolean isBusy;
@@ -41,12 +44,19 @@ final class SimCoordinator {
     long sequence;
   }
 
-  SimCoordinator(String name, Job job, RunPolicy policy, FaultSimulation world) {
+  SimCoordinator(String name, SimJob job, SimScheduler scheduler, FaultSimulation world) {
+    this.job = job;
+    this.scheduler = scheduler;
     this.name = name;
     this.world = world;
     clock = world.clock;
-    var store = new SimStore(world.files, this::mayFailInStore, Runnable::run);
-    lifecycle = new Lifecycle(policy, new Journal(store, job, () -> name), 1, clock::nanos);
+    var store = new SimStore(job.id, job.files, this::mayFailInStore, Runnable::run);
+    var journal = new Journal(store, job.job, () -> name);
+    if (scheduler != null) {
+      journal.shareEpochs(scheduler.epochs);
+    }
+    long leastEpoch = scheduler == null ? 1 : scheduler.epochs.least();
+    lifecycle = new Lifecycle(job.policy, journal, leastEpoch, clock::nanos);
     clock.after(1, this::tick);
   }
 
@@ -73,7 +83,7 @@ final class SimCoordinator {
   /** The world goes on meanwhile, and may start another coordinator. */
   private void sleep() {
     long untilMillis = clock.millis() + clock.random.nextInt(3000);
-    clock.after(clock.random.nextInt(1000), world::startLeader);
+    clock.after(clock.random.nextInt(1000), world::replaceLeader);
     clock.runUntil(() -> clock.millis() >= untilMillis || world.isOver());
   }
 
@@ -84,18 +94,37 @@ final class SimCoordinator {
     }
   }
 
+  boolean isHung() {
+    return !isBusy && lifecycle.isHung();
+  }
+
+  /** The event waits a moment, as it would for the job's own thread. */
+  void postLater(JobEvent event) {
+    inbox.add(event);
+    clock.after(clock.random.nextInt(3), this::drain);
+  }
+
   void post(JobEvent event) {
     inbox.add(event);
+    drain();
+  }
+
+  private void drain() {
     if (isBusy) {
       return;
     }
     isBusy = true;
     try {
       while (!isDead && !inbox.isEmpty()) {
-        lifecycle.accept(inbox.remove()).forEach(this::send);
+        JobEvent event = inbox.remove();
+        if (scheduler != null) {
+          scheduler.delivers(job, event);
+        }
+        lifecycle.accept(event).forEach(this::send);
         if (lifecycle.result() != null && !isDead) {
           isDead = true;
-          world.ended(lifecycle.result());
+          world.note(job.id + " has the verdict " + lifecycle.result().verdict().name());
+          job.ended(lifecycle.result());
         }
       }
     } catch (Crash crash) {
@@ -105,6 +134,9 @@ final class SimCoordinator {
   }
 
   private void send(AddressedCommand order) {
+    if (scheduler != null && !scheduler.permits(job, order)) {
+      return;
+    }
     SimWorker worker = world.workers.get(order.worker());
     Link link = links.computeIfAbsent(order.worker(), unused -> new Link());
     var part = new ControlMessage.Part(worker.name, ++link.sequence, 0, 1, new byte[0]);
@@ -130,7 +162,11 @@ final class SimCoordinator {
   }
 
   private void hear(JobEvent event) {
-    post(event);
-    world.mayMisbehave();
+    if (scheduler != null) {
+      scheduler.post(event);
+    } else {
+      post(event);
+    }
+    world.mayMisbehave(this);
   }
 }

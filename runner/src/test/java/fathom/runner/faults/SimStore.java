@@ -12,17 +12,12 @@ import java.util.SortedMap;
 import java.util.concurrent.Executor;
 
 /** One process's view of a simulated store. A file exists only once it is finished. */
-record SimStore(SortedMap<String, byte[]> files, Mishap mishap, Executor finisher)
+record SimStore(String location, SortedMap<String, byte[]> files, Mishap mishap, Executor finisher)
     implements Store {
 
   /** Comes before and after each change, and before each read. */
   interface Mishap {
     void mayStrike() throws IOException;
-  }
-
-  @Override
-  public String location() {
-    return "the store";
   }
 
   @Override

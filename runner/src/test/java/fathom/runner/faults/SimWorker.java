@@ -28,6 +28,8 @@ final class SimWorker implements Exchange {
       new Worker.Options(Path.of("target", "simulation"), 1, 64 << 20, 1 << 20, false);
 
   final String name;
+  String sideKey;
+  boolean isSide;
   boolean isDead;
   boolean isGivenUp;
   long stalledUntilMillis;
@@ -47,6 +49,7 @@ final class SimWorker implements Exchange {
   /** The states that answers and loans have brought, and that no command has yet taken. */
   private final Map<PeerMessage.Kind, Long> arrived = new EnumMap<>(PeerMessage.Kind.class);
 
+  private SimJob loaded;
   private Peers peers;
   private int index;
 
@@ -56,8 +59,12 @@ final class SimWorker implements Exchange {
     this.name = name;
     this.world = world;
     clock = world.clock;
-    var store = new SimStore(world.files, world::mayFailStore, this::inBackground);
-    worker = new Worker(OPTIONS, this, (job, printer) -> world.graph, location -> store);
+    worker =
+        new Worker(
+            OPTIONS,
+            this,
+            (job, printer) -> world.jobOf(job).graph,
+            id -> new SimStore(id, world.job(id).files, world::mayFailStore, this::inBackground));
   }
 
   private void inBackground(Runnable task) {
@@ -121,12 +128,25 @@ final class SimWorker implements Exchange {
     Object what =
         command instanceof Command.Superstep step && step.task() != null ? step.task() : command;
     world.note(name + " " + what.getClass().getSimpleName() + " " + command.epoch());
+    keepJobsApart(command, report);
     account(command, report);
     if (report instanceof Report.Failed failed) {
       // A recovery would hide these.
       assertThat(failed.kind()).as(failed.message()).isNotIn(FaultKind.FATAL, FaultKind.MACHINE);
     }
     task.answer().accept(report);
+  }
+
+  private void keepJobsApart(Command command, Report report) {
+    if (command instanceof Command.Load load && !(report instanceof Report.Stale)) {
+      SimJob job = world.jobOf(load.job());
+      assertThat(loaded).as("the job that %s has not dropped", name).isIn(null, job);
+      assertThat(world.epochs.computeIfAbsent(load.epoch(), epoch -> job)).isSameAs(job);
+      assertThat(isSide && load.shards().workers() > 1).as("a side process with peers").isFalse();
+      loaded = job;
+    } else if (command instanceof Command.Finish && report instanceof Report.Done) {
+      loaded = null;
+    }
   }
 
   /** Keeps count of what a command has taken, and of the answers that a worker gave itself. */

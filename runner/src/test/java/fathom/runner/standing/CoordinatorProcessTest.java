@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import fathom.coordinator.node.CoordinatorProcess;
+import fathom.protocol.Engine;
 import fathom.protocol.api.Document;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.JobStatus;
@@ -80,13 +81,23 @@ class CoordinatorProcessTest {
     List<JobStatus> jobs = client.jobs().jobs();
     assertThat(jobs).extracting(JobStatus::state).containsExactly(JobState.ENDED, JobState.RUNNING);
     assertThat(jobs.get(0).exitCode()).isZero();
+    assertThat(jobs.get(0).engine()).isEqualTo(Engine.FIRST_RELEASE);
+    assertThat(jobs).extracting(JobStatus::owner).containsOnly("client");
     assertThat(client.document(jobs.get(0).id(), Document.SUMMARY)).contains("16 distinct");
 
     Jobs.serve(coordinator);
     String waiting = jobs.get(1).id();
     Jobs.awaitThat(() -> client.status(waiting).note().contains("0 of 3 workers"));
     assertThat(client.document(waiting, Document.RESULT)).contains("\"maxDepth\" : 4");
+    client.pause(waiting);
+    Jobs.await(client, waiting);
     coordinator.stop();
+    assertThat(dir.resolve("jobs/" + waiting + "/job.json"))
+        .content()
+        .contains("\"format\":2", "\"minWorkers\":3", "\"isLarge\":true");
+    end();
+    start();
+    assertThat(client.status(waiting).state()).isEqualTo(JobState.PAUSED);
   }
 
   @Test
@@ -121,7 +132,7 @@ class CoordinatorProcessTest {
     start();
     assertThat(client.jobs().jobs()).extracting(JobStatus::id).containsExactly(kept);
     end();
-    Files.writeString(record, text.replace("\"format\":1", "\"format\":2"));
-    assertThatThrownBy(this::start).hasMessageContaining("has format 2");
+    Files.writeString(record, text.replace("\"format\":2", "\"format\":3"));
+    assertThatThrownBy(this::start).hasMessageContaining("has format 3");
   }
 }

@@ -8,7 +8,6 @@ import fathom.protocol.api.JobStatus;
 import fathom.protocol.api.Submission;
 import fathom.runner.remote.ClusterClient;
 import fathom.testing.Await;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -28,6 +27,17 @@ public final class Jobs {
       Many == 1..2000000000
       Next == n' = IF \\A a \\in Many : \\A b \\in Many : a - b # n - 2147483647 THEN 1 ELSE 2
       """;
+
+  /** A step that fills any heap. */
+  public static final String HOG =
+      """
+        VARIABLE n
+        INSTANCE Sequences
+        RECURSIVE Doubled(_, _)
+        Doubled(s, k) == IF Len(s) > k THEN s ELSE Doubled(Append(s \\o s, 0), k)
+        Init == n = <<1>>
+        Next == n' = Doubled(n, 1000000000)
+        """;
 
   private Jobs() {}
 
@@ -67,10 +77,10 @@ public final class Jobs {
     return client.follow(id, new JobListener() {});
   }
 
-  public static void cancelAll(ClusterClient client) throws IOException {
+  public static void cancelAll(ClusterClient client) throws Exception {
     for (JobStatus job : client.jobs().jobs()) {
       if (!job.state().isAtRest()) {
-        client.cancel(job.id());
+        await(client, client.cancel(job.id()).id());
       }
     }
   }

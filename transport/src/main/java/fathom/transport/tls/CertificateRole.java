@@ -26,8 +26,11 @@ public enum CertificateRole {
     return "CN=fathom-" + word();
   }
 
-  /** The role that a certificate claims. It counts only if the cluster's authority signed it. */
+  /** The role that a certificate claims. It counts only once its signature is checked. */
   public static CertificateRole of(X509Certificate certificate) throws CertificateException {
+    if (ClusterUser.namedIn(certificate) != null) {
+      return CLIENT;
+    }
     String subject = certificate.getSubjectX500Principal().getName();
     for (CertificateRole role : values()) {
       if (role.subject().equals(subject)) {

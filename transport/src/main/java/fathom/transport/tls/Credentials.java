@@ -14,6 +14,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
@@ -22,27 +23,32 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 
-/** One role's key and certificate, and the authority of its cluster, from one PEM file. */
+/**
+ * One role's or user's key and certificate, and the authority of its cluster, from one PEM file.
+ */
 public final class Credentials {
   private static final int MAX_FILE_BYTES = 64 << 10;
   private static final Pattern BLOCK =
       Pattern.compile("-----BEGIN (PRIVATE KEY|CERTIFICATE)-----([^-]*)-----END \\1-----");
 
   private final PrivateKey key;
-  private final X509Certificate own;
+  private final List<X509Certificate> chain;
   private final X509Certificate authority;
   private final CertificateRole role;
 
-  private Credentials(PrivateKey key, X509Certificate own, X509Certificate authority)
+  private Credentials(PrivateKey key, List<X509Certificate> certificates)
       throws GeneralSecurityException {
     this.key = key;
-    this.own = own;
-    this.authority = authority;
-    role = CertificateRole.of(own);
-    own.checkValidity();
+    chain = certificates.subList(0, certificates.size() - 1);
+    authority = certificates.get(certificates.size() - 1);
+    role = CertificateRole.of(certificate());
+    certificate().checkValidity();
   }
 
-  /** Reads a file that holds a key, its certificate and the authority's, in that order. */
+  /**
+   * Reads a file that holds a key, its certificate and the authority's, in that order. A user's has
+   * the client's certificate between the two.
+   */
   public static Credentials read(Path file) throws IOException {
     String text;
     try (InputStream in = Files.newInputStream(file)) {
@@ -55,22 +61,37 @@ public final class Credentials {
               .results()
               .map(m -> Base64.getMimeDecoder().decode(m.group(2)))
               .toList();
-      if (blocks.size() != 3) {
-        throw new IOException("it does not hold a key and two certificates");
+      if (blocks.size() != 3 && blocks.size() != 4) {
+        throw new IOException("it does not hold a key and two certificates, or three for a user");
+      }
+      List<X509Certificate> certificates = new ArrayList<>();
+      for (byte[] block : blocks.subList(1, blocks.size())) {
+        certificates.add(decode(block));
       }
       return new Credentials(
           KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(blocks.get(0))),
-          certificate(blocks.get(1)),
-          certificate(blocks.get(2)));
+          certificates);
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new IOException("it is damaged or out of date (" + e.getMessage() + ")", e);
     }
   }
 
-  private static X509Certificate certificate(byte[] bytes) throws CertificateException {
+  private static X509Certificate decode(byte[] bytes) throws CertificateException {
     return (X509Certificate)
         CertificateFactory.getInstance("X.509")
             .generateCertificate(new ByteArrayInputStream(bytes));
+  }
+
+  public PrivateKey key() {
+    return key;
+  }
+
+  public X509Certificate certificate() {
+    return chain.get(0);
+  }
+
+  public X509Certificate authority() {
+    return authority;
   }
 
   public CertificateRole role() {
@@ -82,7 +103,7 @@ public final class Credentials {
     try {
       SSLContext context = SSLContext.getInstance(Tls.PROTOCOL);
       context.init(
-          new KeyManager[] {new SingleKeyManager(key, own)},
+          new KeyManager[] {new SingleKeyManager(key, chain.toArray(X509Certificate[]::new))},
           new TrustManager[] {new RoleTrustManager(authority, Set.of(peers))},
           null);
       return new Tls(context);

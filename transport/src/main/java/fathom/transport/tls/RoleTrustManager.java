@@ -9,8 +9,9 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedTrustManager;
 
 /**
- * Trusts a certificate that the cluster's authority signed itself, for one of the given roles. The
- * authority signs three certificates and its key is then dropped, so there is no chain to follow.
+ * Trusts a certificate of this cluster, for one of the given roles. The authority signs one
+ * certificate for each role, and its key is then dropped. So users' certificates are signed by the
+ * client's, which can make nothing else: one that it signs for a role is refused.
  */
 final class RoleTrustManager extends X509ExtendedTrustManager {
   private final X509Certificate authority;
@@ -22,16 +23,29 @@ final class RoleTrustManager extends X509ExtendedTrustManager {
   }
 
   private void check(X509Certificate[] chain) throws CertificateException {
-    try {
-      chain[0].verify(authority.getPublicKey());
-    } catch (GeneralSecurityException e) {
-      throw new CertificateException("its credentials are another cluster's", e);
+    if (ClusterUser.namedIn(chain[0]) == null) {
+      verify(chain[0], authority);
+    } else if (chain.length > 1
+        && chain[1].getSubjectX500Principal().getName().equals(CertificateRole.CLIENT.subject())) {
+      verify(chain[1], authority);
+      verify(chain[0], chain[1]);
+    } else {
+      throw new CertificateException("its credentials were not made from client.pem");
     }
-    chain[0].checkValidity();
     CertificateRole role = CertificateRole.of(chain[0]);
     if (!roles.contains(role)) {
       throw new CertificateException("its credentials are a " + role.word() + "'s");
     }
+  }
+
+  private static void verify(X509Certificate certificate, X509Certificate issuer)
+      throws CertificateException {
+    try {
+      certificate.verify(issuer.getPublicKey());
+    } catch (GeneralSecurityException e) {
+      throw new CertificateException("its credentials are another cluster's", e);
+    }
+    certificate.checkValidity();
   }
 
   @Override

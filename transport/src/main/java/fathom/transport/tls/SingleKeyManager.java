@@ -15,11 +15,12 @@ public final class SingleKeyManager extends X509ExtendedKeyManager {
   private static final String ALIAS = "own";
 
   private final PrivateKey key;
-  private final X509Certificate certificate;
+  private final X509Certificate[] chain;
 
-  public SingleKeyManager(PrivateKey key, X509Certificate certificate) {
+  /** The chain starts with the key's own certificate. */
+  public SingleKeyManager(PrivateKey key, X509Certificate... chain) {
     this.key = key;
-    this.certificate = certificate;
+    this.chain = chain.clone();
   }
 
   @Override
@@ -54,7 +55,7 @@ public final class SingleKeyManager extends X509ExtendedKeyManager {
 
   @Override
   public X509Certificate[] getCertificateChain(String alias) {
-    return new X509Certificate[] {certificate};
+    return chain.clone();
   }
 
   @Override

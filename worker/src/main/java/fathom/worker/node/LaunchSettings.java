@@ -9,10 +9,17 @@ import java.nio.file.Path;
  * @param script that script, which also starts worker processes
  * @param memoryBytes the most that one process may hold
  * @param nativeBytes the part of it that is for RocksDB and network buffers
+ * @param sideBytes the memory of a worker's side process; 0 if it can have none
+ * @param sideOf in a side process, its worker's process id; otherwise 0
  * @param onTerminal whether standard error is a terminal
  */
 public record LaunchSettings(
-    String script, long memoryBytes, long nativeBytes, boolean onTerminal) {
+    String script,
+    long memoryBytes,
+    long nativeBytes,
+    long sideBytes,
+    long sideOf,
+    boolean onTerminal) {
 
   public static LaunchSettings current() {
     String script = System.getProperty("fathom.script");
@@ -23,7 +30,13 @@ public record LaunchSettings(
         script,
         Long.getLong("fathom.memoryBytes"),
         Long.getLong("fathom.nativeBytes"),
+        Long.getLong("fathom.sideBytes"),
+        Long.getLong("fathom.sideOf"),
         Boolean.getBoolean("fathom.terminal"));
+  }
+
+  boolean isSide() {
+    return sideOf != 0;
   }
 
   /** Whether to show stack traces and the libraries' logs. */

@@ -41,13 +41,20 @@ record MembershipRequest(
         stream);
   }
 
-  /** Waits until the membership ends, and says why. */
-  String awaitEnd() {
+  /**
+   * Waits until the membership ends, and says why.
+   *
+   * @param startSide runs each time that the coordinator asks for the side process
+   */
+  String awaitEnd(Runnable startSide) {
     try {
       for (String line; (line = stream.readLine()) != null; ) {
         if (!line.isEmpty()) {
-          Admission last = Json.read(line, Admission.class);
-          return last.isOver() ? OVER : String.valueOf(last.error());
+          Admission next = Json.read(line, Admission.class);
+          if (!next.wantsSide()) {
+            return next.isOver() ? OVER : String.valueOf(next.error());
+          }
+          startSide.run();
         }
       }
       return DISMISSED;

@@ -1,5 +1,6 @@
 package fathom.worker.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import fathom.protocol.Engine;
@@ -14,7 +15,9 @@ import fathom.transport.Endpoint;
 import fathom.transport.NodeConfig;
 import fathom.transport.http.ApiConnection;
 import fathom.transport.tls.CertificateRole;
+import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.NettyExchange;
+import fathom.worker.exchange.NoExchange;
 import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -27,6 +30,8 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +40,19 @@ import org.jspecify.annotations.Nullable;
  * Keeps the {@link WorkerProcess} of {@code fathom worker} in a standing cluster. A JVM joins only
  * once. When its membership ends, for whatever reason, the process starts a new JVM, which joins
  * under a new name. So nothing of a job that hung, ran out of memory or went on without this worker
- * reaches the next job.
+ * reaches the next job. A {@link SideProcess} is kept in the same way.
  */
 public final class StandingWorker {
   private static final long RETRY_MILLIS = 500;
   private static final int MAX_HOST_CHARS = 40;
+  private static final long SIDE_BYTES_PER_THREAD = 256 << 20;
+  private static final int SIDE_DISK_DIVISOR = 32;
 
   private final Settings settings;
   private final NodeConfig config;
   private final ApiConnection connection;
+  private final LaunchSettings launch;
+  private final Path dir;
   private final Path states;
 
   /** Completes with the reason why the membership has ended. */
@@ -51,13 +60,14 @@ public final class StandingWorker {
 
   private final long startNanos = System.nanoTime();
   private volatile @Nullable WorkerProcess process;
+  private volatile @Nullable SideProcess side;
   private boolean isLeaving;
 
   /**
    * The settings that a worker has beside its {@link NodeConfig}.
    *
    * @param listen null for the address by which this host reaches the coordinator
-   * @param exchangePort 0 for any free one
+   * @param exchangePort 0 for any free one, as for {@code sidePort}
    * @param maxDiskBytes 0 if only the disk limits its files
    * @param giveUpAfter how long it tries to reach a coordinator; null for ever
    * @param arguments the command line, with which it starts again
@@ -65,6 +75,7 @@ public final class StandingWorker {
   public record Settings(
       @Nullable String listen,
       int exchangePort,
+      int sidePort,
       int threads,
       boolean directReads,
       long maxDiskBytes,
@@ -78,7 +89,9 @@ public final class StandingWorker {
     this.config = config;
     this.connection = connection;
     this.settings = settings;
-    states = config.dir().resolve("fathom-states");
+    launch = settings.launch();
+    dir = launch.isSide() ? config.dir().resolve("fathom-side") : config.dir();
+    states = dir.resolve("fathom-states");
   }
 
   /**
@@ -86,9 +99,16 @@ public final class StandingWorker {
    * long, or it refuses this worker for good. Returns the exit code.
    */
   public int run() throws IOException, InterruptedException {
-    try (LockedDirectory unused = LockedDirectory.claim(config.dir(), TextFormat::reason)) {
+    try (LockedDirectory unused = LockedDirectory.claim(dir, TextFormat::reason)) {
       LockedDirectory.deleteTree(states);
-      var restart = new JvmRestart(settings.launch(), settings.arguments());
+      List<String> arguments = settings.arguments();
+      if (launch.isSide()) {
+        SideProcess.endWithWorker(launch.sideOf());
+        arguments = SideProcess.arguments(launch.sideOf(), arguments);
+      } else if (launch.sideBytes() > 0) {
+        side = new SideProcess(launch, arguments, dir);
+      }
+      var restart = new JvmRestart(launch, arguments);
       Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "fathom-leave"));
       Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> ended.complete(describe(fault)));
       try {
@@ -107,12 +127,14 @@ public final class StandingWorker {
           wait();
         }
         try {
-          OperatorLog.line(reason + "; starting afresh");
+          OperatorLog.line(
+              reason
+                  + (launch.isSide() ? "; the side process starts afresh" : "; starting afresh"));
         } finally {
           restart.run();
         }
       }
-      throw new IOException("cannot start " + settings.launch().script() + " again");
+      throw new IOException("cannot start " + launch.script() + " again");
     }
   }
 
@@ -121,14 +143,11 @@ public final class StandingWorker {
     String host = settings.listen() != null ? settings.listen() : retry(this::ownAddress);
     Endpoint control =
         config.endpoint(
-            host, config.controlPort(), CertificateRole.COORDINATOR, CertificateRole.WORKER);
-    Endpoint data = config.endpoint(host, settings.exchangePort(), CertificateRole.WORKER);
-    NettyExchange exchange;
-    try {
-      exchange = NettyExchange.listen(data);
-    } catch (WorkerFault fault) {
-      throw new IOException(fault.getMessage(), fault);
-    }
+            host,
+            launch.isSide() ? settings.sidePort() : config.controlPort(),
+            CertificateRole.COORDINATOR,
+            CertificateRole.WORKER);
+    Exchange exchange = launch.isSide() ? new NoExchange() : listenForStates(host);
     MembershipRequest membership =
         retry(() -> MembershipRequest.open(connection, joinRequest(control.advertised())));
     if (membership.isOver()) {
@@ -141,10 +160,7 @@ public final class StandingWorker {
             control,
             membership.suspectAfter(),
             exchange,
-            settings
-                .launch()
-                .workerOptions(states, settings.threads(), settings.directReads())
-                .withMaxDisk(settings.maxDiskBytes()),
+            launch.workerOptions(states, threads(), settings.directReads()).withMaxDisk(maxDisk()),
             location -> RelayStore.unlessReachable(connection, location),
             settings.allowsJava());
     process = started;
@@ -154,9 +170,34 @@ public final class StandingWorker {
         .whenComplete(
             (none, fault) ->
                 ended.complete(fault == null ? MembershipRequest.DISMISSED : describe(fault)));
-    var watcher = new Thread(() -> ended.complete(membership.awaitEnd()), "fathom-membership");
+    var watcher =
+        new Thread(() -> ended.complete(membership.awaitEnd(this::startSide)), "fathom-membership");
     watcher.setDaemon(true);
     watcher.start();
+  }
+
+  private Exchange listenForStates(String host) throws IOException {
+    try {
+      return NettyExchange.listen(
+          config.endpoint(host, settings.exchangePort(), CertificateRole.WORKER));
+    } catch (WorkerFault fault) {
+      throw new IOException(fault.getMessage(), fault);
+    }
+  }
+
+  private int threads() {
+    long most = launch.isSide() ? launch.memoryBytes() / SIDE_BYTES_PER_THREAD : Integer.MAX_VALUE;
+    return (int) Math.min(settings.threads(), most);
+  }
+
+  /** A worker and its side process divide {@code --max-disk} between them. */
+  private long maxDisk() {
+    long slice = launch.sideBytes() == 0 ? 0 : settings.maxDiskBytes() / SIDE_DISK_DIVISOR;
+    return launch.isSide() ? slice : settings.maxDiskBytes() - slice;
+  }
+
+  private void startSide() {
+    Optional.ofNullable(side).ifPresent(SideProcess::startUnlessRunning);
   }
 
   /** Connecting a datagram socket picks a route, and sends nothing. */
@@ -176,8 +217,16 @@ public final class StandingWorker {
   private JoinRequest joinRequest(String host) {
     String suffix = HexFormat.of().toHexDigits(new SecureRandom().nextInt(), 6);
     String name = host.substring(0, Math.min(host.length(), MAX_HOST_CHARS)) + "#" + suffix;
+    long pid = launch.isSide() ? launch.sideOf() : ProcessHandle.current().pid();
+    String place = host + " " + pid + " " + config.dir().toAbsolutePath();
     return new JoinRequest(
-        name, settings.version(), Engine.current().digest(), host, settings.threads());
+        launch.isSide() ? name + "-side" : name,
+        settings.version(),
+        Engine.current().digest(),
+        host,
+        threads(),
+        launch.sideBytes() == 0 ? null : UUID.nameUUIDFromBytes(place.getBytes(UTF_8)).toString(),
+        launch.isSide());
   }
 
   private <T> T retry(Retry.Operation<T> operation)
@@ -227,7 +276,11 @@ public final class StandingWorker {
     synchronized (this) {
       isLeaving = true;
     }
+    SideProcess child = side;
     try {
+      if (child != null) {
+        child.askToEnd();
+      }
       WorkerProcess started = process;
       if (started != null) {
         if (!isOver() && started.askToLeave()) {
@@ -237,6 +290,9 @@ public final class StandingWorker {
         started.dropJob();
       }
       LockedDirectory.deleteTree(states);
+      if (child != null) {
+        child.awaitEnd(WorkerProcess.HANDOVER_TIME);
+      }
     } catch (IOException | InterruptedException e) {
       OperatorLog.line("cannot empty " + states + ": " + e.getMessage());
     }

@@ -7,7 +7,7 @@ import fathom.storage.Store;
 import fathom.tla.parse.FrontEnd;
 import fathom.transport.Endpoint;
 import fathom.worker.Worker;
-import fathom.worker.exchange.NettyExchange;
+import fathom.worker.exchange.Exchange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -20,12 +20,12 @@ import java.util.function.Function;
  */
 public final class WorkerProcess {
   /** How long a worker that is asked to end waits to hand its shards over. */
-  private static final Duration HANDOVER_TIME = Duration.ofMinutes(5);
+  static final Duration HANDOVER_TIME = Duration.ofMinutes(5);
 
   private static final long LEAVE_INTERVAL_MILLIS = 500;
 
   private final WorkerNode node;
-  private final NettyExchange exchange;
+  private final Exchange exchange;
   private final Worker worker;
 
   /**
@@ -39,7 +39,7 @@ public final class WorkerProcess {
       String name,
       Endpoint control,
       Duration suspectAfter,
-      NettyExchange exchange,
+      Exchange exchange,
       Worker.Options options,
       Function<String, Store> stores,
       boolean allowsJava)

@@ -47,6 +47,7 @@ public final class Journal {
   private volatile JournalContents contents = new JournalContents();
   private @Nullable JournalWriter log;
   private String writer = "";
+  private EpochNumbers numbers = new EpochNumbers(0);
   private long epoch;
   private long claimNumber;
   private boolean isClaimed;
@@ -286,9 +287,14 @@ public final class Journal {
    * free, for the commands that end it.
    */
   public long nextEpoch(long least) {
-    epoch = Math.max(least, epoch == 0 ? 1 : epoch + 2);
+    epoch = numbers.take(Math.max(least, epoch == 0 ? 1 : epoch + 2));
     isClaimed = false;
     return epoch;
+  }
+
+  /** Says that other jobs use the same workers, and so draw their epochs from the same numbers. */
+  public void shareEpochs(EpochNumbers shared) {
+    numbers = shared;
   }
 
   /** Whether this coordinator has ever claimed an epoch. */

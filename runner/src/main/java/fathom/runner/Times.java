@@ -1,4 +1,4 @@
-package fathom.cli;
+package fathom.runner;
 
 import java.time.Duration;
 import java.util.Locale;
@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a length of time as people write it: {@code 90s}, {@code 1.5h}, {@code 1h30m}. */
-final class Times {
+public final class Times {
   private static final Pattern TERM =
       Pattern.compile("\\G *(\\d{1,9}(?:\\.\\d{1,9})?) *(ms|[smhd])");
   private static final Map<String, Long> UNIT_MILLIS =
@@ -16,7 +16,12 @@ final class Times {
 
   private Times() {}
 
-  static Duration parse(String option, String text) throws UsageException {
+  /**
+   * Reads the value of an option or a key.
+   *
+   * @throws IllegalArgumentException with the reason, in words for the user
+   */
+  public static Duration parse(String option, String text) {
     Matcher term = TERM.matcher(text.toLowerCase(Locale.ROOT));
     double millis = 0;
     int end = 0;
@@ -25,7 +30,7 @@ final class Times {
       end = term.end();
     }
     if (end < text.length() || millis < 1 || millis > MOST.toMillis()) {
-      throw new UsageException(
+      throw new IllegalArgumentException(
           "%s needs a time from 1ms to %dd, such as 90s, 5m or 24h, not '%s'"
               .formatted(option, MOST.toDays(), text));
     }

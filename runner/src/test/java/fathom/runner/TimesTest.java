@@ -1,4 +1,4 @@
-package fathom.cli;
+package fathom.runner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
