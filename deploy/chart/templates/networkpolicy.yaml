@@ -13,7 +13,7 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- include "fathom.release" . | nindent 14 }}
-      ports: [{port: 7400}, {port: 7401}, {port: 7402}]
+      ports: [{port: 7400}, {port: 7401}, {port: 7402}, {port: 7403}]
     {{- with .Values.networkPolicy.clients }}
     - from: {{- toYaml . | nindent 8 }}
       ports: [{port: 7400}]
@@ -22,7 +22,7 @@ spec:
     - to:
         - podSelector:
             matchLabels: {{- include "fathom.release" . | nindent 14 }}
-      ports: [{port: 7400}, {port: 7401}, {port: 7402}]
+      ports: [{port: 7400}, {port: 7401}, {port: 7402}, {port: 7403}]
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     {{- if $s3.url }}
     {{- $url := urlParse ($s3.endpoint | default "https://s3") }}

@@ -20,6 +20,9 @@ args:
   {{- end }}
   {{- if eq .Values.mode "batch" }}
   - --give-up-after={{ .Values.giveUpAfter }}
+  - --side-memory=0
+  {{- else }}
+  - --side-port=7403
   {{- end }}
 ports:
   - {name: control, containerPort: 7401}
