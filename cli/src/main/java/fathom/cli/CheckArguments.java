@@ -31,6 +31,7 @@ import static fathom.cli.CliOption.NO_MEMO;
 import static fathom.cli.CliOption.OUTPUT_DIR;
 import static fathom.cli.CliOption.PICK;
 import static fathom.cli.CliOption.POSTCONDITION;
+import static fathom.cli.CliOption.PROFILE;
 import static fathom.cli.CliOption.PROJECT;
 import static fathom.cli.CliOption.REACH;
 import static fathom.cli.CliOption.REDUCE;
@@ -119,6 +120,8 @@ final class CheckArguments {
     }
     if (arguments.has(REDUCE) && simulation != null) {
       throw new UsageException("--reduce is for a search, and a simulation merges no states");
+    } else if (arguments.has(PROFILE) && simulation != null) {
+      throw new UsageException("--profile needs a search, and cannot go with --simulate");
     }
     String projection = arguments.has(GRAPH) ? Objects.toString(arguments.text(PROJECT), "") : null;
     return new ModelOptions(
@@ -134,7 +137,8 @@ final class CheckArguments {
             arguments.has(KEEP_GOING) ? new CheckRequests.KeepGoing(null) : null,
             arguments.all(POSTCONDITION),
             arguments.has(SAMPLE_LARGE_SETS),
-            arguments.has(REDUCE)),
+            arguments.has(REDUCE),
+            arguments.has(PROFILE)),
         java(arguments),
         data(arguments),
         maxDepth,

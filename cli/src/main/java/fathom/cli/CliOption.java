@@ -24,6 +24,7 @@ enum CliOption {
   DEPTH_FIRST("--depth-first", "Take the newest state from the queue, on one thread."),
   KEEP_GOING("--keep-going", "Go on after a violation, and show a trace for each broken rule."),
   REDUCE("--reduce", "Merge the states that are proved to behave alike."),
+  PROFILE("--profile", "Say where the states and the time come from."),
   MAX_DEPTH("--max-depth N", "Check the states at depth N, but do not expand them."),
   MAX_TIME("--max-time TIME", "Stop with a checkpoint after this long, such as 90s or 24h."),
   CHECKPOINT_EVERY("--checkpoint-every TIME", "The time between two checkpoints. Default: 5m."),
@@ -58,6 +59,7 @@ enum CliOption {
   PICK("--pick N", "Take trace N, of several. Default: 1."),
   GRAPH("--graph FILE", "Draw the states: DOT in a .dot file, else Mermaid."),
   PROJECT("--project EXPR", "With --graph: draw the values of this expression."),
+  TESTS("--tests DIR", "Write ITF traces that together take every step."),
   LOG_ENV("--log-env NAME", "The field of IOEnv that gets each log's path. Default: JSON."),
   LOG_THREADS("--threads N", "How many logs are checked at once. Default: the cores."),
   LOG_MEMORY("--memory SIZE", "For all logs together, such as 2g. Default: half the RAM."),
@@ -151,7 +153,16 @@ enum CliOption {
             OUTPUT_DIR,
             DEPTH_FIRST);
     static final OptionGroup MODEL =
-        SPEC.with(REACH, KEEP_GOING, REDUCE, MAX_DEPTH, MAX_TIME, CHECKPOINT_EVERY, SEED, NO_MEMO);
+        SPEC.with(
+            REACH,
+            KEEP_GOING,
+            REDUCE,
+            PROFILE,
+            MAX_DEPTH,
+            MAX_TIME,
+            CHECKPOINT_EVERY,
+            SEED,
+            NO_MEMO);
     static final OptionGroup SAMPLING = of("To sample it instead", SIMULATE, BEHAVIOURS, FIRST);
     static final OptionGroup MACHINE = of("How to run it", NODES, THREADS, MEMORY);
     static final OptionGroup RUN = MACHINE.with(DIR, CHECKPOINTS, RESUME);

@@ -39,7 +39,9 @@ final class LocalCommands {
             ? CheckArguments.simulation(arguments, spec, CheckArguments.drawSeed())
             : CheckArguments.search(arguments, spec);
     var hint = new ResumeHint(arguments.words(), simulates);
-    return new ConsoleCheck(model, options, CheckArguments.output(arguments), hint::after).run();
+    OutputOptions output = CheckArguments.output(arguments);
+    return new ConsoleCheck(model, options, output, arguments.path(CliOption.TESTS), hint::after)
+        .run();
   }
 
   /** As TLC does, it reports a bad flag on standard output, with TLC's exit code. */

@@ -84,7 +84,8 @@ public final class Main {
     if (command == Subcommand.TLC) {
       return LocalCommands.tlc(words);
     }
-    ParsedArguments arguments = command.parse(words);
+    ParsedArguments arguments =
+        command.parse(command == Subcommand.EVAL ? EvalCommand.withPlainOperands(words) : words);
     if (arguments.asksForHelp()) {
       return show(command.help());
     }
@@ -94,6 +95,7 @@ public final class Main {
       case SUITE -> LocalCommands.suite(arguments);
       case VALIDATE -> LocalCommands.validate(arguments);
       case REPLAY -> LocalCommands.replay(arguments);
+      case EVAL -> EvalCommand.run(arguments);
       case TRANSLATE -> LocalCommands.translate(arguments);
       case CREDENTIALS -> UserCommands.credentials(arguments);
       case USERS -> UserCommands.users(arguments);

@@ -7,6 +7,8 @@ import static fathom.cli.CliOption.BATCH_KEY;
 import static fathom.cli.CliOption.BEHAVIOURS;
 import static fathom.cli.CliOption.CHECKPOINT_EVERY;
 import static fathom.cli.CliOption.CLUSTER;
+import static fathom.cli.CliOption.CONFIG;
+import static fathom.cli.CliOption.CONST;
 import static fathom.cli.CliOption.CYCLES_AT_END;
 import static fathom.cli.CliOption.DATA;
 import static fathom.cli.CliOption.DEPTH_FIRST;
@@ -60,6 +62,7 @@ import static fathom.cli.CliOption.SIMULATION_SEED;
 import static fathom.cli.CliOption.SIMULATION_TIME;
 import static fathom.cli.CliOption.STATES;
 import static fathom.cli.CliOption.TERMINATION_LOG;
+import static fathom.cli.CliOption.TESTS;
 import static fathom.cli.CliOption.TLC_CONFIG;
 import static fathom.cli.CliOption.TLC_DUMP_TRACE;
 import static fathom.cli.CliOption.TOTAL_THREADS;
@@ -103,7 +106,7 @@ enum Subcommand {
         255          unsupported, or a fault of the machine or of Fathom""",
       MODEL,
       RUN.with(DIRECT_READS, CYCLES_AT_END),
-      OUTPUT.with(GRAPH, PROJECT)),
+      OUTPUT.with(GRAPH, PROJECT, TESTS)),
   SIMULATE(
       "SPEC.tla [OPTION...]",
       "Check random behaviours of a spec, and shorten the first that breaks a rule.",
@@ -148,6 +151,23 @@ enum Subcommand {
       "It exits as a check would if the trace still breaks a rule, and otherwise with 0.",
       SPEC.with(SEED),
       OptionGroup.of("What to show", STATES, PICK)),
+  EVAL(
+      "[EXPR] [SPEC.tla] [OPTION...]",
+      "Print the value of a constant expression, alone or in a spec's scope.",
+      """
+      With no expression it is a prompt, which also takes definitions. The spec needs no config.
+      It exits with 75 if the expression has no value, and with 151 if it cannot be read.""",
+      OptionGroup.of(
+          "What it may use",
+          CONFIG,
+          LIB,
+          CONST,
+          ALLOW_JAVA,
+          IGNORE_JAVA,
+          ENV,
+          DATA,
+          OUTPUT_DIR,
+          SEED)),
   TLC(
       "[FLAG...] SPEC.tla",
       "Check a spec as 'java tlc2.TLC' would, and print the same lines.",

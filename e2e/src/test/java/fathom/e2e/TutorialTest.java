@@ -2,6 +2,7 @@ package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,7 @@ class TutorialTest extends CommandTestBase {
 
   @Test
   void everyCommandPrintsWhatThePageShows() throws Exception {
+    Tools.require("python3 is not on the path", "sh", "-c", "python3 --version");
     Matcher block = BLOCK.matcher(Files.readString(Path.of("../docs/tutorial.md")));
     int sessions = 0;
     while (block.find()) {
@@ -28,7 +30,7 @@ class TutorialTest extends CommandTestBase {
         sessions++;
       }
     }
-    assertThat(sessions).isEqualTo(4);
+    assertThat(sessions).isGreaterThanOrEqualTo(9);
     assertThat(fathom.read("overdraft.md")).startsWith("```mermaid\n");
     assertThat(fathom.read("results.xml")).contains("tests=\"5\"");
   }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What explorers count beside the verdict. The search only adds these up, as it does its counts,
@@ -14,13 +15,15 @@ import java.util.function.BinaryOperator;
  * @param sightings the goals that were reached
  * @param picture the state graph, if one was asked for
  * @param drawers the actions and rules that have drawn a random value
+ * @param profile null unless one was asked for
  */
 public record Coverage(
     List<Use> uses,
     List<Clash> clashes,
     List<ReachedGoal> sightings,
     StateGraph picture,
-    List<String> drawers) {
+    List<String> drawers,
+    @Nullable Profile profile) {
   /**
    * In {@link #drawers}, says that part of the search is from a checkpoint that did not list them.
    */
@@ -33,6 +36,27 @@ public record Coverage(
   /** A checkpoint of format 1 may lack {@code drawers}, which does not mean that none drew. */
   public Coverage {
     drawers = Objects.requireNonNullElse(drawers, List.of(UNRECORDED));
+  }
+
+  /** Makes a coverage without a profile. */
+  public Coverage(
+      List<Use> uses,
+      List<Clash> clashes,
+      List<ReachedGoal> sightings,
+      StateGraph picture,
+      List<String> drawers) {
+    this(uses, clashes, sightings, picture, drawers, null);
+  }
+
+  /** Returns the same with a profile added, if there is one. */
+  public Coverage with(@Nullable Profile more) {
+    return more == null
+        ? this
+        : new Coverage(uses, clashes, sightings, picture, drawers, sum(more));
+  }
+
+  private @Nullable Profile sum(@Nullable Profile more) {
+    return profile == null ? more : more == null ? profile : profile.plus(more);
   }
 
   /**
@@ -77,7 +101,8 @@ public record Coverage(
             BinaryOperator.minBy(
                 Comparator.comparingInt(ReachedGoal::depth).thenComparingLong(ReachedGoal::state))),
         picture.plus(other.picture),
-        KeyedLists.merge(drawers, other.drawers, name -> name, (name, same) -> name));
+        KeyedLists.merge(drawers, other.drawers, name -> name, (name, same) -> name),
+        sum(other.profile));
   }
 
   /** Returns those of the goals that no state has satisfied. */

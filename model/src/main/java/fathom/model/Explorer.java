@@ -1,5 +1,7 @@
 package fathom.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One thread's access to a model. It has a current state, taken from a block of encoded states, and
  * hands each successor to a {@link Sink}. Nothing is allocated for a state on the usual path.
@@ -56,6 +58,14 @@ public interface Explorer {
    */
   default Coverage takeCoverage() {
     return Coverage.NONE;
+  }
+
+  /**
+   * Returns the profile since the last call, or null if none was asked for. The thread is timed
+   * from its next state until the next call.
+   */
+  default @Nullable Profile takeProfile() {
+    return null;
   }
 
   /** Makes an empty batch for this explorer's successors. */

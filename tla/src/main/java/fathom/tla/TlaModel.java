@@ -20,6 +20,8 @@ import fathom.tla.expand.TlaExplorer;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.external.Externals;
 import fathom.tla.external.ReachedState;
+import fathom.tla.profile.Profiler;
+import fathom.tla.profile.ProfilingExplorer;
 import fathom.tla.replay.FirstFinding;
 import fathom.tla.replay.LassoReplay;
 import fathom.tla.replay.OrderedSearch;
@@ -63,6 +65,7 @@ public final class TlaModel implements Model {
   private final ErrorReporter errors;
   private final boolean memoizes;
   private final Externals externals;
+  private final Profiler.@Nullable Shared profiling;
   private @Nullable ExplorationPlan plan;
   private @Nullable TraceBuilder traces;
   private @Nullable ReductionProofs proofs;
@@ -90,6 +93,7 @@ public final class TlaModel implements Model {
     this.compiled = compiled;
     this.memoizes = memoizes;
     externals = compiled.runtime().externals();
+    profiling = spec.config().profiles() ? new Profiler.Shared(spec) : null;
     errors = new ErrorReporter(compiled.program(), spec.texts());
   }
 
@@ -319,7 +323,7 @@ public final class TlaModel implements Model {
           null);
     }
     return new TlaSerialSearch(
-        plan(), maxDepth, endsSearch, budgetBytes, this::traces, this::proveReductions);
+        plan(), maxDepth, endsSearch, budgetBytes, this::traces, this::proveReductions, profiling);
   }
 
   /** Says why a state, or the step to it, breaks a rule. */
@@ -368,7 +372,10 @@ public final class TlaModel implements Model {
 
   @Override
   public Explorer newExplorer(long budgetBytes, Set<String> rules) {
-    return new TlaExplorer(plan().withoutRules(rules), budgetBytes, TlaExplorer.Mode.SEARCH);
+    ExplorationPlan rest = plan().withoutRules(rules);
+    return profiling == null
+        ? new TlaExplorer(rest, budgetBytes, TlaExplorer.Mode.SEARCH)
+        : new ProfilingExplorer(rest, budgetBytes, TlaExplorer.Mode.SEARCH, profiling);
   }
 
   @Override

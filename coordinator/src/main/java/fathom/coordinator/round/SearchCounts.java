@@ -112,7 +112,8 @@ public final class SearchCounts {
   /** Leaves out a level that was halted, since how far it got depends on scheduling. */
   public void forgetHaltedLevel() {
     generatedInLevel = 0;
-    coverageInLevel = Coverage.NONE;
+    // The profile may be that of many narrow levels before it.
+    coverageInLevel = Coverage.NONE.with(coverageInLevel.profile());
   }
 
   public void received(int worker, long count) {

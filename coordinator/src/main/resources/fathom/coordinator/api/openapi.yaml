@@ -390,6 +390,7 @@ components:
                   properties:
                     until: {type: string, description: "The rule that ends the search, or deadlock or assertion."}
                 reduces: {type: boolean, default: false}
+                profiles: {type: boolean, default: false, description: "As --profile. A simulation has none."}
         seed: {type: integer, default: 0}
         noMemo: {type: boolean, default: false}
         minWorkers: {type: integer, minimum: 1, maximum: 256, default: 1}

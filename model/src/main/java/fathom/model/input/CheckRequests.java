@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param samplesLargeSets whether a step of a simulation tries only a few elements of a very large
  *     set. A search never does.
  * @param reduces whether a search uses every reduction that can be proved, and no other
+ * @param profiles whether a search counts the values of its variables, and samples its time
  */
 public record CheckRequests(
     List<String> goals,
@@ -23,7 +24,8 @@ public record CheckRequests(
     @Nullable KeepGoing keepGoing,
     List<String> postconditions,
     boolean samplesLargeSets,
-    boolean reduces) {
+    boolean reduces,
+    boolean profiles) {
   /** Nothing more. */
   public static final CheckRequests NONE = new CheckRequests(List.of(), null, false, null);
 
@@ -38,13 +40,33 @@ public record CheckRequests(
       @Nullable String projection,
       boolean allowsDeadlock,
       @Nullable KeepGoing keepGoing) {
-    this(goals, projection, allowsDeadlock, keepGoing, List.of(), false, false);
+    this(goals, projection, allowsDeadlock, keepGoing, List.of(), false, false, false);
   }
 
   /** Returns the same requests, with or without every reduction that can be proved. */
   public CheckRequests reducing(boolean isWanted) {
     return new CheckRequests(
-        goals, projection, allowsDeadlock, keepGoing, postconditions, samplesLargeSets, isWanted);
+        goals,
+        projection,
+        allowsDeadlock,
+        keepGoing,
+        postconditions,
+        samplesLargeSets,
+        isWanted,
+        profiles);
+  }
+
+  /** Returns the same requests, and a profile. */
+  public CheckRequests profiling() {
+    return new CheckRequests(
+        goals,
+        projection,
+        allowsDeadlock,
+        keepGoing,
+        postconditions,
+        samplesLargeSets,
+        reduces,
+        true);
   }
 
   /**

@@ -35,6 +35,11 @@ public record Sources(
 
   /** Returns the same sources with other data. */
   public Sources with(Inputs other) {
+    return with(requests, other);
+  }
+
+  /** Returns the same sources with other requests and data. */
+  public Sources with(CheckRequests asked, Inputs other) {
     return new Sources(
         root,
         modules,
@@ -44,7 +49,7 @@ public record Sources(
         invariants,
         javaOverrides,
         javaCode,
-        requests,
+        asked,
         other);
   }
 

@@ -94,6 +94,7 @@ public record Submission(
     require(
         simulation == null || sources.requests().projection() == null,
         "a simulation draws no picture");
+    require(simulation == null || !sources.requests().profiles(), "a simulation has no profile");
   }
 
   /** Makes a submission of the usual priority, with no label and no limit on its workers. */

@@ -33,7 +33,8 @@ final class HtmlPage {
   }
 
   static String render(CheckReport report) throws IOException {
-    return new HtmlPage(report).write(resource("page.css"), resource("page.js"));
+    return new HtmlPage(report)
+        .write(resource("page.css") + resource("profile.css"), resource("page.js"));
   }
 
   private String write(String style, String script) {
@@ -62,6 +63,7 @@ final class HtmlPage {
     result.traces().forEach(trace -> new TraceViewer(html, trace).write());
     section("What was checked", !Summary.facts(report).isEmpty(), this::facts);
     section("New states at each depth", !result.levels().isEmpty(), this::levels);
+    ProfileSection.write(html, report);
     section("Coverage", !ActionTable.rows(result).isEmpty(), this::coverage);
     html.element("footer", "Fathom " + report.version());
   }

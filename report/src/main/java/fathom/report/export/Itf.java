@@ -19,15 +19,18 @@ final class Itf {
   private Itf() {}
 
   static void write(Path spec, Violation violation, Writer out) throws IOException {
+    write(spec, TraceView.headline(violation), violation.trace(), out);
+  }
+
+  static void write(Path spec, String description, Trace trace, Writer out) throws IOException {
     var text = new EscapingWriter(out);
     var factory = new JsonFactory();
-    Trace trace = violation.trace();
     try (JsonGenerator json = factory.createGenerator(text).useDefaultPrettyPrinter()) {
       json.writeStartObject();
       json.writeObjectFieldStart("#meta");
       json.writeStringField("format", "ITF");
       json.writeStringField("source", String.valueOf(spec.getFileName()));
-      json.writeStringField("description", TraceView.headline(violation));
+      json.writeStringField("description", description);
       json.writeEndObject();
       json.writeArrayFieldStart("vars");
       for (Trace.Variable variable :

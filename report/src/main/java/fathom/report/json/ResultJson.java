@@ -16,6 +16,7 @@ import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.report.CheckReport;
+import fathom.report.profile.ProfileFindings;
 import fathom.report.text.ActionTable;
 import fathom.report.text.Warnings;
 import java.io.IOException;
@@ -90,6 +91,10 @@ public final class ResultJson {
     strings("approximations", result.approximations());
     strings("warnings", Warnings.of(result));
     coverage(result);
+    ProfileFindings profile = ProfileFindings.of(report);
+    if (profile != null) {
+      new ProfileJson(json, profile, this::place).write();
+    }
     json.writeArrayFieldStart("recoveries");
     for (Recovery recovery : result.recoveries()) {
       json.writeStartObject();

@@ -60,6 +60,7 @@ public final class Summary {
       out.append(ProblemView.render(result.problem())).append('\n');
     }
     out.append(detail.coverage() ? ActionTable.render(result) : "");
+    out.append(ProfileView.render(report));
     List<SummaryRow> rows = new ArrayList<>(facts(report));
     Warnings.of(result).forEach(warning -> rows.add(new SummaryRow("Warning", warning)));
     result.approximations().forEach(reason -> rows.add(new SummaryRow("Approximate", reason)));

@@ -20,6 +20,7 @@ import fathom.runner.StopSignals;
 import fathom.runner.local.EarlierRun;
 import fathom.tla.parse.FrontEnd;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,7 @@ public final class ConsoleCheck implements LocalRun.Listener {
   private final Function<LocalRun.Ended, String> resumeHint;
   private final Console console;
   private final LocalRun run;
+  private final @Nullable TestExport tests;
   private final Set<Finding> shownFindings = new HashSet<>();
   private @Nullable Recovery shownRecovery;
   private @Nullable ResultFile resultFile;
@@ -48,23 +50,26 @@ public final class ConsoleCheck implements LocalRun.Listener {
   /**
    * Prepares a check.
    *
+   * @param testDirectory where to write traces that take every step, if anywhere
    * @param resumeHint says how to go on from a run that has left a checkpoint
    */
   public ConsoleCheck(
       ModelOptions model,
       RunOptions options,
       OutputOptions output,
+      @Nullable Path testDirectory,
       Function<LocalRun.Ended, String> resumeHint) {
     this.model = model;
     this.output = output;
     this.resumeHint = resumeHint;
     console = output.console(System.out);
     run = new LocalRun(model, options, this);
+    tests = testDirectory == null ? null : new TestExport(testDirectory);
   }
 
   /** Returns the exit code. After a signal the JVM is exiting already, with the signal's code. */
   public int run() throws InterruptedException {
-    StopSignals signals = new StopSignals(run::stop);
+    StopSignals signals = new StopSignals(this::stop);
     try {
       output.exports().prepare();
       return check();
@@ -73,6 +78,13 @@ public final class ConsoleCheck implements LocalRun.Listener {
     } finally {
       // Only now, or the process could end before a fault is told.
       signals.close();
+    }
+  }
+
+  private void stop() {
+    run.stop();
+    if (tests != null) {
+      tests.stop();
     }
   }
 
@@ -88,7 +100,15 @@ public final class ConsoleCheck implements LocalRun.Listener {
     if (started != null) {
       started.end();
     }
-    return conclude(ended);
+    if (tests == null) {
+      return conclude(ended);
+    }
+    CheckReport report = tests.plan(ended.report());
+    boolean isResumable = ended.isResumable() && report == ended.report();
+    int code = conclude(new LocalRun.Ended(report, isResumable, ended.scratch()));
+    (code == 0 && !output.hasJsonOnStdout() ? System.out : System.err)
+        .println(TextFormat.line(tests.write()));
+    return code;
   }
 
   private int conclude(LocalRun.Ended ended) throws IOException {
@@ -136,6 +156,9 @@ public final class ConsoleCheck implements LocalRun.Listener {
 
   @Override
   public void read(FrontEnd.Parsed parsed) {
+    if (tests != null) {
+      tests.prepare(parsed);
+    }
     if (model.simulation() == null && !parsed.spec().config().reduces()) {
       var made = new ReduceHint(parsed, console::note);
       hint = made;
@@ -154,6 +177,9 @@ public final class ConsoleCheck implements LocalRun.Listener {
 
   @Override
   public void watch(RunStatus status, String store) {
+    if (tests != null && tests.refuses(status.soFar())) {
+      run.giveUp();
+    }
     List<Recovery> recoveries = status.soFar().recoveries();
     Recovery last = recoveries.isEmpty() ? null : recoveries.get(recoveries.size() - 1);
     if (last != null && (recoveries.size() > shownRecoveries || !last.equals(shownRecovery))) {

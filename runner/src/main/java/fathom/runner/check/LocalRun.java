@@ -137,6 +137,16 @@ public final class LocalRun {
     }
   }
 
+  /** Ends a search that is no longer wanted. Only one that began afresh loses its checkpoints. */
+  void giveUp() {
+    WorkerTransport workers = transport;
+    if (workers != null && options.start() == RunOptions.Start.AFRESH) {
+      workers.post(new JobEvent.Cancel());
+    } else {
+      stop();
+    }
+  }
+
   /** Says how the search's thread has ended. A violation that it had found outlives its fault. */
   private Result outcome() {
     Result reached = result;
@@ -270,9 +280,12 @@ public final class LocalRun {
       parsed = model.read();
     } else if (saved != null) {
       requireSameKind(saved, files);
+      Sources sources = saved.sources();
+      if (model.requests().profiles()) {
+        sources = sources.with(sources.requests().profiling(), sources.inputs());
+      }
       parsed =
-          new FrontEnd.Parsed(
-              saved.sources(), FrontEnd.parse(saved.sources(), model.java() == JavaPolicy.ALLOW));
+          new FrontEnd.Parsed(sources, FrontEnd.parse(sources, model.java() == JavaPolicy.ALLOW));
       seed = saved.seed();
     } else {
       throw new ResumeRefusedException(

@@ -67,10 +67,16 @@ public final class Program {
 
   /** Returns the places in the spec through which an error was thrown, innermost first. */
   public List<CodeSite> sitesOf(Throwable error) {
+    return sitesOf(error.getStackTrace());
+  }
+
+  /** Returns the places in the spec that are on a stack, innermost first. */
+  public List<CodeSite> sitesOf(StackTraceElement[] stack) {
     List<CodeSite> found = new ArrayList<>();
-    for (StackTraceElement frame : error.getStackTrace()) {
+    for (StackTraceElement frame : stack) {
       List<CodeSite> ofClass = sites.get(frame.getClassName());
-      if (ofClass != null && frame.getLineNumber() > 0) {
+      // A sampled thread may have gone on to another spec, whose classes have the same names.
+      if (ofClass != null && frame.getLineNumber() > 0 && frame.getLineNumber() <= ofClass.size()) {
         found.add(ofClass.get(frame.getLineNumber() - 1));
       }
     }

@@ -210,6 +210,7 @@ public final class Compiler {
     lowerPredicates(Part.Role.POSTCONDITION, config.postconditions());
     SpecificationFormula behaviour = new SpecificationFormula(lowering, spec);
     if (behaviour.next == null) {
+      lowerValue(Part.Role.PROJECTION, config.projection());
       return;
     }
     SpecConjuncts conjuncts = new SpecConjuncts(lowering, behaviour);

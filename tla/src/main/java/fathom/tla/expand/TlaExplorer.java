@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * the {@link StepRules}, and hands on the successors. It only notices that something is wrong at a
  * state, and leaves it to the {@link StepInspector} to say what.
  */
-public final class TlaExplorer implements Explorer {
-  private final StateCursor cursor;
+public class TlaExplorer implements Explorer {
+  protected final StateCursor cursor;
   private final Reduction reduction;
   private final StepInspector inspector;
   private final BlockReader reader;

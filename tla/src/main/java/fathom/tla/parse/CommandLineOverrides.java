@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * new ones.
  */
 final class CommandLineOverrides {
+  /** The label of an expression that is to be evaluated by itself. */
+  static final String EXPRESSION = "eval";
+
   private final ModuleGraph graph;
   private final Set<String> modelValues;
   private final Map<String, String> texts = new LinkedHashMap<>();
@@ -79,6 +82,17 @@ final class CommandLineOverrides {
       throw text.fault(option + " needs an expression without primes or temporal operators.");
     }
     return new Named(definition.name(), new Expr.Apply(definition, List.of(), text.place()));
+  }
+
+  /** Reads an expression that is to be evaluated by itself. It has no name for errors to give. */
+  Named expression(String given) {
+    ConfigToken text = register(EXPRESSION, given);
+    Definition definition = define("", text);
+    if (graph.level(definition) > ModuleGraph.CONSTANT_LEVEL) {
+      String message = "This depends on variables. 'fathom explore' evaluates it in a state.";
+      throw new SpecException(Outcome.CONFIG_ERROR, message, null);
+    }
+    return new Named("", new Expr.Apply(definition, List.of(), text.place()));
   }
 
   /** Finds {@code Module!Operator}. As in TLC, the spec need not use that module. */

@@ -55,7 +55,8 @@ record ConfigFormulas(ModuleGraph graph, ConfigFile config, Overrides overrides)
                 .toList(),
             options.projection(requests.projection()),
             requests.samplesLargeSets(),
-            requests.reduces());
+            requests.reduces(),
+            requests.profiles());
     checkBehavior(resolved);
     return resolved;
   }

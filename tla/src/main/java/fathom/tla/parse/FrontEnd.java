@@ -181,16 +181,25 @@ public final class FrontEnd {
   }
 
   static Spec assemble(Sources sources, ModuleLoader loader, Tla2Tools tools) {
+    return assemble(sources, loader, tools, null);
+  }
+
+  /** Given an expression, it makes a spec of that alone, in which a constant may lack a value. */
+  static Spec assemble(
+      Sources sources, ModuleLoader loader, Tla2Tools tools, @Nullable String expression) {
     String configText =
         SourceText.clean(sources.configName(), sources.config(), Outcome.CONFIG_ERROR);
     ConfigFile config = ConfigParser.parse(sources.configName(), configText);
     ModuleGraph graph = tools.parse(sources.root(), loader, config.names());
     CommandLineOverrides options = new CommandLineOverrides(graph, config);
-    Overrides overrides = new Overrides(graph, config, options.constants(sources.constants()));
+    Overrides overrides =
+        new Overrides(graph, config, options.constants(sources.constants()), expression == null);
     Spec.Config formulas =
-        new ConfigFormulas(graph, config, overrides)
-            .resolve(options.invariants(sources.invariants()), sources.requests(), options);
-    List<Named> assumptions = graph.assumptions();
+        expression != null
+            ? Spec.Config.projecting(options.expression(expression))
+            : new ConfigFormulas(graph, config, overrides)
+                .resolve(options.invariants(sources.invariants()), sources.requests(), options);
+    List<Named> assumptions = expression == null ? graph.assumptions() : List.of();
     List<Declared> variables = graph.variables();
     List<Duplicate> duplicates = graph.duplicates();
     Map<Symbol, Expr> replaced = overrides.complete();

@@ -34,8 +34,12 @@ final class Overrides {
   private final Map<Symbol, Expr> plain = new LinkedHashMap<>();
   private final Map<Symbol, Expr> scoped = new LinkedHashMap<>();
 
-  /** Checks the config's entries, to which those of the command line are preferred. */
-  Overrides(ModuleGraph graph, ConfigFile config, Map<Symbol, Expr> fromOptions) {
+  /**
+   * Checks the config's entries, to which those of the command line are preferred.
+   *
+   * @param needsAll whether a constant without a value is an error even if it is never evaluated
+   */
+  Overrides(ModuleGraph graph, ConfigFile config, Map<Symbol, Expr> fromOptions, boolean needsAll) {
     this.graph = graph;
     this.config = config;
     assign(null, plain);
@@ -54,10 +58,17 @@ final class Overrides {
       replace(module, scoped);
     }
     for (Declared constant : graph.constants()) {
-      if (!plain.containsKey(constant)) {
+      if (!plain.containsKey(constant) && needsAll) {
         throw withoutValue(constant);
       }
+      String reason = "The constant %1$s has no value. Give it one with --const %1$s=EXPR.";
+      plain.computeIfAbsent(constant, it -> failing(it, reason.formatted(it.name())));
     }
+  }
+
+  private static Expr failing(Symbol constant, String reason) {
+    Expr error = new Expr.Invalid(reason, constant.place());
+    return constant.arity() == 0 ? error : ConstantOperators.dropLeading(constant, error);
   }
 
   /** Returns what stands in place of a symbol of the root module, if anything does. */

@@ -23,8 +23,16 @@ final class SpecFiles {
   record ConfigText(String name, String text) {}
 
   SpecFiles(Path given, List<Path> libs) {
-    spec = withExtension(given, ".tla");
-    rootText = SourceText.read(spec, Outcome.MODULE_ERROR);
+    this(
+        withExtension(given, ".tla"),
+        SourceText.read(withExtension(given, ".tla"), Outcome.MODULE_ERROR),
+        libs);
+  }
+
+  /** Takes a text for that of a file, which need not exist. */
+  SpecFiles(Path spec, String rootText, List<Path> libs) {
+    this.spec = spec;
+    this.rootText = rootText;
     root = SourceText.stem(spec);
     path = new SearchPath(searchPath(spec, libs));
   }
@@ -91,6 +99,15 @@ final class SpecFiles {
         name,
         lineFeedsBefore(text, header.end())
             + text.substring(header.end(), end < 0 ? text.length() : end));
+  }
+
+  /** Does the same, but takes the lack of a config that was not named for an empty one. */
+  ConfigText configIfAny(@Nullable Path given) {
+    boolean exists =
+        given != null
+            || Files.exists(spec.resolveSibling(root + ".cfg"))
+            || header("CONFIG", root).matcher(rootText).find();
+    return exists ? config(given) : new ConfigText(root + ".cfg", "");
   }
 
   private static Pattern header(String keyword, String name) {

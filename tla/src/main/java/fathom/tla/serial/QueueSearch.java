@@ -9,6 +9,7 @@ import fathom.tla.external.Externals;
 import fathom.tla.external.LogCursor;
 import fathom.tla.external.ReachedState;
 import fathom.tla.external.SearchCounters;
+import fathom.tla.profile.Profiler;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
 import fathom.tla.runtime.EvalContext;
@@ -77,6 +78,7 @@ public final class QueueSearch {
 
   private final List<SerialGraph.Successor> successors = new ArrayList<>();
   private final Violations violations;
+  private @Nullable Profiler profiler;
   private boolean hasStarted;
   private boolean hasEnded;
   private boolean isBounded;
@@ -122,6 +124,10 @@ public final class QueueSearch {
     actionProperties = new SerialRules(plan, checker, Part.Role.STEP_PROPERTY, share);
     graph = plan.checksLiveness() ? new SerialGraph(plan, checker, 3 * share) : null;
     coverage = new CoverageCollector(plan, producer, new Reduction.None(producer), 0);
+  }
+
+  void profile(Profiler.Shared shared) {
+    profiler = new Profiler(shared, plan.spec(), checker);
   }
 
   /** Finds the initial states or expands one state, and returns whether the search goes on. */
@@ -320,6 +326,9 @@ public final class QueueSearch {
     }
     levels.set(state.depth - 1, levels.get(state.depth - 1) + 1);
     coverage.countState(label);
+    if (profiler != null) {
+      profiler.visit();
+    }
     if (graph != null) {
       graph.add(state);
     }
@@ -427,6 +436,6 @@ public final class QueueSearch {
 
   /** Returns what was counted since the last call. */
   Coverage takeCoverage() {
-    return coverage.take();
+    return coverage.take().with(profiler == null ? null : profiler.take());
   }
 }

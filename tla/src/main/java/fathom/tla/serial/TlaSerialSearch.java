@@ -11,6 +11,7 @@ import fathom.tla.compile.part.Part;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.external.Externals;
 import fathom.tla.external.ReachedState;
+import fathom.tla.profile.Profiler;
 import fathom.tla.replay.LassoReplay;
 import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.step.ExplorationPlan;
@@ -40,6 +41,7 @@ public final class TlaSerialSearch implements SerialSearch {
    * Prepares a search.
    *
    * @param obstacles says why the symmetry or the view is not proved
+   * @param profiling null unless a profile was asked for
    */
   public TlaSerialSearch(
       ExplorationPlan plan,
@@ -47,12 +49,16 @@ public final class TlaSerialSearch implements SerialSearch {
       Predicate<Finding> endsSearch,
       long budgetBytes,
       Supplier<TraceBuilder> traces,
-      Supplier<List<String>> obstacles) {
+      Supplier<List<String>> obstacles,
+      Profiler.@Nullable Shared profiling) {
     this.plan = plan;
     this.traces = traces;
     this.obstacles = obstacles;
     externals = plan.spec().runtime().externals();
     search = new QueueSearch(plan, maxDepth, endsSearch, budgetBytes, (state, selected) -> {});
+    if (profiling != null) {
+      search.profile(profiling);
+    }
   }
 
   @Override

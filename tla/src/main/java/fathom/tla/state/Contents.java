@@ -48,6 +48,11 @@ public final class Contents {
     return size;
   }
 
+  /** Returns the {@link Value#high} of the whole value. */
+  public long hash() {
+    return high;
+  }
+
   long shareHigh(long valueHigh) {
     return SlotTable.highTerm(collection.slot, valueHigh) - emptyHigh;
   }

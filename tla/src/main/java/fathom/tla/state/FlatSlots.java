@@ -84,7 +84,7 @@ public final class FlatSlots {
   }
 
   /** Returns a slot's contents in one of the states, or null if it holds its value whole. */
-  @Nullable Contents contents(int slot, boolean second) {
+  public @Nullable Contents contents(int slot, boolean second) {
     if (!isFlat(slot)) {
       return null;
     }

@@ -129,11 +129,11 @@ public final class Layout {
         : value;
   }
 
-  static boolean isWrapper(Value value) {
+  public static boolean isWrapper(Value value) {
     return value instanceof FunctionValue function && function.keys == WRAPPER.keys;
   }
 
-  static Value unwrap(Value wrapper) {
+  public static Value unwrap(Value wrapper) {
     return ((FunctionValue) wrapper).values[0];
   }
 }

@@ -77,6 +77,7 @@ public record Spec(
    * @param projection what a picture shows; its name is empty for whole states
    * @param samplesLargeSets whether a step tries only a few elements of a very large set
    * @param reduces whether a search uses every reduction that can be proved, and no other
+   * @param profiles whether a search counts the values of its variables, and samples its time
    */
   public record Config(
       @Nullable Named specification,
@@ -95,5 +96,30 @@ public record Spec(
       List<Named> goals,
       @Nullable Named projection,
       boolean samplesLargeSets,
-      boolean reduces) {}
+      boolean reduces,
+      boolean profiles) {
+    /** Returns a config that names no behaviour, and only a projection. */
+    public static Config projecting(Named projection) {
+      List<Named> none = List.of();
+      return new Config(
+          null,
+          null,
+          null,
+          none,
+          none,
+          none,
+          none,
+          none,
+          none,
+          null,
+          null,
+          null,
+          false,
+          none,
+          projection,
+          false,
+          false,
+          false);
+    }
+  }
 }

@@ -232,7 +232,7 @@ final class Expander implements Explorer.Sink {
   /** Returns what was counted since the last call. */
   ExpansionCounts takeCounts() {
     ExpansionCounts taken = counts;
-    taken.note(explorer.takeCoverage());
+    taken.note(explorer.takeCoverage().with(explorer.takeProfile()));
     taken.countSent(router.takeSent());
     counts = new ExpansionCounts(workers);
     return taken;
