@@ -124,7 +124,7 @@ class ArchitectureTest {
     "org.objectweb.asm, tla.codegen tla.parse tla.override",
     "org.apache.pekko, transport worker.node coordinator.node coordinator.cluster",
     "io.netty, worker.exchange",
-    "org.rocksdb, worker.visited",
+    "org.rocksdb, worker.visited.stored",
     "software.amazon, storage",
     "org.eclipse.jetty, coordinator.api runner.pages",
     "io.prometheus, coordinator.api",

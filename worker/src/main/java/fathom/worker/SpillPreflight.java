@@ -4,7 +4,7 @@ import fathom.protocol.FaultKind;
 import fathom.worker.resource.OpenFiles;
 import fathom.worker.resource.WorkDirectory;
 import fathom.worker.resource.WorkerFault;
-import fathom.worker.visited.RocksLibrary;
+import fathom.worker.visited.stored.RocksLibrary;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;

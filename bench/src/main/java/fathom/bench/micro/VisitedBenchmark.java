@@ -4,7 +4,7 @@ import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
 import fathom.worker.visited.MergeBuffers;
-import fathom.worker.visited.VisitedLimits;
+import fathom.worker.visited.stored.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
 import java.nio.file.Path;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -8,7 +8,7 @@ import fathom.worker.resource.MemoryBudget;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
-import fathom.worker.visited.VisitedLimits;
+import fathom.worker.visited.stored.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
 
 /**

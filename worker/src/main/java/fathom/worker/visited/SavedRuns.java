@@ -1,5 +1,9 @@
 package fathom.worker.visited;
 
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.run.MergeSource;
+import fathom.worker.visited.run.RunSpan;
+import fathom.worker.visited.run.SortedRun;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
@@ -185,3 +189,4 @@ final class SavedRuns {
     }
   }
 }
+

@@ -1,5 +1,9 @@
 package fathom.worker.visited;
 
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.stored.RunCommitter;
+import fathom.worker.visited.stored.RunStore;
+import fathom.worker.visited.stored.VisitedLimits;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
@@ -151,3 +155,4 @@ public final class VisitedSet implements AutoCloseable {
     }
   }
 }
+

@@ -1,5 +1,10 @@
 package fathom.worker.visited;
 
+import fathom.worker.visited.run.BloomFilter;
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.run.MergeSource;
+import fathom.worker.visited.run.SortedRun;
+import fathom.worker.visited.stored.StoredRun;
 import fathom.worker.records.FingerprintRecords;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -190,3 +195,4 @@ final class VisitedShard {
     }
   }
 }
+

@@ -1,5 +1,6 @@
 package fathom.worker.visited;
 
+import fathom.worker.visited.stored.VisitedLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.worker.Disk;
@@ -121,3 +122,4 @@ class VisitedSetTest {
         .isBetween(20L * seen.size(), 21L * seen.size());
   }
 }
+

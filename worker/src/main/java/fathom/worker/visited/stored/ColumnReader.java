@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

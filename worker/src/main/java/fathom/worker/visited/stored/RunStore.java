@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import fathom.worker.resource.OpenFiles;
 import fathom.worker.resource.WorkDirectory;
@@ -26,7 +26,7 @@ import org.rocksdb.SstFileWriter;
  * The RocksDB database of a job's stored runs. It only ingests and deletes whole SST files, and
  * never puts single keys.
  */
-final class RunStore implements AutoCloseable {
+public final class RunStore implements AutoCloseable {
   /** Below the size of a bucket, so that a lookup reads one bucket and no more. */
   private static final int BLOCK_BYTES = 2048;
 
@@ -45,7 +45,7 @@ final class RunStore implements AutoCloseable {
   private long runs;
   private long bytes;
 
-  RunStore(WorkDirectory directory, VisitedLimits limits) {
+  public RunStore(WorkDirectory directory, VisitedLimits limits) {
     this.directory = directory;
     this.limits = limits;
     RocksLibrary.load(directory.path());
@@ -88,7 +88,7 @@ final class RunStore implements AutoCloseable {
         .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL);
   }
 
-  VisitedLimits limits() {
+  public VisitedLimits limits() {
     return limits;
   }
 
@@ -101,7 +101,7 @@ final class RunStore implements AutoCloseable {
     return bytes;
   }
 
-  synchronized long newRunId() {
+  public synchronized long newRunId() {
     return runs++;
   }
 

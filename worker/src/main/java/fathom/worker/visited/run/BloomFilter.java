@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
@@ -8,7 +8,7 @@ import fathom.worker.records.FingerprintRecords;
  * fingerprint's bits lie in one word, and words follow the order of fingerprints, so sorted
  * candidates read the filter from front to back.
  */
-final class BloomFilter {
+public final class BloomFilter {
   /** The size of a filter while memory allows: about one false positive in 200. */
   static final int FULL_BITS_PER_STATE = 16;
 
@@ -20,19 +20,19 @@ final class BloomFilter {
   private int folds;
 
   /** Makes an empty filter of at most about {@code limitBytes}. */
-  BloomFilter(RunSpan span, long limitBytes) {
+  public BloomFilter(RunSpan span, long limitBytes) {
     long bytes = Math.min(span.states() * FULL_BITS_PER_STATE / Byte.SIZE, limitBytes);
     states = span.states();
     words = new long[Math.toIntExact(bytes / Long.BYTES + 1)];
     buckets = new FingerprintBuckets(span.first(), span.last(), words.length);
   }
 
-  void add(long high, int low) {
+  public void add(long high, int low) {
     words[buckets.of(high) >> folds] |= bits(high, low);
   }
 
   /** Lists the indexes of the records that the run may hold, and returns how many there are. */
-  int select(FingerprintRecords records, int[] indexes) {
+  public int select(FingerprintRecords records, int[] indexes) {
     long[] data = records.data();
     int width = records.width();
     int size = records.size();
@@ -49,7 +49,7 @@ final class BloomFilter {
   }
 
   /** Halves the filter. One that would no longer be worth its memory lets everything through. */
-  void fold() {
+  public void fold() {
     if (bitsPerState() / 2 < MIN_USEFUL_BITS_PER_STATE) {
       words = new long[] {-1};
       folds = Integer.SIZE - 1;
@@ -63,15 +63,15 @@ final class BloomFilter {
     folds++;
   }
 
-  boolean canFold() {
+  public boolean canFold() {
     return words.length > 1;
   }
 
-  double bitsPerState() {
+  public double bitsPerState() {
     return (double) words.length * Long.SIZE / states;
   }
 
-  long bytes() {
+  public long bytes() {
     return (long) words.length * Long.BYTES;
   }
 

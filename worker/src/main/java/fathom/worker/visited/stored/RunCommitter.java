@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import fathom.worker.resource.FailureLatch;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
  * Finishes the files of new runs and commits them in batches, on background threads. RocksDB syncs
  * the disk twice for each file, and the search should not wait for that.
  */
-final class RunCommitter implements AutoCloseable {
+public final class RunCommitter implements AutoCloseable {
   private static final int FILES_PER_COMMIT = 32;
 
   /** A commit is due once replaced runs take more than one part in this many of the store. */
@@ -28,7 +28,7 @@ final class RunCommitter implements AutoCloseable {
   private long replacedBytes;
 
   /** Takes ownership of the store. */
-  RunCommitter(RunStore store) {
+  public RunCommitter(RunStore store) {
     this.store = store;
     // Each writer that waits to be finished holds a native buffer, so their number is bounded.
     openFiles = store.limits().threads() + 2;
@@ -42,12 +42,12 @@ final class RunCommitter implements AutoCloseable {
             });
   }
 
-  RunStore store() {
+  public RunStore store() {
     return store;
   }
 
   /** Takes over a writer that has all its buckets. Its run replaces those with the given keys. */
-  void submit(RunWriter writer, List<RunKeys> inputs) {
+  public void submit(RunWriter writer, List<RunKeys> inputs) {
     failures.check();
     permits.acquireUninterruptibly();
     try {
@@ -98,7 +98,7 @@ final class RunCommitter implements AutoCloseable {
   }
 
   /** Returns once every submitted run can be read. */
-  void flush() {
+  public void flush() {
     awaitIdle();
     failures.check();
     commit();

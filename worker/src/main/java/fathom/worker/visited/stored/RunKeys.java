@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import java.nio.ByteBuffer;
 
@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  * RocksDB never compacts. A segment is as many buckets as a writer holds at once; within it each
  * column lies in one piece.
  */
-record RunKeys(int shard, long run, int segmentBuckets) {
+public record RunKeys(int shard, long run, int segmentBuckets) {
   private static final byte FORMAT = 1;
   private static final int KEY_BYTES = 22;
 

@@ -1,5 +1,6 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
+import fathom.worker.visited.run.RunMerger;
 /**
  * What the visited set may use beside its runs in memory.
  *
@@ -8,7 +9,7 @@ package fathom.worker.visited;
  * @param nativeBytes outside the heap, for all of RocksDB
  */
 public record VisitedLimits(int threads, long filterBytes, long writerBytes, long nativeBytes) {
-  int segmentBuckets() {
+  public int segmentBuckets() {
     return (int) Math.max(4, Math.min(256, writerBytes / (RunMerger.BUCKET_STATES * 16)));
   }
 

@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import fathom.protocol.FaultKind;
 import fathom.worker.resource.WorkDirectory;

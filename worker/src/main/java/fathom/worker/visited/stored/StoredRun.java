@@ -1,5 +1,8 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
+import fathom.worker.visited.run.BloomFilter;
+import fathom.worker.visited.run.RunSpan;
+import fathom.worker.visited.run.SortedRun;
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
@@ -10,7 +13,7 @@ import java.util.OptionalLong;
  * A run in one SST file of RocksDB. Only its filter is in memory. It needs no index, since a
  * fingerprint's bucket follows from its value.
  */
-record StoredRun(
+public record StoredRun(
     RunStore store, RunKeys keys, RunSpan span, FingerprintBuckets buckets, BloomFilter filter)
     implements SortedRun {
 

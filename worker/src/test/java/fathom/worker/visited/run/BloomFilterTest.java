@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,9 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import java.util.OptionalLong;
 
 /** Visited states of one shard with their parents, sorted by fingerprint and never changed. */
-interface SortedRun extends MergeSource {
+public interface SortedRun extends MergeSource {
   /** The parent of a state with this high part, if the run holds one. */
   OptionalLong parentOf(long high);
 

@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 /** The parts of a stored run. Each has its own keys, so that a scan reads only the one it needs. */
 enum RunColumn {

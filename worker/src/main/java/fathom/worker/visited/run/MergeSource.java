@@ -1,11 +1,11 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import java.util.List;
 
 /** Sorted states that a merge can take in: a run, or one that a checkpoint holds. */
-interface MergeSource {
+public interface MergeSource {
   RunSpan span();
 
   /** Reads the states in order for a merge, which is their last use. */

@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
@@ -13,21 +13,21 @@ import java.util.function.Consumer;
  * Merges runs a bucket at a time: it takes each run's part of the bucket, and sorts them together.
  * A bucket fits the processor's L1 cache, and the cost does not depend on the number of runs.
  */
-final class RunMerger {
+public final class RunMerger {
   /** The mean number of states in a bucket. */
-  static final int BUCKET_STATES = 1024;
+  public static final int BUCKET_STATES = 1024;
 
   private final RecordSorter sorter = new RecordSorter();
   private final FingerprintRecords gathered = new FingerprintRecords(FingerprintRecords.PLAIN);
   private final FingerprintRecords sorted = new FingerprintRecords(FingerprintRecords.PLAIN);
 
-  static FingerprintBuckets bucketsOf(RunSpan span) {
+  public static FingerprintBuckets bucketsOf(RunSpan span) {
     return new FingerprintBuckets(
         span.first(), span.last(), Math.toIntExact(span.states() / BUCKET_STATES + 1));
   }
 
   /** Consumes the runs, and passes every bucket to {@code out} in order. */
-  void merge(
+  public void merge(
       List<? extends MergeSource> runs,
       FingerprintBuckets buckets,
       PagePool.Local pool,

@@ -1,5 +1,6 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
+import fathom.worker.visited.run.BloomFilter;
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.SstFileWriter;
 
 /** Writes one run as an SST file, bucket by bucket. */
-final class RunWriter implements AutoCloseable {
+public final class RunWriter implements AutoCloseable {
   private static final int STATE_BYTES = Integer.BYTES + 2 * Long.BYTES;
 
   private final RunStore store;
@@ -29,7 +30,7 @@ final class RunWriter implements AutoCloseable {
   private int bucket;
 
   /** Starts the file of a run whose filter is still empty. */
-  RunWriter(StoredRun run) {
+  public RunWriter(StoredRun run) {
     store = run.store();
     keys = run.keys();
     buckets = run.buckets();
@@ -46,7 +47,7 @@ final class RunWriter implements AutoCloseable {
   }
 
   /** Writes the next bucket, which may be empty. */
-  void append(FingerprintRecords sorted) {
+  public void append(FingerprintRecords sorted) {
     byte[] tagBytes = new byte[sorted.size() * Integer.BYTES];
     byte[] highBytes = new byte[sorted.size() * Long.BYTES];
     byte[] parentBytes = new byte[sorted.size() * Long.BYTES];

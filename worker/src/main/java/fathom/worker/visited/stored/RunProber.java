@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.stored;
 
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
@@ -10,7 +10,7 @@ import java.util.Arrays;
  * that the candidates fall in. The second reads high parts, only where a tag matched. Old states
  * are seldom reached again, so most of a run costs four bytes a state.
  */
-final class RunProber {
+public final class RunProber {
   private static final int TABLE_SLOTS = 1 << 13;
 
   // A chained hash table of one bucket's candidates, by tag. Links count from 1.
@@ -24,7 +24,7 @@ final class RunProber {
   private int matchCount;
 
   /** Like {@link MemoryRun#confirm}, for a run on disk. */
-  int confirm(StoredRun run, FingerprintRecords candidates, int[] indexes, int count) {
+  public int confirm(StoredRun run, FingerprintRecords candidates, int[] indexes, int count) {
     matchCount = 0;
     try (ColumnReader reader = reader(run, RunColumn.TAGS, candidates, indexes, count)) {
       int from = 0;

@@ -1,4 +1,4 @@
-package fathom.worker.visited;
+package fathom.worker.visited.run;
 
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * A run in pages of the heap. Two states take five longs: their high parts, their low parts
  * together, and their parents. The last page is cut to size, so a run of one state is small.
  */
-final class MemoryRun implements SortedRun {
+public final class MemoryRun implements SortedRun {
   private static final int PAIR_LONGS = 5;
   private static final int LOWS = 2;
   private static final int PARENTS = 3;
@@ -60,16 +60,16 @@ final class MemoryRun implements SortedRun {
     return span;
   }
 
-  BloomFilter filter() {
+  public BloomFilter filter() {
     return filter;
   }
 
   /** About the size of a run of so many states. */
-  static long bytesOf(long states) {
+  public static long bytesOf(long states) {
     return states * (PAIR_LONGS * Long.BYTES / 2 + INDEX_BYTES) + OBJECT_BYTES;
   }
 
-  long bytes() {
+  public long bytes() {
     long indexBytes = filter.bytes() + (long) starts.length * Integer.BYTES;
     return (long) size * PAIR_LONGS * Long.BYTES / 2 + indexBytes + OBJECT_BYTES;
   }
@@ -78,7 +78,7 @@ final class MemoryRun implements SortedRun {
    * Of the first {@code count} indexes into the sorted candidates, keeps those whose whole
    * fingerprint is in this run, and returns their number.
    */
-  int confirm(FingerprintRecords candidates, int[] indexes, int count) {
+  public int confirm(FingerprintRecords candidates, int[] indexes, int count) {
     int[] places = new int[Math.min(count, FETCHED_STATES)];
     int found = 0;
     for (int from = 0; from < count; from += places.length) {
@@ -195,18 +195,18 @@ final class MemoryRun implements SortedRun {
   }
 
   /** Collects sorted records into a run. */
-  static final class Builder {
+  public static final class Builder {
     private final PagePool.Local pool;
     private final List<long[]> pages = new ArrayList<>();
     private long[] page = new long[0];
     private int size;
 
-    Builder(PagePool.Local pool) {
+    public Builder(PagePool.Local pool) {
       this.pool = pool;
     }
 
     /** Adds records that all lie above the earlier ones. */
-    void append(FingerprintRecords sorted) {
+    public void append(FingerprintRecords sorted) {
       int done = 0;
       while (done < sorted.size()) {
         int used = size & (PAGE_STATES - 1);
@@ -233,11 +233,11 @@ final class MemoryRun implements SortedRun {
       }
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
       return size == 0;
     }
 
-    MemoryRun build() {
+    public MemoryRun build() {
       int usedLongs = pair(size - 1) + PAIR_LONGS;
       if (usedLongs < page.length) {
         pages.set(pages.size() - 1, Arrays.copyOf(page, usedLongs));
