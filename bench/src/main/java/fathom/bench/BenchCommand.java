@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,8 +25,6 @@ import picocli.CommandLine.Parameters;
       "Exits with 1 if a run failed or the counts differ, and with 2 on bad input."
     })
 public final class BenchCommand implements Callable<Integer> {
-  private final Path root = Path.of(System.getProperty("fathom.root", "")).toAbsolutePath();
-
   @Parameters(paramLabel = "WORKLOAD", description = "Rows to run. Without any: all but the huge.")
   private List<String> names = new ArrayList<>();
 
@@ -59,20 +58,9 @@ public final class BenchCommand implements Callable<Integer> {
   private @Nullable Path earlierFile;
 
   @Option(names = "--launcher", paramLabel = "FILE", description = "The Fathom to run.")
-  private Path launcher = root.resolve("fathom");
+  private Path launcher = WorkloadOptions.ROOT.resolve("fathom");
 
-  @Option(names = "--workloads", paramLabel = "FILE", description = "The table of workloads.")
-  private Path table = root.resolve("bench/workloads.tsv");
-
-  @Option(
-      names = "--inputs",
-      paramLabel = "DIR",
-      defaultValue = "${env:FATHOM_INPUTS:-${sys:user.home}/fathom-inputs}",
-      description = "What $FATHOM_INPUTS stands for in the table.")
-  private Path inputs = root;
-
-  @Option(names = "--results", paramLabel = "DIR", description = "Where measurements are kept.")
-  private Path resultsDirectory = root.resolve("bench/results");
+  @Mixin private WorkloadOptions table = new WorkloadOptions();
 
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   @Option(names = "--help", usageHelp = true, description = "Show this text.")
@@ -90,8 +78,8 @@ public final class BenchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      List<Workload> workloads = select(Workload.readTable(table, inputs));
-      Results results = new Results(resultsDirectory.toAbsolutePath());
+      List<Workload> workloads = select();
+      Results results = new Results(table.results());
       if (simulates) {
         simulate(workloads, results);
         return 0;
@@ -113,19 +101,9 @@ public final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private List<Workload> select(List<Workload> all) throws IOException {
-    List<String> known = all.stream().map(Workload::name).toList();
-    for (String name : names) {
-      if (!known.contains(name)) {
-        throw new IOException(table + " has no workload " + name + ". It has " + known);
-      }
-    }
-    return all.stream()
-        .filter(
-            workload ->
-                names.isEmpty()
-                    ? reportOnly || workload.size() != Workload.Size.HUGE
-                    : names.contains(workload.name()))
+  private List<Workload> select() throws IOException {
+    return table.named(names).stream()
+        .filter(row -> !names.isEmpty() || reportOnly || row.size() != Workload.Size.HUGE)
         .toList();
   }
 
@@ -166,7 +144,7 @@ public final class BenchCommand implements Callable<Integer> {
 
   private void simulate(List<Workload> workloads, Results results)
       throws IOException, InterruptedException {
-    Path sizes = table.resolveSibling("simulations.tsv");
+    Path sizes = table.file().resolveSibling("simulations.tsv");
     Map<String, Long> behaviours = Simulations.readTable(sizes);
     if (only != null
         || reportOnly

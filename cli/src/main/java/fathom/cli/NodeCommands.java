@@ -4,6 +4,7 @@ import fathom.coordinator.node.BatchProcess;
 import fathom.coordinator.node.CoordinatorProcess;
 import fathom.coordinator.node.TerminationLog;
 import fathom.model.SpecException;
+import fathom.protocol.Job;
 import fathom.protocol.api.Submission;
 import fathom.report.Version;
 import fathom.report.progress.Console;
@@ -19,6 +20,7 @@ import fathom.worker.node.StandingWorker;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -91,7 +93,10 @@ final class NodeCommands {
     var settings =
         new BatchProcess.Settings(
             key,
-            arguments.count(CliOption.TOTAL_THREADS, Integer.MAX_VALUE, 1),
+            arguments.count(
+                CliOption.TOTAL_THREADS,
+                Integer.MAX_VALUE,
+                Job.expectedThreads(List.of(), minWorkers)),
             Objects.requireNonNullElse(
                 arguments.time(CliOption.BATCH_GIVE_UP), DEFAULT_BATCH_GIVE_UP),
             new TerminationLog(arguments.outputFile(CliOption.TERMINATION_LOG)),

@@ -52,7 +52,7 @@ class LifecycleTest {
 
     both(loaded(STATUS), loaded(STATUS));
     report("a", new Report.Done(STATUS));
-    assertThat(report("a", expanded(3, 4, 0)))
+    assertThat(report("a", seeded(STATUS)))
         .containsExactly(
             new AddressedCommand("a", new Command.Deduplicate(EPOCH, 1, 3, false)),
             new AddressedCommand("b", new Command.Deduplicate(EPOCH, 1, 4, false)));
@@ -171,9 +171,7 @@ class LifecycleTest {
     WorkerStatus again = WorkerStatus.of(EPOCH + 2);
     both(loaded(again), loaded(again));
     report("a", new Report.Done(again));
-    report(
-        "a",
-        new Report.Expanded(again, 7, new long[] {3, 4}, 0, 1, false, List.of(), Coverage.NONE));
+    report("a", seeded(again));
     both(
         new Report.Deduplicated(again, 3, 3, new long[0]),
         new Report.Deduplicated(again, 4, 4, new long[0]));
@@ -376,6 +374,10 @@ class LifecycleTest {
     return both(
         new Report.Deduplicated(STATUS, 3, 3, new long[0]),
         new Report.Deduplicated(STATUS, 4, 4, new long[0]));
+  }
+
+  private static Report seeded(WorkerStatus status) {
+    return new Report.Seeded(status, (Report.Expanded) expanded(3, 4, 0), true, 0);
   }
 
   private static Report expanded(long toFirst, long toSecond, long remaining) {

@@ -1,5 +1,7 @@
 package fathom.model;
 
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,30 @@ public interface Explorer {
    * @return how many states were generated, duplicates and excluded states included
    */
   long initialStates(Sink sink);
+
+  /**
+   * Does what {@link #initialStates} does, but gives up early if the states are many and {@link
+   * #shareOfInitialStates} can divide them. It then returns nothing, having handed over only some.
+   */
+  default OptionalLong fewInitialStates(Sink sink) {
+    return OptionalLong.of(initialStates(sink));
+  }
+
+  /**
+   * Does what {@link #initialStates} does, for a share of the states. They are cut into numbered
+   * pieces, and the caller says which it wants. An error in the initial predicate, which is a
+   * finding without a step, may leave out any of the states.
+   */
+  default InitialShare shareOfInitialStates(Sink sink, LongPredicate wantsPiece) {
+    return new InitialShare(wantsPiece.test(0) ? initialStates(sink) : 0, 0);
+  }
+
+  /**
+   * The outcome of {@link #shareOfInitialStates}.
+   *
+   * @param division a digest of how the states were cut. Shares add up only if theirs are equal.
+   */
+  record InitialShare(long generated, long division) {}
 
   /** Opens a block that a {@link Batch} made, in this process or another, and returns its size. */
   int open(byte[] block);

@@ -1,6 +1,7 @@
 package fathom.protocol;
 
 import fathom.model.input.Sources;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,19 @@ public record Job(
   /** The {@code maxDepth} of a job that explores the whole space. */
   public static final int UNBOUNDED = Integer.MAX_VALUE;
 
-  private static final int MOST_SHARDS = 4096;
+  /** The threads that a worker is taken to have, where none can be asked yet. */
+  private static final int ASSUMED_THREADS = 64;
+
+  private static final int MOST_SHARDS = 16_384;
   private static final int SHARDS_PER_THREAD = 4;
+
+  /** The threads that a job will have, if the workers that it waits for are like the largest. */
+  public static int expectedThreads(List<Integer> present, int minWorkers) {
+    long each = present.stream().max(Integer::compare).orElse(ASSUMED_THREADS);
+    long awaited = Math.max(0, minWorkers - present.size()) * each;
+    long known = present.stream().mapToLong(Integer::longValue).sum();
+    return (int) Math.min(Integer.MAX_VALUE, known + awaited);
+  }
 
   /** How many shards keep so many threads, of all workers together, evenly busy. */
   public static int shardsFor(long threads) {

@@ -85,7 +85,7 @@ sealed interface LoadedJob extends AutoCloseable {
     @Override
     public Report answer(Command command, Supplier<WorkerStatus> status) {
       if (command instanceof Command.Superstep superstep) {
-        return cycles.step(superstep, safety.search().links(), status);
+        return cycles.step(superstep, safety.search().links(), safety.search().threads(), status);
       } else if (command instanceof Command.MeasureGraph) {
         return cycles.measure(status.get());
       } else if (command instanceof Command.ReplayLasso lasso) {

@@ -64,7 +64,7 @@ public final class Worker implements AutoCloseable {
    * What a worker may use of its machine.
    *
    * @param dir where it creates a directory of its own, at the first spill
-   * @param heapBudgetBytes the JVM's maximum heap
+   * @param heapBudgetBytes the JVM's maximum heap, with at most 128 MB of its young generation
    * @param nativeBudgetBytes for RocksDB, the exchange and file buffers together
    * @param directReads whether its files bypass the page cache
    * @param maxDiskBytes the most that its files may hold; 0 if only the disk limits them

@@ -150,7 +150,7 @@ class FaultTest {
       for (Command command :
           List.of(
               new Command.Finish(1),
-              new Command.Seed(3),
+              new Command.Seed(3, Command.Seed.Scope.ALL),
               new Command.Load(1, WorkerGroup.job(4, 9), map, 0, false))) {
         assertThat(((Report.Stale) group.ask(0, command).join()).workerEpoch()).isEqualTo(2);
       }

@@ -72,7 +72,8 @@ final class WorkerGroup implements AutoCloseable {
     map = ShardMap.even(shards, exchanges.stream().map(Exchange::address).toList());
     sent = new long[workers.size()];
     all(Report.Loaded.class, i -> new Command.Load(epoch, job(shards, maxDepth), map, i, false));
-    count(expect(Report.Expanded.class, ask(0, new Command.Seed(epoch)).join()));
+    var seed = new Command.Seed(epoch, Command.Seed.Scope.ALL);
+    count(expect(Report.Seeded.class, ask(0, seed).join()).routed());
     return this;
   }
 

@@ -78,7 +78,8 @@ final class JobRoutes {
       throw new ApiException(ApiException.MALFORMED, Submission.BAD_KEY);
     }
     String owner = access.userOf(call.request()).name();
-    JobQueue.Accepted accepted = queue.submit(submission, owner, key, registry.threads());
+    JobQueue.Accepted accepted =
+        queue.submit(submission, owner, key, registry.threads(submission.minWorkers()));
     call.response().getHeaders().put("Location", "/v1/jobs/" + accepted.job().id());
     call.reply(accepted.isNew() ? 201 : 200, accepted.job());
   }

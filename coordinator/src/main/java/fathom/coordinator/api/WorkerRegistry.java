@@ -3,6 +3,7 @@ package fathom.coordinator.api;
 import fathom.coordinator.cluster.ClusterTransport;
 import fathom.coordinator.jobs.JobRunner;
 import fathom.protocol.Engine;
+import fathom.protocol.Job;
 import fathom.protocol.api.Admission;
 import fathom.protocol.api.ApiException;
 import fathom.protocol.api.JoinRequest;
@@ -145,8 +146,8 @@ public final class WorkerRegistry implements JobRunner.Members {
         .toList();
   }
 
-  int threads() {
-    return workers().stream().mapToInt(JoinRequest::threads).sum();
+  int threads(int minWorkers) {
+    return Job.expectedThreads(workers().stream().map(JoinRequest::threads).toList(), minWorkers);
   }
 
   void serve(HttpCall call) throws IOException, InterruptedException {

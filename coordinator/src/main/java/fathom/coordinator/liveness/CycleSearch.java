@@ -33,10 +33,24 @@ import org.jspecify.annotations.Nullable;
  * once a node on a fair cycle is found: lasso, replay      the verdict, or the next pattern
  * </pre>
  *
+ * <p>To gather the graph in one worker leaves the others idle. So many workers first try to decide
+ * a wide graph where it lies. They gather it after all if that takes too many supersteps, or if
+ * there is a cycle: its lasso is then the one that a single worker would find.
+ *
  * <p>Under constraints, the last patterns ask only for a fair behaviour. A check of the whole space
  * goes on to them, and ends at the first fair cycle, with no violation.
  */
 public final class CycleSearch {
+  /** Fewer workers gain less from a sharded search than its messages cost. */
+  private static final int MANY_WORKERS = 4;
+
+  /** A graph is wide if its mean level is at least a wide level of the search, divided by this. */
+  private static final int WIDE_LEVEL_PARTS = 64;
+
+  // A pattern may take so many supersteps, and one more for so many states, before it is gathered.
+  private static final int LEAST_SUPERSTEPS = 64;
+  private static final int STATES_PER_SUPERSTEP = 8192;
+
   private final EpochContext context;
 
   /** The finding that each pattern shows. */
@@ -57,6 +71,14 @@ public final class CycleSearch {
   private CycleCheckProgress position;
   private Stage stage = Stage.LINKING;
   private boolean gathers;
+
+  /** Whether the graph is gathered, or could be. Checkpoints then keep none of its candidates. */
+  private boolean canGather;
+
+  private boolean prefersShards;
+
+  /** The superstep after which the current pattern began. */
+  private int patternRound;
 
   /** Whether the workers hold the candidates of the current pass, so that their count is live. */
   private boolean hasCandidates;
@@ -108,17 +130,31 @@ public final class CycleSearch {
     patterns = isWhole ? findings.size() : violationCount(findings);
     start = earlier != null && earlier.states() == states ? earlier : null;
     position = start != null ? start : new CycleCheckProgress(states, 0, 0, 0);
+    long wideStates = context.policy().wideStates() / WIDE_LEVEL_PARTS * context.workers();
+    prefersShards = context.workers() >= MANY_WORKERS && states / depth >= wideStates;
     supersteps =
         new SuperstepDriver(context.epoch(), context.workers(), context.sliceMillis(), this::pause);
   }
 
   private Round<?> pause(Supplier<Round<?>> goOn) {
+    boolean isSearching = stage == Stage.REACHING || stage == Stage.NARROWING;
+    long mostRounds = LEAST_SUPERSTEPS + position.states() / STATES_PER_SUPERSTEP;
+    if (canGather && !gathers && isSearching && supersteps.rounds() - patternRound > mostRounds) {
+      return gather();
+    }
     Supplier<Round<?>> work =
         () -> {
           isAtRest = false;
           return goOn.get();
         };
     return context.barrier().pass(true, work);
+  }
+
+  /** Starts the current pattern again, in one worker. */
+  private Round<?> gather() {
+    prefersShards = false;
+    stage = Stage.LINKING;
+    return release(this::measure);
   }
 
   private void moveTo(int pattern, int pass) {
@@ -192,8 +228,9 @@ public final class CycleSearch {
         Report.GraphMeasured.class,
         reports -> {
           long neededBytes = reports.stream().mapToLong(Report.GraphMeasured::neededBytes).sum();
-          gathers =
+          canGather =
               context.policy().cycleChecks().gathers() && neededBytes <= reports.get(0).roomBytes();
+          gathers = canGather && !prefersShards;
           int pieces = reports.stream().mapToInt(Report.GraphMeasured::pieces).max().orElseThrow();
           long edges = reports.stream().mapToLong(Report.GraphMeasured::edges).sum();
           return supersteps.run(
@@ -223,7 +260,7 @@ public final class CycleSearch {
   }
 
   private boolean resumes() {
-    return position.pass() > 0 && !gathers;
+    return position.pass() > 0 && !canGather;
   }
 
   private Round<?> link(CycleTask.Index piece, long edges, long before) {
@@ -253,6 +290,7 @@ public final class CycleSearch {
   private Round<?> reach(int from) {
     int pattern = firstOpen(from);
     moveTo(pattern, 0);
+    patternRound = supersteps.rounds();
     if (pattern == patterns) {
       return release(onNoCycle);
     }
@@ -273,8 +311,9 @@ public final class CycleSearch {
       return reach(next);
     } else if (gathers) {
       return seek(new CycleTask.Decompose(), () -> reach(next));
+    } else if (!canGather) {
+      moveTo(position.cleared(), pass);
     }
-    moveTo(position.cleared(), pass);
     Supplier<Round<?>> refine = () -> seek(new CycleTask.Refine(), () -> pass(pass + 1));
     Supplier<Round<?>> propagate =
         () -> run(new CycleTask.PropagateColours(pass, depth), done -> refine.get());
@@ -300,7 +339,9 @@ public final class CycleSearch {
             moveTo(position.cleared(), 0);
             return release(onNoCycle);
           }
-          return new LassoSearch(supersteps, searchers(), best, this::replay).start();
+          return canGather && !gathers
+              ? gather()
+              : new LassoSearch(supersteps, searchers(), best, this::replay).start();
         });
   }
 

@@ -103,6 +103,11 @@ final class SuperstepDriver {
     return candidates;
   }
 
+  /** How many supersteps have begun. */
+  int rounds() {
+    return round;
+  }
+
   /** How many edges the workers have taken. */
   long steps() {
     return steps;

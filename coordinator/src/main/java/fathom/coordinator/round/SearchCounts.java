@@ -88,8 +88,13 @@ public final class SearchCounts {
     generatedBy[worker] += report.generated();
     frontier += report.remaining() - remaining[worker];
     remaining[worker] = report.remaining();
+    sent(report.sent());
+  }
+
+  /** Takes how many more candidates were sent to each worker. */
+  public void sent(long[] candidates) {
     for (int owner = 0; owner < sent.length; owner++) {
-      sent[owner] += report.sent()[owner];
+      sent[owner] += candidates[owner];
     }
   }
 

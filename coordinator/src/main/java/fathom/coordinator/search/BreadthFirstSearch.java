@@ -195,14 +195,9 @@ public final class BreadthFirstSearch implements Exploration {
   }
 
   private Round<?> seed() {
-    return Round.one(
-        new Command.Seed(epoch),
-        Report.Expanded.class,
-        reports -> {
-          counts.expanded(0, reports.get(0));
-          found.add(reports.get(0).witnesses(), 0);
-          return found.isEmpty() || found.endsSearch() ? deduplicate() : leave(this::deduplicate);
-        });
+    Supplier<Round<?>> goOn =
+        () -> found.isEmpty() || found.endsSearch() ? deduplicate() : leave(this::deduplicate);
+    return new Seeding(context, found, goOn, this::trace).start();
   }
 
   private Round<?> deduplicate() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * Load                            all workers
- * CheckAssumptions, Seed          one worker; or, to go on from a checkpoint:
+ * CheckAssumptions, Seed          one worker, and Seed all if it is worth it; or, from a checkpoint:
  * Restore                         all, and then on with Expand
  * for depth = 1, 2, ...
  *   Deduplicate(depth)            those with candidates, or else all; an empty level is the end
@@ -73,10 +73,19 @@ public sealed interface Command {
   record CheckAssumptions(long epoch) implements Command {}
 
   /**
-   * Routes the initial states to their owners, as the candidates of depth 1. Answer: {@link
-   * Report.Expanded}, with nothing remaining.
+   * Routes initial states to their owners, as the candidates of depth 1. One may be routed by
+   * several such commands. Answer: {@link Report.Seeded}.
    */
-  record Seed(long epoch) implements Command {}
+  record Seed(long epoch, Scope scope) implements Command {
+    /** Which initial states. */
+    public enum Scope {
+      /** All of them, unless they turn out to be worth dividing. */
+      FEW,
+      /** This worker's share, on all its threads. Invariants may be left to depth 1. */
+      SHARE,
+      ALL
+    }
+  }
 
   /**
    * Waits for the candidates of a depth, and makes the new ones that depth's frontier. From now on

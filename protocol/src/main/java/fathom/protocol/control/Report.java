@@ -54,6 +54,15 @@ public sealed interface Report {
       implements Report {}
 
   /**
+   * The initial states that a worker has routed.
+   *
+   * @param isComplete whether they are all that its scope asks for
+   * @param division how they were cut into shares, which must be the same in every worker
+   */
+  record Seeded(WorkerStatus status, Expanded routed, boolean isComplete, long division)
+      implements Report {}
+
+  /**
    * Nothing is in flight to this worker.
    *
    * @param received how many candidates it has taken in since the last {@link Command.Deduplicate}

@@ -75,6 +75,41 @@ class CycleSearchTest {
     assertThat(result.workers()).allMatch(worker -> worker.usage().diskBytes() == 0);
   }
 
+  /** These graphs keep several threads busy, so that their searches meet. */
+  @Property(tries = 12, seed = "3")
+  void theLassoDoesNotDependOnTheThreads(@ForAll long seed, @ForAll boolean gathers)
+      throws Exception {
+    var random = new Random(seed);
+    Graph graph = new FairGraphs(random).next(3000 + random.nextInt(6000));
+    RunPolicy policy = scratch(1, new CycleChecks(Long.MAX_VALUE, gathers));
+    Job job = ToyCluster.job("", Job.UNBOUNDED);
+    Result one = ToyCluster.searchOnThreads(graph, job, policy, 1, AMPLE_BYTES, RANDOM_DIR);
+    Result many = ToyCluster.searchOnThreads(graph, job, policy, 5, AMPLE_BYTES, RANDOM_DIR);
+    CycleOracle.assertAgrees(graph, Job.UNBOUNDED, many);
+    assertThat(many.violations()).isEqualTo(one.violations());
+  }
+
+  @Property(tries = 20, seed = "4")
+  void manyWorkersTryAWideGraphWhereItLiesAndGiveTheLassoOfOne(@ForAll long seed) throws Exception {
+    var random = new Random(seed);
+    Graph graph = new FairGraphs(random).next(2 + random.nextInt(300));
+    RunPolicy allWide = scratch(4, CycleChecks.AT_END).withWideStates(1);
+    Result shared = search(graph, Job.UNBOUNDED, allWide, AMPLE_BYTES, RANDOM_DIR);
+    Result alone =
+        search(graph, Job.UNBOUNDED, scratch(1, CycleChecks.AT_END), AMPLE_BYTES, RANDOM_DIR);
+    CycleOracle.assertAgrees(graph, Job.UNBOUNDED, shared);
+    assertThat(shared.violations()).isEqualTo(alone.violations());
+  }
+
+  @Test
+  void aGraphThatTakesTooManySuperstepsIsGatheredHalfway() throws Exception {
+    RunPolicy allWide = scratch(4, CycleChecks.AT_END).withWideStates(1);
+    Result strong = search(tower(100, 5, STRONG), Job.UNBOUNDED, allWide, AMPLE_BYTES, dir);
+    Result weak = search(tower(100, 5, WEAK), Job.UNBOUNDED, allWide, AMPLE_BYTES, dir);
+    assertThat(List.of(strong.verdict(), weak.verdict())).containsExactly(Verdict.OK, LIVENESS);
+    assertThat(strong.recoveries()).isEmpty();
+  }
+
   private static String kindOf(Result result) {
     if (result.violations().isEmpty()) {
       return result.verdict().name();

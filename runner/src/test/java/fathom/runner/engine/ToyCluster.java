@@ -54,6 +54,24 @@ public final class ToyCluster implements WorkerTransport {
   static Result search(
       Model model, Job job, RunPolicy policy, long heapBytes, Path dir, LongSupplier clockNanos)
       throws Exception {
+    return search(model, job, policy, options(2, heapBytes, dir), clockNanos);
+  }
+
+  /** Does so on workers of so many threads. */
+  static Result searchOnThreads(
+      Model model, Job job, RunPolicy policy, int threads, long heapBytes, Path dir)
+      throws Exception {
+    return search(model, job, policy, options(threads, heapBytes, dir), System::nanoTime);
+  }
+
+  private static Worker.Options options(int threads, long heapBytes, Path dir) {
+    return new Worker.Options(dir, threads, heapBytes, 16 << 20, false);
+  }
+
+  private static Result search(
+      Model model, Job job, RunPolicy policy, Worker.Options each, LongSupplier clockNanos)
+      throws Exception {
+    Path dir = each.dir();
     var team = new ToyCluster();
     int size = policy.minWorkers();
     try (Store store = Stores.at(dir.resolve("checkpoints").toString())) {
@@ -65,7 +83,7 @@ public final class ToyCluster implements WorkerTransport {
         team.threads.add(Executors.newSingleThreadExecutor());
         team.workers.add(
             new Worker(
-                new Worker.Options(dir.resolve("" + i), 2, heapBytes, 16 << 20, false),
+                options(each.threads(), each.heapBudgetBytes(), dir.resolve("" + i)),
                 exchange,
                 (loaded, printer) -> model));
       }

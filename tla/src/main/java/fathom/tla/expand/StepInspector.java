@@ -99,14 +99,26 @@ public final class StepInspector {
    * @param surelyHolds a quick test of the invariants in the cursor's state
    */
   public long initialStates(Listener listener, BooleanSupplier surelyHolds) {
+    return initialStates(listener, surelyHolds, null);
+  }
+
+  /** Does so for the states that a division takes, if there is one. */
+  long initialStates(
+      Listener listener, BooleanSupplier surelyHolds, @Nullable InitialDivision division) {
     generated = 0;
     builder.environment().copySettings(cursor.context.environment());
+    if (division != null) {
+      builder.environment().narrow(division::narrow);
+    }
     for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
       action = part.name();
       try {
         builder.initialize(
             part.code(),
             () -> {
+              if (division != null && !division.takesState()) {
+                return;
+              }
               generated += builder.weight();
               cursor.load(builder.nextState(), 1);
               if (!surelyHolds.getAsBoolean()) {

@@ -21,7 +21,9 @@ import fathom.tla.value.EvalError;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,10 @@ public class TlaExplorer implements Explorer {
 
   private final @Nullable ShapeInference shapes;
   private final boolean isReduced;
+  private final boolean isDivisible;
+
+  /** If a reduction or a constraint drops an initial state, nobody checks it later. */
+  private final boolean keepsEveryState;
 
   private final boolean checksEverySuccessor;
   private final long tableBudgetBytes;
@@ -104,6 +110,8 @@ public class TlaExplorer implements Explorer {
       cursor.view.reads.factorAlways();
     }
     isReduced = !(reduction instanceof Reduction.None);
+    isDivisible = InitialDivision.appliesTo(plan);
+    keepsEveryState = !isReduced && plan.parts(Part.Role.CONSTRAINT).isEmpty();
     tableBudgetBytes = budgetBytes / 2;
     parts = plan.parts(Part.Role.ACTION).toArray(new Part[0]);
     source = new StepSource(plan, cursor, tableBudgetBytes);
@@ -124,6 +132,28 @@ public class TlaExplorer implements Explorer {
 
   @Override
   public long initialStates(Sink sink) {
+    return initialStates(sink, null);
+  }
+
+  @Override
+  public OptionalLong fewInitialStates(Sink sink) {
+    try {
+      return OptionalLong.of(initialStates(sink, isDivisible ? new InitialDivision(null) : null));
+    } catch (InitialDivision.WorthDividing many) {
+      return OptionalLong.empty();
+    }
+  }
+
+  @Override
+  public InitialShare shareOfInitialStates(Sink sink, LongPredicate wantsPiece) {
+    if (!isDivisible) {
+      return Explorer.super.shareOfInitialStates(sink, wantsPiece);
+    }
+    var division = new InitialDivision(wantsPiece);
+    return new InitialShare(initialStates(sink, division), division.digest());
+  }
+
+  private long initialStates(Sink sink, @Nullable InitialDivision division) {
     handed = StateCursor.NO_STEP;
     handedAt = 0;
     long count =
@@ -139,8 +169,8 @@ public class TlaExplorer implements Explorer {
                 sink.finding(fault.finding());
               }
             },
-            // A reduction may drop this state for another, and then nobody would check it.
-            () -> (!isReduced && sink.defersInvariants()) || rules.invariantsSurelyHold());
+            () -> (keepsEveryState && sink.defersInvariants()) || rules.invariantsSurelyHold(),
+            division);
     coverage.steps[0] += count;
     return count;
   }

@@ -36,6 +36,11 @@ public final class FilteredSet extends UnindexedSet {
     return base;
   }
 
+  /** Whether an element of the set beneath all the filters passes them. */
+  public boolean keeps(Value element) {
+    return (!(base instanceof FilteredSet inner) || inner.keeps(element)) && test.test(element);
+  }
+
   @Override
   public boolean contains(Value value) {
     return isListed() ? explicit().contains(value) : base.contains(value) && test.test(value);

@@ -14,6 +14,7 @@ public abstract sealed class SymbolicSet extends SetValue
         KSubsetSet,
         PermutationSet,
         EntrySet,
+        DivertedSet,
         UnindexedSet {
   /** Up to this size, a set that is gone through more than once keeps its list. */
   static final int KEPT_SIZE = 1 << 17;

@@ -25,7 +25,7 @@ public final class CandidateInbox {
   private final Spools spools;
   private final Map<Thread, PerThread> byThread = new ConcurrentHashMap<>();
   private final List<SenderLists> senderLists = new CopyOnWriteArrayList<>();
-  private final ArrivalCounter arrivals = new ArrivalCounter();
+  private final ArrivalCounter arrivals = new ArrivalCounter("states");
   private volatile int depth = 1;
 
   /** What one thread received from one sender. Candidates that are not retained have sender 0. */

@@ -8,8 +8,8 @@ import fathom.worker.resource.MemoryBudget;
 import fathom.worker.resource.MemoryQuota;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
-import fathom.worker.visited.stored.VisitedLimits;
 import fathom.worker.visited.VisitedSet;
+import fathom.worker.visited.stored.VisitedLimits;
 
 /**
  * Divides a job's pages of memory. The visited set's runs get those that the coming levels are not

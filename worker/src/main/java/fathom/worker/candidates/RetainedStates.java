@@ -30,7 +30,7 @@ public final class RetainedStates {
   private final Spools blocks;
   private final Spools answers;
   private final PagePool.Local pool;
-  private final ArrivalCounter arrivals = new ArrivalCounter();
+  private final ArrivalCounter arrivals = new ArrivalCounter("states");
 
   /** Where each sender's rows start among the level's. This worker's are last, since they grow. */
   private final Map<Integer, Long> firstRows = new HashMap<>();

@@ -31,6 +31,9 @@ public final class NettyExchange implements Exchange {
   private static final int POOL_PAGE_BYTES = 8192;
   private static final int POOL_CHUNK_ORDER = 7;
 
+  /** An arena keeps a chunk, so a small worker gets fewer arenas than it has processors. */
+  private static final long HEAP_BYTES_PER_ARENA = 128 << 20;
+
   private final EventLoopGroup threads;
   private final ByteBufAllocator allocator;
   private final String address;
@@ -39,12 +42,16 @@ public final class NettyExchange implements Exchange {
 
   private NettyExchange(Endpoint endpoint) {
     tls = endpoint.tls();
-    int count = Math.max(1, Runtime.getRuntime().availableProcessors() / PROCESSORS_PER_THREAD);
+    int processors = Runtime.getRuntime().availableProcessors();
+    int count = Math.max(1, processors / PROCESSORS_PER_THREAD);
     threads =
         new MultiThreadIoEventLoopGroup(
             count, new DefaultThreadFactory("fathom-exchange", true), NioIoHandler.newFactory());
+    // An arena has a lock, so each thread that sends or receives gets one of its own.
+    long affordable = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ARENA;
+    int arenas = (int) Math.max(1, Math.min(affordable, (long) processors + count));
     allocator =
-        new PooledByteBufAllocator(true, 0, count, POOL_PAGE_BYTES, POOL_CHUNK_ORDER, 0, 0, false);
+        new PooledByteBufAllocator(true, 0, arenas, POOL_PAGE_BYTES, POOL_CHUNK_ORDER, 0, 0, false);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(threads)

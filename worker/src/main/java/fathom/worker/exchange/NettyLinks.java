@@ -115,7 +115,10 @@ final class NettyLinks implements Exchange.Links {
   }
 
   private Channel channelTo(int worker) {
-    ChannelFuture connected = outbound.computeIfAbsent(worker, this::connect);
+    ChannelFuture connected = outbound.get(worker);
+    if (connected == null) {
+      connected = outbound.computeIfAbsent(worker, this::connect);
+    }
     if (!connected.isSuccess()) {
       peers.failures().await("a connection to " + nameOf(worker), connected::await);
       if (!connected.isSuccess()) {
@@ -144,8 +147,12 @@ final class NettyLinks implements Exchange.Links {
     return connected;
   }
 
+  /** Senders queue only while the window is full. Otherwise this is one compare-and-set. */
   private void acquire(int permits) {
-    peers.failures().await("other workers to take states", millis -> tryAcquire(permits, millis));
+    if (window.hasQueuedThreads() || !window.tryAcquire(permits)) {
+      peers.failures().await("other workers to take states", millis -> tryAcquire(permits, millis));
+    }
+    peers.failures().check();
   }
 
   private boolean tryAcquire(int permits, long millis) throws InterruptedException {

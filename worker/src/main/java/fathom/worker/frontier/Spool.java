@@ -32,15 +32,14 @@ public final class Spool {
     this.buffer = buffer;
   }
 
-  /** Adds a block. If it goes to the file, {@code compresses} says whether to try to shrink it. */
-  public void append(
+  /** Adds and returns a block. {@code compresses} says whether to try to shrink it for the file. */
+  public Block append(
       byte[] block, long firstRow, int rows, float place, boolean compresses, PagePool.Local pool) {
     bytes += block.length;
     long neededBytes = (long) block.length + OBJECT_BYTES;
     if (memory.tryTake(neededBytes)) {
       memoryBytes += neededBytes;
-      blocks.add(new Block(firstRow, rows, place, Block.Paged.of(block, pool)));
-      return;
+      return add(new Block(firstRow, rows, place, Block.Paged.of(block, pool)));
     }
     if (file == null) {
       file = new SpillFile(directory, "spool", buffer);
@@ -48,7 +47,12 @@ public final class Spool {
     SpillFile target = file;
     byte[] stored = compresses ? pack(block) : block;
     Block.Content content = new Block.Spilled(target.append(stored, stored.length), block.length);
-    blocks.add(new Block(firstRow, rows, place, content));
+    return add(new Block(firstRow, rows, place, content));
+  }
+
+  private Block add(Block block) {
+    blocks.add(block);
+    return block;
   }
 
   private byte[] pack(byte[] block) {

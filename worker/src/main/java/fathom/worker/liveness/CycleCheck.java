@@ -9,6 +9,7 @@ import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.PairMasks;
 import fathom.worker.liveness.graph.ProductGraph;
+import fathom.worker.liveness.paged.PageCache;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class CycleCheck implements AutoCloseable {
   private final List<Pattern> patterns;
   private final BehaviourGraph graph;
   private final GraphBuilder builder;
-  private final SuperstepOutbox outbox;
+  private final int threads;
   private TaskPhase phase;
   private @Nullable StateIndex stateIndex;
   private @Nullable SavedSccCandidates saved;
@@ -30,17 +31,20 @@ final class CycleCheck implements AutoCloseable {
   /**
    * Takes ownership of the builder and of the graph's cache, and starts to distribute the edges.
    */
-  CycleCheck(
-      List<Pattern> patterns, BehaviourGraph graph, GraphBuilder builder, SuperstepOutbox outbox) {
+  CycleCheck(List<Pattern> patterns, BehaviourGraph graph, GraphBuilder builder, int threads) {
     this.patterns = patterns;
     this.graph = graph;
     this.builder = builder;
-    this.outbox = outbox;
+    this.threads = threads;
     phase = builder.distribute();
   }
 
   TaskPhase phase() {
     return phase;
+  }
+
+  PageCache cache() {
+    return graph.cache;
   }
 
   /** Null until the current pattern's candidates are selected. */
@@ -50,7 +54,7 @@ final class CycleCheck implements AutoCloseable {
 
   /** How many edges of the product were taken since the last call. */
   long takeEdgeCount() {
-    return product == null ? 0 : product.edges.takeCount();
+    return product == null ? 0 : product.takeEdgeCount();
   }
 
   void load(int pattern, List<SectionPart> parts, CheckpointFiles files) {
@@ -83,7 +87,7 @@ final class CycleCheck implements AutoCloseable {
     } else if (task instanceof CycleTask.Link) {
       return builder.link(requireNonNull(stateIndex));
     } else if (task instanceof CycleTask.Reach reach) {
-      return new Reachability(selectPattern(reach.pattern()), outbox);
+      return new Reachability(selectPattern(reach.pattern()));
     } else if (task instanceof CycleTask.SelectCandidates) {
       candidates = new SccCandidates(requireNonNull(product), ((Reachability) phase).candidates);
       return TaskPhase.DONE;
@@ -91,7 +95,7 @@ final class CycleCheck implements AutoCloseable {
       candidates = requireNonNull(saved).resume(selectPattern(resume.pattern()));
       return TaskPhase.DONE;
     } else if (task instanceof CycleTask.FindPath find) {
-      return new ShortestPath(requireNonNull(product), outbox, find);
+      return new ShortestPath(requireNonNull(product), find);
     }
     return decide(task, requireNonNull(candidates));
   }
@@ -107,11 +111,11 @@ final class CycleCheck implements AutoCloseable {
 
   private TaskPhase decide(CycleTask task, SccCandidates left) {
     if (task instanceof CycleTask.Decompose) {
-      return new SccDecomposition(left);
+      return new SccDecomposition(left, threads);
     } else if (task instanceof CycleTask.Count || task instanceof CycleTask.Trim) {
-      return new SccTrimming(left, outbox, task instanceof CycleTask.Trim);
+      return new SccTrimming(left, task instanceof CycleTask.Trim);
     } else if (task instanceof CycleTask.PropagateColours propagate) {
-      return new ColourPropagation(left, outbox, propagate);
+      return new ColourPropagation(left, propagate);
     } else if (task instanceof CycleTask.Refine) {
       return ((ColourPropagation) phase).refine();
     }

@@ -10,10 +10,12 @@ import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.protocol.control.ShardMap;
 import fathom.protocol.liveness.CycleTask;
+import fathom.protocol.liveness.TaskResult;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.PeerMessage;
+import fathom.worker.frontier.Block;
 import fathom.worker.liveness.edges.EdgeLog;
 import fathom.worker.liveness.edges.EdgeWriter;
 import fathom.worker.liveness.edges.GraphRecorder;
@@ -21,7 +23,7 @@ import fathom.worker.liveness.graph.AutomatonFacts;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.liveness.graph.PairMasks;
-import java.nio.ByteBuffer;
+import fathom.worker.resource.SearchThreads;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 public final class LivenessWorker implements GraphRecorder {
+  /** How many bytes of messages are worth one more thread. */
+  private static final int MESSAGE_BYTES_PER_THREAD = 16 << 10;
+
   private final Liveness liveness;
   private final ShardMap shards;
   private final int self;
@@ -40,6 +45,7 @@ public final class LivenessWorker implements GraphRecorder {
   private final SuperstepInbox inbox;
   private @Nullable CycleCheck check;
   private @Nullable SuperstepOutbox outbox;
+  private @Nullable PhaseRunner runner;
 
   /** The store that this worker was restored from, whose saved SCC candidates it reads later. */
   private @Nullable CheckpointFiles files;
@@ -53,12 +59,8 @@ public final class LivenessWorker implements GraphRecorder {
     this.storage = storage;
     log =
         new EdgeLog(
-            shards,
-            self,
-            liveness.labelWords(),
-            storage.newLogSpool(),
-            storage.newLocalPool(),
-            storage.newBuffer());
+            shards, self, liveness.labelWords(), storage.newLogSpool(), storage.newBuffer());
+
     inbox = new SuperstepInbox(storage);
   }
 
@@ -98,23 +100,22 @@ public final class LivenessWorker implements GraphRecorder {
 
   /** Reads the last round's messages, and then works until it has nothing left or time is up. */
   public Report.SuperstepDone step(
-      Command.Superstep command, Exchange.Links links, Supplier<WorkerStatus> status) {
-    long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(command.sliceMillis());
-    if (outbox == null) {
-      outbox = new SuperstepOutbox(links, shards.workers());
+      Command.Superstep command,
+      Exchange.Links links,
+      SearchThreads threadPool,
+      Supplier<WorkerStatus> status) {
+    long endNanos = threadPool.nanos(0) + TimeUnit.MILLISECONDS.toNanos(command.sliceMillis());
+    if (outbox == null || runner == null) {
+      outbox =
+          new SuperstepOutbox(links, shards.workers(), threadPool.count(), storage.outboxBytes());
+      runner = new PhaseRunner(threadPool, outbox, storage);
     }
     outbox.beginRound(command.round());
     if (command.task() != null) {
-      begin(command.task(), outbox);
+      begin(command.task(), threadPool.count());
     }
-    TaskPhase phase = check == null ? TaskPhase.DONE : check.phase();
-    long received =
-        inbox.take(command.round() - 1, command.expected(), bytes -> read(bytes, phase));
-    boolean isBusy;
-    do {
-      storage.failures().check();
-      isBusy = phase.work();
-    } while (isBusy && System.nanoTime() - endNanos < 0);
+    long received = inbox.take(command.round() - 1, command.expected(), this::deliver);
+    boolean isBusy = check != null && runner.work(check.phase(), check.cache(), endNanos);
     long[] sent = outbox.endRound();
     SccCandidates candidates = check == null ? null : check.candidates();
     return new Report.SuperstepDone(
@@ -123,22 +124,24 @@ public final class LivenessWorker implements GraphRecorder {
         sent,
         isBusy,
         check == null ? 0 : check.takeEdgeCount(),
-        candidates == null ? 0 : candidates.members.size(),
-        phase.result());
+        candidates == null ? 0 : candidates.size(),
+        check == null ? TaskResult.NONE : check.phase().result());
   }
 
-  private static void read(byte[] batch, TaskPhase phase) {
-    for (ByteBuffer messages = SuperstepOutbox.read(batch); messages.hasRemaining(); ) {
-      phase.receive(messages);
+  /** A check that was released in the middle of a task has no use for its last messages. */
+  private void deliver(List<Block> batches, long bytes) {
+    if (check != null) {
+      long shares = bytes / MESSAGE_BYTES_PER_THREAD + 1;
+      requireNonNull(runner).deliver(check.phase(), check.cache(), batches, shares);
     }
   }
 
-  private void begin(CycleTask task, SuperstepOutbox out) {
+  private void begin(CycleTask task, int threads) {
     if (task instanceof CycleTask.Distribute distribute) {
       var graph =
           new BehaviourGraph(shards, self, distribute.gathers(), liveness.labelWords(), storage);
-      var builder = new GraphBuilder(graph, log, out, shards.workers(), storage);
-      check = new CycleCheck(liveness.patterns(), graph, builder, out);
+      var builder = new GraphBuilder(graph, log, threads, storage);
+      check = new CycleCheck(liveness.patterns(), graph, builder, threads);
     } else if (task instanceof CycleTask.Release) {
       release();
     } else if (task instanceof CycleTask.LoadSaved load) {

@@ -51,9 +51,10 @@ final class SavedSccCandidates {
         item.putLong(word);
       }
     }
-    return members.size() == 0
+    return candidates.size() == 0
         ? List.of()
-        : List.of(new SectionPart(firstShard, lastShard, members.size(), List.of(out.endExtent())));
+        : List.of(
+            new SectionPart(firstShard, lastShard, candidates.size(), List.of(out.endExtent())));
   }
 
   /** Loads those of a part's candidates that are this worker's and in the index's piece. */
@@ -83,7 +84,7 @@ final class SavedSccCandidates {
 
   /** Turns all that was loaded into candidates, and frees it. */
   SccCandidates resume(ProductGraph product) {
-    var members = new LongSet(graph.cache);
+    var members = product.newSet();
     for (long at = 0; at < size; at += 3 + words) {
       members.add(indexAt(at, product));
     }

@@ -3,6 +3,7 @@ package fathom.worker.liveness;
 import fathom.worker.liveness.graph.ProductGraph;
 import fathom.worker.liveness.paged.LongArray;
 import fathom.worker.liveness.paged.LongSet;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,6 @@ final class SccCandidates {
   private static final int GROUP = 0;
   private static final int SCRATCH = 1;
   private static final int ALLOWED = 2;
-  private static final long CLEARED = 0;
 
   final ProductGraph product;
 
@@ -33,7 +33,10 @@ final class SccCandidates {
   /** For each 64 indexes: a bit for each initial candidate, and the number of those before them. */
   private final LongArray ranks;
 
+  /** The allowed requests are stored as those that are not, so a new record is all zeros. */
   private final LongArray records;
+
+  private final LongAdder size = new LongAdder();
   private @Nullable Object version;
 
   /** Takes the set over. All are of one group, and are allowed every request. */
@@ -50,19 +53,22 @@ final class SccCandidates {
       ranks.set(2 * (index >>> 6) + 1, count);
       count += Long.bitCount(members.wordOf(index));
     }
-    for (long rank = 0; rank < count; rank++) {
-      reset(rank * width, 1, product.moves.all);
-    }
+    size.add(count);
+  }
+
+  long size() {
+    return size.sum();
   }
 
   /** The record of an index; negative if that is no candidate. */
   long find(long index) {
-    long word = ranks.get(2 * (index >>> 6));
-    if ((word & 1L << index) == 0) {
-      return -1;
-    }
-    long rank = ranks.get(2 * (index >>> 6) + 1) + Long.bitCount(word & ((1L << index) - 1));
-    return group(rank * width) == CLEARED ? -1 : rank * width;
+    return members.contains(index) ? recordOf(index) : -1;
+  }
+
+  /** The record of an index that is a candidate, or has been one. */
+  long recordOf(long index) {
+    long before = ranks.get(2 * (index >>> 6)) & ((1L << index) - 1);
+    return (ranks.get(2 * (index >>> 6) + 1) + Long.bitCount(before)) * width;
   }
 
   /** The record of an index; negative if that is no candidate of the given group. */
@@ -71,20 +77,37 @@ final class SccCandidates {
     return record >= 0 && group(record) == group ? record : -1;
   }
 
-  void clear(long index, long record) {
-    version = null;
-    members.remove(index);
-    records.set(record + GROUP, CLEARED);
+  /** Says whether it was a candidate. Of several threads that remove it, one is told so. */
+  boolean remove(long index) {
+    boolean wasMember = members.remove(index);
+    if (wasMember) {
+      changed();
+      size.decrement();
+    }
+    return wasMember;
   }
 
   /** Sets a candidate's group and allowed requests, and zeroes its scratch value and responses. */
   void reset(long record, long group, long[] allowed) {
-    version = null;
-    records.set(record + GROUP, group == CLEARED ? 1 : group);
+    records.set(record + GROUP, group);
     records.set(record + SCRATCH, 0);
+    allow(record, allowed);
     for (int word = 0; word < words; word++) {
-      records.set(record + ALLOWED + word, allowed[word]);
       setResponses(record, word, 0);
+    }
+  }
+
+  void allow(long record, long[] allowed) {
+    changed();
+    for (int word = 0; word < words; word++) {
+      records.set(record + ALLOWED + word, allowed[word] ^ product.moves.all[word]);
+    }
+  }
+
+  /** Most calls only read, since threads that wrote would fight over the cache line. */
+  private void changed() {
+    if (version != null) {
+      version = null;
     }
   }
 
@@ -103,18 +126,32 @@ final class SccCandidates {
   /** Fills the mask with the candidate's allowed requests, and returns it. */
   long[] allowed(long record, long[] mask) {
     for (int word = 0; word < words; word++) {
-      mask[word] = records.get(record + ALLOWED + word);
+      mask[word] = records.get(record + ALLOWED + word) ^ product.moves.all[word];
     }
     return mask;
   }
 
-  /** A number whose meaning each phase defines. */
+  /** A number whose meaning each phase defines. Threads synchronize through it. */
   long scratch(long record) {
-    return records.get(record + SCRATCH);
+    return records.getVolatile(record + SCRATCH);
   }
 
   void setScratch(long record, long scratch) {
-    records.set(record + SCRATCH, scratch);
+    records.setRelease(record + SCRATCH, scratch);
+  }
+
+  boolean replaceScratch(long record, long expected, long scratch) {
+    return records.compareAndSet(record + SCRATCH, expected, scratch);
+  }
+
+  /** Returns the sum. */
+  long addToScratch(long record, long added) {
+    return records.getAndAdd(record + SCRATCH, added) + added;
+  }
+
+  /** Takes the scratch value, and keeps other threads from it until {@link #setScratch}. */
+  long lockScratch(long record) {
+    return records.lock(record + SCRATCH);
   }
 
   /** One word of the responses that have propagated to a candidate. */

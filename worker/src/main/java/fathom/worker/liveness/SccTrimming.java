@@ -10,53 +10,57 @@ import java.nio.ByteBuffer;
  */
 final class SccTrimming extends Worklist {
   private final SccCandidates candidates;
-  private final SuperstepOutbox outbox;
   private final boolean clears;
-  private final long[] allowed;
 
   /** Makes the second phase if {@code clears} is set, and otherwise the first. */
-  SccTrimming(SccCandidates candidates, SuperstepOutbox outbox, boolean clears) {
+  SccTrimming(SccCandidates candidates, boolean clears) {
     super(candidates.product);
     this.candidates = candidates;
-    this.outbox = outbox;
     this.clears = clears;
-    allowed = new long[product.moves.words];
-    pending.addAll(candidates.members);
+    pending.addAll(candidates.members, 0);
   }
 
   @Override
-  void visit(long index) {
-    long record = candidates.find(index);
-    long group = candidates.group(record);
-    if (clears) {
-      if (candidates.scratch(record) != 0) {
+  public Stepper newStepper(ThreadContext thread) {
+    return new Trimmer(thread.outbox());
+  }
+
+  private final class Trimmer extends Visitor {
+    private final SuperstepOutbox.Writer outbox;
+    private final long[] allowed = new long[product.moves.words];
+
+    Trimmer(SuperstepOutbox.Writer outbox) {
+      this.outbox = outbox;
+    }
+
+    @Override
+    void visit(long index) {
+      long record = candidates.recordOf(index);
+      // Only the thread that removes a node subtracts its edges.
+      if (clears && (candidates.scratch(record) != 0 || !candidates.remove(index))) {
         return;
       }
-      candidates.clear(index, record);
-    }
-    edges.from(index, candidates.allowed(record, allowed));
-    while (edges.next()) {
-      long target = edges.target();
-      if (!product.isOwn(target)) {
-        outbox.to(product.graph.workerAt(target), 2 * Long.BYTES).putLong(target).putLong(group);
-      } else if (!edges.isLoop()) {
-        arrive(target, group);
+      long group = candidates.group(record);
+      edges.from(index, candidates.allowed(record, allowed));
+      while (edges.next()) {
+        long target = edges.target();
+        if (!product.isOwn(target)) {
+          outbox.to(product.graph.workerAt(target), 2 * Long.BYTES).putLong(target).putLong(group);
+        } else if (!edges.isLoop()) {
+          arrive(target, group);
+        }
       }
     }
-  }
 
-  @Override
-  public void receive(ByteBuffer batch) {
-    arrive(batch.getLong(), batch.getLong());
-  }
+    @Override
+    public void receive(ByteBuffer batch) {
+      arrive(batch.getLong(), batch.getLong());
+    }
 
-  private void arrive(long node, long group) {
-    long index = product.indexOf(node);
-    long record = candidates.find(index, group);
-    if (record >= 0) {
-      long scratch = candidates.scratch(record) + (clears ? 1 : -1);
-      candidates.setScratch(record, scratch);
-      if (scratch == 0) {
+    private void arrive(long node, long group) {
+      long index = product.indexOf(node);
+      long record = candidates.find(index, group);
+      if (record >= 0 && candidates.addToScratch(record, clears ? 1 : -1) == 0) {
         pending.add(index);
       }
     }

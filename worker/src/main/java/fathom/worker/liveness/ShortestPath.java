@@ -18,49 +18,51 @@ import org.jspecify.annotations.Nullable;
  * and the parent's rank.
  */
 final class ShortestPath extends Worklist {
-  private final SuperstepOutbox outbox;
+
   private final CycleTask.FindPath task;
   private final long[] goals;
 
   /** For each place, its parent plus two, and the parent's rank. Zero means unvisited. */
   private final LongArray parents;
 
-  private final LongSet nextLevel;
+  private LongSet nextLevel;
   private long goal = CycleTask.NONE;
+  private long goalRank;
   private @Nullable PathSegment path;
 
-  ShortestPath(ProductGraph product, SuperstepOutbox outbox, CycleTask.FindPath task) {
-    super(product);
-    this.outbox = outbox;
+  ShortestPath(ProductGraph product, CycleTask.FindPath task) {
+    super(product, 2 * product.indexBound());
     this.task = task;
     goals = task.goals().clone();
     Arrays.sort(goals);
     parents = new LongArray(product.graph.cache);
-    nextLevel = new LongSet(product.graph.cache);
+    nextLevel = product.graph.newSet(2 * product.indexBound());
     long passed = task.wanted().length == 0 ? 1 : 0;
     if (task.from() == CycleTask.NONE) {
-      for (int state : product.moves.automaton.pattern.initial()) {
-        product.forInitial(
-            state, at -> arrive(product.nodeAt(at) << 1 | passed, CycleTask.NONE, 0));
+      try (LongSet initial = product.newSet()) {
+        product.moves.automaton.pattern.initial().forEach(at -> product.addInitial(at, initial));
+        for (long at = initial.next(0); at >= 0; at = initial.next(at + 1)) {
+          arrive(product.nodeAt(at) << 1 | passed, CycleTask.NONE, 0);
+        }
       }
     } else if (product.isOwn(task.from())) {
       arrive(task.from() << 1 | passed, CycleTask.NONE, 0);
     }
   }
 
+  /** Goes on to the next level, once this one is drained. */
   void advance() {
-    for (long index = nextLevel.next(0); index >= 0; index = nextLevel.next(index)) {
-      nextLevel.remove(index);
-      pending.add(index);
-    }
+    LongSet drained = pending;
+    pending = nextLevel;
+    nextLevel = drained;
   }
 
   @Override
-  public boolean work() {
-    if (!super.work() && product.graph.isWhole() && goal == CycleTask.NONE) {
+  public long width() {
+    if (super.width() == 0 && product.graph.isWhole() && goal == CycleTask.NONE) {
       advance();
     }
-    return pending.size() > 0;
+    return super.width();
   }
 
   private long indexOf(long place) {
@@ -75,23 +77,33 @@ final class ShortestPath extends Worklist {
   }
 
   @Override
-  void visit(long index) {
-    long place = product.nodeAt(index >>> 1) << 1 | (index & 1);
-    long rank = rankOf(place);
-    edges.from(index >>> 1, task.allowed());
-    while (edges.next()) {
-      long target = edges.target();
-      if (product.isOwn(target)) {
-        arrive(after(place), place, rank);
-      } else {
-        ByteBuffer batch = outbox.to(product.graph.workerAt(target), 3 * Long.BYTES);
-        batch.putLong(after(place)).putLong(place).putLong(rank);
+  public Stepper newStepper(ThreadContext thread) {
+    return new Visitor() {
+      @Override
+      void visit(long index) {
+        long place = product.nodeAt(index >>> 1) << 1 | (index & 1);
+        long rank = rankOf(place);
+        edges.from(index >>> 1, task.allowed());
+        while (edges.next()) {
+          long target = edges.target();
+          if (product.isOwn(target)) {
+            arrive(after(place, edges), place, rank);
+          } else {
+            ByteBuffer batch = thread.outbox().to(product.graph.workerAt(target), 3 * Long.BYTES);
+            batch.putLong(after(place, edges)).putLong(place).putLong(rank);
+          }
+        }
       }
-    }
+
+      @Override
+      public void receive(ByteBuffer batch) {
+        arrive(batch.getLong(), batch.getLong(), batch.getLong());
+      }
+    };
   }
 
-  /** The place to which the current edge leads. */
-  private long after(long place) {
+  /** The place to which the cursor's edge leads. */
+  private long after(long place, ProductGraph.EdgeCursor edges) {
     long passed = place & 1;
     for (int word = 0; word < task.wanted().length; word++) {
       passed |= (edges.responses(word) & task.wanted()[word]) == 0 ? 0 : 1;
@@ -99,22 +111,25 @@ final class ShortestPath extends Worklist {
     return edges.target() << 1 | passed;
   }
 
-  @Override
-  public void receive(ByteBuffer batch) {
-    arrive(batch.getLong(), batch.getLong(), batch.getLong());
-  }
-
   private void arrive(long place, long parent, long rank) {
     long index = indexOf(place);
-    boolean isNew = parents.get(2 * index) == 0;
-    if (isNew || (nextLevel.contains(index) && rank < parents.get(2 * index + 1))) {
-      parents.set(2 * index, parent + 2);
+    long known = parents.lock(2 * index);
+    boolean isNew = known == 0;
+    boolean isBetter = isNew || (nextLevel.contains(index) && rank < parents.get(2 * index + 1));
+    if (isBetter) {
       parents.set(2 * index + 1, rank);
       nextLevel.add(index);
     }
-    boolean isGoal = isNew && (place & 1) != 0 && Arrays.binarySearch(goals, place >>> 1) >= 0;
-    if (isGoal && (goal == CycleTask.NONE || rankOf(place) < rankOf(goal))) {
+    parents.setRelease(2 * index, isBetter ? parent + 2 : known);
+    if (isNew && (place & 1) != 0 && Arrays.binarySearch(goals, place >>> 1) >= 0) {
+      offerGoal(place, rankOf(place));
+    }
+  }
+
+  private synchronized void offerGoal(long place, long rank) {
+    if (goal == CycleTask.NONE || rank < goalRank) {
       goal = place;
+      goalRank = rank;
       path = new PathSegment(List.of(), new CycleTask.Backtrack(goal, CycleTask.NONE));
     }
   }
@@ -137,9 +152,10 @@ final class ShortestPath extends Worklist {
     if (after == CycleTask.NONE) {
       return new PathSegment.Hop(node, high, new long[0], new long[0]);
     }
+    ProductGraph.EdgeCursor edges = product.newCursor();
     edges.from(product.indexOf(node), task.allowed());
     while (edges.next()) {
-      if (after(place) == after) {
+      if (after(place, edges) == after) {
         long[] responses = new long[product.moves.words];
         Arrays.setAll(responses, edges::responses);
         return new PathSegment.Hop(node, high, edges.move().requests(), responses);
@@ -150,7 +166,7 @@ final class ShortestPath extends Worklist {
 
   @Override
   public TaskResult result() {
-    return new TaskResult(nextLevel.size(), null, path);
+    return new TaskResult(nextLevel.count(), null, path);
   }
 
   @Override

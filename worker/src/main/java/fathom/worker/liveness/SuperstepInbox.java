@@ -1,13 +1,14 @@
 package fathom.worker.liveness;
 
+import fathom.worker.candidates.ArrivalCounter;
 import fathom.worker.frontier.Block;
-import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.Spool;
+import fathom.worker.frontier.ConcurrentSpool;
 import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.resource.FailureLatch;
-import fathom.worker.resource.PagePool;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjLongConsumer;
 
 /**
  * Holds each batch of messages, in memory or in a file, until the round after its own. A fast peer
@@ -15,32 +16,56 @@ import java.util.function.Consumer;
  * buffers.
  */
 final class SuperstepInbox implements AutoCloseable {
+  private static final int NO_ROUND = -1;
+
   private final RoundBuffer[] byParity;
-  private final IoBuffer buffer;
   private final FailureLatch failures;
+
+  private record RoundBuffer(
+      ConcurrentSpool spool, AtomicInteger round, ArrivalCounter batches, AtomicLong bytes) {
+    RoundBuffer(GraphStorage storage) {
+      this(
+          storage.newMessageSpool(),
+          new AtomicInteger(NO_ROUND),
+          new ArrivalCounter("batches of messages"),
+          new AtomicLong());
+    }
+
+    void empty() {
+      spool.drop();
+      batches.reset();
+      bytes.set(0);
+      round.set(NO_ROUND);
+    }
+  }
 
   SuperstepInbox(GraphStorage storage) {
     byParity = new RoundBuffer[] {new RoundBuffer(storage), new RoundBuffer(storage)};
-    buffer = storage.newBuffer();
     failures = storage.failures();
   }
 
   /** Takes a batch, from any thread. */
   void accept(int round, byte[] batch) {
-    byParity[round & 1].add(round, batch);
+    RoundBuffer waiting = byParity[round & 1];
+    int before = waiting.round().getAndSet(round);
+    if (before != NO_ROUND && before != round) {
+      throw new IllegalStateException("a message of round " + before + " was never read");
+    }
+    waiting.spool().append(batch);
+    waiting.bytes().addAndGet(batch.length);
+    waiting.batches().add(1);
   }
 
   /**
-   * Waits for so many batches of a round, passes on all that have arrived, and returns their
-   * number.
+   * Waits for so many batches of a round, passes on all that have arrived with their total size,
+   * and returns their number.
    */
-  long take(int round, long expected, Consumer<byte[]> reader) {
+  long take(int round, long expected, ObjLongConsumer<List<Block>> reader) {
     RoundBuffer waiting = byParity[round & 1];
-    failures.await("messages from other workers", millis -> waiting.reaches(expected, millis));
-    List<Block> batches = waiting.seal();
-    for (Block batch : batches) {
-      failures.check();
-      reader.accept(batch.content().read(buffer));
+    waiting.batches().await(expected, failures);
+    List<Block> batches = waiting.spool().seal();
+    if (!batches.isEmpty()) {
+      reader.accept(batches, waiting.bytes().get());
     }
     waiting.empty();
     return batches.size();
@@ -50,44 +75,6 @@ final class SuperstepInbox implements AutoCloseable {
   public void close() {
     for (RoundBuffer waiting : byParity) {
       waiting.empty();
-    }
-  }
-
-  private static final class RoundBuffer {
-    private final Spool spool;
-    private final PagePool.Local pool;
-    private int round;
-    private long count;
-
-    RoundBuffer(GraphStorage storage) {
-      spool = storage.newMessageSpool();
-      pool = storage.newLocalPool();
-    }
-
-    synchronized void add(int ofRound, byte[] batch) {
-      if (count > 0 && ofRound != round) {
-        throw new IllegalStateException("a message of round " + round + " was never read");
-      }
-      round = ofRound;
-      spool.append(batch, count++, 1, 0, false, pool);
-      notifyAll();
-    }
-
-    @SuppressWarnings("WaitNotInLoop") // The caller loops, and checks for failures.
-    synchronized boolean reaches(long expected, long millis) throws InterruptedException {
-      if (count < expected) {
-        wait(millis);
-      }
-      return count >= expected;
-    }
-
-    synchronized List<Block> seal() {
-      return List.copyOf(spool.seal());
-    }
-
-    synchronized void empty() {
-      spool.drop(pool);
-      count = 0;
     }
   }
 }

@@ -45,7 +45,8 @@ public record LaunchSettings(
   }
 
   public Worker.Options workerOptions(Path dir, int threads, boolean directReads) {
-    return new Worker.Options(
-        dir, threads, Runtime.getRuntime().maxMemory(), nativeBytes, directReads);
+    // A search reckons with the young generation of two threads, and cannot use what more have.
+    long heapBytes = Runtime.getRuntime().maxMemory() - Long.getLong("fathom.extraYoungBytes", 0);
+    return new Worker.Options(dir, threads, heapBytes, nativeBytes, directReads);
   }
 }

@@ -1,6 +1,10 @@
 package fathom.worker.resource;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * Reusable arrays of one size, for blocks, candidates and runs. All three outlive the young
@@ -14,22 +18,18 @@ public final class PagePool {
   /** The size of a page's content. */
   public static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES;
 
-  private static final int TRANSFER_PAGES = 32;
+  private static final int BUNDLE_PAGES = 32;
 
-  private final ArrayDeque<long[]> free = new ArrayDeque<>();
+  private final Deque<long[][]> freeBundles = new ConcurrentLinkedDeque<>();
 
   /** Makes a local pool for one thread. */
   public Local newLocalPool() {
     return new Local();
   }
 
-  private synchronized void move(ArrayDeque<long[]> from, ArrayDeque<long[]> to) {
-    for (int i = 0; i < TRANSFER_PAGES && !from.isEmpty(); i++) {
-      to.push(from.pop());
-    }
-  }
-
-  /** A few pages that one thread holds, so that it seldom takes the pool's lock. */
+  /**
+   * A few pages that one thread holds. It trades them with the other threads a bundle at a time.
+   */
   public final class Local {
     private final ArrayDeque<long[]> held = new ArrayDeque<>();
 
@@ -37,17 +37,23 @@ public final class PagePool {
 
     public long[] take() {
       if (held.isEmpty()) {
-        move(free, held);
+        long[][] bundle = freeBundles.poll();
+        if (bundle == null) {
+          return new long[PAGE_LONGS];
+        }
+        Collections.addAll(held, bundle);
       }
-      return held.isEmpty() ? new long[PAGE_LONGS] : held.pop();
+      return held.pop();
     }
 
     /** Takes a page back. An array of another length is left to the collector. */
     public void give(long[] page) {
       if (page.length == PAGE_LONGS) {
         held.push(page);
-        if (held.size() >= 2 * TRANSFER_PAGES) {
-          move(held, free);
+        if (held.size() >= 2 * BUNDLE_PAGES) {
+          long[][] bundle = new long[BUNDLE_PAGES][];
+          Arrays.setAll(bundle, i -> held.removeLast());
+          freeBundles.push(bundle);
         }
       }
     }

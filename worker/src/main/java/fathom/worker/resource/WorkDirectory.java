@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,8 @@ public final class WorkDirectory implements AutoCloseable {
   private @Nullable Path path;
   private int alignmentBytes = 1;
   private long files;
-  private long bytes;
-  private long peakBytes;
+  private final AtomicLong bytes = new AtomicLong();
+  private final AtomicLong peakBytes = new AtomicLong();
 
   /** Describes a directory inside {@code parent}; {@code direct} files bypass the page cache. */
   public WorkDirectory(Path parent, boolean direct) {
@@ -112,21 +113,21 @@ public final class WorkDirectory implements AutoCloseable {
    *
    * @throws WorkerFault if they grow past the limit; the bytes are counted all the same
    */
-  public synchronized void count(long addedBytes) {
-    bytes += addedBytes;
-    peakBytes = Math.max(peakBytes, bytes);
-    if (addedBytes > 0 && maxBytes > 0 && bytes > maxBytes) {
+  public void count(long addedBytes) {
+    long total = bytes.addAndGet(addedBytes);
+    peakBytes.accumulateAndGet(total, Math::max);
+    if (addedBytes > 0 && maxBytes > 0 && total > maxBytes) {
       throw new WorkerFault(
           FaultKind.DISK, "the files have reached --max-disk, " + (maxBytes >> 20) + " MiB");
     }
   }
 
-  public synchronized long bytes() {
-    return bytes;
+  public long bytes() {
+    return bytes.get();
   }
 
-  public synchronized long peakBytes() {
-    return peakBytes;
+  public long peakBytes() {
+    return peakBytes.get();
   }
 
   /** Deletes a file or an empty directory. A directory that holds someone else's file stays. */

@@ -15,9 +15,11 @@ import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.CoarseClock;
 import fathom.worker.resource.MemoryBudget;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's expansion: it takes states from a frontier and routes their successors. */
@@ -76,39 +78,54 @@ final class Expander implements Explorer.Sink {
   }
 
   /**
-   * Routes the initial states. No checkpoint can be taken meanwhile, so if this takes long, it
-   * stops checking invariants. The expansion of depth 1 checks them in any case.
+   * Routes the initial states, and says whether it has got through them. No checkpoint can be taken
+   * meanwhile, so if this takes long, it stops checking invariants. The expansion of depth 1 checks
+   * them in any case.
+   *
+   * @param mayGiveUp whether to stop if they are worth dividing
    */
-  void seed(CoarseClock clock) {
+  boolean seed(CoarseClock clock, boolean mayGiveUp) {
     long startNanos = System.nanoTime();
     BooleanSupplier isLate = () -> clock.nanos() - startNanos >= SEED_CHECKS_NANOS;
-    router.prepare(1, 0, false);
-    current = 0;
-    long generated =
-        explorer.initialStates(
-            new Explorer.Sink() {
-              @Override
-              public void state(long high, int low, long rank) {
-                Expander.this.state(high, low, rank);
-                Expander.this.makeRoom();
-              }
-
-              @Override
-              public void finding(Finding finding) {
-                Expander.this.finding(finding);
-              }
-
-              @Override
-              public boolean defersInvariants() {
-                return isLate.getAsBoolean() && !counts.hasWitnesses();
-              }
-            });
-    counts.count(0, generated, true);
-    if (isLate.getAsBoolean() && counts.hasWitnesses()) {
+    Explorer.Sink sink = seeder(() -> isLate.getAsBoolean() && !counts.hasWitnesses());
+    OptionalLong generated =
+        mayGiveUp ? explorer.fewInitialStates(sink) : OptionalLong.of(explorer.initialStates(sink));
+    counts.count(0, generated.orElse(0), true);
+    if (generated.isPresent() && isLate.getAsBoolean() && counts.hasWitnesses()) {
       // The search ends here, and its verdict must not depend on how far the checks got.
       counts.note(explorer.takeCoverage());
       diagnoseInitialStates();
     }
+    return generated.isPresent();
+  }
+
+  /** Routes some pieces of the initial states, and returns the digest of how they were cut. */
+  long seedShare(LongPredicate wantsPiece) {
+    Explorer.InitialShare share = explorer.shareOfInitialStates(seeder(() -> true), wantsPiece);
+    counts.count(0, share.generated(), true);
+    return share.division();
+  }
+
+  private Explorer.Sink seeder(BooleanSupplier defers) {
+    router.prepare(1, 0, false);
+    current = 0;
+    return new Explorer.Sink() {
+      @Override
+      public void state(long high, int low, long rank) {
+        Expander.this.state(high, low, rank);
+        Expander.this.makeRoom();
+      }
+
+      @Override
+      public void finding(Finding finding) {
+        Expander.this.finding(finding);
+      }
+
+      @Override
+      public boolean defersInvariants() {
+        return defers.getAsBoolean();
+      }
+    };
   }
 
   /** Checks the initial states against every rule, and routes none. */

@@ -16,13 +16,17 @@ final class FrontierPass {
   /** The calling thread expands alone for this long, so that a tiny level wakes no other. */
   private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
 
+  /** From so many states on, a level is surely worth more threads. */
+  private static final long MANY_STATES = 4096;
+
   private final Context context;
+  private final SearchThreads threadPool;
   private final IntFunction<FrontierPartition.@Nullable RowRange> ranges;
   private final Consumer<FrontierPartition.RowRange> giveBack;
   private final int depth;
   private final Expander.Task task;
   private final boolean haltsOnFailure;
-  private final long startNanos = System.nanoTime();
+  private final long startNanos;
   private final AtomicBoolean halted = new AtomicBoolean();
   private final ExpansionCounts counts;
 
@@ -42,6 +46,8 @@ final class FrontierPass {
       Expander.Task task,
       boolean haltsOnFailure) {
     this.context = context;
+    threadPool = context.threadPool();
+    startNanos = threadPool.nanos(0);
     this.ranges = ranges;
     this.giveBack = giveBack;
     this.depth = depth;
@@ -52,11 +58,11 @@ final class FrontierPass {
 
   /** Processes ranges for about the given time, of a level that has at most so many states. */
   ExpansionCounts run(long sliceNanos, long states) {
-    if (states > 0) {
-      context.threadPool().run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
+    if (states > 0 && states < MANY_STATES) {
+      threadPool.run(1, thread -> work(thread, Math.min(sliceNanos, ALONE_NANOS)));
     }
     if (counts.taken() < states && !halted.get()) {
-      context.threadPool().run(states - counts.taken(), thread -> work(thread, sliceNanos));
+      threadPool.run(states - counts.taken(), thread -> work(thread, sliceNanos));
     }
     return counts;
   }
@@ -69,10 +75,11 @@ final class FrontierPass {
     Expander expander = context.expanders().apply(thread);
     // States can be so costly that one range would last for many slices, so the time is checked for
     // each state. A slice of zero length is exactly one range, regardless of the clock.
+    boolean watchesClock = limitNanos > 0 && threadPool.hasRealTime();
     BooleanSupplier isOverdue =
-        () -> limitNanos > 0 && context.clock().nanos() - startNanos >= limitNanos;
+        () -> watchesClock && context.clock().nanos() - startNanos >= limitNanos;
     while (range != null) {
-      context.failures().check();
+
       FrontierPartition.RowRange rest = expander.visit(range, depth, task, isOverdue);
       if (rest != null) {
         giveBack.accept(rest);
@@ -80,9 +87,10 @@ final class FrontierPass {
       if (haltsOnFailure && !expander.counts().invariantsHeld()) {
         halted.set(true);
       }
+      threadPool.beforeClaim(thread);
       // After a restore, the first ranges may hold only states that were already expanded.
       boolean isLate =
-          expander.counts().taken() > 0 && System.nanoTime() - startNanos >= limitNanos;
+          expander.counts().taken() > 0 && threadPool.nanos(thread) - startNanos >= limitNanos;
       boolean stops = halted.get() || isLate;
       range = stops ? null : ranges.apply(thread);
     }

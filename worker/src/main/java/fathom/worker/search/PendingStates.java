@@ -25,7 +25,7 @@ final class PendingStates {
   private final PagePool.Local pool;
   private final Spools incoming;
   private final Map<Long, long[]> liveBitsByRow = new ConcurrentHashMap<>();
-  private final ArrivalCounter arrivals = new ArrivalCounter();
+  private final ArrivalCounter arrivals = new ArrivalCounter("states");
   private final List<FrontierPartition> stolen = new ArrayList<>();
   private FrontierPartition own;
   private long states;

@@ -142,11 +142,15 @@ public final class SearchWorker implements AutoCloseable {
     return links;
   }
 
+  public SearchThreads threads() {
+    return threadPool;
+  }
+
   /**
    * Carries out a command. The status is taken afterwards, so that it has what the spec printed.
    */
   public Report answer(Command command, Supplier<WorkerStatus> status) {
-    long startNanos = System.nanoTime();
+    long startNanos = threadPool.nanos(0);
     if (command instanceof Command.Expand expand) {
       return expanded(expand(expand), startNanos, status.get());
     } else if (command instanceof Command.Deduplicate deduplicate) {
@@ -160,8 +164,11 @@ public final class SearchWorker implements AutoCloseable {
     } else if (command instanceof Command.Drain drain) {
       long received = inbox.await(drain.expected(), failures);
       return new Report.Drained(status.get(), received);
-    } else if (command instanceof Command.Seed) {
-      return expanded(seed(), startNanos, status.get());
+    } else if (command instanceof Command.Seed seed) {
+      SeedPass pass = SeedPass.run(context, self, seed.scope());
+      links.flush();
+      Report.Expanded routed = expanded(pass.counts(), startNanos, WorkerStatus.of(epoch));
+      return new Report.Seeded(status.get(), routed, pass.isComplete(), pass.division());
     } else if (command instanceof Command.Diagnose diagnose) {
       ExpansionCounts found = diagnose(diagnose.depth());
       return new Report.Diagnosed(status.get(), found.witnesses());
@@ -187,24 +194,16 @@ public final class SearchWorker implements AutoCloseable {
     throw new WorkerFault("the worker does not know " + command.getClass().getSimpleName());
   }
 
-  private Report expanded(ExpansionCounts counts, long startNanos, WorkerStatus status) {
+  private Report.Expanded expanded(ExpansionCounts counts, long startNanos, WorkerStatus status) {
     return new Report.Expanded(
         status,
         counts.generated(),
         counts.sent(),
         pending.states(),
-        System.nanoTime() - startNanos,
+        threadPool.nanos(0) - startNanos,
         !counts.invariantsHeld(),
         counts.witnesses(),
         counts.coverage());
-  }
-
-  private ExpansionCounts seed() {
-    Expander expander = perThread[0].expander();
-    expander.seed(context.clock());
-    expander.flush();
-    links.flush();
-    return expander.takeCounts();
   }
 
   /** Waits for a level's candidates, and finds the new states among them. */

@@ -1,19 +1,19 @@
 package fathom.worker.visited;
 
-import fathom.worker.visited.run.BloomFilter;
-import fathom.worker.visited.run.MemoryRun;
-import fathom.worker.visited.run.MergeSource;
-import fathom.worker.visited.stored.RunCommitter;
-import fathom.worker.visited.stored.RunKeys;
-import fathom.worker.visited.run.RunMerger;
-import fathom.worker.visited.stored.RunProber;
-import fathom.worker.visited.run.RunSpan;
-import fathom.worker.visited.stored.RunStore;
-import fathom.worker.visited.stored.RunWriter;
-import fathom.worker.visited.stored.StoredRun;
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
+import fathom.worker.visited.run.BloomFilter;
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.run.MergeSource;
+import fathom.worker.visited.run.RunMerger;
+import fathom.worker.visited.run.RunSpan;
+import fathom.worker.visited.stored.RunCommitter;
+import fathom.worker.visited.stored.RunKeys;
+import fathom.worker.visited.stored.RunProber;
+import fathom.worker.visited.stored.RunStore;
+import fathom.worker.visited.stored.RunWriter;
+import fathom.worker.visited.stored.StoredRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -93,4 +93,3 @@ public final class MergeBuffers {
     return pool;
   }
 }
-

@@ -1,15 +1,15 @@
 package fathom.worker.visited;
 
-import fathom.worker.visited.run.MemoryRun;
-import fathom.worker.visited.run.MergeSource;
-import fathom.worker.visited.run.RunSpan;
-import fathom.worker.visited.run.SortedRun;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.run.MergeSource;
+import fathom.worker.visited.run.RunSpan;
+import fathom.worker.visited.run.SortedRun;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -189,4 +189,3 @@ final class SavedRuns {
     }
   }
 }
-

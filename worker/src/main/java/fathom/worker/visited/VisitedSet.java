@@ -1,15 +1,15 @@
 package fathom.worker.visited;
 
-import fathom.worker.visited.run.MemoryRun;
-import fathom.worker.visited.stored.RunCommitter;
-import fathom.worker.visited.stored.RunStore;
-import fathom.worker.visited.stored.VisitedLimits;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
+import fathom.worker.visited.run.MemoryRun;
+import fathom.worker.visited.stored.RunCommitter;
+import fathom.worker.visited.stored.RunStore;
+import fathom.worker.visited.stored.VisitedLimits;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -155,4 +155,3 @@ public final class VisitedSet implements AutoCloseable {
     }
   }
 }
-

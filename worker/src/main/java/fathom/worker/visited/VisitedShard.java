@@ -1,11 +1,11 @@
 package fathom.worker.visited;
 
+import fathom.worker.records.FingerprintRecords;
 import fathom.worker.visited.run.BloomFilter;
 import fathom.worker.visited.run.MemoryRun;
 import fathom.worker.visited.run.MergeSource;
 import fathom.worker.visited.run.SortedRun;
 import fathom.worker.visited.stored.StoredRun;
-import fathom.worker.records.FingerprintRecords;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -195,4 +195,3 @@ final class VisitedShard {
     }
   }
 }
-

@@ -5,4 +5,3 @@
  * {@code checkpoint.files}, and on what those depend on.
  */
 package fathom.worker.visited;
-

@@ -1,6 +1,5 @@
 package fathom.worker.visited;
 
-import fathom.worker.visited.stored.VisitedLimits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.worker.Disk;
@@ -8,6 +7,7 @@ import fathom.worker.records.FingerprintRecords;
 import fathom.worker.records.RecordSorter;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
+import fathom.worker.visited.stored.VisitedLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,4 +122,3 @@ class VisitedSetTest {
         .isBetween(20L * seen.size(), 21L * seen.size());
   }
 }
-

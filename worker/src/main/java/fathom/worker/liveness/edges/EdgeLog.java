@@ -6,13 +6,16 @@ import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.frontier.Block;
+import fathom.worker.frontier.ConcurrentSpool;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.Spool;
-import fathom.worker.resource.PagePool;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 
 /**
  * The states that this worker has expanded, with their edges, in about that order. Most are of its
@@ -23,14 +26,30 @@ public final class EdgeLog implements AutoCloseable {
   private final ShardMap shards;
   private final int self;
   private final int labelWords;
-  private final Spool spool;
-  private final PagePool.Local pool;
+  private final ConcurrentSpool spool;
   private final IoBuffer buffer;
-  private final List<EdgeWriter> writers = new ArrayList<>();
-  private final BitSet withForeign = new BitSet();
-  private int blocks;
+  private final Queue<EdgeWriter> writers = new ConcurrentLinkedQueue<>();
+  private final Queue<Logged> unsealed = new ConcurrentLinkedQueue<>();
+  private final List<Logged> sealed = new ArrayList<>();
   private long states;
   private long edges;
+
+  /**
+   * A block of the log.
+   *
+   * @param hasForeign whether it may hold a foreign state
+   */
+  public record Logged(Block block, int states, int edges, boolean hasForeign) {
+    public byte[] read(IoBuffer buffer) {
+      return block.content().read(buffer);
+    }
+
+    /** Appends an {@link EdgeBlock} to a spool. */
+    public static Logged in(ConcurrentSpool spool, byte[] bytes, Predicate<EdgeBlock> isOwn) {
+      var block = new EdgeBlock(bytes);
+      return new Logged(spool.append(bytes), block.states, block.edges, !isOwn.test(block));
+    }
+  }
 
   /** What the store holds: the parts, which have so many blocks from the start of the log. */
   public record Saved(int blocks, List<SectionPart> parts) {
@@ -43,36 +62,24 @@ public final class EdgeLog implements AutoCloseable {
    * @param buffer for reading, so not the spool's own
    */
   public EdgeLog(
-      ShardMap shards,
-      int self,
-      int labelWords,
-      Spool spool,
-      PagePool.Local pool,
-      IoBuffer buffer) {
+      ShardMap shards, int self, int labelWords, ConcurrentSpool spool, IoBuffer buffer) {
     this.shards = shards;
     this.self = self;
     this.labelWords = labelWords;
     this.spool = spool;
-    this.pool = pool;
+
     this.buffer = buffer;
   }
 
   /** Makes one thread's writer. */
-  public synchronized EdgeWriter newWriter() {
+  public EdgeWriter newWriter() {
     var writer = new EdgeWriter(shards, labelWords, this::append);
     writers.add(writer);
     return writer;
   }
 
   private void append(byte[] bytes) {
-    var block = new EdgeBlock(bytes);
-    boolean hasForeign = !isOwnedBy(self, block);
-    synchronized (this) {
-      withForeign.set(blocks++, hasForeign);
-      spool.append(bytes, states, block.states, 0, false, pool);
-      states += block.states;
-      edges += block.edges;
-    }
+    unsealed.add(Logged.in(spool, bytes, block -> isOwnedBy(self, block)));
   }
 
   private boolean isOwnedBy(int worker, EdgeBlock block) {
@@ -85,9 +92,15 @@ public final class EdgeLog implements AutoCloseable {
   }
 
   /** Takes in what the writers hold, and returns all the blocks. */
-  public List<Block> seal() {
+  public List<Logged> seal() {
     writers.forEach(EdgeWriter::flush);
-    return spool.seal();
+    spool.seal();
+    for (Logged block = unsealed.poll(); block != null; block = unsealed.poll()) {
+      sealed.add(block);
+      states += block.states();
+      edges += block.edges();
+    }
+    return sealed;
   }
 
   /** How many states the sealed blocks hold. */
@@ -99,25 +112,17 @@ public final class EdgeLog implements AutoCloseable {
     return edges;
   }
 
-  /** Whether the block with this index may hold a foreign state. */
-  public boolean hasForeign(int block) {
-    return withForeign.get(block);
-  }
-
-  /** Hands over those of a block's states that a worker owns, if there are any, as blocks. */
-  public void select(byte[] bytes, int worker, Consumer<byte[]> sink) {
-    var block = new EdgeBlock(bytes);
-    if (isOwnedBy(worker, block)) {
-      sink.accept(bytes);
-      return;
+  /** Hands over all of a block's states as blocks, each with the worker that owns its states. */
+  public void split(byte[] bytes, ObjIntConsumer<byte[]> sink) {
+    Map<Integer, EdgeWriter> byOwner = new TreeMap<>();
+    for (var block = new EdgeBlock(bytes); block.nextState(); ) {
+      byOwner
+          .computeIfAbsent(
+              shards.ownerOf(block.high()),
+              owner -> new EdgeWriter(shards, labelWords, piece -> sink.accept(piece, owner)))
+          .copyState(block);
     }
-    var out = new EdgeWriter(shards, labelWords, sink);
-    while (block.nextState()) {
-      if (shards.ownerOf(block.high()) == worker) {
-        out.copyState(block);
-      }
-    }
-    out.flush();
+    byOwner.values().forEach(EdgeWriter::flush);
   }
 
   /**
@@ -125,14 +130,14 @@ public final class EdgeLog implements AutoCloseable {
    * foreign states make a separate part, since every worker has to read that.
    */
   public Saved save(Saved before, ChunkWriter out) {
-    List<Block> all = seal();
-    List<Block> own = new ArrayList<>();
-    List<Block> mixed = new ArrayList<>();
-    for (int place = before.blocks(); place < all.size(); place++) {
-      (hasForeign(place) ? mixed : own).add(all.get(place));
+    List<Logged> all = seal();
+    List<Logged> own = new ArrayList<>();
+    List<Logged> mixed = new ArrayList<>();
+    for (Logged block : all.subList(before.blocks(), all.size())) {
+      (block.hasForeign() ? mixed : own).add(block);
     }
     List<SectionPart> parts = new ArrayList<>(before.parts());
-    for (List<Block> fresh : List.of(mixed, own)) {
+    for (List<Logged> fresh : List.of(mixed, own)) {
       if (!fresh.isEmpty()) {
         parts.add(write(fresh, out));
       }
@@ -140,12 +145,12 @@ public final class EdgeLog implements AutoCloseable {
     return new Saved(all.size(), parts);
   }
 
-  private SectionPart write(List<Block> fresh, ChunkWriter out) {
+  private SectionPart write(List<Logged> fresh, ChunkWriter out) {
     int firstShard = Integer.MAX_VALUE;
     int lastShard = 0;
     long count = 0;
-    for (Block block : fresh) {
-      byte[] bytes = block.content().read(buffer);
+    for (Logged block : fresh) {
+      byte[] bytes = block.read(buffer);
       var header = new EdgeBlock(bytes);
       firstShard = Math.min(firstShard, header.firstShard);
       lastShard = Math.max(lastShard, header.lastShard);
@@ -162,16 +167,26 @@ public final class EdgeLog implements AutoCloseable {
         while (in.hasNext()) {
           byte[] block = in.nextBytes();
           in.require(EdgeBlock.isWellFormed(block, shards, labelWords), "a wrong block of edges");
-          select(block, self, this::append);
+          if (isOwnedBy(self, new EdgeBlock(block))) {
+            append(block);
+          } else {
+            split(block, this::appendIfOwn);
+          }
         }
       }
     }
-    return new Saved(blocks, parts);
+    return new Saved(seal().size(), parts);
   }
 
-  /** Deletes the file. */
+  private void appendIfOwn(byte[] block, int owner) {
+    if (owner == self) {
+      append(block);
+    }
+  }
+
+  /** Deletes the files. */
   @Override
   public void close() {
-    spool.drop(pool);
+    spool.drop();
   }
 }

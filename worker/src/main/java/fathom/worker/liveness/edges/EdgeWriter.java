@@ -42,12 +42,20 @@ public final class EdgeWriter {
   }
 
   public void edge(long high, int low, long[] label) {
-    long rest = (long) low << 32 | labels.intern(label);
+    long rest = restOf(low, label);
     for (int at = Math.max(0, openLongs - 2 * RECENT_EDGES); at < openLongs; at += 2) {
       if (open[at] == high && open[at + 1] == rest) {
         return;
       }
     }
+    add(high, rest);
+  }
+
+  private long restOf(int low, long[] label) {
+    return (long) low << 32 | labels.intern(label);
+  }
+
+  private void add(long high, long rest) {
     if (openLongs == open.length) {
       open = Arrays.copyOf(open, 2 * openLongs);
     }
@@ -75,7 +83,8 @@ public final class EdgeWriter {
   /** Copies a block's current state, none of whose edges may have been read yet. */
   void copyState(EdgeBlock block) {
     while (block.nextEdge()) {
-      edge(block.targetHigh(), block.targetLow(), block.labelBits());
+      // The edges have been counted, so not even a duplicate may be dropped.
+      add(block.targetHigh(), restOf(block.targetLow(), block.labelBits()));
     }
     endState(block.high(), block.low(), block.depth());
   }

@@ -19,12 +19,17 @@ public final class BehaviourGraph {
 
   public static final int EDGE_BYTES = Long.BYTES;
 
+  // Threads claim nodes in chunks: about 64 for each thread, of between 64 and 4,096 nodes.
+  private static final int CHUNKS_PER_THREAD = 64;
+  private static final int LEAST_CHUNK_BITS = 6;
+  private static final int MOST_CHUNK_BITS = 12;
+
   private static final long ADDRESS_MASK = (1L << ADDRESS_BITS) - 1;
   private static final int MAX_LABELS = 1 << (Long.SIZE - ADDRESS_BITS);
 
   public final PageCache cache;
   public final LabelTable labels;
-  final LongSet initial;
+
   public final int self;
   public final boolean isGathered;
 
@@ -43,7 +48,9 @@ public final class BehaviourGraph {
    */
   private final LongArray edges;
 
+  private LongSet initial;
   private long states;
+  private int chunkBits = LEAST_CHUNK_BITS;
 
   /** Makes an empty graph. If it is gathered, the first worker gets every state. */
   public BehaviourGraph(
@@ -55,7 +62,7 @@ public final class BehaviourGraph {
     workerBits = isGathered ? 0 : Integer.SIZE - Integer.numberOfLeadingZeros(shards.workers() - 1);
     mostStates = Math.min(Integer.MAX_VALUE, ADDRESS_MASK >>> workerBits);
     labels = new LabelTable(labelWords, storage.labelBytes(), cache);
-    initial = new LongSet(cache);
+    initial = newSet(0);
     names = new LongArray(cache);
     firstEdges = new LongArray(cache);
     edges = new LongArray(cache);
@@ -71,18 +78,35 @@ public final class BehaviourGraph {
     return isWhole() ? 0 : shards.ownerOf(high);
   }
 
-  public void addState(long high, int low, int depth, int degree) {
-    if (states == mostStates) {
+  /** Says how many states there are, and how many threads will search them. */
+  public void resize(long count, int threads) {
+    if (count > mostStates) {
       throw new WorkerFault(
           "one worker can check for cycles among at most " + mostStates + " states");
     }
-    names.set(2 * states, high);
-    names.set(2 * states + 1, (long) low << 32 | depth);
-    firstEdges.set(states + 1, firstEdges.get(states) + degree);
+    states = count;
+    int wantedBits = Long.SIZE - Long.numberOfLeadingZeros(count / threads / CHUNKS_PER_THREAD);
+    chunkBits = Math.max(LEAST_CHUNK_BITS, Math.min(MOST_CHUNK_BITS, wantedBits));
+    initial = newSet(count);
+  }
+
+  /** Makes an empty set of the numbers below a bound, in chunks that suit this graph. */
+  public LongSet newSet(long bound) {
+    return new LongSet(cache, bound, chunkBits);
+  }
+
+  /** Describes a state, whose edges end where those of the next begin. */
+  public void setState(long state, long high, int low, int depth, long endEdge) {
+    names.set(2 * state, high);
+    names.set(2 * state + 1, (long) low << 32 | depth);
+    firstEdges.set(state + 1, endEdge);
     if (depth == 1) {
-      initial.add(states);
+      initial.add(state);
     }
-    states++;
+  }
+
+  LongSet initial() {
+    return initial;
   }
 
   public void setLabel(long edge, long label) {

@@ -1,5 +1,6 @@
 package fathom.worker.liveness.graph;
 
+import fathom.worker.frontier.ConcurrentSpool;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.Spool;
 import fathom.worker.liveness.paged.PageCache;
@@ -15,6 +16,7 @@ public final class GraphStorage {
   private final int bufferBytes;
   private final long cacheBytes;
   private final long labelBytes;
+  private final long outboxBytes;
   private final MemoryQuota log;
   private final MemoryQuota messages;
   private final PagePool pages = new PagePool();
@@ -28,7 +30,8 @@ public final class GraphStorage {
     cacheBytes = heapBytes / 100 * 75;
     labelBytes = heapBytes / 100 * 5;
     log = new MemoryQuota(heapBytes / 100 * 10);
-    messages = new MemoryQuota(heapBytes / 100 * 10);
+    messages = new MemoryQuota(heapBytes / 100 * 8);
+    outboxBytes = heapBytes / 100 * 2;
   }
 
   public long cacheBytes() {
@@ -40,19 +43,20 @@ public final class GraphStorage {
   }
 
   PageCache newCache() {
-    return new PageCache(cacheBytes, directory);
+    return new PageCache(cacheBytes, directory, failures);
   }
 
-  public Spool newLogSpool() {
-    return new Spool(log, directory, newBuffer());
+  /** The most that all the open batches of messages may take. */
+  public long outboxBytes() {
+    return outboxBytes;
   }
 
-  public Spool newMessageSpool() {
-    return new Spool(messages, directory, newBuffer());
+  public ConcurrentSpool newLogSpool() {
+    return new ConcurrentSpool(() -> new Spool(log, directory, newBuffer()), pages);
   }
 
-  public PagePool.Local newLocalPool() {
-    return pages.newLocalPool();
+  public ConcurrentSpool newMessageSpool() {
+    return new ConcurrentSpool(() -> new Spool(messages, directory, newBuffer()), pages);
   }
 
   public IoBuffer newBuffer() {

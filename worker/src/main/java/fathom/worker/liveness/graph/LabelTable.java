@@ -1,8 +1,10 @@
 package fathom.worker.liveness.graph;
 
+import fathom.worker.liveness.edges.EdgeBlock;
 import fathom.worker.liveness.edges.LabelNumbering;
 import fathom.worker.liveness.paged.LongArray;
 import fathom.worker.liveness.paged.PageCache;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The labels of a graph, by number. Most models have few, but one with fairness for each of many
@@ -17,18 +19,33 @@ public final class LabelTable {
   final int mostRecent;
 
   private final int words;
+  private final PageCache cache;
+  private final ReentrantLock numbering = new ReentrantLock();
   private final LabelNumbering recent;
   private final LongArray content;
   private long size;
 
   LabelTable(int words, long heapBytes, PageCache cache) {
     this.words = words;
+    this.cache = cache;
     mostRecent = Integer.highestOneBit((int) Math.min(1 << 22, 16 + heapBytes / RECENT_BYTES));
     recent = new LabelNumbering(words);
     content = new LongArray(cache);
   }
 
-  public long number(long[] label) {
+  /** Numbers the labels of a block, for a thread that has entered the cache. */
+  public long[] numberAll(EdgeBlock block) {
+    cache.leave();
+    numbering.lock();
+    try {
+      cache.enter();
+      return block.numberLabels(this::number);
+    } finally {
+      numbering.unlock();
+    }
+  }
+
+  private long number(long[] label) {
     if (recent.size() == mostRecent) {
       recent.clear();
     }

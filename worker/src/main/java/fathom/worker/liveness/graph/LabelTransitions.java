@@ -7,6 +7,7 @@ import fathom.model.Liveness.Transition;
 import fathom.protocol.liveness.CycleTask;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The transitions that a pattern's automaton can take on each label. They are cached, so that a
@@ -24,10 +25,12 @@ public final class LabelTransitions {
   private final Pattern pattern;
   private final LabelTable labels;
 
-  /** A cache by label and state of the automaton. Keys are stored plus one, so zero is empty. */
-  private final long[] keys;
+  /**
+   * A cache by label and state of the automaton. Threads race on it, since entries never change.
+   */
+  private final @Nullable Known[] known;
 
-  private final Move[][] known;
+  private record Known(long key, Move[] moves) {}
 
   /**
    * A transition that a label allows.
@@ -43,8 +46,7 @@ public final class LabelTransitions {
     automaton = new AutomatonFacts(pattern);
     words = PairMasks.wordsFor(pattern.pairs().size());
     long wanted = Long.highestOneBit(2 * labels.size() * pattern.states() + 1);
-    keys = new long[(int) Math.min(labels.mostRecent, wanted)];
-    known = new Move[keys.length][];
+    known = new Known[(int) Math.min(labels.mostRecent, wanted)];
     all = newMask();
     required = newMask();
     for (int pair = 0; pair < pattern.pairs().size(); pair++) {
@@ -66,12 +68,13 @@ public final class LabelTransitions {
 
   Move[] of(int state, int label) {
     long key = (long) label * pattern.states() + state;
-    int slot = (int) key & (keys.length - 1);
-    if (keys[slot] != key + 1) {
-      keys[slot] = key + 1;
-      known[slot] = learn(state, labels.get(label));
+    int slot = (int) key & (known.length - 1);
+    Known entry = known[slot];
+    if (entry == null || entry.key() != key) {
+      entry = new Known(key, learn(state, labels.get(label)));
+      known[slot] = entry;
     }
-    return known[slot];
+    return entry.moves();
   }
 
   private Move[] learn(int state, long[] label) {

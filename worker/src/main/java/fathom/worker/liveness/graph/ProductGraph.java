@@ -4,7 +4,7 @@ import fathom.model.Liveness.Pattern;
 import fathom.protocol.liveness.FairCycleNode;
 import fathom.worker.liveness.graph.LabelTransitions.Move;
 import fathom.worker.liveness.paged.LongSet;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +17,8 @@ public final class ProductGraph {
 
   public final BehaviourGraph graph;
   public final LabelTransitions moves;
-  public final EdgeCursor edges = new EdgeCursor();
-
   private final int stateBits;
+  private final AtomicLong takenEdges = new AtomicLong();
 
   public ProductGraph(BehaviourGraph graph, Pattern pattern) {
     if (pattern.states() > 1 << (NODE_BITS - BehaviourGraph.ADDRESS_BITS)) {
@@ -27,7 +26,28 @@ public final class ProductGraph {
     }
     this.graph = graph;
     moves = new LabelTransitions(pattern, graph.labels);
-    stateBits = Long.SIZE - Long.numberOfLeadingZeros(graph.states());
+    // Each state of the automaton begins a word of a set.
+    stateBits = Long.SIZE - Long.numberOfLeadingZeros(graph.states() | (Long.SIZE - 1));
+  }
+
+  /** A number above every index. */
+  public long indexBound() {
+    return indexOf(moves.automaton.pattern.states(), 0);
+  }
+
+  /** Makes an empty set of indexes. */
+  public LongSet newSet() {
+    return graph.newSet(indexBound());
+  }
+
+  /** Makes a cursor for one thread. */
+  public EdgeCursor newCursor() {
+    return new EdgeCursor();
+  }
+
+  /** How many edges the cursors have reported since the last call. */
+  public long takeEdgeCount() {
+    return takenEdges.getAndSet(0);
   }
 
   public long indexOf(int automatonState, long state) {
@@ -60,12 +80,9 @@ public final class ProductGraph {
     return graph.workerAt(node) == graph.self;
   }
 
-  /** Hands over the index of each initial state with the given state of the automaton. */
-  public void forInitial(int automatonState, LongConsumer action) {
-    LongSet initial = graph.initial;
-    for (long state = initial.next(0); state >= 0; state = initial.next(state + 1)) {
-      action.accept(indexOf(automatonState, state));
-    }
+  /** Adds the index of each initial state with the given state of the automaton. */
+  public void addInitial(int automatonState, LongSet into) {
+    into.addAll(graph.initial(), indexOf(automatonState, 0));
   }
 
   /** Returns the better start for a lasso's cycle: the best so far, or the node at this index. */
@@ -165,11 +182,10 @@ public final class ProductGraph {
       return word == 0 && isLoop() ? responses & ~PairMasks.MOVED : responses;
     }
 
-    /** How many edges it has taken since the last call. */
-    public long takeCount() {
-      long count = taken;
+    /** Adds the edges that it has taken since the last call to the product's count. */
+    public void report() {
+      takenEdges.addAndGet(taken);
       taken = 0;
-      return count;
     }
   }
 }

@@ -1,16 +1,28 @@
 package fathom.worker.liveness.paged;
 
 import fathom.worker.liveness.paged.PageCache.Page;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
-/** An unbounded array, all zeros at first. Only the pages that are written take space. */
+/**
+ * An unbounded array, all zeros at first. Only the pages that are written take space. Threads may
+ * share it under the rules of {@link PageCache}. As in a plain array, {@link #get} and {@link #set}
+ * order nothing among them; the other accesses are volatile.
+ */
 public final class LongArray implements AutoCloseable {
+  /** What an element holds between {@link #lock} and the write that ends it. */
+  public static final long LOCKED = Long.MAX_VALUE;
+
   private static final int MASK = PageCache.PAGE_LONGS - 1;
+  private static final int SPINS_PER_PAUSE = 64;
+  private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
 
   private final PageCache cache;
   private final PageCache.Owner owner = this::unmap;
 
-  // The cache learns of a use only when a page is missing here, so that a hit costs one test.
+  // The cache learns of a use only when a page is missing here, so that a hit costs one test. These
+  // are read without a lock: an outdated one can only lack a page, which is then looked up again.
   private long[][] readable = new long[0][];
   private long[][] writable = new long[0][];
   private Page[] pages = new Page[0];
@@ -21,29 +33,89 @@ public final class LongArray implements AutoCloseable {
 
   public long get(long index) {
     int number = (int) (index >>> PageCache.PAGE_BITS);
-    long[] page = number < readable.length ? readable[number] : null;
-    if (page != null) {
-      return page[(int) index & MASK];
-    }
-    Page known = number < pages.length ? pages[number] : null;
-    return known == null ? 0 : map(known, false)[(int) index & MASK];
+    long[][] mapped = readable;
+    long[] page = number < mapped.length ? mapped[number] : null;
+    return page != null ? page[(int) index & MASK] : getUnmapped(number, index);
+  }
+
+  private long getUnmapped(int number, long index) {
+    Page[] known = pages;
+    boolean isWritten = number < known.length && known[number] != null;
+    return isWritten ? fetch(index, false)[(int) index & MASK] : 0;
   }
 
   public void set(long index, long value) {
-    int number = (int) (index >>> PageCache.PAGE_BITS);
-    long[] page = number < writable.length ? writable[number] : null;
-    if (page == null) {
-      page = map(pageAt(Math.toIntExact(index >>> PageCache.PAGE_BITS)), true);
+    pageToWrite(index)[(int) index & MASK] = value;
+  }
+
+  /** Reads an element that other threads may be writing. Its page counts as written. */
+  public long getVolatile(long index) {
+    return (long) ELEMENT.getVolatile(pageToWrite(index), (int) index & MASK);
+  }
+
+  /** Writes an element after all that the thread has written before. */
+  public void setRelease(long index, long value) {
+    ELEMENT.setRelease(pageToWrite(index), (int) index & MASK, value);
+  }
+
+  public boolean compareAndSet(long index, long expected, long value) {
+    return ELEMENT.compareAndSet(pageToWrite(index), (int) index & MASK, expected, value);
+  }
+
+  public long getAndAdd(long index, long added) {
+    return (long) ELEMENT.getAndAdd(pageToWrite(index), (int) index & MASK, added);
+  }
+
+  /** Takes an element's value for this thread alone, until {@link #setRelease} puts one back. */
+  public long lock(long index) {
+    for (int spins = 1; ; spins++) {
+      long value = getVolatile(index);
+      if (value != LOCKED && compareAndSet(index, value, LOCKED)) {
+        return value;
+      } else if (spins % SPINS_PER_PAUSE == 0) {
+        cache.pause();
+      }
+      Thread.onSpinWait();
     }
-    page[(int) index & MASK] = value;
+  }
+
+  private long[] pageToWrite(long index) {
+    int number = (int) (index >>> PageCache.PAGE_BITS);
+    long[][] mapped = writable;
+    long[] page = number < mapped.length ? mapped[number] : null;
+    return page != null ? page : fetch(index, true);
+  }
+
+  private long[] fetch(long index, boolean writes) {
+    while (true) {
+      Page page;
+      synchronized (cache) {
+        page = pageAt(Math.toIntExact(index >>> PageCache.PAGE_BITS));
+        long[] content = page.content;
+        if (content != null) {
+          page.isDirty |= writes;
+          // A thread that finds the page without the lock must also find its content.
+          VarHandle.releaseFence();
+          readable[page.number] = content;
+          writable[page.number] = page.isDirty ? content : null;
+          return content;
+        }
+      }
+      cache.load(page);
+    }
   }
 
   private Page pageAt(int number) {
     if (number >= pages.length) {
       int length = Math.max(number + 1, pages.length + pages.length / 2);
-      readable = Arrays.copyOf(readable, length);
-      writable = Arrays.copyOf(writable, length);
-      pages = Arrays.copyOf(pages, length);
+      long[][] longerReadable = Arrays.copyOf(readable, length);
+      long[][] longerWritable = Arrays.copyOf(writable, length);
+      Page[] longerPages = Arrays.copyOf(pages, length);
+      // No thread may see one of them before its elements.
+      VarHandle.releaseFence();
+      readable = longerReadable;
+      writable = longerWritable;
+      pages = longerPages;
     }
     Page page = pages[number];
     if (page == null) {
@@ -53,14 +125,6 @@ public final class LongArray implements AutoCloseable {
     return page;
   }
 
-  private long[] map(Page page, boolean writes) {
-    long[] content = cache.fetch(page);
-    page.isDirty |= writes;
-    readable[page.number] = content;
-    writable[page.number] = page.isDirty ? content : null;
-    return content;
-  }
-
   private boolean unmap(int number) {
     boolean wasUsed = readable[number] != null;
     readable[number] = null;
@@ -68,7 +132,7 @@ public final class LongArray implements AutoCloseable {
     return wasUsed;
   }
 
-  /** Gives the pages back, which leaves all zeros. */
+  /** Gives the pages back, which leaves all zeros. No other thread may be using the array. */
   @Override
   public void close() {
     if (pages.length > 0) {

@@ -1,13 +1,20 @@
 package fathom.worker.liveness.paged;
 
+import fathom.worker.resource.FailureLatch;
 import fathom.worker.resource.WorkDirectory;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of some {@link LongArray}s. When it is full, a page not used lately goes to a file.
+ * The memory of some {@link LongArray}s. When it is full, pages not used lately go to a file.
+ *
+ * <p>Several threads may use the arrays at once, each between {@link #enter} and {@link #leave}. A
+ * page is evicted only while all of them have left or are waiting here, so a hit needs no lock. A
+ * thread that has entered must not block on another. This object's monitor guards the lists of
+ * pages, the arrays' directories and the file.
  */
 public final class PageCache implements AutoCloseable {
   static final int PAGE_BITS = 10;
@@ -18,7 +25,12 @@ public final class PageCache implements AutoCloseable {
   /** A page's content, and the objects that keep track of it. */
   private static final int PAGE_BYTES = PAGE_LONGS * Long.BYTES + 80;
 
+  /** To evict stops all threads, so it frees one page in this many. */
+  private static final int EVICTED_SHARE = 64;
+
   private final WorkDirectory directory;
+  private final FailureLatch failures;
+  private final ReentrantReadWriteLock access = new ReentrantReadWriteLock();
   private final ArrayDeque<Page> clock = new ArrayDeque<>();
   private final ArrayDeque<long[]> free = new ArrayDeque<>();
   private long unmadePages;
@@ -51,40 +63,91 @@ public final class PageCache implements AutoCloseable {
     }
   }
 
-  public PageCache(long budgetBytes, WorkDirectory directory) {
+  public PageCache(long budgetBytes, WorkDirectory directory, FailureLatch failures) {
     this.directory = directory;
+    this.failures = failures;
     unmadePages = Math.max(MIN_PAGES, budgetBytes / PAGE_BYTES);
   }
 
-  long[] fetch(Page page) {
-    long[] content = page.content;
+  public void enter() {
+    access.readLock().lock();
+  }
+
+  public void leave() {
+    access.readLock().unlock();
+  }
+
+  /** Lets others run and evict pages, for a thread that has entered and waits for one of them. */
+  @SuppressWarnings("ThreadPriorityCheck") // The other may need this core.
+  void pause() {
+    leave();
+    Thread.yield();
+    enter();
+    failures.check();
+  }
+
+  /** Brings a page into memory, or else makes room for the next attempt. */
+  void load(Page page) {
+    long[] content = takeZeros();
     if (content == null) {
-      content = take();
-      if (page.slot < 0) {
-        Arrays.fill(content, 0);
-      } else {
+      makeRoom();
+      return;
+    }
+    synchronized (this) {
+      if (page.content != null) {
+        free.push(content);
+        return;
+      }
+      if (page.slot >= 0) {
         file().read(page.slot, page.checksum, content);
       }
       page.content = content;
       clock.add(page);
     }
-    return content;
   }
 
-  private long[] take() {
-    if (!free.isEmpty()) {
-      return free.pop();
+  private long @Nullable [] takeZeros() {
+    long[] used;
+    synchronized (this) {
+      used = free.poll();
+      if (used == null && unmadePages == 0) {
+        return null;
+      }
+      unmadePages -= used == null ? 1 : 0;
     }
-    if (unmadePages > 0) {
-      unmadePages--;
+    if (used == null) {
       return new long[PAGE_LONGS];
     }
-    Page oldest = clock.remove();
-    while (oldest.owner.unmap(oldest.number)) {
-      clock.add(oldest);
-      oldest = clock.remove();
+    Arrays.fill(used, 0);
+    return used;
+  }
+
+  private void makeRoom() {
+    boolean hasEntered = access.getReadHoldCount() > 0;
+    if (hasEntered) {
+      leave();
     }
-    return evict(oldest);
+    access.writeLock().lock();
+    try {
+      evictSome();
+    } finally {
+      if (hasEntered) {
+        enter();
+      }
+      access.writeLock().unlock();
+    }
+  }
+
+  private synchronized void evictSome() {
+    failures.check();
+    for (int left = free.isEmpty() ? clock.size() / EVICTED_SHARE + 1 : 0; left > 0; left--) {
+      Page oldest = clock.remove();
+      while (oldest.owner.unmap(oldest.number)) {
+        clock.add(oldest);
+        oldest = clock.remove();
+      }
+      free.push(evict(oldest));
+    }
   }
 
   private long[] evict(Page page) {
@@ -101,7 +164,7 @@ public final class PageCache implements AutoCloseable {
   }
 
   /** Takes back all the pages of an array, among which there may be gaps. */
-  void release(Owner owner, Page[] pages) {
+  synchronized void release(Owner owner, Page[] pages) {
     clock.removeIf(page -> page.owner == owner);
     for (Page page : pages) {
       if (page != null && page.content != null) {

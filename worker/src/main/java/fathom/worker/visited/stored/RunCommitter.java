@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Finishes the files of new runs and commits them in batches, on background threads. RocksDB syncs
@@ -23,6 +24,7 @@ public final class RunCommitter implements AutoCloseable {
   private final Semaphore permits;
   private final ExecutorService threads;
   private final FailureLatch failures = new FailureLatch();
+  private final AtomicBoolean isCommitting = new AtomicBoolean();
   private final List<Path> written = new ArrayList<>();
   private final List<RunKeys> replaced = new ArrayList<>();
   private long replacedBytes;
@@ -64,8 +66,10 @@ public final class RunCommitter implements AutoCloseable {
       try (writer) {
         file = writer.finish();
       }
-      if (add(file, inputs)) {
+      // To wait for another commit would keep a permit from the search. The file joins the next.
+      if (add(file, inputs) && isCommitting.compareAndSet(false, true)) {
         commit();
+        isCommitting.set(false);
       }
     } catch (RuntimeException | Error e) {
       failures.raise(e);

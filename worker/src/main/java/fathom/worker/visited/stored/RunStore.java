@@ -5,11 +5,11 @@ import fathom.worker.resource.WorkDirectory;
 import fathom.worker.resource.WorkerFault;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
 import org.rocksdb.CompressionType;
@@ -30,7 +30,11 @@ public final class RunStore implements AutoCloseable {
   /** Below the size of a bucket, so that a lookup reads one bucket and no more. */
   private static final int BLOCK_BYTES = 2048;
 
-  private static final int CACHE_SHARD_BITS = 2;
+  // Each shard of a cache has a lock, so there is one for each thread, if each then holds this
+  // much.
+  private static final int CACHE_SHARD_BYTES = 4 << 20;
+  private static final int CACHE_SHARD_FILES = 64;
+  private static final int LEAST_CACHE_SHARDS = 4;
 
   private final WorkDirectory directory;
   private final VisitedLimits limits;
@@ -39,18 +43,18 @@ public final class RunStore implements AutoCloseable {
   private final Options options;
   private final EnvOptions writing;
   private final RocksDB db;
-  private final Set<Path> unfinished = new HashSet<>();
-  private final Map<RunKeys, Long> fileBytes = new HashMap<>();
-
-  private long runs;
-  private long bytes;
+  private final Set<Path> unfinished = ConcurrentHashMap.newKeySet();
+  private final Map<RunKeys, Long> fileBytes = new ConcurrentHashMap<>();
+  private final AtomicLong runs = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
 
   public RunStore(WorkDirectory directory, VisitedLimits limits) {
     this.directory = directory;
     this.limits = limits;
     RocksLibrary.load(directory.path());
     path = directory.path().resolve("visited");
-    cache = new LRUCache(limits.cacheBytes(), CACHE_SHARD_BITS, false, 0.9);
+    int shardBits = shardBits(limits.threads(), limits.cacheBytes() / CACHE_SHARD_BYTES);
+    cache = new LRUCache(limits.cacheBytes(), shardBits, false, 0.9);
     options = options(cache, directory.isDirect(), OpenFiles.ofThisProcess(limits.threads()));
     writing =
         new EnvOptions()
@@ -61,6 +65,11 @@ public final class RunStore implements AutoCloseable {
     } catch (RocksDBException e) {
       throw fault("open", e);
     }
+  }
+
+  private static int shardBits(int threads, long affordable) {
+    long shards = Math.max(LEAST_CACHE_SHARDS, Math.min(2L * threads - 1, affordable));
+    return Long.numberOfTrailingZeros(Long.highestOneBit(shards));
   }
 
   private static Options options(Cache cache, boolean direct, OpenFiles files) {
@@ -80,8 +89,8 @@ public final class RunStore implements AutoCloseable {
         .setUseDirectReads(direct)
         .setAllowFAllocate(false)
         .setMaxOpenFiles(files.forRuns())
-        // Each shard of the cache of open files rounds its share up, so they must be few.
-        .setTableCacheNumshardbits(CACHE_SHARD_BITS)
+        // Each shard of the cache of open files rounds its share up, so they must not be small.
+        .setTableCacheNumshardbits(shardBits(files.threads(), files.forRuns() / CACHE_SHARD_FILES))
         .setMaxFileOpeningThreads(1)
         .setStatsDumpPeriodSec(0)
         .setStatsPersistPeriodSec(0)
@@ -97,16 +106,16 @@ public final class RunStore implements AutoCloseable {
   }
 
   /** The size of the runs' files. */
-  synchronized long bytes() {
-    return bytes;
+  long bytes() {
+    return bytes.get();
   }
 
-  public synchronized long newRunId() {
-    return runs++;
+  public long newRunId() {
+    return runs.getAndIncrement();
   }
 
   /** Names a file that this store deletes when it closes, unless it was committed. */
-  synchronized Path newFile() {
+  Path newFile() {
     Path file = directory.newFile("run");
     unfinished.add(file);
     return file;
@@ -117,46 +126,44 @@ public final class RunStore implements AutoCloseable {
   }
 
   /** Counts a run's file: about what it will hold before it is written, and all of it after. */
-  synchronized void resize(RunKeys run, long size) {
+  void resize(RunKeys run, long size) {
     long addedBytes = size - bytesOf(run);
     fileBytes.put(run, size);
     count(addedBytes);
   }
 
-  synchronized long bytesOf(RunKeys run) {
+  long bytesOf(RunKeys run) {
     return fileBytes.getOrDefault(run, 0L);
   }
 
-  /** Makes written runs readable, and deletes the runs that they replace. */
+  /**
+   * Makes written runs readable, and deletes the runs that they replace. Only one thread may do so
+   * at a time: RocksDB would put files of overlapping commits on different levels.
+   */
   void commit(List<Path> files, List<RunKeys> replaced) {
     List<byte[]> ranges = new ArrayList<>();
     for (RunKeys run : replaced) {
       ranges.add(run.of(RunColumn.TAGS, 0));
       ranges.add(run.end());
     }
-    // One commit at a time: RocksDB would put files of overlapping commits on different levels.
-    synchronized (db) {
-      try (IngestExternalFileOptions ingest = new IngestExternalFileOptions()) {
-        ingest.setMoveFiles(true).setSnapshotConsistency(false);
-        db.ingestExternalFile(files.stream().map(Path::toString).toList(), ingest);
-        if (!ranges.isEmpty()) {
-          db.deleteFilesInRanges(db.getDefaultColumnFamily(), ranges, false);
-        }
-      } catch (RocksDBException e) {
-        throw fault("write", e);
+    try (IngestExternalFileOptions ingest = new IngestExternalFileOptions()) {
+      ingest.setMoveFiles(true).setSnapshotConsistency(false);
+      db.ingestExternalFile(files.stream().map(Path::toString).toList(), ingest);
+      if (!ranges.isEmpty()) {
+        db.deleteFilesInRanges(db.getDefaultColumnFamily(), ranges, false);
       }
+    } catch (RocksDBException e) {
+      throw fault("write", e);
     }
-    synchronized (this) {
-      files.forEach(unfinished::remove);
-      for (RunKeys run : replaced) {
-        count(-bytesOf(run));
-        fileBytes.remove(run);
-      }
+    files.forEach(unfinished::remove);
+    for (RunKeys run : replaced) {
+      count(-bytesOf(run));
+      fileBytes.remove(run);
     }
   }
 
   private void count(long addedBytes) {
-    bytes += addedBytes;
+    bytes.addAndGet(addedBytes);
     directory.count(addedBytes);
   }
 
@@ -178,7 +185,7 @@ public final class RunStore implements AutoCloseable {
         writing) {
       RocksDB.destroyDB(path.toString(), options);
       unfinished.forEach(WorkDirectory::delete);
-      count(-bytes);
+      count(-bytes.get());
     } catch (RocksDBException e) {
       throw fault("delete", e);
     }

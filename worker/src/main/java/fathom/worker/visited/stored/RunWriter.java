@@ -1,8 +1,8 @@
 package fathom.worker.visited.stored;
 
-import fathom.worker.visited.run.BloomFilter;
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
+import fathom.worker.visited.run.BloomFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

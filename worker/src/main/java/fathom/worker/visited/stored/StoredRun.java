@@ -1,11 +1,11 @@
 package fathom.worker.visited.stored;
 
-import fathom.worker.visited.run.BloomFilter;
-import fathom.worker.visited.run.RunSpan;
-import fathom.worker.visited.run.SortedRun;
 import fathom.worker.records.FingerprintBuckets;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
+import fathom.worker.visited.run.BloomFilter;
+import fathom.worker.visited.run.RunSpan;
+import fathom.worker.visited.run.SortedRun;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 

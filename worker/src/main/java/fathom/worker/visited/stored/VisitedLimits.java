@@ -1,6 +1,7 @@
 package fathom.worker.visited.stored;
 
 import fathom.worker.visited.run.RunMerger;
+
 /**
  * What the visited set may use beside its runs in memory.
  *

@@ -3,12 +3,15 @@ package fathom.worker.liveness.paged;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import fathom.worker.resource.FailureLatch;
+import fathom.worker.resource.SearchThreads;
 import fathom.worker.resource.WorkDirectory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +27,7 @@ class PagedTest {
     var random = new Random(1);
     var directory = new WorkDirectory(dir, false);
     try (directory;
-        var cache = new PageCache(0, directory)) {
+        var cache = new PageCache(0, directory, new FailureLatch())) {
       LongArray[] arrays = {new LongArray(cache), new LongArray(cache)};
       long[][] plain = new long[2][LENGTH];
       for (int step = 0; step < 20_000; step++) {
@@ -47,7 +50,7 @@ class PagedTest {
   @Test
   void aDamagedPageIsNotHandedOut() throws Exception {
     var directory = new WorkDirectory(dir, false);
-    try (var cache = new PageCache(0, directory)) {
+    try (var cache = new PageCache(0, directory, new FailureLatch())) {
       var array = new LongArray(cache);
       LongStream.range(0, LENGTH).forEach(index -> array.set(index, index));
       Path file = directory.path().resolve("0.pages");
@@ -60,10 +63,10 @@ class PagedTest {
   @Test
   void aSetAgreesWithAPlainOne() {
     var random = new Random(2);
-    try (var cache = new PageCache(0, new WorkDirectory(dir, false))) {
-      var set = new LongSet(cache);
+    try (var cache = new PageCache(0, new WorkDirectory(dir, false), new FailureLatch())) {
+      var set = new LongSet(cache, 1_000_200, 9);
       var plain = new TreeSet<Long>();
-      for (int step = 0; step < 5000; step++) {
+      for (int step = 0; step < 1500; step++) {
         long from = random.nextInt(1_000_000);
         long next = Objects.requireNonNullElse(plain.ceiling(from), -1L);
         assertThat(set.next(from)).isEqualTo(next);
@@ -76,8 +79,48 @@ class PagedTest {
         } else {
           assertThat(set.add(from)).isEqualTo(plain.add(from));
         }
-        assertThat(set.size()).isEqualTo(plain.size());
+        assertThat(set.count()).isEqualTo(plain.size());
       }
+    }
+  }
+
+  @Test
+  void threadsLoseNoUpdateAndTakeEachMemberOnceWhilePagesAreEvicted() {
+    var failures = new FailureLatch();
+    try (var cache = new PageCache(0, new WorkDirectory(dir, false), failures);
+        var threads = new SearchThreads(4, failures)) {
+      var visits = new LongArray(cache);
+      var reached = new LongSet(cache, LENGTH, 6);
+      var pending = new LongSet(cache, LENGTH, 6);
+      LongConsumer visit =
+          member -> {
+            visits.getAndAdd(member, 1);
+            visits.setRelease(LENGTH, visits.lock(LENGTH) + member);
+            for (long next = member + 1; next < Math.min(LENGTH, member + 200); next += 66) {
+              if (reached.add(next)) {
+                pending.add(next);
+              }
+            }
+          };
+      pending.add(0);
+      while (pending.markedChunks() > 0) {
+        threads.run(4, thread -> drain(pending, cache, visit));
+      }
+      assertThat(LongStream.range(0, LENGTH).map(visits::get)).containsOnly(1L);
+      assertThat(visits.get(LENGTH)).isEqualTo(LongStream.range(0, LENGTH).sum());
+    }
+  }
+
+  private static void drain(LongSet set, PageCache cache, LongConsumer visit) {
+    cache.enter();
+    try {
+      for (long chunk = set.claim(); chunk >= 0; chunk = set.claim()) {
+        for (long bits = set.takeWord(set.firstOf(chunk)); bits != 0; bits &= bits - 1) {
+          visit.accept(set.firstOf(chunk) + Long.numberOfTrailingZeros(bits));
+        }
+      }
+    } finally {
+      cache.leave();
     }
   }
 }

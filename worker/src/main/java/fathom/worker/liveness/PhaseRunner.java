@@ -1,0 +1,133 @@
+package fathom.worker.liveness;
+
+import fathom.worker.frontier.Block;
+import fathom.worker.liveness.graph.GraphStorage;
+import fathom.worker.liveness.paged.PageCache;
+import fathom.worker.resource.SearchThreads;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/** Runs the phases of a cycle check on as many of a worker's threads as each can use. */
+final class PhaseRunner {
+  /**
+   * The calling thread first works alone for this long, so that a tiny superstep wakes no other.
+   */
+  private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
+
+  /** Threads that run out of work sooner were not worth waking, so the next try waits longer. */
+  private static final long WORTHWHILE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  private static final long LONGEST_ALONE_NANOS = TimeUnit.MILLISECONDS.toNanos(32);
+
+  /**
+   * While some threads are left out, the others stop this often to see if there is more to share.
+   */
+  private static final long NARROW_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private final SearchThreads threadPool;
+  private final List<TaskPhase.ThreadContext> contexts = new ArrayList<>();
+
+  PhaseRunner(SearchThreads threadPool, SuperstepOutbox outbox, GraphStorage storage) {
+    this.threadPool = threadPool;
+    for (int thread = 0; thread < threadPool.count(); thread++) {
+      contexts.add(new TaskPhase.ThreadContext(thread, outbox.writer(thread), storage.newBuffer()));
+    }
+  }
+
+  /** Passes on every message of some batches, on about one thread for each of so many shares. */
+  void deliver(TaskPhase phase, PageCache cache, List<Block> batches, long shares) {
+    var next = new AtomicInteger();
+    threadPool.run(
+        Math.min(shares, batches.size()),
+        thread -> {
+          TaskPhase.ThreadContext context = contexts.get(thread);
+          TaskPhase.Stepper stepper = phase.newStepper(context);
+          BooleanSupplier readsBatch =
+              () -> {
+                int index = next.getAndIncrement();
+                if (index < batches.size()) {
+                  read(batches.get(index).content().read(context.buffer()), stepper);
+                }
+                return index + 1 < batches.size();
+              };
+          repeat(thread, cache, stepper, readsBatch, () -> false);
+        });
+  }
+
+  private static void read(byte[] batch, TaskPhase.Stepper stepper) {
+    for (ByteBuffer messages = SuperstepOutbox.read(batch); messages.hasRemaining(); ) {
+      stepper.receive(messages);
+    }
+  }
+
+  /** Works until the given time, but at least for a step. Says whether work is left. */
+  boolean work(TaskPhase phase, PageCache cache, long endNanos) {
+    long aloneNanos = ALONE_NANOS;
+    long nowNanos = threadPool.nanos(0);
+    long shareFromNanos = nowNanos + aloneNanos;
+    long width = phase.width();
+    while (width > 0) {
+      long startNanos = nowNanos;
+      boolean shares = startNanos - shareFromNanos >= 0;
+      int threads = shares ? (int) Math.min(width, contexts.size()) : 1;
+      long mostNanos =
+          threads == contexts.size()
+              ? Long.MAX_VALUE
+              : shares ? NARROW_NANOS : shareFromNanos - startNanos;
+      fork(phase, cache, threads, startNanos + Math.min(mostNanos, endNanos - startNanos));
+      width = phase.width();
+      nowNanos = threadPool.nanos(0);
+      if (nowNanos - endNanos >= 0) {
+        break;
+      } else if (threads > 1 && nowNanos - startNanos < WORTHWHILE_NANOS) {
+        shareFromNanos = nowNanos + aloneNanos;
+        aloneNanos = Math.min(LONGEST_ALONE_NANOS, 2 * aloneNanos);
+      } else if (threads > 1) {
+        aloneNanos = ALONE_NANOS;
+      }
+    }
+    return width > 0;
+  }
+
+  /** Takes steps until the given time, or until half of the threads have run out of work. */
+  private void fork(TaskPhase phase, PageCache cache, int threads, long endNanos) {
+    var ended = new AtomicInteger();
+    threadPool.run(
+        threads,
+        thread -> {
+          TaskPhase.Stepper stepper = phase.newStepper(contexts.get(thread));
+          BooleanSupplier stops =
+              () -> 2 * ended.get() >= threads || threadPool.nanos(thread) - endNanos >= 0;
+          repeat(thread, cache, stepper, stepper::step, stops);
+          ended.incrementAndGet();
+        });
+  }
+
+  private void repeat(
+      int thread,
+      PageCache cache,
+      TaskPhase.Stepper stepper,
+      BooleanSupplier step,
+      BooleanSupplier stops) {
+    boolean goesOn;
+    do {
+      cache.enter();
+      try {
+        goesOn = step.getAsBoolean();
+      } finally {
+        cache.leave();
+      }
+      threadPool.beforeClaim(thread);
+    } while (goesOn && !stops.getAsBoolean());
+    cache.enter();
+    try {
+      stepper.finish();
+    } finally {
+      cache.leave();
+    }
+  }
+}
