@@ -2,6 +2,7 @@ package fathom.coordinator;
 
 import fathom.coordinator.recovery.CheckpointCommitter;
 import fathom.coordinator.recovery.JobContext;
+import fathom.coordinator.recovery.Placement;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
 import fathom.coordinator.round.Barrier;
 import fathom.coordinator.round.EpochContext;
@@ -21,11 +22,13 @@ import fathom.protocol.Verdict;
 import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.protocol.control.ShardMap;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,13 +44,18 @@ final class Epoch implements Barrier {
   /** After a fault a checkpoint comes this soon, so that frequent faults cannot starve a job. */
   private static final long AFTER_FAULT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  /** New workers are taken in within a level if there is one for so many old ones. */
+  private static final int WORKERS_PER_JOINER = 4;
+
   private final JobContext context;
   private final long number;
-  private final List<String> workers = new ArrayList<>();
+  private final List<String> workers;
   private final Map<String, Integer> indexes = new HashMap<>();
   private final boolean followsFault;
   private final SearchMode mode;
   private final ShardMap shards;
+  private final Placement inherited;
+  private final Placement placement;
   private final SearchCounts counts;
   private final EpochContext shared;
   private Exploration exploration;
@@ -58,7 +66,7 @@ final class Epoch implements Barrier {
   private boolean isLoading = true;
   private boolean yields;
   private boolean hasExpired;
-  private boolean hasNewWorkers;
+  private int wantedWorkers;
   private @Nullable EpochExit exit;
 
   Epoch(
@@ -66,23 +74,29 @@ final class Epoch implements Barrier {
       long number,
       List<JobEvent.Joined> members,
       boolean followsFault,
-      SearchMode mode) {
+      SearchMode mode,
+      Placement inherited) {
+    this.inherited = inherited;
     this.context = context;
     this.number = number;
     this.followsFault = followsFault;
     this.mode = mode;
-    List<String> addresses = new ArrayList<>();
-    for (JobEvent.Joined member : members) {
-      indexes.put(member.worker(), workers.size());
-      workers.add(member.worker());
-      addresses.add(member.address());
-    }
+    Map<String, String> addresses = new LinkedHashMap<>();
+    members.forEach(member -> addresses.put(member.worker(), member.address()));
     Job job = context.journal().job();
     Checkpoint start = mode.startFrom(context.journal().latest());
-    shards = ShardMap.even(job.shards(), addresses);
+    placement =
+        inherited.next(
+            addresses, job.shards(), start == null ? new Sections(Map.of()) : start.sections());
+    workers = placement.workers();
+    workers.forEach(worker -> indexes.put(worker, indexes.size()));
+    wantedWorkers = workers.size();
+    shards = placement.shards();
     counts =
         new SearchCounts(shards.workers(), start == null ? CheckpointCounts.NONE : start.counts());
-    shared = new EpochContext(job, number, shards, context.policy(), start, counts, this);
+    shared =
+        new EpochContext(
+            job, number, shards, context.policy(), start, placement.shares(), counts, this);
     exploration = mode.explore(shared);
     committer = new CheckpointCommitter(context, shared, exploration);
   }
@@ -186,8 +200,19 @@ final class Epoch implements Barrier {
   }
 
   /** The same, but only at a barrier where that loses no work, since new workers can wait. */
-  void yieldAtRest() {
-    hasNewWorkers = true;
+  void yieldAtRest(int usableWorkers) {
+    wantedWorkers = usableWorkers;
+  }
+
+  /**
+   * The blocks of a level's candidates mix shards, so a new worker reads those of every worker that
+   * it takes a shard from. If the new ones are few, each takes from many, and adds little to the
+   * speed. They then wait for the level's end, where there are no candidates.
+   */
+  private boolean resizesNow() {
+    int added = wantedWorkers - workers.size();
+    boolean isSmallGain = added > 0 && added * WORKERS_PER_JOINER < workers.size();
+    return added != 0 && exploration.isAtRest() && !(isSmallGain && counts.candidates() > 0);
   }
 
   /** Says that the job's time is up. */
@@ -203,9 +228,7 @@ final class Epoch implements Barrier {
   @Override
   public boolean isEnding() {
     // An epoch that is only redoing work goes on, or a series of short runs would never advance.
-    return yields
-        || (hasNewWorkers && exploration.isAtRest())
-        || (hasExpired && !exploration.isCatchingUp());
+    return yields || resizesNow() || (hasExpired && !exploration.isCatchingUp());
   }
 
   @Override
@@ -221,7 +244,10 @@ final class Epoch implements Barrier {
 
   @Override
   public boolean isIdle() {
-    return !isLoading && !isEnding() && (!mode.takesCheckpoints() || committer.isIdle());
+    return !isLoading
+        && !isEnding()
+        && wantedWorkers == workers.size()
+        && (!mode.takesCheckpoints() || committer.isIdle());
   }
 
   @Override
@@ -233,6 +259,9 @@ final class Epoch implements Barrier {
   public Round<?> restored(boolean isWhole, Supplier<Round<?>> goOn) {
     if (!isWhole) {
       return leave(new EpochExit.Broken(FaultKind.DAMAGE, "the checkpoint's counts do not add up"));
+    }
+    if (shared.start() != null && keepsShares()) {
+      context.journal().moved(counts.moved(shared.start()));
     }
     beginSearching();
     return goOn.get();
@@ -299,6 +328,20 @@ final class Epoch implements Barrier {
 
   List<String> workers() {
     return workers;
+  }
+
+  /** Whether some of its workers come from the epoch before, with what they held there. */
+  boolean keepsShares() {
+    return inherited.hasAnyOf(workers);
+  }
+
+  /** What its workers hold of the job's latest checkpoint. */
+  Placement held() {
+    if (!committer.committedShares().isEmpty()) {
+      return placement.with(committer.committedShares());
+    }
+    // A worker gives up nothing until it is told its share, after all have loaded the model.
+    return description == null ? inherited : placement;
   }
 
   Exploration exploration() {

@@ -62,6 +62,10 @@ final class FaultHandler {
    *     finishEpoch}
    */
   void diskFull(Epoch ended, String message, List<String> workers, long finishEpoch) {
+    if (ended.isLoading() && ended.keepsShares()) {
+      // Kept levels are on the disk twice while they are copied, so a plain restore may still fit.
+      return;
+    }
     if (ended.isLoading() || ended.committer().isRedoing()) {
       String cause = CheckpointCommitter.describeFullDisk(context.journal(), message);
       diskWait = new DiskWait(cause, workers, finishEpoch, context.clockNanos());

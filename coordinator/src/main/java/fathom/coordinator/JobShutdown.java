@@ -91,6 +91,7 @@ final class JobShutdown {
     if (!journal.ownsStore()) {
       return;
     }
+    journal.finishSweep();
     if (records(reached)) {
       journal.record(reached);
     } else if (isFinal) {

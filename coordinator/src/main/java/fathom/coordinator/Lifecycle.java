@@ -3,6 +3,7 @@ package fathom.coordinator;
 import fathom.coordinator.RunStatus.Phase;
 import fathom.coordinator.recovery.CheckpointCommitter;
 import fathom.coordinator.recovery.JobContext;
+import fathom.coordinator.recovery.Placement;
 import fathom.coordinator.recovery.RetryBudget;
 import fathom.coordinator.recovery.journal.Journal;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
@@ -180,6 +181,7 @@ public final class Lifecycle {
       EpochExit.Decided first = results.handOver(unproved.decided());
       searchAgain(new DeclaredSearch(resultOf(first), unproved.obstacles(), first.isFinal()));
       endEpoch(null, false);
+      releaseAll();
     } else if (exit instanceof EpochExit.Broken broken) {
       recover(running, broken);
     } else if (exit instanceof EpochExit.Superseded superseded) {
@@ -210,7 +212,7 @@ public final class Lifecycle {
     } else if (roster.hasLeavers()) {
       running.yieldSoon();
     } else if (hasNewWorkers(running) || usableWorkers() < running.workers().size()) {
-      running.yieldAtRest();
+      running.yieldAtRest(usableWorkers());
     }
   }
 
@@ -230,6 +232,10 @@ public final class Lifecycle {
 
   private void recover(Epoch ended, EpochExit.Broken broken) {
     endEpoch(broken.message(), true);
+    if (broken.kind() == FaultKind.DISK || broken.kind() == FaultKind.FATAL) {
+      // Disk or memory has run out, so the workers begin again with all of theirs free.
+      releaseAll();
+    }
     switch (broken.kind()) {
       case PEER, STORE -> faults.backOff(broken.message());
       case DISK -> faults.diskFull(ended, broken.message(), remainingWorkers(ended), epoch());
@@ -265,12 +271,17 @@ public final class Lifecycle {
     close(mode.giveUp(problem));
   }
 
-  /** Ends the running epoch, if there is one. Its workers drop what they hold. */
+  /**
+   * Ends the running epoch, if there is one. If there is a checkpoint to go on from, the workers
+   * that stay are told nothing, so that they still have their shares when the next epoch begins.
+   */
   private void endEpoch(@Nullable String why, boolean isFault) {
     Epoch ended = epoch;
     epoch = null;
     if (ended != null) {
-      ended.workers().forEach(this::release);
+      roster.engaged().stream()
+          .filter(worker -> journal.latest() == null || roster.isLeaving(worker))
+          .forEach(this::release);
       // Workers that left in good order have no replacements to wait for.
       waitingSinceNanos = clockNanos.getAsLong() - (isFault ? 0 : REPLACEMENT_NANOS);
     }
@@ -278,7 +289,12 @@ public final class Lifecycle {
     followsFault = isFault;
   }
 
+  private void releaseAll() {
+    roster.engaged().forEach(this::release);
+  }
+
   private void release(String worker) {
+    roster.disengage(worker);
     if (roster.contains(worker)) {
       commands.add(new AddressedCommand(worker, new Command.Finish(epoch())));
     }
@@ -350,7 +366,10 @@ public final class Lifecycle {
     if (mode instanceof SearchMode.Declared && latest != null && latest.declared() != null) {
       searchAgain(latest.declared());
     }
-    var next = new Epoch(context, number, roster.first(usableWorkers()), followsFault, mode);
+    Placement held = last == null || roster.engaged().isEmpty() ? Placement.NONE : last.held();
+    var next = new Epoch(context, number, roster.first(usableWorkers()), followsFault, mode, held);
+    roster.engaged().stream().filter(it -> !next.workers().contains(it)).forEach(this::release);
+    roster.engage(next.workers());
     if (last != null) {
       next.counts().samples.inherit(last.counts().samples);
     }
@@ -364,9 +383,9 @@ public final class Lifecycle {
   private void close(EpochExit.Decided exit) {
     EpochExit.Decided decided = results.conclude(exit);
     boolean isOverBudget = epoch != null && epoch.exploration().isOverBudget();
-    List<String> busy = epoch == null ? List.of() : remainingWorkers(epoch);
+    List<String> busy = roster.engaged();
     epoch = null;
-    busy.forEach(this::release);
+    releaseAll();
     Supplier<Result> result = () -> mode.conclude(resultOf(decided), isOverBudget);
     closing = new JobShutdown(context, mode.isFinal(decided), busy, last, result);
   }

@@ -3,6 +3,7 @@ package fathom.coordinator;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,9 @@ final class WorkerRoster {
   private final Map<String, JobEvent.Joined> members = new LinkedHashMap<>();
   private final Set<String> leaving = new HashSet<>();
 
+  /** Those that have been in an epoch, and have not been told to finish since. */
+  private final Set<String> engaged = new LinkedHashSet<>();
+
   void add(JobEvent.Joined member) {
     members.put(member.worker(), member);
   }
@@ -19,6 +23,7 @@ final class WorkerRoster {
   /** Says whether it was a member. */
   boolean remove(String worker) {
     leaving.remove(worker);
+    engaged.remove(worker);
     return members.remove(worker) != null;
   }
 
@@ -38,6 +43,18 @@ final class WorkerRoster {
 
   boolean hasLeavers() {
     return !leaving.isEmpty();
+  }
+
+  void engage(List<String> workers) {
+    engaged.addAll(workers);
+  }
+
+  void disengage(String worker) {
+    engaged.remove(worker);
+  }
+
+  List<String> engaged() {
+    return List.copyOf(engaged);
   }
 
   int size() {

@@ -255,11 +255,31 @@ class LifecycleTest {
         .allMatch(order -> order.command() instanceof Command.Sync);
     assertThat(Journal.read(Stores.at(dir.toString())).holdsWork()).isFalse();
     assertThat(both(new Report.Synced(STATUS, true), new Report.Synced(STATUS, true)))
-        .contains(new AddressedCommand("b", new Command.Finish(EPOCH + 1)));
+        .containsExactly(new AddressedCommand("b", new Command.Finish(EPOCH + 1)));
     assertThat(Journal.read(Stores.at(dir.toString())).holdsWork()).isTrue();
     assertThat(job.accept(new JobEvent.Tick()))
         .extracting(AddressedCommand::worker)
         .containsExactly("a");
+  }
+
+  @Test
+  void aWorkerThatKeepsItsShardsIsLetGoIfTheJobEndsBetweenEpochs() {
+    letTheSecondGoWithinALevel();
+    assertThat(job.accept(new JobEvent.Stop()))
+        .containsExactly(new AddressedCommand("a", new Command.Finish(EPOCH + 1)));
+  }
+
+  @Test
+  void aDiskThatKeptLevelsFillIsEmptiedAndTriedAgain() {
+    letTheSecondGoWithinALevel();
+    job.accept(new JobEvent.Tick());
+    assertThat(
+            report("a", new Report.Failed(WorkerStatus.of(EPOCH + 2), FaultKind.DISK, "no room")))
+        .containsExactly(new AddressedCommand("a", new Command.Finish(EPOCH + 3)));
+    assertLoads(after(Duration.ofSeconds(10)));
+
+    report("a", new Report.Failed(WorkerStatus.of(EPOCH + 4), FaultKind.DISK, "no room"));
+    assertThat(after(Duration.ofSeconds(10))).isEmpty();
   }
 
   @Test
@@ -270,8 +290,7 @@ class LifecycleTest {
         .containsExactly("a");
 
     assertThat(job.accept(new JobEvent.Joined("c", "c:3"))).isEmpty();
-    assertThat(after(Duration.ofSeconds(2)))
-        .containsExactly(new AddressedCommand("a", new Command.Finish(EPOCH + 3)));
+    assertThat(after(Duration.ofSeconds(2))).as("it keeps its shards").isEmpty();
     assertThat(job.accept(new JobEvent.Tick()))
         .allMatch(order -> order.command() instanceof Command.Load)
         .extracting(AddressedCommand::worker)
@@ -285,7 +304,9 @@ class LifecycleTest {
     long epoch = job.accept(new JobEvent.Tick()).get(0).command().epoch();
     WorkerStatus status = WorkerStatus.of(epoch);
     both(loaded(status), loaded(status));
-    both(new Report.Restored(status, 7, 5, 3, 0), new Report.Restored(status, 0, 0, 0, 0));
+    both(
+        new Report.Restored(status, 7, 5, 3, 0, 7, 0),
+        new Report.Restored(status, 0, 0, 0, 0, 0, 0));
 
     var last = new Report.Expanded(status, 0, new long[2], 0, 1, false, List.of(), Coverage.NONE);
     assertThat(report("a", last))

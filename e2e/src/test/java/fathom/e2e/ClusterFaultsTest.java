@@ -8,17 +8,18 @@ import fathom.protocol.api.Bounds;
 import fathom.protocol.api.ProgressSnapshot;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.Jobs;
+import fathom.storage.LockedDirectory;
 import fathom.transport.http.ApiConnection;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -110,47 +111,90 @@ class ClusterFaultsTest extends CommandTestBase {
   /**
    * To do this to a space that ends, set the properties {@code spec} and {@code config} to absolute
    * paths, and {@code levels} to a table with a header whose second column has each level's size.
-   * It must outlast the kills. {@code memory} is each worker's, {@code kills} their number, {@code
-   * gap} the most seconds of search between two, and {@code every} the time between checkpoints.
+   * The changes are then spread over its states, or over those down to {@code depth}. {@code
+   * memory} is each worker's, {@code workers} the most that run at once, {@code kills} the number
+   * of changes, and {@code every} the time between checkpoints.
    */
   @Test
-  void recoversFromRandomKills() throws Exception {
-    String spec = System.getProperty("spec", Quadrant.spec(fathom));
-    String config = System.getProperty("config", "Quadrant.cfg");
-    submit(spec, "--config", config, "--checkpoint-every", System.getProperty("every", "3s"));
-    var random = new Random(1);
-    int kills = Integer.getInteger("kills", 20);
-
-    for (int kill = 1; kill <= kills; kill++) {
-      Thread.sleep(random.nextInt(1000 * Integer.getInteger("gap", 3)));
-      int recoveries = progress().recoveries().size();
-      assertThat(client.status(id).verdict()).as("the verdict before kill " + kill).isNull();
-      int victim = random.nextInt(workers.size() + 1);
-      System.out.println(
-          "Kill " + kill + ", of process " + victim + ", at depth " + progress().depth());
-      if (victim == workers.size()) {
-        coordinator.destroyForcibly().waitFor();
-        startCoordinator();
-      } else {
-        replace(victim);
-      }
-      awaitRecoveries(recoveries + 1);
+  @Timeout(value = 4, unit = TimeUnit.HOURS)
+  void recoversFromRandomKillsAndJoins() throws Exception {
+    List<Long> levels = expectedLevels();
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("spec", Quadrant.spec(fathom)),
+                "--config=" + System.getProperty("config", "Quadrant.cfg"),
+                "--checkpoint-every=" + System.getProperty("every", "3s")));
+    if (Integer.getInteger("depth") != null) {
+      arguments.add("--max-depth=" + levels.size());
     }
-
-    String table = System.getProperty("levels");
-    JsonNode result = table == null ? finish() : awaitLevels(Path.of(table));
-    assertThat(result.get("recoveries").size()).isGreaterThanOrEqualTo(kills);
+    submit(arguments.toArray(String[]::new));
+    var random = new Random(Long.getLong("seed", 1));
+    int changes = Integer.getInteger("kills", 20);
+    // The last states are left for the progress that follows each change.
+    long stride = levels.stream().mapToLong(level -> level).sum() / 5 * 4 / changes;
+    for (int change = 0; change < changes; change++) {
+      long due = change * stride;
+      Jobs.awaitThat(() -> progress().distinct() >= due);
+      Thread.sleep(random.nextInt(levels.isEmpty() ? 3000 : 500));
+      ProgressSnapshot before = progress();
+      assertThat(client.status(id).verdict()).as("the verdict before change " + change).isNull();
+      System.out.printf(
+          "Change %d, at %,d states: %s%n", change + 1, before.distinct(), change(random));
+      Jobs.awaitThat(
+          () ->
+              progress().workers().size() == workers.size()
+                  && progress().recoveries().size() > before.recoveries().size());
+      awaitRecoveries(0);
+    }
+    JsonNode result = levels.isEmpty() ? finish() : awaitLevels(levels);
+    result.get("recoveries").forEach(System.out::println);
+    assertThat(result.get("recoveries").size()).isGreaterThanOrEqualTo(changes);
+    assertThat(result.findValues("moved"))
+        .anyMatch(moved -> moved.get("states").asLong() < moved.get("ofStates").asLong());
   }
 
-  private JsonNode awaitLevels(Path table) throws Exception {
+  /** Makes one change, which leaves two workers at least, and says which. */
+  private String change(Random random) throws Exception {
+    int kind = random.nextInt(10);
+    int worker = random.nextInt(workers.size());
+    if (kind < 4 && workers.size() < Integer.getInteger("workers", 4)) {
+      workers.add(startWorker());
+      return "a worker joins";
+    } else if (kind == 9) {
+      coordinator.destroyForcibly().waitFor();
+      startCoordinator();
+      return "the coordinator is killed";
+    } else if (workers.size() == 2) {
+      replace(worker);
+      return "a worker is killed and replaced";
+    } else if (kind == 8) {
+      workers.get(worker).destroy();
+      workers.remove(worker).waitFor();
+      return "a worker leaves";
+    }
+    kill(workers.remove(worker));
+    return "a worker is killed";
+  }
+
+  /** Empty for a space without end. */
+  private static List<Long> expectedLevels() throws IOException {
+    String table = System.getProperty("levels");
+    return table == null
+        ? List.of()
+        : Files.readAllLines(Path.of(table)).stream()
+            .skip(1)
+            .limit(Integer.getInteger("depth", Integer.MAX_VALUE))
+            .map(row -> Long.valueOf(row.split("\t")[1]))
+            .toList();
+  }
+
+  private JsonNode awaitLevels(List<Long> levels) throws Exception {
     Jobs.await(client, id);
     Ended ended = hosts.run("result", id, "--json", "result.json");
     System.out.println(ended.out());
-    ended.assertVerdict("ok", 0);
-    assertThat(ended.result().get("levels"))
-        .extracting(JsonNode::asText)
-        .isEqualTo(
-            Files.readAllLines(table).stream().skip(1).map(row -> row.split("\t")[1]).toList());
+    ended.assertVerdict(Integer.getInteger("depth") == null ? "ok" : "bounded", 0);
+    assertThat(ended.result().get("levels")).extracting(JsonNode::asLong).isEqualTo(levels);
     return ended.result();
   }
 
@@ -162,13 +206,15 @@ class ClusterFaultsTest extends CommandTestBase {
     return worker;
   }
 
-  /** Kills a worker, and takes its disk away. */
   private void replace(int worker) throws Exception {
-    workers.get(worker).destroyForcibly().waitFor();
-    Files.walk(disks.get(workers.get(worker)))
-        .sorted(Comparator.reverseOrder())
-        .forEach(path -> path.toFile().delete());
+    kill(workers.get(worker));
     workers.set(worker, startWorker());
+  }
+
+  /** Kills a worker, and takes its disk away. */
+  private void kill(Process worker) throws Exception {
+    worker.destroyForcibly().waitFor();
+    LockedDirectory.deleteTree(disks.get(worker));
   }
 
   private void startCoordinator() throws Exception {

@@ -42,7 +42,12 @@ public interface Store extends AutoCloseable {
   /** Starts a file of any size, under a name that no other writer uses. */
   Upload upload(String name) throws IOException;
 
-  /** Runs the calls of {@link Upload#finish} that the search should not wait for. */
+  /** Whether every worker's files pass through one process on their way to the store. */
+  default boolean isRelayed() {
+    return false;
+  }
+
+  /** Runs the calls that the search should not wait for, each on a thread of its own. */
   default Executor finisher() {
     return task -> {
       var thread = new Thread(task, "fathom-checkpoint");

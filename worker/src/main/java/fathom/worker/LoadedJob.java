@@ -7,6 +7,7 @@ import fathom.protocol.WorkerStatus;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
+import fathom.worker.checkpoint.KeptShare;
 import fathom.worker.liveness.LivenessWorker;
 import fathom.worker.resource.WorkerFault;
 import fathom.worker.search.SearchWorker;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The job that a worker holds in one epoch, by the kind of search that it needs. */
-sealed interface LoadedJob extends AutoCloseable {
+sealed interface LoadedJob {
   /**
    * Carries out a command. The status is taken afterwards, so that it has what the spec printed.
    */
@@ -27,9 +28,8 @@ sealed interface LoadedJob extends AutoCloseable {
   /** How much the job has sent to other workers. */
   long sentBytes();
 
-  /** Stops the job's threads and deletes its files. */
-  @Override
-  void close();
+  /** Stops the job's threads, and deletes its files but for any that the next epoch may use. */
+  @Nullable KeptShare end();
 
   /** Before the first job, and after each. It keeps the last job's traffic for the final report. */
   record NoJob(long sentBytes) implements LoadedJob {
@@ -39,7 +39,9 @@ sealed interface LoadedJob extends AutoCloseable {
     }
 
     @Override
-    public void close() {}
+    public @Nullable KeptShare end() {
+      return null;
+    }
   }
 
   /** A breadth-first search of all states. */
@@ -73,8 +75,8 @@ sealed interface LoadedJob extends AutoCloseable {
     }
 
     @Override
-    public void close() {
-      search.close();
+    public @Nullable KeptShare end() {
+      return search.end();
     }
   }
 
@@ -101,8 +103,8 @@ sealed interface LoadedJob extends AutoCloseable {
     }
 
     @Override
-    public void close() {
-      safety.close();
+    public @Nullable KeptShare end() {
+      return safety.end();
     }
   }
 
@@ -154,8 +156,9 @@ sealed interface LoadedJob extends AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public @Nullable KeptShare end() {
       search = null;
+      return null;
     }
   }
 
@@ -176,8 +179,9 @@ sealed interface LoadedJob extends AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public @Nullable KeptShare end() {
       simulation.close();
+      return null;
     }
   }
 }

@@ -13,6 +13,7 @@ import fathom.protocol.control.Command;
 import fathom.protocol.control.Report;
 import fathom.storage.Store;
 import fathom.storage.Stores;
+import fathom.worker.checkpoint.KeptShare;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.liveness.LivenessWorker;
 import fathom.worker.liveness.edges.GraphRecorder;
@@ -56,6 +57,9 @@ public final class Worker implements AutoCloseable {
   private PrintBuffer printer = new PrintBuffer(System::nanoTime);
   private WorkDirectory directory;
   private LoadedJob job = new LoadedJob.NoJob(0);
+
+  /** What an epoch that has ended has left for the next, until that takes it over. */
+  private @Nullable KeptShare kept;
 
   @SuppressWarnings("UnusedVariable") // Given up to make room for a report when the heap is full.
   private byte @Nullable [] reserve;
@@ -114,7 +118,11 @@ public final class Worker implements AutoCloseable {
     this.options = options;
     this.exchange = exchange;
     this.models = new ModelSource(models);
-    directory = new WorkDirectory(options.dir(), options.directReads(), options.maxDiskBytes());
+    directory = newDirectory();
+  }
+
+  private WorkDirectory newDirectory() {
+    return new WorkDirectory(options.dir(), options.directReads(), options.maxDiskBytes());
   }
 
   /**
@@ -192,8 +200,12 @@ public final class Worker implements AutoCloseable {
   }
 
   private Report load(Command.Load load) {
+    FailureLatch earlier = failures;
     enter(load.epoch());
-    dropJob();
+    endJob();
+    if (earlier.hasOwnFault()) {
+      dropKept();
+    }
     failures.check();
     if (closed) {
       throw stopped();
@@ -202,7 +214,7 @@ public final class Worker implements AutoCloseable {
       throw new WorkerFault(FaultKind.FATAL, Engine.current().whyNotWorkerOf(load.job().engine()));
     }
     printer = new PrintBuffer(System::nanoTime);
-    directory = new WorkDirectory(options.dir(), options.directReads(), options.maxDiskBytes());
+    directory = kept == null ? newDirectory() : directory;
     job = new LoadedJob.NoJob(0);
     reserve = new byte[RESERVE_BYTES];
     Model model = models.load(load, printer);
@@ -219,13 +231,18 @@ public final class Worker implements AutoCloseable {
       return new Report.Loaded(status(), description, List.of());
     }
     Liveness liveness = model.liveness();
+    MemoryBudget searchBudget = liveness.isEmpty() ? budget : budget.besideGraph();
+    if (kept != null && !kept.storage().budget().equals(searchBudget)) {
+      dropKept();
+      directory = newDirectory();
+    }
     if (liveness.isEmpty()) {
-      job = safetyJob(load, model, budget, GraphRecorder.NONE);
+      job = safetyJob(load, model, searchBudget, GraphRecorder.NONE);
     } else {
       var storage =
           new GraphStorage(budget.graphBytes(), budget.ioBufferBytes(), directory, failures);
       var cycles = new LivenessWorker(liveness, load.shards(), load.worker(), storage);
-      job = new LoadedJob.LivenessJob(safetyJob(load, model, budget.besideGraph(), cycles), cycles);
+      job = new LoadedJob.LivenessJob(safetyJob(load, model, searchBudget, cycles), cycles);
     }
     List<Finding> patterns = liveness.patterns().stream().map(Liveness.Pattern::finding).toList();
     return new Report.Loaded(status(), description, patterns);
@@ -234,10 +251,11 @@ public final class Worker implements AutoCloseable {
   private LoadedJob.SafetyJob safetyJob(
       Command.Load load, Model model, MemoryBudget budget, GraphRecorder graph) {
     int peers = load.shards().workers() - 1;
+    var search =
+        new SearchWorker(load, model, budget, graph, kept, directory, exchange, stores, failures);
+    kept = null;
     return new LoadedJob.SafetyJob(
-        model,
-        new SearchWorker(load, model, budget, graph, directory, exchange, stores, failures),
-        new SpillPreflight(directory, options.threads(), peers, System::nanoTime));
+        model, search, new SpillPreflight(directory, options.threads(), peers, System::nanoTime));
   }
 
   private WorkerStatus status() {
@@ -274,10 +292,24 @@ public final class Worker implements AutoCloseable {
   }
 
   private void dropJob() {
+    endJob();
+    dropKept();
+  }
+
+  private void dropKept() {
+    KeptShare dropped = kept;
+    kept = null;
+    if (dropped != null) {
+      dropped.close();
+    }
+  }
+
+  private void endJob() {
     models.release();
     LoadedJob ended = job;
     job = new LoadedJob.NoJob(ended.sentBytes());
-    ended.close();
+    KeptShare left = ended.end();
+    kept = left != null ? left : kept;
   }
 
   private void dropJobQuietly() {

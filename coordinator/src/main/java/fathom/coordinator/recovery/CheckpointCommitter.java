@@ -76,6 +76,10 @@ public final class CheckpointCommitter {
   /** A checkpoint that is written, but not committed. */
   private @Nullable Checkpoint written;
 
+  // Each worker's parts of that checkpoint, and of the last that this epoch has committed.
+  private List<Sections> writtenShares = List.of();
+  private List<Sections> committedShares = List.of();
+
   /** What follows the checkpoint that the search is held for. */
   private @Nullable Supplier<Round<?>> held;
 
@@ -184,8 +188,8 @@ public final class CheckpointCommitter {
         new Command.Save(epoch, site, counts.depth()),
         afterHold,
         reports -> {
-          List<Sections> all = reports.stream().map(r -> ((Report.Saved) r).sections()).toList();
-          written = search.checkpoint(Sections.union(all));
+          writtenShares = reports.stream().map(r -> ((Report.Saved) r).sections()).toList();
+          written = search.checkpoint(Sections.union(writtenShares));
           schedule(everyNanos);
           return then.get();
         });
@@ -211,6 +215,7 @@ public final class CheckpointCommitter {
       return hold(describe(journal, e), then);
     }
     written = null;
+    committedShares = writtenShares;
     committedNanos = savedNanos;
     backoff.reset();
     return then.get();
@@ -263,6 +268,11 @@ public final class CheckpointCommitter {
     }
     held = null;
     return saveNow(then);
+  }
+
+  /** Each worker's parts of the last checkpoint; empty if this epoch has committed none. */
+  public List<Sections> committedShares() {
+    return committedShares;
   }
 
   /** Whether the search waits for the next try. */

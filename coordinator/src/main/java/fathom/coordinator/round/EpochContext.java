@@ -2,13 +2,16 @@ package fathom.coordinator.round;
 
 import fathom.protocol.Job;
 import fathom.protocol.checkpoint.Checkpoint;
+import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.ShardMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an epoch gives its {@link Exploration}.
  *
  * @param start the checkpoint to resume from; null to begin at the initial states
+ * @param shares the parts of that checkpoint that each worker restores
  */
 public record EpochContext(
     Job job,
@@ -16,6 +19,7 @@ public record EpochContext(
     ShardMap shards,
     RunPolicy policy,
     @Nullable Checkpoint start,
+    List<Sections> shares,
     SearchCounts counts,
     Barrier barrier) {
   public int workers() {

@@ -3,8 +3,10 @@ package fathom.coordinator.round;
 import fathom.model.Coverage;
 import fathom.model.SerialSearch;
 import fathom.protocol.Progress;
+import fathom.protocol.Recovery;
 import fathom.protocol.Result;
 import fathom.protocol.Usage;
+import fathom.protocol.checkpoint.Checkpoint;
 import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.control.Report;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ public final class SearchCounts {
   private long generated;
   private long generatedInLevel;
   private long frontier;
+  private long movedStates;
+  private long movedBytes;
   private Coverage coverage;
   private Coverage coverageInLevel;
 
@@ -53,12 +57,19 @@ public final class SearchCounts {
       shares[worker] = reports.get(worker).distinct();
       remaining[worker] = reports.get(worker).remaining();
       sent[worker] = reports.get(worker).received();
+      movedStates += shares[worker] - reports.get(worker).keptStates();
+      movedBytes += reports.get(worker).readBytes();
     }
     long retained = reports.stream().mapToLong(Report.Restored::retained).sum();
     return (retained == 0 || retained == candidates())
         && Arrays.stream(shares).sum() == distinct
         && Arrays.stream(remaining).sum() == saved.remaining()
         && candidates() == saved.candidates();
+  }
+
+  /** What the workers have read of the checkpoint that they have just restored. */
+  public Recovery.Moved moved(Checkpoint restored) {
+    return new Recovery.Moved(movedStates, distinct, movedBytes, restored.sections().bytes());
   }
 
   /**

@@ -21,12 +21,7 @@ record Restoration(EpochContext context, LevelScheduler scheduler, boolean hasEd
         context.workers(),
         worker ->
             new Command.Restore(
-                context.epoch(),
-                site,
-                counts.depth(),
-                checkpoint
-                    .sections()
-                    .shareOf(worker, context.workers(), context.shards().owners())),
+                context.epoch(), site, counts.depth(), context.shares().get(worker)),
         Report.Restored.class,
         reports -> {
           boolean isWhole = counts.restored(reports, checkpoint.counts());

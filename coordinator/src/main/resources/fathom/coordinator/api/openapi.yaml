@@ -493,6 +493,16 @@ components:
             properties:
               depth: {$ref: "#/components/schemas/Count"}
               cause: {type: string}
+              moved:
+                description: What the workers read from the store, if some had been in the job before.
+                type: object
+                required: [states, ofStates, bytes, ofBytes]
+                unevaluatedProperties: false
+                properties:
+                  states: {$ref: "#/components/schemas/Count"}
+                  ofStates: {$ref: "#/components/schemas/Count"}
+                  bytes: {$ref: "#/components/schemas/Count"}
+                  ofBytes: {$ref: "#/components/schemas/Count"}
     Load:
       type: object
       required: [name, distinct, generatedPerSecond, memoryBytes, diskBytes]

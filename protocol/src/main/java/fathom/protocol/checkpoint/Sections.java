@@ -1,6 +1,5 @@
 package fathom.protocol.checkpoint;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +12,12 @@ import java.util.TreeMap;
  * and distributes them without knowing what they hold, so a new section needs only a worker's code.
  */
 public record Sections(Map<String, List<SectionPart>> parts) {
+  /** The level that is being expanded, which is work to be shared. */
+  public static final String FRONTIER = "frontier";
+
+  /** The graph of a liveness check. Whoever holds a state's edges sends them to its owner later. */
+  public static final String EDGES = "edges";
+
   /** Unites the workers' sections. A part that several hold is named once, and order is kept. */
   public static Sections union(List<Sections> all) {
     Map<String, Set<SectionPart>> united = new TreeMap<>();
@@ -29,32 +34,9 @@ public record Sections(Map<String, List<SectionPart>> parts) {
     return parts.getOrDefault(section, List.of());
   }
 
-  /** What one of the workers restores, given the owner of each shard. */
-  public Sections shareOf(int worker, int workers, int[] owners) {
-    Map<String, List<SectionPart>> share = new TreeMap<>();
-    parts.forEach(
-        (name, all) -> {
-          List<SectionPart> own = new ArrayList<>();
-          for (int i = 0; i < all.size(); i++) {
-            SectionPart part = all.get(i);
-            if (part.firstShard() == SectionPart.ANY
-                ? (part.worker() == SectionPart.ANY ? i : part.worker()) % workers == worker
-                : owns(worker, part, owners)) {
-              own.add(part);
-            }
-          }
-          share.put(name, own);
-        });
-    return new Sections(share);
-  }
-
-  private static boolean owns(int worker, SectionPart part, int[] owners) {
-    for (int shard = part.firstShard(); shard <= part.lastShard(); shard++) {
-      if (owners[shard] == worker) {
-        return true;
-      }
-    }
-    return false;
+  /** The size of all the parts. */
+  public long bytes() {
+    return parts.values().stream().flatMap(List::stream).mapToLong(SectionPart::bytes).sum();
   }
 
   /** Every file that a part lies in. */

@@ -61,7 +61,9 @@ public sealed interface Command {
   long epoch();
 
   /**
-   * Drops whatever the worker held, and compiles the job's model. Answer: {@link Report.Loaded}.
+   * Ends the worker's last epoch, and compiles the job's model. Unless a {@link Finish} came
+   * between, what the worker has saved or restored is set aside for a {@link Restore}. Any other
+   * command deletes it. Answer: {@link Report.Loaded}.
    *
    * @param worker the receiver's index in the map
    * @param isSecondSearch whether to leave out the reductions that are not proved
@@ -153,8 +155,8 @@ public sealed interface Command {
   record Drain(long epoch, long expected) implements Command {}
 
   /**
-   * Takes this worker's part of a checkpoint, right after {@link Load}. Answer: {@link
-   * Report.Restored}.
+   * Takes this worker's part of a checkpoint, right after {@link Load}. It reads from the store
+   * only what it has not set aside. Answer: {@link Report.Restored}.
    *
    * @param depth that of the checkpoint's frontier
    */

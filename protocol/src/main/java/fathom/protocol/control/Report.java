@@ -114,8 +114,17 @@ public sealed interface Report {
    * @param remaining how many states of its frontier have not been taken yet
    * @param received the candidates of its shards, which count as sent to it
    * @param retained the candidates whose states it retains
+   * @param keptStates the visited states that it had kept from its last epoch, and did not read
+   * @param readBytes how much it has read from the store
    */
-  record Restored(WorkerStatus status, long distinct, long remaining, long received, long retained)
+  record Restored(
+      WorkerStatus status,
+      long distinct,
+      long remaining,
+      long received,
+      long retained,
+      long keptStates,
+      long readBytes)
       implements Report {}
 
   /** All the parts that this worker's state consists of, old and new. */

@@ -10,10 +10,7 @@ import java.util.List;
  * @param owners the worker of each shard; its length is {@code Job.shards}, and nobody writes to it
  */
 public record ShardMap(List<String> addresses, int[] owners) {
-  /**
-   * Gives each worker one range of shards. Whatever their number was before, a worker then needs
-   * the candidates that only a few workers saved.
-   */
+  /** Gives each worker one range of shards. After a change of workers, they are scattered. */
   public static ShardMap even(int shards, List<String> addresses) {
     int[] owners = new int[shards];
     for (int shard = 0; shard < shards; shard++) {

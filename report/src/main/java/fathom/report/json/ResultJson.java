@@ -100,6 +100,7 @@ public final class ResultJson {
       json.writeStartObject();
       json.writeNumberField("depth", recovery.depth());
       json.writeStringField("cause", recovery.cause());
+      moved(recovery.moved());
       json.writeEndObject();
     }
     json.writeEndArray();
@@ -129,6 +130,17 @@ public final class ResultJson {
       json.writeNumberField("collisionChance", report.collisionChance());
     } else if (report.job() != null) {
       json.writeNumberField("seed", report.job().seed());
+    }
+  }
+
+  private void moved(Recovery.@Nullable Moved moved) throws IOException {
+    if (moved != null) {
+      json.writeObjectFieldStart("moved");
+      json.writeNumberField("states", moved.states());
+      json.writeNumberField("ofStates", moved.ofStates());
+      json.writeNumberField("bytes", moved.bytes());
+      json.writeNumberField("ofBytes", moved.ofBytes());
+      json.writeEndObject();
     }
   }
 

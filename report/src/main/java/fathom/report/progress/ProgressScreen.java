@@ -96,7 +96,9 @@ public record ProgressScreen(String title, @Nullable String notice, ProgressSnap
     for (int i = Math.max(0, all.size() - mostRecoveries); i < all.size(); i++) {
       String from =
           now.simulation() == null ? ", from depth " + TextFormat.count(all.get(i).depth()) : "";
-      lines.add("Recovery %s%s: %s".formatted(i + 1, from, all.get(i).cause()));
+      lines.add(
+          "Recovery %s%s: %s%s"
+              .formatted(i + 1, from, all.get(i).cause(), TextFormat.moved(all.get(i))));
     }
     if (notice != null) {
       lines.add(notice);

@@ -51,7 +51,20 @@ public final class TextFormat {
     }
     String place =
         recovery.depth() == 0 ? "the start" : "the checkpoint at depth " + count(recovery.depth());
-    return "from " + place + ": " + line(recovery.cause());
+    return "from " + place + ": " + line(recovery.cause()) + moved(recovery);
+  }
+
+  /** A clause on how much of the checkpoint had to be read; empty if that is not known. */
+  public static String moved(Recovery recovery) {
+    Recovery.Moved moved = recovery.moved();
+    return moved == null
+        ? ""
+        : " (moved %s of %s, and read %s of %s)"
+            .formatted(
+                count(moved.states()),
+                count(moved.ofStates(), "state"),
+                bytes(moved.bytes()),
+                bytes(moved.ofBytes()));
   }
 
   /** Why a file operation failed. Java puts only the path in the commonest messages. */

@@ -69,7 +69,11 @@ class CheckpointFuzzTest {
             .toList();
     var options = new Worker.Options(dir.resolve("worker"), 1, 128 << 20, 16 << 20, false);
     try (var worker = new Worker(options, new NoExchange(), (job, printer) -> model)) {
-      assertThat(restore(worker)).isInstanceOf(Report.Restored.class);
+      assertThat(restore(worker))
+          .isInstanceOfSatisfying(
+              Report.Restored.class,
+              whole ->
+                  assertThat(whole.received()).isEqualTo(saved.checkpoint().counts().candidates()));
       var random = new Random(1);
       for (int round = 0; round < ROUNDS; round++) {
         Extent extent = pick(pick(pick(sections, random), random).extents(), random);
@@ -126,6 +130,8 @@ class CheckpointFuzzTest {
   private Report restore(Worker worker) {
     ShardMap map = ShardMap.even(saved.job().shards(), List.of(new NoExchange().address()));
     Job job = saved.job().withEngine(Engine.current());
+    // Otherwise it would keep what it has read before.
+    worker.handle(new Command.Finish(++epoch));
     worker.handle(new Command.Load(++epoch, job, map, 0, false));
     Checkpoint checkpoint = saved.checkpoint();
     return worker.handle(

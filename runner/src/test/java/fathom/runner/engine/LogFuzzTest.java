@@ -10,6 +10,7 @@ import com.sun.management.ThreadMXBean;
 import fathom.coordinator.Lifecycle;
 import fathom.coordinator.jobs.BatchLog;
 import fathom.coordinator.node.JobDocuments;
+import fathom.coordinator.recovery.Placement;
 import fathom.coordinator.recovery.journal.Journal;
 import fathom.coordinator.recovery.journal.JournalContents;
 import fathom.coordinator.recovery.journal.ResumeRefusedException;
@@ -33,6 +34,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -83,7 +85,7 @@ class LogFuzzTest {
     new Lifecycle(policy, journal, 1, () -> 0).status();
     Checkpoint latest = journal.latest();
     if (latest != null) {
-      latest.sections().shareOf(1, 2, new int[job.shards()]);
+      Placement.NONE.next(Map.of("a", "a:1", "b", "b:2"), job.shards(), latest.sections());
     }
     if (history.result() != null) {
       JobDocuments.endingOf(

@@ -37,7 +37,35 @@ public final class ToyCluster implements WorkerTransport {
   private final List<ExecutorService> threads = new ArrayList<>();
   private final BlockingQueue<JobEvent> events = new LinkedBlockingQueue<>();
 
-  private ToyCluster() {}
+  private final Model model;
+  private final Worker.Options each;
+
+  ToyCluster(Model model, Worker.Options each) {
+    this.model = model;
+    this.each = each;
+  }
+
+  /** Adds a worker, whose name is the number of those before it. */
+  void join(Exchange exchange) {
+    String name = "" + workers.size();
+    exchanges.add(exchange);
+    threads.add(Executors.newSingleThreadExecutor());
+    var options = options(each.threads(), each.heapBudgetBytes(), each.dir().resolve(name));
+    workers.add(new Worker(options, exchange, (loaded, printer) -> model));
+    post(new JobEvent.Joined(name, exchange.address()));
+  }
+
+  /** Ends a worker, and deletes its files. */
+  void kill(int worker) {
+    post(new JobEvent.Lost("" + worker, "worker " + worker + " was killed"));
+    workers.get(worker).close();
+  }
+
+  void close() {
+    threads.forEach(ExecutorService::shutdownNow);
+    workers.forEach(Worker::close);
+    exchanges.forEach(Exchange::close);
+  }
 
   static Result search(Model model, int size, int maxDepth, Path dir) throws Exception {
     var policy = new RunPolicy(RunPolicy.CHECKPOINT_EVERY, null, size, RunPolicy.Use.SCRATCH);
@@ -64,7 +92,7 @@ public final class ToyCluster implements WorkerTransport {
     return search(model, job, policy, options(threads, heapBytes, dir), System::nanoTime);
   }
 
-  private static Worker.Options options(int threads, long heapBytes, Path dir) {
+  static Worker.Options options(int threads, long heapBytes, Path dir) {
     return new Worker.Options(dir, threads, heapBytes, 16 << 20, false);
   }
 
@@ -72,26 +100,15 @@ public final class ToyCluster implements WorkerTransport {
       Model model, Job job, RunPolicy policy, Worker.Options each, LongSupplier clockNanos)
       throws Exception {
     Path dir = each.dir();
-    var team = new ToyCluster();
+    var team = new ToyCluster(model, each);
     int size = policy.minWorkers();
     try (Store store = Stores.at(dir.resolve("checkpoints").toString())) {
       for (int i = 0; i < size; i++) {
-        Exchange exchange =
-            size == 1 ? new NoExchange() : NettyExchange.listen(Endpoint.loopback());
-        team.post(new JobEvent.Joined("" + i, exchange.address()));
-        team.exchanges.add(exchange);
-        team.threads.add(Executors.newSingleThreadExecutor());
-        team.workers.add(
-            new Worker(
-                options(each.threads(), each.heapBudgetBytes(), dir.resolve("" + i)),
-                exchange,
-                (loaded, printer) -> model));
+        team.join(size == 1 ? new NoExchange() : NettyExchange.listen(Endpoint.loopback()));
       }
       return new JobDriver(job, policy, store, team, 1, clockNanos).complete(status -> {});
     } finally {
-      team.threads.forEach(ExecutorService::shutdownNow);
-      team.workers.forEach(Worker::close);
-      team.exchanges.forEach(Exchange::close);
+      team.close();
     }
   }
 

@@ -89,6 +89,8 @@ class FaultSimulationTest {
     long fromCheckpoints = 0;
     long fromKept = 0;
     long loans = 0;
+    long gains = 0;
+    long stays = 0;
     for (long seed = firstSeed; seed <= lastSeed; seed++) {
       var simulation = new FaultSimulation(seed, hasLiveness);
       try {
@@ -97,12 +99,16 @@ class FaultSimulationTest {
         fromSuspects += count(simulation, " Resume ");
         fromKept += count(simulation, " keeps states again");
         loans += count(simulation, " Rebalance ");
+        gains += count(simulation, " gains shards");
+        stays += count(simulation, " stays");
       } catch (AssertionError | RuntimeException e) {
         throw failure(seed, simulation, e);
       }
     }
     System.out.printf(
-        "Seeds %d to %d went on from %d checkpoints.%n", firstSeed, lastSeed, fromCheckpoints);
+        "Seeds %d to %d went on from %d checkpoints. Workers kept shards %d times, and gained others in %d.%n",
+        firstSeed, lastSeed, fromCheckpoints, stays + gains, gains);
+    assertThat(Math.min(gains, stays)).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 20);
     assertThat(fromCheckpoints).isGreaterThanOrEqualTo((lastSeed - firstSeed) / 10);
     assertThat(fromSuspects).isGreaterThanOrEqualTo(hasLiveness ? (lastSeed - firstSeed) / 50 : 0);
     assertThat(Math.min(fromKept, loans))

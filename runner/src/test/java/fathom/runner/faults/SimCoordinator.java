@@ -50,7 +50,7 @@ final class SimCoordinator {
     this.name = name;
     this.world = world;
     clock = world.clock;
-    var store = new SimStore(job.id, job.files, this::mayFailInStore, Runnable::run);
+    var store = new SimStore(job.id, job.files, this::mayFailInStore, this::inBackground);
     var journal = new Journal(store, job.job, () -> name);
     if (scheduler != null) {
       journal.shareEpochs(scheduler.epochs);
@@ -58,6 +58,21 @@ final class SimCoordinator {
     long leastEpoch = scheduler == null ? 1 : scheduler.epochs.least();
     lifecycle = new Lifecycle(job.policy, journal, leastEpoch, clock::nanos);
     clock.after(1, this::tick);
+  }
+
+  /** Old checkpoints are deleted late, while the job goes on. */
+  private void inBackground(Runnable task) {
+    clock.after(
+        clock.random.nextInt(1500),
+        () -> {
+          try {
+            if (!isDead) {
+              task.run();
+            }
+          } catch (Crash crash) {
+            isDead = true;
+          }
+        });
   }
 
   private void mayFailInStore() throws IOException {

@@ -164,8 +164,14 @@ final class SimWorker implements Exchange {
       arrived.remove(PeerMessage.Kind.ANSWER);
     } else if (report instanceof Report.Expanded) {
       arrived.remove(PeerMessage.Kind.STOLEN_WORK);
-    } else if (report instanceof Report.Restored restored && restored.retained() > 0) {
-      world.note(name + " keeps states again");
+    } else if (report instanceof Report.Restored restored) {
+      if (restored.retained() > 0) {
+        world.note(name + " keeps states again");
+      }
+      if (restored.keptStates() > 0) {
+        world.note(
+            name + (restored.keptStates() < restored.distinct() ? " gains shards" : " stays"));
+      }
     }
   }
 

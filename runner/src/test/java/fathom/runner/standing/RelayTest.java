@@ -16,7 +16,10 @@ import fathom.transport.tls.Credentials;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.node.RelayStore;
+import fathom.worker.resource.WorkDirectory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -24,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,8 +64,10 @@ class RelayTest {
     var store = new RelayStore(connection(CertificateRole.WORKER), "/elsewhere/" + id);
     // The job may not have opened its store yet, and would take a file of a real epoch with no log
     // for damage.
-    var files =
-        new CheckpointFiles(store, new CheckpointLocation(store.location(), "log/none"), 0, 0);
+    var site = new CheckpointLocation(store.location(), "log/none");
+    // A worker that has no room to stage its files sends them as it writes.
+    var full = new WorkDirectory(Files.createFile(dir.resolve("no directory")), false);
+    var files = new CheckpointFiles(store, site, 0, 0, full);
 
     ChunkWriter level = new ChunkWriter(files, "level");
     write(level, 0, 2);
@@ -72,7 +78,8 @@ class RelayTest {
     outwaitTimeout();
     level.finish();
 
-    try (ChunkReader in = new ChunkReader(files, extent)) {
+    try (var source = ReadAhead.of(new Downloads(files, 0), Stream.of(extent))) {
+      var in = new ChunkReader(source, extent);
       for (int i = 0; i < ITEMS; i++) {
         assertThat(Arrays.equals(in.nextBytes(), item(i))).as("item %s", i).isTrue();
         if (i == 0) {

@@ -128,7 +128,7 @@ class WireTest {
         new Report.Deduplicated(STATUS, 3, 2, new long[0]),
         new Report.Promoted(STATUS, 5),
         new Report.Rebalanced(STATUS, new long[] {0, 8}),
-        new Report.Restored(STATUS, 5, 4, 3, 0),
+        new Report.Restored(STATUS, 5, 4, 3, 0, 2, 60),
         new Report.Saved(STATUS, SECTIONS),
         new Report.Synced(STATUS, true),
         new Report.Diagnosed(STATUS, witnesses),

@@ -40,6 +40,16 @@ public final class LevelStorage implements AutoCloseable {
     afterDeduplication(0);
   }
 
+  /** Begins another epoch, in which the worker owns these shards. */
+  public LevelStorage reassign(OwnedShards owned) {
+    visited.reassign(owned.numbers());
+    return this;
+  }
+
+  public MemoryBudget budget() {
+    return budget;
+  }
+
   /** Limits the runs, so that they leave the memory that levels of this size need. */
   public void leaveRoomFor(long levelRows, long levelBytes) {
     long recordBytes = levelRows * FingerprintRecords.RANKED * Long.BYTES;

@@ -30,6 +30,11 @@ public final class OwnedShards {
     return numbers;
   }
 
+  /** The index of the shard with a number; negative if it is another worker's. */
+  public int indexOfShard(int number) {
+    return indexes[number];
+  }
+
   public boolean holds(long high) {
     return indexes[map.shardOf(high)] >= 0;
   }

@@ -1,13 +1,14 @@
 package fathom.worker.candidates;
 
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.exchange.PeerMessage;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.SavedLevel;
 import fathom.worker.resource.FailureLatch;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.SearchThreads;
@@ -123,21 +124,37 @@ public final class RetainedStates {
     Saved known = before.depth() == depth ? before : Saved.NONE;
     List<SectionPart> parts = new ArrayList<>(known.parts());
     if (rows() > known.rows()) {
-      var extent = SavedLevel.writeFrom(known.rows(), blocks.blocks(), out, buffer);
+      var extent = blocks.save(known.rows(), out, buffer);
       parts.add(SectionPart.ofWorker(number, rows() - known.rows(), List.of(extent)));
     }
     return new Saved(depth, rows(), parts);
   }
 
-  /** Reads parts. Those of each sender must be in the order in which they were written. */
-  public Saved restore(List<SectionPart> parts, int depth, CheckpointFiles files) {
+  /** The blocks that the store has too, by their extent. */
+  public Map<Extent, List<Block>> savedBlocks() {
+    return blocks.savedBlocks();
+  }
+
+  /**
+   * Takes in parts. Those of each sender must be in the order in which they were written.
+   *
+   * @param kept the {@link #savedBlocks} of the last epoch, which are not read again
+   */
+  public Saved restore(
+      List<SectionPart> parts,
+      int depth,
+      Downloads downloads,
+      Map<Extent, List<Block>> kept,
+      IoBuffer buffer) {
     List<SectionPart> ordered = new ArrayList<>(parts);
     ordered.sort(
         Comparator.comparing(part -> part.worker() == number ? Integer.MAX_VALUE : part.worker()));
     firstRows.clear();
-    for (SectionPart part : ordered) {
-      firstRows.putIfAbsent(part.worker(), rows());
-      blocks.restore(part, files);
+    try (var source = ReadAhead.ofMissing(downloads, ordered, kept.keySet())) {
+      for (SectionPart part : ordered) {
+        firstRows.putIfAbsent(part.worker(), rows());
+        blocks.restore(part, source, kept.get(part.firstExtent()), buffer);
+      }
     }
     firstRows.putIfAbsent(number, rows());
     return new Saved(depth, rows(), parts);

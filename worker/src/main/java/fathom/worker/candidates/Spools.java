@@ -1,8 +1,10 @@
 package fathom.worker.candidates;
 
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
+import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
@@ -11,11 +13,15 @@ import fathom.worker.frontier.Spool;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkerFault;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers blocks and numbers their rows. Each thread that adds has a spool of its own. */
 public final class Spools {
@@ -26,6 +32,11 @@ public final class Spools {
   private final List<PerThread> all = new CopyOnWriteArrayList<>();
   private final AtomicLong rows = new AtomicLong();
   private final AtomicLong blockBytes = new AtomicLong();
+
+  /** The rows of each extent that the blocks have been written to or read from. */
+  private final Map<Extent, Rows> saved = new ConcurrentHashMap<>();
+
+  private record Rows(long first, long end) {}
 
   public Spools(LevelStorage storage) {
     this.storage = storage;
@@ -54,21 +65,53 @@ public final class Spools {
     own.spool.append(block, firstRow, count, place, compresses, own.pool);
   }
 
+  /** Writes the blocks from a row on, in the order of their rows. */
+  public Extent save(long firstRow, ChunkWriter out, IoBuffer buffer) {
+    Extent extent = SavedLevel.writeFrom(firstRow, blocks(), out, buffer);
+    saved.put(extent, new Rows(firstRow, rows()));
+    return extent;
+  }
+
   /**
-   * Adds the blocks of a part that {@link SavedLevel#writeFrom} wrote, and returns their first row.
+   * Adds the blocks of a part that {@link #save} wrote, and returns their first row.
+   *
+   * @param kept the same blocks from the last epoch; null to read them from the source
    */
-  public long restore(SectionPart part, CheckpointFiles files) {
+  public long restore(
+      SectionPart part, ReadAhead source, @Nullable List<Block> kept, IoBuffer buffer) {
     long firstRow = reserve(part.states());
-    try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
-      long row = firstRow;
+    long row = firstRow;
+    if (kept == null) {
+      var in = new ChunkReader(source, part.firstExtent());
       while (in.hasNext()) {
         int blockRows = SavedLevel.readRows(in);
         add(in.nextBytes(), row, blockRows, 0);
         row += blockRows;
       }
       in.require(row - firstRow == part.states(), "a wrong number of states");
+    } else {
+      for (Block block : Block.checked(kept, part)) {
+        add(block.content().read(buffer), row, block.rows(), 0);
+        row += block.rows();
+      }
     }
+    saved.put(part.firstExtent(), new Rows(firstRow, row));
     return firstRow;
+  }
+
+  /** The blocks that the store has too, by their extent and in its order. */
+  public Map<Extent, List<Block>> savedBlocks() {
+    NavigableMap<Long, Block> byRow = new TreeMap<>();
+    if (!saved.isEmpty()) {
+      blocks().stream()
+          .filter(block -> block.rows() > 0)
+          .forEach(block -> byRow.put(block.firstRow(), block));
+    }
+    Map<Extent, List<Block>> byExtent = new HashMap<>();
+    saved.forEach(
+        (extent, range) ->
+            byExtent.put(extent, List.copyOf(byRow.subMap(range.first(), range.end()).values())));
+    return byExtent;
   }
 
   private PerThread newPerThread() {
@@ -102,6 +145,7 @@ public final class Spools {
     for (PerThread own : all) {
       own.spool = storage.newSpool(own.buffer);
     }
+    saved.clear();
     rows.set(0);
     blockBytes.set(0);
     return frontier;
@@ -109,6 +153,7 @@ public final class Spools {
 
   /** Deletes the files. */
   public void drop() {
+    saved.clear();
     for (PerThread own : all) {
       own.spool.drop(own.pool);
     }

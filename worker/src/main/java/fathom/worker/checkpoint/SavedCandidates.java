@@ -4,12 +4,9 @@ import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.candidates.CandidateInbox;
 import fathom.worker.candidates.OwnedShards;
-import fathom.worker.checkpoint.files.CheckpointFiles;
-import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
 import fathom.worker.frontier.Candidates;
 import fathom.worker.frontier.IoBuffer;
-import fathom.worker.frontier.SavedLevel;
 import fathom.worker.records.FingerprintRecords;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,9 +14,10 @@ import java.util.List;
 
 /**
  * The candidates of a level that the store holds. A part has those that one worker received between
- * two checkpoints: an extent of blocks (states or references), and one of records whose rows count
- * from the first block. A block mixes shards, so each worker that now owns one of them reads the
- * part, and takes its own records.
+ * two checkpoints: an extent of blocks (states or references), and for each of its shards one of
+ * records, whose rows count from the first block. A block mixes shards, so each worker that now
+ * owns one of them needs all the blocks. An older part names no shards, and has all its records in
+ * one extent.
  *
  * @param depth the level that they are candidates for
  * @param rows the inbox's rows that the parts hold
@@ -37,22 +35,25 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<SectionPa
     if (inbox.spools().rows() == rows) {
       return this;
     }
-    Extent blocks = SavedLevel.writeFrom(rows, inbox.spools().blocks(), out, buffer);
+    List<Extent> extents = new ArrayList<>(List.of(inbox.spools().save(rows, out, buffer)));
+    List<Integer> numbers = new ArrayList<>();
     int[] shards = owned.numbers();
     int width = inbox.recordWidth();
     var reader = new Candidates.Reader(buffer);
     List<Candidates> lists = inbox.candidates();
-    for (int list = 0; list < lists.size(); list++) {
-      for (int shard = 0; shard < shards.length; shard++) {
+    for (int shard = 0; shard < shards.length; shard++) {
+      for (int list = 0; list < lists.size(); list++) {
         long known = list < counts.size() ? counts.get(list)[shard] : 0;
         lists.get(list).read(shard, known, reader, (page, size) -> write(page, size, width, out));
       }
+      Extent records = out.endExtent();
+      if (records.bytes() > 0) {
+        numbers.add(shards[shard]);
+        extents.add(records);
+      }
     }
     List<SectionPart> all = new ArrayList<>(parts);
-    List<Extent> extents = List.of(blocks, out.endExtent());
-    all.add(
-        new SectionPart(
-            shards[0], shards[shards.length - 1], inbox.spools().rows() - rows, extents));
+    all.add(SectionPart.ofShards(numbers, inbox.spools().rows() - rows, extents));
     return of(inbox, owned, all);
   }
 
@@ -70,30 +71,6 @@ record SavedCandidates(int depth, long rows, List<long[]> counts, List<SectionPa
         if (width == FingerprintRecords.RANKED) {
           room.putLong(page[at + 3]);
         }
-      }
-    }
-  }
-
-  /** Takes this worker's candidates of a part into the inbox. */
-  static void restore(
-      SectionPart part, CheckpointFiles files, CandidateInbox inbox, OwnedShards owned) {
-    long firstRow = inbox.spools().restore(part, files);
-    var records = new FingerprintRecords(inbox.recordWidth());
-    long[] record = new long[records.width()];
-    try (ChunkReader in = new ChunkReader(files, part.extents().get(1))) {
-      for (; in.hasNext(); records.clear()) {
-        int recordBytes = record.length * Long.BYTES;
-        for (int left = in.nextCount(recordBytes); left > 0; left--) {
-          ByteBuffer item = in.next(recordBytes);
-          for (int i = 0; i < record.length; i++) {
-            record[i] = item.getLong();
-          }
-          in.require((record[1] & 0xFFFFFFFFL) < part.states(), "a candidate with no state");
-          if (owned.holds(record[0])) {
-            records.addAll(record, 0, 1);
-          }
-        }
-        inbox.addRecords(records, firstRow, 0);
       }
     }
   }

@@ -1,29 +1,24 @@
 package fathom.worker.checkpoint;
 
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
-import fathom.worker.candidates.CandidateInbox;
-import fathom.worker.candidates.LevelStorage;
-import fathom.worker.candidates.OwnedShards;
-import fathom.worker.candidates.RetainedStates;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.CheckpointWrite;
+import fathom.worker.checkpoint.files.Downloads;
 import fathom.worker.frontier.Frontier;
 import fathom.worker.frontier.IoBuffer;
 import fathom.worker.frontier.SavedLevel;
 import fathom.worker.frontier.SavedLevel.Slice;
-import fathom.worker.frontier.Spool;
-import fathom.worker.liveness.edges.GraphRecorder;
 import fathom.worker.resource.SearchThreads;
-import fathom.worker.visited.MergeBuffers;
-import fathom.worker.visited.VisitedSet;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -33,17 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Saves and restores a worker's part of a checkpoint. It tracks what the store already holds, so a
  * save writes only the rest. The coordinator commits the checkpoint.
  */
-public final class WorkerCheckpointer implements AutoCloseable {
-  private static final String VISITED = "visited";
-  private static final String FRONTIER = "frontier";
-
-  /** The level before the frontier, which is expanded again if the frontier breaks an invariant. */
-  private static final String PREVIOUS = "previous";
-
-  private static final String CANDIDATES = "candidates";
-
-  /** The states that the candidates refer to, if retained. The name is part of the format. */
-  private static final String RETAINED = "kept";
+public final class WorkerCheckpointer {
 
   /** Levels are soon garbage, so they do not share a file with runs. */
   private static final String LEVEL_FILE = "level";
@@ -56,88 +41,87 @@ public final class WorkerCheckpointer implements AutoCloseable {
    */
   private static final int MAX_WRITERS = 8;
 
-  private final CheckpointFiles files;
-  private final LevelStorage storage;
-  private final OwnedShards owned;
-  private final CandidateInbox inbox;
-  private final RetainedStates retained;
-  private final GraphRecorder graph;
+  private final Function<CheckpointLocation, CheckpointFiles> stores;
+  private final WorkerShare share;
   private final SearchThreads threadPool;
   private final IntFunction<IoBuffer> buffers;
 
-  /**
-   * The spools of a restore in progress. If it fails, no frontier owns them, so close drops them.
-   */
-  private final List<Spool> spools = Collections.synchronizedList(new ArrayList<>());
-
-  private Contents durable = new Contents();
+  private @Nullable CheckpointFiles files;
+  private StoredShare durable;
   private @Nullable Written written;
 
-  /** The frontier of a depth, the view of what is left of it, and the frontier before it. */
-  public record Levels(int depth, Frontier previous, Frontier frontier, Frontier untaken) {}
+  /** Where this epoch has saved, or completed a restore; null until it has. */
+  private @Nullable String location;
 
-  /** What the store holds. Parallel tasks fill in different fields of it. */
-  private static final class Contents {
-    /** The parts of each owned shard. */
-    List<List<SectionPart>> runs = List.of();
-
-    /** The slices of frontiers, by depth. */
-    Map<Integer, List<Slice>> levels = Map.of();
-
-    SavedCandidates candidates = SavedCandidates.NONE;
-    RetainedStates.Saved retained = RetainedStates.Saved.NONE;
-    GraphRecorder.Saved graph = GraphRecorder.Saved.NONE;
-  }
+  /** Null once a restore has used it, or the search has begun without one. */
+  private @Nullable KeptLevels kept;
 
   /** A save that counts only once its files are durable. */
-  private record Written(Contents contents, CheckpointWrite write) {}
+  private record Written(StoredShare contents, CheckpointWrite write) {}
 
+  /**
+   * What a restore has made.
+   *
+   * @param keptStates how many of the visited states it did not have to read
+   */
+  public record Restored(Levels levels, long keptStates, long readBytes) {}
+
+  /** Takes over the share and what was kept, until {@link #handOver}. */
   public WorkerCheckpointer(
-      CheckpointFiles files,
-      LevelStorage storage,
-      OwnedShards owned,
-      CandidateInbox inbox,
-      RetainedStates retained,
-      GraphRecorder graph,
+      Function<CheckpointLocation, CheckpointFiles> stores,
+      WorkerShare share,
+      @Nullable KeptLevels kept,
       SearchThreads threadPool,
       IntFunction<IoBuffer> buffers) {
-    this.files = files;
-    this.storage = storage;
-    this.owned = owned;
-    this.inbox = inbox;
-    this.retained = retained;
-    this.graph = graph;
+    this.stores = stores;
+    this.share = share;
+    this.kept = kept;
     this.threadPool = threadPool;
     this.buffers = buffers;
-    durable.runs = Collections.nCopies(owned.numbers().length, List.of());
+    durable = new StoredShare(share.owned().numbers().length);
+  }
+
+  private CheckpointFiles open(CheckpointLocation site) {
+    if (files == null) {
+      files = stores.apply(site);
+    }
+    files.checkShared();
+    return files;
   }
 
   /** Saves the levels. Stolen work that is not expanded yet is saved as more of the frontier. */
-  public Sections save(Levels levels, List<Frontier> stolen) {
+  public Sections save(CheckpointLocation site, Levels levels, List<Frontier> stolen) {
     sync(Long.MAX_VALUE);
-    files.checkShared();
-    var write = new CheckpointWrite(files);
+    var write = new CheckpointWrite(open(site));
+    location = site.location();
     List<IntConsumer> tasks = new ArrayList<>();
-    var next = new Contents();
+    var next = new StoredShare(durable.runs.size());
     int depth = levels.depth();
     tasks.add(
         thread ->
             next.graph =
-                graph.save(
-                    durable.graph, write.of(thread, EDGES_FILE), write.of(thread, LEVEL_FILE)));
+                share
+                    .graph()
+                    .save(
+                        durable.graph, write.of(thread, EDGES_FILE), write.of(thread, LEVEL_FILE)));
     tasks.add(
         thread ->
             next.candidates =
                 durable.candidates.save(
-                    inbox, owned, write.of(thread, LEVEL_FILE), buffers.apply(thread)));
+                    share.inbox(),
+                    share.owned(),
+                    write.of(thread, LEVEL_FILE),
+                    buffers.apply(thread)));
     tasks.add(
         thread ->
             next.retained =
-                retained.save(
-                    durable.retained,
-                    depth + 1,
-                    write.of(thread, LEVEL_FILE),
-                    buffers.apply(thread)));
+                share
+                    .retained()
+                    .save(
+                        durable.retained,
+                        depth + 1,
+                        write.of(thread, LEVEL_FILE),
+                        buffers.apply(thread)));
     boolean isBegun = levels.untaken().states() < levels.frontier().states();
     var previous =
         new LevelSave(durable.levels.get(depth - 1), levels.previous(), null, write, tasks);
@@ -146,14 +130,18 @@ public final class WorkerCheckpointer implements AutoCloseable {
         new LevelSave(durable.levels.get(depth), levels.frontier(), untaken, write, tasks);
     List<LevelSave> pieces = new ArrayList<>(List.of(frontier));
     stolen.forEach(work -> pieces.add(new LevelSave(null, work, null, write, tasks)));
-    next.runs = new ArrayList<>(durable.runs);
+
     for (int index = 0; index < next.runs.size(); index++) {
       int shard = index;
       List<SectionPart> saved = durable.runs.get(shard);
       tasks.add(
           thread ->
               next.runs.set(
-                  shard, storage.visited().save(shard, saved, write.of(thread, VISITED))));
+                  shard,
+                  share
+                      .storage()
+                      .visited()
+                      .save(shard, saved, write.of(thread, StoredShare.VISITED))));
     }
     try {
       threadPool.share(tasks.size(), MAX_WRITERS, (thread, i) -> write.fill(tasks.get(i), thread));
@@ -165,11 +153,12 @@ public final class WorkerCheckpointer implements AutoCloseable {
     next.levels = Map.of(depth - 1, previous.slices(), depth, frontier.slices());
     written = new Written(next, write);
     Map<String, List<SectionPart>> sections = new TreeMap<>(next.graph.sections());
-    sections.put(VISITED, next.runs.stream().flatMap(List::stream).toList());
-    sections.put(PREVIOUS, List.of(previous.parts));
-    sections.put(FRONTIER, pieces.stream().flatMap(piece -> Stream.of(piece.parts)).toList());
-    sections.put(CANDIDATES, next.candidates.parts());
-    sections.put(RETAINED, next.retained.parts());
+    sections.put(StoredShare.VISITED, next.runs.stream().flatMap(List::stream).toList());
+    sections.put(StoredShare.PREVIOUS, List.of(previous.parts));
+    sections.put(
+        Sections.FRONTIER, pieces.stream().flatMap(piece -> Stream.of(piece.parts)).toList());
+    sections.put(StoredShare.CANDIDATES, next.candidates.parts());
+    sections.put(StoredShare.RETAINED, next.retained.parts());
     return new Sections(sections);
   }
 
@@ -188,73 +177,66 @@ public final class WorkerCheckpointer implements AutoCloseable {
     return written == null;
   }
 
-  /** Returns how many states were visited. */
-  public long restoreVisited(Sections share) {
-    files.checkShared();
-    Map<Integer, List<SectionPart>> byShard = new HashMap<>();
-    long states = 0;
-    for (SectionPart part : share.of(VISITED)) {
-      byShard.computeIfAbsent(part.firstShard(), shard -> new ArrayList<>()).add(part);
-      states += part.states();
+  /** Restores the worker's share of a checkpoint whose frontier is at the given depth. */
+  public Restored restore(CheckpointLocation site, Sections sections, int depth) {
+    if (kept != null && !kept.isOf(site)) {
+      dropKept();
     }
-    List<List<SectionPart>> runs = new ArrayList<>();
-    for (int number : owned.numbers()) {
-      runs.add(byShard.getOrDefault(number, List.of()));
+    var downloads = new Downloads(open(site), share.storage().budget().readAheadBytes());
+    var restore = new ShareRestore(share, sections, downloads, threadPool, buffers);
+    long keptStates = restore.restoreVisited();
+    Levels levels = restore.restoreLevels(depth, kept);
+    durable = restore.stored();
+    location = site.location();
+    return new Restored(levels, keptStates, downloads.bytes());
+  }
+
+  /** Deletes what is left of the last epoch. */
+  public void dropKept() {
+    KeptLevels dropped = kept;
+    kept = null;
+    try (dropped) {
+      share.storage().visited().dropSetAside();
     }
-    storage.leaveRoomFor(
-        share.of(FRONTIER).stream().mapToLong(SectionPart::states).sum(),
-        share.of(FRONTIER).stream().mapToLong(part -> part.extents().get(0).bytes()).sum());
-    VisitedSet visited = storage.visited();
-    Map<Integer, MergeBuffers> byThread = new ConcurrentHashMap<>();
-    threadPool.share(
-        runs.size(),
-        (thread, shard) -> {
-          MergeBuffers own =
-              byThread.computeIfAbsent(thread, t -> visited.newBuffers(storage.newLocalPool()));
-          visited.restore(shard, runs.get(shard), files, own);
-        });
-    visited.commit();
-    storage.afterDeduplication(states);
-    durable.runs = runs;
-    return states;
   }
 
-  /** Also takes the candidates of the next level into the inbox, and any edges into their log. */
-  public Levels restoreLevels(Sections share, int depth) {
-    var levels = new SavedLevel.Restored[2];
-    List<SectionPart> candidates = share.of(CANDIDATES);
-
-    threadPool.share(
-        levels.length + 1 + candidates.size(),
-        (thread, i) -> {
-          if (i < levels.length) {
-            levels[i] = restoreLevel(share.of(i == 0 ? PREVIOUS : FRONTIER), thread);
-          } else if (i == levels.length) {
-            durable.retained = retained.restore(share.of(RETAINED), depth + 1, files);
-          } else {
-            SavedCandidates.restore(candidates.get(i - levels.length - 1), files, inbox, owned);
-          }
-        });
-    spools.clear();
-    durable.levels = Map.of(depth - 1, levels[0].slices(), depth, levels[1].slices());
-    durable.candidates = SavedCandidates.of(inbox, owned, candidates);
-    durable.graph = graph.restore(share, files);
-    return new Levels(depth, levels[0].frontier(), levels[1].frontier(), levels[1].untaken());
-  }
-
-  private SavedLevel.Restored restoreLevel(List<SectionPart> parts, int thread) {
-    Spool spool = storage.newSpool(buffers.apply(thread));
-    spools.add(spool);
-    return SavedLevel.restore(parts, files, spool, storage.newLocalPool());
-  }
-
-  @Override
-  public void close() {
-    try (files) {
-      spools.forEach(spool -> spool.drop(storage.newLocalPool()));
+  /**
+   * Ends the epoch, and deletes all that the next one cannot use. No thread may be using the share.
+   *
+   * @return null if the worker has had nothing to do with a checkpoint, and so keeps nothing
+   */
+  public @Nullable KeptShare handOver(Levels levels) {
+    Map<Extent, SavedLevel.Kept> slices = new HashMap<>();
+    addSlices(levels.previous(), levels.depth() - 1, slices);
+    addSlices(levels.frontier(), levels.depth(), slices);
+    var own =
+        new KeptLevels(
+            Objects.requireNonNullElse(location, ""),
+            share,
+            List.of(levels.previous(), levels.frontier()),
+            slices);
+    try (CheckpointFiles unused = files) {
       if (written != null) {
         written.write().giveUp();
       }
+    }
+    if (location != null) {
+      dropKept();
+      share.graph().stopChecking();
+      return new KeptShare(share.storage(), own);
+    }
+    // A restore that did not end has left its levels incomplete, but each of its runs is whole.
+    if (kept == null && files == null) {
+      new KeptShare(share.storage(), own).close();
+      return null;
+    }
+    own.close();
+    return new KeptShare(share.storage(), kept);
+  }
+
+  private void addSlices(Frontier level, int depth, Map<Extent, SavedLevel.Kept> slices) {
+    for (Slice slice : durable.levels.getOrDefault(depth, List.of())) {
+      slices.put(Objects.requireNonNull(slice.saved()), new SavedLevel.Kept(level, slice));
     }
   }
 

@@ -1,11 +1,13 @@
 package fathom.worker.frontier;
 
+import fathom.protocol.checkpoint.SectionPart;
 import fathom.worker.resource.Lz4;
 import fathom.worker.resource.PagePool;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A batch of encoded states, as an explorer sealed it. A <em>row</em> is a state's position among
@@ -16,6 +18,17 @@ import java.util.Arrays;
  *     by this
  */
 public record Block(long firstRow, int rows, float place, Content content) {
+  /** Returns blocks that stand in for a part of a checkpoint, if they have all its rows. */
+  public static List<Block> checked(List<Block> kept, SectionPart part) {
+    long rows = kept.stream().mapToLong(Block::rows).sum();
+    if (rows != part.states()) {
+      throw new IllegalStateException(
+          "%d states were kept of %s, which has %d"
+              .formatted(rows, part.firstExtent(), part.states()));
+    }
+    return kept;
+  }
+
   /** Where a block's bytes are kept. */
   public sealed interface Content {
     /** Returns the bytes, which nobody may change. */

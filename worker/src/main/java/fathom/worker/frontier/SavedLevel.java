@@ -3,14 +3,18 @@ package fathom.worker.frontier;
 import fathom.model.Explorer;
 import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.resource.PagePool;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,9 @@ public final class SavedLevel {
 
   /** A frontier that was read, the view of what is left of it, and where its blocks came from. */
   public record Restored(Frontier frontier, Frontier untaken, List<Slice> slices) {}
+
+  /** A saved slice of a frontier from the last epoch, which need not be read from the store. */
+  public record Kept(Frontier level, Slice slice) {}
 
   /** Cuts a frontier that is not in the store. */
   public static List<Slice> cut(Frontier frontier) {
@@ -96,9 +103,8 @@ public final class SavedLevel {
 
   private static void writeBits(Frontier frontier, Block block, ChunkWriter out) {
     ByteBuffer room = out.room(Frontier.wordsOf(block.rows()) * Long.BYTES);
-    long end = block.firstRow() + block.rows();
-    for (long row = block.firstRow(); row < end; row += Long.SIZE) {
-      room.putLong(frontier.bits(row, end));
+    for (long word : bitsOf(frontier, block)) {
+      room.putLong(word);
     }
   }
 
@@ -112,37 +118,68 @@ public final class SavedLevel {
     return words;
   }
 
-  /** Makes one frontier of some parts, in a spool that it takes over. */
+  private static long[] bitsOf(Frontier level, Block block) {
+    long[] words = new long[Frontier.wordsOf(block.rows())];
+    long end = block.firstRow() + block.rows();
+    Arrays.setAll(words, word -> level.bits(block.firstRow() + (long) word * Long.SIZE, end));
+    return words;
+  }
+
+  /**
+   * Makes one frontier of some parts, in a spool that it takes over.
+   *
+   * @param buffer for reading what is kept, so not the spool's own
+   */
   public static Restored restore(
-      List<SectionPart> parts, CheckpointFiles files, Spool spool, PagePool.Local pool) {
+      List<SectionPart> parts,
+      Downloads downloads,
+      Map<Extent, Kept> kept,
+      Spool spool,
+      PagePool.Local pool,
+      IoBuffer buffer) {
     List<long[]> live = new ArrayList<>();
     List<Slice> slices = new ArrayList<>();
+    List<long[]> left = new ArrayList<>();
     long rows = 0;
-    for (SectionPart part : parts) {
-      int first = live.size();
-      try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
-        while (in.hasNext()) {
-          int blockRows = readRows(in);
-          spool.append(in.nextBytes(), rows, blockRows, 0, false, pool);
-          live.add(readBits(blockRows, in));
-          rows += blockRows;
+    Stream<Extent> missing =
+        parts.stream()
+            .flatMap(part -> part.extents().stream())
+            .filter(extent -> !kept.containsKey(extent));
+    try (var source = ReadAhead.of(downloads, missing)) {
+      for (SectionPart part : parts) {
+        List<Integer> sizes = new ArrayList<>();
+        Kept held = kept.get(part.firstExtent());
+        if (held == null) {
+          for (var in = new ChunkReader(source, part.firstExtent()); in.hasNext(); ) {
+            int blockRows = readRows(in);
+            spool.append(in.nextBytes(), rows, blockRows, 0, false, pool);
+            live.add(readBits(blockRows, in));
+            sizes.add(blockRows);
+            rows += blockRows;
+          }
+        } else {
+          List<Block> blocks =
+              held.level().blocks().subList(held.slice().from(), held.slice().to());
+          for (Block block : Block.checked(blocks, part)) {
+            spool.append(block.content().read(buffer), rows, block.rows(), 0, false, pool);
+            live.add(bitsOf(held.level(), block));
+            sizes.add(block.rows());
+            rows += block.rows();
+          }
+        }
+        slices.add(new Slice(left.size(), live.size(), part.firstExtent()));
+        if (part.extents().size() > 1) {
+          var in = new ChunkReader(source, part.extents().get(1));
+          sizes.forEach(blockRows -> left.add(readBits(blockRows, in)));
+        } else {
+          left.addAll(live.subList(left.size(), live.size()));
         }
       }
-      slices.add(new Slice(first, live.size(), part.extents().get(0)));
     }
     var frontier = new Frontier(List.of(spool), rows);
     markAll(frontier, live);
-    for (int i = 0; i < parts.size(); i++) {
-      if (parts.get(i).extents().size() > 1) {
-        try (ChunkReader in = new ChunkReader(files, parts.get(i).extents().get(1))) {
-          for (int block = slices.get(i).from(); block < slices.get(i).to(); block++) {
-            live.set(block, readBits(frontier.blocks().get(block).rows(), in));
-          }
-        }
-      }
-    }
     Frontier untaken = frontier.blank();
-    markAll(untaken, live);
+    markAll(untaken, left);
     return new Restored(frontier, untaken, slices);
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import fathom.model.Liveness.Pattern;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.liveness.CycleTask;
-import fathom.worker.checkpoint.files.CheckpointFiles;
+import fathom.worker.checkpoint.files.Downloads;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.PairMasks;
 import fathom.worker.liveness.graph.ProductGraph;
@@ -57,13 +57,13 @@ final class CycleCheck implements AutoCloseable {
     return product == null ? 0 : product.takeEdgeCount();
   }
 
-  void load(int pattern, List<SectionPart> parts, CheckpointFiles files) {
+  void load(int pattern, List<SectionPart> parts, Downloads downloads) {
     if (saved == null) {
       saved =
           new SavedSccCandidates(graph, PairMasks.wordsFor(patterns.get(pattern).pairs().size()));
     }
     for (SectionPart part : parts) {
-      saved.load(part, files, requireNonNull(stateIndex));
+      saved.load(part, downloads, requireNonNull(stateIndex));
     }
   }
 

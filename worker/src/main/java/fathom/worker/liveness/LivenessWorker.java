@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import fathom.model.Liveness;
 import fathom.protocol.WorkerStatus;
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
 import fathom.protocol.control.Command;
@@ -11,8 +12,8 @@ import fathom.protocol.control.Report;
 import fathom.protocol.control.ShardMap;
 import fathom.protocol.liveness.CycleTask;
 import fathom.protocol.liveness.TaskResult;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.PeerMessage;
 import fathom.worker.frontier.Block;
@@ -25,6 +26,7 @@ import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.liveness.graph.PairMasks;
 import fathom.worker.resource.SearchThreads;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,7 @@ public final class LivenessWorker implements GraphRecorder {
   private @Nullable PhaseRunner runner;
 
   /** The store that this worker was restored from, whose saved SCC candidates it reads later. */
-  private @Nullable CheckpointFiles files;
+  private @Nullable Downloads downloads;
 
   private List<SectionPart> storedCandidates = List.of();
 
@@ -145,13 +147,21 @@ public final class LivenessWorker implements GraphRecorder {
     } else if (task instanceof CycleTask.Release) {
       release();
     } else if (task instanceof CycleTask.LoadSaved load) {
-      requireNonNull(check).load(load.pattern(), storedCandidates, requireNonNull(files));
+      requireNonNull(check).load(load.pattern(), storedCandidates, requireNonNull(downloads));
     } else {
       if (task instanceof CycleTask.Reach || task instanceof CycleTask.Resume) {
         storedCandidates = List.of();
       }
       requireNonNull(check).begin(task);
     }
+  }
+
+  @Override
+  public void stopChecking() {
+    // Through the links, these would keep the whole search of the ended epoch in memory.
+    outbox = null;
+    runner = null;
+    release();
   }
 
   private void release() {
@@ -181,10 +191,15 @@ public final class LivenessWorker implements GraphRecorder {
   }
 
   @Override
-  public Saved restore(Sections share, CheckpointFiles from) {
-    files = from;
+  public Saved restore(Sections share, Downloads from, Map<Extent, List<EdgeLog.Logged>> kept) {
+    downloads = from;
     storedCandidates = share.of(Saved.SCC_CANDIDATES);
-    return new Saved(log.restore(share.of(Saved.EDGES), from), storedCandidates, null);
+    return new Saved(log.restore(share.of(Sections.EDGES), from, kept), storedCandidates, null);
+  }
+
+  @Override
+  public Map<Extent, List<EdgeLog.Logged>> savedEdges() {
+    return log.savedBlocks();
   }
 
   @Override

@@ -3,15 +3,18 @@ package fathom.worker.liveness;
 import fathom.model.Liveness;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.control.ShardMap;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.liveness.graph.BehaviourGraph;
 import fathom.worker.liveness.graph.ProductGraph;
 import fathom.worker.liveness.paged.LongArray;
 import fathom.worker.liveness.paged.LongSet;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * SCC candidates in a checkpoint, in a form that any number of workers can read. An item is a
@@ -37,13 +40,11 @@ final class SavedSccCandidates {
     ProductGraph product = candidates.product;
     LongSet members = candidates.members;
     long[] allowed = new long[product.moves.words];
-    int firstShard = Integer.MAX_VALUE;
-    int lastShard = 0;
+    var held = new BitSet();
     for (long index = members.next(0); index >= 0; index = members.next(index + 1)) {
       long high = product.graph.high(product.stateAt(index));
       long record = candidates.find(index);
-      firstShard = Math.min(firstShard, shards.shardOf(high));
-      lastShard = Math.max(lastShard, shards.shardOf(high));
+      held.set(shards.shardOf(high));
       ByteBuffer item = out.room((3 + allowed.length) * Long.BYTES);
       item.putLong(high).putInt(product.graph.low(product.stateAt(index)));
       item.putInt(product.automatonStateAt(index)).putLong(candidates.group(record));
@@ -54,12 +55,14 @@ final class SavedSccCandidates {
     return candidates.size() == 0
         ? List.of()
         : List.of(
-            new SectionPart(firstShard, lastShard, candidates.size(), List.of(out.endExtent())));
+            SectionPart.ofShards(
+                held.stream().boxed().toList(), candidates.size(), List.of(out.endExtent())));
   }
 
   /** Loads those of a part's candidates that are this worker's and in the index's piece. */
-  void load(SectionPart part, CheckpointFiles files, StateIndex stateIndex) {
-    try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
+  void load(SectionPart part, Downloads downloads, StateIndex stateIndex) {
+    try (var source = ReadAhead.of(downloads, Stream.of(part.firstExtent()))) {
+      var in = new ChunkReader(source, part.firstExtent());
       while (in.hasNext()) {
         ByteBuffer item = in.next((3L + words) * Long.BYTES);
         long high = item.getLong();

@@ -48,6 +48,11 @@ public final class RelayStore implements Store {
   }
 
   @Override
+  public boolean isRelayed() {
+    return true;
+  }
+
+  @Override
   public Upload upload(String name) throws IOException {
     HttpURLConnection request = connection.prepare("PUT", pathOf(name));
     request.setRequestProperty("Content-Type", "application/octet-stream");

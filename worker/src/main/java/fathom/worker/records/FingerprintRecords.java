@@ -15,6 +15,8 @@ public final class FingerprintRecords {
   /** The longs of a record with a rank. */
   public static final int RANKED = 4;
 
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
   private final int width;
   private long[] data = new long[0];
   private int size;
@@ -81,6 +83,23 @@ public final class FingerprintRecords {
       System.arraycopy(data, from * width, data, (from - i - 1) * width, (end - from) * width);
     }
     size -= count;
+  }
+
+  /**
+   * A hash of the fingerprints and their parents, in which their order does not count. The digests
+   * of two lists add up to that of both. Checkpoints hold these values.
+   */
+  public long digest() {
+    long sum = 0;
+    for (int i = 0; i < size; i++) {
+      sum += mix(mix(high(i) + low(i) * MULTIPLIER) + parent(i));
+    }
+    return sum;
+  }
+
+  private static long mix(long value) {
+    long product = (value ^ value >>> 32) * MULTIPLIER;
+    return product ^ product >>> 29;
   }
 
   public long high(int index) {

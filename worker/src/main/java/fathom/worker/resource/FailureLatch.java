@@ -10,12 +10,24 @@ public final class FailureLatch {
   private static final long TIMEOUT_SECONDS = 300;
 
   private volatile @Nullable Throwable failure;
+  private volatile boolean hasOwnFault;
 
   /** Records a failure, unless an earlier one is known. */
   public synchronized void raise(Throwable cause) {
+    hasOwnFault |=
+        !(cause instanceof WorkerFault fault
+            && (fault.kind() == FaultKind.PEER || fault.kind() == FaultKind.STORE));
     if (failure == null) {
       failure = cause;
     }
+  }
+
+  /**
+   * Whether any failure, the first or a later one, was not that of a peer or the store. Such a one
+   * can come in the middle of a change, so nothing that the worker holds can be trusted after it.
+   */
+  public boolean hasOwnFault() {
+    return hasOwnFault;
   }
 
   public boolean isRaised() {

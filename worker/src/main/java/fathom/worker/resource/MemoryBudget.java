@@ -30,6 +30,11 @@ public record MemoryBudget(int threads, long usableBytes, long nativeBytes) {
     return perThread(20, 1024 * MB);
   }
 
+  /** For each thread's downloads in a restore, which is over before its explorer is made. */
+  public long readAheadBytes() {
+    return explorerBytes();
+  }
+
   /** For each thread's cache of recent fingerprints. */
   public long cacheBytes() {
     return perThread(3, 16 * MB);

@@ -12,7 +12,10 @@ import fathom.worker.candidates.CandidateInbox;
 import fathom.worker.candidates.LevelStorage;
 import fathom.worker.candidates.OwnedShards;
 import fathom.worker.candidates.RetainedStates;
+import fathom.worker.checkpoint.KeptShare;
+import fathom.worker.checkpoint.Levels;
 import fathom.worker.checkpoint.WorkerCheckpointer;
+import fathom.worker.checkpoint.WorkerShare;
 import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.exchange.Exchange;
 import fathom.worker.exchange.PeerMessage;
@@ -46,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * #deduplicate} turns the candidates into a frontier, and {@link #expand} turns that frontier into
  * the next level's candidates.
  */
-public final class SearchWorker implements AutoCloseable {
+public final class SearchWorker {
   // How many candidates are worth one more thread in deduplication.
   private static final int CANDIDATES_PER_THREAD = 2048;
   private static final int SPILLED_CANDIDATES_PER_THREAD = 8;
@@ -56,8 +59,7 @@ public final class SearchWorker implements AutoCloseable {
 
   private final Model model;
   private final ShardMap shards;
-  private final Function<String, Store> stores;
-  private final long epoch;
+
   private final int self;
   private final int maxDepth;
   private final int recordWidth;
@@ -75,6 +77,7 @@ public final class SearchWorker implements AutoCloseable {
   private final NarrowLevels narrowLevels;
   private final ThreadTools[] perThread;
   private final GraphRecorder graph;
+  private final WorkerCheckpointer checkpointer;
   private final Exchange.Links links;
 
   private Frontier previous = new Frontier(List.of(), 0);
@@ -83,25 +86,25 @@ public final class SearchWorker implements AutoCloseable {
   /** The frontier, less the states that were expanded before the checkpoint that it came from. */
   private Frontier untaken = frontier;
 
-  private @Nullable WorkerCheckpointer checkpointer;
+  private boolean hasBegun;
 
   private Expander.Rules rules;
   private int frontierDepth;
 
   private long visitedStates;
 
-  /** Takes ownership of {@code graph}. */
+  /** Takes ownership of {@code graph}, and of what is kept from the last epoch, if anything. */
   public SearchWorker(
       Command.Load load,
       Model model,
       MemoryBudget budget,
       GraphRecorder graph,
+      @Nullable KeptShare kept,
       WorkDirectory directory,
       Exchange exchange,
       Function<String, Store> stores,
       FailureLatch failures) {
-    this.stores = stores;
-    epoch = load.epoch();
+
     this.model = model;
     this.budget = budget;
     this.graph = graph;
@@ -112,7 +115,8 @@ public final class SearchWorker implements AutoCloseable {
     rules = new Expander.Rules(load.job().sources().requests().keepGoing() != null, Set.of());
     recordWidth = model.isReduced() ? FingerprintRecords.RANKED : FingerprintRecords.PLAIN;
     owned = new OwnedShards(shards, self);
-    storage = new LevelStorage(budget, directory, owned);
+    storage =
+        kept == null ? new LevelStorage(budget, directory, owned) : kept.storage().reassign(owned);
     pool = storage.newLocalPool();
     inbox = new CandidateInbox(storage, owned, recordWidth, shards.workers());
     retained = new RetainedStates(self, storage);
@@ -132,6 +136,15 @@ public final class SearchWorker implements AutoCloseable {
     rebalancer =
         new RebalanceSender(self, shards.workers(), threadPool, this::buffer, this::deliver);
     narrowLevels = new NarrowLevels(context, storage, owned, inbox, budget.sortBytes());
+    checkpointer =
+        new WorkerCheckpointer(
+            site ->
+                new CheckpointFiles(
+                    stores.apply(site.location()), site, load.epoch(), self, directory),
+            new WorkerShare(storage, owned, inbox, retained, graph),
+            kept == null ? null : kept.levels(),
+            threadPool,
+            this::buffer);
     links =
         exchange.join(
             new Exchange.Peers(
@@ -151,6 +164,10 @@ public final class SearchWorker implements AutoCloseable {
    */
   public Report answer(Command command, Supplier<WorkerStatus> status) {
     long startNanos = threadPool.nanos(0);
+    if (!hasBegun && !(command instanceof Command.Restore)) {
+      checkpointer.dropKept();
+    }
+    hasBegun = true;
     if (command instanceof Command.Expand expand) {
       return expanded(expand(expand), startNanos, status.get());
     } else if (command instanceof Command.Deduplicate deduplicate) {
@@ -167,7 +184,7 @@ public final class SearchWorker implements AutoCloseable {
     } else if (command instanceof Command.Seed seed) {
       SeedPass pass = SeedPass.run(context, self, seed.scope());
       links.flush();
-      Report.Expanded routed = expanded(pass.counts(), startNanos, WorkerStatus.of(epoch));
+      Report.Expanded routed = expanded(pass.counts(), startNanos, WorkerStatus.of(seed.epoch()));
       return new Report.Seeded(status.get(), routed, pass.isComplete(), pass.division());
     } else if (command instanceof Command.Diagnose diagnose) {
       ExpansionCounts found = diagnose(diagnose.depth());
@@ -184,12 +201,10 @@ public final class SearchWorker implements AutoCloseable {
       Sections sections = save(save.site(), save.depth());
       return new Report.Saved(status.get(), sections);
     } else if (command instanceof Command.Sync sync) {
-      boolean isDurable = checkpointer != null && checkpointer.sync(sync.waitMillis());
+      boolean isDurable = checkpointer.sync(sync.waitMillis());
       return new Report.Synced(status.get(), isDurable);
     } else if (command instanceof Command.Restore restore) {
-      restore(restore);
-      return new Report.Restored(
-          status.get(), visitedStates, pending.states(), inbox.await(0, failures), retained.rows());
+      return restore(restore, status);
     }
     throw new WorkerFault("the worker does not know " + command.getClass().getSimpleName());
   }
@@ -364,31 +379,29 @@ public final class SearchWorker implements AutoCloseable {
     // The last depth is only checked, and a deeper run must still expand all of it.
     boolean isLast = frontierDepth >= maxDepth;
     var levels =
-        new WorkerCheckpointer.Levels(
-            frontierDepth, previous, frontier, isLast ? untaken : pending.ownRest());
-    return checkpointer(site).save(levels, isLast ? List.of() : pending.stolenRests());
+        new Levels(frontierDepth, previous, frontier, isLast ? untaken : pending.ownRest());
+    return checkpointer.save(site, levels, isLast ? List.of() : pending.stolenRests());
   }
 
-  private void restore(Command.Restore command) {
+  private Report restore(Command.Restore command, Supplier<WorkerStatus> status) {
     requireDepth(inbox.depth() == 1, command.depth());
     catchUp(command.depth());
-    WorkerCheckpointer from = checkpointer(command.site());
-    visitedStates = from.restoreVisited(command.sections());
-    WorkerCheckpointer.Levels levels = from.restoreLevels(command.sections(), command.depth());
-    previous = levels.previous();
-    frontier = levels.frontier();
-    untaken = levels.untaken();
+    var restored = checkpointer.restore(command.site(), command.sections(), command.depth());
+    visitedStates = storage.visited().states();
+    previous = restored.levels().previous();
+    frontier = restored.levels().frontier();
+    untaken = restored.levels().untaken();
     pending.start(untaken, untaken.states());
-  }
-
-  private WorkerCheckpointer checkpointer(CheckpointLocation site) {
-    if (checkpointer == null) {
-      var files = new CheckpointFiles(stores.apply(site.location()), site, epoch, self);
-      checkpointer =
-          new WorkerCheckpointer(
-              files, storage, owned, inbox, retained, graph, threadPool, this::buffer);
-    }
-    return checkpointer;
+    checkpointer.dropKept();
+    long received = inbox.await(0, failures);
+    return new Report.Restored(
+        status.get(),
+        visitedStates,
+        pending.states(),
+        received,
+        retained.rows(),
+        restored.keptStates(),
+        restored.readBytes());
   }
 
   /** At most so many ancestors, up to and including the first that another worker owns. */
@@ -444,23 +457,13 @@ public final class SearchWorker implements AutoCloseable {
     }
   }
 
-  /** Stops taking candidates, and deletes the job's files. */
-  @Override
-  public void close() {
+  /** Stops taking candidates, and returns what the next epoch may use. The rest is deleted. */
+  public @Nullable KeptShare end() {
     links.close();
     threadPool.close();
     context.clock().close();
-    if (checkpointer != null) {
-      checkpointer.close();
-    }
-    try (storage;
-        graph) {
-      inbox.drop();
-      retained.drop();
-      pending.drop();
-      previous.drop(pool);
-      frontier.drop(pool);
-    }
+    pending.drop();
+    return checkpointer.handOver(new Levels(frontierDepth, previous, frontier, untaken));
   }
 
   /** One thread's tools, made on that thread when it first needs them. */

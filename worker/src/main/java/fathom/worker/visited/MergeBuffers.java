@@ -16,6 +16,7 @@ import fathom.worker.visited.stored.RunWriter;
 import fathom.worker.visited.stored.StoredRun;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,7 @@ public final class MergeBuffers {
     FingerprintBuckets buckets = RunMerger.bucketsOf(span);
     RunKeys keys = new RunKeys(shard, store.newRunId(), store.limits().segmentBuckets());
     StoredRun merged =
-        new StoredRun(store, keys, span, buckets, new BloomFilter(span, filterBytes));
+        new StoredRun(store, keys, span, buckets, new BloomFilter(span, filterBytes), 0);
     List<RunKeys> replaced = new ArrayList<>();
     for (MergeSource run : runs) {
       if (run instanceof StoredRun stored) {
@@ -79,14 +80,22 @@ public final class MergeBuffers {
       }
     }
     RunWriter writer = new RunWriter(merged);
+    var digest = new AtomicLong();
     try {
-      merger.merge(runs, buckets, pool, writer::append);
+      merger.merge(
+          runs,
+          buckets,
+          pool,
+          bucket -> {
+            digest.addAndGet(bucket.digest());
+            writer.append(bucket);
+          });
       committer.get().submit(writer, replaced);
     } catch (RuntimeException | Error e) {
       writer.close();
       throw e;
     }
-    return merged;
+    return merged.withDigest(digest.get());
   }
 
   PagePool.Local pool() {

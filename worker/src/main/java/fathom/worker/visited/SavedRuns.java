@@ -1,9 +1,9 @@
 package fathom.worker.visited;
 
 import fathom.protocol.checkpoint.SectionPart;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.visited.run.MemoryRun;
@@ -56,16 +56,17 @@ final class SavedRuns {
       if (startsAlike && partEnd == runEnd && next - first <= MAX_PARTS) {
         parts.addAll(saved.subList(first, next));
       } else {
-        write(run, out);
-        int number = shard.number();
-        parts.add(new SectionPart(number, number, run.span().states(), List.of(out.endExtent())));
+        long digest = write(run, out);
+        parts.add(SectionPart.ofRun(shard.number(), run.span().states(), out.endExtent(), digest));
       }
     }
     shard.markSaved();
     return parts;
   }
 
-  private static void write(SortedRun run, ChunkWriter out) {
+  /** Returns the digest of what it has written. */
+  private static long write(SortedRun run, ChunkWriter out) {
+    long digest = 0;
     RunSpan span = run.span();
     out.room(3 * Long.BYTES).putLong(span.states()).putLong(span.first()).putLong(span.last());
     var group = new FingerprintRecords(FingerprintRecords.PLAIN);
@@ -73,8 +74,10 @@ final class SavedRuns {
       for (; reader.next(group); group.clear()) {
         ByteBuffer room = out.room(Integer.BYTES + group.size() * STATE_BYTES).putInt(group.size());
         room.position(encode(group.data(), group.size(), room.array(), room.position()));
+        digest += group.digest();
       }
     }
+    return digest;
   }
 
   private static int encode(long[] records, int states, byte[] into, int from) {
@@ -101,59 +104,111 @@ final class SavedRuns {
     return at;
   }
 
-  /** Puts the newest parts in memory, as far as they fit, and the others on disk. */
-  static void restore(
-      VisitedShard shard,
-      List<SectionPart> parts,
-      long memoryLimitBytes,
-      long filterLimitBytes,
-      CheckpointFiles files,
-      MergeBuffers buffers) {
-    int stored = parts.size();
-    for (long bytes = 0; stored > 0; stored--) {
-      bytes += MemoryRun.bytesOf(parts.get(stored - 1).states());
-      if (bytes > memoryLimitBytes) {
+  /**
+   * Cuts a shard from an earlier epoch back to what a checkpoint holds, and returns how many of the
+   * checkpoint's parts it then has. A run stays only if it has exactly the states of the next
+   * parts, by their number and their digest. The first that does not goes, and so do all newer
+   * ones: it has states from after the checkpoint, or from a search that was rolled back.
+   */
+  static int match(VisitedShard shard, List<SectionPart> parts) {
+    int keptRuns = 0;
+    int keptParts = 0;
+    for (SortedRun run : shard.runs()) {
+      long states = 0;
+      long digest = 0;
+      int end = keptParts;
+      for (; end < parts.size() && states < run.span().states(); end++) {
+        Long known = parts.get(end).digest();
+        if (known == null) {
+          break;
+        }
+        states += parts.get(end).states();
+        digest += known;
+      }
+      if (states != run.span().states() || digest != run.digest()) {
         break;
       }
+      keptRuns++;
+      keptParts = end;
     }
-    double storedStates = parts.subList(0, stored).stream().mapToDouble(SectionPart::states).sum();
+    shard.truncate(keptRuns);
+    shard.markSaved();
+    return keptParts;
+  }
+
+  /** How much memory the parts would take as runs. */
+  static long memoryBytesOf(List<SectionPart> parts) {
+    return parts.stream().mapToLong(part -> MemoryRun.bytesOf(part.states())).sum();
+  }
+
+  /** The newest parts go to memory, as far as they fit. Returns how many go to disk. */
+  private static int storedCount(List<SectionPart> parts, long roomBytes) {
+    int stored = 0;
+    while (stored < parts.size()
+        && memoryBytesOf(parts.subList(stored, parts.size())) > roomBytes) {
+      stored++;
+    }
+    return stored;
+  }
+
+  /** The parts that make each run of a restore, and so are read side by side. */
+  static List<List<SectionPart>> groups(List<SectionPart> parts, long roomBytes) {
+    int stored = storedCount(parts, roomBytes);
+    List<List<SectionPart>> groups = new ArrayList<>();
     for (int from = 0; from < stored; from += MERGED_PARTS) {
-      List<Opened> inputs = new ArrayList<>();
-      try {
-        for (SectionPart part : parts.subList(from, Math.min(stored, from + MERGED_PARTS))) {
-          inputs.add(new Opened(part, files));
-        }
-        shard.appendStored(inputs, filterLimitBytes / storedStates, buffers);
-      } finally {
-        inputs.forEach(Opened::close);
-      }
+      groups.add(parts.subList(from, Math.min(stored, from + MERGED_PARTS)));
     }
-    for (SectionPart part : parts.subList(stored, parts.size())) {
-      try (var input = new Opened(part, files)) {
-        shard.append(buffers.mergeInMemory(List.of(input)));
+    parts.subList(stored, parts.size()).forEach(part -> groups.add(List.of(part)));
+    return groups;
+  }
+
+  /** Adds the parts to the shard's runs, and returns them with the digests that older ones lack. */
+  static List<SectionPart> restore(
+      VisitedShard shard,
+      List<SectionPart> parts,
+      long roomBytes,
+      long filterLimitBytes,
+      ReadAhead source,
+      MergeBuffers buffers) {
+    int stored = storedCount(parts, roomBytes);
+    double storedStates =
+        (double) shard.states()
+            + parts.subList(0, stored).stream().mapToDouble(SectionPart::states).sum();
+    List<SectionPart> restored = new ArrayList<>();
+    for (List<SectionPart> group : groups(parts, roomBytes)) {
+      List<Opened> inputs = group.stream().map(part -> new Opened(part, source)).toList();
+      if (restored.size() < stored) {
+        shard.appendStored(inputs, filterLimitBytes / storedStates, buffers);
+      } else {
+        shard.append(buffers.mergeInMemory(inputs));
       }
+      inputs.forEach(input -> restored.add(input.withDigest()));
     }
     shard.markSaved();
+    return restored;
   }
 
   /** A part that is being read. */
   private static final class Opened implements MergeSource, MergeSource.Reader {
+    private final SectionPart part;
     private final ChunkReader in;
     private final RunSpan span;
     private long statesRead;
     private long lastHigh;
+    private long digest;
 
-    Opened(SectionPart part, CheckpointFiles files) {
-      in = new ChunkReader(files, part.extents().get(0));
-      try {
-        ByteBuffer item = in.next(3 * Long.BYTES);
-        span = new RunSpan(item.getLong(), item.getLong(), item.getLong());
-        in.require(span.states() == part.states() && span.first() <= span.last(), "a wrong span");
-        lastHigh = span.first();
-      } catch (RuntimeException e) {
-        in.close();
-        throw e;
-      }
+    Opened(SectionPart part, ReadAhead source) {
+      this.part = part;
+      in = new ChunkReader(source, part.firstExtent());
+      ByteBuffer item = in.next(3 * Long.BYTES);
+      span = new RunSpan(item.getLong(), item.getLong(), item.getLong());
+      in.require(span.states() == part.states() && span.first() <= span.last(), "a wrong span");
+      lastHigh = span.first();
+    }
+
+    /** The part, once it has been read to its end. */
+    SectionPart withDigest() {
+      return SectionPart.ofRun(part.firstShard(), part.states(), part.firstExtent(), digest);
     }
 
     @Override
@@ -170,12 +225,14 @@ final class SavedRuns {
     public boolean next(FingerprintRecords into) {
       if (!in.hasNext()) {
         in.require(statesRead == span.states(), "a wrong number of states");
+        in.require(part.digest() == null || part.digest() == digest, "a wrong digest");
         return false;
       }
       into.resize(in.nextCount(STATE_BYTES));
       ByteBuffer item = in.next((long) into.size() * STATE_BYTES);
       item.position(decode(item.array(), item.position(), into.data(), into.size()));
       statesRead += into.size();
+      digest += into.digest();
       for (int i = 0; i < into.size(); i++) {
         in.require(lastHigh <= into.high(i) && into.high(i) <= span.last(), "states out of order");
         lastHigh = into.high(i);
@@ -184,8 +241,6 @@ final class SavedRuns {
     }
 
     @Override
-    public void close() {
-      in.close();
-    }
+    public void close() {}
   }
 }

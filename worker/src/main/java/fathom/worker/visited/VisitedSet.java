@@ -1,8 +1,9 @@
 package fathom.worker.visited;
 
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.resource.PagePool;
 import fathom.worker.resource.WorkDirectory;
@@ -10,8 +11,11 @@ import fathom.worker.visited.run.MemoryRun;
 import fathom.worker.visited.stored.RunCommitter;
 import fathom.worker.visited.stored.RunStore;
 import fathom.worker.visited.stored.VisitedLimits;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +30,13 @@ public final class VisitedSet implements AutoCloseable {
 
   private final WorkDirectory directory;
   private final VisitedLimits limits;
-  private final VisitedShard[] shards;
+
   private final AtomicLong memoryBytes = new AtomicLong();
+
+  /** The shards of earlier epochs, by number. No state of theirs counts before {@link #keep}. */
+  private final Map<Integer, VisitedShard> setAside = new ConcurrentHashMap<>();
+
+  private VisitedShard[] shards = {};
   private long shardLimitBytes = MIN_SHARD_BYTES;
   private volatile @Nullable RunCommitter committer;
 
@@ -35,10 +44,21 @@ public final class VisitedSet implements AutoCloseable {
   public VisitedSet(int[] shardNumbers, WorkDirectory directory, VisitedLimits limits) {
     this.directory = directory;
     this.limits = limits;
-    shards = new VisitedShard[shardNumbers.length];
-    for (int i = 0; i < shards.length; i++) {
-      shards[i] = new VisitedShard(shardNumbers[i]);
+    reassign(shardNumbers);
+  }
+
+  /** Sets its shards aside for a restore, and becomes an empty set for those with these numbers. */
+  public void reassign(int[] shardNumbers) {
+    for (VisitedShard shard : shards) {
+      setAside.putIfAbsent(shard.number(), shard);
     }
+    shards = Arrays.stream(shardNumbers).mapToObj(VisitedShard::new).toArray(VisitedShard[]::new);
+    memoryBytes.set(0);
+  }
+
+  /** How many states it holds. */
+  public long states() {
+    return Arrays.stream(shards).mapToLong(VisitedShard::states).sum();
   }
 
   public MergeBuffers newBuffers(PagePool.Local pool) {
@@ -83,12 +103,60 @@ public final class VisitedSet implements AutoCloseable {
     return SavedRuns.save(shards[shard], saved, out);
   }
 
-  /** Fills an empty shard from its parts, within the limits. A {@link #commit} must follow. */
-  public void restore(
-      int shard, List<SectionPart> parts, CheckpointFiles files, MergeBuffers buffers) {
-    long filterLimitBytes = limits.filterBytes() / shards.length;
-    SavedRuns.restore(shards[shard], parts, shardLimitBytes, filterLimitBytes, files, buffers);
-    memoryBytes.addAndGet(shards[shard].memoryBytes());
+  /**
+   * Fills an empty shard with what was set aside of its parts, and returns how many of the first
+   * parts that is. It leaves room for the others, and needs a {@link #commit} before and after.
+   */
+  public int keep(int shard, List<SectionPart> parts, MergeBuffers buffers) {
+    VisitedShard earlier = setAside.remove(shards[shard].number());
+    if (earlier == null) {
+      return 0;
+    }
+    shards[shard] = earlier;
+    int kept = SavedRuns.match(earlier, parts);
+    // A worker that has gained shards has less memory for each.
+    long missingBytes = SavedRuns.memoryBytesOf(parts.subList(kept, parts.size()));
+    earlier.shrink(Math.max(0, shardLimitBytes - missingBytes), shardFilterBytes(), buffers);
+    memoryBytes.addAndGet(earlier.memoryBytes());
+    return kept;
+  }
+
+  /** Deletes what was set aside and has not been kept. */
+  public void dropSetAside() {
+    if (!setAside.isEmpty()) {
+      commit();
+      setAside.values().forEach(shard -> shard.truncate(0));
+      setAside.clear();
+    }
+  }
+
+  /** What {@link #restore} will read, in groups whose extents it reads side by side. */
+  public List<List<Extent>> readsOf(int shard, List<SectionPart> parts) {
+    return SavedRuns.groups(parts, roomBytes(shard)).stream()
+        .map(group -> group.stream().map(SectionPart::firstExtent).toList())
+        .toList();
+  }
+
+  /**
+   * Adds the parts that a shard lacks, within the limits, and returns them with their digests. A
+   * {@link #commit} must follow.
+   */
+  public List<SectionPart> restore(
+      int shard, List<SectionPart> parts, ReadAhead source, MergeBuffers buffers) {
+    long beforeBytes = shards[shard].memoryBytes();
+    List<SectionPart> restored =
+        SavedRuns.restore(
+            shards[shard], parts, roomBytes(shard), shardFilterBytes(), source, buffers);
+    memoryBytes.addAndGet(shards[shard].memoryBytes() - beforeBytes);
+    return restored;
+  }
+
+  private long roomBytes(int shard) {
+    return shardLimitBytes - shards[shard].memoryBytes();
+  }
+
+  private long shardFilterBytes() {
+    return limits.filterBytes() / shards.length;
   }
 
   /** The high part of the parent of a visited state. */
@@ -149,7 +217,7 @@ public final class VisitedSet implements AutoCloseable {
     public void finish() {
       if (!run.isEmpty()) {
         long beforeBytes = shard.memoryBytes();
-        shard.add(run.build(), shardLimitBytes, limits.filterBytes() / shards.length, buffers);
+        shard.add(run.build(), shardLimitBytes, shardFilterBytes(), buffers);
         memoryBytes.addAndGet(shard.memoryBytes() - beforeBytes);
       }
     }

@@ -130,6 +130,9 @@ final class VisitedShard {
   /** Adds states as one stored run, before any run is in memory. */
   void appendStored(
       List<? extends MergeSource> inputs, double filterBytesPerState, MergeBuffers buffers) {
+    if (!recent.isEmpty()) {
+      throw new IllegalStateException("a stored run would come before older ones in memory");
+    }
     stored.add(toDisk(inputs, filterBytesPerState, buffers));
   }
 
@@ -150,9 +153,31 @@ final class VisitedShard {
     return runs;
   }
 
+  /** Drops all but so many of the oldest runs. */
+  void truncate(int runs) {
+    while (!recent.isEmpty() && stored.size() + recent.size() > runs) {
+      memoryBytes -= recent.remove(recent.size() - 1).bytes();
+    }
+    while (stored.size() > runs) {
+      stored.remove(stored.size() - 1).delete();
+    }
+  }
+
+  /** Spills runs and folds filters until the shard is within these limits. */
+  void shrink(long memoryLimitBytes, long filterLimitBytes, MergeBuffers buffers) {
+    if (memoryBytes > memoryLimitBytes) {
+      spill(memoryLimitBytes, filterLimitBytes, buffers);
+    }
+    shrinkFilters(filterLimitBytes);
+  }
+
+  long states() {
+    return MergeSource.spanOf(runs()).states();
+  }
+
   /** Notes that a checkpoint holds every run so far. */
   void markSaved() {
-    savedStates = MergeSource.spanOf(runs()).states();
+    savedStates = states();
   }
 
   /** How many of these runs a checkpoint holds, if so many states come before them. */

@@ -2,7 +2,15 @@ package fathom.worker.visited;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.SectionPart;
+import fathom.storage.Store;
+import fathom.storage.Stores;
 import fathom.worker.Disk;
+import fathom.worker.checkpoint.files.CheckpointFiles;
+import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.records.FingerprintRecords;
 import fathom.worker.records.RecordSorter;
 import fathom.worker.resource.PagePool;
@@ -33,11 +41,16 @@ class VisitedSetTest {
   private WorkDirectory directory;
   private VisitedSet visited;
   private MergeBuffers buffers;
+  private Store store;
+  private CheckpointFiles files;
 
   @BeforeTry
   void makeDirectory() throws IOException {
     dir = Files.createTempDirectory("visited");
     directory = new WorkDirectory(dir, false);
+    store = Stores.at(dir.resolve("store").toString());
+    files =
+        new CheckpointFiles(store, new CheckpointLocation(store.location(), ""), 1, 0, directory);
     parents.clear();
     seen.clear();
   }
@@ -46,6 +59,7 @@ class VisitedSetTest {
   void leavesNoFile() throws IOException {
     visited.close();
     directory.close();
+    store.clear();
     Files.delete(dir);
   }
 
@@ -97,6 +111,78 @@ class VisitedSetTest {
       assertThat(visited.parentOf(0, high)).hasValue(parents.get(high));
       assertThat(visited.parentOf(0, high + 1)).isEmpty();
     }
+  }
+
+  @Property(seed = "1", tries = 12, edgeCases = EdgeCasesMode.NONE)
+  void aRollbackKeepsWhatTheCheckpointHoldsAndNothingElse(
+      @ForAll @IntRange(min = 10, max = 20) int memoryBits,
+      @ForAll @IntRange(min = 10, max = 20) int laterMemoryBits,
+      @ForAll boolean isSavedAgain,
+      @ForAll long seed) {
+    open(1L << memoryBits, 10_000);
+    var random = new Random(seed);
+    List<SectionPart> parts = List.of();
+    for (int level = 0; level < 6; level++) {
+      addLevel(1 + random.nextInt(1000), random);
+      parts = level % 2 == 1 ? save(parts) : parts;
+    }
+    int saved = seen.size();
+    for (int level = 0; level < 6; level++) {
+      addLevel(1 + random.nextInt(1000 << level), random);
+      if (isSavedAgain && level == 3) {
+        save(parts);
+      }
+    }
+
+    int kept = restore(parts, 1L << laterMemoryBits);
+
+    assertThat(isSavedAgain || kept == parts.size()).isTrue();
+    assertThat(visited.states()).isEqualTo(saved);
+    assertThat(visited.memoryBytes())
+        .isLessThanOrEqualTo(Math.max(2048, 1L << laterMemoryBits) * 11 / 10);
+    assertThat(directory.bytes()).isLessThan(20L * saved + 20_000);
+    seen.subList(saved, seen.size()).forEach(parents::remove);
+    for (int i = 0; i < seen.size(); i += 37) {
+      assertThat(visited.parentOf(0, seen.get(i)).stream().boxed().findAny().orElse(null))
+          .isEqualTo(parents.get(seen.get(i)));
+    }
+    seen.subList(saved, seen.size()).clear();
+    addLevel(3000, random);
+  }
+
+  @Example
+  void asManyOtherStatesAreNotTakenForTheCheckpoints() {
+    open(1 << 20, 10_000);
+    addLevel(1, new Random(1));
+    List<SectionPart> parts = save(List.of());
+    visited.reassign(new int[] {7});
+    visited.dropSetAside();
+    seen.clear();
+    addLevel(1, new Random(2));
+
+    assertThat(restore(parts, 1 << 20)).isZero();
+    assertThat(visited.parentOf(0, seen.get(0))).isEmpty();
+    assertThat(visited.states()).isOne();
+  }
+
+  private List<SectionPart> save(List<SectionPart> before) {
+    var out = new ChunkWriter(files, "visited");
+    List<SectionPart> parts = visited.save(0, before, out);
+    out.finish();
+    return parts;
+  }
+
+  /** Begins an epoch from the parts, and returns how many of them were kept. */
+  private int restore(List<SectionPart> parts, long memoryBytes) {
+    visited.reassign(new int[] {7});
+    visited.limitMemory(memoryBytes);
+    int kept = visited.keep(0, parts, buffers);
+    List<SectionPart> missing = parts.subList(kept, parts.size());
+    try (var source = new ReadAhead(new Downloads(files, 0), visited.readsOf(0, missing))) {
+      assertThat(visited.restore(0, missing, source, buffers)).isEqualTo(missing);
+    }
+    visited.commit();
+    return kept;
   }
 
   @Example

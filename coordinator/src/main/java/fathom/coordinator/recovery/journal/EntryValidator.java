@@ -9,6 +9,7 @@ import fathom.protocol.checkpoint.CheckpointCounts;
 import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks what a JSON reader does not: that no field is missing, and that sizes make sense. */
 final class EntryValidator {
+  /** An entry has thousands of records of a few types, and reflection is slow to describe one. */
+  private static final ClassValue<List<Field>> FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+          return Arrays.stream(type.getRecordComponents())
+              .map(it -> new Field(it, it.getAnnotatedType().isAnnotationPresent(Nullable.class)))
+              .toList();
+        }
+      };
+
+  private record Field(RecordComponent component, boolean mayBeNull) {}
+
   private EntryValidator() {}
 
   static boolean accepts(JournalEntry entry) {
@@ -35,10 +49,9 @@ final class EntryValidator {
       // Its steps may be packed, and far too large to go through.
       return trace.steps() != null;
     } else if (value instanceof Record) {
-      for (RecordComponent field : value.getClass().getRecordComponents()) {
-        Object content = read(field, value);
-        boolean mayBeNull = field.getAnnotatedType().isAnnotationPresent(Nullable.class);
-        if (content == null ? !mayBeNull : !isComplete(content)) {
+      for (Field field : FIELDS.get(value.getClass())) {
+        Object content = read(field.component(), value);
+        if (content == null ? !field.mayBeNull() : !isComplete(content)) {
           return false;
         }
       }
@@ -66,6 +79,7 @@ final class EntryValidator {
   private static boolean fits(SectionPart part, int shards) {
     return Math.min(part.firstShard(), part.lastShard()) >= SectionPart.ANY
         && (part.firstShard() == SectionPart.ANY || part.lastShard() < shards)
+        && (part.shards() == null || part.shards().stream().allMatch(it -> it >= 0 && it < shards))
         && part.states() >= 0
         && !part.extents().isEmpty()
         && part.extents().stream().allMatch(EntryValidator::fits);

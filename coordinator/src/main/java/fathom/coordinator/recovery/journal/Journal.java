@@ -35,6 +35,7 @@ public final class Journal {
   private static final int KEPT_CHECKPOINTS = 2;
 
   private final Store store;
+  private final Sweeper sweeper;
   private final Supplier<String> writers;
   private final List<Recovery> recoveries = new ArrayList<>();
   private final NavigableMap<Long, Checkpoint> checkpoints = new TreeMap<>();
@@ -64,6 +65,7 @@ public final class Journal {
    */
   public Journal(Store store, Job job, Supplier<String> writers) {
     this.store = store;
+    sweeper = new Sweeper(store);
     this.job = job;
     this.writers = writers;
   }
@@ -87,7 +89,7 @@ public final class Journal {
     JournalContents found = JournalContents.read(store);
     if (!found.holdsWork()) {
       store.delete(found.dataFiles().stream().filter(name -> epochOf(name) > 0).toList());
-      new JournalWriter(store, "", found.lastNumber()).keepOnly(Set.of());
+      JournalWriter.remove(store, found.lastNumber(), number -> true);
     }
     return !found.holdsWork();
   }
@@ -276,6 +278,14 @@ public final class Journal {
     isRecovering = true;
   }
 
+  /** Notes how much was read from the store in the recovery that is under way. */
+  public void moved(Recovery.Moved moved) {
+    if (isRecovering) {
+      Recovery last = recoveries.remove(recoveries.size() - 1);
+      recoveries.add(new Recovery(last.depth(), last.cause(), moved));
+    }
+  }
+
   /** Notes that the job is going again. */
   public void recovered() {
     hasSearched = true;
@@ -327,22 +337,24 @@ public final class Journal {
   }
 
   /**
-   * Commits a checkpoint whose files are durable, and removes what is too old. The append is the
-   * commit point: a crash before it resumes from the previous checkpoint, and one after it from
-   * this.
+   * Commits a checkpoint whose files are durable, and starts to remove what is too old. The append
+   * is the commit point: a crash before it resumes from the previous checkpoint, and one after it
+   * from this.
    */
   public void commit(Checkpoint checkpoint) throws IOException {
     compareLevels(checkpoint.counts().levels());
     append(entry(checkpoint, null));
     checkpoints.put(log().last(), checkpoint);
     try {
-      forgetOldCheckpoints();
+      // A later listing could have files of the next checkpoint, which no entry names yet.
+      List<String> present = store.list(CheckpointLocation.DATA);
+      forgetOldCheckpoints(Set.copyOf(present));
       outdated.values().removeIf(old -> old.counts().depth() < checkpoint.counts().depth());
       Set<Long> kept = new HashSet<>(checkpoints.keySet());
       kept.addAll(outdated.keySet());
       kept.addAll(storedResults());
       kept.add(claimNumber);
-      sweep(kept);
+      sweeper.start(garbage(kept, present));
     } catch (IOException leftOver) {
       // The next commit removes it, or holds the job if the store is still at fault.
     }
@@ -352,8 +364,7 @@ public final class Journal {
    * A checkpoint shares files with those before it, so one that goes missing while the job runs
    * invalidates all that follow. The last that has all its files must outlast them.
    */
-  private void forgetOldCheckpoints() throws IOException {
-    Set<String> present = Set.copyOf(store.list(CheckpointLocation.DATA));
+  private void forgetOldCheckpoints(Set<String> present) {
     boolean hasWhole = false;
     int newer = 0;
     for (Iterator<Checkpoint> all = checkpoints.descendingMap().values().iterator();
@@ -365,6 +376,11 @@ public final class Journal {
       }
       hasWhole |= isWhole;
     }
+  }
+
+  /** Waits until what the commits have made obsolete is deleted, as far as the store allows. */
+  public void finishSweep() {
+    sweeper.finish();
   }
 
   /** Records the final result, and removes every checkpoint. */
@@ -392,17 +408,19 @@ public final class Journal {
         .collect(Collectors.toSet());
   }
 
-  /**
-   * Deletes entries before the files that they name. Files of a later epoch are another
-   * coordinator's.
-   */
   private void sweep(Set<Long> keptEntries) throws IOException {
-    log().keepOnly(keptEntries);
+    garbage(keptEntries, store.list(CheckpointLocation.DATA)).deleteFrom(store);
+  }
+
+  /** Files of a later epoch are another coordinator's. */
+  private Sweeper.Garbage garbage(Set<Long> keptEntries, List<String> present) {
     Set<String> live = new HashSet<>();
     checkpoints.values().forEach(checkpoint -> live.addAll(checkpoint.sections().files()));
     outdated.values().forEach(checkpoint -> live.addAll(checkpoint.sections().files()));
-    store.delete(
-        store.list(CheckpointLocation.DATA).stream()
+    return new Sweeper.Garbage(
+        log().last(),
+        keptEntries,
+        present.stream()
             .filter(name -> !live.contains(name) && epochOf(name) > 0 && epochOf(name) <= epoch)
             .toList());
   }

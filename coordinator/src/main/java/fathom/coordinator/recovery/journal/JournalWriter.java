@@ -8,7 +8,6 @@ import fathom.storage.Store;
 import fathom.storage.UnfencedStoreException;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -90,19 +89,15 @@ final class JournalWriter {
     return last;
   }
 
-  /** Deletes the entries up to this writer's last, but for the given ones. */
-  void keepOnly(Set<Long> kept) throws IOException {
-    remove(number -> !kept.contains(number));
-  }
-
   /** Deletes the entries that this writer has added. */
   void withdraw() throws IOException {
     if (isOwn()) {
-      remove(number -> number > lastInherited);
+      remove(store, last, number -> number > lastInherited);
     }
   }
 
-  private void remove(LongPredicate isChosen) throws IOException {
+  /** Deletes the chosen entries up to a number. */
+  static void remove(Store store, long last, LongPredicate isChosen) throws IOException {
     RECEIPTS.remove(store, last, isChosen);
     ENTRIES.remove(store, last, isChosen);
   }

@@ -93,6 +93,7 @@ class JournalTest {
       journal.commit(checkpointIn("data/1-0-1.visited"));
     }
 
+    journal.finishSweep();
     assertThat(Journal.read(store()).checkpoints()).containsOnlyKeys(2L, 5L, 6L);
     assertThat(dir.resolve("data/1-0-0.visited")).exists();
     assertThatThrownBy(journal("next")::open).hasMessageContainingAll("1-0-1.visited", "missing");

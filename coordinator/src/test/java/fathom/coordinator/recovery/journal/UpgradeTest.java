@@ -147,6 +147,7 @@ class UpgradeTest {
     var part = new SectionPart(0, 0, depth, List.of(new Extent(file, 0, 1)));
     var sections = new Sections(Map.of("visited", List.of(part)));
     journal.commit(new Checkpoint(counts, List.of(), List.of(), sections, null, null, List.of()));
+    journal.finishSweep();
     return file;
   }
 }

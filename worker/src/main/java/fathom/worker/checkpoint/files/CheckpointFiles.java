@@ -6,9 +6,9 @@ import fathom.protocol.FaultKind;
 import fathom.protocol.checkpoint.CheckpointLocation;
 import fathom.protocol.checkpoint.Extent;
 import fathom.storage.Store;
+import fathom.worker.resource.WorkDirectory;
 import fathom.worker.resource.WorkerFault;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.FileSystemException;
@@ -22,12 +22,15 @@ public final class CheckpointFiles implements AutoCloseable {
   static final int HEADER_BYTES = 3 * Integer.BYTES;
 
   private final Store store;
+  private final WorkDirectory directory;
   private final String marker;
   private final String prefix;
   private final AtomicLong fileCount = new AtomicLong();
 
   /** Takes the store over. */
-  public CheckpointFiles(Store store, CheckpointLocation site, long epoch, int worker) {
+  public CheckpointFiles(
+      Store store, CheckpointLocation site, long epoch, int worker, WorkDirectory directory) {
+    this.directory = directory;
     this.store = store;
     marker = site.marker();
     prefix = CheckpointLocation.DATA + "/" + epoch + "-" + worker + "-";
@@ -50,13 +53,8 @@ public final class CheckpointFiles implements AutoCloseable {
     return prefix + fileCount.getAndIncrement() + "." + extension;
   }
 
-  /** Opens the rest of an extent, from an offset in its file. */
-  InputStream open(Extent extent, long offset) {
-    try {
-      return store.read(extent.file(), offset, extent.offset() + extent.bytes() - offset);
-    } catch (IOException e) {
-      throw readFault(extent, e);
-    }
+  Store.Upload upload(String name) throws IOException {
+    return store.isRelayed() ? new StagedUpload(store, name, directory) : store.upload(name);
   }
 
   /** A failed read counts as damage to the file only if the rest of the store can be read. */

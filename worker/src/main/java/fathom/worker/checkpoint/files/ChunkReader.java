@@ -1,23 +1,28 @@
 package fathom.worker.checkpoint.files;
 
 import fathom.protocol.checkpoint.Extent;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the items of an extent. No byte is returned before its chunk's checksum is verified. */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk is made by ByteBuffer.allocate.
-public final class ChunkReader implements AutoCloseable {
+public final class ChunkReader {
   private final CheckpointFiles files;
   private final Extent extent;
-  private InputStream in;
+  private final ReadAhead source;
+
+  // The piece that is being read, and how much of it has been.
+  private Download.@Nullable Piece piece;
+  private int pieceBytes;
+
   private ByteBuffer chunk = CheckpointFiles.allocate(CheckpointFiles.HEADER_BYTES).limit(0);
   private long offset;
 
-  public ChunkReader(CheckpointFiles files, Extent extent) {
-    this.files = files;
+  /** Begins to read the extent that is next in a plan. The caller must read it to its end. */
+  public ChunkReader(ReadAhead source, Extent extent) {
+    this.source = source;
     this.extent = extent;
-    in = files.open(extent, extent.offset());
+    files = source.files();
     offset = extent.offset();
   }
 
@@ -28,7 +33,7 @@ public final class ChunkReader implements AutoCloseable {
   /** Returns a little-endian buffer in the heap, from which the caller takes so many bytes. */
   public ByteBuffer next(long bytes) {
     if (bytes > 0 && !chunk.hasRemaining()) {
-      load();
+      readChunk();
     }
     require(bytes >= 0 && bytes <= chunk.remaining(), "an item of a wrong length");
     return chunk;
@@ -55,29 +60,14 @@ public final class ChunkReader implements AutoCloseable {
     }
   }
 
-  /**
-   * A server closes a download that has been idle for long, which happens while other parts are
-   * merged. So each chunk gets a second try, on a new connection.
-   */
-  private void load() {
-    try {
-      readChunk();
-    } catch (IOException ended) {
-      close();
-      in = files.open(extent, offset);
-      try {
-        readChunk();
-      } catch (IOException e) {
-        throw files.readFault(extent, e);
-      }
+  private void readChunk() {
+    long leftBytes = extent.offset() + extent.bytes() - offset - CheckpointFiles.HEADER_BYTES;
+    if (leftBytes < 0) {
+      throw files.damage(extent, "it ends too early");
     }
-  }
-
-  private void readChunk() throws IOException {
     fill(0, CheckpointFiles.HEADER_BYTES);
     int contentBytes = chunk.clear().getInt(0);
     int checksum = chunk.getInt(2 * Integer.BYTES);
-    long leftBytes = extent.offset() + extent.bytes() - offset - CheckpointFiles.HEADER_BYTES;
     // The length is checked by itself, or a damaged one would be reported as a lack of memory.
     if (chunk.getInt(Integer.BYTES) != ~contentBytes
         || contentBytes <= 0
@@ -96,18 +86,22 @@ public final class ChunkReader implements AutoCloseable {
     offset += bytes;
   }
 
-  private void fill(int from, int bytes) throws IOException {
-    if (in.readNBytes(chunk.array(), from, bytes) < bytes) {
-      throw files.damage(extent, "it ends too early");
-    }
-  }
-
-  @Override
-  public void close() {
-    try {
-      in.close();
-    } catch (IOException broken) {
-      // Every byte that was handed out has been checked, so nothing is lost.
+  private void fill(int from, int bytes) {
+    for (int done = 0; done < bytes; ) {
+      Download.Piece current = piece != null ? piece : source.take(extent);
+      int count = Math.min(bytes - done, current.filled - pieceBytes);
+      if (count == 0) {
+        throw files.damage(extent, "it ends too early");
+      }
+      System.arraycopy(current.bytes, pieceBytes, chunk.array(), from + done, count);
+      done += count;
+      pieceBytes += count;
+      piece = current;
+      if (pieceBytes == current.length) {
+        source.release(current);
+        piece = null;
+        pieceBytes = 0;
+      }
     }
   }
 }

@@ -55,7 +55,7 @@ public final class ChunkWriter {
         2 * Integer.BYTES, CheckpointFiles.checksum(file, offset, chunk.array(), contentBytes));
     try {
       if (upload == null) {
-        upload = files.store().upload(file);
+        upload = files.upload(file);
       }
       upload.write(chunk.flip());
     } catch (IOException e) {

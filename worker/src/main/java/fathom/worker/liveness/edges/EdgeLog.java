@@ -1,14 +1,17 @@
 package fathom.worker.liveness.edges;
 
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.control.ShardMap;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkReader;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
+import fathom.worker.checkpoint.files.ReadAhead;
 import fathom.worker.frontier.Block;
 import fathom.worker.frontier.ConcurrentSpool;
 import fathom.worker.frontier.IoBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -16,13 +19,18 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
- * The states that this worker has expanded, with their edges, in about that order. Most are of its
- * own shards, but a few are <em>foreign</em>, since any worker may expand the frontier of a
- * checkpoint. Threads may append concurrently. Every other method needs them to be idle.
+ * The states that this worker has expanded, with their edges, in about that order. Some are
+ * <em>foreign</em>, or of shards that it does not own: any worker may expand the frontier of a
+ * checkpoint, and edges stay where they are when a shard changes hands. Threads may append
+ * concurrently. Every other method needs them to be idle.
  */
 public final class EdgeLog implements AutoCloseable {
+  /** A part goes to one worker whole, so parts are small enough to be shared evenly. */
+  private static final int PART_BYTES = 32 << 20;
+
   private final ShardMap shards;
   private final int self;
   private final int labelWords;
@@ -31,6 +39,10 @@ public final class EdgeLog implements AutoCloseable {
   private final Queue<EdgeWriter> writers = new ConcurrentLinkedQueue<>();
   private final Queue<Logged> unsealed = new ConcurrentLinkedQueue<>();
   private final List<Logged> sealed = new ArrayList<>();
+
+  /** The blocks of each extent that the log has been written to or read from. */
+  private final Map<Extent, List<Logged>> saved = new HashMap<>();
+
   private long states;
   private long edges;
 
@@ -67,7 +79,6 @@ public final class EdgeLog implements AutoCloseable {
     this.self = self;
     this.labelWords = labelWords;
     this.spool = spool;
-
     this.buffer = buffer;
   }
 
@@ -79,12 +90,16 @@ public final class EdgeLog implements AutoCloseable {
   }
 
   private void append(byte[] bytes) {
-    unsealed.add(Logged.in(spool, bytes, block -> isOwnedBy(self, block)));
+    unsealed.add(Logged.in(spool, bytes, this::isAllOwn));
   }
 
-  private boolean isOwnedBy(int worker, EdgeBlock block) {
-    for (int shard = block.firstShard; shard <= block.lastShard; shard++) {
-      if (shards.owners()[shard] != worker) {
+  /** The header settles it, without a scan, for a worker whose shards are one range. */
+  private boolean isAllOwn(EdgeBlock block) {
+    boolean ownsRange =
+        IntStream.rangeClosed(block.firstShard, block.lastShard)
+            .allMatch(shard -> shards.owners()[shard] == self);
+    while (!ownsRange && block.nextState()) {
+      if (shards.ownerOf(block.high()) != self) {
         return false;
       }
     }
@@ -125,61 +140,69 @@ public final class EdgeLog implements AutoCloseable {
     byOwner.values().forEach(EdgeWriter::flush);
   }
 
-  /**
-   * Writes the blocks added since the last save, and returns what the store then holds. Blocks with
-   * foreign states make a separate part, since every worker has to read that.
-   */
+  /** Writes the blocks added since the last save, and returns what the store then holds. */
   public Saved save(Saved before, ChunkWriter out) {
     List<Logged> all = seal();
-    List<Logged> own = new ArrayList<>();
-    List<Logged> mixed = new ArrayList<>();
-    for (Logged block : all.subList(before.blocks(), all.size())) {
-      (block.hasForeign() ? mixed : own).add(block);
-    }
     List<SectionPart> parts = new ArrayList<>(before.parts());
-    for (List<Logged> fresh : List.of(mixed, own)) {
-      if (!fresh.isEmpty()) {
-        parts.add(write(fresh, out));
-      }
+    for (int from = before.blocks(); from < all.size(); ) {
+      from += writePart(all.subList(from, all.size()), out, parts);
     }
     return new Saved(all.size(), parts);
   }
 
-  private SectionPart write(List<Logged> fresh, ChunkWriter out) {
+  /** Adds a part with the first of the blocks, and returns how many it has. */
+  private int writePart(List<Logged> fresh, ChunkWriter out, List<SectionPart> parts) {
     int firstShard = Integer.MAX_VALUE;
     int lastShard = 0;
-    long count = 0;
-    for (Logged block : fresh) {
-      byte[] bytes = block.read(buffer);
+    long partStates = 0;
+    int count = 0;
+    for (long partBytes = 0; count < fresh.size() && partBytes < PART_BYTES; count++) {
+      byte[] bytes = fresh.get(count).read(buffer);
       var header = new EdgeBlock(bytes);
       firstShard = Math.min(firstShard, header.firstShard);
       lastShard = Math.max(lastShard, header.lastShard);
-      count += header.states;
+      partStates += header.states;
+      partBytes += bytes.length;
       out.room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
     }
-    return new SectionPart(firstShard, lastShard, count, List.of(out.endExtent()));
+    Extent extent = out.endExtent();
+    saved.put(extent, List.copyOf(fresh.subList(0, count)));
+    parts.add(new SectionPart(firstShard, lastShard, partStates, List.of(extent)));
+    return count;
   }
 
-  /** Takes this worker's states from the parts. Other owners of their shards read them too. */
-  public Saved restore(List<SectionPart> parts, CheckpointFiles files) {
-    for (SectionPart part : parts) {
-      try (ChunkReader in = new ChunkReader(files, part.extents().get(0))) {
-        while (in.hasNext()) {
-          byte[] block = in.nextBytes();
-          in.require(EdgeBlock.isWellFormed(block, shards, labelWords), "a wrong block of edges");
-          if (isOwnedBy(self, new EdgeBlock(block))) {
-            append(block);
-          } else {
-            split(block, this::appendIfOwn);
-          }
+  /** The blocks that the store has too, by their extent. */
+  public Map<Extent, List<Logged>> savedBlocks() {
+    return saved;
+  }
+
+  /**
+   * Takes in the parts whole. No other worker has them.
+   *
+   * @param kept the {@link #savedBlocks} of the last epoch, which are not read again
+   */
+  public Saved restore(
+      List<SectionPart> parts, Downloads downloads, Map<Extent, List<Logged>> kept) {
+    try (var source = ReadAhead.ofMissing(downloads, parts, kept.keySet())) {
+      for (SectionPart part : parts) {
+        int first = sealed.size();
+        List<Logged> held = kept.get(part.firstExtent());
+        if (held == null) {
+          read(new ChunkReader(source, part.firstExtent()));
+        } else {
+          held.forEach(block -> append(block.read(buffer)));
         }
+        List<Logged> all = seal();
+        saved.put(part.firstExtent(), List.copyOf(all.subList(first, all.size())));
       }
     }
-    return new Saved(seal().size(), parts);
+    return new Saved(sealed.size(), parts);
   }
 
-  private void appendIfOwn(byte[] block, int owner) {
-    if (owner == self) {
+  private void read(ChunkReader in) {
+    while (in.hasNext()) {
+      byte[] block = in.nextBytes();
+      in.require(EdgeBlock.isWellFormed(block, shards, labelWords), "a wrong block of edges");
       append(block);
     }
   }
@@ -187,6 +210,7 @@ public final class EdgeLog implements AutoCloseable {
   /** Deletes the files. */
   @Override
   public void close() {
+    saved.clear();
     spool.drop();
   }
 }

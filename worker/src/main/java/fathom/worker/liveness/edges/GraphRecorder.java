@@ -1,9 +1,10 @@
 package fathom.worker.liveness.edges;
 
+import fathom.protocol.checkpoint.Extent;
 import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
-import fathom.worker.checkpoint.files.CheckpointFiles;
 import fathom.worker.checkpoint.files.ChunkWriter;
+import fathom.worker.checkpoint.files.Downloads;
 import fathom.worker.exchange.PeerMessage;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +34,18 @@ public interface GraphRecorder extends AutoCloseable {
         }
 
         @Override
-        public Saved restore(Sections share, CheckpointFiles files) {
+        public Saved restore(
+            Sections share, Downloads downloads, Map<Extent, List<EdgeLog.Logged>> kept) {
           return Saved.NONE;
         }
+
+        @Override
+        public Map<Extent, List<EdgeLog.Logged>> savedEdges() {
+          return Map.of();
+        }
+
+        @Override
+        public void stopChecking() {}
 
         @Override
         public void close() {}
@@ -47,7 +57,6 @@ public interface GraphRecorder extends AutoCloseable {
    * @param version tells whether the SCC candidates have changed since they were written
    */
   record Saved(EdgeLog.Saved edges, List<SectionPart> candidates, @Nullable Object version) {
-    public static final String EDGES = "edges";
 
     /** The section's name is part of the checkpoint format. */
     public static final String SCC_CANDIDATES = "suspects";
@@ -56,7 +65,9 @@ public interface GraphRecorder extends AutoCloseable {
 
     /** The sections of a checkpoint that name it. A safety check has none. */
     public Map<String, List<SectionPart>> sections() {
-      return this == NONE ? Map.of() : Map.of(EDGES, edges.parts(), SCC_CANDIDATES, candidates);
+      return this == NONE
+          ? Map.of()
+          : Map.of(Sections.EDGES, edges.parts(), SCC_CANDIDATES, candidates);
     }
   }
 
@@ -73,8 +84,16 @@ public interface GraphRecorder extends AutoCloseable {
 
   /**
    * Reads this worker's edges. The SCC candidates are read once their states have numbers again.
+   *
+   * @param kept the {@link #savedEdges} of the last epoch, which are not read again
    */
-  Saved restore(Sections share, CheckpointFiles files);
+  Saved restore(Sections share, Downloads downloads, Map<Extent, List<EdgeLog.Logged>> kept);
+
+  /** The blocks of edges that the store has too, by their extent. */
+  Map<Extent, List<EdgeLog.Logged>> savedEdges();
+
+  /** Frees the graph of any cycle check that is under way. The edges stay. */
+  void stopChecking();
 
   /** Deletes the files. No message may arrive any more. */
   @Override

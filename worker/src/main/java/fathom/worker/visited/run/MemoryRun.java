@@ -60,6 +60,18 @@ public final class MemoryRun implements SortedRun {
     return span;
   }
 
+  @Override
+  public long digest() {
+    var states = new FingerprintRecords(FingerprintRecords.PLAIN);
+    long sum = 0;
+    try (Reader reader = read()) {
+      while (reader.next(states)) {
+        sum += states.digest();
+      }
+    }
+    return sum;
+  }
+
   public BloomFilter filter() {
     return filter;
   }

@@ -141,22 +141,31 @@ public final class RunStore implements AutoCloseable {
    * at a time: RocksDB would put files of overlapping commits on different levels.
    */
   void commit(List<Path> files, List<RunKeys> replaced) {
-    List<byte[]> ranges = new ArrayList<>();
-    for (RunKeys run : replaced) {
-      ranges.add(run.of(RunColumn.TAGS, 0));
-      ranges.add(run.end());
-    }
     try (IngestExternalFileOptions ingest = new IngestExternalFileOptions()) {
       ingest.setMoveFiles(true).setSnapshotConsistency(false);
       db.ingestExternalFile(files.stream().map(Path::toString).toList(), ingest);
-      if (!ranges.isEmpty()) {
-        db.deleteFilesInRanges(db.getDefaultColumnFamily(), ranges, false);
-      }
     } catch (RocksDBException e) {
       throw fault("write", e);
     }
     files.forEach(unfinished::remove);
-    for (RunKeys run : replaced) {
+    if (!replaced.isEmpty()) {
+      delete(replaced);
+    }
+  }
+
+  /** Deletes committed runs. Any thread may call this. */
+  void delete(List<RunKeys> unwanted) {
+    List<byte[]> ranges = new ArrayList<>();
+    for (RunKeys run : unwanted) {
+      ranges.add(run.of(RunColumn.TAGS, 0));
+      ranges.add(run.end());
+    }
+    try {
+      db.deleteFilesInRanges(db.getDefaultColumnFamily(), ranges, false);
+    } catch (RocksDBException e) {
+      throw fault("write", e);
+    }
+    for (RunKeys run : unwanted) {
       count(-bytesOf(run));
       fileBytes.remove(run);
     }

@@ -7,6 +7,7 @@ import fathom.worker.visited.run.BloomFilter;
 import fathom.worker.visited.run.RunSpan;
 import fathom.worker.visited.run.SortedRun;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.OptionalLong;
 
 /**
@@ -14,8 +15,23 @@ import java.util.OptionalLong;
  * fingerprint's bucket follows from its value.
  */
 public record StoredRun(
-    RunStore store, RunKeys keys, RunSpan span, FingerprintBuckets buckets, BloomFilter filter)
+    RunStore store,
+    RunKeys keys,
+    RunSpan span,
+    FingerprintBuckets buckets,
+    BloomFilter filter,
+    long digest)
     implements SortedRun {
+
+  /** The same run, once it is written and its digest is known. */
+  public StoredRun withDigest(long ofContent) {
+    return new StoredRun(store, keys, span, buckets, filter, ofContent);
+  }
+
+  /** Deletes its file, which must have been committed. */
+  public void delete() {
+    store.delete(List.of(keys));
+  }
 
   /** Opens a column to read {@code wanted} of the buckets from {@code first} to {@code last}. */
   ColumnReader open(RunColumn column, int first, int last, int wanted) {
