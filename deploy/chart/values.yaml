@@ -62,6 +62,9 @@ workers:
     limits:
       cpu: 2
       memory: 4Gi
+  # In a standing cluster, the part of that memory in which small jobs run beside a large one:
+  # a size such as 512Mi, or none. Default: 192Mi and a twelfth of Fathom's memory, at most 1Gi.
+  sideMemory: ""
   # The disk for a worker's states: the node's own, or with a storageClass a volume for each pod.
   # A job that would outgrow it takes a checkpoint, and waits for more workers.
   scratch:

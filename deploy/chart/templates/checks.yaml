@@ -86,6 +86,15 @@
 {{- end }}
 {{- end }}
 
+{{- if ne ($values.workers.sideMemory | default "none") "none" }}
+{{- $side := include "fathom.mib" $values.workers.sideMemory | int }}
+{{- if lt $side 256 }}
+{{- fail "workers.sideMemory must be at least 256Mi, or none" }}
+{{- else if gt (add $side 256) (include "fathom.mib" $values.workers.resources.limits.memory | mulf 0.75 | int) }}
+{{- fail "workers.sideMemory must leave a worker 256Mi of its memory, which is 75% of workers.resources.limits.memory" }}
+{{- end }}
+{{- end }}
+
 {{- with $values.checkpoints }}
 {{- if and .s3.url (or .volume.existingClaim .volume.storageClass .volume.shared) }}
 {{- fail "checkpoints go to a volume or to S3, not to both" }}

@@ -23,10 +23,16 @@ args:
   - --side-memory=0
   {{- else }}
   - --side-port=7403
+  {{- with .Values.workers.sideMemory }}
+  - --side-memory={{ if eq . "none" }}0{{ else }}{{ include "fathom.mib" . }}m{{ end }}
+  {{- end }}
   {{- end }}
 ports:
   - {name: control, containerPort: 7401}
   - {name: exchange, containerPort: 7402}
+  {{- if eq .Values.mode "standing" }}
+  - {name: side, containerPort: 7403}
+  {{- end }}
 {{- end }}
 
 {{- $pod := include "fathom.pod" (dict "root" . "role" "worker" "own" .Values.workers "container" (include "fathom.worker" .)) }}

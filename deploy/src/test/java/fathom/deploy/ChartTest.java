@@ -52,6 +52,10 @@ class ChartTest {
       assertThat(pod.at("/securityContext/runAsNonRoot").asBoolean()).isTrue();
       assertThat(pod.findValue("readOnlyRootFilesystem").asBoolean()).isTrue();
       assertThat(pod.findValue("livenessProbe")).isNull();
+      for (String way : List.of("ingress", "egress")) {
+        JsonNode own = objects.get("NetworkPolicy/demo-fathom").at("/spec/" + way + "/0");
+        assertThat(own.findValues("port")).containsAll(pod.findValues("containerPort"));
+      }
     }
   }
 
@@ -181,6 +185,7 @@ class ChartTest {
   void theFirstReleasesValuesNeedNoNewerDefault() throws Exception {
     String newer =
         "data service monitoring model.keepGoing model.env model.depthFirst workers.autoscaling"
+            + " workers.sideMemory"
             + " coordinator.scratch checkpoints.s3.caSecret ";
     assertThat(render(BUNDLED, "--set=" + newer.replace(" ", "=null,"))).isEqualTo(render(BUNDLED));
   }
@@ -206,6 +211,7 @@ class ChartTest {
           checkpoints.s3.region=eu-west-1        | needs a url
           model.simulate=true,model.reduce=true  | are for a search
           data.files.\\.\\./a=text                | plain relative path
+          workers.sideMemory=3Gi                 | must leave a worker
           data.claim=logs                        | go together
           workers.autoscaling.prometheus=http://p | mode=standing
           monitoring.serviceMonitor.enabled=true | networkPolicy.clients

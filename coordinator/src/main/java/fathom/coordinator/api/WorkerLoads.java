@@ -26,11 +26,6 @@ final class WorkerLoads {
     }
   }
 
-  /** The load of each worker and side process that has one. */
-  List<ProgressSnapshot.Worker> all() {
-    return List.copyOf(loads.values());
-  }
-
   ClusterWorker.Listing list(WorkerRegistry registry) {
     Map<String, ClusterWorker> sides = new HashMap<>();
     registry.sides().forEach(side -> sides.put(side.sideKey(), describe(side, null)));

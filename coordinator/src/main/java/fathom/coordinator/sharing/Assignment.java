@@ -7,9 +7,11 @@ import java.util.Map;
  *
  * @param jobs the job that has each worker or side process, by the worker's name
  * @param queue each job that waits, by its id
+ * @param largeJobs the most workers that each large job takes, by its id
  */
-public record Assignment(Map<String, String> jobs, Map<String, Waiting> queue) {
-  public static final Assignment NONE = new Assignment(Map.of(), Map.of());
+public record Assignment(
+    Map<String, String> jobs, Map<String, Waiting> queue, Map<String, Integer> largeJobs) {
+  public static final Assignment NONE = new Assignment(Map.of(), Map.of(), Map.of());
 
   /**
    * A job that waits for workers.

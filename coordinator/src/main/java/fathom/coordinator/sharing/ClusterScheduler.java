@@ -344,13 +344,17 @@ public final class ClusterScheduler {
 
   private Assignment describe(int size, Shares shares) {
     Map<String, String> holders = new HashMap<>();
+    Map<String, Integer> large = new HashMap<>();
     Map<String, Assignment.Waiting> queue = new HashMap<>();
     for (ScheduledJob job : order.sort(jobs.values())) {
       job.workers.forEach(worker -> holders.put(worker.name(), job.id()));
+      if (job.isLarge) {
+        large.put(job.id(), job.maxWorkers());
+      }
       if (job.workers.isEmpty() || !shares.isReady(job)) {
         queue.put(job.id(), new Assignment.Waiting(queue.size() + 1, size, job.minWorkers()));
       }
     }
-    return new Assignment(Map.copyOf(holders), Map.copyOf(queue));
+    return new Assignment(Map.copyOf(holders), Map.copyOf(queue), Map.copyOf(large));
   }
 }
