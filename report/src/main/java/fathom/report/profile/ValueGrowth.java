@@ -29,11 +29,11 @@ public record ValueGrowth(
   /** Fewer do not show that something keeps growing. */
   private static final int LEAST_PEAKS = 4;
 
-  /** Of two with as many values, a collection is first: a counter often just follows its length. */
+  /** A growing collection is before a growing number, which more often has a bound far ahead. */
   private static final Comparator<ValueGrowth> ORDER =
-      Comparator.comparing((ValueGrowth it) -> !it.seemsUnbounded())
+      Comparator.comparing((ValueGrowth it) -> it.withParts().noneMatch(ValueGrowth::getsLonger))
+          .thenComparing(it -> !it.seemsUnbounded())
           .thenComparingLong(it -> -it.values)
-          .thenComparing(it -> it.parts.isEmpty())
           .thenComparing(ValueGrowth::name);
 
   /** How many values there are down to a depth. */
@@ -53,6 +53,10 @@ public record ValueGrowth(
 
   public boolean isExact() {
     return values < DistinctValues.KEPT;
+  }
+
+  private boolean getsLonger() {
+    return isRising && largest != null && largest.measure() != Profile.Measure.NUMBER;
   }
 
   public boolean seemsUnbounded() {

@@ -47,6 +47,21 @@ class ValueGrowthTest {
   }
 
   @Test
+  void aHistoryComesBeforeACounterWithMoreValues() {
+    Profile.Part rising = part("counter", "", 9, 1, DEPTH);
+    List<Profile.Peak> numbers =
+        rising.peaks().stream()
+            .map(it -> new Profile.Peak(it.depth(), Profile.Measure.NUMBER, it.amount()))
+            .toList();
+    List<Profile.Part> parts =
+        List.of(new Profile.Part("counter", "", rising.values(), numbers), part("log", "", 1, 1, DEPTH));
+    assertThat(ValueGrowth.variables(new Profile(0, parts, 0, List.of(), List.of()), DEPTH, false))
+        .filteredOn(ValueGrowth::seemsUnbounded)
+        .map(ValueGrowth::name)
+        .containsExactly("log", "counter");
+  }
+
+  @Test
   void nothingInAWholeSpaceIsUnbounded() {
     assertThat(ranking(true)).containsExactly("levelledOff", "subset", "server", "slowHistory");
   }
