@@ -153,7 +153,8 @@ public final class ProfileView {
     int levels = Math.max(Math.min(3, depth - 1), depth / 5);
     long before = part.sketch().count(depth - levels);
     int lastNew = part.sketch().lastNewDepth();
-    if ((report.isWhole() && lastNew < depth) || (levels > 0 && before == part.values())) {
+    // An estimate misses most new values, and so may miss the last.
+    if ((report.isWhole() && part.isExact() && lastNew < depth) || (levels > 0 && before == part.values())) {
       return "none after depth " + TextFormat.count(lastNew);
     } else if (before == 0 || levels == 0) {
       return "";
