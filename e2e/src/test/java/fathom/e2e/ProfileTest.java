@@ -18,9 +18,9 @@ class ProfileTest extends CommandTestBase {
         """
         VARIABLES dial, history
         S == INSTANCE Sequences
-        a <: b == history' = S!Append(a, [said |-> b])
+        a <: b == history' = S!Append(a, [said |-> b]) /\\ UNCHANGED dial
         Init == dial \\in 1..3 /\\ history = <<>>
-        Next == \\E word \\in {"<b>", "</td><img src=x>"} : UNCHANGED dial /\\ (history <: word)
+        Next == \\E word \\in {"<b>", "</td><img src=x>"} : history <: word
         """,
         "INIT Init NEXT Next");
   }

@@ -154,7 +154,8 @@ public final class ProfileView {
     long before = part.sketch().count(depth - levels);
     int lastNew = part.sketch().lastNewDepth();
     // An estimate misses most new values, and so may miss the last.
-    if ((report.isWhole() && part.isExact() && lastNew < depth) || (levels > 0 && before == part.values())) {
+    if ((report.isWhole() && part.isExact() && lastNew < depth)
+        || (levels > 0 && before == part.values())) {
       return "none after depth " + TextFormat.count(lastNew);
     } else if (before == 0 || levels == 0) {
       return "";

@@ -54,7 +54,9 @@ class ValueGrowthTest {
             .map(it -> new Profile.Peak(it.depth(), Profile.Measure.NUMBER, it.amount()))
             .toList();
     List<Profile.Part> parts =
-        List.of(new Profile.Part("counter", "", rising.values(), numbers), part("log", "", 1, 1, DEPTH));
+        List.of(
+            new Profile.Part("counter", "", rising.values(), numbers),
+            part("log", "", 1, 1, DEPTH));
     assertThat(ValueGrowth.variables(new Profile(0, parts, 0, List.of(), List.of()), DEPTH, false))
         .filteredOn(ValueGrowth::seemsUnbounded)
         .map(ValueGrowth::name)

@@ -108,7 +108,7 @@ class ProfilerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"SEARCH, 16000000", "SEARCH, 4096", "ALL_FLAT, 16000000", "ALL_FLAT, 32768"})
+  @CsvSource({"SEARCH, 16000000", "SEARCH, 4096", "FLAT, 16000000", "FLAT_AND_DEFERRED, 32768"})
   void countsWhatAListingOfTheStatesHasAtEachDepth(TlaExplorer.Mode mode, long budgetBytes) {
     Spec spec = parse(SERVERS, "");
     assertCountsAsListed(spec, search(spec, mode, budgetBytes, Integer.MAX_VALUE));
