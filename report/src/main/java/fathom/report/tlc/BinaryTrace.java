@@ -1,6 +1,7 @@
 package fathom.report.tlc;
 
 import fathom.model.Trace;
+import fathom.tla.data.BinaryEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -15,20 +16,6 @@ import java.util.zip.GZIPOutputStream;
  * of the values, since that alone tells a model value from a string.
  */
 public final class BinaryTrace {
-  // The kinds of value, from TLC's ValueConstants.
-  private static final int BOOLEAN = 0;
-  private static final int INTEGER = 1;
-  private static final int STRING = 3;
-  private static final int RECORD = 4;
-  private static final int SET = 5;
-  private static final int TUPLE = 7;
-  private static final int FUNCTION = 9;
-  private static final int MODEL_VALUE = 21;
-  private static final int INTERVAL = 23;
-
-  /** Says of a function that its keys are listed, and that TLC must sort them. */
-  private static final int UNSORTED_KEYS = 2;
-
   private static final int MAX_EXCERPT_CHARS = 40;
 
   private final String text;
@@ -71,22 +58,16 @@ public final class BinaryTrace {
     Members members;
     if (skip("{")) {
       members = members(this::value, ", ", "}");
-      out.writeByte(SET);
-      // A negative size has TLC sort the elements, by its own order of strings.
-      out.writeInt(-members.count());
+      BinaryEncoding.beginSet(members.count(), out);
     } else if (skip("[")) {
       members = members(this::field, ", ", "]");
-      out.writeByte(RECORD);
-      out.writeInt(-members.count());
+      BinaryEncoding.beginRecord(members.count(), out);
     } else if (skip("<<")) {
       members = members(this::value, ", ", ">>");
-      out.writeByte(TUPLE);
-      size(members.count(), out);
+      BinaryEncoding.beginFunction(true, members.count(), out);
     } else if (skip("(")) {
       members = members(this::pair, " @@ ", ")");
-      out.writeByte(FUNCTION);
-      size(members.count(), out);
-      out.writeByte(UNSORTED_KEYS);
+      BinaryEncoding.beginFunction(false, members.count(), out);
     } else {
       atom(out);
       return;
@@ -106,7 +87,7 @@ public final class BinaryTrace {
   }
 
   private void field(DataOutputStream out) throws IOException {
-    string(word(), out);
+    BinaryEncoding.string(word(), out);
     expect(" |-> ");
     value(out);
   }
@@ -119,23 +100,20 @@ public final class BinaryTrace {
 
   private void atom(DataOutputStream out) throws IOException {
     if (skip("\"")) {
-      string(restOfString(), out);
+      BinaryEncoding.string(restOfString(), out);
       return;
     }
     int start = at;
     String word = word();
     if (word.equals("TRUE") || word.equals("FALSE")) {
-      out.writeByte(BOOLEAN);
-      out.writeBoolean(word.equals("TRUE"));
+      BinaryEncoding.truth(word.equals("TRUE"), out);
     } else if (modelValues.contains(word)) {
-      out.writeByte(MODEL_VALUE);
-      out.writeShort(modelValues.indexOf(word));
+      BinaryEncoding.modelValue(modelValues.indexOf(word), out);
     } else if (word.matches("-?\\d+")) {
-      boolean isInterval = skip("..");
-      out.writeByte(isInterval ? INTERVAL : INTEGER);
-      out.writeInt(Integer.parseInt(word));
-      if (isInterval) {
-        out.writeInt(Integer.parseInt(word()));
+      if (skip("..")) {
+        BinaryEncoding.interval(Integer.parseInt(word), Integer.parseInt(word()), out);
+      } else {
+        BinaryEncoding.integer(Integer.parseInt(word), out);
       }
     } else {
       at = start;
@@ -151,22 +129,6 @@ public final class BinaryTrace {
       string.append(isEscaped ? "\"\\\t\n\f\r".charAt("\"\\tnfr".indexOf(next)) : next);
     }
     return string.toString();
-  }
-
-  private static void string(String string, DataOutputStream out) throws IOException {
-    out.writeByte(STRING);
-    // The string's place in TLC's tables, which a reader of a trace skips.
-    out.writeLong(-1);
-    out.writeInt(string.length());
-    out.writeBytes(string);
-  }
-
-  private static void size(int size, DataOutputStream out) throws IOException {
-    if (size > Short.MAX_VALUE) {
-      out.writeInt(-size);
-    } else {
-      out.writeShort(size);
-    }
   }
 
   private String word() throws IOException {

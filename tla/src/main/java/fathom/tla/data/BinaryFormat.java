@@ -30,22 +30,6 @@ import org.jspecify.annotations.Nullable;
  * TLC stores only their positions in a table of the run that wrote them.
  */
 public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
-  private static final int BOOLEAN = 0;
-  private static final int INTEGER = 1;
-  private static final int STRING = 3;
-  private static final int RECORD = 4;
-  private static final int SET = 5;
-  private static final int TUPLE = 7;
-  private static final int FUNCTION = 9;
-  private static final int MODEL_VALUE = 21;
-  private static final int INTERVAL = 23;
-  private static final int REFERENCE = 26;
-
-  /** The forms of a function. */
-  private static final int ON_INTERVAL = 0;
-
-  private static final int UNSORTED = 2;
-
   @Override
   public Value parse(String path, byte[] content, Names names, @Nullable LogLines lines) {
     try {
@@ -68,23 +52,14 @@ public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
   private static void write(Value any, DataOutputStream out) throws IOException {
     Value value = any.explicit();
     if (value instanceof BoolValue) {
-      out.writeByte(BOOLEAN);
-      out.writeBoolean(value == BoolValue.TRUE);
+      BinaryEncoding.truth(value == BoolValue.TRUE, out);
     } else if (value instanceof IntValue integer) {
-      out.writeByte(INTEGER);
-      out.writeInt(integer.number);
+      BinaryEncoding.integer(integer.number, out);
     } else if (value instanceof StringValue string
         && ISO_8859_1.newEncoder().canEncode(string.text)) {
-      out.writeByte(STRING);
-      // TLC's reader looks the text up, and ignores the two numbers before it.
-      out.writeInt(0);
-      out.writeInt(-1);
-      out.writeInt(string.text.length());
-      out.writeBytes(string.text);
+      BinaryEncoding.string(string.text, out);
     } else if (value instanceof FiniteSet set) {
-      out.writeByte(SET);
-      // A negative size tells TLC that it must sort the elements.
-      out.writeInt(-set.size());
+      BinaryEncoding.beginSet(set.size(), out);
       for (Value element : set.elements) {
         write(element, out);
       }
@@ -98,15 +73,7 @@ public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
   private static void writeFunction(FunctionValue function, DataOutputStream out)
       throws IOException {
     int size = function.values.length;
-    out.writeByte(function.isSequence() ? TUPLE : FUNCTION);
-    if (size > Short.MAX_VALUE) {
-      out.writeInt(-size);
-    } else {
-      out.writeShort(size);
-    }
-    if (!function.isSequence()) {
-      out.writeByte(UNSORTED);
-    }
+    BinaryEncoding.beginFunction(function.isSequence(), size, out);
     for (int i = 0; i < size; i++) {
       if (!function.isSequence()) {
         write(function.key(i), out);
@@ -120,11 +87,12 @@ public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
     Value value() throws IOException {
       int kind = in.readByte();
       return switch (kind) {
-        case BOOLEAN -> BoolValue.of(in.readBoolean());
-        case INTEGER -> IntValue.of(in.readInt());
-        case INTERVAL -> new Interval(in.readInt(), in.readInt());
-        case MODEL_VALUE -> throw EvalError.unsupported("IODeserialize of a model value");
-        case REFERENCE -> earlier(natural());
+        case BinaryEncoding.BOOLEAN -> BoolValue.of(in.readBoolean());
+        case BinaryEncoding.INTEGER -> IntValue.of(in.readInt());
+        case BinaryEncoding.INTERVAL -> new Interval(in.readInt(), in.readInt());
+        case BinaryEncoding.MODEL_VALUE ->
+            throw EvalError.unsupported("IODeserialize of a model value");
+        case BinaryEncoding.REFERENCE -> earlier(natural());
         default -> {
           int number = numbered.size();
           numbered.add(null);
@@ -145,11 +113,11 @@ public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
 
     private Value compound(int kind) throws IOException {
       return switch (kind) {
-        case STRING -> string();
-        case SET -> FiniteSet.of(values(Math.abs(in.readInt())));
-        case TUPLE -> FunctionValue.tuple(values(natural()));
-        case RECORD -> pairs(Math.abs(in.readInt()));
-        case FUNCTION -> function(natural());
+        case BinaryEncoding.STRING -> string();
+        case BinaryEncoding.SET -> FiniteSet.of(values(Math.abs(in.readInt())));
+        case BinaryEncoding.TUPLE -> FunctionValue.tuple(values(natural()));
+        case BinaryEncoding.RECORD -> pairs(Math.abs(in.readInt()));
+        case BinaryEncoding.FUNCTION -> function(natural());
         default -> throw new IOException("it has a value of the unknown kind " + kind);
       };
     }
@@ -162,7 +130,7 @@ public record BinaryFormat(boolean isCompressed) implements DataStore.Format {
     }
 
     private Value function(int size) throws IOException {
-      if (in.readByte() != ON_INTERVAL) {
+      if (in.readByte() != BinaryEncoding.ON_INTERVAL) {
         return pairs(size);
       }
       var domain = new Interval(in.readInt(), in.readInt());
