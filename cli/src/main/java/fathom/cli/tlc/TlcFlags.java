@@ -201,6 +201,15 @@ public final class TlcFlags {
       }
       case "tlc2.tool.impl.Tool.probabilistic" ->
           simulation.samplesLargeSets |= Boolean.parseBoolean(value);
+      case "tlc2.overrides.TLCOverrides" -> {
+        for (String index : value.split(File.pathSeparator, -1)) {
+          if (!index.isEmpty() && !index.matches("tlc2\\.overrides\\.[^.]+")) {
+            throw TlcFlagException.unsupported(
+                "Fathom would not find the overrides that %s lists. Move it to the package tlc2.overrides."
+                    .formatted(index));
+          }
+        }
+      }
       case "tlc2.tool.queue.IStateQueue" -> {
         if (value.equals("StateDeque")) {
           options.add("--depth-first");

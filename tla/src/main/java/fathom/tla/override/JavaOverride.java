@@ -10,6 +10,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What stands in for a definition that the user's Java code overrides. */
 public sealed interface JavaOverride {
@@ -34,6 +35,8 @@ public sealed interface JavaOverride {
     /** The hashes of the first calls' results, by those of their arguments. */
     private final Map<Long, Long> results = new ConcurrentHashMap<>();
 
+    private final AtomicInteger repeatedWithOperator = new AtomicInteger();
+
     Call(String operator, Method method, TlcBridge bridge) {
       this.subject = "the Java override of " + operator;
       this.method = method;
@@ -50,6 +53,10 @@ public sealed interface JavaOverride {
           requireSameAsBefore(key, call(context, arguments));
         }
         requireSameAsBefore(key, result);
+      } else if (repeatedWithOperator.get() < REPEATED_CALLS) {
+        // An operator has no hash, so only two calls in a row can be compared.
+        repeatedWithOperator.incrementAndGet();
+        requireSame(call(context, arguments).high(), result);
       }
       return result;
     }
@@ -73,7 +80,13 @@ public sealed interface JavaOverride {
           results.size() < REMEMBERED_CALLS
               ? results.putIfAbsent(key, result.high())
               : results.get(key);
-      if (before != null && before != result.high()) {
+      if (before != null) {
+        requireSame(before, result);
+      }
+    }
+
+    private void requireSame(long before, Value result) {
+      if (before != result.high()) {
         throw new EvalError(
             Outcome.UNSUPPORTED,
             subject + " gave two results for the same arguments, so no search can cover it");

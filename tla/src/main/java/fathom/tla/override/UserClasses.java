@@ -18,6 +18,10 @@ public final class UserClasses {
       new JavaOverride.Refused(
           "--allow-java runs it if it is compiled, and --ignore-java runs its TLA+ definition");
 
+  private static final JavaOverride NO_METHOD =
+      new JavaOverride.Refused(
+          "it must be compiled, and have the operator's name or @TLAPlusOperator; --ignore-java runs its TLA+ definition");
+
   private final JavaCode code;
   private final List<String> names;
   private @Nullable OverrideLoader loader;
@@ -51,6 +55,7 @@ public final class UserClasses {
       throws ClassNotFoundException {
     // An annotation comes before a name.
     List<Method> candidates = new ArrayList<>();
+    List<Method> ofOtherModules = new ArrayList<>();
     for (String name : code.overriding()) {
       boolean isOfModule = name.equals(module) || name.equals("tlc2/module/" + module);
       for (Method method : methods(from.loadClass(name.replace('/', '.')))) {
@@ -65,15 +70,21 @@ public final class UserClasses {
                 "it needs TLC's evaluator; --ignore-java runs its TLA+ definition");
           }
           candidates.add(0, method);
+        } else if (target.operator().equals(operator) && target.takesValues()) {
+          ofOtherModules.add(method);
         }
       }
+    }
+    if (candidates.isEmpty() && ofOtherModules.size() == 1) {
+      // Its annotation names a module that extends the operator's.
+      candidates.addAll(ofOtherModules);
     }
     for (Method method : candidates) {
       if (method.getParameterCount() == arity) {
         return new JavaOverride.Call(module + "!" + operator, method, from.bridge());
       }
     }
-    return candidates.isEmpty() ? NO_CLASS : null;
+    return candidates.isEmpty() ? NO_METHOD : null;
   }
 
   /** They are sorted, since every process must pick the same one of several that fit. */

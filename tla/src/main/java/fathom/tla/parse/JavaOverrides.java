@@ -2,8 +2,8 @@ package fathom.tla.parse;
 
 import fathom.model.input.JavaCode;
 import fathom.tla.parse.text.InputLimits;
-import fathom.tla.parse.text.SourceText;
 import fathom.tla.stdlib.Registry;
+import fathom.tla.syntax.Definition;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -85,9 +85,7 @@ final class JavaOverrides {
     for (Path file : list(root.resolve(PACKAGE))) {
       OverridingClass type = read(file);
       addTargets(type, isLibrary);
-      if (SourceText.stem(file).endsWith("Overrides")) {
-        indexed.addAll(type.classes());
-      }
+      indexed.addAll(type.classes());
     }
   }
 
@@ -120,7 +118,13 @@ final class JavaOverrides {
     for (OverridingClass.Target target : type.targets()) {
       if (modules.contains(target.module())
           && !(isOfLibrary && Registry.hasModule(target.module()))) {
-        add(target.module(), target.operator(), type);
+        // As in TLC, the operator may be one that the module has from another.
+        String home =
+            graph.modules().contains(target.module())
+                    && graph.find(target.module(), target.operator()) instanceof Definition it
+                ? it.module()
+                : target.module();
+        add(home, target.operator(), type);
       }
     }
   }

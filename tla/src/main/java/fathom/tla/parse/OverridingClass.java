@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
@@ -19,7 +21,7 @@ import org.objectweb.asm.Type;
  * it.
  *
  * @param name such as {@code org/acme/Sum}, or null if it was read from its source
- * @param methods the names of its public static methods
+ * @param methods the names of its public static methods, and the symbols that they may stand for
  * @param targets the operators that its annotations name
  * @param classes the paths, without an extension, of the classes that it names as {@code X.class}
  */
@@ -34,6 +36,33 @@ record OverridingClass(
   private static final Pattern ELEMENT = Pattern.compile("(\\w+)\\s*=\\s*\"([^\"]*)\"");
   private static final Pattern CLASS_LITERAL = Pattern.compile("([\\w.]+)\\.class\\b");
   private static final Pattern IMPORT = Pattern.compile("\\b(?:import|package)\\s+([\\w.*]+)\\s*;");
+
+  private static final Pattern REGISTERED =
+      Pattern.compile("TLARegistry\\s*\\.\\s*put\\s*\\([^,]*,\\s*\"([^\"]*)\"");
+
+  /** The names that TLC's own modules register for symbols, which then hold for every class. */
+  private static final Map<String, String> SYMBOLS =
+      Stream.of(
+              "Plus +",
+              "Minus -",
+              "Times *",
+              "LT <",
+              "LE \\leq",
+              "GT >",
+              "GEQ \\geq",
+              "DotDot ..",
+              "Neg -.",
+              "Divide \\div",
+              "Mod %",
+              "Expt ^",
+              "Concat \\o",
+              "MakeFcn :>",
+              "CombineFcn @@",
+              "BagCup \\oplus",
+              "BagDiff \\ominus",
+              "SqSubseteq \\sqsubseteq")
+          .map(pair -> pair.split(" ", -1))
+          .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
 
   /** An operator of a module. */
   record Target(String module, String operator) {}
@@ -52,7 +81,7 @@ record OverridingClass(
               int access, String name, String descriptor, String signature, String[] exceptions) {
             int wanted = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC;
             if ((access & wanted) == wanted) {
-              found.methods.add(name);
+              found.addMethod(name);
             }
             return found.methodReader();
           }
@@ -67,7 +96,8 @@ record OverridingClass(
   static OverridingClass ofSource(String source) {
     OverridingClass found = new OverridingClass(null);
     String code = COMMENT_OR_LITERAL.matcher(source).replaceAll(" $1");
-    found.methods.addAll(groups(STATIC_METHOD, code));
+    groups(STATIC_METHOD, code).forEach(found::addMethod);
+    groups(REGISTERED, code).forEach(symbol -> found.methods.add(symbol.replace("\\\\", "\\")));
     for (String annotation : groups(ANNOTATION, code)) {
       Map<String, String> elements = new HashMap<>();
       for (MatchResult element : ELEMENT.matcher(annotation).results().toList()) {
@@ -87,6 +117,13 @@ record OverridingClass(
     return found;
   }
 
+  private void addMethod(String method) {
+    methods.add(method);
+    if (SYMBOLS.containsKey(method)) {
+      methods.add(SYMBOLS.get(method));
+    }
+  }
+
   private static List<String> groups(Pattern pattern, String code) {
     return pattern.matcher(code).results().map(match -> match.group(1)).toList();
   }
@@ -102,8 +139,19 @@ record OverridingClass(
 
   private MethodVisitor methodReader() {
     return new MethodVisitor(Opcodes.ASM9) {
+      private String lastConstant = "";
+
+      @Override
+      public void visitMethodInsn(
+          int opcode, String owner, String method, String type, boolean ofInterface) {
+        if (owner.endsWith("/TLARegistry") && method.equals("put")) {
+          methods.add(lastConstant);
+        }
+      }
+
       @Override
       public void visitLdcInsn(Object constant) {
+        lastConstant = constant.toString();
         if (constant instanceof Type type && type.getSort() == Type.OBJECT) {
           classes.add(type.getInternalName());
         }

@@ -41,6 +41,7 @@ class AllowedJavaTest {
         }
         public static Value Seven() { return IntValue.gen(7); }
         public static Value Count(Value v) { return IntValue.gen(++count); }
+        public static Value CountWith(OpValue op) { return IntValue.gen(++count); }
         public static Value Fail(Value v) { throw new IllegalStateException("no luck"); }
         public static Value Other(Value v) { return BoolValue.ValFalse; }
         public static Value Missing(Value v) { return Gone.value(); }
@@ -76,7 +77,7 @@ class AllowedJavaTest {
       """
       Same(v) == 0  Kind(v) == 0  First(s) == 0  Size(f) == 0  Power(s) == 0  Twice(n) == 0
       At(op(_, _), f, key) == 0  Seven == 0  Count(v) == 0  Fail(v) == 0  Other == TRUE
-      Missing(v) == 0  a ++ b == 0  Lazy == TRUE
+      Missing(v) == 0  a ++ b == 0  Lazy == TRUE  CountWith(op(_)) == 0
       """;
 
   @TempDir static Path folder;
@@ -145,6 +146,7 @@ class AllowedJavaTest {
   void whatCannotBeCheckedIsNamed() throws IOException {
     assertThat(check("ASSUME Count(1) > 0", ""))
         .startsWith("UNSUPPORTED: the Java override of Fast!Count gave two results");
+    assertThat(check("ASSUME CountWith(LAMBDA a : a) > 0", "")).contains("gave two results");
     assertThat(check("ASSUME Lazy", "")).startsWith("UNSUPPORTED").contains("TLC's evaluator");
     assertThat(check("ASSUME Missing(1)", "")).startsWith("UNSUPPORTED").contains("Gone");
     assertThat(check("ASSUME Fail(1)", "")).contains("Fast!Fail failed", "no luck");

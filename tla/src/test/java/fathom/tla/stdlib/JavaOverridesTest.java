@@ -58,6 +58,25 @@ class JavaOverridesTest {
   }
 
   @Test
+  void anAnnotationMayNameAModuleThatExtendsTheOperators() throws IOException {
+    write("tlc2/overrides/Mine.class", classFile("tlc2/overrides/Mine", "other", true));
+    checks.module("Base", "Check == TRUE");
+    checks.module("Fast", "EXTENDS Base");
+    assertThat(checks.assume("EXTENDS Fast", "Check")).contains("Java override of Base!Check");
+  }
+
+  @Test
+  void aMethodMayStandForASymbol() throws IOException {
+    write(
+        "Fast.java",
+        "class Fast { static { TLARegistry.put(\"Join\", \"++\"); } static Value Plus() {} }"
+            .getBytes(UTF_8));
+    checks.module("Fast", "a + b == TRUE\na ++ b == TRUE");
+    assertThat(checks.assume("EXTENDS Fast", "1 + 1")).contains("Java override of Fast!+");
+    assertThat(checks.assume("EXTENDS Fast", "1 ++ 1")).contains("Java override of Fast!++");
+  }
+
+  @Test
   void aLocalOperatorKeepsItsDefinitionAsInTlc() throws IOException {
     Files.write(checks.folder().resolve("Fast.class"), classFile("Fast", "Check", false));
     checks.module("Fast", "LOCAL Check == TRUE\nOuter == Check");
