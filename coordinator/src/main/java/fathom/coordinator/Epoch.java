@@ -112,7 +112,7 @@ final class Epoch implements Barrier {
             Report.Loaded.class,
             reports -> {
               description = reports.get(0).description();
-              if (isSerial()) {
+              if (isSerial() && job.sampling() == null) {
                 // Only the compiled model can tell that it needs one.
                 exploration = new SerialDriver(shared, description);
                 committer = new CheckpointCommitter(context, shared, exploration);

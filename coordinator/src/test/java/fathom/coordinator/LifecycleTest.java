@@ -387,7 +387,7 @@ class LifecycleTest {
     var description =
         new Model.Description(
             none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-            null, null);
+            null, null, List.of());
     return new Report.Loaded(status, description, List.of());
   }
 

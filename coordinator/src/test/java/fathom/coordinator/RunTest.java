@@ -79,7 +79,7 @@ class RunTest {
       var description =
           new Model.Description(
               none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-              null, null);
+              null, null, List.of());
       return new Report.Loaded(status, description, List.of());
     } else if (command instanceof Command.Simulate walk) {
       team.post(new JobEvent.Stop());

@@ -55,7 +55,7 @@ class SimulationRecoveryTest {
     job.accept(new JobEvent.Lost("a", "it was killed"));
     nowNanos += Duration.ofHours(2).toNanos();
     job.accept(new JobEvent.Tick());
-    answer(answer(join("b")).get(0));
+    answer(answer(answer(join("b")).get(0)).get(0));
     assertThat(job.result().verdict()).isEqualTo(Verdict.SAMPLED);
     assertThat(job.result().sample().behaviours()).isEqualTo(32);
   }
@@ -75,7 +75,7 @@ class SimulationRecoveryTest {
       var description =
           new Model.Description(
               none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-              null, null);
+              null, null, List.of());
       report = new Report.Loaded(status, description, List.of());
     } else if (order.command() instanceof Command.Simulate walk) {
       var sample = new Sample(walk.to() - walk.from(), 0, 0, 0, 1, Coverage.NONE);

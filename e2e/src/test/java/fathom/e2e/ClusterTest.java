@@ -94,6 +94,23 @@ class ClusterTest {
   }
 
   @Test
+  void aJobIsRefusedWhatItWasNotGiven() throws Exception {
+    Files.writeString(fathom.home.resolveSibling("outside.json"), "1");
+    for (List<String> reach :
+        List.of(
+            List.of("JsonDeserialize(\"../outside.json\") = 1", "allow it with --data"),
+            List.of("\"FATHOM_CLUSTER\" \\notin DOMAIN IOEnv", "--env FATHOM_CLUSTER"),
+            List.of("IOExec(<<\"true\">>).exitValue = 0", "a spec runs no command"))) {
+      String text = "---- MODULE Reach ----\nEXTENDS Json, IOUtils\nASSUME %s\n====\n";
+      Files.writeString(fathom.home.resolve("Reach.tla"), text.formatted(reach.get(0)));
+      Files.writeString(fathom.home.resolve("Reach.cfg"), "");
+      Ended ended = fathom.await(fathom.start("submit", "Reach.tla", "--wait"));
+      assertThat(ended.exitCode()).as(ended.err()).isEqualTo(255);
+      assertThat(ended.out() + ended.err()).contains(reach.get(1));
+    }
+  }
+
+  @Test
   void aSubmittedJobEndsAsTheSameCheckWould() throws Exception {
     Files.writeString(
         Files.createDirectory(fathom.home.resolve("lib")).resolve("Limit.tla"),

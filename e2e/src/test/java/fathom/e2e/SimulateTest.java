@@ -89,13 +89,29 @@ class SimulateTest extends CommandTestBase {
         Init == n = 1
         Idle == n < 0 /\\ n' = 0
         Next == n' = n + 1 \\/ Idle
-        Post == FALSE
+        Post == TLCGet("distinct") = 1
         """;
     String config = "INIT Init NEXT Next POSTCONDITION Post";
     Ended ended = simulate(fathom.spec("Live", body, config), "--behaviours=2");
     ended.assertVerdict("sampled", 0);
     assertThat(ended.result().get("warnings").toString())
         .contains("postcondition is not checked", "never taken in these behaviours: Idle");
+  }
+
+  @Test
+  void aPostconditionSeesTheRegistersOfAllBehaviours() throws Exception {
+    String body =
+        """
+        VARIABLE n
+        ASSUME TLCSet(1, 0)
+        Init == n = 1
+        Next == n' = n + 1 /\\ TLCSet(1, TLCGet(1) + 1)
+        Post == TLCGet(1) # 99 * 50
+        """;
+    String config = "INIT Init NEXT Next POSTCONDITION Post";
+    Ended ended = simulate(fathom.spec("Counted", body, config), "--behaviours=50", "--threads=2");
+    ended.assertVerdict("postcondition", 10);
+    assertThat(ended.out()).contains("on one thread");
   }
 
   @Test

@@ -38,4 +38,13 @@ class ValidateTest extends CommandTestBase {
     assertThat(checked.exitCode()).as(checked.err()).isEqualTo(10);
     assertThat(checked.out()).contains("on one thread").contains(explanation);
   }
+
+  @Test
+  void aSearchInOrderStopsWhenItsMemoryIsFull() throws Exception {
+    String body = "VARIABLE n\nInit == n = 1\nNext == n' = n + 1 /\\ TLCSet(0, n)\n";
+    String spec = fathom.spec("Endless", body, "INIT Init NEXT Next");
+    var ended = fathom.await(fathom.start("check", spec, "--memory", "256m"));
+    assertThat(ended.exitCode()).as(ended.err()).isEqualTo(255);
+    assertThat(ended.out()).contains("holds its states in memory", "--memory");
+  }
 }

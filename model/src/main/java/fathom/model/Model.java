@@ -48,8 +48,9 @@ public interface Model {
   void checkAssumptions();
 
   /**
-   * Checks what must hold once the whole space has been explored.
+   * Checks what must hold once the whole space has been explored, or a simulation has ended.
    *
+   * @param distinct for a simulation, its behaviours
    * @throws SpecException if a postcondition is false or cannot be evaluated
    */
   void checkPostconditions(long distinct, long generated, int depth);
@@ -128,6 +129,7 @@ public interface Model {
    * @param digest the same in every process that compiles the same model; empty if there is none
    * @param merging null unless every reduction that can be proved is asked for
    * @param serialOrder the order in which one thread must search, and why; null if any will do
+   * @param doubts why even a whole search may say nothing of what the user wrote, a sentence each
    */
   record Description(
       List<String> constants,
@@ -144,7 +146,8 @@ public interface Model {
       List<String> mayDraw,
       String digest,
       @Nullable Merging merging,
-      @Nullable String serialOrder) {
+      @Nullable String serialOrder,
+      List<String> doubts) {
 
     /**
      * Says which findings end a search that is to keep going until a rule or a verdict, or else to

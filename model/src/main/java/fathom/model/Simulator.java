@@ -22,6 +22,14 @@ public interface Simulator {
    */
   Retraced retrace(long behaviour, @Nullable String goal);
 
+  /**
+   * Whether a behaviour can depend on those before it, after all. One walker must then run them in
+   * order, and only its latest failure can be retraced.
+   */
+  default boolean isSerial() {
+    return false;
+  }
+
   /** Whether the spec has asked to end the simulation. */
   default boolean hasExited() {
     return false;

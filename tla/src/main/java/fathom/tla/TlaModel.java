@@ -32,6 +32,7 @@ import fathom.tla.replay.StateSpaceListing;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.runtime.SetSampling;
 import fathom.tla.serial.TlaSerialSearch;
+import fathom.tla.simulate.SerialSimulator;
 import fathom.tla.simulate.TlaSimulator;
 import fathom.tla.state.Layout;
 import fathom.tla.step.ErrorReporter;
@@ -113,8 +114,14 @@ public final class TlaModel implements Model {
     constraints.addAll(names(config.actionConstraints()));
     List<String> reductions = new ArrayList<>();
     List<String> warnings = new ArrayList<>(spec.warnings());
-    if (isSimulation && !compiled.parts(Part.Role.POSTCONDITION).isEmpty()) {
-      warnings.add(0, "The postcondition is not checked: that needs a whole space.");
+    List<String> unchecked = new ArrayList<>(names(config.postconditions()));
+    compiled.parts(Part.Role.POSTCONDITION).forEach(part -> unchecked.remove(part.name()));
+    for (String name : unchecked) {
+      warnings.add(
+          0,
+          "The postcondition is not checked: "
+              + name
+              + " asks for a count that a simulation lacks.");
     }
     if (config.symmetry() != null && !liveness().isEmpty()) {
       warnings.add(
@@ -156,11 +163,15 @@ public final class TlaModel implements Model {
             .toList(),
         ModelDigest.of(spec, compiled, constants(), found),
         found == null ? null : new Merging(found.merged(), found.kept()),
-        isSimulation ? null : serialOrder());
+        serialOrder(isSimulation),
+        spec.doubts());
   }
 
-  private @Nullable String serialOrder() {
+  private @Nullable String serialOrder(boolean isSimulation) {
     String cause = externals.traits.serialCause();
+    if (cause != null && isSimulation) {
+      return "one behaviour after another on one thread, since " + cause;
+    }
     return cause == null
         ? null
         : "TLC's, %s on one thread, since %s"
@@ -334,7 +345,10 @@ public final class TlaModel implements Model {
   @Override
   public void checkPostconditions(long distinct, long generated, int depth) {
     plan();
-    if (externals.traits.serialCause() == null) {
+    if (externals.isSimulation()) {
+      externals.behaviour.set(distinct);
+      externals.counters.generated = generated;
+    } else if (externals.traits.serialCause() == null) {
       externals.counters.distinct = distinct;
       externals.counters.generated = generated;
       externals.counters.diameter = depth;
@@ -381,7 +395,9 @@ public final class TlaModel implements Model {
   @Override
   public Simulator simulator(int maxDepth) {
     externals.simulationDepth = maxDepth;
-    return new TlaSimulator(this::plan, this::traces, maxDepth);
+    return externals.traits.serialCause() == null
+        ? new TlaSimulator(this::plan, this::traces, maxDepth)
+        : new SerialSimulator(this::plan, this::traces, maxDepth);
   }
 
   @Override

@@ -168,9 +168,12 @@ sealed interface LoadedJob {
     public Report answer(Command command, Supplier<WorkerStatus> status) {
       if (command instanceof Command.CheckAssumptions) {
         model.checkAssumptions();
-        return new Report.Done(status.get());
+      } else if (command instanceof Command.CheckPostconditions check) {
+        model.checkPostconditions(check.distinct(), check.generated(), check.depth());
+      } else {
+        return simulation.answer(command, status);
       }
-      return simulation.answer(command, status);
+      return new Report.Done(status.get());
     }
 
     @Override

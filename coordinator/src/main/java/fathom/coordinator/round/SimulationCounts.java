@@ -27,6 +27,11 @@ public final class SimulationCounts {
     completed = earlier.completed;
   }
 
+  /** Forgets all, for a simulation that can only begin with its first behaviour. */
+  public void startOver() {
+    completed = Sample.NONE;
+  }
+
   /** The first so many behaviours, which have ended with no failure. */
   public Sample completed() {
     return completed;

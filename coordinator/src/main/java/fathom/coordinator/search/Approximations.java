@@ -11,7 +11,7 @@ final class Approximations {
   private Approximations() {}
 
   static List<String> of(Model.Description model, Coverage coverage, boolean hasNoFairBehaviour) {
-    List<String> reasons = new ArrayList<>();
+    List<String> reasons = new ArrayList<>(model.doubts());
     var drawers = new TreeSet<>(coverage.drawers());
     if (drawers.remove(Coverage.UNRECORDED)) {
       drawers.addAll(model.mayDraw());

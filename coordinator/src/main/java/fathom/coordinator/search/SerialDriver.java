@@ -50,14 +50,7 @@ public final class SerialDriver implements Exploration {
 
   @Override
   public Checkpoint checkpoint(Sections sections) {
-    return new Checkpoint(
-        counts.forCheckpoint(context.job().maxDepth()),
-        List.of(),
-        List.of(),
-        sections,
-        null,
-        null,
-        List.of());
+    return Checkpoint.ofCounts(counts.forCheckpoint(context.job().maxDepth()), sections);
   }
 
   /** More workers would not help, and a new epoch would lose all the work. */

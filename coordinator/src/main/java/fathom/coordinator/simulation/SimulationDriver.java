@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * after a slice                                 next
  * one has failed, and all before it are done    retrace, the verdict
- * all are done, or the time is up               retrace the path to each goal, the verdict
+ * all are done, or the time is up               postconditions, the path to each goal, the verdict
  * a range is not done                           another slice
  * otherwise                                     assign ranges, another slice
  * </pre>
@@ -45,7 +45,7 @@ public final class SimulationDriver implements Exploration {
   private final EpochContext context;
   private final SearchCounts counts;
   private final Barrier barrier;
-  private final long[] rangeSizes;
+  private long[] rangeSizes;
 
   /** The current ranges, by worker, and the latest report on each. */
   private final List<Command.Simulate> ranges = new ArrayList<>();
@@ -53,6 +53,7 @@ public final class SimulationDriver implements Exploration {
   private final List<Report.Simulated> reports = new ArrayList<>();
 
   private List<String> goals = List.of();
+  private boolean isSerial;
 
   public SimulationDriver(EpochContext context, Sampling sampling) {
     this.sampling = sampling;
@@ -65,23 +66,28 @@ public final class SimulationDriver implements Exploration {
 
   @Override
   public Checkpoint checkpoint(Sections sections) {
-    return new Checkpoint(
-        counts.forCheckpoint(context.job().maxDepth()),
-        List.of(),
-        List.of(),
-        sections,
-        null,
-        null,
-        List.of());
+    return Checkpoint.ofCounts(counts.forCheckpoint(context.job().maxDepth()), sections);
   }
 
   @Override
   public Round<?> start(Report.Loaded loaded, @Nullable CheckpointLocation site) {
     goals = loaded.description().goals();
+    isSerial = loaded.description().serialOrder() != null;
+    if (isSerial) {
+      // The registers were lost with the last epoch, and only the same behaviours restore them.
+      counts.samples.startOver();
+      rangeSizes = new long[] {FIRST_RANGE_SIZE};
+    }
     return Round.one(
         new Command.CheckAssumptions(context.epoch()),
         Report.Done.class,
         done -> barrier.restored(true, this::assignRanges));
+  }
+
+  /** More workers would not help a serial simulation, and a new epoch would lose all its work. */
+  @Override
+  public boolean isAtRest() {
+    return !isSerial;
   }
 
   private long next() {
@@ -97,7 +103,7 @@ public final class SimulationDriver implements Exploration {
       ranges.add(new Command.Simulate(context.epoch(), from, to, context.sliceMillis()));
       from = to;
     }
-    return ranges.isEmpty() ? concludeWithoutViolation(List.of()) : simulate();
+    return ranges.isEmpty() ? checkPostconditions() : simulate();
   }
 
   /** A worker whose range is done only says so again. */
@@ -130,9 +136,18 @@ public final class SimulationDriver implements Exploration {
         || next() >= sampling.end()
         || barrier.hasExpired()
         || latest.stream().anyMatch(Report.Simulated::exited)) {
-      return concludeWithoutViolation(List.of());
+      return checkPostconditions();
     }
     return barrier.pass(false, isWhole ? this::assignRanges : this::simulate);
+  }
+
+  private Round<?> checkPostconditions() {
+    Sample all = counts.samples.all();
+    return Round.one(
+        new Command.CheckPostconditions(
+            context.epoch(), all.behaviours(), all.generated(), all.depth()),
+        Report.Done.class,
+        done -> concludeWithoutViolation(List.of()));
   }
 
   private Round<?> fail(Violation violation) {

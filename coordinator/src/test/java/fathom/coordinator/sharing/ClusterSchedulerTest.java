@@ -297,7 +297,8 @@ class ClusterSchedulerTest {
             none,
             "",
             null,
-            serial.contains(job) ? "it sets a register" : null);
+            serial.contains(job) ? "it sets a register" : null,
+            List.of());
     return new Report.Loaded(LOADED, description, List.of());
   }
 

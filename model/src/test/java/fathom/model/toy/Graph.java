@@ -138,7 +138,8 @@ public final class Graph implements Model {
         List.of(),
         "",
         null,
-        null);
+        null,
+        List.of());
   }
 
   @Override

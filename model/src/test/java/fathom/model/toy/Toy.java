@@ -68,7 +68,7 @@ public abstract class Toy implements Model {
   public Description description() {
     return new Description(
         List.of(), List.of(), List.of(), List.of(), List.of(), false, List.of(), List.of(),
-        List.of(), List.of(), false, List.of(), "", null, null);
+        List.of(), List.of(), false, List.of(), "", null, null, List.of());
   }
 
   @Override

@@ -35,6 +35,9 @@ public final class AddedFieldsModule extends SimpleModule {
     List<String> mayDraw();
 
     @JsonSetter(nulls = Nulls.AS_EMPTY)
+    List<String> doubts();
+
+    @JsonSetter(nulls = Nulls.AS_EMPTY)
     String digest();
   }
 }

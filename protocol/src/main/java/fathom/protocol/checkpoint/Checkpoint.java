@@ -27,4 +27,9 @@ public record Checkpoint(
   public Checkpoint {
     broken = Objects.requireNonNullElse(broken, List.of());
   }
+
+  /** Returns the checkpoint of a job that saves its counts, and no state. */
+  public static Checkpoint ofCounts(CheckpointCounts counts, Sections sections) {
+    return new Checkpoint(counts, List.of(), List.of(), sections, null, null, List.of());
+  }
 }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * for liveness, between some levels and after the last:
  *   MeasureGraph, Superstep ...   all, and then those with work; Save may come between
  *   ReplayLasso                   one worker, if there is a fair cycle
- * CheckPostconditions             one worker, after a whole space
+ * CheckPostconditions             one worker, after a whole space or a simulation
  * ProveReductions                 one worker, under a reduction
  * Finish                          all
  * </pre>

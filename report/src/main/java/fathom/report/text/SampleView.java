@@ -46,11 +46,12 @@ public final class SampleView {
     Result.Origin origin =
         result.violations().isEmpty() ? null : result.violations().get(0).origin();
     if (origin != null) {
+      boolean isSerial = result.description() != null && result.description().serialOrder() != null;
+      String alone = " --first " + origin.behaviour() + " --behaviours 1";
       facts.add(
           new SummaryRow(
               "Reproduce",
-              "with the same options and --seed %s --first %s --behaviours 1"
-                  .formatted(job.seed(), origin.behaviour())));
+              "with the same options and --seed " + job.seed() + (isSerial ? "" : alone)));
     }
     return facts;
   }

@@ -111,6 +111,9 @@ record TlcFileWriter(Job job, Result result, @Nullable FirstFinding first, Consu
     long count = sample == null ? 0 : sample.behaviours() - (result.violations().isEmpty() ? 0 : 1);
     if (isCutShort() || count <= 0) {
       return;
+    } else if (result.description() != null && result.description().serialOrder() != null) {
+      notes.accept("No behaviour is written, since this spec's behaviours depend on each other.");
+      return;
     }
     LongFunction<Trace> behaviours =
         TlaModels.forSampling(

@@ -99,7 +99,7 @@ class ToySamplingTest {
       List<String> none = List.of();
       return new Description(
           none, none, none, none, none, true, none, List.of(), List.of(), none, false, none, "",
-          null, null);
+          null, null, List.of());
     }
 
     @Override
@@ -128,9 +128,7 @@ class ToySamplingTest {
     public void checkAssumptions() {}
 
     @Override
-    public void checkPostconditions(long distinct, long generated, int depth) {
-      throw new AssertionError("a sample is no whole space");
-    }
+    public void checkPostconditions(long distinct, long generated, int depth) {}
 
     @Override
     public Explorer newExplorer(long budgetBytes) {

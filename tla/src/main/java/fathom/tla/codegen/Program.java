@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -62,6 +63,13 @@ public final class Program {
   public int[] constantsWith(int effects) {
     return IntStream.range(0, constants.size())
         .filter(i -> constants.get(i).routine().facts().has(effects))
+        .toArray();
+  }
+
+  /** Returns the numbers of those of some constant expressions that the code uses. */
+  public int[] numbersOf(Set<Ir.Constant> wanted) {
+    return IntStream.range(0, constants.size())
+        .filter(i -> wanted.contains(constants.get(i)))
         .toArray();
   }
 

@@ -28,7 +28,9 @@ import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.BoolValue;
+import fathom.tla.value.EvalError;
 import fathom.tla.value.Names;
+import fathom.tla.value.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -90,9 +92,11 @@ public final class Compiler {
         .instantiate(new PackedData(spec.inputs()), null, seed, printer);
   }
 
-  /** Compiles a spec for simulation or replay, which ignore its {@code SYMMETRY}. */
+  /** Compiles a spec for simulation, which ignores its {@code SYMMETRY}. */
   public static CompiledSpec sampling(Spec spec, long seed, Consumer<String> printer) {
-    return new Compiler(spec, plain(spec), false)
+    Lowering lowering = plain(spec);
+    lowering.externalCalls.simulate();
+    return new Compiler(spec, lowering, false)
         .instantiate(new PackedData(spec.inputs()), null, seed, printer);
   }
 
@@ -112,14 +116,14 @@ public final class Compiler {
   /** Compiles a trace spec so that its search shows which entries of a log it reads. */
   public static Compiler followingLog(Spec spec) {
     Lowering lowering = plain(spec);
-    lowering.externalCalls.followLog();
+    lowering.logCalls.turnOn();
     return new Compiler(spec, lowering, true);
   }
 
   /** Compiles the same spec's actions again, with probes that find where they stop. */
   public Compiler probing() {
     var again = new Lowering(spec, lowering.names, false);
-    again.externalCalls.followLog();
+    again.logCalls.turnOn();
     again.probes.turnOn();
     return new Compiler(spec, again, false);
   }
@@ -133,7 +137,23 @@ public final class Compiler {
       DataSource source, @Nullable LogLines lines, long seed, Consumer<String> printer) {
     CompiledSpec compiled = expand(load(source, lines, seed, printer));
     compiled.runtime().externals().spec = new SpecRecord(spec, compiled)::value;
+    LogCursor log = compiled.runtime().externals().log;
+    if (log != null) {
+      log.indexedConstants = () -> indexedConstants(compiled.statelessContext());
+    }
     return compiled;
+  }
+
+  private List<Value> indexedConstants(EvalContext context) {
+    List<Value> values = new ArrayList<>();
+    for (int constant : program.numbersOf(lowering.logCalls.indexed())) {
+      try {
+        values.add(context.evaluate(running -> running.constant(constant).explicit()));
+      } catch (EvalError | StackOverflowError e) {
+        // No step has used it, and it holds no entry.
+      }
+    }
+    return values;
   }
 
   /**
@@ -162,7 +182,7 @@ public final class Compiler {
                 .containsAll(
                     List.of(RegisterOperators.QUEUE_PROPERTY, RegisterOperators.DEPTH_FIRST_QUEUE));
     String cause = splitter.serialCause();
-    if (cause == null && (isDepthFirst || followsLog)) {
+    if (cause == null && searches && (isDepthFirst || followsLog)) {
       cause = isDepthFirst ? "the queue is depth-first" : "a log is being validated";
     }
     return new Externals.Traits(
@@ -207,7 +227,11 @@ public final class Compiler {
     spec.overrides().forEach(this::requireConstant);
     Spec.Config config = spec.config();
     lowerPredicates(Part.Role.ASSUMPTION, spec.assumptions());
-    lowerPredicates(Part.Role.POSTCONDITION, config.postconditions());
+    lowerPredicates(
+        Part.Role.POSTCONDITION,
+        config.postconditions().stream()
+            .filter(it -> !lowering.externalCalls.simulates() || !SearchCountUse.isIn(it.expr()))
+            .toList());
     SpecificationFormula behaviour = new SpecificationFormula(lowering, spec);
     if (behaviour.next == null) {
       lowerValue(Part.Role.PROJECTION, config.projection());

@@ -39,11 +39,7 @@ public record CsvFormat(List<String> columns, String delimiter) implements DataS
           for (int i = 0; i < values.length; i++) {
             values[domain.indexOf(fields.get(i))] = names.string(cells[i]);
           }
-          Value record = FunctionValue.of(domain, values);
-          records.add(record);
-          if (lines != null) {
-            lines.add(record, path, number);
-          }
+          records.addAll(LogLines.add(lines, FunctionValue.of(domain, values), path, number));
         });
     return FunctionValue.tuple(records.toArray(Value[]::new));
   }

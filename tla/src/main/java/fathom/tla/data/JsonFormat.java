@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,23 +46,25 @@ public enum JsonFormat implements DataStore.Format {
 
   @Override
   public Value parse(String path, byte[] content, Names names, @Nullable LogLines lines) {
-    ObjIntConsumer<Value> entries =
-        lines == null ? (entry, line) -> {} : (entry, line) -> lines.add(entry, path, line);
+    Entries entries = (entry, line) -> LogLines.add(lines, entry, path, line);
     return this == LINES
-        ? parseLines(path, content, new Converter(names, (entry, line) -> {}), entries)
+        ? parseLines(path, content, new Converter(names, (entry, line) -> List.of(entry)), entries)
         : parseDocument(path, content, new Converter(names, entries));
   }
 
+  /** Takes an entry of a log, and gives what stands for it. */
+  private interface Entries {
+    List<Value> add(Value entry, int line);
+  }
+
   private static Value parseLines(
-      String path, byte[] content, Converter converter, ObjIntConsumer<Value> entries) {
+      String path, byte[] content, Converter converter, Entries entries) {
     List<Value> values = new ArrayList<>();
     TextLines.forEach(
         content,
         (line, number) -> {
           try (JsonParser json = FACTORY.createParser(line.trim())) {
-            Value value = converter.whole(json);
-            entries.accept(value, number);
-            values.add(value);
+            values.addAll(entries.add(converter.whole(json), number));
           } catch (IOException e) {
             throw malformed(path, number, e);
           }
@@ -99,12 +100,12 @@ public enum JsonFormat implements DataStore.Format {
     private final Names names;
 
     /** Takes the items of a document's outermost arrays. */
-    private final ObjIntConsumer<Value> entries;
+    private final Entries entries;
 
     private final Map<List<Value>, FunctionValue> shapes = new HashMap<>();
     private int openArrays;
 
-    Converter(Names names, ObjIntConsumer<Value> entries) {
+    Converter(Names names, Entries entries) {
       this.names = names;
       this.entries = entries;
     }
@@ -145,10 +146,7 @@ public enum JsonFormat implements DataStore.Format {
       while (json.nextToken() != JsonToken.END_ARRAY) {
         int line = isOutermost ? json.currentTokenLocation().getLineNr() : 0;
         Value item = value(json);
-        items.add(item);
-        if (isOutermost) {
-          entries.accept(item, line);
-        }
+        items.addAll(isOutermost ? entries.add(item, line) : List.of(item));
       }
       openArrays--;
       return items.isEmpty()

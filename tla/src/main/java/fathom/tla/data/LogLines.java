@@ -3,10 +3,12 @@ package fathom.tla.data;
 import fathom.tla.value.FunctionValue;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,23 +17,53 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogLines {
   private final @Nullable String onlyFile;
+  private final Set<Origin> repeated;
   private final IdentityHashMap<Value, Origin> origins = new IdentityHashMap<>();
   private final Map<String, List<Origin>> files = new LinkedHashMap<>();
+  private int count;
 
-  /** A line of a file. */
-  public record Origin(String file, int line) {}
+  /**
+   * An entry on a line of a file.
+   *
+   * @param number tells it from others on the same line
+   * @param isCopy whether it only repeats the entry before it
+   */
+  public record Origin(String file, int line, int number, boolean isCopy) {}
 
-  /** Follows one file, or with null all. */
-  public LogLines(@Nullable String onlyFile) {
+  /**
+   * Follows one file, or with null all.
+   *
+   * @param repeated the entries that the spec is to see twice in a row
+   */
+  public LogLines(@Nullable String onlyFile, Set<Origin> repeated) {
     this.onlyFile = onlyFile;
+    this.repeated = repeated;
   }
 
-  void add(Value entry, String file, int line) {
-    if (onlyFile != null && !onlyFile.equals(file)) {
-      return;
+  /** Takes an entry, and returns what the spec is to see in its place. */
+  static List<Value> add(@Nullable LogLines lines, Value entry, String file, int line) {
+    if (lines == null || (lines.onlyFile != null && !lines.onlyFile.equals(file))) {
+      return List.of(entry);
     }
-    var origin = new Origin(file, line);
-    files.computeIfAbsent(file, key -> new ArrayList<>()).add(origin);
+    var origin = new Origin(file, line, lines.count++, false);
+    lines.put(entry, origin);
+    if (!lines.repeated.contains(origin)) {
+      return List.of(entry);
+    }
+    Value copy = copyOf(entry);
+    lines.put(copy, new Origin(file, line, origin.number(), true));
+    return List.of(entry, copy);
+  }
+
+  private static Value copyOf(Value value) {
+    return value instanceof FunctionValue function && function.values.length > 0
+        ? function.withValues(
+            Arrays.stream(function.values).map(LogLines::copyOf).toArray(Value[]::new))
+        : value;
+  }
+
+  private void put(Value entry, Origin origin) {
+    files.computeIfAbsent(origin.file(), key -> new ArrayList<>()).add(origin);
     if (entry instanceof FunctionValue record && record.values.length > 0) {
       origins.put(record, origin);
       for (Value field : record.values) {
@@ -40,6 +72,13 @@ public final class LogLines {
         }
       }
     }
+  }
+
+  /** Returns the origin of a sequence's last item, or null for anything but one of entries. */
+  public @Nullable Origin ofLast(@Nullable Value value) {
+    return value instanceof FunctionValue items && items.isSequence() && items.values.length > 0
+        ? of(items.values[items.values.length - 1])
+        : null;
   }
 
   public @Nullable Origin of(Value value) {

@@ -209,7 +209,8 @@ public final class FrontEnd {
     options.texts().forEach((label, text) -> texts.put(label, SourceText.lines(text)));
     texts.putIfAbsent(sources.configName(), SourceText.lines(configText));
     List<String> warnings = new ArrayList<>(graph.warnings());
-    warnings.addAll(StaleTranslations.check(tools, loader.userModules(), loader.readsFiles()));
+    var translations = StaleTranslations.check(tools, loader.userModules(), loader.readsFiles());
+    warnings.addAll(translations.warnings());
     JavaOverrides.Found java = loader.javaOverrides(graph);
     return new Spec(
         variables,
@@ -221,6 +222,7 @@ public final class FrontEnd {
         java.operators(),
         java.code(),
         List.copyOf(warnings),
+        translations.doubts(),
         duplicates,
         sources.inputs());
   }

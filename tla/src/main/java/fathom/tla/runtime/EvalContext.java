@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * builds it. Compiled code passes it to every method.
  */
 public final class EvalContext {
+  /** Takes the arguments of {@code TLCDefer}, in a simulation that runs them later. */
+  public @Nullable List<Evaluable> deferred;
+
   /** Marks a variable as unchanged, which needs no read of its current value. */
   public static final Object SAME = new Object();
 

@@ -6,7 +6,6 @@ import fathom.tla.external.ReachedState;
 import fathom.tla.state.Footprint;
 import fathom.tla.state.Query;
 import fathom.tla.state.StateVectors;
-import fathom.tla.value.EvalError;
 import fathom.tla.value.Hashes;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
@@ -162,10 +161,7 @@ public final class EvalEnvironment {
   }
 
   public void setRegister(Value key, Value value) {
-    if (externals().isSimulation() && externals().hasBegun) {
-      // A behaviour must follow from its number alone, or it could not be run again.
-      throw EvalError.unsupported("setting a register during a simulation");
-    } else if (!isMuted || setsRegistersWhenMuted) {
+    if (!isMuted || setsRegistersWhenMuted) {
       externals().registers.put(key, value);
     } else {
       ownRegisters = ownRegisters != null ? ownRegisters : new HashMap<>();

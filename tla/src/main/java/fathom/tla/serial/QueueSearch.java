@@ -3,6 +3,8 @@ package fathom.tla.serial;
 import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.SpecException;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.CoverageCollector;
 import fathom.tla.external.Externals;
@@ -12,20 +14,17 @@ import fathom.tla.external.SearchCounters;
 import fathom.tla.profile.Profiler;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
-import fathom.tla.runtime.EvalContext;
-import fathom.tla.state.IntList;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.value.EvalError;
-import fathom.tla.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +38,6 @@ import org.jspecify.annotations.Nullable;
  *   <li>The invariants are checked, unless it was seen before, and then the action properties.
  *   <li>If it is new, it joins the queue.
  * </ol>
- *
- * <p>The actions run on one cursor, and all else on another.
  */
 public final class QueueSearch {
   private static final long MAX_BUDGET_BYTES = 256L << 20;
@@ -55,16 +52,12 @@ public final class QueueSearch {
   private final Externals externals;
   private final SearchCounters counters;
   private final @Nullable LogCursor log;
+  private final SerialStepper stepper;
   private final StateCursor producer;
   private final StateCursor checker;
   private final Reduction reduction;
   private final List<Part> actions;
   private final List<Part> goals;
-  private final SerialRules constraints;
-  private final SerialRules actionConstraints;
-  private final SerialRules invariants;
-  private final SerialRules initialProperties;
-  private final SerialRules actionProperties;
   private final @Nullable SerialGraph graph;
   private final CoverageCollector coverage;
 
@@ -73,10 +66,11 @@ public final class QueueSearch {
   private final List<Long> levels = new ArrayList<>();
   private final Map<String, ReachedState> reachedGoals = new LinkedHashMap<>();
 
-  /** The current state's steps in the checker's ids, and those of them that are allowed. */
-  private final IntList steps = new IntList();
+  private final HeapLimit heap = new HeapLimit();
 
+  /** The current state's steps that are allowed. */
   private final List<SerialGraph.Successor> successors = new ArrayList<>();
+
   private final Violations violations;
   private @Nullable Profiler profiler;
   private boolean hasStarted;
@@ -88,8 +82,8 @@ public final class QueueSearch {
    * Prepares a search. The assumptions must have been checked.
    *
    * @param maxDepth the depth whose states are checked but not expanded
-   * @param onExpanded takes each state whose steps have all been taken, with the entries of a log
-   *     that they select
+   * @param onExpanded takes each state that was expanded, with the entries of a log that its steps
+   *     select
    */
   public QueueSearch(
       ExplorationPlan plan,
@@ -109,19 +103,12 @@ public final class QueueSearch {
     long share = plan.cacheShare(budget);
     // A cache would hide from the log's cursor what a step reads.
     long stepShare = log == null ? share : 0;
-    boolean hasConstraints =
-        !plan.parts(Part.Role.CONSTRAINT).isEmpty()
-            || !plan.parts(Part.Role.ACTION_CONSTRAINT).isEmpty();
-    producer = new StateCursor(plan, stepShare);
-    checker = new StateCursor(plan, 2 * (hasConstraints ? stepShare : share));
+    stepper = new SerialStepper(plan, share, stepShare);
+    producer = stepper.producer;
+    checker = stepper.checker;
     reduction = Reductions.of(plan, checker);
     actions = plan.parts(Part.Role.ACTION);
     goals = plan.parts(Part.Role.GOAL);
-    constraints = new SerialRules(plan, checker, Part.Role.CONSTRAINT, stepShare);
-    actionConstraints = new SerialRules(plan, checker, Part.Role.ACTION_CONSTRAINT, stepShare);
-    invariants = new SerialRules(plan, checker, Part.Role.INVARIANT, 6 * share);
-    initialProperties = new SerialRules(plan, checker, Part.Role.INITIAL_PROPERTY, 0);
-    actionProperties = new SerialRules(plan, checker, Part.Role.STEP_PROPERTY, share);
     graph = plan.checksLiveness() ? new SerialGraph(plan, checker, 3 * share) : null;
     coverage = new CoverageCollector(plan, producer, new Reduction.None(producer), 0);
   }
@@ -130,7 +117,11 @@ public final class QueueSearch {
     profiler = new Profiler(shared, plan.spec(), checker);
   }
 
-  /** Finds the initial states or expands one state, and returns whether the search goes on. */
+  /**
+   * Finds the initial states or expands one state, and returns whether the search goes on.
+   *
+   * @throws SpecException if the states do not fit in memory
+   */
   public boolean step() {
     if (hasEnded) {
       return false;
@@ -138,13 +129,15 @@ public final class QueueSearch {
     try {
       if (!hasStarted) {
         hasStarted = true;
-        start();
+        stepper.initialStates(this::addInitial);
       } else if (queue.isEmpty() || externals.exits) {
         hasEnded = true;
         if (graph != null) {
           graph.reportViolations(violations);
         }
         hasKeptGoing = queue.isEmpty() && !isBounded;
+      } else if (heap.isReached()) {
+        runOutOfMemory();
       } else {
         ReachedState state = queue.removeFirst();
         counters.queue--;
@@ -157,24 +150,26 @@ public final class QueueSearch {
     } catch (Violation.Signal signal) {
       violations.endWith(signal);
       hasEnded = true;
+    } catch (OutOfMemoryError e) {
+      runOutOfMemory();
     }
     return !hasEnded;
   }
 
-  private void start() {
-    EvalContext builder = plan.spec().statelessContext();
-    for (Part part : plan.parts(Part.Role.INITIAL_PREDICATE)) {
-      try {
-        builder.initialize(
-            part.code(),
-            () -> {
-              for (int left = builder.weight(); left > 0; left--) {
-                addInitial(new ReachedState(null, builder.nextState(), part.name(), part.place()));
-              }
-            });
-      } catch (EvalError | StackOverflowError e) {
-        throw SerialRules.error(plan, e, part, null, part.name(), false);
-      }
+  /** A search that has kept going ends with what it has found. Any other has no answer. */
+  private void runOutOfMemory() {
+    queue.clear();
+    hasEnded = true;
+    if (violations.all().isEmpty()) {
+      String message =
+          String.format(
+              Locale.ROOT,
+              "this search holds its states in memory, which is full after %,d of them",
+              counters.distinct);
+      String cause = "It runs in TLC's order, since " + externals.traits.serialCause() + ".";
+      throw new SpecException(
+          Outcome.UNSUPPORTED,
+          new Problem(message, null, List.of(cause, "Give it more with --memory.")));
     }
   }
 
@@ -183,73 +178,57 @@ public final class QueueSearch {
     counters.initial++;
     coverage.steps[0]++;
     trimTables();
-    checker.load(state.state, 1);
-    checker.context.environment().follow(state);
-    if (constraints.hold(state)) {
+    stepper.check(state);
+    if (stepper.constraints.hold(state)) {
       if (!visit(state, 0)) {
         return;
       }
       enqueue(state);
     }
-    invariants.require(state, violations);
-    initialProperties.require(state, violations);
+    stepper.invariants.require(state, violations);
+    stepper.initialProperties.require(state, violations);
   }
 
   private void expand(ReachedState state) {
     trimTables();
-    producer.load(state.state, state.depth);
-    producer.context.environment().follow(state);
-    checker.load(state.state, state.depth);
-    steps.size = 0;
+    stepper.enter(state);
     successors.clear();
     long generatedBefore = counters.generated;
-    List<LogCursor.Position> selected;
     try {
       for (Part action : actions) {
         takeSteps(state, action);
       }
     } finally {
       recordReads(false);
-      selected = log == null ? List.of() : log.take();
+      List<LogCursor.Position> selected = log == null ? List.of() : log.take();
       state.position = selected.isEmpty() ? null : selected.get(0);
+      onExpanded.accept(state, selected);
     }
-    onExpanded.accept(state, selected);
     if (plan.checksDeadlock() && counters.generated == generatedBefore) {
       var finding = new Finding(Outcome.DEADLOCK, "Deadlock", "", false);
       violations.report(new Violation(finding, state, null, null, null));
     }
     checker.context.environment().follow(state);
-    if (graph != null && graph.addEdges(state, steps, successors)) {
+    if (graph != null && graph.addEdges(state, stepper.steps, successors)) {
       graph.reportViolations(violations);
     }
   }
 
   private void takeSteps(ReachedState from, Part action) {
-    EvalContext context = producer.context;
     recordReads(true);
-    try {
-      context.takeSteps(
-          action.code(),
-          () -> {
-            var to = new ReachedState(from, context.nextState(), action.name(), action.place());
-            int at = append(to.state);
-            recordReads(false);
-            for (int left = context.weight(); left > 0; left--) {
-              examine(from, to, at, context.action());
-            }
-            recordReads(true);
-          });
-    } catch (EvalError | StackOverflowError e) {
-      throw SerialRules.error(plan, e, action, from, action.name(), false);
-    }
-  }
-
-  /** Writes a step in the checker's ids, and returns its position. */
-  private int append(Value[] next) {
-    if (graph == null) {
-      steps.size = 0;
-    }
-    return checker.append(next, producer.context, steps);
+    stepper.takeSteps(
+        from,
+        action,
+        (to, at) -> {
+          recordReads(false);
+          for (int left = producer.context.weight(); left > 0; left--) {
+            examine(from, to, at, producer.context.action());
+          }
+          if (graph == null) {
+            stepper.steps.size = 0;
+          }
+          recordReads(true);
+        });
   }
 
   private void examine(ReachedState from, ReachedState to, int at, int label) {
@@ -258,26 +237,27 @@ public final class QueueSearch {
     // A spec may match its log in a constraint, in place of its actions.
     recordReads(log != null && !log.hasPosition());
     boolean isAllowed =
-        (constraints.isEmpty() || inSuccessor(to, at, () -> constraints.hold(to)))
-            && (actionConstraints.isEmpty() || allowsStep(from, to, at));
+        (stepper.constraints.isEmpty()
+                || stepper.inSuccessor(to, at, () -> stepper.constraints.hold(to)))
+            && (stepper.actionConstraints.isEmpty() || allowsStep(from, to, at));
     recordReads(false);
     boolean isNew =
-        inSuccessor(
+        stepper.inSuccessor(
             to,
             at,
             () -> {
               boolean isUnseen = !isAllowed || visit(to, label);
               if (isUnseen) {
-                invariants.require(to, violations);
+                stepper.invariants.require(to, violations);
               }
               return isAllowed && isUnseen;
             });
     if (isAllowed && graph != null) {
       successors.add(new SerialGraph.Successor(at, to.number, to.action));
     }
-    if (!actionProperties.isEmpty()) {
-      onStep(from, at);
-      actionProperties.require(to, violations);
+    if (!stepper.actionProperties.isEmpty()) {
+      stepper.onStep(from, at);
+      stepper.actionProperties.require(to, violations);
     }
     if (isNew) {
       enqueue(to);
@@ -285,25 +265,9 @@ public final class QueueSearch {
   }
 
   private boolean allowsStep(ReachedState from, ReachedState to, int at) {
-    onStep(from, at);
+    stepper.onStep(from, at);
     recordReads(true);
-    return actionConstraints.hold(to);
-  }
-
-  private void onStep(ReachedState from, int at) {
-    checker.prime(steps.items, at);
-    checker.context.environment().follow(from);
-  }
-
-  private boolean inSuccessor(ReachedState to, int at, BooleanSupplier test) {
-    checker.hashStep(steps.items, at);
-    checker.enter(steps.items, at);
-    checker.context.environment().follow(to);
-    try {
-      return test.getAsBoolean();
-    } finally {
-      checker.leave();
-    }
+    return stepper.actionConstraints.hold(to);
   }
 
   /** Gives the checker's state its number, and returns whether it is new. */
@@ -332,18 +296,12 @@ public final class QueueSearch {
     if (graph != null) {
       graph.add(state);
     }
-    goals.forEach(goal -> test(goal, state));
-    return true;
-  }
-
-  private void test(Part goal, ReachedState state) {
-    try {
-      if (!reachedGoals.containsKey(goal.name()) && checker.holds(goal)) {
+    for (Part goal : goals) {
+      if (!reachedGoals.containsKey(goal.name()) && stepper.reaches(goal, state)) {
         reachedGoals.put(goal.name(), state);
       }
-    } catch (EvalError | StackOverflowError e) {
-      throw SerialRules.error(plan, e, goal, state, state.action, true);
     }
+    return true;
   }
 
   private void enqueue(ReachedState state) {
@@ -367,8 +325,7 @@ public final class QueueSearch {
     }
     if (reduction.tableBytes() > tableBytes) {
       reduction.clearTables();
-      List.of(constraints, actionConstraints, invariants, actionProperties)
-          .forEach(SerialRules::clear);
+      stepper.clearRules();
       if (graph != null) {
         graph.clear();
       }

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one role. Any that has an effect is evaluated exactly once for each test. */
-final class SerialRules {
+public final class SerialRules {
   private final ExplorationPlan plan;
   private final StateCursor cursor;
   private final Part.Role role;
@@ -39,14 +39,14 @@ final class SerialRules {
    *
    * @param last the state with which the trace of an error would end
    */
-  boolean hold(ReachedState last) {
+  public boolean hold(ReachedState last) {
     return surelyHold() || parts.stream().allMatch(part -> holds(part, last));
   }
 
   /**
    * Reports those that are false. One that is known to be broken is evaluated only for its effects.
    */
-  void require(ReachedState last, Violations violations) {
+  public void require(ReachedState last, Violations violations) {
     if (surelyHold()) {
       return;
     }
@@ -83,7 +83,7 @@ final class SerialRules {
   }
 
   /** Returns what ends the search at an error in a part. */
-  static Violation.Signal error(
+  public static Violation.Signal error(
       ExplorationPlan plan,
       Throwable error,
       Part part,

@@ -2,17 +2,13 @@ package fathom.tla.serial;
 
 import fathom.model.Coverage;
 import fathom.model.Finding;
-import fathom.model.Outcome;
-import fathom.model.Problem;
 import fathom.model.SerialSearch;
 import fathom.model.StateGraph;
-import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.external.Externals;
 import fathom.tla.external.ReachedState;
 import fathom.tla.profile.Profiler;
-import fathom.tla.replay.LassoReplay;
 import fathom.tla.runtime.SpecRuntime;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.value.EvalError;
@@ -88,8 +84,7 @@ public final class TlaSerialSearch implements SerialSearch {
     List<Violation> violations = search.violations();
     if (!violations.isEmpty()) {
       tellPostconditions(violations.get(0));
-      List<Traced> traced =
-          violations.stream().map(it -> new Traced(it.finding(), trace(it))).toList();
+      List<Traced> traced = violations.stream().map(this::traced).toList();
       boolean isExhaustive =
           search.hasKeptGoing() && (!search.hasMerged() || obstacles.get().isEmpty());
       return new Ending(traced, false, isExhaustive, false, List.of());
@@ -97,11 +92,7 @@ public final class TlaSerialSearch implements SerialSearch {
     List<Traced> goals = new ArrayList<>();
     search
         .reachedGoals()
-        .forEach(
-            (goal, state) ->
-                goals.add(
-                    new Traced(
-                        new Finding(Outcome.REACH, goal, "", false), trace(state, null, null))));
+        .forEach((goal, state) -> goals.add(traced(Violation.reaching(goal, state))));
     List<String> reasons = new ArrayList<>(search.hasMerged() ? obstacles.get() : List.of());
     boolean isExhausted = search.isExhausted();
     if (!isExhausted) {
@@ -120,33 +111,8 @@ public final class TlaSerialSearch implements SerialSearch {
         goals, search.isBounded(), false, isWhole && search.lacksFairBehaviour(), reasons);
   }
 
-  private Trace trace(Violation violation) {
-    if (violation.lasso() == null) {
-      return trace(violation.last(), violation.finding(), violation.problem());
-    }
-    try {
-      String property = violation.finding().name();
-      return LassoReplay.confirm(plan, traces.get(), violation.lasso(), property, false);
-    } catch (OutOfMemoryError e) {
-      return Trace.outOfMemory();
-    }
-  }
-
-  private Trace trace(
-      @Nullable ReachedState last, @Nullable Finding finding, @Nullable Problem problem) {
-    try {
-      return traces.get().toTrace(path(last), finding, problem);
-    } catch (OutOfMemoryError e) {
-      return Trace.outOfMemory();
-    }
-  }
-
-  private static List<TraceBuilder.TraceState> path(@Nullable ReachedState last) {
-    return last == null
-        ? List.of()
-        : last.states().stream()
-            .map(state -> new TraceBuilder.TraceState(state.action, state.state))
-            .toList();
+  private Traced traced(Violation found) {
+    return new Traced(found.finding(), found.trace(plan, traces.get()));
   }
 
   /** As in TLC, postconditions may print or save a violation, but do not change the verdict. */

@@ -1,10 +1,16 @@
 package fathom.tla.serial;
 
 import fathom.model.Finding;
+import fathom.model.Outcome;
 import fathom.model.Problem;
+import fathom.model.Trace;
 import fathom.tla.compile.part.Part;
+import fathom.tla.explain.TraceBuilder;
 import fathom.tla.external.ReachedState;
 import fathom.tla.replay.ConcreteLasso;
+import fathom.tla.replay.LassoReplay;
+import fathom.tla.step.ExplorationPlan;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +27,32 @@ public record Violation(
     @Nullable Problem problem,
     @Nullable ConcreteLasso lasso) {
 
+  /** Returns the path to a state that satisfies a goal. */
+  public static Violation reaching(String goal, ReachedState state) {
+    return new Violation(new Finding(Outcome.REACH, goal, "", false), state, null, null, null);
+  }
+
+  /** Returns its trace, or that to its goal. */
+  public Trace trace(ExplorationPlan plan, TraceBuilder traces) {
+    try {
+      if (lasso != null) {
+        return LassoReplay.confirm(plan, traces, lasso, finding.name(), false);
+      }
+      List<ReachedState> path = last == null ? List.of() : last.states();
+      return traces.toTrace(
+          path.stream().map(it -> new TraceBuilder.TraceState(it.action, it.state)).toList(),
+          finding.outcome() == Outcome.REACH ? null : finding,
+          problem);
+    } catch (OutOfMemoryError e) {
+      return Trace.outOfMemory();
+    }
+  }
+
   /** Ends the search from inside an action. */
-  static final class Signal extends RuntimeException {
+  public static final class Signal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    final transient Violation violation;
+    public final transient Violation violation;
 
     Signal(Violation violation) {
       super(null, null, false, false);

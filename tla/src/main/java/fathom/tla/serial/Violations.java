@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What a serial search has found, in that order. Unless it keeps going, the first ends it. */
-final class Violations {
+public final class Violations {
   private final Predicate<Finding> endsSearch;
   private final List<Violation> found = new ArrayList<>();
 
-  Violations(Predicate<Finding> endsSearch) {
+  public Violations(Predicate<Finding> endsSearch) {
     this.endsSearch = endsSearch;
   }
 

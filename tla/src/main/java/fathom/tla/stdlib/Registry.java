@@ -137,7 +137,7 @@ public final class Registry {
     primitives("TLCExt", TlcExtModule.class)
         .add("TLCModelValue", "modelValue", DEPENDS_ON_ORDER)
         .add("TLCFP", "fingerprint", DEPENDS_ON_ORDER)
-        .refuse("AssertError")
+        .add("AssertError", "assertError", READS_SEARCH)
         .add("TLCGetOrDefault", "getOrDefault", READS_SEARCH, READS_OUTSIDE)
         .add(
             "TLCGetAndSet",

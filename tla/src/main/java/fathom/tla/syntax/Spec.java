@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param javaOverrides each {@code Module!Operator} that TLC would run from the user's Java code
  * @param javaCode that code, if it may run
  * @param warnings the parser's, each a sentence that starts with its place
+ * @param doubts why the text may not say what its author means, a sentence each
  */
 public record Spec(
     List<Symbol.Declared> variables,
@@ -32,6 +33,7 @@ public record Spec(
     List<String> javaOverrides,
     JavaCode javaCode,
     List<String> warnings,
+    List<String> doubts,
     List<Duplicate> duplicates,
     Inputs inputs) {
 
@@ -50,6 +52,7 @@ public record Spec(
         javaOverrides,
         javaCode,
         warnings,
+        doubts,
         duplicates,
         other);
   }

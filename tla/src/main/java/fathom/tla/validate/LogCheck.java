@@ -27,7 +27,9 @@ import fathom.tla.syntax.Spec;
 import fathom.tla.value.EvalError;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,26 +41,39 @@ final class LogCheck {
   /** A search that has read no entry of any file in so many states is not of a log. */
   private static final int MAX_STATES_WITHOUT_LOG = 1000;
 
+  private final Input input;
   private final TlaModel model;
   private final CompiledSpec compiled;
-  private final DataSource data;
-  private final Supplier<Compiler> probing;
   private final Externals externals;
   private final LogCursor cursor;
   private final LogProgress progress = new LogProgress();
   private final LogConsumption consumption;
 
-  LogCheck(Spec spec, CompiledSpec compiled, DataSource data, Supplier<Compiler> probing) {
-    this.compiled = compiled;
-    this.data = data;
-    this.probing = probing;
-    model = TlaModels.of(spec, compiled);
+  /**
+   * What is to be checked.
+   *
+   * @param runs makes a run of the spec in which some entries of the log come twice
+   * @param log its path; null for whichever file the spec steps through
+   */
+  record Input(
+      Spec spec,
+      Function<Set<LogLines.Origin>, CompiledSpec> runs,
+      Supplier<Compiler> probing,
+      DataSource data,
+      @Nullable String log,
+      long budgetBytes,
+      BooleanSupplier stops) {}
+
+  LogCheck(Input input, Set<LogLines.Origin> repeated) {
+    this.input = input;
+    compiled = input.runs().apply(repeated);
+    model = TlaModels.of(input.spec(), compiled);
     externals = compiled.runtime().externals();
     cursor = Objects.requireNonNull(externals.log);
-    consumption = new LogConsumption(spec.names().contains("level"));
+    consumption = new LogConsumption(cursor, input.spec().names().contains("level"));
   }
 
-  LogResult run(@Nullable String log, long budgetBytes, BooleanSupplier stops) {
+  LogResult run() {
     try {
       model.checkAssumptions();
     } catch (SpecException e) {
@@ -66,19 +81,9 @@ final class LogCheck {
           ? broken(e)
           : LogResult.failed(e.outcome(), e.problem());
     }
-    var search =
-        new QueueSearch(model.plan(), Integer.MAX_VALUE, finding -> true, budgetBytes, this::add);
-    while (search.step()) {
-      boolean isNoLog =
-          log == null
-              && cursor.reads() == 0
-              && externals.counters.distinct > MAX_STATES_WITHOUT_LOG;
-      if (isNoLog || stops.getAsBoolean()) {
-        return unanswered("the search was given up");
-      }
-    }
-    if (externals.exits) {
-      addQueued(search);
+    QueueSearch search = search(true);
+    if (search == null) {
+      return unanswered("the search was given up");
     }
     Violation violation = search.violations().stream().findFirst().orElse(null);
     boolean hasNoEntry = cursor.lines().first() == null;
@@ -87,7 +92,7 @@ final class LogCheck {
         && (violation.last() == null || hasNoEntry)) {
       return LogResult.failed(violation.finding().outcome(), violation.problem());
     } else if (hasNoEntry) {
-      return unanswered("the spec has read no entry from " + log);
+      return unanswered("the spec has read no entry from " + input.log());
     } else if (violation != null) {
       return violated(violation, search);
     }
@@ -103,6 +108,30 @@ final class LogCheck {
     return passed();
   }
 
+  /** Returns the search once it has ended, or null if it was given up. */
+  private @Nullable QueueSearch search(boolean endsAtBrokenRule) {
+    var search =
+        new QueueSearch(
+            model.plan(),
+            Integer.MAX_VALUE,
+            rule -> endsAtBrokenRule,
+            input.budgetBytes(),
+            this::add);
+    while (search.step()) {
+      boolean isNoLog =
+          input.log() == null
+              && cursor.reads() == 0
+              && externals.counters.distinct > MAX_STATES_WITHOUT_LOG;
+      if (isNoLog || input.stops().getAsBoolean()) {
+        return null;
+      }
+    }
+    if (externals.exits) {
+      addQueued(search);
+    }
+    return search;
+  }
+
   private void add(ReachedState state, List<LogCursor.Position> selected) {
     progress.add(state);
     consumption.add(state, selected);
@@ -111,6 +140,7 @@ final class LogCheck {
   /** A spec may end the search as soon as it finds the last state, before that is expanded. */
   private void addQueued(QueueSearch search) {
     for (ReachedState state : search.queued()) {
+      consumption.addStepTo(state);
       if (consumption.mayBeEnd(state)) {
         cursor.record(true);
         search.mayHaveSteps(state);
@@ -133,8 +163,11 @@ final class LogCheck {
   /** The spec's rules hold, but they need not be about the log, so they accept nothing. */
   private LogResult passed() {
     LogCursor.Position furthest = progress.furthest();
-    if (consumption.isConsumed()) {
-      return result(Status.ACCEPTED, null, null, null, null, List.of());
+    if (consumption.isConsumed() || getsPastInLongerLog()) {
+      LogLines.Origin unread = consumption.unread();
+      return unread == null
+          ? result(Status.ACCEPTED, null, null, null, null, List.of())
+          : unanswered("no step looks at the part of the log that ends at line " + unread.line());
     } else if (isStuck()) {
       return stuck(null);
     } else if (furthest != null && (externals.exits || furthest.remaining() > 0)) {
@@ -147,6 +180,28 @@ final class LogCheck {
     return unanswered(
         "no rule is broken, but no state has an index that is past the end of the log: fathom check"
             + " gives the verdict of the config's rules alone");
+  }
+
+  /**
+   * A step on the last entry may leave the index where it is and set a flag, and so may one that
+   * matches nothing. To tell them apart, the search is made again with that entry twice. It has
+   * matched if the same action then leads on to the copy.
+   */
+  private boolean getsPastInLongerLog() {
+    Set<LogLines.Origin> last = consumption.lastEntries();
+    // A second search would write the spec's files a second time.
+    boolean writes = input.spec().inputs().outputDirectory() != null;
+    if (last.isEmpty() || consumption.lastActions().isEmpty() || writes) {
+      return false;
+    }
+    try {
+      var longer = new LogCheck(input, last);
+      longer.model.checkAssumptions();
+      return longer.search(false) != null
+          && longer.consumption.isConsumedBy(consumption.lastActions()::contains);
+    } catch (SpecException e) {
+      return false;
+    }
   }
 
   private LogResult violated(Violation violation, QueueSearch search) {
@@ -205,7 +260,7 @@ final class LogCheck {
   private LogResult.Mismatch mismatch(List<ReachedState> states) {
     ExplorationPlan plan = model.plan();
     try {
-      CompiledSpec withProbes = probing.get().instantiate(compiled.runtime());
+      CompiledSpec withProbes = input.probing().get().instantiate(compiled.runtime());
       return new MismatchExplainer(withProbes, plan).explain(states);
     } catch (SpecException | LinkageError | StackOverflowError e) {
       return new LogResult.Mismatch(MismatchExplainer.variables(states.get(0), plan), List.of());
@@ -240,7 +295,7 @@ final class LogCheck {
   private LogResult.Line line(LogLines.Origin origin) {
     var text = new StringBuilder();
     TextLines.forEach(
-        Objects.requireNonNull(data.read(origin.file())),
+        Objects.requireNonNull(input.data().read(origin.file())),
         (line, number) -> text.append(number == origin.line() ? line.strip() : ""));
     return new LogResult.Line(origin.file(), origin.line(), text.toString());
   }

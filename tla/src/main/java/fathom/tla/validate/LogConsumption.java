@@ -1,11 +1,11 @@
 package fathom.tla.validate;
 
+import fathom.tla.data.LogLines;
 import fathom.tla.external.LogCursor;
 import fathom.tla.external.LogCursor.Position;
 import fathom.tla.external.ReachedState;
+import fathom.tla.external.StatePart;
 import fathom.tla.value.FunctionValue;
-import fathom.tla.value.IntValue;
-import fathom.tla.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,164 +14,167 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a behaviour has consumed the whole log. It looks for the spec's index: a number
- * that, in every state, tells which entry the steps read. The log is consumed in a state whose
- * index is past the last entry, in each of the sequences that the spec has made of it.
+ * Finds out whether a behaviour has consumed the whole log. That is so in a state whose index is
+ * past the last entry, in each of the sequences that the spec has made of the log, and in which
+ * each queue of entries that an initial state had is empty.
  */
 final class LogConsumption {
-  private static final int MAX_FIRST_ENTRIES = 4;
   private static final int MAX_ENDS = 1024;
 
-  /** Over fewer entries than this, a variable may well keep step with the log by chance. */
-  private static final int TELLING_ENTRIES = 3;
-
-  private static final int DEPTH = -1;
-  private static final int WHOLE = -1;
-
+  private final LogCursor cursor;
   private final boolean mayUseDepth;
-  private final Map<Integer, Indexes> sequences = new HashMap<>();
+
+  /** By the number of the sequence, and then by the part of the state that is written as index. */
+  private final Map<Integer, Map<@Nullable StatePart, LogIndexes>> sequences = new HashMap<>();
+
+  private final Set<StatePart> queues = new HashSet<>();
   private final Deque<End> ends = new ArrayDeque<>();
   private LogCursor.Evidence evidence = LogCursor.Evidence.LENGTH;
 
-  /** A state that may be past the end, with the sequences that its steps still read. */
-  private record End(ReachedState state, Set<Integer> read) {}
+  /** The last entry of each sequence, once a state has selected it. */
+  private final Map<Integer, LogLines.Origin> lastEntries = new HashMap<>();
 
-  /**
-   * What may be an index: the depth, a variable, or an item of a function in a variable.
-   *
-   * @param last its value at the last entry
-   */
-  private record Index(int variable, int item, long last) {
-    /** Returns how many entries follow the one at which a state stands, or -1 and less past all. */
-    long remaining(ReachedState state) {
-      Integer number = number(state, variable, item);
-      return number == null ? Long.MAX_VALUE : last - number;
-    }
-  }
+  private final Set<ReachedState> atLastEntry = new HashSet<>();
+  private final Set<String> lastActions = new HashSet<>();
 
-  /** The indexes that fit every read of one sequence so far. */
-  private static final class Indexes {
-    final List<Index> fitting = new ArrayList<>();
+  private record Reader(int sequence, @Nullable StatePart index) {}
 
-    /** Those that were past the end in a state that still read. They may only look ahead. */
-    final Set<Index> doubtful = new HashSet<>();
-
-    final Set<Integer> firstEntries = new HashSet<>();
-
-    void keepFitting(ReachedState state, List<Integer> entries) {
-      if (firstEntries.size() < TELLING_ENTRIES) {
-        firstEntries.add(entries.get(0));
-      }
-      fitting.removeIf(
-          index -> {
-            long remaining = index.remaining(state);
-            if (remaining < 0) {
-              doubtful.add(index);
-            }
-            return remaining >= 0 && entries.stream().noneMatch(entry -> entry == remaining);
-          });
-    }
-
-    boolean mayBePast(ReachedState state) {
-      return fitting.stream().anyMatch(index -> index.remaining(state) < 0);
-    }
-
-    /** Whether a state has fewer than so many entries after its own. */
-    boolean isPast(ReachedState state, int remaining, boolean stillReads) {
-      // Every step adds to the depth, even one that matches no line, so a variable comes first.
-      List<Index> variables = fitting.stream().filter(index -> index.variable() != DEPTH).toList();
-      List<Index> best =
-          variables.isEmpty() || firstEntries.size() < TELLING_ENTRIES ? fitting : variables;
-      List<Index> past = best.stream().filter(it -> it.remaining(state) < remaining).toList();
-      return !past.isEmpty()
-          && (past.size() == best.size() || (!stillReads && !doubtful.containsAll(past)));
+  /** A state that may be past the end, with what its steps still select. */
+  private record End(ReachedState state, Map<Reader, List<Position>> selected) {
+    boolean stillReads(int sequence, @Nullable StatePart index) {
+      return LogIndexes.readsOriginal(
+          selected.getOrDefault(new Reader(sequence, index), List.of()));
     }
   }
 
   /** The depth can be an index only if the spec may ask for {@code TLCGet("level")}. */
-  LogConsumption(boolean mayUseDepth) {
+  LogConsumption(LogCursor cursor, boolean mayUseDepth) {
+    this.cursor = cursor;
     this.mayUseDepth = mayUseDepth;
   }
 
   /** Takes a state, with the entries that its steps select, the most frequent first. */
   void add(ReachedState state, List<Position> selected) {
-    Map<Integer, List<Integer>> entries = new HashMap<>();
+    addStepTo(state);
+    Map<Reader, List<Position>> byReader = new HashMap<>();
     for (Position position : selected) {
       if (position.evidence() != evidence) {
         evidence = position.evidence();
         sequences.clear();
+        lastEntries.clear();
       }
-      entries
-          .computeIfAbsent(position.sequence(), key -> new ArrayList<>())
-          .add(position.remaining());
+      if (position.sequence() != LogCursor.QUEUE) {
+        var reader = new Reader(position.sequence(), position.index());
+        byReader.computeIfAbsent(reader, key -> new ArrayList<>()).add(position);
+        if (position.remaining() == 0) {
+          lastEntries.put(position.sequence(), position.origin());
+          atLastEntry.add(state);
+        }
+      }
     }
-    entries.forEach(
-        (sequence, read) ->
-            sequences.computeIfAbsent(sequence, key -> all(state, read)).keepFitting(state, read));
+    byReader.forEach(
+        (reader, read) ->
+            sequences
+                .computeIfAbsent(reader.sequence(), key -> new HashMap<>())
+                .computeIfAbsent(reader.index(), key -> new LogIndexes(state, read, mayUseDepth))
+                .keepFitting(state, read));
     if (mayBeEnd(state)) {
       if (ends.size() == MAX_ENDS) {
         ends.removeFirst();
       }
-      ends.addLast(new End(state, entries.keySet()));
+      ends.addLast(new End(state, byReader));
+    }
+  }
+
+  /** Takes the step that has led to a state, which need not be expanded. */
+  void addStepTo(ReachedState state) {
+    if (state.parent == null) {
+      StatePart.all(state.state).stream()
+          .filter(part -> cursor.lines().ofLast(part.in(state.state)) != null)
+          .forEach(queues::add);
+    } else if (atLastEntry.contains(state.parent)) {
+      lastActions.add(state.action);
     }
   }
 
   boolean mayBeEnd(ReachedState state) {
-    return !sequences.isEmpty() && sequences.values().stream().allMatch(it -> it.mayBePast(state));
+    return sequences.isEmpty()
+        ? cursor.hasTakenHead() && !queues.isEmpty() && hasEmptyQueues(state)
+        : sequences.values().stream()
+            .allMatch(all -> all.values().stream().anyMatch(it -> it.mayBePast(state)));
+  }
+
+  private boolean hasEmptyQueues(ReachedState state) {
+    return queues.stream()
+        .allMatch(
+            queue ->
+                queue.in(state.state) instanceof FunctionValue rest && rest.values.length == 0);
   }
 
   boolean isConsumed() {
-    return !sequences.isEmpty() && ends.stream().anyMatch(this::isPastAll);
+    return isConsumedBy(action -> true);
+  }
+
+  /** Whether it is consumed in a state to which one of some actions leads. */
+  boolean isConsumedBy(Predicate<String> actions) {
+    return ends.stream().anyMatch(end -> actions.test(end.state().action) && isPastAll(end));
   }
 
   private boolean isPastAll(End end) {
-    return sequences.entrySet().stream()
-        .allMatch(it -> it.getValue().isPast(end.state(), 0, end.read().contains(it.getKey())));
+    return mayBeEnd(end.state())
+        && (!cursor.hasTakenHead() || hasEmptyQueues(end.state()))
+        && sequences.entrySet().stream().allMatch(it -> isPast(end, it.getKey(), it.getValue()));
+  }
+
+  /**
+   * Processes may each have an index into one sequence, as items of one variable, and all of those
+   * must be past. An index in another variable may only look back, unless it is still in use.
+   */
+  private static boolean isPast(End end, int sequence, Map<@Nullable StatePart, LogIndexes> all) {
+    Map<Integer, Boolean> byVariable = new HashMap<>();
+    for (var entry : all.entrySet()) {
+      StatePart index = entry.getKey();
+      boolean stillReads = end.stillReads(sequence, index);
+      boolean isPast = entry.getValue().isPast(end.state(), stillReads);
+      if (index == null && all.size() == 1) {
+        return isPast;
+      } else if (index != null && stillReads && !isPast) {
+        return false;
+      } else if (index != null) {
+        byVariable.merge(index.variable(), isPast, Boolean::logicalAnd);
+      }
+    }
+    return byVariable.containsValue(true);
   }
 
   /** Whether a state that reads no more is known not to have got past an entry. */
   boolean staysAt(ReachedState state, Position position) {
-    Indexes indexes = sequences.get(position.sequence());
+    if (position.sequence() == LogCursor.QUEUE) {
+      return !hasEmptyQueues(state);
+    }
+    LogIndexes indexes =
+        sequences.getOrDefault(position.sequence(), new HashMap<>()).get(position.index());
     return indexes != null
-        && !indexes.fitting.isEmpty()
-        && !indexes.isPast(state, position.remaining(), false);
+        && !indexes.isEmpty()
+        && !indexes.mayBeBeyond(state, position.remaining());
   }
 
-  private Indexes all(ReachedState state, List<Integer> entries) {
-    var indexes = new Indexes();
-    for (int variable = mayUseDepth ? DEPTH : 0; variable < state.state.length; variable++) {
-      int items =
-          variable != DEPTH && state.state[variable] instanceof FunctionValue function
-              ? function.values.length
-              : 0;
-      for (int item = WHOLE; item < items; item++) {
-        Integer number = number(state, variable, item);
-        for (int i = 0; number != null && i < Math.min(entries.size(), MAX_FIRST_ENTRIES); i++) {
-          indexes.fitting.add(new Index(variable, item, (long) number + entries.get(i)));
-        }
-      }
-    }
-    return indexes;
+  /** Returns the last entry of each sequence, or none unless the search has got to all of them. */
+  Set<LogLines.Origin> lastEntries() {
+    return lastEntries.size() == sequences.size() ? Set.copyOf(lastEntries.values()) : Set.of();
   }
 
-  /** A sequence counts as minus its length, since a spec may keep the rest of its log in one. */
-  private static @Nullable Integer number(ReachedState state, int variable, int item) {
-    if (variable == DEPTH) {
-      return state.depth;
-    }
-    Value value = state.state[variable];
-    if (item != WHOLE) {
-      if (!(value instanceof FunctionValue function) || item >= function.values.length) {
-        return null;
-      }
-      value = function.values[item];
-    }
-    if (value instanceof IntValue integer) {
-      return integer.number;
-    }
-    return value instanceof FunctionValue rest && rest.isSequence() ? -rest.values.length : null;
+  /** Returns the actions that have a step from a state which selects a last entry. */
+  Set<String> lastActions() {
+    return lastActions;
+  }
+
+  /** Returns the last entry of a sequence that the steps may go through but never have, if any. */
+  LogLines.@Nullable Origin unread() {
+    return cursor.unread(sequences.keySet());
   }
 }

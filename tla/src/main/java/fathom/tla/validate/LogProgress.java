@@ -23,7 +23,7 @@ final class LogProgress {
     Position position = state.position;
     Position known = furthest;
     if (position == null) {
-      if (known != null && state.parent != null && known.equals(state.parent.position)) {
+      if (known != null && state.parent != null && known.isAt(state.parent.position)) {
         leavers.add(state);
       }
       return;
@@ -36,7 +36,7 @@ final class LogProgress {
     }
     hasSeveralLogs =
         known != null && !startsOver && (hasSeveralLogs || position.sequence() != known.sequence());
-    if (position.equals(furthest) && states.size() < MAX_STATES) {
+    if (position.isAt(furthest) && states.size() < MAX_STATES) {
       states.add(state);
     }
   }

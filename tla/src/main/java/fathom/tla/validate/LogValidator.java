@@ -4,10 +4,13 @@ import fathom.model.LogResult;
 import fathom.model.Outcome;
 import fathom.model.SpecException;
 import fathom.tla.compile.Compiler;
+import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.data.DataSource;
 import fathom.tla.data.LogLines;
 import fathom.tla.syntax.Spec;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +46,10 @@ public final class LogValidator {
   public LogResult validate(
       DataSource data, @Nullable String log, long budgetBytes, BooleanSupplier stops) {
     try {
-      var compiled = compiler.instantiate(data, new LogLines(log), seed, line -> {});
-      return new LogCheck(spec, compiled, data, this::probing).run(log, budgetBytes, stops);
+      Function<Set<LogLines.Origin>, CompiledSpec> runs =
+          repeated -> compiler.instantiate(data, new LogLines(log, repeated), seed, line -> {});
+      var input = new LogCheck.Input(spec, runs, this::probing, data, log, budgetBytes, stops);
+      return new LogCheck(input, Set.of()).run();
     } catch (SpecException e) {
       return LogResult.failed(e.outcome(), e.problem());
     }

@@ -130,6 +130,18 @@ class DataTest {
   }
 
   @Test
+  void anExpectedErrorCountsOnlyInWordsThatAreKnownToBeTlcs() {
+    String head = "EXTENDS Integers, Json, TLCExt\nASSUME AssertError(";
+    String words =
+        "\"The second argument of ndJsonSerialize should be a sequence, but instead it is:\\n7\", ";
+    assertThat(user.assume(SpecDirectory.parse(head + words + "ndJsonSerialize(\"f\", 7))", "")))
+        .isEqualTo("ok");
+    assertThat(user.assume(SpecDirectory.parse(head + words + "7)", ""))).startsWith("ASSUMPTION");
+    assertThat(user.assume(SpecDirectory.parse(head + words + "7 \\div 0)", "")))
+        .startsWith("UNSUPPORTED");
+  }
+
+  @Test
   void aCausalOrderPutsEachEventAfterThoseThatItsClockHasSeen() {
     String body =
         """

@@ -130,6 +130,89 @@ class LogValidatorTest {
     }
   }
 
+  private static final String SUMS =
+      """
+      EXTENDS Integers, Sequences, TLC, Json, IOUtils
+      VARIABLES at, sum, mode
+      Log == ndJsonDeserialize(IOEnv.JSON)
+      Entry(i) == Log[i]
+      Part(p) == SelectSeq(Log, LAMBDA e : e.n % 2 = p)
+      Parts == [p \\in 0..1 |-> Part(p)]
+      Odd == Part(1)
+      Sizes == <<7, 7, 7>>
+      Take(e) == sum' = sum + e.n /\\ sum' = e.total
+      Up(p) == at' = [at EXCEPT ![p] = @ + 1]
+      Init == sum = 0 /\\ mode = 0 /\\ at =\s""";
+
+  private static LogValidator summing(String rest) {
+    return new LogValidator(SpecDirectory.parse(SUMS + rest, "INIT Init NEXT Next"), 0);
+  }
+
+  @Test
+  void aFlagMayMarkTheEndButAStepThatMatchesNothingDoesNot() throws IOException {
+    for (String entry : List.of("Log[at]", "Entry(at)")) {
+      for (String take :
+          List.of(
+              "at' = at + 1 /\\ mode' = 0",
+              "IF at < Len(Log) THEN at' = at + 1 /\\ mode' = 0 ELSE at' = at /\\ mode' = 1")) {
+        String rest =
+            """
+            1
+            Step == mode = 0 /\\ at <= Len(Log) /\\ Take(%s) /\\ %s
+            Halt == mode = 0 /\\ mode' = 1 /\\ UNCHANGED <<at, sum>>
+            Next == Step \\/ Halt"""
+                .formatted(entry, take);
+        LogValidator validator = summing(rest);
+        for (int before : new int[] {0, 3}) {
+          String start = before == 0 ? "" : add(1, 1) + add(1, 2) + add(1, 3);
+          assertThat(user.validate(validator, start + add(4, before + 4)).status())
+              .as(rest)
+              .isEqualTo(Status.ACCEPTED);
+          assertThat(user.validate(validator, start + add(4, 0)).status())
+              .as(rest)
+              .isNotEqualTo(Status.ACCEPTED);
+        }
+      }
+    }
+  }
+
+  @Test
+  void everyProcessMustGetThroughItsPart() throws IOException {
+    // The odd lines have their turn only once the even ones have made the sum 6.
+    String turn = "\nNext == mode' = 0 /\\ \\E p \\in 0..1 : (p = 1 => sum >= 6) /\\ ";
+    String ones = "[p \\in 0..1 |-> 1]";
+    for (String rest :
+        List.of(
+            ones + turn + "at[p] <= Len(Parts[p]) /\\ Take(Parts[p][at[p]]) /\\ Up(p)",
+            ones
+                + turn
+                + "at[p] <= Len(Part(p)) /\\ Take(IF p = 0 THEN Parts[0][at[0]] ELSE Odd[at[1]]) /\\ Up(p)",
+            "Parts"
+                + turn
+                + "at[p] # <<>> /\\ Take(Head(at[p])) /\\ at' = [at EXCEPT ![p] = Tail(@)]")) {
+      LogValidator validator = summing(rest);
+      assertThat(user.validate(validator, add(2, 2) + add(4, 6) + add(1, 7)).status())
+          .as(rest)
+          .isEqualTo(Status.ACCEPTED);
+      for (String log : List.of(add(2, 2) + add(1, 3), add(6, 6) + add(1, 7) + add(1, 9))) {
+        assertThat(user.validate(validator, log).status()).as(rest).isNotEqualTo(Status.ACCEPTED);
+      }
+    }
+  }
+
+  @Test
+  void aNumberThatIsNotTheIndexAcceptsNothing() throws IOException {
+    for (String rest :
+        List.of(
+            "{}\nNext == \\E i \\in DOMAIN Log \\ at : Take(Log[i]) /\\ at' = at \\cup {i} /\\ mode' = 0",
+            "1\nNext == at <= 3 /\\ sum' = sum + Sizes[at] + Len(Log) /\\ at' = at + 1 /\\ mode' = 0",
+            "1\nNext == at = 1 /\\ Take(Log[1]) /\\ at' = 9 /\\ mode' = 0")) {
+      assertThat(user.validate(summing(rest), add(50, 50) + add(1, 0) + add(1, 0)).status())
+          .as(rest)
+          .isNotEqualTo(Status.ACCEPTED);
+    }
+  }
+
   @Test
   void anInvariantIsBrokenAtTheLineThatLeadsToIt() throws IOException {
     LogValidator validator = validator("SPECIFICATION Spec INVARIANT NoGap");

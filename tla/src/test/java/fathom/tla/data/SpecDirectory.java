@@ -69,6 +69,12 @@ final class SpecDirectory {
     return compile(spec, gather(spec));
   }
 
+  TlaModel forSampling(String body, String config) {
+    Spec spec = parse(body, config);
+    var settings = new TlaModels.Settings(0, true, printed::add);
+    return TlaModels.forSampling(spec.with(gather(spec)), settings, null);
+  }
+
   /** Returns "ok", or the outcome and the message of the first assumption that fails. */
   String assume(Spec spec) {
     try {

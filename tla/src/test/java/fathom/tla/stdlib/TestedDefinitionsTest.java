@@ -143,7 +143,9 @@ class TestedDefinitionsTest {
 
   private static boolean fits(LibraryOperator operator, Definition definition) {
     Primitive code = operator.code();
+    // These two get an expression as a closure, to evaluate it later or to catch its error.
     return code == null
+        || List.of("TLCDefer", "AssertError").contains(operator.name())
         || code.operands().stream()
             .map(type -> type == Closure.class)
             .toList()

@@ -105,7 +105,7 @@ class WireTest {
             STATUS,
             new Model.Description(
                 names, names, names, names, names, true, names, List.of(), List.of(), List.of(),
-                false, List.of(), "", null, null),
+                false, List.of(), "", null, null, List.of()),
             List.of(FINDING)),
         new Report.GraphMeasured(STATUS, 1, 2, 3, 4, 5),
         new Report.SuperstepDone(

@@ -40,8 +40,8 @@ public final class SimulationWorker implements AutoCloseable {
     this.budget = budget;
     this.failures = failures;
     simulator = model.simulator(maxDepth);
-    threadPool = new SearchThreads(budget.threads(), failures);
-    walkers = new Simulator.Walker[budget.threads()];
+    walkers = new Simulator.Walker[simulator.isSerial() ? 1 : budget.threads()];
+    threadPool = new SearchThreads(walkers.length, failures);
   }
 
   /** Carries a command out. The status is asked for afterwards, so that it has what was printed. */

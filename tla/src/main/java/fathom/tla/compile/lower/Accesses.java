@@ -83,7 +83,7 @@ public final class Accesses {
     }
     boolean isField = key instanceof Ir.Literal literal && literal.value() instanceof StringValue;
     Primitive primitive = isField ? FIELD : key.type() == int.class ? Primitives.ITEM : APPLY;
-    return lowering.externalCalls.apply(term, primitive, lowering.calls.applied(function), key);
+    return lowering.logCalls.apply(term, primitive, lowering.calls.applied(function), key);
   }
 
   public Ir primed(ScopedExpr term) {

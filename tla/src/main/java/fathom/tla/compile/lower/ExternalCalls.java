@@ -11,7 +11,6 @@ import fathom.tla.ir.Primitive;
 import fathom.tla.stdlib.LibraryOperator;
 import fathom.tla.stdlib.external.IoUtilsModule;
 import fathom.tla.stdlib.external.JsonModule;
-import fathom.tla.stdlib.external.LogOperators;
 import fathom.tla.stdlib.external.RegisterOperators;
 import fathom.tla.stdlib.external.TlcExtModule;
 import fathom.tla.syntax.Definition;
@@ -23,10 +22,7 @@ import fathom.tla.value.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lowers the natives that reach outside the state, whose effects depend on how they are used, and
- * adds the code that follows a spec through its log.
- */
+/** Lowers the natives that reach outside the state, whose effects depend on how they are used. */
 public final class ExternalCalls {
   private static final int REGISTER = CodeFacts.IMPURE | CodeFacts.STATEFUL | CodeFacts.SERIAL;
   private static final Primitive COUNT_POSSIBLE =
@@ -38,22 +34,24 @@ public final class ExternalCalls {
       Primitive.of(IoUtilsModule.class, "hasVariable", CodeFacts.READS_VARIABLE);
   private static final Primitive VARIABLE =
       Primitive.of(IoUtilsModule.class, "variable", CodeFacts.READS_VARIABLE);
-  private static final Primitive SELECT = Primitive.of(LogOperators.class, "select");
-  private static final Primitive BEFORE_HEAD = Primitive.of(LogOperators.class, "beforeHead");
-  private static final Primitive OPEN = Primitive.of(LogOperators.class, "open");
 
   private final Lowering lowering;
   private final boolean mayWrite;
-  private boolean followsLog;
+  private boolean simulates;
 
   ExternalCalls(Lowering lowering, Spec spec) {
     this.lowering = lowering;
     mayWrite = spec.inputs().outputDirectory() != null;
   }
 
-  /** Makes the code from here on tell the log's cursor what it reads. */
-  public void followLog() {
-    followsLog = true;
+  /** Makes the code from here on that of a simulation, where it is serial for fewer reasons. */
+  public void simulate() {
+    simulates = true;
+  }
+
+  /** Whether a simulation is being compiled. */
+  public boolean simulates() {
+    return simulates;
   }
 
   /** Calls the native of a library's definition. */
@@ -61,15 +59,22 @@ public final class ExternalCalls {
     LibraryOperator operator = lowering.library.operator(definition);
     String name = operator == null ? "" : operator.fullName();
     if (name.equals("TLCExt!TLCDefer")) {
-      return IrBuilder.invoke(site, primitive, IrBuilder.TRUE);
-    } else if (followsLog && name.equals("Sequences!Head")) {
+      Ir later = ActionCalls.asClosure(site, simulates ? arguments.get(0) : IrBuilder.TRUE);
       return IrBuilder.invoke(
-          site, primitive, IrBuilder.invoke(site, BEFORE_HEAD, arguments.get(0)));
+          site, simulates ? Primitive.of(primitive.method(), REGISTER) : primitive, later);
+    } else if (name.equals("TLCExt!AssertError")) {
+      return IrBuilder.invoke(
+          site, primitive, arguments.get(0), ActionCalls.asClosure(site, arguments.get(1)));
+    } else if (name.equals("Sequences!Head")) {
+      return IrBuilder.invoke(
+          site, primitive, lowering.logCalls.beforeHead(site, arguments.get(0)));
     }
     int effects = primitive.effects();
-    if (name.equals("TLC!TLCGet") && mayDependOnOrder(arguments.get(0))) {
+    if (simulates && isOfOneBehaviour(name, arguments)) {
+      effects &= ~CodeFacts.SERIAL;
+    } else if (name.equals("TLC!TLCGet") && mayDependOnOrder(arguments.get(0))) {
       effects |= CodeFacts.SERIAL;
-    } else if (mayWrite && (effects & CodeFacts.WRITES_FILE) != 0) {
+    } else if (mayWrite && !simulates && (effects & CodeFacts.WRITES_FILE) != 0) {
       effects |= CodeFacts.SERIAL;
     } else if (mayWrite && (effects & CodeFacts.READS_FILE) != 0) {
       // The spec may change the file between two reads.
@@ -127,6 +132,14 @@ public final class ExternalCalls {
         ActionCalls.asClosure(site, lowering.value(use.arguments().get(0))));
   }
 
+  /** Whether a call needs nothing of other behaviours, nor the path of its own. */
+  private static boolean isOfOneBehaviour(String operator, List<Ir> arguments) {
+    return (operator.equals("TLC!TLCGet") || operator.equals("TLC!TLCSet"))
+        && arguments.get(0) instanceof Ir.Literal literal
+        && literal.value() instanceof StringValue key
+        && List.of("exit", "duration", "diameter").contains(key.text);
+  }
+
   /** A register does not, unless the search sets it, and then that makes the search serial. */
   private static boolean mayDependOnOrder(Ir key) {
     if (key instanceof Ir.Literal literal && literal.value() instanceof StringValue name) {
@@ -154,26 +167,6 @@ public final class ExternalCalls {
             ? lowering.library.operator(it.definition())
             : null;
     return operator != null && operator.fullName().equals("IOUtils!IOEnv");
-  }
-
-  /** Applies a function that may be a log, or one of its entries. */
-  Ir apply(ScopedExpr term, Primitive primitive, Ir function, Ir key) {
-    CodeSite site = term.site();
-    if (followsLog) {
-      boolean byState = lowering.analysis.has(term.operand(1), TraitAnalysis.STATE);
-      if (function instanceof Ir.Constant || (byState && isPartOfConstant(function))) {
-        return IrBuilder.invoke(site, SELECT, function, key, IrBuilder.truth(byState));
-      }
-    }
-    Ir opened = lowering.probes.isOn() ? IrBuilder.invoke(site, OPEN, function) : function;
-    return IrBuilder.invoke(site, primitive, opened, key);
-  }
-
-  /** A spec may split its log into one sequence for each process. */
-  private static boolean isPartOfConstant(Ir function) {
-    return function instanceof Ir.Invoke call
-        && call.primitive().equals(SELECT)
-        && call.arguments().get(0) instanceof Ir.Constant;
   }
 
   /** Returns a constraint that counts where a predicate under {@code _POSSIBLE} holds. */

@@ -47,6 +47,7 @@ public final class Lowering {
   final CachedArguments cachedArguments;
   public final ExplanationCode explanations;
   public final ExternalCalls externalCalls;
+  public final LogCalls logCalls = new LogCalls(this);
   public final ProbeCode probes;
   public final List<String> variables;
   public final boolean samplesLargeSets;

@@ -45,6 +45,9 @@ public final class TraitAnalysis {
   /** It mentions a variable, where {@link #STATE} may also stand for a register. */
   public static final int VARIABLE = 1 << 14;
 
+  /** It may read one of the job's files. */
+  public static final int READS_FILE = 1 << 15;
+
   public static final int NOT_CONSTANT = STATE | ACTION | TEMPORAL;
 
   private static final Primitive ASSERT = Primitive.of(TlcModule.class, "assertThat");
@@ -208,6 +211,7 @@ public final class TraitAnalysis {
       return ((primitive.effects() & CodeFacts.STATEFUL) != 0 ? STATE : 0)
           | ((primitive.effects() & CodeFacts.DRAWS) != 0 ? DRAWS : 0)
           | ((primitive.effects() & CodeFacts.SERIAL) != 0 ? SERIAL : 0)
+          | ((primitive.effects() & CodeFacts.READS_FILE) != 0 ? READS_FILE : 0)
           | (primitive.method().equals(ASSERT.method()) ? ASSERTS : 0);
     }
     Partial seen = partial.get(defined);

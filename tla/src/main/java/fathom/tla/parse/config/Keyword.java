@@ -22,10 +22,12 @@ public enum Keyword {
   ALIAS(null),
   CHECK_DEADLOCK(null),
   /** It has no plural, but takes a list. */
-  _POSSIBLE("_POSSIBLE");
+  _POSSIBLE("_POSSIBLE"),
+  /** It only steers a kind of simulation that Fathom does not have. */
+  _RL_REWARD(null);
 
   /** Keywords of TLC that Fathom lacks. */
-  static final Set<String> UNSUPPORTED = Set.of("_PERIODIC", "_RL_REWARD");
+  static final Set<String> UNSUPPORTED = Set.of("_PERIODIC");
 
   private final @Nullable String plural;
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,10 +29,26 @@ public final class StaleTranslations {
   /** Later translators give every {@code --fair algorithm} this checksum, whatever it says. */
   private static final String FAIR_CHECKSUM = Translation.crc(List.of("fair"));
 
+  /** A frame condition that translators write in two ways. */
+  private static final Pattern KEPT_VARIABLE = Pattern.compile("(?m)\\b(\\w+)' = \\1 *$");
+
+  /** The shapes of the definitions that differ with the translator's version and options. */
+  private static final Pattern OF_TRANSLATOR =
+      Pattern.compile("\\{(Spec|Next|Terminating|Termination) ==");
+
+  /**
+   * What is wrong with some modules' translations, a sentence each.
+   *
+   * @param doubts why a pass may say nothing about an algorithm
+   */
+  public record Differences(List<String> warnings, List<String> doubts) {}
+
   private enum Status {
     CURRENT,
     /** It differs, but it may have been edited by hand. */
     DIFFERENT,
+    /** Its steps differ, and no checksum says that it was edited by hand. */
+    DOUBTFUL,
     STALE
   }
 
@@ -54,9 +71,10 @@ public final class StaleTranslations {
    *
    * @param refuses whether a stale one is a fault. A job that was saved earlier must still open.
    */
-  public static List<String> check(
+  public static Differences check(
       PlusCalTranslator tools, Map<String, String> modules, boolean refuses) {
     List<String> warnings = new ArrayList<>();
+    List<String> doubts = new ArrayList<>();
     for (Map.Entry<String, String> module : modules.entrySet()) {
       String file = module.getKey() + ".tla";
       String text = module.getValue();
@@ -69,6 +87,11 @@ public final class StaleTranslations {
       if (status == Status.STALE && refuses) {
         throw check.refusal();
       }
+      if (status == Status.DOUBTFUL) {
+        doubts.add(
+            "The PlusCal algorithm in %s may have changed since it was translated, and no checksum tells."
+                .formatted(file));
+      }
       if (status != Status.CURRENT) {
         warnings.add(
             ("The translation in %s is not that of its PlusCal algorithm, and the translation is"
@@ -77,7 +100,8 @@ public final class StaleTranslations {
       }
     }
     warnings.sort(null);
-    return warnings;
+    doubts.sort(null);
+    return new Differences(List.copyOf(warnings), List.copyOf(doubts));
   }
 
   private Status status() {
@@ -86,12 +110,17 @@ public final class StaleTranslations {
       fresh = translate(text);
     } catch (SpecException e) {
       details.add(e.problem().message());
+      if (written.textChecksum() == null) {
+        return Status.DOUBTFUL;
+      }
       return isUnedited(List.of()) ? Status.STALE : Status.DIFFERENT;
     }
     if (Translation.crc(fresh.body()).equals(written.textChecksum())
         || saysTheSame(fresh)
         || hasSameAlgorithm(fresh)) {
       return Status.CURRENT;
+    } else if (written.textChecksum() == null) {
+      return hasStepsOf(fresh) ? Status.DIFFERENT : Status.DOUBTFUL;
     }
     return isUnedited(fresh.body()) ? Status.STALE : Status.DIFFERENT;
   }
@@ -149,14 +178,27 @@ public final class StaleTranslations {
   }
 
   private boolean saysTheSame(Translation fresh) {
-    String before = ascii(written);
-    String now = ascii(fresh);
     try {
-      return before.equals(now)
-          || tools.shapeOfTranslation(file, before).equals(tools.shapeOfTranslation(file, now));
+      return ascii(written).equals(ascii(fresh)) || shape(written).equals(shape(fresh));
     } catch (SpecException doesNotParse) {
       return false;
     }
+  }
+
+  /** Whether it has the other's variables, initial states and actions, whatever its fairness. */
+  private boolean hasStepsOf(Translation fresh) {
+    try {
+      Set<String> units = shape(written);
+      return shape(fresh).stream()
+          .allMatch(unit -> units.contains(unit) || OF_TRANSLATOR.matcher(unit).lookingAt());
+    } catch (SpecException doesNotParse) {
+      return false;
+    }
+  }
+
+  private Set<String> shape(Translation translation) {
+    String body = KEPT_VARIABLE.matcher(ascii(translation)).replaceAll("UNCHANGED $1");
+    return tools.shapeOfTranslation(file, body);
   }
 
   /**

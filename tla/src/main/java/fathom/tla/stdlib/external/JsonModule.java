@@ -9,6 +9,7 @@ import fathom.tla.value.FunctionValue;
 import fathom.tla.value.JsonText;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
+import fathom.tla.value.ValuePrinter;
 import fathom.tla.value.Values;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -51,12 +52,25 @@ public final class JsonModule {
     return context.environment().externals().data.read(path, JsonFormat.LINES);
   }
 
-  public static boolean write(EvalContext context, String path, FunctionValue value) {
+  public static boolean write(EvalContext context, String path, Value value) {
+    if (!(value.explicit() instanceof FunctionValue it && (it.isSequence() || it.isRecord()))) {
+      throw wrongArgument("JsonSerialize", "sequence or record", value);
+    }
     return Writing.write(context, path, JsonText.plain(value).getBytes(UTF_8), Writing.REPLACE);
   }
 
-  public static boolean writeLines(EvalContext context, String path, Value[] values) {
-    return Writing.write(context, path, lines(values).getBytes(UTF_8), Writing.REPLACE);
+  public static boolean writeLines(EvalContext context, String path, Value value) {
+    if (!(value.explicit() instanceof FunctionValue items && items.isSequence())) {
+      throw wrongArgument("ndJsonSerialize", "sequence", value);
+    }
+    return Writing.write(context, path, lines(items.values).getBytes(UTF_8), Writing.REPLACE);
+  }
+
+  /** It has TLC's words, which a spec may test for with {@code AssertError}. */
+  private static EvalError wrongArgument(String operator, String kind, Value found) {
+    return new EvalError(
+        "The second argument of %s should be a %s, but instead it is:\n%s"
+            .formatted(operator, kind, ValuePrinter.brief(found)));
   }
 
   static String lines(Value[] values) {

@@ -14,12 +14,13 @@ public final class LogOperators {
   private LogOperators() {}
 
   /** Applies a constant function. */
-  public static Value select(EvalContext context, Value function, Value key, boolean byState) {
+  public static Value select(
+      EvalContext context, Value function, Value key, LogCursor.Selection how, Value itemKey) {
     Value item = Functions.apply(function, key);
     if (key instanceof IntValue index
         && Functions.domain(function) instanceof Interval domain
         && domain.from == 1) {
-      cursor(context).select(function, index.number, domain.to, item, byState);
+      cursor(context).select(function, index.number, domain.to, item, how, itemKey);
     }
     return item;
   }
@@ -27,7 +28,7 @@ public final class LogOperators {
   /** Passes on a sequence whose head is about to be taken. */
   public static Value beforeHead(EvalContext context, Value sequence) {
     if (sequence instanceof FunctionValue items && items.isSequence() && items.values.length > 0) {
-      cursor(context).select(null, 1, items.values.length, items.values[0], true);
+      cursor(context).selectHead(items.values);
     }
     return sequence;
   }

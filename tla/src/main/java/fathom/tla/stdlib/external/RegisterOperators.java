@@ -134,7 +134,7 @@ public final class RegisterOperators {
   static ReachedState path(EvalContext context, String operator) {
     ReachedState path = context.environment().path();
     if (path == null || context.isPrimed()) {
-      throw EvalError.unsupported(operator + " under a prime, outside a state or in a simulation");
+      throw EvalError.unsupported(operator + " under a prime or outside a state");
     }
     return path;
   }
@@ -144,9 +144,9 @@ public final class RegisterOperators {
     if (externals.isSimulation() && name.equals("diameter")) {
       // To TLC's simulator, this is the number of behaviours.
       return externals.behaviour.get();
-    } else if (externals.isSimulation()) {
+    } else if (externals.isSimulation() && !(name.equals("generated") && isCounted(environment))) {
       throw EvalError.unsupported("TLCGet(\"" + name + "\") in a simulation");
-    } else if (environment.depth() > 0 && externals.traits.serialCause() == null) {
+    } else if (!isCounted(environment)) {
       throw EvalError.unsupported("TLCGet(\"" + name + "\") in a state of a parallel search");
     }
     SearchCounters counters = externals.counters;
@@ -158,6 +158,11 @@ public final class RegisterOperators {
     };
   }
 
+  /** Threads that work side by side count only for themselves, until they have all ended. */
+  private static boolean isCounted(EvalEnvironment environment) {
+    return environment.depth() == 0 || environment.externals().traits.serialCause() != null;
+  }
+
   private static Value statistics(EvalEnvironment environment, Names names) {
     Externals externals = environment.externals();
     Map<String, Value> fields = new HashMap<>();
@@ -165,6 +170,7 @@ public final class RegisterOperators {
     fields.put("worker", IntValue.of(0));
     if (externals.isSimulation()) {
       fields.put("traces", count(externals.behaviour.get()));
+      fields.put("generated", count(counter(environment, "generated")));
       return names.record(fields);
     }
     for (String name : new String[] {"queue", "distinct", "generated", "diameter"}) {

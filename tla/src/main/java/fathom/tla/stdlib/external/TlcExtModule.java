@@ -1,8 +1,10 @@
 package fathom.tla.stdlib.external;
 
+import fathom.model.Outcome;
 import fathom.tla.external.ReachedState;
 import fathom.tla.runtime.Closure;
 import fathom.tla.runtime.EvalContext;
+import fathom.tla.runtime.EvalEnvironment;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
@@ -76,11 +78,35 @@ public final class TlcExtModule {
             .toArray(Value[]::new));
   }
 
-  /** Only TLC's simulator ever evaluates the argument, so the compiler passes TRUE in its place. */
-  public static boolean defer(EvalContext context, boolean argument) {
-    if (context.environment().externals().isSimulation()) {
-      throw EvalError.unsupported("TLCExt!TLCDefer in a simulation");
+  /** Only a simulation ever evaluates the argument: later, and if it takes the step. */
+  public static boolean defer(EvalContext context, Closure argument) {
+    EvalEnvironment environment = context.environment();
+    List<EvalContext.Evaluable> deferred = context.deferred;
+    if (deferred != null) {
+      deferred.add(argument);
+    } else if (environment.externals().isSimulation()
+        && environment.depth() > 0
+        && !environment.isMuted()) {
+      throw EvalError.unsupported("TLCExt!TLCDefer in an action of a simulation");
     }
-    return argument;
+    return true;
+  }
+
+  /** Fathom has its own words for most errors, and cannot tell whether TLC's would be the given. */
+  public static boolean assertError(EvalContext context, String message, Closure expression) {
+    if (context.environment().depth() > 0) {
+      throw EvalError.unsupported("TLCExt!AssertError in a state");
+    }
+    try {
+      expression.run(context);
+      return false;
+    } catch (EvalError e) {
+      if (message.equals(e.getMessage())) {
+        return true;
+      }
+      throw e.outcome() == Outcome.UNSUPPORTED
+          ? e
+          : EvalError.unsupported("TLCExt!AssertError of an error that TLC may word differently");
+    }
   }
 }

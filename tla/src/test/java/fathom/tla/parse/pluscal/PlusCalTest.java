@@ -151,7 +151,14 @@ class PlusCalTest {
   void withoutChecksumsEitherSideMayHaveChangedUntilItIsTranslatedAgain() {
     String bare = translated.replaceAll(" \\(chksum.*", "");
     assertThat(status(bare)).isEqualTo("current");
-    assertThat(status(changed(bare))).isEqualTo("warned");
+    assertThat(status(changed(bare))).isEqualTo("doubted");
+    assertThat(status(bare.replace("fair process", "process"))).isEqualTo("warned");
+    assertThat(status(bare.replace("log' = log", "UNCHANGED log"))).isEqualTo("current");
+    Map<String, String> modules = Map.of("M", changed(bare));
+    var sources = new Sources("M", modules, "M.cfg", "SPECIFICATION Spec", List.of(), List.of());
+    var settings = new TlaModels.Settings(0, true, line -> {});
+    assertThat(TlaModels.compile(FrontEnd.parse(sources), settings).description().doubts())
+        .hasSize(1);
     assertThat(status(changed(translate(bare)))).isEqualTo("stale");
   }
 
@@ -248,9 +255,10 @@ class PlusCalTest {
 
   private static String status(String text) {
     try {
-      return StaleTranslations.check(tools, Map.of("M", text), true).isEmpty()
+      var found = StaleTranslations.check(tools, Map.of("M", text), true);
+      return found.warnings().isEmpty()
           ? "current"
-          : "warned";
+          : found.doubts().isEmpty() ? "warned" : "doubted";
     } catch (SpecException e) {
       return "stale";
     }
