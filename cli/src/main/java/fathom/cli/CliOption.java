@@ -77,6 +77,7 @@ enum CliOption {
   RESUME_DEPTH(
       "--max-depth N", "Go on to this depth. Default: as before, or all if it was reached."),
   RESUME_TIME("--max-time TIME", "Pause again after this long."),
+  PAGE_PORT("--port PORT", "Serve the pages on this port of 127.0.0.1. Default: any free one."),
   FROM("--from STORE", "Read it from a checkpoint store, with no cluster."),
   FROM_KEY("--idempotency-key KEY", "With --from: take only the batch that had this key."),
 

@@ -10,6 +10,7 @@ import fathom.runner.OutputOptions;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.remote.JobView;
 import fathom.runner.remote.StoredResult;
+import fathom.runner.ui.ClusterPages;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +40,14 @@ final class JobCommands {
     return new JobView(
             ClusterArguments.client(arguments), CheckArguments.output(arguments), System.out)
         .list();
+  }
+
+  static int ui(ParsedArguments arguments)
+      throws UsageException, IOException, InterruptedException {
+    arguments.requireNoOperand();
+    int port = arguments.count(CliOption.PAGE_PORT, ClusterArguments.MAX_PORT, 0);
+    new ClusterPages(ClusterArguments.client(arguments)).serve(port);
+    return 0;
   }
 
   /** Runs a command on one job. Those that change nothing default to the cluster's only job. */

@@ -104,6 +104,7 @@ public final class Main {
       case BATCH -> NodeCommands.batch(arguments);
       case SUBMIT -> JobCommands.submit(arguments);
       case JOBS -> JobCommands.list(arguments);
+      case UI -> JobCommands.ui(arguments);
       case COMPLETION -> show(Completion.script(arguments.operand("shell")));
       default -> JobCommands.onJob(command, arguments);
     };

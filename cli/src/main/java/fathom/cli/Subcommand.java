@@ -45,6 +45,7 @@ import static fathom.cli.CliOption.OptionGroup.OUTPUT;
 import static fathom.cli.CliOption.OptionGroup.RUN;
 import static fathom.cli.CliOption.OptionGroup.SAMPLING;
 import static fathom.cli.CliOption.OptionGroup.SPEC;
+import static fathom.cli.CliOption.PAGE_PORT;
 import static fathom.cli.CliOption.PICK;
 import static fathom.cli.CliOption.PRIORITY;
 import static fathom.cli.CliOption.PROJECT;
@@ -258,6 +259,11 @@ enum Subcommand {
       RESUME_TIME),
   CANCEL("End a job for good."),
   DELETE("Remove a job that has ended or is paused, with its result and its checkpoints."),
+  UI(
+      "--cluster URL [OPTION...]",
+      "Serve a cluster's queue, workers and jobs as live pages, for a browser.",
+      "It prints their address, with which anyone on this machine can act with your credentials.",
+      CLIENT.with(PAGE_PORT)),
   BATCH(
       "SPEC.tla --dir DIR [OPTION...]",
       "Be the coordinator of one check, for a scheduler such as Kubernetes.",

@@ -445,7 +445,8 @@ public final class Lifecycle {
         epoch == null ? null : epoch.exploration().cycles(),
         ended != null ? ended : resultOf(results.soFar()),
         last == null ? List.of() : List.copyOf(last.workers()),
-        checkpointDepth());
+        checkpointDepth(),
+        journal.commits());
   }
 
   private Phase phase() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     unless it has violations, whose traces are then still being built
  * @param workers the names of those that hold its shards, in the order of {@link Result#workers}
  * @param checkpointDepth the depth of the checkpoint that it would go back to; 0 if there is none
+ * @param commits how many checkpoints this run of the job has committed
  */
 public record RunStatus(
     Phase phase,
@@ -23,7 +24,8 @@ public record RunStatus(
     ProgressSnapshot.@Nullable Cycles cycles,
     Result soFar,
     List<String> workers,
-    int checkpointDepth) {
+    int checkpointDepth,
+    long commits) {
 
   /** What a job is doing. */
   public enum Phase {

@@ -19,6 +19,8 @@ import java.util.Map;
 /** A tab of Chromium that a test uses as a person would, by the DevTools protocol over a pipe. */
 final class BrowserTab implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String CONTROLS = "a, button, summary";
+  private static final int SHIFT = 8;
   private static final Map<String, Integer> KEY_CODES =
       Map.of("Tab", 9, "Enter", 13, "Escape", 27, "ArrowLeft", 37, "ArrowRight", 39);
 
@@ -89,26 +91,42 @@ final class BrowserTab implements AutoCloseable {
     }
   }
 
-  /** Presses Tab until the focus is on a control with this text, and then presses Enter. */
+  /** Moves the focus by Tab or Shift-Tab to a control with this text, and then presses Enter. */
   void choose(String part) throws InterruptedException {
-    awaitText("a, button, summary", part);
-    String isThere =
-        "document.activeElement.matches('a, button, summary')"
-            + (" && document.activeElement.innerText.includes(" + quoted(part) + ")");
-    for (int presses = 0; !evaluate(isThere).asBoolean(); presses++) {
+    awaitText(CONTROLS, part);
+    String match =
+        "((it) => it.matches('%s') && it.innerText.includes(%s))".formatted(CONTROLS, quoted(part));
+    String isBehind =
+        "Boolean(document.activeElement.compareDocumentPosition(%s.findLast%s) & Node.DOCUMENT_POSITION_PRECEDING)"
+            .formatted(visible(CONTROLS), match);
+    for (int presses = 0; !evaluate(match + "(document.activeElement)").asBoolean(); presses++) {
       assertThat(presses).as("presses of Tab that do not reach " + part).isLessThan(200);
-      press("Tab");
+      press("Tab", evaluate(isBehind).asBoolean() ? SHIFT : 0);
     }
     press("Enter");
   }
 
   void press(String key) {
+    press(key, 0);
+  }
+
+  private void press(String key, int modifiers) {
     for (String type : List.of("keyDown", "keyUp")) {
       String text = key.equals("Enter") && type.equals("keyDown") ? "\r" : "";
       int code = KEY_CODES.getOrDefault(key, 0);
       call(
           "Input.dispatchKeyEvent",
-          Map.of("type", type, "key", key, "windowsVirtualKeyCode", code, "text", text));
+          Map.of(
+              "type",
+              type,
+              "key",
+              key,
+              "windowsVirtualKeyCode",
+              code,
+              "text",
+              text,
+              "modifiers",
+              modifiers));
     }
   }
 

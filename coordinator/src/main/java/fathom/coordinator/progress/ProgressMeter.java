@@ -28,6 +28,7 @@ public final class ProgressMeter {
   private final int maxDepth;
   private final LongSupplier clockNanos;
   private final Deque<Sample> samples = new ArrayDeque<>();
+  private final RecentCheckpoints checkpoints = new RecentCheckpoints();
 
   /** The first sample since the workers last changed. */
   private @Nullable Sample first;
@@ -83,10 +84,10 @@ public final class ProgressMeter {
   public synchronized ProgressSnapshot read() {
     RunStatus status = source.get();
     Sample now = sample(status);
-    Sample recent = samples.getFirst();
-    for (Sample sample : samples) {
-      recent = now.nanos() - sample.nanos() >= RATE_NANOS ? sample : recent;
-    }
+    // Samples are timed by barriers, so a job that passes none would keep its last rate.
+    boolean isStill =
+        status.phase() == RunStatus.Phase.WAITING || status.phase() == RunStatus.Phase.HELD;
+    Sample recent = isStill ? now : startOfRate(now);
     List<Long> levels = status.soFar().levels();
     int levelsPerBar = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
     Progress progress = now.progress();
@@ -103,6 +104,7 @@ public final class ProgressMeter {
         SizeEstimate.of(levels, maxDepth).map(total -> estimate(total, now)).orElse(null),
         status.cycles(),
         workers(now, recent),
+        checkpoints.asOf(sampledNanos),
         status.soFar().recoveries(),
         sampled == null
             ? null
@@ -112,8 +114,18 @@ public final class ProgressMeter {
                 (long) now.perSecondSince(recent, Sample::steps)));
   }
 
+  /** The latest sample that is old enough to give a steady rate, or else the oldest. */
+  private Sample startOfRate(Sample now) {
+    Sample start = samples.getFirst();
+    for (Sample sample : samples) {
+      start = now.nanos() - sample.nanos() >= RATE_NANOS ? sample : start;
+    }
+    return start;
+  }
+
   private synchronized Sample sample(RunStatus status) {
     sampledNanos = clockNanos.getAsLong();
+    checkpoints.observe(status.commits(), status.checkpointDepth(), sampledNanos);
     var sampled = status.soFar().sample();
     long steps = sampled == null ? 0 : sampled.steps();
     var now = new Sample(status.progress(), status.soFar().workers(), status.workers(), steps);

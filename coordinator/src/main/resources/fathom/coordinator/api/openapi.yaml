@@ -484,6 +484,18 @@ components:
             suspects: {$ref: "#/components/schemas/Count"}
             steps: {$ref: "#/components/schemas/Count"}
         workers: {type: array, items: {$ref: "#/components/schemas/Load"}}
+        checkpoints:
+          type: array
+          description: While it runs, the latest that were committed, oldest first.
+          items:
+            type: object
+            required: [depth]
+            unevaluatedProperties: false
+            properties:
+              depth: {$ref: "#/components/schemas/Count"}
+              secondsAgo:
+                $ref: "#/components/schemas/Count"
+                description: Left out if it is from before the job was last started or resumed.
         recoveries:
           type: array
           items:

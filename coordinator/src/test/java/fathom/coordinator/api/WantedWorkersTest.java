@@ -49,7 +49,20 @@ class WantedWorkersTest {
     var submission = new Submission("M.tla", sources, 0, false, 1, Bounds.NONE, null, null);
     var progress =
         new ProgressSnapshot(
-            2, 0, 0, 0, seconds, 0, List.of(1L, level), 1, null, null, List.of(), List.of(), null);
+            2,
+            0,
+            0,
+            0,
+            seconds,
+            0,
+            List.of(1L, level),
+            1,
+            null,
+            null,
+            List.of(),
+            List.of(),
+            List.of(),
+            null);
     return JobStatus.of(id, submission, "ann", "").moved(JobState.RUNNING, null, progress);
   }
 }

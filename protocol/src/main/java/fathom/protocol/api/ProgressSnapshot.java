@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param estimate null while the levels allow none
  * @param simulation null for a search; a simulation has no distinct states, frontier or chart
  * @param cycles null unless the search is checking for cycles
+ * @param checkpoints the latest, oldest first; a fault would take the search back to the last
  */
 public record ProgressSnapshot(
     int depth,
@@ -28,16 +29,31 @@ public record ProgressSnapshot(
     @Nullable Estimate estimate,
     @Nullable Cycles cycles,
     List<Worker> workers,
+    List<Commit> checkpoints,
     List<Recovery> recoveries,
     @Nullable Sampled simulation) {
   /** A search that has not begun. */
   public static final ProgressSnapshot NONE =
-      new ProgressSnapshot(0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), null);
+      new ProgressSnapshot(
+          0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), List.of(), null);
 
   /** A simulation that has not begun. */
   public static final ProgressSnapshot NONE_SAMPLED =
       new ProgressSnapshot(
-          0, 0, 0, 0, 0, 0, List.of(), 1, null, null, List.of(), List.of(), new Sampled(0, 0, 0));
+          0,
+          0,
+          0,
+          0,
+          0,
+          0,
+          List.of(),
+          1,
+          null,
+          null,
+          List.of(),
+          List.of(),
+          List.of(),
+          new Sampled(0, 0, 0));
 
   /** The largest of each {@code groupSize} levels in a row. */
   public static List<Long> condense(List<Long> levels, int groupSize) {
@@ -62,6 +78,7 @@ public record ProgressSnapshot(
         null,
         null,
         List.of(),
+        List.of(),
         recoveries,
         simulation == null ? null : new Sampled(simulation.behaviours(), simulation.steps(), 0));
   }
@@ -80,9 +97,17 @@ public record ProgressSnapshot(
         estimate,
         cycles,
         workers,
+        checkpoints,
         recoveries,
         simulation);
   }
+
+  /**
+   * A checkpoint that has been committed.
+   *
+   * @param secondsAgo null if it is from before the job was last started or resumed
+   */
+  public record Commit(int depth, @Nullable Long secondsAgo) {}
 
   /** How far a simulation is. */
   public record Sampled(long behaviours, long steps, long stepsPerSecond) {}

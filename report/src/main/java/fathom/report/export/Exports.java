@@ -68,6 +68,11 @@ public record Exports(
         "", notes.stream().map(note -> "fathom: " + TextFormat.line(note) + "\n").toList());
   }
 
+  /** Returns what {@code --html} writes. */
+  public static String page(CheckReport report) throws IOException {
+    return HtmlPage.render(report);
+  }
+
   private static void draw(Path file, StateGraph picture) throws IOException {
     Diagram diagram = Diagram.of(picture);
     boolean isDot = file.toString().endsWith(".dot") || file.toString().endsWith(".gv");

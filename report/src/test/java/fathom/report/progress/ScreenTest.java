@@ -38,6 +38,7 @@ class ScreenTest {
             new ProgressSnapshot.Range(2_000_000, 5_000_000), new ProgressSnapshot.Range(61, 600)),
         cycles,
         Collections.nCopies(workers, new ProgressSnapshot.Worker(text, 617_283, 1000, 1 << 30, 0)),
+        List.of(),
         List.of(new Recovery(7, text)),
         null);
   }

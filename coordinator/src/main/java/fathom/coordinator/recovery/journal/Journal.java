@@ -51,6 +51,7 @@ public final class Journal {
   private EpochNumbers numbers = new EpochNumbers(0);
   private long epoch;
   private long claimNumber;
+  private long commits;
   private boolean isClaimed;
   private boolean isOpen;
   private boolean isRecovering;
@@ -246,6 +247,11 @@ public final class Journal {
     return checkpoints.isEmpty() ? null : checkpoints.lastEntry().getValue();
   }
 
+  /** How many checkpoints have been committed through this journal. */
+  public long commits() {
+    return commits;
+  }
+
   /** The refusal of the latest checkpoint, in which a worker has found the given fault. */
   public ResumeRefusedException refuseLatest(String fault) {
     return ResumeRefusedException.ofDamage(fault, location(), checkpoints.lastKey(), checkpoints);
@@ -345,6 +351,7 @@ public final class Journal {
     compareLevels(checkpoint.counts().levels());
     append(entry(checkpoint, null));
     checkpoints.put(log().last(), checkpoint);
+    commits++;
     try {
       // A later listing could have files of the next checkpoint, which no entry names yet.
       List<String> present = store.list(CheckpointLocation.DATA);

@@ -1,0 +1,185 @@
+package fathom.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import fathom.model.input.Sources;
+import fathom.protocol.api.Bounds;
+import fathom.protocol.api.JobState;
+import fathom.protocol.api.Scheduling;
+import fathom.protocol.api.Submission;
+import fathom.runner.remote.CertificateAuthority;
+import fathom.runner.remote.ClusterClient;
+import fathom.runner.standing.Jobs;
+import fathom.testing.Await;
+import fathom.transport.http.ApiConnection;
+import fathom.transport.tls.ClusterUser;
+import fathom.transport.tls.Credentials;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code fathom ui} in a real browser, by keyboard, on a coordinator and two workers. */
+@Timeout(300)
+class ClusterPagesTest {
+  private static final String MARKUP = "</h1><img src=x onerror=alert(1)><b>&amp;";
+  private static final String FRAME = "document.querySelector('iframe')?.contentDocument";
+
+  private Hosts hosts;
+  private Fathom ui;
+  private BrowserTab tab;
+  private Path keys;
+  private String url;
+  private ClusterClient alice;
+  private ClusterClient administrator;
+
+  @BeforeEach
+  void prepare(@TempDir Path dir) throws Exception {
+    hosts = new Hosts(new Fathom(dir));
+    ui = new Fathom(dir.resolve("ui"));
+    keys = dir.resolve("keys");
+    CertificateAuthority.create(keys);
+    CertificateAuthority.addUsers(keys, List.of(new ClusterUser("alice", false)));
+    url = "https://127.0.0.1:" + Hosts.freePort();
+    hosts.fathom.environment.putAll(Map.of("FATHOM_CLUSTER", url, "FATHOM_CREDENTIALS", "keys"));
+    alice = client("alice.pem");
+    administrator = client("client.pem");
+    tab = new BrowserTab(dir);
+  }
+
+  @AfterEach
+  void endProcesses() {
+    ui.close();
+    hosts.close();
+    if (tab != null) {
+      tab.close();
+    }
+  }
+
+  /** It is one story, since a cluster and a browser take longer to start than any part of it. */
+  @Test
+  void followsJobsThroughTheirLivesAndTheClustersFaults() throws Exception {
+    Process pages = ui.start("ui", "--cluster", url, "--credentials", keys + "/alice.pem");
+    Await.until(() -> ui.read("out").endsWith("\n"));
+    String address = ui.read("out").strip();
+    tab.open(address);
+    tab.awaitText("#alerts", "The coordinator does not answer");
+
+    Process coordinator =
+        hosts.start("c", "coordinator", "--listen", URI.create(url).getAuthority());
+    startWorker("a");
+    tab.awaitText("#cluster", url + " as alice");
+    assertThat(tab.text("#alerts")).isEmpty();
+    String id = Jobs.submit(alice, job(Quadrant.BODY, "", MARKUP, 2));
+    tab.awaitText(".queue", MARKUP);
+    Process worker = startWorker("b");
+    tab.awaitText(".running", "2 workers");
+    tab.awaitText(".workers", MARKUP);
+    assertThat(tab.count(".tile")).isEqualTo(2);
+    assertPlainAndNarrow();
+
+    tab.choose(MARKUP);
+    survivesTheDeathOf(worker);
+    pausesResumesAndCancels(id);
+    showsTheTraceOfAnotherUsersJob();
+
+    String theirs = Jobs.submit(administrator, job(Quadrant.BODY, "", "Theirs", 8));
+    tab.open(address + "#" + theirs);
+    tab.awaitText(".heading", "Only client or an administrator can change it");
+    assertThat(tab.count("button")).isZero();
+
+    administrator.setRevoked("alice", true);
+    tab.awaitText("#alerts", "The cluster has refused this client");
+    coordinator.destroyForcibly();
+    tab.awaitText("#alerts", "The coordinator does not answer");
+    assertThat(tab.text("#alerts")).contains("What you see is from", url);
+    pages.destroy();
+    tab.awaitText("#alerts", "fathom ui has stopped");
+
+    assertThat(ui.read("out")).isEqualTo(address + "\n");
+    assertThat(tab.faults).isEmpty();
+    assertThat(tab.requests).isNotEmpty().allMatch(request -> request.startsWith(address));
+  }
+
+  private void survivesTheDeathOf(Process worker) throws Exception {
+    tab.awaitText(".checkpoints", "At depth");
+    assertThat(tab.text("h1")).isEqualTo(MARKUP);
+    assertThat(tab.count(".levels .bar")).isPositive();
+    assertThat(tab.count(".shares tbody tr")).isEqualTo(2);
+    worker.destroyForcibly();
+    tab.awaitText(".recoveries", "from depth");
+    tab.awaitThat("document.querySelectorAll('.shares tbody tr').length === 1");
+    assertPlainAndNarrow();
+  }
+
+  private void pausesResumesAndCancels(String id) throws Exception {
+    tab.choose("Pause");
+    tab.awaitText(".title", "paused");
+    assertThat(alice.status(id).state()).isEqualTo(JobState.PAUSED);
+    assertThat(tab.text(":focus")).isEqualTo("Resume");
+    tab.press("Enter");
+    tab.awaitText(".controls", "Pause");
+
+    tab.choose("Cancel…");
+    assertThat(tab.text("dialog :focus")).isEqualTo("Keep the job");
+    tab.press("Enter");
+    assertThat(alice.status(id).state().isAtRest()).isFalse();
+    tab.choose("Cancel…");
+    tab.choose("Cancel the job");
+    tab.awaitText(".title", "cancelled");
+    assertThat(alice.status(id).verdict()).isEqualTo("cancelled");
+    assertThat(tab.count("h1:focus")).isOne();
+  }
+
+  private void showsTheTraceOfAnotherUsersJob() throws Exception {
+    String body =
+        "VARIABLE note\nInit == note = \"\"\nNext == note' = \"%s\"\nQuiet == note = \"\"\n"
+            .formatted(MARKUP);
+    Jobs.submit(administrator, job(body, " INVARIANT Quiet", "Noisy", 1));
+    tab.choose("All jobs");
+    tab.awaitText(".results", "invariant");
+    tab.type(".results input", "client invariant");
+    assertThat(tab.text(".results .name")).isEqualTo("Noisy");
+    tab.choose("Noisy");
+    tab.awaitThat(FRAME + "?.querySelector('.trace button')");
+    assertThat(tab.evaluate(FRAME + ".querySelector('main').textContent").asText())
+        .contains("Quiet is violated", MARKUP);
+    assertThat(tab.evaluate(FRAME + ".querySelectorAll('main img, main b').length").asInt())
+        .isZero();
+    tab.awaitThat("document.querySelector('iframe').height >= " + FRAME + ".body.scrollHeight");
+    assertPlainAndNarrow();
+  }
+
+  /** No user's text has become an element, and a phone need not scroll sideways. */
+  private void assertPlainAndNarrow() {
+    assertThat(tab.count("main img, main b")).isZero();
+    tab.resize(360, 700);
+    assertThat(tab.evaluate("document.documentElement.scrollWidth").asInt())
+        .isLessThanOrEqualTo(360);
+    tab.resize(1280, 900);
+  }
+
+  private Process startWorker(String name) throws IOException {
+    return hosts.start(name, "worker", "--threads", "1", "--memory", "300m");
+  }
+
+  private ClusterClient client(String file) throws IOException {
+    return new ClusterClient(
+        new ApiConnection(URI.create(url), Credentials.read(keys.resolve(file))));
+  }
+
+  private static Submission job(String body, String rules, String label, int minWorkers) {
+    String text = "---- MODULE M ----\nEXTENDS Integers\n" + body + "====\n";
+    String config = "INIT Init NEXT Next" + rules;
+    var sources = new Sources("M", Map.of("M", text), "M.cfg", config, List.of(), List.of());
+    var scheduling = new Scheduling(0, label, null);
+    return new Submission(
+        "M.tla", sources, 0, false, minWorkers, Bounds.NONE, 0.5, null, scheduling);
+  }
+}
