@@ -102,10 +102,18 @@ final class LogConsumption {
   }
 
   boolean mayBeEnd(ReachedState state) {
-    return sequences.isEmpty()
-        ? cursor.hasTakenHead() && !queues.isEmpty() && hasEmptyQueues(state)
-        : sequences.values().stream()
-            .allMatch(all -> all.values().stream().anyMatch(it -> it.mayBePast(state)));
+    // It is asked of every state, so it starts no stream.
+    for (Map<@Nullable StatePart, LogIndexes> all : sequences.values()) {
+      boolean mayBePast = false;
+      for (LogIndexes indexes : all.values()) {
+        mayBePast |= indexes.mayBePast(state);
+      }
+      if (!mayBePast) {
+        return false;
+      }
+    }
+    return !sequences.isEmpty()
+        || (cursor.hasTakenHead() && !queues.isEmpty() && hasEmptyQueues(state));
   }
 
   private boolean hasEmptyQueues(ReachedState state) {

@@ -78,8 +78,8 @@ final class LogIndexes {
    * that has jumped over an entry which is still read is no index.
    */
   void keepFitting(ReachedState state, List<Position> selected) {
-    if (selected.stream().anyMatch(it -> it.origin().isCopy() && it.remaining() == 0)) {
-      spare = 1;
+    for (Position entry : selected) {
+      spare = entry.origin().isCopy() && entry.remaining() == 0 ? 1 : spare;
     }
     boolean stillReads = readsOriginal(selected);
     for (List<Index> ofPart : fitting) {
@@ -90,14 +90,23 @@ final class LogIndexes {
             index.isDoubtful |= stillReads && remaining < spare;
             return remaining < 0
                 ? isGuessed && !index.hasStoodAtLast
-                : selected.stream().noneMatch(it -> it.remaining() == remaining);
+                : !isSelected(remaining, selected);
           });
     }
     fitting.removeIf(List::isEmpty);
   }
 
+  private static boolean isSelected(long remaining, List<Position> selected) {
+    for (Position entry : selected) {
+      if (entry.remaining() == remaining) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   static boolean readsOriginal(List<Position> selected) {
-    return selected.stream().anyMatch(entry -> !entry.origin().isCopy());
+    return selected.size() > 1 || (selected.size() == 1 && !selected.get(0).origin().isCopy());
   }
 
   boolean isEmpty() {
