@@ -25,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the {@link Footprint} of an action or an initial predicate. It follows {@code
+ * Finds the {@link ActionEffects} of an action or an initial predicate. It follows {@code
  * compile.lower.Actions}, which decides where an expression assigns.
  */
 record ActionSteps(Interpreter interpreter) {
@@ -34,12 +34,12 @@ record ActionSteps(Interpreter interpreter) {
 
   private static final Write SOME_VALUE = new Write(Shape.NONE, Dependencies.NOWHERE, null);
 
-  Footprint of(Node node, Environment environment) {
+  ActionEffects of(Node node, Environment environment) {
     interpreter.enter();
     Failure outer = interpreter.swapFailure(Failure.NONE);
     boolean wasInGuard = interpreter.isInGuard;
     interpreter.isInGuard = environment.stage() == Stage.ACTION;
-    Footprint steps = mayAssign(node, environment) ? assigning(node, environment) : null;
+    ActionEffects steps = mayAssign(node, environment) ? assigning(node, environment) : null;
     steps = steps != null ? steps : guard(interpreter.connectives.test(node, environment), true);
     interpreter.isInGuard = wasInGuard;
     Failure failure = interpreter.swapFailure(outer);
@@ -48,7 +48,7 @@ record ActionSteps(Interpreter interpreter) {
       steps = steps.merged();
     }
     return failure.isPossible()
-        ? new Footprint(steps.transitions(), steps.reads(), steps.failure().plus(failure))
+        ? new ActionEffects(steps.transitions(), steps.reads(), steps.failure().plus(failure))
         : steps;
   }
 
@@ -57,20 +57,20 @@ record ActionSteps(Interpreter interpreter) {
     return (interpreter.invocations.traits(node, environment) & trait) != 0;
   }
 
-  private Footprint guard(Shape truth, boolean wanted) {
+  private ActionEffects guard(Shape truth, boolean wanted) {
     return guard(Connectives.when(truth, wanted), truth.own);
   }
 
-  private Footprint guard(Condition holds, Dependencies reads) {
-    return Footprint.guard(interpreter.current.length, holds, reads, Failure.NONE);
+  private ActionEffects guard(Condition holds, Dependencies reads) {
+    return ActionEffects.guard(interpreter.current.length, holds, reads, Failure.NONE);
   }
 
-  private Footprint and(Footprint first, Footprint second) {
+  private ActionEffects and(ActionEffects first, ActionEffects second) {
     return first.and(second, interpreter.cells);
   }
 
   /** Returns null if the node is only a test. */
-  private @Nullable Footprint assigning(Node node, Environment environment) {
+  private @Nullable ActionEffects assigning(Node node, Environment environment) {
     if (node instanceof Node.Builtin builtin) {
       return builtin(builtin, environment);
     } else if (node instanceof Node.Binding binding) {
@@ -89,7 +89,8 @@ record ActionSteps(Interpreter interpreter) {
   }
 
   /** Tries each process that an argument can name by itself. */
-  private Footprint byArguments(Node body, List<Symbol.Declared> parameters, Environment inner) {
+  private ActionEffects byArguments(
+      Node body, List<Symbol.Declared> parameters, Environment inner) {
     for (int i = 0; interpreter.splitting != null && i < parameters.size(); i++) {
       Meaning meaning = inner.get(parameters.get(i));
       if (meaning.operator() == null && maySplit(meaning.evaluated().value(), inner)) {
@@ -108,27 +109,28 @@ record ActionSteps(Interpreter interpreter) {
         && interpreter.splitting.allows(value);
   }
 
-  private Footprint split(
-      Object name, Meaning meaning, Environment outer, Function<Environment, Footprint> steps) {
+  private ActionEffects split(
+      Object name, Meaning meaning, Environment outer, Function<Environment, ActionEffects> steps) {
     Shape value = meaning.evaluated().value();
     Environment environment = outer.repeated(value.scalars.options.length);
-    Footprint all = Footprint.NO_STEP;
+    ActionEffects all = ActionEffects.NO_STEP;
     for (int i = 0; i < value.scalars.options.length; i++) {
       // Where the name is not used, or has no value, the action can take any of these ways.
       boolean isTotal = !meaning.evaluated().failure().isPossible();
-      Footprint taken = guard(isTotal ? value.scalars.conditions[i] : ALWAYS, value.own.exact());
+      ActionEffects taken =
+          guard(isTotal ? value.scalars.conditions[i] : ALWAYS, value.own.exact());
       Meaning option = meaning.with(Shape.of(value.scalars.options[i]));
       all = all.or(and(taken, steps.apply(environment.with(name, option))));
     }
     return all;
   }
 
-  private @Nullable Footprint builtin(Node.Builtin node, Environment environment) {
+  private @Nullable ActionEffects builtin(Node.Builtin node, Environment environment) {
     List<Node> parts = node.arguments();
     return switch (node.operator()) {
       case AND -> byKeys(node, environment);
       case OR -> {
-        Footprint all = Footprint.NO_STEP;
+        ActionEffects all = ActionEffects.NO_STEP;
         for (Node part : parts) {
           all = all.or(of(part, environment));
         }
@@ -161,7 +163,7 @@ record ActionSteps(Interpreter interpreter) {
   }
 
   /** Tries each process by itself for a {@code LET} name at which a conjunct updates a variable. */
-  private Footprint byKeys(Node.Builtin node, Environment environment) {
+  private ActionEffects byKeys(Node.Builtin node, Environment environment) {
     for (int i = 0; interpreter.splitting != null && i < node.arguments().size(); i++) {
       Node conjunct = node.arguments().get(i);
       if (conjunct.is(Operator.EQUAL)
@@ -178,11 +180,11 @@ record ActionSteps(Interpreter interpreter) {
         }
       }
     }
-    Footprint all = guard(ALWAYS, Dependencies.NONE);
+    ActionEffects all = guard(ALWAYS, Dependencies.NONE);
     Environment inner = environment;
     for (int i = 0; i < node.arguments().size() && !all.transitions().isEmpty(); i++) {
       Node conjunct = node.arguments().get(i);
-      Footprint steps = of(conjunct, inner);
+      ActionEffects steps = of(conjunct, inner);
       all = i == 0 ? steps : and(all, steps);
       inner = KnownFacts.assume(interpreter, conjunct, true, inner.having(steps.assigned()));
       if (interpreter.splitting != null && inner.stage() == Stage.ACTION) {
@@ -192,35 +194,36 @@ record ActionSteps(Interpreter interpreter) {
     return all;
   }
 
-  private Footprint conditional(Node.Builtin node, int from, Environment environment) {
+  private ActionEffects conditional(Node.Builtin node, int from, Environment environment) {
     List<Node> parts = node.arguments();
     if (from == parts.size()) {
       var noArm = new Failure(ALWAYS, Dependencies.NONE);
       return node.is(Operator.IMPLIES)
           ? guard(ALWAYS, Dependencies.NONE)
-          : new Footprint(List.of(), Dependencies.NONE, noArm);
+          : new ActionEffects(List.of(), Dependencies.NONE, noArm);
     } else if (from == parts.size() - 1) {
       return of(parts.get(from), environment);
     }
     Evaluated test = interpreter.connectives.attemptTest(parts.get(from), environment);
-    Footprint all = new Footprint(List.of(), Dependencies.NONE, test.failure());
+    ActionEffects all = new ActionEffects(List.of(), Dependencies.NONE, test.failure());
     for (boolean truth : new boolean[] {true, false}) {
       if (Connectives.when(test.value(), truth) != NEVER) {
         Environment inner = KnownFacts.assume(interpreter, parts.get(from), truth, environment);
-        Footprint arm = truth ? of(parts.get(from + 1), inner) : conditional(node, from + 2, inner);
+        ActionEffects arm =
+            truth ? of(parts.get(from + 1), inner) : conditional(node, from + 2, inner);
         all = all.or(and(guard(test.value(), truth), arm));
       }
     }
     return all;
   }
 
-  private Footprint quantified(Node.Binding binding, Environment environment) {
+  private ActionEffects quantified(Node.Binding binding, Environment environment) {
     Instances instances = interpreter.quantifiers.instances(binding, environment);
     boolean isExists = binding.binder() == Binder.EXISTS;
-    Footprint skip = guard(ALWAYS, Dependencies.NONE);
-    Footprint all = isExists ? Footprint.NO_STEP : skip;
+    ActionEffects skip = guard(ALWAYS, Dependencies.NONE);
+    ActionEffects all = isExists ? ActionEffects.NO_STEP : skip;
     for (Instance instance : instances.all()) {
-      Footprint steps = of(binding.body(), instance.environment());
+      ActionEffects steps = of(binding.body(), instance.environment());
       if (isExists) {
         all = all.or(steps);
       } else {
@@ -243,7 +246,7 @@ record ActionSteps(Interpreter interpreter) {
         interpreter.observations.choices.add(each);
       }
     }
-    Footprint steps = new Footprint(all.transitions(), all.reads(), failure);
+    ActionEffects steps = new ActionEffects(all.transitions(), all.reads(), failure);
     return and(guard(ALWAYS, instances.presence().firstAt(binding.place())), steps);
   }
 
@@ -258,7 +261,7 @@ record ActionSteps(Interpreter interpreter) {
     return found.node() instanceof Node.Variable variable ? variable.index() : -1;
   }
 
-  private @Nullable Footprint assignment(Node.Builtin node, Environment environment) {
+  private @Nullable ActionEffects assignment(Node.Builtin node, Environment environment) {
     Stage stage = environment.stage();
     int variable = variableOf(node.arguments().get(0), stage != Stage.INITIAL, environment);
     FreeNames.Found found = interpreter.shared.freeNames.of(node.arguments().get(1));
@@ -282,12 +285,12 @@ record ActionSteps(Interpreter interpreter) {
       reads = right.all();
       value = Shape.setOf(right.elements(), reads, 0);
     }
-    Footprint steps = guard(ALWAYS, reads.firstAt(node.place()));
+    ActionEffects steps = guard(ALWAYS, reads.firstAt(node.place()));
     write(steps, variable, new Write(value, node.place(), isClosed ? node : null));
     return steps;
   }
 
-  private void write(Footprint single, int variable, Write write) {
+  private void write(ActionEffects single, int variable, Write write) {
     if (write.value() != interpreter.current[variable]) {
       interpreter.noteAssignment(variable, write.value());
     }
@@ -295,14 +298,15 @@ record ActionSteps(Interpreter interpreter) {
     single.transitions().get(0).writes()[variable] = interpreter.types == null ? write : SOME_VALUE;
   }
 
-  private Footprint unchanged(Node operand, Environment environment) {
-    Footprint copies = guard(ALWAYS, Dependencies.NONE);
-    Footprint tests = keep(operand, environment, copies);
+  private ActionEffects unchanged(Node operand, Environment environment) {
+    ActionEffects copies = guard(ALWAYS, Dependencies.NONE);
+    ActionEffects tests = keep(operand, environment, copies);
     return tests == null ? copies : and(copies, tests);
   }
 
   /** Adds an operand's variables to some copies, and returns the tests of its other parts. */
-  private @Nullable Footprint keep(Node operand, Environment environment, Footprint copies) {
+  private @Nullable ActionEffects keep(
+      Node operand, Environment environment, ActionEffects copies) {
     Entered found = interpreter.invocations.unfold(operand, environment);
     if (found.node() instanceof Node.Variable variable) {
       var copy = new Write(interpreter.current[variable.index()], operand.place(), null);
@@ -311,25 +315,25 @@ record ActionSteps(Interpreter interpreter) {
     } else if (!found.node().is(Operator.TUPLE)) {
       return isUnchanged(operand, true, environment);
     }
-    Footprint tests = null;
+    ActionEffects tests = null;
     for (Node part : found.node().children()) {
-      Footprint test = keep(part, found.environment(), copies);
+      ActionEffects test = keep(part, found.environment(), copies);
       tests = tests == null || test == null ? (test == null ? tests : test) : and(tests, test);
     }
     return tests;
   }
 
-  private Footprint isUnchanged(Node operand, boolean wanted, Environment environment) {
+  private ActionEffects isUnchanged(Node operand, boolean wanted, Environment environment) {
     Failure outer = interpreter.swapFailure(Failure.NONE);
     Shape isSame = interpreter.stepFormulas.isUnchanged(operand, environment);
     Failure failure = interpreter.swapFailure(outer);
-    return Footprint.guard(
+    return ActionEffects.guard(
         interpreter.current.length, Connectives.when(isSame, wanted), isSame.own, failure);
   }
 
-  /** Returns the footprint of {@code <<action>>_subscript}. */
-  Footprint changing(Node action, Node subscript, Environment environment) {
-    Footprint steps = of(action, environment);
+  /** Returns the effects of {@code <<action>>_subscript}. */
+  ActionEffects changing(Node action, Node subscript, Environment environment) {
+    ActionEffects steps = of(action, environment);
     return and(steps, isUnchanged(subscript, false, environment.having(steps.assigned())));
   }
 }

@@ -36,7 +36,7 @@ record StepFormulas(Interpreter interpreter) {
     return interpreter.comparisons.equal(operand, before, after).readAt(operand.place());
   }
 
-  private Shape isEnabled(Footprint steps, Environment environment) {
+  private Shape isEnabled(ActionEffects steps, Environment environment) {
     // A value that a name brings in may depend on the next state outside the ENABLED.
     Dependencies outside = Dependencies.NONE;
     for (Link link = environment.names(); link != null; link = link.rest()) {
@@ -105,7 +105,7 @@ record StepFormulas(Interpreter interpreter) {
     } else if (node.is(Operator.WEAK_FAIRNESS) || node.is(Operator.STRONG_FAIRNESS)) {
       Node subscript = node.children().get(0);
       Node action = node.children().get(1);
-      Footprint steps =
+      ActionEffects steps =
           interpreter.actions.changing(action, subscript, environment.in(Stage.ENABLED));
       reads = isEnabled(steps, environment).own;
       reads = reads.plus(subscripted(action, subscript, false, environment).own);

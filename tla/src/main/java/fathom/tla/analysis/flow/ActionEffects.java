@@ -23,16 +23,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reads what decides which of its transitions are taken
  */
-record Footprint(List<Transition> transitions, Dependencies reads, Failure failure) {
-  static final Footprint NO_STEP = new Footprint(List.of(), Dependencies.NONE, Failure.NONE);
+record ActionEffects(List<Transition> transitions, Dependencies reads, Failure failure) {
+  static final ActionEffects NO_STEP =
+      new ActionEffects(List.of(), Dependencies.NONE, Failure.NONE);
 
   /** Beyond this, a conjunction of disjunctions is not multiplied out. */
   private static final int MAX_PRODUCT = 512;
 
   /** Returns that of a test, which assigns nothing. */
-  static Footprint guard(int variables, Condition holds, Dependencies reads, Failure failure) {
+  static ActionEffects guard(int variables, Condition holds, Dependencies reads, Failure failure) {
     var passed = new Transition(holds, new Write[variables]);
-    return new Footprint(holds == NEVER ? List.of() : List.of(passed), reads, failure);
+    return new ActionEffects(holds == NEVER ? List.of() : List.of(passed), reads, failure);
   }
 
   Condition isEnabled() {
@@ -69,14 +70,14 @@ record Footprint(List<Transition> transitions, Dependencies reads, Failure failu
     return values;
   }
 
-  Footprint or(Footprint other) {
+  ActionEffects or(ActionEffects other) {
     List<Transition> all = new ArrayList<>(transitions);
     all.addAll(other.transitions);
-    return new Footprint(all, reads.plus(other.reads), failure.plus(other.failure));
+    return new ActionEffects(all, reads.plus(other.reads), failure.plus(other.failure));
   }
 
   /** Returns that of a conjunction. There are no cells while types are inferred. */
-  Footprint and(Footprint second, @Nullable Cells cells) {
+  ActionEffects and(ActionEffects second, @Nullable Cells cells) {
     int size = transitions.size();
     if (size > 1 && second.transitions.size() > 1) {
       if (cells == null || size * second.transitions.size() > MAX_PRODUCT) {
@@ -86,7 +87,7 @@ record Footprint(List<Transition> transitions, Dependencies reads, Failure failu
     return multiplied(second, cells);
   }
 
-  private Footprint multiplied(Footprint second, @Nullable Cells cells) {
+  private ActionEffects multiplied(ActionEffects second, @Nullable Cells cells) {
     Condition isReached = isEnabled();
     List<Transition> all = new ArrayList<>();
     Dependencies tested = Dependencies.NONE;
@@ -117,9 +118,9 @@ record Footprint(List<Transition> transitions, Dependencies reads, Failure failu
     Condition matters = second.isEnabled().or(both.when());
     Dependencies read = reads.onlyIf(matters).plus(resolved(second.reads, cells).onlyIf(isReached));
     if (cells != null && tested.hasPrimed()) {
-      tested = new Footprint(all, read, both).resolved(tested, cells);
+      tested = new ActionEffects(all, read, both).resolved(tested, cells);
     }
-    return new Footprint(all, read.plus(tested.onlyIf(isReached)), both);
+    return new ActionEffects(all, read.plus(tested.onlyIf(isReached)), both);
   }
 
   private Dependencies resolved(Dependencies later, @Nullable Cells cells) {
@@ -135,7 +136,7 @@ record Footprint(List<Transition> transitions, Dependencies reads, Failure failu
   }
 
   /** Joins the transitions that assign the same variables. */
-  Footprint merged() {
+  ActionEffects merged() {
     List<Transition> all = new ArrayList<>();
     for (Transition transition : transitions) {
       int index = 0;
@@ -148,7 +149,7 @@ record Footprint(List<Transition> transitions, Dependencies reads, Failure failu
         all.set(index, joined(all.get(index), transition));
       }
     }
-    return new Footprint(all, reads, failure);
+    return new ActionEffects(all, reads, failure);
   }
 
   private static Transition joined(Transition a, Transition b) {
