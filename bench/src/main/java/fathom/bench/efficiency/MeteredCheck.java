@@ -81,7 +81,7 @@ public final class MeteredCheck {
     var job = new Job(parsed.sources(), 0, true, shards, Job.UNBOUNDED, null);
     Model model =
         onLargeStack(new FutureTask<>(() -> JobModels.compile(parsed.spec(), job, line -> {})));
-    // An eighth of the heap is its young generation.
+    // Up to an eighth of the heap is its young generation.
     long heapBytes = Runtime.getRuntime().maxMemory() / 8 * 7 / cluster.workers();
     var options = new Worker.Options(scratch, cluster.threads(), heapBytes, heapBytes / 5, false);
     var policy = new RunPolicy(NEVER, null, cluster.workers(), RunPolicy.Use.SCRATCH);
