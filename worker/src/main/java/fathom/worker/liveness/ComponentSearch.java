@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A positive scratch value is the search's number, above the node's position on its stack of
  * open nodes, from 1. The negated number of the pass marks a node that this pass has finished.
  */
-final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable {
+final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable, Cloneable {
   private static final int MOVES_PER_STEP = 1024;
   private static final int POSITION_BITS = 44;
 
@@ -35,10 +35,10 @@ final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable {
   private final ProductGraph product;
   private final Pass pass;
   private final int number;
-  private final ProductGraph.EdgeCursor edges;
+  private ProductGraph.EdgeCursor edges;
   private final int words;
-  private final long[] allowed;
-  private final long[] responses;
+  private long[] allowed;
+ private long[] responses;
 
   /** The indexes of the nodes whose component is not complete. */
   private final LongArray open;
@@ -102,6 +102,20 @@ final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable {
     roots = new LongArray(product.graph.cache);
   }
 
+  /** Returns a search to use in place of this one, in the calling thread's own memory. */
+  ComponentSearch copy() {
+    try {
+      var copy = (ComponentSearch) clone();
+      copy.edges = product.newCursor();
+      copy.allowed = allowed.clone();
+      copy.responses = responses.clone();
+      copy.edges.goOnFrom(edges, copy.allowed);
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
   long openNodes() {
     return openSize;
   }
@@ -133,8 +147,12 @@ final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable {
   @Override
   public void finish() {
     edges.report();
-    lostMoves = 0;
-  }
+ }
+
+ /** Lets the thread try again, after it has stopped for its losses. */
+ void forgetLosses() {
+ lostMoves = 0;
+ }
 
   /** Tries the next start, and says whether the pass may have more. */
   private boolean start() {

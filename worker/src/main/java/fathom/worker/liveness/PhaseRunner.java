@@ -1,5 +1,6 @@
 package fathom.worker.liveness;
 
+import java.util.function.Predicate;
 import fathom.worker.frontier.Block;
 import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.liveness.paged.PageCache;
@@ -40,28 +41,20 @@ final class PhaseRunner {
 
   /** Passes on every message of some batches, on about one thread for each of so many shares. */
   void deliver(TaskPhase phase, PageCache cache, List<Block> batches, long shares) {
-    var next = new AtomicInteger();
-    threadPool.run(
-        Math.min(shares, batches.size()),
-        thread -> {
-          TaskPhase.ThreadContext context = contexts.get(thread);
-          TaskPhase.Stepper stepper = phase.newStepper(context);
-          BooleanSupplier readsBatch =
-              () -> {
-                int index = next.getAndIncrement();
-                if (index < batches.size()) {
-                  read(batches.get(index).content().read(context.buffer()), stepper);
-                }
-                return index + 1 < batches.size();
-              };
-          repeat(thread, cache, stepper, readsBatch, () -> false);
+    threadPool.share(
+        batches.size(),
+        (int) Math.min(shares, contexts.size()),
+        (thread, i) -> {
+          byte[] batch = batches.get(i).content().read(contexts.get(thread).buffer());
+          use(phase, cache, thread, stepper -> read(batch, stepper));
         });
   }
 
-  private static void read(byte[] batch, TaskPhase.Stepper stepper) {
+  private static boolean read(byte[] batch, TaskPhase.Stepper stepper) {
     for (ByteBuffer messages = SuperstepOutbox.read(batch); messages.hasRemaining(); ) {
       stepper.receive(messages);
     }
+    return true;
   }
 
   /** Works until the given time, but at least for a step. Says whether work is left. */
@@ -99,33 +92,27 @@ final class PhaseRunner {
     threadPool.run(
         threads,
         thread -> {
-          TaskPhase.Stepper stepper = phase.newStepper(contexts.get(thread));
-          BooleanSupplier stops =
-              () -> 2 * ended.get() >= threads || threadPool.nanos(thread) - endNanos >= 0;
-          repeat(thread, cache, stepper, stepper::step, stops);
+          boolean goesOn;
+          do {
+            goesOn = use(phase, cache, thread, TaskPhase.Stepper::step);
+            threadPool.beforeClaim(thread);
+          } while (goesOn && 2 * ended.get() < threads && threadPool.nanos(thread) - endNanos < 0);
           ended.incrementAndGet();
         });
   }
 
-  private void repeat(
-      int thread,
-      PageCache cache,
-      TaskPhase.Stepper stepper,
-      BooleanSupplier step,
-      BooleanSupplier stops) {
-    boolean goesOn;
-    do {
-      cache.enter();
-      try {
-        goesOn = step.getAsBoolean();
-      } finally {
-        cache.leave();
-      }
-      threadPool.beforeClaim(thread);
-    } while (goesOn && !stops.getAsBoolean());
+  /**
+   * Each use gets a new stepper, which lies in its thread's own memory. The collector would put
+   * lasting ones side by side, and the threads would fight over their cache lines and cards.
+   */
+  private boolean use(
+      TaskPhase phase, PageCache cache, int thread, Predicate<TaskPhase.Stepper> action) {
     cache.enter();
     try {
+      TaskPhase.Stepper stepper = phase.newStepper(contexts.get(thread));
+      boolean goesOn = action.test(stepper);
       stepper.finish();
+      return goesOn;
     } finally {
       cache.leave();
     }

@@ -40,7 +40,8 @@ final class SccDecomposition implements TaskPhase {
       }
       searches.get(thread).abandon();
       searches.get(thread).dropStarts();
-    }
+ }
+ searches.forEach(ComponentSearch::forgetLosses);
     if (candidates.size() == 0) {
       return 0;
     }
@@ -53,7 +54,9 @@ final class SccDecomposition implements TaskPhase {
 
   @Override
   public Stepper newStepper(ThreadContext thread) {
-    return searches.get(thread.number());
+    ComponentSearch copy = searches.get(thread.number()).copy();
+ searches.set(thread.number(), copy);
+ return copy;
   }
 
   @Override

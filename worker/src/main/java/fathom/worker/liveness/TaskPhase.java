@@ -39,7 +39,7 @@ interface TaskPhase {
   /** What each thread has for itself. */
   record ThreadContext(int number, SuperstepOutbox.Writer outbox, IoBuffer buffer) {}
 
-  /** One thread's part in the phase, for a stretch of time. */
+  /** One thread's part in the phase, for one step or one batch of messages. */
   interface Stepper {
     /** Does a little work, and says whether to go on. */
     boolean step();

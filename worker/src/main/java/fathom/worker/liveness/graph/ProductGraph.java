@@ -127,6 +127,18 @@ public final class ProductGraph {
       nextMove = 0;
     }
 
+    /** Takes the place of another cursor, given a copy of that one's allowed requests. */
+    public void goOnFrom(EdgeCursor other, long[] allowedRequests) {
+      allowed = allowedRequests;
+      source = other.source;
+      automatonState = other.automatonState;
+      nextEdge = other.nextEdge;
+      endEdge = other.endEdge;
+      address = other.address;
+      options = other.options;
+      nextMove = other.nextMove;
+    }
+
     /** Where the cursor is, once {@link #next} has been true. */
     public long position() {
       return (nextEdge - 1) << MOVE_BITS | nextMove;
