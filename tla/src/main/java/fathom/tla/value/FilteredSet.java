@@ -38,6 +38,9 @@ public final class FilteredSet extends UnindexedSet {
 
   /** Whether an element of the set beneath all the filters passes them. */
   public boolean keeps(Value element) {
+    if (isListed()) {
+      return explicit().contains(element);
+    }
     return (!(base instanceof FilteredSet inner) || inner.keeps(element)) && test.test(element);
   }
 

@@ -38,7 +38,7 @@ final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable, Cloneab
   private ProductGraph.EdgeCursor edges;
   private final int words;
   private long[] allowed;
- private long[] responses;
+  private long[] responses;
 
   /** The indexes of the nodes whose component is not complete. */
   private final LongArray open;
@@ -147,12 +147,12 @@ final class ComponentSearch implements TaskPhase.Stepper, AutoCloseable, Cloneab
   @Override
   public void finish() {
     edges.report();
- }
+  }
 
- /** Lets the thread try again, after it has stopped for its losses. */
- void forgetLosses() {
- lostMoves = 0;
- }
+  /** Lets the thread try again, after it has stopped for its losses. */
+  void forgetLosses() {
+    lostMoves = 0;
+  }
 
   /** Tries the next start, and says whether the pass may have more. */
   private boolean start() {

@@ -1,6 +1,5 @@
 package fathom.worker.liveness;
 
-import java.util.function.Predicate;
 import fathom.worker.frontier.Block;
 import fathom.worker.liveness.graph.GraphStorage;
 import fathom.worker.liveness.paged.PageCache;
@@ -10,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** Runs the phases of a cycle check on as many of a worker's threads as each can use. */
 final class PhaseRunner {

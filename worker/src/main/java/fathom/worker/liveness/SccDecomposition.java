@@ -40,8 +40,8 @@ final class SccDecomposition implements TaskPhase {
       }
       searches.get(thread).abandon();
       searches.get(thread).dropStarts();
- }
- searches.forEach(ComponentSearch::forgetLosses);
+    }
+    searches.forEach(ComponentSearch::forgetLosses);
     if (candidates.size() == 0) {
       return 0;
     }
@@ -55,8 +55,8 @@ final class SccDecomposition implements TaskPhase {
   @Override
   public Stepper newStepper(ThreadContext thread) {
     ComponentSearch copy = searches.get(thread.number()).copy();
- searches.set(thread.number(), copy);
- return copy;
+    searches.set(thread.number(), copy);
+    return copy;
   }
 
   @Override
