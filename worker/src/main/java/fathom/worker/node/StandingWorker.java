@@ -104,6 +104,7 @@ public final class StandingWorker {
       List<String> arguments = settings.arguments();
       if (launch.isSide()) {
         SideProcess.endWithWorker(launch.sideOf());
+        JobModels.warmUp();
         arguments = SideProcess.arguments(launch.sideOf(), arguments);
       } else if (launch.sideBytes() > 0) {
         side = new SideProcess(launch, arguments, dir);
