@@ -19,7 +19,7 @@ final class WorkerPool {
   private static final long REPLACEMENT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** How long a side process is expected. One whose port is closed by a firewall never comes. */
-  private static final long SIDE_START_NANOS = TimeUnit.SECONDS.toNanos(30);
+  private static final long SIDE_START_NANOS = TimeUnit.SECONDS.toNanos(60);
 
   /** If so many have not come, and none has, the rest would not either. */
   private static final int MOST_FAILED_SIDES = 3;

@@ -154,7 +154,7 @@ class ClusterSchedulerTest {
     submit("small", "bob", 0, false);
     assertThat(placeOf("small")).isEqualTo(1);
 
-    pass(30);
+    pass(60);
     assertThat(workersOf("small")).containsExactly("w7");
     pass(600);
     assertThat(actions).filteredOn(SchedulerAction.OpenSide.class::isInstance).hasSizeLessThan(5);
