@@ -90,6 +90,7 @@ final class FaultSimulation {
         || runTo(2 + random.nextInt(6)).verdict().equals(Verdict.BOUNDED)) {
       runTo(Job.UNBOUNDED);
     }
+    workers.values().forEach(SimWorker::shutDown);
     return jobs.get(0).result;
   }
 

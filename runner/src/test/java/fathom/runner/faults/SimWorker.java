@@ -202,6 +202,12 @@ final class SimWorker implements Exchange {
         && arrived.getOrDefault(PeerMessage.Kind.STOLEN_WORK, 0L) < expand.stolen();
   }
 
+  /** A worker that crashed in a search still has that search's real thread for its clock. */
+  void shutDown() {
+    catchUp();
+    worker.close();
+  }
+
   /** A connection of the exchange breaks. */
   void losePeer() {
     if (peers != null) {

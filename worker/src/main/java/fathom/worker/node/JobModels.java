@@ -1,13 +1,13 @@
 package fathom.worker.node;
 
-import java.util.Map;
-import java.util.List;
-import fathom.tla.parse.FrontEnd;
-import fathom.model.input.Sources;
 import fathom.model.Model;
+import fathom.model.input.Sources;
 import fathom.protocol.Job;
 import fathom.tla.TlaModels;
+import fathom.tla.parse.FrontEnd;
 import fathom.tla.syntax.Spec;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Gives workers their models, with the same settings in every process. */
@@ -28,7 +28,14 @@ public final class JobModels {
 
   /** Loads and runs the parser and the compiler, which is most of what a first small job costs. */
   static void warmUp() {
-    var sources = new Sources("M", Map.of("M", WARM_UP_SPEC), "M.cfg", "SPECIFICATION Spec INVARIANT Inv", List.of(), List.of());
+    var sources =
+        new Sources(
+            "M",
+            Map.of("M", WARM_UP_SPEC),
+            "M.cfg",
+            "SPECIFICATION Spec INVARIANT Inv",
+            List.of(),
+            List.of());
     var job = new Job(sources, 0, true, 1, Job.UNBOUNDED, null);
     compile(FrontEnd.parse(sources, false), job, line -> {});
   }
