@@ -1,6 +1,8 @@
 package fathom.model;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,11 @@ public record Trace(
   /** Returns what stands for a trace that is too large for the heap. */
   public static Trace outOfMemory() {
     return absent("it does not fit in memory. Give the check more with --memory", null);
+  }
+
+  /** Returns the steps, and after them the one that closes the cycle. */
+  public List<Step> stepsWithClosing() {
+    return closing == null ? steps : Stream.concat(steps.stream(), Stream.of(closing)).toList();
   }
 
   /** Whether it is a lasso that stays in its last state for ever. */
@@ -74,6 +81,10 @@ public record Trace(
       return move == null ? action : move.signature(action);
     }
 
+    public List<Term> choices() {
+      return move == null ? List.of() : move.choices();
+    }
+
     /** Returns the spec's variables, whatever is shown. */
     public List<Variable> variables() {
       return unaliased.isEmpty() ? state : unaliased;
@@ -93,9 +104,24 @@ public record Trace(
    *
    * @param comment the comment above the definition, on one line
    * @param actionPlace the text that TLC takes for the action
+   * @param choices the elements that the step took for the names of its {@code \E}s. One that is
+   *     short, and only passed to the definition, is left out.
    */
   public record Move(
-      String name, List<String> arguments, Place place, String comment, Place actionPlace) {
+      String name,
+      List<String> arguments,
+      Place place,
+      String comment,
+      Place actionPlace,
+      List<Term> choices) {
+    /** A value of up to so many characters is short enough to repeat in place of its name. */
+    public static final int SHORT_CHARS = 24;
+
+    /** A stored result may lack {@code choices}. */
+    public Move {
+      choices = Objects.requireNonNullElse(choices, List.of());
+    }
+
     public String call() {
       return arguments.isEmpty() ? name : name + "(" + String.join(", ", arguments) + ")";
     }

@@ -135,6 +135,14 @@ public record Result(
     public Violation(Finding finding, Trace trace) {
       this(finding, trace, null);
     }
+
+    /** Returns the action that the trace ends in or after, or nothing. */
+    public String lastAction() {
+      List<Trace.Step> steps = trace.steps();
+      return finding.stepped() && !steps.isEmpty()
+          ? steps.get(steps.size() - 1).name()
+          : finding.action();
+    }
   }
 
   /**

@@ -17,6 +17,7 @@ import fathom.tla.compile.Elaborator;
 import fathom.tla.compile.part.CompiledSpec;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.TlaExplorer;
+import fathom.tla.explain.ErrorArguments;
 import fathom.tla.explain.TraceBuilder;
 import fathom.tla.external.Externals;
 import fathom.tla.external.ReachedState;
@@ -375,7 +376,9 @@ public final class TlaModel implements Model {
       boolean isRefusal = ErrorReporter.outcome(e, failure) == Outcome.UNSUPPORTED;
       Outcome plain =
           e instanceof EvalError known && known.isInData() ? Outcome.SPEC_ERROR : failure;
-      throw new SpecException(isRefusal ? Outcome.UNSUPPORTED : plain, errors.of(e, part));
+      throw new SpecException(
+          isRefusal ? Outcome.UNSUPPORTED : plain,
+          new ErrorArguments(spec, compiled.runtime()).ofConstant(errors.of(e, part), part));
     }
   }
 

@@ -192,7 +192,7 @@ class ExplorationTest {
     assertThat(result.outcome()).isEqualTo(Outcome.SPEC_ERROR);
     assertThat(result.problem().message()).isEqualTo("3 is not in the domain of <<1, 2>>");
     assertThat(result.problem().details())
-        .containsExactly("at Table[i + 1]", "in Look, M.tla:5:12", "in Next, M.tla:7:14");
+        .containsExactly("at Table[i + 1]", "in Look(2), M.tla:5:12", "in Next, M.tla:7:14");
     assertThat(result.trace()).hasSize(3);
   }
 

@@ -83,6 +83,68 @@ class StoryTest {
   }
 
   @Test
+  void aStepSaysWhatItChoseAndOnlyThat() {
+    Trace trace =
+        trace(
+            """
+            VARIABLE x
+            Init == x = 0
+            Inside == \\E k \\in {5}, <<a, b>> \\in {<<1, 2>>} : x = 0 /\\ x' = k + a - b - 3
+            Passed(i) == x = 1 /\\ \\E j \\in {x + 6} : x' = 2 + j - i
+            Part(n) == x = 2 /\\ x' = n
+            Plain == x = 3 /\\ x' = 4
+            Next == \\/ Inside
+                    \\/ \\E i \\in {7} : Passed(i)
+                    \\/ \\E r \\in {[n |-> x + 1]} : Part(r.n) \\/ Plain
+            Inv == x < 4
+            """);
+    assertThat(trace.steps())
+        .map(
+            step ->
+                step.call()
+                    + step.choices().stream().map(it -> it.text() + "=" + it.value()).toList())
+        .containsExactly(
+            "Init[]", "Inside[k=5, a=1, b=2]", "Passed(7)[j=7]", "Part(3)[r=[n |-> 3]]", "Plain[]");
+  }
+
+  @Test
+  void anErrorsChainHasTheArgumentsOfEachCall() {
+    String sum =
+        """
+        VARIABLE x
+        RECURSIVE Sum(_, _)
+        Sum(n, unused) == IF n = 0 THEN <<1>>[x] ELSE n + Sum(n - 1, unused)
+        Init == x = 1
+        """;
+    assertThat(
+            chain(
+                sum
+                    + """
+                    Fits(k) == k > 0 /\\ (Sum(k, 1 \\div 0) > 0 \\/ k = 9)
+                    Go(i) == \\E k \\in {i + x - 7} : Fits(k) /\\ x' = x + 1
+                    Next == \\E i \\in {7} : Go(i)
+                    Inv == TRUE
+                    """))
+        .containsExactly("Sum(0, _)", "Sum(1, _)", "Sum(2, _)", "Fits(2)", "Go(7)", "Next");
+    assertThat(
+            chain(sum + "Next == x' = 2\nOk(v) == Sum(0, v) = 1\nInv == \\A v \\in {3} : Ok(v)\n"))
+        .containsExactly("Sum(0, 3)", "Ok(3)", "Inv");
+    assertThat(
+            chain("VARIABLE x\nAt(i) == <<>>[i]\nInit == x = At(4)\nNext == x' = x\nInv == TRUE\n"))
+        .containsExactly("At(4)", "Init");
+    assertThat(
+            chain(sum + "Next == x' = x\nInv == TRUE\nHalf(n) == n \\div 0\nASSUME Half(8) = 4\n"))
+        .startsWith("Half(8)");
+  }
+
+  private static List<String> chain(String body) {
+    return trace(body).problem().details().stream()
+        .skip(1)
+        .map(line -> line.replaceFirst("^in ", "").replaceFirst(", M\\.tla.*", ""))
+        .toList();
+  }
+
+  @Test
   void onlyTheChangedPathsAreListed() {
     Trace trace =
         trace(

@@ -25,8 +25,14 @@ import org.jspecify.annotations.Nullable;
  * unpacked, which suits a reader that goes through the steps in order.
  */
 public final class PackedSteps extends AbstractList<Trace.Step> implements RandomAccess {
-  /** The version of a chunk's encoding, which stored results carry. */
-  public static final int FORMAT = 1;
+  /**
+   * The version of a chunk's encoding, which stored results carry. Format 2 has added {@link
+   * #MOVE_WITH_CHOICES}, so one reader serves both.
+   */
+  public static final int FORMAT = 2;
+
+  private static final int NO_MOVE = 0;
+  private static final int MOVE_WITH_CHOICES = 2;
 
   private static final int CHUNK_BYTES = 256 << 10;
 
@@ -124,7 +130,7 @@ public final class PackedSteps extends AbstractList<Trace.Step> implements Rando
       }
     }
     Trace.Move move = step.move();
-    out.writeBoolean(move != null);
+    out.writeByte(move == null ? NO_MOVE : MOVE_WITH_CHOICES);
     if (move != null) {
       write(move.name(), out);
       out.writeInt(move.arguments().size());
@@ -134,6 +140,11 @@ public final class PackedSteps extends AbstractList<Trace.Step> implements Rando
       write(move.place(), out);
       write(move.comment(), out);
       write(move.actionPlace(), out);
+      out.writeInt(move.choices().size());
+      for (Trace.Term choice : move.choices()) {
+        write(choice.text(), out);
+        write(choice.value(), out);
+      }
     }
     out.writeInt(step.changes().size());
     for (Trace.Change change : step.changes()) {
@@ -180,10 +191,19 @@ public final class PackedSteps extends AbstractList<Trace.Step> implements Rando
   }
 
   private static Trace.@Nullable Move move(DataInputStream in) throws IOException {
-    return in.readBoolean()
-        ? new Trace.Move(
-            text(in), list(in.readInt(), () -> text(in)), place(in), text(in), place(in))
-        : null;
+    int kind = in.readByte();
+    if (kind == NO_MOVE) {
+      return null;
+    }
+    return new Trace.Move(
+        text(in),
+        list(in.readInt(), () -> text(in)),
+        place(in),
+        text(in),
+        place(in),
+        list(
+            kind == MOVE_WITH_CHOICES ? in.readInt() : 0,
+            () -> new Trace.Term(text(in), text(in))));
   }
 
   private static Place place(DataInputStream in) throws IOException {

@@ -53,7 +53,7 @@ public final class TraceModule extends SimpleModule {
         return List.of(context.readValue(in, Trace.Step[].class));
       }
       Packed packed = context.readValue(in, Packed.class);
-      if (packed.format() != PackedSteps.FORMAT) {
+      if (packed.format() < 1 || packed.format() > PackedSteps.FORMAT) {
         throw new IOException("a trace is packed in the unknown format " + packed.format());
       }
       return new PackedSteps(packed.chunks());

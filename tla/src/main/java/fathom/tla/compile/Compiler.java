@@ -74,7 +74,9 @@ public final class Compiler {
   }
 
   private boolean explainsOnly() {
-    return lowering.explanations.explains() || lowering.probes.isOn();
+    return lowering.explanations.explains()
+        || lowering.probes.isOn()
+        || lowering.failedCalls.isOn();
   }
 
   private static Lowering plain(Spec spec) {
@@ -106,6 +108,26 @@ public final class Compiler {
    */
   public static CompiledSpec explaining(Spec spec, SpecRuntime first) {
     return new Compiler(spec, new Lowering(spec, first.names(), true), false).instantiate(first);
+  }
+
+  /** Does that with code that notes the arguments of the calls which an error goes through. */
+  public static CompiledSpec notingFailedCalls(Spec spec, SpecRuntime first) {
+    var again = new Lowering(spec, first.names(), false);
+    again.failedCalls.turnOn();
+    return new Compiler(spec, again, false).instantiate(first);
+  }
+
+  /** Does that with probes that find where each named action stops. */
+  public static CompiledSpec probingActions(Spec spec, SpecRuntime first) {
+    var again = new Lowering(spec, first.names(), false);
+    again.probes.turnOn();
+    again.probes.nameActions();
+    return new Compiler(spec, again, false).instantiate(first);
+  }
+
+  /** Does that with plain code, for the same spec with one more expression. */
+  public static CompiledSpec extended(Spec spec, SpecRuntime first) {
+    return new Compiler(spec, new Lowering(spec, first.names(), false), false).instantiate(first);
   }
 
   /** Lets a spec ask a source for all the data that it is known to need. */
@@ -243,7 +265,7 @@ public final class Compiler {
       return;
     }
     lowering.branchesOnGuards = lowering.analysis.has(behaviour.next, TraitAnalysis.SERIAL);
-    ScopedExpr unenforced = lowering.explanations.explains() ? null : conjuncts.unenforced();
+    ScopedExpr unenforced = explainsOnly() ? null : conjuncts.unenforced();
     if (unenforced != null) {
       splitter.refuseTraces(unenforced.site(), UNENFORCED);
     }
@@ -255,7 +277,7 @@ public final class Compiler {
     TemporalSplitter temporals =
         new TemporalSplitter(
             lowering, splitter, conjuncts.restrictsSteps() ? null : behaviour.next);
-    Splitter.Step liveness = lowering.explanations.explains() ? unused -> TRUE : temporals::lower;
+    Splitter.Step liveness = explainsOnly() ? unused -> TRUE : temporals::lower;
     lowering.screensQuantifiers = spec.mayReadData() && !explainsOnly();
     for (Spec.Named property : config.properties()) {
       formulas.add(

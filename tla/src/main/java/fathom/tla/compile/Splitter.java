@@ -27,7 +27,9 @@ import fathom.tla.syntax.Symbol;
 import fathom.tla.value.FunctionSet;
 import fathom.tla.value.Sets;
 import fathom.tla.value.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,9 @@ final class Splitter {
 
   /** The arguments and {@code LET} names that are in scope at the current part. */
   private final List<Binding.Named> names = new ArrayList<>();
+
+  /** The bodies of the definitions that have been entered on the way there, innermost first. */
+  private final Deque<ScopedExpr> bodies = new ArrayDeque<>();
 
   /** What stands around the current part, if anything does. */
   private @Nullable ActionWrapper wrapper;
@@ -106,7 +111,11 @@ final class Splitter {
   }
 
   private Routine entry(CodeSite site, Ir code) {
-    Ir closed = IrBuilder.as(site, Value.class, Binding.bind(names, code));
+    Ir inCalls = code;
+    for (ScopedExpr body : bodies) {
+      inCalls = lowering.failedCalls.ofAction(body, inCalls);
+    }
+    Ir closed = IrBuilder.as(site, Value.class, Binding.bind(names, inCalls));
     entries.add(Routine.of(List.of(), closed));
     return entries.get(entries.size() - 1);
   }
@@ -233,7 +242,8 @@ final class Splitter {
    * @param stop where TLC has stopped, if it has
    */
   private Formula actions(ScopedExpr term, String name, @Nullable CodeSite stop) {
-    return lowering.naming.split(term, () -> splitActions(term, name, stop));
+    return lowering.naming.split(
+        term, () -> lowering.choices.inside(term, () -> splitActions(term, name, stop)));
   }
 
   private Formula splitActions(ScopedExpr term, String name, @Nullable CodeSite stop) {
@@ -355,7 +365,9 @@ final class Splitter {
   Formula inside(Resolver.Entered entered, Step step) {
     int mark = names.size();
     names.addAll(entered.names());
+    bodies.push(entered.term());
     Formula formula = step.split(entered.term());
+    bodies.pop();
     names.subList(mark, names.size()).clear();
     return formula;
   }

@@ -8,6 +8,7 @@ import fathom.tla.external.ReachedState;
 import fathom.tla.ir.CodeSite;
 import fathom.tla.runtime.ConjunctProbes;
 import fathom.tla.runtime.ConjunctProbes.Failure;
+import fathom.tla.step.ErrorReporter;
 import fathom.tla.step.ExplorationPlan;
 import fathom.tla.step.StateCursor;
 import fathom.tla.value.EvalError;
@@ -59,7 +60,7 @@ public final class MismatchExplainer {
         failures.stream()
             .filter(failure -> !hasMatch || failure.matched() > 0)
             .limit(MAX_CANDIDATES)
-            .map(this::candidate)
+            .map(failure -> candidate(failure, reasons, plan.errors()))
             .toList();
     return new LogResult.Mismatch(variables(nearest, plan), candidates);
   }
@@ -92,7 +93,8 @@ public final class MismatchExplainer {
     return failures;
   }
 
-  private LogResult.Candidate candidate(Failure failure) {
+  /** Puts a failure into the words of the spec. */
+  static LogResult.Candidate candidate(Failure failure, NoteReasons reasons, ErrorReporter texts) {
     var site = (CodeSite) failure.site();
     List<String> definitions = new ArrayList<>();
     for (CodeSite link = site; link != null; link = link.caller()) {
@@ -102,7 +104,7 @@ public final class MismatchExplainer {
     }
     return new LogResult.Candidate(
         definitions,
-        plan.errors().quote(site.place()),
+        texts.quote(site.place()),
         site.place(),
         reasons.of(failure.notes(), 0),
         failure.error());

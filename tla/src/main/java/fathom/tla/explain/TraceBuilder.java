@@ -30,6 +30,7 @@ public final class TraceBuilder {
   private final ExplorationPlan plan;
   private final StateCursor cursor;
   private final @Nullable TraceExplainer explainer;
+  private final ErrorArguments errorArguments;
 
   /** Whether an alias may ask for the whole trace so far. */
   private final boolean keepsPath;
@@ -57,6 +58,30 @@ public final class TraceBuilder {
         spec.texts().containsKey("TLCExt.tla")
             && plan.parts(Part.Role.ALIAS).stream().anyMatch(alias -> !alias.isPure());
     explainer = attempt(() -> new TraceExplainer(spec, plan));
+    errorArguments = new ErrorArguments(spec, plan.spec().runtime());
+  }
+
+  /** Returns null if the spec cannot be compiled with notes. */
+  public @Nullable TraceExplainer explainer() {
+    return explainer;
+  }
+
+  /** Describes a step whose move is known, whatever the alias. An initial state has no other. */
+  public Trace.Step step(Value @Nullable [] from, TraceState to, Trace.Move move) {
+    Map<String, Value> variables = named(to.state());
+    List<Trace.Change> changes =
+        StateDiff.between(from == null ? Map.of() : named(from), asDeclared(variables));
+    return new Trace.Step(to.action(), texts(variables), List.of(), move, changes);
+  }
+
+  /** Adds the arguments of its calls to an error that was met at the end of a path. */
+  public Problem withArguments(
+      Problem problem,
+      Finding finding,
+      Value @Nullable [] before,
+      Value @Nullable [] last,
+      int depth) {
+    return errorArguments.ofState(problem, finding, plan.layout(), before, last, depth);
   }
 
   /** A trace that cannot be explained is still a trace, and its verdict may have taken days. */
@@ -164,11 +189,20 @@ public final class TraceBuilder {
               changes));
     }
 
-    public Trace finish(@Nullable Finding finding, @Nullable Problem problem) {
+    public Trace finish(@Nullable Finding finding, @Nullable Problem error) {
       TraceState last = latest;
       if (last != null) {
         addStep(last, last);
       }
+      Problem problem =
+          error == null || finding == null
+              ? error
+              : withArguments(
+                  error,
+                  finding,
+                  previous == null ? null : previous.state(),
+                  last == null ? null : last.state(),
+                  length);
       TraceExplainer known = explainer;
       if (known == null || finding == null || last == null) {
         return new Trace(steps.build(), problem);

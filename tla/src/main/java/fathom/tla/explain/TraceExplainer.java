@@ -2,6 +2,7 @@ package fathom.tla.explain;
 
 import fathom.model.Finding;
 import fathom.model.Outcome;
+import fathom.model.Place;
 import fathom.model.Trace;
 import fathom.tla.compile.Compiler;
 import fathom.tla.compile.part.ActionLabel;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Explains states that a replay has confirmed, by running the spec as compiled with notes. It has
  * no say in the verdict: what it cannot evaluate, it leaves out.
  */
-final class TraceExplainer {
+public final class TraceExplainer {
   private final ExplorationPlan plan;
   private final CompiledSpec compiled;
   private final StateCursor cursor;
@@ -48,10 +49,10 @@ final class TraceExplainer {
   }
 
   /** Returns what stands for a move in the first state. */
-  Trace.Move start() {
+  public Trace.Move start() {
     ActionLabel label = compiled.labels().get(0);
-    return new Trace.Move(
-        label.name(), List.of(), label.place(), words.comment(label.place()), label.place());
+    Place place = label.place();
+    return new Trace.Move(label.name(), List.of(), place, words.comment(place), place, List.of());
   }
 
   /** Returns the first move from one state to another that TLC knows under the given name. */
@@ -71,6 +72,24 @@ final class TraceExplainer {
   /** Hands over each step from a state: TLC's name for it, its move and its successor. */
   void forEachMove(Value[] from, int depth, MoveListener listener) {
     forEachStep(from, depth, (part, next) -> listener.move(part.name(), currentMove(part), next));
+  }
+
+  /** Returns the parts of the next-state relation, as they were compiled for this explainer. */
+  public List<Part> actions() {
+    return plan.parts(Part.Role.ACTION);
+  }
+
+  /** Hands over the steps of one of those. An error in it is thrown, and so is the listener's. */
+  public void forEachMove(Part action, Value[] from, int depth, MoveListener listener) {
+    cursor.clearTable();
+    cursor.load(from, depth);
+    try {
+      cursor.context.takeSteps(
+          action.code(),
+          () -> listener.move(action.name(), currentMove(action), cursor.context.nextState()));
+    } finally {
+      notes.dropFlags();
+    }
   }
 
   /** Returns the states to which a call such as {@code Write(a)} leads. */
@@ -102,10 +121,14 @@ final class TraceExplainer {
 
   private Trace.Move currentMove(Part part) {
     ActionLabel label = compiled.labels().get(cursor.context.action());
-    List<String> arguments =
-        notes.arguments().stream().map(text -> text.isEmpty() ? "_" : text).toList();
+    List<String> arguments = notes.arguments();
     return new Trace.Move(
-        label.name(), arguments, label.place(), words.comment(label.place()), part.place());
+        label.name(),
+        arguments,
+        label.place(),
+        words.comment(label.place()),
+        part.place(),
+        notes.choices(label.name(), arguments));
   }
 
   /**
@@ -114,7 +137,7 @@ final class TraceExplainer {
    * @param before the state before the last; at depth 1, the last itself
    * @param changes those of the last step
    */
-  List<Trace.Reason> reasons(
+  public List<Trace.Reason> reasons(
       Finding finding, Value[] before, Value[] last, int depth, List<Trace.Change> changes) {
     if (finding.outcome() != Outcome.INVARIANT && finding.outcome() != Outcome.PROPERTY) {
       return List.of();

@@ -175,6 +175,11 @@ public final class FrontEnd {
     return files;
   }
 
+  /** Returns the directories and jars in which a spec's modules are looked for. */
+  public static List<Path> searchPath(Path spec, List<Path> libs) {
+    return SpecFiles.searchPath(spec.toAbsolutePath().normalize(), libs);
+  }
+
   /** Returns the jar of the parser and the PlusCal translator. */
   public static Path toolsJar() throws IOException {
     return Path.of(URI.create(IsolatedTools.toolsJar().toString()));

@@ -1,8 +1,11 @@
 package fathom.tla.runtime;
 
 import fathom.model.Place;
+import fathom.model.Trace;
 import fathom.tla.value.EvalError;
+import fathom.tla.value.Value;
 import fathom.tla.value.ValuePrinter;
+import fathom.tla.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,18 +14,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects why a formula is false, and which arguments an action took. Only code that was compiled
- * to explain a trace calls the static methods. They return true unless documented otherwise, so
- * that they can be conjoined with that code.
+ * Collects why a formula is false, and which arguments and choices an action took. Only code that
+ * was compiled to explain a trace calls the static methods. They return true unless documented
+ * otherwise, so that they can be conjoined with that code.
  */
 public final class ExplanationNotes {
   private static final int MAX_NOTES = 40;
   private static final int MAX_REPEATS = 3;
+  private static final int MAX_CHOICES = 12;
+  private static final int MAX_CHOICE_CHARS = 4000;
 
   /** Belongs to {@link ConjunctProbes}. It is untyped because those write notes. */
   @Nullable Object probes;
 
+  /** Belongs to {@link FailedCalls}, in the same way. */
+  @Nullable Object failedCalls;
+
   private final EvalContext context;
+  private final List<Choice> choices = new ArrayList<>();
   private final List<Note> notes = new ArrayList<>();
   private final Map<Topic, Integer> repeats = new HashMap<>();
   private final List<Flag> flags = new ArrayList<>();
@@ -48,6 +57,9 @@ public final class ExplanationNotes {
   /** A variable or field that the current step sets to a formula, and the code to explain that. */
   public record Flag(String path, Closure explanation) {}
 
+  /** An element that an {@code \E} in a definition has taken for a name. */
+  public record Choice(String definition, String name, Value value) {}
+
   private ExplanationNotes(EvalContext context) {
     this.context = context;
   }
@@ -70,7 +82,24 @@ public final class ExplanationNotes {
 
   /** Returns the arguments of the action that the current step took. */
   public List<String> arguments() {
-    return texts(arguments);
+    return arguments(arguments);
+  }
+
+  /** Returns what the current step has chosen so far, without what an action's call shows. */
+  public List<Trace.Term> choices(String action, List<String> passed) {
+    List<Trace.Term> terms = new ArrayList<>();
+    for (Choice choice : choices) {
+      var term =
+          new Trace.Term(choice.name(), ValuePrinter.brief(choice.value(), MAX_CHOICE_CHARS));
+      boolean isShown =
+          !choice.definition().equals(action)
+              && term.value().length() <= Trace.Move.SHORT_CHARS
+              && passed.contains(term.value());
+      if (!isShown && !terms.contains(term) && terms.size() < MAX_CHOICES) {
+        terms.add(term);
+      }
+    }
+    return List.copyOf(terms);
   }
 
   public List<Flag> flags() {
@@ -98,6 +127,23 @@ public final class ExplanationNotes {
 
   private List<String> texts(Closure[] codes) {
     return Arrays.stream(codes).map(this::text).toList();
+  }
+
+  /** Returns the text of each argument, or {@code _} for one that has no value. */
+  List<String> arguments(Closure[] codes) {
+    return texts(codes).stream().map(text -> text.isEmpty() ? "_" : text).toList();
+  }
+
+  /** Runs code under a choice, and passes on its result. */
+  public static boolean choosing(
+      EvalContext context, String definition, String name, Value value, Closure code) {
+    List<Choice> stack = of(context).choices;
+    stack.add(new Choice(definition, name, value));
+    try {
+      return Values.asBoolean(code.run(context));
+    } finally {
+      stack.remove(stack.size() - 1);
+    }
   }
 
   public static boolean called(EvalContext context, Closure[] arguments) {

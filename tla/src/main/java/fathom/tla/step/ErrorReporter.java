@@ -13,6 +13,9 @@ import java.util.Map;
 
 /** Turns an error in compiled code into what the user sees. */
 public record ErrorReporter(Program program, Map<String, List<String>> texts) {
+  /** The message for a stack that has run out. */
+  public static final String TOO_DEEP = "the recursion is too deep, and may never end";
+
   private static final int MAX_QUOTE_CHARS = 240;
   private static final int MAX_CHAIN = 12;
 
@@ -29,10 +32,7 @@ public record ErrorReporter(Program program, Map<String, List<String>> texts) {
 
   /** Describes an error that was thrown while a part ran. */
   public Problem of(Throwable error, Part part) {
-    String message =
-        error instanceof EvalError
-            ? String.valueOf(error.getMessage())
-            : "the recursion is too deep, and may never end";
+    String message = error instanceof EvalError ? String.valueOf(error.getMessage()) : TOO_DEEP;
     List<CodeSite> sites = program.sitesOf(error);
     Place place = sites.isEmpty() ? part.place() : sites.get(0).place();
     List<String> details = new ArrayList<>(List.of("at " + quote(place)));

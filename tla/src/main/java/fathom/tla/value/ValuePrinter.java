@@ -37,8 +37,13 @@ public final class ValuePrinter {
 
   /** Returns the start of the text, for a message. It evaluates and lists nothing. */
   public static String brief(Value value) {
-    StringBuilder out = new ValuePrinter(value, BRIEF_CHARS).out;
-    return out.length() <= BRIEF_CHARS ? out.toString() : out.substring(0, BRIEF_CHARS) + "...";
+    return brief(value, BRIEF_CHARS);
+  }
+
+  /** Does that with another limit. */
+  public static String brief(Value value, int chars) {
+    StringBuilder out = new ValuePrinter(value, chars).out;
+    return out.length() <= chars ? out.toString() : out.substring(0, chars) + "...";
   }
 
   private void write(Value value) {
@@ -60,7 +65,7 @@ public final class ValuePrinter {
     } else if (value instanceof EntrySet || value instanceof EntryFunction) {
       write(value.explicit());
     } else if (value instanceof LazyFunction lazy) {
-      if (limit != BRIEF_CHARS && lazy.domain.isEnumerable()) {
+      if (limit == Integer.MAX_VALUE && lazy.domain.isEnumerable()) {
         write(lazy.explicit());
       } else {
         isCanonical = false;
@@ -72,7 +77,7 @@ public final class ValuePrinter {
   }
 
   private void symbolic(SymbolicSet set) {
-    if (limit != BRIEF_CHARS && set.isEnumerable() && !set.hasMoreThan(SetValue.MAX_LISTED)) {
+    if (limit == Integer.MAX_VALUE && set.isEnumerable() && !set.hasMoreThan(SetValue.MAX_LISTED)) {
       write(set.explicit());
       return;
     }

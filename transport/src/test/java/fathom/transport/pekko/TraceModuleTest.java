@@ -35,8 +35,23 @@ class TraceModuleTest {
 
   @Test
   void anUnknownFormatIsRefused() throws IOException {
-    String json = Json.write(pack(steps(5000))).replace("\"format\":1", "\"format\":2");
-    assertThatThrownBy(() -> Json.read(json, Trace.class)).hasMessageContaining("format 2");
+    String json = Json.write(pack(steps(5000))).replace("\"format\":2", "\"format\":3");
+    assertThatThrownBy(() -> Json.read(json, Trace.class)).hasMessageContaining("format 3");
+  }
+
+  /** Neither the first release nor the first packed format stored what a step chose. */
+  @Test
+  void stepsWithoutChoicesStillOpen() throws IOException {
+    String packed = "{\"steps\":{\"format\":1,\"chunks\":[{\"steps\":2,\"bytes\":\"%s\"}]}}";
+    List<Trace.Step> steps =
+        Json.read(
+                packed.formatted("eJxjYGBg8UutKGGAAkYgZnLPh7IYDYEEq69eSU4iTAQJMxCSpJHJALuuDDM="),
+                Trace.class)
+            .steps();
+    assertThat(steps).map(it -> it.call() + it.choices()).containsExactly("Go(1)[]", "Go(1)[]");
+    String plain = Json.write(new Trace(List.copyOf(steps), null));
+    assertThat(Json.read(plain.replace(",\"choices\":[]", ""), Trace.class).steps())
+        .isEqualTo(steps);
   }
 
   private static Trace pack(List<Trace.Step> steps) {
@@ -49,7 +64,14 @@ class TraceModuleTest {
     List<Trace.Step> steps = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       var place = new Place("M.tla", random.nextInt(9), 2, 30, 4);
-      var move = new Trace.Move("Step", List.of("é" + i), place, "why", new Place("N", 5, 6, 7, 8));
+      var move =
+          new Trace.Move(
+              "Step",
+              List.of("é" + i),
+              place,
+              "why",
+              new Place("N", 5, 6, 7, 8),
+              List.of(new Trace.Term("m", "é" + i)));
       var state = List.of(new Trace.Variable("x", "<<" + i + ">>", "[" + i + "]"));
       var kind = Trace.Change.Kind.values()[random.nextInt(3)];
       steps.add(

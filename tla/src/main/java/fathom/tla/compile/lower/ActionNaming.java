@@ -123,6 +123,20 @@ public final class ActionNaming {
     return IrBuilder.and(site, named, inAction.apply(here.call, code));
   }
 
+  /** Returns the name that the term being lowered gives a step, or null if it is off the path. */
+  @Nullable String currentName() {
+    if (position == null) {
+      return null;
+    }
+    Definition definition = position.call == null ? null : principals.definition(position.call);
+    return definition == null ? UNNAMED : definition.name();
+  }
+
+  /** Returns the use of the definition that has that name. */
+  @Nullable ScopedExpr currentCall() {
+    return position == null ? null : position.call;
+  }
+
   private <T> T at(@Nullable Position here, Supplier<T> work) {
     Position outer = position;
     position = here;

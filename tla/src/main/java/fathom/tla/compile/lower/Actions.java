@@ -111,12 +111,14 @@ public record Actions(Lowering lowering) {
     return lowering.naming.lower(
         term,
         mode,
-        () ->
-            lowering.explanations.flagged(
-                term,
-                mode,
-                lowering.probes.around(term, mode, rest, then -> dispatch(term, mode, then))),
+        () -> lowering.choices.lower(term, mode, () -> withNotes(term, mode, rest)),
         (call, code) -> lowering.explanations.called(term.site(), call, code));
+  }
+
+  /** Adds what a compilation that explains something needs. For the search it adds nothing. */
+  private Ir withNotes(ScopedExpr term, EvaluationMode mode, Ir rest) {
+    Ir code = lowering.probes.around(term, mode, rest, then -> dispatch(term, mode, then));
+    return lowering.failedCalls.ofAction(term, lowering.explanations.flagged(term, mode, code));
   }
 
   private Ir dispatch(ScopedExpr term, EvaluationMode mode, Ir rest) {

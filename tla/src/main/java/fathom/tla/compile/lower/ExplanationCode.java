@@ -69,11 +69,20 @@ public final class ExplanationCode {
     if (!explains) {
       return code;
     }
+    return IrBuilder.and(site, invoke(site, "called", argumentsOf(site, call)), code);
+  }
+
+  /** Returns an array with the code of each argument of a call. */
+  Ir argumentsOf(CodeSite site, @Nullable ScopedExpr call) {
+    return arguments(site, call == null ? List.of() : children(call));
+  }
+
+  Ir arguments(CodeSite site, List<ScopedExpr> terms) {
     List<Ir> arguments = new ArrayList<>();
-    for (ScopedExpr argument : call == null ? List.<ScopedExpr>of() : children(call)) {
+    for (ScopedExpr argument : terms) {
       arguments.add(isValue(argument) ? lowering.value(argument) : Primitives.fail(site, ""));
     }
-    return IrBuilder.and(site, invoke(site, "called", closures(site, arguments)), code);
+    return closures(site, arguments);
   }
 
   /** Attaches an explanation to each Boolean variable or field that part of an action sets. */

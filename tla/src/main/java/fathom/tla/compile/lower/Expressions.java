@@ -13,7 +13,8 @@ import java.util.Objects;
 public record Expressions(Lowering lowering) {
 
   Ir lower(ScopedExpr term) {
-    return IrBuilder.constantIfPure(term.site(), dispatch(term));
+    return IrBuilder.constantIfPure(
+        term.site(), lowering.failedCalls.ofValue(term, dispatch(term)));
   }
 
   private Ir dispatch(ScopedExpr term) {

@@ -40,7 +40,7 @@ record Guards(Lowering lowering) {
       return once(term);
     }
     return switch (lowering.cachedArguments.at(term)) {
-      case NEVER -> branches(term);
+      case NEVER -> lowering.failedCalls.ofValue(term, branches(term));
       case IF_PASSED, IF_TESTED -> orOnce(term, branches(term));
       case SURELY -> once(term);
     };

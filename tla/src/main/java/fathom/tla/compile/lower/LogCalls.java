@@ -64,7 +64,7 @@ public final class LogCalls {
         return select(term, function, key, byState);
       }
     }
-    Ir opened = lowering.probes.isOn() ? IrBuilder.invoke(site, OPEN, function) : function;
+    Ir opened = isOn && lowering.probes.isOn() ? IrBuilder.invoke(site, OPEN, function) : function;
     return IrBuilder.invoke(site, primitive, opened, key);
   }
 

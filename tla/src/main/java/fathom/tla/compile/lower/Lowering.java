@@ -49,6 +49,8 @@ public final class Lowering {
   public final ExternalCalls externalCalls;
   public final LogCalls logCalls = new LogCalls(this);
   public final ProbeCode probes;
+  public final ChoiceCode choices = new ChoiceCode(this);
+  public final FailedCallCode failedCalls = new FailedCallCode(this);
   public final List<String> variables;
   public final boolean samplesLargeSets;
 

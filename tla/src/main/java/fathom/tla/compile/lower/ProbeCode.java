@@ -13,13 +13,15 @@ import fathom.tla.runtime.ConjunctProbes;
 import fathom.tla.syntax.Expr;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * Puts each part of an action under one of the {@link ConjunctProbes}, to explain a rejected log.
- * For any other purpose it adds nothing.
+ * Puts each part of an action under one of the {@link ConjunctProbes}, to explain a rejected log or
+ * a disabled action. For any other purpose it adds nothing.
  */
 public final class ProbeCode {
   private static final Primitive PROBE =
@@ -27,13 +29,18 @@ public final class ProbeCode {
   private static final Primitive PASS =
       Primitive.of(ConjunctProbes.class, "pass", CodeFacts.STATEFUL);
 
+  private static final Primitive ENTER =
+      Primitive.of(ConjunctProbes.class, "enter", CodeFacts.STATEFUL);
+
   /** The operators whose operands have probes of their own, which say all that there is to say. */
   private static final Set<Operator> STRUCTURE =
       Set.of(Operator.AND, Operator.OR, Operator.IF, Operator.CASE, Operator.IMPLIES);
 
   private final Lowering lowering;
   private final Spec.Config config;
+  private final List<ConjunctProbes.Branch> branches = new ArrayList<>();
   private boolean isOn;
+  private boolean namesActions;
 
   ProbeCode(Lowering lowering, Spec.Config config) {
     this.lowering = lowering;
@@ -42,6 +49,15 @@ public final class ProbeCode {
 
   public void turnOn() {
     isOn = true;
+  }
+
+  /** Has each failure say which action it stops, with the arguments and the choices. */
+  public void nameActions() {
+    namesActions = true;
+  }
+
+  boolean namesActions() {
+    return namesActions;
   }
 
   public boolean isOn() {
@@ -53,6 +69,22 @@ public final class ProbeCode {
     if (!isOn || mode != EvaluationMode.STEP) {
       return lower.apply(rest);
     }
+    String name = namesActions ? lowering.naming.currentName() : null;
+    if (name == null) {
+      return probed(term, rest, lower);
+    }
+    var branch = new ConjunctProbes.Branch(name, new HashSet<>());
+    CodeSite site = term.site();
+    Ir arguments = lowering.explanations.argumentsOf(site, lowering.naming.currentCall());
+    branches.add(branch);
+    branches.forEach(outer -> outer.leadsTo().add(name));
+    Ir code = probed(term, rest, lower);
+    branches.remove(branches.size() - 1);
+    return IrBuilder.and(
+        site, IrBuilder.invoke(site, ENTER, IrBuilder.literal(branch), arguments), code);
+  }
+
+  private Ir probed(ScopedExpr term, Ir rest, UnaryOperator<Ir> lower) {
     Ir code = lower.apply(pass(term.site(), rest));
     return probe(term.site(), term.binds(Expr.Binder.FOR_ALL), code, why(term));
   }

@@ -19,7 +19,7 @@ public final class Scope {
   public final Scope module;
 
   /** The definition that is being compiled. */
-  final String definition;
+  private final @Nullable Definition definition;
 
   private final @Nullable CodeSite caller;
 
@@ -28,7 +28,7 @@ public final class Scope {
       Map<Symbol, Binding> names,
       Map<Symbol, Binding> replacements,
       @Nullable Scope module,
-      String definition,
+      @Nullable Definition definition,
       @Nullable CodeSite caller) {
     this.parent = parent;
     this.names = names;
@@ -39,7 +39,7 @@ public final class Scope {
   }
 
   static Scope ofModule(Map<Symbol, Binding> replacements) {
-    return new Scope(null, Map.of(), replacements, null, "", null);
+    return new Scope(null, Map.of(), replacements, null, null, null);
   }
 
   /** Adds names. The map may be filled afterwards, for definitions that see each other. */
@@ -69,7 +69,7 @@ public final class Scope {
 
   /** Enters a definition, to compile it by itself or into the place that uses it. */
   public Scope entering(Definition entered, @Nullable CodeSite use) {
-    return new Scope(this, Map.of(), replacements, module, entered.name(), use);
+    return new Scope(this, Map.of(), replacements, module, entered, use);
   }
 
   public @Nullable Binding find(Symbol symbol) {
@@ -87,6 +87,10 @@ public final class Scope {
   }
 
   public CodeSite site(Expr expr) {
-    return new CodeSite(expr.place(), definition, caller);
+    return new CodeSite(expr.place(), definition == null ? "" : definition.name(), caller);
+  }
+
+  public @Nullable Definition definition() {
+    return definition;
   }
 }
