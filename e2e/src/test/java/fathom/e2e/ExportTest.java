@@ -43,7 +43,7 @@ class ExportTest extends CommandTestBase {
             "<iframe src=\"page.html\" width=\"1200\" height=\"900\"></iframe>",
             """
             const page = frames[0].document;
-            const shown = () => [...page.querySelectorAll("article")].filter((a) => a.offsetHeight > 0);
+            const shown = () => [...page.querySelectorAll("article")];
             const seen = [];
             const look = () => seen.push(shown().map((a) => a.querySelector("h3").innerText[0]).join());
             look();
@@ -106,6 +106,72 @@ class ExportTest extends CommandTestBase {
     assertThat(drawn.at("/1/nodes")).hasSize(2);
     assertThat(drawn.at("/1/nodes/1").asText()).endsWith("note = " + MARKUP);
     assertThat(drawn.findValues("foreign")).allMatch(JsonNode::isEmpty);
+  }
+
+  @Test
+  void messagesAreDrawnOnThePageAndInMermaidWithTheirTextUnchanged() throws Exception {
+    String spec =
+        fathom.spec(
+            "Mail",
+            """
+            VARIABLES node, net
+            Odd == "<b>a</b>; #35; %%%%{x} $$y$$ wrap: &lt;"
+            Nodes == {Odd, "end"}
+            Init == node = [n \\in Nodes |-> [read |-> 0, last |-> ""]] /\\ net = {}
+            Send(i) == /\\ net = {} /\\ UNCHANGED node
+                       /\\ net' = {[type |-> Odd, src |-> i, dst |-> j, text |-> %s] : j \\in Nodes}
+            Read == \\E m \\in net : /\\ m.dst # m.src /\\ net' = net \\ {m}
+                                    /\\ node' = [node EXCEPT ![m.dst] = [read |-> 1, last |-> m.text]]
+            Next == Read \\/ Send("end")
+            Unread == node[Odd].read = 0
+            """
+                .formatted(MARKUP),
+            "INIT Init NEXT Next INVARIANT Unread");
+    fathom
+        .check(spec, "--html", "page.html", "--mermaid", "mail.mmd")
+        .assertVerdict("invariant", 12);
+    Files.copy(Tools.npmFile(MERMAID, "dist/mermaid.min.js"), fathom.home.resolve("mermaid.js"));
+    String text = new ObjectMapper().writeValueAsString(fathom.read("mail.mmd"));
+    Files.writeString(fathom.home.resolve("text.js"), "const text = " + text + ";");
+    JsonNode seen =
+        Chromium.evaluate(
+            fathom.home,
+            "<iframe src=\"page.html\" width=\"1200\" height=\"900\"></iframe>"
+                + "<script src=\"mermaid.js\"></script><script src=\"text.js\"></script>",
+            """
+            const all = (root, kind) => [...root.querySelectorAll(kind)].map((it) => it.textContent);
+            const box = document.body.appendChild(document.createElement("div"));
+            box.innerHTML = (await mermaid.render("d", text)).svg;
+            const page = frames[0].document;
+            page.querySelector(".last").click();
+            const columns = all(page, ".servers th");
+            page.querySelector(".servers .value.after").click();
+            const open = all(page, ".fold li").length;
+            page.querySelector(".variables .toggle").click();
+            const folded = all(page, ".fold li").length;
+            page.querySelector(".filter").value = "NET";
+            page.querySelector(".filter").dispatchEvent(new Event("input"));
+            return {
+              arrows: all(box, ".messageLine0, .messageLine1").length, labels: all(box, ".messageText"),
+              actors: all(box, "text.actor"), foreign: all(box, "b, img, foreignObject").length + all(page, "b, img").length,
+              columns, open, folded, marks: all(page, ".mark"), filtered: all(page, "th[scope=row]"),
+              drawn: all(page, ".arrow text"), lanes: all(page, ".lanes text")};
+            """);
+    String odd = "<b>a</b>; #35; %%{x} $$y$$ wrap: &lt;";
+    assertThat(seen.get("arrows").asInt()).isEqualTo(2);
+    assertThat(seen.get("labels"))
+        .map(JsonNode::asText)
+        .contains(odd + " (sent in 2)", odd + " (in flight)");
+    assertThat(seen.get("actors")).map(JsonNode::asText).containsOnly(odd, "end");
+    assertThat(seen.get("foreign").asInt()).isZero();
+    assertThat(seen.get("drawn")).map(JsonNode::asText).containsExactly(odd, odd);
+    assertThat(seen.get("lanes")).map(JsonNode::asText).containsExactlyInAnyOrder(odd, "end");
+    assertThat(seen.get("columns"))
+        .map(JsonNode::asText)
+        .containsExactlyInAnyOrder(odd, "end", "node.read", "node.last");
+    assertThat(seen.get("open").asInt() + " " + seen.get("folded").asInt()).isEqualTo("1 0");
+    assertThat(seen.get("marks")).map(JsonNode::asText).containsExactly("10", "31");
+    assertThat(seen.get("filtered")).map(JsonNode::asText).containsExactly("net");
   }
 
   @Test

@@ -46,7 +46,7 @@ class LassoTest extends CommandTestBase {
     assertThat(ended.result().path("warnings")).isEmpty();
     assertThat(new ObjectMapper().readTree(fathom.read("t.json")).path("loop").asInt())
         .isEqualTo(1);
-    assertThat(fathom.read("t.html")).containsSubsequence("4. Down", "Back to state 2");
+    assertThat(fathom.read("t.html")).containsSubsequence("-&gt; Down", "Back to state 2");
     assertThat(fathom.read("t.mmd")).contains("s3 -->|\"Down, for ever\"| s2");
   }
 

@@ -87,7 +87,7 @@ class LimitsTest extends CommandTestBase {
             """);
     ended.assertVerdict("invariant", 12);
     assertThat(trace(ended).at("/3/state/f")).hasSize(60_000);
-    assertThat(ended.out()).contains("f: <<2, 2, ", "2>> -> <<3, 3, ");
+    assertThat(ended.out().replaceAll("\\s+", " ")).contains("f: <<2, 2, ", "2>> -> <<3, 3, ");
   }
 
   @Test

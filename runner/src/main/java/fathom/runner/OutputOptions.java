@@ -34,7 +34,7 @@ public record OutputOptions(@Nullable String json, Summary.Detail detail, Export
   public void summarize(CheckReport report, String hint, Console console) {
     console.endInPieces(
         sink -> {
-          Summary.write(report, detail, sink);
+          Summary.write(report, detail, console.columns(), sink);
           sink.accept(hint);
         });
   }

@@ -6,6 +6,7 @@ import fathom.report.CheckReport;
 import fathom.report.text.TextFormat;
 import fathom.report.text.WholeFile;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,11 +77,28 @@ public record Exports(
   private static void draw(Path file, StateGraph picture) throws IOException {
     Diagram diagram = Diagram.of(picture);
     boolean isDot = file.toString().endsWith(".dot") || file.toString().endsWith(".gv");
-    write(file, isDot ? Dot.render(diagram) : fenced(file, Mermaid.picture(diagram)));
+    write(file, isDot ? Dot.render(diagram) : fenced(file, List.of(Mermaid.picture(diagram))));
   }
 
-  private static String fenced(Path file, String diagram) {
-    return file.toString().endsWith(".md") ? "```mermaid\n" + diagram + "```\n" : diagram;
+  /** Only Markdown can hold more than one diagram. */
+  private static String fenced(Path file, List<String> diagrams) {
+    return file.toString().endsWith(".md") ? markdown(diagrams) : diagrams.get(0);
+  }
+
+  private static String markdown(List<String> diagrams) {
+    return String.join("\n", diagrams.stream().map(it -> "```mermaid\n" + it + "```\n").toList());
+  }
+
+  /** Returns what {@code --mermaid} writes to a Markdown file. */
+  public static String markdown(Result.Violation trace) {
+    return markdown(Mermaid.trace(trace));
+  }
+
+  /** Returns what {@code --itf} writes. */
+  public static String itf(Path spec, Result.Violation trace) throws IOException {
+    var text = new StringWriter();
+    Itf.write(spec, trace, text);
+    return text.toString();
   }
 
   /** Removes a file, so that a run that is killed leaves no older result in it. */

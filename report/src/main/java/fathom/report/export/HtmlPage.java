@@ -7,6 +7,7 @@ import fathom.protocol.Result;
 import fathom.report.CheckReport;
 import fathom.report.text.ActionTable;
 import fathom.report.text.ProblemView;
+import fathom.report.text.SameCause;
 import fathom.report.text.Summary;
 import fathom.report.text.TextFormat;
 import fathom.report.text.Warnings;
@@ -19,6 +20,11 @@ import java.util.Locale;
 
 /** One self-contained page. Its policy lets nothing load, and no script run but its own. */
 final class HtmlPage {
+  private static final List<String> STYLES =
+      List.of("theme.css", "trace.css", "page.css", "profile.css");
+  private static final List<String> SCRIPTS =
+      List.of("dom.js", "values.js", "state.js", "sequence.js", "trace.js", "page.js");
+
   private static final int MAX_BARS = 120;
   private static final int CHART_WIDTH = 960;
   private static final int CHART_HEIGHT = 160;
@@ -33,8 +39,9 @@ final class HtmlPage {
   }
 
   static String render(CheckReport report) throws IOException {
-    return new HtmlPage(report)
-        .write(resource("page.css") + resource("profile.css"), resource("page.js"));
+    // The modules become one, in which they need not import each other.
+    String script = resources(SCRIPTS).replaceAll("(?m)^import .*\n", "");
+    return new HtmlPage(report).write(resources(STYLES), script);
   }
 
   private String write(String style, String script) {
@@ -47,7 +54,7 @@ final class HtmlPage {
         .element("title", title)
         .markup("<style>" + style + "</style></head><body>\n")
         .element("main", this::body)
-        .markup("\n<script>" + script + "</script></body></html>\n");
+        .markup("\n<script type=\"module\">" + script + "</script></body></html>\n");
     return html.toString();
   }
 
@@ -60,7 +67,7 @@ final class HtmlPage {
     if (result.violations().isEmpty() && result.problem() != null) {
       html.element("pre", ProblemView.render(result.problem()));
     }
-    result.traces().forEach(trace -> new TraceViewer(html, trace).write());
+    SameCause.group(result.traces()).forEach(cause -> new TraceSection(html, cause).write());
     section("What was checked", !Summary.facts(report).isEmpty(), this::facts);
     section("New states at each depth", !result.levels().isEmpty(), this::levels);
     ProfileSection.write(html, report);
@@ -143,9 +150,13 @@ final class HtmlPage {
   }
 
   /** A browser turns other line ends into line feeds before it hashes a script. */
-  private static String resource(String name) throws IOException {
-    try (InputStream in = HtmlPage.class.getResourceAsStream(name)) {
-      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+  private static String resources(List<String> names) throws IOException {
+    var text = new StringBuilder();
+    for (String name : names) {
+      try (InputStream in = HtmlPage.class.getResourceAsStream(name)) {
+        text.append(new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n"));
+      }
     }
+    return text.toString();
   }
 }

@@ -8,11 +8,14 @@ import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
 import fathom.report.text.TextFormat;
 import fathom.report.text.TraceView;
+import fathom.report.trace.MessageFlow;
+import fathom.report.trace.StepCaption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 
-/** Writes flowcharts, within the limits that Mermaid has by default. */
+/** Writes diagrams, within the limits that Mermaid has by default. */
 final class Mermaid {
   private static final int MAX_EDGES = 500;
   private static final int MAX_CHARS = 50_000;
@@ -28,17 +31,28 @@ final class Mermaid {
 
   private Mermaid() {}
 
-  /** Draws each state as what its step changed. A long trace keeps its end. */
-  static String trace(Violation violation) {
+  /** Draws a trace: as a sequence diagram if it has messages, and then as a flowchart. */
+  static List<String> trace(Violation violation) {
+    MessageFlow flow = MessageFlow.of(violation.trace());
+    String flowchart = fitted(violation, shown -> flowchart(violation, shown));
+    return flow.messages().isEmpty()
+        ? List.of(flowchart)
+        : List.of(
+            fitted(violation, shown -> MermaidSequence.render(violation, flow, shown)), flowchart);
+  }
+
+  /** A long trace keeps its end. */
+  private static String fitted(Violation violation, IntFunction<String> ofLastStates) {
     int shown = Math.min(MAX_STEPS, violation.trace().steps().size());
-    String text = trace(violation, shown);
+    String text = ofLastStates.apply(shown);
     while (text.length() > MAX_CHARS && shown > 1) {
-      text = trace(violation, --shown);
+      text = ofLastStates.apply(--shown);
     }
     return text;
   }
 
-  private static String trace(Violation violation, int shown) {
+  /** Draws each state as what its step changed. */
+  private static String flowchart(Violation violation, int shown) {
     Trace trace = violation.trace();
     int last = trace.steps().size();
     int first = last - shown + 1;
@@ -49,10 +63,12 @@ final class Mermaid {
     for (int number = first; number <= last; number++) {
       Trace.Step step = trace.steps().get(number - 1);
       List<String> lines = new ArrayList<>(List.of("State " + number));
-      step.changes().forEach(change -> lines.add(TraceView.describe(change)));
+      var caption = new StepCaption(step, "");
+      step.choices().forEach(choice -> lines.add("with " + TraceView.describe(choice)));
+      caption.changes().forEach(change -> lines.add(TraceView.describe(change)));
       node(out, "s" + number, brief(lines), number == 1 ? ":::start" : "");
       if (number > 1) {
-        edge(out, number - 1, step.call(), number);
+        edge(out, number - 1, caption.title(), number);
       }
     }
     if (trace.loop() != null) {

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param variables the names that its first state has
  * @param loop for a lasso, the index of the state that follows the last one
  */
-public record SavedTrace(
-    List<ReplayOutcome.Saved> states, Set<String> variables, @Nullable Integer loop) {
+public record SavedTrace(List<State> states, Set<String> variables, @Nullable Integer loop) {
   private static final int MAX_BYTES = 64 << 20;
+  private static final ObjectMapper MAPPER = new ObjectMapper();
 
   /**
    * Reads a file.
@@ -35,8 +35,18 @@ public record SavedTrace(
    * @param pick which of a result file's traces, from 1
    */
   public static SavedTrace read(Path file, int pick) throws IOException {
-    var mapper = new ObjectMapper();
-    JsonNode root = parse(mapper, file);
+    byte[] bytes;
+    try (var in = Files.newInputStream(file)) {
+      bytes = in.readNBytes(MAX_BYTES + 1);
+    } catch (IOException e) {
+      throw new IOException("cannot read " + file + ": " + TextFormat.reason(e), e);
+    }
+    return parse(bytes, file.toString(), pick);
+  }
+
+  /** Does that with the contents of a file, given its name. */
+  public static SavedTrace parse(byte[] bytes, String file, int pick) throws IOException {
+    JsonNode root = json(bytes, file);
     List<State> states = new ArrayList<>();
     JsonNode loop = root.path("loop");
     if (root.has("verdict")) {
@@ -49,11 +59,11 @@ public record SavedTrace(
       loop = traces.get(pick - 1).path("loop");
       for (JsonNode step : traces.get(pick - 1).path("trace")) {
         JsonNode values = step.path(step.has("variables") ? "variables" : "state");
-        states.add(State.of(mapper, step.path("call").asText(), values));
+        states.add(State.of(step.path("call").asText(), values));
       }
     } else {
       for (JsonNode state : root.path("states")) {
-        states.add(State.of(mapper, state.at("/#meta/action").asText(), state));
+        states.add(State.of(state.at("/#meta/action").asText(), state));
       }
     }
     if (states.isEmpty() || states.stream().anyMatch(state -> state.values().isEmpty())) {
@@ -68,18 +78,12 @@ public record SavedTrace(
         List.copyOf(states), states.get(0).values().keySet(), isLasso ? loop.asInt() : null);
   }
 
-  private static JsonNode parse(ObjectMapper mapper, Path file) throws IOException {
-    byte[] bytes;
-    try (var in = Files.newInputStream(file)) {
-      bytes = in.readNBytes(MAX_BYTES + 1);
-    } catch (IOException e) {
-      throw new IOException("cannot read " + file + ": " + TextFormat.reason(e), e);
-    }
+  private static JsonNode json(byte[] bytes, String file) throws IOException {
     if (bytes.length > MAX_BYTES) {
       throw new IOException(file + " is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
     }
     try {
-      return mapper.readTree(bytes);
+      return MAPPER.readTree(bytes);
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String place = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
@@ -87,23 +91,28 @@ public record SavedTrace(
     }
   }
 
-  private record State(ObjectMapper mapper, String call, Map<String, String> values)
-      implements ReplayOutcome.Saved {
-    static State of(ObjectMapper mapper, String call, JsonNode state) {
+  /** A state, with the {@link #canonical(String) canonical} text of each value. */
+  public record State(String call, Map<String, String> values) implements ReplayOutcome.Saved {
+    static State of(String call, JsonNode state) {
       Map<String, String> values = new HashMap<>();
       state.properties().forEach(field -> values.put(field.getKey(), canonical(field.getValue())));
       values.remove("#meta");
-      return new State(mapper, call, values);
+      return new State(call, values);
     }
 
     @Override
     public boolean allows(String variable, String itf) {
-      try {
-        String saved = values.get(variable);
-        return saved == null || saved.equals(canonical(mapper.readTree(itf)));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      String saved = values.get(variable);
+      return saved == null || saved.equals(canonical(itf));
+    }
+  }
+
+  /** Returns a text that is the same for all ways of writing a value in ITF. */
+  public static String canonical(String itf) {
+    try {
+      return canonical(MAPPER.readTree(itf));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -193,6 +193,16 @@ public final class ResultJson {
     json.writeStartObject();
     json.writeStringField("action", step.action());
     json.writeStringField("call", step.call());
+    if (!step.choices().isEmpty()) {
+      json.writeArrayFieldStart("choices");
+      for (Trace.Term choice : step.choices()) {
+        json.writeStartObject();
+        json.writeStringField("name", choice.text());
+        json.writeStringField("value", choice.value());
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
     place(step.move() == null ? null : step.move().place());
     values("state", step.state());
     if (!step.unaliased().isEmpty()) {

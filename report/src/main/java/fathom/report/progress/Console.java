@@ -65,6 +65,11 @@ public final class Console {
     hasEnded = true;
   }
 
+  /** Returns the width that a result is to fit, or 0 if there is none. */
+  public int columns() {
+    return Terminal.width(isLive);
+  }
+
   boolean isLive() {
     return isLive;
   }

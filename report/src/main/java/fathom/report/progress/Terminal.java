@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  *
  * @param hasColour false if the user has set {@code NO_COLOR}
  */
-record Terminal(int rows, int columns, boolean hasColour) {
+public record Terminal(int rows, int columns, boolean hasColour) {
+  private static final int LEAST_COLUMNS = 40;
   private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,4}) ([1-9]\\d{0,4})\\s*");
 
   /** The terminal of standard error, as it is now. One that does not know its size is 80 by 24. */
@@ -23,6 +24,15 @@ record Terminal(int rows, int columns, boolean hasColour) {
     return size.matches()
         ? new Terminal(Integer.parseInt(size.group(1)), Integer.parseInt(size.group(2)), hasColour)
         : new Terminal(24, 80, hasColour);
+  }
+
+  /** Returns the width for a result: {@code COLUMNS}, or else the terminal's, or else 0. */
+  public static int width(boolean onTerminal) {
+    String given = requireNonNullElse(System.getenv("COLUMNS"), "");
+    if (given.matches("[1-9]\\d{0,8}")) {
+      return Math.max(LEAST_COLUMNS, Integer.parseInt(given));
+    }
+    return onTerminal ? Math.max(LEAST_COLUMNS, measure().columns()) : 0;
   }
 
   private static String askSize() {

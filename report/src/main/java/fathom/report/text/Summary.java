@@ -42,22 +42,24 @@ public final class Summary {
 
   public static String render(CheckReport report) {
     var text = new StringBuilder();
-    write(report, Detail.NONE, text::append);
+    write(report, Detail.NONE, 0, text::append);
     return text.toString();
   }
 
-  /** Passes the text on in pieces, so that a trace of any length fits. */
-  public static void write(CheckReport report, Detail detail, Consumer<String> sink) {
+  /**
+   * Passes the text on in pieces, so that a trace of any length fits.
+   *
+   * @param columns the terminal's width, or 0 if it is not known
+   */
+  public static void write(CheckReport report, Detail detail, int columns, Consumer<String> sink) {
     Result result = report.result();
-    for (Result.Violation trace : result.traces()) {
-      TraceView.write(trace, !report.isSerial(), detail.states(), sink);
-      sink.accept("\n");
-    }
+    var traces = new TraceView(detail.states(), columns, sink);
+    SameCause.group(result.traces()).forEach(cause -> traces.write(cause, !report.isSerial()));
     var out = new StringBuilder();
     if (result.problem() != null
         && result.violations().stream()
             .noneMatch(it -> result.problem().equals(it.trace().problem()))) {
-      out.append(ProblemView.render(result.problem())).append('\n');
+      out.append(TextFormat.fit(ProblemView.render(result.problem()), 2, columns)).append('\n');
     }
     out.append(detail.coverage() ? ActionTable.render(result) : "");
     out.append(ProfileView.render(report));
@@ -67,7 +69,8 @@ public final class Summary {
     rows.add(new SummaryRow("Verdict", verdict(report)));
     for (SummaryRow row : rows) {
       out.append(row.label()).append(" ".repeat(LABEL_WIDTH - row.label().length()));
-      out.append(row.text().replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
+      String text = TextFormat.fit(row.text(), 0, columns == 0 ? 0 : columns - LABEL_WIDTH);
+      out.append(text.replace("\n", "\n" + " ".repeat(LABEL_WIDTH))).append('\n');
     }
     sink.accept(out.toString());
   }
@@ -107,7 +110,10 @@ public final class Summary {
   }
 
   private void model(Model.Description model) {
-    row("Constants", String.join(", ", model.constants()));
+    // A model value that stands for itself tells a reader nothing.
+    row(
+        "Constants",
+        join(model.constants().stream().filter(it -> !it.matches("(\\S+) = \\1")).toList()));
     row("Constraints", String.join(", ", model.constraints()));
     row("Reductions", String.join(", ", model.reductions()));
     Model.Merging merging = model.merging();

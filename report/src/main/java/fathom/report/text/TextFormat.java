@@ -8,7 +8,9 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 
 /** Makes text and figures fit for a terminal. */
@@ -42,6 +44,25 @@ public final class TextFormat {
   /** Unicode's bidirectional embeddings, overrides and isolates. */
   private static boolean reordersText(char c) {
     return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  /**
+   * Breaks the lines that are wider than a terminal.
+   *
+   * @param hanging how much more than its line a further row is indented
+   * @param columns 0 to leave them whole, as a script expects
+   */
+  public static String fit(String lines, int hanging, int columns) {
+    if (columns == 0) {
+      return lines;
+    }
+    List<String> rows = new ArrayList<>();
+    for (String line : lines.split("\n", -1)) {
+      String text = line.stripLeading();
+      int indent = text.isEmpty() ? 0 : line.length() - text.length();
+      LineWrapper.wrap(text, indent, indent + hanging, columns, rows::add);
+    }
+    return String.join("\n", rows);
   }
 
   /** Where a job went on from, and why. */

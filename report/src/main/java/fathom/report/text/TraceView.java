@@ -3,8 +3,13 @@ package fathom.report.text;
 import fathom.model.Finding;
 import fathom.model.Trace;
 import fathom.protocol.Result.Violation;
+import fathom.report.trace.MessageFlow;
+import fathom.report.trace.StepCaption;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Shows a trace: the first state, what each step did, and why the rule is false. */
@@ -12,27 +17,34 @@ public final class TraceView {
   /** Marks the state to which a lasso comes back. */
   public static final String CYCLE_STARTS = "The cycle starts in this state.";
 
-  private static final int COMMENT_COLUMNS = 88;
+  /** The width of steps and reasons where that of the terminal is not known. */
+  private static final int USUAL_COLUMNS = 100;
 
   /** How much text is gathered before it is passed on. */
   private static final int PIECE_CHARS = 1 << 16;
 
   private final StringBuilder out = new StringBuilder();
   private final boolean showsStates;
+  private final int terminalColumns;
   private final Consumer<String> sink;
+  private final Set<String> comments = new HashSet<>();
+  private final List<Violation> shown = new ArrayList<>();
 
-  private TraceView(boolean showsStates, Consumer<String> sink) {
+  /**
+   * Makes a view that shows each comment, and each beginning of a trace, only once.
+   *
+   * @param showsStates whether each state is shown whole, and not only what changed
+   * @param terminalColumns 0 if it is not known
+   */
+  TraceView(boolean showsStates, int terminalColumns, Consumer<String> sink) {
     this.showsStates = showsStates;
+    this.terminalColumns = terminalColumns;
     this.sink = sink;
   }
 
-  /**
-   * Shows a violation, or the trace to a goal, piece by piece.
-   *
-   * @param showsStates whether each state is shown whole, and not only what changed
-   */
-  static void write(
-      Violation violation, boolean isShortest, boolean showsStates, Consumer<String> sink) {
+  /** Shows a violation, or the trace to a goal, piece by piece. */
+  void write(SameCause cause, boolean isShortest) {
+    Violation violation = cause.first();
     int length = violation.trace().steps().size();
     String trace =
         isShortest && violation.trace().loop() == null ? "A shortest trace" : "Its trace";
@@ -41,34 +53,47 @@ public final class TraceView {
             ? trace + " has " + TextFormat.count(length, "state")
             : SampleView.origin(violation.origin(), length);
     String shortest = length == 0 ? "" : " " + kind + ":\n";
-    sink.accept(TextFormat.line(headline(violation)) + shortest + "\n");
+    sink.accept(fit(TextFormat.line(headline(violation)) + shortest + "\n"));
     try {
-      new TraceView(showsStates, sink).trace(violation.trace());
+      trace(violation.trace());
+      shown.add(violation);
     } catch (OutOfMemoryError e) {
+      out.setLength(0);
       sink.accept("The rest of the trace does not fit in memory.\n");
     }
+    sink.accept(
+        fit(cause.others().isEmpty() ? "" : TextFormat.line(cause.elsewhere()) + "\n") + "\n");
   }
 
-  /** Shows the steps and what ends them. */
-  public static String render(Trace trace, boolean showsStates) {
+  /**
+   * Shows the steps and what ends them.
+   *
+   * @param terminalColumns 0 if it is not known
+   */
+  public static String render(Trace trace, boolean showsStates, int terminalColumns) {
     var text = new StringBuilder();
-    new TraceView(showsStates, text::append).trace(trace);
+    new TraceView(showsStates, terminalColumns, text::append).trace(trace);
     return text.toString();
+  }
+
+  private String fit(String lines) {
+    return TextFormat.fit(lines, 2, terminalColumns);
   }
 
   private void trace(Trace trace) {
     steps(trace);
     if (trace.missing() != null) {
-      line(0, missing(trace));
+      out.append(fit(TextFormat.line(missing(trace)) + "\n"));
     }
     if (!trace.reasons().isEmpty()) {
       out.append('\n').append(reasonsHeading(trace)).append(":\n");
       trace.reasons().forEach(this::reason);
     }
     if (trace.problem() != null) {
-      out.append('\n').append(ProblemView.render(trace.problem()));
+      out.append('\n').append(fit(ProblemView.render(trace.problem())));
     }
     sink.accept(out.toString());
+    out.setLength(0);
   }
 
   /** Says why a trace that is {@link Trace#missing} has no steps. */
@@ -77,34 +102,65 @@ public final class TraceView {
   }
 
   private void steps(Trace trace) {
-    int width = Integer.toString(trace.steps().size()).length() + 2;
+    int length = trace.steps().size();
+    int width = Integer.toString(length).length() + 2;
     Integer loop = trace.loop();
-    for (int i = 0; i < trace.steps().size(); i++) {
-      step((i + 1) + ".", trace.steps().get(i), width);
+    MessageFlow flow = MessageFlow.of(trace);
+    for (int i = sharedSteps(trace, width); i < length; i++) {
+      step((i + 1) + ".", new StepCaption(trace.steps().get(i), flow.actor(i)), width);
       if (loop != null && loop == i && !trace.stutters()) {
         line(width + 2, CYCLE_STARTS);
       }
     }
     if (trace.closing() != null) {
-      step("->", trace.closing(), width);
+      step("->", new StepCaption(trace.closing(), flow.actor(length)), width);
     }
     if (loop != null) {
       line(width + 2, loop(trace));
     }
   }
 
-  private void step(String label, Trace.Step step, int width) {
+  /** Refers to the earlier trace that shares most of this one's start, and returns how much. */
+  private int sharedSteps(Trace trace, int width) {
+    List<Trace.Step> steps = trace.steps();
+    int limit = trace.loop() == null ? steps.size() - 1 : trace.loop();
+    int most = 0;
+    String source = "";
+    for (Violation earlier : shown) {
+      List<Trace.Step> others = earlier.trace().steps();
+      int same = 0;
+      while (same < Math.min(limit, others.size()) && steps.get(same).equals(others.get(same))) {
+        same++;
+      }
+      if (same >= most) {
+        most = same;
+        source =
+            earlier == shown.get(shown.size() - 1)
+                ? "in the trace above."
+                : "under \"" + headline(earlier) + "\"";
+      }
+    }
+    if (most > 0) {
+      line(width - 1, (most == 1 ? "1" : "1-" + most) + ". The same as " + source);
+    }
+    return most;
+  }
+
+  private void step(String label, StepCaption caption, int width) {
+    Trace.Step step = caption.step();
     Trace.Move move = step.move();
     line(
         width + 1 - label.length(),
-        label + " " + step.call() + (move == null ? "" : "  at " + move.place()));
+        width + 4,
+        label + " " + caption.title() + (move == null ? "" : "  at " + move.place()));
     comment(width + 2, move == null ? "" : move.comment());
+    step.choices().forEach(choice -> line(width + 2, "with " + describe(choice)));
     if (showsStates) {
       step.state().forEach(variable -> line(width + 4, variable.name() + " = " + variable.text()));
     } else if (step.changes().isEmpty()) {
       line(width + 4, "(no change)");
     } else {
-      step.changes().forEach(change -> line(width + 4, describe(change)));
+      caption.changes().forEach(change -> line(width + 4, describe(change)));
     }
   }
 
@@ -118,21 +174,27 @@ public final class TraceView {
   }
 
   private void comment(int indent, String text) {
-    var row = new StringBuilder();
-    for (String word : text.isEmpty() ? new String[0] : text.split(" ", -1)) {
-      if (row.length() > 0 && row.length() + word.length() > COMMENT_COLUMNS) {
-        line(indent, "\\*" + row);
-        row.setLength(0);
-      }
-      row.append(' ').append(word);
-    }
-    if (row.length() > 0) {
-      line(indent, "\\*" + row);
+    if (!text.isEmpty() && comments.add(text)) {
+      String mark = " ".repeat(Math.min(indent, columns() / 2)) + "\\* ";
+      int room = Math.min(columns(), USUAL_COLUMNS) - mark.length();
+      LineWrapper.wrapProse(TextFormat.line(text), room, row -> row(mark + row));
     }
   }
 
+  private int columns() {
+    return terminalColumns > 0 ? terminalColumns : USUAL_COLUMNS;
+  }
+
   private void line(int indent, String text) {
-    out.append(" ".repeat(indent)).append(TextFormat.line(text)).append('\n');
+    line(indent, indent + 4, text);
+  }
+
+  private void line(int indent, int hanging, String text) {
+    LineWrapper.wrap(TextFormat.line(text), indent, hanging, columns(), this::row);
+  }
+
+  private void row(String text) {
+    out.append(text).append('\n');
     if (out.length() >= PIECE_CHARS) {
       sink.accept(out.toString());
       out.setLength(0);
@@ -179,10 +241,7 @@ public final class TraceView {
   public static String headline(Violation violation) {
     Finding finding = violation.finding();
     List<Trace.Step> steps = violation.trace().steps();
-    String action =
-        finding.stepped() && !steps.isEmpty()
-            ? steps.get(steps.size() - 1).name()
-            : finding.action();
+    String action = violation.lastAction();
     String where = action.isEmpty() ? "" : " in " + action;
     String by = action.isEmpty() ? "" : " by " + action;
     return switch (finding.outcome()) {
@@ -194,7 +253,10 @@ public final class TraceView {
               : "Property %s is violated by a behaviour that ends in %s."
                   .formatted(
                       finding.name(), violation.trace().stutters() ? "stuttering" : "a cycle");
-      case REACH -> "The goal " + finding.name() + " is reached.";
+      case REACH ->
+          finding.name().isEmpty()
+              ? "The path ends here."
+              : "The goal " + finding.name() + " is reached.";
       case ASSERTION -> "An assertion fails" + where + ".";
       case DEADLOCK -> "Deadlock: no step is possible.";
       case INVARIANT_ERROR -> "An invariant or a goal cannot be evaluated.";

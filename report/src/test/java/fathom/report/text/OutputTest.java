@@ -53,10 +53,12 @@ class OutputTest {
   void aLassoSaysWhereItGoesOn() {
     var step = new Trace.Step("Next", List.of());
     assertThat(
-            TraceView.render(new Trace(List.of(step, step), null, List.of(), 0, null, null), false))
+            TraceView.render(
+                new Trace(List.of(step, step), null, List.of(), 0, null, null), false, 0))
         .endsWith("Back to state 1, for ever.\n");
     assertThat(
-            TraceView.render(new Trace(List.of(step, step), null, List.of(), 1, null, null), false))
+            TraceView.render(
+                new Trace(List.of(step, step), null, List.of(), 1, null, null), false, 0))
         .endsWith("This state repeats for ever.\n");
   }
 

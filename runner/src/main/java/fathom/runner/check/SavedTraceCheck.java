@@ -4,6 +4,7 @@ import fathom.model.Finding;
 import fathom.model.Trace;
 import fathom.protocol.Result;
 import fathom.report.export.SavedTrace;
+import fathom.report.progress.Terminal;
 import fathom.report.text.TextFormat;
 import fathom.report.text.TraceView;
 import fathom.runner.ModelOptions;
@@ -11,6 +12,7 @@ import fathom.tla.TlaModels;
 import fathom.tla.replay.ReplayOutcome;
 import fathom.tla.syntax.Spec;
 import fathom.tla.syntax.Symbol;
+import fathom.worker.node.LaunchSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +52,9 @@ public final class SavedTraceCheck {
     } else {
       lines.add(impossible(rerun, saved.states().get(rerun.agreed()).call()));
     }
-    System.out.println(TraceView.render(rerun.trace(), showsStates));
-    lines.forEach(line -> System.out.println(TextFormat.line(line)));
+    int columns = Terminal.width(LaunchSettings.current().onTerminal());
+    System.out.println(TraceView.render(rerun.trace(), showsStates, columns));
+    lines.forEach(line -> System.out.println(TextFormat.fit(TextFormat.line(line), 2, columns)));
     return finding == null ? 0 : finding.outcome().exitCode();
   }
 

@@ -40,7 +40,7 @@ record ResultOutput(Console console, @Nullable ResultFile file, OutputOptions ou
 
   /** Shows a result, and after it a hint. */
   void show(Documents documents, String hint) throws IOException {
-    if (output.isPlain()) {
+    if (output.isPlain() && console.columns() == 0) {
       console.end(documents.text(Document.SUMMARY) + hint);
     } else {
       CheckReport report = JobDocuments.accountIn(documents.text(Document.ACCOUNT));
