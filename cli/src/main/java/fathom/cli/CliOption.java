@@ -64,6 +64,7 @@ enum CliOption {
   LOG_THREADS("--threads N", "How many logs are checked at once. Default: the cores."),
   LOG_MEMORY("--memory SIZE", "For all logs together, such as 2g. Default: half the RAM."),
   LOG_STATES("--states", "Show long values whole, and every candidate action."),
+  EXPLORE_MEMORY("--memory SIZE", "For the spec, such as 2g. Default: half the RAM."),
   JUNIT("--junit FILE", "Write the results as JUnit XML."),
 
   CLUSTER("--cluster URL", "The coordinator. Default: $FATHOM_CLUSTER."),

@@ -63,6 +63,7 @@ public final class Main {
         case "--help", "-h" -> show(Subcommand.overview());
         case "--version" -> show("fathom " + Version.number() + "\n");
         case "--tools-jar" -> show(FrontEnd.toolsJar() + "\n");
+        case ExploreCommand.EVALUATOR -> ExploreCommand.evaluate(args.subList(1, args.size()));
         case "--rehearse" -> TrainingRun.run(args.get(1), Path.of(args.get(2)), Main::execute);
         default -> {
           Subcommand command = Subcommand.named(name);
@@ -92,6 +93,7 @@ public final class Main {
     MemorySetting.validate(arguments);
     return switch (command) {
       case CHECK, SIMULATE -> LocalCommands.check(arguments, command == Subcommand.SIMULATE);
+      case EXPLORE -> ExploreCommand.serve(arguments, words);
       case SUITE -> LocalCommands.suite(arguments);
       case VALIDATE -> LocalCommands.validate(arguments);
       case REPLAY -> LocalCommands.replay(arguments);

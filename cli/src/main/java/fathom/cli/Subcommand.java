@@ -125,6 +125,23 @@ enum Subcommand {
       SPEC.with(REACH, CHECKPOINT_EVERY, NO_MEMO),
       RUN,
       OUTPUT),
+  EXPLORE(
+      "SPEC.tla [TRACE.json] [OPTION...]",
+      "Step through a spec in a browser, from its start or along a saved trace.",
+      "It prints the page's address. The page follows each change to the spec's files.",
+      OptionGroup.of(
+          "What to explore",
+          CliOption.CONFIG,
+          LIB,
+          CliOption.CONST,
+          CliOption.INVARIANT,
+          ALLOW_JAVA,
+          IGNORE_JAVA,
+          ENV,
+          DATA,
+          SEED,
+          PICK),
+      OptionGroup.of("How to run it", PAGE_PORT, CliOption.EXPLORE_MEMORY)),
   SUITE(
       "FILE [OPTION...]",
       "Run checks against their expected results.",
