@@ -1,11 +1,11 @@
-# A spec that reads a file and a variable. It breaks both invariants, and `reduce` drops `steps`.
+# A spec that reads a file and a variable. It breaks both of its invariants.
 spec: |
   ---- MODULE Walk ----
-  EXTENDS Naturals, Json, IOUtils
-  VARIABLES place, steps
+  EXTENDS Json, IOUtils
+  VARIABLE place
   Roads == JsonDeserialize(IOEnv.ROADS)
-  Init == place = "home" /\ steps = 0
-  Next == \E i \in DOMAIN Roads[place] : place' = Roads[place][i] /\ steps' = steps + 1
+  Init == place = "home"
+  Next == \E i \in DOMAIN Roads[place] : place' = Roads[place][i]
   NoPark == place # "park"
   NoLake == place # "lake"
   ====
@@ -18,7 +18,6 @@ data:
     maps/town.json: '{"home": ["park"], "park": ["home", "lake"], "lake": ["park"]}'
 model:
   env: {ROADS: maps/town.json}
-  reduce: true
   keepGoing: true
 workers:
   count: 1

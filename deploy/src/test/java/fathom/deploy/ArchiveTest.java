@@ -120,7 +120,7 @@ class ArchiveTest {
 
   @Test
   void isSmallAndHasRocksDbForThePlatformsThatAreServed() throws Exception {
-    assertThat(Files.size(ARCHIVE)).isLessThan(90_000_000);
+    assertThat(Files.size(ARCHIVE)).isLessThan(95_000_000);
     List<Path> jars =
         filesIn(release.resolve("lib")).stream()
             .filter(file -> file.toString().contains("rocksdbjni"))

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,6 +49,8 @@ final class S3Download extends InputStream {
       if (position < end) {
         request();
       }
+    } catch (NoSuchFileException e) {
+      throw new NoSuchFileException("s3://" + bucket.name() + "/" + key, null, "it is missing");
     } catch (IOException e) {
       if (S3Bucket.statusOf(e) != RANGE_NOT_SATISFIABLE) {
         throw e;

@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class UnfencedStoreException extends IOException {
   private static final long serialVersionUID = 1;
 
-  UnfencedStoreException(String evidence) {
+  public UnfencedStoreException(String evidence) {
     super(
         "the server does not honour 'If-None-Match: *' ("
             + evidence

@@ -14,7 +14,10 @@ import fathom.protocol.checkpoint.SectionPart;
 import fathom.protocol.checkpoint.Sections;
 import fathom.storage.Store;
 import fathom.storage.Stores;
+import fathom.storage.UnfencedStoreException;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -104,6 +107,26 @@ class JournalTest {
     var sections = new Sections(Map.of("visited", List.of(part)));
     return new Checkpoint(
         CHECKPOINT.counts(), List.of(), List.of(), sections, null, null, List.of());
+  }
+
+  /** Any other fault of the store is waited out. */
+  @Test
+  void aStoreThatCannotFenceEndsTheJob() throws IOException {
+    InvocationHandler unfenced =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("create")) {
+            throw new UnfencedStoreException("it said so");
+          }
+          return method.invoke(store(), arguments);
+        };
+    Object store =
+        Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Store.class}, unfenced);
+    var journal = new Journal((Store) store, journal("me").job(), () -> "me");
+    journal.open();
+    journal.nextEpoch(1);
+    assertThatThrownBy(journal::claim)
+        .isInstanceOf(ResumeRefusedException.class)
+        .hasMessageContainingAll(dir.toString(), "If-None-Match");
   }
 
   private Journal claiming(String writer) throws IOException {
