@@ -1,31 +1,41 @@
 package fathom.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import fathom.coordinator.node.CoordinatorProcess;
 import fathom.model.input.Sources;
 import fathom.protocol.api.Bounds;
 import fathom.protocol.api.JobState;
 import fathom.protocol.api.Scheduling;
 import fathom.protocol.api.Submission;
+import fathom.report.Version;
+import fathom.runner.pages.PageServer;
 import fathom.runner.remote.CertificateAuthority;
 import fathom.runner.remote.ClusterClient;
 import fathom.runner.standing.Jobs;
+import fathom.runner.ui.ClusterPages;
 import fathom.testing.Await;
+import fathom.transport.NodeConfig;
 import fathom.transport.http.ApiConnection;
+import fathom.transport.pekko.ActorSystems;
+import fathom.transport.tls.CertificateRole;
 import fathom.transport.tls.ClusterUser;
 import fathom.transport.tls.Credentials;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code fathom ui} in a real browser, by keyboard, on a coordinator and two workers. */
+/** {@code fathom ui} in a real browser, by keyboard, on a real coordinator with credentials. */
 @Timeout(300)
 class ClusterPagesTest {
   private static final String MARKUP = "</h1><img src=x onerror=alert(1)><b>&amp;";
@@ -62,8 +72,45 @@ class ClusterPagesTest {
     }
   }
 
-  /** It is one story, since a cluster and a browser take longer to start than any part of it. */
   @Test
+  void showsAJobThatWaitsAndChangesOnlyTheUsersOwn() throws Exception {
+    Credentials own = Credentials.read(CertificateRole.COORDINATOR.fileIn(keys));
+    var coordinator =
+        new CoordinatorProcess(
+            new NodeConfig(keys.resolveSibling("c"), null, 0, own, false),
+            new InetSocketAddress("127.0.0.1", URI.create(url).getPort()),
+            null,
+            ActorSystems.SUSPECT_AFTER,
+            Version.number());
+    try (coordinator;
+        PageServer pages = new ClusterPages(alice).start(0)) {
+      Jobs.serve(coordinator);
+      String id = Jobs.submit(alice, job(Quadrant.BODY, "", MARKUP, 1));
+      String theirs = Jobs.submit(administrator, job(Quadrant.BODY, "", "Theirs", 1));
+      tab.open(pages.url().toString());
+      tab.awaitText(".queue", MARKUP);
+      assertPlainAndNarrow();
+      tab.choose(MARKUP);
+      pausesResumesAndCancels(id);
+      tab.awaitThat(FRAME + "?.querySelector('.verdict')?.innerText.includes('cancelled')");
+
+      tab.open(pages.url() + "#" + theirs);
+      tab.awaitText(".heading", "Only client or an administrator can change it");
+      assertThat(tab.count("button")).isZero();
+      administrator.setRevoked("alice", true);
+      tab.awaitText("#alerts", "The cluster has refused this client");
+      assertThatIOException()
+          .isThrownBy(() -> new ClusterPages(alice).serve(0))
+          .withMessageContaining("alice");
+      assertThat(tab.faults).isEmpty();
+    } finally {
+      coordinator.stop();
+    }
+  }
+
+  /** It is one story, since its processes take longer to start than any part of it. */
+  @Test
+  @Tag("slow")
   void followsJobsThroughTheirLivesAndTheClustersFaults() throws Exception {
     Process pages = ui.start("ui", "--cluster", url, "--credentials", keys + "/alice.pem");
     Await.until(() -> ui.read("out").endsWith("\n"));
@@ -89,13 +136,6 @@ class ClusterPagesTest {
     pausesResumesAndCancels(id);
     showsTheTraceOfAnotherUsersJob();
 
-    String theirs = Jobs.submit(administrator, job(Quadrant.BODY, "", "Theirs", 8));
-    tab.open(address + "#" + theirs);
-    tab.awaitText(".heading", "Only client or an administrator can change it");
-    assertThat(tab.count("button")).isZero();
-
-    administrator.setRevoked("alice", true);
-    tab.awaitText("#alerts", "The cluster has refused this client");
     coordinator.destroyForcibly();
     tab.awaitText("#alerts", "The coordinator does not answer");
     assertThat(tab.text("#alerts")).contains("What you see is from", url);
