@@ -188,6 +188,16 @@ class FastPathTest {
             });
   }
 
+  /** Holds every setup against the one that remembers nothing, and returns what that finds. */
+  static PlainSearch.Result assertAlike(Map<SearchSetup, PlainSearch.Result> results) {
+    PlainSearch.Result plain = results.get(SearchSetup.NO_MEMO);
+    assertThat(plain).as("%s", results).isNotNull();
+    assertThat(plain.outcome()).as("%s", plain.problem()).isNull();
+    assertThat(results)
+        .allSatisfy((setup, result) -> assertThat(result).as("%s", setup).isEqualTo(plain));
+    return plain;
+  }
+
   static Map<SearchSetup, PlainSearch.Result> check(String body, String config) {
     return PlainSearch.checkInEachSetup(
         () ->

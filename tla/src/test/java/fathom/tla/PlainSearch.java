@@ -127,14 +127,17 @@ public final class PlainSearch implements Explorer.Sink {
   /** Checks a spec once in each setup. */
   public static Map<SearchSetup, Result> checkInEachSetup(
       Supplier<Spec> spec, TlaModels.Settings settings) {
-    Map<SearchSetup, Result> results = new EnumMap<>(SearchSetup.class);
     try {
-      TlaModel model = TlaModels.compile(spec.get(), settings);
-      for (SearchSetup setup : SearchSetup.values()) {
-        results.put(setup, check(model, setup, Integer.MAX_VALUE));
-      }
+      return checkInEachSetup(TlaModels.compile(spec.get(), settings));
     } catch (SpecException e) {
-      results.put(SearchSetup.USUAL, refused(e));
+      return Map.of(SearchSetup.USUAL, refused(e));
+    }
+  }
+
+  static Map<SearchSetup, Result> checkInEachSetup(TlaModel model) {
+    Map<SearchSetup, Result> results = new EnumMap<>(SearchSetup.class);
+    for (SearchSetup setup : SearchSetup.values()) {
+      results.put(setup, check(model, setup, Integer.MAX_VALUE));
     }
     return results;
   }

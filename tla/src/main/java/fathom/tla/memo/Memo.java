@@ -49,6 +49,10 @@ public final class Memo {
   private final MemoWalk walk;
   private @Nullable Forks forks;
   private IntPredicate mayFork = part -> false;
+
+  /** Such a job defers nothing, or each alternative would print what an earlier assignment does. */
+  private IntPredicate mayForkWithEffects = part -> false;
+
   private @Nullable PendingAssignments pending;
   private @Nullable StepSource source;
   private final IntList completed = new IntList();
@@ -85,6 +89,7 @@ public final class Memo {
   public Memo forking(EvalContext context, List<Part> actions) {
     forks = context.forks();
     mayFork = part -> partsPerJob == 1 && !actions.get(part).draws();
+    mayForkWithEffects = mayFork.and(part -> actions.get(part).hasEffects());
     return this;
   }
 
@@ -99,6 +104,7 @@ public final class Memo {
     if (budgetBytes > 0) {
       pending = context.pending();
       source = steps;
+      steps.limitAssignments(budgetBytes / 2);
       policy.allowDeferring(isEager);
     }
     return this;
@@ -150,7 +156,6 @@ public final class Memo {
   }
 
   private void complete(StepSource steps) {
-    steps.trimAssignments(budgetBytes / 2);
     completed.size = 0;
     int[] stored = tree.outputs.items;
     for (int i = 0; i < walk.found.size; i++) {
@@ -305,7 +310,7 @@ public final class Memo {
       }
       Forks.Ending ending = Forks.Ending.COMPLETE;
       boolean hasEffect = false;
-      allowDeferring(policy.defers());
+      allowDeferring(policy.defers() && !mayForkWithEffects.test(task.job()));
       try {
         runParts(task.job(), output);
       } catch (SideEffectSignal e) {

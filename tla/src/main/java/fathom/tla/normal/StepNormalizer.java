@@ -6,6 +6,7 @@ import fathom.tla.state.IntList;
 import fathom.tla.state.StateView;
 import fathom.tla.value.Entries;
 import fathom.tla.value.Functions;
+import fathom.tla.value.SetValue;
 import fathom.tla.value.Value;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -158,12 +159,12 @@ public final class StepNormalizer {
     }
   }
 
-  /**
-   * * Returns the normal form of a value that is a few changes away from the current one, or null.
-   */
+  /** Returns the normal form of a value that is a few changes from the current one, or null. */
   private @Nullable Value byChangedKeys(int variable, PartRule rule, Value value) {
     Entries entries = Entries.of(value);
+    // The domain of a function has the function's entries behind it.
     if (entries == null
+        || entries.isSet() != (value instanceof SetValue)
         || (rule.allSelectors.intersects(changedSelectors) && rule.mayReset(caseOf))) {
       return null;
     }

@@ -49,6 +49,7 @@ public final class AssignmentQueries {
   /** The places in the spec whose assignments have failed, and are no longer deferred. */
   private final BitSet refused = new BitSet();
 
+  private long budgetBytes;
   private long keyBytes;
 
   /** How much of {@link #writes} the trees refer to. */
@@ -84,7 +85,7 @@ public final class AssignmentQueries {
     if (known != null) {
       return known;
     }
-    Closure code = detachment.copy(assignment.code);
+    Closure code = assignment.code;
     int variable = assignment.variable;
     Closure writer = Closure.of(context -> write(code, variable, changedSelectors));
     computations.add(new ResultTrees.Computation(writer, assignment.frame, sites.apply(code)));
@@ -105,7 +106,6 @@ public final class AssignmentQueries {
     if (normalizer != null && normalizer.writes(variable)) {
       normalizer.writeDeferred(variable, value, changedSelectors, writes);
     } else {
-
       writes.addAll(writes.items, start + 1, stored - start - 1);
     }
     writes.items[stored] = writes.size - stored - 1;
@@ -118,6 +118,7 @@ public final class AssignmentQueries {
    */
   public int evaluate(int number) {
     ResultTrees.Computation computation = computations.get(number);
+    trim();
     writes.size = keptWrites;
     int answer = ResultTrees.FAILED;
     if (!computation.site().isOff()) {
@@ -136,8 +137,12 @@ public final class AssignmentQueries {
     return answer - ResultTrees.ZERO;
   }
 
-  /** Empties the trees if they have outgrown a budget. */
-  public void trim(long budgetBytes) {
+  /** Has the trees emptied whenever they outgrow a budget, even between two steps of one state. */
+  public void limit(long bytes) {
+    budgetBytes = bytes;
+  }
+
+  private void trim() {
     if (results.bytes() + 8L * keptWrites > budgetBytes) {
       results.clear();
       Arrays.fill(trees.items, 0, trees.size, 0);

@@ -76,6 +76,7 @@ public final class Queries implements QueryCache {
     site(assignment);
     if (isOverBudget()) {
       view.reads.endEpoch();
+      return false;
     }
     return !assignments.isRefused(assignment)
         && DeferredAssignment.defer(context, detachment, variable, assignment);

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  * what e reads. The step that holds it is completed in each state that takes it.
  */
 public final class DeferredAssignment extends PendingAssignments.Assignment {
-  /** Evaluates e, and assigns the variable. */
+  /**
+   * Evaluates e, and assigns the variable. It is copied when its key is made, since the rest of the
+   * run may list a set in it that the key takes for a part of any state.
+   */
   public final Closure code;
 
   /** The frame for a detached run, which sees the variables that were assigned before this one. */
@@ -17,7 +20,7 @@ public final class DeferredAssignment extends PendingAssignments.Assignment {
 
   public final Detachment.Key key;
 
-  /** About how much memory a copy of the code keeps alive. */
+  /** About how much memory the code keeps alive. */
   public final long bytes;
 
   private final EvalContext context;
@@ -34,7 +37,7 @@ public final class DeferredAssignment extends PendingAssignments.Assignment {
     super(variable, context.mark());
     this.context = context;
     this.detachment = detachment;
-    this.code = code;
+    this.code = detachment.copy(code);
     this.frame = frame;
     this.key = key;
     bytes = detachment.keyBytes();

@@ -61,6 +61,15 @@ public final class PendingAssignments {
     return assignments.isEmpty();
   }
 
+  /** Returns how many have not been evaluated. */
+  public int unevaluated() {
+    int count = 0;
+    for (int i = 0; i < assignments.size(); i++) {
+      count += assignments.get(i).isEvaluated ? 0 : 1;
+    }
+    return count;
+  }
+
   boolean holds(int variable) {
     for (int i = 0; i < assignments.size(); i++) {
       if (assignments.get(i).variable == variable && !assignments.get(i).isEvaluated) {

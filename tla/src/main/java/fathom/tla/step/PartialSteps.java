@@ -30,8 +30,22 @@ public final class PartialSteps {
     table = context.view().table();
   }
 
-  /** Adds the pending assignments, if any, to the step at the end of a list. */
-  void record(IntList steps, int at) {
+  /** Appends the step that the context has just generated, with its pending assignments. */
+  void record(IntList steps) {
+    int at = steps.size;
+    int waiting;
+    // Writing a lazy value may evaluate an assignment whose variable has been passed over.
+    do {
+      steps.size = at;
+      waiting = context.pending().unevaluated();
+      StateCursor.record(context, context.action(), steps);
+    } while (context.pending().unevaluated() != waiting);
+    if (waiting > 0) {
+      addPending(steps, at);
+    }
+  }
+
+  private void addPending(IntList steps, int at) {
     int numbers = steps.size;
     steps.add(0);
     StepNormalizer normalizer = context.normalizer();
@@ -43,10 +57,6 @@ public final class PartialSteps {
       }
     }
     int seen = steps.size;
-    if (seen == numbers + 1) {
-      steps.size = numbers;
-      return;
-    }
     steps.add(0);
     context.writeUnnormalized(steps);
     steps.items[numbers] = seen - numbers - 1;
@@ -55,9 +65,9 @@ public final class PartialSteps {
     context.pending().cover();
   }
 
-  /** Bounds the memory of what is remembered of assignments. It comes between two states. */
-  void trim(long budgetBytes) {
-    assignments.trim(budgetBytes);
+  /** Bounds the memory of what is remembered of assignments. */
+  void limit(long budgetBytes) {
+    assignments.limit(budgetBytes);
   }
 
   /**

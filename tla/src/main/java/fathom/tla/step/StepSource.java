@@ -81,9 +81,10 @@ public final class StepSource {
 
   private void record() {
     int start = output.size;
-    StateCursor.record(cursor.context, cursor.context.action(), output);
-    if (cursor.partialSteps != null && !cursor.context.pending().isEmpty()) {
-      cursor.partialSteps.record(output, start);
+    if (cursor.partialSteps == null || cursor.context.pending().isEmpty()) {
+      StateCursor.record(cursor.context, cursor.context.action(), output);
+    } else {
+      cursor.partialSteps.record(output);
     }
     taken++;
     listedInts += output.size - start;
@@ -108,8 +109,8 @@ public final class StepSource {
   }
 
   /** Bounds what is remembered of deferred assignments. */
-  public void trimAssignments(long bytes) {
-    Objects.requireNonNull(cursor.partialSteps).trim(bytes);
+  public void limitAssignments(long bytes) {
+    Objects.requireNonNull(cursor.partialSteps).limit(bytes);
   }
 
   private long tableGrowth() {
