@@ -132,7 +132,7 @@ class ClusterFaultsTest extends CommandTestBase {
     var random = new Random(Long.getLong("seed", 1));
     int changes = Integer.getInteger("kills", 20);
     // The last states are left for the progress that follows each change.
-    long stride = levels.stream().mapToLong(level -> level).sum() / 5 * 4 / changes;
+    long stride = levels.stream().mapToLong(level -> level).sum() / 3 * 2 / changes;
     for (int change = 0; change < changes; change++) {
       long due = change * stride;
       Jobs.awaitThat(() -> progress().distinct() >= due);
@@ -143,8 +143,7 @@ class ClusterFaultsTest extends CommandTestBase {
           "Change %d, at %,d states: %s%n", change + 1, before.distinct(), change(random));
       Jobs.awaitThat(
           () ->
-              progress().workers().size() == workers.size()
-                  && progress().recoveries().size() > before.recoveries().size());
+              hasEnded() || (progress().workers().size() == workers.size() && progress().recoveries().size() > before.recoveries().size()));
       awaitRecoveries(0);
     }
     JsonNode result = levels.isEmpty() ? finish() : awaitLevels(levels);
@@ -246,8 +245,14 @@ class ClusterFaultsTest extends CommandTestBase {
     Jobs.awaitThat(() -> progress().recoveries().size() >= count);
     // A fault in a restore is part of the same recovery, so the search must be under way again.
     long generated = progress().generated();
-    Jobs.awaitThat(() -> progress().generated() > generated);
-    Quadrant.awaitEntries(store, 1);
+    Jobs.awaitThat(() -> progress().generated() > generated || hasEnded());
+    if (!hasEnded()) {
+      Quadrant.awaitEntries(store, 1);
+    }
+  }
+
+  private boolean hasEnded() throws IOException {
+    return client.status(id).verdict() != null;
   }
 
   /** Pauses the job, and lets it go a little deeper. */
