@@ -143,7 +143,9 @@ class ClusterFaultsTest extends CommandTestBase {
           "Change %d, at %,d states: %s%n", change + 1, before.distinct(), change(random));
       Jobs.awaitThat(
           () ->
-              hasEnded() || (progress().workers().size() == workers.size() && progress().recoveries().size() > before.recoveries().size()));
+              hasEnded()
+                  || (progress().workers().size() == workers.size()
+                      && progress().recoveries().size() > before.recoveries().size()));
       awaitRecoveries(0);
     }
     JsonNode result = levels.isEmpty() ? finish() : awaitLevels(levels);

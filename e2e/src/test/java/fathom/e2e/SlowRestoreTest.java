@@ -101,7 +101,7 @@ class SlowRestoreTest {
   private Path open(Path store) throws IOException {
     job = Journal.read(Stores.at(store.toString())).job();
     assertThat(job).as("a checkpoint in " + store).isNotNull();
-    
+
     model = JobModels.compile(FrontEnd.parse(job.sources()), job, line -> {});
     return store;
   }
@@ -157,7 +157,12 @@ class SlowRestoreTest {
   /** The launcher's build has another digest than the classes under test, but the same code. */
   private static Command forThisEngine(Command command) {
     return command instanceof Command.Load load
-        ? new Command.Load(load.epoch(), load.job().withEngine(Engine.current()), load.shards(), load.worker(), load.isSecondSearch())
+        ? new Command.Load(
+            load.epoch(),
+            load.job().withEngine(Engine.current()),
+            load.shards(),
+            load.worker(),
+            load.isSecondSearch())
         : command;
   }
 
