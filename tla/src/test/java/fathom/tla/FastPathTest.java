@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.model.Outcome;
 import fathom.tla.parse.Specs;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +105,22 @@ class FastPathTest {
         Next == f' = [k \\in 1..2 |-> IF k = (%s) THEN 1 - f[k] ELSE f[k]]
         """;
     assertStates(body.formatted(key), "", 2);
+  }
+
+  @Test
+  void aDefinitionThatEachAlternativeUsesPrintsOnce() {
+    String body =
+        """
+        EXTENDS Integers, TLC
+        VARIABLE x
+        Init == x = 0
+        Next == x = 0 /\\ LET p == Print(x, x) IN \\E k \\in 1..3 : x' = p + k
+        """;
+    List<String> printed = new ArrayList<>();
+    PlainSearch.checkInEachSetup(
+        () -> Specs.parse(body, "INIT Init NEXT Next CHECK_DEADLOCK FALSE"),
+        new TlaModels.Settings(0, true, printed::add));
+    assertThat(printed).hasSize(SearchSetup.values().length);
   }
 
   @Test

@@ -144,7 +144,8 @@ final class QuantifierExpansion {
         draws ? streams.assign(leaf, code) : code,
         !leaf.code().facts().has(CodeFacts.IMPURE | CodeFacts.READS_DEPTH),
         leaf.code().facts().has(CodeFacts.IMPURE),
-        draws);
+        draws,
+        leaf.code().facts().has(CodeFacts.DELAYS_EFFECT));
   }
 
   /**

@@ -80,7 +80,8 @@ public final class GoalSearch {
     parts.removeIf(part -> !KEPT.contains(part.role()));
     Closure initial = Closure.of(context -> assign(start.state, context));
     parts.add(
-        new Part(Part.Role.INITIAL_PREDICATE, "", wanted.place(), initial, true, false, false));
+        new Part(
+            Part.Role.INITIAL_PREDICATE, "", wanted.place(), initial, true, false, false, false));
     parts.add(
         new Part(
             Part.Role.INVARIANT,
@@ -89,7 +90,8 @@ public final class GoalSearch {
             Closure.of(context -> BoolValue.of(!Values.asBoolean(wanted.code().run(context)))),
             wanted.isPure(),
             wanted.hasEffects(),
-            wanted.draws()));
+            wanted.draws(),
+            false));
     var model =
         new CompiledSpec(
             spec.runtime(),

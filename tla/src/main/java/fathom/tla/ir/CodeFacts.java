@@ -32,6 +32,9 @@ public record CodeFacts(Vars free, Vars forced, int effects, int size) {
   /** It may compute a function at all its keys. */
   public static final int TABULATES = 32;
 
+  /** It makes a thunk that is {@link #IMPURE}, whose effect comes once for all its uses. */
+  public static final int DELAYS_EFFECT = 1 << 7;
+
   /** It reads one of the job's files, which are the same whenever and wherever it runs. */
   public static final int READS_FILE = 1 << 8;
 

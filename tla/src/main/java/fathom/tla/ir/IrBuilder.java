@@ -158,6 +158,9 @@ public final class IrBuilder {
 
   private static Ir capture(Routine routine, Class<?> type) {
     CodeFacts facts = routine.facts().maybe().sized(18 + 6 * routine.captured().size());
+    if (type == Thunk.class && facts.has(CodeFacts.IMPURE)) {
+      facts = facts.then(new CodeFacts(Vars.NONE, Vars.NONE, CodeFacts.DELAYS_EFFECT, 0));
+    }
     return new Ir.Capture(routine, type, facts);
   }
 

@@ -84,11 +84,13 @@ public final class Memo {
    * order.
    *
    * @param context the one in which the runner takes steps
-   * @param actions the parts, of which those that draw must keep their order
+   * @param actions the parts, of which those that draw must keep their order, and those that delay
+   *     an effect must not repeat it for each alternative
    */
   public Memo forking(EvalContext context, List<Part> actions) {
     forks = context.forks();
-    mayFork = part -> partsPerJob == 1 && !actions.get(part).draws();
+    mayFork =
+        part -> partsPerJob == 1 && !actions.get(part).draws() && !actions.get(part).delaysEffect();
     mayForkWithEffects = mayFork.and(part -> actions.get(part).hasEffects());
     return this;
   }

@@ -10,6 +10,7 @@ import fathom.tla.runtime.Closure;
  * @param isPure whether its result follows from the state alone
  * @param hasEffects whether it may do more than read the state and its depth
  * @param draws whether it may draw a random value
+ * @param delaysEffect whether a lazy argument or {@code LET} value in it may have an effect
  */
 public record Part(
     Role role,
@@ -18,7 +19,8 @@ public record Part(
     Closure code,
     boolean isPure,
     boolean hasEffects,
-    boolean draws) {
+    boolean draws,
+    boolean delaysEffect) {
   /** What a part is for. */
   public enum Role {
     ASSUMPTION,
