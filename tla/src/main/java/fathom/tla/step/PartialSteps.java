@@ -17,7 +17,7 @@ import java.util.BitSet;
  * a length and its items: the numbers of the assignments, and the ids of the successor as those see
  * it, which is before any normal form.
  */
-public final class PartialSteps {
+final class PartialSteps {
   private final EvalContext context;
   private final StateVectors state;
   private final SlotTable table;

@@ -1,6 +1,7 @@
 package fathom.tla.step;
 
 import fathom.tla.compile.part.Part;
+import fathom.tla.query.AssignmentQueries;
 import fathom.tla.query.Queries;
 import fathom.tla.runtime.EvalContext;
 import fathom.tla.state.IntList;
@@ -48,7 +49,7 @@ public final class StateCursor {
   public final int slots;
 
   /** Null if the cursor caches nothing. */
-  final @Nullable PartialSteps partialSteps;
+  final @Nullable AssignmentQueries assignments;
 
   private final StateVectors vectors;
 
@@ -80,7 +81,7 @@ public final class StateCursor {
     vectors = view.vectors;
     context = plan.spec().newContext(view);
     Queries queries = Queries.install(context, queryBytes);
-    partialSteps = queries == null ? null : new PartialSteps(context, queries.assignments());
+    assignments = queries == null ? null : queries.assignments();
     redraws = new Redraws(plan, view, context, () -> high);
     slots = layout.slots();
   }

@@ -26,6 +26,7 @@ public final class StepSource {
 
   private final ExplorationPlan plan;
   private final StateCursor cursor;
+  private final @Nullable PartialSteps partialSteps;
   private final long budgetBytes;
   private final Runnable recorder = this::record;
   private final IntList chunk = new IntList();
@@ -52,6 +53,8 @@ public final class StepSource {
   public StepSource(ExplorationPlan plan, StateCursor cursor, long budgetBytes) {
     this.plan = plan;
     this.cursor = cursor;
+    partialSteps =
+        cursor.assignments == null ? null : new PartialSteps(cursor.context, cursor.assignments);
     this.budgetBytes = Math.max(LEAST_BYTES, budgetBytes);
   }
 
@@ -81,10 +84,10 @@ public final class StepSource {
 
   private void record() {
     int start = output.size;
-    if (cursor.partialSteps == null || cursor.context.pending().isEmpty()) {
+    if (partialSteps == null || cursor.context.pending().isEmpty()) {
       StateCursor.record(cursor.context, cursor.context.action(), output);
     } else {
-      cursor.partialSteps.record(output);
+      partialSteps.record(output);
     }
     taken++;
     listedInts += output.size - start;
@@ -98,7 +101,7 @@ public final class StepSource {
    * Returns false if the actions must be run instead, to raise an error or to overflow.
    */
   public boolean complete(int[] steps, int from, int to, IntList into) {
-    PartialSteps partial = Objects.requireNonNull(cursor.partialSteps);
+    PartialSteps partial = Objects.requireNonNull(partialSteps);
     for (int at = from; at < to; ) {
       at = partial.complete(steps, at, into);
       if (at < 0 || (long) into.size * BYTES_PER_INT > budgetBytes || tableGrowth() > budgetBytes) {
@@ -110,7 +113,7 @@ public final class StepSource {
 
   /** Bounds what is remembered of deferred assignments. */
   public void limitAssignments(long bytes) {
-    Objects.requireNonNull(cursor.partialSteps).limit(bytes);
+    Objects.requireNonNull(partialSteps).limit(bytes);
   }
 
   private long tableGrowth() {
