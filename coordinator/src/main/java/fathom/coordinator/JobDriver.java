@@ -126,6 +126,11 @@ public final class JobDriver {
     return peek(lifecycle::isHung, false);
   }
 
+  /** Whether the job has nothing to go on from, and waits for all the workers that it asks for. */
+  public boolean isYetToBegin() {
+    return peek(lifecycle::isYetToBegin, false);
+  }
+
   /** Whether the store holds a checkpoint to go on from. */
   public boolean hasCheckpoint() {
     return peek(() -> journal.latest() != null, false);

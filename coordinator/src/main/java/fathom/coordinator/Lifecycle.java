@@ -344,10 +344,20 @@ public final class Lifecycle {
     }
   }
 
+  /**
+   * Whether it has nothing to go on from, and so will not start with fewer workers than it asks.
+   */
+  public boolean isYetToBegin() {
+    return epoch == null && closing == null && journal.isOpen() && !hasBegun();
+  }
+
+  private boolean hasBegun() {
+    return cause != null || mode instanceof SearchMode.Unreduced;
+  }
+
   private boolean hasEnoughWorkers() {
-    boolean hasBegun = cause != null || mode instanceof SearchMode.Unreduced;
     boolean acceptsFewer =
-        hasBegun && clockNanos.getAsLong() - waitingSinceNanos >= REPLACEMENT_NANOS;
+        hasBegun() && clockNanos.getAsLong() - waitingSinceNanos >= REPLACEMENT_NANOS;
     return roster.size() >= (acceptsFewer ? 1 : minWorkers);
   }
 

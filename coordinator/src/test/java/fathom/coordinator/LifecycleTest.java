@@ -59,6 +59,20 @@ class LifecycleTest {
   }
 
   @Test
+  void aJobIsYetToBeginOnlyOnceItHasFoundItsStoreEmpty() {
+    assertThat(job.isYetToBegin()).isFalse();
+    Lifecycle waiting = newJob(RunPolicy.Use.RECORD, EPOCH);
+    assertThat(waiting.isYetToBegin()).isFalse();
+    waiting.accept(new JobEvent.Tick());
+    assertThat(waiting.isYetToBegin()).isTrue();
+
+    letTheSecondGoWithinALevel();
+    Lifecycle resumed = newJob(RunPolicy.Use.RECORD, EPOCH);
+    resumed.accept(new JobEvent.Tick());
+    assertThat(resumed.isYetToBegin()).isFalse();
+  }
+
+  @Test
   void aStateLostBeforeSettlingFailsTheRun() {
     both(
         new Report.Deduplicated(STATUS, 3, 3, new long[0]),

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * thread, which needs a stack of {@link Explorer#STACK_BYTES}, and holds its states in memory.
  */
 public interface SerialSearch {
+  /** The last detail of the refusal of a search that has filled its memory. */
+  String NEEDS_MEMORY = "Give it more with --memory.";
 
   /** Searches for about so long, or to the end. */
   Progress advance(long nanos);
@@ -28,6 +30,7 @@ public interface SerialSearch {
    * @param traces to the violations or, if there is none, to each goal that was reached
    * @param bounded whether states at the greatest depth were left unexpanded
    * @param exhaustive whether it has kept going, past its violations, through the whole space
+   * @param ranOutOfMemory whether it would have kept going with more memory
    * @param lacksFairBehaviour whether the constraints leave a liveness property none
    * @param approximations why a violation may have been missed, a sentence each
    */
@@ -35,6 +38,7 @@ public interface SerialSearch {
       List<Traced> traces,
       boolean bounded,
       boolean exhaustive,
+      boolean ranOutOfMemory,
       boolean lacksFairBehaviour,
       List<String> approximations) {}
 

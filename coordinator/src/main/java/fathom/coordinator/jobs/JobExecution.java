@@ -119,6 +119,10 @@ final class JobExecution {
     return run.status().phase() == RunStatus.Phase.HELD;
   }
 
+  boolean isYetToBegin() {
+    return run.isYetToBegin();
+  }
+
   boolean isHung() {
     return run.isHung();
   }

@@ -197,9 +197,13 @@ public final class JobRunner {
   /** Runs on the job's own thread, which may wait for its life cycle and for the disk. */
   private void compareNotes(JobExecution execution) {
     boolean isHung = execution.isHung();
+    boolean isYetToBegin = execution.isYetToBegin();
     boolean isLarge;
     synchronized (scheduler) {
       scheduler.setHung(execution.id, isHung);
+      if (isYetToBegin) {
+        scheduler.setYetToBegin(execution.id);
+      }
       isLarge = scheduler.isLarge(execution.id);
     }
     execution.setBehindOthers(queue.isBehindOthers(execution.id));

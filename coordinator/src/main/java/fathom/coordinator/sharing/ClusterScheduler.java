@@ -190,6 +190,18 @@ public final class ClusterScheduler {
     }
   }
 
+  /**
+   * Notes that a job will not start with fewer than its {@code minWorkers}, though it counts as
+   * large or has loaded once. Otherwise it would keep its share of a smaller cluster idle.
+   */
+  public void setYetToBegin(String id) {
+    ScheduledJob job = jobs.get(id);
+    if (job != null && job.hasBegun) {
+      job.hasBegun = false;
+      hasChanged = true;
+    }
+  }
+
   public boolean isLarge(String id) {
     ScheduledJob job = jobs.get(id);
     return job != null && job.isLarge;

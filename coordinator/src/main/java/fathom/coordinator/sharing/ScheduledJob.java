@@ -22,7 +22,7 @@ final class ScheduledJob {
   boolean isStarted;
   boolean isLarge;
 
-  /** Whether it has ever loaded, after which it no longer waits for its {@code minWorkers}. */
+  /** Whether it has work to go on with, so that it no longer waits for its {@code minWorkers}. */
   boolean hasBegun;
 
   /**

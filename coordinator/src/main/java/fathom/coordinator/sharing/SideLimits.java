@@ -19,9 +19,16 @@ final class SideLimits {
   private SideLimits() {}
 
   static boolean areMetIn(Report report) {
-    return report instanceof Report.Failed failed
-        ? OWN_FAULTS.contains(failed.kind())
-        : tracesIn(report).anyMatch(Trace.outOfMemory()::equals);
+    if (report instanceof Report.Failed failed) {
+      return OWN_FAULTS.contains(failed.kind());
+    } else if (report instanceof Report.Rejected rejected) {
+      return rejected.problem().details().contains(SerialSearch.NEEDS_MEMORY);
+    } else if (report instanceof Report.SearchedSerially searched
+        && searched.progress().ending() != null
+        && searched.progress().ending().ranOutOfMemory()) {
+      return true;
+    }
+    return tracesIn(report).anyMatch(Trace.outOfMemory()::equals);
   }
 
   private static Stream<Trace> tracesIn(Report report) {

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import fathom.coordinator.AddressedCommand;
 import fathom.coordinator.JobEvent;
+import fathom.model.Coverage;
 import fathom.model.Model;
+import fathom.model.Outcome;
+import fathom.model.Problem;
+import fathom.model.SerialSearch;
 import fathom.model.Trace;
 import fathom.protocol.FaultKind;
 import fathom.protocol.WorkerStatus;
@@ -99,8 +103,13 @@ class ClusterSchedulerTest {
   void aJobNeverHearsThatASideProcessIsTooSmall() {
     addWorkers(2, true);
     submit("long", "ann", 0, true);
+    var full = new Problem("it is full", null, List.of(SerialSearch.NEEDS_MEMORY));
+    var cutShort = new SerialSearch.Ending(List.of(), false, false, true, false, List.of());
     for (Report report :
         List.of(
+            new Report.Rejected(LOADED, Outcome.UNSUPPORTED, full),
+            new Report.SearchedSerially(
+                LOADED, new SerialSearch.Progress(List.of(), 0, 0, Coverage.NONE, cutShort)),
             new Report.Failed(LOADED, FaultKind.FATAL, "out of memory"),
             new Report.Replayed(LOADED, Trace.outOfMemory()))) {
       submit("hog", "bob", 0, false);
@@ -205,6 +214,22 @@ class ClusterSchedulerTest {
     submit("other", "bob", 0, true);
     assertThat(workersOf("other")).hasSize(2);
     assertThat(scheduler.assignment().queue().get("wide").note()).contains("3 workers", "has 2");
+  }
+
+  @Test
+  void aLargeJobWithNothingToGoOnFromKeepsNoWorkerIdle() {
+    addWorkers(2, true);
+    unstarted.add("wide");
+    scheduler.add(new JobDemand("wide", "ann", 5, 0, 3, 3, true));
+    submit("other", "bob", 0, true);
+    assertThat(workersOf("other")).isEmpty();
+
+    scheduler.setYetToBegin("wide");
+    settle();
+    assertThat(workersOf("other")).hasSize(2);
+
+    join("w2", null, false);
+    assertThat(workersOf("wide")).hasSize(3);
   }
 
   @Test

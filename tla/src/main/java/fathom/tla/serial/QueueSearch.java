@@ -4,6 +4,7 @@ import fathom.model.Coverage;
 import fathom.model.Finding;
 import fathom.model.Outcome;
 import fathom.model.Problem;
+import fathom.model.SerialSearch;
 import fathom.model.SpecException;
 import fathom.tla.compile.part.Part;
 import fathom.tla.expand.CoverageCollector;
@@ -77,6 +78,7 @@ public final class QueueSearch {
   private boolean hasEnded;
   private boolean isBounded;
   private boolean hasKeptGoing;
+  private boolean ranOutOfMemory;
 
   /**
    * Prepares a search. The assumptions must have been checked.
@@ -160,6 +162,7 @@ public final class QueueSearch {
   private void runOutOfMemory() {
     queue.clear();
     hasEnded = true;
+    ranOutOfMemory = true;
     if (violations.all().isEmpty()) {
       String message =
           String.format(
@@ -169,7 +172,7 @@ public final class QueueSearch {
       String cause = "It runs in TLC's order, since " + externals.traits.serialCause() + ".";
       throw new SpecException(
           Outcome.UNSUPPORTED,
-          new Problem(message, null, List.of(cause, "Give it more with --memory.")));
+          new Problem(message, null, List.of(cause, SerialSearch.NEEDS_MEMORY)));
     }
   }
 
@@ -368,6 +371,10 @@ public final class QueueSearch {
   /** Whether nothing has ended the search before the end of the space. */
   boolean hasKeptGoing() {
     return hasKeptGoing;
+  }
+
+  boolean ranOutOfMemory() {
+    return ranOutOfMemory;
   }
 
   /** Whether a symmetry or a view has taken two different states for one. */

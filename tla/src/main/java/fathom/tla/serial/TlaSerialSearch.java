@@ -87,7 +87,7 @@ public final class TlaSerialSearch implements SerialSearch {
       List<Traced> traced = violations.stream().map(this::traced).toList();
       boolean isExhaustive =
           search.hasKeptGoing() && (!search.hasMerged() || obstacles.get().isEmpty());
-      return new Ending(traced, false, isExhaustive, false, List.of());
+      return new Ending(traced, false, isExhaustive, search.ranOutOfMemory(), false, List.of());
     }
     List<Traced> goals = new ArrayList<>();
     search
@@ -108,7 +108,7 @@ public final class TlaSerialSearch implements SerialSearch {
     }
     boolean isWhole = isExhausted && !search.isBounded();
     return new Ending(
-        goals, search.isBounded(), false, isWhole && search.lacksFairBehaviour(), reasons);
+        goals, search.isBounded(), false, false, isWhole && search.lacksFairBehaviour(), reasons);
   }
 
   private Traced traced(Violation found) {

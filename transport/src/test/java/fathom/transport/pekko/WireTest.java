@@ -142,7 +142,7 @@ class WireTest {
                 3,
                 4,
                 Coverage.NONE,
-                new SerialSearch.Ending(List.of(), true, false, false, List.of("merged")))),
+                new SerialSearch.Ending(List.of(), true, false, true, false, List.of("merged")))),
         new Report.Retraced(
             STATUS, new Simulator.Retraced(FINDING, new Trace(List.of(step), null), 9)),
         new Report.Rejected(STATUS, Outcome.ASSUMPTION, problem),
