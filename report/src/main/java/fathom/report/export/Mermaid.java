@@ -35,10 +35,12 @@ final class Mermaid {
   static List<String> trace(Violation violation) {
     MessageFlow flow = MessageFlow.of(violation.trace());
     String flowchart = fitted(violation, shown -> flowchart(violation, shown));
-    return flow.messages().isEmpty()
-        ? List.of(flowchart)
-        : List.of(
-            fitted(violation, shown -> MermaidSequence.render(violation, flow, shown)), flowchart);
+    if (flow.messages().isEmpty()) {
+      return List.of(flowchart);
+    }
+    String sequence = fitted(violation, shown -> MermaidSequence.render(violation, flow, shown));
+    // One step may send more messages than Mermaid draws.
+    return sequence.length() > MAX_CHARS ? List.of(flowchart) : List.of(sequence, flowchart);
   }
 
   /** A long trace keeps its end. */

@@ -32,6 +32,12 @@ final class MessageTracker {
   private static final Pattern OF_NETWORK =
       Pattern.compile("(?<![a-z])(drop|los[est]|dup)|Drop|Los[est]|Dup");
 
+  /** Nor does anything tell a server that reads its inbox from one that loses it in a fault. */
+  private static final Pattern OF_FAULT =
+      Pattern.compile(
+          "^(?!(?i:handle|receive|recv|process)|[Oo]n[A-Z_]).*"
+              + "((?i:crash|restart|reboot|disconnect)|(?<![a-z])(drop|los[est])|Drop|Los[est])");
+
   final List<Message> messages = new ArrayList<>();
   final List<String> actors = new ArrayList<>();
 
@@ -63,7 +69,7 @@ final class MessageTracker {
     shape.groups.stream().filter(it -> it.stream().anyMatch(ends::contains)).forEach(lanes::addAll);
     lanes.addAll(ends);
     for (int step = 0; step < names.size(); step++) {
-      take(step, OF_NETWORK.matcher(names.get(step)).find());
+      take(step, names.get(step));
     }
   }
 
@@ -84,15 +90,24 @@ final class MessageTracker {
     return all;
   }
 
-  private void take(int step, boolean isOfNetwork) {
-    List<Envelope> read = homes.keySet().stream().filter(it -> isOperand(it, step)).toList();
+  private void take(int step, String name) {
+    boolean isOfNetwork = OF_NETWORK.matcher(name).find();
+    boolean isFault = OF_FAULT.matcher(name).find();
+    Set<String> operands = operands(step);
+    List<Envelope> read =
+        homes.keySet().stream()
+            .filter(it -> !it.value().isAtom() && operands.contains(it.value().text))
+            .toList();
     List<Envelope> sent = new ArrayList<>();
     List<Envelope> removed = new ArrayList<>();
     changes.get(step).forEach((envelope, counts) -> sort(envelope, counts, sent, removed));
     String actor = step == 0 ? "" : actor(step, read, sent, removed, isOfNetwork);
     actors.add(actor);
     for (Envelope envelope : removed) {
-      boolean isReceived = actor.isEmpty() ? !isOfNetwork : envelope.to().equals(actor);
+      boolean isReceived =
+          actor.isEmpty()
+              ? !isOfNetwork && !isFault
+              : envelope.to().equals(actor) && (!isFault || read.contains(envelope));
       boolean isMoved =
           changes.get(step).getOrDefault(envelope, Map.of()).values().stream().anyMatch(n -> n > 0);
       if (!isMoved || envelope.to().equals(actor) || (isOfNetwork && read.contains(envelope))) {
@@ -110,17 +125,21 @@ final class MessageTracker {
     }
   }
 
-  /** An argument's text may have been cut. */
-  private boolean isOperand(Envelope envelope, int step) {
-    String text = envelope.value().text;
-    return !envelope.value().isAtom()
-        && shape.operands.get(step).stream()
-            .map(operand -> operand.text)
-            .anyMatch(
-                it ->
-                    it.equals(text)
-                        || (it.endsWith("...")
-                            && text.startsWith(it.substring(0, it.length() - 3))));
+  /** Returns the texts of a step's operands. One that was cut counts if only one message fits. */
+  private Set<String> operands(int step) {
+    Set<String> texts = new HashSet<>();
+    for (ValueTree operand : shape.operands.get(step)) {
+      texts.add(operand.text);
+      if (operand.text.endsWith("...")) {
+        String start = operand.text.substring(0, operand.text.length() - 3);
+        only(homes.keySet().stream()
+                .map(it -> it.value().text)
+                .filter(text -> text.startsWith(start))
+                .toList())
+            .forEach(texts::add);
+      }
+    }
+    return texts;
   }
 
   /** Adds a message to those that are sent or removed, once for each copy. */
@@ -170,9 +189,12 @@ final class MessageTracker {
         shape.operands.get(step).stream().map(it -> it.text).filter(lanes::contains).toList();
     List<String> active = Stream.concat(changed.stream(), senders.stream()).toList();
     List<String> takers = removed.stream().map(Envelope::to).toList();
+    // A message that is passed on may keep its first sender.
+    boolean isPassedOn = !isOfNetwork && named.stream().noneMatch(senders::contains);
     // A server may keep a function of the others, so what it sends says more than what changes.
     return Stream.of(
             readers.stream().filter(active::contains),
+            readers.stream().filter(reader -> isPassedOn && named.contains(reader)),
             only(senders),
             named.stream().filter(changed::contains),
             isOfNetwork || !named.isEmpty() ? Stream.<String>empty() : only(readers),
@@ -185,7 +207,7 @@ final class MessageTracker {
         .orElse("");
   }
 
-  private static Stream<String> only(Collection<String> servers) {
-    return Set.copyOf(servers).size() == 1 ? servers.stream() : Stream.empty();
+  private static Stream<String> only(Collection<String> texts) {
+    return Set.copyOf(texts).size() == 1 ? texts.stream() : Stream.empty();
   }
 }

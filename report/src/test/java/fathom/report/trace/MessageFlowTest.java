@@ -2,8 +2,12 @@ package fathom.report.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import fathom.model.Finding;
+import fathom.model.Outcome;
 import fathom.model.Trace;
 import fathom.model.input.Sources;
+import fathom.protocol.Result.Violation;
+import fathom.report.export.Exports;
 import fathom.report.text.TraceView;
 import fathom.tla.explore.SteppedSpec;
 import fathom.tla.explore.Visit;
@@ -100,6 +104,63 @@ class MessageFlowTest {
   }
 
   @Test
+  void aCrashLosesItsInboxAndAServerThatPassesAMessageOnHasReadIt() {
+    Trace trace =
+        path(
+            """
+            VARIABLES up, net
+            Init == up = [s \\in S |-> TRUE] /\\ net = {}
+            Send(i, j) == net' = net \\cup {[type |-> "ask", from |-> i, to |-> j]} /\\ UNCHANGED up
+            Forward(i, j) == \\E m \\in net : m.to = i /\\ net' = {[m EXCEPT !.to = j]} /\\ UNCHANGED up
+            Crash(i) == net' = {m \\in net : m.to # i} /\\ up' = [up EXCEPT ![i] = FALSE]
+            HandleCrash(i) == net' = {m \\in net : m.to # i} /\\ UNCHANGED up
+            Next == \\E i, j \\in S : Send(i, j) \\/ Forward(i, j) \\/ Crash(i) \\/ HandleCrash(i)
+            """,
+            "Send(a, b)",
+            "Forward(b, c)",
+            "Crash(c)",
+            "Send(b, a)",
+            "HandleCrash(a)");
+    assertThat(arrows(trace))
+        .containsExactly("ask a>b 1-2 RECEIVED", "ask a>c 2-3 LOST", "ask b>a 4-5 RECEIVED");
+    assertThat(MessageFlow.of(trace).actor(2)).isEqualTo("b");
+  }
+
+  @Test
+  void aLongMessageIsNotTakenForAnotherThatStartsAlike() {
+    Trace trace =
+        path(
+            """
+            VARIABLES got, net
+            M(i, j, n) == [type |-> "log", from |-> i, to |-> j, log |-> [k \\in 1..400 |-> n * (k \\div 400)]]
+            Init == got = [s \\in S |-> 0] /\\ net = {}
+            Send(i, j, n) == net' = net \\cup {M(i, j, n)} /\\ UNCHANGED got
+            Read(m) == m.log[400] = 2 /\\ got' = [got EXCEPT ![m.to] = 1] /\\ UNCHANGED net
+            Next == (\\E i, j \\in S, n \\in 1..2 : Send(i, j, n)) \\/ \\E m \\in net : Read(m)
+            """,
+            "Send(a, b, 1)",
+            "Send(a, b, 2)",
+            "Read");
+    assertThat(arrows(trace)).containsExactly("log a>b 1--1 IN_FLIGHT", "log a>b 2-3 RECEIVED");
+  }
+
+  @Test
+  void aStepWithMoreMessagesThanMermaidDrawsGetsOnlyAFlowchart() {
+    Trace trace =
+        path(
+            """
+            VARIABLE net
+            Init == net = {}
+            Flood == net' = [from : S, to : S, n : 1..200]
+            Next == Flood
+            """,
+            "Flood");
+    assertThat(Exports.markdown(new Violation(new Finding(Outcome.REACH, "", "", false), trace)))
+        .contains("flowchart")
+        .doesNotContain("sequenceDiagram");
+  }
+
+  @Test
   void rangesVotesAndLogsAreNoMessages() {
     Trace trace =
         path(
@@ -148,7 +209,7 @@ class MessageFlowTest {
     for (String call : calls) {
       at =
           spec.successors(at).visits().stream()
-              .filter(it -> it.step().call().equals(call))
+              .filter(it -> it.step().call().equals(call) || it.step().name().equals(call))
               .findFirst()
               .orElseThrow();
       steps.add(at.step());

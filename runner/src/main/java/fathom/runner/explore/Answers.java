@@ -230,8 +230,16 @@ final class Answers {
           "It does not hold within %s. The search gave up after %s: 'fathom check --reach' goes on."
               .formatted(TextFormat.count(found.steps(), "step"), states);
     }
-    String caveat = found.hasMetError() ? " Steps that end in an error were left out." : "";
-    return new Way(keys(found.way()), message + caveat);
+    if (spec.hasConstraints() && found.states() > 0) {
+      message += " Steps beyond the constraints were left out.";
+    }
+    if (spec.draws()) {
+      message += " Only some values of the spec's random draws were tried.";
+    }
+    if (found.hasMetError()) {
+      message += " Steps that end in an error were left out.";
+    }
+    return new Way(keys(found.way()), message);
   }
 
   private String export(String format, List<Visit> path, Visit last) throws IOException {

@@ -16,7 +16,7 @@ export function forgetControlFault() {
 
 export function controls(job) {
   const { you, isAdministrator } = cluster.user;
-  if (job.owner !== you && !isAdministrator) {
+  if (job.owner.toLowerCase() !== you.toLowerCase() && !isAdministrator) {
     return job.state !== "ended" && html("p.faint", "Only ", html("bdi", job.owner), " or an administrator can change it.");
   }
   const canPause = job.state === "queued" || job.state === "running";

@@ -258,6 +258,17 @@ public final class SteppedSpec {
     return answer;
   }
 
+  /** Whether a search may leave steps out because of a constraint. */
+  public boolean hasConstraints() {
+    return !plan.parts(Part.Role.CONSTRAINT).isEmpty()
+        || !plan.parts(Part.Role.ACTION_CONSTRAINT).isEmpty();
+  }
+
+  /** Whether an action may draw at random, so that only some of its steps are found. */
+  public boolean draws() {
+    return plan.parts(Part.Role.ACTION).stream().anyMatch(Part::draws);
+  }
+
   private boolean satisfies(String goal, Visit visit) {
     String value = evaluate(goal, visit);
     if (!value.equals("TRUE") && !value.equals("FALSE")) {

@@ -100,6 +100,18 @@ class SteppedSpecTest {
   }
 
   @Test
+  void itKnowsWhatKeepsASearchFromSomeStates() {
+    SteppedSpec constrained = spec(MAIL, "CONSTRAINT Small");
+    SteppedSpec random =
+        spec(
+            "VARIABLE x\nT == INSTANCE TLC\nInit == x = 0\nNext == x' = T!RandomElement(1..9)\n",
+            "");
+    assertThat(List.of(constrained.hasConstraints(), constrained.draws()))
+        .containsExactly(true, false);
+    assertThat(List.of(random.hasConstraints(), random.draws())).containsExactly(false, true);
+  }
+
+  @Test
   void aSavedStepOutlastsOtherValuesButNotAnotherChoice() {
     String body =
         """
