@@ -14,17 +14,20 @@ import fathom.worker.node.JobModels;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Initial predicates with enough turns to be divided among the threads of all workers. */
+@Timeout(120)
 class InitialSharesTest {
   private static final String MODULE =
       """
       ---- MODULE Many ----
       EXTENDS Naturals, TLC
       VARIABLES x, y
+      Few == {f \\in [1..6 -> 0..7] : f[1] + f[2] + f[3] + f[4] + f[5] + f[6] = 1}
       Init == %s
       Next == UNCHANGED <<x, y>>
       Inv == %s
@@ -42,6 +45,8 @@ class InitialSharesTest {
         "x \\in {f \\in [1..6 -> 0..7] : f[1] + f[6] = 0} /\\ y = 0; 4096; 4096",
         "(x = 0 /\\ y \\in 1..200) \\/ (\\E a, b \\in 1..300 : a < 4 /\\ x = a /\\ y = b % 100); 500; 1100",
         "x \\in 1..3 /\\ y \\in 1..(IF x = 2 THEN 70000 ELSE 5) /\\ y % 7 = 1; 10002; 10002",
+        "x \\in 1..9000 /\\ y \\in Few /\\ y[1] = x; 1; 1",
+        "x \\in 1..9000 /\\ y \\in {f \\in Few : f[1] + f[2] = x}; 2; 2",
         "x \\in 1..70000 /\\ x < 9 /\\ y = RandomElement({1}); 8; 8"
       })
   void theSharesAddUp(String init, long distinct, long generated) throws Exception {

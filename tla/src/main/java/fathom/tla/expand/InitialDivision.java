@@ -12,7 +12,11 @@ import fathom.tla.value.PermutationSet;
 import fathom.tla.value.SetValue;
 import fathom.tla.value.UnindexedSet;
 import fathom.tla.value.Value;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +36,16 @@ final class InitialDivision {
   private static final int MOST_PIECE_ELEMENTS = 4096;
   private static final int PIECE_STATES = 64;
   private static final int UNKNOWN = -1;
+  private static final int MOST_RECENT_FILTERS = 1024;
 
   /** In place of a number of turns: inside a piece, where nothing is cut. */
   private static final long IN_PIECE = -1;
 
   /** Null if it only tests whether there is anything to divide. */
   private final @Nullable LongPredicate wantsPiece;
+
+  /** The filtered sets that were cut lately, and those beneath them. */
+  private final Set<SetValue> recentFilters = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The product of the sizes of the sets that the running code loops over. */
   private long turns = 1;
@@ -120,36 +128,59 @@ final class InitialDivision {
       throw new WorthDividing();
     }
     int length = (int) Math.min(MOST_PIECE_ELEMENTS, inner / PIECES_PER_NEST);
+    if (repeatsFilter(set)) {
+      // A set that is gone through again lists itself, which spares all later passes its filter.
+      digest++;
+      return new CutLoop(set.elements(), UNKNOWN, element -> true, length, outer, wantsPiece);
+    }
+    Predicate<Value> keeps = set instanceof FilteredSet filtered ? filtered::keeps : any -> true;
     // To ask for an element of any other set would list it.
     boolean isIndexed = !isHuge && !(base instanceof PermutationSet || base instanceof EntrySet);
-    return new CutLoop(set, isIndexed ? base.size() : UNKNOWN, length, outer, wantsPiece);
+    return isIndexed
+        ? new CutLoop(base.enumerated()::get, base.size(), keeps, length, outer, wantsPiece)
+        : new CutLoop(base.elements(), UNKNOWN, keeps, length, outer, wantsPiece);
+  }
+
+  /** Notes the filters of a set that is cut, and says whether one of them was cut before. */
+  private boolean repeatsFilter(SetValue set) {
+    if (recentFilters.size() >= MOST_RECENT_FILTERS) {
+      recentFilters.clear();
+    }
+    boolean repeats = false;
+    for (SetValue at = set; at instanceof FilteredSet filtered; at = filtered.base()) {
+      repeats |= !recentFilters.add(filtered);
+    }
+    return repeats;
   }
 
   /** Goes through the wanted stretches of a set, and applies its filters only there. */
   private final class CutLoop implements Elements {
-    private final SetValue set;
     private final int size;
+    private final Predicate<Value> keeps;
     private final int length;
     private final long outer;
     private final LongPredicate wanted;
 
-    /**
-     * Gives the elements beneath the filters: any of them if their number is known, else in turn.
-     */
+    /** Gives the elements to test: any of them if their number is known, else in turn. */
     private final Elements source;
 
     private long position;
     private long pieceEnd;
     private boolean isWanted;
 
-    CutLoop(SetValue set, int size, int length, long outer, LongPredicate wanted) {
-      this.set = set;
+    CutLoop(
+        Elements source,
+        int size,
+        Predicate<Value> keeps,
+        int length,
+        long outer,
+        LongPredicate wanted) {
+      this.source = source;
       this.size = size;
+      this.keeps = keeps;
       this.length = length;
       this.outer = outer;
       this.wanted = wanted;
-      SetValue base = SetSampling.unfiltered(set);
-      source = size == UNKNOWN ? base.elements() : base.enumerated()::get;
     }
 
     @Override
@@ -167,8 +198,7 @@ final class InitialDivision {
         Value element = source.next((int) position++);
         if (element == null) {
           break;
-        } else if (isWanted
-            && (!(set instanceof FilteredSet filtered) || filtered.keeps(element))) {
+        } else if (isWanted && keeps.test(element)) {
           return element;
         }
       }
