@@ -5,22 +5,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import fathom.coordinator.JobDriver;
 import fathom.coordinator.JobEvent;
 import fathom.coordinator.RunStatus;
+import fathom.coordinator.recovery.journal.Journal;
 import fathom.coordinator.round.RunPolicy;
 import fathom.model.toy.FairGraphs;
 import fathom.model.toy.Graph;
 import fathom.protocol.Job;
 import fathom.protocol.Recovery;
 import fathom.protocol.Result;
+import fathom.protocol.checkpoint.CheckpointLocation;
+import fathom.protocol.checkpoint.Sections;
+import fathom.protocol.control.Command;
+import fathom.protocol.control.Report;
+import fathom.protocol.control.ShardMap;
 import fathom.storage.Store;
 import fathom.storage.Stores;
 import fathom.transport.Endpoint;
+import fathom.worker.Worker;
 import fathom.worker.exchange.NettyExchange;
+import fathom.worker.exchange.NoExchange;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +81,44 @@ class MovedShardsTest {
 
     CycleOracle.assertAgrees(graph, Job.UNBOUNDED, result);
     assertMoves(result);
+  }
+
+  @Test
+  void aRestoreEndsWithItsEpochAndTheNextGoesOnFromItsLastShard() throws Exception {
+    var graph = new Graph(new int[] {1}, n -> new int[] {2 * n, 2 * n + 1});
+    Job job = ToyCluster.job("", 10);
+    var alone = new RunPolicy(Duration.ofDays(1), null, 1, RunPolicy.Use.RESUME);
+    long states = ToyCluster.search(graph, job, alone, 128 << 20, dir).distinct();
+    var reader = new AtomicReference<Worker>();
+    Store store =
+        new ForwardingStore(dir.resolve("checkpoints")) {
+          @Override
+          public InputStream read(String name, long offset, long length) throws IOException {
+            if (name.startsWith(CheckpointLocation.DATA)) {
+              reader.get().supersede(2);
+            }
+            return super.read(name, offset, length);
+          }
+        };
+    var journal = new Journal(store, job, () -> "test");
+    journal.open();
+    journal.nextEpoch(1);
+    CheckpointLocation site = journal.claim();
+    Sections sections = journal.latest().sections();
+    ShardMap shards = ShardMap.even(job.shards(), List.of("local:0"));
+    var options = ToyCluster.options(1, 128 << 20, dir);
+
+    try (var worker = new Worker(options, new NoExchange(), (it, out) -> graph, at -> store)) {
+      reader.set(worker);
+      worker.handle(new Command.Load(1, job, shards, 0, false));
+      assertThat(worker.handle(new Command.Restore(1, site, 10, sections)))
+          .isInstanceOf(Report.Failed.class);
+      worker.handle(new Command.Load(2, job, shards, 0, false));
+      var restored = (Report.Restored) worker.handle(new Command.Restore(2, site, 10, sections));
+
+      assertThat(restored.distinct()).isEqualTo(states);
+      assertThat(restored.keptStates()).isBetween(1L, states / 4);
+    }
   }
 
   private static void assertMoves(Result result) {

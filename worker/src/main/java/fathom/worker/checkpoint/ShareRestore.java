@@ -215,7 +215,11 @@ final class ShareRestore {
           try (var source =
               new ReadAhead(
                   downloads, stretch.stream().flatMap(item -> reads.get(item).stream()).toList())) {
-            stretch.forEach(item -> step.run(items.get(item), source, thread));
+            for (int item : stretch) {
+              // A stretch can take minutes, and the epoch may end meanwhile.
+              threadPool.beforeClaim(thread);
+              step.run(items.get(item), source, thread);
+            }
           }
         });
   }
