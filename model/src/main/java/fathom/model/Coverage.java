@@ -86,9 +86,22 @@ public record Coverage(
     }
   }
 
+  private boolean hasOnlyUses() {
+    return clashes.isEmpty()
+        && sightings.isEmpty()
+        && picture == StateGraph.NONE
+        && drawers.isEmpty()
+        && profile == null;
+  }
+
   public Coverage plus(Coverage other) {
+    List<Use> allUses = KeyedLists.merge(uses, other.uses, Use::action, Use::plus);
+    if (other.hasOnlyUses()) {
+      // A deep space adds one for each state.
+      return new Coverage(allUses, clashes, sightings, picture, drawers, profile);
+    }
     return new Coverage(
-        KeyedLists.merge(uses, other.uses, Use::action, Use::plus),
+        allUses,
         KeyedLists.merge(
             clashes,
             other.clashes,

@@ -84,7 +84,7 @@ final class RecentCache {
     repeatedSamples += sample[at] == high ? 1 : 0;
     sample[at] = high;
     if (++samples == SAMPLES_PER_REVIEW) {
-      if (2 * repeatedSamples > samples) {
+      if (8 * repeatedSamples > 5 * samples) {
         allocate((int) largeSlots);
       }
       samples = 0;
