@@ -264,19 +264,17 @@ public final class TlaModel implements Model {
 
   /** Returns the same model with every reduction that can be proved, and no other. */
   TlaModel withFoundReductions() {
-    if (externals.traits.serialCause() != null) {
-      throw new SpecException(
-          Outcome.UNSUPPORTED,
-          "--reduce is not supported where " + externals.traits.serialCause(),
-          null);
-    }
     Symmetry declared = Symmetry.NONE;
     try {
       declared = group();
     } catch (SpecException e) {
       // The plan reports this, once the assumptions have been checked.
     }
-    FoundReductions all = ReductionFinder.find(spec.config(), declared, this::resolve);
+    String serialCause = externals.traits.serialCause();
+    FoundReductions all =
+        serialCause == null
+            ? ReductionFinder.find(spec.config(), declared, this::resolve)
+            : FoundReductions.none("Nothing is merged, because " + serialCause + ".");
     CompiledSpec rest = all.keepsView() ? compiled : compiled.without(Part.Role.VIEW);
     var reduced = new TlaModel(spec, rest.with(all.form()), memoizes, List.of(), all);
     reduced.group = group;
