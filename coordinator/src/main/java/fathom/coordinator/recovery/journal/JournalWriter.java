@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import fathom.storage.Store;
 import fathom.storage.UnfencedStoreException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ final class JournalWriter {
   private final String writer;
   private final long lastInherited;
   private long last;
+
+  /** The file that this writer last tried to add. */
+  private byte[] written = new byte[0];
 
   JournalWriter(Store store, String writer, long last) {
     this.store = store;
@@ -40,9 +44,11 @@ final class JournalWriter {
       return false;
     }
     long number = last + 1;
+    written = EntryCodec.encode(entry);
     boolean isCreated;
+
     try {
-      isCreated = ENTRIES.append(store, last, EntryCodec.encode(entry));
+      isCreated = ENTRIES.append(store, last, written);
     } catch (UnfencedStoreException e) {
       throw new ResumeRefusedException(
           "cannot use the checkpoint store " + store.location() + ": " + Store.reason(e));
@@ -71,18 +77,24 @@ final class JournalWriter {
   }
 
   private boolean hasWritten(long number) throws IOException {
-    JournalEntry entry = read(number);
-    return entry != null && entry.writer().equals(writer);
+    return writer.equals(writerOf(number));
   }
 
   /** A check that starts afresh removes a lone claim, and then uses its number again. */
   private boolean isAnothers(long number) throws IOException {
-    JournalEntry entry = read(number);
-    return entry != null && !entry.writer().equals(writer);
+    String found = writerOf(number);
+    return found != null && !found.equals(writer);
   }
 
-  private @Nullable JournalEntry read(long number) throws IOException {
-    return EntryCodec.decode(store.read(ENTRIES.nameOf(number)), ENTRIES.nameOf(number));
+  /** Returns null if the entry is damaged. */
+  private @Nullable String writerOf(long number) throws IOException {
+    byte[] file = store.read(ENTRIES.nameOf(number));
+    // An entry holds the whole spec, so it is parsed only if it is not the one just written.
+    if (file.length > 0 && Arrays.equals(file, written)) {
+      return writer;
+    }
+    JournalEntry entry = EntryCodec.decode(file, ENTRIES.nameOf(number));
+    return entry == null ? null : entry.writer();
   }
 
   long last() {
