@@ -219,6 +219,14 @@ class ExportTest extends CommandTestBase {
   }
 
   @Test
+  void onlyTheVerdictOkIsGreen() throws Exception {
+    fathom.check(grid, "--html", "page.html").assertVerdict("ok", 0);
+    assertThat(fathom.read("page.html")).contains("class=\"verdict pass\"");
+    fathom.check(grid, "--html", "page.html", "--max-depth", "2").assertVerdict("bounded", 0);
+    assertThat(fathom.read("page.html")).contains("class=\"verdict care\"");
+  }
+
+  @Test
   void aPassLeavesASavedTraceAloneAndABadPathIsRefusedFirst() throws Exception {
     Files.writeString(fathom.home.resolve("saved.json"), "mine");
     assertThat(fathom.check(grid, "--itf", "saved.json").err()).contains("there is no trace");

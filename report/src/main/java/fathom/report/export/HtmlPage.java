@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import fathom.model.encoding.Digest;
 import fathom.protocol.Result;
+import fathom.protocol.Verdict;
 import fathom.report.CheckReport;
 import fathom.report.text.ActionTable;
 import fathom.report.text.ProblemView;
@@ -60,7 +61,11 @@ final class HtmlPage {
 
   private void body() {
     html.element("h1", String.valueOf(report.spec().getFileName()));
-    String tone = result.verdict().exitCode() == 0 ? "pass" : "fail";
+    // Only "ok" is green: the other verdicts with exit code 0 prove less.
+    String tone =
+        result.verdict().equals(Verdict.OK)
+            ? "pass"
+            : result.verdict().exitCode() == 0 ? "care" : "fail";
     html.element("p class=\"verdict " + tone + "\"", Summary.verdict(report));
     Warnings.withApproximations(result)
         .forEach(warning -> html.element("p class=\"warning\"", warning));
