@@ -170,6 +170,12 @@ class ClusterTest {
     String second = Jobs.submit(client, Jobs.job(Jobs.grid(4), 2));
     Process watch = hosts.start(List.of(), "watch", List.of("watch", second));
     Await.until(() -> hosts.log("watch").contains("in place 2 of the queue"));
+    String wide = Jobs.submit(client, Jobs.job(Jobs.grid(2), 8));
+    Jobs.awaitThat(
+        () ->
+            "waiting for the cluster to have 8 workers; it has 2"
+                .equals(client.status(wide).note()));
+    client.cancel(wide);
 
     coordinator.destroyForcibly().waitFor();
     Await.until(() -> hosts.log("watch").contains("out of reach"));

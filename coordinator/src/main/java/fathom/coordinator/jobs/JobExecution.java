@@ -159,13 +159,14 @@ final class JobExecution {
     JobStatus now = record.status().moved(record.state(), ProgressMeter.noteOn(status), progress());
     if (record.state() != JobState.RUNNING || status.phase() != RunStatus.Phase.WAITING) {
       return now;
-    } else if (waiting != null && waiting.isBehindOthers()) {
-      return now.queued(waiting.place(), waiting.note());
-    } else if (now.progress().depth() > 0) {
-      return now;
+    } else if (waiting == null) {
+      return now.progress().depth() > 0
+          ? now
+          : now.moved(JobState.QUEUED, now.note(), now.progress());
     }
-    return waiting != null
-        ? now.queued(waiting.place(), now.note())
-        : now.moved(JobState.QUEUED, now.note(), now.progress());
+    // The scheduler's note counts the cluster's workers, and the job's own only those that it has.
+    return waiting.isBehindOthers() || now.progress().depth() == 0
+        ? now.queued(waiting.place(), waiting.note())
+        : now.moved(now.state(), waiting.note(), now.progress());
   }
 }

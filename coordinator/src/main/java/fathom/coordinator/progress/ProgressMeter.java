@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class ProgressMeter {
   private static final long SAMPLE_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long RATE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** A job that has passed no barrier for so long has no rate. */
+  private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   private static final int MAX_SAMPLES = 120;
   private static final int MAX_CHART_BARS = 512;
 
@@ -35,6 +39,10 @@ public final class ProgressMeter {
 
   private @Nullable Long startNanos;
   private volatile long sampledNanos;
+
+  // The job's own time at its latest barrier, and when that was first seen here.
+  private long barrierNanos = -1;
+  private long barrierSeenNanos;
 
   /** A job at one barrier. */
   private record Sample(
@@ -86,7 +94,9 @@ public final class ProgressMeter {
     Sample now = sample(status);
     // Samples are timed by barriers, so a job that passes none would keep its last rate.
     boolean isStill =
-        status.phase() == RunStatus.Phase.WAITING || status.phase() == RunStatus.Phase.HELD;
+        status.phase() == RunStatus.Phase.WAITING
+            || status.phase() == RunStatus.Phase.HELD
+            || sampledNanos - barrierSeenNanos >= STILL_NANOS;
     Sample recent = isStill ? now : startOfRate(now);
     List<Long> levels = status.soFar().levels();
     int levelsPerBar = Math.max(1, (levels.size() + MAX_CHART_BARS - 1) / MAX_CHART_BARS);
@@ -129,6 +139,10 @@ public final class ProgressMeter {
     var sampled = status.soFar().sample();
     long steps = sampled == null ? 0 : sampled.steps();
     var now = new Sample(status.progress(), status.soFar().workers(), status.workers(), steps);
+    if (now.nanos() != barrierNanos) {
+      barrierNanos = now.nanos();
+      barrierSeenNanos = sampledNanos;
+    }
     if (startNanos == null && !now.workers().isEmpty()) {
       startNanos = sampledNanos - now.nanos();
     }

@@ -10,12 +10,14 @@ import fathom.protocol.Result;
 import fathom.protocol.Verdict;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProgressMeterTest {
   private Phase phase = Phase.SEARCHING;
   private long seconds;
+  private long stuckSeconds;
 
   @ParameterizedTest
   @EnumSource(names = {"WAITING", "HELD"})
@@ -25,6 +27,20 @@ class ProgressMeterTest {
     seconds = 2;
     assertThat(meter.read().generatedPerSecond()).isEqualTo(1000);
     phase = still;
+    assertThat(meter.read().generatedPerSecond()).isZero();
+  }
+
+  @Test
+  void aJobThatReachesNoBarrierLosesItsRate() {
+    var meter =
+        new ProgressMeter(
+            this::status, Job.UNBOUNDED, () -> nanos() + TimeUnit.SECONDS.toNanos(stuckSeconds));
+    meter.tick();
+    seconds = 2;
+    assertThat(meter.read().generatedPerSecond()).isEqualTo(1000);
+    stuckSeconds = 29;
+    assertThat(meter.read().generatedPerSecond()).isEqualTo(1000);
+    stuckSeconds = 30;
     assertThat(meter.read().generatedPerSecond()).isZero();
   }
 
