@@ -38,24 +38,18 @@ import fathom.tla.simulate.TlaSimulator;
 import fathom.tla.state.Layout;
 import fathom.tla.step.ErrorReporter;
 import fathom.tla.step.ExplorationPlan;
-import fathom.tla.syntax.Definition;
-import fathom.tla.syntax.Expr;
-import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Spec;
-import fathom.tla.temporal.Ltl;
 import fathom.tla.value.BoolValue;
 import fathom.tla.value.EvalError;
 import fathom.tla.value.Value;
 import fathom.tla.value.Values;
 import fathom.tla.value.symmetry.Symmetry;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,82 +95,16 @@ public final class TlaModel implements Model {
 
   @Override
   public Description description() {
-    return describe(false);
+    return describer().describe(false);
   }
 
   @Override
   public Description simulationDescription() {
-    return describe(true);
+    return describer().describe(true);
   }
 
-  private Description describe(boolean isSimulation) {
-    Spec.Config config = spec.config();
-    List<String> constraints = new ArrayList<>(names(config.constraints()));
-    constraints.addAll(names(config.actionConstraints()));
-    List<String> reductions = new ArrayList<>();
-    List<String> warnings = new ArrayList<>(spec.warnings());
-    List<String> unchecked = new ArrayList<>(names(config.postconditions()));
-    compiled.parts(Part.Role.POSTCONDITION).forEach(part -> unchecked.remove(part.name()));
-    for (String name : unchecked) {
-      warnings.add(
-          0,
-          "The postcondition is not checked: "
-              + name
-              + " asks for a count that a simulation lacks.");
-    }
-    if (config.symmetry() != null && !liveness().isEmpty()) {
-      warnings.add(
-          "SYMMETRY %s is switched off, because liveness under a symmetry is unsound."
-              .formatted(config.symmetry().name()));
-    } else if (config.symmetry() != null && !symmetries().isEmpty() && found == null) {
-      reductions.add("SYMMETRY " + config.symmetry().name());
-    }
-    if (config.view() != null && hasView()) {
-      reductions.add("VIEW " + config.view().name());
-    }
-    if (found != null) {
-      reductions.add("--reduce");
-    }
-    if (!leftOut.isEmpty()) {
-      warnings.add(
-          "The config's reductions hide this result. It is that of a second search, without those that are not proved.");
-      warnings.addAll(leftOut);
-    }
-    return new Description(
-        constants(),
-        names(config.invariants()),
-        names(config.properties()),
-        constraints,
-        isSimulation ? List.of() : reductions,
-        config.checksDeadlock() && !compiled.parts(Part.Role.INITIAL_PREDICATE).isEmpty(),
-        warnings,
-        compiled.labels().stream()
-            .filter(label -> !label.isWrapper())
-            .map(label -> new Action(label.name(), label.place()))
-            .toList(),
-        names(config.goals()),
-        compiled.temporal().names(),
-        !compiled.temporal().fairness().equals(Ltl.TRUE),
-        compiled.parts().stream()
-            .filter(part -> part.draws() && part.role().bearsOnSearch())
-            .map(Part::name)
-            .distinct()
-            .toList(),
-        ModelDigest.of(spec, compiled, constants(), found),
-        found == null ? null : new Merging(found.merged(), found.kept()),
-        serialOrder(isSimulation),
-        spec.doubts());
-  }
-
-  private @Nullable String serialOrder(boolean isSimulation) {
-    String cause = externals.traits.serialCause();
-    if (cause != null && isSimulation) {
-      return "one behaviour after another on one thread, since " + cause;
-    }
-    return cause == null
-        ? null
-        : "TLC's, %s on one thread, since %s"
-            .formatted(externals.traits.isDepthFirst() ? "depth-first" : "breadth-first", cause);
+  private ModelDescriber describer() {
+    return new ModelDescriber(spec, compiled, errors, leftOut, found);
   }
 
   /** Liveness switches a symmetry off, since merging symmetric states can hide a fair cycle. */
@@ -204,35 +132,6 @@ public final class TlaModel implements Model {
       }
       return Trace.outOfMemory();
     }
-  }
-
-  private static List<String> names(List<Spec.Named> formulas) {
-    return formulas.stream().map(Spec.Named::name).toList();
-  }
-
-  private List<String> constants() {
-    return spec.overrides().entrySet().stream()
-        .map(entry -> describe(entry.getKey().name(), entry.getValue()))
-        .distinct()
-        .sorted()
-        .toList();
-  }
-
-  /** A value from the command line arrives as a definition with the constant's own name. */
-  private String describe(String name, Expr value) {
-    if (!(value instanceof Expr.OperatorArgument other)) {
-      return name + " = " + text(value);
-    }
-    return other.symbol() instanceof Definition given && given.name().equals(name)
-        ? name + " = " + text(given.body())
-        : name + " <- " + other.symbol().name();
-  }
-
-  /** A config's set is written out, since its place is only that of its opening brace. */
-  private String text(Expr value) {
-    return value instanceof Expr.Builtin set && set.operator() == Operator.SET
-        ? set.arguments().stream().map(this::text).collect(Collectors.joining(", ", "{", "}"))
-        : errors.quote(value.place());
   }
 
   @Override
