@@ -101,7 +101,7 @@ export class Session {
   /** Asks everything again, with nothing left out. */
   retry() {
     this.skipped.clear();
-    this.watches.forEach((watch, text) => watch.isStopped && this.watches.delete(text));
+    for (const [text, watch] of this.watches) if (watch.isStopped) this.watches.delete(text);
     this.version++;
     this.sync();
   }
@@ -140,7 +140,10 @@ export class Session {
     this.redraw();
     if (wasSyncing) return;
     try {
-      for (let task; (task = this.nextTask()); this.redraw()) await task();
+      for (let task = this.nextTask(); task; task = this.nextTask()) {
+        await task();
+        this.redraw();
+      }
     } finally {
       this.isSyncing = false;
       this.save();
