@@ -33,6 +33,9 @@ public final class ShapeInference {
   /** A function on a fixed domain is often used whole, which a flat slot makes slower. */
   private static final Threshold FIXED_DOMAIN = new Threshold(4096, 8);
 
+  /** A set of so few elements has few values for good, however quickly the first of them come. */
+  private static final int FEW_ELEMENTS = 12;
+
   private static final int STATES_BETWEEN_REVIEWS = 64;
 
   /** A review looks at the latest values only. */
@@ -108,6 +111,8 @@ public final class ShapeInference {
     boolean gains = 2 * collections > sample.size() && entries.size() < collections;
     if (sets < functions && domains.size() == 1) {
       gains &= reaches(slot, FIXED_DOMAIN);
+    } else if (functions == 0 && entries.size() <= FEW_ELEMENTS) {
+      gains &= reaches(slot, LATE);
     } else {
       // The operators on sequences move every entry.
       gains &= !hasSequences;
