@@ -34,4 +34,41 @@ class ReduceTest extends CommandTestBase {
     assertThat(ended.result().at("/checked/merged/0").asText()).endsWith(": steps.");
     assertThat(ended.out()).containsPattern("Merged +Dropped, .*: steps\\.");
   }
+
+  @Test
+  void keepsTheViewByWhichAPostconditionCountsStutteringSteps() throws Exception {
+    String spec =
+        fathom.spec(
+            "Stutter",
+            """
+            VARIABLE x
+            Init == x = 0
+            Next == TLCGet("level") < 5 /\\ x' = x
+            View == <<x, TLCGet("level")>>
+            AllTaken == TLCGet("stats").diameter = 5
+            """,
+            "INIT Init NEXT Next VIEW View POSTCONDITION AllTaken CHECK_DEADLOCK FALSE");
+    Ended ended = fathom.check(spec, "--reduce");
+    ended.assertVerdict("ok", 0);
+    assertThat(ended.out()).contains("--reduce changes nothing, because the postcondition");
+  }
+
+  @Test
+  void keepsTheViewOfASpecThatReadsTheQueue() throws Exception {
+    String spec =
+        fathom.spec(
+            "Queue",
+            """
+            VARIABLES x, unread
+            Init == x = 0 /\\ unread = 0
+            Next == x < 4 /\\ x' = x + 1 /\\ unread' \\in 0..2
+            View == x
+            Narrow == TLCGet("queue") <= 1
+            """,
+            "INIT Init NEXT Next VIEW View INVARIANT Narrow CHECK_DEADLOCK FALSE");
+    Ended ended = fathom.check(spec, "--reduce");
+    assertThat(ended.exitCode()).isZero();
+    assertThat(ended.result().get("distinct").asLong()).isEqualTo(5);
+    assertThat(ended.out()).contains("changes nothing, because Narrow", "the order of the search");
+  }
 }

@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param leftOut why the config's reductions that the model leaves out are not proved
  * @param found what is in force in place of the config's reductions; null without {@code --reduce}
+ * @param declined why {@code --reduce} was asked for and changes nothing; null if that is not so
  */
 record ModelDescriber(
     Spec spec,
     CompiledSpec compiled,
     ErrorReporter errors,
     List<String> leftOut,
-    @Nullable FoundReductions found) {
+    @Nullable FoundReductions found,
+    @Nullable String declined) {
   Description describe(boolean isSimulation) {
     Spec.Config config = spec.config();
     List<String> constraints = new ArrayList<>(names(config.constraints()));
@@ -83,9 +85,16 @@ record ModelDescriber(
             .distinct()
             .toList(),
         ModelDigest.of(spec, compiled, constants(), found),
-        found == null ? null : new Merging(found.merged(), found.kept()),
+        merging(),
         serialOrder(isSimulation),
         spec.doubts());
+  }
+
+  private @Nullable Merging merging() {
+    if (declined != null) {
+      return new Merging(List.of(), List.of("--reduce changes nothing, because " + declined + "."));
+    }
+    return found == null ? null : new Merging(found.merged(), found.kept());
   }
 
   private @Nullable String serialOrder(boolean isSimulation) {

@@ -104,7 +104,8 @@ public final class TlaModel implements Model {
   }
 
   private ModelDescriber describer() {
-    return new ModelDescriber(spec, compiled, errors, leftOut, found);
+    String declined = spec.config().reduces() ? dependenceOnCounts() : null;
+    return new ModelDescriber(spec, compiled, errors, leftOut, found, declined);
   }
 
   /** Liveness switches a symmetry off, since merging symmetric states can hide a fair cycle. */
@@ -161,19 +162,30 @@ public final class TlaModel implements Model {
     return new TlaModel(spec, rest, memoizes, proveReductions(), found);
   }
 
+  /**
+   * Says why the spec's verdict may depend on which states are kept, or returns null. Such a spec
+   * is written for the reductions that its config declares, so none is added and none is taken
+   * away.
+   */
+  private @Nullable String dependenceOnCounts() {
+    String serialCause = externals.traits.serialCause();
+    return serialCause != null || spec.config().postconditions().isEmpty()
+        ? serialCause
+        : "the postcondition may read the search's counts";
+  }
+
   /** Returns the same model with every reduction that can be proved, and no other. */
   TlaModel withFoundReductions() {
+    if (dependenceOnCounts() != null) {
+      return this;
+    }
     Symmetry declared = Symmetry.NONE;
     try {
       declared = group();
     } catch (SpecException e) {
       // The plan reports this, once the assumptions have been checked.
     }
-    String serialCause = externals.traits.serialCause();
-    FoundReductions all =
-        serialCause == null
-            ? ReductionFinder.find(spec.config(), declared, this::resolve)
-            : FoundReductions.none("Nothing is merged, because " + serialCause + ".");
+    FoundReductions all = ReductionFinder.find(spec.config(), declared, this::resolve);
     CompiledSpec rest = all.keepsView() ? compiled : compiled.without(Part.Role.VIEW);
     var reduced = new TlaModel(spec, rest.with(all.form()), memoizes, List.of(), all);
     reduced.group = group;

@@ -52,9 +52,9 @@ public final class ReductionFinder {
    */
   public static FoundReductions find(
       Spec.Config config, Symmetry declared, Supplier<ResolvedSpec> resolver) {
-    String obstacle = obstacleToAll(config);
-    if (obstacle != null) {
-      return FoundReductions.none(obstacle);
+    if (config.projection() != null) {
+      return FoundReductions.none(
+          "Nothing is merged, because a picture shows the states themselves.");
     }
     try {
       return new ReductionFinder(config, declared, resolver).findAll();
@@ -65,15 +65,6 @@ public final class ReductionFinder {
     }
   }
 
-  private static @Nullable String obstacleToAll(Spec.Config config) {
-    if (config.projection() != null) {
-      return "Nothing is merged, because a picture shows the states themselves.";
-    }
-    return config.postconditions().isEmpty()
-        ? null
-        : "Nothing is merged, because the postcondition may read the search's counts.";
-  }
-
   /**
    * Takes a quick look at a spec, for a check that does not reduce.
    *
@@ -81,7 +72,7 @@ public final class ReductionFinder {
    *     shows nothing beyond what the config declares
    */
   public static @Nullable String gain(Spec.Config config, Supplier<ResolvedSpec> resolver) {
-    if (obstacleToAll(config) != null) {
+    if (config.projection() != null || !config.postconditions().isEmpty()) {
       return null;
     }
     try {
