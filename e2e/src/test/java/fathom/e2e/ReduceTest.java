@@ -71,4 +71,20 @@ class ReduceTest extends CommandTestBase {
     assertThat(ended.result().get("distinct").asLong()).isEqualTo(5);
     assertThat(ended.out()).contains("changes nothing, because Narrow", "the order of the search");
   }
+
+  @Test
+  void keepsAnUnprovedViewThatHoldsTheDepthWhichARuleReads() throws Exception {
+    String spec =
+        fathom.spec(
+            "Deep",
+            """
+            VARIABLES x, y
+            Init == x = 0 /\\ y = 0
+            Next == y = 0 /\\ UNCHANGED <<x, y>>
+            View == <<x, TLCGet("level")>>
+            Shallow == TLCGet("level") < 5
+            """,
+            "INIT Init NEXT Next VIEW View INVARIANT Shallow");
+    fathom.check(spec, "--reduce").assertVerdict("invariant", 12);
+  }
 }

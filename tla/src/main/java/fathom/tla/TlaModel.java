@@ -104,7 +104,7 @@ public final class TlaModel implements Model {
   }
 
   private ModelDescriber describer() {
-    String declined = spec.config().reduces() ? dependenceOnCounts() : null;
+    String declined = spec.config().reduces() && found == null ? dependenceOnCounts() : null;
     return new ModelDescriber(spec, compiled, errors, leftOut, found, declined);
   }
 
@@ -168,10 +168,23 @@ public final class TlaModel implements Model {
    * away.
    */
   private @Nullable String dependenceOnCounts() {
-    String serialCause = externals.traits.serialCause();
-    return serialCause != null || spec.config().postconditions().isEmpty()
-        ? serialCause
-        : "the postcondition may read the search's counts";
+    if (externals.traits.serialCause() != null) {
+      return externals.traits.serialCause();
+    } else if (!spec.config().postconditions().isEmpty()) {
+      return "the postcondition may read the search's counts";
+    }
+    List<Part.Role> impure =
+        compiled.parts().stream().filter(part -> !part.isPure()).map(Part::role).toList();
+    boolean isReadElsewhere =
+        impure.stream()
+            .anyMatch(
+                role ->
+                    role.bearsOnSearch()
+                        && role != Part.Role.VIEW_COMPONENT
+                        && role != Part.Role.VIEW);
+    return isReadElsewhere && impure.contains(Part.Role.VIEW_COMPONENT)
+        ? "the VIEW and the spec both read more than the state, such as its depth"
+        : null;
   }
 
   /** Returns the same model with every reduction that can be proved, and no other. */
