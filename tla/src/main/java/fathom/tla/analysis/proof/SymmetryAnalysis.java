@@ -28,6 +28,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,13 @@ final class SymmetryAnalysis {
           "TLC",
           "Folds",
           "Functions");
+
+  /**
+   * These operators of {@code SequencesExt}, like those of {@code Sequences}, may look inside an
+   * argument that is a string, but never inside a string that an argument holds.
+   */
+  private static final Pattern ITEM_BLIND_OPERATORS =
+      Pattern.compile("Sequences!.*|SequencesExt!(SetToSeqs?|Fold.*|Select.*|Contains|IsPrefix)");
 
   private final ResolvedSpec spec;
   private final List<Permutation> group;
@@ -331,10 +340,14 @@ final class SymmetryAnalysis {
     List<Node> arguments = operator.arguments();
     boolean takesItem =
         operator.name().endsWith("!Append") || operator.name().endsWith("!Contains");
+    Function<Shape, Scalars> exposed =
+        ITEM_BLIND_OPERATORS.matcher(operator.name()).matches()
+            ? shape -> shape.scalars
+            : Shape::atoms;
     for (Node argument : takesItem ? arguments.subList(0, 1) : arguments) {
       List<Shape> shapes = shapesOf(argument);
       if (shapes == null
-          || shapes.stream().anyMatch(shape -> (shape.scalars.kinds & Scalars.STRINGS) != 0)) {
+          || shapes.stream().map(exposed).anyMatch(it -> (it.kinds & Scalars.STRINGS) != 0)) {
         return true;
       }
     }
