@@ -174,7 +174,12 @@ public final class TlaModel implements Model {
       return "the postcondition may read the search's counts";
     }
     List<Part.Role> impure =
-        compiled.parts().stream().filter(part -> !part.isPure()).map(Part::role).toList();
+        Stream.concat(
+                compiled.parts().stream(),
+                compiled.temporal().atoms().stream().map(atom -> atom.part()))
+            .filter(part -> !part.isPure())
+            .map(Part::role)
+            .toList();
     boolean isReadElsewhere =
         impure.stream()
             .anyMatch(

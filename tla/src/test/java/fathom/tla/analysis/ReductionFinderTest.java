@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code --reduce} finds in ordinary specs, what it leaves, and how it says so. */
 class ReductionFinderTest {
@@ -219,6 +220,56 @@ class ReductionFinderTest {
       List<String> merged = merged(reduced(LOCALS + "Rule == " + rule, CONFIG + "INVARIANT Rule"));
       assertThat(merged).as(rule).noneMatch(it -> it.matches("Interchangeable.*\"p\".*"));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FlattenSeq(<<x, y>>) # \"/a/2/a/1\"",
+        "FlattenSeq(<<x, y>>) # \"/a/1/c/1\"",
+        "LongestCommonPrefix({x, y}) # \"/a/\"",
+        "FoldLeft(\\o, \"\", <<x, y>>) # \"/a/2/a/1\""
+      })
+  void stringsAreNotInterchangeableIfALibraryLooksInsideThem(String rule) {
+    String body =
+        """
+        INSTANCE SequencesExt
+        VARIABLES x, y
+        Paths == {"/b/1", "/a/1", "/a/2", "/c/1"}
+        Init == x \\in Paths /\\ y = x
+        Next == x' \\in Paths /\\ y' \\in Paths
+        Rule ==
+        """;
+    Model model = reduced(body + rule, CONFIG + "INVARIANT Rule");
+    assertThat(merged(model)).isEmpty();
+    assertThat(PlainSearch.check(model, 1 << 22).trace()).hasSize(2);
+  }
+
+  @Test
+  void aViewThatIsKeptIsNotTakenOfAStateThatItFailsOn() {
+    String body =
+        """
+        VARIABLES x, log
+        Init == x = 0 /\\ log = <<0>>
+        Next == x' = 1 - x /\\ log' = Append(log, x) /\\ PrintT(x)
+        View == <<x, log[Len(log)]>>
+        """;
+    assertThat(PlainSearch.check(reduced(body, CONFIG + "VIEW View"), 1 << 22).exitCode()).isZero();
+  }
+
+  @Test
+  void aViewThatHoldsTheDepthStaysIfOnlyATemporalPropertyReadsThat() {
+    String body =
+        """
+        VARIABLE x
+        Flip == x' = 1 - x
+        Init == x = 0
+        Next == Flip \\cdot Flip \\cdot Flip
+        View == <<x, IF TLCGet("level") > 5 THEN 5 ELSE TLCGet("level")>>
+        Live == [](x = 1 /\\ TLCGet("level") > 3 => <>(x = 0))
+        """;
+    Model model = reduced(body, CONFIG + "VIEW View PROPERTY Live");
+    assertThat(model.description().reductions()).containsExactly("VIEW View");
   }
 
   @Test

@@ -167,7 +167,14 @@ public final class FlowAnalysis {
     return ofState().attempt(expression, Environment.of(Stage.RULE)).value();
   }
 
-  /** Does the same in the states in which a single cell has a value of some shape. */
+  /** Whether an expression of the current state may have no value in some state of the types. */
+  public boolean mayFail(Node expression) {
+    return ofState().attempt(expression, Environment.of(Stage.RULE)).failure().isPossible();
+  }
+
+  /**
+   * Returns an expression's shape in the states in which a single cell has a value of some shape.
+   */
   public Shape shapeOf(Node expression, Cell cell, Shape value) {
     Interpreter pass = ofState();
     Shape variable = cell.replacedIn(pass.current[cell.variable], value);

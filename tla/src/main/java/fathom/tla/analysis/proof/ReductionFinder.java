@@ -72,7 +72,9 @@ public final class ReductionFinder {
    *     shows nothing beyond what the config declares
    */
   public static @Nullable String gain(Spec.Config config, Supplier<ResolvedSpec> resolver) {
-    if (config.projection() != null || !config.postconditions().isEmpty()) {
+    if (config.projection() != null
+        || !config.postconditions().isEmpty()
+        || !config.possible().isEmpty()) {
       return null;
     }
     try {
@@ -112,7 +114,7 @@ public final class ReductionFinder {
       // Only then can a true view merge more than the normal form does.
       ReductionProofs proofs = ReductionProofs.of(config, declared.generators(), false, resolver);
       if (proofs.viewObstacles().isEmpty()) {
-        return declaredOnly(isBlocked ? null : normalForm(flow, demand, declared));
+        return declaredOnly(isBlocked ? null : normalFormUnderView(flow, demand));
       }
     }
     if (config.view() != null) {
@@ -122,6 +124,16 @@ public final class ReductionFinder {
     Symmetry symmetry = symmetry(flow, demand);
     NormalForm form = isBlocked ? null : normalForm(flow, demand, symmetry);
     return new FoundReductions(form, symmetry, false, merged, kept);
+  }
+
+  /** The view is taken of normal forms, so it must have a value whatever those put in a part. */
+  private @Nullable NormalForm normalFormUnderView(FlowAnalysis flow, Demand demand) {
+    NormalForm form = normalForm(flow, demand, declared);
+    if (form != null && flow.mayFail(Objects.requireNonNull(flow.spec().view()))) {
+      merged.clear();
+      return null;
+    }
+    return form;
   }
 
   /** Keeps what the config declares and is proved, beside a normal form. */
