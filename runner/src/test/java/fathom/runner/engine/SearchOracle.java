@@ -61,7 +61,10 @@ final class SearchOracle {
     Outcome best =
         shortest.getValue().stream().map(Finding::outcome).min(Comparator.naturalOrder()).get();
     assertThat(result.verdict()).isEqualTo(Verdict.of(best));
-    assertThat(result.violations()).allMatch(v -> v.trace().steps().size() == shortest.getKey());
+    // A job whose workers keep dying after it has found a violation gives up on the trace alone.
+    assertThat(result.violations())
+        .filteredOn(v -> !String.valueOf(v.trace().missing()).endsWith(" is gone"))
+        .allMatch(v -> v.trace().steps().size() == shortest.getKey());
     assertThat(result.violations().stream().map(Result.Violation::finding))
         .isSubsetOf(shortest.getValue())
         .containsAll(shortest.getValue().stream().filter(f -> f.outcome() == best).toList());
