@@ -25,7 +25,6 @@ public final class FreeNames {
   /** It asks that something happens, so as a property it is one of liveness. */
   public static final int EVENTUAL = 8;
 
-  private static final int ASSERTION = 16;
   private static final Found NOTHING = new Found(0, List.of());
 
   private final Map<Subroutine, Found> ofSubroutines = new HashMap<>();
@@ -40,6 +39,7 @@ public final class FreeNames {
 
   private boolean isStale;
   private boolean isFinished;
+  private boolean hasAssertion;
 
   /** What an expression contains, and its free names. */
   public record Found(int traits, List<Symbol.Declared> names) {
@@ -89,9 +89,9 @@ public final class FreeNames {
     return (found.traits & STATE) == 0 && found.names.isEmpty();
   }
 
-  /** Whether the node has an {@code Assert}, and speaks of no next state. */
-  public boolean isAssertingPredicate(Node node) {
-    return (of(node).traits & (ASSERTION | PRIME)) == ASSERTION;
+  /** Whether the spec has an {@code Assert}, which an argument can bring into any expression. */
+  public boolean hasAssertion() {
+    return hasAssertion;
   }
 
   public boolean uses(Node node, Symbol.Declared name) {
@@ -161,7 +161,8 @@ public final class FreeNames {
         default -> found;
       };
     } else if (node instanceof Node.Native operator) {
-      return operator.name().equals("TLC!Assert") ? found.with(ASSERTION) : found;
+      hasAssertion |= operator.name().equals("TLC!Assert");
+      return found;
     }
     return found.with(STATE);
   }

@@ -232,7 +232,7 @@ public record OrderIndependence(FreeNames freeNames, boolean mayStopEarly) {
     return node.children().size() == 2
         && (node.is(Operator.CUP)
             || node.is(Operator.CAP)
-            || (isJunction && mayStopEarly && !freeNames.isAssertingPredicate(node))
+            || (isJunction && mayStopEarly && !freeNames.hasAssertion())
             || Set.of("Naturals!+", "Naturals!*", "Bags!\\oplus").contains(node.nativeName()));
   }
 

@@ -3,7 +3,7 @@ package fathom.tla.value;
 /** A value of the config that equals only itself. {@link Names} makes them. */
 public final class ModelValue extends Atom {
   /** The letter before the underscore of a typed model value such as {@code p_1}, or else 0. */
-  final char type;
+  public final char type;
 
   ModelValue(String text, int rank) {
     super(text, rank);

@@ -246,6 +246,44 @@ class ReductionFinderTest {
   }
 
   @Test
+  void aQuantifierMayChainItsAssignments() {
+    String body =
+        """
+        VARIABLES w, x, y, z
+        Init == w = 0 /\\ x = 0 /\\ y = 0 /\\ z = 0
+        Next == /\\ w' = (w + 1) % 4
+                /\\ \\A i \\in 1..3 : CASE i = 1 -> x' = w [] i = 3 -> y' = x' [] i = 2 -> z' = y'
+        Inv == z # 2
+        View == z
+        """;
+    String config = CONFIG + "INVARIANT Inv";
+    assertThat(Proofs.obstacles(body, PART, config + " VIEW View")).isNotEmpty();
+    assertThat(PlainSearch.check(reduced(body, config), 1 << 22).trace()).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Cardinality({f, g}) > 0",
+        "Cardinality({f} \\cup {g}) > 0",
+        "Contains(<<f>>, g) \\/ TRUE"
+      })
+  void noSymmetryHidesAFailedComparison(String rule) {
+    String body =
+        """
+        INSTANCE SequencesExt
+        CONSTANT P
+        VARIABLES f, g
+        Init == f = [i \\in P |-> 0] /\\ g = f
+        Next == \\E i \\in P : f' = [j \\in P |-> IF j = i THEN 1 ELSE "a"] /\\ g' = [j \\in P |-> 2]
+        Rule ==
+        """;
+    Model model = reduced(body + rule, CONFIG + "INVARIANT Rule CONSTANT P = {p, q}");
+    assertThat(merged(model)).noneMatch(it -> it.startsWith("Interchangeable"));
+    assertThat(PlainSearch.check(model, 1 << 22).exitCode()).isEqualTo(76);
+  }
+
+  @Test
   void aViewThatIsKeptIsNotTakenOfAStateThatItFailsOn() {
     String body =
         """

@@ -61,6 +61,33 @@ class SymmetryAnalysisTest {
   }
 
   @Test
+  void anAssertionMayBeSkippedWhereverItIsWritten() {
+    String check = "Assert(load[n] = 1, 0)";
+    assertThat(
+            obstacles("LET Some(T(_)) == \\E m \\in Node : T(m) IN Some(LAMBDA n : " + check + ")"))
+        .isNotEmpty();
+    assertThat(obstacles("(CHOOSE n \\in Node : " + check + " /\\ n = who) \\in Node"))
+        .isNotEmpty();
+    assertThat(
+            obstacles(
+                "who = A",
+                "[][\\E n \\in Node : " + check + " /\\ who' # who]_who",
+                "PROPERTY Rule"))
+        .isNotEmpty();
+  }
+
+  @Test
+  void modelValuesOfDifferentTypesAreNotSymmetric() {
+    String body =
+        "CONSTANT P\nVARIABLE x\nInit == x = 0\nNext == x' \\in P\nSym == Permutations(P)";
+    assertThat(
+            Proofs.obstacles(body, PART, "INIT Init NEXT Next SYMMETRY Sym CONSTANT P = {p, A_q}"))
+        .singleElement()
+        .asString()
+        .contains("different types");
+  }
+
+  @Test
   void provesWhatTellsNoMembersApart() {
     for (String rule :
         List.of(

@@ -111,7 +111,7 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
         all.add(new Transition(a.guard().and(b.guard()), writes));
       }
     }
-    Failure later = new Failure(second.failure.when(), resolved(second.failure.decider(), cells));
+    Failure later = second.failure.decidedBy(resolved(second.failure.decider(), cells));
     Failure both = failure.plus(later.onlyIf(isReached, Dependencies.NONE));
     both = assignsTwice ? both.plus(new Failure(isReached, Dependencies.NONE)) : both;
     // Where no step can follow and nothing can fail, it does not matter how far an action gets.

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * compile.lower.Actions}, which decides where an expression assigns.
  */
 record ActionSteps(Interpreter interpreter) {
+  /** The most combinations of variables that the body of a {@code \A} may assign. */
+  private static final int MAX_REPEATED = 256;
+
   /** Names are tried value by value only while the evaluation is repeated at most so often. */
   private static final int MAX_REPEATS = 256;
 
@@ -227,7 +230,7 @@ record ActionSteps(Interpreter interpreter) {
       if (isExists) {
         all = all.or(steps);
       } else {
-        all = and(all, instances.isExact() ? steps : skip.or(steps).or(and(steps, steps)).merged());
+        all = and(all, instances.isExact() ? steps : repeated(steps));
       }
     }
     Failure failure = all.failure();
@@ -236,7 +239,7 @@ record ActionSteps(Interpreter interpreter) {
       // Only a choice among steps surely goes through all the elements.
       boolean isTest = all.assigned().stream().allMatch(environment.assigned()::get);
       if (!isExists || environment.stage() == Stage.ENABLED || isTest) {
-        interpreter.observations.hidingFailures.add(binding);
+        interpreter.observations.noteEarlyExit(binding, failure);
       }
     }
     for (Shape set : instances.sets()) {
@@ -248,6 +251,22 @@ record ActionSteps(Interpreter interpreter) {
     }
     ActionEffects steps = new ActionEffects(all.transitions(), all.reads(), failure);
     return and(guard(ALWAYS, instances.presence().firstAt(binding.place())), steps);
+  }
+
+  /**
+   * Returns the conjunction of any number of copies of an action. Each copy may assign a further
+   * variable from those before it, and one more may test them all.
+   */
+  private ActionEffects repeated(ActionEffects steps) {
+    ActionEffects all = guard(ALWAYS, Dependencies.NONE).or(steps).or(and(steps, steps)).merged();
+    long ways = steps.merged().transitions().stream().filter(Transition::assigns).count();
+    for (int copies = 2; copies <= ways; copies++) {
+      if (all.transitions().size() > MAX_REPEATED) {
+        throw new AnalysisLimit();
+      }
+      all = all.or(and(all, steps)).merged();
+    }
+    return all;
   }
 
   /** Returns the variable that an expression is, primed or not as asked, or -1. */

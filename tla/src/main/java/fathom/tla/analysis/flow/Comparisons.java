@@ -40,7 +40,7 @@ record Comparisons(Interpreter interpreter) {
     Failure failure = interpreter.swapFailure(outer);
     interpreter.fail(ofOperands.plus(failure));
     if (failure.isPossible() || (isLazy && ofOperands.isPossible())) {
-      interpreter.observations.hidingFailures.add(node);
+      interpreter.observations.noteEarlyExit(node, failure);
       for (int i = 0; i < operands.length; i++) {
         interpreter.observations.note(node.arguments().get(i), operands[i]);
       }

@@ -81,7 +81,7 @@ public final class FlowAnalysis {
     do {
       pass.hasNewTypes = false;
       pass.invocations.forget();
-      observations.hidingFailures.clear();
+      observations.forgetFailures();
       for (Node action : spec.steps()) {
         pass.actions.of(action, Environment.of(Stage.ACTION));
       }

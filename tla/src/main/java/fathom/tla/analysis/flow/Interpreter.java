@@ -215,6 +215,12 @@ final class Interpreter {
     fail(new Failure(ALWAYS, decider.exact().at(node.place())));
   }
 
+  /** Notes that a node may fail to sort some values into a set. */
+  void failToSort(Node node, Shape elements, Dependencies decider) {
+    observations.noteUnlikeElements(node, elements);
+    fail(node, decider);
+  }
+
   /** Evaluates the operands of an operation that needs them all. */
   Shape[] operands(List<Node> nodes, Environment environment) {
     Shape[] operands = new Shape[nodes.size()];

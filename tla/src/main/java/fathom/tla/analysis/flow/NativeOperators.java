@@ -84,7 +84,7 @@ record NativeOperators(Interpreter interpreter) {
       }
       case "TLC!Assert" -> {
         Shape truth = interpreter.connectives.asTruth(node, operands[0]);
-        var failure = new Failure(ALWAYS, truth.own.at(node.place()));
+        var failure = new Failure(ALWAYS, truth.own.at(node.place()), true);
         interpreter.fail(failure.onlyIf(Connectives.when(truth, false), Dependencies.NONE));
         yield Shape.TRUE;
       }

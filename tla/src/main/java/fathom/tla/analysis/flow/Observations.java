@@ -2,10 +2,10 @@ package fathom.tla.analysis.flow;
 
 import fathom.tla.analysis.Node;
 import fathom.tla.analysis.shape.Shape;
+import fathom.tla.analysis.shape.Shapes;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -15,10 +15,29 @@ import java.util.Set;
 /** What was seen on the way, while the types were inferred. */
 public final class Observations {
   private final IdentityHashMap<Node, List<Shape>> shapes = new IdentityHashMap<>();
-  final Set<Node> hidingFailures = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** For each node that may stop before a failure, whether that may be an {@code Assert}. */
+  private final IdentityHashMap<Node, Boolean> earlyExits = new IdentityHashMap<>();
+
+  private final IdentityHashMap<Node, Shape> sorted = new IdentityHashMap<>();
+
   final Set<Value> selectedKeys = new HashSet<>();
   final Set<FiniteSet> choices = new LinkedHashSet<>();
   boolean prints;
+
+  void noteEarlyExit(Node node, Failure skipped) {
+    earlyExits.merge(node, skipped.asserts(), Boolean::logicalOr);
+  }
+
+  void noteUnlikeElements(Node node, Shape elements) {
+    sorted.merge(node, elements, Shapes::join);
+  }
+
+  /** Forgets what was seen under types that have grown since. */
+  void forgetFailures() {
+    earlyExits.clear();
+    sorted.clear();
+  }
 
   void note(Node node, Shape shape) {
     List<Shape> seen = shapes.get(node);
@@ -45,7 +64,17 @@ public final class Observations {
    * would fail.
    */
   public boolean mayHideFailure(Node node) {
-    return hidingFailures.contains(node);
+    return earlyExits.containsKey(node);
+  }
+
+  /** Whether that failure may be an {@code Assert}'s. */
+  public boolean mayHideAssertion(Node node) {
+    return earlyExits.getOrDefault(node, false);
+  }
+
+  /** Returns the values that a node sorts into a set, if that may fail, or else no value. */
+  public Shape unlikeElementsOf(Node node) {
+    return sorted.getOrDefault(node, Shape.NONE);
   }
 
   /** Whether some expression selects the field by its name. */

@@ -185,7 +185,7 @@ record Quantifiers(Interpreter interpreter) {
       interpreter.fail(
           failure.onlyIf(ALWAYS, mayStop ? order.plus(Interpreter.all(bodies)) : order));
       if (mayStop) {
-        interpreter.observations.hidingFailures.add(binding);
+        interpreter.observations.noteEarlyExit(binding, failure);
       }
     }
     return switch (binding.binder()) {
@@ -277,7 +277,8 @@ record Quantifiers(Interpreter interpreter) {
     }
     Shape element = joined(bodies);
     if (element.has(Shape.UNLISTED) || !Shapes.areComparable(element, element)) {
-      interpreter.fail(binding, element.all().plus(Interpreter.all(instances.sets())));
+      interpreter.failToSort(
+          binding, element, element.all().plus(Interpreter.all(instances.sets())));
     }
     int flags = instances.unlisted() | (instances.haveAll(Shape.NON_EMPTY) ? Shape.NON_EMPTY : 0);
     return Shape.setOf(element, instances.presence(), flags);

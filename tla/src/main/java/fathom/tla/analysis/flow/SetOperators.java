@@ -77,7 +77,7 @@ record SetOperators(Interpreter interpreter) {
       return listed;
     } else if (element.has(UNLISTED)
         || (members.length > 1 && !Shapes.areComparable(element, element))) {
-      interpreter.fail(node, element.all());
+      interpreter.failToSort(node, element, element.all());
     }
     return Shape.setOf(element, Dependencies.NONE, NON_EMPTY);
   }
@@ -114,7 +114,7 @@ record SetOperators(Interpreter interpreter) {
     Shape first = Objects.requireNonNullElse(a.element, a.elements());
     Shape second = Objects.requireNonNullElse(b.element, b.elements());
     if (!Shapes.areComparable(first, second)) {
-      interpreter.fail(node, Interpreter.all(a, b));
+      interpreter.failToSort(node, Shapes.join(first, second), Interpreter.all(a, b));
     }
     boolean isFull =
         a.has(FULL)
@@ -142,7 +142,7 @@ record SetOperators(Interpreter interpreter) {
   private Shape subset(Node.Builtin node, Shape a, Shape b) {
     Dependencies all = Interpreter.all(a, b);
     if (b.has(UNLISTED) || a.has(UNLISTED) || !Shapes.areComparable(a.elements(), b.elements())) {
-      interpreter.fail(node, all);
+      interpreter.failToSort(node, Shapes.join(a.elements(), b.elements()), all);
     }
     Shape folded = folded(node.operator(), a, b);
     return folded != null ? folded : Shape.setOf(a.elements(), all, a.flags & UNLISTED);
@@ -152,7 +152,7 @@ record SetOperators(Interpreter interpreter) {
     Shape inner = sets.elements();
     Shape element = inner.elements();
     if (sets.has(UNLISTED) || !inner.isSet() || !Shapes.areComparable(element, element)) {
-      interpreter.fail(node, sets.all());
+      interpreter.failToSort(node, element, sets.all());
     }
     Shape folded = folded(Operator.UNION, sets, sets);
     return folded != null ? folded : Shape.setOf(element, inner.own.exact(), sets.flags & UNLISTED);

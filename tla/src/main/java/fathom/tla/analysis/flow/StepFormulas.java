@@ -49,7 +49,7 @@ record StepFormulas(Interpreter interpreter) {
     }
     // What is still primed has no value there, and the search stops at the first step.
     Dependencies reads = steps.reads().ofState(false).plus(outside);
-    var failure = new Failure(steps.failure().when(), steps.failure().decider().ofState(false));
+    var failure = steps.failure().decidedBy(steps.failure().decider().ofState(false));
     interpreter.fail(failure.onlyIf(ALWAYS, reads));
     return interpreter.truth(steps.isEnabled(), ALWAYS, reads);
   }

@@ -9,7 +9,9 @@ import fathom.tla.analysis.shape.Dependencies;
 import fathom.tla.analysis.shape.Dependencies.Use;
 import fathom.tla.analysis.shape.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,10 @@ public record Transition(Condition guard, @Nullable Write[] writes) {
       result = Dependencies.of(uses);
     }
     return result;
+  }
+
+  boolean assigns() {
+    return Arrays.stream(writes).anyMatch(Objects::nonNull);
   }
 
   boolean assignsAs(Transition other) {

@@ -70,6 +70,9 @@ public record ReductionProofs(
       return List.of();
     }
     String symmetry = "SYMMETRY " + config.symmetry().name();
+    if (!group.stream().allMatch(Permutation::keepsTypes)) {
+      return List.of(symmetry + " is not proved: it exchanges model values of different types.");
+    }
     try {
       return flow == null
           ? List.of(symmetry + TOO_COMPLEX)

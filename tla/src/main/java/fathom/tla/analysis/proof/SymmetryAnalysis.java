@@ -9,6 +9,7 @@ import fathom.tla.analysis.OrderIndependence;
 import fathom.tla.analysis.ResolvedSpec;
 import fathom.tla.analysis.Subroutine;
 import fathom.tla.analysis.flow.FlowAnalysis;
+import fathom.tla.analysis.flow.Observations;
 import fathom.tla.analysis.shape.Scalars;
 import fathom.tla.analysis.shape.Shape;
 import fathom.tla.analysis.shape.Shapes;
@@ -61,6 +62,10 @@ final class SymmetryAnalysis {
    */
   private static final Pattern ITEM_BLIND_OPERATORS =
       Pattern.compile("Sequences!.*|SequencesExt!(SetToSeqs?|Fold.*|Select.*|Contains|IsPrefix)");
+
+  /** These compare no two of the values that their arguments hold. */
+  private static final Pattern ITEM_MOVERS =
+      Pattern.compile("Sequences!.*|FiniteSets!.*|TLC!(@@|:>|Assert|PrintT?)");
 
   private final ResolvedSpec spec;
   private final List<Permutation> group;
@@ -257,7 +262,9 @@ final class SymmetryAnalysis {
   }
 
   private boolean breaksSymmetry(Node node) {
-    if (node instanceof Node.Literal literal) {
+    if (sortsInOrder(node)) {
+      return true;
+    } else if (node instanceof Node.Literal literal) {
       return literal.expr() instanceof Expr.ModelValue model
           ? isMoved(spec.names().modelValue(model.name()))
           : movesStrings
@@ -284,12 +291,31 @@ final class SymmetryAnalysis {
   /** A quantifier stops at the first element that decides it, and so may skip an assertion. */
   private boolean mayHideAssertion(Node.Binding binding) {
     boolean isForAll = binding.binder() == Expr.Binder.FOR_ALL;
-    if (isForAll && binding.body().nativeName().equals("TLC!Assert")) {
+    if (!freeNames.hasAssertion()
+        || (isForAll && binding.body().nativeName().equals("TLC!Assert"))) {
       return false;
     }
-    return (isForAll || binding.binder() == Expr.Binder.EXISTS)
-        && freeNames.isAssertingPredicate(binding.body())
-        && rangesOverMoved(binding);
+    try {
+      return flow.observations().mayHideAssertion(binding) && rangesOverMoved(binding);
+    } catch (AnalysisLimit e) {
+      return true;
+    }
+  }
+
+  /**
+   * Sorting, and a native's search, compare two functions only up to the first key that differs.
+   */
+  private boolean sortsInOrder(Node node) {
+    if (exits == null) {
+      return false;
+    }
+    Observations seen = flow.observations();
+    return hasUnlikeValuesAtMovedKeys(seen.unlikeElementsOf(node))
+        || (node instanceof Node.Native operator
+            && !ITEM_MOVERS.matcher(operator.name()).matches()
+            && operator.arguments().stream()
+                .flatMap(argument -> seen.shapesOf(argument).stream())
+                .anyMatch(this::hasUnlikeValuesAtMovedKeys));
   }
 
   private boolean mayHideFailure(Node.Binding binding) {

@@ -3,14 +3,18 @@ package fathom.tla.value.symmetry;
 import fathom.tla.value.Atom;
 import fathom.tla.value.FiniteSet;
 import fathom.tla.value.FunctionValue;
+import fathom.tla.value.ModelValue;
 import fathom.tla.value.Value;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A renaming of model values or strings: one member of a symmetry group. */
 public final class Permutation {
   /** The image of each atom by its {@link Atom#index}; null for those that stay. */
   private final @Nullable Atom[] images;
+
+  private final boolean keepsTypes;
 
   /** Takes a function from atoms to atoms, all of which occur in the spec or its config. */
   public Permutation(FunctionValue mapping) {
@@ -19,9 +23,21 @@ public final class Permutation {
       size = Math.max(size, ((Atom) mapping.key(i)).index() + 1);
     }
     images = new Atom[size];
+    keepsTypes =
+        IntStream.range(0, mapping.values.length)
+            .allMatch(i -> typeOf(mapping.key(i)) == typeOf(mapping.values[i]));
     for (int i = 0; i < mapping.values.length; i++) {
       images[((Atom) mapping.key(i)).index()] = (Atom) mapping.values[i];
     }
+  }
+
+  private static char typeOf(Value atom) {
+    return atom instanceof ModelValue model ? model.type : 0;
+  }
+
+  /** Whether each model value has the type of its image, and so compares with the same values. */
+  public boolean keepsTypes() {
+    return keepsTypes;
   }
 
   /** Returns the permutation that exchanges two atoms. */
