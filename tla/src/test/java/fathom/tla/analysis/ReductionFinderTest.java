@@ -283,6 +283,32 @@ class ReductionFinderTest {
     assertThat(PlainSearch.check(model, 1 << 22).exitCode()).isEqualTo(76);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\\A i \\in 1..3 : (i = 3 => x' = a) /\\ (i = 2 => x' > 2)",
+        "\\A i, j \\in 1..2 : (i < j => x' = a) /\\ (i > j => x' > 2)",
+        "P!Can /\\ x' = x"
+      })
+  void aNextValueIsReadThoughItsAssignmentStandsLater(String guard) {
+    String part = "VARIABLE v\nCan == ENABLED (v' = <<3, 0>> /\\ UNCHANGED v)";
+    String body =
+        """
+        VARIABLES a, x, bad
+        P == INSTANCE Part WITH v <- <<a, x>>
+        Init == a = 0 /\\ x = 0 /\\ bad = FALSE
+        Next == \\/ a' = (a + 1) %% 4 /\\ UNCHANGED <<x, bad>>
+                \\/ (%s) /\\ bad' = TRUE /\\ UNCHANGED a
+        Inv == ~bad
+        View == <<bad, a \\div 10>>
+        """
+            .formatted(guard);
+    String config = CONFIG + "INVARIANT Inv";
+    assertThat(Proofs.obstacles(body, part, config + " VIEW View")).isNotEmpty();
+    Model model = Proofs.compile(body, part, config, CheckRequests.NONE.reducing(true));
+    assertThat(PlainSearch.check(model, 1 << 22).trace()).hasSize(5);
+  }
+
   @Test
   void aViewThatIsKeptIsNotTakenOfAStateThatItFailsOn() {
     String body =

@@ -135,6 +135,30 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
     return all;
   }
 
+  /**
+   * Returns the same, where a use of a next value also depends on all that any transition assigns
+   * there. That covers the uses which compiled code makes after the assignment, though they stand
+   * before it here.
+   */
+  ActionEffects inAnyOrder(@Nullable Cells cells) {
+    if (cells == null) {
+      return this;
+    }
+    return new ActionEffects(
+        transitions,
+        withSources(reads, cells),
+        failure.decidedBy(withSources(failure.decider(), cells)));
+  }
+
+  private Dependencies withSources(Dependencies uses, Cells cells) {
+    Dependencies primed = uses.ofState(true);
+    Dependencies all = uses;
+    for (int i = 0; primed.hasPrimed() && i < transitions.size(); i++) {
+      all = all.plus(transitions.get(i).resolved(primed, cells));
+    }
+    return all;
+  }
+
   /** Joins the transitions that assign the same variables. */
   ActionEffects merged() {
     List<Transition> all = new ArrayList<>();

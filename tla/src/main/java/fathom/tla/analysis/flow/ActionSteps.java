@@ -223,16 +223,24 @@ record ActionSteps(Interpreter interpreter) {
   private ActionEffects quantified(Node.Binding binding, Environment environment) {
     Instances instances = interpreter.quantifiers.instances(binding, environment);
     boolean isExists = binding.binder() == Binder.EXISTS;
-    ActionEffects skip = guard(ALWAYS, Dependencies.NONE);
-    ActionEffects all = isExists ? ActionEffects.NO_STEP : skip;
+    ActionEffects all = guard(ALWAYS, Dependencies.NONE);
+    ActionEffects any = ActionEffects.NO_STEP;
     for (Instance instance : instances.all()) {
       ActionEffects steps = of(binding.body(), instance.environment());
-      if (isExists) {
-        all = all.or(steps);
-      } else {
+      any = any.or(steps);
+      if (!isExists) {
         all = and(all, instances.isExact() ? steps : repeated(steps));
       }
     }
+    // Compiled code takes the elements in an order of its own, so any of them may come first.
+    all =
+        isExists
+            ? any
+            : new ActionEffects(
+                    all.transitions(),
+                    all.reads().plus(any.reads()),
+                    all.failure().plus(any.failure()))
+                .inAnyOrder(interpreter.cells);
     Failure failure = all.failure();
     if (failure.isPossible()) {
       failure = failure.onlyIf(ALWAYS, Interpreter.all(instances.sets()).at(binding.place()));

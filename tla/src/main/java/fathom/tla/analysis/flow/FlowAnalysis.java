@@ -233,7 +233,8 @@ public final class FlowAnalysis {
     List<Reading> readings = new ArrayList<>();
     List<Transition> transitions = new ArrayList<>();
     for (Node action : spec.steps()) {
-      ActionEffects steps = pass.actions.of(action, Environment.of(Stage.ACTION));
+      ActionEffects steps =
+          pass.actions.of(action, Environment.of(Stage.ACTION)).inAnyOrder(cells());
       transitions.addAll(steps.transitions());
       // A next value that is still unresolved has not been assigned, which fails in any case.
       Dependencies failure = steps.failure().decider().ofState(false);

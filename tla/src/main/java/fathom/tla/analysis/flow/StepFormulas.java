@@ -48,8 +48,9 @@ record StepFormulas(Interpreter interpreter) {
       }
     }
     // What is still primed has no value there, and the search stops at the first step.
-    Dependencies reads = steps.reads().ofState(false).plus(outside);
-    var failure = steps.failure().decidedBy(steps.failure().decider().ofState(false));
+    ActionEffects whole = steps.inAnyOrder(interpreter.cells);
+    Dependencies reads = whole.reads().ofState(false).plus(outside);
+    var failure = whole.failure().decidedBy(whole.failure().decider().ofState(false));
     interpreter.fail(failure.onlyIf(ALWAYS, reads));
     return interpreter.truth(steps.isEnabled(), ALWAYS, reads);
   }
