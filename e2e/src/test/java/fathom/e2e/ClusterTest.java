@@ -171,10 +171,7 @@ class ClusterTest {
     Process watch = hosts.start(List.of(), "watch", List.of("watch", second));
     Await.until(() -> hosts.log("watch").contains("in place 2 of the queue"));
     String wide = Jobs.submit(client, Jobs.job(Jobs.grid(2), 8));
-    Jobs.awaitThat(
-        () ->
-            "waiting for the cluster to have 8 workers; it has 2"
-                .equals(client.status(wide).note()));
+    Jobs.awaitThat(() -> client.status(wide).note().contains("2 of 8 workers have joined"));
     client.cancel(wide);
 
     coordinator.destroyForcibly().waitFor();

@@ -164,9 +164,15 @@ final class JobExecution {
           ? now
           : now.moved(JobState.QUEUED, now.note(), now.progress());
     }
-    // The scheduler's note counts the cluster's workers, and the job's own only those that it has.
-    return waiting.isBehindOthers() || now.progress().depth() == 0
-        ? now.queued(waiting.place(), waiting.note())
-        : now.moved(now.state(), waiting.note(), now.progress());
+    if (waiting.isBehindOthers()) {
+      return now.queued(waiting.place(), waiting.note());
+    }
+    // The job's own note would count only the workers that it has, and not those of other jobs.
+    String note =
+        "waiting for workers: %d of %d workers have joined"
+            .formatted(waiting.workers(), waiting.minWorkers());
+    return now.progress().depth() == 0
+        ? now.queued(waiting.place(), note)
+        : now.moved(now.state(), note, now.progress());
   }
 }
