@@ -309,6 +309,44 @@ class ReductionFinderTest {
     assertThat(PlainSearch.check(model, 1 << 22).trace()).hasSize(5);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ENABLED (o' \\in P /\\ Assert(f[o'] # 2, 0) /\\ f' = f) /\\ UNCHANGED <<f, o>>",
+        "ENABLED ((\\E p \\in P : o' = p) /\\ Assert(f[o'] # 2, 0) /\\ f' = f) /\\ UNCHANGED <<f, o>>",
+        "o' = o /\\ (f[o] > 0 => f' = f) /\\ \\E p \\in P : f' = f /\\ Assert(f[p] # 2, 0)"
+      })
+  void noSymmetryHidesAnAssertionBehindAChoiceThatStopsEarly(String step) {
+    String body =
+        """
+        CONSTANT P
+        VARIABLES f, o
+        Sym == Permutations(P)
+        Init == f = [p \\in P |-> 0] /\\ o \\in P
+        Next == \\/ f[o] = 0 /\\ o' \\in P /\\ f' = [q \\in P |-> IF q = o' THEN 1 ELSE 2]
+                \\/ %s
+        """
+            .formatted(step);
+    String config = CONFIG + "CONSTANT P = {p1, p2}";
+    assertThat(Proofs.obstacles(body, PART, config + " SYMMETRY Sym")).isNotEmpty();
+    assertThat(PlainSearch.check(reduced(body, config), 1 << 22).exitCode()).isEqualTo(14);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x' \\in msgs", "\\E m \\in msgs : x' = [val |-> m.val]"})
+  void aFieldThatOrdersTheChoicesOfAnEnabledIsKept(String choice) {
+    String body =
+        """
+        VARIABLES msgs, x
+        Init == msgs = {[stamp |-> 2, val |-> 1], [stamp |-> 1, val |-> 2]} /\\ x = 0
+        Next == UNCHANGED <<msgs, x>>
+        Inv == ENABLED ((%s) /\\ Assert(x'.val # 2, 0))
+        """
+            .formatted(choice);
+    assertThat(merged(reduced(body, CONFIG + "INVARIANT Inv")))
+        .noneMatch(it -> it.contains("msgs"));
+  }
+
   @Test
   void aViewThatIsKeptIsNotTakenOfAStateThatItFailsOn() {
     String body =

@@ -58,6 +58,19 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
     return all;
   }
 
+  /** Returns the variables that some transition assigns. */
+  BitSet mayAssign() {
+    BitSet any = new BitSet();
+    for (Transition transition : transitions) {
+      for (int variable = 0; variable < transition.writes().length; variable++) {
+        if (transition.writes()[variable] != null) {
+          any.set(variable);
+        }
+      }
+    }
+    return any;
+  }
+
   /** Returns the new values that it gives to variables, if it has just one way. */
   Map<Integer, Shape> newValues(Shape[] current) {
     Map<Integer, Shape> values = new HashMap<>();

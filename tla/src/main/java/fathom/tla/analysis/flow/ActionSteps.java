@@ -20,6 +20,7 @@ import fathom.tla.syntax.Expr.Binder;
 import fathom.tla.syntax.Operator;
 import fathom.tla.syntax.Symbol;
 import fathom.tla.value.FiniteSet;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,9 @@ record ActionSteps(Interpreter interpreter) {
   }
 
   private ActionEffects and(ActionEffects first, ActionEffects second) {
+    BitSet uncertain = first.mayAssign();
+    uncertain.andNot(first.assigned());
+    interpreter.observations.assignsTwice |= uncertain.intersects(second.mayAssign());
     return first.and(second, interpreter.cells);
   }
 
@@ -229,6 +233,7 @@ record ActionSteps(Interpreter interpreter) {
       ActionEffects steps = of(binding.body(), instance.environment());
       any = any.or(steps);
       if (!isExists) {
+        interpreter.observations.assignsTwice |= !steps.mayAssign().isEmpty();
         all = and(all, instances.isExact() ? steps : repeated(steps));
       }
     }
@@ -248,6 +253,8 @@ record ActionSteps(Interpreter interpreter) {
       boolean isTest = all.assigned().stream().allMatch(environment.assigned()::get);
       if (!isExists || environment.stage() == Stage.ENABLED || isTest) {
         interpreter.observations.noteEarlyExit(binding, failure);
+      } else {
+        interpreter.observations.noteFailingChoice(binding, failure);
       }
     }
     for (Shape set : instances.sets()) {
@@ -258,7 +265,12 @@ record ActionSteps(Interpreter interpreter) {
       }
     }
     ActionEffects steps = new ActionEffects(all.transitions(), all.reads(), failure);
-    return and(guard(ALWAYS, instances.presence().firstAt(binding.place())), steps);
+    Dependencies reads = instances.presence();
+    if (isExists && environment.stage() == Stage.ENABLED) {
+      // ENABLED stops at its first step, so the elements' order decides what later conjuncts meet.
+      reads = reads.plus(Interpreter.all(instances.sets()));
+    }
+    return and(guard(ALWAYS, reads.firstAt(binding.place())), steps);
   }
 
   /**
@@ -307,7 +319,8 @@ record ActionSteps(Interpreter interpreter) {
     Dependencies reads = Dependencies.NONE;
     if (node.is(Operator.IN)) {
       value = right.elements();
-      reads = right.own.exact();
+      // As for a quantifier, the order of the elements matters to an ENABLED.
+      reads = stage == Stage.ENABLED ? right.all() : right.own.exact();
     } else if (node.is(Operator.SUBSET_OR_EQUAL)) {
       reads = right.all();
       value = Shape.setOf(right.elements(), reads, 0);

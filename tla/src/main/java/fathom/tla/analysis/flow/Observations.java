@@ -19,6 +19,14 @@ public final class Observations {
   /** For each node that may stop before a failure, whether that may be an {@code Assert}. */
   private final IdentityHashMap<Node, Boolean> earlyExits = new IdentityHashMap<>();
 
+  /**
+   * The same for each choice among steps, which stops early only if no variable is left to assign.
+   */
+  private final IdentityHashMap<Node, Boolean> failingChoices = new IdentityHashMap<>();
+
+  /** Whether some action may assign a variable that already has a value, but need not have one. */
+  boolean assignsTwice;
+
   private final IdentityHashMap<Node, Shape> sorted = new IdentityHashMap<>();
 
   final Set<Value> selectedKeys = new HashSet<>();
@@ -29,6 +37,10 @@ public final class Observations {
     earlyExits.merge(node, skipped.asserts(), Boolean::logicalOr);
   }
 
+  void noteFailingChoice(Node node, Failure failure) {
+    failingChoices.merge(node, failure.asserts(), Boolean::logicalOr);
+  }
+
   void noteUnlikeElements(Node node, Shape elements) {
     sorted.merge(node, elements, Shapes::join);
   }
@@ -36,6 +48,7 @@ public final class Observations {
   /** Forgets what was seen under types that have grown since. */
   void forgetFailures() {
     earlyExits.clear();
+    failingChoices.clear();
     sorted.clear();
   }
 
@@ -64,12 +77,13 @@ public final class Observations {
    * would fail.
    */
   public boolean mayHideFailure(Node node) {
-    return earlyExits.containsKey(node);
+    return earlyExits.containsKey(node) || (assignsTwice && failingChoices.containsKey(node));
   }
 
   /** Whether that failure may be an {@code Assert}'s. */
   public boolean mayHideAssertion(Node node) {
-    return earlyExits.getOrDefault(node, false);
+    return earlyExits.getOrDefault(node, false)
+        || (assignsTwice && failingChoices.getOrDefault(node, false));
   }
 
   /** Returns the values that a node sorts into a set, if that may fail, or else no value. */

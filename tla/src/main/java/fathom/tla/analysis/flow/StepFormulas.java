@@ -23,9 +23,13 @@ record StepFormulas(Interpreter interpreter) {
     List<Node> parts = node.arguments();
     return switch (node.operator()) {
       case UNCHANGED -> isUnchanged(parts.get(0), environment);
-      case ENABLED ->
-          isEnabled(
-              interpreter.actions.of(parts.get(0), environment.in(Stage.ENABLED)), environment);
+      case ENABLED -> {
+        ActionEffects steps = interpreter.actions.of(parts.get(0), environment.in(Stage.ENABLED));
+        if (steps.failure().isPossible()) {
+          interpreter.observations.noteEarlyExit(node, steps.failure());
+        }
+        yield isEnabled(steps, environment);
+      }
       default -> subscripted(parts.get(0), parts.get(1), node.is(Operator.BOX_ACTION), environment);
     };
   }

@@ -4,6 +4,7 @@ import static fathom.tla.analysis.proof.PartNames.line;
 
 import fathom.tla.analysis.Node;
 import fathom.tla.syntax.Expr;
+import fathom.tla.syntax.Operator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,10 @@ record Asymmetry(Node cause, @Nullable Node use) {
       return "TLCGet(\"level\") is read" + at + ", and the initial states may not be symmetric";
     } else if (cause instanceof Node.Opaque opaque) {
       return opaque.name() + at + " may give other results in a permuted state";
+    } else if (cause.is(Operator.ENABLED)) {
+      return "whether the ENABLED"
+          + at
+          + " reaches an Assert or an error depends on the order of values";
     } else if (cause instanceof Node.Builtin) {
       return "whether the comparison" + at + " meets an error depends on the order of values";
     } else if (cause instanceof Node.Binding binding && binding.binder() != Expr.Binder.CHOOSE) {

@@ -272,6 +272,9 @@ final class SymmetryAnalysis {
               && isMoved(spec.names().string(text));
     } else if (node instanceof Node.Binding binding) {
       return choosesByOrder(binding) || mayHideAssertion(binding) || mayHideFailure(binding);
+    } else if (node.is(Operator.ENABLED)) {
+      // It stops at its first step, whichever choices inside it lead there.
+      return exits != null ? exits.mayHideFailure(node) : maySkipAssertion(node);
     } else if (node instanceof Node.Builtin comparison) {
       return exits != null && exits.mayHideFailure(comparison) && comparesInOrder(comparison);
     } else if (node instanceof Node.Native operator) {
@@ -291,12 +294,14 @@ final class SymmetryAnalysis {
   /** A quantifier stops at the first element that decides it, and so may skip an assertion. */
   private boolean mayHideAssertion(Node.Binding binding) {
     boolean isForAll = binding.binder() == Expr.Binder.FOR_ALL;
-    if (!freeNames.hasAssertion()
-        || (isForAll && binding.body().nativeName().equals("TLC!Assert"))) {
-      return false;
-    }
+    return !(isForAll && binding.body().nativeName().equals("TLC!Assert"))
+        && maySkipAssertion(binding)
+        && rangesOverMoved(binding);
+  }
+
+  private boolean maySkipAssertion(Node node) {
     try {
-      return flow.observations().mayHideAssertion(binding) && rangesOverMoved(binding);
+      return freeNames.hasAssertion() && flow.observations().mayHideAssertion(node);
     } catch (AnalysisLimit e) {
       return true;
     }
