@@ -36,6 +36,30 @@ class ReduceTest extends CommandTestBase {
   }
 
   @Test
+  void tlcShowsATraceThoughADroppedFieldOrdersTheSteps() throws Exception {
+    String spec =
+        fathom.spec(
+            "Twins",
+            """
+            CONSTANT Procs
+            VARIABLES msgs, pc, owner, tmp
+            Init == LET f == CHOOSE q \\in Procs : TRUE IN
+                    /\\ msgs = {[at |-> IF q = f THEN 2 ELSE 1, to |-> q] : q \\in Procs}
+                    /\\ pc = 0 /\\ owner = {} /\\ tmp = [q \\in Procs |-> IF q = f THEN 0 ELSE 1]
+            Take == /\\ pc = 0 /\\ tmp' = [q \\in Procs |-> 5]
+                    /\\ \\E m \\in msgs : owner' = {m.to}
+            Test == pc = 1 /\\ (\\A q \\in Procs : tmp[q] = 5) /\\ UNCHANGED <<owner, tmp>>
+            Wait == pc = 2 /\\ UNCHANGED <<owner, tmp>>
+            Next == (Take \\/ Test \\/ Wait) /\\ pc' = (pc + 1) % 4 /\\ UNCHANGED msgs
+            Free == pc = 3 => \\A p \\in Procs : p \\notin owner
+            """,
+            "INIT Init NEXT Next INVARIANT Free CONSTANT Procs = {p1, p2}");
+    Ended ended = fathom.await(fathom.start("tlc", spec, "--reduce"));
+    assertThat(ended.exitCode()).isEqualTo(12);
+    assertThat(ended.out()).contains("State 4:");
+  }
+
+  @Test
   void keepsTheViewByWhichAPostconditionCountsStutteringSteps() throws Exception {
     String spec =
         fathom.spec(

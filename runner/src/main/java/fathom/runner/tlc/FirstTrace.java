@@ -35,6 +35,10 @@ final class FirstTrace {
       return new FirstFinding(own.finding(), own.trace(), result.generated(), result.distinct(), 0);
     }
     Job job = Objects.requireNonNull(report.job());
+    if (job.sources().requests().reduces()) {
+      // Normal forms come in an order of their own, which is neither TLC's nor a replay's.
+      return own(result);
+    }
     Set<Finding> findings =
         result.violations().stream().map(Violation::finding).collect(Collectors.toSet());
     int depth = result.violations().stream().mapToInt(FirstTrace::depthOf).min().orElseThrow();

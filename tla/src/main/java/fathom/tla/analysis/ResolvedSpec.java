@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules the invariants and properties
  * @param temporal the specification's temporal conjuncts, apart from {@code [][Next]_vars}
  * @param subroutines all that these formulas use
+ * @param isLetBody whether a {@code LET} stands right around a node
  * @param evaluator gives the value of a constant node, or null if it has none
  */
 public record ResolvedSpec(
@@ -33,6 +35,7 @@ public record ResolvedSpec(
     @Nullable Node view,
     List<Subroutine> subroutines,
     Names names,
+    Predicate<Node> isLetBody,
     Function<Node, @Nullable Value> evaluator) {
 
   /**
@@ -55,6 +58,7 @@ public record ResolvedSpec(
         view,
         subroutines,
         names,
+        isLetBody,
         evaluator);
   }
 

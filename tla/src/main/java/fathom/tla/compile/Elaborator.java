@@ -26,6 +26,7 @@ import fathom.tla.value.Names;
 import fathom.tla.value.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -52,6 +53,8 @@ public final class Elaborator {
   private final Deque<Runnable> undefined = new ArrayDeque<>();
   private final IdentityHashMap<Node, ScopedExpr> sources = new IdentityHashMap<>();
 
+  private final Set<Node> letBodies = Collections.newSetFromMap(new IdentityHashMap<>());
+
   /** What {@code @} means where a local definition stands. */
   private final Map<Definition, Symbol.@Nullable Declared> atOfDefinitions = new HashMap<>();
 
@@ -65,7 +68,7 @@ public final class Elaborator {
   /**
    * Resolves a spec that has been compiled.
    *
-   * @throws AnalysisLimit if its instances unfold to too much
+   * @throws AnalysisLimit if its instances unfold to too much, or no node stands for a construct
    */
   public static ResolvedSpec resolve(Spec spec, Names names, boolean checksLiveness) {
     return new Elaborator(spec, names).run(spec.config(), names, checksLiveness);
@@ -99,6 +102,7 @@ public final class Elaborator {
         view,
         all,
         names,
+        letBodies::contains,
         this::valueOf);
   }
 
@@ -149,7 +153,9 @@ public final class Elaborator {
       return new Node.Binding(Expr.Binder.FUNCTION, ranges, function.self(), body, place);
     } else if (expr instanceof Expr.Let let) {
       let.definitions().forEach(definition -> atOfDefinitions.put(definition, at));
-      return node(term.at(let.body()));
+      Node body = node(term.at(let.body()));
+      letBodies.add(body);
+      return body;
     } else if (expr instanceof Expr.Substitution with) {
       return node(new ScopedExpr(with.body(), lowering.resolver.instance(with, term.scope())));
     } else if (expr instanceof Expr.Except except) {
@@ -197,11 +203,13 @@ public final class Elaborator {
           ? new Node.Call(subroutine(defined), arguments, place)
           : library(defined.definition(), arguments, place);
     }
-    return meaning == null
-            && symbol instanceof Symbol.Declared name
-            && name.kind() == Symbol.Kind.PARAMETER
-        ? new Node.Local(name, arguments, place)
-        : new Node.Opaque(symbol.name(), place);
+    if (meaning == null
+        && symbol instanceof Symbol.Declared name
+        && name.kind() == Symbol.Kind.PARAMETER) {
+      return new Node.Local(name, arguments, place);
+    }
+    // Such as an instance's constant that an operator parameter replaces. It could assign.
+    throw new AnalysisLimit();
   }
 
   /** An operator that has no body of its own to pass is wrapped in one that calls it. */

@@ -22,10 +22,13 @@ import org.jspecify.annotations.Nullable;
  * when the conjunct is joined to one that assigns it.
  *
  * @param reads what decides which of its transitions are taken
+ * @param order what decides the order of its choices, and so which failure a later conjunct meets
+ *     first
  */
-record ActionEffects(List<Transition> transitions, Dependencies reads, Failure failure) {
+record ActionEffects(
+    List<Transition> transitions, Dependencies reads, Failure failure, Dependencies order) {
   static final ActionEffects NO_STEP =
-      new ActionEffects(List.of(), Dependencies.NONE, Failure.NONE);
+      new ActionEffects(List.of(), Dependencies.NONE, Failure.NONE, Dependencies.NONE);
 
   /** Beyond this, a conjunction of disjunctions is not multiplied out. */
   private static final int MAX_PRODUCT = 512;
@@ -33,7 +36,16 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
   /** Returns that of a test, which assigns nothing. */
   static ActionEffects guard(int variables, Condition holds, Dependencies reads, Failure failure) {
     var passed = new Transition(holds, new Write[variables]);
-    return new ActionEffects(holds == NEVER ? List.of() : List.of(passed), reads, failure);
+    return new ActionEffects(
+        holds == NEVER ? List.of() : List.of(passed), reads, failure, Dependencies.NONE);
+  }
+
+  ActionEffects with(Dependencies otherReads, Failure otherFailure) {
+    return new ActionEffects(transitions, otherReads, otherFailure, order);
+  }
+
+  ActionEffects orderedBy(Dependencies more) {
+    return new ActionEffects(transitions, reads, failure, order.plus(more));
   }
 
   Condition isEnabled() {
@@ -86,7 +98,8 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
   ActionEffects or(ActionEffects other) {
     List<Transition> all = new ArrayList<>(transitions);
     all.addAll(other.transitions);
-    return new ActionEffects(all, reads.plus(other.reads), failure.plus(other.failure));
+    return new ActionEffects(
+        all, reads.plus(other.reads), failure.plus(other.failure), order.plus(other.order));
   }
 
   /** Returns that of a conjunction. There are no cells while types are inferred. */
@@ -125,15 +138,16 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
       }
     }
     Failure later = second.failure.decidedBy(resolved(second.failure.decider(), cells));
-    Failure both = failure.plus(later.onlyIf(isReached, Dependencies.NONE));
+    Failure both = failure.plus(later.onlyIf(isReached, order));
     both = assignsTwice ? both.plus(new Failure(isReached, Dependencies.NONE)) : both;
     // Where no step can follow and nothing can fail, it does not matter how far an action gets.
     Condition matters = second.isEnabled().or(both.when());
     Dependencies read = reads.onlyIf(matters).plus(resolved(second.reads, cells).onlyIf(isReached));
     if (cells != null && tested.hasPrimed()) {
-      tested = new ActionEffects(all, read, both).resolved(tested, cells);
+      tested = new ActionEffects(all, read, both, order).resolved(tested, cells);
     }
-    return new ActionEffects(all, read.plus(tested.onlyIf(isReached)), both);
+    return new ActionEffects(
+        all, read.plus(tested.onlyIf(isReached)), both, order.plus(resolved(second.order, cells)));
   }
 
   private Dependencies resolved(Dependencies later, @Nullable Cells cells) {
@@ -157,10 +171,8 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
     if (cells == null) {
       return this;
     }
-    return new ActionEffects(
-        transitions,
-        withSources(reads, cells),
-        failure.decidedBy(withSources(failure.decider(), cells)));
+    return with(
+        withSources(reads, cells), failure.decidedBy(withSources(failure.decider(), cells)));
   }
 
   private Dependencies withSources(Dependencies uses, Cells cells) {
@@ -186,7 +198,7 @@ record ActionEffects(List<Transition> transitions, Dependencies reads, Failure f
         all.set(index, joined(all.get(index), transition));
       }
     }
-    return new ActionEffects(all, reads, failure);
+    return new ActionEffects(all, reads, failure, order);
   }
 
   private static Transition joined(Transition a, Transition b) {

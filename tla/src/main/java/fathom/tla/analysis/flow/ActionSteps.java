@@ -51,9 +51,7 @@ record ActionSteps(Interpreter interpreter) {
     if (interpreter.types != null && steps.transitions().size() > 1) {
       steps = steps.merged();
     }
-    return failure.isPossible()
-        ? new ActionEffects(steps.transitions(), steps.reads(), steps.failure().plus(failure))
-        : steps;
+    return failure.isPossible() ? steps.with(steps.reads(), steps.failure().plus(failure)) : steps;
   }
 
   private boolean mayAssign(Node node, Environment environment) {
@@ -207,12 +205,12 @@ record ActionSteps(Interpreter interpreter) {
       var noArm = new Failure(ALWAYS, Dependencies.NONE);
       return node.is(Operator.IMPLIES)
           ? guard(ALWAYS, Dependencies.NONE)
-          : new ActionEffects(List.of(), Dependencies.NONE, noArm);
+          : ActionEffects.NO_STEP.with(Dependencies.NONE, noArm);
     } else if (from == parts.size() - 1) {
       return of(parts.get(from), environment);
     }
     Evaluated test = interpreter.connectives.attemptTest(parts.get(from), environment);
-    ActionEffects all = new ActionEffects(List.of(), Dependencies.NONE, test.failure());
+    ActionEffects all = ActionEffects.NO_STEP.with(Dependencies.NONE, test.failure());
     for (boolean truth : new boolean[] {true, false}) {
       if (Connectives.when(test.value(), truth) != NEVER) {
         Environment inner = KnownFacts.assume(interpreter, parts.get(from), truth, environment);
@@ -241,10 +239,7 @@ record ActionSteps(Interpreter interpreter) {
     all =
         isExists
             ? any
-            : new ActionEffects(
-                    all.transitions(),
-                    all.reads().plus(any.reads()),
-                    all.failure().plus(any.failure()))
+            : all.with(all.reads().plus(any.reads()), all.failure().plus(any.failure()))
                 .inAnyOrder(interpreter.cells);
     Failure failure = all.failure();
     if (failure.isPossible()) {
@@ -264,7 +259,10 @@ record ActionSteps(Interpreter interpreter) {
         interpreter.observations.choices.add(each);
       }
     }
-    ActionEffects steps = new ActionEffects(all.transitions(), all.reads(), failure);
+    ActionEffects steps = all.with(all.reads(), failure);
+    if (isExists) {
+      steps = steps.orderedBy(Interpreter.all(instances.sets()).at(binding.place()));
+    }
     Dependencies reads = instances.presence();
     if (isExists && environment.stage() == Stage.ENABLED) {
       // ENABLED stops at its first step, so the elements' order decides what later conjuncts meet.
@@ -291,13 +289,13 @@ record ActionSteps(Interpreter interpreter) {
 
   /** Returns the variable that an expression is, primed or not as asked, or -1. */
   private int variableOf(Node node, boolean isPrimed, Environment environment) {
-    Entered found = interpreter.invocations.unfold(node, environment);
-    if (isPrimed) {
-      return found.node().is(Operator.PRIME)
-          ? variableOf(found.node().children().get(0), false, found.environment())
-          : -1;
+    Entered named = interpreter.invocations.enterName(node, environment);
+    if (named != null) {
+      return variableOf(named.node(), isPrimed, named.environment());
+    } else if (isPrimed) {
+      return node.is(Operator.PRIME) ? variableOf(node.children().get(0), false, environment) : -1;
     }
-    return found.node() instanceof Node.Variable variable ? variable.index() : -1;
+    return node instanceof Node.Variable variable ? variable.index() : -1;
   }
 
   private @Nullable ActionEffects assignment(Node.Builtin node, Environment environment) {
@@ -327,7 +325,7 @@ record ActionSteps(Interpreter interpreter) {
     }
     ActionEffects steps = guard(ALWAYS, reads.firstAt(node.place()));
     write(steps, variable, new Write(value, node.place(), isClosed ? node : null));
-    return steps;
+    return node.is(Operator.IN) ? steps.orderedBy(right.all().at(node.place())) : steps;
   }
 
   private void write(ActionEffects single, int variable, Write write) {
@@ -347,12 +345,13 @@ record ActionSteps(Interpreter interpreter) {
   /** Adds an operand's variables to some copies, and returns the tests of its other parts. */
   private @Nullable ActionEffects keep(
       Node operand, Environment environment, ActionEffects copies) {
-    Entered found = interpreter.invocations.unfold(operand, environment);
-    if (found.node() instanceof Node.Variable variable) {
-      var copy = new Write(interpreter.current[variable.index()], operand.place(), null);
-      write(copies, variable.index(), copy);
+    int variable = variableOf(operand, false, environment);
+    if (variable >= 0) {
+      write(copies, variable, new Write(interpreter.current[variable], operand.place(), null));
       return null;
-    } else if (!found.node().is(Operator.TUPLE)) {
+    }
+    Entered found = tupleOf(operand, environment);
+    if (found == null) {
       return isUnchanged(operand, true, environment);
     }
     ActionEffects tests = null;
@@ -361,6 +360,17 @@ record ActionSteps(Interpreter interpreter) {
       tests = tests == null || test == null ? (test == null ? tests : test) : and(tests, test);
     }
     return tests;
+  }
+
+  /** Returns the tuple that an {@code UNCHANGED} takes apart, which it does not through a LET. */
+  private @Nullable Entered tupleOf(Node operand, Environment environment) {
+    if (interpreter.shared.spec.isLetBody().test(operand)) {
+      return null;
+    } else if (operand.is(Operator.TUPLE)) {
+      return new Entered(operand, environment);
+    }
+    Entered named = interpreter.invocations.enterName(operand, environment);
+    return named == null ? null : tupleOf(named.node(), named.environment());
   }
 
   private ActionEffects isUnchanged(Node operand, boolean wanted, Environment environment) {

@@ -155,7 +155,7 @@ record Comparisons(Interpreter interpreter) {
 
   Shape isMember(Node node, Shape value, Shape set) {
     Shape element = set.element == null ? Shape.NONE : set.element;
-    boolean isSafe = set.isSet() && Shapes.areComparable(value, element);
+    boolean isSafe = set.isSet() && Shapes.canBeSought(value, element);
     Shape within = isSafe && set.has(Shape.FULL) ? isWithin(value, element) : null;
     if (within == null && (!isSafe || set.has(Shape.UNLISTED | Shape.FULL))) {
       interpreter.fail(node, Interpreter.all(value, set));

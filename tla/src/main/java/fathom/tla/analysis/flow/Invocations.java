@@ -13,6 +13,7 @@ import fathom.tla.analysis.flow.Environment.Meaning;
 import fathom.tla.analysis.flow.Environment.Stage;
 import fathom.tla.analysis.shape.Condition;
 import fathom.tla.analysis.shape.Dependencies;
+import fathom.tla.analysis.shape.Scalars;
 import fathom.tla.analysis.shape.Shape;
 import fathom.tla.analysis.shape.Shapes;
 import fathom.tla.analysis.shape.Types;
@@ -160,6 +161,16 @@ final class Invocations {
     return at;
   }
 
+  /**
+   * Takes one step into an argument, or into a definition without parameters, or returns null. Only
+   * through those does the compiler look for a variable to assign.
+   */
+  @Nullable Entered enterName(Node node, Environment environment) {
+    interpreter.enter();
+    interpreter.leave();
+    return node.children().isEmpty() ? enter(node, environment) : null;
+  }
+
   /** Returns the definition that a call, a reference or an operator parameter stands for. */
   static Subroutine target(Node node, Environment environment) {
     Subroutine target =
@@ -248,14 +259,29 @@ final class Invocations {
       boolean isReentered = running.containsKey(target);
       int outerGuess = oldestGuess;
       oldestGuess = Integer.MAX_VALUE;
+      boolean wasInGuard = interpreter.isInGuard;
+      interpreter.isInGuard = false;
       known = run(target, Environment.of(inner.stage()));
+      interpreter.isInGuard = wasInGuard;
       if (!isReentered && oldestGuess == Integer.MAX_VALUE) {
         known = known.value().constant == null ? compiled(call, known) : known;
         interpreter.shared.constants.put(target, known);
       }
       oldestGuess = Math.min(outerGuess, oldestGuess);
     }
+    if (interpreter.isInGuard && mayGiveTruth(known.value())) {
+      // As a guard, it also evaluates the disjuncts that its value does not need.
+      Failure ofGuard = run(target, Environment.of(inner.stage())).failure();
+      return new Evaluated(known.value(), known.failure().plus(ofGuard));
+    }
     return known;
+  }
+
+  /** Whether a value may be a Boolean, or a function that leads to one. */
+  private static boolean mayGiveTruth(Shape value) {
+    return value.has(Shape.ANY)
+        || (value.scalars.kinds & Scalars.BOOLEANS) != 0
+        || (value.mapping != null && mayGiveTruth(value.mapping.items()));
   }
 
   /** Runs a constant that could not be worked out here, such as one that a native computes. */
@@ -364,6 +390,7 @@ final class Invocations {
       if (meaning.evaluated().failure().isPossible()) {
         key.add(meaning.evaluated().failure().when());
         key.add(meaning.evaluated().failure().decider());
+        key.add(meaning.evaluated().failure().asserts());
       }
       if (scope != null && meaning.traits() != 0) {
         key.add(16 * meaning.traits() + 2 * scope.stage().ordinal() + (scope.isPrimed() ? 1 : 0));

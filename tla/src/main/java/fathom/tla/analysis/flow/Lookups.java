@@ -154,7 +154,8 @@ record Lookups(Interpreter interpreter) {
         isListed || !mapping.hasOthers()
             ? mapping.otherValues
             : Shapes.choice(mapping.otherValues, ALWAYS, value, ALWAYS, key.all());
-    Shape result = Shape.function(mapping.with(values, others), old.own);
+    Mapping written = mapping.with(values, others, each -> key.conditionOf(each) != NEVER);
+    Shape result = Shape.function(written, old.own);
     return result.withFlags(result.flags | (old.flags & Shape.UNLISTED));
   }
 }

@@ -141,7 +141,10 @@ record SetOperators(Interpreter interpreter) {
 
   private Shape subset(Node.Builtin node, Shape a, Shape b) {
     Dependencies all = Interpreter.all(a, b);
-    if (b.has(UNLISTED) || a.has(UNLISTED) || !Shapes.areComparable(a.elements(), b.elements())) {
+    boolean isSafe =
+        Shapes.canBeSought(a.elements(), b.elements())
+            && (node.is(Operator.SET_MINUS) || Shapes.canBeSought(b.elements(), a.elements()));
+    if (b.has(UNLISTED) || a.has(UNLISTED) || !isSafe) {
       interpreter.failToSort(node, Shapes.join(a.elements(), b.elements()), all);
     }
     Shape folded = folded(node.operator(), a, b);

@@ -114,7 +114,8 @@ public final class Cell {
       values[above.mapping.indexOf(key)] = part;
     }
     Shape others = key == null ? part : above.mapping.otherValues;
-    return parent.replacedIn(whole, above.withMapping(above.mapping.with(values, others)));
+    return parent.replacedIn(
+        whole, above.withMapping(above.mapping.with(values, others, each -> each.equals(key))));
   }
 
   /** Returns the part here of a shape that is laid out like the variable's type. */

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -202,11 +203,15 @@ public final class Mapping {
     return allValues;
   }
 
-  /** Replaces the values at the listed keys and at the others. */
-  public Mapping with(Shape[] changed, Shape others) {
+  /**
+   * Replaces the values at the listed keys and at the others.
+   *
+   * @param isWritten whether a listed key may get another value, even if that has the old shape
+   */
+  public Mapping with(Shape[] changed, Shape others, Predicate<Value> isWritten) {
     Variants kept = variants;
     for (int i = 0; kept != null && i < keys.length; i++) {
-      kept = changed[i] == values[i] ? kept : kept.withoutTag(keys[i]);
+      kept = isWritten.test(keys[i]) ? kept.withoutTag(keys[i]) : kept;
     }
     return new Mapping(keys, changed, isOptional, otherKeys, others, isSequence, domain, kept);
   }

@@ -190,6 +190,40 @@ public final class Shapes {
     return first != Scalars.TYPED_MODEL_VALUES || haveOneType(a.scalars.plus(b.scalars));
   }
 
+  /**
+   * Whether a set with such elements can be asked for any value of a shape, without an error. That
+   * takes more than {@link #areComparable}: as in TLC, {@code SUBSET S} fails on a model value, and
+   * a set of records or tuples on a function of model values.
+   */
+  public static boolean canBeSought(Shape value, Shape element) {
+    return areComparable(value, element) && !hasMisplacedModelValue(value, element);
+  }
+
+  private static boolean hasMisplacedModelValue(Shape value, Shape element) {
+    if (element.element != null) {
+      return mayBeUntyped(value)
+          || (value.element != null && hasMisplacedModelValue(value.element, element.element));
+    }
+    Mapping a = value.mapping;
+    Mapping b = element.mapping;
+    if (a == null || b == null) {
+      return false;
+    }
+    boolean isMisplaced =
+        (mayBeUntyped(a.keys())
+                && !a.hasDomainOf(b)
+                && (kinds(b.keys()) & (Scalars.INTEGERS | Scalars.STRINGS)) != 0)
+            || hasMisplacedModelValue(a.otherValues, b.items());
+    for (int i = 0; !isMisplaced && i < a.keys.length; i++) {
+      isMisplaced = hasMisplacedModelValue(a.values[i], b.at(a.keys[i]));
+    }
+    return isMisplaced;
+  }
+
+  private static boolean mayBeUntyped(Shape shape) {
+    return (shape.scalars.kinds & Scalars.UNTYPED_MODEL_VALUES) != 0;
+  }
+
   private static int kinds(Shape shape) {
     if (shape.has(Shape.ANY)) {
       return -1;
