@@ -11,6 +11,7 @@ import fathom.tla.oracle.RandomOverrides;
 import fathom.tla.oracle.RandomPartialSpec;
 import fathom.tla.oracle.RandomReductions;
 import fathom.tla.oracle.RandomSpec;
+import fathom.tla.oracle.RandomUnguardedSpec;
 import fathom.tla.parse.ReusedParser;
 import fathom.tla.reduce.Reduction;
 import fathom.tla.reduce.Reductions;
@@ -62,6 +63,13 @@ class RandomReduceTest {
             RandomReductions::of);
     long count = compare(seed -> writers.get((int) (seed % writers.size())).apply(seed), 48);
     assertThat(seen.get("smaller")).isGreaterThan((int) count / 10);
+  }
+
+  @Test
+  void keepsAllThatDecidesWhetherAnIllTypedFormulaFails() {
+    long count = compare(RandomUnguardedSpec::of, 100);
+    assertThat(seen.get("smaller")).isGreaterThan((int) count / 3);
+    assertThat(seen.get("exit 75")).isGreaterThan((int) count / 10);
   }
 
   private long compare(LongFunction<Sources> specs, long sample) {

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The rules of {@code expressions.txt}, each as often as its weight says. */
 record Grammar(List<Rule> rules) {
-  static final Grammar ALL = read();
+  static final Grammar ALL = new Grammar(List.of()).plus("expressions.txt");
 
   private static final int MAX_LISTED = 16;
 
@@ -42,15 +42,16 @@ record Grammar(List<Rule> rules) {
     }
   }
 
-  private static Grammar read() {
-    List<Rule> rules = new ArrayList<>();
-    for (String line : resource("expressions.txt").lines().toList()) {
+  /** Returns it with the rules of a resource. */
+  Grammar plus(String name) {
+    List<Rule> all = new ArrayList<>(rules);
+    for (String line : resource(name).lines().toList()) {
       if (!line.isBlank() && !line.startsWith("#")) {
         String[] fields = line.split(" +", 3);
         Rule rule = new Rule(fields[0], Type.parse(fields[1]), fields[2]);
-        rules.addAll(Collections.nCopies(Integer.parseInt(fields[0].replaceAll("\\D", "")), rule));
+        all.addAll(Collections.nCopies(Integer.parseInt(fields[0].replaceAll("\\D", "")), rule));
       }
     }
-    return new Grammar(rules);
+    return new Grammar(all);
   }
 }
