@@ -138,6 +138,55 @@ class HiddenFailuresTest {
     assertEnds(body.formatted(choice), PART, CONFIG, ASSERTION, 1);
   }
 
+  /** Each guard fails for some processes, or for some of their orders. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Allowed[who]",
+        "IF SelfIsNotFirst[who] THEN TRUE ELSE TRUE",
+        "Ready # {}",
+        "(\\E e \\in Ready : TRUE) = TRUE",
+        "~(\\A e \\in Ready : FALSE)",
+        "~(Ready \\subseteq {})",
+        "~(P \\X P \\subseteq {e \\in P \\X P : IsUp(e[1]) /\\ FALSE})",
+        "1 \\in UNION {{i \\in Nat : IsUp(p)} : p \\in P}",
+        "{} \\in UNION {{s \\in SUBSET {1} : IsUp(p)} : p \\in P}"
+      })
+  void noSymmetryHidesAnAssertionInAValueThatIsComputedInPart(String guard) {
+    String body =
+        """
+        CONSTANTS Nil, P, Boss
+        VARIABLE who
+        Sym == Permutations(P)
+        IsUp(p) == Assert(p = who, "down")
+        Ready == {e \\in P \\X P : IsUp(e[1])}
+        Allowed[p \\in P] == Assert(p # Boss, "boss")
+        SelfIsNotFirst[p \\in P] == \\E q \\in P : IF q = p THEN Assert(FALSE, "self") ELSE TRUE
+        Init == who \\in P
+        Next == (%s) /\\ UNCHANGED who
+        """
+            .formatted(guard);
+    String config = CONFIG + "CONSTANTS P = {p1, p2, p3} Boss = p3";
+
+    assertEnds(body, PART, config, ASSERTION, 1);
+    assertThat(Proofs.obstacles(body, PART, config + " SYMMETRY Sym")).isNotEmpty();
+  }
+
+  @Test
+  void aFilterOverTheStateTestsEveryElementAndSoKeepsASymmetry() {
+    String body =
+        """
+        CONSTANTS Nil, P
+        VARIABLE msgs
+        Sym == Permutations(P)
+        Init == msgs = {}
+        Sound == {m \\in msgs : Assert(m.n < 2, "high")}
+        Next == \\E p \\in P : msgs' = Sound \\cup {[to |-> p, n |-> Cardinality(msgs)]}
+        """;
+    assertThat(Proofs.obstacles(body, PART, CONFIG + "CONSTANT P = {p1, p2} SYMMETRY Sym"))
+        .isEmpty();
+  }
+
   @Test
   void anOperatorThatReplacesAConstantOfAnInstanceMayAssign() {
     String part =

@@ -82,6 +82,8 @@ public final class FlowAnalysis {
       pass.hasNewTypes = false;
       pass.invocations.forget();
       observations.forgetFailures();
+      // What is forgotten of a constant is seen again only if that is evaluated again.
+      shared.constants.values().removeIf(constant -> constant.failure().isPossible());
       for (Node action : spec.steps()) {
         pass.actions.of(action, Environment.of(Stage.ACTION));
       }
@@ -155,7 +157,8 @@ public final class FlowAnalysis {
       ofConstants = new Interpreter(shared, types.clone(), observations);
     }
     try {
-      return ofConstants.attempt(constant, Environment.of(Stage.RULE)).value().constant;
+      Evaluated found = ofConstants.attempt(constant, Environment.of(Stage.RULE));
+      return found.failure().isPossible() ? null : found.value().constant;
     } catch (AnalysisLimit e) {
       ofConstants = null;
       return null;

@@ -73,8 +73,8 @@ public final class Observations {
   }
 
   /**
-   * Whether a quantifier, {@code CHOOSE} or comparison may stop before an element for which it
-   * would fail.
+   * Whether a quantifier, {@code CHOOSE}, lazy set or comparison may stop before an element for
+   * which it would fail.
    */
   public boolean mayHideFailure(Node node) {
     return earlyExits.containsKey(node) || (assignsTwice && failingChoices.containsKey(node));

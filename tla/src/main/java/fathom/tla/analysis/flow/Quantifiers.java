@@ -184,7 +184,7 @@ record Quantifiers(Interpreter interpreter) {
       boolean mayStop = isTest && binding.binder() != Binder.FILTER;
       interpreter.fail(
           failure.onlyIf(ALWAYS, mayStop ? order.plus(Interpreter.all(bodies)) : order));
-      if (mayStop) {
+      if (mayStop || mayBeEvaluatedInPart(binding, instances, bodies)) {
         interpreter.observations.noteEarlyExit(binding, failure);
       }
     }
@@ -195,6 +195,16 @@ record Quantifiers(Interpreter interpreter) {
       case MAP -> mapped(binding, instances, bodies);
       case FUNCTION -> function(binding, instances, bodies);
       default -> throw new AnalysisLimit();
+    };
+  }
+
+  /** Whether a set is lazy, or is made of lazy ones, so that its user may stop before its end. */
+  private static boolean mayBeEvaluatedInPart(
+      Node.Binding binding, Instances instances, Shape[] bodies) {
+    return switch (binding.binder()) {
+      case FILTER -> LazySets.mayBeLazy(binding.children().get(0), instances.sets()[0]);
+      case MAP -> LazySets.mayBeLazy(binding.body(), joined(bodies));
+      default -> false;
     };
   }
 

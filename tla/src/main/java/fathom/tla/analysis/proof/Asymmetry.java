@@ -42,7 +42,8 @@ record Asymmetry(Node cause, @Nullable Node use) {
     } else if (cause instanceof Node.Builtin) {
       return "whether the comparison" + at + " meets an error depends on the order of values";
     } else if (cause instanceof Node.Binding binding && binding.binder() != Expr.Binder.CHOOSE) {
-      return "whether the quantifier"
+      boolean isSet = binding.binder() == Expr.Binder.FILTER || binding.binder() == Expr.Binder.MAP;
+      return (isSet ? "whether the set" : "whether the quantifier")
           + at
           + " reaches an Assert or an error depends on the order of values";
     }
